@@ -1,0 +1,52 @@
+export interface ChatMessage {
+  role: string;
+  content: string;
+}
+
+/** A row's fields under their standard names. Structured answers are held as JSON text. */
+export interface RowContent {
+  input?: string | ChatMessage[];
+  output?: string;
+  reference?: string | string[];
+  contexts?: string[];
+  output_a?: string;
+  output_b?: string;
+  model?: string;
+  model_a?: string;
+  model_b?: string;
+  label?: string;
+  tags?: string[];
+}
+
+/** Which row this is, and where it stands in its file. Lines count from 1. */
+export interface RowPlace {
+  /** Follows the row when lines move, and when its outputs, references or tags change. */
+  id: string;
+  /** Changes with anything that could change the verdict, so not with the label or the tags. */
+  hash: string;
+  line: number;
+  endLine: number;
+}
+
+export interface Row extends RowPlace {
+  kind: "row";
+  content: RowContent;
+}
+
+/** A record that could not be read. It stays in the run as an error, so no mean forgets it. */
+export interface BrokenRow extends RowPlace {
+  kind: "broken";
+  column?: number;
+  message: string;
+}
+
+export type DatasetEntry = Row | BrokenRow;
+
+/** A dataset that can be read any number of times: a file, or the text of an editor. */
+export interface DatasetSource {
+  /** The file's name, whose extension tells the format. */
+  name: string;
+  /** Absent for text that has no file. */
+  path?: string;
+  open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}

@@ -1,0 +1,14 @@
+/** A mistake that the user can mend. Its message names the place and the cure. */
+export class UserError extends Error {
+  override readonly name = "UserError";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The system's code for an error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  const hasCode = error instanceof Error && "code" in error;
+  return hasCode && typeof error.code === "string" ? error.code : undefined;
+}

@@ -1,0 +1,51 @@
+export interface Message {
+  role: "system" | "user" | "assistant";
+  content: string;
+}
+
+export type JsonSchema = Record<string, unknown>;
+
+export interface ModelRequest {
+  messages: Message[];
+  /** The shape that the reply must have. */
+  schema: JsonSchema;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export interface ModelReply {
+  text: string;
+  /** Absent when the server does not say. */
+  usage?: Usage;
+}
+
+/** A model as a suite or a flag names it. */
+export interface ModelSpec {
+  /** `PROVIDER:MODEL`, or `offline`. */
+  model: string;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  params?: Record<string, unknown>;
+}
+
+export interface CallContext {
+  signal: AbortSignal;
+  /** A reply worked out by rule of thumb, which is all that the offline judge has. */
+  heuristicReply: () => unknown;
+}
+
+export interface Model {
+  /** `PROVIDER:MODEL`, or `offline`. */
+  name: string;
+  /** Everything but the request that shapes a reply. It goes into cache keys, and holds no key. */
+  identity: unknown;
+  /** Whether a call may cost money. */
+  paid: boolean;
+  /** Makes one call, and throws a `CallError` if it fails. Retries are the engine's job. */
+  complete(request: ModelRequest, context: CallContext): Promise<ModelReply>;
+}
+
+export const OFFLINE = "offline";

@@ -1,0 +1,74 @@
+import type { RowContent, RowPlace } from "../datasets/row";
+import type { ModelRequest, Usage } from "../models/model";
+import type { JudgingSettings } from "../suite/settings";
+import type { Outcome, RowError } from "./verdict";
+
+export interface RunHeader {
+  runId: string;
+  /** For a re-judge, the run that it adds to. */
+  parent?: string;
+  /** ISO 8601. */
+  startedAt: string;
+  /** The dataset's path from the folder that holds the store, or its name if it has no file. */
+  dataset: string;
+  /** How many rows the run set out to judge. */
+  rows: number;
+  /** Whether those are only some of the dataset's rows. */
+  selection: boolean;
+  settings: JudgingSettings;
+  promptVersion: number;
+  /** Equal for runs that judge alike. */
+  fingerprint: string;
+  /** What the user should know about how the dataset was read. */
+  notices: string[];
+}
+
+export interface RunEnd {
+  /** `stopped`: a fault, such as a bad key, made further calls pointless. */
+  state: "complete" | "cancelled" | "stopped";
+  error?: RowError;
+  durationMs: number;
+}
+
+/** One reply of the judge, or the failure to get one. */
+export interface Attempt {
+  reply?: string;
+  /** Why the attempt was of no use. */
+  problem?: string;
+  /** For a repair request, the message that followed the invalid reply. */
+  repairPrompt?: string;
+  /** The reply was not strict JSON, and its syntax was mended. */
+  mended?: boolean;
+}
+
+/** How one sample of a request was answered. */
+export interface Answer {
+  sample: number;
+  /** No call was made, as the reply was already at hand. */
+  cached: boolean;
+  attempts: Attempt[];
+  usage?: Usage;
+  durationMs: number;
+}
+
+/** One request to the judge, with its answer for each sample. */
+export interface Exchange {
+  /** Tells a row's requests apart, as in "B shown first". */
+  title: string;
+  request: ModelRequest;
+  answers: Answer[];
+}
+
+export interface RowResult extends RowPlace {
+  /** The row's position among the rows of the run, from 0. */
+  index: number;
+  outcome: Outcome;
+  /** How many of the single judgments equal the row's label. */
+  labelMatches?: { matched: number; total: number };
+}
+
+/** All that is kept of a judged row: enough to show it after the dataset has changed. */
+export interface RowRecord extends RowResult {
+  content: RowContent;
+  exchanges: Exchange[];
+}

@@ -1,0 +1,86 @@
+import type { RowPlace } from "../datasets/row";
+import type { RowRecord, RowResult, RunEnd, RunHeader } from "./run";
+import type { RowError, RowStatus, WarningCode, Winner } from "./verdict";
+
+/** The small record that stays in memory for each row. Scores are normalised to 0..1. */
+export interface RowBrief extends RowPlace, Pick<RowResult, "index" | "labelMatches"> {
+  status: RowStatus;
+  score: number | null;
+  pass: boolean | null;
+  winner?: Winner;
+  /** Each criterion's score. */
+  criteria: Record<string, number>;
+  spread: number | null;
+  orderAgreement?: number;
+  warnings: WarningCode[];
+  /** The start of the input, on one line. */
+  preview: string;
+  /** Why the row has no score. */
+  message?: string;
+  /** How many verdicts the row has had as it now reads: more than 1 after a re-judge. */
+  draws: number;
+  /** Whether those verdicts disagree on passing, or on the winner. */
+  flipped: boolean;
+}
+
+export type Interval = [low: number, high: number];
+
+export interface Spending {
+  calls: number;
+  cachedCalls: number;
+  /** Null when a reply came without its token counts. */
+  inputTokens: number | null;
+  outputTokens: number | null;
+}
+
+/** Means cover the scored rows alone, and are null where there are none. */
+export interface RunSummary extends Spending {
+  rows: number;
+  scored: number;
+  errors: number;
+  notApplicable: number;
+  /** Rows not judged; while a run goes on, those still to come. */
+  skipped: number;
+  score: number | null;
+  /** 95%. Null with fewer than two scored rows. */
+  interval: Interval | null;
+  passRate: number | null;
+  passInterval: Interval | null;
+  criteria: Record<string, { score: number; interval: Interval | null }>;
+  /** Rows in each of ten equal bands of score, lowest first. */
+  distribution: number[];
+  /** Rows with each warning. */
+  warnings: Partial<Record<WarningCode, number>>;
+  wins?: Record<Winner, number>;
+  positionAgreement: number | null;
+  labelAccuracy: number | null;
+}
+
+/** `unfinished`: the journal has no end, as its process died or is still at work elsewhere. */
+export type RunState = "running" | "unfinished" | RunEnd["state"];
+
+export interface RunOverview {
+  header: RunHeader;
+  state: RunState;
+  /** Why the run stopped. */
+  error?: RowError;
+  durationMs: number | null;
+  /** Counts each row's newest verdict. */
+  summary: RunSummary;
+  /** Rows whose newest verdict comes from a re-judge. */
+  rejudged: number;
+}
+
+export interface RowQuery {
+  /** `worst` lists failed rows from the lowest score, then errors, then the other rows. */
+  sort: "worst" | "best" | "line" | "spread";
+  filter: "all" | "failed" | "errors" | "warned" | "flipped" | WarningCode;
+  /** Looked for in the id, the row's text, the reasons and the error, in any letter case. */
+  search: string;
+}
+
+export interface RowDetail {
+  brief: RowBrief;
+  /** Every verdict that the row has had in this run, newest first. */
+  records: [RowRecord, ...RowRecord[]];
+}

@@ -1,0 +1,64 @@
+// How results are put into words, so that the panel, the lenses and the terminal say the same.
+
+import { denormalise } from "../scale";
+import type { Scale } from "../suite/settings";
+import type { WarningCode, Winner } from "./verdict";
+import type { Interval, RunSummary } from "./view";
+
+export const OFFLINE_NOTICE =
+  "Offline heuristic, not a model: these scores only show how JudgeLens works.";
+
+export const WINNER_TITLES: Record<Winner, string> = { a: "A wins", b: "B wins", tie: "Tie" };
+
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A normalised score, on the scale that people see. */
+export function formatScore(score: number, scale: Scale): string {
+  return denormalise(score, scale).toFixed(scale.max - scale.min < 3 ? 2 : 1);
+}
+
+/** Only all reads as 100%, and only none as 0%. */
+export function formatPercent(share: number): string {
+  if (share > 0 && share < 0.005) return "<1%";
+  if (share < 1 && share >= 0.995) return ">99%";
+  return `${Math.round(share * 100)}%`;
+}
+
+export function formatInterval([low, high]: Interval, format: (value: number) => string): string {
+  return `${format(low)} to ${format(high)}`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
+  const seconds = Math.round(ms / 1000);
+  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+export function describeCoverage(summary: RunSummary): string {
+  return `${formatCount(summary.scored)} of ${formatCount(summary.rows)} scored`;
+}
+
+export function describeCalls(summary: RunSummary): string {
+  return `${plural(summary.calls, "call")}, ${formatCount(summary.cachedCalls)} cached`;
+}
+
+export function describeWarning(code: WarningCode, rows: number): string {
+  const where = plural(rows, "row");
+  switch (code) {
+    case "position":
+      return `The verdict changed with the order of the answers in ${where}`;
+    case "verbosity":
+      return `The winner is at least twice as long in ${where}`;
+    case "self-preference":
+      return `The judge graded its own model family in ${where}`;
+    case "injection":
+      return `Text addresses the judge in ${where}`;
+  }
+}

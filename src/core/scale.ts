@@ -1,0 +1,9 @@
+import type { Scale } from "./suite/settings";
+
+export function normalise(score: number, scale: Scale): number {
+  return (score - scale.min) / (scale.max - scale.min);
+}
+
+export function denormalise(score: number, scale: Scale): number {
+  return scale.min + score * (scale.max - scale.min);
+}
