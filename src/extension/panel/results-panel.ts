@@ -1,0 +1,145 @@
+import * as vscode from "vscode";
+import { messageOf } from "../../core/errors";
+import { type HostMessage, pageMessageSchema, savedRunSchema } from "../../protocol/messages";
+import { loadPage } from "./page-html";
+import type { PanelActions, ShownRun } from "./panel-actions";
+import { replyTo } from "./reply";
+import { RunFeed } from "./run-feed";
+
+export type { PanelActions, ShownRun };
+
+export const PANEL_VIEW_TYPE = "judgelens.results";
+
+const TITLE = "JudgeLens";
+
+/** The one side panel. Results stay in the host, since a hidden panel loses its page. */
+export class ResultsPanel implements vscode.Disposable {
+  private panel: vscode.WebviewPanel | undefined;
+  private feed: RunFeed | undefined;
+  /** Why a restored panel has no run to show. */
+  private absence: string | undefined;
+  private pageIsReady = false;
+  /** A selection that waits for the page. */
+  private pendingRowId: string | undefined;
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly actions: PanelActions,
+  ) {}
+
+  get shown(): ShownRun | undefined {
+    return this.feed?.shown;
+  }
+
+  /** Opens or reveals the panel beside the editor, and leaves the focus where it is. */
+  show(shown: ShownRun): void {
+    if (this.panel) {
+      this.panel.reveal(undefined, true);
+    } else {
+      const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+      this.adopt(vscode.window.createWebviewPanel(PANEL_VIEW_TYPE, TITLE, place));
+    }
+    this.follow(shown);
+  }
+
+  selectRow(rowId: string): void {
+    if (!this.feed) return;
+    if (this.pageIsReady) this.post({ type: "select", rowId });
+    else this.pendingRowId = rowId;
+  }
+
+  /** Call when rows have become stale, or fresh again. */
+  refresh(): void {
+    this.feed?.refresh();
+  }
+
+  /** Takes over a panel that the editor kept across a reload, and reopens its run. */
+  async restore(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
+    // The editor revives a hidden tab only when it is shown, and a newer panel may be open by then.
+    if (this.panel) {
+      panel.dispose();
+      return;
+    }
+    this.adopt(panel);
+    const reopened = await this.reopen(state);
+    if (this.panel !== panel || this.feed) return;
+    if (typeof reopened === "string") {
+      this.absence = reopened;
+      this.publish();
+    } else {
+      this.follow(reopened);
+    }
+  }
+
+  /** Leaves the tab open, for the editor to restore after a reload. */
+  dispose(): void {
+    this.forget();
+  }
+
+  /** The saved run, or why it cannot be shown. */
+  private async reopen(state: unknown): Promise<ShownRun | string> {
+    const saved = savedRunSchema.safeParse(state);
+    if (!saved.success) return "There are no results to show yet.";
+    try {
+      const { dataset, runId } = saved.data;
+      const shown = await this.actions.reopen(vscode.Uri.parse(dataset), runId);
+      return shown ?? "The run that was shown here is no longer stored.";
+    } catch (error) {
+      return `The run could not be reopened: ${messageOf(error)}`;
+    }
+  }
+
+  private adopt(panel: vscode.WebviewPanel): void {
+    this.panel = panel;
+    panel.webview.onDidReceiveMessage((message) => this.receive(panel, message));
+    panel.onDidChangeViewState(() => (this.pageIsReady &&= panel.visible));
+    panel.onDidDispose(() => this.forget());
+    loadPage(panel.webview, this.extensionUri);
+  }
+
+  private forget(): void {
+    this.feed?.dispose();
+    this.panel = undefined;
+    this.feed = undefined;
+    this.absence = undefined;
+    this.pendingRowId = undefined;
+    this.pageIsReady = false;
+  }
+
+  private follow(shown: ShownRun): void {
+    if (this.feed?.shown.view === shown.view) {
+      this.feed.refresh();
+      return;
+    }
+    this.feed?.dispose();
+    this.feed = new RunFeed(shown, this.actions, () => this.publish());
+    this.pendingRowId = undefined;
+    this.publish();
+  }
+
+  private async receive(panel: vscode.WebviewPanel, data: unknown): Promise<void> {
+    const message = pageMessageSchema.safeParse(data).data;
+    if (message?.type === "ready") {
+      this.pageIsReady = true;
+      this.publish();
+    } else if (message?.type === "request") {
+      const reply = await replyTo(message.id, message.request, this.feed);
+      if (this.panel === panel) this.post(reply);
+    }
+  }
+
+  private publish(): void {
+    if (!this.panel?.visible) return;
+    if (this.feed) this.post({ type: "run", run: this.feed.snapshot() });
+    else if (this.absence) this.post({ type: "no-run", reason: this.absence });
+
+    if (this.pageIsReady && this.pendingRowId !== undefined) {
+      this.post({ type: "select", rowId: this.pendingRowId });
+      this.pendingRowId = undefined;
+    }
+  }
+
+  private post(message: HostMessage): void {
+    void this.panel?.webview.postMessage(message);
+  }
+}

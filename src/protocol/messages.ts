@@ -1,0 +1,104 @@
+// Everything that passes between the extension host and the panel's page.
+
+import * as z from "zod";
+import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
+
+const MAX_PAGE_ROWS = 500;
+
+const rowId = z.string();
+
+const query = z.object({
+  sort: z.enum(["worst", "best", "line", "spread"]),
+  filter: z.enum([
+    "all",
+    "failed",
+    "errors",
+    "warned",
+    "flipped",
+    "position",
+    "verbosity",
+    "self-preference",
+    "injection",
+  ]),
+  search: z.string(),
+}) satisfies z.ZodType<RowQuery>;
+
+/** The page shows text that models wrote, so the host checks all that comes from it. */
+export const requestSchema = z.discriminatedUnion("method", [
+  z.object({
+    method: z.literal("rows"),
+    query,
+    offset: z.int().min(0),
+    limit: z.int().min(1).max(MAX_PAGE_ROWS),
+  }),
+  z.object({ method: z.literal("position"), query, rowId }),
+  z.object({ method: z.literal("detail"), rowId }),
+  z.object({ method: z.literal("reveal"), rowId }),
+  z.object({ method: z.literal("rejudge"), rowId }),
+  z.object({ method: z.literal("run") }),
+  z.object({ method: z.literal("stop") }),
+  z.object({ method: z.literal("retryErrors") }),
+  z.object({ method: z.literal("chooseJudge") }),
+]);
+
+export type PanelRequest = z.infer<typeof requestSchema>;
+
+/** The request is checked apart from its envelope, so that a bad one still gets its error reply. */
+export const pageMessageSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ready") }),
+  z.object({ type: z.literal("request"), id: z.int(), request: z.unknown() }),
+]);
+
+export type PageMessage = z.infer<typeof pageMessageSchema>;
+
+export interface ListedRow extends RowBrief {
+  /** The row was edited after it was judged. */
+  stale: boolean;
+}
+
+export interface RowPage {
+  /** How many rows match the query. */
+  total: number;
+  rows: ListedRow[];
+}
+
+export interface ShownDetail extends RowDetail {
+  brief: ListedRow;
+}
+
+interface Results {
+  rows: RowPage;
+  /** The row's place in the list; null when the query leaves it out. */
+  position: number | null;
+  detail: ShownDetail | null;
+}
+
+export type ResultOf<Method extends PanelRequest["method"]> = Method extends keyof Results
+  ? Results[Method]
+  : null;
+
+export type PanelResult = ResultOf<PanelRequest["method"]>;
+
+export interface RunSnapshot {
+  overview: RunOverview;
+  /** The dataset's URI. */
+  dataset: string;
+  /** Grows whenever rows that the page holds may be out of date. */
+  revision: number;
+}
+
+export type HostEvent =
+  | { type: "run"; run: RunSnapshot }
+  | { type: "no-run"; reason: string }
+  | { type: "select"; rowId: string };
+
+export type HostReply =
+  | { type: "result"; id: number; result: PanelResult }
+  | { type: "error"; id: number; message: string };
+
+export type HostMessage = HostEvent | HostReply;
+
+/** The part of the page's saved state from which the host reopens the run after a reload. */
+export const savedRunSchema = z.object({ dataset: z.string(), runId: z.string() });
+
+export type SavedRun = z.infer<typeof savedRunSchema>;

@@ -1,0 +1,23 @@
+// The types and wording of results, as far as the panel's page needs them.
+
+export type { RowContent } from "../core/datasets/row";
+export type { Answer, Exchange, RowRecord } from "../core/runs/run";
+export type { Assessment, Judgment, Verdict, WarningCode, Winner } from "../core/runs/verdict";
+export type { Interval, RowBrief, RowQuery, RunOverview, RunSummary } from "../core/runs/view";
+export type { Criterion, JudgingSettings, ModeName, Scale } from "../core/suite/settings";
+
+export { messageOf } from "../core/errors";
+export { OFFLINE } from "../core/models/model";
+export {
+  describeCalls,
+  describeCoverage,
+  describeWarning,
+  formatCount,
+  formatDuration,
+  formatInterval,
+  formatPercent,
+  formatScore,
+  OFFLINE_NOTICE,
+  plural,
+  WINNER_TITLES,
+} from "../core/runs/wording";
