@@ -1,12 +1,8 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { cleanEnvironment } from "./environment";
-import { PROJECT_ROOT } from "./project";
+import { builtFile } from "./project";
 import { scratchFolder } from "./scratch";
-
-const COMMAND = join(PROJECT_ROOT, "dist", "cli.cjs");
 
 interface CommandOptions {
   /** An empty scratch folder by default. */
@@ -27,9 +23,7 @@ export function judgelens(
   args: string[],
   { cwd = scratchFolder(), env }: CommandOptions = {},
 ): Promise<CommandResult> & { child: ChildProcessWithoutNullStreams } {
-  if (!existsSync(COMMAND)) throw new Error(`${COMMAND} is missing. Run "npm run build" first.`);
-
-  const child = spawn(process.execPath, [COMMAND, ...args], {
+  const child = spawn(process.execPath, [builtFile("dist/cli.cjs", "build"), ...args], {
     cwd,
     env: { ...cleanEnvironment(), ...env },
   });
