@@ -1,0 +1,35 @@
+// Plain Node, as this runs before anything is installed.
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("../..", import.meta.url));
+
+/** Runs an npm command in the project, and ends this process if it fails. */
+export function npm(command) {
+  console.log(`\n▶ npm ${command}`);
+  // On Windows npm is a batch file, which only a shell can run.
+  const { status } = spawnSync(`npm ${command}`, { cwd: root, shell: true, stdio: "inherit" });
+  if (status !== 0) {
+    console.error(`\n✖ "npm ${command}" failed.`);
+    process.exit(status ?? 1);
+  }
+}
+
+export function installIfNeeded() {
+  if (!dependenciesAreCurrent()) npm("ci --include=dev --no-audit --no-fund");
+}
+
+function dependenciesAreCurrent() {
+  const { packages } = readJson(join(root, "package-lock.json"));
+  return Object.entries(packages).every(([folder, locked]) => {
+    if (folder === "" || locked.optional || locked.devOptional) return true;
+    const manifest = join(root, folder, "package.json");
+    return existsSync(manifest) && readJson(manifest).version === locked.version;
+  });
+}
+
+function readJson(path) {
+  return JSON.parse(readFileSync(path, "utf8"));
+}
