@@ -1,0 +1,88 @@
+import * as vscode from "vscode";
+import type { Datasets } from "./datasets/datasets";
+import { touches, type LineSpan } from "./datasets/line-spans";
+import type { RowIdentity } from "./datasets/row-index";
+import { locateFiles } from "./datasets/sources";
+import { nameOf } from "./documents";
+import { isSuiteName } from "./file-kinds";
+import { chooseJudge } from "./judging/choose-judge";
+import type { Keys } from "./judging/keys";
+import type { Runner } from "./judging/runner";
+import { loadEngine } from "./load-engine";
+import { attempt, showInfo } from "./messages";
+import type { ResultsPanel } from "./panel/results-panel";
+import { showRun } from "./results";
+import { rememberedJudge } from "./settings";
+import { createSuite } from "./suites/create-suite";
+import { selectedLines, targetOf } from "./target";
+
+interface Services {
+  datasets: Datasets;
+  runner: Runner;
+  keys: Keys;
+  panel: ResultsPanel;
+}
+
+export function registerCommands({ datasets, runner, keys, panel }: Services): vscode.Disposable {
+  const target = (clicked: unknown): Promise<vscode.Uri> => targetOf(clicked, panel.shown?.dataset);
+
+  async function evaluate(uri: vscode.Uri, lines?: LineSpan[]): Promise<void> {
+    const dataset = datasets.get(await datasetOf(uri));
+    await dataset.evaluateWith(isSuiteName(uri.path) ? uri : undefined);
+    await runner.run(dataset, { select: lines && ((row) => touches(row, lines)) });
+  }
+
+  return vscode.Disposable.from(
+    // The Explorer and the tab menu pass a second argument; the editor and the palette do not.
+    command("judgelens.evaluate", async (clicked?: unknown, menuContext?: unknown) => {
+      if (Array.isArray(menuContext) && menuContext.length > 1) {
+        for (const one of menuContext) await attempt(async () => evaluate(await target(one)));
+        return;
+      }
+      const uri = await target(clicked);
+      const useSelection = menuContext === undefined && !isSuiteName(uri.path);
+      await evaluate(uri, useSelection ? selectedLines(uri) : undefined);
+    }),
+    command("judgelens.stop", () => datasets.all.forEach((dataset) => dataset.stop())),
+    command("judgelens.showResults", async (clicked?: unknown) => {
+      const uri = await target(clicked);
+      const dataset = datasets.get(await datasetOf(uri));
+      await dataset.loaded;
+      if (dataset.history.newest) return showRun(panel, dataset, dataset.history.newest);
+      showInfo(`${nameOf(dataset.uri)} has not been judged yet.`, {
+        Evaluate: () => evaluate(uri),
+      });
+    }),
+    command("judgelens.createSuite", async (clicked?: unknown) =>
+      createSuite(await datasetOf(await target(clicked))),
+    ),
+    command("judgelens.chooseJudge", chooseJudge),
+    command("judgelens.manageKeys", async () => {
+      const judge = panel.shown?.view.header.settings.judge ?? rememberedJudge();
+      await keys.manage(judge && (await loadEngine()).keyNeed(judge)?.origin);
+    }),
+
+    // These two belong to the lenses, and are not in the palette.
+    command("judgelens.rejudge", (uri: vscode.Uri, row: RowIdentity) =>
+      runner.rejudge(datasets.get(uri), row),
+    ),
+    command("judgelens.showRow", async (uri: vscode.Uri, runId: string, rowId: string) => {
+      const dataset = datasets.get(uri);
+      const view = await dataset.openRun(runId);
+      if (view) showRun(panel, dataset, view, rowId);
+    }),
+  );
+}
+
+async function datasetOf(uri: vscode.Uri): Promise<vscode.Uri> {
+  return isSuiteName(uri.path) ? (await locateFiles(uri)).dataset : uri;
+}
+
+function command<Args extends unknown[]>(
+  id: string,
+  action: (...args: Args) => unknown,
+): vscode.Disposable {
+  return vscode.commands.registerCommand(id, (...args: Args) =>
+    attempt(() => Promise.resolve(action(...args))),
+  );
+}

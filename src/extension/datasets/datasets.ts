@@ -1,0 +1,109 @@
+import * as vscode from "vscode";
+import { DATASET_SELECTOR, matches, SUITE_SELECTOR } from "../documents";
+import { logFailure } from "../messages";
+import { debounced } from "../timing";
+import { Dataset, type DatasetContext } from "./dataset";
+import { Stores } from "./stores";
+
+const DISK_PAUSE_MS = 300;
+
+/** Keeps each dataset in step with its document, its suite and its stores. */
+export class Datasets implements vscode.Disposable {
+  private readonly known = new Map<string, Dataset>();
+  private readonly changes = new vscode.EventEmitter<Dataset>();
+  private readonly reads = new vscode.EventEmitter<Dataset>();
+  /** Fires for every verdict, so listeners throttle their work. */
+  readonly onDidChange = this.changes.event;
+  /** Fires when a dataset's rows and problems have been read again. */
+  readonly onDidRead = this.reads.event;
+  private readonly context: DatasetContext;
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    extension: vscode.ExtensionContext,
+    private readonly isShown: (dataset: Dataset) => boolean,
+  ) {
+    const reloadRuns = debounced(() => this.reload((one) => one.loadRuns()), DISK_PAUSE_MS);
+    const reloadSuites = debounced(() => this.reloadSuites(), DISK_PAUSE_MS);
+    const suites = vscode.workspace.createFileSystemWatcher(SUITE_SELECTOR.pattern);
+    const stores = new Stores(extension.globalStorageUri, () => reloadRuns.request());
+    this.context = {
+      stores,
+      memory: extension.workspaceState,
+      onChange: (dataset) => this.changes.fire(dataset),
+      onRead: (dataset) => {
+        this.reads.fire(dataset);
+        this.changes.fire(dataset);
+      },
+    };
+    this.subscriptions = vscode.Disposable.from(
+      ...[this.changes, this.reads, reloadRuns, reloadSuites, suites, stores],
+      ...[suites.onDidCreate, suites.onDidChange, suites.onDidDelete].map((event) =>
+        event(() => reloadSuites.request()),
+      ),
+      vscode.workspace.onDidOpenTextDocument((document) => this.edited(document)),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (contentChanges.length === 0) return;
+        if (matches(SUITE_SELECTOR, document)) reloadSuites.request();
+        else this.edited(document);
+      }),
+      vscode.workspace.onDidCloseTextDocument((document) => this.closed(document)),
+    );
+  }
+
+  get all(): Dataset[] {
+    return [...this.known.values()];
+  }
+
+  get(uri: vscode.Uri): Dataset {
+    let dataset = this.known.get(uri.toString());
+    if (!dataset) {
+      dataset = new Dataset(uri, this.context);
+      this.known.set(uri.toString(), dataset);
+    }
+    return dataset;
+  }
+
+  /** Undefined for a document that is no dataset. An untitled one counts once it is evaluated. */
+  of(document: vscode.TextDocument): Dataset | undefined {
+    const isDatasetFile = !document.isUntitled && matches(DATASET_SELECTOR, document);
+    return isDatasetFile ? this.get(document.uri) : this.known.get(document.uri.toString());
+  }
+
+  dispose(): void {
+    for (const dataset of this.all) dataset.stop();
+    this.subscriptions.dispose();
+  }
+
+  private edited(document: vscode.TextDocument): void {
+    const dataset = this.known.get(document.uri.toString());
+    dataset?.index.invalidate();
+    dataset?.refresh();
+  }
+
+  private closed(document: vscode.TextDocument): void {
+    const dataset = this.known.get(document.uri.toString());
+    // A change of language is also reported as a close.
+    if (!dataset || !document.isClosed) return;
+    if (document.isUntitled) dataset.stop();
+    if (document.isUntitled || !(dataset.isBusy || this.isShown(dataset))) {
+      this.known.delete(document.uri.toString());
+      this.changes.fire(dataset);
+    } else {
+      // Unsaved edits may have been thrown away.
+      dataset.index.invalidate();
+      void dataset.ready();
+    }
+  }
+
+  private reloadSuites(): void {
+    this.reload(async (dataset) => {
+      await dataset.lookForSuite();
+      dataset.index.invalidate();
+    });
+  }
+
+  private reload(load: (dataset: Dataset) => Promise<void>): void {
+    for (const dataset of this.all) load(dataset).then(() => dataset.refresh(), logFailure);
+  }
+}

@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type * as vscode from "vscode";
+import type { Problem } from "../../core/problem";
+import type { ModeName } from "../../core/suite/settings";
+import { loadEngine } from "../load-engine";
+import { followRows, type FollowedRow } from "./follow-rows";
+import { touches, type LineSpan } from "./line-spans";
+import { snapshotOf } from "./sources";
+
+const TYPING_PAUSE_MS = 250;
+
+export type RowIdentity = Pick<FollowedRow, "id" | "hash">;
+
+interface IndexOwner {
+  mode(): Promise<ModeName | undefined>;
+  /** The rows as they were last judged, to tell which were edited before the file was opened. */
+  judgedRows(): Promise<FollowedRow[]>;
+  wasJudged(id: string): boolean;
+  onRead(): void;
+}
+
+/** Where a dataset's rows stand now. It reads the dataset again only once typing has paused. */
+export class RowIndex {
+  problems: Problem[] = [];
+  private rows: FollowedRow[] | undefined;
+  private byId = new Map<string, FollowedRow[]>();
+  private outdated = true;
+  private editedAt = -Infinity;
+  private reading: Promise<void> | undefined;
+
+  constructor(
+    private readonly uri: vscode.Uri,
+    private readonly owner: IndexOwner,
+  ) {}
+
+  get hasRead(): boolean {
+    return this.rows !== undefined;
+  }
+
+  invalidate(): void {
+    this.outdated = true;
+    this.editedAt = performance.now();
+  }
+
+  /** Resolves once the index agrees with the text. */
+  async settled(): Promise<void> {
+    if (this.outdated) this.reading ??= this.catchUp().finally(() => (this.reading = undefined));
+    await this.reading;
+  }
+
+  within(spans: LineSpan[]): FollowedRow[] {
+    return (this.rows ?? []).filter((row) => touches(row, spans));
+  }
+
+  at(line: number): FollowedRow | undefined {
+    return this.rows?.find((row) => row.line <= line && line <= row.endLine);
+  }
+
+  /** The row that a verdict is about, even if its identity has changed since. */
+  find({ id, hash }: RowIdentity): FollowedRow | undefined {
+    const rows = this.byId.get(id) ?? [];
+    return rows.find((row) => row.hash === hash) ?? rows.find((row) => row.id !== id) ?? rows[0];
+  }
+
+  private async catchUp(): Promise<void> {
+    while (this.outdated) {
+      const wait = this.editedAt + TYPING_PAUSE_MS - performance.now();
+      if (wait > 0) await sleep(wait);
+      else await this.read();
+    }
+    this.owner.onRead();
+  }
+
+  private async read(): Promise<void> {
+    this.outdated = false;
+    const { inspectDataset } = await loadEngine();
+    const { source, text } = await snapshotOf(this.uri);
+    const { rows, problems } = await inspectDataset(source, await this.owner.mode());
+    const before = this.rows ?? (await this.owner.judgedRows());
+
+    const lines = text?.split("\n") ?? [];
+    const seen = rows.map((row) => ({ ...row, text: lines[row.line - 1] ?? "" }));
+    this.rows = followRows(before, seen, (id) => this.owner.wasJudged(id));
+    this.problems = problems;
+    this.byId = new Map();
+    for (const row of this.rows) {
+      for (const id of [row.id, ...row.pastIds]) {
+        this.byId.set(id, [...(this.byId.get(id) ?? []), row]);
+      }
+    }
+  }
+}

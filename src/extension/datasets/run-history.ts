@@ -1,0 +1,83 @@
+import type { RunView } from "../../app/run-view";
+import type { RowBrief } from "../../core/runs/view";
+import type { FollowedRow } from "./follow-rows";
+
+export interface RowVerdict {
+  view: RunView;
+  brief: RowBrief;
+  /** The row has been edited since. */
+  stale: boolean;
+}
+
+/** The runs whose verdicts a dataset's lines show: the last whole one, and any since. */
+export class RunHistory {
+  /** Newest first. */
+  private views: RunView[] = [];
+  /** The run in which each row was last judged, which after a re-judge may be an older one. */
+  private readonly lastJudgedIn = new Map<string, RunView>();
+  private readonly watched = new WeakSet<RunView>();
+
+  constructor(private readonly onChange: () => void) {}
+
+  get newest(): RunView | undefined {
+    return this.views[0];
+  }
+
+  byId(runId: string): RunView | undefined {
+    return this.views.find((view) => view.header.runId === runId);
+  }
+
+  /** Takes in a run that has just started, or is about to gain verdicts. */
+  add(view: RunView): void {
+    this.replace([...new Set([view, ...this.views])]);
+  }
+
+  /** Takes in the runs found on disk, keeping the views that are already in use. */
+  merge(stored: RunView[]): void {
+    const found = stored.map((view) => {
+      const known = this.byId(view.header.runId);
+      return known && known.overview().state !== "unfinished" ? known : view;
+    });
+    if (found.some((view) => !this.views.includes(view))) this.lastJudgedIn.clear();
+    this.replace([...new Set([...found, ...this.views])]);
+  }
+
+  verdictOf(row: FollowedRow): RowVerdict | undefined {
+    const verdicts = [row.id, ...row.pastIds].flatMap((id) =>
+      [this.lastJudgedIn.get(id) ?? [], this.views].flat().flatMap((view) => {
+        const brief = view.row(id);
+        const judged = brief !== undefined && brief.status !== "skipped";
+        return judged ? [{ view, brief, stale: brief.hash !== row.hash }] : [];
+      }),
+    );
+    return verdicts.find((verdict) => !verdict.stale) ?? verdicts[0];
+  }
+
+  wasJudged(id: string): boolean {
+    return this.views.some((view) => view.row(id) !== undefined);
+  }
+
+  async judgedRows(): Promise<FollowedRow[]> {
+    const briefs = await this.views.at(-1)?.list({ sort: "line", filter: "all", search: "" });
+    return (briefs ?? []).map((brief) => ({ ...brief, text: "", pastIds: [] }));
+  }
+
+  private replace(views: RunView[]): void {
+    views.sort((one, other) => other.header.startedAt.localeCompare(one.header.startedAt));
+    const lastWhole = views.findIndex(
+      (view) => !view.header.selection && view.overview().state === "complete",
+    );
+    this.views = lastWhole < 0 ? views : views.slice(0, lastWhole + 1);
+    for (const view of views) this.watch(view);
+    this.onChange();
+  }
+
+  private watch(view: RunView): void {
+    if (this.watched.has(view)) return;
+    this.watched.add(view);
+    view.onChange((row) => {
+      if (row && row.status !== "skipped") this.lastJudgedIn.set(row.id, view);
+      this.onChange();
+    });
+  }
+}

@@ -1,0 +1,73 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import type { Problem } from "../core/problem";
+import { DATASET_EXTENSIONS, DATASET_LANGUAGE, SUITE_EXTENSION } from "./file-kinds";
+
+export const DATASET_SELECTOR: vscode.DocumentFilter[] = [
+  { scheme: "file", pattern: `**/*.{${DATASET_EXTENSIONS.join(",")}}` },
+  { scheme: "file", language: DATASET_LANGUAGE },
+  { scheme: "untitled" },
+];
+
+export const SUITE_SELECTOR = { scheme: "file", pattern: `**/*.${SUITE_EXTENSION}` };
+
+export function matches(selector: vscode.DocumentSelector, document: vscode.TextDocument): boolean {
+  return vscode.languages.match(selector, document) > 0;
+}
+
+export function isSameUri(one: vscode.Uri | undefined, other: vscode.Uri): boolean {
+  return one?.toString() === other.toString();
+}
+
+export function nameOf(uri: vscode.Uri): string {
+  return basename(uri.fsPath);
+}
+
+/** Undefined for a file that is closed, or too big for the editor to share with extensions. */
+export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  return vscode.workspace.textDocuments.find((document) => isSameUri(document.uri, uri));
+}
+
+export function editorsOf(uri: vscode.Uri): vscode.TextEditor[] {
+  return vscode.window.visibleTextEditors.filter((editor) => isSameUri(editor.document.uri, uri));
+}
+
+/** Puts the cursor on a line, counted from 1, in the tab that already shows the file if any does. */
+export async function revealLine(
+  uri: vscode.Uri,
+  line: number,
+  preserveFocus: boolean,
+): Promise<void> {
+  const group = vscode.window.tabGroups.all.find(({ tabs }) =>
+    tabs.some(({ input }) => input instanceof vscode.TabInputText && isSameUri(input.uri, uri)),
+  );
+  const options: vscode.TextDocumentShowOptions = {
+    viewColumn: editorsOf(uri)[0]?.viewColumn ?? group?.viewColumn ?? vscode.ViewColumn.One,
+    selection: new vscode.Range(line - 1, 0, line - 1, 0),
+    preserveFocus,
+  };
+  // Unlike showTextDocument, this opens files of any size.
+  await vscode.commands.executeCommand("vscode.open", uri, options);
+}
+
+const SEVERITIES = {
+  error: vscode.DiagnosticSeverity.Error,
+  warning: vscode.DiagnosticSeverity.Warning,
+  info: vscode.DiagnosticSeverity.Information,
+};
+
+export function toDiagnostic(problem: Problem, document: vscode.TextDocument): vscode.Diagnostic {
+  const range = new vscode.Range(
+    problem.line - 1,
+    (problem.column ?? 1) - 1,
+    (problem.endLine ?? problem.line) - 1,
+    problem.endColumn === undefined ? Number.MAX_SAFE_INTEGER : problem.endColumn - 1,
+  );
+  const diagnostic = new vscode.Diagnostic(
+    document.validateRange(range),
+    problem.message,
+    SEVERITIES[problem.severity],
+  );
+  diagnostic.source = "JudgeLens";
+  return diagnostic;
+}

@@ -1,0 +1,25 @@
+// Rows, replies and file names are data. Each function disarms what one part of the editor renders.
+
+/** Notifications turn `[text](target)` into a link, which may run a command. */
+export function inertInNotification(text: string): string {
+  return text.replaceAll("](", "] (");
+}
+
+/** One paragraph of Markdown with no markup, and no bare address that would become a link. */
+export function inertInMarkdown(text: string): string {
+  return oneLine(text).replace(/[!-/:-@[-`{-~]/g, "\\$&");
+}
+
+/** Lenses and the status bar turn `$(name)` into an icon. */
+export function inertInLabel(text: string): string {
+  return oneLine(text).replaceAll("$(", "$ (");
+}
+
+export function shorten(text: string, length: number): string {
+  const characters = Array.from(text.slice(0, 2 * length + 1));
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : text;
+}
+
+function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}

@@ -1,0 +1,41 @@
+import * as vscode from "vscode";
+import { registerCommands } from "./commands";
+import type { Dataset } from "./datasets/dataset";
+import { Datasets } from "./datasets/datasets";
+import { isSameUri } from "./documents";
+import { Keys } from "./judging/keys";
+import { Runner } from "./judging/runner";
+import { registerMarks } from "./marks/marks";
+import { PANEL_VIEW_TYPE, ResultsPanel } from "./panel/results-panel";
+import { followEditor, panelActions, showRun } from "./results";
+import { registerStatusBar } from "./status-bar";
+import { registerSuiteEditing } from "./suites/suite-editing";
+
+export function activate(context: vscode.ExtensionContext): void {
+  const isShown = (dataset: Dataset): boolean => isSameUri(panel.shown?.dataset, dataset.uri);
+  const datasets = new Datasets(context, isShown);
+  const keys = new Keys(context);
+  const runner = new Runner(keys, (dataset, view, rowId) => showRun(panel, dataset, view, rowId));
+  const panel: ResultsPanel = new ResultsPanel(
+    context.extensionUri,
+    panelActions(datasets, runner),
+  );
+
+  const inView = (): Dataset | undefined => {
+    const editor = vscode.window.activeTextEditor;
+    return editor ? datasets.of(editor.document) : datasets.all.find(isShown);
+  };
+
+  context.subscriptions.push(
+    datasets,
+    panel,
+    registerCommands({ datasets, runner, keys, panel }),
+    registerMarks(datasets, context.extensionUri),
+    registerStatusBar(datasets, inView),
+    registerSuiteEditing(),
+    followEditor(panel, datasets),
+    vscode.window.registerWebviewPanelSerializer(PANEL_VIEW_TYPE, {
+      deserializeWebviewPanel: (webviewPanel, state) => panel.restore(webviewPanel, state),
+    }),
+  );
+}

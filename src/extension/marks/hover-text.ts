@@ -1,0 +1,61 @@
+import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
+import type { RowBrief } from "../../core/runs/view";
+import { formatScore, OFFLINE_NOTICE } from "../../core/runs/wording";
+import type { JudgingSettings, Scale } from "../../core/suite/settings";
+import { inertInMarkdown, shorten } from "../inert-text";
+import { describeVerdict, isOffline } from "./row-labels";
+
+/** The panel has the whole text. */
+const LONGEST_REASON = 600;
+
+interface Hovered {
+  brief: RowBrief;
+  outcome: Outcome;
+  stale: boolean;
+  settings: JudgingSettings;
+}
+
+/** A row's verdict and its reasons, as Markdown. */
+export function hoverText({ brief, outcome, stale, settings }: Hovered): string {
+  const heading = [`**${plain(describeVerdict(brief, settings))}**`];
+  if (brief.pass !== null && !brief.winner) heading.push(brief.pass ? "pass" : "fail");
+  heading.push(`judged by ${plain(settings.judge.model)}`);
+
+  return [
+    heading.join(" · "),
+    stale &&
+      "**Stale:** this row has been edited since. Re-judge it for a verdict on the new text.",
+    brief.flipped && `**Flipped:** the judge's ${brief.draws} verdicts on this row disagree.`,
+    ...explain(outcome, settings),
+    brief.score !== null && isOffline(settings) && `_${OFFLINE_NOTICE}_`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function explain(outcome: Outcome, settings: JudgingSettings): string[] {
+  if (outcome.status === "scored") return explainVerdict(outcome.verdict, settings);
+  return [plain(outcome.status === "error" ? outcome.error.message : outcome.reason)];
+}
+
+function explainVerdict(verdict: Verdict, settings: JudgingSettings): string[] {
+  const criteria = Object.entries(verdict.criteria).map(([name, result]) => {
+    const { scale } = settings.criteria.find((criterion) => criterion.name === name) ?? settings;
+    return `**${plain(name)}** ${describeScores(result, scale)}: ${plain(result.reason)}`;
+  });
+  return [
+    ...criteria,
+    verdict.feedback ? `**Feedback:** ${plain(verdict.feedback)}` : "",
+    ...verdict.warnings.map(({ message }) => `**Warning:** ${plain(message)}`),
+    ...verdict.notes.map(plain),
+  ];
+}
+
+function describeScores({ score, a, b }: CriterionScore, scale: Scale): string {
+  if (a === undefined || b === undefined) return formatScore(score, scale);
+  return `A ${formatScore(a, scale)}, B ${formatScore(b, scale)}`;
+}
+
+function plain(text: string): string {
+  return inertInMarkdown(shorten(text, LONGEST_REASON));
+}

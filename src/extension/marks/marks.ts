@@ -1,0 +1,76 @@
+import * as vscode from "vscode";
+import type { Dataset } from "../datasets/dataset";
+import type { Datasets } from "../datasets/datasets";
+import { DATASET_SELECTOR, openDocument, toDiagnostic } from "../documents";
+import { throttled } from "../timing";
+import { Gutter } from "./gutter";
+import { hoverText } from "./hover-text";
+import { Lenses } from "./lenses";
+import { markedLines } from "./marked-lines";
+
+/** The editor waits 250 ms or more before it asks for lenses, and starts over at each refresh. */
+const REPAINT_INTERVAL_MS = 700;
+/** The editor shows no more than this for one file. */
+const MOST_DIAGNOSTICS = 1000;
+
+/** Shows verdicts and problems on the datasets' own lines. */
+export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vscode.Disposable {
+  const gutter = new Gutter(extensionUri);
+  const lensesChanged = new vscode.EventEmitter<void>();
+  const diagnostics = vscode.languages.createDiagnosticCollection("judgelens.datasets");
+  const paintedLines = new WeakMap<vscode.TextDocument, string>();
+
+  const repaint = throttled(() => {
+    lensesChanged.fire();
+    for (const editor of vscode.window.visibleTextEditors) {
+      const dataset = datasets.of(editor.document);
+      if (!dataset) continue;
+      paintedLines.set(editor.document, markedLines(editor.document).join());
+      void gutter.paint(editor, dataset);
+    }
+  }, REPAINT_INTERVAL_MS);
+  repaint.request();
+
+  const diagnose = (dataset: Dataset): void => {
+    const document = openDocument(dataset.uri);
+    const problems = dataset.isTracked ? dataset.index.problems.slice(0, MOST_DIAGNOSTICS) : [];
+    diagnostics.set(dataset.uri, document && problems.map((one) => toDiagnostic(one, document)));
+  };
+
+  return vscode.Disposable.from(
+    ...[gutter, lensesChanged, diagnostics, repaint],
+    vscode.languages.registerCodeLensProvider(
+      DATASET_SELECTOR,
+      new Lenses(datasets, lensesChanged.event),
+    ),
+    vscode.languages.registerHoverProvider(DATASET_SELECTOR, {
+      provideHover: (document, position) => hoverAt(datasets.of(document), position),
+    }),
+    datasets.onDidRead(diagnose),
+    datasets.onDidChange((dataset) => {
+      if (!dataset.isTracked) diagnose(dataset);
+      repaint.request();
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => diagnostics.delete(uri)),
+    vscode.window.onDidChangeVisibleTextEditors(() => repaint.request()),
+    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: { document } }) => {
+      const painted = paintedLines.get(document);
+      if (painted !== undefined && painted !== markedLines(document).join()) repaint.request();
+    }),
+  );
+}
+
+async function hoverAt(
+  dataset: Dataset | undefined,
+  position: vscode.Position,
+): Promise<vscode.Hover | undefined> {
+  if (!dataset || !(await dataset.ready())) return undefined;
+  const row = dataset.index.at(position.line + 1);
+  const verdict = row && dataset.history.verdictOf(row);
+  const detail = await verdict?.view.detail(verdict.brief.id);
+  if (!verdict || !detail) return undefined;
+
+  const { outcome } = detail.records[0];
+  const text = hoverText({ ...verdict, outcome, settings: verdict.view.header.settings });
+  return new vscode.Hover(new vscode.MarkdownString(text));
+}

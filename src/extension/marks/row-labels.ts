@@ -1,0 +1,56 @@
+import { OFFLINE } from "../../core/models/model";
+import type { RowBrief } from "../../core/runs/view";
+import { formatScore, WINNER_TITLES } from "../../core/runs/wording";
+import type { JudgingSettings } from "../../core/suite/settings";
+import { inertInLabel, shorten } from "../inert-text";
+
+export const MARKS = ["pass", "fail", "tie", "error", "stale"] as const;
+export type Mark = (typeof MARKS)[number];
+
+type Settings = Pick<JudgingSettings, "judge" | "scale">;
+
+const ICONS: Record<Mark, string> = {
+  pass: "check",
+  fail: "close",
+  tie: "dash",
+  error: "warning",
+  stale: "history",
+};
+
+/** Undefined for a row that neither has a score nor failed to get one. */
+export function markOf(brief: RowBrief, stale: boolean): Mark | undefined {
+  if (stale) return "stale";
+  if (brief.status === "error") return "error";
+  if (brief.status !== "scored") return undefined;
+  if (brief.winner === "tie") return "tie";
+  return brief.pass ? "pass" : "fail";
+}
+
+export function isOffline(settings: Settings): boolean {
+  return settings.judge.model === OFFLINE;
+}
+
+/** As in "8.0 / 10" or "B wins". */
+export function describeVerdict(brief: RowBrief, { scale }: Settings): string {
+  if (brief.status === "error") return "Error";
+  if (brief.score === null) return "Not applicable";
+  if (brief.winner) return WINNER_TITLES[brief.winner];
+  return `${formatScore(brief.score, scale)} / ${scale.max}`;
+}
+
+export function lensTitle(brief: RowBrief, stale: boolean, settings: Settings): string {
+  const verdict = describeVerdict(brief, settings);
+  const parts = stale ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(brief)];
+  if (brief.score !== null && isOffline(settings)) parts.push("offline heuristic");
+  return `$(${ICONS[markOf(brief, stale) ?? "tie"]}) ${parts.join(" · ")}`;
+}
+
+function remarksOn(brief: RowBrief): string[] {
+  if (brief.message !== undefined) return [shorten(inertInLabel(brief.message), 70)];
+  const remarks: string[] = [];
+  if (!brief.winner) remarks.push(brief.pass ? "pass" : "fail");
+  if (brief.flipped) remarks.push(`$(arrow-swap) flipped in ${brief.draws} verdicts`);
+  else if (brief.draws > 1) remarks.push(`held in ${brief.draws} verdicts`);
+  if (brief.warnings.length > 0) remarks.push(`$(warning) ${brief.warnings.join(", ")}`);
+  return remarks;
+}

@@ -1,0 +1,41 @@
+import * as vscode from "vscode";
+import { messageOf, UserError } from "../core/errors";
+import { inertInNotification } from "./inert-text";
+
+/** Buttons by their titles. */
+export type Offers = Record<string, () => Thenable<unknown>>;
+
+let log: vscode.LogOutputChannel | undefined;
+
+export function logFailure(error: unknown): void {
+  log ??= vscode.window.createOutputChannel("JudgeLens", { log: true });
+  log.error(error instanceof Error ? error : messageOf(error));
+}
+
+export function showInfo(message: string, offers: Offers = {}): void {
+  const text = inertInNotification(message);
+  follow(vscode.window.showInformationMessage(text, ...Object.keys(offers)), offers);
+}
+
+export function showError(message: string, offers: Offers = {}): void {
+  const text = inertInNotification(message);
+  follow(vscode.window.showErrorMessage(text, ...Object.keys(offers)), offers);
+}
+
+/** Runs what the user asked for, and tells them if it fails. */
+export async function attempt(action: () => Thenable<unknown>): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    if (error instanceof vscode.CancellationError) return;
+    if (error instanceof UserError) return showError(error.message);
+    logFailure(error);
+    showError(`JudgeLens failed: ${messageOf(error)}`, {
+      "Show Log": () => Promise.resolve(log?.show()),
+    });
+  }
+}
+
+function follow(answer: Thenable<string | undefined>, offers: Offers): void {
+  void attempt(async () => offers[(await answer) ?? ""]?.());
+}

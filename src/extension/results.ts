@@ -1,0 +1,79 @@
+import * as vscode from "vscode";
+import type { RunView } from "../app/run-view";
+import type { Dataset } from "./datasets/dataset";
+import type { Datasets } from "./datasets/datasets";
+import { isSameUri, revealLine } from "./documents";
+import type { Runner } from "./judging/runner";
+import { attempt, showInfo } from "./messages";
+import type { PanelActions, ResultsPanel, ShownRun } from "./panel/results-panel";
+
+export function showRun(
+  panel: ResultsPanel,
+  dataset: Dataset,
+  view: RunView,
+  rowId?: string,
+): void {
+  panel.show({ view, dataset: dataset.uri });
+  if (rowId !== undefined) panel.selectRow(rowId);
+}
+
+/** What the panel's buttons do. */
+export function panelActions(datasets: Datasets, runner: Runner): PanelActions {
+  const of = (shown: ShownRun): Dataset => datasets.get(shown.dataset);
+  return {
+    run: (shown) => void attempt(() => runner.run(of(shown))),
+    stop: (shown) => of(shown).stop(),
+    retryErrors: (shown) => void attempt(() => runner.retryErrors(of(shown), shown.view)),
+    rejudge: (shown, rowId) =>
+      attempt(async () => {
+        const brief = shown.view.row(rowId);
+        if (brief) await runner.rejudge(of(shown), brief, shown.view);
+      }),
+    revealRow: (shown, rowId) => void attempt(() => revealRow(of(shown), shown.view, rowId)),
+    chooseJudge: (shown) =>
+      void attempt(() => runner.changeJudge(of(shown), () => runner.run(of(shown)))),
+    isStale(shown, rowId) {
+      const { index } = of(shown);
+      const brief = shown.view.row(rowId);
+      return brief !== undefined && index.hasRead && index.find(brief)?.hash !== brief.hash;
+    },
+    async reopen(uri, runId) {
+      const view = await datasets.get(uri).openRun(runId);
+      return view && { view, dataset: uri };
+    },
+  };
+}
+
+async function revealRow(dataset: Dataset, view: RunView, rowId: string): Promise<void> {
+  const brief = view.row(rowId);
+  if (!brief) return;
+  await dataset.reread();
+  const row = dataset.index.find(brief);
+  if (row) await revealLine(dataset.uri, row.line, true);
+  else showInfo(`The row that stood on line ${brief.line} is no longer in the dataset.`);
+}
+
+/** Keeps the panel in step with the edits and the cursor in its dataset. */
+export function followEditor(panel: ResultsPanel, datasets: Datasets): vscode.Disposable {
+  const selectRowAtCursor = async (editor: vscode.TextEditor): Promise<void> => {
+    const dataset = datasets.get(editor.document.uri);
+    await dataset.ready();
+    const row = dataset.index.at(editor.selection.active.line + 1);
+    const briefs = (row ? [row.id, ...row.pastIds] : []).map((id) => panel.shown?.view.row(id));
+    const brief = briefs.find((one) => one && dataset.index.find(one) === row);
+    if (brief) panel.selectRow(brief.id);
+  };
+
+  return vscode.Disposable.from(
+    datasets.onDidRead(({ uri }) => {
+      if (isSameUri(panel.shown?.dataset, uri)) panel.refresh();
+    }),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {
+      // A jump from the panel moves the cursor too, but leaves the focus there.
+      const isActive = textEditor === vscode.window.activeTextEditor;
+      if (isActive && isSameUri(panel.shown?.dataset, textEditor.document.uri)) {
+        void selectRowAtCursor(textEditor);
+      }
+    }),
+  );
+}

@@ -1,0 +1,70 @@
+import * as vscode from "vscode";
+import type { RunOverview } from "../core/runs/view";
+import {
+  describeCoverage,
+  formatCount,
+  formatInterval,
+  formatScore,
+  OFFLINE_NOTICE,
+} from "../core/runs/wording";
+import type { Dataset } from "./datasets/dataset";
+import type { Datasets } from "./datasets/datasets";
+import { nameOf } from "./documents";
+import { isOffline } from "./marks/row-labels";
+import { throttled } from "./timing";
+
+const UPDATE_INTERVAL_MS = 250;
+
+/** Shows the run under way, or else the last result of the dataset in view. */
+export function registerStatusBar(
+  datasets: Datasets,
+  inView: () => Dataset | undefined,
+): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("results", vscode.StatusBarAlignment.Left);
+  item.name = "JudgeLens";
+  let wasBusy = false;
+
+  const update = throttled(() => {
+    const busy = datasets.all.some((dataset) => dataset.isBusy);
+    if (busy !== wasBusy) void vscode.commands.executeCommand("setContext", "judgelens.busy", busy);
+    wasBusy = busy;
+
+    const dataset = datasets.all.find(({ running }) => running) ?? inView();
+    const overview = dataset?.history.newest?.overview();
+    if (!dataset || !overview) return item.hide();
+    item.text = describe(overview);
+    item.tooltip = explain(nameOf(dataset.uri), overview);
+    item.command = { title: "", command: "judgelens.showResults", arguments: [dataset.uri] };
+    item.show();
+  }, UPDATE_INTERVAL_MS);
+
+  return vscode.Disposable.from(
+    item,
+    update,
+    datasets.onDidChange(() => update.request()),
+    vscode.window.onDidChangeActiveTextEditor(() => update.request()),
+  );
+}
+
+function describe({ header: { settings }, state, summary }: RunOverview): string {
+  if (state === "running") {
+    const finished = formatCount(summary.rows - summary.skipped);
+    return `$(loading~spin) Judging ${finished} of ${formatCount(summary.rows)}`;
+  }
+  const coverage = describeCoverage(summary);
+  if (summary.score === null) return `$(law) ${coverage}`;
+  const result = summary.wins
+    ? `B ${summary.wins.b}, A ${summary.wins.a}, tied ${summary.wins.tie}`
+    : `${formatScore(summary.score, settings.scale)} / ${settings.scale.max}`;
+  return `$(law) ${result} · ${coverage}${isOffline(settings) ? " · offline heuristic" : ""}`;
+}
+
+function explain(name: string, { header: { settings }, summary }: RunOverview): string {
+  const lines = [`JudgeLens: ${name}, judged by ${settings.judge.model}.`];
+  if (summary.interval && !summary.wins) {
+    const interval = formatInterval(summary.interval, (end) => formatScore(end, settings.scale));
+    lines.push(`95% interval: ${interval}.`);
+  }
+  if (isOffline(settings)) lines.push(OFFLINE_NOTICE);
+  return [...lines, "Click to show the results."].join("\n");
+}

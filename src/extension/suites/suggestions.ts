@@ -1,0 +1,79 @@
+import { cursorPath, ITEM, type Step } from "./cursor-path";
+
+/** The parts of JSON Schema that completion reads. */
+interface Schema {
+  description?: string;
+  type?: string;
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+  items?: Schema;
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  enum?: unknown[];
+  const?: unknown;
+  examples?: unknown[];
+}
+
+export interface Suggestion {
+  label: string;
+  text: string;
+  isKey: boolean;
+  description?: string;
+  /** For a key: whether there are values to suggest next. */
+  hasValues?: boolean;
+}
+
+interface Suggestions {
+  /** The text that a suggestion replaces. */
+  start: number;
+  end: number;
+  suggestions: Suggestion[];
+}
+
+/** The keys and values that the schema allows at an offset in a YAML text. */
+export function suggestAt(text: string, offset: number, schema: Schema): Suggestions {
+  const cursor = cursorPath(text, offset);
+  if (!cursor) return { start: offset, end: offset, suggestions: [] };
+  const { start, end, path, expects, siblings } = cursor;
+
+  const schemas = path.reduce(descend, variantsOf(schema));
+  const colon = text[end] === ":" ? "" : ": ";
+  const suggestions = [
+    ...(expects === "value" ? [] : keysOf(schemas, colon)),
+    ...(expects === "key" ? [] : valuesOf(schemas)),
+  ];
+  return { start, end, suggestions: suggestions.filter(({ label }) => !siblings.includes(label)) };
+}
+
+function variantsOf(schema: Schema): Schema[] {
+  return [schema, ...[...(schema.anyOf ?? []), ...(schema.oneOf ?? [])].flatMap(variantsOf)];
+}
+
+function descend(schemas: Schema[], step: Step): Schema[] {
+  return schemas.flatMap(({ items, properties, additionalProperties }) => {
+    const child = step === ITEM ? items : (properties?.[step] ?? additionalProperties);
+    return typeof child === "object" ? variantsOf(child) : [];
+  });
+}
+
+function keysOf(schemas: Schema[], colon: string): Suggestion[] {
+  const properties = new Map(schemas.flatMap((schema) => Object.entries(schema.properties ?? {})));
+  return [...properties].map(([label, schema]) => ({
+    label,
+    text: label + colon,
+    isKey: true,
+    description: schema.description,
+    hasValues: colon !== "" && valuesOf(variantsOf(schema)).length > 0,
+  }));
+}
+
+function valuesOf(schemas: Schema[]): Suggestion[] {
+  const values = schemas.flatMap((schema) => [
+    ...(schema.enum ?? []),
+    ...(schema.examples ?? []),
+    ...(schema.type === "boolean" ? [true, false] : []),
+    schema.const,
+  ]);
+  const scalars = values.filter((value) => value !== undefined && typeof value !== "object");
+  return [...new Set(scalars.map(String))].map((label) => ({ label, text: label, isKey: false }));
+}

@@ -1,0 +1,46 @@
+import * as vscode from "vscode";
+import { UserError } from "../core/errors";
+import type { LineSpan } from "./datasets/line-spans";
+import { DATASET_SELECTOR, isSameUri, matches, nameOf, openDocument } from "./documents";
+import { DATASET_EXTENSIONS, isDatasetName, isSuiteName } from "./file-kinds";
+
+function isOurs(uri: vscode.Uri): boolean {
+  const document = openDocument(uri);
+  if (document && matches(DATASET_SELECTOR, document)) return true;
+  return uri.scheme === "file" && (isDatasetName(uri.path) || isSuiteName(uri.path));
+}
+
+/** The dataset or suite that a command is about: the one clicked, the one in view, or one picked. */
+export async function targetOf(
+  clicked: unknown,
+  shown: vscode.Uri | undefined,
+): Promise<vscode.Uri> {
+  if (clicked instanceof vscode.Uri) {
+    if (isOurs(clicked)) return clicked;
+    throw new UserError(`${nameOf(clicked)} is not a JSONL dataset or a suite on disk.`);
+  }
+  // A file that is too big for the editor has a tab, but no text editor.
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  const active =
+    input instanceof vscode.TabInputText ? input.uri : vscode.window.activeTextEditor?.document.uri;
+  if (active && isOurs(active)) return active;
+  if (shown && input instanceof vscode.TabInputWebview) return shown;
+
+  const picked = await vscode.window.showOpenDialog({
+    title: "Choose a dataset",
+    filters: { Datasets: DATASET_EXTENSIONS },
+  });
+  if (!picked?.[0]) throw new vscode.CancellationError();
+  return picked[0];
+}
+
+/** Undefined unless the active editor shows this file with some text selected. */
+export function selectedLines(uri: vscode.Uri): LineSpan[] | undefined {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor || !isSameUri(editor.document.uri, uri)) return undefined;
+  const spans = editor.selections
+    .filter((selection) => !selection.isEmpty)
+    // Selecting whole lines leaves the cursor at the start of the next.
+    .map(({ start, end }): LineSpan => [start.line + 1, end.line + (end.character > 0 ? 1 : 0)]);
+  return spans.length > 0 ? spans : undefined;
+}

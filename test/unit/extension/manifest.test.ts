@@ -1,0 +1,31 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { DATASET_EXTENSIONS, SUITE_EXTENSION } from "../../../src/extension/file-kinds";
+import { MARKS } from "../../../src/extension/marks/row-labels";
+
+const { contributes } = JSON.parse(readFileSync("package.json", "utf8"));
+
+describe("the extension's manifest", () => {
+  for (const menu of ["explorer/context", "editor/context", "editor/title/context"]) {
+    it(`offers Evaluate in ${menu} for our files alone`, () => {
+      const [, source, flags] = /resourceFilename =~ \/(.+?)\/(\w*)/.exec(
+        contributes.menus[menu][0].when,
+      )!;
+      const pattern = new RegExp(source, flags);
+      for (const ending of [...DATASET_EXTENSIONS, SUITE_EXTENSION]) {
+        assert.match(`data.${ending}`, pattern);
+      }
+      for (const name of ["package.json", "ci.yaml"]) assert.doesNotMatch(name, pattern);
+    });
+  }
+
+  it("lets no workspace choose the judge's address or lift the spending limit", () => {
+    for (const name of ["judge", "baseUrl", "confirmAboveCalls"]) {
+      assert.equal(contributes.configuration.properties[`judgelens.${name}`].scope, "application");
+    }
+  });
+
+  it("has an icon for every gutter mark", () => {
+    for (const mark of MARKS) assert.ok(existsSync(`media/gutter/${mark}.svg`), mark);
+  });
+});
