@@ -79,12 +79,11 @@ export type ResultOf<Method extends PanelRequest["method"]> = Method extends key
 
 export type PanelResult = ResultOf<PanelRequest["method"]>;
 
+/** Each new snapshot also means that the rows which the page holds may be out of date. */
 export interface RunSnapshot {
   overview: RunOverview;
   /** The dataset's URI. */
   dataset: string;
-  /** Grows whenever rows that the page holds may be out of date. */
-  revision: number;
 }
 
 export type HostEvent =

@@ -8,7 +8,6 @@ const PAUSE_MS_PER_ROW = 0.015;
 
 /** Serves one run to the page: says when it has changed, and answers the page's requests. */
 export class RunFeed {
-  private revision = 0;
   private rowsChanged = false;
   private timer: NodeJS.Timeout | undefined;
   private listing: { key: string; rows: Promise<RowBrief[]> } | undefined;
@@ -24,7 +23,7 @@ export class RunFeed {
 
   snapshot(): RunSnapshot {
     const { view, dataset } = this.shown;
-    return { overview: view.overview(), dataset: dataset.toString(), revision: this.revision };
+    return { overview: view.overview(), dataset: dataset.toString() };
   }
 
   /** The rows are the same, but which of them are stale may have changed. */
@@ -76,12 +75,11 @@ export class RunFeed {
       if (this.rowsChanged) this.listing = undefined;
       this.rowsChanged = false;
       this.timer = undefined;
-      this.revision += 1;
       this.onUpdate();
     }, pause);
   }
 
-  /** All pages of one revision come from one listing, so no row shows twice or goes missing. */
+  /** All pages of one update come from one listing, so no row shows twice or goes missing. */
   private list(query: RowQuery): Promise<RowBrief[]> {
     const key = JSON.stringify([query.sort, query.filter, query.search]);
     if (this.listing?.key !== key) {

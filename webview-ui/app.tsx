@@ -1,0 +1,80 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { PanelRequest, RunSnapshot } from "../src/protocol/messages";
+import { messageOf } from "../src/protocol/results";
+import { Button } from "./components/button";
+import { Notice } from "./components/notice";
+import { Placeholder } from "./components/placeholder";
+import { ask, editor, onHostEvent } from "./host";
+import { PanelContext } from "./panel-context";
+import { ResultsView } from "./results/results-view";
+import { Summary } from "./summary/summary";
+import { TitleBar } from "./summary/title-bar";
+import { ALL_ROWS, useViewState, type ViewState } from "./view-state";
+
+/** A new run of the same dataset keeps the user's place; another dataset starts afresh. */
+function stateFor({ dataset, overview }: RunSnapshot, state: ViewState): Partial<ViewState> {
+  const saved = { dataset, runId: overview.header.runId };
+  if (dataset === state.dataset) return saved;
+  return { ...saved, rowId: undefined, query: { sort: "worst", ...ALL_ROWS } };
+}
+
+export function App(): VNode {
+  const [state, changeState] = useViewState();
+  const [run, setRun] = useState<RunSnapshot>();
+  const [absence, setAbsence] = useState<string>();
+  const [failure, setFailure] = useState<string>();
+
+  useLayoutEffect(() => {
+    const stopListening = onHostEvent((event) => {
+      switch (event.type) {
+        case "run":
+          changeState((old) => stateFor(event.run, old));
+          return setRun(event.run);
+        case "no-run":
+          return setAbsence(event.reason);
+        case "select":
+          return changeState({ rowId: event.rowId });
+      }
+    });
+    editor.postMessage({ type: "ready" });
+    return stopListening;
+  }, [changeState]);
+
+  async function act(request: PanelRequest): Promise<void> {
+    setFailure(undefined);
+    await ask(request).catch((error: unknown) => setFailure(messageOf(error)));
+  }
+
+  if (!run) {
+    if (absence === undefined)
+      return <Placeholder icon="loading">Loading the results…</Placeholder>;
+    return (
+      <Placeholder icon="law">
+        <p>{absence}</p>
+        <p>
+          Right-click a dataset and choose <strong>Evaluate with JudgeLens</strong>.
+        </p>
+      </Placeholder>
+    );
+  }
+
+  const { settings, runId } = run.overview.header;
+  return (
+    <PanelContext.Provider value={{ run, settings, state, changeState, act }}>
+      <main class="panel" data-mode={settings.mode}>
+        <TitleBar />
+        {failure !== undefined && (
+          <Notice
+            kind="error"
+            action={<Button onClick={() => setFailure(undefined)}>Dismiss</Button>}
+          >
+            {failure}
+          </Notice>
+        )}
+        <Summary />
+        <ResultsView key={runId} />
+      </main>
+    </PanelContext.Provider>
+  );
+}

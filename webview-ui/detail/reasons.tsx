@@ -1,0 +1,37 @@
+import type { VNode } from "preact";
+import type { Assessment } from "../../src/protocol/results";
+import { Icon } from "../components/icon";
+import { MODE_VIEWS } from "../modes/mode-views";
+import { usePanel } from "../panel-context";
+
+export function Reasons({ assessment }: { assessment: Assessment }): VNode {
+  const { settings } = usePanel();
+  const { scoreOf } = MODE_VIEWS[settings.mode];
+  const weighted = new Set(settings.criteria.map(({ weight }) => weight)).size > 1;
+  return (
+    <ul class="reasons">
+      {settings.criteria.map((criterion) => {
+        const scored = assessment.criteria[criterion.name];
+        if (!scored) return null;
+        return (
+          <li key={criterion.name}>
+            <div class="reason-heading">
+              <span class="ellipsis" title={criterion.description}>
+                <strong>{criterion.name}</strong>
+                {weighted && <span class="muted"> ×{criterion.weight}</span>}
+              </span>
+              {scoreOf(criterion, scored)}
+            </div>
+            <p dir="auto">{scored.reason}</p>
+          </li>
+        );
+      })}
+      {assessment.feedback && (
+        <li class="feedback">
+          <Icon name="lightbulb" label="Feedback" />
+          <p dir="auto">{assessment.feedback}</p>
+        </li>
+      )}
+    </ul>
+  );
+}

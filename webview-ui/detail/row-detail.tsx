@@ -1,0 +1,47 @@
+import type { VNode } from "preact";
+import type { ShownDetail } from "../../src/protocol/messages";
+import { Placeholder } from "../components/placeholder";
+import { MODE_VIEWS } from "../modes/mode-views";
+import { usePanel } from "../panel-context";
+import { DetailHeader } from "./detail-header";
+import { EarlierVerdicts } from "./earlier-verdicts";
+import { Exchanges } from "./exchanges";
+import { Inputs } from "./inputs";
+import { RowNotices } from "./row-notices";
+import { useDetail } from "./use-detail";
+import { VerdictSections } from "./verdict-sections";
+
+function Detail({ brief, records: [record, ...earlier] }: ShownDetail): VNode {
+  const { Answers } = MODE_VIEWS[usePanel().settings.mode];
+  const { content, outcome, exchanges } = record;
+  return (
+    <article class="detail" aria-label="Row detail">
+      <DetailHeader row={brief} label={content.label} />
+      <RowNotices row={brief} outcome={outcome} />
+      <Inputs content={content} />
+      <Answers content={content} />
+      {outcome.status === "scored" && <VerdictSections verdict={outcome.verdict} />}
+      {earlier.length > 0 && <EarlierVerdicts records={earlier} hash={record.hash} />}
+      {exchanges.length > 0 && <Exchanges exchanges={exchanges} />}
+    </article>
+  );
+}
+
+export function RowDetailPane(): VNode {
+  const running = usePanel().run.overview.state === "running";
+  const loaded = useDetail();
+  if (!loaded) {
+    return <Placeholder icon="inspect">Select a row to see the judge's reasons.</Placeholder>;
+  }
+  if ("failure" in loaded) {
+    return (
+      <Placeholder icon="error">
+        <p>The row could not be read: {loaded.failure}</p>
+        <p>Press Run to store it anew.</p>
+      </Placeholder>
+    );
+  }
+  if (loaded.detail) return <Detail key={loaded.detail.brief.id} {...loaded.detail} />;
+  if (running) return <Placeholder icon="loading">This row has no verdict yet.</Placeholder>;
+  return <Placeholder icon="inspect">This row is not in the run. Select another.</Placeholder>;
+}

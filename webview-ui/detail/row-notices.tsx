@@ -1,0 +1,45 @@
+import type { VNode } from "preact";
+import type { ListedRow } from "../../src/protocol/messages";
+import type { RowRecord } from "../../src/protocol/results";
+import { Notice } from "../components/notice";
+
+type Outcome = RowRecord["outcome"];
+
+export function OutcomeNotices({ outcome }: { outcome: Outcome }): VNode {
+  if (outcome.status === "error") return <Notice kind="error">{outcome.error.message}</Notice>;
+  if (outcome.status !== "scored") return <Notice kind="info">{outcome.reason}</Notice>;
+  return (
+    <>
+      {outcome.verdict.warnings.map(({ message }) => (
+        <Notice key={message} kind="warning">
+          {message}
+        </Notice>
+      ))}
+      {outcome.verdict.notes.map((note) => (
+        <Notice key={note} kind="info">
+          {note}
+        </Notice>
+      ))}
+    </>
+  );
+}
+
+export function RowNotices({ row, outcome }: { row: ListedRow; outcome: Outcome }): VNode {
+  return (
+    <>
+      {row.stale && (
+        <Notice kind="warning">
+          <strong>Stale.</strong> The row has changed since this verdict. Re-judge it to score the
+          new text.
+        </Notice>
+      )}
+      {row.flipped && (
+        <Notice kind="warning">
+          <strong>Flipped.</strong> The judge's {row.draws} verdicts on this same text disagree, so
+          trust none of them alone.
+        </Notice>
+      )}
+      <OutcomeNotices outcome={outcome} />
+    </>
+  );
+}

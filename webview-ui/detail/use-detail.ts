@@ -1,0 +1,32 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import type { ShownDetail } from "../../src/protocol/messages";
+import { messageOf } from "../../src/protocol/results";
+import { ask } from "../host";
+import { usePanel } from "../panel-context";
+
+type Loaded = { detail: ShownDetail | null } | { failure: string };
+
+/** The selected row's detail. The last one stays on show until the next has come. */
+export function useDetail(): Loaded | undefined {
+  const { run, state } = usePanel();
+  const { rowId } = state;
+  const [loaded, setLoaded] = useState<Loaded>();
+  const sent = useRef(0);
+  const received = useRef(0);
+
+  useEffect(() => {
+    if (rowId === undefined) return;
+    const turn = ++sent.current;
+    function accept(answer: Loaded): void {
+      if (turn < received.current) return;
+      received.current = turn;
+      setLoaded(answer);
+    }
+    ask({ method: "detail", rowId }).then(
+      (detail) => accept({ detail }),
+      (error: unknown) => accept({ failure: messageOf(error) }),
+    );
+  }, [run, rowId]);
+
+  return rowId === undefined ? undefined : loaded;
+}

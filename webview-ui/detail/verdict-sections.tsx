@@ -1,0 +1,62 @@
+import type { VNode } from "preact";
+import { type Assessment, type Judgment, plural, type Verdict } from "../../src/protocol/results";
+import { Disclosure } from "../components/disclosure";
+import { Section } from "../components/section";
+import { MODE_VIEWS } from "../modes/mode-views";
+import { usePanel } from "../panel-context";
+import { RowBadge } from "../results/row-badge";
+import { Reasons } from "./reasons";
+
+const ORDER_TITLES = { ab: "A shown first", ba: "B shown first" };
+
+function titleOf({ sample, order }: Judgment, samples: number): string {
+  const parts = [samples > 1 && `Sample ${sample + 1}`, order && ORDER_TITLES[order]];
+  return parts.filter(Boolean).join(", ");
+}
+
+export function AssessmentTitle(props: { title: string; assessment: Assessment }): VNode {
+  const { settings } = usePanel();
+  return (
+    <>
+      <span class="ellipsis">{props.title}</span>
+      <RowBadge {...MODE_VIEWS[settings.mode].badge(props.assessment, settings)} />
+    </>
+  );
+}
+
+function Judgments({ verdict: { samples, judgments } }: { verdict: Verdict }): VNode {
+  const { settings } = usePanel();
+  const { requested, scores, spread } = samples;
+  const count = requested > 1 && (
+    <span class="muted">
+      {scores.length} of {plural(requested, "sample")}
+    </span>
+  );
+  return (
+    <Section title={requested > 1 ? "Samples" : "Both orders"} aside={count}>
+      {spread !== null && (
+        <p class="muted">{MODE_VIEWS[settings.mode].describeSamples(scores, spread, settings)}</p>
+      )}
+      {judgments.map((judgment) => {
+        const title = titleOf(judgment, requested);
+        return (
+          <Disclosure key={title} title={<AssessmentTitle title={title} assessment={judgment} />}>
+            <Reasons assessment={judgment} />
+          </Disclosure>
+        );
+      })}
+    </Section>
+  );
+}
+
+export function VerdictSections({ verdict }: { verdict: Verdict }): VNode {
+  const hasSeveral = verdict.judgments.length > 1 || verdict.samples.requested > 1;
+  return (
+    <>
+      <Section title="Reasons">
+        <Reasons assessment={verdict} />
+      </Section>
+      {hasSeveral && <Judgments verdict={verdict} />}
+    </>
+  );
+}

@@ -1,0 +1,10 @@
+import "@vscode/codicons/dist/codicon.css";
+import "./styles/base.css";
+import "./styles/controls.css";
+import "./styles/summary.css";
+import "./styles/results.css";
+import "./styles/detail.css";
+import { render } from "preact";
+import { App } from "./app";
+
+render(<App />, document.body);

@@ -1,0 +1,35 @@
+import type { ComponentChildren, FunctionComponent } from "preact";
+import type {
+  Assessment,
+  Criterion,
+  JudgingSettings,
+  RowContent,
+  Winner,
+} from "../../src/protocol/results";
+import type { Tone } from "../components/icon";
+
+export type Grade = Pick<Assessment, "score" | "pass"> & { winner?: Winner };
+
+/** A row's outcome at a glance. */
+export interface Badge {
+  icon: string;
+  tone: Tone;
+  text: string;
+  /** What the icon says, where the text does not. */
+  meaning?: string;
+}
+
+/** All that the panel shows differently from one mode to the next. */
+export interface ModeView {
+  MainFigure: FunctionComponent;
+  Distribution: FunctionComponent;
+  /** The answers that were judged. */
+  Answers: FunctionComponent<{ content: RowContent }>;
+  describePass: (settings: JudgingSettings) => string;
+  badge: (grade: Grade, settings: JudgingSettings) => Badge;
+  /** How a criterion's mean over the run is written. */
+  meanOf: (criterion: Criterion) => { format: (score: number) => string; unit: string };
+  /** A criterion's score in one verdict. */
+  scoreOf: (criterion: Criterion, scored: Assessment["criteria"][string]) => ComponentChildren;
+  describeSamples: (scores: number[], spread: number, settings: JudgingSettings) => string;
+}

@@ -1,0 +1,98 @@
+import type { VNode } from "preact";
+import {
+  formatCount,
+  formatPercent,
+  formatScore,
+  type RowContent,
+  type Winner,
+  WINNER_TITLES,
+} from "../../src/protocol/results";
+import { TextPair } from "../detail/text-pair";
+import { usePanel } from "../panel-context";
+import { Figure } from "../summary/figure";
+import type { Badge, ModeView } from "./mode-view";
+
+const WINNERS: Winner[] = ["a", "tie", "b"];
+
+const SCORES: Record<Winner, number> = { a: 0, tie: 0.5, b: 1 };
+
+const LOOKS: Record<Winner, Pick<Badge, "icon" | "tone">> = {
+  a: { icon: "close", tone: "bad" },
+  tie: { icon: "dash", tone: "muted" },
+  b: { icon: "check", tone: "good" },
+};
+
+function MainFigure(): VNode {
+  const { score, interval } = usePanel().run.overview.summary;
+  return (
+    <Figure
+      label="B's win rate"
+      meaning="Rows in which B beats A, with a tie as half a win"
+      value={score}
+      interval={interval}
+      format={formatPercent}
+    />
+  );
+}
+
+function Distribution(): VNode | null {
+  const { wins } = usePanel().run.overview.summary;
+  if (!wins) return null;
+  return (
+    <div class="wins" role="group" aria-label="Winners">
+      <div class="wins-bar" aria-hidden="true">
+        {WINNERS.filter((winner) => wins[winner] > 0).map((winner) => (
+          <span key={winner} class={`wins-${winner}`} style={{ flexGrow: wins[winner] }} />
+        ))}
+      </div>
+      <div class="wins-legend">
+        {WINNERS.map((winner) => (
+          <span key={winner}>
+            <span class={`swatch wins-${winner}`} />
+            {WINNER_TITLES[winner]} <strong>{formatCount(wins[winner])}</strong>
+          </span>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+function Answers({ content }: { content: RowContent }): VNode {
+  return (
+    <TextPair
+      base={{ title: "Answer A", model: content.model_a, text: content.output_a }}
+      candidate={{ title: "Answer B", model: content.model_b, text: content.output_b }}
+    />
+  );
+}
+
+export const pairwiseView: ModeView = {
+  MainFigure,
+  Distribution,
+  Answers,
+
+  describePass: () => "Rows in which B wins or ties",
+
+  badge: ({ winner = "tie" }) => ({ ...LOOKS[winner], text: WINNER_TITLES[winner] }),
+
+  meanOf: () => ({ format: formatPercent, unit: "B" }),
+
+  scoreOf: ({ scale }, { a, b }) =>
+    a !== undefined &&
+    b !== undefined && (
+      <span class="number">
+        <span class={a > b ? "ahead" : "muted"}>A {formatScore(a, scale)}</span>
+        <span class="muted"> · </span>
+        <span class={b > a ? "ahead" : "muted"}>B {formatScore(b, scale)}</span>
+        <span class="muted"> / {scale.max}</span>
+      </span>
+    ),
+
+  describeSamples(scores, spread) {
+    const votes = WINNERS.map((winner) => {
+      const count = scores.filter((score) => score === SCORES[winner]).length;
+      return `${WINNER_TITLES[winner]} ${count}`;
+    });
+    return `Votes: ${votes.join(", ")} · spread ±${spread.toFixed(2)}`;
+  },
+};

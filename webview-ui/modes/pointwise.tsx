@@ -1,0 +1,98 @@
+import type { VNode } from "preact";
+import { formatScore, plural, type RowContent } from "../../src/protocol/results";
+import { cssPercent, Meter } from "../components/meter";
+import { TextPair } from "../detail/text-pair";
+import { TextSection } from "../detail/text-section";
+import { usePanel } from "../panel-context";
+import { Figure } from "../summary/figure";
+import type { ModeView } from "./mode-view";
+
+function MainFigure(): VNode {
+  const { run, settings } = usePanel();
+  const { score, interval } = run.overview.summary;
+  return (
+    <Figure
+      label="Mean score"
+      meaning="The mean of the scored rows"
+      value={score}
+      interval={interval}
+      unit={`/ ${settings.scale.max}`}
+      format={(value) => formatScore(value, settings.scale)}
+    />
+  );
+}
+
+function Distribution(): VNode {
+  const { run, settings } = usePanel();
+  const { scale, passMark } = settings;
+  const counts = run.overview.summary.distribution;
+  const tallest = Math.max(...counts, 1);
+  const edge = (band: number): string => formatScore(band / counts.length, scale);
+  return (
+    <div class="histogram" role="group" aria-label="Distribution of scores">
+      <div class="histogram-bands">
+        {counts.map((count, band) => {
+          const label = `${edge(band)} to ${edge(band + 1)}: ${plural(count, "row")}`;
+          return (
+            <span key={band} class="histogram-band" role="img" aria-label={label} title={label}>
+              {count > 0 && <span style={{ height: cssPercent(count / tallest) }} />}
+            </span>
+          );
+        })}
+        <span class="histogram-mark" style={{ left: cssPercent(passMark) }} />
+      </div>
+      <div class="histogram-axis">
+        <span>{scale.min}</span>
+        <span class="histogram-pass" style={{ "--at": cssPercent(passMark) }}>
+          pass {formatScore(passMark, scale)}
+        </span>
+        <span>{scale.max}</span>
+      </div>
+    </div>
+  );
+}
+
+function Answers({ content }: { content: RowContent }): VNode {
+  const [reference, ...others] = [content.reference ?? []].flat();
+  const output = { title: "Output", model: content.model, text: content.output };
+  if (reference === undefined) return <TextSection {...output} />;
+  return (
+    <>
+      <TextPair base={{ title: "Reference", text: reference }} candidate={output} />
+      {others.map((text, index) => (
+        <TextSection key={index} title={`Reference ${index + 2}`} text={text} />
+      ))}
+    </>
+  );
+}
+
+export const pointwiseView: ModeView = {
+  MainFigure,
+  Distribution,
+  Answers,
+
+  describePass: ({ passMark, scale }) => `Rows that score ${formatScore(passMark, scale)} or more`,
+
+  badge: ({ score, pass }, { scale }) => ({
+    text: formatScore(score, scale),
+    ...(pass
+      ? { icon: "check", tone: "good", meaning: "Pass" }
+      : { icon: "close", tone: "bad", meaning: "Fail" }),
+  }),
+
+  meanOf: ({ scale }) => ({ format: (score) => formatScore(score, scale), unit: `/ ${scale.max}` }),
+
+  scoreOf: ({ scale }, { score }) => (
+    <>
+      <Meter share={score} />
+      <span class="number">
+        {formatScore(score, scale)} <span class="muted">/ {scale.max}</span>
+      </span>
+    </>
+  ),
+
+  describeSamples(scores, spread, { scale }) {
+    const shown = scores.map((score) => formatScore(score, scale)).join(", ");
+    return `Scores ${shown} · spread ±${(spread * (scale.max - scale.min)).toFixed(2)}`;
+  },
+};

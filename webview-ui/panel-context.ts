@@ -1,0 +1,23 @@
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { PanelRequest, RunSnapshot } from "../src/protocol/messages";
+import type { JudgingSettings } from "../src/protocol/results";
+import type { ChangeState, ViewState } from "./view-state";
+
+/** What every view of a run has at hand. */
+export interface Panel {
+  run: RunSnapshot;
+  settings: JudgingSettings;
+  state: ViewState;
+  changeState: ChangeState;
+  /** Asks the host to do something, and shows the failure if there is one. */
+  act: (request: PanelRequest) => Promise<void>;
+}
+
+export const PanelContext = createContext<Panel | undefined>(undefined);
+
+export function usePanel(): Panel {
+  const panel = useContext(PanelContext);
+  if (!panel) throw new Error("A view was rendered without a run.");
+  return panel;
+}

@@ -1,0 +1,90 @@
+import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { formatCount, messageOf, plural } from "../../src/protocol/results";
+import { Button } from "../components/button";
+import { Placeholder } from "../components/placeholder";
+import { usePanel } from "../panel-context";
+import { ALL_ROWS } from "../view-state";
+import type { PageCache } from "./page-cache";
+import { optionId, RowItem } from "./row-item";
+import { useRows } from "./use-rows";
+import { useSelection } from "./use-selection";
+import { ROW_HEIGHT, useVirtualizer } from "./use-virtualizer";
+
+function ListStatus({ rows }: { rows: PageCache }): VNode | null {
+  const { run, state, changeState } = usePanel();
+  const { query } = state;
+  const narrowed = query.filter !== "all" || query.search !== "";
+  const showAll = (
+    <Button onClick={() => changeState({ query: { ...query, ...ALL_ROWS } })}>Show all rows</Button>
+  );
+
+  if (rows.failure !== undefined) {
+    return (
+      <Placeholder icon="error">
+        <p>The rows could not be read: {messageOf(rows.failure)}</p>
+        <Button onClick={() => rows.expire()}>Try again</Button>
+      </Placeholder>
+    );
+  }
+  if (rows.total === undefined) return <Placeholder icon="loading">Loading the rows…</Placeholder>;
+  if (narrowed) {
+    return (
+      <p class="list-count" role="status">
+        <span>
+          {formatCount(rows.total)} of {plural(run.overview.summary.rows, "row")}
+        </span>
+        {showAll}
+      </p>
+    );
+  }
+  if (rows.total > 0) return null;
+  if (run.overview.state === "running") {
+    return <Placeholder icon="loading">Waiting for the first verdict…</Placeholder>;
+  }
+  return <Placeholder icon="list-flat">No row was judged. Press Run to start.</Placeholder>;
+}
+
+export function RowList(): VNode {
+  const { rowId } = usePanel().state;
+  const { rows, isCurrent } = useRows();
+  const total = rows.failure === undefined ? (rows.total ?? 0) : 0;
+  const scroller = useRef<HTMLDivElement>(null);
+  const virtualizer = useVirtualizer(scroller, total);
+  const rendered = virtualizer.getVirtualIndexes();
+
+  const first = rendered[0] ?? 0;
+  const last = rendered.at(-1) ?? 0;
+  useEffect(() => rows.want(first, last), [rows, first, last]);
+
+  const onKeyDown = useSelection({
+    rows,
+    rendered,
+    scrollTo: (position) => virtualizer.scrollToIndex(position),
+    rowsInSight: () => Math.max(1, Math.floor((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT)),
+  });
+  const selected = rendered.find((index) => rowId !== undefined && rows.at(index)?.id === rowId);
+
+  return (
+    <div class="list-pane">
+      <ListStatus rows={rows} />
+      <div
+        ref={scroller}
+        class={total > 0 ? "list" : "list empty"}
+        role="listbox"
+        aria-label="Rows"
+        aria-busy={!isCurrent}
+        aria-activedescendant={selected === undefined ? undefined : optionId(selected)}
+        tabIndex={total > 0 ? 0 : -1}
+        onKeyDown={onKeyDown}
+      >
+        <div role="presentation" style={{ height: `${total * ROW_HEIGHT}px` }}>
+          {rendered.map((index) => {
+            const row = rows.at(index);
+            return row && <RowItem key={index} row={row} position={index} total={total} />;
+          })}
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import { useEffect, useRef } from "preact/hooks";
+import { ask } from "../host";
+import { usePanel } from "../panel-context";
+import { positionAfterKey } from "./list-keys";
+import type { PageCache } from "./page-cache";
+
+interface List {
+  rows: PageCache;
+  /** The positions that are rendered. */
+  rendered: number[];
+  scrollTo: (position: number) => void;
+  rowsInSight: () => number;
+}
+
+/** Keeps the selected row in sight, and returns the list's handler for keys. */
+export function useSelection(list: List): (event: KeyboardEvent) => void {
+  const { run, state, changeState, act } = usePanel();
+  const { rows, rendered, scrollTo } = list;
+  const { query, rowId } = state;
+  const running = run.overview.state === "running";
+  /** Where the selected row was last seen, or -1. */
+  const position = useRef(-1);
+  /** Where a key has sent the selection, until the row there has loaded. */
+  const target = useRef<number | undefined>(undefined);
+
+  function selectTarget(): void {
+    const row = target.current === undefined ? undefined : rows.at(target.current);
+    if (!row || target.current === undefined) return;
+    position.current = target.current;
+    target.current = undefined;
+    changeState({ rowId: row.id });
+  }
+
+  useEffect(() => {
+    position.current = rendered.find((index) => rows.at(index)?.id === rowId) ?? position.current;
+    // Rows reorder while a run goes on, so the first is chosen only at its end.
+    if (rowId === undefined && !running) target.current ??= 0;
+    selectTarget();
+  });
+
+  useEffect(() => {
+    position.current = -1;
+    target.current = undefined;
+    scrollTo(0);
+  }, [rows]);
+
+  const loaded = rows.total !== undefined;
+  useEffect(() => {
+    if (rowId === undefined || !loaded) return;
+    let current = true;
+    ask({ method: "position", query, rowId }).then(
+      (found) => {
+        if (!current || target.current !== undefined) return;
+        position.current = found ?? -1;
+        if (found !== null) scrollTo(found);
+      },
+      // The list asks the same query, and shows the failure.
+      () => undefined,
+    );
+    return () => void (current = false);
+  }, [rows, loaded, rowId, running]);
+
+  return (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if ((event.key === "Enter" || event.key === " ") && rowId !== undefined) {
+      event.preventDefault();
+      void act({ method: "reveal", rowId });
+      return;
+    }
+    const size = { total: rows.total ?? 0, rowsInSight: list.rowsInSight() };
+    const next = positionAfterKey(event.key, target.current ?? position.current, size);
+    if (next === undefined) return;
+    event.preventDefault();
+    target.current = next;
+    scrollTo(next);
+    selectTarget();
+  };
+}

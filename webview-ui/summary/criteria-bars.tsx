@@ -1,0 +1,32 @@
+import type { VNode } from "preact";
+import { type Criterion, formatInterval } from "../../src/protocol/results";
+import { Meter } from "../components/meter";
+import { MODE_VIEWS } from "../modes/mode-views";
+import { usePanel } from "../panel-context";
+
+function CriterionBar({ criterion }: { criterion: Criterion }): VNode | null {
+  const { run, settings } = usePanel();
+  const mean = run.overview.summary.criteria[criterion.name];
+  if (!mean) return null;
+  const { format, unit } = MODE_VIEWS[settings.mode].meanOf(criterion);
+  const interval = mean.interval && `95% interval ${formatInterval(mean.interval, format)}`;
+  return (
+    <li title={[criterion.description, interval].filter(Boolean).join("\n")}>
+      <span class="ellipsis">{criterion.name}</span>
+      <Meter share={mean.score} interval={mean.interval} />
+      <span class="number">
+        {format(mean.score)} <span class="muted">{unit}</span>
+      </span>
+    </li>
+  );
+}
+
+export function CriteriaBars(): VNode {
+  return (
+    <ul class="bars" aria-label="Criteria">
+      {usePanel().settings.criteria.map((criterion) => (
+        <CriterionBar key={criterion.name} criterion={criterion} />
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,39 @@
+import type { VNode } from "preact";
+import { formatPercent } from "../../src/protocol/results";
+import { MODE_VIEWS } from "../modes/mode-views";
+import { usePanel } from "../panel-context";
+import { Figure } from "./figure";
+
+export function Headline(): VNode {
+  const { run, settings } = usePanel();
+  const { passRate, passInterval, positionAgreement, labelAccuracy } = run.overview.summary;
+  const { MainFigure, describePass } = MODE_VIEWS[settings.mode];
+  return (
+    <div class="headline">
+      <MainFigure />
+      <Figure
+        label="Pass rate"
+        meaning={describePass(settings)}
+        value={passRate}
+        interval={passInterval}
+        format={formatPercent}
+      />
+      {positionAgreement !== null && (
+        <Figure
+          label="Orders agree"
+          meaning="Rows whose verdict is the same whichever answer the judge sees first"
+          value={positionAgreement}
+          format={formatPercent}
+        />
+      )}
+      {labelAccuracy !== null && (
+        <Figure
+          label="Label accuracy"
+          meaning="Single judgments that equal the row's label"
+          value={labelAccuracy}
+          format={formatPercent}
+        />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,79 @@
+import type { VNode } from "preact";
+import {
+  describeWarning,
+  OFFLINE,
+  OFFLINE_NOTICE,
+  type WarningCode,
+} from "../../src/protocol/results";
+import { Button } from "../components/button";
+import { Notice } from "../components/notice";
+import { usePanel } from "../panel-context";
+
+function ChooseJudge(): VNode {
+  const { act } = usePanel();
+  return <Button onClick={() => act({ method: "chooseJudge" })}>Choose a judge</Button>;
+}
+
+function EarlyEnd(): VNode | null {
+  const { state, error } = usePanel().run.overview;
+  switch (state) {
+    case "stopped":
+      return (
+        <Notice kind="error" action={<ChooseJudge />}>
+          <strong>The run stopped.</strong> {error?.message}
+          <br />
+          Mend that and press Run: what has finished is kept.
+        </Notice>
+      );
+    case "cancelled":
+      return (
+        <Notice kind="info">
+          <strong>Cancelled.</strong> What had finished is kept. Press Run to judge the rest.
+        </Notice>
+      );
+    case "unfinished":
+      return (
+        <Notice kind="warning">
+          <strong>This run did not finish.</strong> It was interrupted, or is still going on
+          elsewhere. Press Run to judge the rest.
+        </Notice>
+      );
+    case "running":
+    case "complete":
+      return null;
+  }
+}
+
+function BiasWarning({ code, rows }: { code: WarningCode; rows: number }): VNode {
+  const { state, changeState } = usePanel();
+  const show = (): void => changeState({ query: { ...state.query, filter: code, search: "" } });
+  return (
+    <Notice kind="warning" action={<Button onClick={show}>Show</Button>}>
+      {describeWarning(code, rows)}.
+    </Notice>
+  );
+}
+
+export function RunNotices(): VNode {
+  const { run, settings } = usePanel();
+  const { header, summary } = run.overview;
+  const warnings = Object.entries(summary.warnings) as [WarningCode, number][];
+  return (
+    <>
+      <EarlyEnd />
+      {settings.judge.model === OFFLINE && (
+        <Notice kind="warning" action={<ChooseJudge />}>
+          <strong>{OFFLINE_NOTICE}</strong>
+        </Notice>
+      )}
+      {header.notices.map((notice) => (
+        <Notice key={notice} kind="info">
+          {notice}
+        </Notice>
+      ))}
+      {warnings.map(
+        ([code, rows]) => rows > 0 && <BiasWarning key={code} code={code} rows={rows} />,
+      )}
+    </>
+  );
+}

@@ -1,0 +1,32 @@
+import type { VNode } from "preact";
+import { Disclosure } from "../components/disclosure";
+import { MODE_VIEWS } from "../modes/mode-views";
+import { usePanel } from "../panel-context";
+import { Coverage } from "./coverage";
+import { CriteriaBars } from "./criteria-bars";
+import { Headline } from "./headline";
+import { RunNotices } from "./run-notices";
+
+export function Summary(): VNode {
+  const { run, settings, state, changeState } = usePanel();
+  const { Distribution } = MODE_VIEWS[settings.mode];
+  return (
+    <section class="summary" aria-label="Summary">
+      <Headline />
+      <Coverage />
+      <RunNotices />
+      {run.overview.summary.scored > 0 && (
+        <Disclosure
+          title={<h2>Breakdown</h2>}
+          startOpen={state.showCharts}
+          onToggle={(showCharts) => changeState({ showCharts })}
+        >
+          <div class="charts">
+            <Distribution />
+            <CriteriaBars />
+          </div>
+        </Disclosure>
+      )}
+    </section>
+  );
+}

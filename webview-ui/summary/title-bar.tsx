@@ -1,0 +1,43 @@
+import type { VNode } from "preact";
+import { OFFLINE } from "../../src/protocol/results";
+import { Button } from "../components/button";
+import { cssPercent } from "../components/meter";
+import { usePanel } from "../panel-context";
+
+export function TitleBar(): VNode {
+  const { run, settings, act } = usePanel();
+  const { header, state, summary } = run.overview;
+  const running = state === "running";
+  const judge = settings.judge.model === OFFLINE ? "offline heuristic" : settings.judge.model;
+  const facts = [settings.mode, judge, header.selection && "selected rows"].filter(Boolean);
+  const finished = summary.rows - summary.skipped;
+
+  return (
+    <header class="title-bar">
+      <div class="title">
+        <h1 title={header.dataset}>{header.dataset.split(/[\\/]/).at(-1)}</h1>
+        <span class="muted" title={`Started ${new Date(header.startedAt).toLocaleString()}`}>
+          {facts.join(" · ")}
+        </span>
+      </div>
+      <Button
+        look={running ? "secondary" : "primary"}
+        icon={running ? "debug-stop" : "play"}
+        title={running ? "Stop, and keep what has finished" : "Judge new and edited rows"}
+        onClick={() => act({ method: running ? "stop" : "run" })}
+      >
+        {running ? "Stop" : "Run"}
+      </Button>
+      {running && (
+        <div
+          class="progress"
+          role="progressbar"
+          aria-label="Rows judged"
+          aria-valuemax={summary.rows}
+          aria-valuenow={finished}
+          style={{ width: cssPercent(finished / summary.rows) }}
+        />
+      )}
+    </header>
+  );
+}

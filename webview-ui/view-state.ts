@@ -1,0 +1,44 @@
+import { useCallback, useState } from "preact/hooks";
+import type { SavedRun } from "../src/protocol/messages";
+import type { RowQuery } from "../src/protocol/results";
+import { editor } from "./host";
+
+const VERSION = 1;
+
+/** What the user has chosen. The editor keeps it while the panel is hidden, and across a reload. */
+export interface ViewState extends Partial<SavedRun> {
+  version: typeof VERSION;
+  query: RowQuery;
+  rowId?: string;
+  showCharts: boolean;
+  showDiff: boolean;
+}
+
+export type ChangeState = (
+  change: Partial<ViewState> | ((state: ViewState) => Partial<ViewState>),
+) => void;
+
+export const ALL_ROWS = { filter: "all", search: "" } as const;
+
+function loadState(): ViewState {
+  const saved = editor.getState() as ViewState | undefined;
+  if (saved?.version === VERSION) return saved;
+  return {
+    version: VERSION,
+    query: { sort: "worst", ...ALL_ROWS },
+    showCharts: true,
+    showDiff: true,
+  };
+}
+
+export function useViewState(): [ViewState, ChangeState] {
+  const [state, setState] = useState(loadState);
+  const changeState = useCallback<ChangeState>((change) => {
+    setState((old) => {
+      const next = { ...old, ...(typeof change === "function" ? change(old) : change) };
+      editor.setState(next);
+      return next;
+    });
+  }, []);
+  return [state, changeState];
+}
