@@ -7,3 +7,8 @@ export function normalise(score: number, scale: Scale): number {
 export function denormalise(score: number, scale: Scale): number {
   return scale.min + score * (scale.max - scale.min);
 }
+
+/** `value >= mark`, forgiving the rounding of a weighted sum. */
+export function reaches(value: number, mark: number): boolean {
+  return value >= mark - 1e-9;
+}

@@ -31,6 +31,8 @@ export interface RowPlace {
 export interface Row extends RowPlace {
   kind: "row";
   content: RowContent;
+  /** The row's own id, when an earlier row has it too. */
+  repeatedId?: string;
 }
 
 /** A record that could not be read. It stays in the run as an error, so no mean forgets it. */
@@ -49,4 +51,15 @@ export interface DatasetSource {
   /** Absent for text that has no file. */
   path?: string;
   open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+/** The input as one text; chat messages become a transcript. */
+export function inputText({ input }: RowContent): string {
+  if (!Array.isArray(input)) return input ?? "";
+  return input.map(({ role, content }) => `${role}: ${content}`).join("\n\n");
+}
+
+/** The references that are not blank. */
+export function referencesOf({ reference }: RowContent): string[] {
+  return [reference ?? []].flat().filter((text) => text.trim() !== "");
 }

@@ -28,6 +28,8 @@ export interface ModelSpec {
   model: string;
   baseUrl?: string;
   apiKeyEnv?: string;
+  /** The longest reply, thinking included. */
+  maxTokens?: number;
   params?: Record<string, unknown>;
 }
 

@@ -72,3 +72,8 @@ export interface RowRecord extends RowResult {
   content: RowContent;
   exchanges: Exchange[];
 }
+
+/** A record without its requests, which only a row's detail needs. */
+export interface JudgedRow extends Omit<RowRecord, "exchanges"> {
+  exchanges: Pick<Exchange, "answers">[];
+}

@@ -31,7 +31,6 @@ export interface JudgingSettings {
   bothOrders: boolean;
   /** A normalised gap up to this is a tie. */
   tieMargin: number;
-  maxTokens?: number;
 }
 
 /** How calls are made. None of this changes a verdict. */

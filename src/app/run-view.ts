@@ -1,0 +1,131 @@
+import { briefOf } from "../core/runs/brief";
+import { mentions, passesFilter, sortRows } from "../core/runs/query";
+import type { JudgedRow, RunEnd, RunHeader } from "../core/runs/run";
+import { addSpending, NO_SPENDING, summarise } from "../core/runs/summary";
+import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
+import type { RecordLocation } from "../store/journal-format";
+import { readJournal, readRecord } from "../store/journal-reader";
+
+interface Entry {
+  brief: RowBrief;
+  location: RecordLocation;
+  /** The row's earlier records, newest first. */
+  earlier?: RecordLocation[];
+  /** What the row's first verdict decided, to tell a flip by. */
+  firstDecision: string | undefined;
+}
+
+type Listener = (row?: RowBrief) => void;
+
+/** A run with its re-judges, live or stored. It holds a brief for each row, and no text. */
+export class RunView {
+  private readonly entries = new Map<string, Entry>();
+  private readonly journals = new Set<string>();
+  private readonly listeners = new Set<Listener>();
+  private spending = NO_SPENDING;
+  private end: RunEnd | undefined;
+  private cachedOverview: RunOverview | undefined;
+
+  constructor(
+    readonly header: RunHeader,
+    private readonly live: boolean,
+  ) {}
+
+  overview(): RunOverview {
+    this.cachedOverview ??= this.buildOverview();
+    return this.cachedOverview;
+  }
+
+  row(id: string): RowBrief | undefined {
+    return this.entries.get(id)?.brief;
+  }
+
+  async list({ sort, filter, search }: RowQuery): Promise<RowBrief[]> {
+    const wanted = search.trim().toLowerCase();
+    const found = wanted === "" ? undefined : await this.search(wanted);
+    const rows = this.briefs().filter(
+      (row) => passesFilter(row, filter) && (found?.has(row.id) ?? true),
+    );
+    return sortRows(rows, sort);
+  }
+
+  // eslint-disable-next-line @typescript-eslint/require-await -- a failed read must reject, not throw
+  async detail(id: string): Promise<RowDetail | undefined> {
+    const entry = this.entries.get(id);
+    if (!entry) return undefined;
+    const { brief, location, earlier = [] } = entry;
+    return { brief, records: [readRecord(location), ...earlier.map(readRecord)] };
+  }
+
+  /** Fires for every row that finishes, and without a row at the end. */
+  onChange(listener: Listener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  add(record: JudgedRow, location: RecordLocation): void {
+    this.journals.add(location.path);
+    this.spending = addSpending(this.spending, record);
+    const before = this.entries.get(record.id);
+    // A re-judge that was cancelled leaves the row as it was.
+    const ignored = before && record.outcome.status === "skipped";
+    const entry = ignored ? before : nextEntry(before, record, location);
+    this.entries.set(record.id, entry);
+    this.changed(entry.brief);
+  }
+
+  finish(end: RunEnd): void {
+    this.end = end;
+    this.changed();
+  }
+
+  private changed(row?: RowBrief): void {
+    this.cachedOverview = undefined;
+    for (const listener of this.listeners) listener(row);
+  }
+
+  private briefs(): RowBrief[] {
+    return Array.from(this.entries.values(), ({ brief }) => brief);
+  }
+
+  private buildOverview(): RunOverview {
+    const { header, end, entries } = this;
+    // Rows finish in any order, and a sum of floats must not depend on it.
+    const briefs = sortRows(this.briefs(), "line");
+    const planned = Math.max(header.rows, entries.size);
+    return {
+      header,
+      state: end?.state ?? (this.live ? "running" : "unfinished"),
+      error: end?.error,
+      durationMs: end?.durationMs ?? null,
+      summary: summarise(briefs, planned, header.settings, this.spending),
+      rejudged: [...entries.values()].filter(({ earlier }) => earlier).length,
+    };
+  }
+
+  private async search(wanted: string): Promise<Set<string>> {
+    const found = new Set<string>();
+    for (const path of this.journals) {
+      for await (const [line] of readJournal(path)) {
+        if (line.type === "row" && mentions(line, wanted)) found.add(line.id);
+      }
+    }
+    return found;
+  }
+}
+
+function nextEntry(before: Entry | undefined, record: JudgedRow, location: RecordLocation): Entry {
+  const brief = briefOf(record);
+  const decision = brief.pass === null ? undefined : (brief.winner ?? String(brief.pass));
+  if (!before) return { brief, location, firstDecision: decision };
+
+  const earlier = [before.location, ...(before.earlier ?? [])];
+  // Verdicts on other text are history, and cannot flip.
+  if (before.brief.hash !== brief.hash)
+    return { brief, location, earlier, firstDecision: decision };
+
+  const firstDecision = before.firstDecision ?? decision;
+  const flipped = before.brief.flipped || (decision !== undefined && decision !== firstDecision);
+  const draws = before.brief.draws + brief.draws;
+  return { brief: { ...brief, draws, flipped }, location, earlier, firstDecision };
+}

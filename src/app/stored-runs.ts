@@ -1,0 +1,41 @@
+import type { RunHeader } from "../core/runs/run";
+import { isRunId, journalPath, listRunIds } from "../store/journal-paths";
+import { readHeader, readJournal } from "../store/journal-reader";
+import { RunView } from "./run-view";
+import type { Workspace } from "./workspace";
+
+/** Bounds the search for a dataset that has only ever been judged in parts. */
+const MOST_RECENT_RUNS = 20;
+
+export async function openRun({ store }: Workspace, runId: string): Promise<RunView | undefined> {
+  const header = isRunId(runId) ? await readHeader(journalPath(store, { runId })) : undefined;
+  return header && load(store, { ...header, runId });
+}
+
+/** A dataset's runs, newest first, back to the last that judged all of it. */
+export async function recentRuns({ store }: Workspace, dataset: string): Promise<RunView[]> {
+  const views: RunView[] = [];
+  for (const runId of listRunIds(store).reverse()) {
+    const header = await readHeader(journalPath(store, { runId }));
+    if (header?.dataset !== dataset) continue;
+    const view = await load(store, { ...header, runId });
+    views.push(view);
+    const whole = !header.selection && view.overview().state === "complete";
+    if (whole || views.length === MOST_RECENT_RUNS) break;
+  }
+  return views;
+}
+
+async function load(store: string, header: RunHeader): Promise<RunView> {
+  const view = new RunView(header, false);
+  const parent = header.runId;
+  const own = journalPath(store, { runId: parent });
+  const rejudges = listRunIds(store, parent).map((runId) => journalPath(store, { runId, parent }));
+  for (const path of [own, ...rejudges]) {
+    for await (const [line, extent] of readJournal(path)) {
+      if (line.type === "row") view.add(line, { path, extent });
+      if (line.type === "end" && path === own) view.finish(line);
+    }
+  }
+  return view;
+}

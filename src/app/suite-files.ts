@@ -1,0 +1,66 @@
+import { readFile } from "node:fs/promises";
+import { dirname, extname, isAbsolute, join } from "node:path";
+import { codeOf, UserError } from "../core/errors";
+import type { Suite } from "../core/suite/schema";
+import { readFailure } from "./sources";
+
+const SUITE_ENDING = /\.judge\.ya?ml$/i;
+
+type ReadText = (path: string) => Promise<string | undefined>;
+
+export interface Located {
+  datasetPath: string;
+  suite: Suite | undefined;
+  suitePath: string | undefined;
+}
+
+export function isSuitePath(path: string): boolean {
+  return SUITE_ENDING.test(path);
+}
+
+export function suitePathFor(datasetPath: string): string {
+  return `${datasetPath.slice(0, datasetPath.length - extname(datasetPath).length)}.judge.yaml`;
+}
+
+/** Given a dataset or a suite, finds the other. `readText` lets an editor supply unsaved text. */
+export async function locate(path: string, readText: ReadText = readIfThere): Promise<Located> {
+  if (!isSuitePath(path)) {
+    const usual = suitePathFor(path);
+    for (const suitePath of [usual, usual.replace(/yaml$/, "yml")]) {
+      const suite = await loadSuite(suitePath, readText);
+      if (suite) return { datasetPath: path, suite, suitePath };
+    }
+    return { datasetPath: path, suite: undefined, suitePath: undefined };
+  }
+
+  const suite = await loadSuite(path, readText);
+  if (!suite) throw new UserError(`There is no file ${path}. Check the path.`);
+  const { dataset } = suite;
+  let datasetPath = path.replace(SUITE_ENDING, ".jsonl");
+  if (dataset) datasetPath = isAbsolute(dataset) ? dataset : join(dirname(path), dataset);
+  return { datasetPath, suite, suitePath: path };
+}
+
+async function loadSuite(path: string, readText: ReadText): Promise<Suite | undefined> {
+  const text = await readText(path);
+  if (text === undefined) return undefined;
+  // The YAML parser takes a while to load, and many runs have no suite.
+  const { parseSuite } = await import("../core/suite/parse-suite");
+  const { suite, problems } = parseSuite(text);
+  if (suite) return suite;
+  const lines = problems.map(
+    ({ line, column, message }) => `${path}:${line}:${column}: ${message}`,
+  );
+  throw new UserError(lines.join("\n"));
+}
+
+async function readIfThere(path: string): Promise<string | undefined> {
+  try {
+    const bytes = await readFile(path);
+    const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
+    return new TextDecoder(utf16 ? "utf-16le" : "utf-8").decode(bytes);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw readFailure(path, error);
+  }
+}

@@ -1,0 +1,35 @@
+import type { KeyNeed } from "../app/connect";
+import { UserError } from "../core/errors";
+import type { ModelSpec } from "../core/models/model";
+import { tell } from "./terminal";
+
+/**
+ * The key for an origin, from the environment. A suite is a file that anyone may have changed, so
+ * neither its address nor its choice of variable counts until the user approves the origin.
+ */
+export function keyFromEnvironment(
+  need: KeyNeed,
+  { model, apiKeyEnv }: ModelSpec,
+  approved: string[],
+): string | undefined {
+  const variable = apiKeyEnv ?? need.variable;
+  const key = process.env[variable]?.trim();
+  if (!key) {
+    if (!need.required && apiKeyEnv === undefined) return undefined;
+    throw new UserError(`${model} needs a key. Set ${variable}.`);
+  }
+
+  const usual = need.official && variable === need.variable;
+  if (usual || approved.some((address) => originOf(address) === need.origin)) return key;
+
+  const withheld =
+    `${variable} is not sent to ${need.origin}, as only the suite asks for that. ` +
+    `If you trust it, add --allow-origin ${need.origin}`;
+  if (need.required) throw new UserError(withheld);
+  tell(withheld);
+  return undefined;
+}
+
+function originOf(address: string): string | undefined {
+  return URL.canParse(address) ? new URL(address).origin : undefined;
+}

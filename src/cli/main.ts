@@ -1,0 +1,49 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { codeOf, UserError } from "../core/errors";
+import { EXIT } from "./exit-codes";
+import { addRunFlags, type RunFlags } from "./run-flags";
+import { tell } from "./terminal";
+
+const program = new Command("judgelens")
+  .description("Score a dataset of prompt outputs with an LLM judge.")
+  .version(version)
+  .showHelpAfterError("Add --help to see the options.")
+  .exitOverride();
+
+addRunFlags(program.command("run"))
+  .description("judge a dataset, and print its scores")
+  .argument("<file>", "a dataset, or a NAME.judge.yaml suite")
+  .action(async (file: string, flags: RunFlags) => {
+    const { runCommand } = await import("./run-command");
+    process.exitCode = await runCommand(file, flags);
+  });
+
+program
+  .command("datasets")
+  .description("work with datasets, without calling a model")
+  .command("show")
+  .description("show how a dataset is read, and what is wrong with it")
+  .argument("<file>", "a dataset, or a NAME.judge.yaml suite")
+  .option("--json", "print one JSON document")
+  .action(async (file: string, flags: { json?: boolean }) => {
+    const { showDataset } = await import("./datasets-command");
+    process.exitCode = await showDataset(file, flags);
+  });
+
+// Whoever read the output has gone, as after `| head`. Every reply so far is already on disk.
+process.stdout.on("error", (error) => {
+  if (codeOf(error) !== "EPIPE") throw error;
+  process.exit(EXIT.interrupted);
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
+  } else if (error instanceof UserError) {
+    tell(error.message);
+    process.exitCode = EXIT.usage;
+  } else {
+    throw error;
+  }
+});

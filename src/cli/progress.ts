@@ -1,0 +1,46 @@
+import type { RunView } from "../app/run-view";
+import { formatCount, formatDuration, plural } from "../core/runs/wording";
+import { bar } from "./terminal";
+
+const REDRAW_MS = 100;
+const LOG_MS = 10_000;
+const CLEAR_LINE = "\r\x1b[2K";
+
+/** A bar on a terminal, and a line now and then in a log. Gives the function that ends it. */
+export function showProgress(view: RunView): () => void {
+  const { stderr } = process;
+  const started = performance.now();
+  const total = view.header.rows;
+  let finished = 0;
+  let errors = 0;
+  const stopListening = view.onChange((row) => {
+    if (row) finished++;
+    if (row?.status === "error") errors++;
+  });
+
+  function status(): string {
+    const elapsed = performance.now() - started;
+    const parts = [`${formatCount(finished)} of ${plural(total, "row")}`];
+    if (errors > 0) parts.push(plural(errors, "error"));
+    if (finished > 0 && elapsed > 2000) {
+      parts.push(`${formatDuration((elapsed / finished) * (total - finished))} left`);
+    }
+    return parts.join(" · ");
+  }
+
+  function draw(): void {
+    if (!stderr.isTTY) {
+      stderr.write(`${status()}\n`);
+      return;
+    }
+    const line = `${bar(finished / total, 24)} ${status()}`;
+    stderr.write(CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1));
+  }
+
+  const timer = setInterval(draw, stderr.isTTY ? REDRAW_MS : LOG_MS);
+  return () => {
+    clearInterval(timer);
+    stopListening();
+    if (stderr.isTTY) stderr.write(CLEAR_LINE);
+  };
+}

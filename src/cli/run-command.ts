@@ -1,0 +1,85 @@
+import { connect } from "../app/connect";
+import { countPaidCalls } from "../app/estimate";
+import { type RunOptions, startRun } from "../app/live-run";
+import { planRun } from "../app/plan";
+import { fileSource } from "../app/sources";
+import { locate } from "../app/suite-files";
+import { Workspace } from "../app/workspace";
+import { OFFLINE } from "../core/models/model";
+import type { RunOverview } from "../core/runs/view";
+import { OFFLINE_NOTICE, plural } from "../core/runs/wording";
+import { EXIT, type ExitCode } from "./exit-codes";
+import { keyFromEnvironment } from "./keys";
+import { showProgress } from "./progress";
+import { type RunFlags, suiteOverrides } from "./run-flags";
+import { RunJson } from "./run-json";
+import { describeRun } from "./run-summary";
+import { confirm, isInteractive, print, tell } from "./terminal";
+
+export async function runCommand(file: string, flags: RunFlags): Promise<ExitCode> {
+  const run = await prepareRun(file, flags);
+  if (!(await approveSpending(run, flags))) {
+    tell("Nothing was judged.");
+    return EXIT.interrupted;
+  }
+
+  const interrupt = new AbortController();
+  // Once only, so that a second Ctrl+C ends the process as usual.
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupt.abort());
+
+  const json = flags.json ? new RunJson(run.plan.rows) : undefined;
+  const { view, done } = startRun({
+    ...run,
+    signal: interrupt.signal,
+    onRow: (record) => json?.add(record),
+  });
+  json?.start(view.header);
+  const hideProgress = showProgress(view);
+  await done.finally(hideProgress);
+
+  if (json) json.end(view.overview());
+  else print(await describeRun(view));
+  return conclude(view.overview());
+}
+
+async function prepareRun(file: string, flags: RunFlags): Promise<RunOptions> {
+  const overrides = await suiteOverrides(flags);
+  const { datasetPath, suite } = await locate(file);
+  const fromEnvironment = process.env.JUDGELENS_JUDGE?.trim();
+  const defaultJudge = fromEnvironment ? { model: fromEnvironment } : undefined;
+  const plan = await planRun({ source: fileSource(datasetPath), suite, overrides, defaultJudge });
+
+  const { judge } = plan.settings;
+  if (!(overrides.judge ?? suite?.judge ?? defaultJudge)) {
+    tell("No judge is named, so the offline heuristic is used. Try --judge openai:gpt-5-mini");
+  }
+  if (judge.model === OFFLINE && flags.json) tell(OFFLINE_NOTICE);
+  plan.notices.forEach(tell);
+
+  // An address that the user typed is approved, but not for a variable that the suite picked.
+  const typed = flags.baseUrl && judge.apiKeyEnv === undefined ? [flags.baseUrl] : [];
+  const approved = [...typed, ...(flags.allowOrigin ?? [])];
+  const model = await connect(judge, {
+    key: (need) => Promise.resolve(keyFromEnvironment(need, judge, approved)),
+  });
+  const workspace = Workspace.around(datasetPath, flags.store);
+  return { plan, model, workspace, cache: flags.cache ? "use" : "off" };
+}
+
+/** A script is never asked. */
+async function approveSpending(run: RunOptions, flags: RunFlags): Promise<boolean> {
+  if (flags.yes || !isInteractive()) return true;
+  const { plan, model, workspace } = run;
+  const calls = await countPaidCalls(plan, model, flags.cache ? workspace : undefined);
+  if (calls <= flags.confirmAbove) return true;
+  return confirm(`This run makes ${plural(calls, "call")} to ${model.name}. Go ahead?`);
+}
+
+function conclude({ state, error, summary }: RunOverview): ExitCode {
+  if (state === "cancelled") {
+    tell("Cancelled. Run again to go on from here.");
+    return EXIT.interrupted;
+  }
+  if (error) tell(`The run stopped. ${error.message}`);
+  return error || summary.errors > 0 ? EXIT.failed : EXIT.done;
+}

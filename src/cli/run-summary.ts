@@ -1,0 +1,122 @@
+import type { RunView } from "../app/run-view";
+import { OFFLINE } from "../core/models/model";
+import type { WarningCode } from "../core/runs/verdict";
+import type { Interval, RowBrief, RunOverview } from "../core/runs/view";
+import {
+  describeCalls,
+  describeCoverage,
+  describeWarning,
+  formatCount,
+  formatDuration,
+  formatInterval,
+  formatPercent,
+  formatScore,
+  OFFLINE_NOTICE,
+  plural,
+  WINNER_TITLES,
+} from "../core/runs/wording";
+import { excerpt } from "../core/text";
+import { bar, plain, styled } from "./terminal";
+
+const ROWS_SHOWN = 5;
+
+/** The answer first, then the criteria and warnings, then the worst rows. */
+export async function describeRun(view: RunView): Promise<string> {
+  const overview = view.overview();
+  const { dataset, settings, runId } = overview.header;
+  const title = styled("bold", plain(`${dataset} · ${settings.mode} · ${settings.judge.model}`));
+  const sections = [
+    settings.judge.model === OFFLINE ? [title, styled("yellow", OFFLINE_NOTICE)] : [title],
+    [headline(overview), coverage(overview), ...agreement(overview)],
+    criteriaBars(overview),
+    warnings(overview),
+    await listRows(view, "failed"),
+    await listRows(view, "errors"),
+    [styled("dim", `Run ${runId}`)],
+  ];
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+function inBrackets(interval: Interval | null, format: (value: number) => string): string {
+  return interval ? `(95% interval ${formatInterval(interval, format)})` : "(one row: no interval)";
+}
+
+function headline({ summary, header }: RunOverview): string {
+  const { score, interval, passRate, wins } = summary;
+  const { scale } = header.settings;
+  if (score === null || passRate === null) return styled("bold", "No row was scored");
+  if (wins) {
+    const rate = styled("bold", `B's win rate ${formatPercent(score)}`);
+    const counts = `A ${formatCount(wins.a)} · tie ${formatCount(wins.tie)} · B ${formatCount(wins.b)}`;
+    return `${rate} ${inBrackets(interval, formatPercent)}   ${counts}`;
+  }
+  const onScale = (value: number): string => formatScore(value, scale);
+  const mean = styled("bold", `${onScale(score)} / ${scale.max}`);
+  return `${mean} ${inBrackets(interval, onScale)}   ${formatPercent(passRate)} pass`;
+}
+
+function coverage({ summary, durationMs }: RunOverview): string {
+  const parts = [describeCoverage(summary)];
+  if (summary.errors > 0) parts.push(styled("red", plural(summary.errors, "error")));
+  if (summary.notApplicable > 0) parts.push(`${formatCount(summary.notApplicable)} not applicable`);
+  if (summary.skipped > 0) parts.push(styled("yellow", `${formatCount(summary.skipped)} skipped`));
+  if (durationMs !== null) parts.push(formatDuration(durationMs));
+  return [...parts, describeCalls(summary)].join(" · ");
+}
+
+function agreement({ summary: { positionAgreement, labelAccuracy } }: RunOverview): string[] {
+  const lines: string[] = [];
+  if (positionAgreement !== null) {
+    lines.push(`Both orders agree in ${formatPercent(positionAgreement)} of rows`);
+  }
+  if (labelAccuracy !== null) {
+    lines.push(`${formatPercent(labelAccuracy)} of judgments match the labels`);
+  }
+  return lines;
+}
+
+function criteriaBars({ summary, header }: RunOverview): string[] {
+  const { criteria } = header.settings;
+  const width = Math.max(...criteria.map(({ name }) => name.length));
+  return criteria.flatMap(({ name, scale }) => {
+    const score = summary.criteria[name]?.score;
+    if (score === undefined) return [];
+    const figure = summary.wins ? `${formatPercent(score)} for B` : formatScore(score, scale);
+    return `${plain(name).padEnd(width)}  ${bar(score, 20)}  ${figure}`;
+  });
+}
+
+function warnings({ summary }: RunOverview): string[] {
+  return Object.entries(summary.warnings).map(([code, rows]) =>
+    styled("yellow", `⚠ ${describeWarning(code as WarningCode, rows)}`),
+  );
+}
+
+async function listRows(view: RunView, filter: "failed" | "errors"): Promise<string[]> {
+  const rows = await view.list({ sort: "worst", filter, search: "" });
+  if (rows.length === 0) return [];
+  const lines = [styled("bold", filter === "failed" ? "Failed rows" : "Errors")];
+  for (const row of rows.slice(0, ROWS_SHOWN)) lines.push(...(await describeRow(view, row)));
+  const more = rows.length - ROWS_SHOWN;
+  if (more > 0) lines.push(styled("dim", `and ${formatCount(more)} more; --json lists every row`));
+  return lines;
+}
+
+async function describeRow(view: RunView, row: RowBrief): Promise<string[]> {
+  const outcome = (await view.detail(row.id))?.records[0].outcome;
+  if (outcome?.status !== "scored") {
+    return [`${styled("red", "!")} line ${row.line}  ${plain(row.message ?? "")}`];
+  }
+  const { winner, score, criteria } = outcome.verdict;
+  const verdict = winner ? WINNER_TITLES[winner] : formatScore(score, view.header.settings.scale);
+  const [name, { reason }] = Object.entries(criteria).reduce((lowest, criterion) =>
+    criterion[1].score < lowest[1].score ? criterion : lowest,
+  );
+  return [
+    `${styled("red", `✗ ${verdict}`)}  line ${row.line}  ${plain(excerpt(row.preview, 70))}`,
+    styled("dim", `    ${plain(excerpt(`${name}: ${reason}`, 160))}`),
+  ];
+}

@@ -1,0 +1,34 @@
+import { digest } from "../hash";
+import { canonicalJson } from "../json";
+import type { MappedFields } from "./fields";
+
+/** Hands out ids that are unique within one reading of a dataset. */
+export class RowIdentities {
+  private readonly occurrences = new Map<string, number>();
+
+  of({ id, content, others }: MappedFields): string {
+    return this.unique(id ?? digest(canonicalJson(content.input ?? others), 12));
+  }
+
+  ofBroken(text: string): string {
+    return this.unique(`broken-${digest(text, 12)}`);
+  }
+
+  private unique(base: string): string {
+    let count = (this.occurrences.get(base) ?? 0) + 1;
+    if (count === 1) {
+      this.occurrences.set(base, 1);
+      return base;
+    }
+    // An author's own id may already look like a numbered one.
+    while (this.occurrences.has(`${base}#${count}`)) count++;
+    this.occurrences.set(base, count).set(`${base}#${count}`, 1);
+    return `${base}#${count}`;
+  }
+}
+
+export function contentHash({ content, others }: MappedFields): string {
+  const { label, tags, ...judged } = content;
+  // Without an input, the other fields stand in for it.
+  return digest(canonicalJson(content.input === undefined ? [judged, others] : judged));
+}

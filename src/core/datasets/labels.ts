@@ -1,0 +1,68 @@
+import type { Winner } from "../runs/verdict";
+import { normalise, reaches } from "../scale";
+import type { JudgingSettings } from "../suite/settings";
+
+/** A person's verdict on a row. */
+export type Label = { winner: Winner } | { pass: boolean };
+
+export interface LabelReader {
+  read(label: string): Label | undefined;
+  /** Why some labels are left unread. */
+  notice?: string;
+}
+
+const WINNERS = new Map<string, Winner>([
+  ["a", "a"],
+  ["b", "b"],
+  ["tie", "tie"],
+  ["1", "a"],
+  ["2", "b"],
+  ["0", "tie"],
+]);
+const PASSES = new Set(["pass", "true", "yes"]);
+const FAILS = new Set(["fail", "false", "no"]);
+
+function tidy(label: string): string {
+  const text = label.trim().toLowerCase();
+  return /^-?\d+(\.\d+)?$/.test(text) ? String(Number(text)) : text;
+}
+
+/** A number's meaning depends on the whole column, so this takes all its distinct values. */
+export function labelReader(column: Iterable<string>, settings: JudgingSettings): LabelReader {
+  const values = [...column].map(tidy).filter((value) => value !== "");
+  const numbers = values.filter((value) => Number.isFinite(Number(value)));
+  const binary = numbers.every((value) => value === "0" || value === "1");
+  const pairwise = settings.mode === "pairwise";
+
+  if (pairwise && binary && numbers.length > 0 && numbers.length === values.length) {
+    return {
+      read: () => undefined,
+      notice:
+        "The labels are ambiguous and were not used: with only 0 and 1, 1 could mean A or B. " +
+        "Write a, b or tie.",
+    };
+  }
+
+  function read(label: string): Label | undefined {
+    return pairwise ? readWinner(tidy(label)) : readPass(tidy(label), binary, settings);
+  }
+  const unread = values.find((value) => read(value) === undefined);
+  if (unread === undefined) return { read };
+  const allowed = pairwise ? "a, b or tie" : "pass, fail or a number on the scale";
+  return {
+    read,
+    notice: `Labels such as "${unread.slice(0, 40)}" were not used. Write ${allowed}.`,
+  };
+}
+
+function readWinner(value: string): Label | undefined {
+  const winner = WINNERS.get(value);
+  return winner && { winner };
+}
+
+function readPass(value: string, binary: boolean, settings: JudgingSettings): Label | undefined {
+  if (PASSES.has(value) || (binary && value === "1")) return { pass: true };
+  if (FAILS.has(value) || (binary && value === "0")) return { pass: false };
+  const score = value === "" ? NaN : normalise(Number(value), settings.scale);
+  return score >= 0 && score <= 1 ? { pass: reaches(score, settings.passMark) } : undefined;
+}

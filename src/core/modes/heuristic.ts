@@ -1,0 +1,52 @@
+import { inputText, referencesOf, type RowContent } from "../datasets/row";
+import { denormalise } from "../scale";
+import type { Criterion } from "../suite/settings";
+import { wordsOf } from "../text";
+
+/** Raise this with any change here, or the cache will serve the old guesses. */
+export const HEURISTIC_VERSION = 1;
+
+const FILLER = new Set(
+  `a about an and are as at be but by can do does for from have how i if in is it me my no not of
+  on or please so that the this to was we what when where which who why will with you your`.split(
+    /\s+/,
+  ),
+);
+const STEM_LENGTH = 5;
+const WORDS_IN_A_FULL_ANSWER = 15;
+const WORDS_IN_A_LONG_ANSWER = 80;
+
+function keyWords(text: string): Set<string> {
+  const words = wordsOf(text).filter((word) => !FILLER.has(word));
+  return new Set(words.map((word) => word.slice(0, STEM_LENGTH)));
+}
+
+/** The offline judge's rule of thumb: shared key words and length. It understands nothing. */
+export function guessScore(
+  row: RowContent,
+  answer: string,
+  criterion: Criterion,
+): { score: number; reason: string } {
+  const [reference] = referencesOf(row);
+  const wanted = keyWords(reference ?? inputText(row));
+  const given = keyWords(answer);
+  const shared = [...wanted].filter((word) => given.has(word)).length;
+  const overlap = wanted.size === 0 ? 0 : Math.sqrt(shared / wanted.size);
+  const words = wordsOf(answer).length;
+
+  let quality = overlap;
+  if (reference === undefined) {
+    quality = 0.6 * overlap + 0.4 * Math.min(1, words / WORDS_IN_A_FULL_ANSWER);
+  }
+  if (criterion.name.toLowerCase() === "conciseness" && words > 0) {
+    quality = WORDS_IN_A_LONG_ANSWER / (WORDS_IN_A_LONG_ANSWER + words);
+  }
+
+  const { min, max } = criterion.scale;
+  const rounded = Math.round(denormalise(quality, criterion.scale) * 10) / 10;
+  const source = reference === undefined ? "input" : "reference";
+  return {
+    score: Math.min(max, Math.max(min, rounded)),
+    reason: `repeats ${shared} of the ${source}'s ${wanted.size} key words, in ${words} words`,
+  };
+}

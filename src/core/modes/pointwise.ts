@@ -1,0 +1,13 @@
+import type { Mode } from "./mode";
+import { judgeSingleAnswer } from "./single-answer";
+
+const TASK =
+  "Score the ANSWER that was given to the INPUT. Any CONTEXT is what its author had to work from.";
+
+export const pointwise: Mode = {
+  name: "pointwise",
+  defaultCriteria: ["helpfulness"],
+  requires: ["input", "output"],
+  suits: () => true,
+  prepare: (settings) => judgeSingleAnswer(settings, { task: TASK, withReferences: false }),
+};

@@ -1,0 +1,89 @@
+import { injectionWarning } from "../bias/injection";
+import { selfPreferenceWarning } from "../bias/self-preference";
+import { inputText, referencesOf, type RowContent } from "../datasets/row";
+import { backgroundBlocks, systemPrompt, userPrompt } from "../prompts/judge-prompt";
+import { type CriteriaReply, criteriaReplyFormat } from "../replies/criteria-reply";
+import type { Judgment, Verdict } from "../runs/verdict";
+import { normalise, reaches } from "../scale";
+import { mean } from "../stats/describe";
+import type { JudgingSettings } from "../suite/settings";
+import { guessScore } from "./heuristic";
+import type { Judging, Question, Sample } from "./mode";
+import { entryFor, nearest, perCriterion, sampleSpread, weightedScore } from "./scoring";
+
+type Reply = CriteriaReply<"score">;
+
+interface SingleAnswerTask {
+  task: string;
+  withReferences: boolean;
+}
+
+/** Scores one answer on each criterion: the common part of the pointwise and reference modes. */
+export function judgeSingleAnswer(
+  settings: JudgingSettings,
+  { task, withReferences }: SingleAnswerTask,
+): Judging<Reply> {
+  const { criteria, passMark } = settings;
+  const format = criteriaReplyFormat(criteria, ["score"]);
+  const system = systemPrompt(settings, { task, scoreKeys: ["score"] });
+
+  function questions(row: RowContent): Question<Reply>[] {
+    const answer = row.output ?? "";
+    const user = userPrompt([...backgroundBlocks(row, withReferences), ["ANSWER", answer]]);
+    const messages = [
+      { role: "system" as const, content: system },
+      { role: "user" as const, content: user },
+    ];
+    const heuristicReply = (): Reply => ({
+      criteria: perCriterion(criteria, (criterion) => {
+        const { score, reason } = guessScore(row, answer, criterion);
+        return { reason: `Offline heuristic: the answer ${reason}.`, score };
+      }),
+    });
+    const request = { messages, schema: format.schema };
+    return [{ title: "Request", request, format, heuristicReply }];
+  }
+
+  function toJudgment(reply: Reply, sample: number): Judgment {
+    const score = weightedScore(reply, "score", criteria);
+    return {
+      sample,
+      score,
+      pass: reaches(score, passMark),
+      criteria: perCriterion(criteria, ({ name, scale }) => {
+        const entry = entryFor(reply, name);
+        return { score: normalise(entry.score, scale), reason: entry.reason };
+      }),
+      feedback: reply.feedback ?? undefined,
+    };
+  }
+
+  function verdict(row: RowContent, samples: Sample<Reply>[]): Verdict {
+    const judgments = samples.flatMap(({ number, replies }) =>
+      replies.map((reply) => toJudgment(reply, number)),
+    );
+    const scores = judgments.map((judgment) => judgment.score);
+    const score = mean(scores);
+    const typical = nearest(judgments, score);
+    const warnings = [
+      selfPreferenceWarning(settings.judge.model, { "the answer": row.model }),
+      injectionWarning({ "the answer": row.output, "the input": inputText(row) }),
+    ];
+    const lacksReference = withReferences && referencesOf(row).length === 0;
+    return {
+      score,
+      pass: reaches(score, passMark),
+      criteria: perCriterion(criteria, ({ name }) => ({
+        score: mean(judgments.map((judgment) => entryFor(judgment, name).score)),
+        reason: entryFor(typical, name).reason,
+      })),
+      feedback: typical.feedback,
+      samples: sampleSpread(scores, settings.samples),
+      judgments,
+      warnings: warnings.filter((warning) => warning !== undefined),
+      notes: lacksReference ? ["This row has no reference, and was judged without one."] : [],
+    };
+  }
+
+  return { questions, verdict };
+}

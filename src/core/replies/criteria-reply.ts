@@ -1,0 +1,62 @@
+import * as z from "zod";
+import type { JsonSchema } from "../models/model";
+import type { Criterion, Scale } from "../suite/settings";
+import { quoteAll } from "../text";
+import { closedObject, type ReplyFormat } from "./reply-format";
+
+export interface CriteriaReply<Key extends string> {
+  criteria: Record<string, { reason: string } & Record<Key, number>>;
+  feedback?: string | null;
+}
+
+const MAX_ENUMERATED_SCORES = 21;
+
+/** A reason and one number for each of `keys`, for exactly the criteria asked for. */
+export function criteriaReplyFormat<Key extends string>(
+  criteria: Criterion[],
+  keys: Key[],
+): ReplyFormat<CriteriaReply<Key>> {
+  function perCriterion<Value>(make: (scale: Scale) => Value): Record<string, Value> {
+    return Object.fromEntries(criteria.map(({ name, scale }) => [name, make(scale)]));
+  }
+  function perKey<Value>(value: Value): Record<Key, Value> {
+    return Object.fromEntries(keys.map((key) => [key, value])) as Record<Key, Value>;
+  }
+
+  // Models write properties in the schema's order, so the reason comes before the score.
+  const schema = closedObject({
+    criteria: closedObject(
+      perCriterion((scale) =>
+        closedObject({ reason: { type: "string" }, ...perKey(scoreSchema(scale)) }),
+      ),
+    ),
+    feedback: { type: "string" },
+  });
+
+  const entries = perCriterion((scale) =>
+    z.object(
+      { reason: z.string("must be text"), ...perKey(scoreValidator(scale)) },
+      `must be an object with ${quoteAll(["reason", ...keys])}`,
+    ),
+  );
+  const validator = z.object({
+    criteria: z.strictObject(entries, `must hold exactly ${quoteAll(Object.keys(entries))}`),
+    feedback: z.string("must be text").nullish(),
+  });
+  return { schema, validator: validator as unknown as z.ZodType<CriteriaReply<Key>> };
+}
+
+function scoreValidator({ min, max }: Scale): z.ZodNumber {
+  return z
+    .number(`must be a number from ${min} to ${max}`)
+    .min(min, `must be at least ${min}`)
+    .max(max, `must be at most ${max}`);
+}
+
+/** Every schema mode honours an enum, while few honour bounds. */
+function scoreSchema({ min, max }: Scale): JsonSchema {
+  const length = max - min + 1;
+  const enumerable = Number.isInteger(min) && Number.isInteger(max) && length > 2;
+  if (!enumerable || length > MAX_ENUMERATED_SCORES) return { type: "number" };
+  return { type: "integer", enum: Array.from({ length }, (_, step) => min + step) };
+}

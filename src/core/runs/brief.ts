@@ -1,0 +1,44 @@
+import { inputText } from "../datasets/row";
+import { excerpt } from "../text";
+import type { JudgedRow } from "./run";
+import type { RowBrief } from "./view";
+
+const PREVIEW_LENGTH = 120;
+
+export function briefOf(record: JudgedRow): RowBrief {
+  const { id, hash, line, endLine, index, labelMatches, outcome } = record;
+  const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
+  const criteria = Object.entries(verdict?.criteria ?? {});
+  return {
+    id,
+    hash,
+    line,
+    endLine,
+    index,
+    labelMatches,
+    status: outcome.status,
+    score: verdict?.score ?? null,
+    pass: verdict?.pass ?? null,
+    winner: verdict?.winner,
+    criteria: Object.fromEntries(criteria.map(([name, { score }]) => [name, score])),
+    spread: verdict?.samples.spread ?? null,
+    orderAgreement: verdict?.orderAgreement,
+    warnings: verdict?.warnings.map(({ code }) => code) ?? [],
+    preview: excerpt(previewText(record), PREVIEW_LENGTH),
+    message: whyUnscored(record),
+    draws: verdict ? 1 : 0,
+    flipped: false,
+  };
+}
+
+/** In a conversation, the last question tells rows apart, and the system message does not. */
+function previewText({ content }: JudgedRow): string {
+  const { input } = content;
+  const question = Array.isArray(input) ? input.findLast(({ role }) => role === "user") : undefined;
+  return question?.content ?? inputText(content);
+}
+
+function whyUnscored({ outcome }: JudgedRow): string | undefined {
+  if (outcome.status === "scored") return undefined;
+  return outcome.status === "error" ? outcome.error.message : outcome.reason;
+}

@@ -1,0 +1,57 @@
+import { inputText, referencesOf } from "../datasets/row";
+import type { JudgedRow } from "./run";
+import type { RowBrief, RowQuery } from "./view";
+
+export function passesFilter(row: RowBrief, filter: RowQuery["filter"]): boolean {
+  switch (filter) {
+    case "all":
+      return true;
+    case "failed":
+      return row.pass === false;
+    case "errors":
+      return row.status === "error";
+    case "warned":
+      return row.warnings.length > 0;
+    case "flipped":
+      return row.flipped;
+    default:
+      return row.warnings.includes(filter);
+  }
+}
+
+function troubleRank(row: RowBrief): number {
+  if (row.pass === false) return 0;
+  if (row.status === "error") return 1;
+  return row.status === "scored" ? 2 : 3;
+}
+
+const ORDERS: Record<RowQuery["sort"], (first: RowBrief, second: RowBrief) => number> = {
+  worst: (first, second) =>
+    troubleRank(first) - troubleRank(second) || (first.score ?? 0) - (second.score ?? 0),
+  best: (first, second) => (second.score ?? -1) - (first.score ?? -1),
+  spread: (first, second) => (second.spread ?? -1) - (first.spread ?? -1),
+  line: () => 0,
+};
+
+export function sortRows(rows: RowBrief[], sort: RowQuery["sort"]): RowBrief[] {
+  const compare = ORDERS[sort];
+  return rows.toSorted((first, second) => compare(first, second) || first.line - second.line);
+}
+
+/** `wanted` is in lower case. */
+export function mentions({ id, content, outcome }: JudgedRow, wanted: string): boolean {
+  const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
+  const texts = [
+    id,
+    inputText(content),
+    content.output,
+    content.output_a,
+    content.output_b,
+    ...referencesOf(content),
+    ...(content.tags ?? []),
+    ...Object.values(verdict?.criteria ?? {}).map(({ reason }) => reason),
+    verdict?.feedback,
+    outcome.status === "error" ? outcome.error.message : undefined,
+  ];
+  return texts.some((text) => text?.toLowerCase().includes(wanted));
+}

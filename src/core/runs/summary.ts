@@ -1,0 +1,93 @@
+import { mean, meanOrNull, sum } from "../stats/describe";
+import { meanInterval } from "../stats/interval";
+import type { JudgingSettings } from "../suite/settings";
+import type { JudgedRow } from "./run";
+import type { RowStatus } from "./verdict";
+import type { RowBrief, RunSummary, Spending } from "./view";
+
+const BANDS = 10;
+
+export const NO_SPENDING: Spending = { calls: 0, cachedCalls: 0, inputTokens: 0, outputTokens: 0 };
+
+/** Every request that was sent counts as a call: retries and repairs too. */
+export function addSpending(before: Spending, { exchanges }: JudgedRow): Spending {
+  let { calls, cachedCalls, inputTokens, outputTokens } = before;
+  for (const { cached, attempts, usage } of exchanges.flatMap(({ answers }) => answers)) {
+    if (cached) {
+      if (attempts.at(-1)?.problem === undefined) cachedCalls++;
+      continue;
+    }
+    calls += attempts.length;
+    if (attempts.every(({ reply }) => reply === undefined)) continue;
+    inputTokens = usage && inputTokens !== null ? inputTokens + usage.inputTokens : null;
+    outputTokens = usage && outputTokens !== null ? outputTokens + usage.outputTokens : null;
+  }
+  return { calls, cachedCalls, inputTokens, outputTokens };
+}
+
+/** `planned` counts the rows that the run set out to judge, whether it reached them or not. */
+export function summarise(
+  briefs: RowBrief[],
+  planned: number,
+  settings: JudgingSettings,
+  spending: Spending,
+): RunSummary {
+  const count = (status: RowStatus): number => briefs.filter((row) => row.status === status).length;
+  const scored = briefs.filter((row) => row.status === "scored");
+  const scores = present(scored.map((row) => row.score));
+  const passes = scored.map((row) => Number(row.pass));
+  const errors = count("error");
+  const notApplicable = count("not-applicable");
+  const labelled = present(scored.map((row) => row.labelMatches));
+  const judgments = sum(labelled.map(({ total }) => total));
+
+  return {
+    rows: planned,
+    scored: scored.length,
+    errors,
+    notApplicable,
+    skipped: planned - scored.length - errors - notApplicable,
+    score: meanOrNull(scores),
+    interval: meanInterval(scores),
+    passRate: meanOrNull(passes),
+    passInterval: meanInterval(passes),
+    ...spending,
+    criteria: criteriaMeans(scored, settings),
+    distribution: distributionOf(scores),
+    warnings: tally(scored.flatMap((row) => row.warnings)),
+    wins:
+      settings.mode === "pairwise"
+        ? { a: 0, b: 0, tie: 0, ...tally(present(scored.map((row) => row.winner))) }
+        : undefined,
+    positionAgreement: meanOrNull(present(scored.map((row) => row.orderAgreement))),
+    labelAccuracy: judgments === 0 ? null : sum(labelled.map(({ matched }) => matched)) / judgments,
+  };
+}
+
+function present<Value>(values: (Value | null | undefined)[]): Value[] {
+  return values.filter((value) => value !== null && value !== undefined);
+}
+
+function tally<Key extends string>(keys: Key[]): Partial<Record<Key, number>> {
+  const counts: Partial<Record<Key, number>> = {};
+  for (const key of keys) counts[key] = (counts[key] ?? 0) + 1;
+  return counts;
+}
+
+function criteriaMeans(scored: RowBrief[], settings: JudgingSettings): RunSummary["criteria"] {
+  const entries = settings.criteria.flatMap(({ name }) => {
+    const scores = present(scored.map((row) => row.criteria[name]));
+    if (scores.length === 0) return [];
+    return [[name, { score: mean(scores), interval: meanInterval(scores) }] as const];
+  });
+  return Object.fromEntries(entries);
+}
+
+function distributionOf(scores: number[]): number[] {
+  const bands = new Array<number>(BANDS).fill(0);
+  for (const score of scores) {
+    const band = Math.min(BANDS - 1, Math.floor(score * BANDS + 1e-9));
+    bands[band] = (bands[band] ?? 0) + 1;
+  }
+  return bands;
+}

@@ -1,0 +1,26 @@
+export function sum(values: readonly number[]): number {
+  let total = 0;
+  for (const value of values) total += value;
+  return total;
+}
+
+/** Throws on no values, so that NaN can never pass for a score. */
+export function mean(values: readonly number[]): number {
+  if (values.length === 0) throw new RangeError("There is no mean of no values.");
+  return sum(values) / values.length;
+}
+
+export function meanOrNull(values: readonly number[]): number | null {
+  return values.length === 0 ? null : mean(values);
+}
+
+export function sumOfSquaredDeviations(values: readonly number[]): number {
+  const centre = mean(values);
+  return sum(values.map((value) => (value - centre) ** 2));
+}
+
+/** The sample standard deviation; null for fewer than two values. */
+export function standardDeviation(values: readonly number[]): number | null {
+  if (values.length < 2) return null;
+  return Math.sqrt(sumOfSquaredDeviations(values) / (values.length - 1));
+}

@@ -1,0 +1,88 @@
+import { distance } from "fastest-levenshtein";
+import type * as z from "zod";
+import { parseModelName } from "../models/model-name";
+import { DEFAULT_SCALE } from "./resolve";
+import { type Suite, suiteSchema } from "./schema";
+
+export interface SuiteMistake {
+  path: PropertyKey[];
+  /** Reads on from the name of the key. */
+  message: string;
+  /** The key itself is wrong, not its value. */
+  unknownKey?: boolean;
+}
+
+export function checkSuite(data: unknown): { suite?: Suite; mistakes: SuiteMistake[] } {
+  const result = suiteSchema.safeParse(data);
+  if (!result.success) return { mistakes: toMistakes(result.error.issues, []) };
+  const suite = result.data;
+  const mistakes = [...judgeMistakes(suite), ...criteriaMistakes(suite), ...passMistakes(suite)];
+  return mistakes.length > 0 ? { mistakes } : { suite, mistakes };
+}
+
+function toMistakes(issues: z.core.$ZodIssue[], base: PropertyKey[]): SuiteMistake[] {
+  return issues.flatMap((issue): SuiteMistake[] => {
+    const path = [...base, ...issue.path];
+    if (issue.code === "unrecognized_keys") {
+      return issue.keys.map((key) => ({
+        path: [...path, key],
+        message: `is not a known key. ${suggestKey(key, path.length === 0)}`,
+        unknownKey: true,
+      }));
+    }
+    if (issue.code === "invalid_union") {
+      // The form whose type fits is the one that the author meant.
+      const meant = issue.errors.find((faults) => !faults.some(isWrongType));
+      if (meant) return toMistakes(meant, path);
+    }
+    return [{ path, message: `${issue.message}.` }];
+  });
+}
+
+function isWrongType(issue: z.core.$ZodIssue): boolean {
+  return issue.code === "invalid_type" && issue.path.length === 0;
+}
+
+const NESTED_KEYS = ["name", "description", "scale", "weight", "levels", "min", "max", "model"];
+
+function suggestKey(key: string, topLevel: boolean): string {
+  const known = topLevel ? Object.keys(suiteSchema.shape) : NESTED_KEYS;
+  const wanted = key.toLowerCase();
+  const near = known.find((name) => distance(wanted, name.toLowerCase()) <= 2);
+  if (near && near !== key) return `Did you mean ${near}?`;
+  return topLevel ? `The keys are ${known.join(", ")}.` : "Remove it, or check its indentation.";
+}
+
+function* judgeMistakes({ judge }: Suite): Generator<SuiteMistake> {
+  if (judge === undefined) return;
+  const short = typeof judge === "string";
+  const parsed = parseModelName(short ? judge : judge.model);
+  if ("problem" in parsed) {
+    yield { path: short ? ["judge"] : ["judge", "model"], message: parsed.problem };
+  }
+}
+
+function* criteriaMistakes(suite: Suite): Generator<SuiteMistake> {
+  const seen = new Set<string>();
+  for (const [index, entry] of (suite.criteria ?? []).entries()) {
+    const criterion = typeof entry === "string" ? { name: entry } : entry;
+    const path = ["criteria", index];
+    if (seen.has(criterion.name)) {
+      yield { path, message: `names "${criterion.name}" a second time. Remove one of them.` };
+    }
+    seen.add(criterion.name);
+
+    const { min, max } = criterion.scale ?? suite.scale ?? DEFAULT_SCALE;
+    for (const level of Object.keys(criterion.levels ?? {})) {
+      if (Number(level) >= min && Number(level) <= max) continue;
+      const message = `is not a score from ${min} to ${max}. Change it, or set the scale.`;
+      yield { path: [...path, "levels", level], message, unknownKey: true };
+    }
+  }
+}
+
+function* passMistakes({ passMark, scale = DEFAULT_SCALE }: Suite): Generator<SuiteMistake> {
+  if (passMark !== undefined && (passMark < scale.min || passMark > scale.max)) {
+    yield { path: ["passMark"], message: `must be on the scale, ${scale.min} to ${scale.max}.` };
+  }
+}

@@ -1,0 +1,61 @@
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { messageOf } from "../errors";
+import type { Problem } from "../problem";
+import { checkSuite, type SuiteMistake } from "./check-suite";
+import type { Suite } from "./schema";
+
+type Span = [start: number, end: number];
+
+/** Gives a suite, or the mistakes that stand in its way, each at its place. */
+export function parseSuite(text: string): { suite: Suite | undefined; problems: Problem[] } {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+
+  function problemAt([start, end]: Span, message: string): Problem {
+    const from = lineCounter.linePos(start);
+    const to = lineCounter.linePos(end);
+    const place = { line: from.line, column: from.col, endLine: to.line, endColumn: to.col };
+    return { ...place, severity: "error", message };
+  }
+
+  const syntax = document.errors.map(({ pos, message }) =>
+    problemAt(pos, `This is not valid YAML: ${message}.`),
+  );
+  if (syntax.length > 0) return { suite: undefined, problems: syntax };
+
+  let data: unknown;
+  try {
+    data = document.toJS() ?? {};
+  } catch (error) {
+    const problem = problemAt([0, 0], `This is not valid YAML: ${messageOf(error)}.`);
+    return { suite: undefined, problems: [problem] };
+  }
+  const { suite, mistakes } = checkSuite(data);
+  const problems = mistakes.map((mistake) =>
+    problemAt(spanOf(document, mistake), `${nameOf(mistake.path)} ${mistake.message}`),
+  );
+  return { suite, problems: problems.sort((first, second) => first.line - second.line) };
+}
+
+function nameOf(path: PropertyKey[]): string {
+  if (path.length === 0) return "A suite";
+  const steps = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
+  return steps.join("").slice(1);
+}
+
+/** The value if it is written, else its key, else the nearest thing that holds it. */
+function spanOf(document: Document, { path, unknownKey }: SuiteMistake): Span {
+  if (path.length === 0) return [0, 0];
+  const parentPath = path.slice(0, -1);
+  const parent = document.getIn(parentPath, true);
+  const key = isMap(parent)
+    ? parent.items.find((pair) => isScalar(pair.key) && String(pair.key.value) === path.at(-1))?.key
+    : undefined;
+  const value = unknownKey ? undefined : document.getIn(path, true);
+  for (const node of [value, key]) {
+    if (isNode(node) && node.range && node.range[0] < node.range[1]) {
+      return [node.range[0], node.range[1]];
+    }
+  }
+  return spanOf(document, { path: parentPath, message: "" });
+}

@@ -1,0 +1,120 @@
+import * as z from "zod";
+import type { JsonSchema } from "../models/model";
+import { MODE_NAMES } from "./settings";
+
+export const SUITE_VERSION = 1;
+
+const text = z.string("must be text").trim().min(1, "must not be empty");
+
+function wholeNumber(min: number, max: number): z.ZodNumber {
+  const message = `must be a whole number from ${min} to ${max}`;
+  return z.int(message).min(min, message).max(max, message);
+}
+
+const address = z.url({
+  protocol: /^https?$/,
+  error: "must be an address such as http://localhost:8000/v1",
+});
+
+const scale = z
+  .strictObject(
+    {
+      min: z.number("must be a number").describe("The worst score."),
+      max: z.number("must be a number").describe("The best score."),
+    },
+    "must be written as { min: 1, max: 5 }",
+  )
+  .refine(({ min, max }) => min < max, "must have a min below its max");
+
+const model = z.strictObject({
+  model: text.describe("PROVIDER:MODEL, such as openai:gpt-5-mini, or offline."),
+  baseUrl: address.optional().describe("The server's address, ending in /v1."),
+  apiKeyEnv: text.optional().describe("The environment variable that holds the command's key."),
+  params: z
+    .record(z.string(), z.json(), "must be a map, such as { temperature: 0 }")
+    .optional()
+    .describe("More fields for each request, such as temperature."),
+});
+
+const criterionName = text.refine((name) => name !== "__proto__", "is a reserved name");
+
+const criterion = z.strictObject({
+  name: criterionName.describe("A preset, or any name of your own."),
+  description: text.optional().describe("What the judge should look for."),
+  scale: scale.optional().describe("This criterion's scale, if it differs from the suite's."),
+  weight: z
+    .number("must be a number")
+    .positive("must be above 0")
+    .optional()
+    .describe("Its weight in the row's score. Default: 1."),
+  levels: z
+    .record(z.string(), text, "must map scores to descriptions, such as { 1: Wrong, 10: Right }")
+    .optional()
+    .describe("What some of the scores mean, by score."),
+});
+
+export const suiteSchema = z.strictObject(
+  {
+    version: z
+      .literal(SUITE_VERSION, `must be ${SUITE_VERSION}. A later version needs a newer JudgeLens`)
+      .optional()
+      .describe("The version of the suite format."),
+    dataset: text.optional().describe("The dataset's path from this file. Default: NAME.jsonl."),
+    judge: z
+      .union([text, model], "must be PROVIDER:MODEL, or a map with a model")
+      .optional()
+      .describe("The model that judges: PROVIDER:MODEL, or offline."),
+    baseUrl: address.optional().describe("The address of the judge's server, ending in /v1."),
+    mode: z
+      .enum(MODE_NAMES, `must be one of ${MODE_NAMES.join(", ")}`)
+      .optional()
+      .describe("How rows are judged. Default: inferred from their fields."),
+    criteria: z
+      .array(
+        z.union([criterionName, criterion], "must be a name, or a map with a name"),
+        "must be a list, such as [correctness, tone]",
+      )
+      .min(1, "must name at least one criterion")
+      .optional()
+      .describe("What the judge scores: presets, or criteria of your own."),
+    scale: scale.optional().describe("The scale of scores. Default: { min: 1, max: 10 }."),
+    passMark: z
+      .number("must be a number on the scale")
+      .optional()
+      .describe("The weighted score at which a row passes. Default: 7 on 1 to 10."),
+    instructions: text.optional().describe("More for the judge to know, such as your policy."),
+    samples: wholeNumber(1, 100).optional().describe("How often each row is judged. Default: 1."),
+    bothOrders: z
+      .boolean("must be true or false")
+      .optional()
+      .describe("In pairwise, judge A against B and B against A. Default: true."),
+    tieMargin: z
+      .number("must be a number from 0 to 1")
+      .min(0, "must be at least 0")
+      .max(1, "must be at most 1")
+      .optional()
+      .describe("In pairwise, the share of the scale within which a gap is a tie. Default: 0.06."),
+    maxTokens: wholeNumber(1, 1_000_000)
+      .optional()
+      .describe("The longest reply, thinking included. Default: the server's own limit."),
+    concurrency: wholeNumber(1, 1024)
+      .optional()
+      .describe("The most calls in flight at once. Default: 16."),
+    retries: wholeNumber(0, 20)
+      .optional()
+      .describe("How often a call is tried again after a passing fault. Default: 4."),
+    timeoutSeconds: z
+      .number("must be a number of seconds")
+      .positive("must be above 0")
+      .max(86_400, "must be at most 86400")
+      .optional()
+      .describe("How long one call may take. Default: 120."),
+  },
+  "must be a map of keys, such as criteria: [correctness]",
+);
+
+export type Suite = z.infer<typeof suiteSchema>;
+
+export function suiteJsonSchema(): JsonSchema {
+  return z.toJSONSchema(suiteSchema, { io: "input" });
+}

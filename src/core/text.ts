@@ -1,0 +1,34 @@
+const IDEOGRAPHS = /\p{Script=Han}/gu;
+const SYLLABLES = /[\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu;
+const WORDS =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|(?:(?![\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}])[\p{L}\p{M}\p{N}])+/gu;
+
+/**
+ * How much a text says, in Latin letters. Words would count a Chinese sentence as one, and
+ * characters would make it a third of its translation; so an ideograph counts 3, a syllable 2.
+ */
+export function textLength(text: string): number {
+  const compact = text.trim().replace(/\s+/g, " ");
+  const ideographs = compact.match(IDEOGRAPHS)?.length ?? 0;
+  const syllables = compact.match(SYLLABLES)?.length ?? 0;
+  return compact.length + 2 * ideographs + syllables;
+}
+
+/** Lower-case words; in scripts without spaces, single characters. */
+export function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(WORDS) ?? [];
+}
+
+/** The start of a text, on one line. */
+export function excerpt(text: string, length: number): string {
+  const line = text
+    .slice(0, length * 4)
+    .replace(/\s+/g, " ")
+    .trim();
+  if (line.length <= length) return line;
+  return `${line.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+export function quoteAll(names: readonly string[]): string {
+  return names.map((name) => `"${name}"`).join(", ");
+}

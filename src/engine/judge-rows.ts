@@ -1,0 +1,64 @@
+import type { LabelReader } from "../core/datasets/labels";
+import type { DatasetEntry } from "../core/datasets/row";
+import { MODES } from "../core/modes/modes";
+import type { RowRecord } from "../core/runs/run";
+import type { JudgingSettings } from "../core/suite/settings";
+import { Caller, type CallerOptions } from "./caller";
+import { judgeRow } from "./judge-row";
+
+export interface EngineOptions extends CallerOptions {
+  settings: JudgingSettings;
+  labels: LabelReader;
+}
+
+/** Rows that wait on an identical call hold no slot, so they need a bound of their own. */
+const OPEN_ROWS_PER_SLOT = 32;
+
+/**
+ * Judges rows as they stream in, and yields each as it finishes, with its index in the stream.
+ * A row is read only when the queue of calls runs short, so one slow call holds up nothing else
+ * and memory follows the calls in flight.
+ */
+export async function* judgeRows(
+  entries: AsyncIterable<DatasetEntry>,
+  options: EngineOptions,
+): AsyncGenerator<RowRecord> {
+  const { settings, labels, halt, calls } = options;
+  const mode = MODES[settings.mode];
+  const caller = new Caller(options);
+  const judging = mode.prepare(settings);
+  const context = { mode, judging, samples: settings.samples, labels, caller, halt };
+
+  const finished: Promise<RowRecord>[] = [];
+  let openRows = 0;
+  let wake = (): void => undefined;
+  caller.onSlotFreed = () => wake();
+
+  function start(entry: DatasetEntry, index: number): void {
+    openRows++;
+    const record = judgeRow(entry, index, context);
+    function finish(): void {
+      openRows--;
+      finished.push(record);
+      wake();
+    }
+    record.then(finish, finish);
+  }
+
+  async function* yieldWhile(busy: () => boolean): AsyncGenerator<RowRecord> {
+    while (finished.length > 0 || busy()) {
+      if (finished.length === 0) await new Promise<void>((resolve) => (wake = resolve));
+      for (const record of finished.splice(0)) yield await record;
+    }
+  }
+
+  const full = (): boolean =>
+    caller.saturated || openRows >= calls.concurrency * OPEN_ROWS_PER_SLOT;
+  let index = 0;
+  for await (const entry of entries) {
+    if (halt.signal.aborted) break;
+    start(entry, index++);
+    yield* yieldWhile(full);
+  }
+  yield* yieldWhile(() => openRows > 0);
+}

@@ -1,0 +1,16 @@
+import { HEURISTIC_VERSION } from "../core/modes/heuristic";
+import type { Provider } from "./provider";
+
+/** For trying JudgeLens without a key. Its replies take the same path as a model's. */
+export const offline: Provider = {
+  create: ({ name }) => ({
+    name,
+    identity: { name, version: HEURISTIC_VERSION },
+    paid: false,
+    complete: (_request, { heuristicReply }) =>
+      Promise.resolve({
+        text: JSON.stringify(heuristicReply()),
+        usage: { inputTokens: 0, outputTokens: 0 },
+      }),
+  }),
+};

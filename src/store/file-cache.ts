@@ -1,0 +1,78 @@
+import { closeSync, existsSync, fstatSync } from "node:fs";
+import { join } from "node:path";
+import { isObject, tryParse } from "../core/json";
+import type { CachedReply, ReplyCache } from "../core/models/reply-cache";
+import { append, type Extent, linesIn, NEWLINE, openForAppend, readExtent } from "./files";
+
+const CACHE_FORMAT = "v1";
+
+interface Shard {
+  path: string;
+  file: number;
+  /** How far the file has been indexed. */
+  indexed: number;
+  extents: Map<string, Extent>;
+}
+
+/**
+ * Replies in up to 256 append-only files, by the start of their key, so that a small run reads
+ * a small part of a large cache. Memory holds where replies are, not their text.
+ */
+export class FileCache implements ReplyCache {
+  private readonly shards = new Map<string, Shard>();
+
+  constructor(private readonly store: string) {}
+
+  get(key: string): CachedReply | undefined {
+    const known = this.shards.has(key.slice(0, 2)) || existsSync(this.pathOf(key));
+    if (!known) return undefined;
+    const shard = this.shardOf(key);
+    if (!shard.extents.has(key)) catchUp(shard);
+    const extent = shard.extents.get(key);
+    return extent && parseEntry(readExtent(shard.file, extent).toString());
+  }
+
+  put(key: string, reply: CachedReply): void {
+    const { file, path } = this.shardOf(key);
+    // The first newline ends any line that a killed process left torn.
+    append(file, path, `\n${JSON.stringify({ key, ...reply })}\n`);
+  }
+
+  close(): void {
+    for (const { file } of this.shards.values()) closeSync(file);
+    this.shards.clear();
+  }
+
+  private pathOf(key: string): string {
+    return join(this.store, "cache", CACHE_FORMAT, `${key.slice(0, 2)}.jsonl`);
+  }
+
+  private shardOf(key: string): Shard {
+    let shard = this.shards.get(key.slice(0, 2));
+    if (!shard) {
+      const path = this.pathOf(key);
+      shard = { path, file: openForAppend(this.store, path), indexed: 0, extents: new Map() };
+      this.shards.set(key.slice(0, 2), shard);
+    }
+    return shard;
+  }
+}
+
+/** Indexes what was appended since the last look, by this process or any other. */
+function catchUp(shard: Shard): void {
+  const unread = fstatSync(shard.file).size - shard.indexed;
+  if (unread <= 0) return;
+  const bytes = readExtent(shard.file, [shard.indexed, unread]);
+  for (const [text, extent] of linesIn(bytes, shard.indexed)) {
+    const key = parseEntry(text)?.key;
+    if (key !== undefined && !shard.extents.has(key)) shard.extents.set(key, extent);
+  }
+  shard.indexed += bytes.lastIndexOf(NEWLINE) + 1;
+}
+
+function parseEntry(text: string): (CachedReply & { key: string }) | undefined {
+  const entry = tryParse(text);
+  if (!isObject(entry) || typeof entry.key !== "string") return undefined;
+  if (!Array.isArray(entry.attempts)) return undefined;
+  return { key: entry.key, attempts: entry.attempts as CachedReply["attempts"] };
+}

@@ -1,0 +1,102 @@
+import {
+  createReadStream,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { codeOf, messageOf, UserError } from "../core/errors";
+
+export const NEWLINE = 0x0a;
+
+/** Where a line lies in a file, in bytes. */
+export type Extent = [offset: number, length: number];
+
+/** Opens a file of the store for appending, and first makes the store if need be. */
+export function openForAppend(store: string, path: string): number {
+  try {
+    try {
+      return openSync(path, "a+");
+    } catch (error) {
+      if (codeOf(error) !== "ENOENT") throw error;
+      mkdirSync(dirname(path), { recursive: true });
+      ignoreInGit(store);
+      return openSync(path, "a+");
+    }
+  } catch (error) {
+    throw writeFailure(path, error);
+  }
+}
+
+/** Names the store's own folders alone, as `--store` may point at one that holds other things. */
+function ignoreInGit(store: string): void {
+  try {
+    const ignored = "/.gitignore\n/cache/\n/runs/\n/rejudges/\n/index*\n";
+    writeFileSync(join(store, ".gitignore"), ignored, { flag: "wx" });
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
+}
+
+/** Appends with one write, so that processes never interleave. Gives the number of bytes. */
+export function append(file: number, path: string, text: string): number {
+  const bytes = Buffer.from(text);
+  try {
+    let written = 0;
+    while (written < bytes.length) written += writeSync(file, bytes, written);
+    return written;
+  } catch (error) {
+    throw writeFailure(path, error);
+  }
+}
+
+function writeFailure(path: string, error: unknown): UserError {
+  const full = codeOf(error) === "ENOSPC" || codeOf(error) === "EDQUOT";
+  return new UserError(
+    full
+      ? `The disk is full, so ${path} cannot be written. Free some space and run again: finished rows are kept.`
+      : `Cannot write ${path} (${messageOf(error)}). Make its folder writable, or choose another store.`,
+  );
+}
+
+export function readExtent(file: number, [offset, length]: Extent): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
+}
+
+/** The complete lines of `bytes`, which start at `offset` in their file. */
+export function* linesIn(bytes: Buffer, offset: number): Generator<[text: string, Extent]> {
+  let start = 0;
+  for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+    if (end > start) yield [bytes.toString("utf8", start, end), [offset + start, end - start]];
+    start = end + 1;
+  }
+}
+
+/** Streams a file's complete lines. A last line without its end was torn, and is left out. */
+export async function* streamLines(path: string): AsyncGenerator<[text: string, Extent]> {
+  let pending: Buffer[] = [];
+  let offset = 0;
+  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
+    const end = chunk.lastIndexOf(NEWLINE) + 1;
+    if (end > 0) {
+      const bytes = Buffer.concat([...pending, chunk.subarray(0, end)]);
+      yield* linesIn(bytes, offset);
+      offset += bytes.length;
+      pending = [];
+    }
+    pending.push(chunk.subarray(end));
+  }
+}
+
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return [];
+    throw new UserError(`Cannot read ${folder} (${messageOf(error)}).`);
+  }
+}

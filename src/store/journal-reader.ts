@@ -1,0 +1,58 @@
+import { closeSync, openSync } from "node:fs";
+import { codeOf, UserError } from "../core/errors";
+import { isObject, tryParse } from "../core/json";
+import type { RowRecord, RunHeader } from "../core/runs/run";
+import { type Extent, readExtent, streamLines } from "./files";
+import {
+  JOURNAL_FORMAT,
+  type JournalLine,
+  type RecordLocation,
+  type RowLine,
+  type SharedLine,
+} from "./journal-format";
+
+/** Streams the lines that can be read. A torn line costs only itself. */
+export async function* readJournal(path: string): AsyncGenerator<[JournalLine, Extent]> {
+  for await (const [text, extent] of streamLines(path)) {
+    const line = tryParse(text);
+    if (!isObject(line)) continue;
+    if (line.type === "run" && line.format !== JOURNAL_FORMAT) {
+      throw new UserError(`${path} was written by a newer JudgeLens. Update JudgeLens to open it.`);
+    }
+    yield [line as unknown as JournalLine, extent];
+  }
+}
+
+/** Undefined if there is no such journal, or its process died before the first line. */
+export async function readHeader(path: string): Promise<RunHeader | undefined> {
+  try {
+    for await (const [line] of readJournal(path)) {
+      if (line.type !== "run") return undefined;
+      const { type, format, ...header } = line;
+      return header;
+    }
+  } catch (error) {
+    if (codeOf(error) !== "ENOENT") throw error;
+  }
+  return undefined;
+}
+
+export function readRecord({ path, extent }: RecordLocation): RowRecord {
+  const file = openSync(path, "r");
+  const read = (at: Extent): unknown => JSON.parse(readExtent(file, at).toString());
+  try {
+    const { type, exchanges, ...record } = read(extent) as RowLine;
+    return {
+      ...record,
+      exchanges: exchanges.map(({ shared, messages, ...exchange }) => {
+        const { message, schema } = read(shared) as SharedLine;
+        return {
+          ...exchange,
+          request: { messages: message ? [message, ...messages] : [], schema },
+        };
+      }),
+    };
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,63 @@
+import { closeSync } from "node:fs";
+import type { ModelRequest } from "../core/models/model";
+import type { RowRecord, RunEnd, RunHeader } from "../core/runs/run";
+import { append, type Extent, openForAppend } from "./files";
+import {
+  JOURNAL_FORMAT,
+  type JournalLine,
+  type RecordLocation,
+  type SharedLine,
+} from "./journal-format";
+import { journalPath } from "./journal-paths";
+
+/** The one writer of a run's journal. Each line is on disk when its method returns. */
+export class JournalWriter {
+  private readonly path: string;
+  private readonly file: number;
+  private size = 0;
+  private shared: { line: SharedLine; extent: Extent } | undefined;
+
+  constructor(store: string, header: RunHeader) {
+    this.path = journalPath(store, header);
+    this.file = openForAppend(store, this.path);
+    try {
+      this.write({ type: "run", format: JOURNAL_FORMAT, ...header });
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  addRow(record: RowRecord): RecordLocation {
+    const exchanges = record.exchanges.map(({ request, ...exchange }) => ({
+      ...exchange,
+      shared: this.share(request),
+      messages: request.messages.slice(1),
+    }));
+    return { path: this.path, extent: this.write({ type: "row", ...record, exchanges }) };
+  }
+
+  end(end: RunEnd): void {
+    this.write({ type: "end", ...end });
+  }
+
+  close(): void {
+    closeSync(this.file);
+  }
+
+  private share({ messages: [message], schema }: ModelRequest): Extent {
+    const last = this.shared;
+    if (last?.line.schema === schema && last.line.message?.content === message?.content) {
+      return last.extent;
+    }
+    const line: SharedLine = { type: "shared", message, schema };
+    this.shared = { line, extent: this.write(line) };
+    return this.shared.extent;
+  }
+
+  private write(line: JournalLine): Extent {
+    const offset = this.size;
+    this.size += append(this.file, this.path, `${JSON.stringify(line)}\n`);
+    return [offset, this.size - offset - 1];
+  }
+}
