@@ -1,14 +1,15 @@
 // npm start: judges an example, then opens the examples in VS Code with the extension loaded.
 import { spawnSync } from "node:child_process";
+import { mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { installIfNeeded, npm, root } from "./npm.mjs";
 import { findOnPath } from "./programs.mjs";
 
 function judgeExample() {
   const judge = process.env.JUDGELENS_JUDGE || "offline";
-  // The editor will have examples/ open, and looks for earlier runs there.
-  const store = join("examples", ".judgelens");
-  const args = ["run", join("examples", "support.jsonl"), "--judge", judge, "--store", store];
+  // The command uses the nearest store, and this is the one that the editor will read.
+  mkdirSync(join(root, "examples", ".judgelens"), { recursive: true });
+  const args = ["run", join("examples", "support.jsonl"), "--judge", judge];
 
   console.log(`\n▶ judgelens ${args.join(" ")}\n`);
   const command = [join("dist", "cli.cjs"), ...args];
