@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { Problem } from "../core/problem";
-import { DATASET_EXTENSIONS, DATASET_LANGUAGE, SUITE_EXTENSION } from "./file-kinds";
+import { DATASET_EXTENSIONS, DATASET_LANGUAGE, SUITE_EXTENSIONS } from "./file-kinds";
 
 export const DATASET_SELECTOR: vscode.DocumentFilter[] = [
   { scheme: "file", pattern: `**/*.{${DATASET_EXTENSIONS.join(",")}}` },
@@ -9,7 +9,7 @@ export const DATASET_SELECTOR: vscode.DocumentFilter[] = [
   { scheme: "untitled" },
 ];
 
-export const SUITE_SELECTOR = { scheme: "file", pattern: `**/*.${SUITE_EXTENSION}` };
+export const SUITE_SELECTOR = { scheme: "file", pattern: `**/*.{${SUITE_EXTENSIONS.join(",")}}` };
 
 export function matches(selector: vscode.DocumentSelector, document: vscode.TextDocument): boolean {
   return vscode.languages.match(selector, document) > 0;

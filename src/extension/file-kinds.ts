@@ -2,12 +2,16 @@
 
 export const DATASET_EXTENSIONS = ["jsonl", "ndjson"];
 export const DATASET_LANGUAGE = "jsonl";
-export const SUITE_EXTENSION = "judge.yaml";
+export const SUITE_EXTENSIONS = ["judge.yaml", "judge.yml"];
 
 export function isDatasetName(name: string): boolean {
-  return DATASET_EXTENSIONS.some((extension) => name.toLowerCase().endsWith(`.${extension}`));
+  return endsInOneOf(name, DATASET_EXTENSIONS);
 }
 
 export function isSuiteName(name: string): boolean {
-  return name.endsWith(`.${SUITE_EXTENSION}`);
+  return endsInOneOf(name, SUITE_EXTENSIONS);
+}
+
+function endsInOneOf(name: string, extensions: string[]): boolean {
+  return extensions.some((extension) => name.toLowerCase().endsWith(`.${extension}`));
 }

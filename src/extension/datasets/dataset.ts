@@ -30,6 +30,7 @@ export class Dataset {
   /** Resolves once the stored runs and the suite have been looked for. */
   readonly loaded: Promise<void>;
   private hasSuite = false;
+  private mode: ModeName | undefined;
   private evaluated = false;
   private readonly homes = new WeakMap<RunView, Workspace>();
 
@@ -38,7 +39,7 @@ export class Dataset {
     private readonly context: DatasetContext,
   ) {
     this.index = new RowIndex(uri, {
-      mode: () => this.suiteMode(),
+      mode: () => this.mode,
       judgedRows: () => this.history.judgedRows(),
       wasJudged: (id) => this.history.wasJudged(id),
       onRead: () => context.onRead(this),
@@ -89,6 +90,9 @@ export class Dataset {
   async evaluateWith(suite: vscode.Uri | undefined): Promise<void> {
     this.evaluated = true;
     await this.context.memory.update(this.suiteKey, suite?.fsPath);
+    const modeBefore = this.mode;
+    await this.lookForSuite();
+    if (this.mode !== modeBefore) this.index.invalidate();
     this.refresh();
   }
 
@@ -102,9 +106,15 @@ export class Dataset {
   }
 
   async lookForSuite(): Promise<void> {
-    if (this.uri.scheme !== "file") return;
-    const { suitePathFor } = await loadEngine();
-    this.hasSuite = existsSync(suitePathFor(this.uri.fsPath));
+    try {
+      const { suite } = await this.locate();
+      this.hasSuite = suite !== undefined;
+      this.mode = suite?.mode;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      // A half-typed suite has diagnostics of its own.
+      this.hasSuite = true;
+    }
     this.changed();
   }
 
@@ -147,15 +157,5 @@ export class Dataset {
 
   private get suiteKey(): string {
     return `suite:${this.uri.toString()}`;
-  }
-
-  private async suiteMode(): Promise<ModeName | undefined> {
-    try {
-      return (await this.locate()).suite?.mode;
-    } catch (error) {
-      // A half-typed suite has diagnostics of its own.
-      if (error instanceof UserError) return undefined;
-      throw error;
-    }
   }
 }

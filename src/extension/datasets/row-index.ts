@@ -12,7 +12,7 @@ const TYPING_PAUSE_MS = 250;
 export type RowIdentity = Pick<FollowedRow, "id" | "hash">;
 
 interface IndexOwner {
-  mode(): Promise<ModeName | undefined>;
+  mode(): ModeName | undefined;
   /** The rows as they were last judged, to tell which were edited before the file was opened. */
   judgedRows(): Promise<FollowedRow[]>;
   wasJudged(id: string): boolean;
@@ -75,7 +75,7 @@ export class RowIndex {
     this.outdated = false;
     const { inspectDataset } = await loadEngine();
     const { source, text } = await snapshotOf(this.uri);
-    const { rows, problems } = await inspectDataset(source, await this.owner.mode());
+    const { rows, problems } = await inspectDataset(source, this.owner.mode());
     const before = this.rows ?? (await this.owner.judgedRows());
 
     const lines = text?.split("\n") ?? [];

@@ -27,6 +27,12 @@ export class RunHistory {
     return this.views.find((view) => view.header.runId === runId);
   }
 
+  /** Whether the view in hand knows all that the run's journal says. */
+  isCurrent(runId: string): boolean {
+    const state = this.byId(runId)?.overview().state;
+    return state !== undefined && state !== "unfinished";
+  }
+
   /** Takes in a run that has just started, or is about to gain verdicts. */
   add(view: RunView): void {
     this.replace([...new Set([view, ...this.views])]);
@@ -35,11 +41,12 @@ export class RunHistory {
   /** Takes in the runs found on disk, keeping the views that are already in use. */
   merge(stored: RunView[]): void {
     const found = stored.map((view) => {
-      const known = this.byId(view.header.runId);
-      return known && known.overview().state !== "unfinished" ? known : view;
+      const { runId } = view.header;
+      return this.isCurrent(runId) ? (this.byId(runId) ?? view) : view;
     });
     if (found.some((view) => !this.views.includes(view))) this.lastJudgedIn.clear();
-    this.replace([...new Set([...found, ...this.views])]);
+    const foundIds = new Set(found.map(({ header }) => header.runId));
+    this.replace([...found, ...this.views.filter(({ header }) => !foundIds.has(header.runId))]);
   }
 
   verdictOf(row: FollowedRow): RowVerdict | undefined {

@@ -45,7 +45,7 @@ async function readSuiteText(path: string): Promise<string | undefined> {
   // A document outlives its deleted file, and lags behind one that has just been rewritten.
   if (document?.isDirty) return document.getText();
   try {
-    return await readFile(path, "utf8");
+    return await vscode.workspace.decode(await readFile(path));
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
     throw error;

@@ -9,7 +9,7 @@ export class Stores implements vscode.Disposable {
 
   constructor(
     private readonly lastResort: vscode.Uri,
-    private readonly onChange: () => void,
+    private readonly onChange: (journal: vscode.Uri) => void,
   ) {}
 
   /** First the store that the editor writes, then the command line's if that is another. */
@@ -19,8 +19,8 @@ export class Stores implements vscode.Disposable {
         await this.at((vscode.workspace.workspaceFolders?.[0]?.uri ?? this.lastResort).fsPath),
       ];
     }
-    const { commandRoot } = await loadEngine();
-    const theirs = await this.at(commandRoot(uri.fsPath));
+    const { Workspace } = await loadEngine();
+    const theirs = await this.at(Workspace.around(uri.fsPath).root);
     const folder = vscode.workspace.getWorkspaceFolder(uri);
     const ours = folder ? await this.at(folder.uri.fsPath) : theirs;
     return ours === theirs ? [ours] : [ours, theirs];
@@ -37,7 +37,7 @@ export class Stores implements vscode.Disposable {
 
     const store = new Workspace(root);
     this.known.set(root, store);
-    const journals = vscode.Uri.joinPath(vscode.Uri.file(root), ".judgelens", "runs");
+    const journals = vscode.Uri.joinPath(vscode.Uri.file(store.store), "runs");
     const watcher = vscode.workspace.createFileSystemWatcher(
       new vscode.RelativePattern(journals, "**"),
     );

@@ -28,7 +28,7 @@ export async function planFor(
   // Taken before any question is asked, as the selected lines are lines of this text.
   const { source } = await snapshotOf(dataset.uri);
   const { suite } = await dataset.locate();
-  const defaultJudge = suite?.judge ? undefined : (rememberedJudge() ?? (await chooseJudge()));
+  const defaultJudge = rememberedJudge() ?? (suite?.judge ? undefined : await chooseJudge());
   if (!suite?.judge && !defaultJudge) throw new vscode.CancellationError();
   const { planRun } = await loadEngine();
   return planRun({ source, suite, defaultJudge, select });

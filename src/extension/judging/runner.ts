@@ -13,6 +13,9 @@ import type { Keys } from "./keys";
 import { confirmCost, planFor, requireTrust } from "./prepare";
 import { showProgress } from "./progress";
 
+/** Faults that another judge would not cure. */
+const OWN_FAULTS = ["storage", "internal", "dataset-changed"];
+
 interface Job {
   select?: (row: RowPlace) => boolean;
   /** The run that gains the verdicts, if it was judged in the same way. */
@@ -117,7 +120,9 @@ export class Runner {
     const offers: Offers = {
       ...(error.code === "auth" && (await this.offerKey(run.view.header.settings.judge, again))),
       ...(error.code === "unreachable" && { "Try Again": again }),
-      "Change Judge": () => this.changeJudge(dataset, again),
+      ...(!OWN_FAULTS.includes(error.code) && {
+        "Change Judge": () => this.changeJudge(dataset, again),
+      }),
     };
     showError(error.message, offers);
   }

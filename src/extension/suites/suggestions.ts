@@ -1,4 +1,5 @@
 import { cursorPath, ITEM, type Step } from "./cursor-path";
+import { usualValues } from "./usual-values";
 
 /** The parts of JSON Schema that completion reads. */
 interface Schema {
@@ -39,8 +40,8 @@ export function suggestAt(text: string, offset: number, schema: Schema): Suggest
   const schemas = path.reduce(descend, variantsOf(schema));
   const colon = text[end] === ":" ? "" : ": ";
   const suggestions = [
-    ...(expects === "value" ? [] : keysOf(schemas, colon)),
-    ...(expects === "key" ? [] : valuesOf(schemas)),
+    ...(expects === "value" ? [] : keysAt(path, schemas, colon)),
+    ...(expects === "key" ? [] : valuesAt(path, schemas)),
   ];
   return { start, end, suggestions: suggestions.filter(({ label }) => !siblings.includes(label)) };
 }
@@ -56,18 +57,18 @@ function descend(schemas: Schema[], step: Step): Schema[] {
   });
 }
 
-function keysOf(schemas: Schema[], colon: string): Suggestion[] {
+function keysAt(path: Step[], schemas: Schema[], colon: string): Suggestion[] {
   const properties = new Map(schemas.flatMap((schema) => Object.entries(schema.properties ?? {})));
   return [...properties].map(([label, schema]) => ({
     label,
     text: label + colon,
     isKey: true,
     description: schema.description,
-    hasValues: colon !== "" && valuesOf(variantsOf(schema)).length > 0,
+    hasValues: colon !== "" && valuesAt([...path, label], variantsOf(schema)).length > 0,
   }));
 }
 
-function valuesOf(schemas: Schema[]): Suggestion[] {
+function valuesAt(path: Step[], schemas: Schema[]): Suggestion[] {
   const values = schemas.flatMap((schema) => [
     ...(schema.enum ?? []),
     ...(schema.examples ?? []),
@@ -75,5 +76,12 @@ function valuesOf(schemas: Schema[]): Suggestion[] {
     schema.const,
   ]);
   const scalars = values.filter((value) => value !== undefined && typeof value !== "object");
-  return [...new Set(scalars.map(String))].map((label) => ({ label, text: label, isKey: false }));
+  const usual = usualValues(path);
+  const labels = new Set([...scalars.map(String), ...Object.keys(usual)]);
+  return [...labels].map((label) => ({
+    label,
+    text: label,
+    isKey: false,
+    description: usual[label],
+  }));
 }

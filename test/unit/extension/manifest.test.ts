@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { DATASET_EXTENSIONS, SUITE_EXTENSION } from "../../../src/extension/file-kinds";
+import { DATASET_EXTENSIONS, SUITE_EXTENSIONS } from "../../../src/extension/file-kinds";
 import { MARKS } from "../../../src/extension/marks/row-labels";
 
 const { contributes } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -12,7 +12,7 @@ describe("the extension's manifest", () => {
         contributes.menus[menu][0].when,
       )!;
       const pattern = new RegExp(source, flags);
-      for (const ending of [...DATASET_EXTENSIONS, SUITE_EXTENSION]) {
+      for (const ending of [...DATASET_EXTENSIONS, ...SUITE_EXTENSIONS]) {
         assert.match(`data.${ending}`, pattern);
       }
       for (const name of ["package.json", "ci.yaml"]) assert.doesNotMatch(name, pattern);

@@ -7,8 +7,8 @@ const schema = {
     mode: { enum: ["one", "two"] },
     both: { type: "boolean" },
     notes: { type: "string" },
-    judge: { anyOf: [{ examples: ["openai:small"] }, { properties: { model: {}, url: {} } }] },
-    criteria: { items: { anyOf: [{ examples: ["tone", "safety"] }, criterion] } },
+    grade: { anyOf: [{ examples: ["openai:small"] }, { properties: { model: {}, url: {} } }] },
+    measures: { items: { anyOf: [{ examples: ["tone", "safety"] }, criterion] } },
   },
 };
 
@@ -18,19 +18,19 @@ function suggest(text: string) {
 
 describe("suite completion", () => {
   const cases: [text: string, offered: string[]][] = [
-    ["^", ["mode: ", "both: ", "notes: ", "judge: ", "criteria: "]],
-    ["mode: one\r\nju^\r\nboth: true\r\n", ["notes: ", "judge: ", "criteria: "]],
-    ["both: true\nnotes: x\nmo^d: one\njudge: x\n", ["mode", "criteria"]],
+    ["^", ["mode: ", "both: ", "notes: ", "grade: ", "measures: "]],
+    ["mode: one\r\ngr^\r\nboth: true\r\n", ["notes: ", "grade: ", "measures: "]],
+    ["both: true\nnotes: x\nmo^d: one\ngrade: x\n", ["mode", "measures"]],
     ["mode: ^\nboth: true", ["one", "two"]],
     ["both: t^", ["true", "false"]],
-    ["judge: openai:s^", ["openai:small"]],
-    ["judge:\n  model: x\n  ^\nmode: one", ["url: "]],
-    ["judge: { model: x, ^ }", ["url: "]],
-    ["criteria: [tone, ^]", ["safety"]],
-    ["criteria: [^", ["tone", "safety"]],
-    ["criteria:\n  - tone\n  - ^", ["name: ", "weight: ", "safety"]],
-    ["criteria:\n- name: x\n  ^", ["weight: "]],
-    ["criteria:\n  - name: ^", ["tone"]],
+    ["grade: openai:s^", ["openai:small"]],
+    ["grade:\n  model: x\n  ^\nmode: one", ["url: "]],
+    ["grade: { model: x, ^ }", ["url: "]],
+    ["measures: [tone, ^]", ["safety"]],
+    ["measures: [^", ["tone", "safety"]],
+    ["measures:\n  - tone\n  - ^", ["name: ", "weight: ", "safety"]],
+    ["measures:\n- name: x\n  ^", ["weight: "]],
+    ["measures:\n  - name: ^", ["tone"]],
     ["# about ^", []],
     ["notes: |\n  Be fair.\n  ^", []],
     ["unknown:\n  ^", []],
@@ -45,7 +45,7 @@ describe("suite completion", () => {
   }
 
   it("replaces the whole word, a model's provider included", () => {
-    const { start, end } = suggest("judge: openai:s^ma # note");
+    const { start, end } = suggest("grade: openai:s^ma # note");
     assert.deepEqual([start, end], [7, 17]);
   });
 });

@@ -1,0 +1,21 @@
+import { OFFLINE } from "../../core/models/model";
+import { PRESET_CRITERIA } from "../../core/suite/presets";
+import { ITEM, type Step } from "./cursor-path";
+
+const JUDGES = {
+  "openai:gpt-5-mini": "A model from OpenAI, by its name.",
+  "openai-compatible:": "A model on the server that baseUrl names.",
+  [OFFLINE]: "A heuristic, not a model. For trying JudgeLens without a key.",
+};
+
+const USUAL_VALUES: Record<string, Record<string, string>> = {
+  judge: JUDGES,
+  "judge/model": JUDGES,
+  "criteria/*": PRESET_CRITERIA,
+  "criteria/*/name": PRESET_CRITERIA,
+};
+
+/** Values worth offering, with their descriptions, where the schema allows any text. */
+export function usualValues(path: Step[]): Record<string, string> {
+  return USUAL_VALUES[path.map((step) => (step === ITEM ? "*" : step)).join("/")] ?? {};
+}
