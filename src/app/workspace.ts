@@ -15,19 +15,13 @@ export class Workspace {
     this.store = resolve(store ?? join(root, STORE_NAME));
   }
 
-  /**
-   * Where the command keeps a dataset's runs: in the nearest store above it within its repository,
-   * as the editor may have made one there; else at the repository's root; else beside the dataset.
-   */
+  /** Where the command keeps a dataset's runs: at its repository's root, else beside it. */
   static around(datasetPath: string, store?: string): Workspace {
     const start = dirname(resolve(datasetPath));
-    const folders = [start];
-    for (let folder = start; !existsSync(join(folder, ".git")); folder = dirname(folder)) {
+    for (let folder = start; ; folder = dirname(folder)) {
+      if (existsSync(join(folder, ".git"))) return new Workspace(folder, store);
       if (dirname(folder) === folder) return new Workspace(start, store);
-      folders.push(dirname(folder));
     }
-    const withStore = folders.find((folder) => existsSync(join(folder, STORE_NAME)));
-    return new Workspace(withStore ?? folders.at(-1) ?? start, store);
   }
 
   /** How journals name a dataset: the same on every system. */
