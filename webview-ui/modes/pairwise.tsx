@@ -75,7 +75,7 @@ export const pairwiseView: ModeView = {
 
   badge: ({ winner = "tie" }) => ({ ...LOOKS[winner], text: WINNER_TITLES[winner] }),
 
-  meanOf: () => ({ format: formatPercent, unit: "B" }),
+  meanOf: () => ({ format: formatPercent, unit: "for B" }),
 
   scoreOf: ({ scale }, { a, b }) =>
     a !== undefined &&

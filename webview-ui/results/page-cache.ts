@@ -31,6 +31,10 @@ export class PageCache {
     return this.pages.get(pageOf(index))?.rows[index % PAGE_ROWS];
   }
 
+  isFresh(index: number): boolean {
+    return this.pages.get(pageOf(index))?.age === this.age;
+  }
+
   /** Loads the rows from `first` to `last`, unless they are at hand. */
   want(first: number, last: number): void {
     const length = pageOf(last) - pageOf(first) + 1;

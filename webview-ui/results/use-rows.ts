@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { ask } from "../host";
 import { usePanel } from "../panel-context";
 import { useRerender } from "../use-rerender";
@@ -13,7 +13,7 @@ export function useRows(): { rows: PageCache; isCurrent: boolean } {
     () => new PageCache((offset, limit) => ask({ method: "rows", query, offset, limit }), rerender),
     [query, rerender],
   );
-  useEffect(() => latest.expire(), [latest, run]);
+  useLayoutEffect(() => latest.expire(), [latest, run]);
 
   const shown = useRef(latest);
   if (latest.total !== undefined || latest.failure !== undefined) shown.current = latest;

@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { ask } from "../host";
 import { usePanel } from "../panel-context";
 import { positionAfterKey } from "./list-keys";
@@ -31,21 +31,22 @@ export function useSelection(list: List): (event: KeyboardEvent) => void {
     changeState({ rowId: row.id });
   }
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     position.current = rendered.find((index) => rows.at(index)?.id === rowId) ?? position.current;
-    // Rows reorder while a run goes on, so the first is chosen only at its end.
-    if (rowId === undefined && !running) target.current ??= 0;
     selectTarget();
+    // Rows reorder while a run goes on, so the first is chosen only at its end.
+    const first = !running && rows.isFresh(0) ? rows.at(0) : undefined;
+    if (rowId === undefined && first) changeState((old) => ({ rowId: old.rowId ?? first.id }));
   });
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     position.current = -1;
     target.current = undefined;
     scrollTo(0);
   }, [rows]);
 
   const loaded = rows.total !== undefined;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (rowId === undefined || !loaded) return;
     let current = true;
     ask({ method: "position", query, rowId }).then(

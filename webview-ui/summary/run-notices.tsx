@@ -9,6 +9,9 @@ import { Button } from "../components/button";
 import { Notice } from "../components/notice";
 import { usePanel } from "../panel-context";
 
+/** Faults that another judge may cure. */
+const JUDGE_FAULTS = ["auth", "model-not-found", "quota", "unreachable"];
+
 function ChooseJudge(): VNode {
   const { act } = usePanel();
   return <Button onClick={() => act({ method: "chooseJudge" })}>Choose a judge</Button>;
@@ -19,7 +22,7 @@ function EarlyEnd(): VNode | null {
   switch (state) {
     case "stopped":
       return (
-        <Notice kind="error" action={<ChooseJudge />}>
+        <Notice kind="error" action={JUDGE_FAULTS.includes(error?.code ?? "") && <ChooseJudge />}>
           <strong>The run stopped.</strong> {error?.message}
           <br />
           Mend that and press Run: what has finished is kept.

@@ -9,15 +9,18 @@ export function TitleBar(): VNode {
   const { header, state, summary } = run.overview;
   const running = state === "running";
   const judge = settings.judge.model === OFFLINE ? "offline heuristic" : settings.judge.model;
-  const facts = [settings.mode, judge, header.selection && "selected rows"].filter(Boolean);
+  const facts = [settings.mode, judge, header.selection && "selected rows"]
+    .filter(Boolean)
+    .join(" · ");
+  const started = new Date(header.startedAt).toLocaleString();
   const finished = summary.rows - summary.skipped;
 
   return (
     <header class="title-bar">
       <div class="title">
         <h1 title={header.dataset}>{header.dataset.split(/[\\/]/).at(-1)}</h1>
-        <span class="muted" title={`Started ${new Date(header.startedAt).toLocaleString()}`}>
-          {facts.join(" · ")}
+        <span class="muted" title={`${facts}\nStarted ${started}`}>
+          {facts}
         </span>
       </div>
       <Button

@@ -1,0 +1,260 @@
+import assert from "node:assert/strict";
+import { isDeepStrictEqual } from "node:util";
+import { pairScores, scores, startModelServer } from "../harness/model-server";
+import { jsonl, scratchFolder } from "../harness/scratch";
+import { waitFor } from "../harness/wait";
+import { openWorkbench } from "../harness/workbench";
+
+const MARKUP = '<img src="x" onerror="document.body.remove()"> <b>bold</b>';
+
+const CAPITALS = [
+  { id: "fr", input: "Capital of France?", output: "It is Paris.", reference: "It is Paris." },
+  {
+    id: "au",
+    input: "Capital of Australia?",
+    output: "It is Sydney.",
+    reference: "It is Canberra.",
+  },
+  { id: "html", input: `Markup ${MARKUP}`, output: MARKUP, reference: MARKUP },
+  { id: "pe", input: "Capital of Peru?", output: "Lima, I think.", reference: "It is Lima." },
+  { id: "td", input: "Capital of Chad?", output: "N'Djamena.", reference: "N'Djamena." },
+];
+
+const PAIRS = [
+  { input: "Greet me.", output_a: "Go away, friend.", output_b: "Good morning, friend." },
+  { input: "Pick a colour.", output_a: "Crimson.", output_b: "Scarlet." },
+];
+
+const MANY = Array.from({ length: 3000 }, (_, index) => ({
+  input: `Question ${index + 1}`,
+  output: "An answer.",
+}));
+
+const VERDICTS = {
+  France: [10, "Exactly right."],
+  Australia: [2, "Names the largest city instead."],
+  Markup: [8, MARKUP],
+  Peru: [6, "Right, but unsure."],
+  Chad: [9, "Right, if terse."],
+};
+
+function judgeCapital(request) {
+  const [, verdict] = Object.entries(VERDICTS).find(([word]) => request.text.includes(word));
+  return scores(request, ...verdict);
+}
+
+/** Prefers the polite greeting wherever it stands, and otherwise whatever it sees first. */
+function judgePair(request) {
+  const politeIsSecond = request.text.indexOf("Good morning") > request.text.indexOf("Go away");
+  return politeIsSecond ? pairScores(request, 2, 9) : pairScores(request, 9, 2);
+}
+
+async function eventually(probe, expected) {
+  const matches = async () => isDeepStrictEqual(await probe(), expected);
+  await waitFor("the panel", matches).catch(async () => assert.deepEqual(await probe(), expected));
+}
+
+describe("the side panel", () => {
+  let server, workbench, page, panel;
+
+  const list = () => panel.getByRole("listbox", { name: "Rows" });
+  const row = (name) => list().getByRole("option", { name });
+  const detail = () => panel.getByRole("article", { name: "Row detail" });
+  const button = (name) => panel.getByRole("button", { name, exact: true });
+  const figure = (name) => panel.getByRole("group", { name }).locator("strong").innerText();
+  const lines = async (within = list()) =>
+    (await within.locator(".row-line").allInnerTexts()).map((text) => Number(text.slice(5)));
+  const selectedLines = () => lines(list().getByRole("option", { selected: true }));
+  const evaluate = (file) => workbench.rightClickFile(file, "Evaluate with JudgeLens");
+  const clickInEditor = (text) =>
+    page.locator(".view-line", { hasText: text }).click({ position: { x: 20, y: 8 } });
+
+  before(async () => {
+    server = await startModelServer();
+    workbench = await openWorkbench({
+      extension: "development",
+      viewport: { width: 1700, height: 950 },
+      folder: scratchFolder({
+        "capitals.jsonl": jsonl(CAPITALS),
+        "pairs.jsonl": jsonl(PAIRS),
+        "many.jsonl": jsonl(MANY),
+        "many.judge.yaml": "judge: offline\n",
+      }),
+      settings: {
+        "judgelens.judge": "openai-compatible:test-judge",
+        "judgelens.baseUrl": server.baseUrl,
+      },
+    });
+    ({ page, panel } = workbench);
+  });
+
+  afterEach(async function () {
+    if (this.currentTest.state === "failed") {
+      await workbench.screenshot(`failed-panel-${this.currentTest.title.replace(/\W+/g, "-")}`);
+    }
+  });
+
+  after(async () => {
+    await workbench?.close();
+    await server?.close();
+  });
+
+  it("fills while the run goes on, and says what to do after Stop", async () => {
+    server.respond = (request) =>
+      request.text.includes("Chad") ? new Promise(() => {}) : judgeCapital(request);
+    await workbench.openFile("capitals.jsonl");
+    await evaluate("capitals.jsonl");
+
+    await panel.getByText("4 of 5 scored").waitFor();
+    await row("Capital of Australia?").waitFor();
+    assert.equal(await figure("Mean score"), "6.5");
+
+    await button("Stop").click();
+    await panel.getByText("Press Run to judge the rest.").waitFor();
+  });
+
+  it("keeps an error out of the mean, and retries it", async () => {
+    server.respond = () => "No JSON here.";
+    await button("Run").click();
+    await panel.getByText("1 error").waitFor();
+    assert.equal(await figure("Mean score"), "6.5");
+
+    server.respond = judgeCapital;
+    await button("Retry").click();
+    await panel.getByText("5 of 5 scored").waitFor();
+    assert.equal(await figure("Mean score"), "7.0");
+    assert.equal(await figure("Pass rate"), "60%");
+  });
+
+  it("sorts, filters and searches", async () => {
+    await eventually(lines, [2, 4, 3, 5, 1]);
+    await panel.getByLabel("Sort").selectOption("File order");
+    await eventually(lines, [1, 2, 3, 4, 5]);
+    await panel.getByLabel("Filter").selectOption("Failed");
+    await eventually(lines, [2, 4]);
+    await panel.getByRole("searchbox").fill("LARGEST city");
+    await eventually(lines, [2]);
+    await button("Show all rows").click();
+    await eventually(lines, [1, 2, 3, 4, 5]);
+    await eventually(() => panel.getByRole("searchbox").inputValue(), "");
+  });
+
+  it("shows a row's reasons, its word diff, and the exact request and raw reply", async () => {
+    await row("Capital of Australia?").click();
+    await detail().getByText("Names the largest city instead.").first().waitFor();
+    assert.deepEqual(await detail().locator("del").allInnerTexts(), ["Canberra"]);
+    assert.deepEqual(await detail().locator("ins").allInnerTexts(), ["Sydney"]);
+
+    const request = server.requests.find(({ text }) => text.includes("Australia"));
+    const verbatim = () => detail().locator("pre").allTextContents();
+    assert.deepEqual(await verbatim(), []);
+    await button("Raw reply").click();
+    await eventually(verbatim, [judgeCapital(request)]);
+    await button("Exact request").click();
+    const sent = request.body.messages.map(({ content }) => content);
+    await eventually(async () => (await verbatim()).slice(0, sent.length), sent);
+  });
+
+  it("shows markup in rows and reasons as text", async () => {
+    await row("Markup").click();
+    await detail().getByRole("group", { name: "Output" }).getByText(MARKUP).waitFor();
+    await detail().getByRole("group", { name: "Reasons" }).getByText(MARKUP).first().waitFor();
+    assert.equal(await panel.locator("img, b").count(), 0);
+  });
+
+  it("jumps to the line of a clicked row, and selects the row at the cursor", async () => {
+    await row("Capital of Peru?").click();
+    await eventually(() => page.locator(".active-line-number").allInnerTexts(), ["4"]);
+
+    await clickInEditor("France");
+    await eventually(selectedLines, [1]);
+    await detail().getByText("Exactly right.").first().waitFor();
+  });
+
+  it("moves through the rows by keyboard, and jumps on Enter", async () => {
+    await list().press("End");
+    await eventually(selectedLines, [5]);
+    await list().press("ArrowUp");
+    await list().press("ArrowUp");
+    await eventually(selectedLines, [3]);
+    await list().press("Enter");
+    await eventually(() => page.locator(".active-line-number").allInnerTexts(), ["3"]);
+  });
+
+  it("keeps the earlier verdict after a re-judge, and flags the flip", async () => {
+    server.respond = (request) => scores(request, 9, "Sure enough after all.");
+    await row("Capital of Peru?").click();
+    await detail().getByText("Right, but unsure.").first().waitFor();
+    await button("Re-judge").click();
+
+    await detail().getByText("Sure enough after all.").first().waitFor();
+    await detail().getByText("Flipped.").waitFor();
+    await row(/Peru.*flipped/).waitFor();
+    await detail()
+      .getByRole("button", { name: /Verdict 1.*6\.0/ })
+      .waitFor();
+  });
+
+  async function assertPlaceIsKept() {
+    await eventually(lines, [1, 4, 5, 3, 2]);
+    await eventually(selectedLines, [4]);
+    await detail().getByText("Sure enough after all.").first().waitFor();
+    assert.equal(await panel.getByRole("searchbox").inputValue(), "t");
+  }
+
+  it("keeps its place while hidden", async () => {
+    await panel.getByRole("searchbox").fill("t");
+    await button("Show all rows").waitFor();
+    await panel.getByLabel("Sort").selectOption("Best first");
+    await assertPlaceIsKept();
+
+    const tab = page.getByRole("tab", { name: /^JudgeLens/ });
+    await tab.click();
+    await workbench.openFile("pairs.jsonl");
+    await page.locator("iframe.webview").waitFor({ state: "detached" });
+    await tab.click();
+    await assertPlaceIsKept();
+  });
+
+  it("keeps its run and its place across a reload, without a call", async () => {
+    const calls = server.requests.length;
+    await workbench.reload();
+    await assertPlaceIsKept();
+    assert.equal(server.requests.length, calls);
+  });
+
+  it("marks an edited row as stale", async () => {
+    await clickInEditor("Peru");
+    await page.keyboard.press("End");
+    for (let step = 0; step < '."}'.length; step++) await page.keyboard.press("ArrowLeft");
+    await page.keyboard.type(" indeed");
+    await row(/Peru.*stale/).waitFor();
+    await detail().getByText("Stale.").waitFor();
+  });
+
+  it("shows both orders of a pair, and the rows behind a bias warning", async () => {
+    server.respond = judgePair;
+    await evaluate("pairs.jsonl");
+    await panel.getByText("2 of 2 scored").waitFor();
+    assert.equal(await figure("B's win rate"), "75%");
+    assert.equal(await figure("Orders agree"), "50%");
+
+    await button("Show").click();
+    await eventually(lines, [2]);
+    await row("Pick a colour.").click();
+    await detail().getByRole("button", { name: "A shown first A wins" }).waitFor();
+    await detail().getByRole("button", { name: "B shown first B wins" }).waitFor();
+  });
+
+  it("labels the offline judge, and renders only the rows in sight of a long list", async () => {
+    await evaluate("many.jsonl");
+    await panel.getByText("3,000 of 3,000 scored").waitFor();
+    await panel.getByText("Offline heuristic, not a model").waitFor();
+    await list().getByRole("option", { selected: true }).waitFor();
+
+    await panel.getByLabel("Sort").selectOption("File order");
+    await panel.locator('[role="listbox"][aria-busy="false"]').press("End");
+    await eventually(selectedLines, [3000]);
+    assert.ok((await lines()).length < 40);
+  });
+});

@@ -1,0 +1,71 @@
+// Takes screenshots of the panel in a real editor, into test/.output. Build first.
+
+import { startModelServer } from "../harness/model-server";
+import { scratchFolder } from "../harness/scratch";
+import { openWorkbench, type Workbench } from "../harness/workbench";
+import { example, scriptedJudge } from "./scripted-judge";
+
+const SIZES = { wide: { width: 1520, height: 860 }, narrow: { width: 850, height: 860 } };
+
+const SCENES = [
+  { name: "pointwise", dataset: "support.jsonl", rows: 24, row: "My jacket arrived" },
+  { name: "pairwise", dataset: "rewrites.jsonl", rows: 14, row: "Shorten, keeping every figure" },
+];
+
+async function stage(workbench: Workbench, { dataset, rows, row }: (typeof SCENES)[number]) {
+  const { page, panel } = workbench;
+  await page.setViewportSize(SIZES.wide);
+  await workbench.runCommand("Close All Editors");
+  await workbench.openFile(dataset);
+  await workbench.rightClickFile(dataset, "Evaluate with JudgeLens");
+  await panel.getByText(`${rows} of ${rows} scored`).waitFor();
+  await workbench.runCommand("Toggle Primary Side Bar Visibility");
+  await panel.getByRole("option", { name: row }).click();
+  await page.locator(".codelens-decoration a").first().waitFor();
+}
+
+async function shoot(workbench: Workbench, name: string, size: { width: number; height: number }) {
+  const { page, panel } = workbench;
+  await page.setViewportSize(size);
+  await page.mouse.move(0, 0);
+  // Nothing signals that the editor and the panel have both been laid out and painted anew.
+  await page.waitForTimeout(600);
+  await panel.getByRole("article").waitFor();
+  console.log(await workbench.screenshot(name));
+}
+
+const server = await startModelServer(scriptedJudge);
+const workbench = await openWorkbench({
+  extension: "development",
+  folder: scratchFolder({
+    "support.jsonl": example("support.jsonl"),
+    "support.judge.yaml": example("support.judge.yaml"),
+    "rewrites.jsonl": example("rewrites.jsonl"),
+  }),
+  settings: {
+    "judgelens.judge": "openai-compatible:demo-judge",
+    "judgelens.baseUrl": server.baseUrl,
+    "breadcrumbs.enabled": false,
+    // Without these two, the title bar goes, and the scratch folder's name with it.
+    "window.commandCenter": false,
+    "workbench.layoutControl.enabled": false,
+  },
+});
+
+try {
+  for (const scene of SCENES) {
+    await stage(workbench, scene);
+    for (const theme of ["light", "high-contrast", "dark"] as const) {
+      await workbench.setTheme(theme);
+      for (const [width, size] of Object.entries(SIZES)) {
+        await shoot(workbench, `panel-${scene.name}-${theme}-${width}`, size);
+      }
+    }
+  }
+} catch (error) {
+  await workbench.screenshot("failed-screenshots");
+  throw error;
+} finally {
+  await workbench.close();
+  await server.close();
+}
