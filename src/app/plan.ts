@@ -48,9 +48,15 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     labels,
     rows,
     selection: rows.length < survey.rows.length,
-    fingerprint: digest(canonicalJson([PROMPT_VERSION, settings])),
+    fingerprint: fingerprintOf(settings),
     notices: labels.notice ? [labels.notice] : [],
   };
+}
+
+/** Where the key comes from, and how long a reply may be, change no verdict. */
+function fingerprintOf(settings: JudgingSettings): string {
+  const { apiKeyEnv, maxTokens, ...judge } = settings.judge;
+  return digest(canonicalJson([PROMPT_VERSION, { ...settings, judge }]));
 }
 
 async function nothingToJudge(source: DatasetSource, mode: ModeName): Promise<UserError> {
