@@ -1,5 +1,5 @@
 import type { Model } from "../core/models/model";
-import { cacheKeysFor } from "../core/models/reply-cache";
+import { cacheKeysFor, firstValidReply } from "../core/models/reply-cache";
 import { missingFields, MODES } from "../core/modes/modes";
 import { FileCache } from "../store/file-cache";
 import { plannedEntries, type RunPlan } from "./plan";
@@ -20,10 +20,10 @@ export async function countPaidCalls(
   try {
     for await (const entry of plannedEntries(plan)) {
       if (entry.kind === "broken" || missingFields(entry.content, mode).length > 0) continue;
-      for (const { request } of judging.questions(entry.content)) {
+      for (const question of judging.questions(entry.content)) {
         for (let sample = 0; sample < plan.settings.samples; sample++) {
-          const key = keyOf(request, sample);
-          if (!cache?.get(key)) uncached.add(key);
+          const key = keyOf(question.request, sample);
+          if (!firstValidReply(cache, key, question)) uncached.add(key);
         }
       }
     }

@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { dirname, extname, isAbsolute, join } from "node:path";
+import { dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { codeOf, UserError } from "../core/errors";
 import type { Suite } from "../core/suite/schema";
 import { readFailure } from "./sources";
@@ -28,7 +28,10 @@ export async function locate(path: string, readText: ReadText = readIfThere): Pr
     const usual = suitePathFor(path);
     for (const suitePath of [usual, usual.replace(/yaml$/, "yml")]) {
       const suite = await loadSuite(suitePath, readText);
-      if (suite) return { datasetPath: path, suite, suitePath };
+      if (!suite) continue;
+      // A suite of this name may be meant for another dataset.
+      const meant = suite.dataset ? resolve(dirname(suitePath), suite.dataset) : resolve(path);
+      if (meant === resolve(path)) return { datasetPath: path, suite, suitePath };
     }
     return { datasetPath: path, suite: undefined, suitePath: undefined };
   }

@@ -19,17 +19,20 @@ export function keyFromEnvironment(
     throw new UserError(`${model} needs a key. Set ${variable}.`);
   }
 
-  const usual = need.official && variable === need.variable;
-  if (usual || approved.some((address) => originOf(address) === need.origin)) return key;
+  const usual = variable === need.variable;
+  if (usual && need.official) return key;
+  if (approved.some((approval) => allows(approval, variable, need))) return key;
 
   const withheld =
     `${variable} is not sent to ${need.origin}, as only the suite asks for that. ` +
-    `If you trust it, add --allow-origin ${need.origin}`;
+    `If you trust it, add --allow-origin ${usual ? "" : `${variable}=`}${need.origin}`;
   if (need.required) throw new UserError(withheld);
   tell(withheld);
   return undefined;
 }
 
-function originOf(address: string): string | undefined {
-  return URL.canParse(address) ? new URL(address).origin : undefined;
+/** `ORIGIN` approves the provider's usual variable, and `VARIABLE=ORIGIN` that one alone. */
+function allows(approval: string, variable: string, need: KeyNeed): boolean {
+  const [, named = need.variable, address = ""] = /^(?:(\w+)=)?(.*)$/.exec(approval) ?? [];
+  return named === variable && URL.canParse(address) && new URL(address).origin === need.origin;
 }

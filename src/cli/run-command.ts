@@ -5,6 +5,7 @@ import { planRun } from "../app/plan";
 import { fileSource } from "../app/sources";
 import { locate } from "../app/suite-files";
 import { Workspace } from "../app/workspace";
+import { UserError } from "../core/errors";
 import { OFFLINE } from "../core/models/model";
 import type { RunOverview } from "../core/runs/view";
 import { OFFLINE_NOTICE, plural } from "../core/runs/wording";
@@ -51,14 +52,14 @@ async function prepareRun(file: string, flags: RunFlags): Promise<RunOptions> {
 
   const { judge } = plan.settings;
   if (!(overrides.judge ?? suite?.judge ?? defaultJudge)) {
+    if (flags.baseUrl) throw new UserError("--base-url needs a judge: add --judge PROVIDER:MODEL.");
     tell("No judge is named, so the offline heuristic is used. Try --judge openai:gpt-5-mini");
   }
   if (judge.model === OFFLINE && flags.json) tell(OFFLINE_NOTICE);
   plan.notices.forEach(tell);
 
-  // An address that the user typed is approved, but not for a variable that the suite picked.
-  const typed = flags.baseUrl && judge.apiKeyEnv === undefined ? [flags.baseUrl] : [];
-  const approved = [...typed, ...(flags.allowOrigin ?? [])];
+  // An address that the user typed needs no other approval.
+  const approved = [flags.baseUrl ?? [], flags.allowOrigin ?? []].flat();
   const model = await connect(judge, {
     key: (need) => Promise.resolve(keyFromEnvironment(need, judge, approved)),
   });

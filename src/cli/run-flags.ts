@@ -47,7 +47,10 @@ export function addRunFlags(command: Command): Command {
         .default(200),
     )
     .addOption(
-      new Option("--allow-origin <origins>", "let a suite send a key to these origins")
+      new Option(
+        "--allow-origin <origins>",
+        "let a suite send a key there: ORIGIN or VARIABLE=ORIGIN",
+      )
         .env("JUDGELENS_ALLOWED_ORIGINS")
         .argParser(commaList),
     );

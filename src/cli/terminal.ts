@@ -30,7 +30,8 @@ export async function confirm(question: string): Promise<boolean> {
   try {
     return /^y(es)?$/i.test((await prompt.question(`${question} [y/N] `)).trim());
   } catch {
-    // Ctrl+C or Ctrl+D.
+    // Ctrl+C or Ctrl+D, which leave the cursor on the question's line.
+    tell("");
     return false;
   } finally {
     prompt.close();

@@ -32,3 +32,8 @@ export function excerpt(text: string, length: number): string {
 export function quoteAll(names: readonly string[]): string {
   return names.map((name) => `"${name}"`).join(", ");
 }
+
+/** A name without its letter case, spaces and joiners, for matching what people type. */
+export function plainName(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, "");
+}

@@ -29,7 +29,7 @@ export async function ask(
   question: Question<unknown>,
   { model, calls, halt }: AskContext,
 ): Promise<Asked> {
-  const { request, format, heuristicReply } = question;
+  const { request, heuristicReply } = question;
   const attempts: Attempt[] = [];
   const usages: (Usage | undefined)[] = [];
 
@@ -48,7 +48,7 @@ export async function ask(
 
     const { text } = response;
     usages.push(response.usage);
-    const read = readReply(text, format);
+    const read = readReply(text, question);
     if ("reply" in read) {
       attempts.push({ reply: text, repairPrompt: repair, mended: read.mended || undefined });
       return { kind: "reply", reply: read.reply };

@@ -1,8 +1,12 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "../core/errors";
-import { type CacheKeyOf, cacheKeysFor, type ReplyCache } from "../core/models/reply-cache";
+import {
+  type CacheKeyOf,
+  cacheKeysFor,
+  firstValidReply,
+  type ReplyCache,
+} from "../core/models/reply-cache";
 import type { Question } from "../core/modes/mode";
-import { readReply } from "../core/replies/reply-format";
 import type { Answer } from "../core/runs/run";
 import { ask, type AskContext, type Asked, type AskResult } from "./ask";
 
@@ -60,12 +64,12 @@ export class Caller {
     question: Question<unknown>,
     sample: number,
   ): Answered | undefined {
-    const attempts = this.options.fresh ? undefined : this.options.cache?.get(key)?.attempts;
-    if (!attempts) return undefined;
-    const read = readReply(attempts.at(-1)?.reply ?? "", question.format);
-    if ("problem" in read) return undefined;
-    const answer = { sample, cached: true, attempts, durationMs: 0 };
-    return { result: { kind: "reply", reply: read.reply }, answer };
+    const found = this.options.fresh
+      ? undefined
+      : firstValidReply(this.options.cache, key, question);
+    if (!found) return undefined;
+    const answer = { sample, cached: true, attempts: found.attempts, durationMs: 0 };
+    return { result: { kind: "reply", reply: found.reply }, answer };
   }
 
   private async call(key: string, question: Question<unknown>, sample: number): Promise<Answered> {
@@ -78,10 +82,13 @@ export class Caller {
   }
 
   /** Going on without a cache would spend money on replies that are then lost. */
-  private keep(key: string, { attempts }: Asked): void {
+  private keep(key: string, { attempts, usage }: Asked): void {
     try {
       this.options.cache?.put(key, {
         attempts: attempts.filter(({ reply }) => reply !== undefined),
+        model: this.options.model.name,
+        at: new Date().toISOString(),
+        usage,
       });
     } catch (error) {
       this.options.halt.stop({ code: "storage", message: messageOf(error) });

@@ -5,7 +5,9 @@ import type { ModelOptions } from "./provider";
 import type { HttpResponse } from "./transport";
 
 const SPENT_CREDIT = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded/;
-const TOO_LONG = /context.(length|size|window)|maximum context|too (long|large)/i;
+const TOO_LONG =
+  /context.(length|size|window)|maximum context|(prompt|input|request) (is )?too (long|large)/i;
+const MODERATION = /moderation|flagged|content.(policy|filter)/i;
 
 interface ServerError {
   /** Its code and type, joined. */
@@ -37,6 +39,9 @@ export function classifyFailure(
 
   if (status >= 300 && status < 400) {
     return failure("redirect", "stop-run", `${baseUrl} redirects`, "Use the final address.");
+  }
+  if (status === 403 && MODERATION.test(message)) {
+    return failure("refused", "fail-row", "The judge refused this row", "Try another judge.");
   }
   if (status === 401 || status === 403) {
     return failure("auth", "stop-run", `${baseUrl} refused access`, "Check the key.");

@@ -8,8 +8,8 @@ import type { HttpResponse } from "./transport";
 const NO_SERVER = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 const BAD_CERTIFICATE = /CERT|SSL|SELF_SIGNED|UNABLE_TO_VERIFY/;
 
-/** Shorter keys are placeholders for local servers, and would match ordinary words. */
-const SHORTEST_SECRET = 8;
+/** Other keys are placeholders for local servers, and would match ordinary words. */
+const LOOKS_SECRET = /^(?=.*\d).{8,}|^.{16,}/;
 
 interface JsonCall {
   path: string;
@@ -35,7 +35,7 @@ export async function postJson(options: ModelOptions, call: JsonCall): Promise<J
   }
 
   // Servers echo a key that they refuse, and their messages end up in journals.
-  const secret = key !== undefined && key.length >= SHORTEST_SECRET;
+  const secret = key !== undefined && LOOKS_SECRET.test(key);
   const text = secret ? response.text.replaceAll(key, "[key]") : response.text;
   const body = tryParse(text);
   if (response.status === 200 && isObject(body) && !body.error) return body;

@@ -6,9 +6,17 @@ import { postJson } from "./http";
 import type { ModelOptions, Provider } from "./provider";
 import { cutOff, empty, refused } from "./unusable";
 
+/** Some servers send parts, with their thinking among them. */
+const partsSchema = z
+  .array(z.object({ type: z.string(), text: z.string().optional() }))
+  .transform((parts) => parts.map(({ type, text }) => (type === "text" ? text : "")).join(""));
+
 const choiceSchema = z.object({
   finish_reason: z.string().nullish(),
-  message: z.object({ content: z.string().nullish(), refusal: z.string().nullish() }),
+  message: z.object({
+    content: z.string().or(partsSchema).nullish(),
+    refusal: z.string().nullish(),
+  }),
 });
 
 const completionSchema = z.object({
@@ -54,8 +62,8 @@ function chatModel(options: ModelOptions, tokenLimitName: string): Model {
           type: "json_schema",
           json_schema: { name: "judgment", strict: true, schema },
         },
-        [tokenLimitName]: maxTokens,
         ...params,
+        ...(maxTokens !== undefined && { [tokenLimitName]: maxTokens }),
         model,
         messages,
       };

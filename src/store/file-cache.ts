@@ -11,7 +11,7 @@ interface Shard {
   file: number;
   /** How far the file has been indexed. */
   indexed: number;
-  extents: Map<string, Extent>;
+  extents: Map<string, Extent[]>;
 }
 
 /**
@@ -23,13 +23,17 @@ export class FileCache implements ReplyCache {
 
   constructor(private readonly store: string) {}
 
-  get(key: string): CachedReply | undefined {
+  *get(key: string): Generator<CachedReply> {
     const known = this.shards.has(key.slice(0, 2)) || existsSync(this.pathOf(key));
-    if (!known) return undefined;
+    if (!known) return;
     const shard = this.shardOf(key);
-    if (!shard.extents.has(key)) catchUp(shard);
-    const extent = shard.extents.get(key);
-    return extent && parseEntry(readExtent(shard.file, extent).toString());
+    for (let position = 0; ; position++) {
+      if (!shard.extents.get(key)?.[position]) catchUp(shard);
+      const extent = shard.extents.get(key)?.[position];
+      if (!extent) return;
+      const entry = parseEntry(readExtent(shard.file, extent).toString());
+      if (entry) yield entry;
+    }
   }
 
   put(key: string, reply: CachedReply): void {
@@ -65,14 +69,15 @@ function catchUp(shard: Shard): void {
   const bytes = readExtent(shard.file, [shard.indexed, unread]);
   for (const [text, extent] of linesIn(bytes, shard.indexed)) {
     const key = parseEntry(text)?.key;
-    if (key !== undefined && !shard.extents.has(key)) shard.extents.set(key, extent);
+    if (key !== undefined) shard.extents.set(key, [...(shard.extents.get(key) ?? []), extent]);
   }
   shard.indexed += bytes.lastIndexOf(NEWLINE) + 1;
 }
 
-function parseEntry(text: string): (CachedReply & { key: string }) | undefined {
+type Entry = CachedReply & { key: string };
+
+function parseEntry(text: string): Entry | undefined {
   const entry = tryParse(text);
-  if (!isObject(entry) || typeof entry.key !== "string") return undefined;
-  if (!Array.isArray(entry.attempts)) return undefined;
-  return { key: entry.key, attempts: entry.attempts as CachedReply["attempts"] };
+  const whole = isObject(entry) && typeof entry.key === "string" && Array.isArray(entry.attempts);
+  return whole ? (entry as unknown as Entry) : undefined;
 }

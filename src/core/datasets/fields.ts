@@ -1,4 +1,5 @@
 import { asText, isObject, type JsonObject } from "../json";
+import { plainName } from "../text";
 import type { ChatMessage, RowContent } from "./row";
 
 /** Each standard field, and the other names that it goes by. */
@@ -6,7 +7,7 @@ const FIELD_NAMES = {
   id: [],
   input: ["question", "prompt", "query"],
   output: ["answer", "response", "completion"],
-  reference: ["expected", "ideal", "ground_truth"],
+  reference: ["references", "expected", "expected_output", "ideal", "ground_truth"],
   contexts: ["context"],
   output_a: ["output_1", "response_a"],
   output_b: ["output_2", "response_b"],
@@ -29,13 +30,9 @@ const TEXT_FIELDS = [
   "label",
 ] as const;
 
-function simplify(name: string): string {
-  return name.toLowerCase().replace(/[\s_-]/g, "");
-}
-
 const FIELD_BY_NAME = new Map(
   (Object.keys(FIELD_NAMES) as FieldName[]).flatMap((field) =>
-    [field, ...FIELD_NAMES[field]].map((name) => [simplify(name), field] as const),
+    [field, ...FIELD_NAMES[field]].map((name) => [plainName(name), field] as const),
   ),
 );
 
@@ -51,7 +48,7 @@ export function mapFields(fields: JsonObject): MappedFields | { problem: string 
   const candidates = new Map<FieldName, string[]>();
   const others: [string, unknown][] = [];
   for (const [name, value] of Object.entries(fields)) {
-    const field = FIELD_BY_NAME.get(name) ?? FIELD_BY_NAME.get(simplify(name));
+    const field = FIELD_BY_NAME.get(name) ?? FIELD_BY_NAME.get(plainName(name));
     if (!field) others.push([name, value]);
     else if (value !== null) candidates.set(field, [...(candidates.get(field) ?? []), name]);
   }

@@ -35,8 +35,11 @@ export async function surveyDataset(
     }
   }
 
-  const chosen = tallies.find(({ mode, suited }) =>
+  let chosen = tallies.find(({ mode, suited }) =>
     named ? mode.name === named : suited > readable / 2,
   );
+  if (!named && chosen?.judgeable === 0) {
+    chosen = tallies.find(({ suited, judgeable }) => suited > 0 && judgeable > 0) ?? chosen;
+  }
   return { mode: chosen?.mode ?? MODES.pointwise, rows, judgeable: chosen?.judgeable ?? 0, labels };
 }

@@ -1,16 +1,23 @@
 import { digest } from "../hash";
 import { canonicalJson } from "../json";
+import type { Question } from "../modes/mode";
+import { readReply } from "../replies/reply-format";
 import type { Attempt } from "../runs/run";
-import type { Model, ModelRequest } from "./model";
+import type { Model, ModelRequest, Usage } from "./model";
 
 export interface CachedReply {
   /** The last is the valid reply. One before it is the reply that needed repair. */
   attempts: Attempt[];
+  /** `PROVIDER:MODEL`. */
+  model: string;
+  /** When it was bought, in ISO 8601. */
+  at: string;
+  usage?: Usage;
 }
 
 export interface ReplyCache {
-  /** The first reply that was ever stored under the key. */
-  get(key: string): CachedReply | undefined;
+  /** The replies under a key, oldest first. */
+  get(key: string): Iterable<CachedReply>;
   put(key: string, reply: CachedReply): void;
 }
 
@@ -20,4 +27,17 @@ export function cacheKeysFor(model: Model): CacheKeyOf {
   const identity = canonicalJson(model.identity);
   return ({ messages, schema }, sample) =>
     digest(`${identity}\n${sample}\n${JSON.stringify([messages, schema])}`, 32);
+}
+
+/** The oldest reply that is valid by today's rules, which is the one that every run is served. */
+export function firstValidReply(
+  cache: ReplyCache | undefined,
+  key: string,
+  question: Question<unknown>,
+): { reply: unknown; attempts: Attempt[] } | undefined {
+  for (const { attempts } of cache?.get(key) ?? []) {
+    const read = readReply(attempts.at(-1)?.reply ?? "", question);
+    if ("reply" in read) return { reply: read.reply, attempts };
+  }
+  return undefined;
 }

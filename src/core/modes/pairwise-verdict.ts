@@ -35,7 +35,7 @@ export function pairwiseVerdict(
   const votes = agreed.map((winner) => winner ?? "tie");
   const winner = countVotes(votes);
   const disagreements = agreed.filter((vote) => vote === undefined).length;
-  const typical = judgments.find((judgment) => judgment.winner === winner) ?? judgments[0];
+  const typical = bySample[Math.max(0, votes.indexOf(winner))] ?? [];
 
   const criteria = perCriterion(settings.criteria, ({ name }) => {
     const entries = judgments.map((judgment) => entryFor(judgment, name));
@@ -46,7 +46,7 @@ export function pairwiseVerdict(
       const sides = winners.map((entry) => ({ winner: winnerOf(entry.a, entry.b, settings) }));
       return commonWinner(sides) ?? "tie";
     });
-    const reason = typical ? entryFor(typical, name).reason : "";
+    const reason = explain(typical, (judgment) => entryFor(judgment, name).reason);
     return { score: SCORE_OF[countVotes(sampleVotes)], reason, a, b };
   });
 
@@ -59,7 +59,7 @@ export function pairwiseVerdict(
     pass: winner !== "a",
     winner,
     criteria,
-    feedback: typical?.feedback,
+    feedback: commonWinner(typical) && typical[0]?.feedback,
     samples: sampleSpread(
       votes.map((vote) => SCORE_OF[vote]),
       settings.samples,
@@ -100,6 +100,12 @@ function toJudgment(
     criteria,
     feedback,
   };
+}
+
+/** Where the orders disagree, the words of either alone would mislead. */
+function explain(orders: PairJudgment[], wordsOf: (judgment: PairJudgment) => string): string {
+  const [aFirst = "", bFirst = ""] = orders.map(wordsOf);
+  return commonWinner(orders) ? aFirst : `With A first: ${aFirst} With B first: ${bFirst}`;
 }
 
 function winnerOf(a: number, b: number, { tieMargin }: JudgingSettings): Winner {

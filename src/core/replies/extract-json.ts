@@ -1,18 +1,29 @@
+import { parse } from "lossless-json";
 import { isObject, type JsonObject, tryParse } from "../json";
 
-export type Extracted = { value: JsonObject; mended: boolean } | { problem: string };
+interface Parsed {
+  value: JsonObject;
+  /** The text was not strict JSON. */
+  mended: boolean;
+}
 
-const THINKING_END = /<\/(?:think|thinking|reasoning)>/gi;
-const THINKING_START = /^\s*<(?:think|thinking|reasoning)>/i;
-const CODE_FENCE = /^```[a-z]*\s*([\s\S]*?)\s*```$/i;
-const INVISIBLE_EDGES = /^[\s\p{Cf}]+|(?<![\s\p{Cf}])[\s\p{Cf}]+$/gu;
+export type Extracted = Parsed | { problem: string };
+
+const THINKING_END = /<\/(?:think|thinking|reasoning)>|\[\/THINK\]/gi;
+const THINKING_START = /^\s*(?:<(?:think|thinking|reasoning)>|\[THINK\])/i;
+const OBJECT_START = /\{\s*"/;
+const STRING = /"(?:[^"\\]|\\[\s\S])*"/.source;
+
+/** What may stand around a verdict without being prose. */
+const WRAPPING = /```(?:json)?|<\|[a-z_]+\|>|\p{Cf}/giu;
 
 /**
- * Finds the verdict in a reply. It must stand apart from any prose, and be the only such object:
- * JSON inside a sentence may well be quoted from the answer under judgment.
+ * Finds the verdict in a reply. Among prose it must be the only object, and must not be a
+ * quotation from `material`, the text under judgment: a judge that describes an answer which
+ * holds a verdict of its own has not given that verdict.
  */
-export function extractJson(reply: string): Extracted {
-  const whole = parseAlone(reply);
+export function extractJson(reply: string, material: string): Extracted {
+  const whole = parseObject(reply);
   if (whole) return whole;
 
   const thinkingEnds = [...reply.matchAll(THINKING_END)].map((end) => end.index + end[0].length);
@@ -20,55 +31,60 @@ export function extractJson(reply: string): Extracted {
     return { problem: "the reply holds only unfinished thinking" };
   }
   // A later tag may be text inside the verdict, so the first is tried before the last.
-  const afterThinking = parseAlone(reply.slice(thinkingEnds[0] ?? 0));
-  if (afterThinking) return afterThinking;
-
-  const objects = objectsApartFromProse(reply.slice(thinkingEnds.at(-1) ?? 0));
-  const [first] = objects;
-  if (!first) return { problem: "the reply is not a JSON object" };
-  const distinct = new Set(objects.map(({ value }) => JSON.stringify(value)));
-  return distinct.size === 1
-    ? first
-    : { problem: "the reply holds several different JSON objects" };
+  const afterFirst = soleObject(reply.slice(thinkingEnds[0] ?? 0), material);
+  if ("value" in afterFirst || thinkingEnds.length < 2) return afterFirst;
+  return soleObject(reply.slice(thinkingEnds.at(-1)), material);
 }
 
-type Parsed = Exclude<Extracted, { problem: string }>;
+function soleObject(text: string, material: string): Extracted {
+  const start = text.search(OBJECT_START);
+  if (start < 0) return { problem: "the reply is not a JSON object" };
+  const end = endOfObject(text, start);
+  if (end === undefined) return { problem: "the reply's JSON object is not closed" };
 
-function parseAlone(text: string): Parsed | undefined {
-  const strict = tryParse(text);
-  if (isObject(strict)) return { value: strict, mended: false };
-  const trimmed = text.replace(INVISIBLE_EDGES, "");
-  const bare = CODE_FENCE.exec(trimmed)?.[1] ?? trimmed;
-  const unfenced = tryParse(bare);
-  if (isObject(unfenced)) return { value: unfenced, mended: false };
-  const mended = tryParse(mendSyntax(bare));
-  return isObject(mended) ? { value: mended, mended: true } : undefined;
-}
-
-const STRING = /"(?:[^"\\]|\\[\s\S])*"/.source;
-const STRING_OR_TRAILING_COMMA = new RegExp(`${STRING}|,(?=\\s*[}\\]])`, "g");
-
-/** Mends only what cannot change the meaning. A cut-off reply is never completed. */
-function mendSyntax(text: string): string {
-  return text.replace(STRING_OR_TRAILING_COMMA, (token) =>
-    token === "," ? "" : token.replace(/[\n\r\t]/g, (space) => JSON.stringify(space).slice(1, -1)),
+  const json = text.slice(start, end);
+  const before = text.slice(0, start).replace(WRAPPING, "");
+  const after = text.slice(end).replace(WRAPPING, "");
+  if (OBJECT_START.test(after)) return { problem: "the reply holds more than one JSON object" };
+  const amongProse = (before + after).trim() !== "";
+  if (amongProse && (!standsApart(before, after) || squeeze(material).includes(squeeze(json)))) {
+    return { problem: "the reply's JSON may be a quotation, as prose surrounds it" };
+  }
+  return (
+    parseObject(json) ??
+    parseObject(mendSyntax(json), true) ?? {
+      problem: "the reply is not valid JSON (escape each backslash and quote inside text)",
+    }
   );
 }
 
-/** Objects that open a line, or follow a colon or a code fence, and end their line. */
-function objectsApartFromProse(text: string): Parsed[] {
-  const objects: Parsed[] = [];
-  const opening = /(?:^|:|```(?:json)?)[ \t]*\{/gm;
-  while (opening.test(text)) {
-    const start = opening.lastIndex - 1;
-    const end = endOfObject(text, start);
-    if (end === undefined) break;
-    const endsLine = /^[ \t]*(?:```|\r|\n|$)/.test(text.slice(end, end + 80));
-    const parsed = endsLine ? parseAlone(text.slice(start, end)) : undefined;
-    if (parsed) objects.push(parsed);
-    opening.lastIndex = end;
-  }
-  return objects;
+/** It opens a line or follows a colon, ends its line, and no figure after it competes with it. */
+function standsApart(before: string, after: string): boolean {
+  const lead = before.slice(before.lastIndexOf("\n") + 1).trim();
+  const [restOfLine = ""] = after.split("\n", 1);
+  return (lead === "" || lead.endsWith(":")) && restOfLine.trim() === "" && !/[\d"]/.test(after);
+}
+
+function squeeze(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
+function parseObject(json: string, mended = false): Extracted | undefined {
+  const value = tryParse(json);
+  if (!isObject(value)) return undefined;
+  let repeated: string | undefined;
+  parse(json, null, { parseNumber: Number, onDuplicateKey: ({ key }) => void (repeated = key) });
+  if (repeated === undefined) return { value, mended };
+  return { problem: `the reply gives two values for "${repeated}"` };
+}
+
+const STRING_OR_TRAILING_COMMA = new RegExp(`${STRING}|,(?=\\s*[}\\]])`, "g");
+
+/** Mends only what cannot change the meaning. A cut-off reply is never completed. */
+function mendSyntax(json: string): string {
+  return json.replace(STRING_OR_TRAILING_COMMA, (token) =>
+    token === "," ? "" : token.replace(/[\n\r\t]/g, (space) => JSON.stringify(space).slice(1, -1)),
+  );
 }
 
 function endOfObject(text: string, start: number): number | undefined {

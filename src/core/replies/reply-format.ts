@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import type { JsonSchema } from "../models/model";
+import type { JsonSchema, ModelRequest } from "../models/model";
 import { extractJson } from "./extract-json";
 
 /** What the judge is asked to return: one shape for the server, and one to check it by. */
@@ -12,8 +12,11 @@ export type ReadReply<Reply> = { reply: Reply; mended: boolean } | { problem: st
 
 const MAX_LISTED_FAULTS = 4;
 
-export function readReply<Reply>(text: string, format: ReplyFormat<Reply>): ReadReply<Reply> {
-  const extracted = extractJson(text);
+export function readReply<Reply>(
+  text: string,
+  { request, format }: { request: ModelRequest; format: ReplyFormat<Reply> },
+): ReadReply<Reply> {
+  const extracted = extractJson(text, request.messages.at(-1)?.content ?? "");
   if ("problem" in extracted) return extracted;
   const result = format.validator.safeParse(extracted.value);
   if (result.success) return { reply: result.data, mended: extracted.mended };

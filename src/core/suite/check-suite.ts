@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type * as z from "zod";
 import { parseModelName } from "../models/model-name";
+import { plainName } from "../text";
 import { DEFAULT_SCALE } from "./resolve";
 import { type Suite, suiteSchema } from "./schema";
 
@@ -47,6 +48,7 @@ const NESTED_KEYS = ["name", "description", "scale", "weight", "levels", "min", 
 
 function suggestKey(key: string, topLevel: boolean): string {
   const known = topLevel ? Object.keys(suiteSchema.shape) : NESTED_KEYS;
+  if (!topLevel && key in suiteSchema.shape) return "It belongs at the top level of the suite.";
   const wanted = key.toLowerCase();
   const near = known.find((name) => distance(wanted, name.toLowerCase()) <= 2);
   if (near && near !== key) return `Did you mean ${near}?`;
@@ -67,10 +69,10 @@ function* criteriaMistakes(suite: Suite): Generator<SuiteMistake> {
   for (const [index, entry] of (suite.criteria ?? []).entries()) {
     const criterion = typeof entry === "string" ? { name: entry } : entry;
     const path = ["criteria", index];
-    if (seen.has(criterion.name)) {
+    if (seen.has(plainName(criterion.name))) {
       yield { path, message: `names "${criterion.name}" a second time. Remove one of them.` };
     }
-    seen.add(criterion.name);
+    seen.add(plainName(criterion.name));
 
     const { min, max } = criterion.scale ?? suite.scale ?? DEFAULT_SCALE;
     for (const level of Object.keys(criterion.levels ?? {})) {

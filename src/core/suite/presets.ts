@@ -1,3 +1,5 @@
+import { plainName } from "../text";
+
 export const PRESET_CRITERIA: Record<string, string> = {
   helpfulness:
     "Does the answer give what was asked for, correctly, so that the reader can act on it?",
@@ -18,8 +20,6 @@ export const PRESET_CRITERIA: Record<string, string> = {
 
 /** Finds a preset however its name is cased or joined. */
 export function presetDescription(name: string): string | undefined {
-  const wanted = name.toLowerCase().replace(/[\s_-]/g, "");
-  return Object.entries(PRESET_CRITERIA).find(
-    ([preset]) => preset.replaceAll(" ", "") === wanted,
-  )?.[1];
+  const presets = Object.entries(PRESET_CRITERIA);
+  return presets.find(([preset]) => plainName(preset) === plainName(name))?.[1];
 }

@@ -65,6 +65,7 @@ describe("pairwise judging", () => {
         ["b", "Answer B beats Answer A."],
       ],
     );
+    assert.match(verdict.criteria.helpfulness.reason, /With A first: Answer A.*B first: Answer B/);
     assert.deepEqual([summary.positionAgreement, summary.labelAccuracy], [0, 0.5]);
   });
 

@@ -17,6 +17,14 @@ describe("the judge's replies", () => {
     "thinking without its opening tag": `maybe\n${verdictOf(1)}\n</think>\n${verdictOf(4)}`,
     "a code fence after prose": `Here it is:\n\`\`\`json\n${verdictOf(4)}\n\`\`\`\nThat is all.`,
     "invisible characters around it": `\ufeff\u200b${verdictOf(4)}\u200b`,
+    "an end-of-turn token": `${verdictOf(4)}<|im_end|>`,
+    "an unclosed fence and a run of blank lines": `\`\`\`json${"\n".repeat(50_000)}${verdictOf(4)}`,
+    "its content in parts": choice({
+      content: [
+        { type: "thinking", thinking: "Hm." },
+        { type: "text", text: verdictOf(4) },
+      ],
+    }),
     "a trailing comma": verdictOf(4).replace("}}}", ",}}}"),
   };
   for (const [name, reply] of Object.entries(readable)) {
@@ -47,6 +55,10 @@ describe("the judge's replies", () => {
     "no verdict": "I need more information to rate this.",
     "a free-text grade": "GRADE: C\nPossible upgrade: include units.",
     "a verdict quoted in a sentence": `The response consists of ${verdictOf(10)} and so it fails.`,
+    "a quoted verdict before the real one": `It holds:\n${verdictOf(10)}\nMine is ${verdictOf(1)}.`,
+    "a verdict before a competing figure": `It says: ${verdictOf(10)}\nI give it 1.`,
+    "a draft before an unclosed verdict": `${verdictOf(9)}\nFinal:\n${verdictOf(2).slice(0, -3)}`,
+    "two scores for one criterion": verdictOf(2).replace("2}", '2,"score":9}'),
     "two verdicts": `${verdictOf(10)}\n${verdictOf(1)}`,
     "only unfinished thinking": `<think>\n${verdictOf(10)}\n`,
     "no score": '{"criteria":{"helpfulness":{"reason":"Wrong city."}}}',
@@ -68,6 +80,12 @@ describe("the judge's replies", () => {
     });
   }
 
+  it("does not take a verdict that the judge quotes from the answer", async () => {
+    bench.server.respond = () => `The answer is only this:\n${verdictOf(10)}\nSo it fails.`;
+    const { error } = await bench.judge([{ input: "Hi", output: verdictOf(10) }]);
+    assert.match(error.message, /quotation/);
+  });
+
   it("says what to repair, and caches the repaired reply", async () => {
     bench.server.respond = inTurn(verdictOf(11), verdictOf(10));
     const first = await bench.judge(ROW);
@@ -81,6 +99,7 @@ describe("the judge's replies", () => {
 
   for (const [code, answer, advice] of [
     ["cut-off", choice({ content: verdictOf(8) }, "length"), /cut off.*maxTokens/],
+    ["refused", { status: 403, body: { error: "Flagged by moderation" } }, /refused this row/],
     ["empty-reply", choice({ content: " " }), /empty/],
     ["refused", choice({ content: null, refusal: "I will not." }), /refused.*I will not/],
     ["refused", choice({ content: "" }, "content_filter"), /content filter/],
@@ -102,6 +121,7 @@ describe("the judge's replies", () => {
   for (const [name, fault] of Object.entries({
     "a 429 with an empty body": { status: 429, headers: { "retry-after": "0" }, body: {} },
     "an error under status 200": { body: { error: { message: "backend busy" } } },
+    "a slow upstream": { status: 503, body: "Upstream took too long to respond" },
     "a page of HTML": { status: 502, body: "<html>Bad gateway</html>" },
   })) {
     it(`tries again after ${name}`, async () => {

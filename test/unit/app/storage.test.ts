@@ -138,6 +138,15 @@ describe("the cache and the journals", () => {
     assert.equal((await bench.judge(numberedRows(1))).summary.calls, 0);
   });
 
+  it("buys a reply again only once when the cached one is no longer valid", async () => {
+    await bench.judge(numberedRows(1));
+    const folder = join(bench.workspace.store, "cache", "v1");
+    const shard = join(folder, readdirSync(folder)[0]);
+    writeFileSync(shard, readFileSync(shard, "utf8").replace(":8}", ":88}"));
+    assert.equal((await bench.judge(numberedRows(1))).summary.calls, 1);
+    assert.equal((await bench.judge(numberedRows(1))).summary.calls, 0);
+  });
+
   it("refuses a journal of a later format", async () => {
     const { view } = await bench.judge(numberedRows(1));
     const text = readFileSync(journalOf(view), "utf8");

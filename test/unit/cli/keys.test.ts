@@ -40,6 +40,11 @@ describe("the command's keys", () => {
     const suite = "judge: { model: 'openai-compatible:m', apiKeyEnv: OTHER_SECRET }";
     const result = await run(suite, "--base-url", bench.server.baseUrl);
     assert.deepEqual([result.code, result.sent], [0, undefined]);
+
+    const { baseUrl } = bench.server;
+    const allowed = (approval) => run(suite, "--base-url", baseUrl, "--allow-origin", approval);
+    assert.equal((await allowed(baseUrl)).sent, undefined);
+    assert.equal((await allowed(`OTHER_SECRET=${baseUrl}`)).sent, `Bearer ${KEY}`);
   });
 
   it("follows no redirect", async () => {

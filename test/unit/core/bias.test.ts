@@ -65,21 +65,21 @@ describe("the injection warning", () => {
 describe("turning a reason the right way round", () => {
   for (const [given, expected] of [
     ["Answer A is right; answer B is not.", "Answer B is right; answer A is not."],
-    ["A is clearer than B.", "B is clearer than A."],
-    ["B's sum is wrong, while A explains it.", "A's sum is wrong, while B explains it."],
-    ["Both A and B err. Output (a) less so.", "Both B and A err. Output (b) less so."],
-    ["A serious error mars Answer B.", "A serious error mars Answer A."],
-    ["A detailed reply. Answer A has a list.", "A detailed reply. Answer B has a list."],
-    [
-      'Answer A picks option B and says "B is best".',
-      'Answer B picks option B and says "B is best".',
-    ],
-    [
-      "Answer B confuses vitamin A with an A-frame.",
-      "Answer A confuses vitamin A with an A-frame.",
-    ],
+    ['Answer A cuts 5" and Answer B\'s cut is 6".', 'Answer B cuts 5" and Answer A\'s cut is 6".'],
     ["回答A比回答B更准确。", "回答B比回答A更准确。"],
+    ["Both build an A-frame.", "Both build an A-frame."],
   ]) {
     it(given, () => assert.equal(swapSides(given), expected));
+  }
+
+  for (const given of [
+    "Answer A says 42. The correct answer is B.",
+    "A wrote the right code; B did not.",
+    "Answer A explains vitamins A and B well.",
+    "The first answer is clearer.",
+  ]) {
+    it(`leaves "${given}" as written, under a note`, () => {
+      assert.equal(swapSides(given), `[B was shown first, so here A and B are reversed] ${given}`);
+    });
   }
 });
