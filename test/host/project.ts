@@ -71,7 +71,7 @@ export async function evaluate(...args: unknown[]): Promise<void> {
 }
 
 export async function lenses(uri: vscode.Uri): Promise<vscode.CodeLens[]> {
-  return vscode.commands.executeCommand("vscode.executeCodeLensProvider", uri, 10_000);
+  return vscode.commands.executeCommand("vscode.executeCodeLensProvider", uri);
 }
 
 /** Each row's verdict lens without its icons, as in "2: 8.0 / 10 · pass" for line 2. */
@@ -79,7 +79,7 @@ export async function verdicts(uri: vscode.Uri): Promise<string[]> {
   return (await lenses(uri))
     .filter((_lens, index) => index % 2 === 0)
     .map(({ range, command }) => `${range.start.line + 1}: ${command?.title}`)
-    .map((title) => title.replace(/\$\([\w-]+\) /g, ""));
+    .map((title) => title.replace(/\$\([\w-]+\)\s/g, "").replace(/\s/g, " "));
 }
 
 /** Clicks the lens with this title on a line, counted from 1. */

@@ -3,38 +3,29 @@ import type { Dataset } from "../datasets/dataset";
 import type { Datasets } from "../datasets/datasets";
 import type { FollowedRow } from "../datasets/follow-rows";
 import { markedLines } from "./marked-lines";
-import { lensTitle } from "./row-labels";
+import { lensTitle, withIcon } from "./row-labels";
 
-class RowLens extends vscode.CodeLens {
-  constructor(
-    row: FollowedRow,
-    readonly describe: () => vscode.Command,
-  ) {
-    super(new vscode.Range(row.line - 1, 0, row.line - 1, 0));
-  }
-}
-
-/** Two lenses above each row: its verdict, and Re-judge. */
-export class Lenses implements vscode.CodeLensProvider<RowLens> {
+/**
+ * Two lenses above each row: its verdict, and Re-judge. Only the marked lines get them, so they are
+ * few enough to be filled in at once. Resolving them later would lose clicks: a refresh that lands
+ * during the round trip makes the editor discard the commands that it is about to show.
+ */
+export class Lenses implements vscode.CodeLensProvider {
   constructor(
     private readonly datasets: Datasets,
     readonly onDidChangeCodeLenses: vscode.Event<void>,
   ) {}
 
-  async provideCodeLenses(document: vscode.TextDocument): Promise<RowLens[]> {
+  async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const dataset = this.datasets.of(document);
     if (!dataset || !(await dataset.ready())) return [];
-    return dataset.index
-      .within(markedLines(document))
-      .flatMap((row) => [
-        new RowLens(row, () => verdictCommand(dataset, row)),
-        new RowLens(row, () => judgeCommand(dataset, row)),
-      ]);
-  }
-
-  resolveCodeLens(lens: RowLens): RowLens {
-    lens.command = lens.describe();
-    return lens;
+    return dataset.index.within(markedLines(document)).flatMap((row) => {
+      const range = new vscode.Range(row.line - 1, 0, row.line - 1, 0);
+      return [
+        new vscode.CodeLens(range, verdictCommand(dataset, row)),
+        new vscode.CodeLens(range, judgeCommand(dataset, row)),
+      ];
+    });
   }
 }
 
@@ -51,7 +42,8 @@ function verdictCommand(dataset: Dataset, row: FollowedRow): vscode.Command {
 }
 
 function judgeCommand(dataset: Dataset, row: FollowedRow): vscode.Command {
-  if (dataset.rejudging.has(row.id)) return { title: "$(loading~spin) Judging…", command: "" };
+  if (dataset.rejudging.has(row.id))
+    return { title: withIcon("loading~spin", "Judging…"), command: "" };
   return {
     title: dataset.history.verdictOf(row) ? "Re-judge" : "Judge",
     tooltip: "Ask the judge about this row alone",

@@ -3,7 +3,7 @@ import type { LineSpan } from "../datasets/line-spans";
 import { editorsOf } from "../documents";
 
 /** Up to this many lines, a file is marked from top to bottom. */
-const SMALL_FILE_LINES = 1000;
+const SMALL_FILE_LINES = 500;
 const BLOCK_LINES = 150;
 
 /** The lines worth marking. They move in whole blocks, so seldom while scrolling. */

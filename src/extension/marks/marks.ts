@@ -53,6 +53,8 @@ export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vsc
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => diagnostics.delete(uri)),
     vscode.window.onDidChangeVisibleTextEditors(() => repaint.request()),
+    // The editor drops a pending refresh of its lenses when it loses the focus.
+    vscode.window.onDidChangeActiveTextEditor(() => repaint.request()),
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: { document } }) => {
       const painted = paintedLines.get(document);
       if (painted !== undefined && painted !== markedLines(document).join()) repaint.request();

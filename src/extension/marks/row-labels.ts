@@ -42,15 +42,20 @@ export function lensTitle(brief: RowBrief, stale: boolean, settings: Settings): 
   const verdict = describeVerdict(brief, settings);
   const parts = stale ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(brief)];
   if (brief.score !== null && isOffline(settings)) parts.push("offline heuristic");
-  return `$(${ICONS[markOf(brief, stale) ?? "tie"]}) ${parts.join(" · ")}`;
+  return withIcon(ICONS[markOf(brief, stale) ?? "tie"], parts.join(" ·\u00a0"));
+}
+
+/** A lens drops the plain spaces on either side of an icon. */
+export function withIcon(icon: string, text: string): string {
+  return `$(${icon})\u00a0${text}`;
 }
 
 function remarksOn(brief: RowBrief): string[] {
-  if (brief.message !== undefined) return [shorten(inertInLabel(brief.message), 70)];
+  if (brief.message !== undefined) return [shorten(inertInLabel(brief.message), 40)];
   const remarks: string[] = [];
   if (!brief.winner) remarks.push(brief.pass ? "pass" : "fail");
-  if (brief.flipped) remarks.push(`$(arrow-swap) flipped in ${brief.draws} verdicts`);
+  if (brief.flipped) remarks.push(withIcon("arrow-swap", `flipped in ${brief.draws} verdicts`));
   else if (brief.draws > 1) remarks.push(`held in ${brief.draws} verdicts`);
-  if (brief.warnings.length > 0) remarks.push(`$(warning) ${brief.warnings.join(", ")}`);
+  if (brief.warnings.length > 0) remarks.push(withIcon("warning", brief.warnings.join(", ")));
   return remarks;
 }
