@@ -7,6 +7,8 @@ import { canonicalJson } from "../core/json";
 import { PROMPT_VERSION } from "../core/prompts/judge-prompt";
 import { resolveSettings, type SuiteLayers } from "../core/suite/resolve";
 import type { CallSettings, JudgingSettings, ModeName } from "../core/suite/settings";
+import { inTimeSlices } from "../engine/time-slices";
+import { HeldRows } from "./held-rows";
 import { entriesOf, inspectDataset } from "./inspect-dataset";
 
 export interface RunRequest extends SuiteLayers {
@@ -22,6 +24,8 @@ export interface RunPlan {
   labels: LabelReader;
   /** The rows to judge, in file order. */
   rows: RowPlace[];
+  /** The same rows with their text, if that is small enough to keep. */
+  held: DatasetEntry[] | undefined;
   /** Whether the dataset has other rows too. */
   selection: boolean;
   /** Equal for plans that judge alike. */
@@ -32,7 +36,8 @@ export interface RunPlan {
 /** Settles what will be judged, and how. It calls nothing and writes nothing. */
 export async function planRun(request: RunRequest): Promise<RunPlan> {
   const { source, suite, overrides, select } = request;
-  const survey = await surveyDataset(entriesOf(source), overrides?.mode ?? suite?.mode);
+  const held = new HeldRows(select);
+  const survey = await surveyDataset(held.from(entriesOf(source)), overrides?.mode ?? suite?.mode);
   if (survey.judgeable === 0) throw await nothingToJudge(source, survey.mode.name);
 
   const rows = select ? survey.rows.filter(select) : survey.rows;
@@ -47,6 +52,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     calls,
     labels,
     rows,
+    held: held.entries,
     selection: rows.length < survey.rows.length,
     fingerprint: fingerprintOf(settings),
     notices: labels.notice ? [labels.notice] : [],
@@ -68,8 +74,12 @@ async function nothingToJudge(source: DatasetSource, mode: ModeName): Promise<Us
   );
 }
 
-/** Reads the planned rows again, with their text. It ends early if the file has changed since. */
-export async function* plannedEntries(plan: RunPlan): AsyncGenerator<DatasetEntry> {
+/** The planned rows with their text. It ends early if it finds that the file has changed. */
+export function plannedEntries(plan: RunPlan): AsyncGenerator<DatasetEntry> {
+  return plan.held ? inTimeSlices(plan.held) : readAgain(plan);
+}
+
+async function* readAgain(plan: RunPlan): AsyncGenerator<DatasetEntry> {
   let next = 0;
   for await (const entry of entriesOf(plan.source)) {
     const planned = plan.rows[next];
