@@ -8,8 +8,8 @@ import { example, scriptedJudge } from "./scripted-judge";
 const SIZES = { wide: { width: 1520, height: 860 }, narrow: { width: 850, height: 860 } };
 
 const SCENES = [
-  { name: "pointwise", dataset: "support.jsonl", rows: 24, row: "My jacket arrived" },
-  { name: "pairwise", dataset: "rewrites.jsonl", rows: 14, row: "Shorten, keeping every figure" },
+  { name: "pointwise", dataset: "support.jsonl", rows: 24, row: "return-late" },
+  { name: "pairwise", dataset: "rewrites.jsonl", rows: 14, row: "keep-figures" },
 ];
 
 async function stage(workbench: Workbench, { dataset, rows, row }: (typeof SCENES)[number]) {
@@ -20,8 +20,8 @@ async function stage(workbench: Workbench, { dataset, rows, row }: (typeof SCENE
   await workbench.rightClickFile(dataset, "Evaluate with JudgeLens");
   await panel.getByText(`${rows} of ${rows} scored`).waitFor();
   await workbench.runCommand("Toggle Primary Side Bar Visibility");
-  await panel.getByRole("option", { name: row }).click();
   await page.locator(".codelens-decoration a").first().waitFor();
+  await page.locator(".view-line", { hasText: row }).click({ position: { x: 1, y: 8 } });
 }
 
 async function shoot(workbench: Workbench, name: string, size: { width: number; height: number }) {

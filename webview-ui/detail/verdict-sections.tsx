@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type Assessment, type Judgment, plural, type Verdict } from "../../src/protocol/results";
+import { type Assessment, type Judgment, type Verdict } from "../../src/protocol/results";
 import { Disclosure } from "../components/disclosure";
 import { Section } from "../components/section";
 import { MODE_VIEWS } from "../modes/mode-views";
@@ -29,7 +29,7 @@ function Judgments({ verdict: { samples, judgments } }: { verdict: Verdict }): V
   const { requested, scores, spread } = samples;
   const count = requested > 1 && (
     <span class="muted">
-      {scores.length} of {plural(requested, "sample")}
+      {scores.length} of {requested} scored
     </span>
   );
   return (

@@ -82,7 +82,7 @@ function SearchBox(props: { search: string; onSearch: (search: string) => void }
         ref={input}
         type="search"
         aria-label="Search rows"
-        placeholder="Search rows and reasons"
+        placeholder="Search"
         spellcheck={false}
         onInput={(event) => searchSoon(event.currentTarget.value)}
       />

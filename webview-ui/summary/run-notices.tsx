@@ -25,7 +25,7 @@ function EarlyEnd(): VNode | null {
         <Notice kind="error" action={JUDGE_FAULTS.includes(error?.code ?? "") && <ChooseJudge />}>
           <strong>The run stopped.</strong> {error?.message}
           <br />
-          Mend that and press Run: what has finished is kept.
+          What has finished is kept. Once this is fixed, press Run.
         </Notice>
       );
     case "cancelled":

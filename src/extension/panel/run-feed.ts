@@ -4,11 +4,12 @@ import type { PanelActions, ShownRun } from "./panel-actions";
 
 const MIN_PAUSE_MS = 120;
 /** Each update sums and sorts every row on the host's shared thread, so big runs update less often. */
-const PAUSE_MS_PER_ROW = 0.015;
+const PAUSE_MS_PER_ROW = 0.03;
 
 /** Serves one run to the page: says when it has changed, and answers the page's requests. */
 export class RunFeed {
   private rowsChanged = false;
+  private updatedAt = -Infinity;
   private timer: NodeJS.Timeout | undefined;
   private listing: { key: string; rows: Promise<RowBrief[]> } | undefined;
   private readonly stopListening: () => void;
@@ -70,11 +71,13 @@ export class RunFeed {
 
   private scheduleUpdate(rowsChanged: boolean): void {
     this.rowsChanged ||= rowsChanged;
-    const pause = MIN_PAUSE_MS + this.shown.view.header.rows * PAUSE_MS_PER_ROW;
+    const due = this.updatedAt + this.shown.view.header.rows * PAUSE_MS_PER_ROW;
+    const pause = Math.max(MIN_PAUSE_MS, due - performance.now());
     this.timer ??= setTimeout(() => {
       if (this.rowsChanged) this.listing = undefined;
       this.rowsChanged = false;
       this.timer = undefined;
+      this.updatedAt = performance.now();
       this.onUpdate();
     }, pause);
   }
