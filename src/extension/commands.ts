@@ -8,10 +8,9 @@ import { isSuiteName } from "./file-kinds";
 import { chooseJudge } from "./judging/choose-judge";
 import type { Keys } from "./judging/keys";
 import type { Runner } from "./judging/runner";
+import type { LazyPanel } from "./lazy-panel";
 import { loadEngine } from "./load-engine";
 import { attempt, showInfo } from "./messages";
-import type { ResultsPanel } from "./panel/results-panel";
-import { showRun } from "./results";
 import { rememberedJudge } from "./settings";
 import { createSuite } from "./suites/create-suite";
 import { selectedLines, targetOf } from "./target";
@@ -20,7 +19,7 @@ interface Services {
   datasets: Datasets;
   runner: Runner;
   keys: Keys;
-  panel: ResultsPanel;
+  panel: LazyPanel;
 }
 
 export function registerCommands({ datasets, runner, keys, panel }: Services): vscode.Disposable {
@@ -48,7 +47,8 @@ export function registerCommands({ datasets, runner, keys, panel }: Services): v
       const uri = await target(clicked);
       const dataset = datasets.get(await datasetOf(uri));
       await dataset.loaded;
-      if (dataset.history.newest) return showRun(panel, dataset, dataset.history.newest);
+      const view = dataset.history.newest;
+      if (view) return panel.show({ view, dataset: dataset.uri });
       showInfo(`${nameOf(dataset.uri)} has not been judged yet.`, {
         Evaluate: () => evaluate(uri),
       });
@@ -67,9 +67,8 @@ export function registerCommands({ datasets, runner, keys, panel }: Services): v
       runner.rejudge(datasets.get(uri), row),
     ),
     command("judgelens.showRow", async (uri: vscode.Uri, runId: string, rowId: string) => {
-      const dataset = datasets.get(uri);
-      const view = await dataset.openRun(runId);
-      if (view) showRun(panel, dataset, view, rowId);
+      const view = await datasets.get(uri).openRun(runId);
+      if (view) await panel.show({ view, dataset: uri }, rowId);
     }),
   );
 }

@@ -5,9 +5,9 @@ import { Datasets } from "./datasets/datasets";
 import { isSameUri } from "./documents";
 import { Keys } from "./judging/keys";
 import { Runner } from "./judging/runner";
+import { LazyPanel } from "./lazy-panel";
 import { registerMarks } from "./marks/marks";
-import { PANEL_VIEW_TYPE, ResultsPanel } from "./panel/results-panel";
-import { followEditor, panelActions, showRun } from "./results";
+import { followEditor, panelActions } from "./results";
 import { registerStatusBar } from "./status-bar";
 import { registerSuiteEditing } from "./suites/suite-editing";
 
@@ -15,11 +15,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const isShown = (dataset: Dataset): boolean => isSameUri(panel.shown?.dataset, dataset.uri);
   const datasets = new Datasets(context, isShown);
   const keys = new Keys(context);
-  const runner = new Runner(keys, (dataset, view, rowId) => showRun(panel, dataset, view, rowId));
-  const panel: ResultsPanel = new ResultsPanel(
-    context.extensionUri,
-    panelActions(datasets, runner),
-  );
+  const runner = new Runner(keys, (shown, rowId) => panel.show(shown, rowId));
+  const panel: LazyPanel = new LazyPanel(context.extensionUri, panelActions(datasets, runner));
 
   const inView = (): Dataset | undefined => {
     const editor = vscode.window.activeTextEditor;
@@ -34,8 +31,5 @@ export function activate(context: vscode.ExtensionContext): void {
     registerStatusBar(datasets, inView),
     registerSuiteEditing(),
     followEditor(panel, datasets),
-    vscode.window.registerWebviewPanelSerializer(PANEL_VIEW_TYPE, {
-      deserializeWebviewPanel: (webviewPanel, state) => panel.restore(webviewPanel, state),
-    }),
   );
 }

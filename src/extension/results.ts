@@ -4,18 +4,9 @@ import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { isSameUri, revealLine } from "./documents";
 import type { Runner } from "./judging/runner";
+import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
-import type { PanelActions, ResultsPanel, ShownRun } from "./panel/results-panel";
-
-export function showRun(
-  panel: ResultsPanel,
-  dataset: Dataset,
-  view: RunView,
-  rowId?: string,
-): void {
-  panel.show({ view, dataset: dataset.uri });
-  if (rowId !== undefined) panel.selectRow(rowId);
-}
+import type { PanelActions, ShownRun } from "./panel/results-panel";
 
 /** What the panel's buttons do. */
 export function panelActions(datasets: Datasets, runner: Runner): PanelActions {
@@ -54,7 +45,7 @@ async function revealRow(dataset: Dataset, view: RunView, rowId: string): Promis
 }
 
 /** Keeps the panel in step with the edits and the cursor in its dataset. */
-export function followEditor(panel: ResultsPanel, datasets: Datasets): vscode.Disposable {
+export function followEditor(panel: LazyPanel, datasets: Datasets): vscode.Disposable {
   const selectRowAtCursor = async (editor: vscode.TextEditor): Promise<void> => {
     const dataset = datasets.get(editor.document.uri);
     await dataset.ready();

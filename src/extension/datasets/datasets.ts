@@ -1,4 +1,3 @@
-import { parse } from "node:path";
 import * as vscode from "vscode";
 import { DATASET_SELECTOR, matches, SUITE_SELECTOR } from "../documents";
 import { logFailure } from "../messages";
@@ -27,10 +26,9 @@ export class Datasets implements vscode.Disposable {
     const reloadRuns = debounced(() => this.reload((one) => one.loadRuns()), DISK_PAUSE_MS);
     const reloadSuites = debounced(() => this.reloadSuites(), DISK_PAUSE_MS);
     const suites = vscode.workspace.createFileSystemWatcher(SUITE_SELECTOR.pattern);
-    const stores = new Stores(extension.globalStorageUri, (journal) => {
-      // A journal is named after its run, and this window's own runs need no reading.
-      const { name } = parse(journal.fsPath);
-      if (!this.all.some(({ history }) => history.isCurrent(name))) reloadRuns.request();
+    const stores = new Stores(extension.globalStorageUri, (runId) => {
+      // This window's own runs need no reading.
+      if (!this.all.some(({ history }) => history.isCurrent(runId))) reloadRuns.request();
     });
     this.context = {
       stores,

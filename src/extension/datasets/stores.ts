@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Workspace } from "../../app/workspace";
 import { loadEngine } from "../load-engine";
+import { watchJournals } from "./journal-watch";
 
 /** Finds the stores that hold a dataset's runs, and reports when a journal in one changes. */
 export class Stores implements vscode.Disposable {
@@ -9,7 +11,7 @@ export class Stores implements vscode.Disposable {
 
   constructor(
     private readonly lastResort: vscode.Uri,
-    private readonly onChange: (journal: vscode.Uri) => void,
+    private readonly onChange: (runId: string) => void,
   ) {}
 
   /** First the store that the editor writes, then the command line's if that is another. */
@@ -37,13 +39,7 @@ export class Stores implements vscode.Disposable {
 
     const store = new Workspace(root);
     this.known.set(root, store);
-    const journals = vscode.Uri.joinPath(vscode.Uri.file(store.store), "runs");
-    const watcher = vscode.workspace.createFileSystemWatcher(
-      new vscode.RelativePattern(journals, "**"),
-    );
-    watcher.onDidCreate(this.onChange);
-    watcher.onDidChange(this.onChange);
-    this.watchers.push(watcher);
+    this.watchers.push(await watchJournals(join(store.store, "runs"), this.onChange));
     return store;
   }
 }

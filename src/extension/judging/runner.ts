@@ -8,6 +8,7 @@ import type { RowIdentity } from "../datasets/row-index";
 import { nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
 import { showError, showInfo, type Offers } from "../messages";
+import type { ShownRun } from "../panel/results-panel";
 import { chooseJudge } from "./choose-judge";
 import type { Keys } from "./keys";
 import { confirmCost, planFor, requireTrust } from "./prepare";
@@ -30,7 +31,7 @@ interface Started {
   rows: number;
 }
 
-type ShowRun = (dataset: Dataset, view: RunView, rowId?: string) => void;
+type ShowRun = (shown: ShownRun, rowId?: string) => Promise<void>;
 
 /** Starts the runs that the user asks for, and offers a way on when one is stopped. */
 export class Runner {
@@ -47,8 +48,10 @@ export class Runner {
     dataset.changed();
     try {
       const started = await this.start(dataset, job, controller.signal);
-      this.show(dataset, started.view);
-      await showProgress({ ...started, name, cancel: () => controller.abort() });
+      await Promise.all([
+        showProgress({ ...started, name, cancel: () => controller.abort() }),
+        this.show({ view: started.view, dataset: dataset.uri }),
+      ]);
       await this.finish(dataset, started, () => this.run(dataset, job));
     } finally {
       dataset.running = undefined;
@@ -82,7 +85,8 @@ export class Runner {
     try {
       const started = await this.start(dataset, job, controller.signal);
       await this.finish(dataset, started, () => this.rejudge(dataset, row, shown));
-      if (!controller.signal.aborted) this.show(dataset, started.view, row.id);
+      if (controller.signal.aborted) return;
+      await this.show({ view: started.view, dataset: dataset.uri }, row.id);
     } finally {
       dataset.rejudging.delete(row.id);
       dataset.changed();

@@ -1,0 +1,40 @@
+import { readdir, stat } from "node:fs/promises";
+import { join, parse } from "node:path";
+
+const POLL_INTERVAL_MS = 1000;
+/** Journals sort by age, and older ones are no longer written. */
+const NEWEST_JOURNALS = 5;
+
+/**
+ * Reports each run whose journal has grown and then come to rest. It polls, as file watchers miss
+ * what is written into folders that have only just been made, such as a new store.
+ */
+export async function watchJournals(
+  folder: string,
+  onGrown: (runId: string) => void,
+): Promise<{ dispose(): void }> {
+  let sizes = await journalSizes(folder);
+  const growing = new Set<string>();
+
+  async function poll(): Promise<void> {
+    const now = await journalSizes(folder);
+    for (const [runId, size] of now) {
+      if (size !== sizes.get(runId)) growing.add(runId);
+      else if (growing.delete(runId)) onGrown(runId);
+    }
+    sizes = now;
+  }
+  const timer = setInterval(() => void poll(), POLL_INTERVAL_MS);
+  return { dispose: () => clearInterval(timer) };
+}
+
+async function journalSizes(folder: string): Promise<Map<string, number | undefined>> {
+  // There may be no store yet, and a journal may be deleted at any time.
+  const names = await readdir(folder).catch((): string[] => []);
+  const sizes = new Map<string, number | undefined>();
+  for (const name of names.sort().slice(-NEWEST_JOURNALS)) {
+    const stats = await stat(join(folder, name)).catch(() => undefined);
+    sizes.set(parse(name).name, stats?.size);
+  }
+  return sizes;
+}

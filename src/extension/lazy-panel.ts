@@ -1,0 +1,44 @@
+import * as vscode from "vscode";
+import type { PANEL_VIEW_TYPE, PanelActions, ResultsPanel, ShownRun } from "./panel/results-panel";
+
+const VIEW_TYPE: typeof PANEL_VIEW_TYPE = "judgelens.results";
+
+/** Loads the panel's code when it is first shown or restored, so that activation stays quick. */
+export class LazyPanel implements vscode.Disposable {
+  private panel: ResultsPanel | undefined;
+  private readonly serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+    deserializeWebviewPanel: async (tab, state) => (await this.load()).restore(tab, state),
+  });
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly actions: PanelActions,
+  ) {}
+
+  get shown(): ShownRun | undefined {
+    return this.panel?.shown;
+  }
+
+  async show(shown: ShownRun, rowId?: string): Promise<void> {
+    (await this.load()).show(shown);
+    if (rowId !== undefined) this.selectRow(rowId);
+  }
+
+  selectRow(rowId: string): void {
+    this.panel?.selectRow(rowId);
+  }
+
+  refresh(): void {
+    this.panel?.refresh();
+  }
+
+  dispose(): void {
+    this.serializer.dispose();
+    this.panel?.dispose();
+  }
+
+  private async load(): Promise<ResultsPanel> {
+    const { ResultsPanel } = await import("./panel/results-panel");
+    return (this.panel ??= new ResultsPanel(this.extensionUri, this.actions));
+  }
+}
