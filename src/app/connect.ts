@@ -1,6 +1,7 @@
 import { UserError } from "../core/errors";
 import type { Model, ModelSpec } from "../core/models/model";
 import { parseModelName, type ProviderName } from "../core/models/model-name";
+import type { JudgingSettings } from "../core/suite/settings";
 import { checkAddress } from "../providers/address";
 import { PROVIDERS } from "../providers/providers";
 import { directTransport } from "../providers/transport";
@@ -17,7 +18,7 @@ export interface KeyNeed {
 }
 
 export interface Connection {
-  key: (need: KeyNeed) => Promise<string | undefined>;
+  key: (need: KeyNeed, spec: ModelSpec) => Promise<string | undefined>;
 }
 
 interface Endpoint {
@@ -61,7 +62,7 @@ export function keyNeed(spec: ModelSpec): KeyNeed | undefined {
 /** Makes a model ready to be called. It makes no call. */
 export async function connect(spec: ModelSpec, connection: Connection): Promise<Model> {
   const { provider, model, baseUrl, need } = endpointOf(spec);
-  const key = (need && (await connection.key(need)))?.trim() || undefined;
+  const key = (need && (await connection.key(need, spec)))?.trim() || undefined;
   if (need?.required && key === undefined) {
     throw new UserError(`${spec.model} needs a key for ${need.origin}, and none was given.`);
   }
@@ -77,4 +78,15 @@ export async function connect(spec: ModelSpec, connection: Connection): Promise<
     maxTokens: spec.maxTokens,
     transport: directTransport,
   });
+}
+
+/** The judge, then its fallbacks. */
+export async function connectJudges(
+  { judge, fallback }: Pick<JudgingSettings, "judge" | "fallback">,
+  connection: Connection,
+): Promise<Model[]> {
+  const models: Model[] = [];
+  // One at a time, as each may ask the user for a key.
+  for (const spec of [judge, ...fallback]) models.push(await connect(spec, connection));
+  return models;
 }

@@ -1,34 +1,63 @@
 import type { Model } from "../core/models/model";
 import { cacheKeysFor, firstValidReply } from "../core/models/reply-cache";
 import { missingFields, MODES } from "../core/modes/modes";
+import { formatCost, formatCount, plural } from "../core/runs/wording";
+import { costOf, estimateUsage, priceOf, totalTokens } from "../core/spending/cost";
 import { FileCache } from "../store/file-cache";
 import { plannedEntries, type RunPlan } from "./plan";
 import type { Workspace } from "./workspace";
 
-/** The paid calls that a run would make, retries and repairs aside. No workspace, no cache. */
-export async function countPaidCalls(
+/** What a run would ask of paid models beyond the cache, retries and repairs aside. */
+export interface Estimate {
+  model: string;
+  calls: number;
+  tokens: number;
+  /** In US dollars; undefined without a price. */
+  cost: number | undefined;
+}
+
+/** `models` is the judge and its fallbacks. Without a workspace, nothing counts as cached. */
+export async function estimateRun(
   plan: RunPlan,
-  model: Model,
+  models: Model[],
   workspace: Workspace | undefined,
-): Promise<number> {
-  if (!model.paid) return 0;
+): Promise<Estimate | undefined> {
+  // A free judge with a paid fallback may end up sending every row there.
+  const paid = models.find((model) => model.paid);
+  if (!paid) return undefined;
   const mode = MODES[plan.settings.mode];
   const judging = mode.prepare(plan.settings);
-  const keyOf = cacheKeysFor(model);
+  const keyMakers = models.map(cacheKeysFor);
   const cache = workspace && new FileCache(workspace.store);
   const uncached = new Set<string>();
+  const usage = { inputTokens: 0, outputTokens: 0 };
   try {
     for await (const entry of plannedEntries(plan)) {
       if (entry.kind === "broken" || missingFields(entry.content, mode).length > 0) continue;
       for (const question of judging.questions(entry.content)) {
+        const { inputTokens, outputTokens } = estimateUsage(question.request);
         for (let sample = 0; sample < plan.settings.samples; sample++) {
-          const key = keyOf(question.request, sample);
-          if (!firstValidReply(cache, key, question)) uncached.add(key);
+          const keys = keyMakers.map((keyOf) => keyOf(question.request, sample));
+          if (uncached.has(keys.join())) continue;
+          if (keys.some((key) => firstValidReply(cache, key, question))) continue;
+          uncached.add(keys.join());
+          usage.inputTokens += inputTokens;
+          usage.outputTokens += outputTokens;
         }
       }
     }
   } finally {
     cache?.close();
   }
-  return uncached.size;
+  const cost = costOf(usage, priceOf(paid, plan.calls));
+  return { model: paid.name, calls: uncached.size, tokens: totalTokens(usage), cost };
+}
+
+export function describeEstimate({ model, calls, tokens, cost }: Estimate): string {
+  const roughly = (value: number): number => Number(value.toPrecision(2));
+  const price = cost === undefined ? "at an unknown price" : `or ${formatCost(roughly(cost))}`;
+  return (
+    `${plural(calls, "call")} to ${model}: roughly ${formatCount(roughly(tokens))} tokens, ` +
+    `${price}, and more if the model thinks first`
+  );
 }

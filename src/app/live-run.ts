@@ -2,24 +2,29 @@ import { messageOf, UserError } from "../core/errors";
 import type { Model } from "../core/models/model";
 import { PROMPT_VERSION } from "../core/prompts/judge-prompt";
 import type { RowRecord, RunEnd, RunHeader } from "../core/runs/run";
-import { Halt } from "../engine/halt";
+import type { RunContext } from "../engine/channel";
+import { JudgeChain } from "../engine/judge-chain";
 import { judgeRows } from "../engine/judge-rows";
 import { FileCache } from "../store/file-cache";
 import { newRunId } from "../store/journal-paths";
 import { JournalWriter } from "../store/journal-writer";
 import { plannedEntries, type RunPlan } from "./plan";
+import { openRunContext, requirePrices } from "./run-context";
 import { RunView } from "./run-view";
 import type { Workspace } from "./workspace";
 
 export interface RunOptions {
   plan: RunPlan;
-  model: Model;
+  /** The judge, then its fallbacks. */
+  models: Model[];
   workspace: Workspace;
   signal?: AbortSignal;
   /** `fresh` draws new verdicts, while the cache goes on serving the first. */
   cache?: "use" | "fresh" | "off";
   /** Add the verdicts to this run, if it was judged alike. */
   addTo?: RunView;
+  /** Someone is waiting for this, as for a re-judge: its calls go ahead of other runs' calls. */
+  urgent?: boolean;
   /** Called as each row finishes, which need not be in file order. */
   onRow?: (record: RowRecord) => void;
 }
@@ -27,11 +32,14 @@ export interface RunOptions {
 export interface LiveRun {
   view: RunView;
   done: Promise<RunEnd>;
+  /** How much longer the server has asked the run to wait. */
+  pauseMs: () => number;
 }
 
-/** Starts judging. Throws a `UserError`, before any call, if the store cannot be written. */
+/** Starts judging. Throws a `UserError`, before any call, if the run could not be kept or budgeted. */
 export function startRun(options: RunOptions): LiveRun {
-  const { plan, workspace, addTo } = options;
+  const { plan, models, workspace, addTo } = options;
+  requirePrices(plan.calls, models);
   const parent = addTo?.header.fingerprint === plan.fingerprint ? addTo : undefined;
   const header: RunHeader = {
     runId: newRunId(),
@@ -47,57 +55,77 @@ export function startRun(options: RunOptions): LiveRun {
   };
   const journal = new JournalWriter(workspace.store, header);
   const view = parent ?? new RunView(header, true);
+  const context = openRunContext(plan.calls, options);
+  const chain = new JudgeChain(models, context);
 
   async function run(): Promise<RunEnd> {
-    const end = await judgeInto(journal, view, options).finally(() => journal.close());
+    const end = await judgeInto({ journal, view, chain, context }, options).finally(() => {
+      for (const part of [chain, context, journal]) part.close();
+    });
     if (!parent) view.finish(end);
     return end;
   }
-  return { view, done: run() };
+  return { view, done: run(), pauseMs: () => chain.pauseMs };
+}
+
+interface RunParts {
+  journal: JournalWriter;
+  view: RunView;
+  chain: JudgeChain;
+  context: RunContext;
 }
 
 async function judgeInto(
-  journal: JournalWriter,
-  view: RunView,
-  { plan, model, workspace, signal, cache: cacheUse = "use", onRow }: RunOptions,
+  { journal, view, chain, context: { halt } }: RunParts,
+  { plan, workspace, cache: cacheUse = "use", onRow }: RunOptions,
 ): Promise<RunEnd> {
   const started = performance.now();
-  const halt = new Halt();
-  const cancel = (): void => halt.cancel();
-  if (signal?.aborted) cancel();
-  signal?.addEventListener("abort", cancel);
-
   const cache = cacheUse === "off" ? undefined : new FileCache(workspace.store);
   const { settings, calls, labels } = plan;
-  const engine = { settings, calls, labels, model, halt, cache, fresh: cacheUse === "fresh" };
+  const fresh = cacheUse === "fresh";
+  const engine = { settings, labels, chain, halt, cache, fresh, concurrency: calls.concurrency };
+
+  function stopFor(error: unknown): void {
+    const code = error instanceof UserError ? "storage" : "internal";
+    halt.stop({ code, message: messageOf(error) });
+  }
+
   let judged = 0;
-  try {
-    for await (const record of judgeRows(plannedEntries(plan), engine)) {
+  for await (const record of judgeRows(untilFailure(plannedEntries(plan), stopFor), engine)) {
+    // After a fault the loop goes on, as the calls in flight are paid for and may yet be kept.
+    try {
       view.add(record, journal.addRow(record));
       onRow?.(record);
       if (record.outcome.status !== "skipped") judged++;
+    } catch (error) {
+      stopFor(error);
     }
-    if (judged < plan.rows.length) {
-      const message = `${plan.source.name} changed while it was judged. Run again: finished rows are kept.`;
-      halt.stop({ code: "dataset-changed", message });
-    }
-  } catch (error) {
-    halt.stop({
-      code: error instanceof UserError ? "storage" : "internal",
-      message: messageOf(error),
-    });
-  } finally {
-    signal?.removeEventListener("abort", cancel);
-    cache?.close();
+  }
+  cache?.close();
+  const whole = judged === plan.rows.length;
+  if (!whole) {
+    const message = `${plan.source.name} changed while it was judged. Run again: finished rows are kept.`;
+    halt.stop({ code: "dataset-changed", message });
   }
 
-  const durationMs = Math.round(performance.now() - started);
-  let end: RunEnd = { state: judged < plan.rows.length ? "cancelled" : "complete", durationMs };
-  if (halt.fault) end = { state: "stopped", error: halt.fault, durationMs };
+  const facts = { notices: chain.notices(), durationMs: Math.round(performance.now() - started) };
+  let end: RunEnd = { state: whole ? "complete" : "cancelled", ...facts };
+  if (halt.fault) end = { state: "stopped", error: halt.fault, ...facts };
   try {
     journal.end(end);
   } catch (error) {
-    end = { state: "stopped", error: { code: "storage", message: messageOf(error) }, durationMs };
+    end = { state: "stopped", error: { code: "storage", message: messageOf(error) }, ...facts };
   }
   return end;
+}
+
+async function* untilFailure<Item>(
+  items: AsyncIterable<Item>,
+  onFailure: (error: unknown) => void,
+): AsyncGenerator<Item> {
+  try {
+    yield* items;
+  } catch (error) {
+    onFailure(error);
+  }
 }

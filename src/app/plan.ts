@@ -59,10 +59,10 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
   };
 }
 
-/** Where the key comes from, and how long a reply may be, change no verdict. */
+/** The key, the longest reply and the fallbacks may all be changed to finish a run. */
 function fingerprintOf(settings: JudgingSettings): string {
   const { apiKeyEnv, maxTokens, ...judge } = settings.judge;
-  return digest(canonicalJson([PROMPT_VERSION, { ...settings, judge }]));
+  return digest(canonicalJson([PROMPT_VERSION, { ...settings, judge, fallback: undefined }]));
 }
 
 async function nothingToJudge(source: DatasetSource, mode: ModeName): Promise<UserError> {

@@ -3,6 +3,7 @@ import { mentions, passesFilter, sortRows } from "../core/runs/query";
 import type { JudgedRow, RunEnd, RunHeader } from "../core/runs/run";
 import { addSpending, NO_SPENDING, summarise } from "../core/runs/summary";
 import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
+import { describeFallbacks } from "../core/runs/wording";
 import type { RecordLocation } from "../store/journal-format";
 import { readJournal, readRecord } from "../store/journal-reader";
 
@@ -93,12 +94,15 @@ export class RunView {
     // Rows finish in any order, and a sum of floats must not depend on it.
     const briefs = sortRows(this.briefs(), "line");
     const planned = Math.max(header.rows, entries.size);
+    const summary = summarise(briefs, planned, header.settings, this.spending);
+    const mixed = describeFallbacks(header.settings.judge.model, summary);
     return {
       header,
       state: end?.state ?? (this.live ? "running" : "unfinished"),
       error: end?.error,
       durationMs: end?.durationMs ?? null,
-      summary: summarise(briefs, planned, header.settings, this.spending),
+      notices: [...header.notices, ...mixed, ...(end?.notices ?? [])],
+      summary,
       rejudged: [...entries.values()].filter(({ earlier }) => earlier).length,
     };
   }

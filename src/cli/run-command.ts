@@ -1,5 +1,5 @@
-import { connect } from "../app/connect";
-import { countPaidCalls } from "../app/estimate";
+import { connectJudges } from "../app/connect";
+import { describeEstimate, estimateRun } from "../app/estimate";
 import { type RunOptions, startRun } from "../app/live-run";
 import { planRun } from "../app/plan";
 import { fileSource } from "../app/sources";
@@ -8,7 +8,7 @@ import { Workspace } from "../app/workspace";
 import { UserError } from "../core/errors";
 import { OFFLINE } from "../core/models/model";
 import type { RunOverview } from "../core/runs/view";
-import { OFFLINE_NOTICE, plural } from "../core/runs/wording";
+import { OFFLINE_NOTICE } from "../core/runs/wording";
 import { EXIT, type ExitCode } from "./exit-codes";
 import { keyFromEnvironment } from "./keys";
 import { showProgress } from "./progress";
@@ -60,20 +60,20 @@ async function prepareRun(file: string, flags: RunFlags): Promise<RunOptions> {
 
   // An address that the user typed needs no other approval.
   const approved = [flags.baseUrl ?? [], flags.allowOrigin ?? []].flat();
-  const model = await connect(judge, {
-    key: (need) => Promise.resolve(keyFromEnvironment(need, judge, approved)),
+  const models = await connectJudges(plan.settings, {
+    key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, approved)),
   });
   const workspace = Workspace.around(datasetPath, flags.store);
-  return { plan, model, workspace, cache: flags.cache ? "use" : "off" };
+  return { plan, models, workspace, cache: flags.cache ? "use" : "off" };
 }
 
 /** A script is never asked. */
 async function approveSpending(run: RunOptions, flags: RunFlags): Promise<boolean> {
   if (flags.yes || !isInteractive()) return true;
-  const { plan, model, workspace } = run;
-  const calls = await countPaidCalls(plan, model, flags.cache ? workspace : undefined);
-  if (calls <= flags.confirmAbove) return true;
-  return confirm(`This run makes ${plural(calls, "call")} to ${model.name}. Go ahead?`);
+  const { plan, models, workspace } = run;
+  const estimate = await estimateRun(plan, models, flags.cache ? workspace : undefined);
+  if (!estimate || estimate.calls <= flags.confirmAbove) return true;
+  return confirm(`This run makes ${describeEstimate(estimate)}. Go ahead?`);
 }
 
 function conclude({ state, error, summary }: RunOverview): ExitCode {

@@ -1,16 +1,16 @@
 import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "../core/errors";
-import {
-  type CacheKeyOf,
-  cacheKeysFor,
-  firstValidReply,
-  type ReplyCache,
-} from "../core/models/reply-cache";
+import { firstValidReply, type ReplyCache } from "../core/models/reply-cache";
 import type { Question } from "../core/modes/mode";
-import type { Answer } from "../core/runs/run";
-import { ask, type AskContext, type Asked, type AskResult } from "./ask";
+import type { Answer, Attempt } from "../core/runs/run";
+import type { Halt } from "./halt";
+import type { AskResult, Judge } from "./judge";
+import type { ChainAsked, JudgeChain } from "./judge-chain";
 
-export interface CallerOptions extends AskContext {
+export interface CallerOptions {
+  chain: JudgeChain;
+  concurrency: number;
+  halt: Halt;
   cache: ReplyCache | undefined;
   /** Call the model even where the cache has a reply. */
   fresh: boolean;
@@ -21,17 +21,26 @@ export interface Answered {
   answer: Answer;
 }
 
-/** Answers questions from the cache, or else from the model under one bound on concurrency. */
+interface Request {
+  question: Question<unknown>;
+  sample: number;
+  /** Its cache key under each judge of the chain. */
+  keys: Map<Judge, string>;
+}
+
+/** The calls that any run of this process is making, by their keys. */
+const callsInProcess = new Map<string, Promise<Answered>>();
+
+/** Answers questions from the cache, or else from a model under one bound on concurrency. */
 export class Caller {
   private readonly limit: LimitFunction;
-  private readonly keyOf: CacheKeyOf;
-  private readonly inFlight = new Map<string, Promise<Answered>>();
+  /** This run's calls, made or still queued. */
+  private readonly callsInRun = new Map<string, Promise<Answered>>();
   /** Called whenever a slot frees up. */
   onSlotFreed: () => void = () => undefined;
 
   constructor(private readonly options: CallerOptions) {
-    this.limit = pLimit(options.calls.concurrency);
-    this.keyOf = cacheKeysFor(options.model);
+    this.limit = pLimit(options.concurrency);
   }
 
   /** Whether enough calls wait to fill every slot once more. */
@@ -40,58 +49,96 @@ export class Caller {
   }
 
   async answer(question: Question<unknown>, sample: number): Promise<Answered> {
-    const key = this.keyOf(question.request, sample);
-    const stored = this.fromCache(key, question, sample);
+    const { judges } = this.options.chain;
+    const keys = new Map(judges.map((judge) => [judge, judge.keyOf(question.request, sample)]));
+    const request = { question, sample, keys };
+    const stored = this.fromCache(request);
     if (stored) return stored;
 
-    const twin = this.inFlight.get(key);
-    if (twin) {
-      const { result, answer } = await twin;
-      return { result, answer: { sample, cached: true, attempts: answer.attempts, durationMs: 0 } };
-    }
-    const call = this.limit(() => this.call(key, question, sample));
-    this.inFlight.set(key, call);
+    const identity = [...keys.values()].join();
+    const twin = this.callsInRun.get(identity);
+    if (twin) return shared(await twin);
     try {
-      return await call;
+      const call = this.limit(() => this.inSlot(request, identity));
+      return await announce(this.callsInRun, identity, call);
     } finally {
-      this.inFlight.delete(key);
       this.onSlotFreed();
     }
   }
 
-  private fromCache(
-    key: string,
-    question: Question<unknown>,
-    sample: number,
-  ): Answered | undefined {
-    const found = this.options.fresh
-      ? undefined
-      : firstValidReply(this.options.cache, key, question);
-    if (!found) return undefined;
-    const answer = { sample, cached: true, attempts: found.attempts, durationMs: 0 };
-    return { result: { kind: "reply", reply: found.reply }, answer };
+  private async inSlot(request: Request, identity: string): Promise<Answered> {
+    const { fresh, cache, halt } = this.options;
+    if (fresh || !cache) return this.call(request);
+
+    // Another run may be making this very call, or may have made it while this one queued.
+    const twin = callsInProcess.get(identity);
+    if (twin) await settledOr(twin, halt.stopping);
+    return this.fromCache(request) ?? announce(callsInProcess, identity, this.call(request));
   }
 
-  private async call(key: string, question: Question<unknown>, sample: number): Promise<Answered> {
+  private fromCache({ question, sample, keys }: Request): Answered | undefined {
+    if (this.options.fresh) return undefined;
+    for (const [judge, key] of keys) {
+      const found = firstValidReply(this.options.cache, key, question);
+      if (!found) continue;
+      judge.streak.succeeded();
+      const answer = { sample, cached: true, attempts: found.attempts, durationMs: 0 };
+      return { result: { kind: "reply", reply: found.reply }, answer };
+    }
+    return undefined;
+  }
+
+  private async call({ question, sample, keys }: Request): Promise<Answered> {
     const started = performance.now();
-    const asked = await ask(question, this.options);
-    if (asked.result.kind === "reply") this.keep(key, asked);
-    const { result, attempts, usage } = asked;
+    const asked = await this.options.chain.ask(question);
+    this.keep(asked, keys);
+    const { result, attempts } = asked;
     const durationMs = Math.round(performance.now() - started);
-    return { result, answer: { sample, cached: false, attempts, usage, durationMs } };
+    return { result, answer: { sample, cached: false, attempts, durationMs } };
   }
 
   /** Going on without a cache would spend money on replies that are then lost. */
-  private keep(key: string, { attempts, usage }: Asked): void {
+  private keep({ judge, attempts }: ChainAsked, keys: Request["keys"]): void {
+    const key = judge && keys.get(judge);
+    if (key === undefined) return;
+    const own = (attempt: Attempt): boolean =>
+      attempt.judge === judge?.model.name && attempt.reply !== undefined;
     try {
       this.options.cache?.put(key, {
-        attempts: attempts.filter(({ reply }) => reply !== undefined),
-        model: this.options.model.name,
+        attempts: attempts.filter(own),
         at: new Date().toISOString(),
-        usage,
       });
     } catch (error) {
       this.options.halt.stop({ code: "storage", message: messageOf(error) });
     }
   }
+}
+
+async function announce(
+  calls: Map<string, Promise<Answered>>,
+  identity: string,
+  call: Promise<Answered>,
+): Promise<Answered> {
+  calls.set(identity, call);
+  try {
+    return await call;
+  } finally {
+    calls.delete(identity);
+  }
+}
+
+function shared({ result, answer }: Answered): Answered {
+  return { result, answer: { ...answer, cached: true, durationMs: 0 } };
+}
+
+function settledOr(call: Promise<unknown>, stopping: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    function done(): void {
+      stopping.removeEventListener("abort", done);
+      resolve();
+    }
+    stopping.addEventListener("abort", done);
+    if (stopping.aborted) done();
+    call.then(done, done);
+  });
 }

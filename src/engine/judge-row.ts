@@ -4,8 +4,7 @@ import type { Judging, Mode, Sample } from "../core/modes/mode";
 import { misfit } from "../core/modes/modes";
 import type { Exchange, RowRecord } from "../core/runs/run";
 import type { Outcome, RowError, Verdict } from "../core/runs/verdict";
-import type { AskResult } from "./ask";
-import type { Caller } from "./caller";
+import type { Answered, Caller } from "./caller";
 import type { Halt } from "./halt";
 
 export interface RowContext {
@@ -51,22 +50,23 @@ export async function judgeRow(
     request,
     answers: bySample.flatMap((answered) => answered[position]?.answer ?? []),
   }));
-  const results = bySample.map((answered) => answered.map(({ result }) => result));
-  return record(outcomeOf(content, results, context), exchanges);
+  return record(outcomeOf(content, bySample, context), exchanges);
 }
 
-function outcomeOf(content: RowContent, bySample: AskResult[][], context: RowContext): Outcome {
-  if (bySample.flat().some(({ kind }) => kind === "halted")) {
+function outcomeOf(content: RowContent, bySample: Answered[][], context: RowContext): Outcome {
+  if (bySample.flat().some(({ result }) => result.kind === "halted")) {
     return { status: "skipped", reason: context.halt.reason };
   }
 
   const succeeded: Sample<unknown>[] = [];
   const failures: RowError[] = [];
-  for (const [number, results] of bySample.entries()) {
+  for (const [number, answered] of bySample.entries()) {
+    const results = answered.map(({ result }) => result);
+    const judges = answered.flatMap(({ answer }) => answer.attempts.at(-1)?.judge ?? []);
     const failure = results.find((result) => result.kind === "error");
     const replies = results.flatMap((result) => (result.kind === "reply" ? [result.reply] : []));
     if (failure) failures.push(failure.error);
-    else succeeded.push({ number, replies });
+    else succeeded.push({ number, replies, judges });
   }
 
   const [failure] = failures;

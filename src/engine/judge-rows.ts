@@ -23,7 +23,7 @@ export async function* judgeRows(
   entries: AsyncIterable<DatasetEntry>,
   options: EngineOptions,
 ): AsyncGenerator<RowRecord> {
-  const { settings, labels, halt, calls } = options;
+  const { settings, labels, halt, concurrency } = options;
   const mode = MODES[settings.mode];
   const caller = new Caller(options);
   const judging = mode.prepare(settings);
@@ -52,11 +52,10 @@ export async function* judgeRows(
     }
   }
 
-  const full = (): boolean =>
-    caller.saturated || openRows >= calls.concurrency * OPEN_ROWS_PER_SLOT;
+  const full = (): boolean => caller.saturated || openRows >= concurrency * OPEN_ROWS_PER_SLOT;
   let index = 0;
   for await (const entry of entries) {
-    if (halt.signal.aborted) break;
+    if (halt.stopping.aborted) break;
     start(entry, index++);
     yield* yieldWhile(full);
   }

@@ -1,79 +1,48 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../core/errors";
 import { CallError } from "../core/models/call-error";
-import type { ModelReply } from "../core/models/model";
-import type { CallSettings } from "../core/suite/settings";
 
 const FIRST_BACKOFF_MS = 400;
 const LONGEST_BACKOFF_MS = 20_000;
 const LONGEST_WAIT_MS = 120_000;
+const MOST_ADAPTATIONS = 6;
+const MOST_FREE_REFUSALS = 8;
+/** Longer than the minute over which most limits are counted. */
+const RECENT_MS = 90_000;
 
-type Call = (signal: AbortSignal) => Promise<ModelReply>;
+/** A wait that is worth sitting out. A longer one stops the run, which can be resumed. */
+export function usableWait({ details: { waitMs } }: CallError): number | undefined {
+  return waitMs !== undefined && waitMs <= LONGEST_WAIT_MS ? waitMs : undefined;
+}
 
-/** Gives the reply, or the last failure, or nothing when the run was halted. */
-export async function callWithRetries(
-  call: Call,
-  { retries, timeoutSeconds }: CallSettings,
-  halted: AbortSignal,
-  onFailure: (failure: CallError) => void,
-): Promise<ModelReply | CallError | undefined> {
-  for (let retry = 0; !halted.aborted; retry++) {
-    const result = await callInTime(call, timeoutSeconds, halted);
-    if (!(result instanceof CallError)) return result;
-    onFailure(result);
-    if (halted.aborted) break;
-    if (result.remedy !== "retry") return result;
+/** Decides, failure by failure, whether one call is tried again. */
+export class Retries {
+  private used = 0;
+  private adaptations = 0;
+  private freeRefusals = 0;
 
-    const { waitMs = 0 } = result.details;
-    if (waitMs > LONGEST_WAIT_MS) return waitTooLong(result, waitMs);
-    if (retry === retries) {
-      const stopsRun = result.code === "unreachable";
-      return new CallError(result.code, stopsRun ? "stop-run" : "fail-row", result.message);
+  constructor(private readonly allowed: number) {}
+
+  /** Gives the milliseconds to back off, or the failure that is final. */
+  after(failure: CallError, msSinceAccepted: number): number | CallError {
+    const { code, remedy, message, details } = failure;
+    if (remedy === "resend") {
+      return ++this.adaptations <= MOST_ADAPTATIONS ? 0 : new CallError(code, "fail-row", message);
     }
-    const backoff = Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** retry);
-    const pause = waitMs + backoff * (0.5 + Math.random() / 2);
-    await sleep(pause, undefined, { signal: halted }).catch(() => undefined);
+    if (remedy !== "retry") return failure;
+    if (details.waitMs !== undefined && usableWait(failure) === undefined) {
+      const advice = `It asks for a wait of ${Math.ceil(details.waitMs / 60_000)} minutes: run again then.`;
+      return new CallError("quota", "stop-run", `${message} ${advice}`);
+    }
+
+    // A server that serves other calls is only setting the pace, which is no fault of this one.
+    const pacing = code === "rate-limit" && this.allowed > 0 && msSinceAccepted < RECENT_MS;
+    if (pacing && ++this.freeRefusals <= MOST_FREE_REFUSALS) return 0;
+    if (this.used === this.allowed) {
+      const stopsRun = details.stopsRunIfLasting ?? false;
+      return new CallError(code, stopsRun ? "stop-run" : "fail-row", message);
+    }
+    const backoff = Math.min(LONGEST_BACKOFF_MS, FIRST_BACKOFF_MS * 2 ** this.used++);
+    // The limiter already holds everyone back for as long as a refusal asks.
+    if (code === "rate-limit" && details.waitMs !== 0) return 0;
+    return backoff * (0.5 + Math.random() / 2);
   }
-  return undefined;
-}
-
-function waitTooLong({ message }: CallError, waitMs: number): CallError {
-  const advice = `It asks for a wait of ${Math.ceil(waitMs / 60_000)} minutes: run again then.`;
-  return new CallError("quota", "stop-run", `${message} ${advice}`);
-}
-
-/** Settles on a timeout or a halt even if the model does not heed its signal. */
-function callInTime(
-  call: Call,
-  timeoutSeconds: number,
-  halted: AbortSignal,
-): Promise<ModelReply | CallError> {
-  return new Promise((resolve) => {
-    const controller = new AbortController();
-    function settle(result: ModelReply | CallError): void {
-      clearTimeout(timer);
-      halted.removeEventListener("abort", onHalt);
-      resolve(result);
-    }
-    function abandon(failure: CallError): void {
-      settle(failure);
-      controller.abort();
-    }
-    function onHalt(): void {
-      abandon(new CallError("halted", "fail-row", "The run ended before the judge replied."));
-    }
-    const timer = setTimeout(() => {
-      const message = `The judge did not reply within ${timeoutSeconds} s. Raise timeoutSeconds in the suite, or lower concurrency.`;
-      abandon(new CallError("timeout", "retry", message));
-    }, timeoutSeconds * 1000);
-    halted.addEventListener("abort", onHalt);
-
-    call(controller.signal).then(settle, (error: unknown) => {
-      settle(
-        error instanceof CallError
-          ? error
-          : new CallError("provider", "fail-row", messageOf(error)),
-      );
-    });
-  });
 }

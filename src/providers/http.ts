@@ -46,7 +46,7 @@ function connectionFailure(error: unknown, baseUrl: string): CallError {
   const code = codeOf(error) ?? "";
   if (NO_SERVER.test(code)) {
     const message = `Cannot reach ${baseUrl} (${code}). Check the address, and that the server is running.`;
-    return new CallError("unreachable", "retry", message);
+    return new CallError("unreachable", "retry", message, { stopsRunIfLasting: true });
   }
   if (BAD_CERTIFICATE.test(code)) {
     const message = `Cannot make a secure connection to ${baseUrl} (${code}). Check the address, or trust its certificate with NODE_EXTRA_CA_CERTS.`;

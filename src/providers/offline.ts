@@ -5,6 +5,7 @@ import type { Provider } from "./provider";
 export const offline: Provider = {
   create: ({ name }) => ({
     name,
+    endpoint: name,
     identity: { name, version: HEURISTIC_VERSION },
     paid: false,
     complete: (_request, { heuristicReply }) =>

@@ -52,6 +52,7 @@ function chatModel(options: ModelOptions, tokenLimitName: string): Model {
   const headers: Record<string, string> = key ? { authorization: `Bearer ${key}` } : {};
   return {
     name,
+    endpoint: `${baseUrl} ${model}`,
     // Not maxTokens: raising it for a few cut-off rows must not buy all the others again.
     identity: { name, baseUrl, params },
     // Even a server on this machine may be a proxy in front of a paid service.

@@ -34,7 +34,7 @@ export function openForAppend(store: string, path: string): number {
 /** Names the store's own folders alone, as `--store` may point at one that holds other things. */
 function ignoreInGit(store: string): void {
   try {
-    const ignored = "/.gitignore\n/cache/\n/runs/\n/rejudges/\n/index*\n";
+    const ignored = "/.gitignore\n/cache/\n/runs/\n/rejudges/\n/spending/\n/index*\n";
     writeFileSync(join(store, ".gitignore"), ignored, { flag: "wx" });
   } catch (error) {
     if (codeOf(error) !== "EEXIST") throw error;

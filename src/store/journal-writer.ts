@@ -1,4 +1,5 @@
 import { closeSync } from "node:fs";
+import { UserError } from "../core/errors";
 import type { ModelRequest } from "../core/models/model";
 import type { RowRecord, RunEnd, RunHeader } from "../core/runs/run";
 import { append, type Extent, openForAppend } from "./files";
@@ -15,6 +16,7 @@ export class JournalWriter {
   private readonly path: string;
   private readonly file: number;
   private size = 0;
+  private failure: UserError | undefined;
   private shared: { line: SharedLine; extent: Extent } | undefined;
 
   constructor(store: string, header: RunHeader) {
@@ -56,8 +58,15 @@ export class JournalWriter {
   }
 
   private write(line: JournalLine): Extent {
+    // After a write that failed part way, offsets would be wrong and the next line would be torn.
+    if (this.failure) throw this.failure;
     const offset = this.size;
-    this.size += append(this.file, this.path, `${JSON.stringify(line)}\n`);
+    try {
+      this.size += append(this.file, this.path, `${JSON.stringify(line)}\n`);
+    } catch (error) {
+      if (error instanceof UserError) this.failure = error;
+      throw error;
+    }
     return [offset, this.size - offset - 1];
   }
 }

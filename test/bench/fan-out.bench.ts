@@ -26,6 +26,7 @@ function slowJudge() {
   let inFlight = 0;
   const model: Model = {
     name: JUDGE,
+    endpoint: JUDGE,
     identity: JUDGE,
     paid: true,
     async complete() {
@@ -49,7 +50,12 @@ async function timeRun(concurrency: number): Promise<number> {
   });
 
   const start = performance.now();
-  const { view, done } = startRun({ plan, model, workspace: new Workspace(folder), cache: "use" });
+  const { view, done } = startRun({
+    plan,
+    models: [model],
+    workspace: new Workspace(folder),
+    cache: "use",
+  });
   const end = await done;
   const elapsed = performance.now() - start;
 

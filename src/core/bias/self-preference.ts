@@ -27,18 +27,19 @@ function familyOf(model: string): string {
 
 /** `candidates` maps what to call each answer to the model that wrote it. */
 export function selfPreferenceWarning(
-  judge: string,
+  judges: string[],
   candidates: Record<string, string | undefined>,
 ): Warning | undefined {
   const related = Object.entries(candidates).filter(
-    ([, model]) => model && familyOf(model) === familyOf(judge),
+    ([, model]) => model && judges.some((judge) => familyOf(model) === familyOf(judge)),
   );
+  const [[, model = ""] = []] = related;
   if (related.length === 0) return undefined;
   const answers = related.map(([answer]) => answer).join(" and ");
   return {
     code: "self-preference",
     message:
-      `The judge's own model family (${familyOf(judge)}) wrote ${answers}. ` +
+      `The judge's own model family (${familyOf(model)}) wrote ${answers}. ` +
       "Judges tend to favour their own family: try a judge from another.",
   };
 }

@@ -39,13 +39,23 @@ export interface CallContext {
   heuristicReply: () => unknown;
 }
 
-export interface Model {
+/** What every kind of model has. */
+export interface Endpoint {
   /** `PROVIDER:MODEL`, or `offline`. */
   name: string;
+  /** The address and the model. Models with the same one share a limiter. */
+  endpoint: string;
   /** Everything but the request that shapes a reply. It goes into cache keys, and holds no key. */
   identity: unknown;
   /** Whether a call may cost money. */
   paid: boolean;
+  /** The most calls at once that the provider bears, whatever the run asks for. */
+  maxConcurrency?: number;
+}
+
+export interface Model extends Endpoint {
+  /** What was changed in requests because the server rejected it, each as a sentence. */
+  readonly adaptations?: readonly string[];
   /** Makes one call, and throws a `CallError` if it fails. Retries are the engine's job. */
   complete(request: ModelRequest, context: CallContext): Promise<ModelReply>;
 }

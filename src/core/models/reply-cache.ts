@@ -3,16 +3,13 @@ import { canonicalJson } from "../json";
 import type { Question } from "../modes/mode";
 import { readReply } from "../replies/reply-format";
 import type { Attempt } from "../runs/run";
-import type { Model, ModelRequest, Usage } from "./model";
+import type { Model, ModelRequest } from "./model";
 
 export interface CachedReply {
   /** The last is the valid reply. One before it is the reply that needed repair. */
   attempts: Attempt[];
-  /** `PROVIDER:MODEL`. */
-  model: string;
   /** When it was bought, in ISO 8601. */
   at: string;
-  usage?: Usage;
 }
 
 export interface ReplyCache {

@@ -16,6 +16,12 @@ export interface Question<Reply> {
 export interface Sample<Reply> {
   number: number;
   replies: Reply[];
+  /** The models that gave them. */
+  judges: string[];
+}
+
+export function judgesOf(samples: Sample<unknown>[]): string[] {
+  return [...new Set(samples.flatMap(({ judges }) => judges))];
 }
 
 /** A mode, set up for one run. */

@@ -7,7 +7,7 @@ import type { CriterionScore, Judgment, Verdict, Warning, Winner } from "../runs
 import { normalise, reaches } from "../scale";
 import { mean } from "../stats/describe";
 import type { JudgingSettings } from "../suite/settings";
-import type { Sample } from "./mode";
+import { judgesOf, type Sample } from "./mode";
 import { entryFor, perCriterion, sampleSpread, weightedScore } from "./scoring";
 import { swapSides } from "./swap-sides";
 
@@ -50,9 +50,10 @@ export function pairwiseVerdict(
     return { score: SCORE_OF[countVotes(sampleVotes)], reason, a, b };
   });
 
+  const judges = judgesOf(samples);
   const warnings = [
     positionWarning(disagreements, samples.length),
-    ...rowWarnings(row, winner, settings),
+    ...rowWarnings(row, winner, judges),
   ];
   return {
     score: SCORE_OF[winner],
@@ -60,6 +61,7 @@ export function pairwiseVerdict(
     winner,
     criteria,
     feedback: commonWinner(typical) && typical[0]?.feedback,
+    judges,
     samples: sampleSpread(
       votes.map((vote) => SCORE_OF[vote]),
       settings.samples,
@@ -137,16 +139,12 @@ function positionWarning(disagreements: number, samples: number): Warning | unde
   };
 }
 
-function rowWarnings(
-  row: RowContent,
-  winner: Winner,
-  settings: JudgingSettings,
-): (Warning | undefined)[] {
+function rowWarnings(row: RowContent, winner: Winner, judges: string[]): (Warning | undefined)[] {
   const { output_a: a = "", output_b: b = "" } = row;
   const [won, lost] = winner === "a" ? [a, b] : [b, a];
   return [
     winner === "tie" ? undefined : verbosityWarning(won, lost),
-    selfPreferenceWarning(settings.judge.model, {
+    selfPreferenceWarning(judges, {
       "answer A": row.model_a,
       "answer B": row.model_b,
     }),

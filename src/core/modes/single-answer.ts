@@ -8,7 +8,7 @@ import { normalise, reaches } from "../scale";
 import { mean } from "../stats/describe";
 import type { JudgingSettings } from "../suite/settings";
 import { guessScore } from "./heuristic";
-import type { Judging, Question, Sample } from "./mode";
+import { judgesOf, type Judging, type Question, type Sample } from "./mode";
 import { entryFor, nearest, perCriterion, sampleSpread, weightedScore } from "./scoring";
 
 type Reply = CriteriaReply<"score">;
@@ -65,8 +65,9 @@ export function judgeSingleAnswer(
     const scores = judgments.map((judgment) => judgment.score);
     const score = mean(scores);
     const typical = nearest(judgments, score);
+    const judges = judgesOf(samples);
     const warnings = [
-      selfPreferenceWarning(settings.judge.model, { "the answer": row.model }),
+      selfPreferenceWarning(judges, { "the answer": row.model }),
       injectionWarning({ "the answer": row.output, "the input": inputText(row) }),
     ];
     const lacksReference = withReferences && referencesOf(row).length === 0;
@@ -78,6 +79,7 @@ export function judgeSingleAnswer(
         reason: entryFor(typical, name).reason,
       })),
       feedback: typical.feedback,
+      judges,
       samples: sampleSpread(scores, settings.samples),
       judgments,
       warnings: warnings.filter((warning) => warning !== undefined),

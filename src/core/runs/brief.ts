@@ -24,6 +24,7 @@ export function briefOf(record: JudgedRow): RowBrief {
     spread: verdict?.samples.spread ?? null,
     orderAgreement: verdict?.orderAgreement,
     warnings: verdict?.warnings.map(({ code }) => code) ?? [],
+    judges: verdict?.judges ?? [],
     preview: excerpt(previewText(record), PREVIEW_LENGTH),
     message: whyUnscored(record),
     draws: verdict ? 1 : 0,

@@ -27,12 +27,20 @@ export interface RunEnd {
   /** `stopped`: a fault, such as a bad key, made further calls pointless. */
   state: "complete" | "cancelled" | "stopped";
   error?: RowError;
+  /** What the user should know about how the models behaved. */
+  notices: string[];
   durationMs: number;
 }
 
 /** One reply of the judge, or the failure to get one. */
 export interface Attempt {
+  /** The model that was asked. */
+  judge: string;
   reply?: string;
+  /** Absent when the server did not say. */
+  usage?: Usage;
+  /** In US dollars; absent when it is unknown. */
+  cost?: number;
   /** Why the attempt was of no use. */
   problem?: string;
   /** For a repair request, the message that followed the invalid reply. */
@@ -47,7 +55,6 @@ export interface Answer {
   /** No call was made, as the reply was already at hand. */
   cached: boolean;
   attempts: Attempt[];
-  usage?: Usage;
   durationMs: number;
 }
 

@@ -7,22 +7,36 @@ import type { RowBrief, RunSummary, Spending } from "./view";
 
 const BANDS = 10;
 
-export const NO_SPENDING: Spending = { calls: 0, cachedCalls: 0, inputTokens: 0, outputTokens: 0 };
+export const NO_SPENDING: Spending = {
+  calls: 0,
+  cachedCalls: 0,
+  inputTokens: 0,
+  outputTokens: 0,
+  cost: 0,
+};
 
 /** Every request that was sent counts as a call: retries and repairs too. */
 export function addSpending(before: Spending, { exchanges }: JudgedRow): Spending {
-  let { calls, cachedCalls, inputTokens, outputTokens } = before;
-  for (const { cached, attempts, usage } of exchanges.flatMap(({ answers }) => answers)) {
+  const spending = { ...before };
+  for (const { cached, attempts } of exchanges.flatMap(({ answers }) => answers)) {
     if (cached) {
-      if (attempts.at(-1)?.problem === undefined) cachedCalls++;
+      if (attempts.length > 0 && attempts.at(-1)?.problem === undefined) spending.cachedCalls++;
       continue;
     }
-    calls += attempts.length;
-    if (attempts.every(({ reply }) => reply === undefined)) continue;
-    inputTokens = usage && inputTokens !== null ? inputTokens + usage.inputTokens : null;
-    outputTokens = usage && outputTokens !== null ? outputTokens + usage.outputTokens : null;
+    spending.calls += attempts.length;
+    for (const { reply, usage, cost } of attempts) {
+      if (reply === undefined) continue;
+      spending.inputTokens = addKnown(spending.inputTokens, usage?.inputTokens);
+      spending.outputTokens = addKnown(spending.outputTokens, usage?.outputTokens);
+      spending.cost = addKnown(spending.cost, cost);
+    }
   }
-  return { calls, cachedCalls, inputTokens, outputTokens };
+  return spending;
+}
+
+/** A total is unknown if any part is. */
+function addKnown(total: number | null, part: number | undefined): number | null {
+  return total === null || part === undefined ? null : total + part;
 }
 
 /** `planned` counts the rows that the run set out to judge, whether it reached them or not. */
@@ -55,6 +69,7 @@ export function summarise(
     criteria: criteriaMeans(scored, settings),
     distribution: distributionOf(scores),
     warnings: tally(scored.flatMap((row) => row.warnings)),
+    judges: tally(scored.flatMap((row) => row.judges)),
     wins:
       settings.mode === "pairwise"
         ? { a: 0, b: 0, tie: 0, ...tally(present(scored.map((row) => row.winner))) }

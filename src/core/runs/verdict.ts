@@ -43,6 +43,8 @@ export interface SampleSpread {
 }
 
 export interface Verdict extends Assessment {
+  /** The models that answered: the judge, unless a fallback stepped in. */
+  judges: string[];
   samples: SampleSpread;
   judgments: Judgment[];
   warnings: Warning[];

@@ -13,6 +13,8 @@ export interface RowBrief extends RowPlace, Pick<RowResult, "index" | "labelMatc
   spread: number | null;
   orderAgreement?: number;
   warnings: WarningCode[];
+  /** The models that gave the verdict. */
+  judges: string[];
   /** The start of the input, on one line. */
   preview: string;
   /** Why the row has no score. */
@@ -31,6 +33,8 @@ export interface Spending {
   /** Null when a reply came without its token counts. */
   inputTokens: number | null;
   outputTokens: number | null;
+  /** In US dollars. Null when a price or a count is unknown. */
+  cost: number | null;
 }
 
 /** Means cover the scored rows alone, and are null where there are none. */
@@ -51,6 +55,8 @@ export interface RunSummary extends Spending {
   distribution: number[];
   /** Rows with each warning. */
   warnings: Partial<Record<WarningCode, number>>;
+  /** Rows that each model had a part in judging. */
+  judges: Partial<Record<string, number>>;
   wins?: Record<Winner, number>;
   positionAgreement: number | null;
   labelAccuracy: number | null;
@@ -65,6 +71,8 @@ export interface RunOverview {
   /** Why the run stopped. */
   error?: RowError;
   durationMs: number | null;
+  /** All that the user should know: how the dataset was read, and how the models behaved. */
+  notices: string[];
   /** Counts each row's newest verdict. */
   summary: RunSummary;
   /** Rows whose newest verdict comes from a re-judge. */

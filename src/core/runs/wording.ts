@@ -62,3 +62,28 @@ export function describeWarning(code: WarningCode, rows: number): string {
       return `Text addresses the judge in ${where}`;
   }
 }
+
+export function formatCost(dollars: number): string {
+  if (dollars > 0 && dollars < 0.0001) return "<$0.0001";
+  return `$${dollars === 0 || dollars >= 0.1 ? dollars.toFixed(2) : Number(dollars.toFixed(4))}`;
+}
+
+/** Tokens and cost, for a run that made calls. What is unknown is said to be so. */
+export function describeSpending({ calls, inputTokens, outputTokens, cost }: RunSummary): string[] {
+  if (calls === 0 || (inputTokens === 0 && cost === 0)) return [];
+  const known = inputTokens !== null && outputTokens !== null;
+  return [
+    known ? plural(inputTokens + outputTokens, "token") : "tokens unknown",
+    cost === null ? "cost unknown" : formatCost(cost),
+  ];
+}
+
+/** A warning, if any verdict is not from the run's own judge. */
+export function describeFallbacks(judge: string, { judges }: RunSummary): string[] {
+  const others = Object.entries(judges).filter(([name]) => name !== judge);
+  if (others.length === 0) return [];
+  const shares = others.map(([name, rows = 0]) => `${name} judged ${plural(rows, "row")}`);
+  return [
+    `Mixed judges: ${shares.join(" and ")} in place of ${judge}. Their scores may not compare.`,
+  ];
+}

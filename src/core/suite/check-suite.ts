@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import type * as z from "zod";
+import { type ModelSpec, OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
 import { plainName } from "../text";
 import { DEFAULT_SCALE } from "./resolve";
@@ -55,13 +56,22 @@ function suggestKey(key: string, topLevel: boolean): string {
   return topLevel ? `The keys are ${known.join(", ")}.` : "Remove it, or check its indentation.";
 }
 
-function* judgeMistakes({ judge }: Suite): Generator<SuiteMistake> {
-  if (judge === undefined) return;
-  const short = typeof judge === "string";
-  const parsed = parseModelName(short ? judge : judge.model);
-  if ("problem" in parsed) {
-    yield { path: short ? ["judge"] : ["judge", "model"], message: parsed.problem };
+function* judgeMistakes({ judge, fallback = [], prices = {} }: Suite): Generator<SuiteMistake> {
+  if (judge !== undefined) yield* modelMistakes(judge, ["judge"]);
+  for (const [index, spec] of fallback.entries()) {
+    const path = ["fallback", index];
+    yield* modelMistakes(spec, path);
+    if ((typeof spec === "string" ? spec : spec.model) !== OFFLINE) continue;
+    yield { path, message: "cannot be offline, whose guesses would pass for verdicts. Remove it." };
   }
+  for (const name of Object.keys(prices)) yield* modelMistakes(name, ["prices", name]);
+}
+
+function* modelMistakes(spec: string | ModelSpec, path: PropertyKey[]): Generator<SuiteMistake> {
+  const short = typeof spec === "string";
+  const parsed = parseModelName(short ? spec : spec.model);
+  if ("problem" in parsed)
+    yield { path: short ? path : [...path, "model"], message: parsed.problem };
 }
 
 function* criteriaMistakes(suite: Suite): Generator<SuiteMistake> {

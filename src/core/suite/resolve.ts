@@ -1,7 +1,9 @@
-import { type ModelSpec, OFFLINE } from "../models/model";
+import type { ModelSpec } from "../models/model";
 import type { Mode } from "../modes/mode";
 import { normalise } from "../scale";
+import { tighter } from "../spending/amounts";
 import { presetDescription } from "./presets";
+import { resolveJudges } from "./resolve-judges";
 import type { Suite } from "./schema";
 import type { CallSettings, Criterion, JudgingSettings, Scale } from "./settings";
 
@@ -18,6 +20,8 @@ export interface SuiteLayers {
   overrides?: Suite;
   /** Judges when neither of them names a judge. */
   defaultJudge?: ModelSpec;
+  /** The user's own settings. A suite may lower these budgets, and adds to these prices. */
+  user?: Pick<Suite, "prices" | "budget" | "dailyBudget">;
 }
 
 export function resolveSettings(
@@ -28,9 +32,12 @@ export function resolveSettings(
   const suite: Suite = { ...layers.suite, ...Object.fromEntries(given) };
   const scale = suite.scale ?? DEFAULT_SCALE;
   const entries = suite.criteria ?? mode.defaultCriteria;
+  const { judge, fallback } = resolveJudges(layers);
+  const { user = {} } = layers;
   return {
     settings: {
-      judge: { ...resolveJudge(layers), maxTokens: suite.maxTokens },
+      judge,
+      fallback,
       mode: mode.name,
       criteria: entries.map((entry) => toCriterion(entry, layers.suite?.criteria ?? [], scale)),
       scale,
@@ -44,37 +51,12 @@ export function resolveSettings(
       concurrency: suite.concurrency ?? 16,
       retries: suite.retries ?? 4,
       timeoutSeconds: suite.timeoutSeconds ?? 120,
+      requestsPerMinute: suite.requestsPerMinute,
+      tokensPerMinute: suite.tokensPerMinute,
+      prices: { ...suite.prices, ...user.prices },
+      budget: tighter(user.budget, suite.budget),
+      dailyBudget: tighter(user.dailyBudget, suite.dailyBudget),
     },
-  };
-}
-
-function toSpec(judge: string | ModelSpec | undefined): ModelSpec | undefined {
-  return typeof judge === "string" ? { model: judge } : judge;
-}
-
-function providerOf({ model }: ModelSpec): string | undefined {
-  return model.split(":")[0];
-}
-
-function resolveJudge({ suite, overrides, defaultJudge }: SuiteLayers): ModelSpec {
-  const ofSuite = toSpec(suite?.judge);
-  const named = toSpec(overrides?.judge) ?? ofSuite;
-  const judge = named ?? defaultJudge ?? { model: OFFLINE };
-  if (judge.model === OFFLINE) return { model: OFFLINE };
-
-  // The suite's address and key variable are for its own provider, and for no other.
-  const sameProvider = !ofSuite || providerOf(ofSuite) === providerOf(judge);
-  const suiteAddress = sameProvider ? (ofSuite?.baseUrl ?? suite?.baseUrl) : undefined;
-  const ownAddress = named?.baseUrl ?? suiteAddress;
-  const defaultAddress =
-    defaultJudge && providerOf(defaultJudge) === providerOf(judge)
-      ? defaultJudge.baseUrl
-      : undefined;
-  return {
-    model: judge.model,
-    baseUrl: overrides?.baseUrl ?? ownAddress ?? defaultAddress,
-    apiKeyEnv: judge.apiKeyEnv ?? (sameProvider ? ofSuite?.apiKeyEnv : undefined),
-    params: judge.params ?? (judge.model === ofSuite?.model ? ofSuite.params : undefined),
   };
 }
 

@@ -36,6 +36,27 @@ const model = z.strictObject({
     .describe("More fields for each request, such as temperature."),
 });
 
+const modelOrName = z.union([text, model], "must be PROVIDER:MODEL, or a map with a model");
+
+const dollars = z.number("must be a number of US dollars").min(0, "must not be negative");
+
+const price = z.strictObject(
+  {
+    input: dollars.describe("US dollars for a million input tokens."),
+    output: dollars.describe("US dollars for a million output tokens."),
+  },
+  "must be written as { input: 0.25, output: 2 }",
+);
+
+const budget = z.strictObject(
+  {
+    calls: wholeNumber(0, 1e12).optional().describe("Calls, retries and repairs included."),
+    tokens: wholeNumber(0, 1e12).optional().describe("Input and output tokens together."),
+    cost: dollars.optional().describe("US dollars. It needs prices."),
+  },
+  "must be a map of calls, tokens or cost, such as { calls: 500 }",
+);
+
 const criterionName = text.refine((name) => name !== "__proto__", "is a reserved name");
 
 const criterion = z.strictObject({
@@ -60,11 +81,12 @@ export const suiteSchema = z.strictObject(
       .optional()
       .describe("The version of the suite format."),
     dataset: text.optional().describe("The dataset's path from this file. Default: NAME.jsonl."),
-    judge: z
-      .union([text, model], "must be PROVIDER:MODEL, or a map with a model")
-      .optional()
-      .describe("The model that judges: PROVIDER:MODEL, or offline."),
+    judge: modelOrName.optional().describe("The model that judges: PROVIDER:MODEL, or offline."),
     baseUrl: address.optional().describe("The address of the judge's server, ending in /v1."),
+    fallback: z
+      .array(modelOrName, "must be a list of models, such as [ollama:llama3.2]")
+      .optional()
+      .describe("Models that are asked in turn when the judge fails."),
     mode: z
       .enum(MODE_NAMES, `must be one of ${MODE_NAMES.join(", ")}`)
       .optional()
@@ -109,6 +131,20 @@ export const suiteSchema = z.strictObject(
       .max(86_400, "must be at most 86400")
       .optional()
       .describe("How long one call may take. Default: 120."),
+    requestsPerMinute: wholeNumber(1, 1e9)
+      .optional()
+      .describe("The most calls in a minute. Default: learnt from the server."),
+    tokensPerMinute: wholeNumber(1, 1e12)
+      .optional()
+      .describe("The most tokens in a minute. Default: learnt from the server."),
+    prices: z
+      .record(z.string(), price, "must map each PROVIDER:MODEL to its price")
+      .optional()
+      .describe("What each PROVIDER:MODEL costs. Without a price, the cost is unknown."),
+    budget: budget.optional().describe("The most that one run may spend."),
+    dailyBudget: budget
+      .optional()
+      .describe("The most that all runs of a day may spend on paid models."),
   },
   "must be a map of keys, such as criteria: [correctness]",
 );

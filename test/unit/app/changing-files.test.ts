@@ -16,7 +16,7 @@ async function judgeWhileSaving(padding: number) {
   rows[2].output = "Edited.";
   writeFileSync(join(folder, "rows.jsonl"), jsonl(rows));
   const model = await connect(plan.settings.judge, { key: async () => undefined });
-  const { view, done } = startRun({ plan, model, workspace: new Workspace(folder) });
+  const { view, done } = startRun({ plan, models: [model], workspace: new Workspace(folder) });
   return { end: await done, summary: view.overview().summary };
 }
 

@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import { readDataset } from "../../../src/core/datasets/read-dataset";
+import { startRun } from "../../../src/app/live-run";
 import { textSource } from "../../../src/app/sources";
 import { planRun } from "../../../src/app/plan";
-import { connect } from "../../../src/app/connect";
-import { Halt } from "../../../src/engine/halt";
-import { judgeRows } from "../../../src/engine/judge-rows";
+import { connectJudges } from "../../../src/app/connect";
 import { scores } from "../../harness/model-server";
 import { jsonl } from "../../harness/scratch";
 import { waitFor } from "../../harness/wait";
@@ -53,20 +51,20 @@ describe("scheduling", () => {
     const source = textSource("rows.jsonl", jsonl(numberedRows(1000)));
     const suite = { judge: "openai-compatible:m", baseUrl: bench.server.baseUrl, concurrency: 4 };
     const plan = await planRun({ source, suite });
-    const model = await connect(plan.settings.judge, { key: async () => undefined });
+    const models = await connectJudges(plan.settings, { key: async () => undefined });
     let read = 0;
-    async function* counted() {
-      for await (const entry of readDataset(source)) {
-        read++;
+    let finished = 0;
+    let furthestAhead = 0;
+    function* counted() {
+      for (const entry of plan.held) {
+        furthestAhead = Math.max(furthestAhead, ++read - finished);
         yield entry;
       }
     }
-    let finished = 0;
-    const options = { ...plan, model, halt: new Halt(), cache: undefined, fresh: false };
-    for await (const record of judgeRows(counted(), options)) {
-      assert.ok(read - finished++ <= 16, `${read} rows were read by row ${record.index}`);
-    }
+    const options = { models, workspace: bench.workspace, onRow: () => finished++ };
+    await startRun({ plan: { ...plan, held: counted() }, ...options }).done;
     assert.equal(finished, 1000);
+    assert.ok(furthestAhead <= 16, `${furthestAhead} rows were open at once`);
   });
 
   it("cancels without waiting for hung calls, and keeps what finished", async () => {

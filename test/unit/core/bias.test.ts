@@ -32,7 +32,7 @@ describe("the self-preference warning", () => {
     ["openai:gpt-5-mini", undefined, false],
   ]) {
     it(`${warns ? "warns" : "is silent"} when ${judge} judges ${model}`, () => {
-      assert.equal(selfPreferenceWarning(judge, { answer: model }) !== undefined, warns);
+      assert.equal(selfPreferenceWarning([judge], { answer: model }) !== undefined, warns);
     });
   }
 });

@@ -1,4 +1,4 @@
-import { connect } from "../../../src/app/connect";
+import { connectJudges } from "../../../src/app/connect";
 import { startRun } from "../../../src/app/live-run";
 import { planRun } from "../../../src/app/plan";
 import { textSource } from "../../../src/app/sources";
@@ -21,10 +21,13 @@ export function useJudge() {
       suite: { judge: "openai-compatible:judge", baseUrl: bench.server.baseUrl, ...suite },
       select,
     });
-    const model = await connect(plan.settings.judge, { key: async () => undefined });
+    const models = await connectJudges(plan.settings, { key: async () => undefined });
     const records = [];
     const onRow = (record) => (records[record.index] = record);
-    return { records, ...startRun({ plan, model, workspace: bench.workspace, onRow, ...options }) };
+    return {
+      records,
+      ...startRun({ plan, models, workspace: bench.workspace, onRow, ...options }),
+    };
   }
 
   async function judge(rows, suite = {}, options = {}) {

@@ -1,0 +1,48 @@
+import { UserError } from "../core/errors";
+import type { Model } from "../core/models/model";
+import { priceOf } from "../core/spending/cost";
+import type { CallSettings } from "../core/suite/settings";
+import type { RunContext } from "../engine/channel";
+import { Halt } from "../engine/halt";
+import { Purse } from "../engine/purse";
+import { FileLedger } from "../store/file-ledger";
+import type { Workspace } from "./workspace";
+
+interface Options {
+  workspace: Workspace;
+  signal?: AbortSignal;
+  urgent?: boolean;
+}
+
+/** What all the calls of one run have in common. Close it when they are done. */
+export function openRunContext(
+  calls: CallSettings,
+  { workspace, signal, urgent = false }: Options,
+): RunContext & { close(): void } {
+  const halt = new Halt();
+  const cancel = (): void => halt.cancel();
+  if (signal?.aborted) cancel();
+  signal?.addEventListener("abort", cancel);
+  const ledger = new FileLedger(workspace.store);
+  return {
+    calls,
+    halt,
+    urgent,
+    purse: new Purse(calls, ledger, halt),
+    close() {
+      signal?.removeEventListener("abort", cancel);
+      ledger.close();
+    },
+  };
+}
+
+/** A budget in money would never be reached by a model whose price is unknown. */
+export function requirePrices(calls: CallSettings, models: Model[]): void {
+  if (calls.budget.cost === undefined && calls.dailyBudget.cost === undefined) return;
+  const unpriced = models.find((model) => !priceOf(model, calls));
+  if (!unpriced) return;
+  throw new UserError(
+    `A budget in money needs the price of ${unpriced.name}, in US dollars for a million tokens. ` +
+      `In the suite, write prices: { "${unpriced.name}": { input: 0.25, output: 2 } }`,
+  );
+}

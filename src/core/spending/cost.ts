@@ -1,0 +1,40 @@
+import type { Model, ModelRequest, Usage } from "../models/model";
+import type { CallSettings, Price } from "../suite/settings";
+import { textLength } from "../text";
+
+const FREE: Price = { input: 0, output: 0 };
+const LETTERS_PER_TOKEN = 4;
+const TOKENS_PER_PRICE = 1_000_000;
+
+/** Undefined when it is unknown. No prices are built in, as they would soon be wrong. */
+export function priceOf(model: Model, { prices }: Pick<CallSettings, "prices">): Price | undefined {
+  return prices[model.name] ?? (model.paid ? undefined : FREE);
+}
+
+/** In US dollars; undefined when it is unknown. */
+export function costOf(usage: Usage | undefined, price: Price | undefined): number | undefined {
+  if (price?.input === 0 && price.output === 0) return 0;
+  if (!usage || !price) return undefined;
+  return (usage.inputTokens * price.input + usage.outputTokens * price.output) / TOKENS_PER_PRICE;
+}
+
+export function totalTokens({ inputTokens, outputTokens }: Usage): number {
+  return inputTokens + outputTokens;
+}
+
+const schemaLengths = new WeakMap<object, number>();
+
+/** A rough guess, in which a reply is about as long as its schema. It leaves out any thinking. */
+export function estimateUsage({ messages, schema }: ModelRequest): Usage {
+  const schemaLength = schemaLengths.get(schema) ?? JSON.stringify(schema).length;
+  schemaLengths.set(schema, schemaLength);
+  let letters = schemaLength;
+  for (const { content } of messages) {
+    // Nearly all text is ASCII, whose length is known without a search.
+    letters += Buffer.byteLength(content) === content.length ? content.length : textLength(content);
+  }
+  return {
+    inputTokens: Math.ceil(letters / LETTERS_PER_TOKEN),
+    outputTokens: Math.ceil(schemaLength / LETTERS_PER_TOKEN),
+  };
+}

@@ -1,0 +1,111 @@
+import { setMaxListeners } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { CallError } from "../core/models/call-error";
+import type { Endpoint, Usage } from "../core/models/model";
+import { totalTokens } from "../core/spending/cost";
+import type { CallSettings } from "../core/suite/settings";
+import type { Halt } from "./halt";
+import { type Limiter, limiterFor, type Member } from "./limits/limiter";
+import type { Response } from "./limits/throttle";
+import type { Purse, Tariff } from "./purse";
+import { Retries, usableWait } from "./retry";
+import { callInTime } from "./timed-call";
+
+export interface RunContext {
+  calls: CallSettings;
+  halt: Halt;
+  purse: Purse;
+  /** Someone is waiting at the screen for these calls. */
+  urgent: boolean;
+}
+
+export interface Call<Reply> {
+  make: (signal: AbortSignal) => Promise<Reply>;
+  estimate: Usage;
+  /** Told of every attempt that fails. */
+  onFailure?: (failure: CallError) => void;
+}
+
+/** A run's way to one model: through the shared limiter and the run's budget, with retries. */
+export class Channel {
+  private readonly limiter: Limiter;
+  private readonly member: Member;
+  private readonly closing = new AbortController();
+  private readonly closed = this.closing.signal;
+
+  constructor(
+    { endpoint, maxConcurrency = Infinity }: Endpoint,
+    private readonly tariff: Tariff,
+    private readonly context: RunContext,
+  ) {
+    const { calls, halt, urgent } = context;
+    setMaxListeners(0, this.closed);
+    halt.stopping.addEventListener("abort", () => this.closing.abort());
+    this.limiter = limiterFor(endpoint);
+    this.member = this.limiter.join({
+      concurrency: Math.min(calls.concurrency, maxConcurrency),
+      requestsPerMinute: calls.requestsPerMinute ?? Infinity,
+      tokensPerMinute: calls.tokensPerMinute ?? Infinity,
+      urgent,
+      stopping: this.closed,
+    });
+  }
+
+  get pauseMs(): number {
+    return this.closed.aborted ? 0 : this.limiter.pauseMs;
+  }
+
+  /** Gives the reply, or the final failure, or nothing once the channel is closed. */
+  async send<Reply extends { usage?: Usage }>(
+    call: Call<Reply>,
+  ): Promise<Reply | CallError | undefined> {
+    const retries = new Retries(this.context.calls.retries);
+    for (let again = false; ; again = true) {
+      const result = await this.attempt(call, again);
+      if (!(result instanceof CallError)) return result;
+      call.onFailure?.(result);
+      if (this.context.halt.cancelled.aborted) return undefined;
+
+      const next = retries.after(result, this.limiter.msSinceAccepted);
+      if (next instanceof CallError) return next;
+      if (next > 0) await sleep(next, undefined, { signal: this.closed }).catch(() => undefined);
+    }
+  }
+
+  /** Sends away the calls that wait. Those in flight go on. */
+  close(): void {
+    this.closing.abort();
+    this.member.leave();
+  }
+
+  private async attempt<Reply extends { usage?: Usage }>(
+    { make, estimate }: Call<Reply>,
+    again: boolean,
+  ): Promise<Reply | CallError | undefined> {
+    const { calls, halt, purse } = this.context;
+    const slot = await this.member.acquire(totalTokens(estimate), again);
+    if (!slot) return undefined;
+    const settle = await purse.admit(estimate, this.tariff);
+    if (!settle || halt.cancelled.aborted) {
+      settle?.(undefined);
+      slot.release({ kind: "failed" });
+      return undefined;
+    }
+
+    const result = await callInTime(make, calls.timeoutSeconds, halt.cancelled);
+    const failed = result instanceof CallError;
+    const replied = !failed || result.details.reply !== undefined;
+    // A server that keeps its counts to itself is still paid, so the estimate stands in.
+    const used = replied ? ((failed ? result.details : result).usage ?? estimate) : undefined;
+    settle(used);
+    slot.release(replied ? { kind: "accepted" } : responseTo(result), used && totalTokens(used));
+    return result;
+  }
+}
+
+function responseTo(failure: CallError): Response {
+  if (failure.remedy !== "retry") return { kind: "failed" };
+  const waitMs = usableWait(failure);
+  if (failure.code === "rate-limit") return { kind: "limited", waitMs };
+  return { kind: failure.code === "overloaded" ? "overloaded" : "failed", waitMs };
+}

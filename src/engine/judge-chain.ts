@@ -1,0 +1,65 @@
+import type { Model } from "../core/models/model";
+import type { Question } from "../core/modes/mode";
+import type { Attempt } from "../core/runs/run";
+import type { RunContext } from "./channel";
+import { type Asked, type AskResult, Judge } from "./judge";
+
+export interface ChainAsked extends Asked {
+  /** Who gave the reply, if there is one. */
+  judge?: Judge;
+}
+
+/** The judge, and behind it any fallbacks, each asked only when those before it have failed. */
+export class JudgeChain {
+  readonly judges: Judge[];
+
+  constructor(
+    models: Model[],
+    private readonly context: RunContext,
+  ) {
+    this.judges = models.map((model, rank) => new Judge(model, context, rank < models.length - 1));
+  }
+
+  /** How much longer the judge now in use has asked the run to wait. */
+  get pauseMs(): number {
+    return this.judges.find(({ fault }) => !fault)?.channel.pauseMs ?? 0;
+  }
+
+  async ask(question: Question<unknown>): Promise<ChainAsked> {
+    const { halt } = this.context;
+    const attempts: Attempt[] = [];
+    let result: AskResult = { kind: "halted" };
+    for (const judge of this.judges) {
+      if (judge.fault) continue;
+      const asked = await judge.ask(question);
+      attempts.push(...asked.attempts);
+      if (asked.result.kind === "reply") return { result: asked.result, attempts, judge };
+      if (asked.result.kind === "error" || halt.stopping.aborted) result = asked.result;
+    }
+    this.stopIfNoneIsLeft();
+    return { result, attempts };
+  }
+
+  /** What the user should know about how the models behaved. */
+  notices(): string[] {
+    return this.judges.flatMap(({ model, fault }) => {
+      const adaptations = (model.adaptations ?? []).map((change) => `${model.name}: ${change}`);
+      const replaced = fault && this.judges.some((other) => !other.fault);
+      return replaced
+        ? [...adaptations, `${model.name} was dropped. ${fault.message}`]
+        : adaptations;
+    });
+  }
+
+  close(): void {
+    for (const { channel } of this.judges) channel.close();
+  }
+
+  private stopIfNoneIsLeft(): void {
+    const faults = this.judges.flatMap(({ fault }) => fault ?? []);
+    const [first] = faults;
+    if (!first || faults.length < this.judges.length) return;
+    const message = faults.map((fault) => fault.message).join(" Then a fallback failed: ");
+    this.context.halt.stop({ code: first.code, message });
+  }
+}

@@ -1,0 +1,49 @@
+/** Stay this far below the rate that the server was seen to allow. */
+const HEADROOM = 0.95;
+const SHORTEST_WINDOW_MS = 1000;
+/** A lone refusal may be chance. Another within this time is a limit. */
+const SECOND_STRIKE_MS = 10_000;
+const PEAK_MEMORY_MS = 60_000;
+const SHORTEST_DOUBLING_MS = 16_000;
+/** A pace that has grown this many times over without a refusal no longer describes a limit. */
+const OUTGROWN = 32;
+
+/** What happened between one pause and the end of the next. */
+export interface Episode {
+  accepted: number;
+  refused: number;
+  /** From the first response to the first refusal. */
+  sendingMs: number;
+  pauseMs: number;
+}
+
+/** Learns from refusals how many calls a second a server allows. Times are in milliseconds. */
+export class Pace {
+  private learnt: { rate: number; at: number; doublingMs: number } | undefined;
+  private peak = { rate: 0, at: -Infinity };
+  private lastEpisodeAt = -Infinity;
+
+  /** It holds near the learnt rate, then climbs ever faster in case the limit has been lifted. */
+  callsPerSecond(now: number): number {
+    if (!this.learnt) return Infinity;
+    const { rate, at, doublingMs } = this.learnt;
+    const growth = 2 ** (((now - at) / doublingMs) ** 4);
+    return growth > OUTGROWN ? Infinity : rate * growth;
+  }
+
+  learn({ accepted, refused, sendingMs, pauseMs }: Episode, now: number): void {
+    const current = this.callsPerSecond(now - pauseMs);
+    const lone = refused === 1 && now - pauseMs - this.lastEpisodeAt > SECOND_STRIKE_MS;
+    this.lastEpisodeAt = now;
+    if (accepted === 0 || (lone && current === Infinity)) return;
+
+    const seen = (1000 * accepted) / Math.max(SHORTEST_WINDOW_MS, sendingMs, pauseMs);
+    if (seen > this.peak.rate || now - this.peak.at > PEAK_MEMORY_MS) {
+      this.peak = { rate: seen, at: now };
+    }
+    // Refusals that have nothing to do with pace must not slow the run to a crawl.
+    const rate = Math.max(Math.min(HEADROOM * seen, HEADROOM * current), this.peak.rate / 2);
+    // The longer the penalty for going too fast, the later that is tried again.
+    this.learnt = { rate, at: now, doublingMs: Math.max(SHORTEST_DOUBLING_MS, 4 * pauseMs) };
+  }
+}

@@ -1,0 +1,127 @@
+import { messageOf } from "../core/errors";
+import type { Usage } from "../core/models/model";
+import { formatCost, plural } from "../core/runs/wording";
+import {
+  type Amounts,
+  type Budget,
+  type Ledger,
+  type Measure,
+  MEASURES,
+  NOTHING,
+  plus,
+} from "../core/spending/amounts";
+import { costOf, totalTokens } from "../core/spending/cost";
+import type { CallSettings, Price } from "../core/suite/settings";
+import type { Halt } from "./halt";
+
+/** Forgives the rounding of a sum of costs. */
+const ROUNDING = 1e-12;
+
+export interface Tariff {
+  paid: boolean;
+  price: Price | undefined;
+}
+
+/** Ends a call that was let through, with the tokens that it used. */
+export type Settle = (used: Usage | undefined) => void;
+
+/** Lets calls through while the budgets of the run and of the day can bear them. */
+export class Purse {
+  private spent = NOTHING;
+  /** What the calls in flight are expected to add. */
+  private readonly reservations = new Set<Amounts>();
+  private readonly waiting: (() => void)[] = [];
+  /** The most that real usage has been, as a multiple of its estimate. */
+  private error: Usage | undefined;
+
+  constructor(
+    private readonly budgets: Pick<CallSettings, "budget" | "dailyBudget">,
+    private readonly ledger: Ledger,
+    private readonly halt: Halt,
+  ) {}
+
+  /** Gives nothing once the run is stopping. A spent budget stops it. */
+  async admit(estimate: Usage, tariff: Tariff): Promise<Settle | undefined> {
+    while (!this.halt.stopping.aborted) {
+      const expected = amountsOf(this.corrected(estimate), tariff);
+      try {
+        const shortfall = this.shortfall(expected, tariff.paid);
+        if (shortfall === undefined) return this.reserve(expected, estimate, tariff);
+        // The calls in flight may yet cost less than was set aside for them.
+        if (this.reservations.size > 0) await new Promise<void>((go) => this.waiting.push(go));
+        else this.halt.stop({ code: "budget", message: shortfall });
+      } catch (error) {
+        this.halt.stop({ code: "storage", message: messageOf(error) });
+      }
+    }
+    return undefined;
+  }
+
+  private corrected({ inputTokens, outputTokens }: Usage): Usage {
+    return {
+      inputTokens: Math.round(inputTokens * (this.error?.inputTokens ?? 1)),
+      outputTokens: Math.round(outputTokens * (this.error?.outputTokens ?? 1)),
+    };
+  }
+
+  private shortfall(expected: Amounts, paid: boolean): string | undefined {
+    const { budget, dailyBudget } = this.budgets;
+    const ofRun = this.exceeded(budget, () => this.spent, expected);
+    if (ofRun) return `The run's budget of ${ofRun} is spent. Run again to go on, or raise it.`;
+    const ofDay = paid && this.exceeded(dailyBudget, () => this.ledger.today(), expected);
+    if (ofDay)
+      return `Today's budget of ${ofDay} is spent. Run again tomorrow to go on, or raise it.`;
+    return undefined;
+  }
+
+  private exceeded(
+    budget: Budget,
+    spentSoFar: () => Amounts,
+    expected: Amounts,
+  ): string | undefined {
+    if (Object.keys(budget).length === 0) return undefined;
+    const committed = [...this.reservations].reduce(plus, spentSoFar());
+    for (const measure of MEASURES) {
+      const limit = budget[measure];
+      if (limit === undefined) continue;
+      let fits =
+        committed[measure] + (measure === "calls" ? 1 : expected[measure]) <= limit + ROUNDING;
+      // Until one reply has shown what a call takes, calls go one at a time.
+      if (measure !== "calls" && !this.error && expected[measure] > 0) {
+        fits = this.reservations.size === 0 && committed[measure] < limit;
+      }
+      if (!fits) return describeLimit(measure, limit);
+    }
+    return undefined;
+  }
+
+  private reserve(expected: Amounts, estimate: Usage, tariff: Tariff): Settle {
+    this.record({ ...NOTHING, calls: 1 }, tariff);
+    this.reservations.add(expected);
+    return (used) => {
+      this.reservations.delete(expected);
+      if (used) {
+        this.record(amountsOf(used, tariff), tariff);
+        const worst = (side: keyof Usage): number =>
+          Math.max(this.error?.[side] ?? 0, used[side] / estimate[side]);
+        this.error = { inputTokens: worst("inputTokens"), outputTokens: worst("outputTokens") };
+      }
+      for (const go of this.waiting.splice(0)) go();
+    };
+  }
+
+  private record(amounts: Amounts, { paid }: Tariff): void {
+    this.spent = plus(this.spent, amounts);
+    if (paid) this.ledger.add(amounts);
+  }
+}
+
+/** Without the call itself, which is counted as it starts. */
+function amountsOf(usage: Usage, { price }: Tariff): Amounts {
+  return { calls: 0, tokens: totalTokens(usage), cost: costOf(usage, price) ?? 0 };
+}
+
+function describeLimit(measure: Measure, limit: number): string {
+  if (measure === "cost") return formatCost(limit);
+  return plural(limit, measure === "calls" ? "call" : "token");
+}
