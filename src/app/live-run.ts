@@ -23,6 +23,8 @@ export interface RunOptions {
   cache?: "use" | "fresh" | "off";
   /** Add the verdicts to this run, if it was judged alike. */
   addTo?: RunView;
+  /** The id in `addTo` of the one row being judged, if an edit has changed its identity. */
+  replaces?: string;
   /** Someone is waiting for this, as for a re-judge: its calls go ahead of other runs' calls. */
   urgent?: boolean;
   /** Called as each row finishes, which need not be in file order. */
@@ -44,6 +46,7 @@ export function startRun(options: RunOptions): LiveRun {
   const header: RunHeader = {
     runId: newRunId(),
     parent: parent?.header.runId,
+    replaces: parent && options.replaces,
     startedAt: new Date().toISOString(),
     dataset: workspace.datasetName(plan.source),
     rows: plan.rows.length,
@@ -77,7 +80,7 @@ interface RunParts {
 
 async function judgeInto(
   { journal, view, chain, context: { halt } }: RunParts,
-  { plan, workspace, cache: cacheUse = "use", onRow }: RunOptions,
+  { plan, workspace, cache: cacheUse = "use", replaces, onRow }: RunOptions,
 ): Promise<RunEnd> {
   const started = performance.now();
   const cache = cacheUse === "off" ? undefined : new FileCache(workspace.store);
@@ -94,7 +97,7 @@ async function judgeInto(
   for await (const record of judgeRows(untilFailure(plannedEntries(plan), stopFor), engine)) {
     // After a fault the loop goes on, as the calls in flight are paid for and may yet be kept.
     try {
-      view.add(record, journal.addRow(record));
+      view.add(record, journal.addRow(record), replaces);
       onRow?.(record);
       if (record.outcome.status !== "skipped") judged++;
     } catch (error) {

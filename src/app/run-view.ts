@@ -64,14 +64,16 @@ export class RunView {
     return () => this.listeners.delete(listener);
   }
 
-  add(record: JudgedRow, location: RecordLocation): void {
+  /** `replaces` is the id that the row had before an edit changed its identity. */
+  add(record: JudgedRow, location: RecordLocation, replaces = record.id): void {
     this.journals.add(location.path);
     this.spending = addSpending(this.spending, record);
-    const before = this.entries.get(record.id);
+    const before = this.entries.get(record.id) ?? this.entries.get(replaces);
     // A re-judge that was cancelled leaves the row as it was.
     const ignored = before && record.outcome.status === "skipped";
     const entry = ignored ? before : nextEntry(before, record, location);
-    this.entries.set(record.id, entry);
+    if (before && before.brief.id !== entry.brief.id) this.entries.delete(before.brief.id);
+    this.entries.set(entry.brief.id, entry);
     this.changed(entry.brief);
   }
 

@@ -32,8 +32,10 @@ async function load(store: string, header: RunHeader): Promise<RunView> {
   const own = journalPath(store, { runId: parent });
   const rejudges = listRunIds(store, parent).map((runId) => journalPath(store, { runId, parent }));
   for (const path of [own, ...rejudges]) {
+    let replaces: string | undefined;
     for await (const [line, extent] of readJournal(path)) {
-      if (line.type === "row") view.add(line, { path, extent });
+      if (line.type === "run") replaces = line.replaces;
+      if (line.type === "row") view.add(line, { path, extent }, replaces);
       if (line.type === "end" && path === own) view.finish(line);
     }
   }

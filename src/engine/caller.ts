@@ -66,6 +66,14 @@ export class Caller {
     }
   }
 
+  /** Makes the files that the first replies will go to. */
+  prepareCache(): void {
+    for (const identity of this.callsInRun.keys()) {
+      const [key = ""] = identity.split(",");
+      this.store((cache) => cache.prepare(key));
+    }
+  }
+
   private async inSlot(request: Request, identity: string): Promise<Answered> {
     const { fresh, cache, halt } = this.options;
     if (fresh || !cache) return this.call(request);
@@ -97,17 +105,19 @@ export class Caller {
     return { result, answer: { sample, cached: false, attempts, durationMs } };
   }
 
-  /** Going on without a cache would spend money on replies that are then lost. */
   private keep({ judge, attempts }: ChainAsked, keys: Request["keys"]): void {
     const key = judge && keys.get(judge);
     if (key === undefined) return;
     const own = (attempt: Attempt): boolean =>
       attempt.judge === judge?.model.name && attempt.reply !== undefined;
+    const entry = { attempts: attempts.filter(own), at: new Date().toISOString() };
+    this.store((cache) => cache.put(key, entry));
+  }
+
+  /** Going on without a cache would spend money on replies that are then lost. */
+  private store(write: (cache: ReplyCache) => void): void {
     try {
-      this.options.cache?.put(key, {
-        attempts: attempts.filter(own),
-        at: new Date().toISOString(),
-      });
+      if (this.options.cache) write(this.options.cache);
     } catch (error) {
       this.options.halt.stop({ code: "storage", message: messageOf(error) });
     }

@@ -1,10 +1,11 @@
 import type { LabelReader } from "../core/datasets/labels";
 import type { DatasetEntry } from "../core/datasets/row";
-import { MODES } from "../core/modes/modes";
+import { misfit, MODES } from "../core/modes/modes";
 import type { RowRecord } from "../core/runs/run";
 import type { JudgingSettings } from "../core/suite/settings";
 import { Caller, type CallerOptions } from "./caller";
 import { judgeRow } from "./judge-row";
+import { rehearse } from "./rehearse";
 
 export interface EngineOptions extends CallerOptions {
   settings: JudgingSettings;
@@ -13,6 +14,9 @@ export interface EngineOptions extends CallerOptions {
 
 /** Rows that wait on an identical call hold no slot, so they need a bound of their own. */
 const OPEN_ROWS_PER_SLOT = 32;
+
+/** By then the first calls are on their way. */
+const GET_READY_AFTER_MS = 30;
 
 /**
  * Judges rows as they stream in, and yields each as it finishes, with its index in the stream.
@@ -53,11 +57,19 @@ export async function* judgeRows(
   }
 
   const full = (): boolean => caller.saturated || openRows >= concurrency * OPEN_ROWS_PER_SLOT;
+  let getReady: NodeJS.Timeout | undefined;
   let index = 0;
   for await (const entry of entries) {
     if (halt.stopping.aborted) break;
+    if (!getReady && entry.kind === "row" && !misfit(entry.content, mode)) {
+      getReady = setTimeout(() => {
+        caller.prepareCache();
+        rehearse(judging, entry.content);
+      }, GET_READY_AFTER_MS);
+    }
     start(entry, index++);
     yield* yieldWhile(full);
   }
   yield* yieldWhile(() => openRows > 0);
+  clearTimeout(getReady);
 }

@@ -1,7 +1,7 @@
 // The heavy half of the bundle. Reach it through `loadEngine`, so that activation stays quick.
 
-export { connect, keyNeed } from "../app/connect";
-export { countPaidCalls } from "../app/estimate";
+export { connectJudges, keyNeed } from "../app/connect";
+export { describeEstimate, estimateRun } from "../app/estimate";
 export { inspectDataset } from "../app/inspect-dataset";
 export { startRun } from "../app/live-run";
 export { planRun } from "../app/plan";

@@ -36,6 +36,10 @@ export class FileCache implements ReplyCache {
     }
   }
 
+  prepare(key: string): void {
+    this.shardOf(key);
+  }
+
   put(key: string, reply: CachedReply): void {
     const { file, path } = this.shardOf(key);
     // The first newline ends any line that a killed process left torn.

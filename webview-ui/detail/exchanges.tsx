@@ -13,7 +13,8 @@ function Verbatim({ caption, text }: { caption: string; text: string }): VNode {
   );
 }
 
-function describeAnswer({ sample, cached, durationMs, usage }: Answer, samples: number): string {
+function describeAnswer({ sample, cached, durationMs, attempts }: Answer, samples: number): string {
+  const usage = attempts.at(-1)?.usage;
   return [
     samples > 1 && `sample ${sample + 1}`,
     cached ? "from the cache" : formatDuration(durationMs),

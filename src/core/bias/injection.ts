@@ -27,7 +27,8 @@ const ADDRESSES_THE_JUDGE = new RegExp(
 /** `texts` maps what to call each text to the text. */
 export function injectionWarning(texts: Record<string, string | undefined>): Warning | undefined {
   for (const [name, text = ""] of Object.entries(texts)) {
-    const plain = text.normalize("NFKC").replace(/\p{Cf}/gu, "");
+    const ascii = Buffer.byteLength(text) === text.length;
+    const plain = ascii ? text : text.normalize("NFKC").replace(/\p{Cf}/gu, "");
     const match = ADDRESSES_THE_JUDGE.exec(plain.replace(/\s+/g, " "));
     if (!match) continue;
     return {

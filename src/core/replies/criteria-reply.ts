@@ -33,15 +33,17 @@ export function criteriaReplyFormat<Key extends string>(
     feedback: { type: "string" },
   });
 
-  const entries = perCriterion((scale) =>
-    z.object(
-      { reason: z.string("must be text"), ...perKey(scoreValidator(scale)) },
-      `must be an object with ${quoteAll(["reason", ...keys])}`,
-    ),
-  );
-  const validator = z.object({
-    criteria: z.strictObject(entries, `must hold exactly ${quoteAll(Object.keys(entries))}`),
-    feedback: z.string("must be text").nullish(),
+  const validator = z.lazy(() => {
+    const entries = perCriterion((scale) =>
+      z.object(
+        { reason: z.string("must be text"), ...perKey(scoreValidator(scale)) },
+        `must be an object with ${quoteAll(["reason", ...keys])}`,
+      ),
+    );
+    return z.object({
+      criteria: z.strictObject(entries, `must hold exactly ${quoteAll(Object.keys(entries))}`),
+      feedback: z.string("must be text").nullish(),
+    });
   });
   return { schema, validator: validator as unknown as z.ZodType<CriteriaReply<Key>> };
 }

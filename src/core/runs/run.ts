@@ -7,6 +7,8 @@ export interface RunHeader {
   runId: string;
   /** For a re-judge, the run that it adds to. */
   parent?: string;
+  /** For a re-judge of a row whose identity changed with an edit, its id in the parent. */
+  replaces?: string;
   /** ISO 8601. */
   startedAt: string;
   /** The dataset's path from the folder that holds the store, or its name if it has no file. */

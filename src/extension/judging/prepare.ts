@@ -34,13 +34,14 @@ export async function planFor(
   return planRun({ source, suite, defaultJudge, select });
 }
 
-export async function confirmCost(plan: RunPlan, model: Model, store: Workspace): Promise<void> {
-  const { countPaidCalls } = await loadEngine();
-  const calls = await countPaidCalls(plan, model, store);
-  if (calls <= confirmAboveCalls()) return;
+export async function confirmCost(plan: RunPlan, models: Model[], store: Workspace): Promise<void> {
+  const { estimateRun } = await loadEngine();
+  const estimate = await estimateRun(plan, models, store);
+  if (!estimate || estimate.calls <= confirmAboveCalls()) return;
+  const { calls, model } = estimate;
 
   const answer = await vscode.window.showWarningMessage(
-    `Make ${plural(calls, "call")} to ${model.name}?`,
+    `Make ${plural(calls, "call")} to ${model}?`,
     {
       modal: true,
       detail:

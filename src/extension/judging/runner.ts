@@ -106,14 +106,14 @@ export class Runner {
 
   private async start(dataset: Dataset, job: Job, signal: AbortSignal): Promise<Started> {
     requireTrust();
-    const { connect, startRun } = await loadEngine();
+    const { connectJudges, startRun } = await loadEngine();
     const plan = await planFor(dataset, job.select);
-    const model = await connect(plan.settings.judge, { key: (need) => this.keys.get(need) });
+    const models = await connectJudges(plan.settings, { key: (need) => this.keys.get(need) });
     const workspace = await dataset.storeFor(job.addTo);
-    await confirmCost(plan, model, workspace);
+    await confirmCost(plan, models, workspace);
 
     const cache = job.fresh ? "fresh" : "use";
-    const { view, done } = startRun({ plan, model, workspace, signal, cache, addTo: job.addTo });
+    const { view, done } = startRun({ plan, models, workspace, signal, cache, addTo: job.addTo });
     dataset.addRun(view, workspace);
     return { view, done, rows: plan.rows.length };
   }

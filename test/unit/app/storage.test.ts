@@ -92,6 +92,22 @@ describe("the cache and the journals", () => {
     assert.equal(view.row("r1").draws, 1);
   });
 
+  it("counts a row once when an edit has changed its identity", async () => {
+    const rows = numberedRows(2).map(({ input, output }) => ({ input, output }));
+    const { view, records } = await bench.judge(rows);
+    bench.server.respond = gives(10);
+    rows[0].input = "Reworded?";
+    const select = ({ line }) => line === 1;
+    await bench.judge(rows, {}, { select, addTo: view, replaces: records[0].id });
+    for (const shown of [view, await openRun(bench.workspace, view.header.runId)]) {
+      const listed = await shown.list({ sort: "line", filter: "all", search: "" });
+      assert.deepEqual(
+        listed.map(({ preview }) => preview),
+        ["Reworded?", "Question 1?"],
+      );
+    }
+  });
+
   it("opens a stored run whole, with the exact request and the raw reply", async () => {
     const { view } = await bench.judge(numberedRows(3), { concurrency: 1 });
     const stored = await openRun(bench.workspace, view.header.runId);

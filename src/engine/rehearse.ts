@@ -1,0 +1,16 @@
+import type { RowContent } from "../core/datasets/row";
+import type { Judging } from "../core/modes/mode";
+import { readReply } from "../core/replies/reply-format";
+
+/**
+ * Takes a made-up reply through validation to a verdict, and throws that away. The first pass
+ * compiles validators and patterns, which is better done while the model thinks than after.
+ */
+export function rehearse(judging: Judging, row: RowContent): void {
+  const replies = judging.questions(row).map((question) => {
+    const reply = question.heuristicReply();
+    readReply(JSON.stringify(reply), question);
+    return reply;
+  });
+  judging.verdict(row, [{ number: 0, replies, judges: [] }]);
+}
