@@ -1,4 +1,4 @@
-import type { RunView } from "../app/run-view";
+import type { LiveRun } from "../app/live-run";
 import { formatCount, formatDuration, plural } from "../core/runs/wording";
 import { bar } from "./terminal";
 
@@ -7,7 +7,7 @@ const LOG_MS = 10_000;
 const CLEAR_LINE = "\r\x1b[2K";
 
 /** A bar on a terminal, and a line now and then in a log. Gives the function that ends it. */
-export function showProgress(view: RunView): () => void {
+export function showProgress({ view, pauseMs }: LiveRun): () => void {
   const { stderr } = process;
   const started = performance.now();
   const total = view.header.rows;
@@ -22,7 +22,9 @@ export function showProgress(view: RunView): () => void {
     const elapsed = performance.now() - started;
     const parts = [`${formatCount(finished)} of ${plural(total, "row")}`];
     if (errors > 0) parts.push(plural(errors, "error"));
-    if (finished > 0 && elapsed > 2000) {
+    if (pauseMs() > 1000) {
+      parts.push(`rate limited: waiting ${Math.ceil(pauseMs() / 1000)} s`);
+    } else if (finished > 0 && elapsed > 2000) {
       parts.push(`${formatDuration((elapsed / finished) * (total - finished))} left`);
     }
     return parts.join(" · ");

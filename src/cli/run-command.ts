@@ -29,13 +29,14 @@ export async function runCommand(file: string, flags: RunFlags): Promise<ExitCod
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupt.abort());
 
   const json = flags.json ? new RunJson(run.plan.rows) : undefined;
-  const { view, done } = startRun({
+  const live = startRun({
     ...run,
     signal: interrupt.signal,
     onRow: (record) => json?.add(record),
   });
+  const { view, done } = live;
   json?.start(view.header);
-  const hideProgress = showProgress(view);
+  const hideProgress = showProgress(live);
   await done.finally(hideProgress);
 
   if (json) json.end(view.overview());
@@ -57,6 +58,7 @@ async function prepareRun(file: string, flags: RunFlags): Promise<RunOptions> {
   }
   if (judge.model === OFFLINE && flags.json) tell(OFFLINE_NOTICE);
   plan.notices.forEach(tell);
+  if (flags.price) plan.calls.prices[judge.model] = flags.price;
 
   // An address that the user typed needs no other approval.
   const approved = [flags.baseUrl ?? [], flags.allowOrigin ?? []].flat();
@@ -76,7 +78,8 @@ async function approveSpending(run: RunOptions, flags: RunFlags): Promise<boolea
   return confirm(`This run makes ${describeEstimate(estimate)}. Go ahead?`);
 }
 
-function conclude({ state, error, summary }: RunOverview): ExitCode {
+function conclude({ state, error, summary, notices, header }: RunOverview): ExitCode {
+  notices.filter((notice) => !header.notices.includes(notice)).forEach(tell);
   if (state === "cancelled") {
     tell("Cancelled. Run again to go on from here.");
     return EXIT.interrupted;

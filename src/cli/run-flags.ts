@@ -1,7 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { UserError } from "../core/errors";
+import type { Budget } from "../core/spending/amounts";
 import type { Suite } from "../core/suite/schema";
-import { MODE_NAMES, type ModeName } from "../core/suite/settings";
+import { MODE_NAMES, type ModeName, type Price } from "../core/suite/settings";
+import { budget, commaList, decimal, price, wholeNumber } from "./flag-values";
 
 export interface RunFlags {
   judge?: string;
@@ -10,22 +12,20 @@ export interface RunFlags {
   criteria?: string[];
   samples?: number;
   concurrency?: number;
+  fallback?: string[];
+  requestsPerMinute?: number;
+  tokensPerMinute?: number;
+  retries?: number;
+  timeout?: number;
+  price?: Price;
+  budget?: Budget;
+  dailyBudget?: Budget;
   cache: boolean;
   store?: string;
   json?: boolean;
   yes?: boolean;
   confirmAbove: number;
   allowOrigin?: string[];
-}
-
-function wholeNumber(text: string): number {
-  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
-  return Number(text);
-}
-
-function commaList(text: string, earlier: string[] = []): string[] {
-  const items = text.split(",").map((item) => item.trim());
-  return [...earlier, ...items.filter((item) => item !== "")];
 }
 
 export function addRunFlags(command: Command): Command {
@@ -36,6 +36,18 @@ export function addRunFlags(command: Command): Command {
     .option("--criteria <names>", "what to score, such as correctness,tone", commaList)
     .option("--samples <n>", "how often to judge each row (default: 1)", wholeNumber)
     .option("--concurrency <n>", "the most calls in flight (default: 16)", wholeNumber)
+    .option("--fallback <models>", "models to ask in turn when the judge fails", commaList)
+    .option("--requests-per-minute <n>", "the most calls in a minute", wholeNumber)
+    .option("--tokens-per-minute <n>", "the most tokens in a minute", wholeNumber)
+    .option("--retries <n>", "further tries after a passing fault (default: 4)", wholeNumber)
+    .option("--timeout <seconds>", "how long one call may take (default: 120)", decimal)
+    .option("--price <in,out>", "the judge's US dollars for a million tokens", price)
+    .option("--budget <limits>", "for this run: calls=N,tokens=N,cost=DOLLARS", budget)
+    .addOption(
+      new Option("--daily-budget <limits>", "the same, for all of today's runs")
+        .env("JUDGELENS_DAILY_BUDGET")
+        .argParser(budget),
+    )
     .option("--no-cache", "neither read nor write the reply cache")
     .option("--store <dir>", "where runs and the cache are kept (default: .judgelens)")
     .option("--json", "print one JSON document")
@@ -58,12 +70,29 @@ export function addRunFlags(command: Command): Command {
 
 /** The flags that override the suite, held to the suite's own rules. */
 export async function suiteOverrides(flags: RunFlags): Promise<Suite> {
-  const { judge, baseUrl, mode, criteria, samples, concurrency } = flags;
+  const { judge, baseUrl, fallback, mode, criteria, samples, concurrency, retries } = flags;
+  const { requestsPerMinute, tokensPerMinute, timeout, budget, dailyBudget } = flags;
   const { checkSuite } = await import("../core/suite/check-suite");
-  const { suite, mistakes } = checkSuite({ judge, baseUrl, mode, criteria, samples, concurrency });
+  const { suite, mistakes } = checkSuite({
+    judge,
+    baseUrl,
+    fallback,
+    mode,
+    criteria,
+    samples,
+    concurrency,
+    retries,
+    requestsPerMinute,
+    tokensPerMinute,
+    timeoutSeconds: timeout,
+    budget,
+    dailyBudget,
+  });
   if (suite) return suite;
   const lines = mistakes.map(({ path: [key], message }) => {
-    const flag = String(key).replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    const flag = String(key)
+      .replace("Seconds", "")
+      .replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     return `--${flag} ${message}`;
   });
   throw new UserError(lines.join("\n"));

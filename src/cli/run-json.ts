@@ -15,9 +15,9 @@ export class RunJson {
 
   constructor(private readonly rows: RowPlace[]) {}
 
-  start({ runId, settings, dataset, notices }: RunHeader): void {
+  start({ runId, settings, dataset }: RunHeader): void {
     const { mode, judge, scale } = settings;
-    const head = { format: JSON_FORMAT, runId, mode, judge: judge.model, dataset, scale, notices };
+    const head = { format: JSON_FORMAT, runId, mode, judge: judge.model, dataset, scale };
     process.stdout.write(`${JSON.stringify(head).slice(0, -1)},"rows":[`);
   }
 
@@ -26,9 +26,9 @@ export class RunJson {
     while (this.waiting.has(this.written)) this.writeNext();
   }
 
-  end({ summary, state, error, durationMs }: RunOverview): void {
+  end({ summary, state, error, notices, durationMs }: RunOverview): void {
     while (this.written < this.rows.length) this.writeNext();
-    const tail = { state, error: error ?? null, summary: { ...summary, durationMs } };
+    const tail = { state, error: error ?? null, notices, summary: { ...summary, durationMs } };
     process.stdout.write(`\n],${JSON.stringify(tail).slice(1)}\n`);
   }
 
@@ -53,6 +53,7 @@ function rowJson({ id, line }: RowPlace, outcome: Outcome): JsonObject {
     criteria: verdict?.criteria ?? {},
     feedback: verdict?.feedback ?? null,
     samples: verdict?.samples ?? null,
+    judges: verdict?.judges ?? [],
     metrics: {},
     warnings: verdict?.warnings ?? [],
     notes: "reason" in outcome ? [outcome.reason] : (verdict?.notes ?? []),

@@ -5,6 +5,7 @@ import type { Interval, RowBrief, RunOverview } from "../core/runs/view";
 import {
   describeCalls,
   describeCoverage,
+  describeSpending,
   describeWarning,
   formatCount,
   formatDuration,
@@ -30,8 +31,8 @@ export async function describeRun(view: RunView): Promise<string> {
     [headline(overview), coverage(overview), ...agreement(overview)],
     criteriaBars(overview),
     warnings(overview),
-    await listRows(view, "failed"),
-    await listRows(view, "errors"),
+    await failedRows(view),
+    await errorRows(view),
     [styled("dim", `Run ${runId}`)],
   ];
   return sections
@@ -64,7 +65,7 @@ function coverage({ summary, durationMs }: RunOverview): string {
   if (summary.notApplicable > 0) parts.push(`${formatCount(summary.notApplicable)} not applicable`);
   if (summary.skipped > 0) parts.push(styled("yellow", `${formatCount(summary.skipped)} skipped`));
   if (durationMs !== null) parts.push(formatDuration(durationMs));
-  return [...parts, describeCalls(summary)].join(" · ");
+  return [...parts, describeCalls(summary), ...describeSpending(summary)].join(" · ");
 }
 
 function agreement({ summary: { positionAgreement, labelAccuracy } }: RunOverview): string[] {
@@ -95,21 +96,41 @@ function warnings({ summary }: RunOverview): string[] {
   );
 }
 
-async function listRows(view: RunView, filter: "failed" | "errors"): Promise<string[]> {
-  const rows = await view.list({ sort: "worst", filter, search: "" });
-  if (rows.length === 0) return [];
-  const lines = [styled("bold", filter === "failed" ? "Failed rows" : "Errors")];
-  for (const row of rows.slice(0, ROWS_SHOWN)) lines.push(...(await describeRow(view, row)));
-  const more = rows.length - ROWS_SHOWN;
-  if (more > 0) lines.push(styled("dim", `and ${formatCount(more)} more; --json lists every row`));
-  return lines;
+function listed(title: string, lines: string[], left: number): string[] {
+  if (lines.length === 0) return [];
+  const more =
+    left > 0 ? [styled("dim", `and ${formatCount(left)} more; --json lists every row`)] : [];
+  return [styled("bold", title), ...lines, ...more];
+}
+
+async function failedRows(view: RunView): Promise<string[]> {
+  const rows = await view.list({ sort: "worst", filter: "failed", search: "" });
+  const described = rows.slice(0, ROWS_SHOWN).map((row) => describeRow(view, row));
+  return listed("Failed rows", (await Promise.all(described)).flat(), rows.length - ROWS_SHOWN);
+}
+
+/** One line for each distinct message. */
+async function errorRows(view: RunView): Promise<string[]> {
+  const groups = new Map<string, { line: number; others: number }>();
+  for (const { line, message = "" } of await view.list({
+    sort: "line",
+    filter: "errors",
+    search: "",
+  })) {
+    const group = groups.get(message);
+    if (group) group.others++;
+    else groups.set(message, { line, others: 0 });
+  }
+  const lines = [...groups].slice(0, ROWS_SHOWN).map(([message, { line, others }]) => {
+    const where = others > 0 ? `line ${line} and ${formatCount(others)} more` : `line ${line}`;
+    return `${styled("red", "!")} ${where}  ${plain(message)}`;
+  });
+  return listed("Errors", lines, groups.size - ROWS_SHOWN);
 }
 
 async function describeRow(view: RunView, row: RowBrief): Promise<string[]> {
   const outcome = (await view.detail(row.id))?.records[0].outcome;
-  if (outcome?.status !== "scored") {
-    return [`${styled("red", "!")} line ${row.line}  ${plain(row.message ?? "")}`];
-  }
+  if (outcome?.status !== "scored") return [];
   const { winner, score, criteria } = outcome.verdict;
   const verdict = winner ? WINNER_TITLES[winner] : formatScore(score, view.header.settings.scale);
   const [name, { reason }] = Object.entries(criteria).reduce((lowest, criterion) =>

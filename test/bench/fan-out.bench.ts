@@ -8,7 +8,7 @@ import { Workspace } from "../../src/app/workspace";
 import type { Model } from "../../src/core/models/model";
 import { scores } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
-import type { Benchmark } from "./benchmark";
+import { compare } from "./benchmark";
 
 const ROWS = 5;
 const SAMPLES = 2;
@@ -65,10 +65,11 @@ async function timeRun(concurrency: number): Promise<number> {
   return elapsed;
 }
 
-export default {
-  title: `${ROWS} rows × ${SAMPLES} samples, with a judge that takes ${LATENCY_MS} ms`,
-  target: 9.9,
-  rounds: 7,
-  baseline: { name: "concurrency 1", measure: () => timeRun(1) },
-  subject: { name: `concurrency ${CALLS}`, measure: () => timeRun(CALLS) },
-} satisfies Benchmark;
+export default () =>
+  compare({
+    title: `${ROWS} rows × ${SAMPLES} samples, with a judge that takes ${LATENCY_MS} ms`,
+    target: 9.9,
+    rounds: 7,
+    baseline: { name: "concurrency 1", measure: () => timeRun(1) },
+    subject: { name: `concurrency ${CALLS}`, measure: () => timeRun(CALLS) },
+  });

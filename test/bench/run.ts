@@ -28,38 +28,6 @@ async function load(file: string): Promise<Benchmark> {
   return createRequire(import.meta.url)(outfile).default;
 }
 
-function median(values: number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
-}
-
-function printTimes(name: string, times: number[]): void {
-  const range = `${Math.min(...times).toFixed(1)} to ${Math.max(...times).toFixed(1)}`;
-  console.log(`  ${name.padEnd(16)}${median(times).toFixed(1).padStart(8)} ms  (${range})`);
-}
-
-async function meetsTarget({ title, target, rounds, baseline, subject }: Benchmark) {
-  console.log(`\n${title}: medians of ${rounds} rounds, after one to warm up`);
-  await baseline.measure();
-  await subject.measure();
-
-  // The two take turns, so that a busy spell on the machine falls on both.
-  const baselineTimes = [];
-  const subjectTimes = [];
-  for (let round = 0; round < rounds; round++) {
-    baselineTimes.push(await baseline.measure());
-    subjectTimes.push(await subject.measure());
-  }
-  printTimes(baseline.name, baselineTimes);
-  printTimes(subject.name, subjectTimes);
-
-  const ratio = median(baselineTimes) / median(subjectTimes);
-  const met = ratio >= target;
-  console.log(`  ${ratio.toFixed(3)}× against a target of ${target}×: ${met ? "met" : "MISSED"}`);
-  return met;
-}
-
 const name = process.argv[2] ?? "";
 const files = readdirSync(FOLDER).filter(
   (file) => file.endsWith(".bench.ts") && file.includes(name),
@@ -68,5 +36,6 @@ if (files.length === 0) throw new Error(`No file in test/bench is named *${name}
 
 console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}`);
 for (const file of files) {
-  if (!(await meetsTarget(await load(file)))) process.exitCode = 1;
+  const benchmark = await load(file);
+  if (!(await benchmark())) process.exitCode = 1;
 }

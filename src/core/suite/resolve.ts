@@ -54,8 +54,11 @@ export function resolveSettings(
       requestsPerMinute: suite.requestsPerMinute,
       tokensPerMinute: suite.tokensPerMinute,
       prices: { ...suite.prices, ...user.prices },
-      budget: tighter(user.budget, suite.budget),
-      dailyBudget: tighter(user.dailyBudget, suite.dailyBudget),
+      budget: { ...tighter(user.budget, layers.suite?.budget), ...layers.overrides?.budget },
+      dailyBudget: {
+        ...tighter(user.dailyBudget, layers.suite?.dailyBudget),
+        ...layers.overrides?.dailyBudget,
+      },
     },
   };
 }

@@ -35,6 +35,8 @@ export class Throttle {
   private pauseWithoutHintMs = FIRST_PAUSE_MS;
   private episode = newEpisode();
 
+  constructor(private readonly random: () => number = Math.random) {}
+
   /** After an idle spell, calls start at the full concurrency again. */
   restart(): void {
     this.slots = Infinity;
@@ -99,7 +101,7 @@ export class Throttle {
   }
 
   private pause(now: number, waitMs: number): void {
-    this.pausedUntil = Math.max(this.pausedUntil, now + waitMs + Math.random() * MOST_JITTER_MS);
+    this.pausedUntil = Math.max(this.pausedUntil, now + waitMs + this.random() * MOST_JITTER_MS);
   }
 
   private closeEpisode(now: number): void {
