@@ -1,10 +1,11 @@
 import type { KeyNeed } from "../app/connect";
 import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
+import { findKey } from "./key-sources";
 import { tell } from "./terminal";
 
 /**
- * The key for an origin, from the environment. A suite is a file that anyone may have changed, so
+ * The key for an origin, from the environment or `.env`. Anyone may have changed a suite, so
  * neither its address nor its choice of variable counts until the user approves the origin.
  */
 export function keyFromEnvironment(
@@ -13,10 +14,10 @@ export function keyFromEnvironment(
   approved: string[],
 ): string | undefined {
   const variable = apiKeyEnv ?? need.variable;
-  const key = process.env[variable]?.trim();
+  const key = findKey(variable)?.key;
   if (!key) {
     if (!need.required && apiKeyEnv === undefined) return undefined;
-    throw new UserError(`${model} needs a key. Set ${variable}.`);
+    throw new UserError(`${model} needs a key. Set ${variable}, in the environment or in .env.`);
   }
 
   const usual = variable === need.variable;
