@@ -1,87 +1,29 @@
-import { closeSync, existsSync, fstatSync } from "node:fs";
-import { join } from "node:path";
-import { isObject, tryParse } from "../core/json";
 import type { CachedReply, ReplyCache } from "../core/models/reply-cache";
-import { append, type Extent, linesIn, NEWLINE, openForAppend, readExtent } from "./files";
+import { KeyedLog } from "./keyed-log";
 
-const CACHE_FORMAT = "v1";
-
-interface Shard {
-  path: string;
-  file: number;
-  /** How far the file has been indexed. */
-  indexed: number;
-  extents: Map<string, Extent[]>;
-}
-
-/**
- * Replies in up to 256 append-only files, by the start of their key, so that a small run reads
- * a small part of a large cache. Memory holds where replies are, not their text.
- */
+/** The replies that were paid for. */
 export class FileCache implements ReplyCache {
-  private readonly shards = new Map<string, Shard>();
+  private readonly log: KeyedLog;
 
-  constructor(private readonly store: string) {}
+  constructor(store: string) {
+    this.log = new KeyedLog(store, "cache/v1");
+  }
 
   *get(key: string): Generator<CachedReply> {
-    const known = this.shards.has(key.slice(0, 2)) || existsSync(this.pathOf(key));
-    if (!known) return;
-    const shard = this.shardOf(key);
-    for (let position = 0; ; position++) {
-      if (!shard.extents.get(key)?.[position]) catchUp(shard);
-      const extent = shard.extents.get(key)?.[position];
-      if (!extent) return;
-      const entry = parseEntry(readExtent(shard.file, extent).toString());
-      if (entry) yield entry;
+    for (const entry of this.log.get(key)) {
+      if (Array.isArray(entry.attempts)) yield entry as unknown as CachedReply;
     }
   }
 
   prepare(key: string): void {
-    this.shardOf(key);
+    this.log.prepare(key);
   }
 
   put(key: string, reply: CachedReply): void {
-    const { file, path } = this.shardOf(key);
-    // The first newline ends any line that a killed process left torn.
-    append(file, path, `\n${JSON.stringify({ key, ...reply })}\n`);
+    this.log.put(key, reply);
   }
 
   close(): void {
-    for (const { file } of this.shards.values()) closeSync(file);
-    this.shards.clear();
+    this.log.close();
   }
-
-  private pathOf(key: string): string {
-    return join(this.store, "cache", CACHE_FORMAT, `${key.slice(0, 2)}.jsonl`);
-  }
-
-  private shardOf(key: string): Shard {
-    let shard = this.shards.get(key.slice(0, 2));
-    if (!shard) {
-      const path = this.pathOf(key);
-      shard = { path, file: openForAppend(this.store, path), indexed: 0, extents: new Map() };
-      this.shards.set(key.slice(0, 2), shard);
-    }
-    return shard;
-  }
-}
-
-/** Indexes what was appended since the last look, by this process or any other. */
-function catchUp(shard: Shard): void {
-  const unread = fstatSync(shard.file).size - shard.indexed;
-  if (unread <= 0) return;
-  const bytes = readExtent(shard.file, [shard.indexed, unread]);
-  for (const [text, extent] of linesIn(bytes, shard.indexed)) {
-    const key = parseEntry(text)?.key;
-    if (key !== undefined) shard.extents.set(key, [...(shard.extents.get(key) ?? []), extent]);
-  }
-  shard.indexed += bytes.lastIndexOf(NEWLINE) + 1;
-}
-
-type Entry = CachedReply & { key: string };
-
-function parseEntry(text: string): Entry | undefined {
-  const entry = tryParse(text);
-  const whole = isObject(entry) && typeof entry.key === "string" && Array.isArray(entry.attempts);
-  return whole ? (entry as unknown as Entry) : undefined;
 }

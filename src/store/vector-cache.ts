@@ -1,0 +1,31 @@
+import { KeyedLog } from "./keyed-log";
+
+const BYTES = Float32Array.BYTES_PER_ELEMENT;
+
+/** Embeddings, each as little-endian 32-bit floats in base64. */
+export class VectorCache {
+  private readonly log: KeyedLog;
+
+  constructor(store: string) {
+    this.log = new KeyedLog(store, "cache/embeddings/v1");
+  }
+
+  get(key: string): Float32Array | undefined {
+    for (const { vector } of this.log.get(key)) {
+      const bytes = Buffer.from(typeof vector === "string" ? vector : "", "base64");
+      if (bytes.length === 0 || bytes.length % BYTES !== 0) continue;
+      return new Float32Array(bytes.length / BYTES).map((_, at) => bytes.readFloatLE(at * BYTES));
+    }
+    return undefined;
+  }
+
+  put(key: string, vector: Float32Array): void {
+    const bytes = Buffer.alloc(vector.byteLength);
+    vector.forEach((value, at) => bytes.writeFloatLE(value, at * BYTES));
+    this.log.put(key, { vector: bytes.toString("base64") });
+  }
+
+  close(): void {
+    this.log.close();
+  }
+}
