@@ -1,10 +1,14 @@
 import { UserError } from "../core/errors";
 import type { Model, ModelSpec } from "../core/models/model";
-import { parseModelName, type ProviderName } from "../core/models/model-name";
+import { type ModelName, parseModelName, type ProviderName } from "../core/models/model-name";
 import type { JudgingSettings } from "../core/suite/settings";
-import { checkAddress } from "../providers/address";
+import { readAddress } from "../providers/address";
+import type { ModelOptions } from "../providers/provider";
 import { PROVIDERS } from "../providers/providers";
-import { directTransport } from "../providers/transport";
+import { directTransport, type Transport } from "../providers/transport";
+
+export type { HttpRequest, HttpResponse, Transport } from "../providers/transport";
+export { directTransport };
 
 /** A model's request for a key. Whoever answers must give only a key meant for this origin. */
 export interface KeyNeed {
@@ -19,12 +23,16 @@ export interface KeyNeed {
 
 export interface Connection {
   key: (need: KeyNeed, spec: ModelSpec) => Promise<string | undefined>;
+  /** Default: `directTransport`. */
+  transport?: Transport;
+  /** Makes `vscode:ID`, which only the editor can. */
+  editorModel?: (spec: ModelSpec, id: string) => Promise<Model>;
 }
 
-interface Endpoint {
-  provider: ProviderName;
-  model: string;
+interface Endpoint extends ModelName {
   baseUrl: string;
+  /** Those that came with the address. */
+  params: Record<string, string>;
   need: KeyNeed | undefined;
 }
 
@@ -32,26 +40,28 @@ function endpointOf(spec: ModelSpec): Endpoint {
   const name = parseModelName(spec.model);
   if ("problem" in name) throw new UserError(`The judge ${name.problem}`);
   const { server } = PROVIDERS[name.provider];
-  if (!server) return { ...name, baseUrl: "", need: undefined };
+  if (!server) return { ...name, baseUrl: "", params: {}, need: undefined };
 
   const address = spec.baseUrl ?? server.defaultBaseUrl;
   if (address === undefined) {
     throw new UserError(
-      `${spec.model} needs an address, such as http://localhost:8000/v1. ` +
+      `${spec.model} needs an address, such as ${server.exampleBaseUrl}. ` +
         "Give it as baseUrl in the suite, or as --base-url.",
     );
   }
-  const baseUrl = checkAddress(address);
-  const { origin } = new URL(baseUrl);
-  const official = server.defaultBaseUrl?.startsWith(`${origin}/`) ?? false;
+  const { baseUrl, params } = readAddress(address, server);
+  const { origin, hostname } = new URL(baseUrl);
+  const official = [server.defaultBaseUrl, server.cloudOrigin].some(
+    (own = "") => URL.canParse(own) && new URL(own).origin === origin,
+  );
   const need = {
     provider: name.provider,
     origin,
-    required: server.keyRequired && official,
+    required: (server.keyRequired && official) || (server.keyedHosts?.test(hostname) ?? false),
     official,
     variable: server.keyVariable,
   };
-  return { ...name, baseUrl, need };
+  return { ...name, baseUrl, params, need };
 }
 
 /** Undefined for a model that takes no key. */
@@ -59,9 +69,12 @@ export function keyNeed(spec: ModelSpec): KeyNeed | undefined {
   return endpointOf(spec).need;
 }
 
-/** Makes a model ready to be called. It makes no call. */
-export async function connect(spec: ModelSpec, connection: Connection): Promise<Model> {
-  const { provider, model, baseUrl, need } = endpointOf(spec);
+/** Settles a model's address, key and transport. */
+export async function modelOptionsFor(
+  spec: ModelSpec,
+  connection: Connection,
+): Promise<{ provider: ProviderName; options: ModelOptions }> {
+  const { provider, model, baseUrl, params, need } = endpointOf(spec);
   const key = (need && (await connection.key(need, spec)))?.trim() || undefined;
   if (need?.required && key === undefined) {
     throw new UserError(`${spec.model} needs a key for ${need.origin}, and none was given.`);
@@ -69,15 +82,25 @@ export async function connect(spec: ModelSpec, connection: Connection): Promise<
   if (key !== undefined && /[^\x21-\x7e]/.test(key)) {
     throw new UserError(`The key for ${baseUrl} holds a space or an odd character. Copy it again.`);
   }
-  return PROVIDERS[provider].create({
+  const options = {
     name: spec.model,
     model,
     baseUrl,
     key,
-    params: spec.params ?? {},
+    params: { ...params, ...spec.params },
     maxTokens: spec.maxTokens,
-    transport: directTransport,
-  });
+    transport: connection.transport ?? directTransport,
+  };
+  return { provider, options };
+}
+
+/** Makes a model ready to be called. It makes no call. */
+export async function connect(spec: ModelSpec, connection: Connection): Promise<Model> {
+  const { provider, options } = await modelOptionsFor(spec, connection);
+  if (provider === "vscode" && connection.editorModel) {
+    return connection.editorModel(spec, options.model);
+  }
+  return PROVIDERS[provider].create(options);
 }
 
 /** The judge, then its fallbacks. */

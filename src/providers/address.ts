@@ -1,7 +1,17 @@
 import { UserError } from "../core/errors";
+import type { Server } from "./provider";
 
-/** A server's address, checked, and without a slash at the end. */
-export function checkAddress(address: string): string {
+interface Address {
+  /** Without a slash at the end. */
+  baseUrl: string;
+  /** What the query held. */
+  params: Record<string, string>;
+}
+
+const PRIVATE_IPV4 = /^(127\.\d+|10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+$/;
+const PRIVATE_NAME = /^([^.[]+|.+\.(local|localhost|internal|lan)|\[(::1|f[cd]\w\w:.*)\])$/;
+
+export function readAddress(address: string, server: Server): Address {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new UserError(
@@ -9,10 +19,23 @@ export function checkAddress(address: string): string {
     );
   }
   // Addresses are written to journals, so they must have no room for a secret.
-  if (url.username !== "" || url.password !== "" || url.search !== "") {
+  const params = Object.fromEntries(url.searchParams);
+  const strayQuery = Object.keys(params).some((name) => name !== server.addressParam);
+  if (url.username !== "" || url.password !== "" || strayQuery) {
     throw new UserError(
       `The address of ${url.origin} holds a login or a query. Remove it, and give any key as a key.`,
     );
   }
-  return url.origin + url.pathname.replace(/(\/chat\/completions)?\/*$/, "");
+  const baseUrl = url.origin + url.pathname.replace(/(\/chat\/completions)?\/*$/, "");
+  return { baseUrl: server.normalize?.(baseUrl) ?? baseUrl, params };
+}
+
+export function hasPath(baseUrl: string): boolean {
+  return new URL(baseUrl).pathname !== "/";
+}
+
+/** Whether an address is on this machine or a private network. */
+export function isLocal(baseUrl: string): boolean {
+  const { hostname } = new URL(baseUrl);
+  return PRIVATE_IPV4.test(hostname) || PRIVATE_NAME.test(hostname);
 }

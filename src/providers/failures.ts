@@ -1,78 +1,126 @@
-import { asText, isObject } from "../core/json";
 import { CallError, type Remedy } from "../core/models/call-error";
 import { excerpt } from "../core/text";
+import type { Fault } from "./fault";
 import type { ModelOptions } from "./provider";
-import type { HttpResponse } from "./transport";
+import { waitHint } from "./wait-hint";
 
-const SPENT_CREDIT = /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_exceeded/;
-const TOO_LONG =
-  /context.(length|size|window)|maximum context|(prompt|input|request) (is )?too (long|large)/i;
-const MODERATION = /moderation|flagged|content.(policy|filter)/i;
-
-interface ServerError {
-  /** Its code and type, joined. */
-  codes: string;
-  message: string;
-}
-
-/** Tolerates any body. */
-function readError(body: unknown, text: string): ServerError {
-  const error = isObject(body) ? (body.error ?? body) : text;
-  if (!isObject(error)) return { codes: "", message: asText(error) };
-  const codes = [error.code, error.type].map((code) => asText(code ?? "")).join(" ");
-  return { codes, message: asText(error.message ?? error.detail ?? "") };
-}
-
-export function classifyFailure(
-  { status, headers, text }: HttpResponse,
-  body: unknown,
-  { name, baseUrl }: ModelOptions,
-): CallError {
-  const { codes, message } = readError(body, text);
-  const said = excerpt(message, 300).replace(/\.$/, "");
-  function failure(code: string, remedy: Remedy, what: string, cure: string): CallError {
-    const quoted = said === "" ? `HTTP ${status}` : `HTTP ${status}: ${said}`;
-    return new CallError(code, remedy, `${what} (${quoted}). ${cure}`, {
-      waitMs: waitHint(headers),
-    });
+/** A failure that the server described, so that a provider can look closer. */
+export class ServerFailure extends CallError {
+  constructor(
+    readonly fault: Fault,
+    { code, remedy, what, cure }: Diagnosis,
+  ) {
+    const said = excerpt(fault.message, 300).replace(/\.$/, "");
+    const quoted = `HTTP ${fault.httpStatus}${said && `: ${said}`}`;
+    super(code, remedy, `${what} (${quoted}). ${cure}`, { waitMs: waitHint(fault) });
   }
+}
+
+interface Diagnosis {
+  code: string;
+  remedy: Remedy;
+  what: string;
+  cure: string;
+}
+
+// Gemini words a passing limit like a bill, so under status 429 only codes tell of spent credit.
+const SPENT_CODE =
+  /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)|billing_(error|hard_limit|not_active)|blocked_api_access/;
+const SPENT_MESSAGE = /credit balance is too low|specified (workspace )?API usage limits/i;
+const DAILY = /per[ _-]?day|daily/i;
+const BAD_KEY = /API_KEY_INVALID|invalid_api_key|authentication_error|API key (not valid|expired)/;
+const NO_MODEL =
+  /model_(not_found|decommissioned)|DeploymentNotFound|not a valid model|invalid model (name|id)|does not support (chat|generate)|unexpected endpoint/i;
+const TOO_LONG =
+  /context.(length|size|window)|maximum context|(prompt|input|request) (is )?too (long|large)|input token count.*exceeds/i;
+const MODERATION = /moderation|flagged|content.(management.)?(policy|filter)|safety/i;
+const BLOCKED_CODE = /content_filter|content_policy|invalid_prompt/;
+const RESUME = "then run again: finished rows are kept.";
+
+export function classifyFailure(fault: Fault, options: ModelOptions): ServerFailure {
+  const found = ofRun(fault, options) ?? ofRow(fault) ?? passing(fault, options);
+  return new ServerFailure(fault, { ...found, remedy: remedyAsked(fault, found) });
+}
+
+/** Faults that every row would meet. */
+function ofRun(fault: Fault, { name, model, baseUrl, key }: ModelOptions): Diagnosis | undefined {
+  const { status, codes, message } = fault;
+  const said = `${codes} ${message}`;
+  const stop = diagnoser("stop-run");
 
   if (status >= 300 && status < 400) {
-    return failure("redirect", "stop-run", `${baseUrl} redirects`, "Use the final address.");
+    return stop("redirect", `${baseUrl} redirects calls to ${name}`, "Use the final address.");
   }
-  if (status === 403 && MODERATION.test(message)) {
-    return failure("refused", "fail-row", "The judge refused this row", "Try another judge.");
+  if (status === 402 || SPENT_CODE.test(codes) || (status === 400 && SPENT_MESSAGE.test(message))) {
+    const cure = `Add credit or raise the spending limit, ${RESUME}`;
+    return stop("quota", `The credit for ${name} is spent`, cure);
   }
-  if (status === 401 || status === 403) {
-    return failure("auth", "stop-run", `${baseUrl} refused access`, "Check the key.");
+  if (status === 429 && DAILY.test(said) && !TOO_LONG.test(said)) {
+    const cure = `Wait for it to refill or raise it, ${RESUME}`;
+    return stop("quota", `The daily quota for ${name} is spent`, cure);
   }
-  if (status === 402 || SPENT_CREDIT.test(codes)) {
-    const cure = "Add credit, then run again: finished rows are kept.";
-    return failure("quota", "stop-run", `The credit for ${name} is spent`, cure);
+  if (status === 404 || (status < 500 && NO_MODEL.test(said))) {
+    const cure = name.startsWith("ollama:")
+      ? `Check the model's name, or fetch it with "ollama pull ${model}".`
+      : "Check the model's name, and the address, which usually ends in /v1.";
+    return stop("model-not-found", `${baseUrl} does not serve ${name}`, cure);
   }
-  if (status === 404) {
-    const cure = "Check the model's name, and that the address ends in /v1.";
-    return failure("model-not-found", "stop-run", `${baseUrl} does not serve ${name}`, cure);
+  if (status === 401 || (status === 403 && !MODERATION.test(said)) || BAD_KEY.test(said)) {
+    const cure = key
+      ? "Check the key, and that it may use this model."
+      : "No key was sent: give one.";
+    return stop("auth", `${baseUrl} refused access to ${name}`, cure);
   }
-  if (status === 413 || TOO_LONG.test(`${codes} ${message}`)) {
-    const cure = "Shorten it, or use a judge with a larger context.";
-    return failure("too-long", "fail-row", "The row is too long for the judge", cure);
+  if (status === 407) {
+    return stop("proxy", `The proxy refused calls to ${name}`, "Check the proxy's login.");
   }
-  if (status === 429) {
-    const cure = "Try again, or lower concurrency.";
-    return failure("rate-limit", "retry", "The judge is limiting the rate of calls", cure);
+  if (codes.includes("FAILED_PRECONDITION")) {
+    return stop("auth", `This account cannot use ${name}`, "Check its region and billing.");
   }
-  if (status >= 400 && status < 500 && status !== 408 && status !== 409) {
-    const cure = "Check the judge's settings.";
-    return failure("rejected", "fail-row", "The judge rejected the request", cure);
+  if (/requires more (system )?memory/.test(message)) {
+    return stop("memory", `${name} does not fit in memory`, "Use a smaller model or context.");
   }
-  return failure("server", "retry", "The judge's server failed", "Try again.");
+  return undefined;
 }
 
-function waitHint(headers: HttpResponse["headers"]): number | undefined {
-  const milliseconds = Number(headers["retry-after-ms"]);
-  if (milliseconds >= 0) return milliseconds;
-  const hint = String(headers["retry-after"]);
-  const wait = /^[\d.]+$/.test(hint) ? Number(hint) * 1000 : Date.parse(hint) - Date.now();
-  return wait >= 0 ? wait : undefined;
+/** Faults of this row's request. */
+function ofRow({ status, codes, message }: Fault): Diagnosis | undefined {
+  const fail = diagnoser("fail-row");
+  if (status === 403 || BLOCKED_CODE.test(codes)) {
+    return fail("refused", "The judge refused this row", "Try another judge.");
+  }
+  if (status === 413 || TOO_LONG.test(`${codes} ${message}`)) {
+    const overAllowance = status === 429 || codes.includes("rate_limit");
+    const cure = overAllowance
+      ? "It exceeds a whole minute's tokens: shorten it, lower maxTokens, or raise the account's limit."
+      : "Shorten it, or use a judge with a larger context.";
+    return fail("too-long", "The row is too long for the judge", cure);
+  }
+  if (status >= 400 && status < 500 && ![408, 409, 429, 498].includes(status)) {
+    return fail("rejected", "The judge rejected the request", "Check the judge's settings.");
+  }
+  return undefined;
+}
+
+function passing({ status, codes }: Fault, { name }: ModelOptions): Diagnosis {
+  const retry = diagnoser("retry");
+  if (status === 429 || /rate_limit|slow_down/.test(codes)) {
+    const cure = "Try again, or lower concurrency.";
+    return retry("rate-limit", `${name} is limiting the rate of calls`, cure);
+  }
+  if ([498, 503, 529].includes(status) || codes.includes("overloaded")) {
+    return retry("overloaded", `${name} is overloaded`, "Try again later.");
+  }
+  return retry("server", `The server of ${name} failed`, "Try again.");
+}
+
+function diagnoser(remedy: Remedy): (code: string, what: string, cure: string) => Diagnosis {
+  return (code, what, cure) => ({ code, remedy, what, cure });
+}
+
+/** A server may say whether a retry can help. */
+function remedyAsked({ headers }: Fault, { remedy }: Diagnosis): Remedy {
+  const shouldRetry = headers["x-should-retry"];
+  if (shouldRetry === "true") return "retry";
+  return shouldRetry === "false" && remedy === "retry" ? "fail-row" : remedy;
 }

@@ -1,9 +1,11 @@
+import type * as z from "zod";
 import { codeOf, messageOf } from "../core/errors";
 import { isObject, type JsonObject, tryParse } from "../core/json";
 import { CallError } from "../core/models/call-error";
 import { classifyFailure } from "./failures";
+import { errorIn, readFault } from "./fault";
 import type { ModelOptions } from "./provider";
-import type { HttpResponse } from "./transport";
+import type { HttpRequest, HttpResponse } from "./transport";
 
 const NO_SERVER = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 const BAD_CERTIFICATE = /CERT|SSL|SELF_SIGNED|UNABLE_TO_VERIFY/;
@@ -18,40 +20,68 @@ interface JsonCall {
   signal: AbortSignal;
 }
 
-/** Gives the body of a good response, and throws a `CallError` for anything else. */
-export async function postJson(options: ModelOptions, call: JsonCall): Promise<JsonObject> {
-  const { key, baseUrl } = options;
-  let response: HttpResponse;
-  try {
-    response = await options.transport({
-      method: "POST",
-      url: baseUrl + call.path,
-      headers: { "content-type": "application/json", ...call.headers },
-      body: JSON.stringify(call.body),
-      signal: call.signal,
-    });
-  } catch (error) {
-    throw connectionFailure(error, baseUrl);
-  }
-
-  // Servers echo a key that they refuse, and their messages end up in journals.
-  const secret = key !== undefined && LOOKS_SECRET.test(key);
-  const text = secret ? response.text.replaceAll(key, "[key]") : response.text;
-  const body = tryParse(text);
-  if (response.status === 200 && isObject(body) && !body.error) return body;
-  throw classifyFailure({ ...response, text }, body, options);
+export function bearer(key: string | undefined): Record<string, string> {
+  return key ? { authorization: `Bearer ${key}` } : {};
 }
 
-function connectionFailure(error: unknown, baseUrl: string): CallError {
+export function postJson(options: ModelOptions, call: JsonCall): Promise<JsonObject> {
+  return requestJson(options, {
+    method: "POST",
+    url: options.baseUrl + call.path,
+    headers: { "content-type": "application/json", ...call.headers },
+    body: JSON.stringify(call.body),
+    signal: call.signal,
+  });
+}
+
+/** Gives the body of a good response, and throws a `CallError` for anything else. */
+export async function requestJson(
+  options: ModelOptions,
+  request: HttpRequest,
+): Promise<JsonObject> {
+  let response: HttpResponse;
+  try {
+    response = await options.transport(request);
+  } catch (error) {
+    throw error instanceof CallError ? error : connectionFailure(error, options);
+  }
+
+  const text = redact(response.text, options.key);
+  const body = tryParse(text);
+  if (response.status === 200 && isObject(body) && errorIn(body) === undefined) return body;
+  throw classifyFailure(readFault({ ...response, text }, body), options);
+}
+
+/** Reads a good response's body, which a wrong address or a failing gateway may have replaced. */
+export function readBody<Body>(schema: z.ZodType<Body>, body: JsonObject): Body {
+  const result = schema.safeParse(body);
+  if (result.success) return result.data;
+  const message = "The server's answer is not a model's reply. Check the address and the provider.";
+  throw new CallError("server", "retry", message);
+}
+
+/** Servers echo a key that they refuse, and their messages end up in journals. */
+function redact(text: string, key: string | undefined): string {
+  if (key === undefined || !LOOKS_SECRET.test(key)) return text;
+  // JSON can escape any character, so it is first brought to one spelling.
+  const json = /\\[u/]/.test(text) ? tryParse(text) : undefined;
+  const plain = json === undefined ? text : JSON.stringify(json);
+  return [key, JSON.stringify(key).slice(1, -1), encodeURIComponent(key)].reduce(
+    (redacted, spelling) => redacted.replaceAll(spelling, "[key]"),
+    plain,
+  );
+}
+
+function connectionFailure(error: unknown, { name, baseUrl, key }: ModelOptions): CallError {
   const code = codeOf(error) ?? "";
   if (NO_SERVER.test(code)) {
-    const message = `Cannot reach ${baseUrl} (${code}). Check the address, and that the server is running.`;
+    const message = `Cannot reach ${baseUrl} for ${name} (${code}). Check the address, and that the server is running.`;
     return new CallError("unreachable", "retry", message, { stopsRunIfLasting: true });
   }
   if (BAD_CERTIFICATE.test(code)) {
-    const message = `Cannot make a secure connection to ${baseUrl} (${code}). Check the address, or trust its certificate with NODE_EXTRA_CA_CERTS.`;
+    const message = `Cannot make a secure connection to ${baseUrl} for ${name} (${code}). Check the address, or trust its certificate with NODE_EXTRA_CA_CERTS.`;
     return new CallError("certificate", "stop-run", message);
   }
-  const message = `The connection to ${baseUrl} broke: ${messageOf(error)}. Try again.`;
+  const message = `The connection to ${baseUrl} broke: ${redact(messageOf(error), key)}. Try again.`;
   return new CallError("connection", "retry", message);
 }

@@ -3,6 +3,7 @@ import type { Provider } from "./provider";
 
 /** For trying JudgeLens without a key. Its replies take the same path as a model's. */
 export const offline: Provider = {
+  title: "Offline heuristic",
   create: ({ name }) => ({
     name,
     endpoint: name,

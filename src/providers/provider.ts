@@ -1,3 +1,4 @@
+import type { JsonObject } from "../core/json";
 import type { Model } from "../core/models/model";
 import type { Transport } from "./transport";
 
@@ -14,12 +15,42 @@ export interface ModelOptions {
   transport: Transport;
 }
 
+/** How a server tells which models it has, which costs no tokens. */
+export interface Catalog {
+  url(options: ModelOptions): string;
+  /** Undefined if the body is not such a list. */
+  read(body: JsonObject): string[] | undefined;
+  /** Where to ask about a model that the list leaves out, as it may be an alias. */
+  aliasUrl?(options: ModelOptions): string;
+  /** The name under which the list shows a model. */
+  listedAs?(model: string): string;
+  /** The names that calls use are the user's own, and are in no list. */
+  hidesNames?: boolean;
+}
+
+export interface Server {
+  defaultBaseUrl?: string;
+  /** For a provider without a default. */
+  exampleBaseUrl?: string;
+  keyVariable: string;
+  /** Whether the provider's own service needs a key. */
+  keyRequired: boolean;
+  /** Hosts that need a key, besides the default one. */
+  keyedHosts?: RegExp;
+  /** An origin of the provider's own, besides the default one. */
+  cloudOrigin?: string;
+  /** A query parameter that an address may carry. It is moved to the model's params. */
+  addressParam?: string;
+  /** Brings the ways of writing an address to one. */
+  normalize?(baseUrl: string): string;
+  headers(key: string | undefined): Record<string, string>;
+  catalog: Catalog;
+}
+
 export interface Provider {
+  title: string;
+  exampleModel?: string;
   /** Absent for a provider that reaches no server. */
-  server?: {
-    defaultBaseUrl?: string;
-    keyVariable: string;
-    keyRequired: boolean;
-  };
+  server?: Server;
   create(options: ModelOptions): Model;
 }

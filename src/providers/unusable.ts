@@ -8,8 +8,8 @@ function unusable(code: string, message: string, { text, usage }: ModelReply): C
   return new CallError(code, "fail-row", message, { reply: text, usage });
 }
 
-export function cutOff(reply: ModelReply): CallError {
-  return unusable("cut-off", "The judge's reply was cut off. Raise maxTokens in the suite.", reply);
+export function cutOff(reply: ModelReply, cure = "Raise maxTokens in the suite."): CallError {
+  return unusable("cut-off", `The judge's reply was cut off. ${cure}`, reply);
 }
 
 export function refused(reply: ModelReply, why: string): CallError {
@@ -17,7 +17,13 @@ export function refused(reply: ModelReply, why: string): CallError {
   return unusable("refused", message, reply);
 }
 
-export function empty(reply: ModelReply): CallError {
+export function unfinished(reply: ModelReply, why: string): CallError {
+  const message = `The judge did not finish its reply (${excerpt(why, 200)}). Try again.`;
+  return unusable("unfinished", message, reply);
+}
+
+export function unlessEmpty(reply: ModelReply): ModelReply {
+  if (reply.text.trim() !== "") return reply;
   const message = "The judge's reply was empty. Try again, or check that the row fits its context.";
-  return unusable("empty-reply", message, reply);
+  throw unusable("empty-reply", message, reply);
 }

@@ -1,6 +1,16 @@
 import { OFFLINE } from "./model";
 
-const PROVIDER_NAMES = ["openai", "openai-compatible", OFFLINE] as const;
+export const PROVIDER_NAMES = [
+  "openai",
+  "openai-compatible",
+  "azure",
+  "anthropic",
+  "gemini",
+  "groq",
+  "ollama",
+  "vscode",
+  OFFLINE,
+] as const;
 export type ProviderName = (typeof PROVIDER_NAMES)[number];
 
 export interface ModelName {

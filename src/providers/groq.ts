@@ -1,0 +1,39 @@
+import { asText } from "../core/json";
+import type { ModelReply } from "../core/models/model";
+import { hasPath } from "./address";
+import { chatCompletions, modelsCatalog } from "./chat-completions";
+import { ServerFailure } from "./failures";
+import { bearer } from "./http";
+import { httpModel } from "./http-model";
+import type { Provider } from "./provider";
+import { cutOff } from "./unusable";
+
+export const groq: Provider = {
+  title: "Groq",
+  exampleModel: "openai/gpt-oss-120b",
+  server: {
+    defaultBaseUrl: "https://api.groq.com/openai/v1",
+    keyVariable: "GROQ_API_KEY",
+    keyRequired: true,
+    normalize: (baseUrl) =>
+      hasPath(baseUrl) ? baseUrl.replace(/\/openai$/, "/openai/v1") : `${baseUrl}/openai/v1`,
+    headers: bearer,
+    catalog: modelsCatalog,
+  },
+  create(options) {
+    const chat = chatCompletions(options);
+    return httpModel(options, {
+      ...chat,
+      call: (...request) => chat.call(...request).catch(failedGeneration),
+    });
+  },
+};
+
+/** Groq answers 400 when its model writes bad JSON. That is a reply, and can be repaired. */
+function failedGeneration(error: unknown): ModelReply {
+  const fault = error instanceof ServerFailure ? error.fault : undefined;
+  if (!fault?.codes.includes("json_validate_failed")) throw error;
+  const reply = { text: asText(fault.error.failed_generation ?? "") };
+  if (reply.text.startsWith("max completion tokens reached")) throw cutOff(reply);
+  return reply;
+}

@@ -1,0 +1,65 @@
+import { isObject, type JsonObject } from "../core/json";
+import { CallError } from "../core/models/call-error";
+import type { Message, Model, ModelReply } from "../core/models/model";
+import { Adapter, type Tunables } from "./adapter";
+import { ServerFailure } from "./failures";
+import type { ModelOptions } from "./provider";
+
+/** How one API is spoken. */
+export interface Dialect extends Tunables {
+  /** The params to send, if they are not the user's as written. */
+  params?: JsonObject;
+  /** For an API that insists on a limit. */
+  defaultMaxTokens?: number;
+  /** `fields` holds the schema mode, the limit and the params, as the server accepts them. */
+  call(messages: Message[], fields: JsonObject, signal: AbortSignal): Promise<ModelReply>;
+}
+
+export function httpModel(options: ModelOptions, dialect: Dialect): Model {
+  const { name, model, baseUrl, params } = options;
+  const sentParams = dialect.params ?? params;
+  const limitInParams = dialect.limitNames.some((limit) => typeof sentParams[limit] === "number");
+  const maxTokens = options.maxTokens ?? (limitInParams ? undefined : dialect.defaultMaxTokens);
+  const adapter = new Adapter(`${baseUrl} ${name}`, dialect, sentParams, maxTokens);
+  return {
+    name,
+    endpoint: `${baseUrl} ${model}`,
+    // Not maxTokens: raising it for a few cut-off rows must not buy all the others again.
+    identity: { name, baseUrl, params },
+    // Even a server on this machine may be a proxy in front of a paid service.
+    paid: true,
+    get adaptations() {
+      return adapter.changes;
+    },
+    async complete({ messages, schema }, { signal }) {
+      const tuning = adapter.tune(schema);
+      try {
+        return await dialect.call(messages, tuning.fields, signal);
+      } catch (error) {
+        if (!(error instanceof ServerFailure) || !adapter.learn(error, tuning)) throw error;
+        throw new CallError("rejected", "resend", error.message);
+      }
+    },
+  };
+}
+
+/** Lifts the settings that params hold under `group`, so that they can be written either way. */
+export function ungroup(params: JsonObject, group: string): JsonObject {
+  const { [group]: settings, ...rest } = params;
+  return isObject(settings) ? { ...rest, ...settings } : rest;
+}
+
+/** Puts every field under `group`, but for those that the API wants at the top. */
+export function regroup(fields: JsonObject, group: string, atTop: string[]): JsonObject {
+  const entries = Object.entries(fields);
+  return {
+    ...Object.fromEntries(entries.filter(([name]) => atTop.includes(name))),
+    [group]: Object.fromEntries(entries.filter(([name]) => !atTop.includes(name))),
+  };
+}
+
+/** For APIs that take the system prompt apart from the turns. */
+export function splitSystem(messages: Message[]): { system: string; turns: Message[] } {
+  const system = messages.filter(({ role }) => role === "system").map(({ content }) => content);
+  return { system: system.join("\n\n"), turns: messages.filter(({ role }) => role !== "system") };
+}
