@@ -1,5 +1,8 @@
 /** Stay this far below the rate that the server was seen to allow. */
 const HEADROOM = 0.95;
+/** A pace that is refused this soon is well over the limit, and is cut harder. */
+const SOON_MS = 3000;
+const HARD_CUT = 0.8;
 const SHORTEST_WINDOW_MS = 1000;
 /** A lone refusal may be chance. Another within this time is a limit. */
 const SECOND_STRIKE_MS = 10_000;
@@ -14,6 +17,7 @@ export interface Episode {
   refused: number;
   /** From the first response to the first refusal. */
   sendingMs: number;
+  /** The longest wait that a refusal asked for. */
   pauseMs: number;
 }
 
@@ -41,8 +45,9 @@ export class Pace {
     if (seen > this.peak.rate || now - this.peak.at > PEAK_MEMORY_MS) {
       this.peak = { rate: seen, at: now };
     }
+    const cut = sendingMs < SOON_MS ? HARD_CUT : HEADROOM;
     // Refusals that have nothing to do with pace must not slow the run to a crawl.
-    const rate = Math.max(Math.min(HEADROOM * seen, HEADROOM * current), this.peak.rate / 2);
+    const rate = Math.max(Math.min(HEADROOM * seen, cut * current), this.peak.rate / 2);
     // The longer the penalty for going too fast, the later that is tried again.
     this.learnt = { rate, at: now, doublingMs: Math.max(SHORTEST_DOUBLING_MS, 4 * pauseMs) };
   }

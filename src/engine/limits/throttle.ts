@@ -101,14 +101,14 @@ export class Throttle {
   }
 
   private pause(now: number, waitMs: number): void {
+    this.episode.pauseMs = Math.max(this.episode.pauseMs, waitMs);
     this.pausedUntil = Math.max(this.pausedUntil, now + waitMs + this.random() * MOST_JITTER_MS);
   }
 
   private closeEpisode(now: number): void {
-    const { started, refused, refusedAt, firstResponseAt = now } = this.episode;
+    const { started, refused, refusedAt, pauseMs, firstResponseAt = now } = this.episode;
     if (refusedAt === undefined) return;
     const sendingMs = refusedAt - firstResponseAt;
-    const pauseMs = Math.max(0, this.pausedUntil - refusedAt);
     const accepted = Math.max(0, started - refused);
     this.pace.learn({ accepted, refused, sendingMs, pauseMs }, refusedAt + pauseMs);
     this.episode = newEpisode();
@@ -118,10 +118,11 @@ export class Throttle {
 interface OpenEpisode {
   started: number;
   refused: number;
+  pauseMs: number;
   firstResponseAt?: number;
   refusedAt?: number;
 }
 
 function newEpisode(): OpenEpisode {
-  return { started: 0, refused: 0 };
+  return { started: 0, refused: 0, pauseMs: 0 };
 }
