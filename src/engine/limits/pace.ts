@@ -7,7 +7,8 @@ const SHORTEST_WINDOW_MS = 1000;
 /** A lone refusal may be chance. Another within this time is a limit. */
 const SECOND_STRIKE_MS = 10_000;
 const PEAK_MEMORY_MS = 60_000;
-const SHORTEST_DOUBLING_MS = 16_000;
+const SHORTEST_HOLD_MS = 15_000;
+const DOUBLINGS_PER_HOLD = 5;
 /** A pace that has grown this many times over without a refusal no longer describes a limit. */
 const OUTGROWN = 32;
 
@@ -23,15 +24,15 @@ export interface Episode {
 
 /** Learns from refusals how many calls a second a server allows. Times are in milliseconds. */
 export class Pace {
-  private learnt: { rate: number; at: number; doublingMs: number } | undefined;
+  private learnt: { rate: number; at: number; holdMs: number } | undefined;
   private peak = { rate: 0, at: -Infinity };
   private lastEpisodeAt = -Infinity;
 
-  /** It holds near the learnt rate, then climbs ever faster in case the limit has been lifted. */
+  /** It holds at the learnt rate for a while, then climbs in case the limit has been lifted. */
   callsPerSecond(now: number): number {
     if (!this.learnt) return Infinity;
-    const { rate, at, doublingMs } = this.learnt;
-    const growth = 2 ** (((now - at) / doublingMs) ** 4);
+    const { rate, at, holdMs } = this.learnt;
+    const growth = 2 ** (DOUBLINGS_PER_HOLD * Math.max(0, (now - at) / holdMs - 1));
     return growth > OUTGROWN ? Infinity : rate * growth;
   }
 
@@ -45,10 +46,16 @@ export class Pace {
     if (seen > this.peak.rate || now - this.peak.at > PEAK_MEMORY_MS) {
       this.peak = { rate: seen, at: now };
     }
-    const cut = sendingMs < SOON_MS ? HARD_CUT : HEADROOM;
     // Refusals that have nothing to do with pace must not slow the run to a crawl.
-    const rate = Math.max(Math.min(HEADROOM * seen, cut * current), this.peak.rate / 2);
+    const rate = Math.max(this.safeRate(seen, current, sendingMs), this.peak.rate / 2);
     // The longer the penalty for going too fast, the later that is tried again.
-    this.learnt = { rate, at: now, doublingMs: Math.max(SHORTEST_DOUBLING_MS, 4 * pauseMs) };
+    this.learnt = { rate, at: now, holdMs: Math.max(SHORTEST_HOLD_MS, 4 * pauseMs) };
+  }
+
+  private safeRate(seen: number, refusedAt: number, sendingMs: number): number {
+    const held = this.learnt?.rate ?? Infinity;
+    // Only the climb was refused, so the rate before it is known to be good.
+    if (held < refusedAt && refusedAt < Infinity) return Math.max(held, HARD_CUT * refusedAt);
+    return Math.min(HEADROOM * seen, (sendingMs < SOON_MS ? HARD_CUT : HEADROOM) * refusedAt);
   }
 }
