@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, UserError } from "../core/errors";
 import { EXIT } from "./exit-codes";
+import type { HealthFlags } from "./health-command";
 import { addRunFlags, type RunFlags } from "./run-flags";
 import { tell } from "./terminal";
 
@@ -11,7 +12,7 @@ const program = new Command("judgelens")
   .showHelpAfterError("Add --help to see the options.")
   .exitOverride();
 
-addRunFlags(program.command("run"))
+const run = addRunFlags(program.command("run"))
   .description("judge a dataset, and print its scores")
   .argument("<file>", "a dataset, or a NAME.judge.yaml suite")
   .action(async (file: string, flags: RunFlags) => {
@@ -30,6 +31,28 @@ program
     const { showDataset } = await import("./datasets-command");
     process.exitCode = await showDataset(file, flags);
   });
+
+program
+  .command("providers")
+  .description("list the providers, which keys are set, and a running Ollama's models")
+  .option("--json", "print one JSON document")
+  .action(async (flags: { json?: boolean }) => {
+    const { showProviders } = await import("./providers-command");
+    await showProviders(flags);
+  });
+
+const health = program
+  .command("health")
+  .description("check the judge and its fallbacks, without spending tokens")
+  .argument("[file]", "a dataset, or a NAME.judge.yaml suite")
+  .action(async (file: string | undefined, flags: HealthFlags) => {
+    const { checkHealth } = await import("./health-command");
+    process.exitCode = await checkHealth(file, flags);
+  });
+for (const option of run.options) {
+  if (["judge", "base-url", "allow-origin", "json"].includes(option.name()))
+    health.addOption(option);
+}
 
 // Whoever read the output has gone, as after `| head`. Every reply so far is already on disk.
 process.stdout.on("error", (error) => {

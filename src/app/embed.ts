@@ -1,0 +1,143 @@
+import { messageOf } from "../core/errors";
+import { digest } from "../core/hash";
+import { canonicalJson } from "../core/json";
+import { CallError } from "../core/models/call-error";
+import type { Endpoint, Model, ModelSpec } from "../core/models/model";
+import type { RowError } from "../core/runs/verdict";
+import { estimateUsage, priceOf } from "../core/spending/cost";
+import { Channel, type RunContext } from "../engine/channel";
+import { FailureStreak } from "../engine/failure-streak";
+import { inBatches } from "../providers/embeddings/batches";
+import type { EmbeddingModel } from "../providers/embeddings/embedding-model";
+import { embeddingsOf } from "../providers/embeddings/providers";
+import { VectorCache } from "../store/vector-cache";
+import { type Connection, modelOptionsFor } from "./connect";
+import { requirePrices } from "./run-context";
+import type { Workspace } from "./workspace";
+
+/** The code `halted` means that the run stopped first, which is no fault of the text. */
+export type Embedded = { vector: Float32Array } | { error: RowError };
+
+type Results = Map<string, Embedded>;
+
+/** Failures of a whole batch that one text in it may have caused. */
+const FAULTS_OF_A_TEXT = new Set(["too-long", "refused", "rejected"]);
+
+const EMPTY = { error: { code: "empty-text", message: "An empty text has no embedding." } };
+const HALTED = { error: { code: "halted", message: "The run ended before this was embedded." } };
+
+/** Makes an embedding model ready to be called. It makes no call. */
+export async function connectEmbeddings(
+  spec: ModelSpec,
+  connection: Connection,
+): Promise<EmbeddingModel> {
+  const create = embeddingsOf(spec.model);
+  return create((await modelOptionsFor(spec, connection)).options);
+}
+
+/** One embedding model, as one run uses it. Close it when every `embed` has settled. */
+export class Embedder {
+  private readonly channel: Channel;
+  private readonly cache: VectorCache | undefined;
+  private readonly identity: string;
+  private readonly streak = new FailureStreak(false);
+  /** The batch that each text on its way is in. */
+  private readonly pending = new Map<string, Promise<Results>>();
+
+  /** Without a workspace, the cache is neither read nor written. */
+  constructor(
+    private readonly model: EmbeddingModel,
+    private readonly context: RunContext,
+    workspace?: Workspace,
+  ) {
+    const priced = model as Endpoint as Model;
+    requirePrices(context.calls, [priced]);
+    const price = priceOf(priced, context.calls);
+    this.channel = new Channel(model, { paid: model.paid, price }, context);
+    this.cache = workspace && new VectorCache(workspace.store);
+    this.identity = canonicalJson(model.identity);
+  }
+
+  /** Gives one result for each text, in their order. A fault that would hit all stops the run. */
+  async embed(texts: readonly string[]): Promise<Embedded[]> {
+    const known: Results = new Map();
+    const wanted: string[] = [];
+    for (const text of new Set(texts)) {
+      const result = text.trim() === "" ? EMPTY : this.fromCache(text);
+      if (result) known.set(text, result);
+      else if (!this.pending.has(text)) wanted.push(text);
+    }
+    for (const batch of inBatches(wanted, this.model.batchLimit)) {
+      const call = this.call(batch).finally(() => {
+        for (const text of batch) this.pending.delete(text);
+      });
+      for (const text of batch) this.pending.set(text, call);
+    }
+    return Promise.all(
+      texts.map(
+        async (text) => known.get(text) ?? (await this.pending.get(text))?.get(text) ?? HALTED,
+      ),
+    );
+  }
+
+  close(): void {
+    this.channel.close();
+    this.cache?.close();
+  }
+
+  /** Leaves out the texts that the run ended before. */
+  private async call(texts: string[]): Promise<Results> {
+    const messages = texts.map((content) => ({ role: "user" as const, content }));
+    const reply = await this.channel.send({
+      make: (signal) => this.model.embed(texts, signal),
+      estimate: { ...estimateUsage({ messages, schema: {} }), outputTokens: 0 },
+    });
+    if (reply instanceof CallError) return this.failed(texts, reply);
+
+    const results: Results = new Map();
+    if (reply) this.streak.succeeded();
+    for (const [index, text] of texts.entries()) {
+      const vector = reply?.vectors[index];
+      if (!vector) continue;
+      results.set(text, { vector });
+      this.withCache((cache) => cache.put(this.keyOf(text), vector));
+    }
+    return results;
+  }
+
+  private async failed(texts: string[], { code, message, remedy }: CallError): Promise<Results> {
+    if (remedy === "fail-row" && texts.length > 1 && FAULTS_OF_A_TEXT.has(code)) {
+      const middle = Math.ceil(texts.length / 2);
+      const halves = [texts.slice(0, middle), texts.slice(middle)];
+      const results = await Promise.all(halves.map((half) => this.call(half)));
+      return new Map(results.flatMap((half) => [...half]));
+    }
+    const error = { code, message: `${this.model.name} gave no embedding. ${message}` };
+    if (remedy === "stop-run") {
+      this.context.halt.stop(error);
+      return new Map();
+    }
+    const fault = this.streak.failed(error);
+    if (fault) this.context.halt.stop(fault);
+    return new Map(texts.map((text) => [text, { error }]));
+  }
+
+  private fromCache(text: string): Embedded | undefined {
+    const vector = this.withCache((cache) => cache.get(this.keyOf(text)));
+    return vector && { vector };
+  }
+
+  private keyOf(text: string): string {
+    return digest(`${this.identity}\n${JSON.stringify(text)}`, 32);
+  }
+
+  /** Going on without a cache would spend money on vectors that are then lost. */
+  private withCache<Result>(use: (cache: VectorCache) => Result): Result | undefined {
+    try {
+      return this.cache && use(this.cache);
+    } catch (error) {
+      this.context.halt.stop({ code: "storage", message: messageOf(error) });
+      return undefined;
+    }
+  }
+}

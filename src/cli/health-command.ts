@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import type { Connection } from "../app/connect";
+import { checkModel } from "../app/health";
+import { locate } from "../app/suite-files";
+import { UserError } from "../core/errors";
+import type { ModelSpec } from "../core/models/model";
+import { resolveJudges } from "../core/suite/resolve-judges";
+import type { Suite } from "../core/suite/schema";
+import { EXIT, type ExitCode } from "./exit-codes";
+import { keyFromEnvironment } from "./keys";
+import { type RunFlags, suiteOverrides } from "./run-flags";
+import { plain, print, styled, tell } from "./terminal";
+
+const JSON_FORMAT = 1;
+
+export type HealthFlags = Pick<RunFlags, "judge" | "baseUrl" | "allowOrigin" | "json">;
+
+interface Check {
+  model: string;
+  role: "judge" | "fallback";
+  ok: boolean;
+  code: string | null;
+  message: string;
+}
+
+export async function checkHealth(file: string | undefined, flags: HealthFlags): Promise<ExitCode> {
+  const { judge, fallback } = await judgesOf(file, flags);
+  const approved = [flags.baseUrl ?? [], flags.allowOrigin ?? []].flat();
+  const connection: Connection = {
+    key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, approved)),
+  };
+  const checks = await Promise.all([
+    check(judge, "judge", connection),
+    ...fallback.map((spec) => check(spec, "fallback", connection)),
+  ]);
+
+  const ok = checks.every((one) => one.ok);
+  if (flags.json) print(JSON.stringify({ format: JSON_FORMAT, ok, models: checks }));
+  else print(checks.map(describeCheck).join("\n"));
+  return ok ? EXIT.done : EXIT.failed;
+}
+
+async function judgesOf(
+  file: string | undefined,
+  flags: HealthFlags,
+): Promise<ReturnType<typeof resolveJudges>> {
+  const overrides = await suiteOverrides(flags as RunFlags);
+  const suite = file === undefined ? undefined : await suiteOf(file);
+  const fromEnvironment = process.env.JUDGELENS_JUDGE?.trim();
+  const defaultJudge = fromEnvironment ? { model: fromEnvironment } : undefined;
+  if (!(overrides.judge ?? suite?.judge ?? defaultJudge)) {
+    if (flags.baseUrl) throw new UserError("--base-url needs a judge: add --judge PROVIDER:MODEL.");
+    tell("No judge is named, so a run would use the offline heuristic. See judgelens providers");
+  }
+  return resolveJudges({ suite, overrides, defaultJudge });
+}
+
+async function suiteOf(file: string): Promise<Suite | undefined> {
+  if (!existsSync(file)) throw new UserError(`There is no file ${file}. Check the path.`);
+  return (await locate(file)).suite;
+}
+
+async function check(spec: ModelSpec, role: Check["role"], connection: Connection): Promise<Check> {
+  const { ok, code = null, message } = await checkModel(spec, connection);
+  return { model: spec.model, role, ok, code, message };
+}
+
+function describeCheck({ model, role, ok, message }: Check): string {
+  const mark = ok ? styled("green", "✓") : styled("red", "✗");
+  return `${mark} ${styled("bold", plain(model))} (${role})\n  ${plain(message)}`;
+}

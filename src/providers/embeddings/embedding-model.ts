@@ -1,0 +1,41 @@
+import { CallError } from "../../core/models/call-error";
+import type { Endpoint, Usage } from "../../core/models/model";
+import type { ModelOptions } from "../provider";
+
+interface Embeddings {
+  /** One for each text, in their order. */
+  vectors: Float32Array[];
+  usage?: Usage;
+}
+
+export interface EmbeddingModel extends Endpoint {
+  /** The most that one call carries. */
+  batchLimit: { texts: number; bytes: number };
+  /** Makes one call, and throws a `CallError` if it fails. No text may be empty. */
+  embed(texts: string[], signal: AbortSignal): Promise<Embeddings>;
+}
+
+export type EmbeddingApi = (
+  options: ModelOptions,
+  headers: Record<string, string>,
+) => Pick<EmbeddingModel, "batchLimit" | "embed">;
+
+/** Accepts only a usable vector for each text, all of one length. */
+export function checkEmbeddings(
+  texts: string[],
+  lists: (number[] | undefined)[],
+  inputTokens: number | undefined,
+): Embeddings {
+  const usage = inputTokens === undefined ? undefined : { inputTokens, outputTokens: 0 };
+  const vectors = lists.map((list) => Float32Array.from(list ?? []));
+  const usable = (vector: Float32Array): boolean =>
+    vector.length === vectors[0]?.length &&
+    vector.every(Number.isFinite) &&
+    vector.some((value) => value !== 0);
+  if (vectors.length === texts.length && vectors.every(usable)) return { vectors, usage };
+
+  const message =
+    "The server's answer does not hold a vector for each text. Check that the model makes embeddings.";
+  // Tokens that the server counted are paid for, and a reply is what makes the budget see them.
+  throw new CallError("server", "retry", message, usage && { reply: "", usage });
+}
