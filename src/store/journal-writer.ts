@@ -1,4 +1,4 @@
-import { closeSync } from "node:fs";
+import { closeSync, rmSync } from "node:fs";
 import { UserError } from "../core/errors";
 import type { ModelRequest } from "../core/models/model";
 import type { RowRecord, RunEnd, RunHeader } from "../core/runs/run";
@@ -26,6 +26,7 @@ export class JournalWriter {
       this.write({ type: "run", format: JOURNAL_FORMAT, ...header });
     } catch (error) {
       this.close();
+      rmSync(this.path, { force: true });
       throw error;
     }
   }
