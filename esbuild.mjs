@@ -1,7 +1,32 @@
 import { rmSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import { build } from "esbuild";
 
 const node = { platform: "node", format: "cjs", target: "node20" };
+
+/**
+ * The extension's files in dist. The entry stays small by loading the engine when it is needed.
+ * The errors stand apart, as `instanceof` needs both to use the same class.
+ */
+const extensionParts = {
+  extension: "src/extension/main.ts",
+  "extension-engine": "src/extension/engine.ts",
+  "extension-errors": "src/core/errors.ts",
+};
+
+/** Turns an import of one of those parts into a require of its file. */
+const linkParts = {
+  name: "link-parts",
+  setup({ onResolve }) {
+    const names = new Map(
+      Object.entries(extensionParts).map(([name, path]) => [resolve(path), name]),
+    );
+    onResolve({ filter: /^\./ }, ({ importer, path }) => {
+      const name = names.get(resolve(dirname(importer), `${path}.ts`));
+      return name && { path: `./${name}.cjs`, external: true };
+    });
+  },
+};
 
 const bundles = {
   cli: {
@@ -12,8 +37,12 @@ const bundles = {
   },
   extension: {
     ...node,
-    entryPoints: ["src/extension/main.ts"],
-    outfile: "dist/extension.cjs",
+    entryPoints: extensionParts,
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
+    // The editor gives its API to require alone.
+    supported: { "dynamic-import": false },
+    plugins: [linkParts],
     external: ["vscode"],
   },
   panel: {

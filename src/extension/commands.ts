@@ -5,15 +5,16 @@ import type { RowIdentity } from "./datasets/row-index";
 import { locateFiles } from "./datasets/sources";
 import { nameOf } from "./documents";
 import { isSuiteName } from "./file-kinds";
+import { checkJudge } from "./judging/check-judge";
 import { chooseJudge } from "./judging/choose-judge";
 import type { Keys } from "./judging/keys";
+import { manageKeys } from "./judging/manage-keys";
 import type { Runner } from "./judging/runner";
 import type { LazyPanel } from "./lazy-panel";
-import { loadEngine } from "./load-engine";
 import { attempt, showInfo } from "./messages";
 import { rememberedJudge } from "./settings";
 import { createSuite } from "./suites/create-suite";
-import { selectedLines, targetOf } from "./target";
+import { selectedLines, targetInView, targetOf } from "./target";
 
 interface Services {
   datasets: Datasets;
@@ -56,11 +57,15 @@ export function registerCommands({ datasets, runner, keys, panel }: Services): v
     command("judgelens.createSuite", async (clicked?: unknown) =>
       createSuite(await datasetOf(await target(clicked))),
     ),
-    command("judgelens.chooseJudge", chooseJudge),
-    command("judgelens.manageKeys", async () => {
-      const judge = panel.shown?.view.header.settings.judge ?? rememberedJudge();
-      await keys.manage(judge && (await loadEngine()).keyNeed(judge)?.origin);
+    command("judgelens.chooseJudge", () => chooseJudge(keys)),
+    command("judgelens.checkJudge", async () => {
+      const uri = targetInView(panel.shown?.dataset);
+      if (uri && isSuiteName(uri.path)) return checkJudge(() => locateFiles(uri), keys);
+      await checkJudge(async () => uri && datasets.get(uri).locate(), keys);
     }),
+    command("judgelens.manageKeys", () =>
+      manageKeys(keys, panel.shown?.view.header.settings.judge ?? rememberedJudge()),
+    ),
 
     // These two belong to the lenses, and are not in the palette.
     command("judgelens.rejudge", (uri: vscode.Uri, row: RowIdentity) =>

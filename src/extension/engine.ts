@@ -1,7 +1,8 @@
-// The heavy half of the bundle. Reach it through `loadEngine`, so that activation stays quick.
+// The heavy part, which is a file of its own in dist. Reach it through `loadEngine` alone.
 
 export { connectJudges, keyNeed } from "../app/connect";
 export { describeEstimate, estimateRun } from "../app/estimate";
+export { checkModel, describeProviders, listModels } from "../app/health";
 export { inspectDataset } from "../app/inspect-dataset";
 export { startRun } from "../app/live-run";
 export { planRun } from "../app/plan";
@@ -10,6 +11,10 @@ export { openRun, recentRuns } from "../app/stored-runs";
 export { locate, suitePathFor } from "../app/suite-files";
 export { Workspace } from "../app/workspace";
 export { parseSuite } from "../core/suite/parse-suite";
+export { resolveJudges } from "../core/suite/resolve-judges";
 export { suiteJsonSchema } from "../core/suite/schema";
 export { suiteTemplate } from "../core/suite/template";
+export { checkSpending } from "./judging/check-spending";
+export { editorConnection } from "./models/connection";
+export { ResultsPanel } from "./panel/results-panel";
 export { suggestAt } from "./suites/suggestions";

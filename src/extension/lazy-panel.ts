@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { loadEngine } from "./load-engine";
 import type { PANEL_VIEW_TYPE, PanelActions, ResultsPanel, ShownRun } from "./panel/results-panel";
 
 const VIEW_TYPE: typeof PANEL_VIEW_TYPE = "judgelens.results";
@@ -38,7 +39,7 @@ export class LazyPanel implements vscode.Disposable {
   }
 
   private async load(): Promise<ResultsPanel> {
-    const { ResultsPanel } = await import("./panel/results-panel");
+    const { ResultsPanel } = await loadEngine();
     return (this.panel ??= new ResultsPanel(this.extensionUri, this.actions));
   }
 }

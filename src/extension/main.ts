@@ -3,6 +3,7 @@ import { registerCommands } from "./commands";
 import type { Dataset } from "./datasets/dataset";
 import { Datasets } from "./datasets/datasets";
 import { isSameUri } from "./documents";
+import { KeyStore } from "./judging/key-store";
 import { Keys } from "./judging/keys";
 import { Runner } from "./judging/runner";
 import { LazyPanel } from "./lazy-panel";
@@ -14,7 +15,7 @@ import { registerSuiteEditing } from "./suites/suite-editing";
 export function activate(context: vscode.ExtensionContext): void {
   const isShown = (dataset: Dataset): boolean => isSameUri(panel.shown?.dataset, dataset.uri);
   const datasets = new Datasets(context, isShown);
-  const keys = new Keys(context);
+  const keys = new Keys(new KeyStore(context));
   const runner = new Runner(keys, (shown, rowId) => panel.show(shown, rowId));
   const panel: LazyPanel = new LazyPanel(context.extensionUri, panelActions(datasets, runner));
 

@@ -17,6 +17,11 @@ export function showInfo(message: string, offers: Offers = {}): void {
   follow(vscode.window.showInformationMessage(text, ...Object.keys(offers)), offers);
 }
 
+export function showWarning(message: string, offers: Offers): void {
+  const text = inertInNotification(message);
+  follow(vscode.window.showWarningMessage(text, ...Object.keys(offers)), offers);
+}
+
 export function showError(message: string, offers: Offers = {}): void {
   const text = inertInNotification(message);
   follow(vscode.window.showErrorMessage(text, ...Object.keys(offers)), offers);

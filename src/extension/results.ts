@@ -21,8 +21,7 @@ export function panelActions(datasets: Datasets, runner: Runner): PanelActions {
         if (brief) await runner.rejudge(of(shown), brief, shown.view);
       }),
     revealRow: (shown, rowId) => void attempt(() => revealRow(of(shown), shown.view, rowId)),
-    chooseJudge: (shown) =>
-      void attempt(() => runner.changeJudge(of(shown), () => runner.run(of(shown)))),
+    chooseJudge: (shown) => void attempt(() => runner.changeJudge(of(shown))),
     isStale(shown, rowId) {
       const { index } = of(shown);
       const brief = shown.view.row(rowId);
@@ -50,8 +49,7 @@ export function followEditor(panel: LazyPanel, datasets: Datasets): vscode.Dispo
     const dataset = datasets.get(editor.document.uri);
     await dataset.ready();
     const row = dataset.index.at(editor.selection.active.line + 1);
-    const briefs = (row ? [row.id, ...row.pastIds] : []).map((id) => panel.shown?.view.row(id));
-    const brief = briefs.find((one) => one && dataset.index.find(one) === row);
+    const brief = row && panel.shown && dataset.index.briefIn(panel.shown.view, row);
     if (brief) panel.selectRow(brief.id);
   };
 

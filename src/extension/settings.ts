@@ -17,6 +17,17 @@ export function rememberedJudge(): ModelSpec | undefined {
   return model === undefined ? undefined : { model, baseUrl: text("baseUrl") };
 }
 
+/** The address of the user's own judge, if that is from this provider. */
+export function rememberedAddress(provider: string): string | undefined {
+  return text("judge")?.startsWith(`${provider}:`) ? text("baseUrl") : undefined;
+}
+
+/** As typed, and so still to be checked. */
+export function spendingSettings(): Record<string, unknown> {
+  const names = ["prices", "budget", "dailyBudget"];
+  return Object.fromEntries(names.map((name) => [name, settings().get<unknown>(name)]));
+}
+
 export async function rememberJudge({ model, baseUrl }: ModelSpec): Promise<void> {
   await settings().update("baseUrl", baseUrl, vscode.ConfigurationTarget.Global);
   await settings().update("judge", model, vscode.ConfigurationTarget.Global);

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { RunOverview } from "../core/runs/view";
 import {
   describeCoverage,
+  describeFallbacks,
   formatCount,
   formatInterval,
   formatScore,
@@ -30,10 +31,18 @@ export function registerStatusBar(
     wasBusy = busy;
 
     const dataset = datasets.all.find(({ running }) => running) ?? inView();
-    const overview = dataset?.history.newest?.overview();
-    if (!dataset || !overview) return item.hide();
-    item.text = describe(overview);
-    item.tooltip = explain(nameOf(dataset.uri), overview);
+    const view = dataset?.history.newest;
+    if (!dataset || !view) return item.hide();
+    const name = nameOf(dataset.uri);
+    // An overview sums every row, which is too slow to repeat while a big run goes on.
+    if (dataset.progress) {
+      const { finished, rows } = dataset.progress;
+      item.text = `$(loading~spin) Judging ${formatCount(finished)} of ${formatCount(rows)}`;
+      item.tooltip = `JudgeLens: ${name}\nClick to show the results.`;
+    } else {
+      item.text = describe(view.overview());
+      item.tooltip = explain(name, view.overview());
+    }
     item.command = { title: "", command: "judgelens.showResults", arguments: [dataset.uri] };
     item.show();
   }, UPDATE_INTERVAL_MS);
@@ -47,10 +56,7 @@ export function registerStatusBar(
 }
 
 function describe({ header: { settings }, state, summary }: RunOverview): string {
-  if (state === "running") {
-    const finished = formatCount(summary.rows - summary.skipped);
-    return `$(loading~spin) Judging ${finished} of ${formatCount(summary.rows)}`;
-  }
+  if (state === "running") return "$(loading~spin) Judging";
   const coverage = describeCoverage(summary);
   if (summary.score === null) return `$(law) ${coverage}`;
   const result = summary.wins
@@ -60,7 +66,10 @@ function describe({ header: { settings }, state, summary }: RunOverview): string
 }
 
 function explain(name: string, { header: { settings }, summary }: RunOverview): string {
-  const lines = [`JudgeLens: ${name}, judged by ${settings.judge.model}.`];
+  const lines = [
+    `JudgeLens: ${name}, judged by ${settings.judge.model}.`,
+    ...describeFallbacks(settings.judge.model, summary),
+  ];
   if (summary.interval && !summary.wins) {
     const interval = formatInterval(summary.interval, (end) => formatScore(end, settings.scale));
     lines.push(`95% interval: ${interval}.`);

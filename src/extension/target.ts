@@ -19,12 +19,8 @@ export async function targetOf(
     if (isOurs(clicked)) return clicked;
     throw new UserError(`${nameOf(clicked)} is not a JSONL dataset or a suite on disk.`);
   }
-  // A file that is too big for the editor has a tab, but no text editor.
-  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-  const active =
-    input instanceof vscode.TabInputText ? input.uri : vscode.window.activeTextEditor?.document.uri;
-  if (active && isOurs(active)) return active;
-  if (shown && input instanceof vscode.TabInputWebview) return shown;
+  const inView = targetInView(shown);
+  if (inView) return inView;
 
   const picked = await vscode.window.showOpenDialog({
     title: "Choose a dataset",
@@ -32,6 +28,16 @@ export async function targetOf(
   });
   if (!picked?.[0]) throw new vscode.CancellationError();
   return picked[0];
+}
+
+/** The dataset or suite in the active tab. `shown` is the dataset of the panel's run. */
+export function targetInView(shown: vscode.Uri | undefined): vscode.Uri | undefined {
+  // A file that is too big for the editor has a tab, but no text editor.
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  const active =
+    input instanceof vscode.TabInputText ? input.uri : vscode.window.activeTextEditor?.document.uri;
+  if (active && isOurs(active)) return active;
+  return input instanceof vscode.TabInputWebview ? shown : undefined;
 }
 
 /** Undefined unless the active editor shows this file with some text selected. */

@@ -1,7 +1,7 @@
 // The types and wording of results, as far as the panel's page needs them.
 
 export type { RowContent } from "../core/datasets/row";
-export type { Answer, Exchange, RowRecord } from "../core/runs/run";
+export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
 export type { Assessment, Judgment, Verdict, WarningCode, Winner } from "../core/runs/verdict";
 export type { Interval, RowBrief, RowQuery, RunOverview, RunSummary } from "../core/runs/view";
 export type { Criterion, JudgingSettings, ModeName, Scale } from "../core/suite/settings";
@@ -11,7 +11,10 @@ export { OFFLINE } from "../core/models/model";
 export {
   describeCalls,
   describeCoverage,
+  describeFallbacks,
+  describeSpending,
   describeWarning,
+  formatCost,
   formatCount,
   formatDuration,
   formatInterval,

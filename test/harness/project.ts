@@ -4,6 +4,8 @@ import { fileURLToPath } from "node:url";
 
 export const PROJECT_ROOT = resolve(fileURLToPath(new URL("../..", import.meta.url)));
 export const OUTPUT_FOLDER = join(PROJECT_ROOT, "test", ".output");
+/** An extension that gives the editor a language model. */
+export const MODEL_EXTENSION = join(PROJECT_ROOT, "test", "harness", "model-extension");
 
 export const manifest: { name: string; publisher: string; version: string } = JSON.parse(
   readFileSync(join(PROJECT_ROOT, "package.json"), "utf8"),

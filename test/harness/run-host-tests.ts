@@ -7,7 +7,7 @@ import { openCodeServer } from "./editor/code-server";
 import { runDesktopTests } from "./editor/desktop";
 import { findEditor } from "./editor/find-editor";
 import type { HostEvent, HostJob } from "./host-runner";
-import { builtFile, OUTPUT_FOLDER, PROJECT_ROOT } from "./project";
+import { builtFile, MODEL_EXTENSION, OUTPUT_FOLDER, PROJECT_ROOT } from "./project";
 import { scratchFolder } from "./scratch";
 import { waitFor } from "./wait";
 
@@ -57,7 +57,11 @@ async function follow(resultsFile: string): Promise<HostEvent[]> {
 
 async function runInEditor(runner: string, job: HostJob): Promise<HostEvent[]> {
   const editor = await findEditor();
-  const launch = { folder: scratchFolder(), env: { JUDGELENS_HOST_JOB: JSON.stringify(job) } };
+  const launch = {
+    folder: scratchFolder(),
+    otherExtension: MODEL_EXTENSION,
+    env: { JUDGELENS_HOST_JOB: JSON.stringify(job) },
+  };
   if (editor.kind === "desktop") {
     const quit = runDesktopTests(editor, launch, runner);
     const [events] = await Promise.all([follow(job.resultsFile), quit]);

@@ -1,8 +1,16 @@
 import { Fragment, type VNode } from "preact";
-import { type Answer, type Exchange, formatDuration, plural } from "../../src/protocol/results";
+import {
+  type Answer,
+  type Attempt,
+  type Exchange,
+  formatCost,
+  formatDuration,
+  plural,
+} from "../../src/protocol/results";
 import { Disclosure } from "../components/disclosure";
 import { Notice } from "../components/notice";
 import { Section } from "../components/section";
+import { usePanel } from "../panel-context";
 
 function Verbatim({ caption, text }: { caption: string; text: string }): VNode {
   return (
@@ -13,30 +21,39 @@ function Verbatim({ caption, text }: { caption: string; text: string }): VNode {
   );
 }
 
-function describeAnswer({ sample, cached, durationMs, attempts }: Answer, samples: number): string {
-  const usage = attempts.at(-1)?.usage;
+function describeAttempt({ usage, cost }: Attempt, answer: Answer, samples: number): string[] {
   return [
-    samples > 1 && `sample ${sample + 1}`,
-    cached ? "from the cache" : formatDuration(durationMs),
-    usage && `${plural(usage.inputTokens, "token")} in, ${usage.outputTokens} out`,
-  ]
-    .filter(Boolean)
-    .join(" · ");
+    samples > 1 && `sample ${answer.sample + 1}`,
+    answer.cached ? "from the cache" : formatDuration(answer.durationMs),
+    usage !== undefined && `${plural(usage.inputTokens, "token")} in, ${usage.outputTokens} out`,
+    !answer.cached && cost !== undefined && cost > 0 && formatCost(cost),
+  ].filter((fact) => fact !== false);
 }
 
 function Reply({ answer, samples }: { answer: Answer; samples: number }): VNode {
+  const { model } = usePanel().settings.judge;
+  const isMixed = answer.attempts.some(({ judge }) => judge !== model);
   return (
     <>
-      {answer.attempts.map(({ repairPrompt, reply, problem, mended }, index) => (
-        <Fragment key={index}>
-          {repairPrompt !== undefined && <Verbatim caption="repair request" text={repairPrompt} />}
-          {reply !== undefined && (
-            <Verbatim caption={describeAnswer(answer, samples)} text={reply} />
-          )}
-          {mended && <Notice kind="info">This was not strict JSON; its syntax was mended.</Notice>}
-          {problem !== undefined && <Notice kind="warning">{problem}</Notice>}
-        </Fragment>
-      ))}
+      {answer.attempts.map((attempt, index) => {
+        const { judge, repairPrompt, reply, problem, mended } = attempt;
+        const who = isMixed ? [judge] : [];
+        const caption = [...who, ...describeAttempt(attempt, answer, samples)].join(" · ");
+        return (
+          <Fragment key={index}>
+            {repairPrompt !== undefined && (
+              <Verbatim caption="repair request" text={repairPrompt} />
+            )}
+            {reply !== undefined && <Verbatim caption={caption} text={reply} />}
+            {mended && (
+              <Notice kind="info">This was not strict JSON; its syntax was mended.</Notice>
+            )}
+            {problem !== undefined && (
+              <Notice kind="warning">{[...who, problem].join(": ")}</Notice>
+            )}
+          </Fragment>
+        );
+      })}
     </>
   );
 }

@@ -2,14 +2,28 @@ import type { VNode } from "preact";
 import type { ListedRow } from "../../src/protocol/messages";
 import type { RowRecord } from "../../src/protocol/results";
 import { Notice } from "../components/notice";
+import { usePanel } from "../panel-context";
 
 type Outcome = RowRecord["outcome"];
+
+function FallbackNotice({ judges }: { judges: string[] }): VNode | null {
+  const { model } = usePanel().settings.judge;
+  const others = judges.filter((judge) => judge !== model);
+  if (others.length === 0) return null;
+  return (
+    <Notice kind="warning">
+      Judged {judges.includes(model) && "in part "}by <strong>{others.join(" and ")}</strong> in
+      place of {model}.
+    </Notice>
+  );
+}
 
 export function OutcomeNotices({ outcome }: { outcome: Outcome }): VNode {
   if (outcome.status === "error") return <Notice kind="error">{outcome.error.message}</Notice>;
   if (outcome.status !== "scored") return <Notice kind="info">{outcome.reason}</Notice>;
   return (
     <>
+      <FallbackNotice judges={outcome.verdict.judges} />
       {outcome.verdict.warnings.map(({ message }) => (
         <Notice key={message} kind="warning">
           {message}

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import {
   describeCalls,
   describeCoverage,
+  describeSpending,
   formatCount,
   formatDuration,
   plural,
@@ -12,15 +13,14 @@ import { Icon } from "../components/icon";
 import { usePanel } from "../panel-context";
 
 function otherFacts({ summary, state, durationMs, rejudged }: RunOverview): string[] {
-  const { notApplicable, skipped, inputTokens, outputTokens } = summary;
-  const tokens = inputTokens === null || outputTokens === null ? 0 : inputTokens + outputTokens;
+  const { notApplicable, skipped } = summary;
   return [
     notApplicable > 0 && `${formatCount(notApplicable)} not applicable`,
     skipped > 0 && `${formatCount(skipped)} ${state === "running" ? "to go" : "not judged"}`,
     rejudged > 0 && `${formatCount(rejudged)} re-judged`,
     durationMs !== null && formatDuration(durationMs),
     describeCalls(summary),
-    tokens > 0 && plural(tokens, "token"),
+    ...describeSpending(summary),
   ].filter((fact) => fact !== false);
 }
 

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import {
+  describeFallbacks,
   describeWarning,
   OFFLINE,
   OFFLINE_NOTICE,
@@ -10,17 +11,28 @@ import { Notice } from "../components/notice";
 import { usePanel } from "../panel-context";
 
 /** Faults that another judge may cure. */
-const JUDGE_FAULTS = ["auth", "model-not-found", "quota", "unreachable"];
+const JUDGE_FAULTS = ["auth", "model-not-found", "quota", "unreachable", "consent"];
 
 function ChooseJudge(): VNode {
   const { act } = usePanel();
   return <Button onClick={() => act({ method: "chooseJudge" })}>Choose a judge</Button>;
 }
 
+function BudgetStop({ message }: { message: string }): VNode {
+  const { act } = usePanel();
+  const goOn = <Button onClick={() => act({ method: "run" })}>Go on</Button>;
+  return (
+    <Notice kind="warning" action={goOn}>
+      <strong>Stopped at the budget.</strong> {message} What has finished is kept.
+    </Notice>
+  );
+}
+
 function EarlyEnd(): VNode | null {
   const { state, error } = usePanel().run.overview;
   switch (state) {
     case "stopped":
+      if (error?.code === "budget") return <BudgetStop message={error.message} />;
       return (
         <Notice kind="error" action={JUDGE_FAULTS.includes(error?.code ?? "") && <ChooseJudge />}>
           <strong>The run stopped.</strong> {error?.message}
@@ -59,7 +71,8 @@ function BiasWarning({ code, rows }: { code: WarningCode; rows: number }): VNode
 
 export function RunNotices(): VNode {
   const { run, settings } = usePanel();
-  const { header, summary } = run.overview;
+  const { notices, summary } = run.overview;
+  const mixed = describeFallbacks(settings.judge.model, summary);
   const warnings = Object.entries(summary.warnings) as [WarningCode, number][];
   return (
     <>
@@ -69,8 +82,8 @@ export function RunNotices(): VNode {
           <strong>{OFFLINE_NOTICE}</strong>
         </Notice>
       )}
-      {header.notices.map((notice) => (
-        <Notice key={notice} kind="info">
+      {notices.map((notice) => (
+        <Notice key={notice} kind={mixed.includes(notice) ? "warning" : "info"}>
           {notice}
         </Notice>
       ))}

@@ -25,6 +25,8 @@ export class Dataset {
   readonly index: RowIndex;
   /** The run under way. There is one at most. */
   running: AbortController | undefined;
+  /** How far that run has come. */
+  progress: { finished: number; rows: number } | undefined;
   /** The single rows being judged beside it, by id. */
   readonly rejudging = new Map<string, AbortController>();
   /** Resolves once the stored runs and the suite have been looked for. */

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as vscode from "vscode";
+import type { RunView } from "../../app/run-view";
 import type { Problem } from "../../core/problem";
+import type { RowBrief } from "../../core/runs/view";
 import type { ModeName } from "../../core/suite/settings";
 import { loadEngine } from "../load-engine";
 import { followRows, type FollowedRow } from "./follow-rows";
@@ -60,6 +62,12 @@ export class RowIndex {
   find({ id, hash }: RowIdentity): FollowedRow | undefined {
     const rows = this.byId.get(id) ?? [];
     return rows.find((row) => row.hash === hash) ?? rows.find((row) => row.id !== id) ?? rows[0];
+  }
+
+  /** What a run holds on a row, under the row's id or one that it had before. */
+  briefIn(view: RunView, row: FollowedRow): RowBrief | undefined {
+    const briefs = [row.id, ...row.pastIds].map((id) => view.row(id));
+    return briefs.find((brief) => brief && this.find(brief) === row);
   }
 
   private async catchUp(): Promise<void> {

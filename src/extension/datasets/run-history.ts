@@ -15,6 +15,8 @@ export class RunHistory {
   private views: RunView[] = [];
   /** The run in which each row was last judged, which after a re-judge may be an older one. */
   private readonly lastJudgedIn = new Map<string, RunView>();
+  /** A view stays current once it is, and to ask a live one means summing all its rows. */
+  private readonly current = new WeakSet<RunView>();
   private readonly watched = new WeakSet<RunView>();
 
   constructor(private readonly onChange: () => void) {}
@@ -29,8 +31,10 @@ export class RunHistory {
 
   /** Whether the view in hand knows all that the run's journal says. */
   isCurrent(runId: string): boolean {
-    const state = this.byId(runId)?.overview().state;
-    return state !== undefined && state !== "unfinished";
+    const view = this.byId(runId);
+    if (!view) return false;
+    if (!this.current.has(view) && view.overview().state !== "unfinished") this.current.add(view);
+    return this.current.has(view);
   }
 
   /** Takes in a run that has just started, or is about to gain verdicts. */

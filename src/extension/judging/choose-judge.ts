@@ -1,69 +1,50 @@
 import * as vscode from "vscode";
-import { OFFLINE, type ModelSpec } from "../../core/models/model";
+import type { ModelSpec } from "../../core/models/model";
+import { logFailure } from "../messages";
 import { rememberedJudge, rememberJudge } from "../settings";
-import { addressProblem } from "./address";
-
-interface JudgeChoice extends vscode.QuickPickItem {
-  ask(current: ModelSpec | undefined): Promise<ModelSpec | undefined>;
-}
-
-const CHOICES: JudgeChoice[] = [
-  {
-    label: "$(cloud) OpenAI",
-    detail: "A model from OpenAI. Needs an API key, and each call is billed.",
-    ask: (current) => askModel("openai", current, "gpt-5-mini"),
-  },
-  {
-    label: "$(server) OpenAI-compatible server",
-    detail: "Ollama, LM Studio, vLLM, a gateway, or any other address that speaks OpenAI's API.",
-    ask: askServer,
-  },
-  {
-    label: "$(beaker) Offline",
-    detail: "A heuristic, not a model. For trying JudgeLens without a key.",
-    ask: () => Promise.resolve({ model: OFFLINE }),
-  },
-];
+import { editorChoices, ollamaChoices, providerChoices, type JudgeChoice } from "./judge-choices";
+import type { Keys } from "./keys";
 
 /** Asks which judge to use, and remembers it. Undefined if the user backs out. */
-export async function chooseJudge(): Promise<ModelSpec | undefined> {
-  const current = rememberedJudge();
-  const choice = await vscode.window.showQuickPick(CHOICES, {
-    title: "JudgeLens: choose a judge",
-    placeHolder: current ? `Now ${current.model}` : "Used for every dataset whose suite names none",
-    ignoreFocusOut: true,
-  });
-  const judge = await choice?.ask(current);
+export async function chooseJudge(keys: Keys): Promise<ModelSpec | undefined> {
+  const closed = new AbortController();
+  // Restricted Mode allows no call, not even for a list of models.
+  const found = vscode.workspace.isTrusted
+    ? [editorChoices(), ollamaChoices(keys, closed.signal)]
+    : [];
+  const choice = await pickFrom([...found, providerChoices(keys)]).finally(() => closed.abort());
+  const judge = await choice?.ask?.();
   if (judge) await rememberJudge(judge);
   return judge;
 }
 
-async function askServer(current: ModelSpec | undefined): Promise<ModelSpec | undefined> {
-  const address = await vscode.window.showInputBox({
-    title: "JudgeLens: the server's address",
-    prompt: "It usually ends in /v1.",
-    placeHolder: "http://localhost:11434/v1",
-    value: current?.baseUrl,
-    ignoreFocusOut: true,
-    validateInput: addressProblem,
-  });
-  if (address === undefined) return undefined;
-  const judge = await askModel("openai-compatible", current, "");
-  return judge && { ...judge, baseUrl: address.trim() };
-}
+/** Opens at once, and shows each group in its place as it arrives. */
+function pickFrom(groups: Promise<JudgeChoice[]>[]): Promise<JudgeChoice | undefined> {
+  const current = rememberedJudge();
+  const picker = vscode.window.createQuickPick<JudgeChoice>();
+  picker.title = "JudgeLens: choose a judge";
+  picker.placeholder = current
+    ? `Now ${current.model}`
+    : "Used for every dataset whose suite names none";
+  picker.ignoreFocusOut = true;
+  picker.matchOnDescription = true;
+  picker.busy = true;
 
-async function askModel(
-  provider: string,
-  current: ModelSpec | undefined,
-  usual: string,
-): Promise<ModelSpec | undefined> {
-  const prefix = `${provider}:`;
-  const name = await vscode.window.showInputBox({
-    title: "JudgeLens: the model",
-    prompt: "Its name, as the provider spells it.",
-    value: current?.model.startsWith(prefix) ? current.model.slice(prefix.length) : usual,
-    ignoreFocusOut: true,
-    validateInput: (text) => (text.trim() === "" ? "Enter the model's name." : undefined),
-  });
-  return name === undefined ? undefined : { model: prefix + name.trim() };
+  const arrived: JudgeChoice[][] = [];
+  async function fill(group: Promise<JudgeChoice[]>, place: number): Promise<void> {
+    arrived[place] = await group;
+    if (arrived[place].length === 0) return;
+    const [active] = picker.activeItems;
+    const hasMoved = active !== picker.items.find(({ ask }) => ask);
+    picker.items = arrived.flat();
+    if (active && hasMoved) picker.activeItems = [active];
+  }
+  const filling = groups.map((group, place) => fill(group, place).catch(logFailure));
+  void Promise.all(filling).then(() => (picker.busy = false));
+
+  return new Promise<JudgeChoice | undefined>((resolve) => {
+    picker.onDidAccept(() => picker.selectedItems[0] && resolve(picker.selectedItems[0]));
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  }).finally(() => picker.dispose());
 }

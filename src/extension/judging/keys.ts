@@ -1,22 +1,43 @@
 import * as vscode from "vscode";
 import type { KeyNeed } from "../../app/connect";
-import { showInfo } from "../messages";
-import { addressProblem } from "./address";
+import { loadEngine } from "../load-engine";
+import { rememberedAddress } from "../settings";
+import { originOf } from "./address";
+import type { Approval, KeyStore } from "./key-store";
 
-/** Secrets cannot be listed, so the origins that have one are kept here. */
-const ORIGINS = "keyOrigins";
+const SEND = "Send the Key";
+const WITHHOLD = "Go On Without a Key";
 
-/** API keys. Each is stored under the origin it was given for, and is found by that alone. */
+/** Decides which key an origin gets. Questions throw a `CancellationError` when cancelled. */
 export class Keys {
-  constructor(private readonly context: vscode.ExtensionContext) {}
+  /** Not asked again while this window lasts. */
+  private readonly declined = new Set<string>();
 
-  /** Asks for a key that is required and missing. Throws a `CancellationError` if none is given. */
-  async get({ origin, required }: KeyNeed): Promise<string | undefined> {
-    const stored = await this.context.secrets.get(secretName(origin));
-    if (stored !== undefined || !required) return stored;
-    const entered = await this.enter(origin);
+  constructor(readonly store: KeyStore) {}
+
+  /** Like `find`, but asks for a key that is required and missing. */
+  async get(need: KeyNeed): Promise<string | undefined> {
+    const found = await this.find(need);
+    if (found !== undefined || !need.required) return found;
+    const entered = await this.enter(need.origin);
     if (entered === undefined) throw new vscode.CancellationError();
     return entered;
+  }
+
+  /** The origin's own key, else the provider's usual one if the user lets it go there. */
+  async find({ provider, origin }: KeyNeed): Promise<string | undefined> {
+    const own = await this.store.read(origin);
+    if (own !== undefined) return own;
+
+    const { describeProviders } = await loadEngine();
+    const official = describeProviders().find(({ name }) => name === provider)?.defaultBaseUrl;
+    const candidates = [rememberedAddress(provider), official]
+      .flatMap((address) => originOf(address) ?? [])
+      .filter((keyOrigin) => keyOrigin !== origin && this.store.origins.includes(keyOrigin))
+      .map((keyOrigin) => ({ origin, keyOrigin }));
+    const approval =
+      candidates.find((one) => this.store.isApproved(one)) ?? (await this.ask(candidates[0]));
+    return approval && this.store.read(approval.keyOrigin);
   }
 
   async enter(origin: string): Promise<string | undefined> {
@@ -29,53 +50,36 @@ export class Keys {
         /^[!-~]+$/.test(text.trim()) ? undefined : "Paste the key alone, with no spaces in it.",
     });
     const key = entered?.trim();
-    if (key === undefined) return undefined;
-    await this.context.secrets.store(secretName(origin), key);
-    await this.context.globalState.update(ORIGINS, [...new Set([...this.origins, origin])]);
+    if (key !== undefined) await this.store.write(origin, key);
     return key;
   }
 
-  /** Lets the user set or remove a key. `suggested` is the origin of the judge in use. */
-  async manage(suggested: string | undefined): Promise<void> {
-    const stored = this.origins;
-    const origins = new Set(suggested === undefined ? stored : [suggested, ...stored]);
-    const choices = [
-      ...[...origins].map((origin) => ({
-        label: `$(key) ${stored.includes(origin) ? "Replace" : "Set"} the key for ${origin}`,
-        act: () => this.enter(origin),
-      })),
-      { label: "$(add) Set a key for another server…", act: () => this.enterForAddress() },
-      ...stored.map((origin) => ({
-        label: `$(trash) Remove the key for ${origin}`,
-        act: () => this.remove(origin),
-      })),
-    ];
-    const choice = await vscode.window.showQuickPick(choices, { title: "JudgeLens: API keys" });
-    await choice?.act();
+  /** Lets the question be put again, as when the server turns out to want a key. */
+  reconsider(origin: string): void {
+    this.declined.delete(origin);
   }
 
-  private get origins(): string[] {
-    return this.context.globalState.get<string[]>(ORIGINS, []);
+  private async ask(approval: Approval | undefined): Promise<Approval | undefined> {
+    if (!approval || this.declined.has(approval.origin)) return undefined;
+    const { origin, keyOrigin } = approval;
+    const answer = await vscode.window.showWarningMessage(
+      `Send your key for ${keyOrigin} to ${origin}?`,
+      {
+        modal: true,
+        detail:
+          `The judge's baseUrl points to ${origin}, and whoever runs that server could use the ` +
+          'key. You can take an approval back with "JudgeLens: Set or Remove API Key".',
+      },
+      // The first button is the one that Enter presses.
+      WITHHOLD,
+      SEND,
+    );
+    if (answer === undefined) throw new vscode.CancellationError();
+    if (answer === WITHHOLD) {
+      this.declined.add(origin);
+      return undefined;
+    }
+    await this.store.approve(approval);
+    return approval;
   }
-
-  private async enterForAddress(): Promise<void> {
-    const address = await vscode.window.showInputBox({
-      title: "The server that the key is for",
-      placeHolder: "https://api.openai.com",
-      ignoreFocusOut: true,
-      validateInput: addressProblem,
-    });
-    if (address !== undefined) await this.enter(new URL(address).origin);
-  }
-
-  private async remove(origin: string): Promise<void> {
-    await this.context.secrets.delete(secretName(origin));
-    const others = this.origins.filter((other) => other !== origin);
-    await this.context.globalState.update(ORIGINS, others);
-    showInfo(`The key for ${origin} has been removed.`);
-  }
-}
-
-function secretName(origin: string): string {
-  return `key:${origin}`;
 }

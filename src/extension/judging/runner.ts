@@ -1,21 +1,17 @@
+import type { LiveRun } from "../../app/live-run";
 import type { RunView } from "../../app/run-view";
 import type { RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
-import type { ModelSpec } from "../../core/models/model";
-import type { RunEnd } from "../../core/runs/run";
 import type { Dataset } from "../datasets/dataset";
 import type { RowIdentity } from "../datasets/row-index";
-import { nameOf, revealLine } from "../documents";
+import { nameOf } from "../documents";
 import { loadEngine } from "../load-engine";
-import { showError, showInfo, type Offers } from "../messages";
+import { showInfo } from "../messages";
 import type { ShownRun } from "../panel/results-panel";
-import { chooseJudge } from "./choose-judge";
 import type { Keys } from "./keys";
 import { confirmCost, planFor, requireTrust } from "./prepare";
 import { showProgress } from "./progress";
-
-/** Faults that another judge would not cure. */
-const OWN_FAULTS = ["storage", "internal", "dataset-changed"];
+import { changeJudge, reportStop } from "./ways-on";
 
 interface Job {
   select?: (row: RowPlace) => boolean;
@@ -23,11 +19,13 @@ interface Job {
   addTo?: RunView;
   /** Draws new verdicts in place of the cached ones. */
   fresh?: boolean;
+  /** Its calls go ahead of those of whole runs. */
+  urgent?: boolean;
+  /** The id that the one row has in `addTo`, if an edit has changed it. */
+  replaces?: string;
 }
 
-interface Started {
-  view: RunView;
-  done: Promise<RunEnd>;
+interface Started extends LiveRun {
   rows: number;
 }
 
@@ -49,12 +47,13 @@ export class Runner {
     try {
       const started = await this.start(dataset, job, controller.signal);
       await Promise.all([
-        showProgress({ ...started, name, cancel: () => controller.abort() }),
+        showProgress(dataset, started, () => controller.abort()),
         this.show({ view: started.view, dataset: dataset.uri }),
       ]);
       await this.finish(dataset, started, () => this.run(dataset, job));
     } finally {
       dataset.running = undefined;
+      dataset.progress = undefined;
       dataset.changed();
     }
   }
@@ -74,9 +73,12 @@ export class Runner {
     if (dataset.rejudging.has(row.id)) return;
 
     const verdict = dataset.history.verdictOf(row);
+    const addTo = shown ?? verdict?.view ?? dataset.history.newest;
     const job: Job = {
       select: ({ id }) => id === row.id,
-      addTo: shown ?? verdict?.view ?? dataset.history.newest,
+      addTo,
+      urgent: true,
+      replaces: addTo && dataset.index.briefIn(addTo, row)?.id,
       fresh: verdict?.brief.status === "scored" && !verdict.stale,
     };
     const controller = new AbortController();
@@ -93,51 +95,29 @@ export class Runner {
     }
   }
 
-  /** Lets the user pick another judge and goes on, or opens the suite if that names the judge. */
-  async changeJudge(dataset: Dataset, goOn: () => Promise<void>): Promise<void> {
-    const { suite, suiteUri } = await dataset.locate();
-    if (suite?.judge && suiteUri) {
-      await revealLine(suiteUri, 1, false);
-      showInfo(`${nameOf(suiteUri)} names the judge. Change it there, then evaluate again.`);
-    } else if (await chooseJudge()) {
-      await goOn();
-    }
+  changeJudge(dataset: Dataset): Promise<void> {
+    return changeJudge(dataset, this.keys, () => this.run(dataset));
   }
 
   private async start(dataset: Dataset, job: Job, signal: AbortSignal): Promise<Started> {
     requireTrust();
-    const { connectJudges, startRun } = await loadEngine();
-    const plan = await planFor(dataset, job.select);
-    const models = await connectJudges(plan.settings, { key: (need) => this.keys.get(need) });
+    const { connectJudges, editorConnection, startRun } = await loadEngine();
+    const plan = await planFor(dataset, this.keys, job.select);
+    const connection = editorConnection((need) => this.keys.get(need));
+    const models = await connectJudges(plan.settings, connection);
     const workspace = await dataset.storeFor(job.addTo);
     await confirmCost(plan, models, workspace);
 
     const cache = job.fresh ? "fresh" : "use";
-    const { view, done } = startRun({ plan, models, workspace, signal, cache, addTo: job.addTo });
-    dataset.addRun(view, workspace);
-    return { view, done, rows: plan.rows.length };
+    const { addTo, urgent, replaces } = job;
+    const run = startRun({ plan, models, workspace, signal, cache, addTo, urgent, replaces });
+    dataset.addRun(run.view, workspace);
+    return { ...run, rows: plan.rows.length };
   }
 
   private async finish(dataset: Dataset, run: Started, again: () => Promise<void>): Promise<void> {
     const { error } = await run.done;
-    if (!error) return;
-    const offers: Offers = {
-      ...(error.code === "auth" && (await this.offerKey(run.view.header.settings.judge, again))),
-      ...(error.code === "unreachable" && { "Try Again": again }),
-      ...(!OWN_FAULTS.includes(error.code) && {
-        "Change Judge": () => this.changeJudge(dataset, again),
-      }),
-    };
-    showError(error.message, offers);
-  }
-
-  private async offerKey(judge: ModelSpec, again: () => Promise<void>): Promise<Offers> {
-    const need = (await loadEngine()).keyNeed(judge);
-    if (!need) return {};
-    return {
-      "Enter API Key": async () => {
-        if ((await this.keys.enter(need.origin)) !== undefined) await again();
-      },
-    };
+    const { judge } = run.view.header.settings;
+    if (error) await reportStop({ error, dataset, judge, again }, this.keys);
   }
 }

@@ -19,7 +19,10 @@ interface Hovered {
 export function hoverText({ brief, outcome, stale, settings }: Hovered): string {
   const heading = [`**${plain(describeVerdict(brief, settings))}**`];
   if (brief.pass !== null && !brief.winner) heading.push(brief.pass ? "pass" : "fail");
-  heading.push(`judged by ${plain(settings.judge.model)}`);
+  const { model } = settings.judge;
+  const judges = brief.judges.length > 0 ? brief.judges : [model];
+  const standIn = judges.includes(model) ? "" : ` in place of ${model}`;
+  heading.push(`judged by ${plain(judges.join(" and ") + standIn)}`);
 
   return [
     heading.join(" · "),

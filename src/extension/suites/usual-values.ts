@@ -1,16 +1,24 @@
+import { describeProviders } from "../../app/health";
 import { OFFLINE } from "../../core/models/model";
 import { PRESET_CRITERIA } from "../../core/suite/presets";
 import { ITEM, type Step } from "./cursor-path";
 
+const MODELS = Object.fromEntries(
+  describeProviders()
+    .filter(({ name }) => name !== OFFLINE)
+    .map(({ name, title, exampleModel = "" }) => [`${name}:${exampleModel}`, title]),
+);
+
 const JUDGES = {
-  "openai:gpt-5-mini": "A model from OpenAI, by its name.",
-  "openai-compatible:": "A model on the server that baseUrl names.",
+  ...MODELS,
   [OFFLINE]: "A heuristic, not a model. For trying JudgeLens without a key.",
 };
 
 const USUAL_VALUES: Record<string, Record<string, string>> = {
   judge: JUDGES,
   "judge/model": JUDGES,
+  "fallback/*": MODELS,
+  "fallback/*/model": MODELS,
   "criteria/*": PRESET_CRITERIA,
   "criteria/*/name": PRESET_CRITERIA,
 };

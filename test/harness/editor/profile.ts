@@ -1,3 +1,4 @@
+import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "../scratch";
 
@@ -43,15 +44,19 @@ export interface Launch {
   env?: Record<string, string>;
   /** A packaged extension to install. Without one, the project loads as under development. */
   vsix?: string;
+  /** The folder of one more extension to install. */
+  otherExtension?: string;
 }
 
 export const DEFAULT_VIEWPORT = { width: 1440, height: 900 };
 
 /** A throwaway user profile, with the flags that VS Code and code-server both take. */
-export function createProfile({ settings, trusted = true }: Launch) {
+export function createProfile({ settings, trusted = true, otherExtension }: Launch) {
   const home = scratchFolder({
     "data/User/settings.json": JSON.stringify({ ...QUIET_SETTINGS, ...settings }, null, 2),
   });
+  if (otherExtension)
+    cpSync(otherExtension, join(home, "extensions", "other"), { recursive: true });
   const flags = [
     `--user-data-dir=${join(home, "data")}`,
     `--extensions-dir=${join(home, "extensions")}`,

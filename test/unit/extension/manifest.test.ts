@@ -20,7 +20,14 @@ describe("the extension's manifest", () => {
   }
 
   it("lets no workspace choose the judge's address or lift the spending limit", () => {
-    for (const name of ["judge", "baseUrl", "confirmAboveCalls"]) {
+    for (const name of [
+      "judge",
+      "baseUrl",
+      "confirmAboveCalls",
+      "budget",
+      "dailyBudget",
+      "prices",
+    ]) {
       assert.equal(contributes.configuration.properties[`judgelens.${name}`].scope, "application");
     }
   });

@@ -1,0 +1,53 @@
+import * as vscode from "vscode";
+import type { ModelSpec } from "../../core/models/model";
+import type { Located } from "../datasets/sources";
+import { loadEngine } from "../load-engine";
+import { showError, showInfo } from "../messages";
+import type { Keys } from "./keys";
+import { defaultJudgeFor, requireTrust } from "./prepare";
+import { offerKey } from "./ways-on";
+
+/** Checks the judge and fallbacks of a dataset, or else the user's own judge. It spends no token. */
+export async function checkJudge(
+  locate: () => Promise<Located | undefined>,
+  keys: Keys,
+): Promise<void> {
+  requireTrust();
+  const { checkModel, editorConnection, keyNeed, resolveJudges } = await loadEngine();
+  const suite = (await locate())?.suite;
+  const defaultJudge = await defaultJudgeFor(suite, keys);
+  const { judge, fallback } = resolveJudges({ suite, defaultJudge });
+
+  // Any question about a key comes first, so that the checks can run together.
+  const keyOf = new Map<ModelSpec, string | undefined>();
+  for (const spec of [judge, ...fallback]) {
+    const need = keyNeed(spec);
+    keyOf.set(spec, need && (await keys.find(need)));
+  }
+  const checks = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: "Checking the judge" },
+    () =>
+      Promise.all(
+        [...keyOf].map(async ([spec, key]) => {
+          const connection = editorConnection(() => Promise.resolve(key));
+          return { spec, ...(await checkModel(spec, connection)) };
+        }),
+      ),
+  );
+
+  const report = checks
+    .map(({ spec, ok, message }) => {
+      const role = spec === judge ? "Judge" : "Fallback";
+      return `${ok ? "✓" : "✗"} ${role}: ${message}`;
+    })
+    .join(" ");
+  if (checks.every(({ ok }) => ok)) return showInfo(report);
+  const refused = checks.find(
+    ({ spec, code }) => code === "auth" || (keyNeed(spec)?.required && !keyOf.get(spec)),
+  );
+  const again = (): Promise<void> => checkJudge(locate, keys);
+  showError(report, {
+    ...(refused && (await offerKey(refused.spec, keys, again))),
+    "Check Again": again,
+  });
+}

@@ -1,0 +1,67 @@
+// What the user is offered when a run has been stopped.
+
+import * as vscode from "vscode";
+import type { ModelSpec } from "../../core/models/model";
+import type { RowError } from "../../core/runs/verdict";
+import type { Dataset } from "../datasets/dataset";
+import { nameOf, revealLine } from "../documents";
+import { loadEngine } from "../load-engine";
+import { showError, showInfo, showWarning, type Offers } from "../messages";
+import { chooseJudge } from "./choose-judge";
+import type { Keys } from "./keys";
+
+/** Faults that another judge would not cure. */
+const OWN_FAULTS = ["storage", "internal", "dataset-changed"];
+const PASSING_FAULTS = ["unreachable", "rate-limit", "consent"];
+
+type Again = () => Promise<void>;
+
+interface Stop {
+  error: RowError;
+  dataset: Dataset;
+  judge: ModelSpec;
+  again: Again;
+}
+
+export async function reportStop(
+  { error, dataset, judge, again }: Stop,
+  keys: Keys,
+): Promise<void> {
+  const { code, message } = error;
+  if (code === "budget") {
+    return showWarning(message, { "Go On": again, "Change Budget": () => openBudget(dataset) });
+  }
+  showError(message, {
+    ...(code === "auth" && (await offerKey(judge, keys, again))),
+    ...(PASSING_FAULTS.includes(code) && { "Try Again": again }),
+    ...(!OWN_FAULTS.includes(code) && { "Change Judge": () => changeJudge(dataset, keys, again) }),
+  });
+}
+
+export async function offerKey(judge: ModelSpec, keys: Keys, again: Again): Promise<Offers> {
+  const need = (await loadEngine()).keyNeed(judge);
+  if (!need) return {};
+  keys.reconsider(need.origin);
+  return {
+    "Enter API Key": async () => {
+      if ((await keys.enter(need.origin)) !== undefined) await again();
+    },
+  };
+}
+
+/** Lets the user pick another judge and goes on, or opens the suite if that names the judge. */
+export async function changeJudge(dataset: Dataset, keys: Keys, goOn: Again): Promise<void> {
+  const { suite, suiteUri } = await dataset.locate();
+  if (suite?.judge && suiteUri) {
+    await revealLine(suiteUri, 1, false);
+    showInfo(`${nameOf(suiteUri)} names the judge. Change it there, then evaluate again.`);
+  } else if (await chooseJudge(keys)) {
+    await goOn();
+  }
+}
+
+async function openBudget(dataset: Dataset): Promise<void> {
+  const { suite, suiteUri } = await dataset.locate();
+  if (suiteUri && (suite?.budget ?? suite?.dailyBudget)) return revealLine(suiteUri, 1, false);
+  await vscode.commands.executeCommand("workbench.action.openSettings", "judgelens budget");
+}

@@ -1,0 +1,87 @@
+import * as vscode from "vscode";
+import { CallError } from "../../core/models/call-error";
+import type { Model, ModelReply, ModelRequest, ModelSpec } from "../../core/models/model";
+import { formatCount } from "../../core/runs/wording";
+import { editorFailure } from "./editor-failures";
+import { findEditorModel } from "./editor-models";
+
+/** These models are meant for chat, and their providers block an extension that floods them. */
+const MAX_CONCURRENCY = 2;
+const JUSTIFICATION = "JudgeLens sends it the rows of your dataset to be judged.";
+
+/** The `vscode:ID` provider. */
+export async function editorModel(spec: ModelSpec, id: string): Promise<Model> {
+  const chat = await findEditorModel(id);
+  const params = spec.params ?? {};
+  return {
+    name: spec.model,
+    endpoint: `vscode ${chat.vendor} ${chat.id}`,
+    identity: { name: spec.model, vendor: chat.vendor, version: chat.version, params },
+    // Calls count against a subscription's quota.
+    paid: true,
+    maxConcurrency: MAX_CONCURRENCY,
+    async complete(request, { signal }) {
+      const cancellation = new vscode.CancellationTokenSource();
+      const cancel = (): void => cancellation.cancel();
+      signal.addEventListener("abort", cancel);
+      try {
+        return await ask(chat, spec, request, cancellation.token);
+      } finally {
+        signal.removeEventListener("abort", cancel);
+        cancellation.dispose();
+      }
+    },
+  };
+}
+
+async function ask(
+  chat: vscode.LanguageModelChat,
+  { model, params, maxTokens }: ModelSpec,
+  request: ModelRequest,
+  token: vscode.CancellationToken,
+): Promise<ModelReply> {
+  const messages = chatMessages(request);
+  const modelOptions = { ...params, ...(maxTokens !== undefined && { max_tokens: maxTokens }) };
+  let text = "";
+  try {
+    const counts = await Promise.all(messages.map(async (one) => chat.countTokens(one, token)));
+    const inputTokens = counts.reduce((sum, count) => sum + count, 0);
+    // A provider may otherwise drop part of the row without saying so.
+    if (inputTokens > chat.maxInputTokens) throw tooLong(model, inputTokens, chat.maxInputTokens);
+    if (token.isCancellationRequested) throw new vscode.CancellationError();
+
+    const options = { justification: JUSTIFICATION, modelOptions };
+    const response = await chat.sendRequest(messages, options, token);
+    for await (const part of response.text) text += part;
+
+    // The reply is paid for, and must outlive a failure to count it.
+    const outputTokens = await chat.countTokens(text, token).then(Number, () => undefined);
+    const usage = outputTokens === undefined ? undefined : { inputTokens, outputTokens };
+    if (text.trim() !== "") return { text, usage };
+    const message = "The judge's reply was empty. Try again, or try another judge.";
+    throw new CallError("empty-reply", "fail-row", message, { reply: text, usage });
+  } catch (error) {
+    throw editorFailure(error, model, text);
+  }
+}
+
+/** There is no system role and no schema mode, so both go into a first user message. */
+function chatMessages({ messages, schema }: ModelRequest): vscode.LanguageModelChatMessage[] {
+  const rules = [
+    ...messages.filter(({ role }) => role === "system").map(({ content }) => content),
+    `Your reply must fit this JSON Schema:\n${JSON.stringify(schema)}`,
+  ];
+  const turns = messages
+    .filter(({ role }) => role !== "system")
+    .map(({ role, content }) =>
+      role === "user"
+        ? vscode.LanguageModelChatMessage.User(content)
+        : vscode.LanguageModelChatMessage.Assistant(content),
+    );
+  return [vscode.LanguageModelChatMessage.User(rules.join("\n\n")), ...turns];
+}
+
+function tooLong(model: string, tokens: number, limit: number): CallError {
+  const message = `The row takes ${formatCount(tokens)} tokens, and ${model} reads at most ${formatCount(limit)}. Shorten it, or choose a judge with a longer context.`;
+  return new CallError("too-long", "fail-row", message);
+}

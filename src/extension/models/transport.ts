@@ -1,0 +1,38 @@
+import { directTransport, type HttpResponse, type Transport } from "../../app/connect";
+import { codeOf } from "../../core/errors";
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
+
+/**
+ * Only the global fetch, which the editor patches, knows the user's proxy and certificates.
+ * It gives up after five minutes, so a local model, which may be slower, is called directly.
+ */
+export const editorTransport: Transport = (request) =>
+  LOOPBACK.test(new URL(request.url).hostname) ? directTransport(request) : fetchTransport(request);
+
+export const fetchTransport: Transport = async ({ url, method, headers, body, signal }) => {
+  try {
+    return await read(await fetch(url, { method, headers, body, signal, redirect: "manual" }));
+  } catch (error) {
+    throw rootCause(error);
+  }
+};
+
+async function read({ status, headers, body }: Response): Promise<HttpResponse> {
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length;
+    if (bytes > MAX_RESPONSE_BYTES) throw new Error("The server's answer is too long");
+    chunks.push(chunk);
+  }
+  const text = new TextDecoder().decode(Buffer.concat(chunks));
+  return { status, headers: Object.fromEntries(headers), text };
+}
+
+/** fetch says only "fetch failed", and keeps the error that has a code as its cause. */
+function rootCause(error: unknown): unknown {
+  const isWrapper = error instanceof Error && codeOf(error) === undefined && error.cause;
+  return isWrapper ? rootCause(error.cause) : error;
+}
