@@ -57,7 +57,13 @@ export function registerCommands({ datasets, runner, keys, panel }: Services): v
     command("judgelens.createSuite", async (clicked?: unknown) =>
       createSuite(await datasetOf(await target(clicked))),
     ),
-    command("judgelens.chooseJudge", () => chooseJudge(keys)),
+    command("judgelens.chooseJudge", async () => {
+      const judge = await chooseJudge(keys);
+      if (!judge) return;
+      showInfo(`${judge.model} now judges datasets whose suite names no judge.`, {
+        "Check It": () => checkJudge(() => Promise.resolve(undefined), keys),
+      });
+    }),
     command("judgelens.checkJudge", async () => {
       const uri = targetInView(panel.shown?.dataset);
       if (uri && isSuiteName(uri.path)) return checkJudge(() => locateFiles(uri), keys);

@@ -41,8 +41,11 @@ export async function revealLine(
   const group = vscode.window.tabGroups.all.find(({ tabs }) =>
     tabs.some(({ input }) => input instanceof vscode.TabInputText && isSameUri(input.uri, uri)),
   );
+  const { activeTab, viewColumn } = group ?? vscode.window.tabGroups.all[0] ?? {};
+  const wouldHidePanel = activeTab?.input instanceof vscode.TabInputWebview;
   const options: vscode.TextDocumentShowOptions = {
-    viewColumn: editorsOf(uri)[0]?.viewColumn ?? group?.viewColumn ?? vscode.ViewColumn.One,
+    viewColumn:
+      editorsOf(uri)[0]?.viewColumn ?? (wouldHidePanel ? vscode.ViewColumn.Beside : viewColumn),
     selection: new vscode.Range(line - 1, 0, line - 1, 0),
     preserveFocus,
   };

@@ -5,8 +5,8 @@ import { scores, startModelServer, type ModelServer } from "../harness/model-ser
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
+import { answer, dialog, EVALUATE, lens, question, toast } from "./workbench-parts";
 
-const EVALUATE = "Evaluate with JudgeLens";
 const KEY = "sk-test-for-one-origin";
 
 const ROWS = [
@@ -14,20 +14,6 @@ const ROWS = [
   { input: "Can I return a gift?", output: "Maybe." },
   { input: "Do you ship to Norway?", output: "Yes, in three to five working days." },
 ];
-
-function lens({ page }: Workbench, text: string | RegExp) {
-  return page.locator(".codelens-decoration").filter({ hasText: text });
-}
-
-function toast({ page }: Workbench, text: string | RegExp) {
-  return page.locator(".notification-toast").filter({ hasText: text });
-}
-
-async function answer({ page }: Workbench, title: string, text: string): Promise<void> {
-  await page.locator(".quick-input-title").filter({ hasText: title }).waitFor();
-  await page.locator(".quick-input-box input").fill(text);
-  await page.keyboard.press("Enter");
-}
 
 // One window serves these tests in turn, as a user's first minutes would.
 describe("The packaged extension", () => {
@@ -67,14 +53,15 @@ describe("The packaged extension", () => {
     await workbench.page.getByText("JudgeLens: choose a judge").waitFor();
     await workbench.pick("OpenAI-compatible server");
     await answer(workbench, "address", server.baseUrl);
+    await waitFor("the list of models", () => server.requests.length === 1);
     await answer(workbench, "model", "test-judge");
 
     await workbench.panel.getByText("3 of 3 scored").waitFor();
     await workbench.panel.getByText("7.0", { exact: true }).first().waitFor();
     await lens(workbench, "3.0 / 10").waitFor();
     assert.deepEqual(
-      server.requests.map(({ body }) => body.model),
-      ["test-judge", "test-judge", "test-judge"],
+      server.requests.map(({ body, url }) => body.model ?? url),
+      ["/v1/models", "test-judge", "test-judge", "test-judge"],
     );
   });
 
@@ -96,15 +83,15 @@ describe("The packaged extension", () => {
   });
 
   it("asks before more calls than the limit, and can be cancelled", async () => {
-    const dialog = workbench.page.getByRole("dialog").filter({ hasText: "Make 4 calls" });
+    const asking = dialog(workbench, "Make 4 calls");
     await workbench.rightClickFile("large.jsonl", EVALUATE);
-    await dialog.getByRole("button", { name: "Cancel" }).click();
+    await asking.getByRole("button", { name: "Cancel" }).click();
 
     server.respond = () => new Promise(() => {});
     await workbench.rightClickFile("large.jsonl", EVALUATE);
-    await dialog.waitFor();
+    await asking.waitFor();
     assert.equal(server.requests.length, 0);
-    await dialog.getByRole("button", { name: "Evaluate" }).click();
+    await asking.getByRole("button", { name: "Evaluate" }).click();
     await waitFor("the calls", () => server.requests.length === 4);
 
     const progress = toast(workbench, "Judging large.jsonl");
@@ -131,6 +118,7 @@ describe("The packaged extension", () => {
   it("sends that key to no other origin, and stores it in no file", async () => {
     writeFileSync(join(folder, "support.judge.yaml"), `baseUrl: ${other.baseUrl}\n`);
     await workbench.rightClickFile("support.jsonl", EVALUATE);
+    await dialog(workbench, "Send your key").getByRole("button", { name: "Without a Key" }).click();
     await workbench.panel.getByText("3 of 3 scored").waitFor();
 
     assert.deepEqual(
@@ -163,10 +151,25 @@ describe("The packaged extension in Restricted Mode", () => {
       "support.jsonl": jsonl(ROWS),
       "support.judge.yaml": `judge: openai-compatible:test-judge\nbaseUrl: ${server.baseUrl}\n`,
     });
-    const workbench = await openWorkbench({ extension: "packaged", folder, trusted: false });
+    const workbench = await openWorkbench({
+      extension: "packaged",
+      folder,
+      trusted: false,
+      env: { OLLAMA_HOST: new URL(server.baseUrl).origin },
+    });
     try {
       await workbench.rightClickFile("support.jsonl", EVALUATE);
       await toast(workbench, "Restricted Mode").waitFor();
+      await workbench.runCommand("Clear All Notifications");
+      await workbench.runCommand("Check Judge");
+      await toast(workbench, "Restricted Mode").waitFor();
+
+      await workbench.runCommand("Choose Judge");
+      await question(workbench, "choose a judge").waitFor();
+      await workbench.pick("OpenAI-compatible server");
+      await answer(workbench, "address", server.baseUrl);
+      await answer(workbench, "model", "test-judge");
+      await toast(workbench, "test-judge now judges").waitFor();
       assert.equal(server.requests.length, 0);
     } finally {
       await workbench.close();

@@ -120,8 +120,13 @@ describe("the side panel", () => {
     assert.equal(await figure("Mean score"), "6.5");
 
     server.respond = judgeCapital;
+    server.requests.splice(0);
     await button("Retry").click();
     await panel.getByText("5 of 5 scored").waitFor();
+    assert.deepEqual(
+      server.requests.map(({ text }) => text.includes("Chad")),
+      [true],
+    );
     assert.equal(await figure("Mean score"), "7.0");
     assert.equal(await figure("Pass rate"), "60%");
   });

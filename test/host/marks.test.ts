@@ -4,7 +4,16 @@ import { judgelens } from "../harness/command";
 import { scores } from "../harness/model-server";
 import { jsonl } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
-import { clickLens, diagnostics, evaluate, lenses, replace, useProject, verdicts } from "./project";
+import {
+  clickLens,
+  diagnostics,
+  evaluate,
+  lastRun,
+  lenses,
+  replace,
+  useProject,
+  verdicts,
+} from "./project";
 
 async function hoverOn(uri: vscode.Uri, line: number): Promise<vscode.MarkdownString> {
   const position = new vscode.Position(line - 1, 3);
@@ -80,6 +89,15 @@ describe("Verdicts on a dataset's lines", () => {
 
     assert.deepEqual(project.takeAsked(), ["x"]);
     assert.equal((await verdicts(document.uri))[1], "2: 7.0 / 10 · pass");
+  });
+
+  it("keeps one row in the run when a re-judged row's input was edited", async () => {
+    const { document } = await project.open({ a: 9, b: 3 });
+    await evaluate();
+    await replace(document, "topic-b", "topic-c");
+    await clickLens(document.uri, 2, "Re-judge");
+    const { summary, rejudged } = await lastRun(document.uri);
+    assert.deepEqual([summary.rows, rejudged], [2, 1]);
   });
 
   it("gives the judge's reasons in a hover, as text", async () => {

@@ -2,6 +2,9 @@ import assert from "node:assert/strict";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
+import { fileSource } from "../../src/app/sources";
+import { recentRuns } from "../../src/app/stored-runs";
+import { Workspace } from "../../src/app/workspace";
 import { scores, startModelServer, type ModelServer } from "../harness/model-server";
 import { jsonl } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
@@ -68,6 +71,13 @@ export function useProject(): Project {
 
 export async function evaluate(...args: unknown[]): Promise<void> {
   await vscode.commands.executeCommand("judgelens.evaluate", ...args);
+}
+
+/** The dataset's newest run, as it is stored. */
+export async function lastRun(uri: vscode.Uri) {
+  const store = new Workspace(vscode.workspace.workspaceFolders![0].uri.fsPath);
+  const [newest] = await recentRuns(store, store.datasetName(fileSource(uri.fsPath)));
+  return newest.overview();
 }
 
 export async function lenses(uri: vscode.Uri): Promise<vscode.CodeLens[]> {

@@ -41,6 +41,10 @@ describe("Suites in the editor", () => {
     assert.ok((await completions("item", "criteria:\n  - name: x\n    |")).includes("weight"));
     assert.ok((await completions("mode", "mode: |")).includes("pairwise"));
     assert.ok((await completions("preset", "criteria: [tone, |]")).includes("correctness"));
+    assert.ok(["fallback", "budget", "prices"].every((key) => keys.includes(key)));
+    assert.match((await completions("judge", "judge: |")).join(), /anthropic:.*vscode:/);
+    const fallbacks = await completions("fallback", "fallback: [|]");
+    assert.ok(fallbacks.join().includes("ollama:") && !fallbacks.includes("offline"));
   });
 
   it("creates a suite that fits the dataset, and never overwrites one", async () => {

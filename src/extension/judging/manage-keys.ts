@@ -19,7 +19,7 @@ export async function manageKeys(keys: Keys, judge: ModelSpec | undefined): Prom
       .filter((origin) => origin !== undefined)
       .map((origin) => ({
         label: `$(key) ${store.origins.includes(origin) ? "Replace" : "Set"} the key for ${origin}`,
-        act: () => keys.enter(origin),
+        act: () => setKey(keys, origin),
       })),
     { label: "$(add) Set a key for another server…", act: () => enterForAddress(keys) },
     ...store.origins.map((origin) => ({
@@ -44,5 +44,9 @@ export async function manageKeys(keys: Keys, judge: ModelSpec | undefined): Prom
 async function enterForAddress(keys: Keys): Promise<void> {
   const title = "The server that the key is for";
   const origin = originOf(await askAddress({ title, placeHolder: "https://example.com" }));
-  if (origin !== undefined) await keys.enter(origin);
+  if (origin !== undefined) await setKey(keys, origin);
+}
+
+async function setKey(keys: Keys, origin: string): Promise<void> {
+  if ((await keys.enter(origin)) !== undefined) showInfo(`The key for ${origin} has been stored.`);
 }

@@ -13,6 +13,7 @@ const JUSTIFICATION = "JudgeLens sends it the rows of your dataset to be judged.
 export async function editorModel(spec: ModelSpec, id: string): Promise<Model> {
   const chat = await findEditorModel(id);
   const params = spec.params ?? {};
+  let refusal: CallError | undefined;
   return {
     name: spec.model,
     endpoint: `vscode ${chat.vendor} ${chat.id}`,
@@ -21,11 +22,16 @@ export async function editorModel(spec: ModelSpec, id: string): Promise<Model> {
     paid: true,
     maxConcurrency: MAX_CONCURRENCY,
     async complete(request, { signal }) {
+      // A user who has refused consent must not be asked again by a call that was already due.
+      if (refusal) throw refusal;
       const cancellation = new vscode.CancellationTokenSource();
       const cancel = (): void => cancellation.cancel();
       signal.addEventListener("abort", cancel);
       try {
         return await ask(chat, spec, request, cancellation.token);
+      } catch (error) {
+        if (error instanceof CallError && error.remedy === "stop-run") refusal = error;
+        throw error;
       } finally {
         signal.removeEventListener("abort", cancel);
         cancellation.dispose();

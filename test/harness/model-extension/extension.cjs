@@ -21,12 +21,11 @@ exports.activate = (context) => {
   const provider = {
     provideLanguageModelChatInformation: () => [MODEL],
     provideTokenCount: async (_model, message) => Math.ceil(textOf(message).length / 4),
-    async provideLanguageModelChatResponse(_model, messages, options, progress, token) {
+    async provideLanguageModelChatResponse(_model, messages, options, progress) {
       const request = {
         roles: messages.map(({ role }) => vscode.LanguageModelChatMessageRole[role]),
         text: messages.map(textOf).join("\n"),
         options: options.modelOptions,
-        token,
       };
       for await (const part of control.respond(request)) {
         progress.report(new vscode.LanguageModelTextPart(part));

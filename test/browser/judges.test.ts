@@ -1,0 +1,185 @@
+import assert from "node:assert/strict";
+import { MODEL_EXTENSION } from "../harness/project";
+import { scores, startModelServer, type ModelServer } from "../harness/model-server";
+import { jsonl, scratchFolder } from "../harness/scratch";
+import { waitFor } from "../harness/wait";
+import { openWorkbench, type Workbench } from "../harness/workbench";
+import { answer, dialog, EVALUATE, question, toast } from "./workbench-parts";
+
+const KEY = "sk-test-for-the-home-server";
+const MODELS = { body: { data: [{ id: "main" }, { id: "spare" }] } };
+
+const rows = (topic: string, count: number) =>
+  jsonl(Array.from({ length: count }, (_, n) => ({ input: `${topic} ${n + 1}?`, output: "Yes." })));
+
+const originOf = ({ baseUrl }: ModelServer) => new URL(baseUrl).origin;
+
+// One window serves these tests in turn.
+describe("Judges, keys and budgets in the editor", () => {
+  let home: ModelServer, away: ModelServer, ollama: ModelServer;
+  let workbench: Workbench;
+  let answerTags: () => void;
+
+  const evaluate = (file: string) => workbench.rightClickFile(file, EVALUATE);
+  const keysSentAway = () => away.requests.splice(0).map(({ headers }) => headers.authorization);
+  const choices = async () =>
+    (await workbench.page.locator(".quick-input-list .label-name:visible").allInnerTexts())
+      .map((label) => label.trim())
+      .filter(Boolean);
+
+  before(async () => {
+    const tagsAllowed = new Promise<void>((resolve) => (answerTags = resolve));
+    ollama = await startModelServer(async () => {
+      await tagsAllowed;
+      return { body: { models: [{ name: "llama3.2:3b", model: "llama3.2:3b" }] } };
+    });
+    home = await startModelServer();
+    away = await startModelServer((r) => (r.url.endsWith("/models") ? MODELS : scores(r, 7)));
+    const spare = "openai-compatible:spare";
+    workbench = await openWorkbench({
+      extension: "development",
+      otherExtension: MODEL_EXTENSION,
+      env: { OLLAMA_HOST: originOf(ollama) },
+      folder: scratchFolder({
+        "away.jsonl": rows("Away", 1),
+        "away.judge.yaml": `baseUrl: ${away.baseUrl}\n`,
+        "mixed.jsonl": rows("Mixed", 6),
+        "mixed.judge.yaml": `retries: 0\nfallback: [{ model: ${spare}, baseUrl: "${home.baseUrl}" }]\n`,
+        "capped.jsonl": rows("Capped", 3),
+        "capped.judge.yaml": "budget: { calls: 2 }\n",
+        "slow.jsonl": rows("Slow", 1),
+      }),
+      settings: {
+        "judgelens.confirmAboveCalls": 5,
+        "judgelens.prices": {
+          "openai-compatible:main": { input: 10, output: 50 },
+          [spare]: { input: 1, output: 5 },
+        },
+      },
+    });
+  });
+
+  beforeEach(async () => {
+    home.respond = (request) => (request.url.endsWith("/models") ? MODELS : scores(request, 9));
+    home.requests.splice(0);
+    await workbench.runCommand("Clear All Notifications");
+  });
+
+  afterEach(async function () {
+    const { state, title } = this.currentTest!;
+    if (state === "failed")
+      await workbench.screenshot(`failed-judges-${title.replace(/\W+/g, "-")}`);
+  });
+
+  after(async () => {
+    await workbench?.close();
+    await Promise.all([home.close(), away.close(), ollama.close()]);
+  });
+
+  it("opens the picker before Ollama has answered, and fills it in", async () => {
+    await workbench.runCommand("Choose Judge");
+    await waitFor("the providers", async () => (await choices()).includes("Offline"));
+    answerTags();
+    await waitFor("the models", async () => {
+      const [first, second] = await choices();
+      return first === "Tiny Chat" && second === "llama3.2:3b";
+    });
+    assert.equal((await choices()).at(-1), "Offline");
+    await workbench.screenshot("judge-picker");
+
+    await workbench.pick("Tiny Chat");
+    await toast(workbench, "now judges").getByRole("button", { name: "Check It" }).click();
+    await toast(workbench, /✓ Judge: .*vscode:tiny/).waitFor();
+  });
+
+  it("lists a server's models, and puts a provider with a key ahead of the others", async () => {
+    await workbench.runCommand("Choose Judge");
+    await question(workbench, "choose a judge").waitFor();
+    await workbench.pick("OpenAI-compatible server");
+    await answer(workbench, "address", home.baseUrl);
+    await waitFor("the models", async () => (await choices()).join() === "main,spare");
+    await workbench.page.keyboard.press("Enter");
+    await toast(workbench, "openai-compatible:main now judges").waitFor();
+
+    await workbench.runCommand("Set or Remove API Key");
+    await question(workbench, "API keys").waitFor();
+    await workbench.pick(`Set the key for ${originOf(home)}`);
+    await answer(workbench, `API key for ${originOf(home)}`, KEY);
+    await toast(workbench, "has been stored").waitFor();
+
+    await workbench.runCommand("Choose Judge");
+    await waitFor("the order", async () => (await choices())[2] === "OpenAI-compatible server");
+    await workbench.page.keyboard.press("Escape");
+  });
+
+  it("sends a key to another origin once that is approved, until it is revoked", async () => {
+    const asking = dialog(workbench, `your key for ${originOf(home)} to ${originOf(away)}`);
+    const rejudge = () => workbench.panel.getByRole("button", { name: "Re-judge" }).click();
+    await evaluate("away.jsonl");
+    await asking.waitFor();
+    await workbench.screenshot("key-approval");
+    assert.deepEqual(keysSentAway(), []);
+    await asking.getByRole("button", { name: "Send the Key" }).click();
+    await workbench.panel.getByRole("option", { name: "Away 1?" }).click();
+    await rejudge();
+    await workbench.panel.getByText("2 calls").waitFor();
+    assert.deepEqual(keysSentAway(), [`Bearer ${KEY}`, `Bearer ${KEY}`]);
+
+    await workbench.runCommand("Set or Remove API Key");
+    await question(workbench, "API keys").waitFor();
+    await workbench.pick(`Stop sending the key for ${originOf(home)} to ${originOf(away)}`);
+    await toast(workbench, "no longer gets").waitFor();
+    await rejudge();
+    await asking.getByRole("button", { name: "Go On Without a Key" }).click();
+    await workbench.panel.getByText("3 calls").waitFor();
+    assert.deepEqual(keysSentAway(), [undefined]);
+  });
+
+  it("checks a suite's judge and fallback without a judging call", async () => {
+    home.respond = () => ({ body: { data: [{ id: "main" }] } });
+    await workbench.openFile("mixed.jsonl");
+    await workbench.runCommand("Check Judge");
+    await toast(workbench, /✓ Judge: .*main.*✗ Fallback: .*spare/).waitFor();
+    await workbench.screenshot("check-judge");
+    assert.deepEqual(new Set(home.requests.map(({ url }) => url)), new Set(["/v1/models"]));
+  });
+
+  it("shows the estimate, then the cost and who answered", async () => {
+    home.respond = (request) =>
+      request.body.model === "main" && request.text.includes("Mixed 2")
+        ? { status: 500 }
+        : scores(request, 9);
+    await evaluate("mixed.jsonl");
+    const asking = dialog(workbench, /6 calls to .*main: roughly [\d,]+ tokens, or \$0\.\d+/);
+    await asking.waitFor();
+    await workbench.screenshot("estimate");
+    await asking.getByRole("button", { name: "Evaluate" }).click();
+
+    const { panel } = workbench;
+    await panel.getByText("Mixed judges: openai-compatible:spare judged 1 row").waitFor();
+    // Each reply takes 100 tokens in and 20 out: five at $0.002, and one at $0.0002.
+    await panel.getByText("$0.0102").waitFor();
+    await panel.getByText("720 tokens").waitFor();
+    await panel.getByRole("option", { name: "Mixed 2?" }).click();
+    await panel.getByText("Judged by openai-compatible:spare in place of").waitFor();
+    await workbench.screenshot("mixed-run");
+  });
+
+  it("offers to go on after a budget stop", async () => {
+    await evaluate("capped.jsonl");
+    await workbench.panel.getByText("Stopped at the budget.").waitFor();
+    await workbench.screenshot("budget-stop");
+    await toast(workbench, "budget of 2 calls").getByRole("button", { name: "Go On" }).click();
+    await workbench.panel.getByText("3 of 3 scored").waitFor();
+    assert.equal(home.requests.length, 3);
+  });
+
+  it("says when the server has asked for a wait", async () => {
+    home.respond = () => ({ status: 429, headers: { "retry-after": "100" } });
+    await evaluate("slow.jsonl");
+    const progress = toast(workbench, /asked for a wait: \d+ s/);
+    await progress.getByRole("button", { name: "Cancel" }).click();
+    await workbench.panel.getByText("Cancelled.", { exact: true }).waitFor();
+    assert.equal(home.requests.length, 1);
+  });
+});

@@ -1,0 +1,25 @@
+import type { Workbench } from "../harness/workbench";
+
+export const EVALUATE = "Evaluate with JudgeLens";
+
+export function lens({ page }: Workbench, text: string | RegExp) {
+  return page.locator(".codelens-decoration").filter({ hasText: text });
+}
+
+export function toast({ page }: Workbench, text: string | RegExp) {
+  return page.locator(".notification-toast").filter({ hasText: text });
+}
+
+export function dialog({ page }: Workbench, text: string | RegExp) {
+  return page.getByRole("dialog").filter({ hasText: text });
+}
+
+export function question({ page }: Workbench, title: string) {
+  return page.locator(".quick-input-title").filter({ hasText: title });
+}
+
+export async function answer(workbench: Workbench, title: string, text: string): Promise<void> {
+  await question(workbench, title).waitFor();
+  await workbench.page.locator(".quick-input-box input").fill(text);
+  await workbench.page.keyboard.press("Enter");
+}
