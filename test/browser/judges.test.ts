@@ -47,6 +47,8 @@ describe("Judges, keys and budgets in the editor", () => {
         "mixed.judge.yaml": `retries: 0\nfallback: [{ model: ${spare}, baseUrl: "${home.baseUrl}" }]\n`,
         "capped.jsonl": rows("Capped", 3),
         "capped.judge.yaml": "budget: { calls: 2 }\n",
+        "absent.jsonl": rows("Absent", 1),
+        "absent.judge.yaml": "judge: vscode:huge\n",
         "slow.jsonl": rows("Slow", 1),
       }),
       settings: {
@@ -172,6 +174,16 @@ describe("Judges, keys and budgets in the editor", () => {
     await toast(workbench, "budget of 2 calls").getByRole("button", { name: "Go On" }).click();
     await workbench.panel.getByText("3 of 3 scored").waitFor();
     assert.equal(home.requests.length, 3);
+  });
+
+  it("names the editor's models when a suite asks for another", async () => {
+    await evaluate("absent.jsonl");
+    const message = toast(workbench, "huge").locator(".notification-list-item-message");
+    // Anything but a UserError would be shown as a failure of JudgeLens.
+    assert.equal(
+      await message.innerText(),
+      'The editor has no language model "huge". It has vscode:tiny.',
+    );
   });
 
   it("says when the server has asked for a wait", async () => {

@@ -120,11 +120,11 @@ describe("the side panel", () => {
     assert.equal(await figure("Mean score"), "6.5");
 
     server.respond = judgeCapital;
-    server.requests.splice(0);
+    const before = server.requests.length;
     await button("Retry").click();
     await panel.getByText("5 of 5 scored").waitFor();
     assert.deepEqual(
-      server.requests.map(({ text }) => text.includes("Chad")),
+      server.requests.slice(before).map(({ text }) => text.includes("Chad")),
       [true],
     );
     assert.equal(await figure("Mean score"), "7.0");

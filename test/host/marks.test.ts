@@ -110,6 +110,19 @@ describe("Verdicts on a dataset's lines", () => {
     assert.ok(!hover.isTrusted && !hover.supportHtml);
   });
 
+  it("names a fallback in the hover", async () => {
+    const answer = project.server.respond;
+    project.server.respond = (request) =>
+      request.body.model === "spare" ? answer(request) : { status: 500 };
+    const spare = `{ model: openai-compatible:spare, baseUrl: "${project.server.baseUrl}" }`;
+    project.write("data.judge.yaml", `retries: 0\nfallback: [${spare}]\n`);
+    const hover = await hoverOn((await judged({ a: 9 })).uri, 1);
+    assert.match(
+      hover.value.replaceAll("\\", ""),
+      /spare in place of openai-compatible:test-judge/,
+    );
+  });
+
   it("labels offline scores", async () => {
     await vscode.workspace.getConfiguration("judgelens").update("judge", "offline", true);
     const { uri } = await judged({ a: 9 });
