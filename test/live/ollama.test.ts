@@ -1,0 +1,136 @@
+import assert from "node:assert/strict";
+import { judgelens } from "../harness/command";
+import { jsonl, scratchFolder } from "../harness/scratch";
+import { embedWith } from "../unit/embeddings/embed-with";
+import { downloadModel } from "./downloads";
+import { type Ollama, startOllama, withFlatPooling } from "./ollama-server";
+
+const CHAT_FILES = ["generation_config.json"];
+const EMBEDDING_FILES = ["modules.json", "sentence_bert_config.json", "1_Pooling/config.json"];
+
+/** Greedy, and kept from repeating itself, so that so small a model ends its reply. */
+const CHAT_MODELFILE = `TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
+{{ .Content }}<|im_end|>
+{{ end }}<|im_start|>assistant
+"""
+PARAMETER stop <|im_end|>
+PARAMETER temperature 0
+PARAMETER repeat_penalty 1.2
+PARAMETER num_ctx 2048
+`;
+
+const ROW = { input: "What is the capital of France?", output: "Paris." };
+const TOO_LONG = "The quick brown fox jumps over the lazy dog. ".repeat(6000);
+
+function cosine(a: Float32Array, b: Float32Array) {
+  const product = a.reduce((sum, value, at) => sum + value * b[at], 0);
+  return product / Math.hypot(...a) / Math.hypot(...b);
+}
+
+describe("a real Ollama", () => {
+  let ollama: Ollama;
+
+  before(async function () {
+    // The first run downloads a gigabyte.
+    this.timeout(0);
+    const [small, larger, embedder] = await Promise.all([
+      downloadModel("HuggingFaceTB/SmolLM2-135M-Instruct", CHAT_FILES),
+      downloadModel("HuggingFaceTB/SmolLM2-360M-Instruct", CHAT_FILES),
+      downloadModel("sentence-transformers/all-MiniLM-L6-v2", EMBEDDING_FILES),
+    ]);
+    ollama = await startOllama();
+    await ollama.create("small", small, CHAT_MODELFILE);
+    await ollama.create("larger", larger, CHAT_MODELFILE);
+    await ollama.create("embedder", withFlatPooling(embedder));
+  });
+  after(() => ollama?.stop());
+
+  async function command(args: string[], cwd?: string) {
+    const env = { OLLAMA_HOST: ollama.origin };
+    const { code, stdout, stderr } = await judgelens([...args, "--json"], { cwd, env });
+    assert.notEqual(stdout, "", stderr);
+    return { code, json: JSON.parse(stdout) };
+  }
+
+  function project(rows: object[]) {
+    const suite = "criteria: [correctness]\nmaxTokens: 400\ntimeoutSeconds: 280\n";
+    return scratchFolder({ "rows.jsonl": jsonl(rows), "rows.judge.yaml": suite });
+  }
+
+  const routes = {
+    native: (model: string) => ({ model: `ollama:${model}`, baseUrl: ollama.origin }),
+    "/v1": (model: string) => ({
+      model: `openai-compatible:${model}`,
+      baseUrl: `${ollama.origin}/v1`,
+    }),
+  };
+
+  for (const [route, specOf] of Object.entries(routes)) {
+    const flags = (model: string) => [
+      ...["--judge", specOf(model).model],
+      ...["--base-url", specOf(model).baseUrl],
+    ];
+
+    describe(`by the ${route} route`, () => {
+      for (const model of ["small", "larger"]) {
+        it(`judges with the ${model} model, counts tokens, and does not ask twice`, async () => {
+          const cwd = project([ROW]);
+          const run = () => command(["run", "rows.jsonl", ...flags(model)], cwd);
+          const { code, json } = await run();
+          const [row] = json.rows;
+          assert.deepEqual([code, row.status, row.error], [0, "scored", null]);
+          assert.ok(row.score >= 0 && row.score <= 1);
+          assert.ok(json.summary.inputTokens > 50 && json.summary.outputTokens > 5);
+
+          const again = (await run()).json;
+          assert.deepEqual([again.summary.calls, again.rows[0].score], [0, row.score]);
+        });
+      }
+
+      it("tells a healthy model from a missing one", async () => {
+        assert.equal((await command(["health", ...flags("small")])).code, 0);
+        const { code, json } = await command(["health", ...flags("absent")]);
+        assert.deepEqual([code, json.models[0].code], [1, "model-not-found"]);
+      });
+
+      it("stops a run for a missing model, and names it", async () => {
+        const { code, json } = await command(
+          ["run", "rows.jsonl", ...flags("absent")],
+          project([ROW]),
+        );
+        assert.deepEqual([code, json.error.code, json.summary.errors], [1, "model-not-found", 0]);
+        assert.match(json.error.message, /absent/);
+      });
+
+      it("embeds a paraphrase nearer than another subject", async () => {
+        const texts = ["A cat sat on the mat.", "A kitten is on the rug.", "Bond yields rose."];
+        const { results } = await embedWith(specOf("embedder"), [texts]);
+        const [cat, kitten, bonds] = results[0].map(
+          ({ vector, error }) => vector ?? assert.fail(error.message),
+        );
+        assert.equal(cat.length, 384);
+        assert.ok(cosine(cat, kitten) > cosine(cat, bonds) + 0.2);
+      });
+    });
+  }
+
+  it("lists its models among the providers", async () => {
+    const { json } = await command(["providers"]);
+    const { models } = json.providers.find(({ name }) => name === "ollama");
+    assert.ok(models.includes("small:latest") && models.includes("larger:latest"), String(models));
+  });
+
+  it("gives a row that overflows the context an error, and no score", async () => {
+    const cwd = project([{ ...ROW, output: TOO_LONG }]);
+    const { code, json } = await command(["run", "rows.jsonl", "--judge", "ollama:small"], cwd);
+    const [{ status, score, error }] = json.rows;
+    assert.deepEqual([code, status, score, error?.code], [1, "error", null, "too-long"]);
+  });
+
+  it("fails only the text that is too long to embed", async () => {
+    const texts = ["Short.", TOO_LONG.slice(0, 9000), "Brief."];
+    const { results } = await embedWith(routes.native("embedder"), [texts]);
+    const outcomes = results[0].map(({ vector, error }) => vector?.length ?? error.code);
+    assert.deepEqual(outcomes, [384, "too-long", 384]);
+  });
+});
