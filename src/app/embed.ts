@@ -2,7 +2,7 @@ import { messageOf } from "../core/errors";
 import { digest } from "../core/hash";
 import { canonicalJson } from "../core/json";
 import { CallError } from "../core/models/call-error";
-import type { Endpoint, Model, ModelSpec } from "../core/models/model";
+import type { ModelSpec } from "../core/models/model";
 import type { RowError } from "../core/runs/verdict";
 import { estimateUsage, priceOf } from "../core/spending/cost";
 import { Channel, type RunContext } from "../engine/channel";
@@ -50,9 +50,8 @@ export class Embedder {
     private readonly context: RunContext,
     workspace?: Workspace,
   ) {
-    const priced = model as Endpoint as Model;
-    requirePrices(context.calls, [priced]);
-    const price = priceOf(priced, context.calls);
+    requirePrices(context.calls, [model]);
+    const price = priceOf(model, context.calls);
     this.channel = new Channel(model, { paid: model.paid, price }, context);
     this.cache = workspace && new VectorCache(workspace.store);
     this.identity = canonicalJson(model.identity);

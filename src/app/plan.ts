@@ -60,7 +60,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
 }
 
 /** The key, the longest reply and the fallbacks may all be changed to finish a run. */
-function fingerprintOf(settings: JudgingSettings): string {
+export function fingerprintOf(settings: JudgingSettings): string {
   const { apiKeyEnv, maxTokens, ...judge } = settings.judge;
   return digest(canonicalJson([PROMPT_VERSION, { ...settings, judge, fallback: undefined }]));
 }

@@ -1,5 +1,5 @@
 import { UserError } from "../core/errors";
-import type { Model } from "../core/models/model";
+import type { Endpoint } from "../core/models/model";
 import { priceOf } from "../core/spending/cost";
 import type { CallSettings } from "../core/suite/settings";
 import type { RunContext } from "../engine/channel";
@@ -37,12 +37,12 @@ export function openRunContext(
 }
 
 /** A budget in money would never be reached by a model whose price is unknown. */
-export function requirePrices(calls: CallSettings, models: Model[]): void {
+export function requirePrices(calls: CallSettings, models: Endpoint[]): void {
   if (calls.budget.cost === undefined && calls.dailyBudget.cost === undefined) return;
   const unpriced = models.find((model) => !priceOf(model, calls));
   if (!unpriced) return;
   throw new UserError(
     `A budget in money needs the price of ${unpriced.name}, in US dollars for a million tokens. ` +
-      `In the suite, write prices: { "${unpriced.name}": { input: 0.25, output: 2 } }`,
+      `In the suite, write prices: { "${unpriced.name}": { input: 0.25, output: 2 } }, or give it as --price or in the setting judgelens.prices.`,
   );
 }

@@ -69,8 +69,7 @@ export class RunView {
     this.journals.add(location.path);
     this.spending = addSpending(this.spending, record);
     const before = this.entries.get(record.id) ?? this.entries.get(replaces);
-    // A re-judge that was cancelled leaves the row as it was.
-    const ignored = before && record.outcome.status === "skipped";
+    const ignored = before && addsNothing(record, before.brief);
     const entry = ignored ? before : nextEntry(before, record, location);
     if (before && before.brief.id !== entry.brief.id) this.entries.delete(before.brief.id);
     this.entries.set(entry.brief.id, entry);
@@ -118,6 +117,13 @@ export class RunView {
     }
     return found;
   }
+}
+
+/** A re-judge that was cancelled, or that only met the same verdict again in the cache. */
+function addsNothing({ outcome, hash, exchanges }: JudgedRow, shown: RowBrief): boolean {
+  if (outcome.status === "skipped") return true;
+  const cached = exchanges.every(({ answers }) => answers.every((answer) => answer.cached));
+  return cached && outcome.status === "scored" && shown.status === "scored" && shown.hash === hash;
 }
 
 function nextEntry(before: Entry | undefined, record: JudgedRow, location: RecordLocation): Entry {

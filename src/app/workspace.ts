@@ -15,11 +15,16 @@ export class Workspace {
     this.store = resolve(store ?? join(root, STORE_NAME));
   }
 
-  /** Where the command keeps a dataset's runs: at its repository's root, else beside it. */
+  /**
+   * Where the command keeps a dataset's runs: at its repository's root, else beside it. A store
+   * between the two comes first, as the editor makes one in whichever folder it has open.
+   */
   static around(datasetPath: string, store?: string): Workspace {
     const start = dirname(resolve(datasetPath));
+    let nearest: string | undefined;
     for (let folder = start; ; folder = dirname(folder)) {
-      if (existsSync(join(folder, ".git"))) return new Workspace(folder, store);
+      if (existsSync(join(folder, STORE_NAME))) nearest ??= folder;
+      if (existsSync(join(folder, ".git"))) return new Workspace(nearest ?? folder, store);
       if (dirname(folder) === folder) return new Workspace(start, store);
     }
   }

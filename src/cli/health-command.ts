@@ -7,9 +7,9 @@ import type { ModelSpec } from "../core/models/model";
 import { resolveJudges } from "../core/suite/resolve-judges";
 import type { Suite } from "../core/suite/schema";
 import { EXIT, type ExitCode } from "./exit-codes";
-import { keyFromEnvironment } from "./keys";
+import { connectionFor, defaultJudgeFor } from "./judge-choice";
 import { type RunFlags, suiteOverrides } from "./run-flags";
-import { plain, print, styled, tell } from "./terminal";
+import { plain, print, styled } from "./terminal";
 
 const JSON_FORMAT = 1;
 
@@ -25,10 +25,7 @@ interface Check {
 
 export async function checkHealth(file: string | undefined, flags: HealthFlags): Promise<ExitCode> {
   const { judge, fallback } = await judgesOf(file, flags);
-  const approved = [flags.baseUrl ?? [], flags.allowOrigin ?? []].flat();
-  const connection: Connection = {
-    key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, approved)),
-  };
+  const connection = connectionFor(flags);
   const checks = await Promise.all([
     check(judge, "judge", connection),
     ...fallback.map((spec) => check(spec, "fallback", connection)),
@@ -44,14 +41,9 @@ async function judgesOf(
   file: string | undefined,
   flags: HealthFlags,
 ): Promise<ReturnType<typeof resolveJudges>> {
-  const overrides = await suiteOverrides(flags as RunFlags);
+  const overrides = await suiteOverrides(flags);
   const suite = file === undefined ? undefined : await suiteOf(file);
-  const fromEnvironment = process.env.JUDGELENS_JUDGE?.trim();
-  const defaultJudge = fromEnvironment ? { model: fromEnvironment } : undefined;
-  if (!(overrides.judge ?? suite?.judge ?? defaultJudge)) {
-    if (flags.baseUrl) throw new UserError("--base-url needs a judge: add --judge PROVIDER:MODEL.");
-    tell("No judge is named, so a run would use the offline heuristic. See judgelens providers");
-  }
+  const defaultJudge = defaultJudgeFor(overrides, suite);
   return resolveJudges({ suite, overrides, defaultJudge });
 }
 

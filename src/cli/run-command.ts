@@ -5,12 +5,11 @@ import { planRun } from "../app/plan";
 import { fileSource } from "../app/sources";
 import { locate } from "../app/suite-files";
 import { Workspace } from "../app/workspace";
-import { UserError } from "../core/errors";
 import { OFFLINE } from "../core/models/model";
 import type { RunOverview } from "../core/runs/view";
 import { OFFLINE_NOTICE } from "../core/runs/wording";
 import { EXIT, type ExitCode } from "./exit-codes";
-import { keyFromEnvironment } from "./keys";
+import { connectionFor, defaultJudgeFor } from "./judge-choice";
 import { showProgress } from "./progress";
 import { type RunFlags, suiteOverrides } from "./run-flags";
 import { RunJson } from "./run-json";
@@ -47,24 +46,15 @@ export async function runCommand(file: string, flags: RunFlags): Promise<ExitCod
 async function prepareRun(file: string, flags: RunFlags): Promise<RunOptions> {
   const overrides = await suiteOverrides(flags);
   const { datasetPath, suite } = await locate(file);
-  const fromEnvironment = process.env.JUDGELENS_JUDGE?.trim();
-  const defaultJudge = fromEnvironment ? { model: fromEnvironment } : undefined;
+  const defaultJudge = defaultJudgeFor(overrides, suite);
   const plan = await planRun({ source: fileSource(datasetPath), suite, overrides, defaultJudge });
 
   const { judge } = plan.settings;
-  if (!(overrides.judge ?? suite?.judge ?? defaultJudge)) {
-    if (flags.baseUrl) throw new UserError("--base-url needs a judge: add --judge PROVIDER:MODEL.");
-    tell("No judge is named, so the offline heuristic is used. Try --judge openai:gpt-5-mini");
-  }
   if (judge.model === OFFLINE && flags.json) tell(OFFLINE_NOTICE);
   plan.notices.forEach(tell);
   if (flags.price) plan.calls.prices[judge.model] = flags.price;
 
-  // An address that the user typed needs no other approval.
-  const approved = [flags.baseUrl ?? [], flags.allowOrigin ?? []].flat();
-  const models = await connectJudges(plan.settings, {
-    key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, approved)),
-  });
+  const models = await connectJudges(plan.settings, connectionFor(flags));
   const workspace = Workspace.around(datasetPath, flags.store);
   return { plan, models, workspace, cache: flags.cache ? "use" : "off" };
 }

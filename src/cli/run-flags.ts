@@ -31,7 +31,7 @@ export interface RunFlags {
 export function addRunFlags(command: Command): Command {
   return command
     .option("--judge <model>", "PROVIDER:MODEL, such as openai:gpt-5-mini, or offline")
-    .option("--base-url <url>", "the address of the judge's server, ending in /v1")
+    .option("--base-url <url>", "the address of the judge's server")
     .addOption(new Option("--mode <mode>", "how to judge (default: inferred)").choices(MODE_NAMES))
     .option("--criteria <names>", "what to score, such as correctness,tone", commaList)
     .option("--samples <n>", "how often to judge each row (default: 1)", wholeNumber)
@@ -69,7 +69,7 @@ export function addRunFlags(command: Command): Command {
 }
 
 /** The flags that override the suite, held to the suite's own rules. */
-export async function suiteOverrides(flags: RunFlags): Promise<Suite> {
+export async function suiteOverrides(flags: Partial<RunFlags>): Promise<Suite> {
   const { judge, baseUrl, fallback, mode, criteria, samples, concurrency, retries } = flags;
   const { requestsPerMinute, tokensPerMinute, timeout, budget, dailyBudget } = flags;
   const { checkSuite } = await import("../core/suite/check-suite");

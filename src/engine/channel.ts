@@ -63,7 +63,6 @@ export class Channel {
     for (let again = false; ; again = true) {
       const result = await this.attempt(call, again);
       if (!(result instanceof CallError)) return result;
-      call.onFailure?.(result);
       if (this.context.halt.cancelled.aborted) return undefined;
 
       const next = retries.after(result, this.limiter.msSinceAccepted);
@@ -79,7 +78,7 @@ export class Channel {
   }
 
   private async attempt<Reply extends { usage?: Usage }>(
-    { make, estimate }: Call<Reply>,
+    { make, estimate, onFailure }: Call<Reply>,
     again: boolean,
   ): Promise<Reply | CallError | undefined> {
     const { calls, halt, purse } = this.context;
@@ -98,6 +97,8 @@ export class Channel {
     // A server that keeps its counts to itself is still paid, so the estimate stands in.
     const used = replied ? ((failed ? result.details : result).usage ?? estimate) : undefined;
     settle(used);
+    // Before the slot is free, so that a fault can close the channel ahead of the next call.
+    if (failed) onFailure?.(result);
     slot.release(replied ? { kind: "accepted" } : responseTo(result), used && totalTokens(used));
     return result;
   }

@@ -66,7 +66,10 @@ export class Judge {
     const response = await this.channel.send({
       make: (signal) => this.model.complete(request, { signal, heuristicReply }),
       estimate: estimateUsage(request),
-      onFailure: ({ message, details }) => note(details.reply, details.usage, { problem: message }),
+      onFailure: ({ code, remedy, message, details }) => {
+        note(details.reply, details.usage, { problem: message });
+        if (remedy === "stop-run") this.retire({ code, message });
+      },
     });
     if (response === undefined) return { kind: "halted" };
     if (response instanceof CallError) return this.failed(response);

@@ -1,5 +1,6 @@
 import { messageOf } from "../core/errors";
 import type { Usage } from "../core/models/model";
+import type { RowError } from "../core/runs/verdict";
 import { formatCost, plural } from "../core/runs/wording";
 import {
   type Amounts,
@@ -49,7 +50,7 @@ export class Purse {
         if (shortfall === undefined) return this.reserve(expected, estimate, tariff);
         // The calls in flight may yet cost less than was set aside for them.
         if (this.reservations.size > 0) await new Promise<void>((go) => this.waiting.push(go));
-        else this.halt.stop({ code: "budget", message: shortfall });
+        else this.halt.stop(shortfall);
       } catch (error) {
         this.halt.stop({ code: "storage", message: messageOf(error) });
       }
@@ -64,14 +65,17 @@ export class Purse {
     };
   }
 
-  private shortfall(expected: Amounts, paid: boolean): string | undefined {
+  private shortfall(expected: Amounts, paid: boolean): RowError | undefined {
     const { budget, dailyBudget } = this.budgets;
-    const ofRun = this.exceeded(budget, () => this.spent, expected);
-    if (ofRun) return `The run's budget of ${ofRun} is spent. Run again to go on, or raise it.`;
     const ofDay = paid && this.exceeded(dailyBudget, () => this.ledger.today(), expected);
-    if (ofDay)
-      return `Today's budget of ${ofDay} is spent. Run again tomorrow to go on, or raise it.`;
-    return undefined;
+    if (ofDay) {
+      const message = `Today's budget of ${ofDay} is spent. Run again tomorrow to go on, or raise it.`;
+      return { code: "daily-budget", message };
+    }
+    const ofRun = this.exceeded(budget, () => this.spent, expected);
+    if (!ofRun) return undefined;
+    const message = `The run's budget of ${ofRun} is spent. Run again to go on, or raise it.`;
+    return { code: "budget", message };
   }
 
   private exceeded(

@@ -48,7 +48,10 @@ function headers(key: string | undefined): Record<string, string> {
 }
 
 /** A dated version exists only on the older route, which names the deployment in its path. */
-function route({ baseUrl, model, params }: ModelOptions): { baseUrl: string; query: string } {
+export function route({ baseUrl, model, params }: ModelOptions): {
+  baseUrl: string;
+  query: string;
+} {
   const fallback = DEPLOYMENT.test(baseUrl) ? DEFAULT_DATED_VERSION : "";
   const version = asText(params[VERSION_PARAM] ?? fallback);
   const deployment = `/deployments/${encodeURIComponent(model)}`;

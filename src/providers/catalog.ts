@@ -30,7 +30,9 @@ export async function confirmModel(
   if (catalog.hidesNames) {
     return `${baseUrl} answers. Only a call can show whether it has the deployment ${model}.`;
   }
-  const listed = models.includes(catalog.listedAs?.(model) ?? model);
+  // Ollama lists a name with its tag, on its OpenAI-compatible route too.
+  const names = [catalog.listedAs?.(model) ?? model, `${model}:latest`];
+  const listed = names.some((candidate) => models.includes(candidate));
   const aliasUrl = catalog.aliasUrl?.(options);
   if (listed || (aliasUrl && (await lookUp(aliasUrl, server, options, signal)))) {
     return `${baseUrl} answers, and serves ${name}.`;

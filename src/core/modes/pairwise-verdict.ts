@@ -133,9 +133,10 @@ function countVotes(votes: Winner[]): Winner {
 function positionWarning(disagreements: number, samples: number): Warning | undefined {
   if (disagreements === 0) return undefined;
   const where = samples === 1 ? "" : ` in ${disagreements} of ${samples} samples`;
+  const tied = samples === 1 ? "That counts as a tie." : "Each of those votes for a tie.";
   return {
     code: "position",
-    message: `The verdict changed when the answers swapped places${where}, which counts as a tie.`,
+    message: `The verdict changed when the answers swapped places${where}. ${tied}`,
   };
 }
 

@@ -74,7 +74,8 @@ export function summarise(
       settings.mode === "pairwise"
         ? { a: 0, b: 0, tie: 0, ...tally(present(scored.map((row) => row.winner))) }
         : undefined,
-    positionAgreement: meanOrNull(present(scored.map((row) => row.orderAgreement))),
+    // A row agrees only if all its samples do, so these are the rows without a position warning.
+    positionAgreement: meanOrNull(present(scored.map((row) => row.orderAgreement)).map(Math.floor)),
     labelAccuracy: judgments === 0 ? null : sum(labelled.map(({ matched }) => matched)) / judgments,
   };
 }

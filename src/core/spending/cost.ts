@@ -1,4 +1,4 @@
-import type { Model, ModelRequest, Usage } from "../models/model";
+import type { Endpoint, ModelRequest, Usage } from "../models/model";
 import type { CallSettings, Price } from "../suite/settings";
 import { textLength } from "../text";
 
@@ -7,7 +7,10 @@ const LETTERS_PER_TOKEN = 4;
 const TOKENS_PER_PRICE = 1_000_000;
 
 /** Undefined when it is unknown. No prices are built in, as they would soon be wrong. */
-export function priceOf(model: Model, { prices }: Pick<CallSettings, "prices">): Price | undefined {
+export function priceOf(
+  model: Endpoint,
+  { prices }: Pick<CallSettings, "prices">,
+): Price | undefined {
   return prices[model.name] ?? (model.paid ? undefined : FREE);
 }
 

@@ -28,7 +28,7 @@ const scale = z
 
 const model = z.strictObject({
   model: text.describe("PROVIDER:MODEL, such as openai:gpt-5-mini, or offline."),
-  baseUrl: address.optional().describe("The server's address, ending in /v1."),
+  baseUrl: address.optional().describe("The server's address."),
   apiKeyEnv: text.optional().describe("The environment variable that holds the command's key."),
   params: z
     .record(z.string(), z.json(), "must be a map, such as { temperature: 0 }")
@@ -82,7 +82,7 @@ export const suiteSchema = z.strictObject(
       .describe("The version of the suite format."),
     dataset: text.optional().describe("The dataset's path from this file. Default: NAME.jsonl."),
     judge: modelOrName.optional().describe("The model that judges: PROVIDER:MODEL, or offline."),
-    baseUrl: address.optional().describe("The address of the judge's server, ending in /v1."),
+    baseUrl: address.optional().describe("The address of the judge's server."),
     fallback: z
       .array(modelOrName, "must be a list of models, such as [ollama:llama3.2]")
       .optional()
@@ -118,7 +118,9 @@ export const suiteSchema = z.strictObject(
       .describe("In pairwise, the share of the scale within which a gap is a tie. Default: 0.06."),
     maxTokens: wholeNumber(1, 1_000_000)
       .optional()
-      .describe("The longest reply, thinking included. Default: the server's own limit."),
+      .describe(
+        "The longest reply, thinking included. Default: the server's limit; Anthropic's is 8,192.",
+      ),
     concurrency: wholeNumber(1, 1024)
       .optional()
       .describe("The most calls in flight at once. Default: 16."),

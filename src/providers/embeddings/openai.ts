@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { azure } from "../azure";
+import { route } from "../azure";
 import { postJson } from "../http";
 import { checkEmbeddings, type EmbeddingApi } from "./embedding-model";
 
@@ -31,12 +31,7 @@ function embeddingsAt(path: string): EmbeddingApi {
 export const openaiEmbeddings = embeddingsAt("/embeddings");
 
 export const azureEmbeddings: EmbeddingApi = (options, headers) => {
-  // Every route of a resource takes the same version, and a dated one names the deployment.
-  const { search } = new URL(azure.server?.catalog.url(options) ?? options.baseUrl);
-  const deployment = `/deployments/${encodeURIComponent(options.model)}`;
-  const baseUrl = /=\d{4}-/.test(search)
-    ? options.baseUrl.replace(/\/v1$/, deployment)
-    : options.baseUrl;
+  const { baseUrl, query } = route(options);
   const params = { ...options.params, "api-version": undefined };
-  return embeddingsAt(`/embeddings${search}`)({ ...options, baseUrl, params }, headers);
+  return embeddingsAt(`/embeddings${query}`)({ ...options, baseUrl, params }, headers);
 };

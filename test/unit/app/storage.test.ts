@@ -92,6 +92,12 @@ describe("the cache and the journals", () => {
     assert.equal(view.row("r1").draws, 1);
   });
 
+  it("does not count a cached verdict as a second one", async () => {
+    const { view } = await bench.judge(numberedRows(2));
+    await bench.judge(numberedRows(2), {}, { select: only("r0"), addTo: view });
+    assert.deepEqual([view.row("r0").draws, view.overview().rejudged], [1, 0]);
+  });
+
   it("counts a row once when an edit has changed its identity", async () => {
     const rows = numberedRows(2).map(({ input, output }) => ({ input, output }));
     const { view, records } = await bench.judge(rows);

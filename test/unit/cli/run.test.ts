@@ -77,6 +77,16 @@ describe("judgelens run", () => {
     assert.ok(existsSync(join(cwd, "evals", "elsewhere", "runs")));
   });
 
+  it("shares the store that the editor made in a folder of the repository", async () => {
+    const files = {
+      "app/.judgelens/.gitignore": "",
+      "app/evals/rows.jsonl": jsonl(numberedRows(1)),
+    };
+    const cwd = scratchFolder({ ".git/HEAD": "", ...files });
+    await run(join(cwd, "app", "evals"));
+    assert.ok(existsSync(join(cwd, "app", ".judgelens", "runs")));
+  });
+
   for (const [name, files, flags, message] of [
     ["a missing file", {}, [], /no file rows\.jsonl/],
     ["an empty file", { "rows.jsonl": "\n" }, [], /has no rows/],

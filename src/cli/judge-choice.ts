@@ -1,0 +1,26 @@
+import type { Connection } from "../app/connect";
+import { UserError } from "../core/errors";
+import type { ModelSpec } from "../core/models/model";
+import type { Suite } from "../core/suite/schema";
+import { keyFromEnvironment } from "./keys";
+import type { RunFlags } from "./run-flags";
+import { tell } from "./terminal";
+
+/** The judge for when neither a flag nor the suite names one. Says so if there is none at all. */
+export function defaultJudgeFor(overrides: Suite, suite: Suite | undefined): ModelSpec | undefined {
+  const model = process.env.JUDGELENS_JUDGE?.trim();
+  if (model) return { model };
+  if (overrides.judge ?? suite?.judge) return undefined;
+  if (overrides.baseUrl)
+    throw new UserError("--base-url needs a judge: add --judge PROVIDER:MODEL.");
+  tell(
+    "No judge is named, so the offline heuristic is used. See judgelens providers, and --judge.",
+  );
+  return undefined;
+}
+
+export function connectionFor(flags: Pick<RunFlags, "baseUrl" | "allowOrigin">): Connection {
+  // An address that the user typed needs no other approval.
+  const approved = [flags.baseUrl ?? [], flags.allowOrigin ?? []].flat();
+  return { key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, approved)) };
+}
