@@ -16,7 +16,7 @@ const FIELD_NAMES = {
   model_b: [],
   label: [],
   tags: [],
-} satisfies Record<keyof RowContent | "id", string[]>;
+} satisfies Record<string, string[]>;
 
 type FieldName = keyof typeof FIELD_NAMES;
 

@@ -1,3 +1,16 @@
+import type { JsonObject } from "../json";
+import type { Ambiguity, FieldMap, Mapping } from "./mapping";
+
+/** One step of an agent: a call to a tool, or something that it said on the way. */
+export interface Step {
+  tool?: string;
+  /** As JSON text, exactly as the agent wrote it. */
+  arguments?: string;
+  result?: string;
+  error?: string;
+  text?: string;
+}
+
 export interface ChatMessage {
   role: string;
   content: string;
@@ -11,6 +24,10 @@ export interface RowContent {
   contexts?: string[];
   output_a?: string;
   output_b?: string;
+  /** By the name of each answer. */
+  outputs?: Record<string, string>;
+  steps?: Step[];
+  expected_steps?: Step[];
   model?: string;
   model_a?: string;
   model_b?: string;
@@ -31,6 +48,9 @@ export interface RowPlace {
 export interface Row extends RowPlace {
   kind: "row";
   content: RowContent;
+  /** The row as its author wrote it. Read back by itself, it gives the same content. */
+  fields: JsonObject;
+  mapping: Mapping;
   /** The row's own id, when an earlier row has it too. */
   repeatedId?: string;
 }
@@ -40,6 +60,7 @@ export interface BrokenRow extends RowPlace {
   kind: "broken";
   column?: number;
   message: string;
+  ambiguity?: Ambiguity;
 }
 
 export type DatasetEntry = Row | BrokenRow;
@@ -50,6 +71,8 @@ export interface DatasetSource {
   name: string;
   /** Absent for text that has no file. */
   path?: string;
+  /** A suite's `fields`, which win over every known name and shape. */
+  fields?: FieldMap;
   open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 

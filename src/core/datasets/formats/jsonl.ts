@@ -1,12 +1,8 @@
 import { type ParseError, parse as findErrors, printParseErrorCode } from "jsonc-parser";
-import { isObject, type JsonObject, parseExact } from "../json";
+import { isObject, type JsonObject, parseExact } from "../../json";
 import { type BadLine, readLines } from "./lines";
-import type { DatasetSource } from "./row";
-
-/** One record of a file, before its fields have a meaning. */
-export type RawRecord = { line: number; endLine: number } & (
-  { fields: JsonObject } | ({ text: string } & BadLine)
-);
+import type { DatasetSource } from "../row";
+import type { RawRecord } from "./record";
 
 export async function* readJsonl(source: DatasetSource): AsyncGenerator<RawRecord[]> {
   let line = 0;

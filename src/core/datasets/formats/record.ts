@@ -1,0 +1,28 @@
+import type { JsonObject } from "../../json";
+
+/** Lines count from 1. */
+export interface LineRange {
+  line: number;
+  endLine: number;
+}
+
+/** One record of a file, before its fields have a meaning. Numbers keep their digits. */
+export interface GoodRecord extends LineRange {
+  fields: JsonObject;
+  /** Every value is the text of a cell, so a list arrives as the text that spells it. */
+  cells?: boolean;
+  /** Where a value inside the record stands, for a record that holds several rows. */
+  rangeOf?: (path: (string | number)[]) => LineRange | undefined;
+}
+
+/** A record that cannot be read, or a whole file that cannot. */
+export interface BadRecord extends LineRange {
+  text: string;
+  column: number;
+  message: string;
+}
+
+export type RawRecord = GoodRecord | BadRecord;
+
+/** Tells the user something about how the file was read, such as its encoding. */
+export type Notify = (notice: string) => void;

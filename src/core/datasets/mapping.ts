@@ -1,0 +1,37 @@
+export const FIELD_NAMES = [
+  "id",
+  "input",
+  "output",
+  "reference",
+  "contexts",
+  "output_a",
+  "output_b",
+  "outputs",
+  "model",
+  "model_a",
+  "model_b",
+  "steps",
+  "expected_steps",
+  "label",
+  "tags",
+] as const;
+
+export type FieldName = (typeof FIELD_NAMES)[number];
+
+/** For each standard field, the name or the path (`reply.choices[0].text`) that holds it. */
+export type FieldMap = Partial<Record<FieldName, string>>;
+
+/** How a row's fields were understood. */
+export interface Mapping {
+  /** The known layout that the row has, such as "ShareGPT". */
+  shape?: string;
+  fields: FieldMap;
+  /** The row's other fields. */
+  unused: string[];
+}
+
+/** Several of a row's fields could be one standard field. */
+export interface Ambiguity {
+  field: FieldName;
+  candidates: string[];
+}
