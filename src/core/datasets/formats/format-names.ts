@@ -1,0 +1,1 @@
+export const DATASET_EXTENSIONS = [".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".yaml", ".yml"];
