@@ -1,20 +1,23 @@
 import { labelReader, type LabelReader } from "../core/datasets/labels";
+import type { Mapping } from "../core/datasets/mapping";
 import type { DatasetEntry, DatasetSource, RowPlace } from "../core/datasets/row";
-import { surveyDataset } from "../core/datasets/survey";
-import { UserError } from "../core/errors";
+import { chooseRows, type Subset } from "../core/datasets/subset";
+import { datasetFingerprint, surveyDataset } from "../core/datasets/survey";
 import { digest } from "../core/hash";
 import { canonicalJson } from "../core/json";
 import { PROMPT_VERSION } from "../core/prompts/judge-prompt";
 import { resolveSettings, type SuiteLayers } from "../core/suite/resolve";
-import type { CallSettings, JudgingSettings, ModeName } from "../core/suite/settings";
+import type { CallSettings, JudgingSettings } from "../core/suite/settings";
 import { inTimeSlices } from "../engine/time-slices";
 import { HeldRows } from "./held-rows";
-import { entriesOf, inspectDataset } from "./inspect-dataset";
+import { entriesOf } from "./inspect-dataset";
+import { nothingChosen, requireJudgeable } from "./plan-faults";
 
 export interface RunRequest extends SuiteLayers {
   source: DatasetSource;
   /** Judge only these rows. */
   select?: (row: RowPlace) => boolean;
+  subset?: Subset;
 }
 
 export interface RunPlan {
@@ -28,6 +31,9 @@ export interface RunPlan {
   held: DatasetEntry[] | undefined;
   /** Whether the dataset has other rows too. */
   selection: boolean;
+  subset: Subset | undefined;
+  mapping: Mapping;
+  datasetFingerprint: string;
   /** Equal for plans that judge alike. */
   fingerprint: string;
   notices: string[];
@@ -35,27 +41,33 @@ export interface RunPlan {
 
 /** Settles what will be judged, and how. It calls nothing and writes nothing. */
 export async function planRun(request: RunRequest): Promise<RunPlan> {
-  const { source, suite, overrides, select } = request;
+  const { suite, overrides, select, subset } = request;
+  const source = { ...request.source, fields: overrides?.fields ?? suite?.fields };
+  const notices = new Set<string>();
   const held = new HeldRows(select);
-  const survey = await surveyDataset(held.from(entriesOf(source)), overrides?.mode ?? suite?.mode);
-  if (survey.judgeable === 0) throw await nothingToJudge(source, survey.mode.name);
+  const entries = held.from(entriesOf(source, (notice) => notices.add(notice)));
+  const survey = await surveyDataset(entries, overrides?.mode ?? suite?.mode);
+  await requireJudgeable(source, survey);
 
-  const rows = select ? survey.rows.filter(select) : survey.rows;
-  if (rows.length === 0) {
-    throw new UserError(`The selection holds no row of ${source.name}. Select at least one.`);
-  }
+  const rows = chooseRows(select ? survey.rows.filter(select) : survey.rows, subset);
+  if (rows.length === 0) throw nothingChosen(source.name, survey, subset);
+  const chosen = new Set(held.entries && rows.map(({ id }) => id));
   const { settings, calls } = resolveSettings(request, survey.mode);
   const labels = labelReader(survey.labels, settings);
+  if (labels.notice) notices.add(labels.notice);
   return {
     source,
     settings,
     calls,
     labels,
     rows,
-    held: held.entries,
+    held: held.entries?.filter(({ id }) => chosen.has(id)),
     selection: rows.length < survey.rows.length,
+    subset,
+    mapping: survey.mapping,
+    datasetFingerprint: datasetFingerprint(survey.rows),
     fingerprint: fingerprintOf(settings),
-    notices: labels.notice ? [labels.notice] : [],
+    notices: [...notices],
   };
 }
 
@@ -63,15 +75,6 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
 export function fingerprintOf(settings: JudgingSettings): string {
   const { apiKeyEnv, maxTokens, ...judge } = settings.judge;
   return digest(canonicalJson([PROMPT_VERSION, { ...settings, judge, fallback: undefined }]));
-}
-
-async function nothingToJudge(source: DatasetSource, mode: ModeName): Promise<UserError> {
-  const [first] = (await inspectDataset(source, mode)).problems;
-  return new UserError(
-    first
-      ? `No row of ${source.name} can be judged. Line ${first.line}: ${first.message}`
-      : `${source.name} has no rows. Write one on each line, as in {"input": "…", "output": "…"}.`,
-  );
 }
 
 /** The planned rows with their text. It ends early if it finds that the file has changed. */

@@ -41,11 +41,14 @@ export class RunView {
     return this.entries.get(id)?.brief;
   }
 
-  async list({ sort, filter, search }: RowQuery): Promise<RowBrief[]> {
+  async list({ sort, filter, tag, search }: RowQuery): Promise<RowBrief[]> {
     const wanted = search.trim().toLowerCase();
     const found = wanted === "" ? undefined : await this.search(wanted);
     const rows = this.briefs().filter(
-      (row) => passesFilter(row, filter) && (found?.has(row.id) ?? true),
+      (row) =>
+        passesFilter(row, filter) &&
+        (tag === undefined || row.tags?.includes(tag)) &&
+        (found?.has(row.id) ?? true),
     );
     return sortRows(rows, sort);
   }

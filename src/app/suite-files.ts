@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { dirname, extname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
+import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
 import { codeOf, UserError } from "../core/errors";
 import type { Suite } from "../core/suite/schema";
 import { readFailure } from "./sources";
@@ -39,9 +41,17 @@ export async function locate(path: string, readText: ReadText = readIfThere): Pr
   const suite = await loadSuite(path, readText);
   if (!suite) throw new UserError(`There is no file ${path}. Check the path.`);
   const { dataset } = suite;
-  let datasetPath = path.replace(SUITE_ENDING, ".jsonl");
-  if (dataset) datasetPath = isAbsolute(dataset) ? dataset : join(dirname(path), dataset);
+  let datasetPath = dataset ?? datasetBeside(path);
+  if (dataset && !isAbsolute(dataset)) datasetPath = join(dirname(path), dataset);
   return { datasetPath, suite, suitePath: path };
+}
+
+function datasetBeside(suitePath: string): string {
+  const stem = suitePath.replace(SUITE_ENDING, "");
+  const found = DATASET_EXTENSIONS.map((extension) => stem + extension).filter(existsSync);
+  if (found.length <= 1) return found[0] ?? `${stem}.jsonl`;
+  const names = found.map((path) => basename(path)).join(" or ");
+  throw new UserError(`${suitePath} could be for ${names}. Name one in it, as dataset.`);
 }
 
 async function loadSuite(path: string, readText: ReadText): Promise<Suite | undefined> {

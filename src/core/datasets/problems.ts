@@ -1,22 +1,56 @@
-import type { Mode } from "../modes/mode";
 import { misfit } from "../modes/modes";
 import type { Problem } from "../problem";
 import { excerpt } from "../text";
-import type { DatasetEntry } from "./row";
+import { type DatasetEntry, inputText, referencesOf, type Row } from "./row";
+import type { Survey } from "./survey";
 
-export function problemsOf(entry: DatasetEntry, mode: Mode): Problem[] {
-  const { line } = entry;
-  if (entry.kind === "broken") {
-    return [{ line, column: entry.column, severity: "error", message: entry.message }];
+type Finding = Pick<Problem, "severity" | "message">;
+
+/** Finds what is wrong with each row of one reading of a dataset. */
+export class RowChecker {
+  private readonly firstLines = new Map<string, number>();
+
+  constructor(private readonly survey: Survey) {}
+
+  problemsOf(entry: DatasetEntry): Problem[] {
+    const { line } = entry;
+    if (entry.kind === "broken") {
+      return [{ line, column: entry.column, severity: "error", message: entry.message }];
+    }
+    const findings = [this.missingField(entry), repeatedId(entry), this.repeatedContent(entry)];
+    return findings.flatMap((finding) => (finding ? [{ line, ...finding }] : []));
   }
-  const problems: Problem[] = [];
-  const unfit = misfit(entry.content, mode);
-  if (unfit) problems.push({ line, severity: "error", message: unfit });
-  if (entry.repeatedId !== undefined) {
-    const message =
-      `An earlier row also has the id "${excerpt(entry.repeatedId, 60)}". ` +
-      "Give each row its own, so that its results follow it.";
-    problems.push({ line, severity: "warning", message });
+
+  private missingField({ content }: Row): Finding | undefined {
+    const { mode, hasOutputs, hasInputs } = this.survey;
+    if (!hasOutputs) {
+      if (!hasInputs || inputText(content).trim() !== "") return undefined;
+      return { severity: "error", message: 'This row has no "input", unlike the others. Add it.' };
+    }
+    const unfit = misfit(content, mode);
+    if (unfit) return { severity: "error", message: unfit };
+    if (mode.name !== "reference" || referencesOf(content).length > 0) return undefined;
+    return {
+      severity: "warning",
+      message: 'This row has no "reference", and is judged without one.',
+    };
   }
-  return problems;
+
+  private repeatedContent({ hash, line }: Row): Finding | undefined {
+    const first = this.firstLines.get(hash);
+    if (first === undefined) {
+      this.firstLines.set(hash, line);
+      return undefined;
+    }
+    const message = `This row repeats line ${first}, and so counts twice in every mean. Remove one.`;
+    return { severity: "warning", message };
+  }
+}
+
+function repeatedId({ repeatedId: id }: Row): Finding | undefined {
+  if (id === undefined) return undefined;
+  const message =
+    `An earlier row also has the id "${excerpt(id, 60)}". ` +
+    "Give each row its own, so that its results follow it.";
+  return { severity: "warning", message };
 }

@@ -1,16 +1,37 @@
+import { digest } from "../hash";
 import type { Mode } from "../modes/mode";
 import { missingFields, MODES } from "../modes/modes";
 import type { ModeName } from "../suite/settings";
-import type { DatasetEntry, RowPlace } from "./row";
+import type { Mapping } from "./mapping";
+import { MappingTally } from "./mapping-tally";
+import type { BrokenRow, DatasetEntry, RowContent, RowPlace } from "./row";
+
+export interface SurveyedRow extends RowPlace {
+  tags?: string[];
+  unreadable?: boolean;
+}
 
 export interface Survey {
   mode: Mode;
   /** Every record, readable or not. */
-  rows: RowPlace[];
+  rows: SurveyedRow[];
   /** How many of them the mode can judge. */
   judgeable: number;
+  /** Whether any row holds an answer. Without one, the rows are inputs for a prompt. */
+  hasOutputs: boolean;
+  /** Whether any row has an input. Without one, the rows are a prompt's variables. */
+  hasInputs: boolean;
   /** The distinct values of the `label` field. */
   labels: Set<string>;
+  mapping: Mapping;
+  /** The first ambiguous row, if most are. */
+  ambiguous: BrokenRow | undefined;
+}
+
+interface ModeTally {
+  mode: Mode;
+  suited: number;
+  judgeable: number;
 }
 
 /** Learns what must be known before the first call, and keeps none of the rows' text. */
@@ -19,27 +40,66 @@ export async function surveyDataset(
   named: ModeName | undefined,
 ): Promise<Survey> {
   const tallies = Object.values(MODES).map((mode) => ({ mode, suited: 0, judgeable: 0 }));
-  const rows: RowPlace[] = [];
+  const rows: SurveyedRow[] = [];
   const labels = new Set<string>();
+  const mappings = new MappingTally();
+  const found = { hasOutputs: false, hasInputs: false };
+  const ambiguous = { first: undefined as BrokenRow | undefined, count: 0 };
   let readable = 0;
 
   for await (const entry of entries) {
     const { id, hash, line, endLine } = entry;
-    rows.push({ id, hash, line, endLine });
-    if (entry.kind === "broken") continue;
+    if (entry.kind === "broken") {
+      rows.push({ id, hash, line, endLine, unreadable: true });
+      if (entry.ambiguity && ambiguous.count++ === 0) ambiguous.first = entry;
+      continue;
+    }
+    const { content } = entry;
+    rows.push({ id, hash, line, endLine, tags: content.tags });
     readable++;
-    if (entry.content.label !== undefined) labels.add(entry.content.label);
+    mappings.add(entry.mapping);
+    found.hasOutputs ||= holdsAnswer(content);
+    found.hasInputs ||= content.input !== undefined;
+    if (content.label !== undefined) labels.add(content.label);
     for (const tally of tallies) {
-      if (tally.mode.suits(entry.content)) tally.suited++;
-      if (missingFields(entry.content, tally.mode).length === 0) tally.judgeable++;
+      if (tally.mode.suits(content)) tally.suited++;
+      if (missingFields(content, tally.mode).length === 0) tally.judgeable++;
     }
   }
 
-  let chosen = tallies.find(({ mode, suited }) =>
-    named ? mode.name === named : suited > readable / 2,
+  const chosen = chooseMode(tallies, readable, named);
+  return {
+    mode: chosen?.mode ?? MODES.pointwise,
+    rows,
+    judgeable: chosen?.judgeable ?? 0,
+    ...found,
+    labels,
+    mapping: mappings.total(),
+    ambiguous: ambiguous.count > rows.length / 2 ? ambiguous.first : undefined,
+  };
+}
+
+function holdsAnswer({ output, output_a, output_b, outputs }: RowContent): boolean {
+  return (output ?? output_a ?? output_b ?? outputs) !== undefined;
+}
+
+function chooseMode(
+  tallies: ModeTally[],
+  readable: number,
+  named: ModeName | undefined,
+): ModeTally | undefined {
+  if (named) return tallies.find(({ mode }) => mode.name === named);
+  const most = tallies.find(({ suited }) => suited > readable / 2);
+  if (most?.judgeable !== 0) return most;
+  return tallies.find(({ suited, judgeable }) => suited > 0 && judgeable > 0) ?? most;
+}
+
+/** Equal for datasets with the same rows, in whatever order and format they are saved. */
+export function datasetFingerprint(rows: RowPlace[]): string {
+  return digest(
+    rows
+      .map(({ id, hash }) => `${hash} ${id}`)
+      .sort()
+      .join("\n"),
   );
-  if (!named && chosen?.judgeable === 0) {
-    chosen = tallies.find(({ suited, judgeable }) => suited > 0 && judgeable > 0) ?? chosen;
-  }
-  return { mode: chosen?.mode ?? MODES.pointwise, rows, judgeable: chosen?.judgeable ?? 0, labels };
 }

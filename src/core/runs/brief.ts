@@ -25,6 +25,7 @@ export function briefOf(record: JudgedRow): RowBrief {
     orderAgreement: verdict?.orderAgreement,
     warnings: verdict?.warnings.map(({ code }) => code) ?? [],
     judges: verdict?.judges ?? [],
+    tags: record.content.tags,
     preview: excerpt(previewText(record), PREVIEW_LENGTH),
     message: whyUnscored(record),
     draws: verdict ? 1 : 0,

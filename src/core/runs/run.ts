@@ -1,4 +1,6 @@
+import type { Mapping } from "../datasets/mapping";
 import type { RowContent, RowPlace } from "../datasets/row";
+import type { Subset } from "../datasets/subset";
 import type { ModelRequest, Usage } from "../models/model";
 import type { JudgingSettings } from "../suite/settings";
 import type { Outcome, RowError } from "./verdict";
@@ -17,6 +19,11 @@ export interface RunHeader {
   rows: number;
   /** Whether those are only some of the dataset's rows. */
   selection: boolean;
+  /** How they were chosen, unless by hand. */
+  subset?: Subset;
+  mapping: Mapping;
+  /** Of the whole dataset. */
+  datasetFingerprint: string;
   settings: JudgingSettings;
   promptVersion: number;
   /** Equal for runs that judge alike. */

@@ -3,7 +3,7 @@ import { meanInterval } from "../stats/interval";
 import type { JudgingSettings } from "../suite/settings";
 import type { JudgedRow } from "./run";
 import type { RowStatus } from "./verdict";
-import type { RowBrief, RunSummary, Spending } from "./view";
+import type { RowBrief, RunSummary, Spending, TagSummary } from "./view";
 
 const BANDS = 10;
 
@@ -70,6 +70,7 @@ export function summarise(
     distribution: distributionOf(scores),
     warnings: tally(scored.flatMap((row) => row.warnings)),
     judges: tally(scored.flatMap((row) => row.judges)),
+    tags: tagSummaries(briefs),
     wins:
       settings.mode === "pairwise"
         ? { a: 0, b: 0, tie: 0, ...tally(present(scored.map((row) => row.winner))) }
@@ -97,6 +98,30 @@ function criteriaMeans(scored: RowBrief[], settings: JudgingSettings): RunSummar
     return [[name, { score: mean(scores), interval: meanInterval(scores) }] as const];
   });
   return Object.fromEntries(entries);
+}
+
+function tagSummaries(briefs: RowBrief[]): TagSummary[] {
+  const byTag = new Map<string, RowBrief[]>();
+  for (const brief of briefs) {
+    if (!brief.tags) continue;
+    for (const tag of new Set(brief.tags)) {
+      const rows = byTag.get(tag);
+      if (rows) rows.push(brief);
+      else byTag.set(tag, [brief]);
+    }
+  }
+  const summaries = [...byTag].map(([tag, rows]) => {
+    const scores = present(rows.map((row) => row.score));
+    return {
+      tag,
+      rows: rows.length,
+      scored: scores.length,
+      score: meanOrNull(scores),
+      interval: meanInterval(scores),
+      passRate: meanOrNull(present(rows.map((row) => row.pass)).map(Number)),
+    };
+  });
+  return summaries.sort((first, second) => second.rows - first.rows);
 }
 
 function distributionOf(scores: number[]): number[] {

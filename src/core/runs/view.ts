@@ -15,6 +15,7 @@ export interface RowBrief extends RowPlace, Pick<RowResult, "index" | "labelMatc
   warnings: WarningCode[];
   /** The models that gave the verdict. */
   judges: string[];
+  tags?: string[];
   /** The start of the input, on one line. */
   preview: string;
   /** Why the row has no score. */
@@ -37,6 +38,16 @@ export interface Spending {
   cost: number | null;
 }
 
+export interface TagSummary {
+  tag: string;
+  /** The rows with this tag that the run has reached. */
+  rows: number;
+  scored: number;
+  score: number | null;
+  interval: Interval | null;
+  passRate: number | null;
+}
+
 /** Means cover the scored rows alone, and are null where there are none. */
 export interface RunSummary extends Spending {
   rows: number;
@@ -57,6 +68,8 @@ export interface RunSummary extends Spending {
   warnings: Partial<Record<WarningCode, number>>;
   /** Rows that each model had a part in judging. */
   judges: Partial<Record<string, number>>;
+  /** Those with the most rows first. A row counts under each of its tags. */
+  tags: TagSummary[];
   wins?: Record<Winner, number>;
   positionAgreement: number | null;
   labelAccuracy: number | null;
@@ -83,6 +96,8 @@ export interface RowQuery {
   /** `worst` lists failed rows from the lowest score, then errors, then the other rows. */
   sort: "worst" | "best" | "line" | "spread";
   filter: "all" | "failed" | "errors" | "warned" | "flipped" | WarningCode;
+  /** Only the rows with this tag. */
+  tag?: string;
   /** Looked for in the id, the row's text, the reasons and the error, in any letter case. */
   search: string;
 }

@@ -1,5 +1,6 @@
 // How results are put into words, so that the panel, the lenses and the terminal say the same.
 
+import type { Mapping } from "../datasets/mapping";
 import { denormalise } from "../scale";
 import type { Scale } from "../suite/settings";
 import type { WarningCode, Winner } from "./verdict";
@@ -86,4 +87,17 @@ export function describeFallbacks(judge: string, { judges }: RunSummary): string
   return [
     `Mixed judges: ${shares.join(" and ")} in place of ${judge}. Their scores may not compare.`,
   ];
+}
+
+/** How fields were understood; undefined when all of them had their standard names. */
+export function describeMapping({ shape, fields, unused }: Mapping): string | undefined {
+  const renamed = Object.entries(fields)
+    .filter(([field, source]) => field !== source)
+    .map(([field, source]) => `${field} ← ${source}`);
+  const parts = [
+    shape !== undefined && `Read as ${shape}.`,
+    renamed.length > 0 && `Fields: ${renamed.join(", ")}.`,
+    unused.length > 0 && `Not shown to the judge: ${unused.join(", ")}.`,
+  ].filter(Boolean);
+  return parts.length === 0 ? undefined : parts.join(" ");
 }

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import type * as z from "zod";
+import { FIELD_NAMES } from "../datasets/mapping";
 import { type ModelSpec, OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
 import { plainName } from "../text";
@@ -28,7 +29,7 @@ function toMistakes(issues: z.core.$ZodIssue[], base: PropertyKey[]): SuiteMista
     if (issue.code === "unrecognized_keys") {
       return issue.keys.map((key) => ({
         path: [...path, key],
-        message: `is not a known key. ${suggestKey(key, path.length === 0)}`,
+        message: `is not a known key. ${suggestKey(key, path)}`,
         unknownKey: true,
       }));
     }
@@ -47,7 +48,9 @@ function isWrongType(issue: z.core.$ZodIssue): boolean {
 
 const NESTED_KEYS = ["name", "description", "scale", "weight", "levels", "min", "max", "model"];
 
-function suggestKey(key: string, topLevel: boolean): string {
+function suggestKey(key: string, path: PropertyKey[]): string {
+  if (path[0] === "fields") return `The standard fields are ${FIELD_NAMES.join(", ")}.`;
+  const topLevel = path.length === 0;
   const known = topLevel ? Object.keys(suiteSchema.shape) : NESTED_KEYS;
   if (!topLevel && key in suiteSchema.shape) return "It belongs at the top level of the suite.";
   const wanted = key.toLowerCase();

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { FIELD_NAMES, type FieldName } from "../datasets/mapping";
 import type { JsonSchema } from "../models/model";
 import { MODE_NAMES } from "./settings";
 
@@ -57,6 +58,13 @@ const budget = z.strictObject(
   "must be a map of calls, tokens or cost, such as { calls: 500 }",
 );
 
+const fieldPaths = Object.fromEntries(
+  FIELD_NAMES.map((name) => [
+    name,
+    text.optional().describe(`The field or path that holds ${name}.`),
+  ]),
+) as Record<FieldName, z.ZodOptional<z.ZodString>>;
+
 const criterionName = text.refine((name) => name !== "__proto__", "is a reserved name");
 
 const criterion = z.strictObject({
@@ -80,7 +88,13 @@ export const suiteSchema = z.strictObject(
       .literal(SUITE_VERSION, `must be ${SUITE_VERSION}. A later version needs a newer JudgeLens`)
       .optional()
       .describe("The version of the suite format."),
-    dataset: text.optional().describe("The dataset's path from this file. Default: NAME.jsonl."),
+    dataset: text
+      .optional()
+      .describe("The dataset's path from this file. Default: the dataset called NAME."),
+    fields: z
+      .strictObject(fieldPaths, "must be a map, such as { output: reply.text }")
+      .optional()
+      .describe("Where the dataset keeps each standard field, such as { output: reply.text }."),
     judge: modelOrName.optional().describe("The model that judges: PROVIDER:MODEL, or offline."),
     baseUrl: address.optional().describe("The address of the judge's server."),
     fallback: z

@@ -90,7 +90,8 @@ describe("judgelens run", () => {
   for (const [name, files, flags, message] of [
     ["a missing file", {}, [], /no file rows\.jsonl/],
     ["an empty file", { "rows.jsonl": "\n" }, [], /has no rows/],
-    ["rows without outputs", { "rows.jsonl": '{"input":"Hi"}' }, [], /Line 1.*"output"/],
+    ["rows without outputs", { "rows.jsonl": '{"input":"Hi"}' }, [], /needs a prompt or a target/],
+    ["rows without inputs", { "rows.jsonl": '{"output":"Hi"}' }, [], /Line 1.*"input"/],
     ["a bad suite", { "rows.judge.yaml": "\nsamples: 0" }, [], /rows\.judge\.yaml:2:10: samples/],
     ["a bad count", {}, ["--samples", "0"], /--samples must be/],
     ["a bad judge", {}, ["--judge", "gpt-4"], /--judge "gpt-4" is not a model/],

@@ -1,0 +1,52 @@
+import { AmbiguousFields } from "../core/datasets/ambiguous-fields";
+import type { DatasetSource } from "../core/datasets/row";
+import type { Subset } from "../core/datasets/subset";
+import type { Survey } from "../core/datasets/survey";
+import { UserError } from "../core/errors";
+import { quoteAll } from "../core/text";
+import { inspectDataset } from "./inspect-dataset";
+
+const MOST_NAMES_SHOWN = 12;
+
+/** Throws a `UserError` for a dataset that there is no point in running. */
+export async function requireJudgeable(source: DatasetSource, survey: Survey): Promise<void> {
+  const { name } = source;
+  const { ambiguous, rows, mapping } = survey;
+  if (ambiguous?.ambiguity) {
+    throw new AmbiguousFields(
+      `${name}:${ambiguous.line}: ${ambiguous.message}`,
+      ambiguous.ambiguity,
+    );
+  }
+  if (survey.judgeable > 0) return;
+  if (rows.length === 0) {
+    throw new UserError(`${name} has no rows. Each needs an input and an output.`);
+  }
+  if (!survey.hasOutputs && rows.some(({ unreadable }) => !unreadable)) {
+    const others = mapping.unused.slice(0, MOST_NAMES_SHOWN);
+    const hint =
+      others.length === 0
+        ? ""
+        : ` If one of ${quoteAll(others)} holds them, say so in the suite: fields: { output: NAME }`;
+    throw new UserError(
+      `${name} has no outputs to judge, so it needs a prompt or a target to make them. ` +
+        `JudgeLens does not run those: add their answers to the rows as "output".${hint}`,
+    );
+  }
+  const { problems } = await inspectDataset(source, survey.mode.name);
+  const first = problems.find(({ severity }) => severity === "error");
+  const why = first ? ` Line ${first.line}: ${first.message}` : "";
+  throw new UserError(`No row of ${name} can be judged.${why}`);
+}
+
+export function nothingChosen(name: string, survey: Survey, { tags = [] }: Subset = {}): UserError {
+  if (tags.length === 0) {
+    return new UserError(`The selection holds no row of ${name}. Select at least one.`);
+  }
+  const known = [...new Set(survey.rows.flatMap((row) => row.tags ?? []))];
+  const cure =
+    known.length === 0
+      ? "It has no tags."
+      : `Its tags include ${quoteAll(known.slice(0, MOST_NAMES_SHOWN))}.`;
+  return new UserError(`No row of ${name} is tagged ${quoteAll(tags)}. ${cure}`);
+}
