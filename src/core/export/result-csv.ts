@@ -1,0 +1,55 @@
+import { stringify } from "csv-stringify/sync";
+import { FIELD_NAMES } from "../datasets/mapping";
+import { asText } from "../json";
+import type { JudgingSettings } from "../suite/settings";
+import type { RowJson } from "./result-json";
+
+/** Without it, Excel reads UTF-8 as the system's code page. */
+const BYTE_ORDER_MARK = "\ufeff";
+
+/** Some spreadsheets trim a cell first, and some take the full-width signs too. */
+const FORMULA_START = /^(?:[\t\r]|[\s\p{Cc}]*[=+\-@＝＋－＠])/u;
+const NEGATIVE_NUMBER = /^-\d+(?:\.\d+)?$/;
+
+export interface Column {
+  name: string;
+  of: (row: RowJson) => unknown;
+}
+
+/** `present` names the standard fields that some row has. */
+export function csvColumns(present: Set<string>, { mode, criteria }: JudgingSettings): Column[] {
+  const own = (name: string): Column => ({ name, of: (row) => row[name] });
+  const sides = mode === "pairwise" ? (["a", "b"] as const) : [];
+  const parts = ["score", ...sides, "reason"] as const;
+  return [
+    ...FIELD_NAMES.filter((name) => name === "id" || present.has(name)).map(own),
+    ...["line", "status", "score", "pass", "winner"].map(own),
+    ...criteria.flatMap(({ name }) =>
+      parts.map((part): Column => ({
+        name: `criteria.${name}.${part}`,
+        of: (row) => row.criteria[name]?.[part],
+      })),
+    ),
+    ...["feedback", "judges", "warnings", "notes", "error"].map(own),
+  ];
+}
+
+export function csvHeader(columns: Column[]): string {
+  return BYTE_ORDER_MARK + csvLine(columns.map(({ name }) => name));
+}
+
+export function csvRow(columns: Column[], row: RowJson): string {
+  return csvLine(columns.map((column) => column.of(row)));
+}
+
+function csvLine(values: unknown[]): string {
+  // All text is quoted, as spreadsheets may also split on a tab, a semicolon or a lone newline.
+  return stringify([values.map(toCell)], { quoted_string: true, record_delimiter: "windows" });
+}
+
+function toCell(value: unknown): string | number | null {
+  if (value === undefined || value === null) return null;
+  if (typeof value === "number") return value;
+  const text = asText(value);
+  return FORMULA_START.test(text) && !NEGATIVE_NUMBER.test(text) ? `'${text}` : text;
+}

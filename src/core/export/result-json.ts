@@ -1,0 +1,61 @@
+// The JSON form of results, shared by `run --json` and the exports.
+
+import type { RowContent, RowPlace } from "../datasets/row";
+import type { JsonObject } from "../json";
+import type { RunHeader } from "../runs/run";
+import type { CriterionScore, Outcome } from "../runs/verdict";
+import type { RunOverview } from "../runs/view";
+
+const JSON_FORMAT = 1;
+
+export interface RowJson extends JsonObject {
+  criteria: Record<string, CriterionScore>;
+}
+
+/** With its `content`, the row can be read again as a row of a dataset. */
+export function rowJson({ id, line }: RowPlace, outcome: Outcome, content?: RowContent): RowJson {
+  const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
+  return {
+    id,
+    ...content,
+    line,
+    status: outcome.status,
+    score: verdict?.score ?? null,
+    pass: verdict?.pass ?? null,
+    winner: verdict?.winner ?? null,
+    criteria: verdict?.criteria ?? {},
+    feedback: verdict?.feedback ?? null,
+    samples: verdict?.samples ?? null,
+    judges: verdict?.judges ?? [],
+    metrics: {},
+    warnings: verdict?.warnings ?? [],
+    notes: "reason" in outcome ? [outcome.reason] : (verdict?.notes ?? []),
+    error: outcome.status === "error" ? outcome.error : null,
+  };
+}
+
+/** A run's document, up to its first row. */
+export function documentStart(header: RunHeader): string {
+  const { runId, settings, dataset, datasetFingerprint, mapping, subset } = header;
+  const head = {
+    format: JSON_FORMAT,
+    runId,
+    mode: settings.mode,
+    judge: settings.judge.model,
+    dataset,
+    datasetFingerprint: datasetFingerprint ?? null,
+    mapping: mapping ?? null,
+    subset: subset ?? null,
+    scale: settings.scale,
+  };
+  return `${JSON.stringify(head).slice(0, -1)},"rows":[`;
+}
+
+export function documentRow(row: RowJson, index: number): string {
+  return `${index === 0 ? "" : ","}\n${JSON.stringify(row)}`;
+}
+
+export function documentEnd({ summary, state, error, notices, durationMs }: RunOverview): string {
+  const tail = { state, error: error ?? null, notices, summary: { ...summary, durationMs } };
+  return `\n],${JSON.stringify(tail).slice(1)}\n`;
+}
