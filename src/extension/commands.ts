@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Datasets } from "./datasets/datasets";
-import { touches, type LineSpan } from "./datasets/line-spans";
+import type { LineSpan } from "./datasets/line-spans";
 import type { RowIdentity } from "./datasets/row-index";
 import { locateFiles } from "./datasets/sources";
 import { nameOf } from "./documents";
@@ -29,7 +29,7 @@ export function registerCommands({ datasets, runner, keys, panel }: Services): v
   async function evaluate(uri: vscode.Uri, lines?: LineSpan[]): Promise<void> {
     const dataset = datasets.get(await datasetOf(uri));
     await dataset.evaluateWith(isSuiteName(uri.path) ? uri : undefined);
-    await runner.run(dataset, { select: lines && ((row) => touches(row, lines)) });
+    await (lines ? runner.runLines(dataset, lines) : runner.run(dataset));
   }
 
   return vscode.Disposable.from(

@@ -17,4 +17,5 @@ export { suiteTemplate } from "../core/suite/template";
 export { checkSpending } from "./judging/check-spending";
 export { editorConnection } from "./models/connection";
 export { ResultsPanel } from "./panel/results-panel";
+export { judgesAlike } from "./suites/judges-alike";
 export { suggestAt } from "./suites/suggestions";

@@ -29,6 +29,10 @@ export class LazyPanel implements vscode.Disposable {
     this.panel?.selectRow(rowId);
   }
 
+  retarget(dataset: vscode.Uri): void {
+    this.panel?.retarget(dataset);
+  }
+
   refresh(): void {
     this.panel?.refresh();
   }

@@ -8,6 +8,7 @@ import { Keys } from "./judging/keys";
 import { Runner } from "./judging/runner";
 import { LazyPanel } from "./lazy-panel";
 import { registerMarks } from "./marks/marks";
+import { followRenames } from "./renames";
 import { followEditor, panelActions } from "./results";
 import { registerStatusBar } from "./status-bar";
 import { registerSuiteEditing } from "./suites/suite-editing";
@@ -32,5 +33,6 @@ export function activate(context: vscode.ExtensionContext): void {
     registerStatusBar(datasets, inView),
     registerSuiteEditing(),
     followEditor(panel, datasets),
+    followRenames(datasets, panel),
   );
 }

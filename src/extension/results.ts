@@ -22,10 +22,14 @@ export function panelActions(datasets: Datasets, runner: Runner): PanelActions {
       }),
     revealRow: (shown, rowId) => void attempt(() => revealRow(of(shown), shown.view, rowId)),
     chooseJudge: (shown) => void attempt(() => runner.changeJudge(of(shown))),
-    isStale(shown, rowId) {
+    rowNow(shown, brief) {
       const { index } = of(shown);
-      const brief = shown.view.row(rowId);
-      return brief !== undefined && index.hasRead && index.find(brief)?.hash !== brief.hash;
+      const row = index.find(brief);
+      return { line: (row ?? brief).line, stale: index.hasRead && row?.hash !== brief.hash };
+    },
+    runNow(shown) {
+      const { running, history } = of(shown);
+      return { busy: running !== undefined, outdated: history.isOutdated(shown.view) };
     },
     async reopen(uri, runId) {
       const view = await datasets.get(uri).openRun(runId);
@@ -54,7 +58,7 @@ export function followEditor(panel: LazyPanel, datasets: Datasets): vscode.Dispo
   };
 
   return vscode.Disposable.from(
-    datasets.onDidRead(({ uri }) => {
+    datasets.onDidChange(({ uri }) => {
       if (isSameUri(panel.shown?.dataset, uri)) panel.refresh();
     }),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor }) => {

@@ -40,13 +40,25 @@ export function targetInView(shown: vscode.Uri | undefined): vscode.Uri | undefi
   return input instanceof vscode.TabInputWebview ? shown : undefined;
 }
 
-/** Undefined unless the active editor shows this file with some text selected. */
+/** Undefined unless the active editor shows this file with a line or more selected. */
 export function selectedLines(uri: vscode.Uri): LineSpan[] | undefined {
   const editor = vscode.window.activeTextEditor;
   if (!editor || !isSameUri(editor.document.uri, uri)) return undefined;
   const spans = editor.selections
-    .filter((selection) => !selection.isEmpty)
-    // Selecting whole lines leaves the cursor at the start of the next.
-    .map(({ start, end }): LineSpan => [start.line + 1, end.line + (end.character > 0 ? 1 : 0)]);
+    .filter((selection) => !isStray(selection, editor.document))
+    .map(spanOf);
   return spans.length > 0 ? spans : undefined;
+}
+
+function spanOf({ start, end }: vscode.Range): LineSpan {
+  // Selecting whole lines leaves the cursor at the start of the next.
+  return [start.line + 1, end.line + (end.character > 0 ? 1 : 0)];
+}
+
+/** Part of one line, such as a word, is left over from editing and asks for nothing. */
+function isStray(selection: vscode.Selection, document: vscode.TextDocument): boolean {
+  const [first, last] = spanOf(selection);
+  if (last > first) return false;
+  const text = document.getText(selection).trim();
+  return text === "" || text !== document.lineAt(selection.start).text.trim();
 }

@@ -51,6 +51,7 @@ export const pageMessageSchema = z.discriminatedUnion("type", [
 
 export type PageMessage = z.infer<typeof pageMessageSchema>;
 
+/** Its line is where the row stands now. */
 export interface ListedRow extends RowBrief {
   /** The row was edited after it was judged. */
   stale: boolean;
@@ -84,6 +85,12 @@ export interface RunSnapshot {
   overview: RunOverview;
   /** The dataset's URI. */
   dataset: string;
+  /** The name that its file has now. */
+  name: string;
+  /** The dataset is being judged, as when a finished run gains verdicts. */
+  busy: boolean;
+  /** The suite or the judge has changed since the run. */
+  outdated: boolean;
 }
 
 export type HostEvent =

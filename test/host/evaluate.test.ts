@@ -4,7 +4,16 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
-import { diagnostics, evaluate, replace, someDiagnostics, useProject, verdicts } from "./project";
+import {
+  commandsOn,
+  diagnostics,
+  evaluate,
+  lastRun,
+  replace,
+  someDiagnostics,
+  useProject,
+  verdicts,
+} from "./project";
 
 describe("Evaluate with JudgeLens", () => {
   const project = useProject();
@@ -32,7 +41,7 @@ describe("Evaluate with JudgeLens", () => {
     const { uri } = editor.document;
     editor.selection = new vscode.Selection(0, 0, 1, 0);
     await evaluate();
-    editor.selection = new vscode.Selection(2, 3, 2, 9);
+    editor.selection = new vscode.Selection(2, 0, 2, editor.document.lineAt(2).text.length);
     await evaluate(uri);
 
     assert.deepEqual(project.takeAsked(), ["a", "c"]);
@@ -43,9 +52,31 @@ describe("Evaluate with JudgeLens", () => {
     ]);
   });
 
+  it("judges the whole file when only parts of lines are selected", async () => {
+    const editor = await project.open({ a: 9, b: 3, c: 5 });
+    editor.selections = [new vscode.Selection(0, 2, 0, 7), new vscode.Selection(1, 2, 2, 0)];
+    await evaluate();
+    assert.deepEqual(project.takeAsked(), ["a", "b", "c"]);
+  });
+
+  it("adds a selection's verdicts to the newest run", async () => {
+    const editor = await project.open({ a: 9, b: 3, c: 5 });
+    const { document } = editor;
+    await evaluate();
+    const before = await lastRun(document.uri);
+    await replace(document, "topic-b", "topic-x");
+    await replace(document, "worth-3", "worth-8");
+    editor.selection = new vscode.Selection(1, 0, 2, 0);
+    await evaluate();
+
+    const { header, summary } = await lastRun(document.uri);
+    assert.equal(header.runId, before.header.runId);
+    assert.deepEqual([summary.rows, summary.passRate], [3, 2 / 3]);
+  });
+
   it("ignores the selection when it is invoked from the Explorer", async () => {
     const editor = await project.open({ a: 9, b: 3 });
-    editor.selection = new vscode.Selection(0, 0, 0, 9);
+    editor.selection = new vscode.Selection(0, 0, 1, 0);
     await evaluate(editor.document.uri, [editor.document.uri]);
     assert.deepEqual(project.takeAsked(), ["a", "b"]);
   });
@@ -76,6 +107,7 @@ describe("Evaluate with JudgeLens", () => {
     const [first, broken, last] = await verdicts(document.uri);
     assert.deepEqual([first, last], ["1: 9.0 / 10 · pass", "3: 3.0 / 10 · fail"]);
     assert.match(broken, /^2: Error/);
+    assert.deepEqual(await commandsOn(document.uri, 2), ["judgelens.showRow"]);
     const found = await someDiagnostics(document.uri);
     assert.deepEqual(
       found.map(({ range, severity }) => [range.start.line, severity]),
@@ -97,6 +129,9 @@ describe("Evaluate with JudgeLens", () => {
       const [first] = await verdicts(document.uri);
       return first?.includes("9.0") && project.server.requests.length === 2;
     });
+    assert.equal((await verdicts(document.uri))[1], "2: Judging…");
+    assert.deepEqual(await commandsOn(document.uri, 2), []);
+    assert.ok((await commandsOn(document.uri, 1)).includes("judgelens.rejudge"));
     await evaluate(document.uri);
     await vscode.commands.executeCommand("judgelens.stop");
     await running;

@@ -54,6 +54,44 @@ describe("Verdicts on a dataset's lines", () => {
     });
   }
 
+  const changes = {
+    suite: () => project.write("data.judge.yaml", "criteria: [clarity]\n"),
+    judge: () =>
+      vscode.workspace.getConfiguration("judgelens").update("judge", "openai-compatible:new", true),
+  };
+  for (const [what, change] of Object.entries(changes)) {
+    it(`reads verdicts as stale from a change of ${what} until the next run`, async () => {
+      project.write("data.judge.yaml", "criteria: [accuracy]\n");
+      const { uri } = await judged({ a: 9 });
+      await change();
+      const marked = "1: Stale: was 9.0 / 10 · suite or judge changed";
+      await waitFor("the mark", async () => (await verdicts(uri))[0] === marked);
+      await evaluate(uri);
+      assert.deepEqual(await verdicts(uri), ["1: 9.0 / 10 · pass"]);
+    });
+  }
+
+  it("keeps the verdicts of a renamed dataset", async () => {
+    const { uri } = await judged({ a: 9 });
+    const renamed = vscode.Uri.joinPath(uri, "..", "renamed.jsonl");
+    const edit = new vscode.WorkspaceEdit();
+    edit.renameFile(uri, renamed);
+    assert.ok(await vscode.workspace.applyEdit(edit));
+    await vscode.window.showTextDocument(renamed);
+    await waitFor("the verdict", async () => (await verdicts(renamed))[0] === "1: 9.0 / 10 · pass");
+  });
+
+  it("opens the panel beside a dataset that shares its group", async () => {
+    const document = await judged({ a: 9 });
+    const shownTabs = () => vscode.window.tabGroups.all.map(({ activeTab }) => activeTab?.label);
+    await waitFor("the panel", () => shownTabs().join() === "data.jsonl,JudgeLens");
+    await vscode.commands.executeCommand("workbench.action.joinAllGroups");
+    await vscode.window.showTextDocument(document);
+    await waitFor("one group", () => shownTabs().join() === "data.jsonl");
+    await evaluate(document.uri);
+    await waitFor("both to show", () => shownTabs().join() === "data.jsonl,JudgeLens");
+  });
+
   it("follows moved lines, and offers to judge a new one", async () => {
     const document = await judged({ a: 9, b: 3 });
     const moved = jsonl([project.row("new", 6), project.row("b", 3), project.row("a", 9)]);
@@ -143,7 +181,7 @@ describe("Verdicts on a dataset's lines", () => {
   it("shows a run that the command line makes while the file is open", async () => {
     const { uri } = (await project.open({ a: 6 })).document;
     assert.deepEqual(await lenses(uri), []);
-    const judge = ["--judge", "openai-compatible:other", "--base-url", project.server.baseUrl];
+    const judge = ["--judge", "openai-compatible:test-judge", "--base-url", project.server.baseUrl];
     const env = { ELECTRON_RUN_AS_NODE: "1" };
     const { code, stderr } = await judgelens(["run", uri.fsPath, ...judge], { env });
     assert.equal(code, 0, stderr);

@@ -87,9 +87,16 @@ export async function lenses(uri: vscode.Uri): Promise<vscode.CodeLens[]> {
 /** Each row's verdict lens without its icons, as in "2: 8.0 / 10 · pass" for line 2. */
 export async function verdicts(uri: vscode.Uri): Promise<string[]> {
   return (await lenses(uri))
-    .filter((_lens, index) => index % 2 === 0)
+    .filter((lens, index, all) => lens.range.start.line !== all[index - 1]?.range.start.line)
     .map(({ range, command }) => `${range.start.line + 1}: ${command?.title}`)
-    .map((title) => title.replace(/\$\([\w-]+\)\s/g, "").replace(/\s/g, " "));
+    .map((title) => title.replace(/\$\([\w~-]+\)\s/g, "").replace(/\s/g, " "));
+}
+
+/** The commands that the lenses on a line offer, counted from 1. */
+export async function commandsOn(uri: vscode.Uri, line: number): Promise<string[]> {
+  return (await lenses(uri))
+    .filter(({ range }) => range.start.line === line - 1)
+    .flatMap(({ command }) => command?.command || []);
 }
 
 /** Clicks the lens with this title on a line, counted from 1. */

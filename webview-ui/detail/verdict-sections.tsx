@@ -51,9 +51,12 @@ function Judgments({ verdict: { samples, judgments } }: { verdict: Verdict }): V
 
 export function VerdictSections({ verdict }: { verdict: Verdict }): VNode {
   const hasSeveral = verdict.judgments.length > 1 || verdict.samples.requested > 1;
+  const source = verdict.samples.scores.length > 1 && (
+    <span class="muted">from the sample nearest the verdict</span>
+  );
   return (
     <>
-      <Section title="Reasons">
+      <Section title="Reasons" aside={source}>
         <Reasons assessment={verdict} />
       </Section>
       {hasSeveral && <Judgments verdict={verdict} />}

@@ -53,6 +53,7 @@ function Distribution(): VNode | null {
           </span>
         ))}
       </div>
+      {wins.tie > 0 && <p class="muted">A tie counts half in B's win rate.</p>}
     </div>
   );
 }
@@ -88,11 +89,11 @@ export const pairwiseView: ModeView = {
       </span>
     ),
 
-  describeSamples(scores, spread) {
+  describeSamples(scores) {
     const votes = WINNERS.map((winner) => {
       const count = scores.filter((score) => score === SCORES[winner]).length;
       return `${WINNER_TITLES[winner]} ${count}`;
     });
-    return `Votes: ${votes.join(", ")} · spread ±${spread.toFixed(2)}`;
+    return `Votes: ${votes.join(", ")}`;
   },
 };

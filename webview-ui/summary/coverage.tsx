@@ -35,7 +35,7 @@ export function Coverage(): VNode {
       {summary.errors > 0 && (
         <span class="covered">
           <Icon name="error" tone="bad" /> {plural(summary.errors, "error")}{" "}
-          {!running && (
+          {!running && !run.busy && (
             <Button
               title="Judge the rows in error again"
               onClick={() => act({ method: "retryErrors" })}

@@ -33,6 +33,13 @@ function EarlyEnd(): VNode | null {
   switch (state) {
     case "stopped":
       if (error?.code === "budget") return <BudgetStop message={error.message} />;
+      if (error?.code === "daily-budget") {
+        return (
+          <Notice kind="warning">
+            <strong>Stopped at the daily budget.</strong> {error.message} What has finished is kept.
+          </Notice>
+        );
+      }
       return (
         <Notice kind="error" action={JUDGE_FAULTS.includes(error?.code ?? "") && <ChooseJudge />}>
           <strong>The run stopped.</strong> {error?.message}
@@ -76,6 +83,12 @@ export function RunNotices(): VNode {
   const warnings = Object.entries(summary.warnings) as [WarningCode, number][];
   return (
     <>
+      {run.outdated && (
+        <Notice kind="warning">
+          <strong>The suite or the judge has changed</strong> since these verdicts. Press Run to
+          bring them up to date.
+        </Notice>
+      )}
       <EarlyEnd />
       {settings.judge.model === OFFLINE && (
         <Notice kind="warning" action={<ChooseJudge />}>

@@ -8,6 +8,8 @@ export function TitleBar(): VNode {
   const { run, settings, act } = usePanel();
   const { header, state, summary } = run.overview;
   const running = state === "running";
+  const busy = running || run.busy;
+  const runTitle = header.selection ? "Run all" : "Run";
   const judge = settings.judge.model === OFFLINE ? "offline heuristic" : settings.judge.model;
   const facts = [settings.mode, judge, header.selection && "selected rows"]
     .filter(Boolean)
@@ -18,18 +20,18 @@ export function TitleBar(): VNode {
   return (
     <header class="title-bar">
       <div class="title">
-        <h1 title={header.dataset}>{header.dataset.split(/[\\/]/).at(-1)}</h1>
+        <h1 title={header.dataset}>{run.name}</h1>
         <span class="muted" title={`${facts}\nStarted ${started}`}>
           {facts}
         </span>
       </div>
       <Button
-        look={running ? "secondary" : "primary"}
-        icon={running ? "debug-stop" : "play"}
-        title={running ? "Stop, and keep what has finished" : "Judge new and edited rows"}
-        onClick={() => act({ method: running ? "stop" : "run" })}
+        look={busy ? "secondary" : "primary"}
+        icon={busy ? "debug-stop" : "play"}
+        title={busy ? "Stop, and keep what has finished" : "Judge new and edited rows"}
+        onClick={() => act({ method: busy ? "stop" : "run" })}
       >
-        {running ? "Stop" : "Run"}
+        {busy ? "Stop" : runTitle}
       </Button>
       {running && (
         <div

@@ -7,6 +7,7 @@ import type { ModeName } from "../../core/suite/settings";
 import { isSameUri, openDocument } from "../documents";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
+import { rememberedJudge } from "../settings";
 import { RowIndex } from "./row-index";
 import { RunHistory } from "./run-history";
 import { locateFiles, type Located } from "./sources";
@@ -27,6 +28,8 @@ export class Dataset {
   running: AbortController | undefined;
   /** How far that run has come. */
   progress: { finished: number; rows: number } | undefined;
+  /** The ids of the rows that it has yet to finish. */
+  pending = new Set<string>();
   /** The single rows being judged beside it, by id. */
   readonly rejudging = new Map<string, AbortController>();
   /** Resolves once the stored runs and the suite have been looked for. */
@@ -112,6 +115,9 @@ export class Dataset {
       const { suite } = await this.locate();
       this.hasSuite = suite !== undefined;
       this.mode = suite?.mode;
+      const { judgesAlike } = await loadEngine();
+      const layers = { suite, defaultJudge: rememberedJudge() };
+      this.history.compareBy((header) => judgesAlike(layers, header));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       // A half-typed suite has diagnostics of its own.
@@ -150,6 +156,13 @@ export class Dataset {
   addRun(view: RunView, store: Workspace): void {
     this.homes.set(view, store);
     this.history.add(view);
+  }
+
+  /** Carries on from the dataset that this one was before its file was renamed. */
+  async takeOver(former: Dataset): Promise<void> {
+    for (const view of former.history.all) this.addRun(view, await former.storeFor(view));
+    const suitePath = this.context.memory.get<string>(former.suiteKey);
+    await this.evaluateWith(suitePath === undefined ? undefined : vscode.Uri.file(suitePath));
   }
 
   /** The store for a new run, or the one that holds the run that it adds to. */

@@ -44,6 +44,9 @@ export class Datasets implements vscode.Disposable {
       ...[suites.onDidCreate, suites.onDidChange, suites.onDidDelete].map((event) =>
         event(() => reloadSuites.request()),
       ),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (change.affectsConfiguration("judgelens")) reloadSuites.request();
+      }),
       vscode.workspace.onDidOpenTextDocument((document) => this.edited(document)),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
         if (contentChanges.length === 0) return;
@@ -73,6 +76,12 @@ export class Datasets implements vscode.Disposable {
     return isDatasetFile ? this.get(document.uri) : this.known.get(document.uri.toString());
   }
 
+  forget(dataset: Dataset): void {
+    dataset.stop();
+    this.known.delete(dataset.uri.toString());
+    this.changes.fire(dataset);
+  }
+
   dispose(): void {
     for (const dataset of this.all) dataset.stop();
     this.subscriptions.dispose();
@@ -88,10 +97,8 @@ export class Datasets implements vscode.Disposable {
     const dataset = this.known.get(document.uri.toString());
     // A change of language is also reported as a close.
     if (!dataset || !document.isClosed) return;
-    if (document.isUntitled) dataset.stop();
     if (document.isUntitled || !(dataset.isBusy || this.isShown(dataset))) {
-      this.known.delete(document.uri.toString());
-      this.changes.fire(dataset);
+      this.forget(dataset);
     } else {
       // Unsaved edits may have been thrown away.
       dataset.index.invalidate();

@@ -58,6 +58,13 @@ export class RowIndex {
     return this.rows?.find((row) => row.line <= line && line <= row.endLine);
   }
 
+  /** Whether the row has a fault that keeps it from being judged. */
+  isFaulty(row: FollowedRow): boolean {
+    return this.problems.some(
+      ({ severity, line }) => severity === "error" && row.line <= line && line <= row.endLine,
+    );
+  }
+
   /** The row that a verdict is about, even if its identity has changed since. */
   find({ id, hash }: RowIdentity): FollowedRow | undefined {
     const rows = this.byId.get(id) ?? [];

@@ -1,4 +1,5 @@
 import type { RunView } from "../../app/run-view";
+import type { RunHeader } from "../../core/runs/run";
 import type { RowBrief } from "../../core/runs/view";
 import type { FollowedRow } from "./follow-rows";
 
@@ -7,6 +8,8 @@ export interface RowVerdict {
   brief: RowBrief;
   /** The row has been edited since. */
   stale: boolean;
+  /** The suite or the judge has changed since. */
+  outdated: boolean;
 }
 
 /** The runs whose verdicts a dataset's lines show: the last whole one, and any since. */
@@ -18,11 +21,30 @@ export class RunHistory {
   /** A view stays current once it is, and to ask a live one means summing all its rows. */
   private readonly current = new WeakSet<RunView>();
   private readonly watched = new WeakSet<RunView>();
+  private judgesAlike: (header: RunHeader) => boolean = () => true;
+  private outdated = new WeakMap<RunView, boolean>();
 
   constructor(private readonly onChange: () => void) {}
 
   get newest(): RunView | undefined {
     return this.views[0];
+  }
+
+  get all(): readonly RunView[] {
+    return this.views;
+  }
+
+  /** Takes in how the dataset would be judged now. */
+  compareBy(judgesAlike: (header: RunHeader) => boolean): void {
+    this.judgesAlike = judgesAlike;
+    this.outdated = new WeakMap();
+  }
+
+  /** Whether the suite or the judge has changed since the run. */
+  isOutdated(view: RunView): boolean {
+    const outdated = this.outdated.get(view) ?? !this.judgesAlike(view.header);
+    this.outdated.set(view, outdated);
+    return outdated;
   }
 
   byId(runId: string): RunView | undefined {
@@ -57,11 +79,12 @@ export class RunHistory {
     const verdicts = [row.id, ...row.pastIds].flatMap((id) =>
       [this.lastJudgedIn.get(id) ?? [], this.views].flat().flatMap((view) => {
         const brief = view.row(id);
-        const judged = brief !== undefined && brief.status !== "skipped";
-        return judged ? [{ view, brief, stale: brief.hash !== row.hash }] : [];
+        if (!brief || brief.status === "skipped") return [];
+        return [{ view, brief, stale: brief.hash !== row.hash, outdated: this.isOutdated(view) }];
       }),
     );
-    return verdicts.find((verdict) => !verdict.stale) ?? verdicts[0];
+    const onThisText = verdicts.filter(({ stale }) => !stale);
+    return onThisText.find(({ outdated }) => !outdated) ?? onThisText[0] ?? verdicts[0];
   }
 
   wasJudged(id: string): boolean {

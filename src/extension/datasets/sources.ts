@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import * as vscode from "vscode";
 import type { DatasetSource } from "../../core/datasets/row";
@@ -18,8 +19,13 @@ export async function snapshotOf(
     const name = isDatasetName(uri.path) ? nameOf(uri) : `${nameOf(uri)}.${DATASET_LANGUAGE}`;
     return { source: textSource(name, text, path), text };
   }
-  if (path !== undefined) return { source: fileSource(path) };
-  throw new UserError(`${nameOf(uri)} is no longer open. Open the dataset and evaluate it again.`);
+  if (path !== undefined && existsSync(path)) return { source: fileSource(path) };
+  const cure = "right-click it and choose Evaluate with JudgeLens.";
+  throw new UserError(
+    path === undefined
+      ? `${nameOf(uri)} has been saved as a file, or closed. If you saved it, ${cure}`
+      : `${nameOf(uri)} has been deleted or moved. Restore or find the file, then ${cure}`,
+  );
 }
 
 export interface Located {

@@ -3,6 +3,7 @@ import type { RunView } from "../../app/run-view";
 import type { RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import type { Dataset } from "../datasets/dataset";
+import { touches, type LineSpan } from "../datasets/line-spans";
 import type { RowIdentity } from "../datasets/row-index";
 import { nameOf } from "../documents";
 import { loadEngine } from "../load-engine";
@@ -27,6 +28,8 @@ interface Job {
 
 interface Started extends LiveRun {
   rows: number;
+  /** The ids of the rows that it has yet to finish. */
+  pending: Set<string>;
 }
 
 type ShowRun = (shown: ShownRun, rowId?: string) => Promise<void>;
@@ -46,6 +49,7 @@ export class Runner {
     dataset.changed();
     try {
       const started = await this.start(dataset, job, controller.signal);
+      dataset.pending = started.pending;
       await Promise.all([
         showProgress(dataset, started, () => controller.abort()),
         this.show({ view: started.view, dataset: dataset.uri }),
@@ -54,8 +58,27 @@ export class Runner {
     } finally {
       dataset.running = undefined;
       dataset.progress = undefined;
+      dataset.pending.clear();
       dataset.changed();
     }
+  }
+
+  /** Judges the rows on these lines, and adds their verdicts to the newest run. */
+  async runLines(dataset: Dataset, lines: LineSpan[]): Promise<void> {
+    await dataset.reread();
+    const { index, history } = dataset;
+    const rows = index.within(lines);
+    if (rows.length === index.within([[1, Infinity]]).length) return this.run(dataset);
+
+    const select = (row: RowPlace): boolean => touches(row, lines);
+    const addTo = history.newest;
+    const [replaces] = rows.flatMap((row) => {
+      const id = addTo && index.briefIn(addTo, row)?.id;
+      return id === undefined || id === row.id ? [] : [id];
+    });
+    // Only a lone row can replace its former self. Among others it would count twice.
+    const fits = replaces === undefined || rows.length === 1;
+    await this.run(dataset, fits ? { select, addTo, replaces } : { select });
   }
 
   async retryErrors(dataset: Dataset, view: RunView): Promise<void> {
@@ -68,18 +91,21 @@ export class Runner {
   /** Judges one row as it now reads. The verdict goes to `shown`, else to the row's own run. */
   async rejudge(dataset: Dataset, identity: RowIdentity, shown?: RunView): Promise<void> {
     await dataset.reread();
+    await dataset.lookForSuite();
     const row = dataset.index.find(identity);
     if (!row) throw new UserError(`This row is no longer in ${nameOf(dataset.uri)}.`);
     if (dataset.rejudging.has(row.id)) return;
 
     const verdict = dataset.history.verdictOf(row);
-    const addTo = shown ?? verdict?.view ?? dataset.history.newest;
+    const addTo = [shown, verdict?.view, dataset.history.newest].find(
+      (view) => view && !dataset.history.isOutdated(view),
+    );
     const job: Job = {
       select: ({ id }) => id === row.id,
       addTo,
       urgent: true,
       replaces: addTo && dataset.index.briefIn(addTo, row)?.id,
-      fresh: verdict?.brief.status === "scored" && !verdict.stale,
+      fresh: verdict?.brief.status === "scored" && !verdict.stale && !verdict.outdated,
     };
     const controller = new AbortController();
     dataset.rejudging.set(row.id, controller);
@@ -103,6 +129,8 @@ export class Runner {
     requireTrust();
     const { connectJudges, editorConnection, startRun } = await loadEngine();
     const plan = await planFor(dataset, this.keys, job.select);
+    // The judge may only just have been chosen.
+    await dataset.lookForSuite();
     const connection = editorConnection((need) => this.keys.get(need));
     const models = await connectJudges(plan.settings, connection);
     const workspace = await dataset.storeFor(job.addTo);
@@ -110,9 +138,21 @@ export class Runner {
 
     const cache = job.fresh ? "fresh" : "use";
     const { addTo, urgent, replaces } = job;
-    const run = startRun({ plan, models, workspace, signal, cache, addTo, urgent, replaces });
+    const pending = new Set(plan.rows.map(({ id }) => id));
+    const onRow = ({ id }: RowPlace): void => void pending.delete(id);
+    const run = startRun({
+      plan,
+      models,
+      workspace,
+      signal,
+      cache,
+      addTo,
+      urgent,
+      replaces,
+      onRow,
+    });
     dataset.addRun(run.view, workspace);
-    return { ...run, rows: plan.rows.length };
+    return { ...run, rows: plan.rows.length, pending };
   }
 
   private async finish(dataset: Dataset, run: Started, again: () => Promise<void>): Promise<void> {

@@ -28,9 +28,9 @@ export async function reportStop(
   keys: Keys,
 ): Promise<void> {
   const { code, message } = error;
-  if (code === "budget") {
-    return showWarning(message, { "Go On": again, "Change Budget": () => openBudget(dataset) });
-  }
+  const changeBudget = { "Change Budget": () => openBudget(dataset) };
+  if (code === "budget") return showWarning(message, { "Go On": again, ...changeBudget });
+  if (code === "daily-budget") return showWarning(message, changeBudget);
   showError(message, {
     ...(code === "auth" && (await offerKey(judge, keys, again))),
     ...(PASSING_FAULTS.includes(code) && { "Try Again": again }),

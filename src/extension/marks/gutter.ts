@@ -20,7 +20,7 @@ export class Gutter implements vscode.Disposable {
     const ranges = new Map<Mark | undefined, vscode.Range[]>(MARKS.map((mark) => [mark, []]));
     for (const row of rows) {
       const verdict = dataset.history.verdictOf(row);
-      const mark = verdict && markOf(verdict.brief, verdict.stale);
+      const mark = verdict && markOf(verdict);
       ranges.get(mark)?.push(new vscode.Range(row.line - 1, 0, row.line - 1, 0));
     }
     for (const [mark, type] of this.types) editor.setDecorations(type, ranges.get(mark) ?? []);

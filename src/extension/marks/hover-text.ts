@@ -12,11 +12,12 @@ interface Hovered {
   brief: RowBrief;
   outcome: Outcome;
   stale: boolean;
+  outdated: boolean;
   settings: JudgingSettings;
 }
 
 /** A row's verdict and its reasons, as Markdown. */
-export function hoverText({ brief, outcome, stale, settings }: Hovered): string {
+export function hoverText({ brief, outcome, stale, outdated, settings }: Hovered): string {
   const heading = [`**${plain(describeVerdict(brief, settings))}**`];
   if (brief.pass !== null && !brief.winner) heading.push(brief.pass ? "pass" : "fail");
   const { model } = settings.judge;
@@ -28,6 +29,7 @@ export function hoverText({ brief, outcome, stale, settings }: Hovered): string 
     heading.join(" · "),
     stale &&
       "**Stale:** this row has been edited since. Re-judge it for a verdict on the new text.",
+    outdated && "**Stale:** the suite or the judge has changed since. Evaluate the dataset again.",
     brief.flipped && `**Flipped:** the judge's ${brief.draws} verdicts on this row disagree.`,
     ...explain(outcome, settings),
     brief.score !== null && isOffline(settings) && `_${OFFLINE_NOTICE}_`,

@@ -2,11 +2,15 @@ import * as vscode from "vscode";
 import type { Dataset } from "../datasets/dataset";
 import type { Datasets } from "../datasets/datasets";
 import type { FollowedRow } from "../datasets/follow-rows";
+import type { RowVerdict } from "../datasets/run-history";
 import { markedLines } from "./marked-lines";
 import { lensTitle, withIcon } from "./row-labels";
 
+const JUDGING = { title: withIcon("loading~spin", "Judging…"), command: "" };
+const NOT_JUDGED = { title: "Not judged", command: "" };
+
 /**
- * Two lenses above each row: its verdict, and Re-judge. Only the marked lines get them, so they are
+ * The lenses above each row: its verdict, and Re-judge. Only the marked lines get them, so they are
  * few enough to be filled in at once. Resolving them later would lose clicks: a refresh that lands
  * during the round trip makes the editor discard the commands that it is about to show.
  */
@@ -21,31 +25,36 @@ export class Lenses implements vscode.CodeLensProvider {
     if (!dataset || !(await dataset.ready())) return [];
     return dataset.index.within(markedLines(document)).flatMap((row) => {
       const range = new vscode.Range(row.line - 1, 0, row.line - 1, 0);
-      return [
-        new vscode.CodeLens(range, verdictCommand(dataset, row)),
-        new vscode.CodeLens(range, judgeCommand(dataset, row)),
-      ];
+      return commandsFor(dataset, row).map((command) => new vscode.CodeLens(range, command));
     });
   }
 }
 
-function verdictCommand(dataset: Dataset, row: FollowedRow): vscode.Command {
+function commandsFor(dataset: Dataset, row: FollowedRow): vscode.Command[] {
   const verdict = dataset.history.verdictOf(row);
-  if (!verdict) return { title: "Not judged", command: "" };
-  const { view, brief, stale } = verdict;
+  const isJudging = dataset.rejudging.has(row.id) || dataset.pending.has(row.id);
+  if (!verdict) return isJudging ? [JUDGING] : [NOT_JUDGED, judgeCommand("Judge", dataset, row)];
+
+  const show = verdictCommand(dataset, verdict);
+  if (isJudging) return [show, JUDGING];
+  const wouldFailAgain =
+    verdict.brief.status === "error" && !verdict.stale && dataset.index.isFaulty(row);
+  return wouldFailAgain ? [show] : [show, judgeCommand("Re-judge", dataset, row)];
+}
+
+function verdictCommand(dataset: Dataset, verdict: RowVerdict): vscode.Command {
+  const { view, brief } = verdict;
   return {
-    title: lensTitle(brief, stale, view.header.settings),
+    title: lensTitle(verdict, view.header.settings),
     tooltip: "Show this row in the JudgeLens panel",
     command: "judgelens.showRow",
     arguments: [dataset.uri, view.header.runId, brief.id],
   };
 }
 
-function judgeCommand(dataset: Dataset, row: FollowedRow): vscode.Command {
-  if (dataset.rejudging.has(row.id))
-    return { title: withIcon("loading~spin", "Judging…"), command: "" };
+function judgeCommand(title: string, dataset: Dataset, row: FollowedRow): vscode.Command {
   return {
-    title: dataset.history.verdictOf(row) ? "Re-judge" : "Judge",
+    title,
     tooltip: "Ask the judge about this row alone",
     command: "judgelens.rejudge",
     arguments: [dataset.uri, { id: row.id, hash: row.hash }],

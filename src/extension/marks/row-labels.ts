@@ -2,6 +2,7 @@ import { OFFLINE } from "../../core/models/model";
 import type { RowBrief } from "../../core/runs/view";
 import { formatScore, WINNER_TITLES } from "../../core/runs/wording";
 import type { JudgingSettings } from "../../core/suite/settings";
+import type { RowVerdict } from "../datasets/run-history";
 import { inertInLabel, shorten } from "../inert-text";
 
 export const MARKS = ["pass", "fail", "tie", "error", "stale"] as const;
@@ -18,8 +19,8 @@ const ICONS: Record<Mark, string> = {
 };
 
 /** Undefined for a row that neither has a score nor failed to get one. */
-export function markOf(brief: RowBrief, stale: boolean): Mark | undefined {
-  if (stale) return "stale";
+export function markOf({ brief, stale, outdated }: RowVerdict): Mark | undefined {
+  if (stale || outdated) return "stale";
   if (brief.status === "error") return "error";
   if (brief.status !== "scored") return undefined;
   if (brief.winner === "tie") return "tie";
@@ -38,11 +39,13 @@ export function describeVerdict(brief: RowBrief, { scale }: Settings): string {
   return `${formatScore(brief.score, scale)} / ${scale.max}`;
 }
 
-export function lensTitle(brief: RowBrief, stale: boolean, settings: Settings): string {
+export function lensTitle(judged: RowVerdict, settings: Settings): string {
+  const { brief, stale, outdated } = judged;
   const verdict = describeVerdict(brief, settings);
-  const parts = stale ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(brief)];
+  const parts = stale || outdated ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(brief)];
+  if (outdated) parts.push("suite or judge changed");
   if (brief.score !== null && isOffline(settings)) parts.push("offline heuristic");
-  return withIcon(ICONS[markOf(brief, stale) ?? "tie"], parts.join(" ·\u00a0"));
+  return withIcon(ICONS[markOf(judged) ?? "tie"], parts.join(" ·\u00a0"));
 }
 
 /** A lens drops the plain spaces on either side of an icon. */

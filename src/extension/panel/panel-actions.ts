@@ -1,5 +1,7 @@
 import type * as vscode from "vscode";
 import type { RunView } from "../../app/run-view";
+import type { RowBrief } from "../../core/runs/view";
+import type { ListedRow, RunSnapshot } from "../../protocol/messages";
 
 export interface ShownRun {
   view: RunView;
@@ -14,6 +16,8 @@ export interface PanelActions {
   rejudge(shown: ShownRun, rowId: string): Promise<void>;
   revealRow(shown: ShownRun, rowId: string): void;
   chooseJudge(shown: ShownRun): void;
-  isStale(shown: ShownRun, rowId: string): boolean;
+  /** How a judged row stands in the dataset now. */
+  rowNow(shown: ShownRun, row: RowBrief): Pick<ListedRow, "line" | "stale">;
+  runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated">;
   reopen(dataset: vscode.Uri, runId: string): Promise<ShownRun | undefined>;
 }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
 import { type HostMessage, pageMessageSchema, savedRunSchema } from "../../protocol/messages";
+import { editorsOf, isSameUri } from "../documents";
 import { loadPage } from "./page-html";
 import type { PanelActions, ShownRun } from "./panel-actions";
 import { replyTo } from "./reply";
@@ -33,13 +34,22 @@ export class ResultsPanel implements vscode.Disposable {
 
   /** Opens or reveals the panel beside the editor, and leaves the focus where it is. */
   show(shown: ShownRun): void {
+    const columns = editorsOf(shown.dataset).flatMap(({ viewColumn }) => viewColumn ?? []);
+    const beside = columns.length > 0 ? Math.max(...columns) + 1 : vscode.ViewColumn.Beside;
     if (this.panel) {
-      this.panel.reveal(undefined, true);
+      const { viewColumn } = this.panel;
+      const wouldHideDataset = columns.length === 1 && columns[0] === viewColumn;
+      this.panel.reveal(wouldHideDataset ? beside : viewColumn, true);
     } else {
-      const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+      const place = { viewColumn: beside, preserveFocus: true };
       this.adopt(vscode.window.createWebviewPanel(PANEL_VIEW_TYPE, TITLE, place));
     }
     this.follow(shown);
+  }
+
+  /** Goes on showing the run, whose dataset has been renamed. */
+  retarget(dataset: vscode.Uri): void {
+    if (this.shown) this.follow({ ...this.shown, dataset });
   }
 
   selectRow(rowId: string): void {
@@ -48,7 +58,7 @@ export class ResultsPanel implements vscode.Disposable {
     else this.pendingRowId = rowId;
   }
 
-  /** Call when rows have become stale, or fresh again. */
+  /** Call when the dataset, its suite or the work on it has changed. */
   refresh(): void {
     this.feed?.refresh();
   }
@@ -107,7 +117,7 @@ export class ResultsPanel implements vscode.Disposable {
   }
 
   private follow(shown: ShownRun): void {
-    if (this.feed?.shown.view === shown.view) {
+    if (this.feed?.shown.view === shown.view && isSameUri(this.feed.shown.dataset, shown.dataset)) {
       this.feed.refresh();
       return;
     }

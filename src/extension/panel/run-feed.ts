@@ -1,5 +1,6 @@
 import type { RowBrief, RowQuery } from "../../core/runs/view";
 import type { ListedRow, PanelRequest, PanelResult, RunSnapshot } from "../../protocol/messages";
+import { nameOf } from "../documents";
 import type { PanelActions, ShownRun } from "./panel-actions";
 
 const MIN_PAUSE_MS = 120;
@@ -24,10 +25,15 @@ export class RunFeed {
 
   snapshot(): RunSnapshot {
     const { view, dataset } = this.shown;
-    return { overview: view.overview(), dataset: dataset.toString() };
+    return {
+      overview: view.overview(),
+      dataset: dataset.toString(),
+      name: nameOf(dataset),
+      ...this.actions.runNow(this.shown),
+    };
   }
 
-  /** The rows are the same, but which of them are stale may have changed. */
+  /** The verdicts are the same, but the dataset or its suite may have changed. */
   refresh(): void {
     this.scheduleUpdate(false);
   }
@@ -94,6 +100,6 @@ export class RunFeed {
   }
 
   private listed(row: RowBrief): ListedRow {
-    return { ...row, stale: this.actions.isStale(this.shown, row.id) };
+    return { ...row, ...this.actions.rowNow(this.shown, row) };
   }
 }
