@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { pairScores, scores, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
@@ -55,7 +57,7 @@ async function eventually(probe, expected) {
 }
 
 describe("the side panel", () => {
-  let server, workbench, page, panel;
+  let server, folder, workbench, page, panel;
 
   const list = () => panel.getByRole("listbox", { name: "Rows" });
   const row = (name) => list().getByRole("option", { name });
@@ -71,15 +73,16 @@ describe("the side panel", () => {
 
   before(async () => {
     server = await startModelServer();
+    folder = scratchFolder({
+      "capitals.jsonl": jsonl(CAPITALS),
+      "pairs.jsonl": jsonl(PAIRS),
+      "many.jsonl": jsonl(MANY),
+      "many.judge.yaml": "judge: offline\n",
+    });
     workbench = await openWorkbench({
       extension: "development",
       viewport: { width: 1700, height: 950 },
-      folder: scratchFolder({
-        "capitals.jsonl": jsonl(CAPITALS),
-        "pairs.jsonl": jsonl(PAIRS),
-        "many.jsonl": jsonl(MANY),
-        "many.judge.yaml": "judge: offline\n",
-      }),
+      folder,
       settings: {
         "judgelens.judge": "openai-compatible:test-judge",
         "judgelens.baseUrl": server.baseUrl,
@@ -118,6 +121,13 @@ describe("the side panel", () => {
     await button("Run").click();
     await panel.getByText("1 error").waitFor();
     assert.equal(await figure("Mean score"), "6.5");
+
+    server.respond = () => new Promise(() => {});
+    const sent = server.requests.length;
+    await button("Retry").click();
+    await waitFor("the call", () => server.requests.length > sent);
+    await button("Stop").click();
+    await button("Run").waitFor();
 
     server.respond = judgeCapital;
     const before = server.requests.length;
@@ -235,6 +245,31 @@ describe("the side panel", () => {
     await page.keyboard.type(" indeed");
     await row(/Peru.*stale/).waitFor();
     await detail().getByText("Stale.").waitFor();
+  });
+
+  it("gives each row's line as it is now", async () => {
+    await page.keyboard.press("ControlOrMeta+Home");
+    await page.keyboard.press("Enter");
+    await eventually(lines, [2, 5, 6, 4, 3]);
+  });
+
+  it("says when the suite has changed", async () => {
+    const notice = panel.getByText("The suite or the judge has changed");
+    assert.equal(await notice.count(), 0);
+    writeFileSync(join(folder, "capitals.judge.yaml"), "criteria: [clarity]\n");
+    await notice.waitFor();
+    await page.getByText("suite or judge changed").first().waitFor();
+    await workbench.screenshot("panel-suite-changed");
+  });
+
+  it("follows a renamed dataset", async () => {
+    await page.locator(".explorer-folders-view").getByText("capitals.jsonl").click();
+    await page.keyboard.press("F2");
+    await page.locator(".explorer-folders-view input").fill("cities.jsonl");
+    await page.keyboard.press("Enter");
+    await panel.getByRole("heading", { name: "cities.jsonl" }).waitFor();
+    await row("Capital of Chad?").click();
+    await eventually(() => page.locator(".active-line-number").allInnerTexts(), ["6"]);
   });
 
   it("shows both orders of a pair, and the rows behind a bias warning", async () => {
