@@ -25,7 +25,7 @@ interface Check {
 
 export async function checkHealth(file: string | undefined, flags: HealthFlags): Promise<ExitCode> {
   const { judge, fallback } = await judgesOf(file, flags);
-  const connection = connectionFor(flags);
+  const connection = connectionFor(flags, judge);
   const checks = await Promise.all([
     check(judge, "judge", connection),
     ...fallback.map((spec) => check(spec, "fallback", connection)),

@@ -19,8 +19,11 @@ export function defaultJudgeFor(overrides: Suite, suite: Suite | undefined): Mod
   return undefined;
 }
 
-export function connectionFor(flags: Pick<RunFlags, "baseUrl" | "allowOrigin">): Connection {
+export function connectionFor(
+  flags: Pick<RunFlags, "baseUrl" | "allowOrigin">,
+  judge: ModelSpec,
+): Connection {
   // An address that the user typed needs no other approval.
   const approved = [flags.baseUrl ?? [], flags.allowOrigin ?? []].flat();
-  return { key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, approved)) };
+  return { key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, approved, judge)) };
 }

@@ -12,6 +12,7 @@ export function keyFromEnvironment(
   need: KeyNeed,
   { model, apiKeyEnv }: ModelSpec,
   approved: string[],
+  judge: ModelSpec,
 ): string | undefined {
   const variable = apiKeyEnv ?? need.variable;
   const key = findKey(variable)?.key;
@@ -22,18 +23,25 @@ export function keyFromEnvironment(
 
   const usual = variable === need.variable;
   if (usual && need.official) return key;
-  if (approved.some((approval) => allows(approval, variable, need))) return key;
+  // A bare origin was approved with the judge in mind, and not for a fallback's other provider.
+  const implied = usual && judge.model.startsWith(`${need.provider}:`) ? variable : undefined;
+  if (approved.some((approval) => allows(approval, implied, variable, need.origin))) return key;
 
   const withheld =
     `${variable} is not sent to ${need.origin}, as only the suite asks for that. ` +
-    `If you trust it, add --allow-origin ${usual ? "" : `${variable}=`}${need.origin}`;
+    `If you trust it, add --allow-origin ${implied ? "" : `${variable}=`}${need.origin}`;
   if (need.required) throw new UserError(withheld);
   tell(withheld);
   return undefined;
 }
 
-/** `ORIGIN` approves the provider's usual variable, and `VARIABLE=ORIGIN` that one alone. */
-function allows(approval: string, variable: string, need: KeyNeed): boolean {
-  const [, named = need.variable, address = ""] = /^(?:(\w+)=)?(.*)$/.exec(approval) ?? [];
-  return named === variable && URL.canParse(address) && new URL(address).origin === need.origin;
+/** `ORIGIN` approves the implied variable, and `VARIABLE=ORIGIN` that one alone. */
+function allows(
+  approval: string,
+  implied: string | undefined,
+  variable: string,
+  origin: string,
+): boolean {
+  const [, named = implied, address = ""] = /^(?:(\w+)=)?(.*)$/.exec(approval) ?? [];
+  return named === variable && URL.canParse(address) && new URL(address).origin === origin;
 }

@@ -19,7 +19,7 @@ interface AtHand {
 
 export async function showProviders(flags: { json?: boolean }): Promise<void> {
   const ollama = await listModels("ollama", undefined, {
-    key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, [])),
+    key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, [], spec)),
   });
   const providers = describeProviders().map(
     ({ name, defaultBaseUrl, keyVariable, keyRequired }): AtHand => ({

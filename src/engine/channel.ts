@@ -55,6 +55,10 @@ export class Channel {
     return this.closed.aborted ? 0 : this.limiter.pauseMs;
   }
 
+  get refusingMs(): number {
+    return this.limiter.refusingMs;
+  }
+
   /** Gives the reply, or the final failure, or nothing once the channel is closed. */
   async send<Reply extends { usage?: Usage }>(
     call: Call<Reply>,
@@ -94,9 +98,11 @@ export class Channel {
     const result = await callInTime(make, calls.timeoutSeconds, halt.cancelled);
     const failed = result instanceof CallError;
     const replied = !failed || result.details.reply !== undefined;
-    // A server that keeps its counts to itself is still paid, so the estimate stands in.
-    const used = replied ? ((failed ? result.details : result).usage ?? estimate) : undefined;
-    settle(used);
+    const reported = (failed ? result.details : result).usage;
+    const used = reported && totalTokens(reported) > 0 ? reported : undefined;
+    // A server that gives no counts, or answers too late, may still send a bill.
+    const billed = replied || (failed && result.code === "timeout");
+    settle(used ?? (billed ? "uncounted" : undefined));
     // Before the slot is free, so that a fault can close the channel ahead of the next call.
     if (failed) onFailure?.(result);
     slot.release(replied ? { kind: "accepted" } : responseTo(result), used && totalTokens(used));

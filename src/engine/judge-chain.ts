@@ -1,6 +1,7 @@
 import type { Model } from "../core/models/model";
 import type { Question } from "../core/modes/mode";
 import type { Attempt } from "../core/runs/run";
+import { plural } from "../core/runs/wording";
 import type { RunContext } from "./channel";
 import { type Asked, type AskResult, Judge } from "./judge";
 
@@ -42,12 +43,17 @@ export class JudgeChain {
 
   /** What the user should know about how the models behaved. */
   notices(): string[] {
-    return this.judges.flatMap(({ model, fault }) => {
-      const adaptations = (model.adaptations ?? []).map((change) => `${model.name}: ${change}`);
-      const replaced = fault && this.judges.some((other) => !other.fault);
-      return replaced
-        ? [...adaptations, `${model.name} was dropped. ${fault.message}`]
-        : adaptations;
+    const anyLeft = this.judges.some(({ fault }) => !fault);
+    return this.judges.flatMap(({ model, fault, timeouts }) => {
+      const notices = (model.adaptations ?? []).map((change) => `${model.name}: ${change}`);
+      if (fault && anyLeft) notices.push(`${model.name} was dropped. ${fault.message}`);
+      if (timeouts > 0 && model.paid) {
+        const calls = plural(timeouts, "call");
+        notices.push(
+          `${calls} to ${model.name} timed out, and may be billed beyond the cost shown.`,
+        );
+      }
+      return notices;
     });
   }
 

@@ -22,6 +22,9 @@ export interface Asked {
   attempts: Attempt[];
 }
 
+/** How long a server may refuse every call. Most limits are counted over a minute. */
+const PATIENCE_MS = { alone: 90_000, withFallback: 5000 };
+
 /** One model, as one run uses it. */
 export class Judge {
   readonly keyOf: CacheKeyOf;
@@ -29,12 +32,13 @@ export class Judge {
   readonly streak: FailureStreak;
   /** Why the model takes no more calls in this run. */
   fault: RowError | undefined;
+  timeouts = 0;
   private readonly price: Price | undefined;
 
   constructor(
     readonly model: Model,
     context: RunContext,
-    hasFallback: boolean,
+    private readonly hasFallback: boolean,
   ) {
     this.keyOf = cacheKeysFor(model);
     this.price = priceOf(model, context.calls);
@@ -68,7 +72,8 @@ export class Judge {
       estimate: estimateUsage(request),
       onFailure: ({ code, remedy, message, details }) => {
         note(details.reply, details.usage, { problem: message });
-        if (remedy === "stop-run") this.retire({ code, message });
+        if (code === "timeout") this.timeouts++;
+        if (remedy === "stop-run" || this.isShutOut(code)) this.retire({ code, message });
       },
     });
     if (response === undefined) return { kind: "halted" };
@@ -95,6 +100,11 @@ export class Judge {
     if (remedy !== "stop-run") return { kind: "error", error: { code, message } };
     this.retire({ code, message });
     return { kind: "halted" };
+  }
+
+  private isShutOut(code: string): boolean {
+    const patience = this.hasFallback ? PATIENCE_MS.withFallback : PATIENCE_MS.alone;
+    return code === "rate-limit" && this.channel.refusingMs > patience;
   }
 
   private retire(fault: RowError | undefined): void {

@@ -23,8 +23,8 @@ export interface Tariff {
   price: Price | undefined;
 }
 
-/** Ends a call that was let through, with the tokens that it used. */
-export type Settle = (used: Usage | undefined) => void;
+/** Ends a call that was let through, with the tokens that it used, if it used any. */
+export type Settle = (used: Usage | "uncounted" | undefined) => void;
 
 /** Lets calls through while the budgets of the run and of the day can bear them. */
 export class Purse {
@@ -104,7 +104,10 @@ export class Purse {
     this.reservations.add(expected);
     return (used) => {
       this.reservations.delete(expected);
-      if (used) {
+      if (used === "uncounted") {
+        this.record(expected, tariff);
+        this.error ??= { inputTokens: 1, outputTokens: 1 };
+      } else if (used) {
         this.record(amountsOf(used, tariff), tariff);
         const worst = (side: keyof Usage): number =>
           Math.max(this.error?.[side] ?? 0, used[side] / estimate[side]);

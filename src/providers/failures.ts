@@ -28,6 +28,7 @@ const SPENT_CODE =
   /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)|billing_(error|hard_limit|not_active)|blocked_api_access/;
 const SPENT_MESSAGE = /credit balance is too low|specified (workspace )?API usage limits/i;
 const DAILY = /per[ _-]?day|daily/i;
+const PER_MINUTE = /per[ _-]?min/i;
 const BAD_KEY = /API_KEY_INVALID|invalid_api_key|authentication_error|API key (not valid|expired)/;
 const NO_MODEL =
   /model_(not_found|decommissioned)|DeploymentNotFound|not a valid model|invalid model (name|id)|does not support (chat|generate)|unexpected endpoint/i;
@@ -55,7 +56,7 @@ function ofRun(fault: Fault, { name, model, baseUrl, key }: ModelOptions): Diagn
     const cure = `Add credit or raise the spending limit, ${RESUME}`;
     return stop("quota", `The credit for ${name} is spent`, cure);
   }
-  if (status === 429 && DAILY.test(said) && !TOO_LONG.test(said)) {
+  if (status === 429 && DAILY.test(said) && !PER_MINUTE.test(said) && !TOO_LONG.test(said)) {
     const cure = `Wait for it to refill or raise it, ${RESUME}`;
     return stop("quota", `The daily quota for ${name} is spent`, cure);
   }

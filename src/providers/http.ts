@@ -10,7 +10,10 @@ import type { HttpRequest, HttpResponse } from "./transport";
 const NO_SERVER = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 const BAD_CERTIFICATE = /CERT|SSL|SELF_SIGNED|UNABLE_TO_VERIFY/;
 
-/** Other keys are placeholders for local servers, and would match ordinary words. */
+/** A shorter one is a placeholder, and would match inside the codes that errors are told by. */
+const SHORTEST_KEY = 6;
+
+/** In a good reply, any other key is likelier to be an ordinary word than an echo. */
 const LOOKS_SECRET = /^(?=.*\d).{8,}|^.{16,}/;
 
 interface JsonCall {
@@ -46,10 +49,11 @@ export async function requestJson(
     throw error instanceof CallError ? error : connectionFailure(error, options);
   }
 
-  const text = redact(response.text, options.key);
-  const body = tryParse(text);
-  if (response.status === 200 && isObject(body) && errorIn(body) === undefined) return body;
-  throw classifyFailure(readFault({ ...response, text }, body), options);
+  const { key = "" } = options;
+  const reply = tryParse(LOOKS_SECRET.test(key) ? redact(response.text, key) : response.text);
+  if (response.status === 200 && isObject(reply) && errorIn(reply) === undefined) return reply;
+  const text = redact(response.text, key);
+  throw classifyFailure(readFault({ ...response, text }, tryParse(text)), options);
 }
 
 /** Reads a good response's body, which a wrong address or a failing gateway may have replaced. */
@@ -62,7 +66,7 @@ export function readBody<Body>(schema: z.ZodType<Body>, body: JsonObject): Body 
 
 /** Servers echo a key that they refuse, and their messages end up in journals. */
 function redact(text: string, key: string | undefined): string {
-  if (key === undefined || !LOOKS_SECRET.test(key)) return text;
+  if (key === undefined || key.length < SHORTEST_KEY) return text;
   // JSON can escape any character, so it is first brought to one spelling.
   const json = /\\[u/]/.test(text) ? tryParse(text) : undefined;
   const plain = json === undefined ? text : JSON.stringify(json);

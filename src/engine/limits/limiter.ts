@@ -50,6 +50,12 @@ export class Limiter {
     return performance.now() - this.throttle.lastAcceptedAt;
   }
 
+  /** For how long the server has refused every call. */
+  get refusingMs(): number {
+    const { refusingSince } = this.throttle;
+    return refusingSince === undefined ? 0 : performance.now() - refusingSince;
+  }
+
   join(terms: Terms): Member {
     if (this.members.size === 0) this.throttle.restart();
     this.members.add(terms);

@@ -3,6 +3,9 @@ const HEADROOM = 0.95;
 /** A pace that is refused this soon is well over the limit, and is cut harder. */
 const SOON_MS = 3000;
 const HARD_CUT = 0.8;
+/** After this many such cuts in a row, the refusals are not about pace, and it is left free a while. */
+const MOST_FUTILE_CUTS = 4;
+const FREE_FOR_MS = 60_000;
 const SHORTEST_WINDOW_MS = 1000;
 /** A lone refusal may be chance. Another within this time is a limit. */
 const SECOND_STRIKE_MS = 10_000;
@@ -26,6 +29,8 @@ export interface Episode {
 export class Pace {
   private learnt: { rate: number; at: number; holdMs: number } | undefined;
   private peak = { rate: 0, at: -Infinity };
+  private futileCuts = 0;
+  private freeUntil = -Infinity;
   private lastEpisodeAt = -Infinity;
 
   /** It holds at the learnt rate for a while, then climbs in case the limit has been lifted. */
@@ -36,11 +41,23 @@ export class Pace {
     return growth > OUTGROWN ? Infinity : rate * growth;
   }
 
+  /** Whether slowing down has lately done nothing against the refusals. */
+  isFutile(now: number): boolean {
+    return now < this.freeUntil;
+  }
+
   learn({ accepted, refused, sendingMs, pauseMs }: Episode, now: number): void {
     const current = this.callsPerSecond(now - pauseMs);
     const lone = refused === 1 && now - pauseMs - this.lastEpisodeAt > SECOND_STRIKE_MS;
     this.lastEpisodeAt = now;
-    if (accepted === 0 || (lone && current === Infinity)) return;
+    if (accepted === 0 || (lone && current === Infinity) || this.isFutile(now)) return;
+
+    this.futileCuts = current < Infinity && sendingMs < SOON_MS ? this.futileCuts + 1 : 0;
+    if (this.futileCuts > MOST_FUTILE_CUTS) {
+      this.learnt = undefined;
+      this.freeUntil = now + FREE_FOR_MS;
+      return;
+    }
 
     const seen = (1000 * accepted) / Math.max(SHORTEST_WINDOW_MS, sendingMs, pauseMs);
     if (seen > this.peak.rate || now - this.peak.at > PEAK_MEMORY_MS) {

@@ -27,6 +27,8 @@ export class Throttle {
   inFlight = 0;
   pausedUntil = 0;
   lastAcceptedAt = -Infinity;
+  /** When the server began to refuse every call. */
+  refusingSince: number | undefined;
   private readonly pace = new Pace();
   private slots = Infinity;
   private nextStart = 0;
@@ -40,6 +42,7 @@ export class Throttle {
   /** After an idle spell, calls start at the full concurrency again. */
   restart(): void {
     this.slots = Infinity;
+    this.refusingSince = undefined;
     this.firstWaveEnds = undefined;
     if (this.episode.refusedAt === undefined) this.episode = newEpisode();
   }
@@ -76,6 +79,7 @@ export class Throttle {
 
     if (kind === "accepted") {
       this.lastAcceptedAt = now;
+      this.refusingSince = undefined;
       this.pauseWithoutHintMs = FIRST_PAUSE_MS;
       // One more slot for each full round of calls, but only while the slots are in use.
       if (busy >= Math.floor(this.slots)) this.slots += 1 / this.slots;
@@ -84,10 +88,12 @@ export class Throttle {
     // Calls that were already on their way say nothing new.
     const news = kind !== "failed" && startedAt > this.shrunkAt;
     if (news) {
-      this.slots = Math.max(1, SHRINK * Math.min(this.slots, busy));
+      const used = Math.min(this.slots, busy);
+      this.slots = Math.max(1, this.pace.isFutile(now) ? used - 1 : SHRINK * used);
       this.shrunkAt = now;
     }
     if (kind === "limited") {
+      this.refusingSince ??= now;
       this.episode.refused++;
       this.episode.refusedAt ??= now;
     }

@@ -6,7 +6,7 @@ import { textSource } from "../../../src/app/sources";
 import { MODES } from "../../../src/core/modes/modes";
 import { resolveSettings } from "../../../src/core/suite/resolve";
 import { jsonl } from "../../harness/scratch";
-import { numberedRows, useJudge } from "../support/judging";
+import { never, numberedRows, useJudge } from "../support/judging";
 import { assertNear } from "../support/near";
 
 // The server reports 100 tokens in and 20 out, so a call costs $0.0002 + $0.0002.
@@ -42,6 +42,14 @@ describe("cost and budgets", () => {
       assert.equal(bench.server.requests.length, 10);
     });
   }
+
+  it("counts a call that timed out against the budget, and says that it may be billed", async () => {
+    bench.server.respond = never;
+    const suite = { budget: { tokens: 10 }, timeoutSeconds: 0.05, retries: 0 };
+    const { end, summary } = await bench.judge(numberedRows(10), suite);
+    assert.deepEqual([end.error.code, summary.calls], ["budget", 1]);
+    assert.match(end.notices[0], /1 call .* may be billed/);
+  });
 
   it("completes a run that uses its budget exactly", async () => {
     const { end } = await bench.judge(numberedRows(5), { budget: { calls: 5 } });

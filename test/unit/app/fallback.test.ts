@@ -55,6 +55,12 @@ describe("fallbacks", () => {
     });
   }
 
+  it("drops a judge that keeps refusing, without waiting out every row's retries", async () => {
+    judgeFails(() => ({ status: 429, headers: { "retry-after": "2" } }));
+    const { end, summary } = await bench.judge(numberedRows(50), { ...suite, retries: 20 });
+    assert.deepEqual([end.state, summary.judges], ["complete", { [SPARE]: 50 }]);
+  });
+
   it("stops when no model is left", async () => {
     bench.server.respond = () => ({ status: 401 });
     const { end, summary } = await bench.judge(numberedRows(20), { ...suite, concurrency: 1 });

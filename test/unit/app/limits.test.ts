@@ -97,6 +97,20 @@ describe("the shared limiter", () => {
     assert.ok(bench.server.requests.length < 120);
   });
 
+  it("stops paying for replies that are all cut off, even after good ones", async () => {
+    const cutOff = { body: { choices: [{ message: { content: "{" }, finish_reason: "length" }] } };
+    bench.server.respond = (request) => (rowNumber(request) < 5 ? eight(request) : cutOff);
+    const { end } = await bench.judge(numberedRows(600), { concurrency: 1 });
+    assert.deepEqual([end.error.code, bench.server.requests.length], ["cut-off", 35]);
+  });
+
+  it("goes on past any number of rows that are too long", async () => {
+    bench.server.respond = (request) =>
+      rowNumber(request) < 130 ? { status: 413 } : eight(request);
+    const { summary } = await bench.judge(numberedRows(200));
+    assert.deepEqual([summary.errors, summary.scored], [130, 70]);
+  });
+
   it("calls only the rows in error when they are retried", async () => {
     bench.server.respond = (request) =>
       rowNumber(request) === 1 ? { status: 500 } : eight(request);

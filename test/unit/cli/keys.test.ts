@@ -47,6 +47,26 @@ describe("the command's keys", () => {
     assert.equal((await allowed(`OTHER_SECRET=${baseUrl}`)).sent, `Bearer ${KEY}`);
   });
 
+  it("gives a suite's fallback no key for an address that was typed for the judge", async () => {
+    const { baseUrl } = bench.server;
+    bench.server.respond = ({ body }) => ({ status: body.model === "m" ? 422 : 401 });
+    const suite = `judge: openai-compatible:m\nfallback: [{ model: "openai:x", baseUrl: "${baseUrl}" }]`;
+    const { sent, stderr } = await run(suite, "--base-url", baseUrl);
+    assert.deepEqual([bench.server.requests.at(-1).body.model, sent], ["x", undefined]);
+    assert.match(stderr, /--allow-origin OPENAI_API_KEY=/);
+  });
+
+  it("hides even a short key that the server echoes in an error", async () => {
+    bench.server.respond = ({ headers }) => ({
+      status: 401,
+      body: { error: headers.authorization },
+    });
+    const cwd = scratchFolder({ "rows.jsonl": jsonl(numberedRows(1)) });
+    const args = ["run", "rows.jsonl", "--judge", "openai:m", "--base-url", bench.server.baseUrl];
+    const { stderr } = await judgelens(args, { cwd, env: { OPENAI_API_KEY: "sk-1234" } });
+    assert.match(stderr, /Bearer \[key\]/);
+  });
+
   it("follows no redirect", async () => {
     bench.server.respond = () => ({ status: 307, headers: { location: "/elsewhere" } });
     const { code } = await run("judge: openai:m", "--base-url", bench.server.baseUrl);

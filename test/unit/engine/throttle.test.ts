@@ -82,6 +82,14 @@ describe("the throttle, on a simulated clock", () => {
     assert.ok(simulate(1000, () => ++calls !== 70).seconds < 3);
   });
 
+  it("stops pacing when that does nothing against the refusals", () => {
+    let calls = 0;
+    const server = { waitMs: 20, latencyMs: 100, concurrency: 16 };
+    // At the pace that the first refusals suggest, these calls would take over a minute.
+    const { seconds } = simulate(600, () => ++calls % 10 !== 0, server);
+    assert.ok(seconds < 30, `${seconds} s`);
+  });
+
   it("keeps to the requests and tokens a minute that are set", () => {
     assert.equal(simulate(11, () => true, { requestsPerMinute: 60 }).starts.at(-1), 10_000);
     assert.equal(simulate(11, () => true, { tokensPerMinute: 3000 }).starts.at(-1), 20_000);
