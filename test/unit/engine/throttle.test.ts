@@ -13,23 +13,27 @@ function simulate(calls: number, allows, { latencyMs = 50, waitMs = 1000, ...lim
   let inFlight = [];
   let left = calls;
   let now = 0;
-  for (; left > 0 || inFlight.length > 0; now++) {
-    assert.ok(now < 3_600_000, "The run never ends.");
-    for (const call of inFlight.filter(({ ends }) => ends <= now)) {
-      const hint = call.accepted ? undefined : (waitMs ?? undefined);
-      throttle.finish(call.started, now, {
-        kind: call.accepted ? "accepted" : "limited",
-        waitMs: hint,
-      });
-      if (!call.accepted) left++;
-    }
-    inFlight = inFlight.filter(({ ends }) => ends > now);
+
+  function admit() {
     for (; left > 0 && throttle.earliestStart(allowance) <= now; left--) {
       throttle.start(now, 100, allowance);
       starts.push(now);
       const accepted = allows(now, inFlight.filter((call) => call.accepted).length);
       inFlight.push({ started: now, accepted, ends: now + (accepted ? latencyMs : REFUSAL_MS) });
     }
+  }
+
+  for (; left > 0 || inFlight.length > 0; now++) {
+    assert.ok(now < 3_600_000, "The run never ends.");
+    for (const call of inFlight.filter(({ ends }) => ends <= now)) {
+      const refusal = { kind: "limited", waitMs: waitMs ?? undefined };
+      throttle.finish(call.started, now, call.accepted ? { kind: "accepted" } : refusal);
+      if (!call.accepted) left++;
+      inFlight = inFlight.filter((other) => other !== call);
+      // As the limiter does, a slot is filled the moment that it is free.
+      admit();
+    }
+    admit();
   }
   return { seconds: now / 1000, refusals: starts.length - calls, starts };
 }
