@@ -1,9 +1,15 @@
 import { InvalidArgumentError } from "commander";
+import type { Share } from "../app/subsets-shares";
 import { type Budget, MEASURES } from "../core/spending/amounts";
 import type { Price } from "../core/suite/settings";
 
 export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+export function countFromOne(text: string): number {
+  if (wholeNumber(text) === 0) throw new InvalidArgumentError("It must be at least 1.");
   return Number(text);
 }
 
@@ -15,6 +21,28 @@ export function decimal(text: string): number {
 export function commaList(text: string, earlier: string[] = []): string[] {
   const items = text.split(",").map((item) => item.trim());
   return [...earlier, ...items.filter((item) => item !== "")];
+}
+
+/** An empty list, as from an unset variable in a script, must not choose every row. */
+export function tagList(text: string, earlier: string[] = []): string[] {
+  if (commaList(text).length === 0) throw new InvalidArgumentError("Name at least one tag.");
+  return commaList(text, earlier);
+}
+
+export function shares(text: string): Share[] {
+  const parts = commaList(text).map((item) => {
+    const [, name, share] = /^([\w-]+)=(.+)$/.exec(item) ?? [];
+    if (name && share && decimal(share) > 0) return { name, share: decimal(share) };
+    throw new InvalidArgumentError("Write NAME=SHARE for each part, as in train=0.8,test=0.2.");
+  });
+  if (new Set(parts.map(({ name }) => name.toLowerCase())).size < parts.length) {
+    throw new InvalidArgumentError("Give each part its own name.");
+  }
+  // Thirds may be written as 0.33.
+  if (Math.abs(parts.reduce((sum, { share }) => sum + share, 0) - 1) > 0.011) {
+    throw new InvalidArgumentError("The shares must add up to 1.");
+  }
+  return parts;
 }
 
 export function price(text: string): Price {

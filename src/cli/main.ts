@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, UserError } from "../core/errors";
+import { addDatasetCommands } from "./datasets-program";
 import { EXIT } from "./exit-codes";
 import type { HealthFlags } from "./health-command";
 import { addRunFlags, type RunFlags } from "./run-flags";
@@ -21,16 +22,17 @@ const run = addRunFlags(program.command("run"))
   });
 
 program
-  .command("datasets")
-  .description("work with datasets, without calling a model")
-  .command("show")
-  .description("show how a dataset is read, and what is wrong with it")
-  .argument("<file>", "a dataset, or a NAME.judge.yaml suite")
-  .option("--json", "print one JSON document")
-  .action(async (file: string, flags: { json?: boolean }) => {
-    const { showDataset } = await import("./datasets-command");
-    process.exitCode = await showDataset(file, flags);
+  .command("export")
+  .description("write a stored run's rows and verdicts to a file")
+  .argument("<run>", "the run's id")
+  .argument("<file>", "a .jsonl, .json or .csv file")
+  .option("--store <dir>", "where runs are kept (default: .judgelens)")
+  .action(async (runId: string, file: string, flags: { store?: string }) => {
+    const { exportCommand } = await import("./export-command");
+    await exportCommand(runId, file, flags.store);
   });
+
+addDatasetCommands(program);
 
 program
   .command("providers")

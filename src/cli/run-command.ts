@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { connectJudges } from "../app/connect";
 import { describeEstimate, estimateRun } from "../app/estimate";
 import { type RunOptions, startRun } from "../app/live-run";
@@ -14,6 +15,7 @@ import { showProgress } from "./progress";
 import { type RunFlags, suiteOverrides } from "./run-flags";
 import { RunJson } from "./run-json";
 import { describeRun } from "./run-summary";
+import { subsetOf } from "./subset-flags";
 import { confirm, isInteractive, print, tell } from "./terminal";
 
 export async function runCommand(file: string, flags: RunFlags): Promise<ExitCode> {
@@ -40,21 +42,32 @@ export async function runCommand(file: string, flags: RunFlags): Promise<ExitCod
 
   if (json) json.end(view.overview());
   else print(await describeRun(view));
-  return conclude(view.overview());
+  const code = conclude(view.overview());
+  if (flags.export !== undefined) {
+    const { writeExport } = await import("./export-command");
+    await writeExport(view, flags.export, run.plan.source.path);
+  }
+  return code;
 }
 
 async function prepareRun(file: string, flags: RunFlags): Promise<RunOptions> {
   const overrides = await suiteOverrides(flags);
+  const subset = subsetOf(flags);
   const { datasetPath, suite } = await locate(file);
+  if (flags.export !== undefined) {
+    const { prepareExport } = await import("../app/export");
+    prepareExport(flags.export, resolve(datasetPath));
+  }
   const defaultJudge = defaultJudgeFor(overrides, suite);
-  const plan = await planRun({ source: fileSource(datasetPath), suite, overrides, defaultJudge });
+  const source = fileSource(datasetPath);
+  const plan = await planRun({ source, suite, overrides, defaultJudge, subset });
 
   const { judge } = plan.settings;
   if (judge.model === OFFLINE && flags.json) tell(OFFLINE_NOTICE);
   plan.notices.forEach(tell);
   if (flags.price) plan.calls.prices[judge.model] = flags.price;
 
-  const models = await connectJudges(plan.settings, connectionFor(flags));
+  const models = await connectJudges(plan.settings, connectionFor(flags, plan.settings.judge));
   const workspace = Workspace.around(datasetPath, flags.store);
   return { plan, models, workspace, cache: flags.cache ? "use" : "off" };
 }

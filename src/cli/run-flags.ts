@@ -4,8 +4,9 @@ import type { Budget } from "../core/spending/amounts";
 import type { Suite } from "../core/suite/schema";
 import { MODE_NAMES, type ModeName, type Price } from "../core/suite/settings";
 import { budget, commaList, decimal, price, wholeNumber } from "./flag-values";
+import { addSubsetFlags, type SubsetFlags } from "./subset-flags";
 
-export interface RunFlags {
+export interface RunFlags extends SubsetFlags {
   judge?: string;
   baseUrl?: string;
   mode?: ModeName;
@@ -22,6 +23,7 @@ export interface RunFlags {
   dailyBudget?: Budget;
   cache: boolean;
   store?: string;
+  export?: string;
   json?: boolean;
   yes?: boolean;
   confirmAbove: number;
@@ -29,7 +31,7 @@ export interface RunFlags {
 }
 
 export function addRunFlags(command: Command): Command {
-  return command
+  return addSubsetFlags(command)
     .option("--judge <model>", "PROVIDER:MODEL, such as openai:gpt-5-mini, or offline")
     .option("--base-url <url>", "the address of the judge's server")
     .addOption(new Option("--mode <mode>", "how to judge (default: inferred)").choices(MODE_NAMES))
@@ -50,6 +52,7 @@ export function addRunFlags(command: Command): Command {
     )
     .option("--no-cache", "neither read nor write the reply cache")
     .option("--store <dir>", "where runs and the cache are kept (default: .judgelens)")
+    .option("--export <file>", "write the results to a .jsonl, .json or .csv file")
     .option("--json", "print one JSON document")
     .option("-y, --yes", "do not ask before a large run")
     .addOption(

@@ -17,23 +17,27 @@ import {
   WINNER_TITLES,
 } from "../core/runs/wording";
 import { excerpt } from "../core/text";
+import { describeReading } from "./dataset-wording";
 import { bar, plain, styled } from "./terminal";
 
 const ROWS_SHOWN = 5;
+const TAGS_SHOWN = 12;
 
 /** The answer first, then the criteria and warnings, then the worst rows. */
 export async function describeRun(view: RunView): Promise<string> {
   const overview = view.overview();
-  const { dataset, settings, runId } = overview.header;
+  const { dataset, settings, runId, mapping, subset, datasetFingerprint } = overview.header;
   const title = styled("bold", plain(`${dataset} · ${settings.mode} · ${settings.judge.model}`));
+  const offline = settings.judge.model === OFFLINE ? [styled("yellow", OFFLINE_NOTICE)] : [];
   const sections = [
-    settings.judge.model === OFFLINE ? [title, styled("yellow", OFFLINE_NOTICE)] : [title],
+    [title, ...offline, ...describeReading(mapping, subset).map(plain)],
     [headline(overview), coverage(overview), ...agreement(overview)],
     criteriaBars(overview),
+    tagScores(overview),
     warnings(overview),
     await failedRows(view),
     await errorRows(view),
-    [styled("dim", `Run ${runId}`)],
+    [styled("dim", `Dataset fingerprint ${datasetFingerprint}`), styled("dim", `Run ${runId}`)],
   ];
   return sections
     .filter((lines) => lines.length > 0)
@@ -90,6 +94,23 @@ function criteriaBars({ summary, header }: RunOverview): string[] {
   });
 }
 
+function tagScores({ summary, header }: RunOverview): string[] {
+  const format = (value: number): string =>
+    summary.wins ? formatPercent(value) : formatScore(value, header.settings.scale);
+  const shown = summary.tags
+    .slice(0, TAGS_SHOWN)
+    .map((row) => ({ ...row, tag: plain(excerpt(row.tag, 30)) }));
+  const width = Math.max(...shown.map(({ tag }) => tag.length));
+  const lines = shown.map(({ tag, rows, scored, score, interval, passRate }) => {
+    const parts = [`${formatCount(scored)} of ${formatCount(rows)} scored`];
+    if (passRate !== null && !summary.wins) parts.unshift(`${formatPercent(passRate)} pass`);
+    if (score !== null) parts.unshift(`${format(score)} ${inBrackets(interval, format)}`);
+    return `${tag.padEnd(width)}  ${parts.join(" · ")}`;
+  });
+  const title = summary.wins ? "B's win rate by tag" : "By tag";
+  return listed(title, lines, summary.tags.length - TAGS_SHOWN);
+}
+
 function warnings({ summary }: RunOverview): string[] {
   return Object.entries(summary.warnings).map(([code, rows]) =>
     styled("yellow", `⚠ ${describeWarning(code as WarningCode, rows)}`),
@@ -99,7 +120,7 @@ function warnings({ summary }: RunOverview): string[] {
 function listed(title: string, lines: string[], left: number): string[] {
   if (lines.length === 0) return [];
   const more =
-    left > 0 ? [styled("dim", `and ${formatCount(left)} more; --json lists every row`)] : [];
+    left > 0 ? [styled("dim", `and ${formatCount(left)} more; --json lists every one`)] : [];
   return [styled("bold", title), ...lines, ...more];
 }
 

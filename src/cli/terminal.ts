@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
 
@@ -14,6 +15,11 @@ export function styled(style: Style, text: string): string {
 
 export function print(text: string): void {
   process.stdout.write(`${text}\n`);
+}
+
+/** Writes a piece of a long result, and waits for a slow reader so that it does not pile up. */
+export async function stream(text: string): Promise<void> {
+  if (!process.stdout.write(text)) await once(process.stdout, "drain");
 }
 
 /** Says something beside the result, on standard error. */

@@ -43,8 +43,8 @@ export function documentStart(header: RunHeader): string {
     mode: settings.mode,
     judge: settings.judge.model,
     dataset,
-    datasetFingerprint: datasetFingerprint ?? null,
-    mapping: mapping ?? null,
+    datasetFingerprint,
+    mapping,
     subset: subset ?? null,
     scale: settings.scale,
   };

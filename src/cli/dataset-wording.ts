@@ -1,0 +1,20 @@
+import type { Mapping } from "../core/datasets/mapping";
+import type { Subset } from "../core/datasets/subset";
+import { describeMapping, formatCount, plural } from "../core/runs/wording";
+import { DEFAULT_SEED } from "./subset-flags";
+
+/** A line for the mapping and one for the subset, where there is something to say. */
+export function describeReading(mapping: Mapping, subset: Subset | undefined): string[] {
+  return [describeMapping(mapping), subset && describeSubset(subset)].filter(
+    (line) => line !== undefined,
+  );
+}
+
+function describeSubset({ tags, sample, seed = DEFAULT_SEED, limit }: Subset): string {
+  const steps = [
+    tags && `tagged ${tags.join(" or ")}`,
+    sample && `a sample of ${formatCount(sample)} (seed ${seed})`,
+    limit && `the first ${plural(limit, "row")}`,
+  ];
+  return `Subset: ${steps.filter(Boolean).join(", then ")}.`;
+}

@@ -1,0 +1,10 @@
+import { fileSource } from "../app/sources";
+import type { FileSource } from "../app/subsets";
+import { locate } from "../app/suite-files";
+import type { ModeName } from "../core/suite/settings";
+
+/** The dataset as its suite says to read it. Its path stays as it was typed, for messages. */
+export async function openDataset(file: string): Promise<{ source: FileSource; mode?: ModeName }> {
+  const { datasetPath: path, suite } = await locate(file);
+  return { source: { ...fileSource(path), path, fields: suite?.fields }, mode: suite?.mode };
+}

@@ -1,0 +1,36 @@
+import { type Command, Option } from "commander";
+import type { Subset } from "../core/datasets/subset";
+import { UserError } from "../core/errors";
+import { countFromOne, tagList, wholeNumber } from "./flag-values";
+
+export const DEFAULT_SEED = 0;
+
+export interface SubsetFlags {
+  tag?: string[];
+  sample?: number;
+  seed?: number;
+  limit?: number;
+}
+
+export function tagOption(): Option {
+  return new Option("--tag <tags>", "only rows with any of these tags").argParser(tagList);
+}
+
+export function seedOption(): Option {
+  const help = `another seed draws other rows (default: ${DEFAULT_SEED})`;
+  return new Option("--seed <n>", help).argParser(wholeNumber);
+}
+
+export function addSubsetFlags(command: Command): Command {
+  return command
+    .addOption(tagOption())
+    .option("--sample <n>", "only this many rows, drawn at random", countFromOne)
+    .addOption(seedOption())
+    .option("--limit <n>", "only the first rows", countFromOne);
+}
+
+export function subsetOf({ tag: tags, sample, seed, limit }: SubsetFlags): Subset | undefined {
+  if (sample !== undefined) return { tags, sample, seed: seed ?? DEFAULT_SEED, limit };
+  if (seed !== undefined) throw new UserError("--seed chooses a sample: add --sample N.");
+  return (tags ?? limit) === undefined ? undefined : { tags, limit };
+}
