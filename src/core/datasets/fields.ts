@@ -1,107 +1,147 @@
-import { asText, isObject, type JsonObject } from "../json";
-import { plainName } from "../text";
-import type { ChatMessage, RowContent } from "./row";
-
-/** Each standard field, and the other names that it goes by. */
-const FIELD_NAMES = {
-  id: [],
-  input: ["question", "prompt", "query"],
-  output: ["answer", "response", "completion"],
-  reference: ["references", "expected", "expected_output", "ideal", "ground_truth"],
-  contexts: ["context"],
-  output_a: ["output_1", "response_a"],
-  output_b: ["output_2", "response_b"],
-  model: [],
-  model_a: [],
-  model_b: [],
-  label: [],
-  tags: [],
-} satisfies Record<string, string[]>;
-
-type FieldName = keyof typeof FIELD_NAMES;
-
-const TEXT_FIELDS = [
-  "output",
-  "output_a",
-  "output_b",
-  "model",
-  "model_a",
-  "model_b",
-  "label",
-] as const;
-
-const FIELD_BY_NAME = new Map(
-  (Object.keys(FIELD_NAMES) as FieldName[]).flatMap((field) =>
-    [field, ...FIELD_NAMES[field]].map((name) => [plainName(name), field] as const),
-  ),
-);
+import { asText, type JsonObject } from "../json";
+import {
+  FIELD_NAMES,
+  type Ambiguity,
+  type FieldMap,
+  type FieldName,
+  type Mapping,
+} from "./mapping";
+import type { RowContent } from "./row";
+import { setContent } from "./shapes/reading/content";
+import { ALIAS_RANK, meaningOf, STANDARD_RANK } from "./shapes/reading/names";
+import { addPreamble } from "./shapes/reading/preamble";
+import { follow, isBlank } from "./shapes/reading/values";
+import { RowView, type Claims, type Found, type Shape } from "./shapes/shape";
+import { SHAPES } from "./shapes/shapes";
 
 export interface MappedFields {
   id: string | undefined;
   content: RowContent;
+  mapping: Mapping;
   /** The fields that have no standard meaning. */
   others: JsonObject;
+  notice?: string;
 }
 
-/** Gives fields their standard names, or says why that would be a guess. */
-export function mapFields(fields: JsonObject): MappedFields | { problem: string } {
-  const candidates = new Map<FieldName, string[]>();
-  const others: [string, unknown][] = [];
-  for (const [name, value] of Object.entries(fields)) {
-    const field = FIELD_BY_NAME.get(name) ?? FIELD_BY_NAME.get(plainName(name));
-    if (!field) others.push([name, value]);
-    else if (value !== null) candidates.set(field, [...(candidates.get(field) ?? []), name]);
+interface Unmapped {
+  problem: string;
+  ambiguity?: Ambiguity;
+}
+
+/** The best-named values for a field. More than one is a doubt. */
+type Candidates = Map<FieldName, { rank: number; found: Found[] }>;
+
+/**
+ * Gives fields their standard names, or says why that would be a guess.
+ * The suite's map comes first, then the row's shape, then the names.
+ */
+export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields | Unmapped {
+  const row = new RowView(fields, map);
+  const mapped = followMap(fields, row);
+  const { shape, claims } = readShapes(row);
+  const { candidates, others } = readNames(fields, row);
+
+  const content: RowContent = {};
+  const paths: FieldMap = {};
+  let id: string | undefined;
+  for (const field of FIELD_NAMES) {
+    const path = map[field];
+    let found: Found | undefined = claims[field];
+    if (path === undefined) {
+      const rivals = contenders(field, claims, candidates);
+      if (rivals && rivals.length > 1) return ambiguous(field, rivals);
+      found = rivals?.[0];
+    } else if (found?.path !== path) {
+      found = mapped[field];
+      if (!found) return lacking(field, path);
+    }
+    if (!found) continue;
+    paths[field] = found.path;
+    if (field !== "id") setContent(content, field, found.value);
+    else if (!isBlank(found.value)) id = asText(found.value);
   }
 
-  const values: Partial<Record<FieldName, unknown>> = {};
-  for (const [field, names] of candidates) {
-    const name = names.length === 1 ? names[0] : names.find((candidate) => candidate === field);
-    if (name === undefined) {
-      const listed = names.map((candidate) => `"${candidate}"`).join(" or ");
-      return { problem: `The ${field} could be ${listed}. Rename the right one to "${field}".` };
-    }
-    values[field] = fields[name];
+  const preamble = addPreamble(content, row);
+  const used = [...Object.values(paths), ...preamble];
+  if (preamble.length > 0) paths.input = [...preamble, paths.input].join(" + ");
+  const unused = [...Object.keys(fields), ...row.lifted.map(({ path }) => path)].filter(
+    (name) => !row.taken.has(name) && !used.includes(name),
+  );
+  const mapping: Mapping = { ...(shape && { shape: shape.name }), fields: paths, unused };
+  const notice = map.input === undefined ? shape?.notice : undefined;
+  return { id, content, mapping, others, notice };
+}
+
+/** What the suite's paths lead to. A name that the suite gives to one field serves no other. */
+function followMap(fields: JsonObject, row: RowView): Claims {
+  const mapped: Claims = {};
+  for (const field of Object.keys(row.map) as FieldName[]) {
+    const path = row.map[field];
+    const end = path === undefined ? undefined : follow(fields, path);
+    if (path === undefined || !end) continue;
+    mapped[field] = { path, value: end.value };
+    row.take(end.root);
+    row.take(path);
   }
-  const id = values.id === undefined ? "" : asText(values.id);
+  return mapped;
+}
+
+function readShapes(row: RowView): { shape: Shape | undefined; claims: Claims } {
+  let first: Shape | undefined;
+  const claims: Claims = {};
+  for (const shape of SHAPES) {
+    const own = shape.read(row);
+    if (!own) continue;
+    first ??= shape;
+    for (const field of FIELD_NAMES) claims[field] ??= own[field];
+  }
+  return { shape: first, claims };
+}
+
+function readNames(fields: JsonObject, row: RowView) {
+  const candidates: Candidates = new Map();
+  const others: [string, unknown][] = [];
+  function consider(name: string, path: string, value: unknown): void {
+    if (row.taken.has(path)) return;
+    const meaning = meaningOf(name);
+    if (!meaning) others.push([path, value]);
+    if (!meaning || value === null) return;
+    const { field, rank } = meaning;
+    const best = candidates.get(field);
+    if (!best || rank < best.rank) candidates.set(field, { rank, found: [{ path, value }] });
+    else if (rank === best.rank) best.found.push({ path, value });
+  }
+  for (const name of Object.keys(fields)) consider(name, name, fields[name]);
+  for (const { name, path, value } of row.lifted) consider(name, path, value);
+  return { candidates, others: Object.fromEntries(others) };
+}
+
+/** A shape's claim ranks with the aliases, unless the shape has settled it. */
+function contenders(field: FieldName, claims: Claims, candidates: Candidates): Found[] | undefined {
+  const claim = claims[field];
+  const named = candidates.get(field);
+  if (!claim) return named?.found;
+  if (claim.settled || !named || named.rank > ALIAS_RANK) return [claim];
+  if (named.rank <= STANDARD_RANK) return named.found;
+  const rivals = named.found.filter(({ value }) => value !== claim.value);
+  return [claim, ...rivals];
+}
+
+function ambiguous(field: FieldName, rivals: Found[]): Unmapped {
+  const candidates = rivals.map(({ path }) => path);
+  const listed = candidates.map((candidate) => `"${candidate}"`).join(" or ");
   return {
-    id: id.trim() === "" ? undefined : id,
-    content: toContent(values),
-    others: Object.fromEntries(others),
+    problem:
+      `The ${field} could be ${listed}. Name the right one in the suite, ` +
+      `as in fields: { ${field}: ${JSON.stringify(candidates[0])} }.`,
+    ambiguity: { field, candidates },
   };
 }
 
-function toContent(values: Partial<Record<FieldName, unknown>>): RowContent {
-  const { input, reference, contexts, tags } = values;
-  const content: RowContent = {};
-  if (input !== undefined) content.input = asMessages(input) ?? asText(input);
-  for (const field of TEXT_FIELDS) {
-    if (values[field] !== undefined) content[field] = asText(values[field]);
-  }
-  if (reference !== undefined) {
-    content.reference = isTextList(reference) ? reference : asText(reference);
-  }
-  if (contexts !== undefined) content.contexts = asList(contexts);
-  if (tags !== undefined) content.tags = asList(tags);
-  return content;
-}
-
-function isTextList(value: unknown): value is string[] {
-  return Array.isArray(value) && value.every((item) => typeof item === "string");
-}
-
-function asList(value: unknown): string[] {
-  return Array.isArray(value) ? value.map(asText) : [asText(value)];
-}
-
-function asMessages(value: unknown): ChatMessage[] | undefined {
-  if (!Array.isArray(value) || value.length === 0) return undefined;
-  const messages: ChatMessage[] = [];
-  for (const item of value) {
-    if (!isObject(item) || typeof item.role !== "string") return undefined;
-    const { role, ...rest } = item;
-    // A message with more than content, such as tool calls, reaches the judge whole.
-    const plain = Object.keys(rest).length === 1 && "content" in rest;
-    messages.push({ role, content: asText(plain ? rest.content : rest) });
-  }
-  return messages;
+function lacking(field: FieldName, path: string): Unmapped {
+  return {
+    problem:
+      `This row has no "${path}", which the suite's fields name as the ${field}. ` +
+      "Add it, or correct the suite.",
+  };
 }

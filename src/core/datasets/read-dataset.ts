@@ -1,23 +1,40 @@
 import { digest } from "../hash";
 import { asText } from "../json";
 import { mapFields } from "./fields";
-import { contentHash, RowIdentities } from "./identity";
-import { readRecords } from "./formats/read-records";
 import type { Notify, RawRecord } from "./formats/record";
+import { contentHash, RowIdentities } from "./identity";
+import type { FieldMap } from "./mapping";
 import type { BrokenRow, DatasetEntry, DatasetSource } from "./row";
+import { decodeCells } from "./shapes/reading/cells";
+import { TOO_DEEP } from "./shapes/splitting/parts";
+import { readRowRecords } from "./shapes/splitting/row-records";
 
-/** Streams one entry for each record. A record that cannot be read is an entry too. */
+interface Reading {
+  identities: RowIdentities;
+  map: FieldMap | undefined;
+  notify: Notify;
+}
+
+/** Streams one entry for each row. A record that cannot be read is an entry too. */
 export async function* readDataset(
   source: DatasetSource,
   notify: Notify = () => undefined,
 ): AsyncGenerator<DatasetEntry> {
-  const identities = new RowIdentities();
-  for await (const records of readRecords(source, notify)) {
-    for (const record of records) yield toEntry(record, identities);
+  const reading = { identities: new RowIdentities(), map: source.fields, notify: once(notify) };
+  for await (const records of readRowRecords(source, notify)) {
+    for (const record of records) yield toEntry(record, reading);
   }
 }
 
-function toEntry(record: RawRecord, identities: RowIdentities): DatasetEntry {
+function once(notify: Notify): Notify {
+  const given = new Set<string>();
+  return (notice) => {
+    if (!given.has(notice)) notify(notice);
+    given.add(notice);
+  };
+}
+
+function toEntry(record: RawRecord, { identities, map, notify }: Reading): DatasetEntry {
   const { line, endLine } = record;
   function broken(text: string, message: string, column?: number): BrokenRow {
     const id = identities.ofBroken(text);
@@ -26,25 +43,19 @@ function toEntry(record: RawRecord, identities: RowIdentities): DatasetEntry {
 
   if (!("fields" in record)) return broken(record.text, record.message, record.column);
   try {
-    const mapped = mapFields(record.fields);
-    if ("problem" in mapped) return broken(asText(record.fields), mapped.problem);
+    const fields = record.cells ? decodeCells(record.fields, map) : record.fields;
+    const mapped = mapFields(fields, map);
+    if ("problem" in mapped) {
+      return { ...broken(asText(fields), mapped.problem), ambiguity: mapped.ambiguity };
+    }
+    if (mapped.notice) notify(mapped.notice);
+    const { content, mapping } = mapped;
     const hash = contentHash(mapped);
     const id = identities.of(mapped);
     const repeatedId = mapped.id === id ? undefined : mapped.id;
-    return {
-      kind: "row",
-      id,
-      hash,
-      line,
-      endLine,
-      content: mapped.content,
-      fields: record.fields,
-      mapping: { fields: {}, unused: [] },
-      repeatedId,
-    };
+    return { kind: "row", id, hash, line, endLine, content, fields, mapping, repeatedId };
   } catch (error) {
-    if (error instanceof RangeError)
-      return broken("", "This row is nested too deeply. Flatten it.");
+    if (error instanceof RangeError) return broken("", TOO_DEEP);
     throw error;
   }
 }

@@ -1,0 +1,25 @@
+import { structured } from "./reading/literal";
+import { readTurns } from "./reading/messages";
+import { transcriptClaims } from "./reading/transcript";
+import type { Claims, RowView, Shape } from "./shape";
+
+export const chat: Shape = {
+  name: "Chat transcript",
+  read: (row) =>
+    readChat(row, ["messages", "conversation", "dialogue", "dialog", "transcript", "contents"]),
+};
+
+/** Reads the first of these fields that holds messages. */
+export function readChat(row: RowView, names: string[]): Claims | undefined {
+  for (const name of names) {
+    const found = row.find(name);
+    const turns = found && readTurns(structured(found.value));
+    if (!found || !turns) continue;
+    row.take(found.path);
+    // Many sets repeat the opening question beside the conversation.
+    const prompt = row.free("prompt", "question", "instruction");
+    if (prompt && turns.some(({ text }) => text === prompt.value)) row.take(prompt.path);
+    return transcriptClaims(turns, found.path);
+  }
+  return undefined;
+}

@@ -1,0 +1,41 @@
+import { asText, isObject } from "../../../json";
+import type { FieldName } from "../../mapping";
+import type { RowContent } from "../../row";
+import { readTurns, toMessages } from "./messages";
+import { readSteps } from "./steps";
+import { isBlank, isList, isTextList, listOf } from "./values";
+
+/** Stores a value in the form that its field has. Only an input or an answer can be blank. */
+export function setContent(content: RowContent, field: Exclude<FieldName, "id">, value: unknown) {
+  if (value === undefined || value === null) return;
+  if (field === "input") {
+    const turns = readTurns(value);
+    content.input = turns ? toMessages(turns) : asText(value);
+  } else if (field === "output" || field === "output_a" || field === "output_b") {
+    content[field] = asText(value);
+  } else if (isBlank(value)) {
+    return;
+  } else if (field === "reference") {
+    content.reference = isTextList(value) ? value : asText(value);
+  } else if (field === "contexts" || field === "tags") {
+    content[field] = listOf(value)
+      .filter((item) => item !== null)
+      .map(asText);
+  } else if (field === "steps" || field === "expected_steps") {
+    content[field] = readSteps(value);
+  } else if (field === "outputs") {
+    content.outputs = namedAnswers(value);
+  } else {
+    content[field] = asText(value);
+  }
+}
+
+/** Answers in a list are named by their place. */
+function namedAnswers(value: unknown): Record<string, string> {
+  const entries = isObject(value)
+    ? Object.entries(value)
+    : (isList(value) ? value : [value]).map((answer, index) => [`${index + 1}`, answer] as const);
+  return Object.fromEntries(
+    entries.filter(([, answer]) => answer !== null).map(([name, answer]) => [name, asText(answer)]),
+  );
+}

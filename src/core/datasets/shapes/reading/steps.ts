@@ -1,0 +1,61 @@
+import { asText, isObject } from "../../../json";
+import type { Step } from "../../row";
+import { readTurns, type Turn } from "./messages";
+import { isBlank, listOf, member } from "./values";
+
+const ARGUMENTS = ["arguments", "args", "tool_input", "input_parameters", "parameters", "input"];
+
+/** Reads tool calls in any of the usual spellings, or messages that hold them. */
+export function readSteps(value: unknown): Step[] {
+  const turns = readTurns(value);
+  return turns ? stepsOf(turns) : listOf(value).map(toStep);
+}
+
+function toStep(item: unknown): Step {
+  if (typeof item === "string") return /^[\w.-]+$/.test(item) ? { tool: item } : { text: item };
+  const wrapped = member(item, "function");
+  const call = isObject(wrapped) ? wrapped : item;
+  const tool = member(call, "tool", "tool_name", "name", "function");
+  const parts = {
+    tool,
+    arguments: member(call, ...ARGUMENTS),
+    result: member(item, "result", "output", "tool_output", "observation"),
+    error: member(item, "error"),
+    text: member(item, "text", "thought", "reasoning"),
+  };
+  const present = Object.entries(parts).filter(([, part]) => part !== undefined);
+  // A step in an unknown form reaches the judge whole.
+  const understood = isObject(item) && Object.keys(item).length === present.length;
+  if (tool === undefined && !understood) return { text: asText(item) };
+  return Object.fromEntries(present.map(([name, part]) => [name, asText(part)]));
+}
+
+/** Each result joins its call: by id, or else in order. */
+export function stepsOf(turns: Turn[]): Step[] {
+  const steps: Step[] = [];
+  const waiting = new Map<unknown, Step>();
+  for (const { text, calls, results } of turns) {
+    for (const result of results) {
+      const id = waiting.has(result.id) ? result.id : firstWithout(waiting, result.id);
+      const call = waiting.get(id);
+      const outcome = result.failed ? { error: result.text } : { result: result.text };
+      waiting.delete(id);
+      if (call) Object.assign(call, outcome);
+      else steps.push(outcome);
+    }
+    if (!isBlank(text)) steps.push({ text });
+    for (const call of calls) {
+      const step = toStep(call);
+      const id = member(call, "call_id", "tool_call_id", "id");
+      steps.push(step);
+      waiting.set(id === undefined || waiting.has(id) ? step : id, step);
+    }
+  }
+  return steps;
+}
+
+/** A call without an id of its own waits under its step. */
+function firstWithout(waiting: Map<unknown, Step>, resultId: unknown): unknown {
+  for (const [id, step] of waiting) if (resultId === undefined || id === step) return id;
+  return undefined;
+}

@@ -1,0 +1,49 @@
+import type { Claims } from "../shape";
+import { inputText } from "../../row";
+import { toMessages, type Turn } from "./messages";
+import { stepsOf } from "./steps";
+import { isBlank } from "./values";
+
+/** A conversation's last exchange: what led to it, what the model did, and what it answered. */
+export function transcriptClaims(turns: Turn[], path: string): Claims {
+  let asked = turns.map(({ role }) => role).lastIndexOf("user") + 1;
+  while (turns[asked] && !["assistant", "tool"].includes(turns[asked]?.role ?? "")) asked++;
+  const claims = replyClaims(turns.slice(asked), path);
+  if (asked > 0) claims.input = { path, value: toMessages(turns.slice(0, asked)) };
+  return claims;
+}
+
+/** A reply that ends in a tool call has no answer yet. */
+export function replyClaims(reply: Turn[], path: string): Claims {
+  const last = reply.at(-1);
+  const answered = last?.role === "assistant" && last.calls.length === 0;
+  const steps = stepsOf(answered ? reply.slice(0, -1) : reply);
+  const claims: Claims = {};
+  if (answered) claims.output = { path, value: last.text };
+  if (steps.length > 0) claims.steps = { path, value: steps };
+  return claims;
+}
+
+/** Splits two conversations into the start that they share and the two ways that they go on. */
+export function splitPair(first: Turn[], second: Turn[]) {
+  const [a, b] = [toMessages(first), toMessages(second)];
+  const limit = Math.min(a.length, b.length) - 1;
+  let shared = 0;
+  while (
+    shared < limit &&
+    a[shared]?.role === b[shared]?.role &&
+    a[shared]?.content === b[shared]?.content
+  ) {
+    shared++;
+  }
+  const [restA, restB] = [a, b].map((messages) => {
+    const rest = messages.slice(shared);
+    return rest.length === 1 ? rest[0]?.content : inputText({ input: rest });
+  });
+  const input = a.slice(0, shared);
+  return {
+    input: input.every(({ content }) => isBlank(content)) ? undefined : input,
+    restA,
+    restB,
+  };
+}

@@ -1,0 +1,65 @@
+import { isObject } from "../../../json";
+import { structured } from "./literal";
+import { matchedName } from "./names";
+
+export function isBlank(value: unknown): boolean {
+  return value === undefined || value === null || (typeof value === "string" && !/\S/.test(value));
+}
+
+export function isList(value: unknown): value is unknown[] {
+  return Array.isArray(value);
+}
+
+export function isTextList(value: unknown): value is string[] {
+  return isList(value) && value.every((item) => typeof item === "string");
+}
+
+export function listOf(value: unknown): unknown[] {
+  if (isBlank(value)) return [];
+  return isList(value) ? value : [value];
+}
+
+/** The key under which an object holds the first of these names, in any case and spacing. */
+export function keyOf(object: unknown, ...names: string[]): string | undefined {
+  if (!isObject(object)) return undefined;
+  const keys = Object.keys(object).filter((key) => object[key] !== null);
+  for (const name of names) {
+    const key = keys.find((candidate) => matchedName(candidate) === matchedName(name));
+    if (key !== undefined) return key;
+  }
+  return undefined;
+}
+
+export function member(object: unknown, ...names: string[]): unknown {
+  const key = keyOf(object, ...names);
+  return key !== undefined && isObject(object) ? object[key] : undefined;
+}
+
+/**
+ * Follows a path such as `reply.choices[0].text`, also into text that spells JSON. A key may itself
+ * hold dots, as the columns of a flattened table do. Undefined where the path leads nowhere.
+ */
+export function follow(from: unknown, path: string): { root: string; value: unknown } | undefined {
+  const parent = structured(from);
+  for (const [root, rest] of firstSteps(parent, path)) {
+    const child = isList(parent) ? parent.at(Number(root)) : isObject(parent) ? parent[root] : null;
+    const value = rest === "" ? child : follow(child, rest)?.value;
+    if (value !== undefined) return { root, value };
+  }
+  return undefined;
+}
+
+function firstSteps(parent: unknown, path: string): [step: string, rest: string][] {
+  if (isList(parent)) {
+    const index = /^(?:\[(-?\d+)\]|(\d+))(?:\.|(?=\[)|$)/.exec(path);
+    return index ? [[index[1] ?? index[2] ?? "", path.slice(index[0].length)]] : [];
+  }
+  if (!isObject(parent)) return [];
+  const ends = [...path.matchAll(/[.[]|$/g)].map(({ index }) => index).reverse();
+  return ends.flatMap((end): [string, string][] => {
+    const name = path.slice(0, end);
+    const alike = Object.keys(parent).filter((key) => matchedName(key) === matchedName(name));
+    const key = alike.includes(name) ? name : alike.length === 1 ? alike[0] : undefined;
+    return key === undefined ? [] : [[key, path.slice(end).replace(/^\./, "")]];
+  });
+}

@@ -1,0 +1,77 @@
+import type { JsonObject } from "../../json";
+import type { FieldMap, FieldName } from "../mapping";
+import { matchedName } from "./reading/names";
+
+/** A value, and the name or path under which the row has it. */
+export interface Found {
+  path: string;
+  value: unknown;
+}
+
+interface Claim extends Found {
+  /** The shape leaves no doubt, whatever other names the row has for this field. */
+  settled?: boolean;
+}
+
+export type Claims = Partial<Record<FieldName, Claim>>;
+
+/** A known layout of rows. It claims only the fields that their names alone would not give. */
+export interface Shape {
+  name: string;
+  /** What the author should know about how such rows are read. */
+  notice?: string;
+  /** Undefined for a row of another kind. Takes the names that it has read. */
+  read(row: RowView): Claims | undefined;
+}
+
+/** A row's fields by name, in any case and spacing. A field that is null is not there. */
+export class RowView {
+  /** Fields that stand deeper in the row, and are known by their names like those at the top. */
+  readonly lifted: (Found & { name: string })[] = [];
+  readonly taken = new Set<string>();
+  private readonly keys = new Map<string, string>();
+
+  constructor(
+    private readonly fields: JsonObject,
+    readonly map: FieldMap,
+  ) {
+    for (const key of Object.keys(fields)) {
+      if (fields[key] !== null) this.keys.set(matchedName(key), key);
+    }
+  }
+
+  /** The first of these names that the row has. */
+  find(...names: string[]): Found | undefined {
+    for (const name of names) {
+      const key = this.keys.get(matchedName(name));
+      if (key === undefined) continue;
+      const path = Object.hasOwn(this.fields, name) && this.fields[name] !== null ? name : key;
+      return { path, value: this.fields[path] };
+    }
+    return undefined;
+  }
+
+  /** Like `find`, among the names that nothing has taken. */
+  free(...names: string[]): Found | undefined {
+    for (const name of names) {
+      const found = this.find(name);
+      if (found && !this.taken.has(found.path)) return found;
+    }
+    return undefined;
+  }
+
+  take(path: string): void {
+    this.taken.add(path);
+  }
+
+  /** Keeps a field from the shapes that follow. */
+  hide(name: string): void {
+    this.keys.delete(matchedName(name));
+  }
+
+  /** Takes a field whose meaning the shape settles. */
+  settle(found: Found, value = found.value): Claim {
+    this.take(found.path);
+    return { path: found.path, value, settled: true };
+  }
+}

@@ -1,0 +1,7 @@
+import { readChat } from "./chat";
+import type { Shape } from "./shape";
+
+export const shareGpt: Shape = {
+  name: "ShareGPT",
+  read: (row) => readChat(row, ["conversations"]),
+};

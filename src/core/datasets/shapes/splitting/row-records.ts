@@ -1,0 +1,55 @@
+import { readRecords } from "../../formats/read-records";
+import type { GoodRecord, Notify, RawRecord } from "../../formats/record";
+import type { DatasetSource } from "../../row";
+import { AdkSession, adkTurns, isLegacyTurn } from "./adk-sessions";
+import { fromColumns } from "./columns";
+import { TOO_DEEP, refusal } from "./parts";
+import { unwrap } from "./wrapper";
+
+/** Streams, in batches, one record for each row: a record that holds several is taken apart. */
+export async function* readRowRecords(
+  source: DatasetSource,
+  notify: Notify,
+): AsyncGenerator<RawRecord[]> {
+  const testFile = /\.test\.json$/i.test(source.name) ? new AdkSession() : undefined;
+  function split(record: RawRecord): RawRecord | RawRecord[] {
+    if (!("fields" in record) || record.cells) return record;
+    const { fields } = record;
+    if (testFile && isLegacyTurn(fields)) return testFile.next(record);
+    const holdsTurns = fields.eval_cases ?? fields.evalCases ?? fields.conversation ?? fields.data;
+    return (holdsTurns !== undefined && guarded(record, () => adkTurns(record))) || record;
+  }
+  function splitWholeFile(record: RawRecord): RawRecord[] {
+    const parts = split(record);
+    if (parts !== record || !("fields" in record) || record.cells) return [parts].flat();
+    const rows = guarded(record, () => {
+      const columns = /\.(jsonl|ndjson)$/i.test(source.name) ? undefined : fromColumns(record);
+      if (columns) {
+        notify("Each of the file's fields was read as a column of rows.");
+        return columns;
+      }
+      const unwrapped = unwrap(record, source.fields);
+      if (unwrapped?.notice) notify(unwrapped.notice);
+      return unwrapped?.records.flatMap(split);
+    });
+    return rows ?? [record];
+  }
+
+  // Only a file's sole record can be a wrapper, so the first waits until a second shows.
+  let held: RawRecord[] | undefined = [];
+  for await (const batch of readRecords(source, notify)) {
+    const records: RawRecord[] = held ? [...held, ...batch] : batch;
+    held = held && records.length < 2 ? records : undefined;
+    if (!held) yield records.flatMap(split);
+  }
+  if (held?.[0]) yield splitWholeFile(held[0]);
+}
+
+function guarded(record: GoodRecord, split: () => RawRecord[] | undefined) {
+  try {
+    return split();
+  } catch (error) {
+    if (error instanceof RangeError) return [refusal(record, TOO_DEEP)];
+    throw error;
+  }
+}
