@@ -1,9 +1,77 @@
 import type { DatasetSource } from "../row";
-import { readJsonl } from "./jsonl";
+import { type Encoding, evidentEncoding, headOf, refusalOf } from "./encoding";
+import { badRecord } from "./fault";
+import { MAX_DOCUMENT_SIZE, MAX_ROW_SIZE } from "./limits";
+import { type LineReader, readWith } from "./line-reader";
+import { isBlank, type Lines, readLines } from "./lines";
 import type { Notify, RawRecord } from "./record";
+import { TableReader } from "./table";
+
+type Format = "jsonl" | "json" | "csv" | "tsv" | "yaml";
+
+const FORMATS = new Map<string, Format>([
+  [".jsonl", "jsonl"],
+  [".ndjson", "jsonl"],
+  [".json", "json"],
+  [".csv", "csv"],
+  [".tsv", "tsv"],
+  [".yaml", "yaml"],
+  [".yml", "yaml"],
+]);
 
 /** Streams a file's records in batches. Whatever the bytes are, it yields and does not throw. */
-export function readRecords(source: DatasetSource, notify: Notify): AsyncGenerator<RawRecord[]> {
-  void notify;
-  return readJsonl(source);
+export async function* readRecords(
+  source: DatasetSource,
+  notify: Notify,
+): AsyncGenerator<RawRecord[]> {
+  const head = await headOf(source.open());
+  const refusal = refusalOf(head);
+  if (refusal) {
+    yield [badRecord({ line: 1, column: 1, message: refusal })];
+    return;
+  }
+
+  const evident = evidentEncoding(head);
+  let encoding: Encoding = evident ?? "UTF-8";
+  const extension = source.name.slice(source.name.lastIndexOf(".")).toLowerCase();
+  const format = FORMATS.get(extension) ?? (await sniff(readLines(source.open(), encoding)));
+  const isTable = format === "csv" || format === "tsv";
+  if (isTable && !evident && (await isLegacyText(readLines(source.open(), encoding)))) {
+    encoding = "Windows-1252";
+    notify(
+      "The file is not UTF-8, so it is read as Windows-1252. If letters look wrong, save it as UTF-8.",
+    );
+  }
+
+  const maxLine = format === "json" ? MAX_DOCUMENT_SIZE : MAX_ROW_SIZE;
+  yield* readWith(await readerFor(format, notify), readLines(source.open(), encoding, maxLine));
+}
+
+async function readerFor(format: Format, notify: Notify): Promise<LineReader> {
+  if (format === "csv") return new TableReader(",", notify);
+  if (format === "tsv") return new TableReader("\t", notify);
+  if (format === "yaml") return new (await import("./yaml")).YamlReader();
+  return new (await import("./json")).JsonReader();
+}
+
+/** Tells the format from the first line that is not a comment. */
+async function sniff(lines: Lines): Promise<Format> {
+  for await (const batch of lines) {
+    const text = batch.find((line) => !isBlank(line) && !line.text.startsWith("#"))?.text;
+    if (text === undefined) continue;
+    if (/^\s*([{[]|$)/.test(text)) return "json";
+    return /^\s*(---|%YAML|-(\s|$)|[\w-]+:(\s|$))/.test(text) ? "yaml" : "csv";
+  }
+  return "json";
+}
+
+/** UTF-8 with a few damaged lines is still UTF-8: another encoding would garble the good ones. */
+async function isLegacyText(lines: Lines): Promise<boolean> {
+  let balance = 0;
+  for await (const batch of lines) {
+    for (const { text, fault } of batch) {
+      if (Buffer.byteLength(text) > text.length) balance += fault ? 1 : -1;
+    }
+  }
+  return balance > 0;
 }

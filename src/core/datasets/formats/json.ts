@@ -1,0 +1,95 @@
+import { isObject, type JsonObject, tryParse } from "../../json";
+import { badRecord } from "./fault";
+import { JsonBlock } from "./json-block";
+import { parseJson } from "./json-trees";
+import { MAX_DOCUMENT_SIZE, megabytes, SAVE_AS_JSONL } from "./limits";
+import { isBlank, type Line } from "./lines";
+import type { LineReader } from "./line-reader";
+import type { RawRecord } from "./record";
+import { recordOf, recordsOf } from "./tree";
+
+const TOO_LARGE = `This JSON is larger than ${megabytes(MAX_DOCUMENT_SIZE)}. ${SAVE_AS_JSONL}`;
+const PLAIN_ROW_SIZE = 1024 * 1024;
+const PLAIN_ROW_DEPTH = 16;
+
+/** Reads JSON and JSONL alike, as people put either in a file of either name. */
+export class JsonReader implements LineReader {
+  stopped = false;
+  private block?: JsonBlock;
+  private isFirstBlock = true;
+
+  *read(line: Line): Generator<RawRecord> {
+    if (this.block && !this.block.isOpen && isBlank(line)) return;
+    if (this.block && !(this.block.isOpen && this.block.accepts(line))) yield* this.close(false);
+    if (!this.block) {
+      if (isBlank(line)) return;
+      const fields = line.fault ? undefined : plainRow(line.text);
+      if (fields) {
+        this.isFirstBlock = false;
+        yield recordOf({ value: fields, line: line.number, endLine: line.number });
+        return;
+      }
+      this.block = new JsonBlock(line.number);
+    }
+    this.block.add(line);
+    if (this.block.isTooLarge) {
+      this.stopped = true;
+      yield badRecord({ line: this.block.firstLine, column: 1, message: TOO_LARGE });
+    }
+  }
+
+  end(): Iterable<RawRecord> {
+    return this.close(this.isFirstBlock);
+  }
+
+  private *close(isWholeFile: boolean): Generator<RawRecord> {
+    if (!this.block) return;
+    const { texts, firstLine, faults } = this.block;
+    this.block = undefined;
+    this.isFirstBlock = false;
+    while (texts.length > 1 && texts.at(-1)?.trim() === "") {
+      if (faults.has(firstLine + texts.length - 1)) break;
+      texts.pop();
+    }
+
+    const text = texts.join("\n");
+    const parsed = faults.values().next().value ?? parseJson(text, firstLine);
+    if (Array.isArray(parsed)) {
+      // One line among others is one row, so a list there is not a list of rows.
+      if (texts.length === 1 && !isWholeFile) yield* parsed.map(recordOf);
+      else for (const tree of parsed) yield* recordsOf(tree);
+    } else if (texts.some((later, at) => at > 0 && /^\{\s*\S/.test(later))) {
+      for (const [at, each] of texts.entries()) {
+        yield* readAlone({ number: firstLine + at, text: each, fault: faults.get(firstLine + at) });
+      }
+    } else {
+      const lastLine = firstLine + texts.length - 1;
+      const loss = texts.length > 1 ? ` Lines ${firstLine} to ${lastLine} were not read.` : "";
+      yield badRecord({ ...parsed, message: parsed.message + loss }, text);
+    }
+  }
+}
+
+function readAlone(line: Line): RawRecord[] {
+  if (isBlank(line)) return [];
+  const parsed = line.fault ?? parseJson(line.text, line.number);
+  return Array.isArray(parsed) ? parsed.map(recordOf) : [badRecord(parsed, line.text)];
+}
+
+/** The built-in parser is much faster, and exact for a row with no number and no repeated key. */
+function plainRow(text: string): JsonObject | undefined {
+  if (text.length > PLAIN_ROW_SIZE || !text.startsWith("{") || !text.endsWith("}"))
+    return undefined;
+  const value = tryParse(text);
+  const mostKeys = text.match(/"\s*:/g)?.length ?? 0;
+  return isObject(value) && countKeys(value, 0) === mostKeys ? value : undefined;
+}
+
+/** NaN where the value holds a number or is deep. */
+function countKeys(value: unknown, depth: number): number {
+  if (typeof value === "number" || depth > PLAIN_ROW_DEPTH) return NaN;
+  if (typeof value !== "object" || value === null) return 0;
+  const members: unknown[] = Object.values(value);
+  const own = Array.isArray(value) ? 0 : members.length;
+  return members.reduce<number>((sum, member) => sum + countKeys(member, depth + 1), own);
+}
