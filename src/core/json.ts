@@ -17,16 +17,9 @@ export function tryParse(text: string): unknown {
   }
 }
 
-/** Keeps numbers as they were written: `JSON.parse` rounds long ones and turns 1.10 into 1.1. */
+/** Unlike `JSON.parse`, keeps every digit, and throws where a key has two different values. */
 export function parseExact(text: string): unknown {
-  const value: unknown = JSON.parse(text);
-  if (!holdsNumber(value)) return value;
-  return parse(text, null, { onDuplicateKey: ({ newValue }) => newValue });
-}
-
-function holdsNumber(value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return typeof value === "number";
-  return Object.values(value).some(holdsNumber);
+  return parse(text);
 }
 
 /** Text as it is, and any other value as JSON. */

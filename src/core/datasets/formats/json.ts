@@ -44,7 +44,7 @@ export class JsonReader implements LineReader {
 
   private *close(isWholeFile: boolean): Generator<RawRecord> {
     if (!this.block) return;
-    const { texts, firstLine, faults } = this.block;
+    const { texts, firstLine, faults, isOpen } = this.block;
     this.block = undefined;
     this.isFirstBlock = false;
     while (texts.length > 1 && texts.at(-1)?.trim() === "") {
@@ -54,11 +54,12 @@ export class JsonReader implements LineReader {
 
     const text = texts.join("\n");
     const parsed = faults.values().next().value ?? parseJson(text, firstLine);
+    const isClosedList = text.startsWith("[") && !isOpen;
     if (Array.isArray(parsed)) {
       // One line among others is one row, so a list there is not a list of rows.
       if (texts.length === 1 && !isWholeFile) yield* parsed.map(recordOf);
       else for (const tree of parsed) yield* recordsOf(tree);
-    } else if (texts.some((later, at) => at > 0 && /^\{\s*\S/.test(later))) {
+    } else if (!isClosedList && swallowsRows(texts)) {
       for (const [at, each] of texts.entries()) {
         yield* readAlone({ number: firstLine + at, text: each, fault: faults.get(firstLine + at) });
       }
@@ -68,6 +69,11 @@ export class JsonReader implements LineReader {
       yield badRecord({ ...parsed, message: parsed.message + loss }, text);
     }
   }
+}
+
+/** A line of JSONL that was cut short runs on into the rows below it. */
+function swallowsRows(texts: string[]): boolean {
+  return texts.some((text, at) => at > 0 && /^\{\s*\S/.test(text));
 }
 
 function readAlone(line: Line): RawRecord[] {

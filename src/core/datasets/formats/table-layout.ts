@@ -46,7 +46,7 @@ function tryDelimiter(sample: Line[], delimiter: string): Layout & { fit: number
     dialect: { delimiter, spaced },
     headerLine: lines[0].number,
     titleLine: at > 0 ? rows[0]?.lines[0].number : undefined,
-    fit: cells.length > 1 ? fit : 4 * usualNames(header) + 0.6,
+    fit: cells.length > 1 ? fit : 4 * usualNames(header) + 0.05,
   };
 }
 
