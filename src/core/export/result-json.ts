@@ -15,9 +15,12 @@ export interface RowJson extends JsonObject {
 /** With its `content`, the row can be read again as a row of a dataset. */
 export function rowJson({ id, line }: RowPlace, outcome: Outcome, content?: RowContent): RowJson {
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
+  // Where a row has no label, a reader takes its "winner" for a person's vote.
+  const label = content && verdict?.winner ? { label: content.label ?? "" } : {};
   return {
     id,
     ...content,
+    ...label,
     line,
     status: outcome.status,
     score: verdict?.score ?? null,
