@@ -12,7 +12,7 @@ import { ALIAS_RANK, meaningOf, STANDARD_RANK } from "./shapes/reading/names";
 import { addPreamble } from "./shapes/reading/preamble";
 import { follow, isBlank } from "./shapes/reading/values";
 import { RowView, type Claims, type Found, type Shape } from "./shapes/shape";
-import { SHAPES } from "./shapes/shapes";
+import { shapesFor } from "./shapes/shapes";
 
 export interface MappedFields {
   id: string | undefined;
@@ -38,7 +38,7 @@ type Candidates = Map<FieldName, { rank: number; found: Found[] }>;
 export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields | Unmapped {
   const row = new RowView(fields, map);
   const mapped = followMap(fields, row);
-  const { shape, claims } = readShapes(row);
+  const { shape, claims } = readShapes(fields, row);
   const { candidates, others } = readNames(fields, row);
 
   const content: RowContent = {};
@@ -67,7 +67,8 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   const unused = [...Object.keys(fields), ...row.lifted.map(({ path }) => path)].filter(
     (name) => !row.taken.has(name) && !used.includes(name),
   );
-  const mapping: Mapping = { ...(shape && { shape: shape.name }), fields: paths, unused };
+  const mapping: Mapping = { fields: paths, unused };
+  if (shape) mapping.shape = shape.name;
   const notice = map.input === undefined ? shape?.notice : undefined;
   return { id, content, mapping, others, notice };
 }
@@ -86,10 +87,13 @@ function followMap(fields: JsonObject, row: RowView): Claims {
   return mapped;
 }
 
-function readShapes(row: RowView): { shape: Shape | undefined; claims: Claims } {
+function readShapes(
+  fields: JsonObject,
+  row: RowView,
+): { shape: Shape | undefined; claims: Claims } {
   let first: Shape | undefined;
   const claims: Claims = {};
-  for (const shape of SHAPES) {
+  for (const shape of shapesFor(Object.keys(fields))) {
     const own = shape.read(row);
     if (!own) continue;
     first ??= shape;
@@ -98,7 +102,10 @@ function readShapes(row: RowView): { shape: Shape | undefined; claims: Claims } 
   return { shape: first, claims };
 }
 
-function readNames(fields: JsonObject, row: RowView) {
+function readNames(
+  fields: JsonObject,
+  row: RowView,
+): { candidates: Candidates; others: JsonObject } {
   const candidates: Candidates = new Map();
   const others: [string, unknown][] = [];
   function consider(name: string, path: string, value: unknown): void {

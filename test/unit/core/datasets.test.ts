@@ -106,7 +106,7 @@ describe("reading JSONL", () => {
     const pair = { input: "q", output_1: "a", output_2: "b" };
     const single = { input: "q", output: "a" };
     const inspect = (rows) => inspectDataset(textSource("rows.jsonl", jsonl(rows)));
-    const { mode, problems } = await inspect([pair, single, pair]);
+    const { mode, problems } = await inspect([pair, single, { ...pair, input: "r" }]);
     assert.equal(mode, "pairwise");
     assert.deepEqual(
       problems.map(({ line }) => line),

@@ -6,6 +6,7 @@ import type { Claims, Shape } from "./shape";
 /** One turn of an eval case. What it records is what the agent should do, not what it did. */
 export const adk: Shape = {
   name: "Google ADK",
+  signs: ["user_content", "expected_tool_use"],
   read(row) {
     const asked = row.find("user_content");
     if (!asked || !isObject(asked.value)) return row.find("expected_tool_use") && {};

@@ -6,6 +6,7 @@ import type { Shape } from "./shape";
 /** The task is in `instruction`, and what it works on in `input`. */
 export const alpaca: Shape = {
   name: "Alpaca",
+  signs: ["instruction"],
   read(row) {
     const instruction = row.free("instruction");
     const input = instruction && row.free("input");

@@ -13,6 +13,7 @@ const WINNERS = new Map<unknown, string>([
 /** Two conversations and a vote, as MT-Bench's judgments and Chatbot Arena have them. */
 export const arena: Shape = {
   name: "Paired conversations",
+  signs: ["conversation_a"],
   read(row) {
     const a = row.find("conversation_a");
     const b = a && row.find("conversation_b");

@@ -7,6 +7,7 @@ import type { Claims, RowView, Shape } from "./shape";
 /** Flat rows need no more than their names: query, response, context and ground_truth. */
 export const azure: Shape = {
   name: "Azure AI evaluation",
+  signs: ["conversation", "query"],
   read: (row) => readConversation(row) ?? readAgentRun(row),
 };
 

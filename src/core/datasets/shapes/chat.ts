@@ -3,10 +3,12 @@ import { readTurns } from "./reading/messages";
 import { transcriptClaims } from "./reading/transcript";
 import type { Claims, RowView, Shape } from "./shape";
 
+const NAMES = ["messages", "conversation", "dialogue", "dialog", "transcript", "contents"];
+
 export const chat: Shape = {
   name: "Chat transcript",
-  read: (row) =>
-    readChat(row, ["messages", "conversation", "dialogue", "dialog", "transcript", "contents"]),
+  signs: NAMES,
+  read: (row) => readChat(row, NAMES),
 };
 
 /** Reads the first of these fields that holds messages. */

@@ -4,13 +4,15 @@ import { readTurns, type Turn } from "./reading/messages";
 import { splitPair } from "./reading/transcript";
 import type { Claims, Shape } from "./shape";
 
+const CHOSEN = ["chosen", "chosen_response", "response_chosen"];
 const SPEAKER = /(?:^|\n\n)(Human|Assistant): ?/;
 
 /** The chosen answer is B, the candidate, and the row's label says that it is the better one. */
 export const chosenRejected: Shape = {
   name: "Chosen and rejected",
+  signs: CHOSEN,
   read(row) {
-    const chosen = row.find("chosen", "chosen_response", "response_chosen");
+    const chosen = row.find(...CHOSEN);
     const rejected = chosen && row.find("rejected", "rejected_response", "response_rejected");
     if (!chosen || !rejected || row.map.output !== undefined) return undefined;
     // Sides that the suite assigns otherwise would make the label wrong.

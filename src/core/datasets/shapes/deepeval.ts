@@ -8,6 +8,7 @@ import type { Claims, RowView, Shape } from "./shape";
 /** `retrieval_context` is what the model was given; `context` is what it ideally would have been. */
 export const deepEval: Shape = {
   name: "DeepEval",
+  signs: ["turns", "retrieval_context"],
   read(row) {
     const conversation = readConversation(row);
     const retrieved = row.free("retrieval_context");
@@ -23,7 +24,7 @@ function readConversation(row: RowView): Claims | undefined {
   row.take(found.path);
   const claims = transcriptClaims(turns, found.path);
   const last = turns.at(-1)?.source;
-  const fromLast = (name: string) => {
+  const fromLast = (name: string): Claims["steps"] => {
     const value = member(last, name);
     return isBlank(value) ? undefined : { path: `${found.path}[-1].${name}`, value, settled: true };
   };

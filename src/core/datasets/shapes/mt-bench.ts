@@ -5,6 +5,7 @@ import type { Claims, Shape } from "./shape";
 /** A later question builds on an answer that the file lacks, so only the first can stand alone. */
 export const mtBench: Shape = {
   name: "MT-Bench",
+  signs: ["turns", "choices"],
   notice:
     "An MT-Bench row is read at its first turn. For another, set the suite's `fields`, " +
     'such as input: "turns[1]" and reference: "reference[1]".',

@@ -5,6 +5,14 @@ import type { Claims, RowView, Shape } from "./shape";
 /** `assert` and `__expected` hold checks, not right answers, so they are left as they are. */
 export const promptfoo: Shape = {
   name: "promptfoo tests",
+  signs: [
+    "vars",
+    "__expected",
+    "__expected1",
+    "__metadata:tags[]",
+    "__metadata:tags",
+    "__metadata:category",
+  ],
   read: (row) => readTest(row) ?? readTable(row),
 };
 

@@ -4,6 +4,7 @@ import type { Shape } from "./shape";
 
 export const ragas: Shape = {
   name: "Ragas",
+  signs: ["user_input", "contexts"],
   read(row) {
     const input = row.find("user_input");
     if (input) {

@@ -18,6 +18,8 @@ export type Claims = Partial<Record<FieldName, Claim>>;
 /** A known layout of rows. It claims only the fields that their names alone would not give. */
 export interface Shape {
   name: string;
+  /** Such a row has at least one of these names. */
+  signs: string[];
   /** What the author should know about how such rows are read. */
   notice?: string;
   /** Undefined for a row of another kind. Takes the names that it has read. */

@@ -9,12 +9,13 @@ import { mtBench } from "./mt-bench";
 import { openAiEvals } from "./openai-evals";
 import { promptfoo } from "./promptfoo";
 import { ragas } from "./ragas";
+import { matchedName } from "./reading/names";
 import type { Shape } from "./shape";
 import { shareGpt } from "./sharegpt";
 import { truthfulQa } from "./truthfulqa";
 
 /** A row may fit several. The first names it, and the first to claim a field has it. */
-export const SHAPES: Shape[] = [
+const SHAPES: Shape[] = [
   adk,
   promptfoo,
   chosenRejected,
@@ -29,3 +30,12 @@ export const SHAPES: Shape[] = [
   truthfulQa,
   openAiEvals,
 ];
+
+const SIGNS = new Set(SHAPES.flatMap(({ signs }) => signs.map(matchedName)));
+
+/** The shapes that a row with these names may have. A plain row has none to try. */
+export function shapesFor(names: string[]): Shape[] {
+  const shown = names.map(matchedName).filter((name) => SIGNS.has(name));
+  if (shown.length === 0) return [];
+  return SHAPES.filter(({ signs }) => signs.some((sign) => shown.includes(matchedName(sign))));
+}

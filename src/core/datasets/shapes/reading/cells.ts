@@ -35,6 +35,8 @@ export function decodeCells(cells: JsonObject, map: FieldMap | undefined): JsonO
 
 function mappedField(column: string, map: FieldMap | undefined): FieldName | undefined {
   if (!map) return undefined;
-  const names = (path: string | undefined) => path && matchedName(path) === matchedName(column);
-  return FIELD_NAMES.find((field) => names(map[field]));
+  return FIELD_NAMES.find((field) => {
+    const path = map[field];
+    return path !== undefined && matchedName(path) === matchedName(column);
+  });
 }

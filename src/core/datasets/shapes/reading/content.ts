@@ -6,7 +6,11 @@ import { readSteps } from "./steps";
 import { isBlank, isList, isTextList, listOf } from "./values";
 
 /** Stores a value in the form that its field has. Only an input or an answer can be blank. */
-export function setContent(content: RowContent, field: Exclude<FieldName, "id">, value: unknown) {
+export function setContent(
+  content: RowContent,
+  field: Exclude<FieldName, "id">,
+  value: unknown,
+): void {
   if (value === undefined || value === null) return;
   if (field === "input") {
     const turns = readTurns(value);

@@ -1,5 +1,5 @@
 import type { Claims } from "../shape";
-import { inputText } from "../../row";
+import { inputText, type ChatMessage } from "../../row";
 import { toMessages, type Turn } from "./messages";
 import { stepsOf } from "./steps";
 import { isBlank } from "./values";
@@ -24,8 +24,14 @@ export function replyClaims(reply: Turn[], path: string): Claims {
   return claims;
 }
 
+interface SplitPair {
+  input: ChatMessage[] | undefined;
+  restA: string | undefined;
+  restB: string | undefined;
+}
+
 /** Splits two conversations into the start that they share and the two ways that they go on. */
-export function splitPair(first: Turn[], second: Turn[]) {
+export function splitPair(first: Turn[], second: Turn[]): SplitPair {
   const [a, b] = [toMessages(first), toMessages(second)];
   const limit = Math.min(a.length, b.length) - 1;
   let shared = 0;

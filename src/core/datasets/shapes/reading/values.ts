@@ -42,11 +42,16 @@ export function member(object: unknown, ...names: string[]): unknown {
 export function follow(from: unknown, path: string): { root: string; value: unknown } | undefined {
   const parent = structured(from);
   for (const [root, rest] of firstSteps(parent, path)) {
-    const child = isList(parent) ? parent.at(Number(root)) : isObject(parent) ? parent[root] : null;
+    const child = childOf(parent, root);
     const value = rest === "" ? child : follow(child, rest)?.value;
     if (value !== undefined) return { root, value };
   }
   return undefined;
+}
+
+function childOf(parent: unknown, step: string): unknown {
+  if (isList(parent)) return parent.at(Number(step));
+  return isObject(parent) ? parent[step] : undefined;
 }
 
 function firstSteps(parent: unknown, path: string): [step: string, rest: string][] {
@@ -59,7 +64,7 @@ function firstSteps(parent: unknown, path: string): [step: string, rest: string]
   return ends.flatMap((end): [string, string][] => {
     const name = path.slice(0, end);
     const alike = Object.keys(parent).filter((key) => matchedName(key) === matchedName(name));
-    const key = alike.includes(name) ? name : alike.length === 1 ? alike[0] : undefined;
+    const key = alike.length === 1 ? alike[0] : alike.find((candidate) => candidate === name);
     return key === undefined ? [] : [[key, path.slice(end).replace(/^\./, "")]];
   });
 }

@@ -12,6 +12,7 @@ export async function* readRowRecords(
   notify: Notify,
 ): AsyncGenerator<RawRecord[]> {
   const testFile = /\.test\.json$/i.test(source.name) ? new AdkSession() : undefined;
+  const inLines = /\.(jsonl|ndjson)$/i.test(source.name);
   function split(record: RawRecord): RawRecord | RawRecord[] {
     if (!("fields" in record) || record.cells) return record;
     const { fields } = record;
@@ -23,12 +24,12 @@ export async function* readRowRecords(
     const parts = split(record);
     if (parts !== record || !("fields" in record) || record.cells) return [parts].flat();
     const rows = guarded(record, () => {
-      const columns = /\.(jsonl|ndjson)$/i.test(source.name) ? undefined : fromColumns(record);
+      const columns = inLines ? undefined : fromColumns(record);
       if (columns) {
         notify("Each of the file's fields was read as a column of rows.");
         return columns;
       }
-      const unwrapped = unwrap(record, source.fields);
+      const unwrapped = unwrap(record, source.fields, inLines);
       if (unwrapped?.notice) notify(unwrapped.notice);
       return unwrapped?.records.flatMap(split);
     });
@@ -45,7 +46,10 @@ export async function* readRowRecords(
   if (held?.[0]) yield splitWholeFile(held[0]);
 }
 
-function guarded(record: GoodRecord, split: () => RawRecord[] | undefined) {
+function guarded(
+  record: GoodRecord,
+  split: () => RawRecord[] | undefined,
+): RawRecord[] | undefined {
   try {
     return split();
   } catch (error) {

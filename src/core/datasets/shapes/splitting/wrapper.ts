@@ -20,20 +20,25 @@ interface Unwrapped {
 }
 
 /** The rows inside an object that is a whole file. Undefined when the object is itself a row. */
-export function unwrap(record: GoodRecord, map: FieldMap | undefined): Unwrapped | undefined {
+export function unwrap(
+  record: GoodRecord,
+  map: FieldMap | undefined,
+  inLines: boolean,
+): Unwrapped | undefined {
   const { fields } = record;
   if ("prompts" in fields && typeof fields.tests === "string") {
     return { records: [partOf(record, ["tests"], fields.tests)] };
   }
   const own = reading(fields, map);
-  if (own === "answered") return undefined;
+  // In a file of lines, an object with an input is a row, whatever examples it holds.
+  if (own === "answered" || (own && inLines)) return undefined;
 
   const keys = Object.keys(fields).filter((key) => {
     const list = fields[key];
     if (!isList(list) || readTurns(list) || meaningOf(key)) return false;
     const named = LIST_NAMES.has(matchedName(key));
     if (own === "asked") return named && reading(list[0], map) !== undefined;
-    return named || reading(list[0], map) !== undefined;
+    return (named && !inLines) || reading(list[0], map) !== undefined;
   });
   const [key] = keys;
   const list = key !== undefined && fields[key];
