@@ -2,8 +2,9 @@ import * as vscode from "vscode";
 import type { Datasets } from "./datasets/datasets";
 import type { LineSpan } from "./datasets/line-spans";
 import type { RowIdentity } from "./datasets/row-index";
-import { locateFiles } from "./datasets/sources";
-import { nameOf } from "./documents";
+import { locateFiles } from "./datasets/locate-files";
+import { isSameUri, nameOf } from "./documents";
+import { exportResults } from "./export-results";
 import { isSuiteName } from "./file-kinds";
 import { checkJudge } from "./judging/check-judge";
 import { chooseJudge } from "./judging/choose-judge";
@@ -12,6 +13,7 @@ import { manageKeys } from "./judging/manage-keys";
 import type { Runner } from "./judging/runner";
 import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
+import type { ShownRun } from "./panel/panel-actions";
 import { rememberedJudge } from "./settings";
 import { createSuite } from "./suites/create-suite";
 import { selectedLines, targetInView, targetOf } from "./target";
@@ -32,6 +34,16 @@ export function registerCommands({ datasets, runner, keys, panel }: Services): v
     await (lines ? runner.runLines(dataset, lines) : runner.run(dataset));
   }
 
+  /** Offers to evaluate a dataset that has no run. */
+  async function newestRun(uri: vscode.Uri): Promise<ShownRun> {
+    const dataset = datasets.get(await datasetOf(uri));
+    await dataset.loaded;
+    const view = dataset.history.newest;
+    if (view) return { view, dataset: dataset.uri };
+    showInfo(`${nameOf(dataset.uri)} has not been judged yet.`, { Evaluate: () => evaluate(uri) });
+    throw new vscode.CancellationError();
+  }
+
   return vscode.Disposable.from(
     // The Explorer and the tab menu pass a second argument; the editor and the palette do not.
     command("judgelens.evaluate", async (clicked?: unknown, menuContext?: unknown) => {
@@ -44,18 +56,16 @@ export function registerCommands({ datasets, runner, keys, panel }: Services): v
       await evaluate(uri, useSelection ? selectedLines(uri) : undefined);
     }),
     command("judgelens.stop", () => datasets.all.forEach((dataset) => dataset.stop())),
-    command("judgelens.showResults", async (clicked?: unknown) => {
+    command("judgelens.showResults", async (clicked?: unknown) =>
+      panel.show(await newestRun(await target(clicked))),
+    ),
+    command("judgelens.exportResults", async (clicked?: unknown) => {
       const uri = await target(clicked);
-      const dataset = datasets.get(await datasetOf(uri));
-      await dataset.loaded;
-      const view = dataset.history.newest;
-      if (view) return panel.show({ view, dataset: dataset.uri });
-      showInfo(`${nameOf(dataset.uri)} has not been judged yet.`, {
-        Evaluate: () => evaluate(uri),
-      });
+      const { shown } = panel;
+      await exportResults(shown && isSameUri(shown.dataset, uri) ? shown : await newestRun(uri));
     }),
     command("judgelens.createSuite", async (clicked?: unknown) =>
-      createSuite(await datasetOf(await target(clicked))),
+      createSuite(datasets.get(await datasetOf(await target(clicked)))),
     ),
     command("judgelens.chooseJudge", async () => {
       const judge = await chooseJudge(keys);
@@ -67,7 +77,7 @@ export function registerCommands({ datasets, runner, keys, panel }: Services): v
     command("judgelens.checkJudge", async () => {
       const uri = targetInView(panel.shown?.dataset);
       if (uri && isSuiteName(uri.path)) return checkJudge(() => locateFiles(uri), keys);
-      await checkJudge(async () => uri && datasets.get(uri).locate(), keys);
+      await checkJudge(async () => uri && datasets.get(uri).link.locate(), keys);
     }),
     command("judgelens.manageKeys", () =>
       manageKeys(keys, panel.shown?.view.header.settings.judge ?? rememberedJudge()),

@@ -1,15 +1,21 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
 import type { Problem } from "../core/problem";
-import { DATASET_EXTENSIONS, DATASET_LANGUAGE, SUITE_EXTENSIONS } from "./file-kinds";
+import { DATASET_LANGUAGE, SUITE_EXTENSIONS } from "./file-kinds";
 
+/** What may be a dataset. It matches suites too, as a pattern cannot leave them out. */
 export const DATASET_SELECTOR: vscode.DocumentFilter[] = [
-  { scheme: "file", pattern: `**/*.{${DATASET_EXTENSIONS.join(",")}}` },
+  ...DATASET_EXTENSIONS.map((ending) => ({ scheme: "file", pattern: `**/*${inAnyCase(ending)}` })),
   { scheme: "file", language: DATASET_LANGUAGE },
   { scheme: "untitled" },
 ];
 
-export const SUITE_SELECTOR = { scheme: "file", pattern: `**/*.{${SUITE_EXTENSIONS.join(",")}}` };
+export const SUITE_SELECTOR = { scheme: "file", pattern: `**/*{${SUITE_EXTENSIONS.join(",")}}` };
+
+function inAnyCase(glob: string): string {
+  return glob.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
+}
 
 export function matches(selector: vscode.DocumentSelector, document: vscode.TextDocument): boolean {
   return vscode.languages.match(selector, document) > 0;

@@ -2,6 +2,7 @@
 
 export { connectJudges, keyNeed } from "../app/connect";
 export { describeEstimate, estimateRun } from "../app/estimate";
+export { exportRun } from "../app/export";
 export { checkModel, describeProviders, listModels } from "../app/health";
 export { inspectDataset } from "../app/inspect-dataset";
 export { startRun } from "../app/live-run";
@@ -9,10 +10,11 @@ export { planRun } from "../app/plan";
 export { fileSource, textSource } from "../app/sources";
 export { openRun, recentRuns } from "../app/stored-runs";
 export { locate, suitePathFor } from "../app/suite-files";
-export { Workspace } from "../app/workspace";
+export { AmbiguousFields } from "../core/datasets/ambiguous-fields";
 export { parseSuite } from "../core/suite/parse-suite";
 export { resolveJudges } from "../core/suite/resolve-judges";
 export { suiteJsonSchema } from "../core/suite/schema";
+export { withField } from "../core/suite/set-field";
 export { suiteTemplate } from "../core/suite/template";
 export { checkSpending } from "./judging/check-spending";
 export { editorConnection } from "./models/connection";

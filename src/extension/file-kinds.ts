@@ -1,17 +1,18 @@
 // Which files are ours. The menus in package.json repeat these endings, and a test compares them.
 
-export const DATASET_EXTENSIONS = ["jsonl", "ndjson"];
+import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
+
 export const DATASET_LANGUAGE = "jsonl";
-export const SUITE_EXTENSIONS = ["judge.yaml", "judge.yml"];
+export const SUITE_EXTENSIONS = [".judge.yaml", ".judge.yml"];
 
 export function isDatasetName(name: string): boolean {
-  return endsInOneOf(name, DATASET_EXTENSIONS);
+  return endsInOneOf(name, DATASET_EXTENSIONS) && !isSuiteName(name);
 }
 
 export function isSuiteName(name: string): boolean {
   return endsInOneOf(name, SUITE_EXTENSIONS);
 }
 
-function endsInOneOf(name: string, extensions: string[]): boolean {
-  return extensions.some((extension) => name.toLowerCase().endsWith(`.${extension}`));
+function endsInOneOf(name: string, extensions: readonly string[]): boolean {
+  return extensions.some((extension) => name.toLowerCase().endsWith(extension));
 }

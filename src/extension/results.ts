@@ -3,6 +3,7 @@ import type { RunView } from "../app/run-view";
 import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { isSameUri, revealLine } from "./documents";
+import { exportResults } from "./export-results";
 import type { Runner } from "./judging/runner";
 import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
@@ -22,6 +23,7 @@ export function panelActions(datasets: Datasets, runner: Runner): PanelActions {
       }),
     revealRow: (shown, rowId) => void attempt(() => revealRow(of(shown), shown.view, rowId)),
     chooseJudge: (shown) => void attempt(() => runner.changeJudge(of(shown))),
+    export: (shown) => void attempt(() => exportResults(shown)),
     rowNow(shown, brief) {
       const { index } = of(shown);
       const row = index.find(brief);
@@ -52,7 +54,7 @@ export function followEditor(panel: LazyPanel, datasets: Datasets): vscode.Dispo
   const selectRowAtCursor = async (editor: vscode.TextEditor): Promise<void> => {
     const dataset = datasets.get(editor.document.uri);
     await dataset.ready();
-    const row = dataset.index.at(editor.selection.active.line + 1);
+    const [row] = dataset.index.at(editor.selection.active.line + 1);
     const brief = row && panel.shown && dataset.index.briefIn(panel.shown.view, row);
     if (brief) panel.selectRow(brief.id);
   };

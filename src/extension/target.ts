@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
+import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
 import { UserError } from "../core/errors";
 import type { LineSpan } from "./datasets/line-spans";
 import { DATASET_SELECTOR, isSameUri, matches, nameOf, openDocument } from "./documents";
-import { DATASET_EXTENSIONS, isDatasetName, isSuiteName } from "./file-kinds";
+import { isDatasetName, isSuiteName } from "./file-kinds";
 
 function isOurs(uri: vscode.Uri): boolean {
   const document = openDocument(uri);
@@ -17,14 +18,16 @@ export async function targetOf(
 ): Promise<vscode.Uri> {
   if (clicked instanceof vscode.Uri) {
     if (isOurs(clicked)) return clicked;
-    throw new UserError(`${nameOf(clicked)} is not a JSONL dataset or a suite on disk.`);
+    throw new UserError(
+      `${nameOf(clicked)} is not a suite or a dataset (${DATASET_EXTENSIONS.join(", ")}) on disk.`,
+    );
   }
   const inView = targetInView(shown);
   if (inView) return inView;
 
   const picked = await vscode.window.showOpenDialog({
     title: "Choose a dataset",
-    filters: { Datasets: DATASET_EXTENSIONS },
+    filters: { Datasets: DATASET_EXTENSIONS.map((ending) => ending.slice(1)) },
   });
   if (!picked?.[0]) throw new vscode.CancellationError();
   return picked[0];

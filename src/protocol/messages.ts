@@ -21,6 +21,7 @@ const query = z.object({
     "injection",
   ]),
   search: z.string(),
+  tag: z.string().optional(),
 }) satisfies z.ZodType<RowQuery>;
 
 /** The page shows text that models wrote, so the host checks all that comes from it. */
@@ -39,6 +40,7 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.literal("stop") }),
   z.object({ method: z.literal("retryErrors") }),
   z.object({ method: z.literal("chooseJudge") }),
+  z.object({ method: z.literal("export") }),
 ]);
 
 export type PanelRequest = z.infer<typeof requestSchema>;

@@ -1,9 +1,16 @@
 // The types and wording of results, as far as the panel's page needs them.
 
-export type { RowContent } from "../core/datasets/row";
+export type { RowContent, Step } from "../core/datasets/row";
 export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
 export type { Assessment, Judgment, Verdict, WarningCode, Winner } from "../core/runs/verdict";
-export type { Interval, RowBrief, RowQuery, RunOverview, RunSummary } from "../core/runs/view";
+export type {
+  Interval,
+  RowBrief,
+  RowQuery,
+  RunOverview,
+  RunSummary,
+  TagSummary,
+} from "../core/runs/view";
 export type { Criterion, JudgingSettings, ModeName, Scale } from "../core/suite/settings";
 
 export { messageOf } from "../core/errors";
@@ -12,6 +19,7 @@ export {
   describeCalls,
   describeCoverage,
   describeFallbacks,
+  describeMapping,
   describeSpending,
   describeWarning,
   formatCost,

@@ -12,7 +12,7 @@ import { waitFor } from "../harness/wait";
 interface Project {
   server: ModelServer;
   /** Writes a file into this test's own folder of the workspace. */
-  write(name: string, text: string): vscode.Uri;
+  write(name: string, text: string | Buffer): vscode.Uri;
   /** A row that no other test has, and to which the server gives this score. */
   row(name: string, score: number): { input: string; output: string };
   /** Writes and opens a dataset of such rows. */

@@ -8,6 +8,7 @@ import { EarlierVerdicts } from "./earlier-verdicts";
 import { Exchanges } from "./exchanges";
 import { Inputs } from "./inputs";
 import { RowNotices } from "./row-notices";
+import { Steps } from "./steps";
 import { useDetail } from "./use-detail";
 import { VerdictSections } from "./verdict-sections";
 
@@ -19,6 +20,8 @@ function Detail({ brief, records: [record, ...earlier] }: ShownDetail): VNode {
       <DetailHeader row={brief} label={content.label} />
       <RowNotices row={brief} outcome={outcome} />
       <Inputs content={content} />
+      <Steps noun="step" steps={content.steps} />
+      <Steps noun="expected step" steps={content.expected_steps} />
       <Answers content={content} />
       {outcome.status === "scored" && <VerdictSections verdict={outcome.verdict} />}
       {earlier.length > 0 && <EarlierVerdicts records={earlier} hash={record.hash} />}

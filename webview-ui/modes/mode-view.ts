@@ -27,8 +27,8 @@ export interface ModeView {
   Answers: FunctionComponent<{ content: RowContent }>;
   describePass: (settings: JudgingSettings) => string;
   badge: (grade: Grade, settings: JudgingSettings) => Badge;
-  /** How a criterion's mean over the run is written. */
-  meanOf: (criterion: Criterion) => { format: (score: number) => string; unit: string };
+  /** How a mean is written: a criterion's, or a tag's on the run's scale. */
+  meanOf: (of: Pick<Criterion, "scale">) => { format: (score: number) => string; unit: string };
   /** A criterion's score in one verdict. */
   scoreOf: (criterion: Criterion, scored: Assessment["criteria"][string]) => ComponentChildren;
   describeSamples: (scores: number[], spread: number, settings: JudgingSettings) => string;

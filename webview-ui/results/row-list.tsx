@@ -14,7 +14,7 @@ import { ROW_HEIGHT, useVirtualizer } from "./use-virtualizer";
 function ListStatus({ rows }: { rows: PageCache }): VNode | null {
   const { run, state, changeState } = usePanel();
   const { query } = state;
-  const narrowed = query.filter !== "all" || query.search !== "";
+  const narrowed = query.filter !== "all" || query.search !== "" || query.tag !== undefined;
   const showAll = (
     <Button onClick={() => changeState({ query: { ...query, ...ALL_ROWS } })}>Show all rows</Button>
   );
@@ -33,6 +33,7 @@ function ListStatus({ rows }: { rows: PageCache }): VNode | null {
       <p class="list-count" role="status">
         <span>
           {formatCount(rows.total)} of {plural(run.overview.summary.rows, "row")}
+          {query.tag !== undefined && `, tagged ${query.tag}`}
         </span>
         {showAll}
       </p>

@@ -9,6 +9,7 @@ import {
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
 import { usePanel } from "../panel-context";
+import { ALL_ROWS } from "../view-state";
 
 /** Faults that another judge may cure. */
 const JUDGE_FAULTS = ["auth", "model-not-found", "quota", "unreachable", "consent"];
@@ -68,7 +69,7 @@ function EarlyEnd(): VNode | null {
 
 function BiasWarning({ code, rows }: { code: WarningCode; rows: number }): VNode {
   const { state, changeState } = usePanel();
-  const show = (): void => changeState({ query: { ...state.query, filter: code, search: "" } });
+  const show = (): void => changeState({ query: { ...state.query, ...ALL_ROWS, filter: code } });
   return (
     <Notice kind="warning" action={<Button onClick={show}>Show</Button>}>
       {describeWarning(code, rows)}.

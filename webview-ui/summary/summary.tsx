@@ -5,7 +5,9 @@ import { usePanel } from "../panel-context";
 import { Coverage } from "./coverage";
 import { CriteriaBars } from "./criteria-bars";
 import { Headline } from "./headline";
+import { MappingLine } from "./mapping-line";
 import { RunNotices } from "./run-notices";
+import { TagBars } from "./tag-bars";
 
 export function Summary(): VNode {
   const { run, settings, state, changeState } = usePanel();
@@ -14,6 +16,7 @@ export function Summary(): VNode {
     <section class="summary" aria-label="Summary">
       <Headline />
       <Coverage />
+      <MappingLine />
       <RunNotices />
       {run.overview.summary.scored > 0 && (
         <Disclosure
@@ -24,6 +27,7 @@ export function Summary(): VNode {
           <div class="charts">
             <Distribution />
             <CriteriaBars />
+            <TagBars />
           </div>
         </Disclosure>
       )}

@@ -25,6 +25,15 @@ export function TitleBar(): VNode {
           {facts}
         </span>
       </div>
+      {!busy && (
+        <Button
+          look="secondary"
+          title="Save the results as JSONL, JSON or CSV"
+          onClick={() => act({ method: "export" })}
+        >
+          Export
+        </Button>
+      )}
       <Button
         look={busy ? "secondary" : "primary"}
         icon={busy ? "debug-stop" : "play"}

@@ -1,21 +1,19 @@
-import { existsSync } from "node:fs";
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import type { RunView } from "../../app/run-view";
 import type { Workspace } from "../../app/workspace";
-import { UserError } from "../../core/errors";
-import type { ModeName } from "../../core/suite/settings";
-import { isSameUri, openDocument } from "../documents";
+import type { FieldMap } from "../../core/datasets/mapping";
+import { openDocument } from "../documents";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
 import { rememberedJudge } from "../settings";
 import { RowIndex } from "./row-index";
 import { RunHistory } from "./run-history";
-import { locateFiles, type Located } from "./sources";
 import type { Stores } from "./stores";
+import { SuiteLink, type SuiteMemory } from "./suite-link";
 
 export interface DatasetContext {
   stores: Stores;
-  memory: vscode.Memento;
+  memory: SuiteMemory;
   onChange(dataset: Dataset): void;
   onRead(dataset: Dataset): void;
 }
@@ -24,6 +22,7 @@ export interface DatasetContext {
 export class Dataset {
   readonly history = new RunHistory(() => this.changed());
   readonly index: RowIndex;
+  readonly link: SuiteLink;
   /** The run under way. There is one at most. */
   running: AbortController | undefined;
   /** How far that run has come. */
@@ -34,29 +33,25 @@ export class Dataset {
   readonly rejudging = new Map<string, AbortController>();
   /** Resolves once the stored runs and the suite have been looked for. */
   readonly loaded: Promise<void>;
-  private hasSuite = false;
-  private mode: ModeName | undefined;
-  private evaluated = false;
   private readonly homes = new WeakMap<RunView, Workspace>();
 
   constructor(
     readonly uri: vscode.Uri,
     private readonly context: DatasetContext,
   ) {
+    this.link = new SuiteLink(uri, context.memory);
     this.index = new RowIndex(uri, {
-      mode: () => this.mode,
+      reading: () => ({ mode: this.link.suite?.mode, fields: this.link.fields }),
       judgedRows: () => this.history.judgedRows(),
       wasJudged: (id) => this.history.wasJudged(id),
       onRead: () => context.onRead(this),
     });
-    this.loaded = this.loadRuns()
-      .then(() => this.lookForSuite())
-      .catch(logFailure);
+    this.loaded = this.load().catch(logFailure);
   }
 
-  /** Most JSONL files are logs and the like, which get no lenses and no diagnostics. */
+  /** Most files of these formats are logs and settings, which get no lenses and no diagnostics. */
   get isTracked(): boolean {
-    return this.evaluated || this.hasSuite || this.history.newest !== undefined;
+    return this.link.exists || this.history.newest !== undefined;
   }
 
   get isBusy(): boolean {
@@ -84,6 +79,7 @@ export class Dataset {
     await this.loaded;
     if (!openDocument(this.uri)) this.index.invalidate();
     await this.index.settled();
+    if (this.index.refusal) throw this.index.refusal;
   }
 
   /** Brings an open dataset's marks up to date, in the background. */
@@ -93,50 +89,39 @@ export class Dataset {
 
   /** Notes the suite that the user evaluated it with, so that later re-judges use that one too. */
   async evaluateWith(suite: vscode.Uri | undefined): Promise<void> {
-    this.evaluated = true;
-    await this.context.memory.update(this.suiteKey, suite?.fsPath);
-    const modeBefore = this.mode;
+    await this.link.choose(suite);
     await this.lookForSuite();
-    if (this.mode !== modeBefore) this.index.invalidate();
     this.refresh();
   }
 
-  async locate(): Promise<Located> {
-    const suitePath = this.context.memory.get<string>(this.suiteKey);
-    if (suitePath !== undefined && existsSync(suitePath)) {
-      const located = await locateFiles(vscode.Uri.file(suitePath));
-      if (isSameUri(located.dataset, this.uri)) return located;
-    }
-    return locateFiles(this.uri);
+  /** Reads ambiguous fields in this way from now on, unless the suite names them. */
+  answerWith(answers: FieldMap): void {
+    this.link.answers = answers;
+    this.index.followSuite();
+    this.refresh();
   }
 
   async lookForSuite(): Promise<void> {
-    try {
-      const { suite } = await this.locate();
-      this.hasSuite = suite !== undefined;
-      this.mode = suite?.mode;
-      const { judgesAlike } = await loadEngine();
-      const layers = { suite, defaultJudge: rememberedJudge() };
-      this.history.compareBy((header) => judgesAlike(layers, header));
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      // A half-typed suite has diagnostics of its own.
-      this.hasSuite = true;
-    }
+    await this.link.update();
+    this.index.followSuite();
+    const layers = { suite: this.link.suite, defaultJudge: rememberedJudge() };
+    const engine = this.isTracked ? await loadEngine() : undefined;
+    this.history.compareBy((header) => engine?.judgesAlike(layers, header) ?? true);
     this.changed();
   }
 
-  async loadRuns(): Promise<void> {
+  /** Looks for stored runs and a suite. The engine is loaded only if there is either. */
+  async load(): Promise<void> {
     // The name of an untitled file is soon given to another.
-    if (this.uri.scheme !== "file") return;
-    const { fileSource, recentRuns } = await loadEngine();
+    const stores = this.uri.scheme === "file" ? await this.context.stores.withRuns(this.uri) : [];
     const found: RunView[] = [];
-    for (const store of await this.context.stores.of(this.uri)) {
-      const views = await recentRuns(store, store.datasetName(fileSource(this.uri.fsPath)));
+    for (const { store, name } of stores) {
+      const views = await (await loadEngine()).recentRuns(store, name);
       for (const view of views) this.homes.set(view, store);
       found.push(...views);
     }
     this.history.merge(found);
+    await this.lookForSuite();
   }
 
   async openRun(runId: string): Promise<RunView | undefined> {
@@ -144,7 +129,7 @@ export class Dataset {
     const known = this.history.byId(runId);
     if (known) return known;
     const { openRun } = await loadEngine();
-    for (const store of await this.context.stores.of(this.uri)) {
+    for (const store of await this.context.stores.all(this.uri)) {
       const view = await openRun(store, runId);
       if (!view) continue;
       this.addRun(view, store);
@@ -156,21 +141,18 @@ export class Dataset {
   addRun(view: RunView, store: Workspace): void {
     this.homes.set(view, store);
     this.history.add(view);
+    this.refresh();
   }
 
   /** Carries on from the dataset that this one was before its file was renamed. */
   async takeOver(former: Dataset): Promise<void> {
+    this.answerWith(former.link.answers);
     for (const view of former.history.all) this.addRun(view, await former.storeFor(view));
-    const suitePath = this.context.memory.get<string>(former.suiteKey);
-    await this.evaluateWith(suitePath === undefined ? undefined : vscode.Uri.file(suitePath));
+    await this.evaluateWith(former.link.chosen);
   }
 
   /** The store for a new run, or the one that holds the run that it adds to. */
   async storeFor(parent: RunView | undefined): Promise<Workspace> {
-    return (parent && this.homes.get(parent)) ?? (await this.context.stores.of(this.uri))[0];
-  }
-
-  private get suiteKey(): string {
-    return `suite:${this.uri.toString()}`;
+    return (parent && this.homes.get(parent)) ?? this.context.stores.forNewRuns(this.uri);
   }
 }

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { DATASET_SELECTOR, matches, SUITE_SELECTOR } from "../documents";
+import { isSuiteName } from "../file-kinds";
 import { logFailure } from "../messages";
 import { debounced } from "../timing";
 import { Dataset, type DatasetContext } from "./dataset";
@@ -23,8 +24,8 @@ export class Datasets implements vscode.Disposable {
     extension: vscode.ExtensionContext,
     private readonly isShown: (dataset: Dataset) => boolean,
   ) {
-    const reloadRuns = debounced(() => this.reload((one) => one.loadRuns()), DISK_PAUSE_MS);
-    const reloadSuites = debounced(() => this.reloadSuites(), DISK_PAUSE_MS);
+    const reloadRuns = debounced(() => this.reload((one) => one.load()), DISK_PAUSE_MS);
+    const reloadSuites = debounced(() => this.reload((one) => one.lookForSuite()), DISK_PAUSE_MS);
     const suites = vscode.workspace.createFileSystemWatcher(SUITE_SELECTOR.pattern);
     const stores = new Stores(extension.globalStorageUri, (runId) => {
       // This window's own runs need no reading.
@@ -32,7 +33,7 @@ export class Datasets implements vscode.Disposable {
     });
     this.context = {
       stores,
-      memory: extension.workspaceState,
+      memory: { chosen: extension.workspaceState, answers: new Map() },
       onChange: (dataset) => this.changes.fire(dataset),
       onRead: (dataset) => {
         this.reads.fire(dataset);
@@ -53,6 +54,9 @@ export class Datasets implements vscode.Disposable {
         if (matches(SUITE_SELECTOR, document)) reloadSuites.request();
         else this.edited(document);
       }),
+      vscode.workspace.onDidSaveTextDocument((document) => {
+        if (this.known.get(document.uri.toString())?.index.refusal) this.edited(document);
+      }),
       vscode.workspace.onDidCloseTextDocument((document) => this.closed(document)),
     );
   }
@@ -70,8 +74,9 @@ export class Datasets implements vscode.Disposable {
     return dataset;
   }
 
-  /** Undefined for a document that is no dataset. An untitled one counts once it is evaluated. */
+  /** Undefined for a document that cannot be a dataset. An untitled one counts once it is evaluated. */
   of(document: vscode.TextDocument): Dataset | undefined {
+    if (isSuiteName(document.uri.path)) return undefined;
     const isDatasetFile = !document.isUntitled && matches(DATASET_SELECTOR, document);
     return isDatasetFile ? this.get(document.uri) : this.known.get(document.uri.toString());
   }
@@ -79,6 +84,8 @@ export class Datasets implements vscode.Disposable {
   forget(dataset: Dataset): void {
     dataset.stop();
     this.known.delete(dataset.uri.toString());
+    this.context.stores.release(dataset.uri);
+    if (dataset.uri.scheme !== "file") this.context.memory.answers.delete(dataset.uri.toString());
     this.changes.fire(dataset);
   }
 
@@ -104,13 +111,6 @@ export class Datasets implements vscode.Disposable {
       dataset.index.invalidate();
       void dataset.ready();
     }
-  }
-
-  private reloadSuites(): void {
-    this.reload(async (dataset) => {
-      await dataset.lookForSuite();
-      dataset.index.invalidate();
-    });
   }
 
   private reload(load: (dataset: Dataset) => Promise<void>): void {

@@ -1,7 +1,7 @@
 import type { RowPlace } from "../../core/datasets/row";
 
 export interface SeenRow extends RowPlace {
-  /** The row's first line; empty where the text is not at hand. */
+  /** The row's lines; empty where the text is not at hand, or tells no row from the next. */
   text: string;
 }
 
@@ -18,6 +18,14 @@ const KEYS: ((row: RowPlace) => string)[] = [
   (row) => row.hash,
   (row) => row.id,
 ];
+
+export function withTexts(rows: RowPlace[], text: string | undefined): SeenRow[] {
+  const lines = text?.split("\n") ?? [];
+  return rows.map((row, index) => {
+    const sharesLine = rows[index - 1]?.line === row.line || rows[index + 1]?.line === row.line;
+    return { ...row, text: sharesLine ? "" : lines.slice(row.line - 1, row.endLine).join("\n") };
+  });
+}
 
 /** Tells which row each row used to be, although editing its input may have changed its id. */
 export function followRows(

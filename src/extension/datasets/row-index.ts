@@ -1,20 +1,22 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as vscode from "vscode";
 import type { RunView } from "../../app/run-view";
+import type { Ambiguity, FieldMap } from "../../core/datasets/mapping";
 import type { Problem } from "../../core/problem";
 import type { RowBrief } from "../../core/runs/view";
 import type { ModeName } from "../../core/suite/settings";
 import { loadEngine } from "../load-engine";
-import { followRows, type FollowedRow } from "./follow-rows";
+import { followRows, withTexts, type FollowedRow } from "./follow-rows";
 import { touches, type LineSpan } from "./line-spans";
-import { snapshotOf } from "./sources";
+import { LostCharacters, snapshotOf } from "./snapshot";
 
 const TYPING_PAUSE_MS = 250;
 
 export type RowIdentity = Pick<FollowedRow, "id" | "hash">;
 
 interface IndexOwner {
-  mode(): ModeName | undefined;
+  /** What the suite says about how rows are read. */
+  reading(): { mode: ModeName | undefined; fields: FieldMap };
   /** The rows as they were last judged, to tell which were edited before the file was opened. */
   judgedRows(): Promise<FollowedRow[]>;
   wasJudged(id: string): boolean;
@@ -24,6 +26,11 @@ interface IndexOwner {
 /** Where a dataset's rows stand now. It reads the dataset again only once typing has paused. */
 export class RowIndex {
   problems: Problem[] = [];
+  /** The question that keeps most rows from being read. */
+  ambiguity: Ambiguity | undefined;
+  /** Why the text cannot be read at all. */
+  refusal: LostCharacters | undefined;
+  private readAs: string | undefined;
   private rows: FollowedRow[] | undefined;
   private byId = new Map<string, FollowedRow[]>();
   private outdated = true;
@@ -44,6 +51,11 @@ export class RowIndex {
     this.editedAt = performance.now();
   }
 
+  /** Has the rows read again if their mode or fields are no longer those of the last reading. */
+  followSuite(): void {
+    if (this.readAs !== JSON.stringify(this.owner.reading())) this.outdated = true;
+  }
+
   /** Resolves once the index agrees with the text. */
   async settled(): Promise<void> {
     if (this.outdated) this.reading ??= this.catchUp().finally(() => (this.reading = undefined));
@@ -54,8 +66,11 @@ export class RowIndex {
     return (this.rows ?? []).filter((row) => touches(row, spans));
   }
 
-  at(line: number): FollowedRow | undefined {
-    return this.rows?.find((row) => row.line <= line && line <= row.endLine);
+  /** The rows that start on a line, or else those that run through it. */
+  at(line: number): FollowedRow[] {
+    const rows = this.within([[line, line]]);
+    const starting = rows.filter((row) => row.line === line);
+    return starting.length > 0 ? starting : rows;
   }
 
   /** Whether the row has a fault that keeps it from being judged. */
@@ -81,27 +96,38 @@ export class RowIndex {
     while (this.outdated) {
       const wait = this.editedAt + TYPING_PAUSE_MS - performance.now();
       if (wait > 0) await sleep(wait);
-      else await this.read();
+      else await this.read().catch((error: unknown) => this.refuse(error));
     }
     this.owner.onRead();
   }
 
   private async read(): Promise<void> {
     this.outdated = false;
+    const reading = this.owner.reading();
+    this.readAs = JSON.stringify(reading);
     const { inspectDataset } = await loadEngine();
     const { source, text } = await snapshotOf(this.uri);
-    const { rows, problems } = await inspectDataset(source, this.owner.mode());
+    const found = await inspectDataset({ ...source, fields: reading.fields }, reading.mode);
     const before = this.rows ?? (await this.owner.judgedRows());
 
-    const lines = text?.split("\n") ?? [];
-    const seen = rows.map((row) => ({ ...row, text: lines[row.line - 1] ?? "" }));
-    this.rows = followRows(before, seen, (id) => this.owner.wasJudged(id));
-    this.problems = problems;
+    this.rows = followRows(before, withTexts(found.rows, text), (id) => this.owner.wasJudged(id));
+    this.problems = found.problems;
+    this.ambiguity = found.ambiguity;
+    this.refusal = undefined;
     this.byId = new Map();
     for (const row of this.rows) {
       for (const id of [row.id, ...row.pastIds]) {
         this.byId.set(id, [...(this.byId.get(id) ?? []), row]);
       }
     }
+  }
+
+  private refuse(error: unknown): void {
+    if (!(error instanceof LostCharacters)) throw error;
+    this.refusal = error;
+    this.problems = [error.problem];
+    this.ambiguity = undefined;
+    this.rows = undefined;
+    this.byId = new Map();
   }
 }

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { ModelSpec } from "../../core/models/model";
-import type { Located } from "../datasets/sources";
+import type { Located } from "../datasets/locate-files";
 import { loadEngine } from "../load-engine";
 import { showError, showInfo } from "../messages";
 import type { Keys } from "./keys";

@@ -6,12 +6,13 @@ import type { Model, ModelSpec } from "../../core/models/model";
 import { plural } from "../../core/runs/wording";
 import type { Suite } from "../../core/suite/schema";
 import type { Dataset } from "../datasets/dataset";
-import { snapshotOf } from "../datasets/sources";
+import { snapshotOf } from "../datasets/snapshot";
 import { loadEngine } from "../load-engine";
 import { showError } from "../messages";
 import { confirmAboveCalls, rememberedJudge, spendingSettings } from "../settings";
 import { chooseJudge } from "./choose-judge";
 import type { Keys } from "./keys";
+import { planAsking } from "./settle-fields";
 
 // Each step throws a CancellationError when the user backs out, or has been told what to do.
 
@@ -40,10 +41,13 @@ export async function planFor(
 ): Promise<RunPlan> {
   // Taken before any question is asked, as the selected lines are lines of this text.
   const { source } = await snapshotOf(dataset.uri);
-  const { suite } = await dataset.locate();
+  const { suite } = await dataset.link.locate();
   const defaultJudge = await defaultJudgeFor(suite, keys);
   const { checkSpending, planRun } = await loadEngine();
-  return planRun({ source, suite, defaultJudge, select, user: checkSpending(spendingSettings()) });
+  const request = { source, suite, defaultJudge, select, user: checkSpending(spendingSettings()) };
+  return planAsking(dataset, (answers) =>
+    planRun({ ...request, overrides: { fields: { ...answers, ...suite?.fields } } }),
+  );
 }
 
 export async function confirmCost(plan: RunPlan, models: Model[], store: Workspace): Promise<void> {

@@ -12,6 +12,7 @@ import type { ShownRun } from "../panel/results-panel";
 import type { Keys } from "./keys";
 import { confirmCost, planFor, requireTrust } from "./prepare";
 import { showProgress } from "./progress";
+import { rereadAsking } from "./settle-fields";
 import { changeJudge, reportStop } from "./ways-on";
 
 interface Job {
@@ -65,7 +66,7 @@ export class Runner {
 
   /** Judges the rows on these lines, and adds their verdicts to the newest run. */
   async runLines(dataset: Dataset, lines: LineSpan[]): Promise<void> {
-    await dataset.reread();
+    await rereadAsking(dataset);
     const { index, history } = dataset;
     const rows = index.within(lines);
     if (rows.length === index.within([[1, Infinity]]).length) return this.run(dataset);
@@ -83,15 +84,14 @@ export class Runner {
 
   async retryErrors(dataset: Dataset, view: RunView): Promise<void> {
     const errors = await view.list({ sort: "line", filter: "errors", search: "" });
-    await dataset.reread();
+    await rereadAsking(dataset);
     const ids = new Set(errors.map((brief) => dataset.index.find(brief)?.id));
     await this.run(dataset, { select: (row) => ids.has(row.id), addTo: view });
   }
 
   /** Judges one row as it now reads. The verdict goes to `shown`, else to the row's own run. */
   async rejudge(dataset: Dataset, identity: RowIdentity, shown?: RunView): Promise<void> {
-    await dataset.reread();
-    await dataset.lookForSuite();
+    await rereadAsking(dataset);
     const row = dataset.index.find(identity);
     if (!row) throw new UserError(`This row is no longer in ${nameOf(dataset.uri)}.`);
     if (dataset.rejudging.has(row.id)) return;

@@ -51,7 +51,7 @@ export async function offerKey(judge: ModelSpec, keys: Keys, again: Again): Prom
 
 /** Lets the user pick another judge and goes on, or opens the suite if that names the judge. */
 export async function changeJudge(dataset: Dataset, keys: Keys, goOn: Again): Promise<void> {
-  const { suite, suiteUri } = await dataset.locate();
+  const { suite, suiteUri } = await dataset.link.locate();
   if (suite?.judge && suiteUri) {
     await revealLine(suiteUri, 1, false);
     showInfo(`${nameOf(suiteUri)} names the judge. Change it there, then evaluate again.`);
@@ -61,7 +61,7 @@ export async function changeJudge(dataset: Dataset, keys: Keys, goOn: Again): Pr
 }
 
 async function openBudget(dataset: Dataset): Promise<void> {
-  const { suite, suiteUri } = await dataset.locate();
+  const { suite, suiteUri } = await dataset.link.locate();
   if (suiteUri && (suite?.budget ?? suite?.dailyBudget)) return revealLine(suiteUri, 1, false);
   await vscode.commands.executeCommand("workbench.action.openSettings", "judgelens budget");
 }

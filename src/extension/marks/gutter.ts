@@ -1,12 +1,15 @@
 import * as vscode from "vscode";
 import type { Dataset } from "../datasets/dataset";
-import { markedLines } from "./marked-lines";
+import { markedRows } from "./marked-lines";
 import { markOf, MARKS, type Mark } from "./row-labels";
 
 const RULER_COLOURS: Partial<Record<Mark, string>> = {
   fail: "testing.iconFailed",
   error: "editorWarning.foreground",
 };
+
+/** A line has room for one mark, so rows that share it show the one that most needs a look. */
+const BY_URGENCY: Mark[] = ["fail", "error", "stale", "tie", "pass"];
 
 export class Gutter implements vscode.Disposable {
   private readonly types: Map<Mark, vscode.TextEditorDecorationType>;
@@ -16,12 +19,12 @@ export class Gutter implements vscode.Disposable {
   }
 
   async paint(editor: vscode.TextEditor, dataset: Dataset): Promise<void> {
-    const rows = (await dataset.ready()) ? dataset.index.within(markedLines(editor.document)) : [];
+    const lines = (await dataset.ready()) ? markedRows(dataset, editor.document) : [];
     const ranges = new Map<Mark | undefined, vscode.Range[]>(MARKS.map((mark) => [mark, []]));
-    for (const row of rows) {
-      const verdict = dataset.history.verdictOf(row);
-      const mark = verdict && markOf(verdict);
-      ranges.get(mark)?.push(new vscode.Range(row.line - 1, 0, row.line - 1, 0));
+    for (const [line, rows] of lines) {
+      const marks = rows.flatMap((row) => dataset.history.verdictOf(row) ?? []).map(markOf);
+      const mark = BY_URGENCY.find((one) => marks.includes(one));
+      ranges.get(mark)?.push(new vscode.Range(line - 1, 0, line - 1, 0));
     }
     for (const [mark, type] of this.types) editor.setDecorations(type, ranges.get(mark) ?? []);
   }

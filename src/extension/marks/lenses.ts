@@ -1,9 +1,10 @@
 import * as vscode from "vscode";
+import { plural } from "../../core/runs/wording";
 import type { Dataset } from "../datasets/dataset";
 import type { Datasets } from "../datasets/datasets";
 import type { FollowedRow } from "../datasets/follow-rows";
 import type { RowVerdict } from "../datasets/run-history";
-import { markedLines } from "./marked-lines";
+import { markedRows, MOST_ROWS_ON_A_LINE } from "./marked-lines";
 import { lensTitle, withIcon } from "./row-labels";
 
 const JUDGING = { title: withIcon("loading~spin", "Judging…"), command: "" };
@@ -23,11 +24,38 @@ export class Lenses implements vscode.CodeLensProvider {
   async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const dataset = this.datasets.of(document);
     if (!dataset || !(await dataset.ready())) return [];
-    return dataset.index.within(markedLines(document)).flatMap((row) => {
-      const range = new vscode.Range(row.line - 1, 0, row.line - 1, 0);
-      return commandsFor(dataset, row).map((command) => new vscode.CodeLens(range, command));
-    });
+    const { ambiguity } = dataset.index;
+    if (ambiguity) {
+      const title = `Choose the ${ambiguity.field} field, and evaluate`;
+      // The second argument asks for the whole file, as from the Explorer.
+      const whole = [dataset.link.chosen ?? dataset.uri, []];
+      return [lensOn(1, { title, command: "judgelens.evaluate", arguments: whole })];
+    }
+    return [...markedRows(dataset, document)].flatMap(([line, rows]) =>
+      commandsOnLine(dataset, rows).map((command) => lensOn(line, command)),
+    );
   }
+}
+
+function lensOn(line: number, command: vscode.Command): vscode.CodeLens {
+  return new vscode.CodeLens(new vscode.Range(line - 1, 0, line - 1, 0), command);
+}
+
+/** Rows that share a line are numbered. */
+function commandsOnLine(dataset: Dataset, rows: FollowedRow[]): vscode.Command[] {
+  const commands = rows
+    .slice(0, MOST_ROWS_ON_A_LINE)
+    .flatMap((row, index) =>
+      commandsFor(dataset, row).map((command, place) =>
+        rows.length > 1 && place === 0
+          ? { ...command, title: `#${index + 1} ${command.title}` }
+          : command,
+      ),
+    );
+  const others = rows.length - MOST_ROWS_ON_A_LINE;
+  if (others <= 0) return commands;
+  const title = plural(others, "more row");
+  return [...commands, { title, command: "judgelens.showResults", arguments: [dataset.uri] }];
 }
 
 function commandsFor(dataset: Dataset, row: FollowedRow): vscode.Command[] {

@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
 import type { Dataset } from "../datasets/dataset";
 import type { Datasets } from "../datasets/datasets";
+import type { FollowedRow } from "../datasets/follow-rows";
 import { DATASET_SELECTOR, openDocument, toDiagnostic } from "../documents";
 import { throttled } from "../timing";
 import { Gutter } from "./gutter";
 import { hoverText } from "./hover-text";
 import { Lenses } from "./lenses";
-import { markedLines } from "./marked-lines";
+import { markedLines, MOST_ROWS_ON_A_LINE } from "./marked-lines";
 
 /** The editor waits 250 ms or more before it asks for lenses, and starts over at each refresh. */
 const REPAINT_INTERVAL_MS = 700;
@@ -31,7 +32,10 @@ export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vsc
   }, REPAINT_INTERVAL_MS);
   repaint.request();
 
+  const diagnosed = new WeakSet<Dataset>();
   const diagnose = (dataset: Dataset): void => {
+    if (dataset.isTracked) diagnosed.add(dataset);
+    else diagnosed.delete(dataset);
     const document = openDocument(dataset.uri);
     const problems = dataset.isTracked ? dataset.index.problems.slice(0, MOST_DIAGNOSTICS) : [];
     diagnostics.set(dataset.uri, document && problems.map((one) => toDiagnostic(one, document)));
@@ -48,7 +52,7 @@ export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vsc
     }),
     datasets.onDidRead(diagnose),
     datasets.onDidChange((dataset) => {
-      if (!dataset.isTracked) diagnose(dataset);
+      if (dataset.isTracked !== diagnosed.has(dataset)) diagnose(dataset);
       repaint.request();
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => diagnostics.delete(uri)),
@@ -67,12 +71,20 @@ async function hoverAt(
   position: vscode.Position,
 ): Promise<vscode.Hover | undefined> {
   if (!dataset || !(await dataset.ready())) return undefined;
-  const row = dataset.index.at(position.line + 1);
-  const verdict = row && dataset.history.verdictOf(row);
+  const rows = dataset.index.at(position.line + 1);
+  const parts: vscode.MarkdownString[] = [];
+  for (const [index, row] of rows.slice(0, MOST_ROWS_ON_A_LINE).entries()) {
+    const text = await reasonsFor(dataset, row);
+    if (text === undefined) continue;
+    parts.push(new vscode.MarkdownString(rows.length > 1 ? `\\#${index + 1} ${text}` : text));
+  }
+  return parts.length > 0 ? new vscode.Hover(parts) : undefined;
+}
+
+async function reasonsFor(dataset: Dataset, row: FollowedRow): Promise<string | undefined> {
+  const verdict = dataset.history.verdictOf(row);
   const detail = await verdict?.view.detail(verdict.brief.id);
   if (!verdict || !detail) return undefined;
-
   const { outcome } = detail.records[0];
-  const text = hoverText({ ...verdict, outcome, settings: verdict.view.header.settings });
-  return new vscode.Hover(new vscode.MarkdownString(text));
+  return hoverText({ ...verdict, outcome, settings: verdict.view.header.settings });
 }

@@ -16,6 +16,7 @@ export interface PanelActions {
   rejudge(shown: ShownRun, rowId: string): Promise<void>;
   revealRow(shown: ShownRun, rowId: string): void;
   chooseJudge(shown: ShownRun): void;
+  export(shown: ShownRun): void;
   /** How a judged row stands in the dataset now. */
   rowNow(shown: ShownRun, row: RowBrief): Pick<ListedRow, "line" | "stale">;
   runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated">;

@@ -65,6 +65,7 @@ export class RunFeed {
       case "stop":
       case "retryErrors":
       case "chooseJudge":
+      case "export":
         actions[request.method](shown);
         return null;
     }
@@ -90,7 +91,7 @@ export class RunFeed {
 
   /** All pages of one update come from one listing, so no row shows twice or goes missing. */
   private list(query: RowQuery): Promise<RowBrief[]> {
-    const key = JSON.stringify([query.sort, query.filter, query.search]);
+    const key = JSON.stringify([query.sort, query.filter, query.search, query.tag]);
     if (this.listing?.key !== key) {
       const rows = this.shown.view.list(query);
       this.listing = { key, rows };

@@ -1,29 +1,66 @@
 import { writeFile } from "node:fs/promises";
 import * as vscode from "vscode";
+import type { Inspection } from "../../app/inspect-dataset";
+import type { FieldMap, FieldName } from "../../core/datasets/mapping";
 import { codeOf, messageOf, UserError } from "../../core/errors";
-import { snapshotOf } from "../datasets/sources";
+import type { ModelSpec } from "../../core/models/model";
+import type { Dataset } from "../datasets/dataset";
+import { snapshotOf } from "../datasets/snapshot";
 import { nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
 import { showInfo } from "../messages";
 import { rememberedJudge } from "../settings";
+import { askField } from "./ask-field";
 
 /** Writes a suite beside the dataset and opens it. One that exists is opened as it is. */
-export async function createSuite(dataset: vscode.Uri): Promise<void> {
-  if (dataset.scheme !== "file") {
+export async function createSuite(dataset: Dataset): Promise<void> {
+  const { suite, isNew } = await writeSuite(dataset, rememberedJudge());
+  if (!isNew) showInfo(`${nameOf(suite)} already exists, and was left as it is.`);
+  await revealLine(suite, 1, false);
+}
+
+/** Writes a suite that holds the answers about the dataset's fields, unless its name is taken. */
+export async function writeSuite(
+  dataset: Dataset,
+  judge?: ModelSpec,
+): Promise<{ suite: vscode.Uri; isNew: boolean }> {
+  const { uri, link } = dataset;
+  if (uri.scheme !== "file") {
     throw new UserError("Save the dataset first: its suite is a file that stands beside it.");
   }
+  await dataset.loaded;
   const { inspectDataset, suitePathFor, suiteTemplate } = await loadEngine();
-  const { mode } = await inspectDataset((await snapshotOf(dataset)).source);
-  const text = suiteTemplate({ dataset: nameOf(dataset), mode, judge: rememberedJudge() });
-  const suite = vscode.Uri.file(suitePathFor(dataset.fsPath));
+  const { source } = await snapshotOf(uri);
+  const inspect = (): Promise<Inspection> => inspectDataset({ ...source, fields: link.fields });
+  let found = await inspect();
+  // The mode is not known while a field is in doubt.
+  while (found.ambiguity && !link.exists) {
+    await askField(dataset, found.ambiguity);
+    found = await inspect();
+  }
+  const { mode } = found;
+  const template = suiteTemplate({ dataset: nameOf(uri), mode, judge });
+  const suite = vscode.Uri.file(suitePathFor(uri.fsPath));
+  const text = await withFields(template, link.answers);
 
   try {
     await writeFile(suite.fsPath, text, { flag: "wx" });
   } catch (error) {
-    if (codeOf(error) !== "EEXIST") {
-      throw new UserError(`Cannot write ${nameOf(suite)}: ${messageOf(error)}`);
-    }
-    showInfo(`${nameOf(suite)} already exists, and was left as it is.`);
+    if (codeOf(error) === "EEXIST") return { suite, isNew: false };
+    throw new UserError(`Cannot write ${nameOf(suite)}: ${messageOf(error)}`);
   }
-  await revealLine(suite, 1, false);
+  await handOverAnswers(dataset);
+  return { suite, isNew: true };
+}
+
+export async function withFields(suiteText: string, fields: FieldMap): Promise<string> {
+  const { withField } = await loadEngine();
+  const entries = Object.entries(fields) as [FieldName, string][];
+  return entries.reduce((text, [field, path]) => withField(text, field, path), suiteText);
+}
+
+/** Once the suite holds the answers, it alone speaks: taking one out brings the question back. */
+export async function handOverAnswers(dataset: Dataset): Promise<void> {
+  await dataset.lookForSuite();
+  dataset.answerWith({});
 }

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
-import { DATASET_EXTENSIONS, SUITE_EXTENSIONS } from "../../../src/extension/file-kinds";
+import { DATASET_EXTENSIONS } from "../../../src/core/datasets/formats/format-names";
+import { SUITE_EXTENSIONS } from "../../../src/extension/file-kinds";
 import { MARKS } from "../../../src/extension/marks/row-labels";
 
-const { contributes } = JSON.parse(readFileSync("package.json", "utf8"));
+const { contributes, activationEvents } = JSON.parse(readFileSync("package.json", "utf8"));
 
 describe("the extension's manifest", () => {
   for (const menu of ["explorer/context", "editor/context", "editor/title/context"]) {
@@ -13,9 +14,10 @@ describe("the extension's manifest", () => {
       )!;
       const pattern = new RegExp(source, flags);
       for (const ending of [...DATASET_EXTENSIONS, ...SUITE_EXTENSIONS]) {
-        assert.match(`data.${ending}`, pattern);
+        assert.match(`data${ending}`, pattern);
       }
-      for (const name of ["package.json", "ci.yaml"]) assert.doesNotMatch(name, pattern);
+      for (const name of ["package.json", "tsconfig.json", "notes.txt"])
+        assert.doesNotMatch(name, pattern);
     });
   }
 
@@ -30,6 +32,13 @@ describe("the extension's manifest", () => {
     ]) {
       assert.equal(contributes.configuration.properties[`judgelens.${name}`].scope, "application");
     }
+  });
+
+  it("does not wake for every JSON or YAML file", () => {
+    assert.deepEqual(
+      activationEvents.filter((event: string) => !/judge/.test(event)),
+      ["onLanguage:jsonl"],
+    );
   });
 
   it("has an icon for every gutter mark", () => {

@@ -1,31 +1,17 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
+import { extname } from "node:path";
 import * as vscode from "vscode";
-import type { DatasetSource } from "../../core/datasets/row";
-import { codeOf, UserError } from "../../core/errors";
+import { codeOf } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
-import { nameOf, openDocument } from "../documents";
-import { DATASET_LANGUAGE, isDatasetName } from "../file-kinds";
+import { openDocument } from "../documents";
+import { SUITE_EXTENSIONS } from "../file-kinds";
 import { loadEngine } from "../load-engine";
 
-/** The dataset as the user sees it now: the editor's text if it is open, else the file. */
-export async function snapshotOf(
-  uri: vscode.Uri,
-): Promise<{ source: DatasetSource; text?: string }> {
-  const { fileSource, textSource } = await loadEngine();
-  const path = uri.scheme === "file" ? uri.fsPath : undefined;
-  const text = openDocument(uri)?.getText();
-  if (text !== undefined) {
-    const name = isDatasetName(uri.path) ? nameOf(uri) : `${nameOf(uri)}.${DATASET_LANGUAGE}`;
-    return { source: textSource(name, text, path), text };
-  }
-  if (path !== undefined && existsSync(path)) return { source: fileSource(path) };
-  const cure = "right-click it and choose Evaluate with JudgeLens.";
-  throw new UserError(
-    path === undefined
-      ? `${nameOf(uri)} has been saved as a file, or closed. If you saved it, ${cure}`
-      : `${nameOf(uri)} has been deleted or moved. Restore or find the file, then ${cure}`,
-  );
+/** A look that needs no engine, as it is taken for every JSON or YAML file that is opened. */
+export function hasSuiteBeside({ scheme, fsPath }: vscode.Uri): boolean {
+  const stem = fsPath.slice(0, fsPath.length - extname(fsPath).length);
+  return scheme === "file" && SUITE_EXTENSIONS.some((ending) => existsSync(stem + ending));
 }
 
 export interface Located {

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import * as vscode from "vscode";
+import type { FieldMap } from "../../core/datasets/mapping";
+import { UserError } from "../../core/errors";
+import type { Suite } from "../../core/suite/schema";
+import { isSameUri } from "../documents";
+import { hasSuiteBeside, locateFiles, type Located } from "./locate-files";
+
+export interface SuiteMemory {
+  /** The suite that each dataset was last evaluated with. It outlasts the window. */
+  chosen: vscode.Memento;
+  /** What the user said of ambiguous fields, by the dataset's URI, until the window closes. */
+  answers: Map<string, FieldMap>;
+}
+
+/** Which suite a dataset has, and how its fields are to be read. */
+export class SuiteLink {
+  exists = false;
+  /** The suite as it last read without a mistake. */
+  suite: Suite | undefined;
+
+  constructor(
+    private readonly uri: vscode.Uri,
+    private readonly memory: SuiteMemory,
+  ) {}
+
+  get answers(): FieldMap {
+    return this.memory.answers.get(this.uri.toString()) ?? {};
+  }
+
+  set answers(answers: FieldMap) {
+    this.memory.answers.set(this.uri.toString(), answers);
+  }
+
+  get fields(): FieldMap {
+    return { ...this.answers, ...this.suite?.fields };
+  }
+
+  get chosen(): vscode.Uri | undefined {
+    const path = this.memory.chosen.get<string>(this.key);
+    return path !== undefined && existsSync(path) ? vscode.Uri.file(path) : undefined;
+  }
+
+  async choose(suite: vscode.Uri | undefined): Promise<void> {
+    await this.memory.chosen.update(this.key, suite?.fsPath);
+  }
+
+  async locate(): Promise<Located> {
+    const { chosen, uri } = this;
+    const located = chosen && (await locateFiles(chosen));
+    if (located && isSameUri(located.dataset, uri)) return located;
+    return hasSuiteBeside(uri) ? locateFiles(uri) : { dataset: uri };
+  }
+
+  async update(): Promise<void> {
+    try {
+      this.suite = (await this.locate()).suite;
+      this.exists = this.suite !== undefined;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      // A half-typed suite has diagnostics of its own.
+      this.exists = true;
+    }
+  }
+
+  private get key(): string {
+    return `suite:${this.uri.toString()}`;
+  }
+}

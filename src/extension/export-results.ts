@@ -1,0 +1,33 @@
+import { join, parse } from "node:path";
+import * as vscode from "vscode";
+import { UserError } from "../core/errors";
+import { nameOf, revealLine } from "./documents";
+import { loadEngine } from "./load-engine";
+import { showInfo } from "./messages";
+import type { ShownRun } from "./panel/panel-actions";
+
+/** Asks where to, and writes the run in the format that the file's name ends in. */
+export async function exportResults({ view, dataset }: ShownRun): Promise<void> {
+  if (view.overview().state === "running") {
+    throw new UserError(`${nameOf(dataset)} is still being judged. Let it finish, or stop it.`);
+  }
+  const path = dataset.scheme === "file" ? dataset.fsPath : undefined;
+  const target = await vscode.window.showSaveDialog({
+    title: `Export the results of ${nameOf(dataset)} as .jsonl, .json or .csv`,
+    saveLabel: "Export",
+    defaultUri: path === undefined ? undefined : resultsBeside(path),
+    filters: { JSONL: ["jsonl"], JSON: ["json"], CSV: ["csv"] },
+  });
+  if (!target) return;
+  if (target.scheme !== "file") {
+    throw new UserError("Export to a folder on the machine that holds the workspace.");
+  }
+  const { exportRun } = await loadEngine();
+  await exportRun(view, target.fsPath, path);
+  showInfo(`The results are in ${nameOf(target)}.`, { Open: () => revealLine(target, 1, false) });
+}
+
+function resultsBeside(datasetPath: string): vscode.Uri {
+  const { dir, name } = parse(datasetPath);
+  return vscode.Uri.file(join(dir, `${name}.results.jsonl`));
+}

@@ -1,0 +1,31 @@
+import type { VNode } from "preact";
+import { plural, type Step } from "../../src/protocol/results";
+import { Disclosure } from "../components/disclosure";
+
+function StepText({ step, number }: { step: Step; number: number }): VNode {
+  const lines = [
+    step.text,
+    step.arguments,
+    step.result !== undefined && `Result: ${step.result}`,
+    step.error !== undefined && `Error: ${step.error}`,
+  ];
+  return (
+    <div class="text" dir="auto">
+      <span class="speaker">
+        {number}. {step.tool ?? "Message"}
+      </span>
+      {lines.filter(Boolean).join("\n")}
+    </div>
+  );
+}
+
+export function Steps({ noun, steps = [] }: { noun: string; steps?: Step[] }): VNode | null {
+  if (steps.length === 0) return null;
+  return (
+    <Disclosure title={`${plural(steps.length, noun)}, not judged`}>
+      {steps.map((step, index) => (
+        <StepText key={index} step={step} number={index + 1} />
+      ))}
+    </Disclosure>
+  );
+}
