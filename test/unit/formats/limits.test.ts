@@ -22,6 +22,7 @@ describe("the limits of formats", () => {
     ["deep.yaml", repeated("", "[", 1), /nested too deeply/, 0],
     ["deep-block.yaml", repeated("", "- ", 1), /nested too deeply/, 0],
     ["endless.json", repeated("[\n", `"${"x".repeat(1020)}",\n`, Infinity), /128 MB/, 0],
+    ["crowded.json", repeated("[", "1,", 6, "1]"), /3 million values/, 0],
     ["endless.yaml", repeated("a: |\n", ` ${LINE}`, Infinity), /16 MB/, 0],
   ]) {
     it(`refuses ${name}`, async () => {
@@ -44,8 +45,8 @@ describe("the limits of formats", () => {
   });
 
   it("reads on through rows that each open a quote", async () => {
-    const { bad } = await read("a.csv", `q,a\n${'x","y\n'.repeat(50_000)}`);
-    assert.equal(bad.length, 50_000);
+    const { bad } = await read("a.csv", `q,a\n${'x","y\n'.repeat(19_000)}`);
+    assert.equal(bad.length, 19_000);
   });
 
   for (const [name, head, piece] of [

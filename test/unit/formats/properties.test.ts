@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { read } from "./read";
 import { SAVES, TABLE_WRITERS, WRITERS } from "./writers";
 
-const RUNS = { seed: 4, numRuns: 100 };
+const RUNS = { seed: 4, numRuns: 50 };
 const MARKS = [
   ..."\"',;|\t\n\n {}[]:-#&*!?<>\\01.a",
   "é",

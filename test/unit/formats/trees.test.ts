@@ -5,6 +5,7 @@ import { read } from "./read";
 describe("reading JSON and JSONL", () => {
   it("keeps digits, and reads Python's NaN as nothing", async () => {
     const exact = ['{"id":9007199254740992}', '{"id":9007199254740993,"n":[1.10,-0,1E400]}'];
+    exact.push('{"n":[7,0.5]}', '{"n":1.10}', '{"n":[-0]}', '{"n":1e400}');
     assert.deepEqual((await read("a.jsonl", exact.join("\n"))).json, exact);
     assert.deepEqual((await read("a.json", `[${exact}]`)).json, exact);
     const { json } = await read("a.jsonl", '{"a":NaN,"b":[NaN,"NaN",NaN],"c":NaN}');
@@ -42,6 +43,10 @@ describe("reading JSON and JSONL", () => {
     );
     assert.match(bad[0].message, /comma is missing.*Lines 1 to 4/);
     assert.match(bad[1].message, /closing } is missing/);
+  });
+
+  it("reads a list with commas left over", async () => {
+    assert.deepEqual((await read("a.json", '[\n  {"a": "x",},\n]')).rows, [{ a: "x" }]);
   });
 
   it("reports a list that is cut short", async () => {

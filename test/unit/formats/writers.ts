@@ -44,6 +44,7 @@ export const SAVES = {
   CR: (text) => text.replaceAll("\n", "\r"),
   "a byte-order mark": (text) => `\ufeff${text}`,
   "blank lines around": (text) => `\n\n${text}\n\n`,
+  "a Markdown fence": (text) => `\`\`\`text\n${text.replace(/\n?$/, "\n")}\`\`\`\n\n`,
   "no final newline": (text) => text.replace(/\n$/, ""),
   "UTF-16 LE": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
   "UTF-16 BE": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),

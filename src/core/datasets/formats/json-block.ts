@@ -9,6 +9,7 @@ export class JsonBlock {
   private readonly brackets: string[] = [];
   private lastMark = "";
   private size = 0;
+  private commas = 0;
   private hopeless = false;
 
   constructor(readonly firstLine: number) {}
@@ -18,7 +19,8 @@ export class JsonBlock {
   }
 
   get isTooLarge(): boolean {
-    return this.size > MAX_DOCUMENT_SIZE || this.texts.length > 2 * MAX_VALUES;
+    const leastValues = Math.max(this.commas, this.texts.length / 2);
+    return this.size > MAX_DOCUMENT_SIZE || leastValues > MAX_VALUES;
   }
 
   /** False for a line that starts afresh, which shows that the block was left unfinished. */
@@ -41,6 +43,7 @@ export class JsonBlock {
       this.lastMark = mark;
       if (mark === "{" || mark === "[") this.hopeless = this.brackets.push(mark) > 2 * MAX_DEPTH;
       else if (mark === "}" || mark === "]") this.brackets.pop();
+      else if (mark === ",") this.commas++;
       else if (mark === '"') {
         at = closingQuote(text, at);
         this.hopeless = isFirst && at === text.length;

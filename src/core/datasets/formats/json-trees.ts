@@ -123,7 +123,8 @@ export function parseJson(text: string, firstLine: number): Tree[] | Fault {
           }
         },
       },
-      { disallowComments: true },
+      // Editing a long list by hand leaves commas over. A line of JSONL is held to the standard.
+      { disallowComments: true, allowTrailingComma: text.includes("\n") },
     );
     return trees;
   } catch (error) {

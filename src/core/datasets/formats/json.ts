@@ -1,16 +1,14 @@
-import { isObject, type JsonObject, tryParse } from "../../json";
 import { badRecord } from "./fault";
 import { JsonBlock } from "./json-block";
+import { plainRow } from "./json-plain-row";
 import { parseJson } from "./json-trees";
-import { MAX_DOCUMENT_SIZE, megabytes, SAVE_AS_JSONL } from "./limits";
+import { MAX_DOCUMENT_SIZE, MAX_VALUES, megabytes, millions, SAVE_AS_JSONL } from "./limits";
 import { isBlank, type Line } from "./lines";
 import type { LineReader } from "./line-reader";
 import type { RawRecord } from "./record";
 import { recordOf, recordsOf } from "./tree";
 
-const TOO_LARGE = `This JSON is larger than ${megabytes(MAX_DOCUMENT_SIZE)}. ${SAVE_AS_JSONL}`;
-const PLAIN_ROW_SIZE = 1024 * 1024;
-const PLAIN_ROW_DEPTH = 16;
+const TOO_LARGE = `This JSON is over the limit of ${megabytes(MAX_DOCUMENT_SIZE)} or ${millions(MAX_VALUES)} values. ${SAVE_AS_JSONL}`;
 
 /** Reads JSON and JSONL alike, as people put either in a file of either name. */
 export class JsonReader implements LineReader {
@@ -80,22 +78,4 @@ function readAlone(line: Line): RawRecord[] {
   if (isBlank(line)) return [];
   const parsed = line.fault ?? parseJson(line.text, line.number);
   return Array.isArray(parsed) ? parsed.map(recordOf) : [badRecord(parsed, line.text)];
-}
-
-/** The built-in parser is much faster, and exact for a row with no number and no repeated key. */
-function plainRow(text: string): JsonObject | undefined {
-  if (text.length > PLAIN_ROW_SIZE || !text.startsWith("{") || !text.endsWith("}"))
-    return undefined;
-  const value = tryParse(text);
-  const mostKeys = text.match(/"\s*:/g)?.length ?? 0;
-  return isObject(value) && countKeys(value, 0) === mostKeys ? value : undefined;
-}
-
-/** NaN where the value holds a number or is deep. */
-function countKeys(value: unknown, depth: number): number {
-  if (typeof value === "number" || depth > PLAIN_ROW_DEPTH) return NaN;
-  if (typeof value !== "object" || value === null) return 0;
-  const members: unknown[] = Object.values(value);
-  const own = Array.isArray(value) ? 0 : members.length;
-  return members.reduce<number>((sum, member) => sum + countKeys(member, depth + 1), own);
 }

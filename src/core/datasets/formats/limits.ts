@@ -3,7 +3,7 @@ const MEGABYTE = 1024 * 1024;
 export const MAX_ROW_SIZE = 32 * MEGABYTE;
 /** For a JSON list or object, which is read whole, and for what YAML aliases expand to. */
 export const MAX_DOCUMENT_SIZE = 128 * MEGABYTE;
-export const MAX_VALUES = 5_000_000;
+export const MAX_VALUES = 3_000_000;
 export const MAX_YAML_SIZE = 16 * MEGABYTE;
 export const MAX_YAML_TOKENS = 2_000_000;
 export const MAX_DEPTH = 200;

@@ -1,6 +1,7 @@
 import type { DatasetSource } from "../row";
 import { type Encoding, evidentEncoding, headOf, refusalOf } from "./encoding";
 import { badRecord } from "./fault";
+import { withoutFence } from "./fence";
 import { MAX_DOCUMENT_SIZE, MAX_ROW_SIZE } from "./limits";
 import { type LineReader, readWith } from "./line-reader";
 import { isBlank, type Lines, readLines } from "./lines";
@@ -34,7 +35,8 @@ export async function* readRecords(
   const evident = evidentEncoding(head);
   let encoding: Encoding = evident ?? "UTF-8";
   const extension = source.name.slice(source.name.lastIndexOf(".")).toLowerCase();
-  const format = FORMATS.get(extension) ?? (await sniff(readLines(source.open(), encoding)));
+  const format =
+    FORMATS.get(extension) ?? (await sniff(withoutFence(readLines(source.open(), encoding))));
   const isTable = format === "csv" || format === "tsv";
   if (isTable && !evident && (await isLegacyText(readLines(source.open(), encoding)))) {
     encoding = "Windows-1252";
@@ -44,7 +46,8 @@ export async function* readRecords(
   }
 
   const maxLine = format === "json" ? MAX_DOCUMENT_SIZE : MAX_ROW_SIZE;
-  yield* readWith(await readerFor(format, notify), readLines(source.open(), encoding, maxLine));
+  const lines = withoutFence(readLines(source.open(), encoding, maxLine));
+  yield* readWith(await readerFor(format, notify), lines);
 }
 
 async function readerFor(format: Format, notify: Notify): Promise<LineReader> {

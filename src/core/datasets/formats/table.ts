@@ -23,7 +23,10 @@ export class TableReader implements LineReader {
   ) {}
 
   *read(line: Line): Generator<RawRecord> {
-    if (this.splitter) return yield* this.toRecords(this.splitter.read(line));
+    if (this.splitter) {
+      yield* this.toRecords(this.splitter.read(line));
+      return;
+    }
     if (this.sample.length === 0 && isBlank(line)) return;
     this.sample.push(line);
     this.sampleSize += line.text.length;

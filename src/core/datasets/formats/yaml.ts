@@ -15,6 +15,8 @@ import type { RawRecord } from "./record";
 import { recordsOf, type Tree } from "./tree";
 import { YamlTrees } from "./yaml-trees";
 
+type ErrorSource = number | [number, ...number[]] | { offset: number };
+
 const TOO_LARGE = `This YAML file is over the limit of ${megabytes(MAX_YAML_SIZE)} or ${millions(MAX_YAML_TOKENS)} tokens. ${SAVE_AS_JSONL}`;
 
 /** Reads YAML, which can only be parsed whole. */
@@ -60,8 +62,23 @@ function* documentsOf(
   const parser = new Parser(lines.addNewLine);
   // The failsafe schema leaves scalars as text. The library's check for repeated keys is quadratic.
   const composer = new Composer({ schema: "failsafe", uniqueKeys: false });
-  const invalid = (offset: number, message: string): never =>
-    builder.stop(offset, `This is not valid YAML: ${message}. Check its indentation and quotes.`);
+  let first: { offset: number; message: string } | undefined;
+
+  function invalid(offset: number, message: string): never {
+    // The composer catches what is thrown, and reports it again from each level above.
+    first ??= { offset, message };
+    const cure = "Indent with spaces, not tabs, and quote text that holds : or #.";
+    builder.stop(first.offset, `This is not valid YAML: ${first.message}. ${cure}`);
+  }
+
+  // The composer has no option to stop at its first error, and collecting a million takes minutes.
+  Object.assign(composer, { onError });
+
+  function onError(source: ErrorSource, _code: string, message: string, isWarning?: boolean): void {
+    if (isWarning) return;
+    if (typeof source === "number") invalid(source, message);
+    else invalid(Array.isArray(source) ? source[0] : source.offset, message);
+  }
 
   function* checked(documents: Iterable<Document.Parsed>): Generator<Document.Parsed> {
     for (const document of documents) {
