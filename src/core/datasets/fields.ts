@@ -44,7 +44,9 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   const content: RowContent = {};
   const paths: FieldMap = {};
   let id: string | undefined;
+  const byNamesAlone = !shape && Object.keys(map).length === 0;
   for (const field of FIELD_NAMES) {
+    if (byNamesAlone && !candidates.has(field)) continue;
     const path = map[field];
     let found: Found | undefined = claims[field];
     if (path === undefined) {
