@@ -100,7 +100,8 @@ export class RowSplitter {
         if (lines.length === 1) this.quoteColumn = at;
       }
       const end = closingQuote(text, at);
-      this.quoted += text.slice(at, end).replaceAll('""', '"');
+      // For millions of quotes, `replaceAll` takes far more time and memory.
+      this.quoted += text.slice(at, end).split('""').join('"');
       if (end === text.length) {
         this.quoted += "\n";
         break;
