@@ -4,6 +4,7 @@ import { RowChecker } from "../core/datasets/problems";
 import { readDataset } from "../core/datasets/read-dataset";
 import type { DatasetEntry, DatasetSource } from "../core/datasets/row";
 import { datasetFingerprint, surveyDataset, type SurveyedRow } from "../core/datasets/survey";
+import { surveyNotices, unmatchedPath } from "../core/datasets/survey-notices";
 import type { Problem } from "../core/problem";
 import type { ModeName } from "../core/suite/settings";
 import { inTimeSlices } from "../engine/time-slices";
@@ -33,7 +34,8 @@ export async function inspectDataset(source: DatasetSource, named?: ModeName): P
     named,
   );
   const checker = new RowChecker(survey);
-  const problems: Problem[] = [];
+  const slip = unmatchedPath(survey, source.fields);
+  const problems: Problem[] = slip ? [{ line: 1, severity: "error", message: slip }] : [];
   for await (const entry of entriesOf(source)) problems.push(...checker.problemsOf(entry));
   const { mode, rows, mapping, ambiguous, hasOutputs } = survey;
   return {
@@ -41,7 +43,7 @@ export async function inspectDataset(source: DatasetSource, named?: ModeName): P
     rows,
     problems,
     mapping,
-    notices: [...notices],
+    notices: [...notices, ...surveyNotices(survey)],
     fingerprint: datasetFingerprint(rows),
     ambiguity: ambiguous?.ambiguity,
     hasOutputs,

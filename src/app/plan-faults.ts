@@ -2,6 +2,7 @@ import { AmbiguousFields } from "../core/datasets/ambiguous-fields";
 import type { DatasetSource } from "../core/datasets/row";
 import type { Subset } from "../core/datasets/subset";
 import type { Survey } from "../core/datasets/survey";
+import { unmatchedPath } from "../core/datasets/survey-notices";
 import { UserError } from "../core/errors";
 import { quoteAll } from "../core/text";
 import { inspectDataset } from "./inspect-dataset";
@@ -18,6 +19,8 @@ export async function requireJudgeable(source: DatasetSource, survey: Survey): P
       ambiguous.ambiguity,
     );
   }
+  const slip = unmatchedPath(survey, source.fields);
+  if (slip) throw new UserError(`${name}: ${slip}`);
   if (survey.judgeable > 0) return;
   if (rows.length === 0) {
     throw new UserError(`${name} has no rows. Each needs an input and an output.`);

@@ -3,6 +3,7 @@ import type { Mapping } from "../core/datasets/mapping";
 import type { DatasetEntry, DatasetSource, RowPlace } from "../core/datasets/row";
 import { chooseRows, type Subset } from "../core/datasets/subset";
 import { datasetFingerprint, surveyDataset } from "../core/datasets/survey";
+import { surveyNotices } from "../core/datasets/survey-notices";
 import { digest } from "../core/hash";
 import { canonicalJson } from "../core/json";
 import { PROMPT_VERSION } from "../core/prompts/judge-prompt";
@@ -67,7 +68,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     mapping: survey.mapping,
     datasetFingerprint: datasetFingerprint(survey.rows),
     fingerprint: fingerprintOf(settings),
-    notices: [...notices],
+    notices: [...notices, ...surveyNotices(survey)],
   };
 }
 

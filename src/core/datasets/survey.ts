@@ -19,6 +19,7 @@ export interface Survey {
   judgeable: number;
   /** Whether any row holds an answer. Without one, the rows are inputs for a prompt. */
   hasOutputs: boolean;
+  emptyOutputs: number;
   /** Whether any row has an input. Without one, the rows are a prompt's variables. */
   hasInputs: boolean;
   /** The distinct values of the `label` field. */
@@ -43,7 +44,7 @@ export async function surveyDataset(
   const rows: SurveyedRow[] = [];
   const labels = new Set<string>();
   const mappings = new MappingTally();
-  const found = { hasOutputs: false, hasInputs: false };
+  const found = { hasOutputs: false, hasInputs: false, emptyOutputs: 0 };
   const ambiguous = { first: undefined as BrokenRow | undefined, count: 0 };
   let readable = 0;
 
@@ -59,6 +60,7 @@ export async function surveyDataset(
     readable++;
     mappings.add(entry.mapping);
     found.hasOutputs ||= holdsAnswer(content);
+    if (content.output === "") found.emptyOutputs++;
     found.hasInputs ||= content.input !== undefined;
     if (content.label !== undefined) labels.add(content.label);
     for (const tally of tallies) {

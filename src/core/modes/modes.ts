@@ -20,6 +20,9 @@ export function missingFields(row: RowContent, mode: Mode): string[] {
 export function misfit(row: RowContent, mode: Mode): string | undefined {
   const missing = missingFields(row, mode);
   if (missing.length === 0) return undefined;
+  if (row.steps && missing.includes("output")) {
+    return `This row has steps but no final answer, which ${mode.name} judging needs as "output".`;
+  }
   const them = missing.length === 1 ? "it" : "them";
   return `This row has no ${quoteAll(missing)}, which ${mode.name} judging needs. Add ${them}.`;
 }

@@ -40,6 +40,28 @@ describe("validating a dataset", () => {
     assert.deepEqual(await problemsOf([{ topic: "a" }, { topic: "b" }]), []);
   });
 
+  it("says when every output is empty, or no field is known", async () => {
+    const noticesOf = async (rows) => (await inspectDataset(sourceOf(rows))).notices.join();
+    const empty = { input: "a", output: "" };
+    assert.match(await noticesOf([empty, empty]), /empty in all of 2 rows/);
+    assert.equal(await noticesOf([empty, { input: "b", output: "B" }]), "");
+    assert.match(await noticesOf([{ foo: "a" }, { foo: "b" }]), /No field has a known name/);
+  });
+
+  it("refuses a mapped path that no row has, and not one that some lack", async () => {
+    const rows = [
+      { input: "a", output: "A", meta: { gold: "G" } },
+      { input: "b", output: "B" },
+    ];
+    const plan = (reference) =>
+      planRun({ source: sourceOf(rows), suite: { fields: { reference } } });
+    await assert.rejects(plan("meta.glod"), /No row has "meta\.glod"/);
+    assert.deepEqual(
+      (await plan("meta.gold")).held.map(({ kind }) => kind),
+      ["row", "row"],
+    );
+  });
+
   it("gives a fingerprint that follows the content, and not the order or the names", async () => {
     const of = async (rows) => (await inspectDataset(sourceOf(rows))).fingerprint;
     const [first, second] = [

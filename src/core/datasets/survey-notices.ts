@@ -1,0 +1,34 @@
+import { plural } from "../runs/wording";
+import type { FieldMap, FieldName } from "./mapping";
+import type { Survey } from "./survey";
+
+/** What can only be seen in the whole dataset, and may mean that it was misread. */
+export function surveyNotices({ rows, mapping, hasOutputs, emptyOutputs }: Survey): string[] {
+  const readable = rows.filter(({ unreadable }) => !unreadable).length;
+  const notices: string[] = [];
+  if (readable > 0 && Object.keys(mapping.fields).length === 0 && mapping.shape === undefined) {
+    notices.push(
+      "No field has a known name. Check that a table has a header, or map the fields in the suite.",
+    );
+  }
+  if (hasOutputs && emptyOutputs === readable) {
+    notices.push(
+      `The output is empty in all of ${plural(readable, "row")}, and is judged as such. ` +
+        "If the answers are still to be made, fill them in first.",
+    );
+  }
+  return notices;
+}
+
+/** A path that only some rows lack leaves a gap. One that all of them lack is a slip. */
+export function unmatchedPath(
+  { rows, mapping }: Survey,
+  fields: FieldMap = {},
+): string | undefined {
+  if (rows.every(({ unreadable }) => unreadable)) return undefined;
+  const entries = Object.entries(fields) as [FieldName, string][];
+  const [field, path] = entries.find(([name]) => mapping.fields[name] === undefined) ?? [];
+  return (
+    field && `No row has "${path}", which the suite names as fields.${field}. Check its spelling.`
+  );
+}
