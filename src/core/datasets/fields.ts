@@ -1,16 +1,11 @@
 import { asText, type JsonObject } from "../json";
-import {
-  FIELD_NAMES,
-  type Ambiguity,
-  type FieldMap,
-  type FieldName,
-  type Mapping,
-} from "./mapping";
+import { FIELD_NAMES, type FieldMap, type FieldName, type Mapping } from "./mapping";
 import type { RowContent } from "./row";
+import { ambiguous, lacking, unusedAnswer, type Unmapped } from "./shapes/reading/advice";
 import { setContent } from "./shapes/reading/content";
 import { ALIAS_RANK, meaningOf, STANDARD_RANK } from "./shapes/reading/names";
 import { addPreamble } from "./shapes/reading/preamble";
-import { follow, isBlank } from "./shapes/reading/values";
+import { follow, isBlank, rootOf } from "./shapes/reading/values";
 import { RowView, type Claims, type Found, type Shape } from "./shapes/shape";
 import { shapesFor } from "./shapes/shapes";
 
@@ -20,13 +15,11 @@ export interface MappedFields {
   mapping: Mapping;
   /** The fields that have no standard meaning. */
   others: JsonObject;
-  notice?: string;
+  notices: string[];
 }
 
-interface Unmapped {
-  problem: string;
-  ambiguity?: Ambiguity;
-}
+/** A row may lack any other field that the suite maps. */
+const REQUIRED = new Set<FieldName>(["input", "output", "output_a", "output_b", "outputs"]);
 
 /** The best-named values for a field. More than one is a doubt. */
 type Candidates = Map<FieldName, { rank: number; found: Found[] }>;
@@ -55,9 +48,11 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
       found = rivals?.[0];
     } else if (found?.path !== path) {
       found = mapped[field];
-      if (!found) return lacking(field, path);
+      if (!found && REQUIRED.has(field)) return lacking(field, path);
     }
     if (!found) continue;
+    const problem = shape?.problemWith?.(field, found);
+    if (problem) return { problem };
     paths[field] = found.path;
     if (field !== "id") setContent(content, field, found.value);
     else if (!isBlank(found.value)) id = asText(found.value);
@@ -71,8 +66,11 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   );
   const mapping: Mapping = { fields: paths, unused };
   if (shape) mapping.shape = shape.name;
-  const notice = map.input === undefined ? shape?.notice : undefined;
-  return { id, content, mapping, others, notice };
+  const notices = [
+    map.input === undefined ? shape?.notice : undefined,
+    map.reference === undefined ? unusedAnswer(mapping) : undefined,
+  ].filter((notice) => notice !== undefined);
+  return { id, content, mapping, others, notices };
 }
 
 /** What the suite's paths lead to. A name that the suite gives to one field serves no other. */
@@ -80,10 +78,10 @@ function followMap(fields: JsonObject, row: RowView): Claims {
   const mapped: Claims = {};
   for (const field of Object.keys(row.map) as FieldName[]) {
     const path = row.map[field];
-    const end = path === undefined ? undefined : follow(fields, path);
-    if (path === undefined || !end) continue;
-    mapped[field] = { path, value: end.value };
-    row.take(end.root);
+    if (path === undefined) continue;
+    const end = follow(fields, path);
+    if (end) mapped[field] = { path, value: end.value };
+    row.take(end?.root ?? rootOf(fields, path) ?? path);
     row.take(path);
   }
   return mapped;
@@ -113,8 +111,11 @@ function readNames(
   function consider(name: string, path: string, value: unknown): void {
     if (row.taken.has(path)) return;
     const meaning = meaningOf(name);
-    if (!meaning) others.push([path, value]);
-    if (!meaning || value === null) return;
+    if (!meaning) {
+      others.push([path, value]);
+      return;
+    }
+    // A null keeps its rank, or a gold `answer` would stand in for a missing `output`.
     const { field, rank } = meaning;
     const best = candidates.get(field);
     if (!best || rank < best.rank) candidates.set(field, { rank, found: [{ path, value }] });
@@ -134,23 +135,4 @@ function contenders(field: FieldName, claims: Claims, candidates: Candidates): F
   if (named.rank <= STANDARD_RANK) return named.found;
   const rivals = named.found.filter(({ value }) => value !== claim.value);
   return [claim, ...rivals];
-}
-
-function ambiguous(field: FieldName, rivals: Found[]): Unmapped {
-  const candidates = rivals.map(({ path }) => path);
-  const listed = candidates.map((candidate) => `"${candidate}"`).join(" or ");
-  return {
-    problem:
-      `The ${field} could be ${listed}. Name the right one in the suite, ` +
-      `as in fields: { ${field}: ${JSON.stringify(candidates[0])} }.`,
-    ambiguity: { field, candidates },
-  };
-}
-
-function lacking(field: FieldName, path: string): Unmapped {
-  return {
-    problem:
-      `This row has no "${path}", which the suite's fields name as the ${field}. ` +
-      "Add it, or correct the suite.",
-  };
 }

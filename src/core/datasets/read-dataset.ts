@@ -48,7 +48,7 @@ function toEntry(record: RawRecord, { identities, map, notify }: Reading): Datas
     if ("problem" in mapped) {
       return { ...broken(asText(fields), mapped.problem), ambiguity: mapped.ambiguity };
     }
-    if (mapped.notice) notify(mapped.notice);
+    for (const notice of mapped.notices) notify(notice);
     const { content, mapping } = mapped;
     const hash = contentHash(mapped);
     const id = identities.of(mapped);

@@ -20,7 +20,8 @@ export function readChat(row: RowView, names: string[]): Claims | undefined {
     row.take(found.path);
     // Many sets repeat the opening question beside the conversation.
     const prompt = row.free("prompt", "question", "instruction");
-    if (prompt && turns.some(({ text }) => text === prompt.value)) row.take(prompt.path);
+    const repeats = prompt?.value === null || turns.some(({ text }) => text === prompt?.value);
+    if (prompt && repeats) row.take(prompt.path);
     return transcriptClaims(turns, found.path);
   }
   return undefined;

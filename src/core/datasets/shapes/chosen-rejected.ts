@@ -2,9 +2,11 @@ import { isObject } from "../../json";
 import { structured } from "./reading/literal";
 import { readTurns, type Turn } from "./reading/messages";
 import { splitPair } from "./reading/transcript";
+import { member } from "./reading/values";
 import type { Claims, Shape } from "./shape";
 
-const CHOSEN = ["chosen", "chosen_response", "response_chosen"];
+const CHOSEN = ["chosen", "chosen_response", "response_chosen", "preferred_output"];
+const REJECTED = ["rejected", "rejected_response", "response_rejected", "non_preferred_output"];
 const SPEAKER = /(?:^|\n\n)(Human|Assistant): ?/;
 
 /** The chosen answer is B, the candidate, and the row's label says that it is the better one. */
@@ -13,7 +15,7 @@ export const chosenRejected: Shape = {
   signs: CHOSEN,
   read(row) {
     const chosen = row.find(...CHOSEN);
-    const rejected = chosen && row.find("rejected", "rejected_response", "response_rejected");
+    const rejected = chosen && row.find(...REJECTED);
     if (!chosen || !rejected || row.map.output !== undefined) return undefined;
     // Sides that the suite assigns otherwise would make the label wrong.
     const { output_a: a = rejected.path, output_b: b = chosen.path } = row.map;
@@ -26,6 +28,10 @@ export const chosenRejected: Shape = {
       output_b: row.settle(chosen, pair?.restB),
       label: row.settle(chosen, "b"),
     };
+    // OpenAI's input is a whole request.
+    const request = row.find("input");
+    const messages = member(request?.value, "messages");
+    if (request && readTurns(messages)) claims.input = row.settle(request, messages);
     if (pair?.input) {
       const path = `${chosen.path} + ${rejected.path}`;
       claims.input = { path, value: pair.input, settled: true };

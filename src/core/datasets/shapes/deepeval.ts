@@ -13,7 +13,9 @@ export const deepEval: Shape = {
     const conversation = readConversation(row);
     const retrieved = row.free("retrieval_context");
     if (!retrieved || row.find("contexts", "retrieved_contexts")) return conversation;
-    return { ...conversation, contexts: row.settle(retrieved) };
+    const own = row.settle(retrieved);
+    const contexts = own.value === null ? (conversation?.contexts ?? own) : own;
+    return { ...conversation, contexts };
   },
 };
 

@@ -1,6 +1,10 @@
 import { isObject } from "../../json";
-import { member } from "./reading/values";
-import type { Claims, RowView, Shape } from "./shape";
+import type { FieldName } from "../mapping";
+import { readTurns } from "./reading/messages";
+import { isList, listOf, member } from "./reading/values";
+import type { Claims, Found, RowView, Shape } from "./shape";
+
+const SINGLE_TEXTS = new Set<FieldName>(["input", "output", "output_a", "output_b"]);
 
 /** `assert` and `__expected` hold checks, not right answers, so they are left as they are. */
 export const promptfoo: Shape = {
@@ -14,15 +18,24 @@ export const promptfoo: Shape = {
     "__metadata:category",
   ],
   read: (row) => readTest(row) ?? readTable(row),
+  problemWith,
 };
+
+/** promptfoo loads a variable's file, and makes a test of each item in a variable's list. */
+function problemWith(field: FieldName, { path, value }: Found): string | undefined {
+  if (listOf(value).some((item) => typeof item === "string" && item.startsWith("file://"))) {
+    return `"${path}" points to a file, which is not read. Put the file's text in its place.`;
+  }
+  if (SINGLE_TEXTS.has(field) && /^vars\./i.test(path) && isList(value) && !readTurns(value)) {
+    return `"${path}" is a list, but a row has one ${field}. Write a test for each item.`;
+  }
+  return undefined;
+}
 
 function readTest(row: RowView): Claims | undefined {
   const vars = row.find("vars");
   if (!vars || !isObject(vars.value)) return undefined;
-  row.take(vars.path);
-  for (const [name, value] of Object.entries(vars.value)) {
-    row.lifted.push({ name, path: `${vars.path}.${name}`, value });
-  }
+  row.lift(vars.path, vars.value);
   const output = row.free("provider_output");
   const metadata = row.find("metadata");
   const tags = ["tags", "category"]

@@ -24,9 +24,11 @@ export interface Shape {
   notice?: string;
   /** Undefined for a row of another kind. Takes the names that it has read. */
   read(row: RowView): Claims | undefined;
+  /** Why a value cannot serve as this field, where the shape gives it a meaning of its own. */
+  problemWith?(field: FieldName, found: Found): string | undefined;
 }
 
-/** A row's fields by name, in any case and spacing. A field that is null is not there. */
+/** A row's fields by name, in any case and spacing. A field that is null is there too. */
 export class RowView {
   /** Fields that stand deeper in the row, and are known by their names like those at the top. */
   readonly lifted: (Found & { name: string })[] = [];
@@ -37,9 +39,7 @@ export class RowView {
     private readonly fields: JsonObject,
     readonly map: FieldMap,
   ) {
-    for (const key of Object.keys(fields)) {
-      if (fields[key] !== null) this.keys.set(matchedName(key), key);
-    }
+    for (const key of Object.keys(fields)) this.keys.set(matchedName(key), key);
   }
 
   /** The first of these names that the row has. */
@@ -47,7 +47,7 @@ export class RowView {
     for (const name of names) {
       const key = this.keys.get(matchedName(name));
       if (key === undefined) continue;
-      const path = Object.hasOwn(this.fields, name) && this.fields[name] !== null ? name : key;
+      const path = Object.hasOwn(this.fields, name) ? name : key;
       return { path, value: this.fields[path] };
     }
     return undefined;
@@ -64,6 +64,14 @@ export class RowView {
 
   take(path: string): void {
     this.taken.add(path);
+  }
+
+  /** Lets the members of an object be known by their own names. */
+  lift(parent: string, members: JsonObject): void {
+    this.take(parent);
+    for (const [name, value] of Object.entries(members)) {
+      this.lifted.push({ name, path: `${parent}.${name}`, value });
+    }
   }
 
   /** Keeps a field from the shapes that follow. */

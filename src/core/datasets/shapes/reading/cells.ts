@@ -28,9 +28,18 @@ export function decodeCells(cells: JsonObject, map: FieldMap | undefined): JsonO
     const cell = cells[column];
     let value = structured(cell);
     if (value === cell && field === "contexts") value = splitDeepEvalCell(cell, cells);
+    if (value === cell && field === "tags" && /s$/i.test(column)) value = splitTags(cell);
     if (value !== cell && spells(value, column)) decoded = { ...decoded, [column]: value };
   }
   return decoded;
+}
+
+function splitTags(cell: unknown): unknown {
+  if (typeof cell !== "string" || !/[,;]/.test(cell)) return cell;
+  return cell
+    .split(/[,;]/)
+    .map((tag) => tag.trim())
+    .filter((tag) => tag !== "");
 }
 
 function mappedField(column: string, map: FieldMap | undefined): FieldName | undefined {

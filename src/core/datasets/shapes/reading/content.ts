@@ -3,6 +3,7 @@ import type { FieldName } from "../../mapping";
 import type { RowContent } from "../../row";
 import { readTurns, toMessages } from "./messages";
 import { readSteps } from "./steps";
+import { replyText } from "./transcript";
 import { isBlank, isList, isTextList, listOf } from "./values";
 
 /** Stores a value in the form that its field has. Only an input or an answer can be blank. */
@@ -16,7 +17,7 @@ export function setContent(
     const turns = readTurns(value);
     content.input = turns ? toMessages(turns) : asText(value);
   } else if (field === "output" || field === "output_a" || field === "output_b") {
-    content[field] = asText(value);
+    content[field] = answerText(value);
   } else if (isBlank(value)) {
     return;
   } else if (field === "reference") {
@@ -34,12 +35,21 @@ export function setContent(
   }
 }
 
+/** An answer that comes as the model's messages is what they say. */
+function answerText(value: unknown): string {
+  const turns = readTurns(isObject(value) ? [value] : value);
+  if (!turns?.every(({ role }) => role === "assistant" || role === "tool")) return asText(value);
+  return replyText(toMessages(turns));
+}
+
 /** Answers in a list are named by their place. */
 function namedAnswers(value: unknown): Record<string, string> {
   const entries = isObject(value)
     ? Object.entries(value)
     : (isList(value) ? value : [value]).map((answer, index) => [`${index + 1}`, answer] as const);
   return Object.fromEntries(
-    entries.filter(([, answer]) => answer !== null).map(([name, answer]) => [name, asText(answer)]),
+    entries
+      .filter(([, answer]) => answer !== null)
+      .map(([name, answer]) => [name, answerText(answer)]),
   );
 }

@@ -24,6 +24,12 @@ export function replyClaims(reply: Turn[], path: string): Claims {
   return claims;
 }
 
+/** One message is its text; several are a transcript. */
+export function replyText(reply: ChatMessage[]): string {
+  const [first] = reply;
+  return first && reply.length === 1 ? first.content : inputText({ input: reply });
+}
+
 interface SplitPair {
   input: ChatMessage[] | undefined;
   restA: string | undefined;
@@ -42,10 +48,7 @@ export function splitPair(first: Turn[], second: Turn[]): SplitPair {
   ) {
     shared++;
   }
-  const [restA, restB] = [a, b].map((messages) => {
-    const rest = messages.slice(shared);
-    return rest.length === 1 ? rest[0]?.content : inputText({ input: rest });
-  });
+  const [restA, restB] = [a, b].map((messages) => replyText(messages.slice(shared)));
   const input = a.slice(0, shared);
   return {
     input: input.every(({ content }) => isBlank(content)) ? undefined : input,

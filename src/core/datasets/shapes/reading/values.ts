@@ -49,6 +49,11 @@ export function follow(from: unknown, path: string): { root: string; value: unkn
   return undefined;
 }
 
+/** The key at which a path starts, even if the rest of it leads nowhere. */
+export function rootOf(from: unknown, path: string): string | undefined {
+  return firstSteps(from, path)[0]?.[0];
+}
+
 function childOf(parent: unknown, step: string): unknown {
   if (isList(parent)) return parent.at(Number(step));
   return isObject(parent) ? parent[step] : undefined;

@@ -3,6 +3,7 @@ import type { GoodRecord, Notify, RawRecord } from "../../formats/record";
 import type { DatasetSource } from "../../row";
 import { AdkSession, adkTurns, isLegacyTurn } from "./adk-sessions";
 import { fromColumns } from "./columns";
+import { fromFrame } from "./frames";
 import { TOO_DEEP, refusal } from "./parts";
 import { unwrap } from "./wrapper";
 
@@ -24,6 +25,8 @@ export async function* readRowRecords(
     const parts = split(record);
     if (parts !== record || !("fields" in record) || record.cells) return [parts].flat();
     const rows = guarded(record, () => {
+      const frame = fromFrame(record);
+      if (frame) return frame;
       const columns = inLines ? undefined : fromColumns(record);
       if (columns) {
         notify("Each of the file's fields was read as a column of rows.");
