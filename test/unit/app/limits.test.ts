@@ -73,13 +73,12 @@ describe("the shared limiter", () => {
 
   it("stops at a spent quota, keeps the calls in flight, and resumes", async () => {
     const { server } = bench;
-    let run;
     server.respond = async (request) => {
       if (rowNumber(request) === 3) return refusal(50_000);
-      await waitFor("the stop", () => run?.view.row("r3"));
+      await waitFor("the stop", () => run.view.row("r3"));
       return eight(request);
     };
-    run = await bench.start(numberedRows(10), { concurrency: 4 });
+    const run = await bench.start(numberedRows(10), { concurrency: 4 });
     const { state, error } = await run.done;
     assert.deepEqual(
       [state, error.code, run.view.overview().summary.scored],
