@@ -42,11 +42,15 @@ export async function requireJudgeable(source: DatasetSource, survey: Survey): P
   throw new UserError(`No row of ${name} can be judged.${why}`);
 }
 
-export function nothingChosen(name: string, survey: Survey, { tags = [] }: Subset = {}): UserError {
+export function nothingChosen(
+  name: string,
+  rows: { tags?: string[] }[],
+  { tags = [] }: Subset = {},
+): UserError {
   if (tags.length === 0) {
     return new UserError(`The selection holds no row of ${name}. Select at least one.`);
   }
-  const known = [...new Set(survey.rows.flatMap((row) => row.tags ?? []))];
+  const known = [...new Set(rows.flatMap((row) => row.tags ?? []))];
   const cure =
     known.length === 0
       ? "It has no tags."

@@ -51,7 +51,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
   await requireJudgeable(source, survey);
 
   const rows = chooseRows(select ? survey.rows.filter(select) : survey.rows, subset);
-  if (rows.length === 0) throw nothingChosen(source.name, survey, subset);
+  if (rows.length === 0) throw nothingChosen(source.name, survey.rows, subset);
   const chosen = new Set(held.entries && rows.map(({ id }) => id));
   const { settings, calls } = resolveSettings(request, survey.mode);
   const labels = labelReader(survey.labels, settings);

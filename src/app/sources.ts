@@ -20,8 +20,12 @@ export function fileSource(path: string): DatasetSource {
   return { name: basename(path), path: resolve(path), open };
 }
 
+export function noSuchFile(path: string): UserError {
+  return new UserError(`There is no file ${path}. Check the path.`);
+}
+
 export function readFailure(path: string, error: unknown): UserError {
-  if (codeOf(error) === "ENOENT") return new UserError(`There is no file ${path}. Check the path.`);
+  if (codeOf(error) === "ENOENT") return noSuchFile(path);
   return new UserError(`Cannot read ${path} (${messageOf(error)}).`);
 }
 

@@ -4,7 +4,6 @@ import { existsSync } from "node:fs";
 import { extname, join, parse } from "node:path";
 import type { DatasetSource, Row } from "../core/datasets/row";
 import { chooseRows, type Subset } from "../core/datasets/subset";
-import { surveyDataset } from "../core/datasets/survey";
 import { UserError } from "../core/errors";
 import { asText } from "../core/json";
 import { plural } from "../core/runs/wording";
@@ -38,20 +37,20 @@ export interface Division<Kind extends Part> {
 export type FileSource = DatasetSource & { path: string };
 
 /** Throws a `UserError`, which names the dataset's tags, if the subset is empty. */
-export async function chooseSome<Item extends { id: string }>(
+export function chooseSome<Item extends { id: string; tags?: string[] }>(
   source: DatasetSource,
   rows: Item[],
   subset: Subset,
-): Promise<Item[]> {
+): Item[] {
   const chosen = chooseRows(rows, subset);
   if (chosen.length > 0) return chosen;
-  throw nothingChosen(source.name, await surveyDataset(entriesOf(source), undefined), subset);
+  throw nothingChosen(source.name, rows, subset);
 }
 
 /** The rows that `run` judges with the same subset. */
 export async function sampleDataset(source: FileSource, subset: Subset): Promise<Division<Part>> {
   const { rows, notices } = await listRows(source);
-  const chosen = await chooseSome(source, rows, subset);
+  const chosen = chooseSome(source, rows, subset);
   if (chosen.length < (subset.sample ?? 0)) {
     notices.push(`The sample holds all that there is to draw: ${plural(chosen.length, "row")}.`);
   }

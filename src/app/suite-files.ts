@@ -4,7 +4,7 @@ import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path
 import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
 import { codeOf, UserError } from "../core/errors";
 import type { Suite } from "../core/suite/schema";
-import { readFailure } from "./sources";
+import { noSuchFile, readFailure } from "./sources";
 
 const SUITE_ENDING = /\.judge\.ya?ml$/i;
 
@@ -16,7 +16,7 @@ export interface Located {
   suitePath: string | undefined;
 }
 
-export function isSuitePath(path: string): boolean {
+function isSuitePath(path: string): boolean {
   return SUITE_ENDING.test(path);
 }
 
@@ -39,7 +39,7 @@ export async function locate(path: string, readText: ReadText = readIfThere): Pr
   }
 
   const suite = await loadSuite(path, readText);
-  if (!suite) throw new UserError(`There is no file ${path}. Check the path.`);
+  if (!suite) throw noSuchFile(path);
   const { dataset } = suite;
   let datasetPath = dataset ?? datasetBeside(path);
   if (dataset && !isAbsolute(dataset)) datasetPath = join(dirname(path), dataset);

@@ -29,7 +29,7 @@ export async function showDataset(file: string, flags: ShowFlags): Promise<ExitC
   const { source, mode } = await openDataset(file);
   const whole = await inspectDataset(source, mode);
   const fault = whyUnusable(source, whole);
-  const shown = subset && !fault ? await narrow(source, whole, subset) : whole;
+  const shown = subset && !fault ? narrow(source, whole, subset) : whole;
   await (flags.json ? printJson : printText)(source, shown, subset);
   return conclude(fault, count(shown.problems, "error") > 0);
 }
@@ -79,8 +79,8 @@ function conclude(fault: string | undefined, failed: boolean): ExitCode {
 }
 
 /** The subset's rows, and their problems alone. */
-async function narrow(source: FileSource, whole: Inspection, subset: Subset): Promise<Inspection> {
-  const rows = await chooseSome(source, whole.rows, subset);
+function narrow(source: FileSource, whole: Inspection, subset: Subset): Inspection {
+  const rows = chooseSome(source, whole.rows, subset);
   const lines = new Set(rows.map(({ line }) => line));
   return { ...whole, rows, problems: whole.problems.filter(({ line }) => lines.has(line)) };
 }

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { Connection } from "../app/connect";
 import { checkModel } from "../app/health";
+import { noSuchFile } from "../app/sources";
 import { locate } from "../app/suite-files";
-import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
 import { resolveJudges } from "../core/suite/resolve-judges";
 import type { Suite } from "../core/suite/schema";
@@ -48,7 +48,7 @@ async function judgesOf(
 }
 
 async function suiteOf(file: string): Promise<Suite | undefined> {
-  if (!existsSync(file)) throw new UserError(`There is no file ${file}. Check the path.`);
+  if (!existsSync(file)) throw noSuchFile(file);
   return (await locate(file)).suite;
 }
 
