@@ -1,5 +1,5 @@
 import { UserError } from "../core/errors";
-import type { Model, ModelSpec } from "../core/models/model";
+import { type Model, type ModelSpec, NO_JUDGE } from "../core/models/model";
 import { type ModelName, parseModelName, type ProviderName } from "../core/models/model-name";
 import type { JudgingSettings } from "../core/suite/settings";
 import { readAddress } from "../providers/address";
@@ -109,6 +109,7 @@ export async function connectJudges(
   connection: Connection,
 ): Promise<Model[]> {
   const models: Model[] = [];
+  if (judge.model === NO_JUDGE) return models;
   // One at a time, as each may ask the user for a key.
   for (const spec of [judge, ...fallback]) models.push(await connect(spec, connection));
   return models;

@@ -1,9 +1,10 @@
-import type { Model } from "../core/models/model";
 import { cacheKeysFor, firstValidReply } from "../core/models/reply-cache";
-import { missingFields, MODES } from "../core/modes/modes";
+import { fits, MODES } from "../core/modes/modes";
 import { formatCost, formatCount, plural } from "../core/runs/wording";
 import { costOf, estimateUsage, priceOf, totalTokens } from "../core/spending/cost";
+import { hintsIn } from "../core/suite/hints";
 import { FileCache } from "../store/file-cache";
+import type { RunModels } from "./connect-run";
 import { plannedEntries, type RunPlan } from "./plan";
 import type { Workspace } from "./workspace";
 
@@ -16,10 +17,10 @@ export interface Estimate {
   cost: number | undefined;
 }
 
-/** `models` is the judge and its fallbacks. Without a workspace, nothing counts as cached. */
+/** Without a workspace, nothing counts as cached. */
 export async function estimateRun(
   plan: RunPlan,
-  models: Model[],
+  { models }: RunModels,
   workspace: Workspace | undefined,
 ): Promise<Estimate | undefined> {
   // A free judge with a paid fallback may end up sending every row there.
@@ -33,8 +34,8 @@ export async function estimateRun(
   const usage = { inputTokens: 0, outputTokens: 0 };
   try {
     for await (const entry of plannedEntries(plan)) {
-      if (entry.kind === "broken" || missingFields(entry.content, mode).length > 0) continue;
-      for (const question of judging.questions(entry.content)) {
+      if (entry.kind === "broken" || !fits(entry.content, mode, hintsIn(plan.settings))) continue;
+      for (const question of judging.questions(entry.content, [])) {
         const { inputTokens, outputTokens } = estimateUsage(question.request);
         for (let sample = 0; sample < plan.settings.samples; sample++) {
           const keys = keyMakers.map((keyOf) => keyOf(question.request, sample));

@@ -49,7 +49,7 @@ export async function exportRun(view: RunView, path: string, datasetPath?: strin
   async function* rows(): AsyncGenerator<RowJson> {
     for await (const { id } of inTimeSlices(inFileOrder)) {
       const record = (await view.detail(id))?.records[0];
-      if (record) yield rowJson(record, record.outcome, record.content);
+      if (record) yield rowJson(record, record.content);
     }
   }
   await writeWhole(path, writerFor(path)(view, rows));

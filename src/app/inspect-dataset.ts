@@ -5,6 +5,7 @@ import { readDataset } from "../core/datasets/read-dataset";
 import type { DatasetEntry, DatasetSource } from "../core/datasets/row";
 import { datasetFingerprint, surveyDataset, type SurveyedRow } from "../core/datasets/survey";
 import { surveyNotices, unmatchedPath } from "../core/datasets/survey-notices";
+import type { SuiteHints } from "../core/modes/mode";
 import type { Problem } from "../core/problem";
 import type { ModeName } from "../core/suite/settings";
 import { inTimeSlices } from "../engine/time-slices";
@@ -27,11 +28,14 @@ export function entriesOf(source: DatasetSource, notify?: Notify): AsyncGenerato
 }
 
 /** How a dataset would be judged, and all that is wrong with it. */
-export async function inspectDataset(source: DatasetSource, named?: ModeName): Promise<Inspection> {
+export async function inspectDataset(
+  source: DatasetSource,
+  suite: SuiteHints = {},
+): Promise<Inspection> {
   const notices = new Set<string>();
   const survey = await surveyDataset(
     entriesOf(source, (notice) => notices.add(notice)),
-    named,
+    suite,
   );
   const checker = new RowChecker(survey);
   const slip = unmatchedPath(survey, source.fields);

@@ -1,6 +1,5 @@
 import { messageOf, UserError } from "../core/errors";
-import type { Model } from "../core/models/model";
-import { PROMPT_VERSION } from "../core/prompts/judge-prompt";
+import { MODES } from "../core/modes/modes";
 import type { RowRecord, RunEnd, RunHeader } from "../core/runs/run";
 import type { RunContext } from "../engine/channel";
 import { JudgeChain } from "../engine/judge-chain";
@@ -8,15 +7,14 @@ import { judgeRows } from "../engine/judge-rows";
 import { FileCache } from "../store/file-cache";
 import { newRunId } from "../store/journal-paths";
 import { JournalWriter } from "../store/journal-writer";
+import type { RunModels } from "./connect-run";
 import { plannedEntries, type RunPlan } from "./plan";
 import { openRunContext, requirePrices } from "./run-context";
 import { RunView } from "./run-view";
 import type { Workspace } from "./workspace";
 
-export interface RunOptions {
+export interface RunOptions extends RunModels {
   plan: RunPlan;
-  /** The judge, then its fallbacks. */
-  models: Model[];
   workspace: Workspace;
   signal?: AbortSignal;
   /** `fresh` draws new verdicts, while the cache goes on serving the first. */
@@ -55,7 +53,7 @@ export function startRun(options: RunOptions): LiveRun {
     mapping: plan.mapping,
     datasetFingerprint: plan.datasetFingerprint,
     settings: plan.settings,
-    promptVersion: PROMPT_VERSION,
+    promptVersion: MODES[plan.settings.mode].promptVersion,
     fingerprint: plan.fingerprint,
     notices: plan.notices,
   };

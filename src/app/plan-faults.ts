@@ -36,7 +36,7 @@ export async function requireJudgeable(source: DatasetSource, survey: Survey): P
         `JudgeLens does not run those: add their answers to the rows as "output".${hint}`,
     );
   }
-  const { problems } = await inspectDataset(source, survey.mode.name);
+  const { problems } = await inspectDataset(source, survey.suite);
   const first = problems.find(({ severity }) => severity === "error");
   const why = first ? ` Line ${first.line}: ${first.message}` : "";
   throw new UserError(`No row of ${name} can be judged.${why}`);

@@ -6,7 +6,8 @@ import { datasetFingerprint, surveyDataset } from "../core/datasets/survey";
 import { surveyNotices } from "../core/datasets/survey-notices";
 import { digest } from "../core/hash";
 import { canonicalJson } from "../core/json";
-import { PROMPT_VERSION } from "../core/prompts/judge-prompt";
+import { MODES } from "../core/modes/modes";
+import { suiteHints } from "../core/suite/hints";
 import { resolveSettings, type SuiteLayers } from "../core/suite/resolve";
 import type { CallSettings, JudgingSettings } from "../core/suite/settings";
 import { inTimeSlices } from "../engine/time-slices";
@@ -47,7 +48,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
   const notices = new Set<string>();
   const held = new HeldRows(select);
   const entries = held.from(entriesOf(source, (notice) => notices.add(notice)));
-  const survey = await surveyDataset(entries, overrides?.mode ?? suite?.mode);
+  const survey = await surveyDataset(entries, suiteHints(request));
   await requireJudgeable(source, survey);
 
   const rows = chooseRows(select ? survey.rows.filter(select) : survey.rows, subset);
@@ -75,7 +76,8 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
 /** The key, the longest reply and the fallbacks may all be changed to finish a run. */
 export function fingerprintOf(settings: JudgingSettings): string {
   const { apiKeyEnv, maxTokens, ...judge } = settings.judge;
-  return digest(canonicalJson([PROMPT_VERSION, { ...settings, judge, fallback: undefined }]));
+  const { promptVersion } = MODES[settings.mode];
+  return digest(canonicalJson([promptVersion, { ...settings, judge, fallback: undefined }]));
 }
 
 /** The planned rows with their text. It ends early if it finds that the file has changed. */

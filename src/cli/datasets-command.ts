@@ -26,8 +26,8 @@ export interface ValidateFlags {
 
 export async function showDataset(file: string, flags: ShowFlags): Promise<ExitCode> {
   const subset = subsetOf(flags);
-  const { source, mode } = await openDataset(file);
-  const whole = await inspectDataset(source, mode);
+  const { source, hints } = await openDataset(file);
+  const whole = await inspectDataset(source, hints);
   const fault = whyUnusable(source, whole);
   const shown = subset && !fault ? narrow(source, whole, subset) : whole;
   await (flags.json ? printJson : printText)(source, shown, subset);
@@ -35,8 +35,8 @@ export async function showDataset(file: string, flags: ShowFlags): Promise<ExitC
 }
 
 export async function validateDataset(file: string, flags: ValidateFlags): Promise<ExitCode> {
-  const { source, mode } = await openDataset(file);
-  const inspection = await inspectDataset(source, mode);
+  const { source, hints } = await openDataset(file);
+  const inspection = await inspectDataset(source, hints);
   const { problems, notices } = inspection;
   const rows = inspection.rows.length;
   const errors = count(problems, "error");

@@ -1,9 +1,11 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, UserError } from "../core/errors";
+import { addBenchmarkCommand } from "./benchmark-program";
 import { addDatasetCommands } from "./datasets-program";
 import { EXIT } from "./exit-codes";
 import type { HealthFlags } from "./health-command";
+import { addOneOffCommands } from "./one-off-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
 import { tell } from "./terminal";
 
@@ -32,6 +34,8 @@ program
     await exportCommand(runId, file, flags.store);
   });
 
+addOneOffCommands(program);
+addBenchmarkCommand(program);
 addDatasetCommands(program);
 
 program

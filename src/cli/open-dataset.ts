@@ -1,10 +1,16 @@
 import { fileSource } from "../app/sources";
 import type { FileSource } from "../app/subsets";
 import { locate } from "../app/suite-files";
-import type { ModeName } from "../core/suite/settings";
+import type { SuiteHints } from "../core/modes/mode";
+import { suiteHints } from "../core/suite/hints";
 
 /** The dataset as its suite says to read it. Its path stays as it was typed, for messages. */
-export async function openDataset(file: string): Promise<{ source: FileSource; mode?: ModeName }> {
+export async function openDataset(
+  file: string,
+): Promise<{ source: FileSource; hints: SuiteHints }> {
   const { datasetPath: path, suite } = await locate(file);
-  return { source: { ...fileSource(path), path, fields: suite?.fields }, mode: suite?.mode };
+  return {
+    source: { ...fileSource(path), path, fields: suite?.fields },
+    hints: suiteHints({ suite }),
+  };
 }

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { connectJudges } from "../app/connect";
+import { connectRun } from "../app/connect-run";
 import { describeEstimate, estimateRun } from "../app/estimate";
 import { type RunOptions, startRun } from "../app/live-run";
 import { planRun } from "../app/plan";
@@ -67,16 +67,16 @@ async function prepareRun(file: string, flags: RunFlags): Promise<RunOptions> {
   plan.notices.forEach(tell);
   if (flags.price) plan.calls.prices[judge.model] = flags.price;
 
-  const models = await connectJudges(plan.settings, connectionFor(flags, plan.settings.judge));
+  const models = await connectRun(plan, connectionFor(flags, plan.settings.judge));
   const workspace = Workspace.around(datasetPath, flags.store);
-  return { plan, models, workspace, cache: flags.cache ? "use" : "off" };
+  return { plan, ...models, workspace, cache: flags.cache ? "use" : "off" };
 }
 
 /** A script is never asked. */
 async function approveSpending(run: RunOptions, flags: RunFlags): Promise<boolean> {
   if (flags.yes || !isInteractive()) return true;
-  const { plan, models, workspace } = run;
-  const estimate = await estimateRun(plan, models, flags.cache ? workspace : undefined);
+  const { plan, workspace } = run;
+  const estimate = await estimateRun(plan, run, flags.cache ? workspace : undefined);
   if (!estimate || estimate.calls <= flags.confirmAbove) return true;
   return confirm(`This run makes ${describeEstimate(estimate)}. Go ahead?`);
 }

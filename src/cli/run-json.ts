@@ -18,7 +18,7 @@ export class RunJson {
   }
 
   add(record: RowRecord): void {
-    this.waiting.set(record.index, documentRow(rowJson(record, record.outcome), record.index));
+    this.waiting.set(record.index, documentRow(rowJson(record), record.index));
     while (this.waiting.has(this.written)) this.writeNext();
   }
 
@@ -31,7 +31,8 @@ export class RunJson {
     const index = this.written++;
     const place = this.rows[index];
     const text =
-      this.waiting.get(index) ?? (place && documentRow(rowJson(place, NOT_REACHED), index));
+      this.waiting.get(index) ??
+      (place && documentRow(rowJson({ ...place, outcome: NOT_REACHED }), index));
     this.waiting.delete(index);
     process.stdout.write(text ?? "");
   }

@@ -18,6 +18,7 @@ import {
 } from "../core/runs/wording";
 import { excerpt } from "../core/text";
 import { describeReading } from "./dataset-wording";
+import { leaderboardLines } from "./leaderboard-lines";
 import { bar, plain, styled } from "./terminal";
 
 const ROWS_SHOWN = 5;
@@ -32,6 +33,7 @@ export async function describeRun(view: RunView): Promise<string> {
   const sections = [
     [title, ...offline, ...describeReading(mapping, subset).map(plain)],
     [headline(overview), coverage(overview), ...agreement(overview)],
+    leaderboardLines(overview),
     criteriaBars(overview),
     tagScores(overview),
     warnings(overview),

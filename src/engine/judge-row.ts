@@ -1,22 +1,31 @@
+import type { CheckResult } from "../core/checks/check";
+import { failedVerdict, rowFailures } from "../core/checks/check-verdict";
 import type { LabelReader } from "../core/datasets/labels";
 import type { DatasetEntry, RowContent } from "../core/datasets/row";
-import type { Judging, Mode, Sample } from "../core/modes/mode";
+import type { Judging, Mode, SuiteHints } from "../core/modes/mode";
 import { misfit } from "../core/modes/modes";
-import type { Exchange, RowRecord } from "../core/runs/run";
+import type { RowRecord } from "../core/runs/run";
 import type { Outcome, RowError, Verdict } from "../core/runs/verdict";
-import type { Answered, Caller } from "./caller";
+import type { JudgingSettings } from "../core/suite/settings";
+import type { Caller } from "./caller";
+import { checkRow, hasChecks } from "./check-row";
+import type { Checker } from "./checker";
 import type { Halt } from "./halt";
+import { type Drawn, drawSamples } from "./sampling";
 
 export interface RowContext {
+  settings: JudgingSettings;
+  hints: SuiteHints;
   mode: Mode;
   judging: Judging;
-  samples: number;
   labels: LabelReader;
+  checker: Checker;
   caller: Caller;
   halt: Halt;
 }
 
-/** Starts all of a row's calls at once, and regroups their replies into one outcome. */
+type Result = Pick<RowRecord, "outcome" | "exchanges" | "checks" | "metrics">;
+
 export async function judgeRow(
   entry: DatasetEntry,
   index: number,
@@ -24,60 +33,78 @@ export async function judgeRow(
 ): Promise<RowRecord> {
   const { id, hash, line, endLine } = entry;
   const content = entry.kind === "row" ? entry.content : {};
-  function record(outcome: Outcome, exchanges: Exchange[]): RowRecord {
-    const labelMatches =
-      outcome.status === "scored"
-        ? matchLabel(content, outcome.verdict, context.labels)
-        : undefined;
-    return { id, hash, line, endLine, index, outcome, labelMatches, content, exchanges };
-  }
-
-  if (entry.kind === "broken") {
-    return record({ status: "error", error: { code: "unreadable", message: entry.message } }, []);
-  }
-  const unfit = misfit(content, context.mode);
-  if (unfit)
-    return record({ status: "error", error: { code: "missing-field", message: unfit } }, []);
-
-  const questions = context.judging.questions(content);
-  const bySample = await Promise.all(
-    Array.from({ length: context.samples }, (_, sample) =>
-      Promise.all(questions.map((question) => context.caller.answer(question, sample))),
-    ),
-  );
-  const exchanges = questions.map(({ title, request }, position) => ({
-    title,
-    request,
-    answers: bySample.flatMap((answered) => answered[position]?.answer ?? []),
-  }));
-  return record(outcomeOf(content, bySample, context), exchanges);
+  const result =
+    entry.kind === "broken"
+      ? inError({ code: "unreadable", message: entry.message })
+      : await examine(content, context);
+  const { outcome } = result;
+  const labelMatches =
+    outcome.status === "scored" ? matchLabel(content, outcome.verdict, context.labels) : undefined;
+  return { id, hash, line, endLine, index, labelMatches, content, ...result };
 }
 
-function outcomeOf(content: RowContent, bySample: Answered[][], context: RowContext): Outcome {
-  if (bySample.flat().some(({ result }) => result.kind === "halted")) {
-    return { status: "skipped", reason: context.halt.reason };
-  }
+function inError(error: RowError): Result {
+  return { outcome: { status: "error", error }, exchanges: [] };
+}
 
-  const succeeded: Sample<unknown>[] = [];
-  const failures: RowError[] = [];
-  for (const [number, answered] of bySample.entries()) {
-    const results = answered.map(({ result }) => result);
-    const judges = answered.flatMap(({ answer }) => answer.attempts.at(-1)?.judge ?? []);
-    const failure = results.find((result) => result.kind === "error");
-    const replies = results.flatMap((result) => (result.kind === "reply" ? [result.reply] : []));
-    if (failure) failures.push(failure.error);
-    else succeeded.push({ number, replies, judges });
-  }
+/** What is free comes first, as it may save the calls. */
+async function examine(row: RowContent, context: RowContext): Promise<Result> {
+  const unfit = misfit(row, context.mode, context.hints);
+  if (unfit) return inError({ code: "missing-field", message: unfit });
+  const checked = hasChecks(row, context) ? await checkRow(row, context) : { results: [] };
+  if ("error" in checked) return inError(checked.error);
+  const checks = checked.results;
+  const result = await askJudge(row, checks, context);
+  return { ...result, checks: checks.length > 0 ? checks : undefined };
+}
 
+async function askJudge(
+  row: RowContent,
+  checks: CheckResult[],
+  context: RowContext,
+): Promise<Result> {
+  const { settings, judging, caller } = context;
+  const failures = rowFailures(checks);
+  function failed(judged?: Verdict): Outcome {
+    const findings = judged?.findings ?? judging.freeFindings?.(row);
+    return {
+      status: "scored",
+      verdict: { ...failedVerdict(failures, settings, judged), findings },
+    };
+  }
+  if (failures.length > 0 && !settings.judgeFailedRows) return { outcome: failed(), exchanges: [] };
+
+  const drawn = await drawSamples(
+    judging.questions(row, checks),
+    settings.samples,
+    (succeeded, left) => judging.nextSamples?.(row, succeeded, left) ?? left,
+    caller,
+  );
+  const { exchanges } = drawn;
+  const outcome = outcomeOf(row, drawn, checks, context);
+  if (failures.length === 0 || outcome.status === "skipped") return { outcome, exchanges };
+  // The row has its score, whatever became of the judge's part.
+  return { outcome: failed(outcome.status === "scored" ? outcome.verdict : undefined), exchanges };
+}
+
+function outcomeOf(
+  row: RowContent,
+  { succeeded, failures, halted }: Drawn,
+  checks: CheckResult[],
+  { judging, halt }: RowContext,
+): Outcome {
+  if (halted) return { status: "skipped", reason: halt.reason };
   const [failure] = failures;
-  if (!failure) return { status: "scored", verdict: context.judging.verdict(content, succeeded) };
-
-  const share = `${failures.length} of ${bySample.length} samples failed. `;
-  if (succeeded.length <= failures.length) {
-    const message = bySample.length > 1 ? share + failure.message : failure.message;
+  const total = succeeded.length + failures.length;
+  const share = `${failures.length} of ${total} samples failed. `;
+  if (failure && succeeded.length <= failures.length) {
+    const message = total > 1 ? share + failure.message : failure.message;
     return { status: "error", error: { code: failure.code, message } };
   }
-  const verdict = context.judging.verdict(content, succeeded);
+  const verdict = judging.verdict(row, succeeded, checks);
+  if ("notApplicable" in verdict)
+    return { status: "not-applicable", reason: verdict.notApplicable };
+  if (!failure) return { status: "scored", verdict };
   const notes = [...verdict.notes, share + failure.message];
   return { status: "scored", verdict: { ...verdict, notes } };
 }

@@ -1,9 +1,11 @@
 import type { LabelReader } from "../core/datasets/labels";
 import type { DatasetEntry } from "../core/datasets/row";
-import { misfit, MODES } from "../core/modes/modes";
+import { fits, MODES } from "../core/modes/modes";
 import type { RowRecord } from "../core/runs/run";
+import { hintsIn } from "../core/suite/hints";
 import type { JudgingSettings } from "../core/suite/settings";
 import { Caller, type CallerOptions } from "./caller";
+import { Checker } from "./checker";
 import { judgeRow } from "./judge-row";
 import { rehearse } from "./rehearse";
 
@@ -31,7 +33,9 @@ export async function* judgeRows(
   const mode = MODES[settings.mode];
   const caller = new Caller(options);
   const judging = mode.prepare(settings);
-  const context = { mode, judging, samples: settings.samples, labels, caller, halt };
+  const hints = hintsIn(settings);
+  const checker = new Checker();
+  const context = { settings, hints, mode, judging, labels, checker, caller, halt };
 
   const finished: Promise<RowRecord>[] = [];
   let openRows = 0;
@@ -61,7 +65,7 @@ export async function* judgeRows(
   let index = 0;
   for await (const entry of entries) {
     if (halt.stopping.aborted) break;
-    if (!getReady && entry.kind === "row" && !misfit(entry.content, mode)) {
+    if (!getReady && entry.kind === "row" && fits(entry.content, mode, hints)) {
       getReady = setTimeout(() => {
         caller.prepareCache();
         rehearse(judging, entry.content);
@@ -72,4 +76,5 @@ export async function* judgeRows(
   }
   yield* yieldWhile(() => openRows > 0);
   clearTimeout(getReady);
+  checker.close();
 }

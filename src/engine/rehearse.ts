@@ -7,10 +7,10 @@ import { readReply } from "../core/replies/reply-format";
  * compiles validators and patterns, which is better done while the model thinks than after.
  */
 export function rehearse(judging: Judging, row: RowContent): void {
-  const replies = judging.questions(row).map((question) => {
+  const replies = judging.questions(row, []).map((question) => {
     const reply = question.heuristicReply();
     readReply(JSON.stringify(reply), question);
     return reply;
   });
-  judging.verdict(row, [{ number: 0, replies, judges: [] }]);
+  judging.verdict(row, [{ number: 0, replies, judges: [] }], []);
 }

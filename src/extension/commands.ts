@@ -13,6 +13,7 @@ import { manageKeys } from "./judging/manage-keys";
 import type { Runner } from "./judging/runner";
 import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
+import { openExample } from "./open-example";
 import type { ShownRun } from "./panel/panel-actions";
 import { rememberedJudge } from "./settings";
 import { createSuite } from "./suites/create-suite";
@@ -67,6 +68,7 @@ export function registerCommands({ datasets, runner, keys, panel }: Services): v
     command("judgelens.createSuite", async (clicked?: unknown) =>
       createSuite(datasets.get(await datasetOf(await target(clicked)))),
     ),
+    command("judgelens.openExample", () => openExample({ evaluate })),
     command("judgelens.chooseJudge", async () => {
       const judge = await chooseJudge(keys);
       if (!judge) return;

@@ -1,6 +1,7 @@
 // The heavy part, which is a file of its own in dist. Reach it through `loadEngine` alone.
 
 export { connectJudges, keyNeed } from "../app/connect";
+export { connectRun } from "../app/connect-run";
 export { describeEstimate, estimateRun } from "../app/estimate";
 export { exportRun } from "../app/export";
 export { checkModel, describeProviders, listModels } from "../app/health";
@@ -11,6 +12,7 @@ export { fileSource, textSource } from "../app/sources";
 export { openRun, recentRuns } from "../app/stored-runs";
 export { locate, suitePathFor } from "../app/suite-files";
 export { AmbiguousFields } from "../core/datasets/ambiguous-fields";
+export { suiteHints } from "../core/suite/hints";
 export { parseSuite } from "../core/suite/parse-suite";
 export { resolveJudges } from "../core/suite/resolve-judges";
 export { suiteJsonSchema } from "../core/suite/schema";

@@ -12,6 +12,7 @@ const query = z.object({
   filter: z.enum([
     "all",
     "failed",
+    "checks",
     "errors",
     "warned",
     "flipped",

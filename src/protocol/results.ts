@@ -1,6 +1,13 @@
 // The types and wording of results, as far as the panel's page needs them.
 
+export type { CheckResult } from "../core/checks/check";
 export type { RowContent, Step } from "../core/datasets/row";
+export type * from "../core/findings/agent";
+export type * from "../core/findings/rag";
+export type * from "../core/findings/ranking";
+export type * from "../core/findings/reference";
+export type * from "../core/findings/rubric";
+export type { LeaderboardEntry } from "../core/stats/leaderboard";
 export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
 export type { Assessment, Judgment, Verdict, WarningCode, Winner } from "../core/runs/verdict";
 export type {

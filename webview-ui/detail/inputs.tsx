@@ -18,7 +18,7 @@ function Input({ input }: Pick<RowContent, "input">): VNode {
   );
 }
 
-export function Inputs({ content: { input, contexts = [] } }: { content: RowContent }): VNode {
+export function Inputs({ input, contexts = [] }: Pick<RowContent, "input" | "contexts">): VNode {
   return (
     <>
       <Input input={input} />

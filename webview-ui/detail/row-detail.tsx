@@ -3,6 +3,7 @@ import type { ShownDetail } from "../../src/protocol/messages";
 import { Placeholder } from "../components/placeholder";
 import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
+import { CheckResults } from "./check-results";
 import { DetailHeader } from "./detail-header";
 import { EarlierVerdicts } from "./earlier-verdicts";
 import { Exchanges } from "./exchanges";
@@ -13,16 +14,21 @@ import { useDetail } from "./use-detail";
 import { VerdictSections } from "./verdict-sections";
 
 function Detail({ brief, records: [record, ...earlier] }: ShownDetail): VNode {
-  const { Answers } = MODE_VIEWS[usePanel().settings.mode];
+  const { Answers, shows = [] } = MODE_VIEWS[usePanel().settings.mode];
   const { content, outcome, exchanges } = record;
   return (
     <article class="detail" aria-label="Row detail">
       <DetailHeader row={brief} label={content.label} />
       <RowNotices row={brief} outcome={outcome} />
-      <Inputs content={content} />
-      <Steps noun="step" steps={content.steps} />
-      <Steps noun="expected step" steps={content.expected_steps} />
-      <Answers content={content} />
+      {record.checks && <CheckResults checks={record.checks} />}
+      <Inputs input={content.input} contexts={shows.includes("contexts") ? [] : content.contexts} />
+      {!shows.includes("steps") && (
+        <>
+          <Steps noun="step" steps={content.steps} />
+          <Steps noun="expected step" steps={content.expected_steps} />
+        </>
+      )}
+      <Answers record={record} />
       {outcome.status === "scored" && <VerdictSections verdict={outcome.verdict} />}
       {earlier.length > 0 && <EarlierVerdicts records={earlier} hash={record.hash} />}
       {exchanges.length > 0 && <Exchanges exchanges={exchanges} />}

@@ -50,15 +50,19 @@ function Judgments({ verdict: { samples, judgments } }: { verdict: Verdict }): V
 }
 
 export function VerdictSections({ verdict }: { verdict: Verdict }): VNode {
+  const { shows = [] } = MODE_VIEWS[usePanel().settings.mode];
+  const hasReasons = verdict.judges.length > 0 && !shows.includes("reasons");
   const hasSeveral = verdict.judgments.length > 1 || verdict.samples.requested > 1;
   const source = verdict.samples.scores.length > 1 && (
     <span class="muted">from the sample nearest the verdict</span>
   );
   return (
     <>
-      <Section title="Reasons" aside={source}>
-        <Reasons assessment={verdict} />
-      </Section>
+      {hasReasons && (
+        <Section title="Reasons" aside={source}>
+          <Reasons assessment={verdict} />
+        </Section>
+      )}
       {hasSeveral && <Judgments verdict={verdict} />}
     </>
   );

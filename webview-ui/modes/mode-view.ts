@@ -3,7 +3,7 @@ import type {
   Assessment,
   Criterion,
   JudgingSettings,
-  RowContent,
+  RowRecord,
   Winner,
 } from "../../src/protocol/results";
 import type { Tone } from "../components/icon";
@@ -23,8 +23,12 @@ export interface Badge {
 export interface ModeView {
   MainFigure: FunctionComponent;
   Distribution: FunctionComponent;
-  /** The answers that were judged. */
-  Answers: FunctionComponent<{ content: RowContent }>;
+  /** Stands under the headline. */
+  Overview?: FunctionComponent;
+  /** The answers that were judged, with what the mode found in them. */
+  Answers: FunctionComponent<{ record: RowRecord }>;
+  /** The parts of a row that `Answers` shows, and the rest of the detail leaves out. */
+  shows?: ("contexts" | "steps" | "reasons")[];
   describePass: (settings: JudgingSettings) => string;
   badge: (grade: Grade, settings: JudgingSettings) => Badge;
   /** How a mean is written: a criterion's, or a tag's on the run's scale. */

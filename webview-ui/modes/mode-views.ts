@@ -1,10 +1,19 @@
 import type { ModeName } from "../../src/protocol/results";
+import { agentView } from "./agent";
 import type { ModeView } from "./mode-view";
 import { pairwiseView } from "./pairwise";
 import { pointwiseView } from "./pointwise";
+import { ragView } from "./rag";
+import { rankingView } from "./ranking";
+import { referenceView } from "./reference";
+import { rubricView } from "./rubric";
 
 export const MODE_VIEWS: Record<ModeName, ModeView> = {
   pointwise: pointwiseView,
-  reference: pointwiseView,
+  reference: referenceView,
   pairwise: pairwiseView,
+  ranking: rankingView,
+  rubric: rubricView,
+  rag: ragView,
+  agent: agentView,
 };

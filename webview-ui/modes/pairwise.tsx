@@ -3,7 +3,7 @@ import {
   formatCount,
   formatPercent,
   formatScore,
-  type RowContent,
+  type RowRecord,
   type Winner,
   WINNER_TITLES,
 } from "../../src/protocol/results";
@@ -58,7 +58,7 @@ function Distribution(): VNode | null {
   );
 }
 
-function Answers({ content }: { content: RowContent }): VNode {
+function Answers({ record: { content } }: { record: RowRecord }): VNode {
   return (
     <TextPair
       base={{ title: "Answer A", model: content.model_a, text: content.output_a }}

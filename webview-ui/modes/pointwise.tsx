@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { formatScore, plural, type RowContent } from "../../src/protocol/results";
+import { formatScore, plural, type RowRecord } from "../../src/protocol/results";
 import { cssPercent, Meter } from "../components/meter";
 import { TextPair } from "../detail/text-pair";
 import { TextSection } from "../detail/text-section";
@@ -52,7 +52,7 @@ function Distribution(): VNode {
   );
 }
 
-function Answers({ content }: { content: RowContent }): VNode {
+function Answers({ record: { content } }: { record: RowRecord }): VNode {
   const [reference, ...others] = [content.reference ?? []].flat();
   const output = { title: "Output", model: content.model, text: content.output };
   if (reference === undefined) return <TextSection {...output} />;

@@ -17,6 +17,7 @@ const FILTERS: Record<RowQuery["filter"], string> = {
   errors: "Errors",
   warned: "Warned",
   flipped: "Flipped",
+  checks: "Failed a check",
   position: "Position",
   verbosity: "Verbosity",
   "self-preference": "Self-preference",

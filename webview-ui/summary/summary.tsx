@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { Disclosure } from "../components/disclosure";
 import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
+import { CheckCounts } from "./check-counts";
 import { Coverage } from "./coverage";
 import { CriteriaBars } from "./criteria-bars";
 import { Headline } from "./headline";
@@ -11,13 +12,15 @@ import { TagBars } from "./tag-bars";
 
 export function Summary(): VNode {
   const { run, settings, state, changeState } = usePanel();
-  const { Distribution } = MODE_VIEWS[settings.mode];
+  const { Distribution, Overview } = MODE_VIEWS[settings.mode];
   return (
     <section class="summary" aria-label="Summary">
       <Headline />
       <Coverage />
       <MappingLine />
       <RunNotices />
+      <CheckCounts />
+      {Overview && <Overview />}
       {run.overview.summary.scored > 0 && (
         <Disclosure
           title={<h2>Breakdown</h2>}

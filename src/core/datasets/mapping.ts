@@ -12,6 +12,9 @@ export const FIELD_NAMES = [
   "model_b",
   "steps",
   "expected_steps",
+  "tools",
+  "rubric",
+  "checks",
   "label",
   "tags",
 ] as const;

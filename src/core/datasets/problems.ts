@@ -22,12 +22,12 @@ export class RowChecker {
   }
 
   private missingField({ content }: Row): Finding | undefined {
-    const { mode, hasOutputs, hasInputs } = this.survey;
+    const { mode, suite, hasOutputs, hasInputs } = this.survey;
     if (!hasOutputs) {
       if (!hasInputs || inputText(content).trim() !== "") return undefined;
       return { severity: "error", message: 'This row has no "input", unlike the others. Add it.' };
     }
-    const unfit = misfit(content, mode);
+    const unfit = misfit(content, mode, suite);
     if (unfit) return { severity: "error", message: unfit };
     if (mode.name !== "reference" || referencesOf(content).length > 0) return undefined;
     return {

@@ -1,3 +1,4 @@
+import type { Check } from "../checks/check";
 import type { JsonObject } from "../json";
 import type { Ambiguity, FieldMap, Mapping } from "./mapping";
 
@@ -9,6 +10,20 @@ export interface Step {
   result?: string;
   error?: string;
   text?: string;
+}
+
+/** A tool that an agent was offered. */
+export interface Tool {
+  name: string;
+  /** The arguments that a call must have. */
+  required?: string[];
+}
+
+/** Something that is true of a good answer, and is answered with yes or no. */
+export interface Statement {
+  /** Absent where the author gave none. */
+  id?: string;
+  text: string;
 }
 
 export interface ChatMessage {
@@ -28,6 +43,9 @@ export interface RowContent {
   outputs?: Record<string, string>;
   steps?: Step[];
   expected_steps?: Step[];
+  tools?: Tool[];
+  rubric?: Statement[];
+  checks?: Check[];
   model?: string;
   model_a?: string;
   model_b?: string;

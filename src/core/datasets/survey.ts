@@ -1,6 +1,6 @@
 import { digest } from "../hash";
-import type { Mode } from "../modes/mode";
-import { missingFields, MODES } from "../modes/modes";
+import type { Mode, SuiteHints } from "../modes/mode";
+import { fits, MODES } from "../modes/modes";
 import type { ModeName } from "../suite/settings";
 import type { Mapping } from "./mapping";
 import { MappingTally } from "./mapping-tally";
@@ -13,6 +13,7 @@ export interface SurveyedRow extends RowPlace {
 
 export interface Survey {
   mode: Mode;
+  suite: SuiteHints;
   /** Every record, readable or not. */
   rows: SurveyedRow[];
   /** How many of them the mode can judge. */
@@ -38,7 +39,7 @@ interface ModeTally {
 /** Learns what must be known before the first call, and keeps none of the rows' text. */
 export async function surveyDataset(
   entries: AsyncIterable<DatasetEntry>,
-  named: ModeName | undefined,
+  suite: SuiteHints,
 ): Promise<Survey> {
   const tallies = Object.values(MODES).map((mode) => ({ mode, suited: 0, judgeable: 0 }));
   const rows: SurveyedRow[] = [];
@@ -64,14 +65,15 @@ export async function surveyDataset(
     found.hasInputs ||= content.input !== undefined;
     if (content.label !== undefined) labels.add(content.label);
     for (const tally of tallies) {
-      if (tally.mode.suits(content)) tally.suited++;
-      if (missingFields(content, tally.mode).length === 0) tally.judgeable++;
+      if (tally.mode.suits(content, suite)) tally.suited++;
+      if (fits(content, tally.mode, suite)) tally.judgeable++;
     }
   }
 
-  const chosen = chooseMode(tallies, readable, named);
+  const chosen = chooseMode(tallies, readable, suite.mode);
   return {
     mode: chosen?.mode ?? MODES.pointwise,
+    suite,
     rows,
     judgeable: chosen?.judgeable ?? 0,
     ...found,
@@ -81,8 +83,8 @@ export async function surveyDataset(
   };
 }
 
-function holdsAnswer({ output, output_a, output_b, outputs }: RowContent): boolean {
-  return (output ?? output_a ?? output_b ?? outputs) !== undefined;
+function holdsAnswer({ output, output_a, output_b, outputs, steps }: RowContent): boolean {
+  return (output ?? output_a ?? output_b ?? outputs ?? steps) !== undefined;
 }
 
 function chooseMode(

@@ -1,9 +1,9 @@
 // The JSON form of results, shared by `run --json` and the exports.
 
-import type { RowContent, RowPlace } from "../datasets/row";
+import type { RowContent } from "../datasets/row";
 import type { JsonObject } from "../json";
-import type { RunHeader } from "../runs/run";
-import type { CriterionScore, Outcome } from "../runs/verdict";
+import type { RowResult, RunHeader } from "../runs/run";
+import type { CriterionScore } from "../runs/verdict";
 import type { RunOverview } from "../runs/view";
 
 const JSON_FORMAT = 1;
@@ -13,7 +13,8 @@ export interface RowJson extends JsonObject {
 }
 
 /** With its `content`, the row can be read again as a row of a dataset. */
-export function rowJson({ id, line }: RowPlace, outcome: Outcome, content?: RowContent): RowJson {
+export function rowJson(row: Omit<RowResult, "index">, content?: RowContent): RowJson {
+  const { id, line, outcome, checks = [], metrics = {} } = row;
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
   // Where a row has no label, a reader takes its "winner" for a person's vote.
   const label = content && verdict?.winner ? { label: content.label ?? "" } : {};
@@ -30,7 +31,9 @@ export function rowJson({ id, line }: RowPlace, outcome: Outcome, content?: RowC
     feedback: verdict?.feedback ?? null,
     samples: verdict?.samples ?? null,
     judges: verdict?.judges ?? [],
-    metrics: {},
+    findings: verdict?.findings ?? null,
+    checkResults: checks,
+    metrics,
     warnings: verdict?.warnings ?? [],
     notes: "reason" in outcome ? [outcome.reason] : (verdict?.notes ?? []),
     error: outcome.status === "error" ? outcome.error : null,

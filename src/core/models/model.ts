@@ -61,3 +61,6 @@ export interface Model extends Endpoint {
 }
 
 export const OFFLINE = "offline";
+
+/** In place of a judge: rows are scored by their checks and metrics alone. */
+export const NO_JUDGE = "none";

@@ -1,8 +1,10 @@
+import type { CheckResult } from "../checks/check";
 import type { RowContent } from "../datasets/row";
 import type { ModelRequest } from "../models/model";
 import type { ReplyFormat } from "../replies/reply-format";
 import type { Verdict } from "../runs/verdict";
-import type { JudgingSettings, ModeName } from "../suite/settings";
+import type { RubricSettings } from "../suite/rubric-keys";
+import type { Criterion, JudgingSettings, ModeName } from "../suite/settings";
 
 /** One request that a row needs. It is asked once for each sample. */
 export interface Question<Reply> {
@@ -24,19 +26,71 @@ export function judgesOf(samples: Sample<unknown>[]): string[] {
   return [...new Set(samples.flatMap(({ judges }) => judges))];
 }
 
-/** A mode, set up for one run. */
+/** The row offers nothing to score, which is neither a failure nor an error. */
+export interface NotApplicable {
+  notApplicable: string;
+}
+
+/** An answer of a row. Only ranking names them. */
+export interface NamedAnswer {
+  name?: string;
+  text: string;
+}
+
+/** A mode, set up for one run. `checks` holds the results of all the row's checks. */
 export interface Judging<Reply = unknown> {
-  questions(row: RowContent): Question<Reply>[];
+  questions(row: RowContent, checks: CheckResult[]): Question<Reply>[];
   /** There is always at least one sample. */
-  verdict(row: RowContent, samples: Sample<Reply>[]): Verdict;
+  verdict(
+    row: RowContent,
+    samples: Sample<Reply>[],
+    checks: CheckResult[],
+  ): Verdict | NotApplicable;
+  /** The answer under test, which metrics measure. Default: `output`. */
+  candidate?(row: RowContent): string | undefined;
+  /**
+   * The answers that checks apply to. Default: the candidate. Where they have names, a failed
+   * check does not fail the row: it is the mode that must make it count.
+   */
+  checkedAnswers?(row: RowContent): NamedAnswer[];
+  /** The mode's own free checks. A row that fails one scores 0. */
+  checks?(row: RowContent): CheckResult[];
+  /** What is known without a judge, for a row that none is asked about. */
+  freeFindings?(row: RowContent): Verdict["findings"];
+  /**
+   * How many of the `left` samples to draw next, given those that have succeeded; 0 stops.
+   * Default: all at once.
+   */
+  nextSamples?(row: RowContent, samples: Sample<Reply>[], left: number): number;
+}
+
+/** What a suite says that bears on which rows fit a mode. */
+export interface SuiteHints {
+  mode?: ModeName;
+  rubric?: readonly unknown[];
+  ranking?: { candidate?: string };
+  /** No judge is asked, so a row needs no input. */
+  unjudged?: boolean;
 }
 
 export interface Mode {
   name: ModeName;
+  /** Raise this with any change to what the judge is told: runs of two versions do not compare. */
+  promptVersion: number;
   defaultCriteria: string[];
+  /** Descriptions of the mode's own criteria, by name. */
+  presets?: Record<string, string>;
+  /** Takes the place of the suite's criteria. */
+  criteriaFrom?(settings: RubricSettings): Criterion[];
   /** The fields without which a row cannot be judged. */
   requires: (keyof RowContent)[];
+  /** Why a row that has those fields still cannot be judged, with the cure. */
+  objection?(row: RowContent, suite: SuiteHints): string | undefined;
   /** Whether the row speaks for this mode, when none is named. */
-  suits(row: RowContent): boolean;
+  suits(row: RowContent, suite: SuiteHints): boolean;
   prepare(settings: JudgingSettings): Judging;
+}
+
+export function candidateOf(row: RowContent, judging: Judging): string | undefined {
+  return judging.candidate ? judging.candidate(row) : row.output;
 }

@@ -1,27 +1,46 @@
 import { inputText, type RowContent } from "../datasets/row";
 import type { ModeName } from "../suite/settings";
 import { quoteAll } from "../text";
-import type { Mode } from "./mode";
+import { agent } from "./agent";
+import type { Mode, SuiteHints } from "./mode";
 import { pairwise } from "./pairwise";
 import { pointwise } from "./pointwise";
+import { rag } from "./rag";
+import { ranking } from "./ranking";
 import { reference } from "./reference";
+import { rubric } from "./rubric";
 
 /** In the order in which they are tried for a dataset that names none. */
-export const MODES: Record<ModeName, Mode> = { pairwise, reference, pointwise };
+export const MODES: Record<ModeName, Mode> = {
+  agent,
+  ranking,
+  pairwise,
+  rag,
+  rubric,
+  reference,
+  pointwise,
+};
 
 /** An empty answer is still an answer, but a blank input is missing. */
-export function missingFields(row: RowContent, mode: Mode): string[] {
+function missingFields(row: RowContent, mode: Mode, { unjudged }: SuiteHints): string[] {
   return mode.requires.filter((field) =>
-    field === "input" ? inputText(row).trim() === "" : row[field] === undefined,
+    field === "input" ? !unjudged && inputText(row).trim() === "" : row[field] === undefined,
   );
 }
 
+export function fits(row: RowContent, mode: Mode, suite: SuiteHints): boolean {
+  return missingFields(row, mode, suite).length === 0 && !mode.objection?.(row, suite);
+}
+
 /** Why a row cannot be judged in a mode, if it cannot. */
-export function misfit(row: RowContent, mode: Mode): string | undefined {
-  const missing = missingFields(row, mode);
-  if (missing.length === 0) return undefined;
+export function misfit(row: RowContent, mode: Mode, suite: SuiteHints): string | undefined {
+  const missing = missingFields(row, mode, suite);
+  if (missing.length === 0) return mode.objection?.(row, suite);
   if (row.steps && missing.includes("output")) {
-    return `This row has steps but no final answer, which ${mode.name} judging needs as "output".`;
+    return (
+      `This row has steps but no final answer, which ${mode.name} judging needs as "output". ` +
+      "To judge the steps, use the agent mode."
+    );
   }
   const them = missing.length === 1 ? "it" : "them";
   return `This row has no ${quoteAll(missing)}, which ${mode.name} judging needs. Add ${them}.`;

@@ -45,12 +45,14 @@ function prepare(settings: JudgingSettings): Judging<PairReply> {
       if (!settings.bothOrders) return [asGiven];
       return [asGiven, question("B shown first", row, row.output_b, row.output_a)];
     },
+    candidate: (row) => row.output_b,
     verdict: (row, samples) => pairwiseVerdict(row, samples, settings),
   };
 }
 
 export const pairwise: Mode = {
   name: "pairwise",
+  promptVersion: 1,
   defaultCriteria: ["helpfulness"],
   requires: ["input", "output_a", "output_b"],
   suits: (row) => row.output_a !== undefined && row.output_b !== undefined,

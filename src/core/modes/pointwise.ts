@@ -6,6 +6,7 @@ const TASK =
 
 export const pointwise: Mode = {
   name: "pointwise",
+  promptVersion: 1,
   defaultCriteria: ["helpfulness"],
   requires: ["input", "output"],
   suits: () => true,

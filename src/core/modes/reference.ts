@@ -10,6 +10,7 @@ const TASK =
 
 export const reference: Mode = {
   name: "reference",
+  promptVersion: 1,
   defaultCriteria: ["correctness", "completeness"],
   requires: ["input", "output"],
   suits: (row) => referencesOf(row).length > 0,

@@ -6,7 +6,7 @@ import type { RowBrief } from "./view";
 const PREVIEW_LENGTH = 120;
 
 export function briefOf(record: JudgedRow): RowBrief {
-  const { id, hash, line, endLine, index, labelMatches, outcome } = record;
+  const { id, hash, line, endLine, index, labelMatches, outcome, checks, metrics } = record;
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
   const criteria = Object.entries(verdict?.criteria ?? {});
   return {
@@ -24,6 +24,9 @@ export function briefOf(record: JudgedRow): RowBrief {
     spread: verdict?.samples.spread ?? null,
     orderAgreement: verdict?.orderAgreement,
     warnings: verdict?.warnings.map(({ code }) => code) ?? [],
+    failedChecks: checks && [...new Set(checks.flatMap(({ name, pass }) => (pass ? [] : [name])))],
+    metrics,
+    games: verdict?.findings?.mode === "ranking" ? verdict.findings.games : undefined,
     judges: verdict?.judges ?? [],
     tags: record.content.tags,
     preview: excerpt(previewText(record), PREVIEW_LENGTH),

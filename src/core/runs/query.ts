@@ -8,6 +8,8 @@ export function passesFilter(row: RowBrief, filter: RowQuery["filter"]): boolean
       return true;
     case "failed":
       return row.pass === false;
+    case "checks":
+      return (row.failedChecks?.length ?? 0) > 0;
     case "errors":
       return row.status === "error";
     case "warned":
@@ -39,7 +41,10 @@ export function sortRows(rows: RowBrief[], sort: RowQuery["sort"]): RowBrief[] {
 }
 
 /** `wanted` is in lower case. */
-export function mentions({ id, content, outcome }: JudgedRow, wanted: string): boolean {
+export function mentions(
+  { id, content, outcome, checks = [] }: JudgedRow,
+  wanted: string,
+): boolean {
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
   const texts = [
     id,
@@ -47,9 +52,11 @@ export function mentions({ id, content, outcome }: JudgedRow, wanted: string): b
     content.output,
     content.output_a,
     content.output_b,
+    ...Object.values(content.outputs ?? {}),
     ...referencesOf(content),
     ...(content.tags ?? []),
     ...Object.values(verdict?.criteria ?? {}).map(({ reason }) => reason),
+    ...checks.flatMap(({ name, pass, reason }) => (pass ? [] : [name, reason])),
     verdict?.feedback,
     outcome.status === "error" ? outcome.error.message : undefined,
   ];

@@ -1,6 +1,8 @@
+import type { CheckResult } from "../checks/check";
 import type { Mapping } from "../datasets/mapping";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { Subset } from "../datasets/subset";
+import type { Metrics } from "../metrics/metrics";
 import type { ModelRequest, Usage } from "../models/model";
 import type { JudgingSettings } from "../suite/settings";
 import type { Outcome, RowError } from "./verdict";
@@ -79,6 +81,9 @@ export interface RowResult extends RowPlace {
   /** The row's position among the rows of the run, from 0. */
   index: number;
   outcome: Outcome;
+  /** These two need no judge, so a row has them whatever its outcome. */
+  checks?: CheckResult[];
+  metrics?: Metrics;
   /** How many of the single judgments equal the row's label. */
   labelMatches?: { matched: number; total: number };
 }

@@ -1,9 +1,11 @@
+import { METRIC_NAMES } from "../metrics/metrics";
 import { mean, meanOrNull, sum } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
+import { leaderboardOf } from "../stats/leaderboard";
 import type { JudgingSettings } from "../suite/settings";
 import type { JudgedRow } from "./run";
 import type { RowStatus } from "./verdict";
-import type { RowBrief, RunSummary, Spending, TagSummary } from "./view";
+import type { CheckSummary, Mean, RowBrief, RunSummary, Spending, TagSummary } from "./view";
 
 const BANDS = 10;
 
@@ -66,7 +68,16 @@ export function summarise(
     passRate: meanOrNull(passes),
     passInterval: meanInterval(passes),
     ...spending,
-    criteria: criteriaMeans(scored, settings),
+    criteria: meansOf(
+      settings.criteria.map(({ name }) => name),
+      scored.map((row) => row.criteria),
+    ),
+    metrics: meansOf(METRIC_NAMES, present(briefs.map((row) => row.metrics))),
+    checks: checkSummary(present(briefs.map((row) => row.failedChecks))),
+    leaderboard:
+      settings.mode === "ranking"
+        ? leaderboardOf(present(scored.map((row) => row.games)))
+        : undefined,
     distribution: distributionOf(scores),
     warnings: tally(scored.flatMap((row) => row.warnings)),
     judges: tally(scored.flatMap((row) => row.judges)),
@@ -91,13 +102,32 @@ function tally<Key extends string>(keys: Key[]): Partial<Record<Key, number>> {
   return counts;
 }
 
-function criteriaMeans(scored: RowBrief[], settings: JudgingSettings): RunSummary["criteria"] {
-  const entries = settings.criteria.flatMap(({ name }) => {
-    const scores = present(scored.map((row) => row.criteria[name]));
+/** Each name's mean over the rows that have it. */
+function meansOf(
+  names: readonly string[],
+  rows: Partial<Record<string, number>>[],
+): Record<string, Mean> {
+  const entries = names.flatMap((name) => {
+    const scores = present(rows.map((row) => (Object.hasOwn(row, name) ? row[name] : undefined)));
     if (scores.length === 0) return [];
-    return [[name, { score: mean(scores), interval: meanInterval(scores) }] as const];
+    return [
+      [name, { score: mean(scores), interval: meanInterval(scores), rows: scores.length }] as const,
+    ];
   });
   return Object.fromEntries(entries);
+}
+
+function checkSummary(failedByRow: string[][]): CheckSummary | undefined {
+  if (failedByRow.length === 0) return undefined;
+  const counts = new Map<string, number>();
+  for (const name of failedByRow.flat()) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return {
+    rows: failedByRow.length,
+    failed: failedByRow.filter((names) => names.length > 0).length,
+    failures: [...counts]
+      .map(([name, rows]) => ({ name, rows }))
+      .sort((first, second) => second.rows - first.rows),
+  };
 }
 
 function tagSummaries(briefs: RowBrief[]): TagSummary[] {

@@ -1,5 +1,7 @@
 // Every score here is normalised to 0..1.
 
+import type { Findings } from "../findings/findings";
+
 export type Winner = "a" | "b" | "tie";
 
 export type WarningCode = "position" | "verbosity" | "self-preference" | "injection";
@@ -52,6 +54,7 @@ export interface Verdict extends Assessment {
   notes: string[];
   /** In pairwise with both orders, the share of samples whose two orders agree. */
   orderAgreement?: number;
+  findings?: Findings;
 }
 
 export interface RowError {

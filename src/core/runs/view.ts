@@ -1,9 +1,12 @@
 import type { RowPlace } from "../datasets/row";
+import type { Game } from "../findings/ranking";
+import type { MetricName } from "../metrics/metrics";
+import type { LeaderboardEntry } from "../stats/leaderboard";
 import type { RowRecord, RowResult, RunEnd, RunHeader } from "./run";
 import type { RowError, RowStatus, WarningCode, Winner } from "./verdict";
 
 /** The small record that stays in memory for each row. Scores are normalised to 0..1. */
-export interface RowBrief extends RowPlace, Pick<RowResult, "index" | "labelMatches"> {
+export interface RowBrief extends RowPlace, Pick<RowResult, "index" | "labelMatches" | "metrics"> {
   status: RowStatus;
   score: number | null;
   pass: boolean | null;
@@ -13,6 +16,9 @@ export interface RowBrief extends RowPlace, Pick<RowResult, "index" | "labelMatc
   spread: number | null;
   orderAgreement?: number;
   warnings: WarningCode[];
+  /** The names of the checks that it failed; absent if it had none to pass. */
+  failedChecks?: string[];
+  games?: Game[];
   /** The models that gave the verdict. */
   judges: string[];
   tags?: string[];
@@ -48,6 +54,21 @@ export interface TagSummary {
   passRate: number | null;
 }
 
+export interface CheckSummary {
+  /** The rows that had any check, and those that failed one. */
+  rows: number;
+  failed: number;
+  /** The most often failed first. */
+  failures: { name: string; rows: number }[];
+}
+
+export interface Mean {
+  score: number;
+  interval: Interval | null;
+  /** How many rows it covers. */
+  rows: number;
+}
+
 /** Means cover the scored rows alone, and are null where there are none. */
 export interface RunSummary extends Spending {
   rows: number;
@@ -61,7 +82,10 @@ export interface RunSummary extends Spending {
   interval: Interval | null;
   passRate: number | null;
   passInterval: Interval | null;
-  criteria: Record<string, { score: number; interval: Interval | null }>;
+  criteria: Record<string, Mean>;
+  metrics: Partial<Record<MetricName, Mean>>;
+  checks?: CheckSummary;
+  leaderboard?: LeaderboardEntry[];
   /** Rows in each of ten equal bands of score, lowest first. */
   distribution: number[];
   /** Rows with each warning. */
@@ -95,7 +119,7 @@ export interface RunOverview {
 export interface RowQuery {
   /** `worst` lists failed rows from the lowest score, then errors, then the other rows. */
   sort: "worst" | "best" | "line" | "spread";
-  filter: "all" | "failed" | "errors" | "warned" | "flipped" | WarningCode;
+  filter: "all" | "failed" | "checks" | "errors" | "warned" | "flipped" | WarningCode;
   /** Only the rows with this tag. */
   tag?: string;
   /** Looked for in the id, the row's text, the reasons and the error, in any letter case. */

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type * as z from "zod";
 import { FIELD_NAMES } from "../datasets/mapping";
-import { type ModelSpec, OFFLINE } from "../models/model";
+import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
 import { plainName } from "../text";
 import { DEFAULT_SCALE } from "./resolve";
@@ -60,7 +60,7 @@ function suggestKey(key: string, path: PropertyKey[]): string {
 }
 
 function* judgeMistakes({ judge, fallback = [], prices = {} }: Suite): Generator<SuiteMistake> {
-  if (judge !== undefined) yield* modelMistakes(judge, ["judge"]);
+  if (judge !== undefined && judge !== NO_JUDGE) yield* modelMistakes(judge, ["judge"]);
   for (const [index, spec] of fallback.entries()) {
     const path = ["fallback", index];
     yield* modelMistakes(spec, path);

@@ -1,18 +1,42 @@
-import { type ModelSpec, OFFLINE } from "../models/model";
+import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
 import type { SuiteLayers } from "./resolve";
+import type { Suite } from "./schema";
 import type { JudgingSettings } from "./settings";
 
-export function resolveJudges(layers: SuiteLayers): Pick<JudgingSettings, "judge" | "fallback"> {
+type Models = Pick<JudgingSettings, "judge" | "fallback" | "embeddings">;
+
+export function resolveJudges(layers: SuiteLayers): Models {
   const { suite, overrides } = layers;
   const maxTokens = overrides?.maxTokens ?? suite?.maxTokens;
   const judge = { ...resolveJudge(layers), maxTokens };
-  const fallback = (overrides?.fallback ?? suite?.fallback ?? []).map((entry) => {
-    const spec = typeof entry === "string" ? { model: entry } : entry;
-    const common = overrides?.baseUrl ?? suite?.baseUrl;
-    const baseUrl = spec.baseUrl ?? (providerOf(spec) === "openai-compatible" ? common : undefined);
-    return { ...spec, baseUrl, maxTokens };
-  });
-  return { judge, fallback: judge.model === OFFLINE ? [] : fallback };
+  const fallback = (overrides?.fallback ?? suite?.fallback ?? []).map((entry) => ({
+    ...withAddress(entry, layers),
+    maxTokens,
+  }));
+  const embeddings = overrides?.embeddings ?? suite?.embeddings;
+  return {
+    judge,
+    fallback: isNoModel(judge) ? [] : fallback,
+    embeddings: embeddings === undefined ? undefined : withAddress(embeddings, layers),
+  };
+}
+
+/** A suite that has checks or metrics, and nothing for a judge to go by, can do without one. */
+export function needsNoJudge(suite: Suite = {}): boolean {
+  const { checks, metrics, criteria, rubric, instructions } = suite;
+  return (checks ?? metrics) !== undefined && (criteria ?? rubric ?? instructions) === undefined;
+}
+
+/** The judge's address serves any other compatible server that has none of its own. */
+function withAddress(entry: string | ModelSpec, { suite, overrides }: SuiteLayers): ModelSpec {
+  const spec = typeof entry === "string" ? { model: entry } : entry;
+  const common = overrides?.baseUrl ?? suite?.baseUrl;
+  const baseUrl = spec.baseUrl ?? (providerOf(spec) === "openai-compatible" ? common : undefined);
+  return { ...spec, baseUrl };
+}
+
+function isNoModel({ model }: ModelSpec): boolean {
+  return model === OFFLINE || model === NO_JUDGE;
 }
 
 function toSpec(judge: string | ModelSpec | undefined): ModelSpec | undefined {
@@ -26,8 +50,11 @@ function providerOf({ model }: ModelSpec): string | undefined {
 function resolveJudge({ suite, overrides, defaultJudge }: SuiteLayers): ModelSpec {
   const ofSuite = toSpec(suite?.judge);
   const named = toSpec(overrides?.judge) ?? ofSuite;
-  const judge = named ?? defaultJudge ?? { model: OFFLINE };
-  if (judge.model === OFFLINE) return { model: OFFLINE };
+  const standIn = needsNoJudge({ ...suite, criteria: overrides?.criteria ?? suite?.criteria })
+    ? NO_JUDGE
+    : OFFLINE;
+  const judge = named ?? defaultJudge ?? { model: standIn };
+  if (isNoModel(judge)) return { model: judge.model };
 
   // The suite's address and key variable are for its own provider, and for no other.
   const sameProvider = !ofSuite || providerOf(ofSuite) === providerOf(judge);

@@ -1,9 +1,11 @@
+import { toCheck } from "../checks/check-schema";
 import type { ModelSpec } from "../models/model";
 import type { Mode } from "../modes/mode";
 import { normalise } from "../scale";
 import { tighter } from "../spending/amounts";
 import { presetDescription } from "./presets";
 import { resolveJudges } from "./resolve-judges";
+import { rubricSettings } from "./rubric-keys";
 import type { Suite } from "./schema";
 import type { CallSettings, Criterion, JudgingSettings, Scale } from "./settings";
 
@@ -32,20 +34,28 @@ export function resolveSettings(
   const suite: Suite = { ...layers.suite, ...Object.fromEntries(given) };
   const scale = suite.scale ?? DEFAULT_SCALE;
   const entries = suite.criteria ?? mode.defaultCriteria;
-  const { judge, fallback } = resolveJudges(layers);
+  const defined = layers.suite?.criteria ?? [];
+  const rubric = mode.name === "rubric" ? rubricSettings(suite) : {};
+  const criteria =
+    mode.criteriaFrom?.(rubric) ?? entries.map((entry) => toCriterion(entry, defined, scale, mode));
   const { user = {} } = layers;
   return {
     settings: {
-      judge,
-      fallback,
+      ...resolveJudges(layers),
       mode: mode.name,
-      criteria: entries.map((entry) => toCriterion(entry, layers.suite?.criteria ?? [], scale)),
+      criteria,
       scale,
       passMark: suite.passMark === undefined ? DEFAULT_PASS_MARK : normalise(suite.passMark, scale),
       instructions: suite.instructions,
       samples: suite.samples ?? 1,
       bothOrders: suite.bothOrders ?? true,
       tieMargin: suite.tieMargin ?? 0.06,
+      ...rubric,
+      ranking: mode.name === "ranking" ? suite.ranking : undefined,
+      agent: mode.name === "agent" ? suite.agent : undefined,
+      checks: suite.checks?.map(toCheck),
+      judgeFailedRows: suite.judgeFailedRows,
+      metrics: suite.metrics,
     },
     calls: {
       concurrency: suite.concurrency ?? 16,
@@ -64,7 +74,12 @@ export function resolveSettings(
 }
 
 /** A bare name, as a flag gives it, still gets the suite's definition of that criterion. */
-function toCriterion(entry: CriterionEntry, defined: CriterionEntry[], scale: Scale): Criterion {
+function toCriterion(
+  entry: CriterionEntry,
+  defined: CriterionEntry[],
+  scale: Scale,
+  mode: Mode,
+): Criterion {
   const definitions = defined.filter((other) => typeof other !== "string");
   const criterion =
     typeof entry === "string"
@@ -75,7 +90,7 @@ function toCriterion(entry: CriterionEntry, defined: CriterionEntry[], scale: Sc
     name,
     description:
       criterion.description ??
-      presetDescription(name) ??
+      presetDescription(name, mode.presets) ??
       `How well does the answer do on "${name}", in the usual sense of those words?`,
     scale: criterion.scale ?? scale,
     weight: criterion.weight ?? 1,

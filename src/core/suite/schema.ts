@@ -1,16 +1,15 @@
 import * as z from "zod";
+import { checkEntrySchema } from "../checks/check-schema";
 import { FIELD_NAMES, type FieldName } from "../datasets/mapping";
+import { METRIC_NAMES } from "../metrics/metrics";
 import type { JsonSchema } from "../models/model";
+import { agentSchema } from "./agent-keys";
+import { rankingSchema } from "./ranking-keys";
+import { rubricKeys } from "./rubric-keys";
 import { MODE_NAMES } from "./settings";
+import { text, wholeNumber, yesOrNo } from "./value-schemas";
 
 export const SUITE_VERSION = 1;
-
-const text = z.string("must be text").trim().min(1, "must not be empty");
-
-function wholeNumber(min: number, max: number): z.ZodNumber {
-  const message = `must be a whole number from ${min} to ${max}`;
-  return z.int(message).min(min, message).max(max, message);
-}
 
 const address = z.url({
   protocol: /^https?$/,
@@ -95,7 +94,11 @@ export const suiteSchema = z.strictObject(
       .strictObject(fieldPaths, "must be a map, such as { output: reply.text }")
       .optional()
       .describe("Where the dataset keeps each standard field, such as { output: reply.text }."),
-    judge: modelOrName.optional().describe("The model that judges: PROVIDER:MODEL, or offline."),
+    judge: modelOrName
+      .optional()
+      .describe(
+        "The model that judges: PROVIDER:MODEL, offline, or none for checks and metrics alone.",
+      ),
     baseUrl: address.optional().describe("The address of the judge's server."),
     fallback: z
       .array(modelOrName, "must be a list of models, such as [ollama:llama3.2]")
@@ -120,8 +123,7 @@ export const suiteSchema = z.strictObject(
       .describe("The weighted score at which a row passes. Default: 7 on 1 to 10."),
     instructions: text.optional().describe("More for the judge to know, such as your policy."),
     samples: wholeNumber(1, 100).optional().describe("How often each row is judged. Default: 1."),
-    bothOrders: z
-      .boolean("must be true or false")
+    bothOrders: yesOrNo
       .optional()
       .describe("In pairwise, judge A against B and B against A. Default: true."),
     tieMargin: z
@@ -130,6 +132,27 @@ export const suiteSchema = z.strictObject(
       .max(1, "must be at most 1")
       .optional()
       .describe("In pairwise, the share of the scale within which a gap is a tie. Default: 0.06."),
+    ...rubricKeys,
+    ranking: rankingSchema.optional().describe("How a row's outputs are ranked."),
+    agent: agentSchema.optional().describe("How an agent's steps are checked."),
+    checks: z
+      .array(checkEntrySchema, "must be a list, such as [json, { contains: refund }]")
+      .optional()
+      .describe("Free tests of each answer, run first. A row that fails one scores 0."),
+    judgeFailedRows: yesOrNo
+      .optional()
+      .describe("Ask the judge about a row that failed a check too. Default: false."),
+    metrics: z
+      .array(
+        z.enum(METRIC_NAMES, `must be one of ${METRIC_NAMES.join(", ")}`),
+        "must be a list, such as [rougeL]",
+      )
+      .min(1, "must name at least one metric")
+      .optional()
+      .describe("Without a judge, the metrics whose mean is a row's score."),
+    embeddings: modelOrName
+      .optional()
+      .describe("The model for the similarity metric, such as openai:text-embedding-3-small."),
     maxTokens: wholeNumber(1, 1_000_000)
       .optional()
       .describe(

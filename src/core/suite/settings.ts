@@ -1,7 +1,20 @@
+import type { Check } from "../checks/check";
+import type { MetricName } from "../metrics/metrics";
 import type { ModelSpec } from "../models/model";
 import type { Budget } from "../spending/amounts";
+import type { AgentSettings } from "./agent-keys";
+import type { RankingSettings } from "./ranking-keys";
+import type { RubricSettings } from "./rubric-keys";
 
-export const MODE_NAMES = ["pointwise", "reference", "pairwise"] as const;
+export const MODE_NAMES = [
+  "pointwise",
+  "reference",
+  "pairwise",
+  "ranking",
+  "rubric",
+  "rag",
+  "agent",
+] as const;
 export type ModeName = (typeof MODE_NAMES)[number];
 
 export interface Scale {
@@ -18,8 +31,11 @@ export interface Criterion {
   levels?: Record<string, string>;
 }
 
-/** Everything that decides a verdict, with the defaults filled in. */
-export interface JudgingSettings {
+/**
+ * Everything that decides a verdict. A run's fingerprint is made of it, so what a suite leaves
+ * unsaid in an optional field stays undefined.
+ */
+export interface JudgingSettings extends RubricSettings {
   judge: ModelSpec;
   /** Asked in turn when the judge fails. */
   fallback: ModelSpec[];
@@ -34,6 +50,13 @@ export interface JudgingSettings {
   bothOrders: boolean;
   /** A normalised gap up to this is a tie. */
   tieMargin: number;
+  ranking?: RankingSettings;
+  agent?: AgentSettings;
+  checks?: Check[];
+  judgeFailedRows?: boolean;
+  /** Without a judge, these make the score. */
+  metrics?: MetricName[];
+  embeddings?: ModelSpec;
 }
 
 /** US dollars for a million tokens. */

@@ -41,7 +41,7 @@ export class Dataset {
   ) {
     this.link = new SuiteLink(uri, context.memory);
     this.index = new RowIndex(uri, {
-      reading: () => ({ mode: this.link.suite?.mode, fields: this.link.fields }),
+      reading: () => ({ suite: this.link.suite, fields: this.link.fields }),
       judgedRows: () => this.history.judgedRows(),
       wasJudged: (id) => this.history.wasJudged(id),
       onRead: () => context.onRead(this),

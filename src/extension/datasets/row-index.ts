@@ -4,7 +4,7 @@ import type { RunView } from "../../app/run-view";
 import type { Ambiguity, FieldMap } from "../../core/datasets/mapping";
 import type { Problem } from "../../core/problem";
 import type { RowBrief } from "../../core/runs/view";
-import type { ModeName } from "../../core/suite/settings";
+import type { Suite } from "../../core/suite/schema";
 import { loadEngine } from "../load-engine";
 import { followRows, withTexts, type FollowedRow } from "./follow-rows";
 import { touches, type LineSpan } from "./line-spans";
@@ -16,7 +16,7 @@ export type RowIdentity = Pick<FollowedRow, "id" | "hash">;
 
 interface IndexOwner {
   /** What the suite says about how rows are read. */
-  reading(): { mode: ModeName | undefined; fields: FieldMap };
+  reading(): { suite: Suite | undefined; fields: FieldMap };
   /** The rows as they were last judged, to tell which were edited before the file was opened. */
   judgedRows(): Promise<FollowedRow[]>;
   wasJudged(id: string): boolean;
@@ -105,9 +105,9 @@ export class RowIndex {
     this.outdated = false;
     const reading = this.owner.reading();
     this.readAs = JSON.stringify(reading);
-    const { inspectDataset } = await loadEngine();
+    const { inspectDataset, suiteHints } = await loadEngine();
     const { source, text } = await snapshotOf(this.uri);
-    const found = await inspectDataset({ ...source, fields: reading.fields }, reading.mode);
+    const found = await inspectDataset({ ...source, fields: reading.fields }, suiteHints(reading));
     const before = this.rows ?? (await this.owner.judgedRows());
 
     this.rows = followRows(before, withTexts(found.rows, text), (id) => this.owner.wasJudged(id));

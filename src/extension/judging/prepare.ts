@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
+import type { RunModels } from "../../app/connect-run";
 import type { RunPlan } from "../../app/plan";
 import type { Workspace } from "../../app/workspace";
 import type { RowPlace } from "../../core/datasets/row";
-import type { Model, ModelSpec } from "../../core/models/model";
+import type { ModelSpec } from "../../core/models/model";
 import { plural } from "../../core/runs/wording";
 import type { Suite } from "../../core/suite/schema";
 import type { Dataset } from "../datasets/dataset";
@@ -50,7 +51,11 @@ export async function planFor(
   );
 }
 
-export async function confirmCost(plan: RunPlan, models: Model[], store: Workspace): Promise<void> {
+export async function confirmCost(
+  plan: RunPlan,
+  models: RunModels,
+  store: Workspace,
+): Promise<void> {
   const { describeEstimate, estimateRun } = await loadEngine();
   const estimate = await estimateRun(plan, models, store);
   if (!estimate || estimate.calls <= confirmAboveCalls()) return;

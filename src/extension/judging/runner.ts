@@ -127,12 +127,12 @@ export class Runner {
 
   private async start(dataset: Dataset, job: Job, signal: AbortSignal): Promise<Started> {
     requireTrust();
-    const { connectJudges, editorConnection, startRun } = await loadEngine();
+    const { connectRun, editorConnection, startRun } = await loadEngine();
     const plan = await planFor(dataset, this.keys, job.select);
     // The judge may only just have been chosen.
     await dataset.lookForSuite();
     const connection = editorConnection((need) => this.keys.get(need));
-    const models = await connectJudges(plan.settings, connection);
+    const models = await connectRun(plan, connection);
     const workspace = await dataset.storeFor(job.addTo);
     await confirmCost(plan, models, workspace);
 
@@ -142,7 +142,7 @@ export class Runner {
     const onRow = ({ id }: RowPlace): void => void pending.delete(id);
     const run = startRun({
       plan,
-      models,
+      ...models,
       workspace,
       signal,
       cache,

@@ -81,7 +81,7 @@ describe("cost and budgets", () => {
     const suite = { judge: "openai-compatible:judge", baseUrl: bench.server.baseUrl, samples: 2 };
     const plan = await planRun({ source: textSource("rows.jsonl", jsonl(rows)), suite });
     const models = await connectJudges(plan.settings, { key: async () => undefined });
-    const { calls, cost } = await estimateRun(plan, models, bench.workspace);
+    const { calls, cost } = await estimateRun(plan, { models }, bench.workspace);
     assert.deepEqual([calls, cost], [7, undefined]);
     assert.equal((await bench.judge(rows, suite)).summary.calls, 7);
   });

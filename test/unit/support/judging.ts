@@ -1,4 +1,4 @@
-import { connectJudges } from "../../../src/app/connect";
+import { connectRun } from "../../../src/app/connect-run";
 import { startRun } from "../../../src/app/live-run";
 import { planRun } from "../../../src/app/plan";
 import { textSource } from "../../../src/app/sources";
@@ -21,12 +21,12 @@ export function useJudge() {
       suite: { judge: "openai-compatible:judge", baseUrl: bench.server.baseUrl, ...suite },
       select,
     });
-    const models = await connectJudges(plan.settings, { key: async () => undefined });
+    const models = await connectRun(plan, { key: async () => undefined });
     const records = [];
     const onRow = (record) => (records[record.index] = record);
     return {
       records,
-      ...startRun({ plan, models, workspace: bench.workspace, onRow, ...options }),
+      ...startRun({ plan, ...models, workspace: bench.workspace, onRow, ...options }),
     };
   }
 

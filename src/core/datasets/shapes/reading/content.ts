@@ -3,6 +3,7 @@ import type { FieldName } from "../../mapping";
 import type { RowContent } from "../../row";
 import { readTurns, toMessages } from "./messages";
 import { readSteps } from "./steps";
+import { readTools } from "./tools";
 import { replyText } from "./transcript";
 import { isBlank, isList, isTextList, listOf } from "./values";
 
@@ -28,6 +29,12 @@ export function setContent(
       .map(asText);
   } else if (field === "steps" || field === "expected_steps") {
     content[field] = readSteps(value);
+  } else if (field === "tools") {
+    content.tools = readTools(value);
+  } else if (field === "rubric") {
+    content.rubric = listOf(value).map((item) => ({ text: asText(item) }));
+  } else if (field === "checks") {
+    content.checks = [];
   } else if (field === "outputs") {
     content.outputs = namedAnswers(value);
   } else {

@@ -28,6 +28,9 @@ const ALIASES: Record<FieldName, string> = {
   steps: "tool_calls tools_called trajectory predicted_trajectory",
   expected_steps: `expected_tools expected_tool_use expected_tool_calls expected_trajectory
     reference_tool_calls reference_trajectory`,
+  tools: "available_tools tool_definitions",
+  rubric: "rubrics",
+  checks: "",
   label: "human_label",
   tags: "tag",
 };

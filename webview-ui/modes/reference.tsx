@@ -1,0 +1,4 @@
+import type { ModeView } from "./mode-view";
+import { pointwiseView } from "./pointwise";
+
+export const referenceView: ModeView = { ...pointwiseView };

@@ -1,0 +1,5 @@
+import type { VNode } from "preact";
+
+export function CheckCounts(): VNode | null {
+  return null;
+}
