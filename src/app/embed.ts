@@ -2,9 +2,11 @@ import { messageOf } from "../core/errors";
 import { digest } from "../core/hash";
 import { canonicalJson } from "../core/json";
 import { CallError } from "../core/models/call-error";
-import type { ModelSpec } from "../core/models/model";
+import type { ModelSpec, Usage } from "../core/models/model";
+import { NO_SPENDING, sumOfSpending } from "../core/runs/spending";
 import type { RowError } from "../core/runs/verdict";
-import { estimateUsage, priceOf } from "../core/spending/cost";
+import type { Spending } from "../core/runs/view";
+import { costOf, estimateUsage, priceOf } from "../core/spending/cost";
 import { Channel, type RunContext } from "../engine/channel";
 import { FailureStreak } from "../engine/failure-streak";
 import { inBatches } from "../providers/embeddings/batches";
@@ -35,11 +37,23 @@ export async function connectEmbeddings(
   return create((await modelOptionsFor(spec, connection)).options);
 }
 
+/** Gives each text's key in the cache of vectors. */
+export function vectorKeysFor(model: EmbeddingModel): (text: string) => string {
+  const identity = canonicalJson(model.identity);
+  return (text) => digest(`${identity}\n${JSON.stringify(text)}`, 32);
+}
+
+export function embeddingUsage(texts: string[]): Usage {
+  const messages = texts.map((content) => ({ role: "user" as const, content }));
+  return { ...estimateUsage({ messages, schema: {} }), outputTokens: 0 };
+}
+
 /** One embedding model, as one run uses it. Close it when every `embed` has settled. */
 export class Embedder {
   private readonly channel: Channel;
   private readonly cache: VectorCache | undefined;
-  private readonly identity: string;
+  private readonly keyOf: (text: string) => string;
+  private spending: Spending | undefined;
   private readonly streak = new FailureStreak(false);
   /** The batch that each text on its way is in. */
   private readonly pending = new Map<string, Promise<Results>>();
@@ -54,7 +68,7 @@ export class Embedder {
     const price = priceOf(model, context.calls);
     this.channel = new Channel(model, { paid: model.paid, price }, context);
     this.cache = workspace && new VectorCache(workspace.store);
-    this.identity = canonicalJson(model.identity);
+    this.keyOf = vectorKeysFor(model);
   }
 
   /** Gives one result for each text, in their order. A fault that would hit all stops the run. */
@@ -79,6 +93,13 @@ export class Embedder {
     );
   }
 
+  /** What has been spent since this was last asked. */
+  takeSpending(): Spending | undefined {
+    const { spending } = this;
+    this.spending = undefined;
+    return spending;
+  }
+
   close(): void {
     this.channel.close();
     this.cache?.close();
@@ -86,15 +107,18 @@ export class Embedder {
 
   /** Leaves out the texts that the run ended before. */
   private async call(texts: string[]): Promise<Results> {
-    const messages = texts.map((content) => ({ role: "user" as const, content }));
     const reply = await this.channel.send({
       make: (signal) => this.model.embed(texts, signal),
-      estimate: { ...estimateUsage({ messages, schema: {} }), outputTokens: 0 },
+      estimate: embeddingUsage(texts),
+      onFailure: ({ details }) => this.spend(details.usage && details),
     });
     if (reply instanceof CallError) return this.failed(texts, reply);
 
     const results: Results = new Map();
-    if (reply) this.streak.succeeded();
+    if (reply) {
+      this.spend(reply);
+      this.streak.succeeded();
+    }
     for (const [index, text] of texts.entries()) {
       const vector = reply?.vectors[index];
       if (!vector) continue;
@@ -126,8 +150,13 @@ export class Embedder {
     return vector && { vector };
   }
 
-  private keyOf(text: string): string {
-    return digest(`${this.identity}\n${JSON.stringify(text)}`, 32);
+  /** A call that failed, which has no `reply`, counts but costs nothing. */
+  private spend(reply?: { usage?: Usage }): void {
+    const usage = reply ? reply.usage : { inputTokens: 0, outputTokens: 0 };
+    const cost = reply ? costOf(usage, priceOf(this.model, this.context.calls)) : 0;
+    const inputTokens = usage?.inputTokens ?? null;
+    const call = { ...NO_SPENDING, calls: 1, inputTokens, cost: cost ?? null };
+    this.spending = sumOfSpending(this.spending ?? NO_SPENDING, call);
   }
 
   /** Going on without a cache would spend money on vectors that are then lost. */

@@ -8,9 +8,11 @@ import { FileCache } from "../store/file-cache";
 import { newRunId } from "../store/journal-paths";
 import { JournalWriter } from "../store/journal-writer";
 import type { RunModels } from "./connect-run";
+import { Embedder } from "./embed";
 import { plannedEntries, type RunPlan } from "./plan";
 import { openRunContext, requirePrices } from "./run-context";
 import { RunView } from "./run-view";
+import { BatchedSimilarity } from "./similarity";
 import type { Workspace } from "./workspace";
 
 export interface RunOptions extends RunModels {
@@ -38,8 +40,8 @@ export interface LiveRun {
 
 /** Starts judging. Throws a `UserError`, before any call, if the run could not be kept or budgeted. */
 export function startRun(options: RunOptions): LiveRun {
-  const { plan, models, workspace, addTo } = options;
-  requirePrices(plan.calls, models);
+  const { plan, models, embeddings, workspace, addTo } = options;
+  requirePrices(plan.calls, embeddings ? [...models, embeddings] : models);
   const parent = addTo?.header.fingerprint === plan.fingerprint ? addTo : undefined;
   const header: RunHeader = {
     runId: newRunId(),
@@ -80,14 +82,18 @@ interface RunParts {
 }
 
 async function judgeInto(
-  { journal, view, chain, context: { halt } }: RunParts,
-  { plan, workspace, cache: cacheUse = "use", replaces, onRow }: RunOptions,
+  { journal, view, chain, context }: RunParts,
+  { plan, embeddings, workspace, cache: cacheUse = "use", replaces, onRow }: RunOptions,
 ): Promise<RunEnd> {
   const started = performance.now();
   const cache = cacheUse === "off" ? undefined : new FileCache(workspace.store);
   const { settings, calls, labels } = plan;
   const fresh = cacheUse === "fresh";
-  const engine = { settings, labels, chain, halt, cache, fresh, concurrency: calls.concurrency };
+  const { halt } = context;
+  const similarity =
+    embeddings && new BatchedSimilarity(new Embedder(embeddings, context, cache && workspace));
+  const { concurrency } = calls;
+  const engine = { settings, labels, similarity, chain, halt, cache, fresh, concurrency };
 
   function stopFor(error: unknown): void {
     const code = error instanceof UserError ? "storage" : "internal";
@@ -106,6 +112,7 @@ async function judgeInto(
     }
   }
   cache?.close();
+  similarity?.close();
   const whole = judged === plan.rows.length;
   if (!whole) {
     const message = `${plan.source.name} changed while it was judged. Run again: finished rows are kept.`;

@@ -1,7 +1,8 @@
 import { briefOf } from "../core/runs/brief";
 import { mentions, passesFilter, sortRows } from "../core/runs/query";
 import type { JudgedRow, RunEnd, RunHeader } from "../core/runs/run";
-import { addSpending, NO_SPENDING, summarise } from "../core/runs/summary";
+import { addSpending, NO_SPENDING } from "../core/runs/spending";
+import { summarise } from "../core/runs/summary";
 import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
 import { describeFallbacks } from "../core/runs/wording";
 import type { RecordLocation } from "../store/journal-format";

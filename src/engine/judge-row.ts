@@ -2,6 +2,8 @@ import type { CheckResult } from "../core/checks/check";
 import { failedVerdict, rowFailures } from "../core/checks/check-verdict";
 import type { LabelReader } from "../core/datasets/labels";
 import type { DatasetEntry, RowContent } from "../core/datasets/row";
+import { freeOutcome } from "../core/metrics/free-outcome";
+import type { Measured } from "../core/metrics/metrics";
 import type { Judging, Mode, SuiteHints } from "../core/modes/mode";
 import { misfit } from "../core/modes/modes";
 import type { RowRecord } from "../core/runs/run";
@@ -11,6 +13,7 @@ import type { Caller } from "./caller";
 import { checkRow, hasChecks } from "./check-row";
 import type { Checker } from "./checker";
 import type { Halt } from "./halt";
+import { measureRow, type SimilarityMeter } from "./measure-row";
 import { type Drawn, drawSamples } from "./sampling";
 
 export interface RowContext {
@@ -20,6 +23,7 @@ export interface RowContext {
   judging: Judging;
   labels: LabelReader;
   checker: Checker;
+  similarity?: SimilarityMeter;
   caller: Caller;
   halt: Halt;
 }
@@ -40,7 +44,8 @@ export async function judgeRow(
   const { outcome } = result;
   const labelMatches =
     outcome.status === "scored" ? matchLabel(content, outcome.verdict, context.labels) : undefined;
-  return { id, hash, line, endLine, index, labelMatches, content, ...result };
+  const embedding = context.similarity?.takeSpending();
+  return { id, hash, line, endLine, index, labelMatches, content, embedding, ...result };
 }
 
 function inError(error: RowError): Result {
@@ -54,8 +59,35 @@ async function examine(row: RowContent, context: RowContext): Promise<Result> {
   const checked = hasChecks(row, context) ? await checkRow(row, context) : { results: [] };
   if ("error" in checked) return inError(checked.error);
   const checks = checked.results;
-  const result = await askJudge(row, checks, context);
-  return { ...result, checks: checks.length > 0 ? checks : undefined };
+  const measuring = measureRow(row, context.judging, context.similarity);
+  const result =
+    context.hints.unjudged && rowFailures(checks).length === 0
+      ? withoutJudge(row, checks, await measuring, context)
+      : await askJudge(row, checks, context);
+  const { metrics, error } = await measuring;
+  return {
+    outcome: error ? noted(result.outcome, `No similarity. ${error.message}`) : result.outcome,
+    exchanges: result.exchanges,
+    checks: checks.length > 0 ? checks : undefined,
+    metrics,
+  };
+}
+
+function noted(outcome: Outcome, note: string): Outcome {
+  if (outcome.status !== "scored") return outcome;
+  return { ...outcome, verdict: { ...outcome.verdict, notes: [...outcome.verdict.notes, note] } };
+}
+
+function withoutJudge(
+  row: RowContent,
+  checks: CheckResult[],
+  measured: Measured,
+  { settings, judging, halt }: RowContext,
+): Result {
+  let outcome = freeOutcome(checks, measured, settings);
+  if (outcome.status === "scored") outcome.verdict.findings = judging.freeFindings?.(row);
+  if (measured.error?.code === "halted") outcome = { status: "skipped", reason: halt.reason };
+  return { outcome, exchanges: [] };
 }
 
 async function askJudge(
@@ -63,7 +95,7 @@ async function askJudge(
   checks: CheckResult[],
   context: RowContext,
 ): Promise<Result> {
-  const { settings, judging, caller } = context;
+  const { settings, hints, judging, caller } = context;
   const failures = rowFailures(checks);
   function failed(judged?: Verdict): Outcome {
     const findings = judged?.findings ?? judging.freeFindings?.(row);
@@ -72,7 +104,8 @@ async function askJudge(
       verdict: { ...failedVerdict(failures, settings, judged), findings },
     };
   }
-  if (failures.length > 0 && !settings.judgeFailedRows) return { outcome: failed(), exchanges: [] };
+  const asksAnyway = settings.judgeFailedRows && !hints.unjudged;
+  if (failures.length > 0 && !asksAnyway) return { outcome: failed(), exchanges: [] };
 
   const drawn = await drawSamples(
     judging.questions(row, checks),
@@ -104,18 +137,19 @@ function outcomeOf(
   const verdict = judging.verdict(row, succeeded, checks);
   if ("notApplicable" in verdict)
     return { status: "not-applicable", reason: verdict.notApplicable };
-  if (!failure) return { status: "scored", verdict };
-  const notes = [...verdict.notes, share + failure.message];
-  return { status: "scored", verdict: { ...verdict, notes } };
+  const outcome = { status: "scored", verdict } as const;
+  return failure ? noted(outcome, share + failure.message) : outcome;
 }
 
 function matchLabel(
   content: RowContent,
-  { judgments }: Verdict,
+  verdict: Verdict,
   labels: LabelReader,
 ): RowRecord["labelMatches"] {
   const label = content.label === undefined ? undefined : labels.read(content.label);
   if (!label) return undefined;
+  // A verdict that rests on checks or metrics alone is its own single judgment.
+  const judgments = verdict.judgments.length > 0 ? verdict.judgments : [verdict];
   const matching = judgments.filter(({ winner, pass }) =>
     "winner" in label ? winner === label.winner : pass === label.pass,
   );

@@ -7,11 +7,13 @@ import type { JudgingSettings } from "../core/suite/settings";
 import { Caller, type CallerOptions } from "./caller";
 import { Checker } from "./checker";
 import { judgeRow } from "./judge-row";
+import type { SimilarityMeter } from "./measure-row";
 import { rehearse } from "./rehearse";
 
 export interface EngineOptions extends CallerOptions {
   settings: JudgingSettings;
   labels: LabelReader;
+  similarity?: SimilarityMeter;
 }
 
 /** Rows that wait on an identical call hold no slot, so they need a bound of their own. */
@@ -29,13 +31,13 @@ export async function* judgeRows(
   entries: AsyncIterable<DatasetEntry>,
   options: EngineOptions,
 ): AsyncGenerator<RowRecord> {
-  const { settings, labels, halt, concurrency } = options;
+  const { settings, labels, similarity, halt, concurrency } = options;
   const mode = MODES[settings.mode];
   const caller = new Caller(options);
   const judging = mode.prepare(settings);
   const hints = hintsIn(settings);
   const checker = new Checker();
-  const context = { settings, hints, mode, judging, labels, checker, caller, halt };
+  const context = { settings, hints, mode, judging, labels, checker, similarity, caller, halt };
 
   const finished: Promise<RowRecord>[] = [];
   let openRows = 0;
@@ -65,7 +67,7 @@ export async function* judgeRows(
   let index = 0;
   for await (const entry of entries) {
     if (halt.stopping.aborted) break;
-    if (!getReady && entry.kind === "row" && fits(entry.content, mode, hints)) {
+    if (!getReady && !hints.unjudged && entry.kind === "row" && fits(entry.content, mode, hints)) {
       getReady = setTimeout(() => {
         caller.prepareCache();
         rehearse(judging, entry.content);

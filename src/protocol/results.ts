@@ -21,7 +21,8 @@ export type {
 export type { Criterion, JudgingSettings, ModeName, Scale } from "../core/suite/settings";
 
 export { messageOf } from "../core/errors";
-export { OFFLINE } from "../core/models/model";
+export { formatMetric, type Metrics, titledMetrics } from "../core/metrics/metrics";
+export { describeJudge, NO_JUDGE, OFFLINE } from "../core/models/model";
 export {
   describeCalls,
   describeCoverage,

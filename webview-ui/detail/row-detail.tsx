@@ -8,6 +8,7 @@ import { DetailHeader } from "./detail-header";
 import { EarlierVerdicts } from "./earlier-verdicts";
 import { Exchanges } from "./exchanges";
 import { Inputs } from "./inputs";
+import { RowMetrics } from "./row-metrics";
 import { RowNotices } from "./row-notices";
 import { Steps } from "./steps";
 import { useDetail } from "./use-detail";
@@ -30,6 +31,7 @@ function Detail({ brief, records: [record, ...earlier] }: ShownDetail): VNode {
       )}
       <Answers record={record} />
       {outcome.status === "scored" && <VerdictSections verdict={outcome.verdict} />}
+      {record.metrics && <RowMetrics metrics={record.metrics} />}
       {earlier.length > 0 && <EarlierVerdicts records={earlier} hash={record.hash} />}
       {exchanges.length > 0 && <Exchanges exchanges={exchanges} />}
     </article>

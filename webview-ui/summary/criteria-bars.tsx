@@ -21,10 +21,12 @@ function CriterionBar({ criterion }: { criterion: Criterion }): VNode | null {
   );
 }
 
-export function CriteriaBars(): VNode {
+export function CriteriaBars(): VNode | null {
+  const { criteria } = usePanel().settings;
+  if (criteria.length === 0) return null;
   return (
     <ul class="bars" aria-label="Criteria">
-      {usePanel().settings.criteria.map((criterion) => (
+      {criteria.map((criterion) => (
         <CriterionBar key={criterion.name} criterion={criterion} />
       ))}
     </ul>

@@ -7,6 +7,7 @@ import { Coverage } from "./coverage";
 import { CriteriaBars } from "./criteria-bars";
 import { Headline } from "./headline";
 import { MappingLine } from "./mapping-line";
+import { MetricBars } from "./metric-bars";
 import { RunNotices } from "./run-notices";
 import { TagBars } from "./tag-bars";
 
@@ -30,6 +31,7 @@ export function Summary(): VNode {
           <div class="charts">
             <Distribution />
             <CriteriaBars />
+            <MetricBars />
             <TagBars />
           </div>
         </Disclosure>

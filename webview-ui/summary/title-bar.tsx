@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { OFFLINE } from "../../src/protocol/results";
+import { describeJudge } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { cssPercent } from "../components/meter";
 import { usePanel } from "../panel-context";
@@ -10,8 +10,7 @@ export function TitleBar(): VNode {
   const running = state === "running";
   const busy = running || run.busy;
   const runTitle = header.selection ? "Run all" : "Run";
-  const judge = settings.judge.model === OFFLINE ? "offline heuristic" : settings.judge.model;
-  const facts = [settings.mode, judge, header.selection && "selected rows"]
+  const facts = [settings.mode, describeJudge(settings.judge), header.selection && "selected rows"]
     .filter(Boolean)
     .join(" · ");
   const started = new Date(header.startedAt).toLocaleString();

@@ -64,3 +64,8 @@ export const OFFLINE = "offline";
 
 /** In place of a judge: rows are scored by their checks and metrics alone. */
 export const NO_JUDGE = "none";
+
+export function describeJudge({ model }: ModelSpec): string {
+  if (model === OFFLINE) return "offline heuristic";
+  return model === NO_JUDGE ? "no judge" : model;
+}

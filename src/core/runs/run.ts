@@ -6,6 +6,7 @@ import type { Metrics } from "../metrics/metrics";
 import type { ModelRequest, Usage } from "../models/model";
 import type { JudgingSettings } from "../suite/settings";
 import type { Outcome, RowError } from "./verdict";
+import type { Spending } from "./view";
 
 export interface RunHeader {
   runId: string;
@@ -91,6 +92,8 @@ export interface RowResult extends RowPlace {
 /** All that is kept of a judged row: enough to show it after the dataset has changed. */
 export interface RowRecord extends RowResult {
   content: RowContent;
+  /** Rows share calls for embeddings, and each call counts with the first to finish after it. */
+  embedding?: Spending;
   exchanges: Exchange[];
 }
 

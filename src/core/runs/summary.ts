@@ -3,43 +3,10 @@ import { mean, meanOrNull, sum } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
 import { leaderboardOf } from "../stats/leaderboard";
 import type { JudgingSettings } from "../suite/settings";
-import type { JudgedRow } from "./run";
 import type { RowStatus } from "./verdict";
 import type { CheckSummary, Mean, RowBrief, RunSummary, Spending, TagSummary } from "./view";
 
 const BANDS = 10;
-
-export const NO_SPENDING: Spending = {
-  calls: 0,
-  cachedCalls: 0,
-  inputTokens: 0,
-  outputTokens: 0,
-  cost: 0,
-};
-
-/** Every request that was sent counts as a call: retries and repairs too. */
-export function addSpending(before: Spending, { exchanges }: JudgedRow): Spending {
-  const spending = { ...before };
-  for (const { cached, attempts } of exchanges.flatMap(({ answers }) => answers)) {
-    if (cached) {
-      if (attempts.length > 0 && attempts.at(-1)?.problem === undefined) spending.cachedCalls++;
-      continue;
-    }
-    spending.calls += attempts.length;
-    for (const { reply, usage, cost } of attempts) {
-      if (reply === undefined) continue;
-      spending.inputTokens = addKnown(spending.inputTokens, usage?.inputTokens);
-      spending.outputTokens = addKnown(spending.outputTokens, usage?.outputTokens);
-      spending.cost = addKnown(spending.cost, cost);
-    }
-  }
-  return spending;
-}
-
-/** A total is unknown if any part is. */
-function addKnown(total: number | null, part: number | undefined): number | null {
-  return total === null || part === undefined ? null : total + part;
-}
 
 /** `planned` counts the rows that the run set out to judge, whether it reached them or not. */
 export function summarise(

@@ -1,5 +1,5 @@
 import { toCheck } from "../checks/check-schema";
-import type { ModelSpec } from "../models/model";
+import { type ModelSpec, NO_JUDGE } from "../models/model";
 import type { Mode } from "../modes/mode";
 import { normalise } from "../scale";
 import { tighter } from "../spending/amounts";
@@ -10,6 +10,9 @@ import type { Suite } from "./schema";
 import type { CallSettings, Criterion, JudgingSettings, Scale } from "./settings";
 
 export const DEFAULT_SCALE: Scale = { min: 1, max: 10 };
+
+/** Checks and metrics run from 0 to 1. */
+const SCALE_WITHOUT_JUDGE: Scale = { min: 0, max: 1 };
 
 /** 7 on the default scale. */
 const DEFAULT_PASS_MARK = 2 / 3;
@@ -32,7 +35,9 @@ export function resolveSettings(
 ): { settings: JudgingSettings; calls: CallSettings } {
   const given = Object.entries(layers.overrides ?? {}).filter(([, value]) => value !== undefined);
   const suite: Suite = { ...layers.suite, ...Object.fromEntries(given) };
-  const scale = suite.scale ?? DEFAULT_SCALE;
+  const models = resolveJudges(layers);
+  const unjudged = models.judge.model === NO_JUDGE;
+  const scale = suite.scale ?? (unjudged ? SCALE_WITHOUT_JUDGE : DEFAULT_SCALE);
   const entries = suite.criteria ?? mode.defaultCriteria;
   const defined = layers.suite?.criteria ?? [];
   const rubric = mode.name === "rubric" ? rubricSettings(suite) : {};
@@ -41,9 +46,9 @@ export function resolveSettings(
   const { user = {} } = layers;
   return {
     settings: {
-      ...resolveJudges(layers),
+      ...models,
       mode: mode.name,
-      criteria,
+      criteria: unjudged ? [] : criteria,
       scale,
       passMark: suite.passMark === undefined ? DEFAULT_PASS_MARK : normalise(suite.passMark, scale),
       instructions: suite.instructions,

@@ -1,0 +1,33 @@
+import type { CheckResult } from "../checks/check";
+import { unjudgedVerdict } from "../checks/check-verdict";
+import type { Outcome } from "../runs/verdict";
+import { plural } from "../runs/wording";
+import { mean } from "../stats/describe";
+import type { JudgingSettings } from "../suite/settings";
+import { formatMetric, type Measured, METRIC_TITLES, type MetricName } from "./metrics";
+
+/** Forgives the rounding of a mean that lies on the pass mark. */
+const ROUNDING = 1e-9;
+
+/** The outcome, without a judge, of a row that has failed no check. */
+export function freeOutcome(
+  checks: CheckResult[],
+  { metrics, error }: Measured,
+  settings: JudgingSettings,
+): Outcome {
+  const names: MetricName[] = settings.metrics ?? (checks.length > 0 ? [] : ["rougeL"]);
+  if (metrics && names.length > 0) {
+    if (error && names.includes("similarity")) return { status: "error", error };
+    const values = names.map((name) => ({ name, value: metrics[name] ?? 0 }));
+    const score = mean(values.map(({ value }) => value));
+    const shown = values.map(({ name, value }) => `${METRIC_TITLES[name]} ${formatMetric(value)}`);
+    const pass = score >= settings.passMark - ROUNDING;
+    return { status: "scored", verdict: unjudgedVerdict(score, pass, `${shown.join(", ")}.`) };
+  }
+  if (checks.length === 0) {
+    const reason = "Without a judge, a row needs a reference or a check, and this one has neither.";
+    return { status: "not-applicable", reason };
+  }
+  const feedback = `Passed ${plural(checks.length, "check")}.`;
+  return { status: "scored", verdict: unjudgedVerdict(1, true, feedback) };
+}

@@ -1,0 +1,45 @@
+import type { JudgedRow } from "./run";
+import type { Spending } from "./view";
+
+export const NO_SPENDING: Spending = {
+  calls: 0,
+  cachedCalls: 0,
+  inputTokens: 0,
+  outputTokens: 0,
+  cost: 0,
+};
+
+/** Every request that was sent counts as a call: retries and repairs too. */
+export function addSpending(before: Spending, { exchanges, embedding }: JudgedRow): Spending {
+  const spending = embedding ? sumOfSpending(before, embedding) : { ...before };
+  for (const { cached, attempts } of exchanges.flatMap(({ answers }) => answers)) {
+    if (cached) {
+      if (attempts.length > 0 && attempts.at(-1)?.problem === undefined) spending.cachedCalls++;
+      continue;
+    }
+    spending.calls += attempts.length;
+    for (const { reply, usage, cost } of attempts) {
+      if (reply === undefined) continue;
+      spending.inputTokens = addKnown(spending.inputTokens, usage?.inputTokens);
+      spending.outputTokens = addKnown(spending.outputTokens, usage?.outputTokens);
+      spending.cost = addKnown(spending.cost, cost);
+    }
+  }
+  return spending;
+}
+
+export function sumOfSpending(first: Spending, second: Spending): Spending {
+  return {
+    calls: first.calls + second.calls,
+    cachedCalls: first.cachedCalls + second.cachedCalls,
+    inputTokens: addKnown(first.inputTokens, second.inputTokens),
+    outputTokens: addKnown(first.outputTokens, second.outputTokens),
+    cost: addKnown(first.cost, second.cost),
+  };
+}
+
+/** A total is unknown if any part is. */
+function addKnown(total: number | null, part: number | null = null): number | null {
+  return total === null || part === null ? null : total + part;
+}
+
