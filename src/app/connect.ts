@@ -66,7 +66,7 @@ function endpointOf(spec: ModelSpec): Endpoint {
 
 /** Undefined for a model that takes no key. */
 export function keyNeed(spec: ModelSpec): KeyNeed | undefined {
-  return endpointOf(spec).need;
+  return spec.model === NO_JUDGE ? undefined : endpointOf(spec).need;
 }
 
 /** Settles a model's address, key and transport. */

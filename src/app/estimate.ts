@@ -1,10 +1,14 @@
-import { cacheKeysFor, firstValidReply } from "../core/models/reply-cache";
+import type { RowContent } from "../core/datasets/row";
+import type { Endpoint, Usage } from "../core/models/model";
 import { fits, MODES } from "../core/modes/modes";
 import { formatCost, formatCount, plural } from "../core/runs/wording";
-import { costOf, estimateUsage, priceOf, totalTokens } from "../core/spending/cost";
+import { costOf, priceOf, totalTokens } from "../core/spending/cost";
+import { sum } from "../core/stats/describe";
 import { hintsIn } from "../core/suite/hints";
 import { FileCache } from "../store/file-cache";
 import type { RunModels } from "./connect-run";
+import { EmbeddingTally } from "./estimate-embedding";
+import { JudgingTally } from "./estimate-judging";
 import { plannedEntries, type RunPlan } from "./plan";
 import type { Workspace } from "./workspace";
 
@@ -17,41 +21,59 @@ export interface Estimate {
   cost: number | undefined;
 }
 
-/** Without a workspace, nothing counts as cached. */
+interface Tally {
+  calls: number;
+  usage: Usage;
+  add(row: RowContent): void | Promise<void>;
+  close(): void;
+}
+
+/** Undefined where no model is paid for. Without a workspace, nothing counts as cached. */
 export async function estimateRun(
   plan: RunPlan,
-  { models }: RunModels,
+  { models, embeddings }: RunModels,
   workspace: Workspace | undefined,
 ): Promise<Estimate | undefined> {
-  // A free judge with a paid fallback may end up sending every row there.
-  const paid = models.find((model) => model.paid);
-  if (!paid) return undefined;
-  const mode = MODES[plan.settings.mode];
-  const judging = mode.prepare(plan.settings);
-  const keyMakers = models.map(cacheKeysFor);
+  const { settings, calls } = plan;
+  const mode = MODES[settings.mode];
+  const judging = mode.prepare(settings);
   const cache = workspace && new FileCache(workspace.store);
-  const uncached = new Set<string>();
-  const usage = { inputTokens: 0, outputTokens: 0 };
+  const tallies = new Map<Endpoint, Tally>();
+  // A free judge with a paid fallback may end up sending every row there.
+  const judge = models.find((model) => model.paid);
+  if (judge) tallies.set(judge, new JudgingTally(settings, judging, models, cache));
+  if (embeddings?.paid) {
+    tallies.set(embeddings, new EmbeddingTally(judging, embeddings, workspace, calls.concurrency));
+  }
+  if (tallies.size === 0) return undefined;
+
   try {
     for await (const entry of plannedEntries(plan)) {
-      if (entry.kind === "broken" || !fits(entry.content, mode, hintsIn(plan.settings))) continue;
-      for (const question of judging.questions(entry.content, [])) {
-        const { inputTokens, outputTokens } = estimateUsage(question.request);
-        for (let sample = 0; sample < plan.settings.samples; sample++) {
-          const keys = keyMakers.map((keyOf) => keyOf(question.request, sample));
-          if (uncached.has(keys.join())) continue;
-          if (keys.some((key) => firstValidReply(cache, key, question))) continue;
-          uncached.add(keys.join());
-          usage.inputTokens += inputTokens;
-          usage.outputTokens += outputTokens;
-        }
-      }
+      if (entry.kind === "broken" || !fits(entry.content, mode, hintsIn(settings))) continue;
+      for (const tally of tallies.values()) await tally.add(entry.content);
     }
   } finally {
-    cache?.close();
+    for (const part of [cache, ...tallies.values()]) part?.close();
   }
-  const cost = costOf(usage, priceOf(paid, plan.calls));
-  return { model: paid.name, calls: uncached.size, tokens: totalTokens(usage), cost };
+  return sumOfEstimates(
+    Array.from(tallies, ([model, tally]) => ({
+      model: model.name,
+      calls: tally.calls,
+      tokens: totalTokens(tally.usage),
+      cost: costOf(tally.usage, priceOf(model, calls)),
+    })),
+  );
+}
+
+export function sumOfEstimates(parts: Estimate[]): Estimate {
+  const due = parts.some(({ calls }) => calls > 0) ? parts.filter(({ calls }) => calls > 0) : parts;
+  const costs = due.flatMap(({ cost }) => cost ?? []);
+  return {
+    model: [...new Set(due.map(({ model }) => model))].join(" and "),
+    calls: sum(due.map(({ calls }) => calls)),
+    tokens: sum(due.map(({ tokens }) => tokens)),
+    cost: costs.length === due.length ? sum(costs) : undefined,
+  };
 }
 
 export function describeEstimate({ model, calls, tokens, cost }: Estimate): string {

@@ -1,6 +1,6 @@
 import { dirname, extname, resolve } from "node:path";
 import { UserError } from "../core/errors";
-import { csvColumns, csvHeader, csvRow } from "../core/export/result-csv";
+import { columnsFilledBy, csvColumns, csvHeader, csvRow } from "../core/export/result-csv";
 import {
   documentEnd,
   documentRow,
@@ -30,7 +30,7 @@ const WRITERS: Partial<Record<string, Writer>> = {
 
   async *".csv"(view, rows) {
     const present = new Set<string>();
-    for await (const row of rows()) for (const name of Object.keys(row)) present.add(name);
+    for await (const row of rows()) for (const name of columnsFilledBy(row)) present.add(name);
     const columns = csvColumns(present, view.header.settings);
     yield csvHeader(columns);
     for await (const row of rows()) yield csvRow(columns, row);

@@ -2,7 +2,7 @@
 
 import { UserError } from "../core/errors";
 import { CallError } from "../core/models/call-error";
-import type { ModelSpec } from "../core/models/model";
+import { type ModelSpec, NO_JUDGE } from "../core/models/model";
 import { PROVIDER_NAMES, type ProviderName } from "../core/models/model-name";
 import type { RowError } from "../core/runs/verdict";
 import { confirmModel, fetchModels } from "../providers/catalog";
@@ -57,6 +57,7 @@ export async function checkModel(
   connection: Connection,
   signal?: AbortSignal,
 ): Promise<Health> {
+  if (spec.model === NO_JUDGE) return { ok: true, message: "This suite needs no judge." };
   try {
     const { provider, options } = await modelOptionsFor(spec, connection);
     const { server } = PROVIDERS[provider];

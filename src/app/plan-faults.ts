@@ -4,6 +4,8 @@ import type { Subset } from "../core/datasets/subset";
 import type { Survey } from "../core/datasets/survey";
 import { unmatchedPath } from "../core/datasets/survey-notices";
 import { UserError } from "../core/errors";
+import { NO_JUDGE } from "../core/models/model";
+import type { JudgingSettings } from "../core/suite/settings";
 import { quoteAll } from "../core/text";
 import { inspectDataset } from "./inspect-dataset";
 
@@ -56,4 +58,14 @@ export function nothingChosen(
       ? "It has no tags."
       : `Its tags include ${quoteAll(known.slice(0, MOST_NAMES_SHOWN))}.`;
   return new UserError(`No row of ${name} is tagged ${quoteAll(tags)}. ${cure}`);
+}
+
+/** Without a judge, answers cannot be compared, and statements go unanswered. */
+export function judgelessNotices({ judge, mode }: JudgingSettings, name: string): string[] {
+  if (judge.model !== NO_JUDGE) return [];
+  const cure = "Name one in the suite, as in judge: openai:gpt-5-mini.";
+  if (mode === "pairwise" || mode === "ranking") {
+    throw new UserError(`${name} holds answers to compare, which takes a judge. ${cure}`);
+  }
+  return mode === "rubric" ? [`Rubric statements are not scored without a judge. ${cure}`] : [];
 }

@@ -13,7 +13,7 @@ import type { CallSettings, JudgingSettings } from "../core/suite/settings";
 import { inTimeSlices } from "../engine/time-slices";
 import { HeldRows } from "./held-rows";
 import { entriesOf } from "./inspect-dataset";
-import { nothingChosen, requireJudgeable } from "./plan-faults";
+import { judgelessNotices, nothingChosen, requireJudgeable } from "./plan-faults";
 
 export interface RunRequest extends SuiteLayers {
   source: DatasetSource;
@@ -69,7 +69,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     mapping: survey.mapping,
     datasetFingerprint: datasetFingerprint(survey.rows),
     fingerprint: fingerprintOf(settings),
-    notices: [...notices, ...surveyNotices(survey)],
+    notices: [...notices, ...surveyNotices(survey), ...judgelessNotices(settings, source.name)],
   };
 }
 

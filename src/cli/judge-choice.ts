@@ -1,6 +1,7 @@
 import type { Connection } from "../app/connect";
 import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
+import { needsNoJudge } from "../core/suite/resolve-judges";
 import type { Suite } from "../core/suite/schema";
 import { keyFromEnvironment } from "./keys";
 import type { RunFlags } from "./run-flags";
@@ -13,6 +14,7 @@ export function defaultJudgeFor(overrides: Suite, suite: Suite | undefined): Mod
   if (overrides.judge ?? suite?.judge) return undefined;
   if (overrides.baseUrl)
     throw new UserError("--base-url needs a judge: add --judge PROVIDER:MODEL.");
+  if (needsNoJudge(suite, overrides)) return undefined;
   tell(
     "No judge is named, so the offline heuristic is used. See judgelens providers, and --judge.",
   );

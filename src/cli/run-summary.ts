@@ -1,7 +1,8 @@
 import type { RunView } from "../app/run-view";
-import { OFFLINE } from "../core/models/model";
+import { formatMetric, titledMetrics } from "../core/metrics/metrics";
+import { describeJudge, OFFLINE } from "../core/models/model";
 import type { WarningCode } from "../core/runs/verdict";
-import type { Interval, RowBrief, RunOverview } from "../core/runs/view";
+import type { Interval, RunOverview } from "../core/runs/view";
 import {
   describeCalls,
   describeCoverage,
@@ -14,27 +15,32 @@ import {
   formatScore,
   OFFLINE_NOTICE,
   plural,
-  WINNER_TITLES,
 } from "../core/runs/wording";
 import { excerpt } from "../core/text";
 import { describeReading } from "./dataset-wording";
 import { leaderboardLines } from "./leaderboard-lines";
+import { listed, ROWS_SHOWN } from "./listing";
 import { bar, plain, styled } from "./terminal";
+import { errorRows, failedRows } from "./worst-rows";
 
-const ROWS_SHOWN = 5;
 const TAGS_SHOWN = 12;
 
 /** The answer first, then the criteria and warnings, then the worst rows. */
 export async function describeRun(view: RunView): Promise<string> {
   const overview = view.overview();
   const { dataset, settings, runId, mapping, subset, datasetFingerprint } = overview.header;
-  const title = styled("bold", plain(`${dataset} · ${settings.mode} · ${settings.judge.model}`));
+  const title = styled(
+    "bold",
+    plain(`${dataset} · ${settings.mode} · ${describeJudge(settings.judge)}`),
+  );
   const offline = settings.judge.model === OFFLINE ? [styled("yellow", OFFLINE_NOTICE)] : [];
   const sections = [
     [title, ...offline, ...describeReading(mapping, subset).map(plain)],
     [headline(overview), coverage(overview), ...agreement(overview)],
     leaderboardLines(overview),
     criteriaBars(overview),
+    metricBars(overview),
+    checkCounts(overview),
     tagScores(overview),
     warnings(overview),
     await failedRows(view),
@@ -96,6 +102,25 @@ function criteriaBars({ summary, header }: RunOverview): string[] {
   });
 }
 
+function metricBars({ summary }: RunOverview): string[] {
+  const metrics = titledMetrics(summary.metrics);
+  const width = Math.max(...metrics.map(([title]) => title.length));
+  return metrics.map(
+    ([title, { score, rows }]) =>
+      `${title.padEnd(width)}  ${bar(score, 20)}  ${formatMetric(score)} in ${plural(rows, "row")}`,
+  );
+}
+
+function checkCounts({ summary: { checks } }: RunOverview): string[] {
+  if (!checks) return [];
+  const title = `${formatCount(checks.failed)} of ${plural(checks.rows, "row")} failed a check`;
+  if (checks.failed === 0) return [title];
+  const lines = checks.failures
+    .slice(0, ROWS_SHOWN)
+    .map(({ name, rows }) => `${plain(name)}: ${plural(rows, "row")}`);
+  return listed(title, lines, checks.failures.length - ROWS_SHOWN);
+}
+
 function tagScores({ summary, header }: RunOverview): string[] {
   const format = (value: number): string =>
     summary.wins ? formatPercent(value) : formatScore(value, header.settings.scale);
@@ -117,50 +142,4 @@ function warnings({ summary }: RunOverview): string[] {
   return Object.entries(summary.warnings).map(([code, rows]) =>
     styled("yellow", `⚠ ${describeWarning(code as WarningCode, rows)}`),
   );
-}
-
-function listed(title: string, lines: string[], left: number): string[] {
-  if (lines.length === 0) return [];
-  const more =
-    left > 0 ? [styled("dim", `and ${formatCount(left)} more; --json lists every one`)] : [];
-  return [styled("bold", title), ...lines, ...more];
-}
-
-async function failedRows(view: RunView): Promise<string[]> {
-  const rows = await view.list({ sort: "worst", filter: "failed", search: "" });
-  const described = rows.slice(0, ROWS_SHOWN).map((row) => describeRow(view, row));
-  return listed("Failed rows", (await Promise.all(described)).flat(), rows.length - ROWS_SHOWN);
-}
-
-/** One line for each distinct message. */
-async function errorRows(view: RunView): Promise<string[]> {
-  const groups = new Map<string, { line: number; others: number }>();
-  for (const { line, message = "" } of await view.list({
-    sort: "line",
-    filter: "errors",
-    search: "",
-  })) {
-    const group = groups.get(message);
-    if (group) group.others++;
-    else groups.set(message, { line, others: 0 });
-  }
-  const lines = [...groups].slice(0, ROWS_SHOWN).map(([message, { line, others }]) => {
-    const where = others > 0 ? `line ${line} and ${formatCount(others)} more` : `line ${line}`;
-    return `${styled("red", "!")} ${where}  ${plain(message)}`;
-  });
-  return listed("Errors", lines, groups.size - ROWS_SHOWN);
-}
-
-async function describeRow(view: RunView, row: RowBrief): Promise<string[]> {
-  const outcome = (await view.detail(row.id))?.records[0].outcome;
-  if (outcome?.status !== "scored") return [];
-  const { winner, score, criteria } = outcome.verdict;
-  const verdict = winner ? WINNER_TITLES[winner] : formatScore(score, view.header.settings.scale);
-  const [name, { reason }] = Object.entries(criteria).reduce((lowest, criterion) =>
-    criterion[1].score < lowest[1].score ? criterion : lowest,
-  );
-  return [
-    `${styled("red", `✗ ${verdict}`)}  line ${row.line}  ${plain(excerpt(row.preview, 70))}`,
-    styled("dim", `    ${plain(excerpt(`${name}: ${reason}`, 160))}`),
-  ];
 }

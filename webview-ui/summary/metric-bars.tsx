@@ -9,7 +9,10 @@ export function MetricBars(): VNode | null {
   return (
     <ul class="bars metrics" aria-label="Metrics">
       {metrics.map(([title, { score, interval, rows }]) => (
-        <li key={title} title={interval ? `95% interval ${formatInterval(interval, formatMetric)}` : ""}>
+        <li
+          key={title}
+          title={interval ? `95% interval ${formatInterval(interval, formatMetric)}` : ""}
+        >
           <span class="ellipsis">{title}</span>
           <Meter share={score} interval={interval} />
           <span class="number">

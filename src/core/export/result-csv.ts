@@ -1,6 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import { FIELD_NAMES } from "../datasets/mapping";
 import { asText } from "../json";
+import { METRIC_NAMES } from "../metrics/metrics";
 import type { JudgingSettings } from "../suite/settings";
 import type { RowJson } from "./result-json";
 
@@ -16,7 +17,17 @@ export interface Column {
   of: (row: RowJson) => unknown;
 }
 
-/** `present` names the standard fields that some row has. */
+/** The columns that only some runs have, as far as this row has them. */
+export function columnsFilledBy(row: RowJson): string[] {
+  return [
+    ...FIELD_NAMES.filter((name) => name in row),
+    ...Object.keys(row.metrics).map((name) => `metrics.${name}`),
+    ...(row.checkResults.length > 0 ? ["checkResults"] : []),
+    ...(row.findings ? ["findings"] : []),
+  ];
+}
+
+/** `present` names the optional columns that some row fills. */
 export function csvColumns(present: Set<string>, { mode, criteria }: JudgingSettings): Column[] {
   const own = (name: string): Column => ({ name, of: (row) => row[name] });
   const sides = mode === "pairwise" ? (["a", "b"] as const) : [];
@@ -31,6 +42,11 @@ export function csvColumns(present: Set<string>, { mode, criteria }: JudgingSett
       })),
     ),
     ...["feedback", "judges", "warnings", "notes", "error"].map(own),
+    ...METRIC_NAMES.map((name): Column => ({
+      name: `metrics.${name}`,
+      of: (row) => row.metrics[name],
+    })).filter(({ name }) => present.has(name)),
+    ...["checkResults", "findings"].filter((name) => present.has(name)).map(own),
   ];
 }
 

@@ -1,7 +1,9 @@
 // The JSON form of results, shared by `run --json` and the exports.
 
+import type { CheckResult } from "../checks/check";
 import type { RowContent } from "../datasets/row";
 import type { JsonObject } from "../json";
+import type { Metrics } from "../metrics/metrics";
 import type { RowResult, RunHeader } from "../runs/run";
 import type { CriterionScore } from "../runs/verdict";
 import type { RunOverview } from "../runs/view";
@@ -10,6 +12,8 @@ const JSON_FORMAT = 1;
 
 export interface RowJson extends JsonObject {
   criteria: Record<string, CriterionScore>;
+  metrics: Metrics;
+  checkResults: CheckResult[];
 }
 
 /** With its `content`, the row can be read again as a row of a dataset. */

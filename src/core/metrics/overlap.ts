@@ -5,7 +5,10 @@ import { answerTokens, rougeTokens } from "./tokens";
 export function overlapMetrics(answer: string, references: readonly string[]): Metrics {
   const words = answerTokens(answer);
   const tokens = rougeTokens(answer);
-  const wanted = references.map((text) => ({ words: answerTokens(text), tokens: rougeTokens(text) }));
+  const wanted = references.map((text) => ({
+    words: answerTokens(text),
+    tokens: rougeTokens(text),
+  }));
   const best = (measure: (reference: (typeof wanted)[number]) => number): number =>
     Math.max(...wanted.map(measure));
   return {

@@ -42,4 +42,3 @@ export function sumOfSpending(first: Spending, second: Spending): Spending {
 function addKnown(total: number | null, part: number | null = null): number | null {
   return total === null || part === null ? null : total + part;
 }
-

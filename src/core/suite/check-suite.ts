@@ -4,7 +4,8 @@ import { FIELD_NAMES } from "../datasets/mapping";
 import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
 import { plainName } from "../text";
-import { DEFAULT_SCALE } from "./resolve";
+import { DEFAULT_SCALE, SCALE_WITHOUT_JUDGE } from "./resolve";
+import { resolveJudges } from "./resolve-judges";
 import { type Suite, suiteSchema } from "./schema";
 
 export interface SuiteMistake {
@@ -19,7 +20,12 @@ export function checkSuite(data: unknown): { suite?: Suite; mistakes: SuiteMista
   const result = suiteSchema.safeParse(data);
   if (!result.success) return { mistakes: toMistakes(result.error.issues, []) };
   const suite = result.data;
-  const mistakes = [...judgeMistakes(suite), ...criteriaMistakes(suite), ...passMistakes(suite)];
+  const mistakes = [
+    ...judgeMistakes(suite),
+    ...criteriaMistakes(suite),
+    ...passMistakes(suite),
+    ...metricMistakes(suite),
+  ];
   return mistakes.length > 0 ? { mistakes } : { suite, mistakes };
 }
 
@@ -96,7 +102,20 @@ function* criteriaMistakes(suite: Suite): Generator<SuiteMistake> {
   }
 }
 
-function* passMistakes({ passMark, scale = DEFAULT_SCALE }: Suite): Generator<SuiteMistake> {
+function* metricMistakes({ metrics = [], embeddings }: Suite): Generator<SuiteMistake> {
+  if (embeddings !== undefined) {
+    yield* modelMistakes(embeddings, ["embeddings"]);
+  } else if (metrics.includes("similarity")) {
+    const message = "needs a model. Add one, as in embeddings: openai:text-embedding-3-small.";
+    yield { path: ["metrics", metrics.indexOf("similarity")], message };
+  }
+}
+
+function* passMistakes(suite: Suite): Generator<SuiteMistake> {
+  // With checks alone, the scale depends on whether the user has a judge.
+  const unjudged =
+    resolveJudges({ suite, defaultJudge: { model: OFFLINE } }).judge.model === NO_JUDGE;
+  const { passMark, scale = unjudged ? SCALE_WITHOUT_JUDGE : DEFAULT_SCALE } = suite;
   if (passMark !== undefined && (passMark < scale.min || passMark > scale.max)) {
     yield { path: ["passMark"], message: `must be on the scale, ${scale.min} to ${scale.max}.` };
   }

@@ -22,9 +22,10 @@ export function resolveJudges(layers: SuiteLayers): Models {
 }
 
 /** A suite that has checks or metrics, and nothing for a judge to go by, can do without one. */
-export function needsNoJudge(suite: Suite = {}): boolean {
+export function needsNoJudge(suite: Suite = {}, overrides: Suite = {}): boolean {
   const { checks, metrics, criteria, rubric, instructions } = suite;
-  return (checks ?? metrics) !== undefined && (criteria ?? rubric ?? instructions) === undefined;
+  const guidance = overrides.criteria ?? criteria ?? rubric ?? instructions;
+  return (checks ?? metrics) !== undefined && guidance === undefined;
 }
 
 /** The judge's address serves any other compatible server that has none of its own. */
@@ -50,10 +51,10 @@ function providerOf({ model }: ModelSpec): string | undefined {
 function resolveJudge({ suite, overrides, defaultJudge }: SuiteLayers): ModelSpec {
   const ofSuite = toSpec(suite?.judge);
   const named = toSpec(overrides?.judge) ?? ofSuite;
-  const standIn = needsNoJudge({ ...suite, criteria: overrides?.criteria ?? suite?.criteria })
-    ? NO_JUDGE
-    : OFFLINE;
-  const judge = named ?? defaultJudge ?? { model: standIn };
+  const free = needsNoJudge(suite, overrides);
+  // A suite that is scored by its metrics leaves the user's own judge nothing to do.
+  const unnamed = free && suite?.metrics ? undefined : defaultJudge;
+  const judge = named ?? unnamed ?? { model: free ? NO_JUDGE : OFFLINE };
   if (isNoModel(judge)) return { model: judge.model };
 
   // The suite's address and key variable are for its own provider, and for no other.

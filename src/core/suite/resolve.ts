@@ -12,7 +12,7 @@ import type { CallSettings, Criterion, JudgingSettings, Scale } from "./settings
 export const DEFAULT_SCALE: Scale = { min: 1, max: 10 };
 
 /** Checks and metrics run from 0 to 1. */
-const SCALE_WITHOUT_JUDGE: Scale = { min: 0, max: 1 };
+export const SCALE_WITHOUT_JUDGE: Scale = { min: 0, max: 1 };
 
 /** 7 on the default scale. */
 const DEFAULT_PASS_MARK = 2 / 3;
@@ -38,6 +38,8 @@ export function resolveSettings(
   const models = resolveJudges(layers);
   const unjudged = models.judge.model === NO_JUDGE;
   const scale = suite.scale ?? (unjudged ? SCALE_WITHOUT_JUDGE : DEFAULT_SCALE);
+  const passMark = suite.passMark === undefined ? undefined : normalise(suite.passMark, scale);
+  const onScale = passMark !== undefined && passMark >= 0 && passMark <= 1;
   const entries = suite.criteria ?? mode.defaultCriteria;
   const defined = layers.suite?.criteria ?? [];
   const rubric = mode.name === "rubric" ? rubricSettings(suite) : {};
@@ -50,7 +52,8 @@ export function resolveSettings(
       mode: mode.name,
       criteria: unjudged ? [] : criteria,
       scale,
-      passMark: suite.passMark === undefined ? DEFAULT_PASS_MARK : normalise(suite.passMark, scale),
+      // A flag can add or remove the judge, and with it the scale that the mark was meant for.
+      passMark: onScale ? passMark : DEFAULT_PASS_MARK,
       instructions: suite.instructions,
       samples: suite.samples ?? 1,
       bothOrders: suite.bothOrders ?? true,

@@ -5,6 +5,7 @@ import type { Workspace } from "../../app/workspace";
 import type { RowPlace } from "../../core/datasets/row";
 import type { ModelSpec } from "../../core/models/model";
 import { plural } from "../../core/runs/wording";
+import { needsNoJudge } from "../../core/suite/resolve-judges";
 import type { Suite } from "../../core/suite/schema";
 import type { Dataset } from "../datasets/dataset";
 import { snapshotOf } from "../datasets/snapshot";
@@ -30,8 +31,9 @@ export async function defaultJudgeFor(
   suite: Suite | undefined,
   keys: Keys,
 ): Promise<ModelSpec | undefined> {
-  const judge = rememberedJudge() ?? (suite?.judge ? undefined : await chooseJudge(keys));
-  if (!suite?.judge && !judge) throw new vscode.CancellationError();
+  if (suite?.judge !== undefined || needsNoJudge(suite)) return rememberedJudge();
+  const judge = rememberedJudge() ?? (await chooseJudge(keys));
+  if (!judge) throw new vscode.CancellationError();
   return judge;
 }
 

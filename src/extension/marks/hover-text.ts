@@ -1,3 +1,5 @@
+import { formatMetric, titledMetrics } from "../../core/metrics/metrics";
+import { NO_JUDGE } from "../../core/models/model";
 import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
 import type { RowBrief } from "../../core/runs/view";
 import { formatScore, OFFLINE_NOTICE } from "../../core/runs/wording";
@@ -20,10 +22,7 @@ interface Hovered {
 export function hoverText({ brief, outcome, stale, outdated, settings }: Hovered): string {
   const heading = [`**${plain(describeVerdict(brief, settings))}**`];
   if (brief.pass !== null && !brief.winner) heading.push(brief.pass ? "pass" : "fail");
-  const { model } = settings.judge;
-  const judges = brief.judges.length > 0 ? brief.judges : [model];
-  const standIn = judges.includes(model) ? "" : ` in place of ${model}`;
-  heading.push(`judged by ${plain(judges.join(" and ") + standIn)}`);
+  heading.push(whoJudged(brief, settings));
 
   return [
     heading.join(" · "),
@@ -32,10 +31,24 @@ export function hoverText({ brief, outcome, stale, outdated, settings }: Hovered
     outdated && "**Stale:** the suite or the judge has changed since. Evaluate the dataset again.",
     brief.flipped && `**Flipped:** the judge's ${brief.draws} verdicts on this row disagree.`,
     ...explain(outcome, settings),
+    describeMetrics(brief),
     brief.score !== null && isOffline(settings) && `_${OFFLINE_NOTICE}_`,
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function whoJudged({ judges, status }: RowBrief, { judge: { model } }: JudgingSettings): string {
+  if (model === NO_JUDGE || (status === "scored" && judges.length === 0)) return "no judge asked";
+  if (judges.length === 0) return `judged by ${plain(model)}`;
+  const standIn = judges.includes(model) ? "" : ` in place of ${model}`;
+  return `judged by ${plain(judges.join(" and ") + standIn)}`;
+}
+
+function describeMetrics({ metrics = {} }: RowBrief): string {
+  return titledMetrics(metrics)
+    .map(([title, value]) => plain(`${title} ${formatMetric(value)}`))
+    .join(" · ");
 }
 
 function explain(outcome: Outcome, settings: JudgingSettings): string[] {

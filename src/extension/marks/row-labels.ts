@@ -57,6 +57,11 @@ function remarksOn(brief: RowBrief): string[] {
   if (brief.message !== undefined) return [shorten(inertInLabel(brief.message), 40)];
   const remarks: string[] = [];
   if (!brief.winner) remarks.push(brief.pass ? "pass" : "fail");
+  const [check, ...others] = brief.failedChecks ?? [];
+  if (check !== undefined) {
+    const more = others.length > 0 ? ` and ${others.length} more` : "";
+    remarks.push(`check ${shorten(inertInLabel(check), 30)}${more}`);
+  }
   if (brief.flipped) remarks.push(withIcon("arrow-swap", `flipped in ${brief.draws} verdicts`));
   else if (brief.draws > 1) remarks.push(`held in ${brief.draws} verdicts`);
   if (brief.warnings.length > 0) remarks.push(withIcon("warning", brief.warnings.join(", ")));

@@ -1,0 +1,12 @@
+import { formatCount } from "../core/runs/wording";
+import { styled } from "./terminal";
+
+export const ROWS_SHOWN = 5;
+
+/** A titled list that says how many lines were `left` out. */
+export function listed(title: string, lines: string[], left: number): string[] {
+  if (lines.length === 0) return [];
+  const more =
+    left > 0 ? [styled("dim", `and ${formatCount(left)} more; --json lists every one`)] : [];
+  return [styled("bold", title), ...lines, ...more];
+}
