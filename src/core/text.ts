@@ -19,6 +19,21 @@ export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(WORDS) ?? [];
 }
 
+export interface PlacedWord {
+  word: string;
+  start: number;
+  end: number;
+}
+
+/** The same words, each with its place in the text. */
+export function placedWords(text: string): PlacedWord[] {
+  return Array.from(text.matchAll(WORDS), ({ 0: word, index: start }) => ({
+    word: word.toLowerCase(),
+    start,
+    end: start + word.length,
+  }));
+}
+
 /** The start of a text, on one line. */
 export function excerpt(text: string, length: number): string {
   const line = text

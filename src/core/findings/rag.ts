@@ -1,11 +1,41 @@
+// Contexts and references are counted from 1, in the row's order.
+
+/** Where a passage stands in a text, in UTF-16 units. The end is not part of it. */
+export type TextSpan = [start: number, end: number];
+
 export interface Claim {
   text: string;
   supported: boolean;
-  /** The contexts that it rests on, counted from 1. */
+  /** The contexts that support it, or else any that contradict it. */
   contexts: number[];
+  reason: string;
+  /** The words of the answer that make the claim. Absent where the judge's quote is not there. */
+  span?: TextSpan;
 }
 
+export interface ContextFinding {
+  id: number;
+  relevant: boolean;
+  reason: string;
+}
+
+export interface ReferenceStatement {
+  text: string;
+  covered: boolean;
+  contexts: number[];
+  reason: string;
+}
+
+/** Each list is absent where the judge was not asked for it. */
 export interface RagFindings {
   mode: "rag";
-  claims: Claim[];
+  claims?: Claim[];
+  /** In rank order. */
+  contexts?: ContextFinding[];
+  /** Those of the reference that the contexts cover best. */
+  statements?: ReferenceStatement[];
+  /** Which reference that is. Blank ones are not counted. */
+  reference?: number;
+  /** Why a criterion has no score, by its name. */
+  notApplicable: Record<string, string>;
 }

@@ -16,7 +16,7 @@ const STEM_LENGTH = 5;
 const WORDS_IN_A_FULL_ANSWER = 15;
 const WORDS_IN_A_LONG_ANSWER = 80;
 
-function keyWords(text: string): Set<string> {
+export function keyWords(text: string): Set<string> {
   const words = wordsOf(text).filter((word) => !FILLER.has(word));
   return new Set(words.map((word) => word.slice(0, STEM_LENGTH)));
 }

@@ -4,7 +4,7 @@ import type { ModelRequest } from "../models/model";
 import type { ReplyFormat } from "../replies/reply-format";
 import type { Verdict } from "../runs/verdict";
 import type { RubricSettings } from "../suite/rubric-keys";
-import type { Criterion, JudgingSettings, ModeName } from "../suite/settings";
+import type { Criterion, JudgingSettings, ModeName, Scale } from "../suite/settings";
 
 /** One request that a row needs. It is asked once for each sample. */
 export interface Question<Reply> {
@@ -80,6 +80,8 @@ export interface Mode {
   defaultCriteria: string[];
   /** Descriptions of the mode's own criteria, by name. */
   presets?: Record<string, string>;
+  /** The scale of a criterion that is not graded, and so is not on the suite's. */
+  scaleOf?(criterion: string): Scale | undefined;
   /** Takes the place of the suite's criteria. */
   criteriaFrom?(settings: RubricSettings): Criterion[];
   /** The fields without which a row cannot be judged. */

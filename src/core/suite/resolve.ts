@@ -100,7 +100,7 @@ function toCriterion(
       criterion.description ??
       presetDescription(name, mode.presets) ??
       `How well does the answer do on "${name}", in the usual sense of those words?`,
-    scale: criterion.scale ?? scale,
+    scale: criterion.scale ?? mode.scaleOf?.(name) ?? scale,
     weight: criterion.weight ?? 1,
     levels: criterion.levels,
   };
