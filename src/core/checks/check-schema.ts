@@ -1,9 +1,46 @@
 import * as z from "zod";
-import type { Check } from "./check";
+import type { JsonObject } from "../json";
+import { LENGTH_UNITS } from "./check";
+import { BARE_KEYS, OPTION_KEYS, TEST_KEYS } from "./check-keys";
+import { PERSONAL_KINDS } from "./personal-data";
+import { readCheck } from "./read-check";
+import { CheckMistake } from "./read-test";
 
-/** One entry of a suite's `checks`, as an author writes it. */
-export const checkEntrySchema = z.never();
+const VALUE_FORMS: Record<string, JsonObject> = {
+  length: {
+    type: "object",
+    properties: {
+      min: { type: "integer", description: "The shortest that passes." },
+      max: { type: "integer", description: "The longest that passes." },
+      unit: { enum: LENGTH_UNITS, description: "What is counted. Default: characters." },
+    },
+  },
+  noPersonalData: { type: "array", items: { enum: PERSONAL_KINDS } },
+  ignoreCase: { type: "boolean" },
+  not: { type: "boolean" },
+};
 
-export function toCheck(entry: z.infer<typeof checkEntrySchema>): Check {
-  return entry;
-}
+const properties = Object.fromEntries(
+  Object.entries({ ...TEST_KEYS, ...OPTION_KEYS }).map(([key, description]) => [
+    key,
+    { ...VALUE_FORMS[key], description },
+  ]),
+);
+
+/** One entry of a suite's `checks`. Rows share its reader; the forms only serve completion. */
+export const checkEntrySchema = z
+  .unknown()
+  .superRefine((entry, context) => {
+    try {
+      readCheck(entry);
+    } catch (error) {
+      if (!(error instanceof CheckMistake)) throw error;
+      context.addIssue({ code: "custom", message: error.message, path: error.path });
+    }
+  })
+  .meta({
+    anyOf: [
+      { type: "string", enum: BARE_KEYS },
+      { type: "object", properties },
+    ],
+  });

@@ -1,10 +1,43 @@
-import type { JsonSchema } from "../models/model";
+import type { JsonObject } from "../json";
+import type { PersonalKind } from "./personal-data";
 
-/** A test of an answer that needs no model. */
-export interface Check {
-  type: "equals" | "contains" | "regex" | "length" | "json" | "secrets" | "pii";
-  value?: string | JsonSchema;
+export const LENGTH_UNITS = ["characters", "words", "lines"] as const;
+
+export interface TextTest {
+  type: "equals" | "startsWith" | "contains" | "containsAny";
+  values: string[];
+  ignoreCase?: boolean;
 }
+
+export interface RegexTest {
+  type: "regex";
+  pattern: string;
+  flags: string;
+}
+
+export interface LengthTest {
+  type: "length";
+  min?: number;
+  max?: number;
+  unit: (typeof LENGTH_UNITS)[number];
+}
+
+export interface JsonTest {
+  type: "json" | "containsJson";
+  schema?: JsonObject;
+}
+
+export type Test =
+  | TextTest
+  | RegexTest
+  | LengthTest
+  | JsonTest
+  | { type: "equalsJson"; value: unknown }
+  | { type: "noSecrets" }
+  | { type: "noPersonalData"; kinds?: PersonalKind[] };
+
+/** A test of an answer that needs no model. With `not`, it passes where the test fails. */
+export type Check = Test & { not?: boolean; name?: string };
 
 export interface CheckResult {
   /** The same in every row that has this check, such as `contains "refund"`. */
@@ -14,4 +47,8 @@ export interface CheckResult {
   reason?: string;
   /** In ranking, the output that was checked. */
   output?: string;
+}
+
+export function schemaOf(check: Check): JsonObject | undefined {
+  return "schema" in check ? check.schema : undefined;
 }

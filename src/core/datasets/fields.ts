@@ -3,6 +3,7 @@ import { FIELD_NAMES, type FieldMap, type FieldName, type Mapping } from "./mapp
 import type { RowContent } from "./row";
 import { ambiguous, lacking, unusedAnswer, type Unmapped } from "./shapes/reading/advice";
 import { setContent } from "./shapes/reading/content";
+import { setExpectation } from "./shapes/reading/expectations";
 import { ALIAS_RANK, meaningOf, STANDARD_RANK } from "./shapes/reading/names";
 import { addPreamble } from "./shapes/reading/preamble";
 import { follow, isBlank, rootOf } from "./shapes/reading/values";
@@ -16,6 +17,8 @@ export interface MappedFields {
   /** The fields that have no standard meaning. */
   others: JsonObject;
   notices: string[];
+  /** What the row asks for that will not be done. */
+  warnings: string[];
 }
 
 /** A row may lack any other field that the suite maps. */
@@ -36,6 +39,7 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
 
   const content: RowContent = {};
   const paths: FieldMap = {};
+  const unrelated: string[] = [];
   let id: string | undefined;
   const byNamesAlone = !shape && Object.keys(map).length === 0;
   for (const field of FIELD_NAMES) {
@@ -53,9 +57,16 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
     if (!found) continue;
     const problem = shape?.problemWith?.(field, found);
     if (problem) return { problem };
-    paths[field] = found.path;
-    if (field !== "id") setContent(content, field, found.value);
+    if (field === "rubric" || field === "checks") {
+      const refusal = setExpectation(content, field, found);
+      if (refusal && "problem" in refusal) return refusal;
+      if (refusal) {
+        unrelated.push(refusal.unrelated);
+        continue;
+      }
+    } else if (field !== "id") setContent(content, field, found.value);
     else if (!isBlank(found.value)) id = asText(found.value);
+    paths[field] = found.path;
   }
 
   const preamble = addPreamble(content, row);
@@ -69,8 +80,10 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   const notices = [
     map.input === undefined ? shape?.notice : undefined,
     map.reference === undefined ? unusedAnswer(mapping) : undefined,
+    ...unrelated,
+    ...row.warnings,
   ].filter((notice) => notice !== undefined);
-  return { id, content, mapping, others, notices };
+  return { id, content, mapping, others, notices, warnings: row.warnings };
 }
 
 /** What the suite's paths lead to. A name that the suite gives to one field serves no other. */

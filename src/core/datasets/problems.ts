@@ -18,6 +18,7 @@ export class RowChecker {
       return [{ line, column: entry.column, severity: "error", message: entry.message }];
     }
     const findings = [this.missingField(entry), repeatedId(entry), this.repeatedContent(entry)];
+    for (const message of entry.warnings ?? []) findings.push({ severity: "warning", message });
     return findings.flatMap((finding) => (finding ? [{ line, ...finding }] : []));
   }
 

@@ -1,10 +1,12 @@
+import type { Check } from "../checks/check";
+import { hasSchema, schemaFaults } from "../checks/schema-faults";
 import { digest } from "../hash";
 import { asText } from "../json";
 import { mapFields } from "./fields";
 import type { Notify, RawRecord } from "./formats/record";
 import { contentHash, RowIdentities } from "./identity";
 import type { FieldMap } from "./mapping";
-import type { BrokenRow, DatasetEntry, DatasetSource } from "./row";
+import type { BrokenRow, DatasetEntry, DatasetSource, Row } from "./row";
 import { decodeCells } from "./shapes/reading/cells";
 import { TOO_DEEP } from "./shapes/splitting/parts";
 import { readRowRecords } from "./shapes/splitting/row-records";
@@ -22,8 +24,20 @@ export async function* readDataset(
 ): AsyncGenerator<DatasetEntry> {
   const reading = { identities: new RowIdentities(), map: source.fields, notify: once(notify) };
   for await (const records of readRowRecords(source, notify)) {
-    for (const record of records) yield toEntry(record, reading);
+    for (const record of records) {
+      const entry = toEntry(record, reading);
+      if (entry.kind === "broken" || !hasSchema(entry.content.checks)) yield entry;
+      else yield await withValidSchemas(entry, entry.content.checks);
+    }
   }
+}
+
+async function withValidSchemas(row: Row, checks: Check[]): Promise<DatasetEntry> {
+  const [first] = await schemaFaults(checks);
+  if (!first) return row;
+  const { id, hash, line, endLine, mapping } = row;
+  const message = `The schema in "${mapping.fields.checks}" ${first.fault}.`;
+  return { kind: "broken", id, hash, line, endLine, message };
 }
 
 function once(notify: Notify): Notify {
@@ -53,7 +67,8 @@ function toEntry(record: RawRecord, { identities, map, notify }: Reading): Datas
     const hash = contentHash(mapped);
     const id = identities.of(mapped);
     const repeatedId = mapped.id === id ? undefined : mapped.id;
-    return { kind: "row", id, hash, line, endLine, content, fields, mapping, repeatedId };
+    const row: Row = { kind: "row", id, hash, line, endLine, content, fields, mapping, repeatedId };
+    return mapped.warnings.length > 0 ? { ...row, warnings: mapped.warnings } : row;
   } catch (error) {
     if (error instanceof RangeError) return broken("", TOO_DEEP);
     throw error;

@@ -71,6 +71,8 @@ export interface Row extends RowPlace {
   mapping: Mapping;
   /** The row's own id, when an earlier row has it too. */
   repeatedId?: string;
+  /** What the row asks for that will not be done. */
+  warnings?: string[];
 }
 
 /** A record that could not be read. It stays in the run as an error, so no mean forgets it. */

@@ -44,7 +44,7 @@ function toMistakes(issues: z.core.$ZodIssue[], base: PropertyKey[]): SuiteMista
       const meant = issue.errors.find((faults) => !faults.some(isWrongType));
       if (meant) return toMistakes(meant, path);
     }
-    return [{ path, message: `${issue.message}.` }];
+    return [{ path, message: issue.message.replace(/[^?]$/, "$&.") }];
   });
 }
 

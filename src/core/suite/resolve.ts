@@ -1,4 +1,4 @@
-import { toCheck } from "../checks/check-schema";
+import { readCheck } from "../checks/read-check";
 import { type ModelSpec, NO_JUDGE } from "../models/model";
 import type { Mode } from "../modes/mode";
 import { normalise } from "../scale";
@@ -61,7 +61,7 @@ export function resolveSettings(
       ...rubric,
       ranking: mode.name === "ranking" ? suite.ranking : undefined,
       agent: mode.name === "agent" ? suite.agent : undefined,
-      checks: suite.checks?.map(toCheck),
+      checks: suite.checks?.map(readCheck),
       judgeFailedRows: suite.judgeFailedRows,
       metrics: suite.metrics,
     },

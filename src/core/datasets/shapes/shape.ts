@@ -33,6 +33,8 @@ export class RowView {
   /** Fields that stand deeper in the row, and are known by their names like those at the top. */
   readonly lifted: (Found & { name: string })[] = [];
   readonly taken = new Set<string>();
+  /** What the row asks for that will not be done. */
+  readonly warnings: string[] = [];
   private readonly keys = new Map<string, string>();
 
   constructor(
@@ -60,6 +62,13 @@ export class RowView {
       if (found && !this.taken.has(found.path)) return found;
     }
     return undefined;
+  }
+
+  /** The fields whose names, as they are matched, fit a pattern. */
+  matching(pattern: RegExp): Found[] {
+    return [...this.keys]
+      .filter(([name]) => pattern.test(name))
+      .map(([, path]) => ({ path, value: this.fields[path] }));
   }
 
   take(path: string): void {

@@ -10,7 +10,7 @@ import { isBlank, isList, isTextList, listOf } from "./values";
 /** Stores a value in the form that its field has. Only an input or an answer can be blank. */
 export function setContent(
   content: RowContent,
-  field: Exclude<FieldName, "id">,
+  field: Exclude<FieldName, "id" | "rubric" | "checks">,
   value: unknown,
 ): void {
   if (value === undefined || value === null) return;
@@ -31,10 +31,6 @@ export function setContent(
     content[field] = readSteps(value);
   } else if (field === "tools") {
     content.tools = readTools(value);
-  } else if (field === "rubric") {
-    content.rubric = listOf(value).map((item) => ({ text: asText(item) }));
-  } else if (field === "checks") {
-    content.checks = [];
   } else if (field === "outputs") {
     content.outputs = namedAnswers(value);
   } else {

@@ -1,0 +1,61 @@
+import { asText } from "../json";
+import { excerpt } from "../text";
+import type { Check, LengthTest } from "./check";
+import { findLeaks } from "./leak";
+import { PERSONAL_DATA } from "./personal-data";
+import { SECRETS } from "./secrets";
+
+const LONGEST_VALUE = 60;
+
+/** A text with each secret and personal datum replaced by what it is. */
+export function masked(text: string): string {
+  return findLeaks(text, [...SECRETS, ...Object.values(PERSONAL_DATA)]).reduceRight(
+    (rest, { what, start, end }) => `${rest.slice(0, start)}[${what}]${rest.slice(end)}`,
+    text,
+  );
+}
+
+/** What a check forbids may itself be a secret, and names go into logs. */
+export function quoted(values: string[], { not }: Check): string {
+  const shown = values.map((value) => JSON.stringify(not ? masked(value) : value));
+  return excerpt(shown.join(", "), LONGEST_VALUE);
+}
+
+export function checkName(check: Check): string {
+  return check.name ?? (check.not ? "not " : "") + testName(check);
+}
+
+function testName(check: Check): string {
+  const shown = (text: string): string => excerpt(check.not ? masked(text) : text, LONGEST_VALUE);
+  switch (check.type) {
+    case "equals":
+    case "contains":
+    case "startsWith":
+    case "containsAny": {
+      const any = check.type === "containsAny" && check.values.length > 1 ? " any of" : "";
+      const verb = check.type === "equals" ? "equals" : "contains";
+      const words = check.type === "startsWith" ? "starts with" : verb + any;
+      return `${words} ${quoted(check.values, check)}${check.ignoreCase ? " (any case)" : ""}`;
+    }
+    case "equalsJson":
+      return `equals ${shown(asText(check.value))}`;
+    case "regex":
+      return `matches /${shown(check.pattern)}/${check.flags.replace("u", "")}`;
+    case "length":
+      return `${rangeOf(check)} ${check.unit}`;
+    case "json":
+      return check.schema ? "JSON Schema" : "valid JSON";
+    case "containsJson":
+      return check.schema ? "contains JSON of the schema" : "contains JSON";
+    case "noSecrets":
+      return "no secrets";
+    case "noPersonalData":
+      return check.kinds ? `no personal data (${check.kinds.join(", ")})` : "no personal data";
+  }
+}
+
+function rangeOf({ min, max }: LengthTest): string {
+  if (min === undefined) return `at most ${max}`;
+  if (max === undefined) return `at least ${min}`;
+  return min === max ? `exactly ${min}` : `${min} to ${max}`;
+}

@@ -1,0 +1,85 @@
+import { distance } from "fastest-levenshtein";
+import { isObject, type JsonObject } from "../json";
+import { excerpt, plainName } from "../text";
+import type { Check } from "./check";
+import { BARE_KEYS, OPTION_KEYS, TEST_KEYS, type TestKey } from "./check-keys";
+import { CheckMistake, TEST_READERS } from "./read-test";
+
+const TESTS = Object.keys(TEST_KEYS) as TestKey[];
+const OPTIONS = Object.keys(OPTION_KEYS);
+const LISTED = `The checks are ${TESTS.join(", ")}`;
+
+/** Reads one entry of `checks`, in a suite or a row. Throws a `CheckMistake`. */
+export function readCheck(entry: unknown): Check {
+  if (typeof entry === "string") return readWord(entry.trim());
+  if (!isObject(entry)) throw new CheckMistake("must be a check, such as json or contains: refund");
+  const key = testKeyOf(entry);
+  const test = spelled(key, TESTS) ?? "json";
+  const ignoreCase = flag(entry, "ignoreCase");
+  let check: Check;
+  try {
+    check = TEST_READERS[test](entry[key], ignoreCase);
+  } catch (error) {
+    throw error instanceof CheckMistake ? error.under(key) : error;
+  }
+  if (ignoreCase && !("values" in check || "pattern" in check)) {
+    throw new CheckMistake("applies only to texts and regular expressions", ["ignoreCase"]);
+  }
+  if (flag(entry, "not")) check.not = !check.not;
+  const { name } = entry;
+  if (name === undefined) return check;
+  if (typeof name === "string" && name.trim() !== "") return { ...check, name: name.trim() };
+  throw new CheckMistake("must be text", ["name"]);
+}
+
+/** Whether this was meant as a check, even if it is misspelt. */
+export function resemblesCheck(entry: unknown): boolean {
+  if (isObject(entry)) return Object.keys(entry).some((key) => nearest(key, TESTS));
+  return typeof entry === "string" && nearest(entry.split(":", 1)[0] ?? "", TESTS) !== undefined;
+}
+
+/** `json`, or `contains: refund` as a table's cell holds it. */
+function readWord(text: string): Check {
+  const colon = text.indexOf(":");
+  if (colon > 0) return readCheck({ [text.slice(0, colon)]: text.slice(colon + 1).trim() });
+  const test = spelled(text, TESTS);
+  if (!test) throw new CheckMistake(`is not a known check. ${suggestion(text, TESTS)}`);
+  if (BARE_KEYS.includes(test)) return TEST_READERS[test](true, false);
+  throw new CheckMistake(`needs a value, as in ${test}: VALUE`);
+}
+
+function testKeyOf(entry: JsonObject): string {
+  const keys = Object.keys(entry).filter((key) => !OPTIONS.includes(key));
+  const unknown = keys.find((key) => !spelled(key, TESTS));
+  if (unknown !== undefined) {
+    const advice = suggestion(unknown, [...TESTS, ...OPTIONS]);
+    throw new CheckMistake(`is not a known check. ${advice}`, [excerpt(unknown, 60)]);
+  }
+  const [key, second] = keys;
+  if (key === undefined) throw new CheckMistake(`does not say what to check. ${LISTED}`);
+  if (second === undefined) return key;
+  throw new CheckMistake(`is a second check beside ${key}. Give it an entry of its own`, [second]);
+}
+
+function flag(entry: JsonObject, key: string): boolean {
+  const value = entry[key] ?? false;
+  if (typeof value === "boolean") return value;
+  throw new CheckMistake("must be true or false", [key]);
+}
+
+/** `not_contains` and `not-contains` are `notContains`. */
+function spelled<Key extends string>(word: string, keys: Key[]): Key | undefined {
+  const plain = plainName(word);
+  return keys.find((key) => key.toLowerCase() === plain);
+}
+
+function nearest(word: string, keys: string[]): string | undefined {
+  const plain = plainName(word);
+  const slips = plain.length > 6 ? 2 : 1;
+  return spelled(word, keys) ?? keys.find((key) => distance(plain, key.toLowerCase()) <= slips);
+}
+
+function suggestion(word: string, keys: string[]): string {
+  const near = nearest(word, keys);
+  return near ? `Did you mean ${near}?` : LISTED;
+}

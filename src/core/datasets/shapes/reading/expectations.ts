@@ -1,0 +1,77 @@
+import { readCheck, resemblesCheck } from "../../../checks/read-check";
+import { CheckMistake } from "../../../checks/read-test";
+import type { Check } from "../../../checks/check";
+import { asText, isObject } from "../../../json";
+import type { RowContent, Statement } from "../../row";
+import type { Found } from "../shape";
+import { structured } from "./literal";
+import { isBlank, isList, listOf, member } from "./values";
+
+/** `unrelated` is a value that was not meant for JudgeLens; `problem` is one that is mistaken. */
+type Refusal = { unrelated: string } | { problem: string };
+
+type Reading<Item> = { items: Item[] } | Refusal;
+
+/** Datasets also use these two names for other things, and must stay usable when they do. */
+export function setExpectation(
+  content: RowContent,
+  field: "rubric" | "checks",
+  found: Found,
+): Refusal | undefined {
+  const reading = field === "rubric" ? readRubric(found) : readChecks(found);
+  if (!("items" in reading)) return reading;
+  if (reading.items.length > 0) Object.assign(content, { [field]: reading.items });
+  return undefined;
+}
+
+function readChecks({ path, value }: Found): Reading<Check> {
+  const entries = entriesIn(value);
+  if (entries.length > 0 && !entries.some(resemblesCheck)) {
+    return { unrelated: advice(path, "checks", '["json", {"contains": "refund"}]') };
+  }
+  const items: Check[] = [];
+  for (const [index, entry] of entries.entries()) {
+    try {
+      items.push(readCheck(entry));
+    } catch (error) {
+      if (!(error instanceof CheckMistake)) throw error;
+      const place = [`Check ${index + 1} of "${path}"`, error.path.join(".")].filter(Boolean);
+      const sentence = `${place.join(": ")} ${error.message}`.replace(/[^?]$/, "$&.");
+      return { problem: `${sentence} If "${path}" is not meant for checks, rename it.` };
+    }
+  }
+  return { items };
+}
+
+function readRubric({ path, value }: Found): Reading<Statement> {
+  const statements = entriesIn(value).map(readStatement);
+  const items = statements.filter((statement) => statement !== undefined);
+  // One word or number is a grade or the name of a rubric, not something to ask the judge.
+  const isToken = typeof value === "string" && /^\s*[\w./%-]+\s*$/.test(value);
+  if (isToken || (items.length === 0 && statements.length > 0)) {
+    return { unrelated: advice(path, "statements", '["Names the price.", "Is polite."]') };
+  }
+  if (items.length === statements.length) return { items };
+  const place = `Statement ${statements.indexOf(undefined) + 1} of "${path}"`;
+  return { problem: `${place} must be a text, or an object with "text" and perhaps an "id".` };
+}
+
+/** A table's cell may spell a list. */
+function entriesIn(value: unknown): unknown[] {
+  return listOf(structured(value)).filter((entry) => !isBlank(entry));
+}
+
+function readStatement(entry: unknown): Statement | undefined {
+  const text = isObject(entry) ? member(entry, "text") : entry;
+  if (typeof text !== "string" || isBlank(text)) return undefined;
+  const id = member(entry, "id");
+  if (isObject(id) || isList(id)) return undefined;
+  return isBlank(id) ? { text: text.trim() } : { id: asText(id).trim(), text: text.trim() };
+}
+
+function advice(path: string, what: string, example: string): string {
+  return (
+    `"${path}" does not hold ${what}, and is not used. ` +
+    `Write them as ${example}, or rename the field if it means something else.`
+  );
+}
