@@ -2,6 +2,7 @@ import { injectionWarning } from "../bias/injection";
 import { selfPreferenceWarning } from "../bias/self-preference";
 import { verbosityWarning } from "../bias/verbosity";
 import { inputText, type RowContent } from "../datasets/row";
+import { POINTS_OF_B } from "../findings/ranking";
 import type { CriteriaReply } from "../replies/criteria-reply";
 import type { CriterionScore, Judgment, Verdict, Warning, Winner } from "../runs/verdict";
 import { normalise, reaches } from "../scale";
@@ -19,14 +20,21 @@ interface PairJudgment extends Judgment {
 }
 
 /** B is the candidate. */
-const SCORE_OF: Record<Winner, number> = { a: 0, tie: 0.5, b: 1 };
-
-/** Each sample's first reply is to the row's own order, and any second to the reverse. */
 export function pairwiseVerdict(
   row: RowContent,
   samples: Sample<PairReply>[],
   settings: JudgingSettings,
 ): Verdict {
+  const verdict = decidePair(samples, settings);
+  const warnings = [...verdict.warnings, ...rowWarnings(row, verdict.winner, verdict.judges)];
+  return { ...verdict, warnings: warnings.filter((warning) => warning !== undefined) };
+}
+
+/** Each sample's first reply is to the pair's own order, and any second to the reverse. */
+export function decidePair(
+  samples: Sample<PairReply>[],
+  settings: JudgingSettings,
+): Verdict & { winner: Winner } {
   const bySample = samples.map(({ number, replies }) =>
     replies.map((reply, index) => toJudgment(reply, number, index === 0 ? "ab" : "ba", settings)),
   );
@@ -47,27 +55,23 @@ export function pairwiseVerdict(
       return commonWinner(sides) ?? "tie";
     });
     const reason = explain(typical, (judgment) => entryFor(judgment, name).reason);
-    return { score: SCORE_OF[countVotes(sampleVotes)], reason, a, b };
+    return { score: POINTS_OF_B[countVotes(sampleVotes)], reason, a, b };
   });
 
-  const judges = judgesOf(samples);
-  const warnings = [
-    positionWarning(disagreements, samples.length),
-    ...rowWarnings(row, winner, judges),
-  ];
+  const swayed = positionWarning(disagreements, samples.length);
   return {
-    score: SCORE_OF[winner],
+    score: POINTS_OF_B[winner],
     pass: winner !== "a",
     winner,
     criteria,
     feedback: commonWinner(typical) && typical[0]?.feedback,
-    judges,
+    judges: judgesOf(samples),
     samples: sampleSpread(
-      votes.map((vote) => SCORE_OF[vote]),
+      votes.map((vote) => POINTS_OF_B[vote]),
       settings.samples,
     ),
     judgments,
-    warnings: warnings.filter((warning) => warning !== undefined),
+    warnings: swayed ? [swayed] : [],
     notes: [],
     orderAgreement: settings.bothOrders ? 1 - disagreements / samples.length : undefined,
   };
@@ -90,13 +94,18 @@ function toJudgment(
     const entry = entryFor(reply, name);
     const a = normalise(entry[keyOfA], scale);
     const b = normalise(entry[keyOfB], scale);
-    return { score: SCORE_OF[winnerOf(a, b, settings)], reason: rightWayRound(entry.reason), a, b };
+    return {
+      score: POINTS_OF_B[winnerOf(a, b, settings)],
+      reason: rightWayRound(entry.reason),
+      a,
+      b,
+    };
   });
   const feedback = reply.feedback ? rightWayRound(reply.feedback) : undefined;
   return {
     sample,
     order,
-    score: SCORE_OF[winner],
+    score: POINTS_OF_B[winner],
     pass: winner !== "a",
     winner,
     criteria,
@@ -110,7 +119,7 @@ function explain(orders: PairJudgment[], wordsOf: (judgment: PairJudgment) => st
   return commonWinner(orders) ? aFirst : `With A first: ${aFirst} With B first: ${bFirst}`;
 }
 
-function winnerOf(a: number, b: number, { tieMargin }: JudgingSettings): Winner {
+export function winnerOf(a: number, b: number, { tieMargin }: JudgingSettings): Winner {
   if (reaches(tieMargin, Math.abs(a - b))) return "tie";
   return a > b ? "a" : "b";
 }

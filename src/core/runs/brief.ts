@@ -1,4 +1,5 @@
 import { inputText } from "../datasets/row";
+import { resultOf } from "../findings/ranking";
 import { excerpt } from "../text";
 import type { JudgedRow } from "./run";
 import type { RowBrief } from "./view";
@@ -26,7 +27,8 @@ export function briefOf(record: JudgedRow): RowBrief {
     warnings: verdict?.warnings.map(({ code }) => code) ?? [],
     failedChecks: checks && [...new Set(checks.flatMap(({ name, pass }) => (pass ? [] : [name])))],
     metrics,
-    games: verdict?.findings?.mode === "ranking" ? verdict.findings.games : undefined,
+    place: verdict?.place,
+    games: verdict?.findings?.mode === "ranking" ? verdict.findings.games.map(resultOf) : undefined,
     judges: verdict?.judges ?? [],
     tags: record.content.tags,
     preview: excerpt(previewText(record), PREVIEW_LENGTH),

@@ -41,10 +41,10 @@ export function summarise(
     ),
     metrics: meansOf(METRIC_NAMES, present(briefs.map((row) => row.metrics))),
     checks: checkSummary(present(briefs.map((row) => row.failedChecks))),
-    leaderboard:
-      settings.mode === "ranking"
-        ? leaderboardOf(present(scored.map((row) => row.games)))
-        : undefined,
+    ...(settings.mode === "ranking" && {
+      leaderboard: leaderboardOf(present(scored.map((row) => row.games))),
+      candidates: [...new Set(present(scored.map((row) => row.place?.candidate)))],
+    }),
     distribution: distributionOf(scores),
     warnings: tally(scored.flatMap((row) => row.warnings)),
     judges: tally(scored.flatMap((row) => row.judges)),

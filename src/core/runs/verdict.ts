@@ -1,6 +1,7 @@
 // Every score here is normalised to 0..1.
 
 import type { Findings } from "../findings/findings";
+import type { Place } from "../findings/ranking";
 
 export type Winner = "a" | "b" | "tie";
 
@@ -24,6 +25,8 @@ export interface Assessment {
   score: number;
   pass: boolean;
   winner?: Winner;
+  /** In ranking, where the candidate finished. */
+  place?: Place;
   criteria: Record<string, CriterionScore>;
   feedback?: string;
 }

@@ -1,5 +1,5 @@
 import type { RowPlace } from "../datasets/row";
-import type { Game } from "../findings/ranking";
+import type { GameResult, Place } from "../findings/ranking";
 import type { MetricName } from "../metrics/metrics";
 import type { LeaderboardEntry } from "../stats/leaderboard";
 import type { RowRecord, RowResult, RunEnd, RunHeader } from "./run";
@@ -18,7 +18,8 @@ export interface RowBrief extends RowPlace, Pick<RowResult, "index" | "labelMatc
   warnings: WarningCode[];
   /** The names of the checks that it failed; absent if it had none to pass. */
   failedChecks?: string[];
-  games?: Game[];
+  place?: Place;
+  games?: GameResult[];
   /** The models that gave the verdict. */
   judges: string[];
   tags?: string[];
@@ -86,6 +87,8 @@ export interface RunSummary extends Spending {
   metrics: Partial<Record<MetricName, Mean>>;
   checks?: CheckSummary;
   leaderboard?: LeaderboardEntry[];
+  /** In ranking, the outputs that the scores are about: one, unless rows end in different names. */
+  candidates?: string[];
   /** Rows in each of ten equal bands of score, lowest first. */
   distribution: number[];
   /** Rows with each warning. */

@@ -1,7 +1,7 @@
 import type { Interval } from "../runs/view";
 import { sum } from "./describe";
 
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
 
 /** About two. */
 const EXTRA_AT_EACH_END = Z_95 ** 2 / 2;
