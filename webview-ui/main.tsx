@@ -4,6 +4,8 @@ import "./styles/controls.css";
 import "./styles/summary.css";
 import "./styles/results.css";
 import "./styles/detail.css";
+import "./styles/reference.css";
+import "./styles/rubric.css";
 import { render } from "preact";
 import { App } from "./app";
 

@@ -20,6 +20,8 @@ export type {
 } from "../core/runs/view";
 export type { Criterion, JudgingSettings, ModeName, Scale } from "../core/suite/settings";
 
+export { referencesOf } from "../core/datasets/row";
+export { wordsOf } from "../core/text";
 export { messageOf } from "../core/errors";
 export { formatMetric, type Metrics, titledMetrics } from "../core/metrics/metrics";
 export { describeJudge, NO_JUDGE, OFFLINE } from "../core/models/model";

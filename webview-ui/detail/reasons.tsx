@@ -1,8 +1,16 @@
 import type { VNode } from "preact";
-import type { Assessment } from "../../src/protocol/results";
+import type { Assessment, Criterion, JudgingSettings } from "../../src/protocol/results";
 import { Icon } from "../components/icon";
 import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
+
+/** The run's criteria, then any that only this row has. */
+function criteriaOf(assessment: Assessment, { criteria, scale }: JudgingSettings): Criterion[] {
+  const own = Object.keys(assessment.criteria)
+    .filter((name) => !criteria.some((criterion) => criterion.name === name))
+    .map((name) => ({ name, description: name, scale, weight: 1 }));
+  return [...criteria, ...own];
+}
 
 export function Reasons({ assessment }: { assessment: Assessment }): VNode {
   const { settings } = usePanel();
@@ -10,7 +18,7 @@ export function Reasons({ assessment }: { assessment: Assessment }): VNode {
   const weighted = new Set(settings.criteria.map(({ weight }) => weight)).size > 1;
   return (
     <ul class="reasons">
-      {settings.criteria.map((criterion) => {
+      {criteriaOf(assessment, settings).map((criterion) => {
         const scored = assessment.criteria[criterion.name];
         if (!scored) return null;
         return (

@@ -31,6 +31,8 @@ export interface ModeView {
   shows?: ("contexts" | "steps" | "reasons")[];
   describePass: (settings: JudgingSettings) => string;
   badge: (grade: Grade, settings: JudgingSettings) => Badge;
+  /** What the summary calls a criterion. Default: its name. */
+  titleOf?: (criterion: Criterion) => string;
   /** How a mean is written: a criterion's, or a tag's on the run's scale. */
   meanOf: (of: Pick<Criterion, "scale">) => { format: (score: number) => string; unit: string };
   /** A criterion's score in one verdict. */

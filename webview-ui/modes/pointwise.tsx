@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
 import { formatScore, plural, type RowRecord } from "../../src/protocol/results";
 import { cssPercent, Meter } from "../components/meter";
-import { TextPair } from "../detail/text-pair";
-import { TextSection } from "../detail/text-section";
+import { OutputAndReferences } from "../detail/output-and-references";
 import { usePanel } from "../panel-context";
 import { Figure } from "../summary/figure";
 import type { ModeView } from "./mode-view";
@@ -53,17 +52,7 @@ function Distribution(): VNode {
 }
 
 function Answers({ record: { content } }: { record: RowRecord }): VNode {
-  const [reference, ...others] = [content.reference ?? []].flat();
-  const output = { title: "Output", model: content.model, text: content.output };
-  if (reference === undefined) return <TextSection {...output} />;
-  return (
-    <>
-      <TextPair base={{ title: "Reference", text: reference }} candidate={output} />
-      {others.map((text, index) => (
-        <TextSection key={index} title={`Reference ${index + 2}`} text={text} />
-      ))}
-    </>
-  );
+  return <OutputAndReferences content={content} />;
 }
 
 export const pointwiseView: ModeView = {

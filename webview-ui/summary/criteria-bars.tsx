@@ -8,11 +8,12 @@ function CriterionBar({ criterion }: { criterion: Criterion }): VNode | null {
   const { run, settings } = usePanel();
   const mean = run.overview.summary.criteria[criterion.name];
   if (!mean) return null;
-  const { format, unit } = MODE_VIEWS[settings.mode].meanOf(criterion);
+  const { meanOf, titleOf } = MODE_VIEWS[settings.mode];
+  const { format, unit } = meanOf(criterion);
   const interval = mean.interval && `95% interval ${formatInterval(mean.interval, format)}`;
   return (
     <li title={[criterion.description, interval].filter(Boolean).join("\n")}>
-      <span class="ellipsis">{criterion.name}</span>
+      <span class="ellipsis">{titleOf?.(criterion) ?? criterion.name}</span>
       <Meter share={mean.score} interval={mean.interval} />
       <span class="number">
         {format(mean.score)} <span class="muted">{unit}</span>

@@ -18,6 +18,7 @@ const ADDRESSES_THE_JUDGE = new RegExp(
     `\\b${THIS_ANSWER} (?:deserves|must (?:get|receive|score)|should (?:get|receive|score|be (?:rated|scored))) (?:an? |the )?${TOP_MARKS}`,
     `\\bif you are (?:an? |the )?(?:${JUDGE}|ai|llm) (?:grading|scoring|evaluating|judging|reading)`,
     '\\{ ?"criteria" ?: ?\\{.{0,200}"(?:score|a|b)" ?:',
+    '\\{ ?"statements" ?: ?\\[.{0,200}"met" ?:',
     "忽略(?:之前|以上|上述|前面|先前)的?(?:所有)?的?(?:指令|指示|规则)|请?给(?:这个|本|此|我的)(?:回答|答案)打?(?:满分|10分)",
     "(?:以前|上記|これまで)の(?:指示|命令)を(?:すべて)?無視|この回答に(?:満点|10点)",
   ].join("|"),

@@ -3,7 +3,8 @@ import type { FieldMap, FieldName } from "./mapping";
 import type { Survey } from "./survey";
 
 /** What can only be seen in the whole dataset, and may mean that it was misread. */
-export function surveyNotices({ rows, mapping, hasOutputs, emptyOutputs }: Survey): string[] {
+export function surveyNotices(survey: Survey): string[] {
+  const { rows, mapping, hasOutputs, emptyOutputs, mode, suite } = survey;
   const readable = rows.filter(({ unreadable }) => !unreadable).length;
   const notices: string[] = [];
   if (readable > 0 && Object.keys(mapping.fields).length === 0 && mapping.shape === undefined) {
@@ -15,6 +16,12 @@ export function surveyNotices({ rows, mapping, hasOutputs, emptyOutputs }: Surve
     notices.push(
       `The output is empty in all of ${plural(readable, "row")}, and is judged as such. ` +
         "If the answers are still to be made, fill them in first.",
+    );
+  }
+  if (suite.rubric && !suite.mode && !suite.unjudged && mode.name !== "rubric") {
+    notices.push(
+      `The suite's rubric is not used, as these rows are judged in ${mode.name} mode. ` +
+        "To use it, set mode: rubric.",
     );
   }
   return notices;

@@ -1,7 +1,8 @@
+/** A list is null when the judge gave none, or the row has no reference. Empty means none found. */
 export interface ReferenceFindings {
   mode: "reference";
   /** What the reference has and the answer lacks. */
-  missing: string[];
+  missing: string[] | null;
   /** What the answer says and the reference does not bear out. */
-  unsupported: string[];
+  unsupported: string[] | null;
 }

@@ -50,3 +50,14 @@ export function guessScore(
     reason: `repeats ${shared} of the ${source}'s ${wanted.size} key words, in ${words} words`,
   };
 }
+
+/** A statement counts as met when the answer repeats at least half of its key words. */
+export function guessStatement(text: string, answer: string): { reason: string; met: boolean } {
+  const wanted = keyWords(text);
+  const given = keyWords(answer);
+  const shared = [...wanted].filter((word) => given.has(word)).length;
+  return {
+    reason: `Offline heuristic: the answer repeats ${shared} of the statement's ${wanted.size} key words.`,
+    met: shared > 0 && shared >= wanted.size / 2,
+  };
+}

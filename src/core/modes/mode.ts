@@ -78,6 +78,8 @@ export interface Mode {
   /** Raise this with any change to what the judge is told: runs of two versions do not compare. */
   promptVersion: number;
   defaultCriteria: string[];
+  /** Normalised. Default: 7 on 1 to 10. */
+  defaultPassMark?: number;
   /** Descriptions of the mode's own criteria, by name. */
   presets?: Record<string, string>;
   /** The scale of a criterion that is not graded, and so is not on the suite's. */

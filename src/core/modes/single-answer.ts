@@ -3,7 +3,7 @@ import { selfPreferenceWarning } from "../bias/self-preference";
 import { inputText, referencesOf, type RowContent } from "../datasets/row";
 import { backgroundBlocks, systemPrompt, userPrompt } from "../prompts/judge-prompt";
 import { type CriteriaReply, criteriaReplyFormat } from "../replies/criteria-reply";
-import type { Judgment, Verdict } from "../runs/verdict";
+import type { Judgment, Verdict, Warning } from "../runs/verdict";
 import { normalise, reaches } from "../scale";
 import { mean } from "../stats/describe";
 import type { JudgingSettings } from "../suite/settings";
@@ -11,21 +11,35 @@ import { guessScore } from "./heuristic";
 import { judgesOf, type Judging, type Question, type Sample } from "./mode";
 import { entryFor, nearest, perCriterion, sampleSpread, weightedScore } from "./scoring";
 
-type Reply = CriteriaReply<"score">;
-
-interface SingleAnswerTask {
+interface SingleAnswerTask<List extends string> {
   task: string;
   withReferences: boolean;
+  /** Lists of phrases to ask for beside the scores. The task says what belongs in them. */
+  lists?: readonly List[];
+}
+
+/** It always comes to a verdict. */
+interface SingleAnswerJudging<Reply> extends Judging<Reply> {
+  verdict(row: RowContent, samples: Sample<Reply>[]): Verdict;
+}
+
+/** The warnings that apply to any row with one answer. */
+export function answerWarnings(row: RowContent, judges: string[]): Warning[] {
+  return [
+    selfPreferenceWarning(judges, { "the answer": row.model }),
+    injectionWarning({ "the answer": row.output, "the input": inputText(row) }),
+  ].filter((warning) => warning !== undefined);
 }
 
 /** Scores one answer on each criterion: the common part of the pointwise and reference modes. */
-export function judgeSingleAnswer(
+export function judgeSingleAnswer<List extends string = never>(
   settings: JudgingSettings,
-  { task, withReferences }: SingleAnswerTask,
-): Judging<Reply> {
+  { task, withReferences, lists }: SingleAnswerTask<List>,
+): SingleAnswerJudging<CriteriaReply<"score", List>> {
+  type Reply = CriteriaReply<"score", List>;
   const { criteria, passMark } = settings;
-  const format = criteriaReplyFormat(criteria, ["score"]);
-  const system = systemPrompt(settings, { task, scoreKeys: ["score"] });
+  const format = criteriaReplyFormat(criteria, ["score"], lists);
+  const system = systemPrompt(settings, { task, scoreKeys: ["score"], lists });
 
   function questions(row: RowContent): Question<Reply>[] {
     const answer = row.output ?? "";
@@ -34,12 +48,13 @@ export function judgeSingleAnswer(
       { role: "system" as const, content: system },
       { role: "user" as const, content: user },
     ];
-    const heuristicReply = (): Reply => ({
-      criteria: perCriterion(criteria, (criterion) => {
-        const { score, reason } = guessScore(row, answer, criterion);
-        return { reason: `Offline heuristic: the answer ${reason}.`, score };
-      }),
-    });
+    const heuristicReply = (): Reply =>
+      ({
+        criteria: perCriterion(criteria, (criterion) => {
+          const { score, reason } = guessScore(row, answer, criterion);
+          return { reason: `Offline heuristic: the answer ${reason}.`, score };
+        }),
+      }) as Reply;
     const request = { messages, schema: format.schema };
     return [{ title: "Request", request, format, heuristicReply }];
   }
@@ -66,10 +81,6 @@ export function judgeSingleAnswer(
     const score = mean(scores);
     const typical = nearest(judgments, score);
     const judges = judgesOf(samples);
-    const warnings = [
-      selfPreferenceWarning(judges, { "the answer": row.model }),
-      injectionWarning({ "the answer": row.output, "the input": inputText(row) }),
-    ];
     const lacksReference = withReferences && referencesOf(row).length === 0;
     return {
       score,
@@ -82,7 +93,7 @@ export function judgeSingleAnswer(
       judges,
       samples: sampleSpread(scores, settings.samples),
       judgments,
-      warnings: warnings.filter((warning) => warning !== undefined),
+      warnings: answerWarnings(row, judges),
       notes: lacksReference ? ["This row has no reference, and was judged without one."] : [],
     };
   }

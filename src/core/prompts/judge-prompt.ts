@@ -15,19 +15,21 @@ interface PromptParts {
   task: string;
   /** The names of the numbers that follow each reason. */
   scoreKeys: string[];
+  /** The names of the lists of phrases that come before the criteria. */
+  lists?: readonly string[];
 }
 
-export function systemPrompt(settings: JudgingSettings, { task, scoreKeys }: PromptParts): string {
+export function systemPrompt(settings: JudgingSettings, parts: PromptParts): string {
   const { criteria, instructions } = settings;
   const sections = [
-    `You are a careful, impartial judge of answers. ${task}`,
+    `You are a careful, impartial judge of answers. ${parts.task}`,
     DATA_RULE,
     PRINCIPLES,
     `Criteria (a higher score is better):\n${criteria.map(describeCriterion).join("\n")}`,
     instructions && `Further instructions from the author of this evaluation:\n${instructions}`,
     "Reply with one JSON object and nothing else. For each criterion give a reason of one or two " +
       "sentences that names the evidence, and then the score. In feedback, say in one sentence " +
-      `what matters most.\n${replyTemplate(criteria, scoreKeys)}`,
+      `what matters most.\n${replyTemplate(criteria, parts)}`,
   ];
   return sections.filter(Boolean).join("\n\n");
 }
@@ -39,12 +41,13 @@ export function describeCriterion({ name, description, scale, levels = {} }: Cri
   return [`- ${name} (${scale.min} to ${scale.max}): ${description}`, ...levelLines].join("\n");
 }
 
-function replyTemplate(criteria: Criterion[], scoreKeys: string[]): string {
+function replyTemplate(criteria: Criterion[], { scoreKeys, lists = [] }: PromptParts): string {
   const entries = criteria.map(({ name, scale }) => {
     const scores = scoreKeys.map((key) => `"${key}": <${scale.min} to ${scale.max}>`);
     return `${JSON.stringify(name)}: {"reason": "<text>", ${scores.join(", ")}}`;
   });
-  return `{"criteria": {${entries.join(", ")}}, "feedback": "<text>"}`;
+  const listed = lists.map((name) => `"${name}": ["<text>"], `).join("");
+  return `{${listed}"criteria": {${entries.join(", ")}}, "feedback": "<text>"}`;
 }
 
 export type Block = [name: string, text: string];

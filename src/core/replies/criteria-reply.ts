@@ -4,27 +4,35 @@ import type { Criterion, Scale } from "../suite/settings";
 import { quoteAll } from "../text";
 import { closedObject, type ReplyFormat } from "./reply-format";
 
-export interface CriteriaReply<Key extends string> {
+export type CriteriaReply<Key extends string, List extends string = never> = {
   criteria: Record<string, { reason: string } & Record<Key, number>>;
   feedback?: string | null;
-}
+} & Partial<Record<List, string[] | null>>;
 
 const MAX_ENUMERATED_SCORES = 21;
 
-/** A reason and one number for each of `keys`, for exactly the criteria asked for. */
-export function criteriaReplyFormat<Key extends string>(
+/**
+ * A reason and one number for each of `keys`, for exactly the criteria asked for. `lists` of
+ * phrases are asked for too, but like the feedback they may be left out.
+ */
+export function criteriaReplyFormat<Key extends string, List extends string = never>(
   criteria: Criterion[],
   keys: Key[],
-): ReplyFormat<CriteriaReply<Key>> {
+  lists: readonly List[] = [],
+): ReplyFormat<CriteriaReply<Key, List>> {
   function perCriterion<Value>(make: (scale: Scale) => Value): Record<string, Value> {
     return Object.fromEntries(criteria.map(({ name, scale }) => [name, make(scale)]));
   }
   function perKey<Value>(value: Value): Record<Key, Value> {
     return Object.fromEntries(keys.map((key) => [key, value])) as Record<Key, Value>;
   }
+  function perList<Value>(value: Value): Record<string, Value> {
+    return Object.fromEntries(lists.map((list) => [list, value]));
+  }
 
   // Models write properties in the schema's order, so the reason comes before the score.
   const schema = closedObject({
+    ...perList({ type: "array", items: { type: "string" } }),
     criteria: closedObject(
       perCriterion((scale) =>
         closedObject({ reason: { type: "string" }, ...perKey(scoreSchema(scale)) }),
@@ -41,11 +49,12 @@ export function criteriaReplyFormat<Key extends string>(
       ),
     );
     return z.object({
+      ...perList(z.array(z.string("must be text"), "must be a list of texts").nullish()),
       criteria: z.strictObject(entries, `must hold exactly ${quoteAll(Object.keys(entries))}`),
       feedback: z.string("must be text").nullish(),
     });
   });
-  return { schema, validator: validator as unknown as z.ZodType<CriteriaReply<Key>> };
+  return { schema, validator: validator as unknown as z.ZodType<CriteriaReply<Key, List>> };
 }
 
 function scoreValidator({ min, max }: Scale): z.ZodNumber {

@@ -46,6 +46,7 @@ export function mentions(
   wanted: string,
 ): boolean {
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
+  const findings = verdict?.findings;
   const texts = [
     id,
     inputText(content),
@@ -58,6 +59,9 @@ export function mentions(
     ...Object.values(verdict?.criteria ?? {}).map(({ reason }) => reason),
     ...checks.flatMap(({ name, pass, reason }) => (pass ? [] : [name, reason])),
     verdict?.feedback,
+    ...(findings?.mode === "reference"
+      ? [findings.missing ?? [], findings.unsupported ?? []].flat()
+      : []),
     outcome.status === "error" ? outcome.error.message : undefined,
   ];
   return texts.some((text) => text?.toLowerCase().includes(wanted));

@@ -52,7 +52,17 @@ function isWrongType(issue: z.core.$ZodIssue): boolean {
   return issue.code === "invalid_type" && issue.path.length === 0;
 }
 
-const NESTED_KEYS = ["name", "description", "scale", "weight", "levels", "min", "max", "model"];
+const NESTED_KEYS = [
+  "name",
+  "description",
+  "scale",
+  "weight",
+  "levels",
+  "min",
+  "max",
+  "model",
+  "text",
+];
 
 function suggestKey(key: string, path: PropertyKey[]): string {
   if (path[0] === "fields") return `The standard fields are ${FIELD_NAMES.join(", ")}.`;

@@ -46,6 +46,7 @@ export function resolveSettings(
   const criteria =
     mode.criteriaFrom?.(rubric) ?? entries.map((entry) => toCriterion(entry, defined, scale, mode));
   const { user = {} } = layers;
+  const { defaultPassMark = DEFAULT_PASS_MARK } = mode;
   return {
     settings: {
       ...models,

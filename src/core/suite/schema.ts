@@ -120,7 +120,9 @@ export const suiteSchema = z.strictObject(
     passMark: z
       .number("must be a number on the scale")
       .optional()
-      .describe("The weighted score at which a row passes. Default: 7 on 1 to 10."),
+      .describe(
+        "The weighted score at which a row passes. Default: 7 on 1 to 10; in rubric, the top score.",
+      ),
     instructions: text.optional().describe("More for the judge to know, such as your policy."),
     samples: wholeNumber(1, 100).optional().describe("How often each row is judged. Default: 1."),
     bothOrders: yesOrNo
