@@ -97,7 +97,8 @@ function criteriaBars({ summary, header }: RunOverview): string[] {
   return criteria.flatMap(({ name, scale }) => {
     const score = summary.criteria[name]?.score;
     if (score === undefined) return [];
-    const figure = summary.wins ? `${formatPercent(score)} for B` : formatScore(score, scale);
+    const unit = summary.wins ? "for B" : header.settings.mode === "rubric" && "met";
+    const figure = unit ? `${formatPercent(score)} ${unit}` : formatScore(score, scale);
     return `${plain(name).padEnd(width)}  ${bar(score, 20)}  ${figure}`;
   });
 }

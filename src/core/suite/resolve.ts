@@ -46,7 +46,7 @@ export function resolveSettings(
   const criteria =
     mode.criteriaFrom?.(rubric) ?? entries.map((entry) => toCriterion(entry, defined, scale, mode));
   const { user = {} } = layers;
-  const { defaultPassMark = DEFAULT_PASS_MARK } = mode;
+  const defaultPassMark = (unjudged ? undefined : mode.defaultPassMark) ?? DEFAULT_PASS_MARK;
   return {
     settings: {
       ...models,
@@ -54,7 +54,7 @@ export function resolveSettings(
       criteria: unjudged ? [] : criteria,
       scale,
       // A flag can add or remove the judge, and with it the scale that the mark was meant for.
-      passMark: onScale ? passMark : DEFAULT_PASS_MARK,
+      passMark: onScale ? passMark : defaultPassMark,
       instructions: suite.instructions,
       samples: suite.samples ?? 1,
       bothOrders: suite.bothOrders ?? true,

@@ -1,3 +1,4 @@
+import type { StatementFinding } from "../../core/findings/rubric";
 import { formatMetric, titledMetrics } from "../../core/metrics/metrics";
 import { NO_JUDGE } from "../../core/models/model";
 import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
@@ -61,12 +62,18 @@ function explainVerdict(verdict: Verdict, settings: JudgingSettings): string[] {
     const { scale } = settings.criteria.find((criterion) => criterion.name === name) ?? settings;
     return `**${plain(name)}** ${describeScores(result, scale)}: ${plain(result.reason)}`;
   });
+  const { findings } = verdict;
   return [
-    ...criteria,
+    ...(findings?.mode === "rubric" ? findings.statements.map(describeStatement) : criteria),
     verdict.feedback ? `**Feedback:** ${plain(verdict.feedback)}` : "",
     ...verdict.warnings.map(({ message }) => `**Warning:** ${plain(message)}`),
     ...verdict.notes.map(plain),
   ];
+}
+
+function describeStatement({ text, met, votes: { yes, no }, reason }: StatementFinding): string {
+  const votes = yes + no > 1 ? ` (${yes} yes, ${no} no)` : "";
+  return `**${met ? "Met" : "Not met"}**${votes}: ${plain(text)} — ${plain(reason)}`;
 }
 
 function describeScores({ score, a, b }: CriterionScore, scale: Scale): string {
