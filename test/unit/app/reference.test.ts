@@ -70,7 +70,8 @@ describe("reference judging", () => {
   it("finds a row by the words of its lists", async () => {
     bench.server.respond = () => reply(8, 8, { missing: ["weekdays"], feedback: "Fine." });
     const { view } = await bench.judge([ROW]);
-    const found = async (search) => (await view.list({ sort: "line", filter: "all", search })).length;
+    const found = async (search) =>
+      (await view.list({ sort: "line", filter: "all", search })).length;
     assert.deepEqual([await found("weekdays"), await found("weekends")], [1, 0]);
   });
 

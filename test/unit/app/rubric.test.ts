@@ -60,13 +60,18 @@ describe("rubric judging", () => {
   });
 
   it("passes a row that meets every statement, or the suite's pass mark", async () => {
-    bench.server.respond = (request) => votes(["yyyy", "yyyn", "yynn"][rowNumber(request)])(request);
+    bench.server.respond = (request) =>
+      votes(["yyyy", "yyyn", "yynn"][rowNumber(request)])(request);
     const passes = async (suite) => {
       const { outcomes } = await bench.judge(numberedRows(3), { rubric: [..."abcd"], ...suite });
       return outcomes.map(({ verdict }) => verdict.pass);
     };
     assert.deepEqual(await passes({}), [true, false, false]);
-    assert.deepEqual(await passes({ scale: { min: 0, max: 100 }, passMark: 75 }), [true, true, false]);
+    assert.deepEqual(await passes({ scale: { min: 0, max: 100 }, passMark: 75 }), [
+      true,
+      true,
+      false,
+    ]);
   });
 
   it("matches by id, whatever words the judge echoes", async () => {

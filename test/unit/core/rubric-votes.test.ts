@@ -20,7 +20,7 @@ function resultOf(sequence: string) {
 
 function drawnOf(sequence: string): string {
   const requested = sequence.length;
-  for (let drawn = 0; ; ) {
+  for (let drawn = 0; ;) {
     const votes = tally(sequence.slice(0, drawn));
     const progress = { succeeded: votes.yes + votes.no, left: requested - drawn, requested };
     const more = samplesToSettle([votes], progress);
