@@ -38,12 +38,17 @@ export async function locate(path: string, readText: ReadText = readIfThere): Pr
     return { datasetPath: path, suite: undefined, suitePath: undefined };
   }
 
-  const suite = await loadSuite(path, readText);
-  if (!suite) throw noSuchFile(path);
+  const suite = await readSuite(path, readText);
   const { dataset } = suite;
   let datasetPath = dataset ?? datasetBeside(path);
   if (dataset && !isAbsolute(dataset)) datasetPath = join(dirname(path), dataset);
   return { datasetPath, suite, suitePath: path };
+}
+
+export async function readSuite(path: string, readText: ReadText = readIfThere): Promise<Suite> {
+  const suite = await loadSuite(path, readText);
+  if (!suite) throw noSuchFile(path);
+  return suite;
 }
 
 function datasetBeside(suitePath: string): string {

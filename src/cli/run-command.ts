@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { connectRun } from "../app/connect-run";
 import { describeEstimate, estimateRun } from "../app/estimate";
 import { type RunOptions, startRun } from "../app/live-run";
-import { planRun } from "../app/plan";
+import { planRun, type RunPlan } from "../app/plan";
+import type { RunView } from "../app/run-view";
 import { fileSource } from "../app/sources";
 import { locate } from "../app/suite-files";
 import { Workspace } from "../app/workspace";
@@ -19,7 +20,15 @@ import { subsetOf } from "./subset-flags";
 import { confirm, isInteractive, print, tell } from "./terminal";
 
 export async function runCommand(file: string, flags: RunFlags): Promise<ExitCode> {
-  const run = await prepareRun(file, flags);
+  return performRun(await prepareRun(file, flags), flags, describeRun);
+}
+
+/** Runs a plan, and prints its result as JSON or in the words of `describe`. */
+export async function performRun(
+  run: RunOptions,
+  flags: RunFlags,
+  describe: (view: RunView) => Promise<string>,
+): Promise<ExitCode> {
   if (!(await approveSpending(run, flags))) {
     tell("Nothing was judged.");
     return EXIT.interrupted;
@@ -41,7 +50,7 @@ export async function runCommand(file: string, flags: RunFlags): Promise<ExitCod
   await done.finally(hideProgress);
 
   if (json) json.end(view.overview());
-  else print(await describeRun(view));
+  else print(await describe(view));
   const code = conclude(view.overview());
   if (flags.export !== undefined) {
     const { writeExport } = await import("./export-command");
@@ -61,7 +70,14 @@ async function prepareRun(file: string, flags: RunFlags): Promise<RunOptions> {
   const defaultJudge = defaultJudgeFor(overrides, suite);
   const source = fileSource(datasetPath);
   const plan = await planRun({ source, suite, overrides, defaultJudge, subset });
+  return connectPlan(plan, datasetPath, flags);
+}
 
+export async function connectPlan(
+  plan: RunPlan,
+  datasetPath: string,
+  flags: RunFlags,
+): Promise<RunOptions> {
   const { judge } = plan.settings;
   if (judge.model === OFFLINE && flags.json) tell(OFFLINE_NOTICE);
   plan.notices.forEach(tell);

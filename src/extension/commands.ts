@@ -13,6 +13,7 @@ import { manageKeys } from "./judging/manage-keys";
 import type { Runner } from "./judging/runner";
 import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
+import type { OneOffCommands } from "./one-off/one-off-commands";
 import { openExample } from "./open-example";
 import type { ShownRun } from "./panel/panel-actions";
 import { rememberedJudge } from "./settings";
@@ -24,9 +25,11 @@ interface Services {
   runner: Runner;
   keys: Keys;
   panel: LazyPanel;
+  oneOff: OneOffCommands;
 }
 
-export function registerCommands({ datasets, runner, keys, panel }: Services): vscode.Disposable {
+export function registerCommands(services: Services): vscode.Disposable {
+  const { datasets, runner, keys, panel, oneOff } = services;
   const target = (clicked: unknown): Promise<vscode.Uri> => targetOf(clicked, panel.shown?.dataset);
 
   async function evaluate(uri: vscode.Uri, lines?: LineSpan[]): Promise<void> {
@@ -56,6 +59,10 @@ export function registerCommands({ datasets, runner, keys, panel }: Services): v
       const useSelection = menuContext === undefined && !isSuiteName(uri.path);
       await evaluate(uri, useSelection ? selectedLines(uri) : undefined);
     }),
+    command("judgelens.judgeText", (argument?: unknown) => oneOff.judge(argument)),
+    command("judgelens.compareTexts", (argument?: unknown, files?: unknown) =>
+      oneOff.compare(argument, files),
+    ),
     command("judgelens.stop", () => datasets.all.forEach((dataset) => dataset.stop())),
     command("judgelens.showResults", async (clicked?: unknown) =>
       panel.show(await newestRun(await target(clicked))),

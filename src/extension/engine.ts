@@ -7,6 +7,7 @@ export { exportRun } from "../app/export";
 export { checkModel, describeProviders, listModels } from "../app/health";
 export { inspectDataset } from "../app/inspect-dataset";
 export { startRun } from "../app/live-run";
+export { inputOrNone, oneOffSource } from "../app/one-off";
 export { planRun } from "../app/plan";
 export { fileSource, textSource } from "../app/sources";
 export { openRun, recentRuns } from "../app/stored-runs";

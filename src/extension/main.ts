@@ -8,6 +8,7 @@ import { Keys } from "./judging/keys";
 import { Runner } from "./judging/runner";
 import { LazyPanel } from "./lazy-panel";
 import { registerMarks } from "./marks/marks";
+import { OneOffCommands } from "./one-off/one-off-commands";
 import { followRenames } from "./renames";
 import { followEditor, panelActions } from "./results";
 import { registerStatusBar } from "./status-bar";
@@ -19,6 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const keys = new Keys(new KeyStore(context));
   const runner = new Runner(keys, (shown, rowId) => panel.show(shown, rowId));
   const panel: LazyPanel = new LazyPanel(context.extensionUri, panelActions(datasets, runner));
+  const oneOff = new OneOffCommands({ datasets, runner, panel, state: context.workspaceState });
 
   const inView = (): Dataset | undefined => {
     const editor = vscode.window.activeTextEditor;
@@ -28,7 +30,8 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     datasets,
     panel,
-    registerCommands({ datasets, runner, keys, panel }),
+    oneOff,
+    registerCommands({ datasets, runner, keys, panel, oneOff }),
     registerMarks(datasets, context.extensionUri),
     registerStatusBar(datasets, inView),
     registerSuiteEditing(),

@@ -7,6 +7,8 @@ import { exportResults } from "./export-results";
 import type { Runner } from "./judging/runner";
 import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
+import { candidateAt, isOneOff } from "./one-off/one-off";
+import { revealPassage } from "./one-off/reveal-passage";
 import type { PanelActions, ShownRun } from "./panel/results-panel";
 
 /** What the panel's buttons do. */
@@ -27,7 +29,8 @@ export function panelActions(datasets: Datasets, runner: Runner): PanelActions {
     rowNow(shown, brief) {
       const { index } = of(shown);
       const row = index.find(brief);
-      return { line: (row ?? brief).line, stale: index.hasRead && row?.hash !== brief.hash };
+      const { line } = candidateAt(shown.dataset) ?? row ?? brief;
+      return { line, stale: index.hasRead && row?.hash !== brief.hash };
     },
     runNow(shown) {
       const { running, history } = of(shown);
@@ -41,6 +44,7 @@ export function panelActions(datasets: Datasets, runner: Runner): PanelActions {
 }
 
 async function revealRow(dataset: Dataset, view: RunView, rowId: string): Promise<void> {
+  if (isOneOff(dataset.uri)) return revealPassage(dataset.uri);
   const brief = view.row(rowId);
   if (!brief) return;
   await dataset.reread();

@@ -4,8 +4,10 @@ import { UserError } from "../core/errors";
 import type { LineSpan } from "./datasets/line-spans";
 import { DATASET_SELECTOR, isSameUri, matches, nameOf, openDocument } from "./documents";
 import { isDatasetName, isSuiteName } from "./file-kinds";
+import { isOneOff } from "./one-off/one-off";
 
 function isOurs(uri: vscode.Uri): boolean {
+  if (isOneOff(uri)) return true;
   const document = openDocument(uri);
   if (document && matches(DATASET_SELECTOR, document)) return true;
   return uri.scheme === "file" && (isDatasetName(uri.path) || isSuiteName(uri.path));

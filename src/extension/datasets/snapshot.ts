@@ -8,6 +8,7 @@ import type { Problem } from "../../core/problem";
 import { nameOf, openDocument } from "../documents";
 import { isDatasetName } from "../file-kinds";
 import { loadEngine } from "../load-engine";
+import { isOneOff, sourceAt } from "../one-off/one-off";
 
 /** What the editor shows for bytes that it could not decode. */
 const REPLACEMENT = "\uFFFD";
@@ -35,6 +36,7 @@ interface Snapshot {
 
 /** The dataset as the user sees it now: the editor's text if it is open, else the file. */
 export async function snapshotOf(uri: vscode.Uri): Promise<Snapshot> {
+  if (isOneOff(uri)) return { source: await sourceAt(uri) };
   const { fileSource, textSource } = await loadEngine();
   const path = uri.scheme === "file" ? uri.fsPath : undefined;
   const isOnDisk = path !== undefined && existsSync(path);

@@ -9,6 +9,7 @@ import { snapshotOf } from "../datasets/snapshot";
 import { nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
 import { showInfo } from "../messages";
+import { isOneOff } from "../one-off/one-off";
 import { rememberedJudge } from "../settings";
 import { askField } from "./ask-field";
 
@@ -25,6 +26,7 @@ export async function writeSuite(
   judge?: ModelSpec,
 ): Promise<{ suite: vscode.Uri; isNew: boolean }> {
   const { uri, link } = dataset;
+  if (isOneOff(uri)) throw new UserError("A suite belongs to a dataset. Open one first.");
   if (uri.scheme !== "file") {
     throw new UserError("Save the dataset first: its suite is a file that stands beside it.");
   }

@@ -1,0 +1,56 @@
+import { resolve } from "node:path";
+import { planOneOff } from "../app/one-off";
+import { readSuite } from "../app/suite-files";
+import type { JsonObject } from "../core/json";
+import type { Suite } from "../core/suite/schema";
+import type { ModeName } from "../core/suite/settings";
+import type { ExitCode } from "./exit-codes";
+import { defaultJudgeFor } from "./judge-choice";
+import type { OneOffFlags } from "./one-off-flags";
+import { type OneOffName, readRow } from "./one-off-rows";
+import { STANDARD_INPUT } from "./one-off-texts";
+import { describeOneOff } from "./one-off-verdict";
+import { connectPlan, performRun } from "./run-command";
+import { suiteOverrides } from "./run-flags";
+
+const MODES: Record<Exclude<OneOffName, "grade">, ModeName> = {
+  pair: "pairwise",
+  rank: "ranking",
+  rag: "rag",
+  agent: "agent",
+};
+
+export async function oneOffCommand(
+  name: OneOffName,
+  files: string[],
+  flags: OneOffFlags,
+): Promise<ExitCode> {
+  const fromFlags = await suiteOverrides(flags);
+  const suite = flags.suite === undefined ? undefined : await readSuite(flags.suite);
+  if (flags.export !== undefined) {
+    const { prepareExport } = await import("../app/export");
+    // The results must not be written over a file that is being judged.
+    for (const file of [STANDARD_INPUT, ...files]) prepareExport(flags.export, resolve(file));
+  }
+  const row = await readRow(name, files, flags);
+  const mode = name === "grade" ? gradingMode(row, flags, suite) : MODES[name];
+  const overrides = { ...fromFlags, ...modeSettings(flags, suite), mode };
+  const defaultJudge = defaultJudgeFor(overrides, suite);
+  const plan = await planOneOff({ row, suite, overrides, defaultJudge });
+  // Its runs are kept where those of a dataset in this folder would be.
+  return performRun(await connectPlan(plan, plan.source.name, flags), flags, describeOneOff);
+}
+
+function gradingMode(row: JsonObject, flags: OneOffFlags, suite: Suite = {}): ModeName {
+  if (row.rubric) return "rubric";
+  if (suite.mode === "pointwise" || suite.mode === "reference") return suite.mode;
+  if (suite.rubric?.length && !flags.criteria) return "rubric";
+  return row.reference ? "reference" : "pointwise";
+}
+
+function modeSettings({ method, maxSteps }: OneOffFlags, suite: Suite = {}): Suite {
+  return {
+    ranking: method && { ...suite.ranking, method },
+    agent: maxSteps === undefined ? undefined : { ...suite.agent, maxSteps },
+  };
+}
