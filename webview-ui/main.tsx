@@ -6,6 +6,7 @@ import "./styles/results.css";
 import "./styles/detail.css";
 import "./styles/reference.css";
 import "./styles/rubric.css";
+import "./styles/rag.css";
 import { render } from "preact";
 import { App } from "./app";
 

@@ -1,4 +1,26 @@
+import type { VNode } from "preact";
+import { referencesOf, type RowRecord } from "../../src/protocol/results";
+import { TextSection } from "../detail/text-section";
 import type { ModeView } from "./mode-view";
 import { pointwiseView } from "./pointwise";
+import { Claims, markUnsupported } from "./rag/claims";
+import { Contexts } from "./rag/contexts";
+import { References } from "./rag/references";
 
-export const ragView: ModeView = { ...pointwiseView };
+function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode {
+  const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
+  const findings = verdict?.findings?.mode === "rag" ? verdict.findings : undefined;
+  const claims = findings?.claims ?? [];
+  const { output, model, contexts } = content;
+  const marked = markUnsupported(output ?? "", claims);
+  return (
+    <>
+      <TextSection title="Output" model={model} text={output} marked={marked} />
+      {claims.length > 0 && <Claims claims={claims} samples={verdict?.judgments.length ?? 1} />}
+      {contexts && <Contexts texts={contexts} findings={findings?.contexts} />}
+      <References texts={referencesOf(content)} findings={findings} />
+    </>
+  );
+}
+
+export const ragView: ModeView = { ...pointwiseView, Answers, shows: ["contexts"] };
