@@ -95,11 +95,13 @@ function criteriaBars({ summary, header }: RunOverview): string[] {
   const { criteria } = header.settings;
   const width = Math.max(...criteria.map(({ name }) => name.length));
   return criteria.flatMap(({ name, scale }) => {
-    const score = summary.criteria[name]?.score;
-    if (score === undefined) return [];
+    const mean = summary.criteria[name];
+    if (mean === undefined) return [];
+    const { score, rows } = mean;
     const unit = summary.wins ? "for B" : header.settings.mode === "rubric" && "met";
     const figure = unit ? `${formatPercent(score)} ${unit}` : formatScore(score, scale);
-    return `${plain(name).padEnd(width)}  ${bar(score, 20)}  ${figure}`;
+    const reach = rows < summary.scored ? ` in ${plural(rows, "row")}` : "";
+    return `${plain(name).padEnd(width)}  ${bar(score, 20)}  ${figure}${reach}`;
   });
 }
 

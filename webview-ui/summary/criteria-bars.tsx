@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type Criterion, formatInterval } from "../../src/protocol/results";
+import { type Criterion, formatInterval, plural } from "../../src/protocol/results";
 import { Meter } from "../components/meter";
 import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
@@ -11,12 +11,14 @@ function CriterionBar({ criterion }: { criterion: Criterion }): VNode | null {
   const { meanOf, titleOf } = MODE_VIEWS[settings.mode];
   const { format, unit } = meanOf(criterion);
   const interval = mean.interval && `95% interval ${formatInterval(mean.interval, format)}`;
+  const partial = mean.rows < run.overview.summary.scored;
   return (
     <li title={[criterion.description, interval].filter(Boolean).join("\n")}>
       <span class="ellipsis">{titleOf?.(criterion) ?? criterion.name}</span>
       <Meter share={mean.score} interval={mean.interval} />
       <span class="number">
         {format(mean.score)} <span class="muted">{unit}</span>
+        {partial && <span class="muted"> in {plural(mean.rows, "row")}</span>}
       </span>
     </li>
   );
