@@ -2,10 +2,14 @@
 
 import type { AgentFindings } from "../core/findings/agent";
 import type { Findings } from "../core/findings/findings";
-import type { RagFindings } from "../core/findings/rag";
-import type { RankingFindings } from "../core/findings/ranking";
+import type { Claim, RagFindings, ReferenceStatement } from "../core/findings/rag";
+import type { Game, RankingFindings } from "../core/findings/ranking";
 import type { RubricFindings } from "../core/findings/rubric";
+import { formatScore } from "../core/runs/wording";
+import type { Scale } from "../core/suite/settings";
 import { plain, styled } from "./terminal";
+
+const MOST_GAMES_SHOWN = 10;
 
 export function marked(pass: boolean, text: string): string {
   return `${pass ? styled("green", "✓") : styled("red", "✗")} ${text}`;
@@ -15,17 +19,21 @@ export function section(title: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : [styled("bold", title), ...lines];
 }
 
-export function findingSections(findings: Findings | undefined): string[][] {
+export function because(reason: string | undefined): string[] {
+  return reason ? [styled("dim", `  ${plain(reason)}`)] : [];
+}
+
+export function findingSections(findings: Findings | undefined, scale: Scale): string[][] {
   switch (findings?.mode) {
     case "reference":
       return [
-        section("Missing information", findings.missing.map(bullet)),
-        section("Unsupported claims", findings.unsupported.map(bullet)),
+        section("Missing information", (findings.missing ?? []).map(bullet)),
+        section("Unsupported claims", (findings.unsupported ?? []).map(bullet)),
       ];
     case "rubric":
       return [statementLines(findings)];
     case "ranking":
-      return [standingLines(findings)];
+      return [standingLines(findings, scale), section("Games", gameLines(findings))];
     case "rag":
       return ragSections(findings);
     case "agent":
@@ -42,24 +50,62 @@ function bullet(text: string): string {
 function statementLines({ statements }: RubricFindings): string[] {
   return statements.flatMap(({ text, met, votes: { yes, no }, reason }) => [
     marked(met, plain(text) + (yes + no > 1 ? ` (${yes} yes, ${no} no)` : "")),
-    styled("dim", `  ${plain(reason)}`),
+    ...because(reason),
   ]);
 }
 
-function standingLines({ standings }: RankingFindings): string[] {
+function standingLines({ standings }: RankingFindings, scale: Scale): string[] {
   const width = Math.max(...standings.map(({ name }) => name.length));
-  return standings.map(({ rank, name, wins, ties, losses }) => {
-    const record = `${wins} won · ${ties} tied · ${losses} lost`;
-    return `${String(rank).padStart(2)}  ${plain(name).padEnd(width)}  ${record}`;
+  return standings.flatMap(({ rank, name, wins, ties, losses, graded }) => {
+    const result = graded
+      ? `${formatScore(graded.score, scale)} / ${scale.max}`
+      : `${wins} won · ${ties} tied · ${losses} lost`;
+    const line = `${rank}. ${plain(name).padEnd(width)}  ${result}`;
+    return [line, ...because(graded && reasonIn(graded))];
   });
 }
 
-function ragSections({ claims }: RagFindings): string[][] {
-  const lines = claims.map(({ text, supported, contexts }) => {
-    const cited = contexts.length === 0 ? "" : ` [context ${contexts.join(", ")}]`;
-    return marked(supported, plain(text) + (supported ? cited : " (unsupported)"));
+/** The games that the judge decided, with the letters by which its reasons call the outputs. */
+function gameLines({ games }: RankingFindings): string[] {
+  const judged = games.filter(({ decidedBy }) => decidedBy === "judge");
+  const lines = judged.slice(0, MOST_GAMES_SHOWN).flatMap((game) => {
+    const [a, b] = [`${game.a} (A)`, `${game.b} (B)`];
+    const results = { a: `${a} beats ${b}`, b: `${b} beats ${a}`, tie: `${a} ties with ${b}` };
+    return [plain(results[game.winner]), ...because(reasonIn(game))];
   });
-  return [section("Claims", lines)];
+  const left = judged.length - MOST_GAMES_SHOWN;
+  return left > 0 ? [...lines, styled("dim", `and ${left} more; --json lists every one`)] : lines;
+}
+
+function reasonIn({ feedback, criteria = {} }: Pick<Game, "feedback" | "criteria">): string {
+  const reasons = Object.values(criteria).map(({ reason }) => reason);
+  return feedback ?? reasons.join(" ");
+}
+
+function ragSections(findings: RagFindings): string[][] {
+  const { claims = [], contexts = [], statements = [], notApplicable } = findings;
+  const claimLines = claims.flatMap((claim) => evidenceLines(claim, claim.supported));
+  const contextLines = contexts.flatMap(({ id, relevant, reason }) => [
+    marked(relevant, `Context ${id} is ${relevant ? "" : "not "}relevant`),
+    ...because(relevant ? undefined : reason),
+  ]);
+  const coverage = statements.flatMap((statement) => evidenceLines(statement, statement.covered));
+  const unscored = Object.entries(notApplicable).map(([name, why]) => bullet(`${name}: ${why}`));
+  return [
+    section("Claims that the contexts must support", claimLines),
+    section("Contexts", contextLines),
+    section("Statements of the reference that the contexts must cover", coverage),
+    section("Not applicable", unscored),
+  ];
+}
+
+/** What holds is shown with its sources, and what does not with the reason. */
+function evidenceLines(
+  { text, contexts, reason }: Claim | ReferenceStatement,
+  holds: boolean,
+): string[] {
+  if (!holds) return [marked(false, plain(text)), ...because(reason)];
+  return [marked(true, `${plain(text)} [context ${contexts.join(", ")}]`)];
 }
 
 function trajectoryLines({ trajectory }: AgentFindings): string[] {

@@ -13,7 +13,7 @@ import {
   WINNER_TITLES,
 } from "../core/runs/wording";
 import type { JudgingSettings, Scale } from "../core/suite/settings";
-import { findingSections, marked, section } from "./one-off-findings";
+import { because, findingSections, marked, section } from "./one-off-findings";
 import { plain, styled } from "./terminal";
 
 /** The verdict first, then what was found and why, then what it cost. */
@@ -48,7 +48,7 @@ function recordSections(record: RowRecord, settings: JudgingSettings): string[][
     [headline(verdict, settings.scale), ...(verdict.feedback ? [plain(verdict.feedback)] : [])],
     verdict.warnings.map(({ message }) => styled("yellow", `⚠ ${plain(message)}`)),
     criterionLines(verdict, settings),
-    ...findingSections(verdict.findings),
+    ...findingSections(verdict.findings, settings.scale),
     ...free,
     [...sampleLines(verdict, settings.scale), ...verdict.notes.map(plain)],
   ];
@@ -72,7 +72,7 @@ function criterionLines({ criteria, findings }: Verdict, settings: JudgingSettin
   return Object.entries(criteria).flatMap(([name, criterion]) => {
     const { scale } = settings.criteria.find((one) => one.name === name) ?? settings;
     const line = `${plain(name).padEnd(width)}  ${criterionFigure(criterion, scale)}`;
-    return criterion.reason === "" ? [line] : [line, styled("dim", `  ${plain(criterion.reason)}`)];
+    return [line, ...because(criterion.reason)];
   });
 }
 
