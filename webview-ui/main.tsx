@@ -7,6 +7,7 @@ import "./styles/detail.css";
 import "./styles/reference.css";
 import "./styles/rubric.css";
 import "./styles/rag.css";
+import "./styles/agent.css";
 import { render } from "preact";
 import { App } from "./app";
 

@@ -19,10 +19,16 @@ function StepText({ step, number }: { step: Step; number: number }): VNode {
   );
 }
 
-export function Steps({ noun, steps = [] }: { noun: string; steps?: Step[] }): VNode | null {
+interface StepsProps {
+  noun: string;
+  remark?: string;
+  steps?: Step[];
+}
+
+export function Steps({ noun, remark = "not judged", steps = [] }: StepsProps): VNode | null {
   if (steps.length === 0) return null;
   return (
-    <Disclosure title={`${plural(steps.length, noun)}, not judged`}>
+    <Disclosure title={`${plural(steps.length, noun)}, ${remark}`}>
       {steps.map((step, index) => (
         <StepText key={index} step={step} number={index + 1} />
       ))}

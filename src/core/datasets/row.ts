@@ -15,6 +15,7 @@ export interface Step {
 /** A tool that an agent was offered. */
 export interface Tool {
   name: string;
+  description?: string;
   /** The arguments that a call must have. */
   required?: string[];
 }

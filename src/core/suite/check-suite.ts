@@ -4,6 +4,7 @@ import { FIELD_NAMES } from "../datasets/mapping";
 import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
 import { plainName } from "../text";
+import { AGENT_CHECKS, AGENT_KEYS } from "./agent-keys";
 import { DEFAULT_SCALE, SCALE_WITHOUT_JUDGE } from "./resolve";
 import { resolveJudges } from "./resolve-judges";
 import { type Suite, suiteSchema } from "./schema";
@@ -66,6 +67,9 @@ const NESTED_KEYS = [
 
 function suggestKey(key: string, path: PropertyKey[]): string {
   if (path[0] === "fields") return `The standard fields are ${FIELD_NAMES.join(", ")}.`;
+  if (path[0] === "agent") {
+    return `The keys are ${(path.length === 1 ? AGENT_KEYS : AGENT_CHECKS).join(", ")}.`;
+  }
   const topLevel = path.length === 0;
   const known = topLevel ? Object.keys(suiteSchema.shape) : NESTED_KEYS;
   if (!topLevel && key in suiteSchema.shape) return "It belongs at the top level of the suite.";

@@ -66,7 +66,9 @@ function readTurn(source: JsonObject): Turn | undefined {
     return {
       ...turn,
       text: "",
-      results: [{ id: member(source, "tool_call_id"), text: turn.text }],
+      results: [
+        { id: member(source, "tool_call_id"), text: turn.text, failed: isMarkedFailed(source) },
+      ],
     };
   }
   return turn;
@@ -100,7 +102,7 @@ function readPart(part: unknown, turn: Turn): string | undefined {
     turn.results.push({
       id: member(result, "tool_use_id", "call_id", "id") ?? member(turn.source, "tool_call_id"),
       text: textOf(member(result, "content", "output", "response", "tool_result")),
-      failed: member(result, "is_error") === true,
+      failed: isMarkedFailed(result),
     });
   } else {
     if (typeof part.text === "string") return part.text;
@@ -108,6 +110,10 @@ function readPart(part: unknown, turn: Turn): string | undefined {
     return member(part, "inline_data", "file_data") ? "[file]" : asText(part);
   }
   return undefined;
+}
+
+export function isMarkedFailed(result: unknown): boolean {
+  return member(result, "is_error") === true || member(result, "status") === "error";
 }
 
 /** The text of a message's content, which may come in parts. */

@@ -1,9 +1,16 @@
 import { asText, isObject } from "../../../json";
 import type { Step } from "../../row";
-import { readTurns, type Turn } from "./messages";
+import { isMarkedFailed, readTurns, type Turn } from "./messages";
 import { isBlank, listOf, member } from "./values";
 
-const ARGUMENTS = ["arguments", "args", "tool_input", "input_parameters", "parameters", "input"];
+const OTHER_ARGUMENTS = [
+  "args",
+  "tool_input",
+  "action_input",
+  "input_parameters",
+  "parameters",
+  "input",
+];
 
 /** Reads tool calls in any of the usual spellings, or messages that hold them. */
 export function readSteps(value: unknown): Step[] {
@@ -15,12 +22,11 @@ function toStep(item: unknown): Step {
   if (typeof item === "string") return /^[\w.-]+$/.test(item) ? { tool: item } : { text: item };
   const wrapped = member(item, "function");
   const call = isObject(wrapped) ? wrapped : item;
-  const tool = member(call, "tool", "tool_name", "name", "function");
+  const tool = toolOf(call);
   const parts = {
     tool,
-    arguments: member(call, ...ARGUMENTS),
-    result: member(item, "result", "output", "tool_output", "observation"),
-    error: member(item, "error"),
+    arguments: argumentsOf(call),
+    ...outcomeOf(item),
     text: member(item, "text", "thought", "reasoning"),
   };
   const present = Object.entries(parts).filter(([, part]) => part !== undefined);
@@ -28,6 +34,34 @@ function toStep(item: unknown): Step {
   const understood = isObject(item) && Object.keys(item).length === present.length;
   if (tool === undefined && !understood) return { text: asText(item) };
   return Object.fromEntries(present.map(([name, part]) => [name, asText(part)]));
+}
+
+/** A call that has lost its name is still a call, and a malformed one. */
+function toolOf(call: unknown): unknown {
+  const name = member(call, "tool", "tool_name", "name", "function");
+  if (name !== undefined) return name;
+  if (member(call, "action_input") !== undefined) return member(call, "action");
+  return member(call, "arguments") === undefined ? undefined : "";
+}
+
+/** `arguments` is JSON text by every API's rule. Under other names a tool may take plain text. */
+function argumentsOf(call: unknown): unknown {
+  const value = member(call, ...OTHER_ARGUMENTS);
+  const plain = typeof value === "string" && !/^\s*(?:[[{]|$)/.test(value);
+  return member(call, "arguments") ?? (plain ? JSON.stringify(value) : value);
+}
+
+function outcomeOf(item: unknown): { result?: unknown; error?: unknown } {
+  const result = member(item, "result", "output", "tool_output", "observation");
+  const error = member(item, "error");
+  if (!isBlank(error) && typeof error !== "boolean") return { result, error };
+  if (error !== true && !isMarkedFailed(item)) return { result };
+  return { error: errorText(result) };
+}
+
+/** A blank `error` means that there was none, so a failure without words is given some. */
+function errorText(said: unknown): unknown {
+  return isBlank(said) ? "No message" : said;
 }
 
 /** Each result joins its call: by id, or else in order. */
@@ -38,7 +72,7 @@ export function stepsOf(turns: Turn[]): Step[] {
     for (const result of results) {
       const id = waiting.has(result.id) ? result.id : firstWithout(waiting, result.id);
       const call = waiting.get(id);
-      const outcome = result.failed ? { error: result.text } : { result: result.text };
+      const outcome = result.failed ? { error: errorText(result.text) } : { result: result.text };
       waiting.delete(id);
       if (call) Object.assign(call, outcome);
       else steps.push(outcome);
