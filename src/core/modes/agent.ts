@@ -44,7 +44,7 @@ function prepare(settings: JudgingSettings): Judging<Reply> {
   const { criteria } = settings;
   const format = criteriaReplyFormat(criteria, ["score"]);
   const system = systemPrompt(settings, { task: TASK, scoreKeys: ["score"] });
-  const scoring = judgeSingleAnswer(settings, { task: TASK, withReferences: false });
+  const scoring: Judging<Reply> = judgeSingleAnswer(settings, { task: TASK, withReferences: false });
 
   function questions(row: RowContent): Question<Reply>[] {
     const messages = [

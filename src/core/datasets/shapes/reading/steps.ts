@@ -60,8 +60,8 @@ function outcomeOf(item: unknown): { result?: unknown; error?: unknown } {
 }
 
 /** A blank `error` means that there was none, so a failure without words is given some. */
-function errorText(said: unknown): unknown {
-  return isBlank(said) ? "No message" : said;
+function errorText(said: unknown): string {
+  return isBlank(said) ? "No message" : asText(said);
 }
 
 /** Each result joins its call: by id, or else in order. */
