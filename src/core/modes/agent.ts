@@ -5,7 +5,7 @@ import { injectionWarning } from "../bias/injection";
 import type { RowContent } from "../datasets/row";
 import { systemPrompt, userPrompt } from "../prompts/judge-prompt";
 import { type CriteriaReply, criteriaReplyFormat } from "../replies/criteria-reply";
-import type { Warning } from "../runs/verdict";
+import type { Verdict, Warning } from "../runs/verdict";
 import type { JudgingSettings } from "../suite/settings";
 import { guessScore } from "./heuristic";
 import type { Judging, Mode, Question, Sample } from "./mode";
@@ -44,7 +44,7 @@ function prepare(settings: JudgingSettings): Judging<Reply> {
   const { criteria } = settings;
   const format = criteriaReplyFormat(criteria, ["score"]);
   const system = systemPrompt(settings, { task: TASK, scoreKeys: ["score"] });
-  const scoring: Judging<Reply> = judgeSingleAnswer(settings, { task: TASK, withReferences: false });
+  const scoring = judgeSingleAnswer(settings, { task: TASK, withReferences: false });
 
   function questions(row: RowContent): Question<Reply>[] {
     const messages = [
@@ -62,9 +62,8 @@ function prepare(settings: JudgingSettings): Judging<Reply> {
     return [{ title: "Request", request, format, heuristicReply }];
   }
 
-  function verdict(row: RowContent, samples: Sample<Reply>[]): ReturnType<Judging["verdict"]> {
-    const judged = scoring.verdict(row, samples, []);
-    if ("notApplicable" in judged) return judged;
+  function verdict(row: RowContent, samples: Sample<Reply>[]): Verdict {
+    const judged = scoring.verdict(row, samples);
     const { notes, findings } = reviewTrace(row, settings.agent);
     const flagged = judged.warnings.some(({ code }) => code === "injection");
     const injection = flagged ? undefined : injectionInSteps(row);
