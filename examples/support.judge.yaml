@@ -1,4 +1,5 @@
 # How to judge support.jsonl. JudgeLens finds this file by its name.
+# The rows were written by a model, and are model-labelled: label_reason explains each label.
 #
 # It names no judge, so the editor asks for one and the command takes --judge.
 # To settle it here, add a line such as:

@@ -19,8 +19,15 @@ import { describeRun } from "./run-summary";
 import { subsetOf } from "./subset-flags";
 import { confirm, isInteractive, print, tell } from "./terminal";
 
-export async function runCommand(file: string, flags: RunFlags): Promise<ExitCode> {
-  return performRun(await prepareRun(file, flags), flags, describeRun);
+/** How a run shows a dataset that is not one of the user's files. */
+interface Alias {
+  /** Stands for its path. */
+  name: string;
+  notices: string[];
+}
+
+export async function runCommand(file: string, flags: RunFlags, alias?: Alias): Promise<ExitCode> {
+  return performRun(await prepareRun(file, flags, alias), flags, describeRun);
 }
 
 /** Runs a plan, and prints its result as JSON or in the words of `describe`. */
@@ -59,7 +66,7 @@ export async function performRun(
   return code;
 }
 
-async function prepareRun(file: string, flags: RunFlags): Promise<RunOptions> {
+async function prepareRun(file: string, flags: RunFlags, alias?: Alias): Promise<RunOptions> {
   const overrides = await suiteOverrides(flags);
   const subset = subsetOf(flags);
   const { datasetPath, suite } = await locate(file);
@@ -68,8 +75,12 @@ async function prepareRun(file: string, flags: RunFlags): Promise<RunOptions> {
     prepareExport(flags.export, resolve(datasetPath));
   }
   const defaultJudge = defaultJudgeFor(overrides, suite);
-  const source = fileSource(datasetPath);
+  const source = {
+    ...fileSource(datasetPath),
+    ...(alias && { name: alias.name, path: undefined }),
+  };
   const plan = await planRun({ source, suite, overrides, defaultJudge, subset });
+  plan.notices.push(...(alias?.notices ?? []));
   return connectPlan(plan, datasetPath, flags);
 }
 

@@ -1,9 +1,62 @@
-import type * as vscode from "vscode";
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { copyExample, type Example, examplePath, EXAMPLES, LABELS_NOTICE } from "../app/examples";
+import { nameOf, revealLine } from "./documents";
+import { showInfo } from "./messages";
+
+const COPIES_FOLDER = "judgelens-examples";
 
 interface ExampleActions {
   evaluate(uri: vscode.Uri): Promise<void>;
 }
 
-export function openExample(actions: ExampleActions): ExampleActions {
-  return actions;
+/** Copies an example into the workspace and opens it. It is judged only if the user asks. */
+export async function openExample(actions: ExampleActions): Promise<void> {
+  const example = await pickExample();
+  const parent = example && (await pickFolder());
+  if (!example || !parent) return;
+
+  const folder = join(parent.fsPath, COPIES_FOLDER);
+  const { datasetPath, kept } = await copyExample(examplePath(example), folder);
+  const dataset = vscode.Uri.file(datasetPath);
+  await revealLine(dataset, 1, false);
+
+  const message =
+    kept.length > 0
+      ? `Your changes to ${kept.join(" and ")} were kept. For a fresh copy, delete or rename yours.`
+      : `${nameOf(dataset)} and its suite are in ${COPIES_FOLDER}.`;
+  showInfo(message, { Evaluate: () => actions.evaluate(dataset) });
+}
+
+async function pickExample(): Promise<Example | undefined> {
+  const items = EXAMPLES.map((example) => ({
+    label: example.name,
+    description: `${example.about} · ${example.mode}`,
+    example,
+  }));
+  const picked = await vscode.window.showQuickPick(items, {
+    title: "Open an Example",
+    placeHolder: LABELS_NOTICE,
+    matchOnDescription: true,
+  });
+  return picked?.example;
+}
+
+async function pickFolder(): Promise<vscode.Uri | undefined> {
+  const folders = vscode.workspace.workspaceFolders ?? [];
+  if (folders.length > 0) {
+    const placeHolder = "Choose a folder for the example";
+    const folder =
+      folders.length > 1
+        ? await vscode.window.showWorkspaceFolderPick({ placeHolder })
+        : folders[0];
+    if (!folder || folder.uri.scheme === "file") return folder?.uri;
+  }
+  const picked = await vscode.window.showOpenDialog({
+    title: "Choose a folder for the example",
+    openLabel: "Copy Here",
+    canSelectFiles: false,
+    canSelectFolders: true,
+  });
+  return picked?.[0];
 }
