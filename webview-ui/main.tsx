@@ -8,6 +8,7 @@ import "./styles/reference.css";
 import "./styles/rubric.css";
 import "./styles/rag.css";
 import "./styles/agent.css";
+import "./styles/checks.css";
 import { render } from "preact";
 import { App } from "./app";
 

@@ -18,7 +18,7 @@ export type ChangeState = (
   change: Partial<ViewState> | ((state: ViewState) => Partial<ViewState>),
 ) => void;
 
-export const ALL_ROWS = { filter: "all", search: "", tag: undefined } as const;
+export const ALL_ROWS = { filter: "all", search: "", tag: undefined, check: undefined } as const;
 
 function loadState(): ViewState {
   const saved = editor.getState() as ViewState | undefined;

@@ -42,12 +42,12 @@ export class RunView {
     return this.entries.get(id)?.brief;
   }
 
-  async list({ sort, filter, tag, search }: RowQuery): Promise<RowBrief[]> {
+  async list({ sort, filter, check, tag, search }: RowQuery): Promise<RowBrief[]> {
     const wanted = search.trim().toLowerCase();
     const found = wanted === "" ? undefined : await this.search(wanted);
     const rows = this.briefs().filter(
       (row) =>
-        passesFilter(row, filter) &&
+        passesFilter(row, filter, check) &&
         (tag === undefined || row.tags?.includes(tag)) &&
         (found?.has(row.id) ?? true),
     );

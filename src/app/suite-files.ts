@@ -63,8 +63,8 @@ async function loadSuite(path: string, readText: ReadText): Promise<Suite | unde
   const text = await readText(path);
   if (text === undefined) return undefined;
   // The YAML parser takes a while to load, and many runs have no suite.
-  const { parseSuite } = await import("../core/suite/parse-suite");
-  const { suite, problems } = parseSuite(text);
+  const { parseWholeSuite } = await import("../core/suite/parse-suite");
+  const { suite, problems } = await parseWholeSuite(text);
   if (suite) return suite;
   const lines = problems.map(
     ({ line, column, message }) => `${path}:${line}:${column}: ${message}`,

@@ -57,7 +57,10 @@ async function examine(row: RowContent, context: RowContext): Promise<Result> {
   const unfit = misfit(row, context.mode, context.hints);
   if (unfit) return inError({ code: "missing-field", message: unfit });
   const checked = hasChecks(row, context) ? await checkRow(row, context) : { results: [] };
-  if ("error" in checked) return inError(checked.error);
+  if ("error" in checked) {
+    if (!context.halt.cancelled.aborted) return inError(checked.error);
+    return { outcome: { status: "skipped", reason: context.halt.reason }, exchanges: [] };
+  }
   const checks = checked.results;
   const measuring = measureRow(row, context.judging, context.similarity);
   const result =

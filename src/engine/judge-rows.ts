@@ -37,6 +37,7 @@ export async function* judgeRows(
   const judging = mode.prepare(settings);
   const hints = hintsIn(settings);
   const checker = new Checker();
+  halt.cancelled.addEventListener("abort", () => checker.close());
   const context = { settings, hints, mode, judging, labels, checker, similarity, caller, halt };
 
   const finished: Promise<RowRecord>[] = [];

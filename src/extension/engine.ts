@@ -14,7 +14,7 @@ export { openRun, recentRuns } from "../app/stored-runs";
 export { locate, suitePathFor } from "../app/suite-files";
 export { AmbiguousFields } from "../core/datasets/ambiguous-fields";
 export { suiteHints } from "../core/suite/hints";
-export { parseSuite } from "../core/suite/parse-suite";
+export { parseWholeSuite } from "../core/suite/parse-suite";
 export { resolveJudges } from "../core/suite/resolve-judges";
 export { suiteJsonSchema } from "../core/suite/schema";
 export { withField } from "../core/suite/set-field";

@@ -23,6 +23,7 @@ const query = z.object({
   ]),
   search: z.string(),
   tag: z.string().optional(),
+  check: z.string().optional(),
 }) satisfies z.ZodType<RowQuery>;
 
 /** The page shows text that models wrote, so the host checks all that comes from it. */

@@ -4,9 +4,10 @@ import { parse as parseYaml } from "yaml";
 import { judgelens } from "../harness/command";
 import { corpusFile } from "./corpus";
 
+const textCheck = (type, value) => ({ type, values: [value], ignoreCase: false });
 const PROMPT_FILE = /\.(prompty|prompt|prompt\.yml)$/;
 const COMPARED = `input output reference contexts output_a output_b outputs steps expected_steps
-  model label tags`.split(/\s+/);
+  rubric checks model label tags`.split(/\s+/);
 
 // These readers share no code with the product's.
 const json = (text) => JSON.parse(text);
@@ -157,16 +158,25 @@ const DATASETS = {
       contexts: json(row.turns).at(-1).retrieval_context ?? row.context,
     }),
   ],
-  "promptfoo-csv/a-self-grading.csv": [10, csv, (row) => ({ input: row.question })],
+  "promptfoo-csv/a-self-grading.csv": [
+    10,
+    csv,
+    (row) => ({ input: row.question, rubric: [{ text: row.__expected.slice("grade:".length) }] }),
+  ],
   "promptfoo-csv/c-metadata.csv": [
     3,
     csv,
     (row) => ({
+      checks: [textCheck("contains", row.__expected.split(" ")[1])],
       tags: row["__metadata:tags[]"].match(/(\\,|[^,])+/g).map((tag) => tag.replace("\\", "")),
     }),
   ],
   "promptfoo-yaml/a-tests.yaml": [6, parseYaml, () => ({})],
-  "promptfoo-jsonl/a-cases.jsonl": [2, lines, () => ({})],
+  "promptfoo-jsonl/a-cases.jsonl": [
+    2,
+    lines,
+    (row) => ({ checks: [textCheck("equals", row.assert[0].value)] }),
+  ],
   "adk-evalset/a-multi-session.evalset.json": [3, adkCases, adkCase],
   "adk-evalset/c-legacy.evalset.json": [6, json, (row) => adkLegacy(row.data)],
   "adk-test/a-dependent-tool-calls.test.json": [2, adkCases, adkCase],

@@ -93,6 +93,7 @@ function SearchBox(props: { search: string; onSearch: (search: string) => void }
 
 export function Toolbar(): VNode {
   const { run, state, changeState } = usePanel();
+  const { warnings, checks } = run.overview.summary;
   const change = (part: Partial<RowQuery>): void =>
     changeState(({ query }) => ({ query: { ...query, ...part } }));
   return (
@@ -102,8 +103,12 @@ export function Toolbar(): VNode {
         label="Filter"
         value={state.query.filter}
         titles={FILTERS}
-        offers={(name) => GENERAL_FILTERS.includes(name) || name in run.overview.summary.warnings}
-        onChange={(filter) => change({ filter })}
+        offers={(name) =>
+          GENERAL_FILTERS.includes(name) ||
+          name in warnings ||
+          (name === "checks" && checks !== undefined)
+        }
+        onChange={(filter) => change({ filter, check: undefined })}
       />
       <Select
         label="Sort"

@@ -35,7 +35,9 @@ export function readCheck(entry: unknown): Check {
 /** Whether this was meant as a check, even if it is misspelt. */
 export function resemblesCheck(entry: unknown): boolean {
   if (isObject(entry)) return Object.keys(entry).some((key) => nearest(key, TESTS));
-  return typeof entry === "string" && nearest(entry.split(":", 1)[0] ?? "", TESTS) !== undefined;
+  if (typeof entry !== "string") return false;
+  const [word = "", value] = entry.split(":", 2);
+  return nearest(word, value === undefined ? BARE_KEYS : TESTS) !== undefined;
 }
 
 /** `json`, or `contains: refund` as a table's cell holds it. */

@@ -24,7 +24,14 @@ export function surveyNotices(survey: Survey): string[] {
         "To use it, set mode: rubric.",
     );
   }
-  return notices;
+  return [...notices, ...unjudgedStatements(survey)];
+}
+
+function unjudgedStatements({ mode, suite, withRubric, hasOutputs, mapping }: Survey): string[] {
+  if (withRubric === 0 || !hasOutputs || (mode.name === "rubric" && !suite.unjudged)) return [];
+  const which = `The statements in "${mapping.fields.rubric}", in ${plural(withRubric, "row")},`;
+  const cure = suite.unjudged ? "They need a judge." : "To judge them, set mode: rubric.";
+  return [`${which} are not judged. ${cure}`];
 }
 
 /** A path that only some rows lack leaves a gap. One that all of them lack is a slip. */

@@ -21,6 +21,8 @@ export interface Survey {
   /** Whether any row holds an answer. Without one, the rows are inputs for a prompt. */
   hasOutputs: boolean;
   emptyOutputs: number;
+  /** How many rows have statements of their own. */
+  withRubric: number;
   /** Whether any row has an input. Without one, the rows are a prompt's variables. */
   hasInputs: boolean;
   /** The distinct values of the `label` field. */
@@ -45,7 +47,7 @@ export async function surveyDataset(
   const rows: SurveyedRow[] = [];
   const labels = new Set<string>();
   const mappings = new MappingTally();
-  const found = { hasOutputs: false, hasInputs: false, emptyOutputs: 0 };
+  const found = { hasOutputs: false, hasInputs: false, emptyOutputs: 0, withRubric: 0 };
   const ambiguous = { first: undefined as BrokenRow | undefined, count: 0 };
   let readable = 0;
 
@@ -62,6 +64,7 @@ export async function surveyDataset(
     mappings.add(entry.mapping);
     found.hasOutputs ||= holdsAnswer(content);
     if (content.output === "") found.emptyOutputs++;
+    if (content.rubric) found.withRubric++;
     found.hasInputs ||= content.input !== undefined;
     if (content.label !== undefined) labels.add(content.label);
     for (const tally of tallies) {

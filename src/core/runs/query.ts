@@ -2,14 +2,14 @@ import { inputText, referencesOf } from "../datasets/row";
 import type { JudgedRow } from "./run";
 import type { RowBrief, RowQuery } from "./view";
 
-export function passesFilter(row: RowBrief, filter: RowQuery["filter"]): boolean {
+export function passesFilter(row: RowBrief, filter: RowQuery["filter"], check?: string): boolean {
   switch (filter) {
     case "all":
       return true;
     case "failed":
       return row.pass === false;
     case "checks":
-      return (row.failedChecks?.length ?? 0) > 0;
+      return row.failedChecks?.some((name) => check === undefined || name === check) ?? false;
     case "errors":
       return row.status === "error";
     case "warned":

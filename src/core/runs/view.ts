@@ -125,6 +125,8 @@ export interface RowQuery {
   filter: "all" | "failed" | "checks" | "errors" | "warned" | "flipped" | WarningCode;
   /** Only the rows with this tag. */
   tag?: string;
+  /** With the filter `checks`, only the rows that failed this one. */
+  check?: string;
   /** Looked for in the id, the row's text, the reasons and the error, in any letter case. */
   search: string;
 }

@@ -1,4 +1,6 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { readCheck } from "../checks/read-check";
+import { hasSchema, schemaFaults } from "../checks/schema-faults";
 import { messageOf } from "../errors";
 import type { Problem } from "../problem";
 import { checkSuite, type SuiteMistake } from "./check-suite";
@@ -6,8 +8,25 @@ import type { Suite } from "./schema";
 
 type Span = [start: number, end: number];
 
+interface ParsedSuite {
+  suite: Suite | undefined;
+  problems: Problem[];
+}
+
+/** Like `parseSuite`, but also tries the checks' JSON Schemas, for which it loads a library. */
+export async function parseWholeSuite(text: string): Promise<ParsedSuite> {
+  const parsed = parseSuite(text);
+  const checks = parsed.suite?.checks?.map(readCheck);
+  const faults = hasSchema(checks) ? await schemaFaults(checks) : [];
+  if (faults.length === 0) return parsed;
+  return parseSuite(
+    text,
+    faults.map(({ index, fault }) => ({ path: ["checks", index], message: `${fault}.` })),
+  );
+}
+
 /** Gives a suite, or the mistakes that stand in its way, each at its place. */
-export function parseSuite(text: string): { suite: Suite | undefined; problems: Problem[] } {
+export function parseSuite(text: string, known: SuiteMistake[] = []): ParsedSuite {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
 
@@ -30,7 +49,7 @@ export function parseSuite(text: string): { suite: Suite | undefined; problems: 
     const problem = problemAt([0, 0], `This is not valid YAML: ${messageOf(error)}.`);
     return { suite: undefined, problems: [problem] };
   }
-  const { suite, mistakes } = checkSuite(data);
+  const { suite, mistakes } = known.length > 0 ? { mistakes: known } : checkSuite(data);
   const problems = mistakes.map((mistake) =>
     problemAt(spanOf(document, mistake), `${nameOf(mistake.path)} ${mistake.message}`),
   );

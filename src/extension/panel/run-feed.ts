@@ -91,7 +91,7 @@ export class RunFeed {
 
   /** All pages of one update come from one listing, so no row shows twice or goes missing. */
   private list(query: RowQuery): Promise<RowBrief[]> {
-    const key = JSON.stringify([query.sort, query.filter, query.search, query.tag]);
+    const key = JSON.stringify([query.sort, query.filter, query.search, query.tag, query.check]);
     if (this.listing?.key !== key) {
       const rows = this.shown.view.list(query);
       this.listing = { key, rows };

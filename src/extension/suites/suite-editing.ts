@@ -13,9 +13,9 @@ export function registerSuiteEditing(): vscode.Disposable {
 
   const checkAll = async (): Promise<void> => {
     for (const document of vscode.workspace.textDocuments.filter(isSuite)) {
-      const { parseSuite } = await loadEngine();
+      const { parseWholeSuite } = await loadEngine();
+      const { problems } = await parseWholeSuite(document.getText());
       if (document.isClosed) continue;
-      const { problems } = parseSuite(document.getText());
       diagnostics.set(
         document.uri,
         problems.map((problem) => toDiagnostic(problem, document)),

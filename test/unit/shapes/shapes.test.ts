@@ -44,7 +44,7 @@ const CASES: [shape: string, kind: string, row: object, content: object][] = [
     "promptfoo tests",
     "variables",
     { vars: { query: "q" }, assert: [{ type: "equals", value: "x" }], metadata: { tags: ["t"] } },
-    { input: "q", tags: ["t"] },
+    { input: "q", tags: ["t"], checks: [{ type: "equals", values: ["x"], ignoreCase: false }] },
   ],
   [
     "Alpaca",
@@ -137,7 +137,8 @@ describe("shapes", () => {
       ["question", "__expected", "__metadata:tags[]"],
       ["q", "contains: x", "a,b\\,c"],
     ]);
-    assert.deepEqual(row.content, { input: "q", tags: ["a", "b,c"] });
+    const checks = [{ type: "contains", values: ["x"], ignoreCase: false }];
+    assert.deepEqual(row.content, { input: "q", tags: ["a", "b,c"], checks });
     assert.equal(row.fields.__expected, "contains: x");
   });
 

@@ -1,25 +1,37 @@
 import { isObject } from "../../json";
 import type { FieldName } from "../mapping";
+import { assertionClaims } from "./assertions/claims";
 import { readTurns } from "./reading/messages";
 import { isList, listOf, member } from "./reading/values";
 import type { Claims, Found, RowView, Shape } from "./shape";
 
 const SINGLE_TEXTS = new Set<FieldName>(["input", "output", "output_a", "output_b"]);
 
-/** `assert` and `__expected` hold checks, not right answers, so they are left as they are. */
+/** `assert` and `__expected` hold checks and rubric statements, not right answers. */
 export const promptfoo: Shape = {
   name: "promptfoo tests",
   signs: [
     "vars",
+    "assert",
     "__expected",
     "__expected1",
+    "__expected2",
+    "__providerOutput",
     "__metadata:tags[]",
     "__metadata:tags",
     "__metadata:category",
   ],
-  read: (row) => readTest(row) ?? readTable(row),
+  read,
   problemWith,
 };
+
+function read(row: RowView): Claims | undefined {
+  const tags = readTest(row) ?? readTable(row);
+  const assertions = assertionClaims(row);
+  if (!tags && !assertions && !row.find("__providerOutput")) return undefined;
+  const output = row.free("provider_output", "__providerOutput");
+  return { ...tags, ...assertions, output: output && row.settle(output) };
+}
 
 /** promptfoo loads a variable's file, and makes a test of each item in a variable's list. */
 function problemWith(field: FieldName, { path, value }: Found): string | undefined {
@@ -36,12 +48,11 @@ function readTest(row: RowView): Claims | undefined {
   const vars = row.find("vars");
   if (!vars || !isObject(vars.value)) return undefined;
   row.lift(vars.path, vars.value);
-  const output = row.free("provider_output");
   const metadata = row.find("metadata");
   const tags = ["tags", "category"]
     .map((name) => ({ path: `${metadata?.path}.${name}`, value: member(metadata?.value, name) }))
     .find(({ value }) => value !== undefined);
-  return { output: output && row.settle(output), tags };
+  return { tags };
 }
 
 function readTable(row: RowView): Claims | undefined {
@@ -54,6 +65,5 @@ function readTable(row: RowView): Claims | undefined {
     return { tags: row.settle(list, tags.length > 0 ? tags : "") };
   }
   const tag = row.free("__metadata:tags", "__metadata:category");
-  if (tag && !row.find("tags")) return { tags: row.settle(tag) };
-  return row.find("__expected", "__expected1") && {};
+  return tag && !row.find("tags") ? { tags: row.settle(tag) } : undefined;
 }

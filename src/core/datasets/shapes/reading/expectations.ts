@@ -25,30 +25,31 @@ export function setExpectation(
 }
 
 function readChecks({ path, value }: Found): Reading<Check> {
-  const entries = entriesIn(value);
-  if (entries.length > 0 && !entries.some(resemblesCheck)) {
+  const entries = listOf(structured(value));
+  if (!entries.every(isBlank) && !entries.some(resemblesCheck)) {
     return { unrelated: advice(path, "checks", '["json", {"contains": "refund"}]') };
   }
   const items: Check[] = [];
   for (const [index, entry] of entries.entries()) {
     try {
-      items.push(readCheck(entry));
+      if (!isBlank(entry)) items.push(readCheck(entry));
     } catch (error) {
       if (!(error instanceof CheckMistake)) throw error;
       const place = [`Check ${index + 1} of "${path}"`, error.path.join(".")].filter(Boolean);
       const sentence = `${place.join(": ")} ${error.message}`.replace(/[^?]$/, "$&.");
-      return { problem: `${sentence} If "${path}" is not meant for checks, rename it.` };
+      const escape = /checks$/i.test(path) ? " If that field means something else, rename it." : "";
+      return { problem: sentence + escape };
     }
   }
   return { items };
 }
 
 function readRubric({ path, value }: Found): Reading<Statement> {
-  const statements = entriesIn(value).map(readStatement);
+  const statements = listOf(structured(value))
+    .filter((entry) => !isBlank(entry))
+    .map(readStatement);
   const items = statements.filter((statement) => statement !== undefined);
-  // One word or number is a grade or the name of a rubric, not something to ask the judge.
-  const isToken = typeof value === "string" && /^\s*[\w./%-]+\s*$/.test(value);
-  if (isToken || (items.length === 0 && statements.length > 0)) {
+  if (isGradeOrScale(value) || (items.length === 0 && statements.length > 0)) {
     return { unrelated: advice(path, "statements", '["Names the price.", "Is polite."]') };
   }
   if (items.length === statements.length) return { items };
@@ -56,9 +57,11 @@ function readRubric({ path, value }: Found): Reading<Statement> {
   return { problem: `${place} must be a text, or an object with "text" and perhaps an "id".` };
 }
 
-/** A table's cell may spell a list. */
-function entriesIn(value: unknown): unknown[] {
-  return listOf(structured(value)).filter((entry) => !isBlank(entry));
+/** Neither one word nor a guide to the scores of a scale can be answered with yes or no. */
+function isGradeOrScale(value: unknown): boolean {
+  if (typeof value !== "string" || structured(value) !== value) return false;
+  const levels = value.match(/(?:^|\bscore )\d{1,2} ?[:=](?!\d)/gim) ?? [];
+  return levels.length > 1 || /^[\w./%-]+$/.test(value.trim());
 }
 
 function readStatement(entry: unknown): Statement | undefined {

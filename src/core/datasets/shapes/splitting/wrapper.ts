@@ -1,11 +1,11 @@
-import { isObject } from "../../../json";
+import { isObject, type JsonObject } from "../../../json";
 import { quoteAll } from "../../../text";
 import { mapFields } from "../../fields";
 import type { GoodRecord, RawRecord } from "../../formats/record";
 import type { FieldMap } from "../../mapping";
 import { readTurns } from "../reading/messages";
 import { matchedName, meaningOf } from "../reading/names";
-import { isList, member } from "../reading/values";
+import { isList, listOf, member } from "../reading/values";
 import { partOf, refusal } from "./parts";
 
 const LIST_NAMES = new Set(
@@ -47,9 +47,11 @@ export function unwrap(
     const message = `The rows could be in any of ${quoteAll(keys)}. Save each list as its own file.`;
     return { records: [refusal(record, message)] };
   }
-  const defaults = member(fields.defaultTest, "vars");
+  const { defaultTest } = fields;
   return {
-    records: list.map((item, index) => partOf(record, [key, index], withVars(item, defaults))),
+    records: list.map((item, index) =>
+      partOf(record, [key, index], withDefaults(item, defaultTest)),
+    ),
     notice: `The rows were read from the list "${key}".`,
   };
 }
@@ -65,9 +67,22 @@ function reading(value: unknown, map: FieldMap | undefined): "asked" | "answered
   return reference === undefined ? "asked" : "answered";
 }
 
-/** A promptfoo config gives its default variables to every test. */
-function withVars(test: unknown, defaults: unknown): unknown {
-  if (!isObject(test) || !isObject(defaults)) return test;
-  const own = test.vars ?? {};
-  return isObject(own) ? { ...test, vars: { ...defaults, ...own } } : test;
+/** A promptfoo config gives what its `defaultTest` has to every test. */
+function withDefaults(test: unknown, defaults: unknown): unknown {
+  if (!isObject(test) || defaults === undefined) return test;
+  const merged = withMembers(withMembers(test, defaults, "vars"), defaults, "options");
+  // Defaults that are kept in a file stand in as an assertion, which is then named as unread.
+  const inherited = listOf(typeof defaults === "string" ? defaults : member(defaults, "assert"));
+  if (inherited.length === 0 || member(test.options, "disableDefaultAsserts") === true)
+    return merged;
+  const threshold = test.threshold ?? member(defaults, "threshold");
+  const assert = [...listOf(test.assert), ...inherited];
+  return { ...merged, assert, ...(threshold !== undefined && { threshold }) };
+}
+
+function withMembers(test: JsonObject, defaults: unknown, key: string): JsonObject {
+  const inherited = member(defaults, key);
+  const own = test[key] ?? {};
+  if (!isObject(inherited) || !isObject(own)) return test;
+  return { ...test, [key]: { ...inherited, ...own } };
 }

@@ -1,0 +1,66 @@
+import { asText, isObject } from "../../../json";
+import { structured } from "../reading/literal";
+import { isBlank, listOf, member } from "../reading/values";
+import type { Claims, Found, RowView } from "../shape";
+import { flattened, translate } from "./assertion";
+import { assertionInCell } from "./expected-cell";
+
+/** A test's `assert` and a table's `__expected` cells, as checks and rubric statements. */
+export function assertionClaims(row: RowView): Claims | undefined {
+  const list = assertList(row);
+  const cells = row.matching(/^__expected\d*$/);
+  const sources = list ? [list, ...cells] : cells;
+  if (sources.length === 0) return undefined;
+  for (const { path } of sources) row.take(path);
+  const assertions = [
+    ...flattened(list?.value),
+    ...cells.flatMap(({ value }) => (isBlank(value) ? [] : [assertionInCell(asText(value))])),
+  ];
+  if (member(row.find("options")?.value, "transform", "postprocess") !== undefined) {
+    row.warnings.push("The test's transform is not supported, so its assertions are not run.");
+    return {};
+  }
+  if (assertions.length > 0 && !isBlank(row.find("threshold", "__threshold")?.value)) {
+    row.warnings.push("The test's threshold is not supported: a row must pass every check.");
+  }
+
+  // The gaps keep each check at its assertion's number, for the message about a mistake in it.
+  const checks: unknown[] = [];
+  const statements: string[] = [];
+  for (const translation of assertions.map(translate)) {
+    checks.push("check" in translation ? translation.check : null);
+    if ("statements" in translation) statements.push(...translation.statements);
+    if (!("unsupported" in translation)) continue;
+    row.warnings.push(
+      `${translation.unsupported} is not supported, and is not run. ` +
+        "Write it as a check or a rubric statement, or remove it.",
+    );
+  }
+  const path = sources.map((source) => source.path).join(" + ");
+  return {
+    checks: checks.some(isObject) ? joined(row, "checks", { path, value: checks }) : undefined,
+    rubric: statements.length > 0 ? joined(row, "rubric", { path, value: statements }) : undefined,
+  };
+}
+
+/** Other datasets use the name `assert` for lines of code. */
+function assertList(row: RowView): Found | undefined {
+  const found = row.free("assert");
+  if (!found) return undefined;
+  const value = structured(found.value);
+  const isPromptfoo = row.find("vars") ?? listOf(value).some((entry) => member(entry, "type"));
+  return isPromptfoo ? { path: found.path, value } : undefined;
+}
+
+/** A test that also has the field itself keeps both. */
+function joined(
+  row: RowView,
+  field: "checks" | "rubric",
+  { path, value }: { path: string; value: unknown[] },
+): Claims["checks"] {
+  const own = row.free(field);
+  if (!own) return { path, value, settled: true };
+  row.take(own.path);
+  const both = [...value, ...listOf(structured(own.value))];
+  return { path: `${path} + ${own.path}`, value: both, settled: true };
+}
