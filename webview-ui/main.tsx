@@ -9,6 +9,7 @@ import "./styles/rubric.css";
 import "./styles/rag.css";
 import "./styles/agent.css";
 import "./styles/checks.css";
+import "./styles/ranking.css";
 import { render } from "preact";
 import { App } from "./app";
 

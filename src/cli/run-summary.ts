@@ -1,6 +1,7 @@
 import type { RunView } from "../app/run-view";
 import { formatMetric, titledMetrics } from "../core/metrics/metrics";
 import { describeJudge, OFFLINE } from "../core/models/model";
+import { contenderOf } from "../core/runs/ranking-wording";
 import type { WarningCode } from "../core/runs/verdict";
 import type { Interval, RunOverview } from "../core/runs/view";
 import {
@@ -66,6 +67,11 @@ function headline({ summary, header }: RunOverview): string {
     const counts = `A ${formatCount(wins.a)} · tie ${formatCount(wins.tie)} · B ${formatCount(wins.b)}`;
     return `${rate} ${inBrackets(interval, formatPercent)}   ${counts}`;
   }
+  if (summary.candidates) {
+    const title = plain(`Win rate of ${contenderOf(summary) ?? ""}`);
+    const rate = styled("bold", `${title}: ${formatPercent(score)}`);
+    return `${rate} ${inBrackets(interval, formatPercent)}   first in ${formatPercent(passRate)} of rows`;
+  }
   const onScale = (value: number): string => formatScore(value, scale);
   const mean = styled("bold", `${onScale(score)} / ${scale.max}`);
   return `${mean} ${inBrackets(interval, onScale)}   ${formatPercent(passRate)} pass`;
@@ -93,12 +99,13 @@ function agreement({ summary: { positionAgreement, labelAccuracy } }: RunOvervie
 
 function criteriaBars({ summary, header }: RunOverview): string[] {
   const { criteria } = header.settings;
+  const contender = contenderOf(summary);
   const width = Math.max(...criteria.map(({ name }) => name.length));
   return criteria.flatMap(({ name, scale }) => {
     const mean = summary.criteria[name];
     if (mean === undefined) return [];
     const { score, rows } = mean;
-    const unit = summary.wins ? "for B" : header.settings.mode === "rubric" && "met";
+    const unit = contender ? `for ${plain(contender)}` : header.settings.mode === "rubric" && "met";
     const figure = unit ? `${formatPercent(score)} ${unit}` : formatScore(score, scale);
     const reach = rows < summary.scored ? ` in ${plural(rows, "row")}` : "";
     return `${plain(name).padEnd(width)}  ${bar(score, 20)}  ${figure}${reach}`;
@@ -125,8 +132,9 @@ function checkCounts({ summary: { checks } }: RunOverview): string[] {
 }
 
 function tagScores({ summary, header }: RunOverview): string[] {
+  const contender = contenderOf(summary);
   const format = (value: number): string =>
-    summary.wins ? formatPercent(value) : formatScore(value, header.settings.scale);
+    contender ? formatPercent(value) : formatScore(value, header.settings.scale);
   const shown = summary.tags
     .slice(0, TAGS_SHOWN)
     .map((row) => ({ ...row, tag: plain(excerpt(row.tag, 30)) }));
@@ -137,7 +145,7 @@ function tagScores({ summary, header }: RunOverview): string[] {
     if (score !== null) parts.unshift(`${format(score)} ${inBrackets(interval, format)}`);
     return `${tag.padEnd(width)}  ${parts.join(" · ")}`;
   });
-  const title = summary.wins ? "B's win rate by tag" : "By tag";
+  const title = contender ? `${plain(contender)}'s win rate by tag` : "By tag";
   return listed(title, lines, summary.tags.length - TAGS_SHOWN);
 }
 

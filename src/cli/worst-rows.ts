@@ -1,5 +1,6 @@
 import type { RunView } from "../app/run-view";
 import { mainReason } from "../core/runs/main-reason";
+import { describeCandidate } from "../core/runs/ranking-wording";
 import type { RowBrief } from "../core/runs/view";
 import { formatCount, formatScore, WINNER_TITLES } from "../core/runs/wording";
 import { excerpt } from "../core/text";
@@ -34,8 +35,9 @@ export async function errorRows(view: RunView): Promise<string[]> {
 async function describeRow(view: RunView, row: RowBrief): Promise<string[]> {
   const outcome = (await view.detail(row.id))?.records[0].outcome;
   if (outcome?.status !== "scored") return [];
-  const { winner, score } = outcome.verdict;
-  const verdict = winner ? WINNER_TITLES[winner] : formatScore(score, view.header.settings.scale);
+  const { winner, score, place } = outcome.verdict;
+  const result = winner ? WINNER_TITLES[winner] : formatScore(score, view.header.settings.scale);
+  const verdict = place ? plain(describeCandidate(place)) : result;
   return [
     `${styled("red", `✗ ${verdict}`)}  line ${row.line}  ${plain(excerpt(row.preview, 70))}`,
     styled("dim", `    ${plain(excerpt(mainReason(outcome.verdict, row), 160))}`),

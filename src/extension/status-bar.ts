@@ -1,16 +1,20 @@
 import * as vscode from "vscode";
-import type { RunOverview } from "../core/runs/view";
+import { contenderOf } from "../core/runs/ranking-wording";
+import type { RunOverview, RunSummary } from "../core/runs/view";
 import {
   describeCoverage,
   describeFallbacks,
   formatCount,
   formatInterval,
+  formatPercent,
   formatScore,
   OFFLINE_NOTICE,
 } from "../core/runs/wording";
+import type { Scale } from "../core/suite/settings";
 import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { nameOf } from "./documents";
+import { inertInLabel } from "./inert-text";
 import { isOffline } from "./marks/row-labels";
 import { throttled } from "./timing";
 
@@ -59,10 +63,16 @@ function describe({ header: { settings }, state, summary }: RunOverview): string
   if (state === "running") return "$(loading~spin) Judging";
   const coverage = describeCoverage(summary);
   if (summary.score === null) return `$(law) ${coverage}`;
-  const result = summary.wins
-    ? `B ${summary.wins.b}, A ${summary.wins.a}, tied ${summary.wins.tie}`
-    : `${formatScore(summary.score, settings.scale)} / ${settings.scale.max}`;
+  const result = describeResult(summary.score, summary, settings.scale);
   return `$(law) ${result} · ${coverage}${isOffline(settings) ? " · offline heuristic" : ""}`;
+}
+
+function describeResult(score: number, summary: RunSummary, scale: Scale): string {
+  const { wins } = summary;
+  if (wins) return `B ${wins.b}, A ${wins.a}, tied ${wins.tie}`;
+  const contender = contenderOf(summary);
+  if (contender) return `${inertInLabel(contender)} wins ${formatPercent(score)}`;
+  return `${formatScore(score, scale)} / ${scale.max}`;
 }
 
 function explain(name: string, { header: { settings }, summary }: RunOverview): string {
@@ -71,7 +81,9 @@ function explain(name: string, { header: { settings }, summary }: RunOverview): 
     ...describeFallbacks(settings.judge.model, summary),
   ];
   if (summary.interval && !summary.wins) {
-    const interval = formatInterval(summary.interval, (end) => formatScore(end, settings.scale));
+    const interval = formatInterval(summary.interval, (end) =>
+      summary.candidates ? formatPercent(end) : formatScore(end, settings.scale),
+    );
     lines.push(`95% interval: ${interval}.`);
   }
   if (isOffline(settings)) lines.push(OFFLINE_NOTICE);

@@ -26,6 +26,15 @@ export { messageOf } from "../core/errors";
 export { formatMetric, type Metrics, titledMetrics } from "../core/metrics/metrics";
 export { describeJudge, NO_JUDGE, OFFLINE } from "../core/models/model";
 export {
+  contenderOf,
+  describePlace,
+  formatRating,
+  formatTally,
+  leaderboardNotes,
+  ordinal,
+  shortName,
+} from "../core/runs/ranking-wording";
+export {
   describeCalls,
   describeCoverage,
   describeFallbacks,

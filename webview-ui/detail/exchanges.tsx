@@ -83,10 +83,18 @@ export function ExchangeList({ exchanges }: { exchanges: Exchange[] }): VNode {
   );
 }
 
+/** A ranking can make hundreds of requests for one row. */
+const MOST_UNFOLDED = 4;
+
 export function Exchanges({ exchanges }: { exchanges: Exchange[] }): VNode {
+  const list = <ExchangeList exchanges={exchanges} />;
   return (
     <Section title="Judge calls">
-      <ExchangeList exchanges={exchanges} />
+      {exchanges.length > MOST_UNFOLDED ? (
+        <Disclosure title={`${exchanges.length} requests`}>{list}</Disclosure>
+      ) : (
+        list
+      )}
     </Section>
   );
 }

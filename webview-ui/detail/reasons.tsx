@@ -1,20 +1,29 @@
 import type { VNode } from "preact";
 import type { Assessment, Criterion, JudgingSettings } from "../../src/protocol/results";
 import { Icon } from "../components/icon";
+import type { ModeView } from "../modes/mode-view";
 import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 
+type Reasoned = Pick<Assessment, "criteria" | "feedback">;
+
 /** The run's criteria, then any that only this row has. */
-function criteriaOf(assessment: Assessment, { criteria, scale }: JudgingSettings): Criterion[] {
+function criteriaOf(assessment: Reasoned, { criteria, scale }: JudgingSettings): Criterion[] {
   const own = Object.keys(assessment.criteria)
     .filter((name) => !criteria.some((criterion) => criterion.name === name))
     .map((name) => ({ name, description: name, scale, weight: 1 }));
   return [...criteria, ...own];
 }
 
-export function Reasons({ assessment }: { assessment: Assessment }): VNode {
+interface ReasonsProps {
+  assessment: Reasoned;
+  /** Default: that of the run's mode. */
+  scoreOf?: ModeView["scoreOf"];
+}
+
+export function Reasons({ assessment, ...props }: ReasonsProps): VNode {
   const { settings } = usePanel();
-  const { scoreOf } = MODE_VIEWS[settings.mode];
+  const scoreOf = props.scoreOf ?? MODE_VIEWS[settings.mode].scoreOf;
   const weighted = new Set(settings.criteria.map(({ weight }) => weight)).size > 1;
   return (
     <ul class="reasons">

@@ -8,7 +8,7 @@ import type {
 } from "../../src/protocol/results";
 import type { Tone } from "../components/icon";
 
-export type Grade = Pick<Assessment, "score" | "pass"> & { winner?: Winner };
+export type Grade = Pick<Assessment, "score" | "pass" | "place"> & { winner?: Winner };
 
 /** A row's outcome at a glance. */
 export interface Badge {

@@ -11,10 +11,10 @@ const UNSCORED: Record<Exclude<RowBrief["status"], "scored">, Badge> = {
 };
 
 export function badgeOf(row: RowBrief, settings: JudgingSettings): Badge {
-  const { status, score, pass, winner } = row;
+  const { status, score, pass, winner, place } = row;
   if (status !== "scored") return UNSCORED[status];
   if (score === null || pass === null) return UNSCORED.error;
-  return MODE_VIEWS[settings.mode].badge({ score, pass, winner }, settings);
+  return MODE_VIEWS[settings.mode].badge({ score, pass, winner, place }, settings);
 }
 
 export function RowBadge({ icon, tone, text, meaning }: Badge): VNode {

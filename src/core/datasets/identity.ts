@@ -28,7 +28,9 @@ export class RowIdentities {
 }
 
 export function contentHash({ content, others }: MappedFields): string {
-  const { label, tags, ...judged } = content;
+  const { label, tags, ...fields } = content;
+  // The hash ignores the order of keys, but the last output is the default candidate.
+  const judged = fields.outputs ? { ...fields, last: Object.keys(fields.outputs).at(-1) } : fields;
   // Without an input, the other fields stand in for it.
   return digest(canonicalJson(content.input === undefined ? [judged, others] : judged));
 }

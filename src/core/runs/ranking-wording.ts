@@ -22,10 +22,10 @@ export function describePlace({ rank, of, shared }: Place): string {
   return `${shared ? "joint " : ""}${ordinal(rank)} of ${of}`;
 }
 
-/** As in "v3 is 2nd of 4". */
+/** As in "v3: 2nd of 4". */
 export function describeCandidate(place: Place): string {
-  const result = place.failedCheck ? "failed a check" : `is ${describePlace(place)}`;
-  return `${shortName(place.candidate)} ${result}`;
+  const result = place.failedCheck ? "failed a check" : describePlace(place);
+  return `${shortName(place.candidate)}: ${result}`;
 }
 
 /** Whose win rate a run's score is; undefined where it is a score on a scale. */

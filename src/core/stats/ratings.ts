@@ -43,8 +43,9 @@ export function ratingsOf(names: string[], rows: GameResult[][]): Rating[] {
     const terms = scatter.times(influence).map((value, other) => value * (influence[other] ?? 0));
     const reach = Z_95 * Math.sqrt(sum(terms));
     const centre = cautious.strengths[player] ?? 0;
-    const low = Math.min(strength, centre - reach);
-    const high = Math.max(strength, centre + reach);
+    // Around the cautious fit alone, an interval would fall short of a runaway leader.
+    const low = Math.min(strength, centre) - reach;
+    const high = Math.max(strength, centre) + reach;
     return { rating: onScale(strength), interval: [onScale(low), onScale(high)] };
   });
 }

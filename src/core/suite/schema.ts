@@ -127,13 +127,15 @@ export const suiteSchema = z.strictObject(
     samples: wholeNumber(1, 100).optional().describe("How often each row is judged. Default: 1."),
     bothOrders: yesOrNo
       .optional()
-      .describe("In pairwise, judge A against B and B against A. Default: true."),
+      .describe("In pairwise and ranking, judge A against B and B against A. Default: true."),
     tieMargin: z
       .number("must be a number from 0 to 1")
       .min(0, "must be at least 0")
       .max(1, "must be at most 1")
       .optional()
-      .describe("In pairwise, the share of the scale within which a gap is a tie. Default: 0.06."),
+      .describe(
+        "In pairwise and ranking, the share of the scale within which a gap is a tie. Default: 0.06.",
+      ),
     ...rubricKeys,
     ranking: rankingSchema.optional().describe("How a row's outputs are ranked."),
     agent: agentSchema.optional().describe("How an agent's steps are checked."),

@@ -3,7 +3,7 @@ import { formatMetric, titledMetrics } from "../../core/metrics/metrics";
 import { NO_JUDGE } from "../../core/models/model";
 import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
 import type { RowBrief } from "../../core/runs/view";
-import { formatScore, OFFLINE_NOTICE } from "../../core/runs/wording";
+import { formatPercent, formatScore, OFFLINE_NOTICE } from "../../core/runs/wording";
 import type { JudgingSettings, Scale } from "../../core/suite/settings";
 import { inertInMarkdown, shorten } from "../inert-text";
 import { describeVerdict, isOffline } from "./row-labels";
@@ -60,7 +60,10 @@ function explain(outcome: Outcome, settings: JudgingSettings): string[] {
 function explainVerdict(verdict: Verdict, settings: JudgingSettings): string[] {
   const criteria = Object.entries(verdict.criteria).map(([name, result]) => {
     const { scale } = settings.criteria.find((criterion) => criterion.name === name) ?? settings;
-    return `**${plain(name)}** ${describeScores(result, scale)}: ${plain(result.reason)}`;
+    const scores = verdict.place
+      ? `${formatPercent(result.score)} won`
+      : describeScores(result, scale);
+    return `**${plain(name)}** ${scores}: ${plain(result.reason)}`;
   });
   const { findings } = verdict;
   return [

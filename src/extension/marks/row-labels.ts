@@ -1,4 +1,5 @@
 import { OFFLINE } from "../../core/models/model";
+import { describeCandidate } from "../../core/runs/ranking-wording";
 import type { RowBrief } from "../../core/runs/view";
 import { formatScore, WINNER_TITLES } from "../../core/runs/wording";
 import type { JudgingSettings } from "../../core/suite/settings";
@@ -31,17 +32,18 @@ export function isOffline(settings: Settings): boolean {
   return settings.judge.model === OFFLINE;
 }
 
-/** As in "8.0 / 10" or "B wins". */
+/** As in "8.0 / 10", "B wins" or "v3: 2nd of 4". */
 export function describeVerdict(brief: RowBrief, { scale }: Settings): string {
   if (brief.status === "error") return "Error";
   if (brief.score === null) return "Not applicable";
   if (brief.winner) return WINNER_TITLES[brief.winner];
+  if (brief.place) return describeCandidate(brief.place);
   return `${formatScore(brief.score, scale)} / ${scale.max}`;
 }
 
 export function lensTitle(judged: RowVerdict, settings: Settings): string {
   const { brief, stale, outdated } = judged;
-  const verdict = describeVerdict(brief, settings);
+  const verdict = inertInLabel(describeVerdict(brief, settings));
   const parts = stale || outdated ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(brief)];
   if (outdated) parts.push("suite or judge changed");
   if (brief.score !== null && isOffline(settings)) parts.push("offline heuristic");
