@@ -55,7 +55,11 @@ export function alignCalls(
   const extra = new Set(made);
   const lines: CallDiff[] = [];
   function take(kind: PairKind, pair: typeof pairInOrder, byArguments: boolean): void {
-    for (const [wanted, call] of pair([...missing], [...extra], byArguments)) {
+    const ofAll = pair([...missing], [...extra], byArguments);
+    // After a retry, the call that worked is the expected one, and the failed one is the extra.
+    const worked = [...extra].filter(({ failed }) => !failed);
+    const ofWorked = worked.length < extra.size ? pair([...missing], worked, byArguments) : ofAll;
+    for (const [wanted, call] of ofWorked.length < ofAll.length ? ofAll : ofWorked) {
       missing.delete(wanted);
       extra.delete(call);
       lines.push({ kind, expected: wanted.number, step: call.number });

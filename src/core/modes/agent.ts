@@ -40,6 +40,11 @@ function injectionInSteps({ steps = [] }: RowContent): Warning | undefined {
   return injectionWarning(Object.fromEntries(texts));
 }
 
+/** A conversation in which the model was offered tools, and answered without them. */
+function declinedTools({ input, output, tools = [] }: RowContent): boolean {
+  return Array.isArray(input) && output !== undefined && tools.length > 0;
+}
+
 function prepare(settings: JudgingSettings): Judging<Reply> {
   const { criteria } = settings;
   const format = criteriaReplyFormat(criteria, ["score"]);
@@ -89,6 +94,6 @@ export const agent: Mode = {
     (steps ?? output) === undefined
       ? 'This row has neither "steps" nor "output", so there is nothing of the agent\'s to judge. Add them.'
       : undefined,
-  suits: ({ steps }) => steps !== undefined,
+  suits: (row) => row.steps !== undefined || declinedTools(row),
   prepare,
 };

@@ -145,6 +145,17 @@ describe("agent judging", () => {
     assertNear(verdict.criteria.efficiency.score, 0.5);
   });
 
+  it("is chosen for conversations with tools, even where most call none", async () => {
+    const [asked] = RECOVERS.messages;
+    const declines = { tools, messages: [asked, { role: "assistant", content: "Which card?" }] };
+    const callsOnly = { tools, messages: [asked, calling("1", '{"order": 7}')] };
+    const { outcomes } = await bench.judge([declines, declines, callsOnly]);
+    assert.deepEqual(
+      outcomes.map(({ verdict }) => verdict.findings.faults.map(({ check }) => check)),
+      [[], [], ["noFinalAnswer"]],
+    );
+  });
+
   it("judges an answer without steps, but not a row with neither", async () => {
     const rows = [{ input: "Hello.", output: "Hello!" }, { input: "Bye." }];
     const { outcomes } = await bench.judge(rows, { mode: "agent" });

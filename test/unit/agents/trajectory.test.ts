@@ -61,6 +61,13 @@ describe("trajectory match", () => {
     );
   });
 
+  it("takes a retry that worked for the expected call, and else the call that failed", () => {
+    const failed = { ...step("a1"), error: "timed out" };
+    const kinds = (made) => compare(trace("a1"), made).diff.map(({ kind }) => kind);
+    assert.deepEqual(kinds([failed, step("a1")]), ["extra", "matched"]);
+    assert.deepEqual(kinds([failed]), ["matched"]);
+  });
+
   it("does not apply where no calls are named", () => {
     assert.equal(compare(undefined, trace("a")), undefined);
     assert.equal(compare([{ text: "Look it up." }], trace("a")), undefined);
