@@ -17,10 +17,20 @@ function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode
     <>
       <TextSection title="Output" model={model} text={output} marked={marked} />
       {claims.length > 0 && <Claims claims={claims} samples={verdict?.judgments.length ?? 1} />}
-      {contexts && <Contexts texts={contexts} findings={findings?.contexts} />}
       <References texts={referencesOf(content)} findings={findings} />
+      {contexts && <Contexts texts={contexts} findings={findings?.contexts} />}
     </>
   );
 }
 
-export const ragView: ModeView = { ...pointwiseView, Answers, shows: ["contexts"] };
+export const ragView: ModeView = {
+  ...pointwiseView,
+  Answers,
+  shows: ["contexts"],
+
+  meanOf(of) {
+    const { format, unit } = pointwiseView.meanOf(of);
+    // A ratio needs no unit, and "0.40 / 1 in 2 rows" would read as one row in two.
+    return { format, unit: of.scale.max === 1 ? "" : unit };
+  },
+};

@@ -18,7 +18,7 @@ function CriterionBar({ criterion }: { criterion: Criterion }): VNode | null {
       <Meter share={mean.score} interval={mean.interval} />
       <span class="number">
         {format(mean.score)} <span class="muted">{unit}</span>
-        {partial && <span class="muted"> in {plural(mean.rows, "row")}</span>}
+        {partial && <span class="muted row-count"> in {plural(mean.rows, "row")}</span>}
       </span>
     </li>
   );
