@@ -20,7 +20,7 @@ export function OutputAndReferences({ content }: { content: RowContent }): VNode
     <>
       {several && (
         <div class="reference-choice" role="group" aria-label="Reference to compare with">
-          <span class="muted">Compare with</span>
+          <span class="muted">Compare with reference</span>
           {references.map((_, index) => (
             <button
               key={index}
@@ -29,7 +29,7 @@ export function OutputAndReferences({ content }: { content: RowContent }): VNode
               aria-pressed={index === shown}
               onClick={() => choose(index)}
             >
-              Reference {index + 1}
+              {index + 1}
               {index === closest && " (closest)"}
             </button>
           ))}

@@ -42,10 +42,10 @@ function Distribution(): VNode {
       </div>
       <div class="histogram-axis">
         <span>{scale.min}</span>
-        <span class="histogram-pass" style={{ "--at": cssPercent(passMark) }}>
+        <span class={passMark < 1 ? "histogram-pass" : ""} style={{ "--at": cssPercent(passMark) }}>
           pass {formatScore(passMark, scale)}
         </span>
-        <span>{scale.max}</span>
+        {passMark < 1 && <span>{scale.max}</span>}
       </div>
     </div>
   );

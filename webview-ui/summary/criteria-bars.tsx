@@ -25,10 +25,10 @@ function CriterionBar({ criterion }: { criterion: Criterion }): VNode | null {
 }
 
 export function CriteriaBars(): VNode | null {
-  const { criteria } = usePanel().settings;
+  const { criteria, mode } = usePanel().settings;
   if (criteria.length === 0) return null;
   return (
-    <ul class="bars" aria-label="Criteria">
+    <ul class={MODE_VIEWS[mode].titleOf ? "bars titled" : "bars"} aria-label="Criteria">
       {criteria.map((criterion) => (
         <CriterionBar key={criterion.name} criterion={criterion} />
       ))}
