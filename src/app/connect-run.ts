@@ -1,6 +1,7 @@
 import type { Model } from "../core/models/model";
 import type { EmbeddingModel } from "../providers/embeddings/embedding-model";
 import { type Connection, connectJudges } from "./connect";
+import { connectTarget } from "./connect-target";
 import { connectEmbeddings } from "./embed";
 import type { RunPlan } from "./plan";
 
@@ -8,14 +9,16 @@ export interface RunModels {
   /** The judge, then its fallbacks; empty for a run without a judge. */
   models: Model[];
   embeddings?: EmbeddingModel;
+  target?: Model;
 }
 
 /** Makes every model of a run ready to be called. It makes no call. */
 export async function connectRun(
-  { settings }: RunPlan,
+  { settings, subject }: RunPlan,
   connection: Connection,
 ): Promise<RunModels> {
   return {
+    target: subject && (await connectTarget(subject, connection)),
     models: await connectJudges(settings, connection),
     embeddings: settings.embeddings && (await connectEmbeddings(settings.embeddings, connection)),
   };

@@ -1,16 +1,16 @@
 import { messageOf, UserError } from "../core/errors";
-import { MODES } from "../core/modes/modes";
 import type { RowRecord, RunEnd, RunHeader } from "../core/runs/run";
+import { generationFor } from "../core/targets/generation";
 import type { RunContext } from "../engine/channel";
 import { JudgeChain } from "../engine/judge-chain";
 import { judgeRows } from "../engine/judge-rows";
 import { FileCache } from "../store/file-cache";
-import { newRunId } from "../store/journal-paths";
 import { JournalWriter } from "../store/journal-writer";
 import type { RunModels } from "./connect-run";
 import { Embedder } from "./embed";
 import { plannedEntries, type RunPlan } from "./plan";
 import { openRunContext, requirePrices } from "./run-context";
+import { continues, headerFor } from "./run-header";
 import { RunView } from "./run-view";
 import { BatchedSimilarity } from "./similarity";
 import type { Workspace } from "./workspace";
@@ -40,60 +40,58 @@ export interface LiveRun {
 
 /** Starts judging. Throws a `UserError`, before any call, if the run could not be kept or budgeted. */
 export function startRun(options: RunOptions): LiveRun {
-  const { plan, models, embeddings, workspace, addTo } = options;
-  requirePrices(plan.calls, embeddings ? [...models, embeddings] : models);
-  const parent = addTo?.header.fingerprint === plan.fingerprint ? addTo : undefined;
+  const { plan, models, embeddings, target, workspace, addTo } = options;
+  requirePrices(plan.calls, [models, embeddings ?? [], target ?? []].flat());
+  const parent = addTo && continues(plan, addTo.header) ? addTo : undefined;
   const header: RunHeader = {
-    runId: newRunId(),
+    ...headerFor(plan, workspace),
     parent: parent?.header.runId,
     replaces: parent && options.replaces,
-    startedAt: new Date().toISOString(),
-    dataset: workspace.datasetName(plan.source),
-    rows: plan.rows.length,
-    selection: plan.selection,
-    subset: plan.subset,
-    mapping: plan.mapping,
-    datasetFingerprint: plan.datasetFingerprint,
-    settings: plan.settings,
-    promptVersion: MODES[plan.settings.mode].promptVersion,
-    fingerprint: plan.fingerprint,
-    notices: plan.notices,
   };
   const journal = new JournalWriter(workspace.store, header);
   const view = parent ?? new RunView(header, true);
   const context = openRunContext(plan.calls, options);
   const chain = new JudgeChain(models, context);
+  const targetChain = new JudgeChain(target ? [target] : [], context);
 
   async function run(): Promise<RunEnd> {
-    const end = await judgeInto({ journal, view, chain, context }, options).finally(() => {
-      for (const part of [chain, context, journal]) part.close();
-    });
+    const end = await judgeInto({ journal, view, chain, targetChain, context }, options).finally(
+      () => {
+        for (const part of [chain, targetChain, context, journal]) part.close();
+      },
+    );
     if (!parent) view.finish(end);
     return end;
   }
-  return { view, done: run(), pauseMs: () => chain.pauseMs };
+  return { view, done: run(), pauseMs: () => Math.max(chain.pauseMs, targetChain.pauseMs) };
 }
 
 interface RunParts {
   journal: JournalWriter;
   view: RunView;
   chain: JudgeChain;
+  targetChain: JudgeChain;
   context: RunContext;
 }
 
 async function judgeInto(
-  { journal, view, chain, context }: RunParts,
+  { journal, view, chain, targetChain, context }: RunParts,
   { plan, embeddings, workspace, cache: cacheUse = "use", replaces, onRow }: RunOptions,
 ): Promise<RunEnd> {
   const started = performance.now();
   const cache = cacheUse === "off" ? undefined : new FileCache(workspace.store);
-  const { settings, calls, labels } = plan;
+  const { settings, calls, labels, subject } = plan;
   const fresh = cacheUse === "fresh";
   const { halt } = context;
   const similarity =
     embeddings && new BatchedSimilarity(new Embedder(embeddings, context, cache && workspace));
   const { concurrency } = calls;
-  const engine = { settings, labels, similarity, chain, halt, cache, fresh, concurrency };
+  const target = subject && {
+    generation: generationFor(subject, subject.template, settings),
+    chain: targetChain,
+    cache,
+  };
+  const engine = { settings, labels, target, similarity, chain, halt, cache, fresh, concurrency };
 
   function stopFor(error: unknown): void {
     const code = error instanceof UserError ? "storage" : "internal";
@@ -119,7 +117,10 @@ async function judgeInto(
     halt.stop({ code: "dataset-changed", message });
   }
 
-  const facts = { notices: chain.notices(), durationMs: Math.round(performance.now() - started) };
+  const facts = {
+    notices: [...targetChain.notices(), ...chain.notices()],
+    durationMs: Math.round(performance.now() - started),
+  };
   let end: RunEnd = { state: whole ? "complete" : "cancelled", ...facts };
   if (halt.fault) end = { state: "stopped", error: halt.fault, ...facts };
   try {

@@ -35,7 +35,7 @@ export async function requireJudgeable(source: DatasetSource, survey: Survey): P
         : ` If one of ${quoteAll(others)} holds them, say so in the suite: fields: { output: NAME }`;
     throw new UserError(
       `${name} has no outputs to judge, so it needs a prompt or a target to make them. ` +
-        `JudgeLens does not run those: add their answers to the rows as "output".${hint}`,
+        `Name them in the suite, as prompt and target, or add --prompt FILE --target MODEL.${hint}`,
     );
   }
   const { problems } = await inspectDataset(source, survey.suite);

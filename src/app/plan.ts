@@ -14,12 +14,16 @@ import { inTimeSlices } from "../engine/time-slices";
 import { HeldRows } from "./held-rows";
 import { entriesOf } from "./inspect-dataset";
 import { judgelessNotices, nothingChosen, requireJudgeable } from "./plan-faults";
+import { TrialRendering } from "./plan-generation";
+import { type LoadedSubject, loadSubjects, type SuitePlace } from "./subjects";
 
 export interface RunRequest extends SuiteLayers {
   source: DatasetSource;
   /** Judge only these rows. */
   select?: (row: RowPlace) => boolean;
   subset?: Subset;
+  /** Makes the outputs. Without it, the dataset holds them. */
+  subject?: LoadedSubject;
 }
 
 export interface RunPlan {
@@ -36,23 +40,39 @@ export interface RunPlan {
   subset: Subset | undefined;
   mapping: Mapping;
   datasetFingerprint: string;
+  subject: LoadedSubject | undefined;
+  requestsFingerprint: string | undefined;
   /** Equal for plans that judge alike. */
   fingerprint: string;
   notices: string[];
 }
 
+/** A plan for each of the suite's prompts and targets, or one for the dataset's own outputs. */
+export async function planRuns(
+  request: RunRequest,
+  place: SuitePlace,
+): Promise<[RunPlan, ...RunPlan[]]> {
+  const [first, ...others] = await loadSubjects(request, place);
+  const plans: [RunPlan, ...RunPlan[]] = [await planRun({ ...request, subject: first })];
+  for (const subject of others) plans.push(await planRun({ ...request, subject }));
+  return plans;
+}
+
 /** Settles what will be judged, and how. It calls nothing and writes nothing. */
 export async function planRun(request: RunRequest): Promise<RunPlan> {
-  const { suite, overrides, select, subset } = request;
+  const { suite, overrides, select, subset, subject } = request;
   const source = { ...request.source, fields: overrides?.fields ?? suite?.fields };
   const notices = new Set<string>();
   const held = new HeldRows(select);
   const entries = held.from(entriesOf(source, (notice) => notices.add(notice)));
-  const survey = await surveyDataset(entries, suiteHints(request));
+  const trial = subject && new TrialRendering(subject);
+  const survey = await surveyDataset(trial?.from(entries) ?? entries, suiteHints(request));
   await requireJudgeable(source, survey);
 
   const rows = chooseRows(select ? survey.rows.filter(select) : survey.rows, subset);
   if (rows.length === 0) throw nothingChosen(source.name, survey.rows, subset);
+  trial?.requireRendered(rows, source.name);
+  trial?.notices.forEach((notice) => notices.add(notice));
   const chosen = new Set(held.entries && rows.map(({ id }) => id));
   const { settings, calls } = resolveSettings(request, survey.mode);
   const labels = labelReader(survey.labels, settings);
@@ -68,6 +88,8 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     subset,
     mapping: survey.mapping,
     datasetFingerprint: datasetFingerprint(survey.rows),
+    subject,
+    requestsFingerprint: trial?.fingerprint,
     fingerprint: fingerprintOf(settings),
     notices: [...notices, ...surveyNotices(survey), ...judgelessNotices(settings, source.name)],
   };

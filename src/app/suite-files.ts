@@ -8,7 +8,7 @@ import { noSuchFile, readFailure } from "./sources";
 
 const SUITE_ENDING = /\.judge\.ya?ml$/i;
 
-type ReadText = (path: string) => Promise<string | undefined>;
+export type ReadText = (path: string) => Promise<string | undefined>;
 
 export interface Located {
   datasetPath: string;
@@ -72,7 +72,7 @@ async function loadSuite(path: string, readText: ReadText): Promise<Suite | unde
   throw new UserError(lines.join("\n"));
 }
 
-async function readIfThere(path: string): Promise<string | undefined> {
+export async function readIfThere(path: string): Promise<string | undefined> {
   try {
     const bytes = await readFile(path);
     const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe;

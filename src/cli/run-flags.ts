@@ -9,6 +9,8 @@ import { addSubsetFlags, type SubsetFlags } from "./subset-flags";
 export interface RunFlags extends SubsetFlags {
   judge?: string;
   baseUrl?: string;
+  prompt?: string;
+  target?: string;
   mode?: ModeName;
   criteria?: string[];
   samples?: number;
@@ -34,6 +36,8 @@ export function addRunFlags(command: Command): Command {
   return addSubsetFlags(command)
     .option("--judge <model>", "PROVIDER:MODEL, such as openai:gpt-5-mini, or offline")
     .option("--base-url <url>", "the address of the judge's server")
+    .option("--prompt <file>", "a prompt to render with each row, and send to the target")
+    .option("--target <model>", "the model whose outputs are judged")
     .addOption(new Option("--mode <mode>", "how to judge (default: inferred)").choices(MODE_NAMES))
     .option("--criteria <names>", "what to score, such as correctness,tone", commaList)
     .option("--samples <n>", "how often to judge each row (default: 1)", wholeNumber)
@@ -79,6 +83,8 @@ export async function suiteOverrides(flags: Partial<RunFlags>): Promise<Suite> {
   const { suite, mistakes } = checkSuite({
     judge,
     baseUrl,
+    prompt: flags.prompt,
+    target: flags.target,
     fallback,
     mode,
     criteria,

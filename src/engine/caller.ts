@@ -33,14 +33,21 @@ const callsInProcess = new Map<string, Promise<Answered>>();
 
 /** Answers questions from the cache, or else from a model under one bound on concurrency. */
 export class Caller {
-  private readonly limit: LimitFunction;
   /** This run's calls, made or still queued. */
   private readonly callsInRun = new Map<string, Promise<Answered>>();
   /** Called whenever a slot frees up. */
   onSlotFreed: () => void = () => undefined;
 
-  constructor(private readonly options: CallerOptions) {
-    this.limit = pLimit(options.concurrency);
+  constructor(
+    private readonly options: CallerOptions,
+    private readonly limit: LimitFunction = pLimit(options.concurrency),
+  ) {}
+
+  /** A caller of other models, under the same bound. */
+  alongside(options: Pick<CallerOptions, "chain" | "cache" | "fresh">): Caller {
+    const other = new Caller({ ...this.options, ...options }, this.limit);
+    other.onSlotFreed = () => this.onSlotFreed();
+    return other;
   }
 
   /** Whether enough calls wait to fill every slot once more. */

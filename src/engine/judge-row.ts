@@ -1,7 +1,7 @@
 import type { CheckResult } from "../core/checks/check";
 import { failedVerdict, rowFailures } from "../core/checks/check-verdict";
 import type { LabelReader } from "../core/datasets/labels";
-import type { DatasetEntry, RowContent } from "../core/datasets/row";
+import type { DatasetEntry, Row, RowContent } from "../core/datasets/row";
 import { freeOutcome } from "../core/metrics/free-outcome";
 import type { Measured } from "../core/metrics/metrics";
 import type { Judging, Mode, SuiteHints } from "../core/modes/mode";
@@ -9,9 +9,11 @@ import { misfit } from "../core/modes/modes";
 import type { RowRecord } from "../core/runs/run";
 import type { Outcome, RowError, Verdict } from "../core/runs/verdict";
 import type { JudgingSettings } from "../core/suite/settings";
+import { awaitingOutput } from "../core/targets/generation";
 import type { Caller } from "./caller";
 import { checkRow, hasChecks } from "./check-row";
 import type { Checker } from "./checker";
+import type { Generator } from "./generator";
 import type { Halt } from "./halt";
 import { measureRow, type SimilarityMeter } from "./measure-row";
 import { type Drawn, drawSamples } from "./sampling";
@@ -24,6 +26,7 @@ export interface RowContext {
   labels: LabelReader;
   checker: Checker;
   similarity?: SimilarityMeter;
+  generator?: Generator;
   caller: Caller;
   halt: Halt;
 }
@@ -36,16 +39,27 @@ export async function judgeRow(
   context: RowContext,
 ): Promise<RowRecord> {
   const { id, hash, line, endLine } = entry;
-  const content = entry.kind === "row" ? entry.content : {};
-  const result =
+  const { content, ...result } =
     entry.kind === "broken"
-      ? inError({ code: "unreadable", message: entry.message })
-      : await examine(content, context);
+      ? { content: {}, ...inError({ code: "unreadable", message: entry.message }) }
+      : await complete(entry, context);
   const { outcome } = result;
   const labelMatches =
     outcome.status === "scored" ? matchLabel(content, outcome.verdict, context.labels) : undefined;
   const embedding = context.similarity?.takeSpending();
   return { id, hash, line, endLine, index, labelMatches, content, embedding, ...result };
+}
+
+/** Gets the row's output, if it needs one, and goes straight on to judge it. */
+async function complete(row: Row, context: RowContext): Promise<Result & { content: RowContent }> {
+  if (!context.generator) return { content: row.content, ...(await examine(row.content, context)) };
+  const generated = await context.generator.generate(row);
+  if ("outcome" in generated) {
+    return { content: { ...awaitingOutput(row), output: undefined }, ...generated };
+  }
+  const { content, exchanges } = generated;
+  const result = await examine(content, context);
+  return { ...result, content, exchanges: [...exchanges, ...result.exchanges] };
 }
 
 function inError(error: RowError): Result {

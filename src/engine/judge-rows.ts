@@ -4,8 +4,10 @@ import { fits, MODES } from "../core/modes/modes";
 import type { RowRecord } from "../core/runs/run";
 import { hintsIn } from "../core/suite/hints";
 import type { JudgingSettings } from "../core/suite/settings";
+import type { Generation } from "../core/targets/generation";
 import { Caller, type CallerOptions } from "./caller";
 import { Checker } from "./checker";
+import { Generator } from "./generator";
 import { judgeRow } from "./judge-row";
 import type { SimilarityMeter } from "./measure-row";
 import { rehearse } from "./rehearse";
@@ -14,6 +16,8 @@ export interface EngineOptions extends CallerOptions {
   settings: JudgingSettings;
   labels: LabelReader;
   similarity?: SimilarityMeter;
+  /** Makes the outputs, where the rows do not hold them. */
+  target?: Pick<CallerOptions, "chain" | "cache"> & { generation: Generation };
 }
 
 /** Rows that wait on an identical call hold no slot, so they need a bound of their own. */
@@ -31,14 +35,28 @@ export async function* judgeRows(
   entries: AsyncIterable<DatasetEntry>,
   options: EngineOptions,
 ): AsyncGenerator<RowRecord> {
-  const { settings, labels, similarity, halt, concurrency } = options;
+  const { settings, labels, similarity, target, halt, concurrency } = options;
   const mode = MODES[settings.mode];
   const caller = new Caller(options);
   const judging = mode.prepare(settings);
   const hints = hintsIn(settings);
   const checker = new Checker();
   halt.cancelled.addEventListener("abort", () => checker.close());
-  const context = { settings, hints, mode, judging, labels, checker, similarity, caller, halt };
+  // A fresh verdict is a second opinion on the same output.
+  const generator =
+    target && new Generator(target.generation, caller.alongside({ ...target, fresh: false }), halt);
+  const context = {
+    generator,
+    settings,
+    hints,
+    mode,
+    judging,
+    labels,
+    checker,
+    similarity,
+    caller,
+    halt,
+  };
 
   const finished: Promise<RowRecord>[] = [];
   let openRows = 0;

@@ -67,9 +67,9 @@ export class Adapter {
     return [...changes, `The server rejected the reply's schema, so requests use ${mode}.`];
   }
 
-  tune(schema: JsonSchema): Tuning {
+  tune(schema: JsonSchema | undefined): Tuning {
     const { schemaStep } = this.lessons;
-    const ofSchema = this.api.schemaModes[schemaStep]?.fields(schema) ?? {};
+    const ofSchema = (schema && this.api.schemaModes[schemaStep]?.fields(schema)) ?? {};
     const fields = { ...ofSchema };
     for (const [wantedName, value] of Object.entries(this.wanted())) {
       const name = this.accepted(wantedName);

@@ -8,7 +8,7 @@ export const JOURNAL_FORMAT = 1;
 export interface SharedLine {
   type: "shared";
   message: Message | undefined;
-  schema: JsonSchema;
+  schema: JsonSchema | undefined;
 }
 
 interface StoredExchange extends Omit<Exchange, "request"> {

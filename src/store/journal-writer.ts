@@ -11,13 +11,17 @@ import {
 } from "./journal-format";
 import { journalPath } from "./journal-paths";
 
+/** A row's requests, to its target and its judge, have a few beginnings between them. */
+const RECENT = 4;
+
 /** The one writer of a run's journal. Each line is on disk when its method returns. */
 export class JournalWriter {
   private readonly path: string;
   private readonly file: number;
   private size = 0;
   private failure: UserError | undefined;
-  private shared: { line: SharedLine; extent: Extent } | undefined;
+  /** The last used first. */
+  private shared: { line: SharedLine; extent: Extent }[] = [];
 
   constructor(store: string, header: RunHeader) {
     this.path = journalPath(store, header);
@@ -49,13 +53,18 @@ export class JournalWriter {
   }
 
   private share({ messages: [message], schema }: ModelRequest): Extent {
-    const last = this.shared;
-    if (last?.line.schema === schema && last.line.message?.content === message?.content) {
-      return last.extent;
-    }
+    const known = this.shared.find(
+      ({ line }) =>
+        line.schema === schema &&
+        line.message?.content === message?.content &&
+        line.message?.role === message?.role,
+    );
     const line: SharedLine = { type: "shared", message, schema };
-    this.shared = { line, extent: this.write(line) };
-    return this.shared.extent;
+    const entry = known ?? { line, extent: this.write(line) };
+    if (entry !== this.shared[0]) {
+      this.shared = [entry, ...this.shared.filter((other) => other !== entry)].slice(0, RECENT);
+    }
+    return entry.extent;
   }
 
   private write(line: JournalLine): Extent {

@@ -69,7 +69,9 @@ export function ExchangeList({ exchanges }: { exchanges: Exchange[] }): VNode {
               {request.messages.map(({ role, content }, index) => (
                 <Verbatim key={index} caption={role} text={content} />
               ))}
-              <Verbatim caption="reply schema" text={JSON.stringify(request.schema, null, 2)} />
+              {request.schema && (
+                <Verbatim caption="reply schema" text={JSON.stringify(request.schema, null, 2)} />
+              )}
             </Disclosure>
             <Disclosure title={`Raw reply${suffix}`}>
               {answers.map((answer) => (
@@ -89,7 +91,7 @@ const MOST_UNFOLDED = 4;
 export function Exchanges({ exchanges }: { exchanges: Exchange[] }): VNode {
   const list = <ExchangeList exchanges={exchanges} />;
   return (
-    <Section title="Judge calls">
+    <Section title={exchanges.some(({ ofTarget }) => ofTarget) ? "Calls" : "Judge calls"}>
       {exchanges.length > MOST_UNFOLDED ? (
         <Disclosure title={`${exchanges.length} requests`}>{list}</Disclosure>
       ) : (

@@ -7,8 +7,8 @@ export type JsonSchema = Record<string, unknown>;
 
 export interface ModelRequest {
   messages: Message[];
-  /** The shape that the reply must have. */
-  schema: JsonSchema;
+  /** The shape that the reply must have. A target's reply is any text. */
+  schema?: JsonSchema;
 }
 
 export interface Usage {

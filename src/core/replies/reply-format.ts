@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import * as z from "zod";
 import type { JsonSchema, ModelRequest } from "../models/model";
 import { extractJson } from "./extract-json";
 
@@ -10,13 +10,17 @@ export interface ReplyFormat<Reply> {
 
 export type ReadReply<Reply> = { reply: Reply; mended: boolean } | { problem: string };
 
+export const ANY_TEXT: ReplyFormat<string> = { schema: {}, validator: z.string() };
+
 const MAX_LISTED_FAULTS = 4;
 
 export function readReply<Reply>(
   text: string,
   { request, format }: { request: ModelRequest; format: ReplyFormat<Reply> },
 ): ReadReply<Reply> {
-  const extracted = extractJson(text, request.messages.at(-1)?.content ?? "");
+  const extracted = request.schema
+    ? extractJson(text, request.messages.at(-1)?.content ?? "")
+    : { value: text, mended: false };
   if ("problem" in extracted) return extracted;
   const result = format.validator.safeParse(extracted.value);
   if (result.success) return { reply: result.data, mended: extracted.mended };

@@ -5,6 +5,7 @@ import type { Subset } from "../datasets/subset";
 import type { Metrics } from "../metrics/metrics";
 import type { ModelRequest, Usage } from "../models/model";
 import type { JudgingSettings } from "../suite/settings";
+import type { Subject } from "../targets/subject";
 import type { Outcome, RowError } from "./verdict";
 import type { Spending } from "./view";
 
@@ -27,6 +28,12 @@ export interface RunHeader {
   mapping: Mapping;
   /** Of the whole dataset. */
   datasetFingerprint: string;
+  /** Absent where the dataset holds the outputs. */
+  subject?: Subject;
+  /** Of what every row asks of the subject, which fields that the judge never sees can change. */
+  requestsFingerprint?: string;
+  /** The rows were taken in the random order of this seed, to stop as soon as a change was sure. */
+  orderSeed?: number;
   settings: JudgingSettings;
   promptVersion: number;
   /** Equal for runs that judge alike. */
@@ -36,8 +43,11 @@ export interface RunHeader {
 }
 
 export interface RunEnd {
-  /** `stopped`: a fault, such as a bad key, made further calls pointless. */
-  state: "complete" | "cancelled" | "stopped";
+  /**
+   * `stopped`: a fault, such as a bad key, made further calls pointless.
+   * `partial`: it left rows out on purpose, as a change was sure or a save had spent its calls.
+   */
+  state: "complete" | "partial" | "cancelled" | "stopped";
   error?: RowError;
   /** What the user should know about how the models behaved. */
   notices: string[];
@@ -74,6 +84,8 @@ export interface Answer {
 export interface Exchange {
   /** Tells a row's requests apart, as in "B shown first". */
   title: string;
+  /** It went to the target, for the output, and not to the judge. */
+  ofTarget?: boolean;
   request: ModelRequest;
   answers: Answer[];
 }

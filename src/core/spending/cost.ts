@@ -4,6 +4,7 @@ import { textLength } from "../text";
 
 const FREE: Price = { input: 0, output: 0 };
 const LETTERS_PER_TOKEN = 4;
+const TOKENS_OF_AN_ANSWER = 250;
 const TOKENS_PER_PRICE = 1_000_000;
 
 /** Undefined when it is unknown. No prices are built in, as they would soon be wrong. */
@@ -27,10 +28,15 @@ export function totalTokens({ inputTokens, outputTokens }: Usage): number {
 
 const schemaLengths = new WeakMap<object, number>();
 
+function lengthOf(schema: object): number {
+  const length = schemaLengths.get(schema) ?? JSON.stringify(schema).length;
+  schemaLengths.set(schema, length);
+  return length;
+}
+
 /** A rough guess, in which a reply is about as long as its schema. It leaves out any thinking. */
 export function estimateUsage({ messages, schema }: ModelRequest): Usage {
-  const schemaLength = schemaLengths.get(schema) ?? JSON.stringify(schema).length;
-  schemaLengths.set(schema, schemaLength);
+  const schemaLength = schema ? lengthOf(schema) : 0;
   let letters = schemaLength;
   for (const { content } of messages) {
     // Nearly all text is ASCII, whose length is known without a search.
@@ -38,6 +44,6 @@ export function estimateUsage({ messages, schema }: ModelRequest): Usage {
   }
   return {
     inputTokens: Math.ceil(letters / LETTERS_PER_TOKEN),
-    outputTokens: Math.ceil(schemaLength / LETTERS_PER_TOKEN),
+    outputTokens: schema ? Math.ceil(schemaLength / LETTERS_PER_TOKEN) : TOKENS_OF_AN_ANSWER,
   };
 }

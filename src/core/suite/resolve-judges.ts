@@ -29,7 +29,10 @@ export function needsNoJudge(suite: Suite = {}, overrides: Suite = {}): boolean 
 }
 
 /** The judge's address serves any other compatible server that has none of its own. */
-function withAddress(entry: string | ModelSpec, { suite, overrides }: SuiteLayers): ModelSpec {
+export function withAddress(
+  entry: string | ModelSpec,
+  { suite, overrides }: SuiteLayers,
+): ModelSpec {
   const spec = typeof entry === "string" ? { model: entry } : entry;
   const common = overrides?.baseUrl ?? suite?.baseUrl;
   const baseUrl = spec.baseUrl ?? (providerOf(spec) === "openai-compatible" ? common : undefined);

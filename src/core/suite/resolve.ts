@@ -55,7 +55,8 @@ export function resolveSettings(
       scale,
       // A flag can add or remove the judge, and with it the scale that the mark was meant for.
       passMark: onScale ? passMark : defaultPassMark,
-      instructions: suite.instructions,
+      instructions: instructionsOf(suite),
+      showPrompt: suite.showPrompt,
       samples: suite.samples ?? 1,
       bothOrders: suite.bothOrders ?? true,
       tieMargin: suite.tieMargin ?? 0.06,
@@ -80,6 +81,13 @@ export function resolveSettings(
       },
     },
   };
+}
+
+function instructionsOf({ task, instructions }: Suite): string | undefined {
+  if (task === undefined) return instructions;
+  return [`The task that the answer's author was given: ${task}`, instructions ?? []]
+    .flat()
+    .join("\n");
 }
 
 /** A bare name, as a flag gives it, still gets the suite's definition of that criterion. */

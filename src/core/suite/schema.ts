@@ -4,17 +4,14 @@ import { FIELD_NAMES, type FieldName } from "../datasets/mapping";
 import { METRIC_NAMES } from "../metrics/metrics";
 import type { JsonSchema } from "../models/model";
 import { agentSchema } from "./agent-keys";
+import { address, modelOrName } from "./model-schemas";
 import { rankingSchema } from "./ranking-keys";
 import { rubricKeys } from "./rubric-keys";
 import { MODE_NAMES } from "./settings";
+import { targetKeys } from "./target-keys";
 import { text, wholeNumber, yesOrNo } from "./value-schemas";
 
 export const SUITE_VERSION = 1;
-
-const address = z.url({
-  protocol: /^https?$/,
-  error: "must be an address such as http://localhost:8000/v1",
-});
 
 const scale = z
   .strictObject(
@@ -25,18 +22,6 @@ const scale = z
     "must be written as { min: 1, max: 5 }",
   )
   .refine(({ min, max }) => min < max, "must have a min below its max");
-
-const model = z.strictObject({
-  model: text.describe("PROVIDER:MODEL, such as openai:gpt-5-mini, or offline."),
-  baseUrl: address.optional().describe("The server's address."),
-  apiKeyEnv: text.optional().describe("The environment variable that holds the command's key."),
-  params: z
-    .record(z.string(), z.json(), "must be a map, such as { temperature: 0 }")
-    .optional()
-    .describe("More fields for each request, such as temperature."),
-});
-
-const modelOrName = z.union([text, model], "must be PROVIDER:MODEL, or a map with a model");
 
 const dollars = z.number("must be a number of US dollars").min(0, "must not be negative");
 
@@ -94,6 +79,7 @@ export const suiteSchema = z.strictObject(
       .strictObject(fieldPaths, "must be a map, such as { output: reply.text }")
       .optional()
       .describe("Where the dataset keeps each standard field, such as { output: reply.text }."),
+    ...targetKeys,
     judge: modelOrName
       .optional()
       .describe(

@@ -46,6 +46,8 @@ export interface JudgingSettings extends RubricSettings {
   /** Normalised to 0..1. */
   passMark: number;
   instructions?: string;
+  /** The judge sees the rendered prompt in place of the row's input. */
+  showPrompt?: boolean;
   samples: number;
   bothOrders: boolean;
   /** A normalised gap up to this is a tie. */

@@ -75,7 +75,7 @@ async function ask(
 function chatMessages({ messages, schema }: ModelRequest): vscode.LanguageModelChatMessage[] {
   const rules = [
     ...messages.filter(({ role }) => role === "system").map(({ content }) => content),
-    `Your reply must fit this JSON Schema:\n${JSON.stringify(schema)}`,
+    ...(schema ? [`Your reply must fit this JSON Schema:\n${JSON.stringify(schema)}`] : []),
   ];
   const turns = messages
     .filter(({ role }) => role !== "system")
@@ -84,6 +84,7 @@ function chatMessages({ messages, schema }: ModelRequest): vscode.LanguageModelC
         ? vscode.LanguageModelChatMessage.User(content)
         : vscode.LanguageModelChatMessage.Assistant(content),
     );
+  if (rules.length === 0) return turns;
   return [vscode.LanguageModelChatMessage.User(rules.join("\n\n")), ...turns];
 }
 

@@ -1,0 +1,61 @@
+import { basename } from "node:path";
+import type { DatasetEntry, RowPlace } from "../core/datasets/row";
+import { UserError } from "../core/errors";
+import { digest } from "../core/hash";
+import { plural } from "../core/runs/wording";
+import { awaitingOutput, type Generation, generationFor } from "../core/targets/generation";
+import type { RenderFault } from "../core/templates/template";
+import type { LoadedSubject } from "./subjects";
+
+/** Renders every row while a run is planned, so that a missing variable is found before any call. */
+export class TrialRendering {
+  private readonly generation: Generation;
+  private readonly requests: string[] = [];
+  private readonly faults = new Map<string, RenderFault>();
+  private replacesOutputs = false;
+
+  constructor(private readonly subject: LoadedSubject) {
+    this.generation = generationFor(subject, subject.template, {});
+  }
+
+  get fingerprint(): string {
+    return digest(this.requests.toSorted().join());
+  }
+
+  get notices(): string[] {
+    if (!this.replacesOutputs) return [];
+    return [
+      "The target's outputs are judged, and the dataset's own are left aside. " +
+        "To use those as references, name their field in the suite: fields: { reference: NAME }",
+    ];
+  }
+
+  /** Passes the rows on as the judge will see them. */
+  async *from(entries: AsyncIterable<DatasetEntry>): AsyncGenerator<DatasetEntry> {
+    for await (const entry of entries) {
+      if (entry.kind === "broken") {
+        yield entry;
+        continue;
+      }
+      const request = this.generation.request(entry);
+      if ("fault" in request) this.faults.set(entry.id, request.fault);
+      else this.requests.push(digest(JSON.stringify(request.messages)));
+      const { output, reference } = entry.content;
+      this.replacesOutputs ||= output !== undefined && reference === undefined;
+      yield { ...entry, content: awaitingOutput(entry) };
+    }
+  }
+
+  requireRendered(rows: RowPlace[], dataset: string): void {
+    const [first, ...others] = rows.filter(({ id }) => this.faults.has(id));
+    const fault = first && this.faults.get(first.id);
+    if (!fault) return;
+    const { prompt } = this.subject;
+    const place = prompt && [basename(prompt.path), fault.line, fault.column].filter(Boolean);
+    const more =
+      others.length > 0 ? ` The same goes for ${plural(others.length, "other row")}.` : "";
+    throw new UserError(
+      `${place ? `${place.join(":")}: ` : ""}The row on line ${first.line} of ${dataset} ${fault.message}${more}`,
+    );
+  }
+}

@@ -1,0 +1,38 @@
+import { MODES } from "../core/modes/modes";
+import type { RunHeader } from "../core/runs/run";
+import type { Subject } from "../core/targets/subject";
+import { newRunId } from "../store/journal-paths";
+import type { RunPlan } from "./plan";
+import type { Workspace } from "./workspace";
+
+export function headerFor(plan: RunPlan, workspace: Workspace): RunHeader {
+  return {
+    runId: newRunId(),
+    startedAt: new Date().toISOString(),
+    dataset: workspace.datasetName(plan.source),
+    rows: plan.rows.length,
+    selection: plan.selection,
+    subset: plan.subset,
+    mapping: plan.mapping,
+    datasetFingerprint: plan.datasetFingerprint,
+    subject: plan.subject && storedSubject(plan.subject, workspace),
+    requestsFingerprint: plan.requestsFingerprint,
+    settings: plan.settings,
+    promptVersion: MODES[plan.settings.mode].promptVersion,
+    fingerprint: plan.fingerprint,
+    notices: plan.notices,
+  };
+}
+
+/** Whether the plan's verdicts could stand among those of that run. */
+export function continues(plan: RunPlan, { fingerprint, subject }: RunHeader): boolean {
+  return plan.fingerprint === fingerprint && plan.subject?.fingerprint === subject?.fingerprint;
+}
+
+function storedSubject(
+  { variant, prompt, target, fingerprint }: Subject,
+  workspace: Workspace,
+): Subject {
+  const path = prompt && workspace.datasetName({ name: "", path: prompt.path });
+  return { variant, prompt: prompt && { ...prompt, path: path ?? "" }, target, fingerprint };
+}

@@ -1,0 +1,35 @@
+import type { ModelSpec } from "../models/model";
+
+/** The author's own program or service. Its outputs are cached only with `files` or `version`. */
+export interface ProgramSpec {
+  command?: string | string[];
+  url?: string;
+  files?: string[];
+  version?: string;
+}
+
+export type TargetSpec = ModelSpec | ProgramSpec;
+
+export interface PromptFile {
+  /** In a journal, from the folder that holds the store. */
+  path: string;
+  text: string;
+}
+
+/** What makes the outputs of a run. */
+export interface Subject {
+  /** Tells it from the others, where a suite has several prompts or targets. */
+  variant?: string;
+  prompt?: PromptFile;
+  target: TargetSpec;
+  /** Equal for subjects that make the same outputs of the same rows. */
+  fingerprint: string;
+}
+
+export function isModel(target: TargetSpec): target is ModelSpec {
+  return "model" in target;
+}
+
+export function describeTarget(target: TargetSpec): string {
+  return isModel(target) ? target.model : [target.url ?? target.command ?? []].flat().join(" ");
+}

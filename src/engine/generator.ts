@@ -1,0 +1,45 @@
+import type { Row, RowContent } from "../core/datasets/row";
+import type { ModelRequest } from "../core/models/model";
+import type { Question } from "../core/modes/mode";
+import { ANY_TEXT } from "../core/replies/reply-format";
+import type { Exchange } from "../core/runs/run";
+import type { Outcome } from "../core/runs/verdict";
+import type { Generation } from "../core/targets/generation";
+import type { Caller } from "./caller";
+import type { Halt } from "./halt";
+
+export type Generated = { exchanges: Exchange[] } & (
+  { content: RowContent } | { outcome: Outcome }
+);
+
+export function targetQuestion(request: ModelRequest): Question<string> {
+  return { title: "Target", request, format: ANY_TEXT, heuristicReply: () => "" };
+}
+
+/** Gets each row's output from the target. */
+export class Generator {
+  constructor(
+    private readonly generation: Generation,
+    private readonly caller: Caller,
+    private readonly halt: Halt,
+  ) {}
+
+  async generate(row: Row): Promise<Generated> {
+    const request = this.generation.request(row);
+    if ("fault" in request) {
+      const error = { code: "template", message: `This row ${request.fault.message}` };
+      return { outcome: { status: "error", error }, exchanges: [] };
+    }
+    const question = targetQuestion(request);
+    const { result, answer } = await this.caller.answer(question, 0);
+    const exchanges = [{ title: question.title, ofTarget: true, request, answers: [answer] }];
+    switch (result.kind) {
+      case "reply":
+        return { content: this.generation.content(row, request, String(result.reply)), exchanges };
+      case "error":
+        return { outcome: { status: "error", error: result.error }, exchanges };
+      case "halted":
+        return { outcome: { status: "skipped", reason: this.halt.reason }, exchanges };
+    }
+  }
+}
