@@ -7,9 +7,9 @@ import { Notice } from "./components/notice";
 import { Placeholder } from "./components/placeholder";
 import { ask, editor, onHostEvent } from "./host";
 import { PanelContext } from "./panel-context";
-import { ResultsView } from "./results/results-view";
 import { Summary } from "./summary/summary";
 import { TitleBar } from "./summary/title-bar";
+import { Tabs } from "./tabs";
 import { ALL_ROWS, useViewState, type ViewState } from "./view-state";
 
 /** A new run of the same dataset keeps the user's place; another dataset starts afresh. */
@@ -59,7 +59,7 @@ export function App(): VNode {
     );
   }
 
-  const { settings, runId } = run.overview.header;
+  const { settings } = run.overview.header;
   return (
     <PanelContext.Provider value={{ run, settings, state, changeState, act }}>
       <main class="panel" data-mode={settings.mode}>
@@ -73,7 +73,7 @@ export function App(): VNode {
           </Notice>
         )}
         <Summary />
-        <ResultsView key={runId} />
+        <Tabs />
       </main>
     </PanelContext.Provider>
   );

@@ -2,6 +2,7 @@ import "@vscode/codicons/dist/codicon.css";
 import "./styles/base.css";
 import "./styles/controls.css";
 import "./styles/summary.css";
+import "./styles/tabs.css";
 import "./styles/results.css";
 import "./styles/detail.css";
 import "./styles/reference.css";

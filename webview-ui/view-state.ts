@@ -9,6 +9,7 @@ const VERSION = 1;
 export interface ViewState extends Partial<SavedRun> {
   version: typeof VERSION;
   query: RowQuery;
+  tab?: string;
   rowId?: string;
   showCharts: boolean;
   showDiff: boolean;

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { connectRun } from "../app/connect-run";
 import { describeEstimate, estimateRun } from "../app/estimate";
 import { type RunOptions, startRun } from "../app/live-run";
-import { planRun, type RunPlan } from "../app/plan";
+import { planRuns, type RunPlan } from "../app/plan";
 import type { RunView } from "../app/run-view";
 import { fileSource } from "../app/sources";
 import { locate } from "../app/suite-files";
@@ -69,7 +69,7 @@ export async function performRun(
 async function prepareRun(file: string, flags: RunFlags, alias?: Alias): Promise<RunOptions> {
   const overrides = await suiteOverrides(flags);
   const subset = subsetOf(flags);
-  const { datasetPath, suite } = await locate(file);
+  const { datasetPath, suite, suitePath } = await locate(file);
   if (flags.export !== undefined) {
     const { prepareExport } = await import("../app/export");
     prepareExport(flags.export, resolve(datasetPath));
@@ -79,7 +79,7 @@ async function prepareRun(file: string, flags: RunFlags, alias?: Alias): Promise
     ...fileSource(datasetPath),
     ...(alias && { name: alias.name, path: undefined }),
   };
-  const plan = await planRun({ source, suite, overrides, defaultJudge, subset });
+  const [plan] = await planRuns({ source, suite, overrides, defaultJudge, subset }, { suitePath });
   plan.notices.push(...(alias?.notices ?? []));
   return connectPlan(plan, datasetPath, flags);
 }

@@ -8,7 +8,7 @@ export { checkModel, describeProviders, listModels } from "../app/health";
 export { inspectDataset } from "../app/inspect-dataset";
 export { startRun } from "../app/live-run";
 export { inputOrNone, oneOffSource } from "../app/one-off";
-export { planRun } from "../app/plan";
+export { planRun, planRuns } from "../app/plan";
 export { fileSource, textSource } from "../app/sources";
 export { openRun, recentRuns } from "../app/stored-runs";
 export { locate, suitePathFor } from "../app/suite-files";

@@ -54,6 +54,12 @@ function EarlyEnd(): VNode | null {
           <strong>Cancelled.</strong> What had finished is kept. Press Run to judge the rest.
         </Notice>
       );
+    case "partial":
+      return (
+        <Notice kind="info">
+          <strong>Partial run.</strong> Only some rows were judged. Press Run to finish.
+        </Notice>
+      );
     case "unfinished":
       return (
         <Notice kind="warning">

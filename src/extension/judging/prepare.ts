@@ -44,13 +44,15 @@ export async function planFor(
 ): Promise<RunPlan> {
   // Taken before any question is asked, as the selected lines are lines of this text.
   const { source } = await snapshotOf(dataset.uri);
-  const { suite } = await dataset.link.locate();
+  const { suite, suiteUri } = await dataset.link.locate();
   const defaultJudge = await defaultJudgeFor(suite, keys);
-  const { checkSpending, planRun } = await loadEngine();
+  const { checkSpending, planRuns } = await loadEngine();
   const request = { source, suite, defaultJudge, select, user: checkSpending(spendingSettings()) };
-  return planAsking(dataset, (answers) =>
-    planRun({ ...request, overrides: { fields: { ...answers, ...suite?.fields } } }),
-  );
+  return planAsking(dataset, async (answers) => {
+    const overrides = { fields: { ...answers, ...suite?.fields } };
+    const [plan] = await planRuns({ ...request, overrides }, { suitePath: suiteUri?.fsPath });
+    return plan;
+  });
 }
 
 export async function confirmCost(

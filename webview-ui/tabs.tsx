@@ -1,0 +1,51 @@
+import type { FunctionComponent, VNode } from "preact";
+import { usePanel } from "./panel-context";
+import { ResultsView } from "./results/results-view";
+
+interface Tab {
+  id: string;
+  title: string;
+  View: FunctionComponent;
+}
+
+const RESULTS: Tab = { id: "results", title: "Results", View: ResultsView };
+
+const TABS: Tab[] = [RESULTS];
+
+const STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
+
+export function Tabs(): VNode {
+  const { run, state, changeState } = usePanel();
+  const shown = TABS.find(({ id }) => id === state.tab) ?? RESULTS;
+
+  function onKeyDown({ key }: KeyboardEvent): void {
+    const step = STEPS[key];
+    const next = step && TABS.at((TABS.indexOf(shown) + step) % TABS.length);
+    if (!next) return;
+    changeState({ tab: next.id });
+    document.getElementById(`tab-${next.id}`)?.focus();
+  }
+
+  return (
+    <>
+      <div class="tabs" role="tablist" aria-label="Views of the run" onKeyDown={onKeyDown}>
+        {TABS.map(({ id, title }) => (
+          <button
+            key={id}
+            id={`tab-${id}`}
+            type="button"
+            role="tab"
+            aria-selected={id === shown.id}
+            tabIndex={id === shown.id ? 0 : -1}
+            onClick={() => changeState({ tab: id })}
+          >
+            {title}
+          </button>
+        ))}
+      </div>
+      <div class="tab-view" role="tabpanel" aria-labelledby={`tab-${shown.id}`}>
+        <shown.View key={run.overview.header.runId} />
+      </div>
+    </>
+  );
+}
