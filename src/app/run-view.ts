@@ -90,7 +90,8 @@ export class RunView {
     for (const listener of this.listeners) listener(row);
   }
 
-  private briefs(): RowBrief[] {
+  /** In no particular order. */
+  briefs(): RowBrief[] {
     return Array.from(this.entries.values(), ({ brief }) => brief);
   }
 

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, UserError } from "../core/errors";
 import { addBenchmarkCommand } from "./benchmark-program";
+import type { CompareFlags } from "./compare-command";
 import { addDatasetCommands } from "./datasets-program";
 import { EXIT } from "./exit-codes";
 import type { HealthFlags } from "./health-command";
@@ -32,6 +33,18 @@ program
   .action(async (runId: string, file: string, flags: { store?: string }) => {
     const { exportCommand } = await import("./export-command");
     await exportCommand(runId, file, flags.store);
+  });
+
+program
+  .command("compare")
+  .description("tell whether a run is better or worse than another, and which rows moved")
+  .argument("<base-run>", "the id of the run to compare against")
+  .argument("<new-run>", "the id of the new run")
+  .option("--store <dir>", "where runs are kept (default: .judgelens)")
+  .option("--json", "print one JSON document")
+  .action(async (baseId: string, newId: string, flags: CompareFlags) => {
+    const { compareCommand } = await import("./compare-command");
+    await compareCommand(baseId, newId, flags);
   });
 
 addOneOffCommands(program);

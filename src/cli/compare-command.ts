@@ -1,0 +1,29 @@
+import { compareRuns } from "../app/compare-runs";
+import { describeDoubt } from "../core/compare/wording";
+import { describeComparison } from "./compare-summary";
+import { requireRun, workspaceHere } from "./open-run";
+import { print } from "./terminal";
+
+const JSON_FORMAT = 1;
+
+export interface CompareFlags {
+  store?: string;
+  json?: boolean;
+}
+
+export async function compareCommand(
+  baseId: string,
+  newId: string,
+  { store, json }: CompareFlags,
+): Promise<void> {
+  const workspace = workspaceHere(store);
+  const base = await requireRun(workspace, baseId);
+  const next = await requireRun(workspace, newId);
+  const comparison = compareRuns(base, next);
+  const reason = describeDoubt(comparison);
+  print(
+    json
+      ? JSON.stringify({ format: JSON_FORMAT, ...comparison, reason })
+      : await describeComparison(comparison, base, next),
+  );
+}

@@ -1,0 +1,86 @@
+import { METRIC_NAMES } from "../metrics/metrics";
+import type { RowBrief } from "../runs/view";
+import { mean } from "../stats/describe";
+import { guardedTInterval } from "../stats/paired";
+import type { Change, Comparison, MovedRow } from "./comparison";
+import { ALPHA, differenceOf, type ScorePair } from "./decide";
+import type { RowPair } from "./pair-rows";
+
+type Breakdown = Pick<Comparison, "passRate" | "criteria" | "metrics" | "tags">;
+type Figures = Partial<Record<string, number>> | undefined;
+
+/** Where the change lies. There can be thousands of tags, so none of these is bootstrapped. */
+export function breakDown(pairs: RowPair[], criteria: string[], withIntervals: boolean): Breakdown {
+  function changeOf(scores: ScorePair[]): Change {
+    const differences = scores.map(differenceOf);
+    return {
+      before: mean(scores.map(({ before }) => before)),
+      after: mean(scores.map(({ after }) => after)),
+      delta: mean(differences),
+      interval: withIntervals ? guardedTInterval(differences, ALPHA) : null,
+      rows: scores.length,
+    };
+  }
+
+  function changesOf(
+    names: readonly string[],
+    figuresOf: (row: RowBrief) => Figures,
+  ): Record<string, Change> {
+    const found = names.map((name) => [name, figurePairs(pairs, name, figuresOf)] as const);
+    return Object.fromEntries(
+      found.flatMap(([name, scores]) => (scores.length > 0 ? [[name, changeOf(scores)]] : [])),
+    );
+  }
+
+  const passes = pairs.map(({ base, next }) => ({
+    before: Number(base.pass),
+    after: Number(next.pass),
+  }));
+  return {
+    passRate: pairs.length > 0 ? changeOf(passes) : null,
+    criteria: changesOf(criteria, (row) => row.criteria),
+    metrics: changesOf(METRIC_NAMES, (row) => row.metrics),
+    tags: Array.from(byTag(pairs), ([tag, rows]) => ({ tag, ...changeOf(rows) })).sort(
+      (first, second) => second.rows - first.rows,
+    ),
+  };
+}
+
+export function movedRows(pairs: RowPair[]): MovedRow[] {
+  // Rounded, so that equal moves stay in file order.
+  const size = ({ delta }: MovedRow): number => Math.round(Math.abs(delta) * 1e9);
+  return pairs
+    .filter((pair) => differenceOf(pair) !== 0)
+    .map(({ base, next: { id, line, preview, pass }, before, after }): MovedRow => {
+      const row = { id, line, preview, before, after, delta: after - before };
+      return pass === base.pass ? row : { ...row, now: pass ? "passes" : "fails" };
+    })
+    .sort((one, other) => size(other) - size(one) || Math.sign(one.delta) - Math.sign(other.delta));
+}
+
+function figurePairs(
+  pairs: RowPair[],
+  name: string,
+  figuresOf: (row: RowBrief) => Figures,
+): ScorePair[] {
+  const found: ScorePair[] = [];
+  for (const { base, next } of pairs) {
+    const before = figuresOf(base)?.[name];
+    const after = figuresOf(next)?.[name];
+    if (typeof before === "number" && typeof after === "number") found.push({ before, after });
+  }
+  return found;
+}
+
+/** By the tags that rows have now. */
+function byTag(pairs: RowPair[]): Map<string, RowPair[]> {
+  const groups = new Map<string, RowPair[]>();
+  for (const pair of pairs) {
+    for (const tag of new Set(pair.next.tags)) {
+      const group = groups.get(tag);
+      if (group) group.push(pair);
+      else groups.set(tag, [pair]);
+    }
+  }
+  return groups;
+}

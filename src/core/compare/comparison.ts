@@ -1,0 +1,110 @@
+// Scores are normalised to 0..1, and a change is the new run's score less the base run's.
+
+import type { MetricName } from "../metrics/metrics";
+import type { RunHeader } from "../runs/run";
+import type { Assessment } from "../runs/verdict";
+import type { Interval, RowBrief, RunState } from "../runs/view";
+import type { JudgingSettings } from "../suite/settings";
+
+export interface ComparedRun {
+  header: RunHeader;
+  state: RunState;
+  rows: readonly RowBrief[];
+}
+
+export type ChangeVerdict = "better" | "worse" | "same" | "inconclusive";
+
+/** Why a verdict is inconclusive. */
+export type Doubt = "judged-differently" | "nothing-paired" | "missing-rows" | "too-few-rows";
+
+/** Means over the rows that have the figure in both runs. */
+export interface Change {
+  before: number;
+  after: number;
+  delta: number;
+  /** 95%. Null for a single row, a run that stopped early, or runs not judged alike. */
+  interval: Interval | null;
+  rows: number;
+}
+
+export interface MovedRow extends Pick<RowBrief, "id" | "line" | "preview"> {
+  before: number;
+  after: number;
+  delta: number;
+  /** What the row does now, if it did the opposite before. */
+  now?: "passes" | "fails";
+}
+
+export type UnpairedReason =
+  | "error"
+  | "skipped"
+  | "not-applicable"
+  | "stopped-early"
+  | "not-selected"
+  | "deleted"
+  | "added";
+
+export interface UnpairedRow extends Pick<RowBrief, "id" | "line" | "preview" | "message"> {
+  reason: UnpairedReason;
+  /** The run that has no score for it; the new one, if neither has. */
+  side: "base" | "new";
+  /** Whether it should have had a score, and so is held against better and same. */
+  missing: boolean;
+}
+
+export interface ComparisonWarning {
+  /** `settings` withholds the verdict. */
+  code: "settings" | "dataset" | "fallback" | "rejudged";
+  message: string;
+}
+
+/** How far the sequential test got. */
+export interface Stop {
+  sure: boolean;
+  after: number;
+  of: number;
+}
+
+export interface Comparison {
+  verdict: ChangeVerdict;
+  doubt?: Doubt;
+  /** These four are null with no pairs. After an early stop, they cover the rows up to it. */
+  before: number | null;
+  after: number | null;
+  delta: number | null;
+  /** At least 95%. It allows for an early stop, and for missing rows where they could matter. */
+  interval: Interval | null;
+  /** Rows with a score in both runs. */
+  paired: number;
+  /** Rows that should have had one. */
+  missing: number;
+  stop?: Stop;
+  baseRunId: string;
+  newRunId: string;
+  /** The new run's, for showing the figures. */
+  settings: Pick<JudgingSettings, "mode" | "scale">;
+  passRate: Change | null;
+  criteria: Record<string, Change>;
+  metrics: Partial<Record<MetricName, Change>>;
+  /** Those with the most rows first. */
+  tags: (Change & { tag: string })[];
+  /** The largest move first, and a fall before an equal rise. */
+  moved: MovedRow[];
+  unpaired: UnpairedRow[];
+  warnings: ComparisonWarning[];
+}
+
+/** A row as one run saw it. */
+export interface RowVersion extends Pick<Assessment, "score" | "pass" | "criteria"> {
+  /** In pairwise and ranking, the candidate's. */
+  output: string;
+  /** What best explains the score, in one line. */
+  reason: string;
+}
+
+export interface RowChange {
+  id: string;
+  input: string;
+  before: RowVersion;
+  after: RowVersion;
+}

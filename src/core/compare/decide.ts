@@ -1,0 +1,87 @@
+import type { Interval, RowBrief } from "../runs/view";
+import { meanOrNull } from "../stats/describe";
+import { hull, pairedInterval } from "../stats/paired";
+import type { Comparison, ChangeVerdict } from "./comparison";
+
+/** The chance of a false better or worse. */
+export const ALPHA = 0.05;
+
+/** A watched run has two chances of one, at an early stop and at its end, so each gets half. */
+export const WATCHED_ALPHA = ALPHA / 2;
+
+const SAME_WITHIN = 0.02;
+
+/** A weighted sum can differ by this much from an equal one. */
+const ROUNDING = 1e-9;
+
+export type RowScore = Pick<RowBrief, "id" | "status" | "score">;
+
+export interface ScorePair {
+  before: number;
+  after: number;
+}
+
+export interface Evidence {
+  pairs: ScorePair[];
+  /** For each missing row, the least and the most that it could have changed. */
+  missing: Interval[];
+}
+
+export type Decision = Pick<
+  Comparison,
+  "verdict" | "doubt" | "before" | "after" | "delta" | "interval"
+>;
+
+export function differenceOf({ before, after }: ScorePair): number {
+  return Math.abs(after - before) < ROUNDING ? 0 : after - before;
+}
+
+export function possibleChange(before: number | null, after: number | null): Interval {
+  return [(after ?? 0) - (before ?? 1), (after ?? 1) - (before ?? 0)];
+}
+
+/** The verdict on a run that has ended. `watched`: the sequential test could have stopped it. */
+export function decideAtEnd(evidence: Evidence, watched: boolean): Decision {
+  const alpha = watched ? WATCHED_ALPHA : ALPHA;
+  return decide(evidence, (differences) => pairedInterval(differences, alpha));
+}
+
+/** The verdict is read off the interval, so that the two cannot disagree. */
+export function decide(
+  { pairs, missing }: Evidence,
+  intervalOf: (differences: number[]) => Interval | null,
+): Decision {
+  const differences = pairs.map(differenceOf);
+  const means = {
+    before: meanOrNull(pairs.map(({ before }) => before)),
+    after: meanOrNull(pairs.map(({ after }) => after)),
+    delta: meanOrNull(differences),
+  };
+  const seen = intervalOf(differences);
+  const hoped = verdictOf(seen);
+  if (!seen || hoped === "inconclusive") {
+    const doubt = pairs.length === 0 ? "nothing-paired" : "too-few-rows";
+    return { verdict: hoped, doubt, ...means, interval: seen };
+  }
+  if (hoped === "worse" || missing.length === 0) {
+    return { verdict: hoped, ...means, interval: seen };
+  }
+
+  // Better and same must hold however the missing rows would have scored.
+  const extremes = ([0, 1] as const).map(
+    (end) => intervalOf(differences.concat(missing.map((range) => range[end]))) ?? seen,
+  );
+  const interval = hull([seen, ...extremes]);
+  const verdict = verdictOf(interval);
+  const doubt = verdict === "inconclusive" ? "missing-rows" : undefined;
+  return { verdict, ...(doubt && { doubt }), ...means, interval };
+}
+
+/** A change that is proven counts, however small. */
+function verdictOf(interval: Interval | null): ChangeVerdict {
+  if (!interval) return "inconclusive";
+  const [low, high] = interval;
+  if (low > 0) return "better";
+  if (high < 0) return "worse";
+  return low >= -SAME_WITHIN && high <= SAME_WITHIN ? "same" : "inconclusive";
+}

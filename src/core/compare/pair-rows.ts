@@ -1,0 +1,81 @@
+import type { Interval, RowBrief } from "../runs/view";
+import type { ComparedRun, UnpairedReason, UnpairedRow } from "./comparison";
+import { possibleChange, type ScorePair } from "./decide";
+
+export interface RowPair extends ScorePair {
+  base: RowBrief;
+  next: RowBrief;
+}
+
+export interface Pairing {
+  pairs: RowPair[];
+  unpaired: UnpairedRow[];
+  /** For each missing row, the least and the most that it could have changed. */
+  missing: Interval[];
+}
+
+/** Reasons for which no score was to be expected. */
+const DELIBERATE: readonly UnpairedReason[] = ["stopped-early", "not-selected", "added"];
+
+/** Pairs rows by their ids, in the new run's file order. */
+export function pairRows(base: ComparedRun, next: ComparedRun): Pairing {
+  const pairing: Pairing = { pairs: [], unpaired: [], missing: [] };
+  const left = new Map(inFileOrder(base).map((row) => [row.id, row]));
+
+  function leaveUnpaired(shown: RowBrief, old?: RowBrief, now?: RowBrief): void {
+    const inBase = whyUnscored(old, base, "added");
+    const inNext = whyUnscored(now, next, "deleted");
+    const missing = isMissing(inBase, inNext);
+    const { id, line, preview } = shown;
+    const message = (inNext ? now : old)?.message;
+    const [side, reason] = inNext ? (["new", inNext] as const) : (["base", inBase] as const);
+    if (!reason) return;
+    pairing.unpaired.push({ id, line, preview, reason, side, missing, ...(message && { message }) });
+    if (missing) pairing.missing.push(possibleChange(old?.score ?? null, now?.score ?? null));
+  }
+
+  for (const now of inFileOrder(next)) {
+    const old = left.get(now.id);
+    left.delete(now.id);
+    if (!old || old.score === null || now.score === null) leaveUnpaired(now, old, now);
+    else pairing.pairs.push({ base: old, next: now, before: old.score, after: now.score });
+  }
+  for (const old of left.values()) leaveUnpaired(old, old, undefined);
+
+  // Rows that neither run reached are in no journal, but are missing all the same.
+  const nameless = isCutShort(next) ? next.header.rows - next.rows.length - left.size : 0;
+  for (let row = 0; row < nameless; row++) pairing.missing.push([-1, 1]);
+  return pairing;
+}
+
+function inFileOrder({ rows }: ComparedRun): RowBrief[] {
+  return rows.toSorted((first, second) => first.line - second.line || first.index - second.index);
+}
+
+/** Only a stop under the sequential test leaves a random sample behind. */
+function stoppedEarly({ state, header }: ComparedRun): boolean {
+  return state === "partial" && header.orderSeed !== undefined;
+}
+
+function isCutShort(run: ComparedRun): boolean {
+  return !stoppedEarly(run) && run.rows.length < run.header.rows;
+}
+
+function whyUnscored(
+  row: RowBrief | undefined,
+  run: ComparedRun,
+  notInDataset: UnpairedReason,
+): UnpairedReason | undefined {
+  if (row?.status === "scored") return undefined;
+  if (row && row.status !== "skipped") return row.status;
+  if (stoppedEarly(run)) return "stopped-early";
+  if (row || isCutShort(run)) return "skipped";
+  return run.header.selection ? "not-selected" : notInDataset;
+}
+
+function isMissing(inBase?: UnpairedReason, inNext?: UnpairedReason): boolean {
+  if (inBase === "not-applicable") return false;
+  // A row that never had a score is no loss.
+  if (inNext === "deleted") return inBase === undefined;
+  return ![inBase, inNext].some((reason) => reason && DELIBERATE.includes(reason));
+}

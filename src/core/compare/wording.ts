@@ -1,0 +1,115 @@
+// How a comparison is put into words, so that the terminal, lens, status bar and panel say the same.
+
+import type { Interval } from "../runs/view";
+import { formatCount, formatInterval, formatPercent, formatScore, plural } from "../runs/wording";
+import type { ChangeVerdict, Comparison, UnpairedRow } from "./comparison";
+
+/** How figures are shown: on a scale, or as shares, whose changes are in percentage points. */
+export type Unit = Comparison["settings"]["scale"] | "share";
+
+const MOST_DIGITS = 5;
+
+export const VERDICT_TITLES: Record<ChangeVerdict, string> = {
+  better: "Better",
+  worse: "Worse",
+  same: "Same",
+  inconclusive: "Can't tell yet",
+};
+
+export const VERDICT_MARKS: Record<ChangeVerdict, string> = {
+  better: "▲",
+  worse: "▼",
+  same: "=",
+  inconclusive: "?",
+};
+
+/** In pairwise, a score is B's win rate. */
+export function unitOf({ mode, scale }: Comparison["settings"]): Unit {
+  return mode === "pairwise" ? "share" : scale;
+}
+
+/** "8.0 → 6.8" */
+export function formatMove({ before, after }: { before: number; after: number }, unit: Unit): string {
+  const format = (score: number): string =>
+    unit === "share" ? formatPercent(score) : formatScore(score, unit);
+  return `${format(before)} → ${format(after)}`;
+}
+
+/** "−1.2 (−1.8 to −0.6)" */
+export function formatChange(
+  { delta, interval }: { delta: number; interval?: Interval | null },
+  unit: Unit,
+): string {
+  const span = unit === "share" ? 100 : unit.max - unit.min;
+  let digits = unit === "share" ? 0 : span < 3 ? 2 : 1;
+  // The end that proves a change must not be rounded to zero.
+  const [low, high] = interval ?? [delta, delta];
+  const proof = Math.max(low, -high, 0) * span;
+  while (proof > 0 && Number(proof.toFixed(digits)) === 0 && digits < MOST_DIGITS) digits++;
+
+  const signed = (value: number): string => {
+    const size = Math.abs(value * span).toFixed(digits);
+    return Number(size) === 0 ? size : `${value < 0 ? "−" : "+"}${size}`;
+  };
+  const figure = unit === "share" ? `${signed(delta)} pts` : signed(delta);
+  return interval && low !== high ? `${figure} (${formatInterval(interval, signed)})` : figure;
+}
+
+/** "Worse −1.2 (−1.8 to −0.6)" */
+export function describeChange({ verdict, doubt, delta, interval, settings }: Comparison): string {
+  const title = VERDICT_TITLES[verdict];
+  if (delta === null || doubt === "judged-differently") return title;
+  if (interval?.every((end) => end === 0)) return `${title}: no row moved`;
+  return `${title} ${formatChange({ delta, interval }, unitOf(settings))}`;
+}
+
+/** "worse, sure after 60 of 1,000 rows"; undefined unless a run stopped early. */
+export function describeStop({
+  verdict,
+  stop,
+}: Pick<Comparison, "verdict" | "stop">): string | undefined {
+  if (!stop) return undefined;
+  const rows = `${formatCount(stop.after)} of ${plural(stop.of, "row")}`;
+  return `${VERDICT_TITLES[verdict].toLowerCase()}, ${stop.sure ? "sure" : "stopped"} after ${rows}`;
+}
+
+/** Why there is no verdict, and what to do; undefined if there is one. */
+export function describeDoubt({ doubt, missing, stop }: Comparison): string | undefined {
+  switch (doubt) {
+    case undefined:
+      return undefined;
+    case "judged-differently":
+      return "The runs were not judged alike. Judge both with the same judge, criteria and settings.";
+    case "nothing-paired":
+      return "No row has a score in both runs. Rows pair by their id, or else by their input.";
+    case "missing-rows":
+      return `${plural(missing, "missing row")} could change the verdict. Judge the same rows in both runs, and retry any errors.`;
+    case "too-few-rows":
+      return `The change could be chance. ${stop ? "Finish the run" : "Judge more rows"} to tell.`;
+  }
+}
+
+/** "200 rows paired · 3 up · 41 down · 2 missing" */
+export function describePairing({ paired, moved, missing }: Comparison): string {
+  const up = moved.filter(({ delta }) => delta > 0).length;
+  const parts = [
+    `${plural(paired, "row")} paired`,
+    `${formatCount(up)} up`,
+    `${formatCount(moved.length - up)} down`,
+  ];
+  if (missing > 0) parts.push(`${formatCount(missing)} missing`);
+  return parts.join(" · ");
+}
+
+export function describeUnpaired({ reason, side }: Pick<UnpairedRow, "reason" | "side">): string {
+  const run = `the ${side} run`;
+  return {
+    error: `in error in ${run}`,
+    skipped: `not reached by ${run}`,
+    "not-applicable": `not applicable in ${run}`,
+    "stopped-early": `left when ${run} stopped early`,
+    "not-selected": `not selected for ${run}`,
+    deleted: "deleted from the dataset",
+    added: "added to the dataset",
+  }[reason];
+}
