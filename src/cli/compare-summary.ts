@@ -90,7 +90,8 @@ function table(changes: NamedChange[]): string[] {
     formatChange(change, unit),
     styled("dim", plural(change.rows, "row")),
   ]);
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const width = (column: number): number =>
+    Math.max(...rows.map((row) => row[column]?.length ?? 0));
   return rows.map((row) =>
     row
       .map((cell, column) => cell.padEnd(width(column)))

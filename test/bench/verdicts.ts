@@ -2,7 +2,14 @@
 
 import { pairedInterval } from "../../src/core/stats/paired";
 import { seededRandom } from "../../src/core/stats/random";
-import { declaredShare, flips, lopsided, medianRows, NULLS, simulate } from "../unit/compare/simulation";
+import {
+  declaredShare,
+  flips,
+  lopsided,
+  medianRows,
+  NULLS,
+  simulate,
+} from "../unit/compare/simulation";
 
 const TRIALS = 2000;
 const percent = (share: number) => `${(100 * share).toFixed(1)}%`;
@@ -27,7 +34,12 @@ for (const [name, draw] of Object.entries({ ...NULLS, lopsided })) {
   }
 }
 
-for (const [up, down] of [[0.25, 0.05], [0, 0.5], [0, 0.1], [0.1, 0.05]]) {
+for (const [up, down] of [
+  [0.25, 0.05],
+  [0, 0.5],
+  [0, 0.1],
+  [0.1, 0.05],
+]) {
   const trials = simulate(flips(up, down), 1000, TRIALS, true);
   const found = `declared in ${percent(declaredShare(trials))}, median stop ${medianRows(trials)}`;
   console.log(`${percent(up)} up, ${percent(down)} down: ${found}`);

@@ -36,13 +36,7 @@ export interface MovedRow extends Pick<RowBrief, "id" | "line" | "preview"> {
 }
 
 export type UnpairedReason =
-  | "error"
-  | "skipped"
-  | "not-applicable"
-  | "stopped-early"
-  | "not-selected"
-  | "deleted"
-  | "added";
+  "error" | "skipped" | "not-applicable" | "stopped-early" | "not-selected" | "deleted" | "added";
 
 export interface UnpairedRow extends Pick<RowBrief, "id" | "line" | "preview" | "message"> {
   reason: UnpairedReason;

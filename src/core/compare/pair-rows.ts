@@ -30,7 +30,15 @@ export function pairRows(base: ComparedRun, next: ComparedRun): Pairing {
     const message = (inNext ? now : old)?.message;
     const [side, reason] = inNext ? (["new", inNext] as const) : (["base", inBase] as const);
     if (!reason) return;
-    pairing.unpaired.push({ id, line, preview, reason, side, missing, ...(message && { message }) });
+    pairing.unpaired.push({
+      id,
+      line,
+      preview,
+      reason,
+      side,
+      missing,
+      ...(message && { message }),
+    });
     if (missing) pairing.missing.push(possibleChange(old?.score ?? null, now?.score ?? null));
   }
 

@@ -54,7 +54,9 @@ function settingsDifferences(base: RunHeader, next: RunHeader): string[] {
     criteriaDifference(old.criteria, now.criteria),
     others.length > 0 && `Settings differ: ${others.join(", ")}.`,
   ].filter((message) => typeof message === "string");
-  return found.length > 0 ? found : ["The runs are from versions of JudgeLens that judge differently."];
+  return found.length > 0
+    ? found
+    : ["The runs are from versions of JudgeLens that judge differently."];
 }
 
 function criteriaDifference(old: Criterion[], now: Criterion[]): string | undefined {

@@ -29,7 +29,10 @@ export function unitOf({ mode, scale }: Comparison["settings"]): Unit {
 }
 
 /** "8.0 → 6.8" */
-export function formatMove({ before, after }: { before: number; after: number }, unit: Unit): string {
+export function formatMove(
+  { before, after }: { before: number; after: number },
+  unit: Unit,
+): string {
   const format = (score: number): string =>
     unit === "share" ? formatPercent(score) : formatScore(score, unit);
   return `${format(before)} → ${format(after)}`;

@@ -48,7 +48,10 @@ describe("judgelens compare", () => {
     recordPrompt(base, "Be kind.");
     recordPrompt(next, "Be curt.");
     const { stdout } = await compare(base, next);
-    assert.match(stdout, /▼ Worse −5\.0 \(−\d\.\d to −\d\.\d\) +9\.0 → 4\.0\n12 rows paired · 0 up · 10 down/);
+    assert.match(
+      stdout,
+      /▼ Worse −5\.0 \(−\d\.\d to −\d\.\d\) +9\.0 → 4\.0\n12 rows paired · 0 up · 10 down/,
+    );
     assert.match(stdout, /Pass rate +100% → 17% +−83 pts.*\ntone +9\.0 → 4\.0/);
     assert.match(stdout, /By tag\nrefund +9\.0 → 4\.0/);
     assert.match(stdout, /▼ −6\.0 +9\.0 → 3\.0, now fails +line 1 +Question 0\?/);

@@ -38,9 +38,16 @@ describe("a comparison", () => {
     assert.deepEqual([found.delta, found.criteria.tone.delta], [-0.0625, -0.0625]);
     assert.deepEqual(
       found.moved.map(({ id, delta, now }) => [id, delta, now]),
-      [["r3", -0.5, "fails"], ["r1", 0.5, "passes"], ["r0", -0.25, undefined]],
+      [
+        ["r3", -0.5, "fails"],
+        ["r1", 0.5, "passes"],
+        ["r0", -0.25, undefined],
+      ],
     );
-    assert.deepEqual(found.tags.map(({ tag, rows, delta }) => [tag, rows, delta]), [["refund", 2, -0.375]]);
+    assert.deepEqual(
+      found.tags.map(({ tag, rows, delta }) => [tag, rows, delta]),
+      [["refund", 2, -0.375]],
+    );
     assert.deepEqual(Object.keys(found.metrics), ["tokenF1"]);
     assertNear(found.metrics.tokenF1.delta, 0.5);
     assert.deepEqual([found.passRate.before, found.passRate.after], [0.5, 0.5]);
@@ -53,11 +60,14 @@ describe("a comparison", () => {
     const found = between(times(20, 0), times(20, 1), { settings, fingerprint: "other" });
     assert.deepEqual([found.verdict, found.interval], ["inconclusive", null]);
     assert.match(describeDoubt(found), /Judge both with the same/);
-    assert.deepEqual(found.warnings.map(({ message }) => message), [
-      "The judge differs: openai:one → openai:two.",
-      "The criteria differ: tone.weight.",
-      "Settings differ: judge.params, samples.",
-    ]);
+    assert.deepEqual(
+      found.warnings.map(({ message }) => message),
+      [
+        "The judge differs: openai:one → openai:two.",
+        "The criteria differ: tone.weight.",
+        "Settings differ: judge.params, samples.",
+      ],
+    );
   });
 
   it("never sets the verdict against its interval", () => {
@@ -102,7 +112,10 @@ describe("missing rows", () => {
   }
 
   it("count in the base run too, and where neither run reached them", () => {
-    assert.equal(between([...times(10, 0), ...times(10, "error")], times(20, 0.5)).doubt, "missing-rows");
+    assert.equal(
+      between([...times(10, 0), ...times(10, "error")], times(20, 0.5)).doubt,
+      "missing-rows",
+    );
     const cancelled = runOf(times(10, 1), { rows: 100, state: "cancelled" });
     const { doubt, missing } = compare(cancelled, cancelled);
     assert.deepEqual([doubt, missing], ["missing-rows", 90]);
@@ -117,6 +130,9 @@ describe("missing rows", () => {
     const sample = between(base, times(10, 1), { selection: true });
     assert.deepEqual([sample.verdict, sample.unpaired[0].reason], ["better", "not-selected"]);
     const grown = between([1, "not-applicable"], [1, "not-applicable", 0]);
-    assert.deepEqual([grown.verdict, grown.missing, grown.unpaired[1].reason], ["same", 0, "added"]);
+    assert.deepEqual(
+      [grown.verdict, grown.missing, grown.unpaired[1].reason],
+      ["same", 0, "added"],
+    );
   });
 });

@@ -14,7 +14,10 @@ export const SETTINGS = {
 };
 
 /** Row n has the id `rn`. */
-export function runOf(results: Result[], { state = "complete", ...header }: Record<string, unknown> = {}) {
+export function runOf(
+  results: Result[],
+  { state = "complete", ...header }: Record<string, unknown> = {},
+) {
   const rows = results.flatMap((result, index) => {
     if (result === undefined) return [];
     const scored = typeof result === "number";

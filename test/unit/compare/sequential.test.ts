@@ -12,7 +12,11 @@ const rowsOf = (count: number, result: (n: number) => Result) =>
 /** Judges as a save does, eight rows at a time, each eight finishing backwards. */
 function save(baseResults: Result[], results: Result[], budget = Infinity) {
   const [base, whole] = [runOf(baseResults), runOf(results)];
-  const test = SequentialComparison.forPlan(base.rows, { rows: whole.rows, selection: false }, SEED);
+  const test = SequentialComparison.forPlan(
+    base.rows,
+    { rows: whole.rows, selection: false },
+    SEED,
+  );
   const planned = seededOrder([...whole.rows], SEED);
   const rows = [];
   while (!test.sure && planned.length > 0 && rows.length < budget) {
@@ -28,7 +32,10 @@ function save(baseResults: Result[], results: Result[], budget = Infinity) {
 describe("a sequential comparison", () => {
   it("takes rows in the planned order, whatever order they finish in", () => {
     const { rows } = runOf(times(30, 0));
-    const test = new SequentialComparison(runOf(times(30, 1)).rows, rows.map(({ id }) => id));
+    const test = new SequentialComparison(
+      runOf(times(30, 1)).rows,
+      rows.map(({ id }) => id),
+    );
     for (const row of rows.slice(1)) test.add(row);
     test.add({ ...rows[0], status: "skipped", score: null });
     assert.deepEqual([test.sure, test.taken], [undefined, 0]);
@@ -38,7 +45,10 @@ describe("a sequential comparison", () => {
 
   for (const lost of ["error", undefined] as const) {
     it(`is not made sure of better by rows that are ${lost ?? "deleted"}`, () => {
-      const { test, base, next } = save(times(300, 0.5), rowsOf(300, (n) => (n % 2 ? 1 : lost)));
+      const { test, base, next } = save(
+        times(300, 0.5),
+        rowsOf(300, (n) => (n % 2 ? 1 : lost)),
+      );
       assert.equal(test.sure, undefined);
       assert.equal(compare(base, next).doubt, "missing-rows");
     });
@@ -50,8 +60,13 @@ describe("a sequential comparison", () => {
 
   it("is replayed from the stored rows, through errors, deleted rows and added ones", () => {
     const results = (score: number) =>
-      rowsOf(1100, (n) => (n % 31 === 0 ? undefined : n % 29 === 0 ? "error" : n % 2 ? score : 0.5));
-    for (const [score, verdict] of [[0, "worse"], [1, "better"]] as const) {
+      rowsOf(1100, (n) =>
+        n % 31 === 0 ? undefined : n % 29 === 0 ? "error" : n % 2 ? score : 0.5,
+      );
+    for (const [score, verdict] of [
+      [0, "worse"],
+      [1, "better"],
+    ] as const) {
       const { test, base, next } = save(times(1000, 0.5), results(score));
       const found = compare(base, next);
       assert.deepEqual([test.sure, found.verdict], [verdict, verdict]);

@@ -52,7 +52,9 @@ export function simulate(draw: Draw, rows: number, trials: number, watched: bool
 type Trials = ReturnType<typeof simulate>;
 
 export function declaredShare(trials: Trials) {
-  return trials.filter(({ verdict }) => ["better", "worse"].includes(verdict)).length / trials.length;
+  return (
+    trials.filter(({ verdict }) => ["better", "worse"].includes(verdict)).length / trials.length
+  );
 }
 
 export function medianRows(trials: Trials) {
