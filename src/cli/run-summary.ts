@@ -22,7 +22,7 @@ import { describeReading } from "./dataset-wording";
 import { leaderboardLines } from "./leaderboard-lines";
 import { listed, ROWS_SHOWN } from "./listing";
 import { bar, plain, styled } from "./terminal";
-import { errorRows, failedRows } from "./worst-rows";
+import { errorRows, failedRows, notApplicableRows } from "./worst-rows";
 
 const TAGS_SHOWN = 12;
 
@@ -46,6 +46,7 @@ export async function describeRun(view: RunView): Promise<string> {
     warnings(overview),
     await failedRows(view),
     await errorRows(view),
+    await notApplicableRows(view),
     [styled("dim", `Dataset fingerprint ${datasetFingerprint}`), styled("dim", `Run ${runId}`)],
   ];
   return sections

@@ -13,23 +13,30 @@ export async function failedRows(view: RunView): Promise<string[]> {
   return listed("Failed rows", (await Promise.all(described)).flat(), rows.length - ROWS_SHOWN);
 }
 
-/** One line for each distinct message. */
 export async function errorRows(view: RunView): Promise<string[]> {
+  const rows = await view.list({ sort: "line", filter: "errors", search: "" });
+  return byMessage("Errors", styled("red", "!"), rows);
+}
+
+export async function notApplicableRows(view: RunView): Promise<string[]> {
+  const all = await view.list({ sort: "line", filter: "all", search: "" });
+  const rows = all.filter(({ status }) => status === "not-applicable");
+  return byMessage("Not applicable", "-", rows);
+}
+
+/** One line for each distinct message. */
+function byMessage(title: string, mark: string, rows: RowBrief[]): string[] {
   const groups = new Map<string, { line: number; others: number }>();
-  for (const { line, message = "" } of await view.list({
-    sort: "line",
-    filter: "errors",
-    search: "",
-  })) {
+  for (const { line, message = "" } of rows) {
     const group = groups.get(message);
     if (group) group.others++;
     else groups.set(message, { line, others: 0 });
   }
   const lines = [...groups].slice(0, ROWS_SHOWN).map(([message, { line, others }]) => {
     const where = others > 0 ? `line ${line} and ${formatCount(others)} more` : `line ${line}`;
-    return `${styled("red", "!")} ${where}  ${plain(message)}`;
+    return `${mark} ${where}  ${plain(message)}`;
   });
-  return listed("Errors", lines, groups.size - ROWS_SHOWN);
+  return listed(title, lines, groups.size - ROWS_SHOWN);
 }
 
 async function describeRow(view: RunView, row: RowBrief): Promise<string[]> {

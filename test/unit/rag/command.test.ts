@@ -54,4 +54,13 @@ describe("judgelens run on rows with contexts", () => {
     assert.match(again.stdout, /faithfulness .* 0\.50 in 2 rows\nanswer relevance .* 7\.0\n/);
     assert.match(again.stdout, /context recall .* 0\.67 in 1 row\n/);
   });
+
+  it("says why a row is not applicable, and does not fail for it", async () => {
+    const row = { question: "Who won?", answer: "No idea, sorry.", context: [] };
+    const cwd = scratchFolder({ "rows.jsonl": jsonl([row]) });
+    const flags = ["--judge", "offline", "--criteria", "faithfulness"];
+    const { code, stdout } = await judgelens(["run", "rows.jsonl", ...flags], { cwd });
+    assert.equal(code, 0);
+    assert.match(stdout, /line 1 +Faithfulness is not applicable: the answer makes no claims/);
+  });
 });
