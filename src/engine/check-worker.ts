@@ -16,6 +16,8 @@ const TIME_LIMIT_MS = 1000;
 /** A check that runs out of time this often in a row is given up, or a run could take hours. */
 const MOST_TIMEOUTS = 3;
 
+const CURE = "Simplify it: a repeat within a repeat, such as (a+)+, is the usual cause";
+
 /** As text, it needs no file of its own beside each bundle. */
 const SOURCE = `
 const { parentPort } = require("node:worker_threads");
@@ -50,7 +52,7 @@ function work({ pattern, flags, text, code, texts }) {
 function attempt(job) {
   const key = job.code ?? job.pattern;
   const late = timeouts.get(key) ?? 0;
-  if (late === ${MOST_TIMEOUTS}) return { fault: "was given up, as it was too slow on earlier answers" };
+  if (late === ${MOST_TIMEOUTS}) return { fault: "was given up, as it was too slow on earlier answers. ${CURE}" };
   try {
     context.work = () => work(job);
     const value = script.runInContext(context, { timeout: ${TIME_LIMIT_MS} });
@@ -59,7 +61,7 @@ function attempt(job) {
   } catch (error) {
     if (error.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") return { fault: "ended with a " + error.name };
     timeouts.set(key, late + 1);
-    return { fault: "took more than ${TIME_LIMIT_MS / 1000} s" };
+    return { fault: "took more than ${TIME_LIMIT_MS / 1000} s. ${CURE}" };
   }
 }
 

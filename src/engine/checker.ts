@@ -21,7 +21,7 @@ export class Checker {
       const name = checkName(check);
       const observed = await this.observe(check, answer);
       if ("fault" in observed) {
-        const message = `The check ${name} ${observed.fault}. Simplify it: a repeat within a repeat, such as (a+)+, is the usual cause.`;
+        const message = `The check ${name} ${observed.fault}.`;
         return { error: { code: "check", message } };
       }
       const pass = observed.holds !== (check.not ?? false);

@@ -34,7 +34,7 @@ function ListStatus({ rows }: { rows: PageCache }): VNode | null {
         <span>
           {formatCount(rows.total)} of {plural(run.overview.summary.rows, "row")}
           {query.tag !== undefined && `, tagged ${query.tag}`}
-          {query.check !== undefined && `, that failed ${query.check}`}
+          {query.check !== undefined && `, failing ${query.check}`}
         </span>
         {showAll}
       </p>

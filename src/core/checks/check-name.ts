@@ -6,6 +6,7 @@ import { PERSONAL_DATA } from "./personal-data";
 import { SECRETS } from "./secrets";
 
 const LONGEST_VALUE = 60;
+const MOST_VALUES = 4;
 
 /** A text with each secret and personal datum replaced by what it is. */
 export function masked(text: string): string {
@@ -17,8 +18,12 @@ export function masked(text: string): string {
 
 /** What a check forbids may itself be a secret, and names go into logs. */
 export function quoted(values: string[], { not }: Check): string {
-  const shown = values.map((value) => JSON.stringify(not ? masked(value) : value));
-  return excerpt(shown.join(", "), LONGEST_VALUE);
+  const shown = values.slice(0, MOST_VALUES).map((value) => {
+    const text = not ? masked(value) : value;
+    return JSON.stringify(text.length > LONGEST_VALUE ? excerpt(text, LONGEST_VALUE) : text);
+  });
+  const others = values.length - shown.length;
+  return shown.join(", ") + (others > 0 ? ` and ${others} more` : "");
 }
 
 export function checkName(check: Check): string {

@@ -50,6 +50,8 @@ function compile({ $schema, $async, ...schema }: JsonObject, text: string): Comp
   const draft = draftOf($schema, text);
   const ajv = compilers.get(draft) ?? new DRAFTS[draft](OPTIONS);
   compilers.set(draft, ajv);
+  // Ajv follows `$ref: "#"` only in a schema that it has kept, or that has an id.
+  schema.$id ??= "schema";
   try {
     if (ajv.validateSchema(schema)) return { code: standalone(ajv, ajv.compile(schema)) };
     const [error] = ajv.errors ?? [];

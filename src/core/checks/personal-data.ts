@@ -53,7 +53,7 @@ export const PERSONAL_DATA: Record<PersonalKind, Detector> = {
   email: {
     what: "an email address",
     pattern:
-      /(?<![\w.%+-]|:\/\/[^\s/]{0,200})[\w.%+-]{1,64}@(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}\b/gi,
+      /(?<![\w.%+-])\w[\w.%+-]{0,63}@(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}\b(?<!:\/\/[^\s/]{0,200})/gi,
     isReal: (found) => !NO_MAILBOX.test(found) && !SHARED_MAILBOX.test(found),
   },
   phone: {

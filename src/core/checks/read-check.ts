@@ -7,6 +7,7 @@ import { CheckMistake, TEST_READERS } from "./read-test";
 
 const TESTS = Object.keys(TEST_KEYS) as TestKey[];
 const OPTIONS = Object.keys(OPTION_KEYS);
+const OPENS_JSON = /^\s*[[{]/;
 const LISTED = `The checks are ${TESTS.join(", ")}`;
 
 /** Reads one entry of `checks`, in a suite or a row. Throws a `CheckMistake`. */
@@ -36,12 +37,14 @@ export function readCheck(entry: unknown): Check {
 export function resemblesCheck(entry: unknown): boolean {
   if (isObject(entry)) return Object.keys(entry).some((key) => nearest(key, TESTS));
   if (typeof entry !== "string") return false;
+  if (OPENS_JSON.test(entry)) return TESTS.some((test) => entry.includes(test));
   const [word = "", value] = entry.split(":", 2);
   return nearest(word, value === undefined ? BARE_KEYS : TESTS) !== undefined;
 }
 
 /** `json`, or `contains: refund` as a table's cell holds it. */
 function readWord(text: string): Check {
+  if (OPENS_JSON.test(text)) throw new CheckMistake('must be valid JSON, such as ["json"]');
   const colon = text.indexOf(":");
   if (colon > 0) return readCheck({ [text.slice(0, colon)]: text.slice(colon + 1).trim() });
   const test = spelled(text, TESTS);

@@ -8,7 +8,7 @@ const PERSON = {
   properties: { name: { type: "string", maxLength: 2 }, tags: { uniqueItems: true } },
   additionalProperties: false,
 };
-const TREE = { $defs: { n: { type: "array", items: { $ref: "#/$defs/n" } } }, $ref: "#/$defs/n" };
+const TREE = { $defs: { tree: { $ref: "#" } }, type: "array", items: { $ref: "#/$defs/tree" } };
 
 /** A check, an answer that passes it, one that fails it, and the reason for that. */
 const CASES: [unknown, string, string, string][] = [

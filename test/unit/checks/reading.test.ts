@@ -85,14 +85,16 @@ describe("a row's checks and rubric", () => {
       { input: "1", output: "a", checks: ["json", { regex: "[" }] },
       { input: "2", output: "a", checks: [{ jsonSchema: { type: 1 } }] },
       { input: "3", output: "a", rubric: ["Is kind.", { id: "x" }] },
+      { input: "4", output: "a", checks: '["json", {"contains": "a"' },
       ROW,
     ]);
     const { problems } = await inspectDataset(textSource("rows.jsonl", source));
     const told = problems.map(({ line, severity, message }) => `${line} ${severity} ${message}`);
-    assert.equal(told.length, 3);
+    assert.equal(told.length, 4);
     assert.match(told[0], /^1 error Check 2 of "checks": regex is not a valid regular expression/);
     assert.match(told[1], /^2 error The schema in "checks" is not a valid JSON Schema/);
     assert.match(told[2], /^3 error Statement 2 of "rubric" must be a text/);
+    assert.match(told[3], /^4 error Check 1 of "checks" must be valid JSON/);
   });
 
   it("say when the mode leaves statements unjudged", async () => {
