@@ -146,7 +146,7 @@ function tagScores({ summary, header }: RunOverview): string[] {
     if (score !== null) parts.unshift(`${format(score)} ${inBrackets(interval, format)}`);
     return `${tag.padEnd(width)}  ${parts.join(" · ")}`;
   });
-  const title = contender ? `${plain(contender)}'s win rate by tag` : "By tag";
+  const title = contender ? `Win rate by tag, for ${plain(contender)}` : "By tag";
   return listed(title, lines, summary.tags.length - TAGS_SHOWN);
 }
 

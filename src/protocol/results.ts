@@ -27,7 +27,6 @@ export { formatMetric, type Metrics, titledMetrics } from "../core/metrics/metri
 export { describeJudge, NO_JUDGE, OFFLINE } from "../core/models/model";
 export {
   contenderOf,
-  describePlace,
   formatRating,
   formatTally,
   leaderboardNotes,

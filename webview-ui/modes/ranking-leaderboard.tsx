@@ -60,10 +60,18 @@ function Headings({ grouped }: { grouped: boolean }): VNode {
       <th scope="col" class="ranks-name">
         Output
       </th>
-      <th scope="col" title="Bradley-Terry. The mean is 1000; a lead of 400 means odds of 10 to 1.">
+      <th
+        scope="col"
+        class="ranks-figure"
+        title="Bradley-Terry. The mean is 1000; a lead of 400 means odds of 10 to 1."
+      >
         Rating
       </th>
-      <th scope="col" title="The share of its games that it wins, with a tie as half a win">
+      <th
+        scope="col"
+        class="ranks-figure"
+        title="The share of its games that it wins, with a tie as half a win"
+      >
         Win rate
       </th>
       <th scope="col" class="ranks-extra">

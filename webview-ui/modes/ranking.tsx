@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import {
   contenderOf,
-  describePlace,
   formatPercent,
   ordinal,
   type RowRecord,
@@ -10,7 +9,7 @@ import {
 import { TextSection } from "../detail/text-section";
 import { usePanel } from "../panel-context";
 import { Figure } from "../summary/figure";
-import type { ModeView } from "./mode-view";
+import type { Badge, Grade, ModeView } from "./mode-view";
 import { Games } from "./ranking-games";
 import { Leaderboard } from "./ranking-leaderboard";
 import { RankedOutput, Standings } from "./ranking-standings";
@@ -56,6 +55,19 @@ function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode
   );
 }
 
+function badge({ score, pass, place }: Grade): Badge {
+  const look: Omit<Badge, "text"> = pass
+    ? { icon: "check", tone: "good", meaning: "Pass" }
+    : { icon: "close", tone: "bad", meaning: "Fail" };
+  if (!place) return { ...look, text: formatPercent(score) };
+  const rank = `${place.shared ? "=" : ""}${ordinal(place.rank)}`;
+  return {
+    ...look,
+    text: place.failedCheck ? "Lost" : rank,
+    meaning: `${shortName(place.candidate)} ${pass ? "passes" : "fails"}`,
+  };
+}
+
 export const rankingView: ModeView = {
   MainFigure,
   Distribution: () => null,
@@ -65,15 +77,7 @@ export const rankingView: ModeView = {
 
   describePass: () => "Rows in which the candidate comes first, alone or not",
 
-  badge({ score, pass, place }) {
-    const look = pass ? ({ icon: "check", tone: "good" } as const) : undefined;
-    const { icon, tone } = look ?? ({ icon: "close", tone: "bad" } as const);
-    if (!place) return { icon, tone, text: formatPercent(score) };
-    const name = shortName(place.candidate);
-    if (place.failedCheck) return { icon, tone, text: "Lost", meaning: `${name} failed a check` };
-    const meaning = `${name} is ${describePlace(place)}`;
-    return { icon, tone, text: `${place.shared ? "=" : ""}${ordinal(place.rank)}`, meaning };
-  },
+  badge,
 
   meanOf: () => ({ format: formatPercent, unit: "won" }),
 

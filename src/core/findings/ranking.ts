@@ -51,3 +51,13 @@ export const POINTS_OF_B: Record<Winner, number> = { a: 0, tie: 0.5, b: 1 };
 export function resultOf({ a, b, winner }: Game): GameResult {
   return [a, b, POINTS_OF_B[winner]];
 }
+
+/** All that the judge said, of every game and output. */
+export function reasonsIn({ games, standings }: RankingFindings): string[] {
+  return [...games, ...standings.flatMap(({ graded }) => graded ?? [])].flatMap(
+    ({ criteria = {}, feedback = "" }) => [
+      ...Object.values(criteria).map(({ reason }) => reason),
+      feedback,
+    ],
+  );
+}

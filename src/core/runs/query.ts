@@ -1,4 +1,5 @@
 import { inputText, referencesOf } from "../datasets/row";
+import { reasonsIn } from "../findings/ranking";
 import type { JudgedRow } from "./run";
 import type { RowBrief, RowQuery } from "./view";
 
@@ -62,6 +63,7 @@ export function mentions(
     ...(findings?.mode === "reference"
       ? [findings.missing ?? [], findings.unsupported ?? []].flat()
       : []),
+    ...(findings?.mode === "ranking" ? reasonsIn(findings) : []),
     outcome.status === "error" ? outcome.error.message : undefined,
   ];
   return texts.some((text) => text?.toLowerCase().includes(wanted));

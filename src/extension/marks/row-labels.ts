@@ -60,7 +60,8 @@ function remarksOn(brief: RowBrief): string[] {
   const remarks: string[] = [];
   if (!brief.winner) remarks.push(brief.pass ? "pass" : "fail");
   const [check, ...others] = brief.failedChecks ?? [];
-  if (check !== undefined) {
+  // In ranking, the check may be one that another output failed.
+  if (check !== undefined && !brief.place) {
     const more = others.length > 0 ? ` and ${others.length} more` : "";
     remarks.push(`check ${shorten(inertInLabel(check), 30)}${more}`);
   }

@@ -64,6 +64,15 @@ describe("ranking", () => {
     assert.deepEqual([summary.candidates, summary.calls], [["alpha"], 0]);
   });
 
+  it("finds a row by the reason of a game without the candidate", async () => {
+    const { view } = await bench.judge(ROWS);
+    const found = await view.list({ sort: "line", filter: "all", search: "earn 3 and 6" });
+    assert.deepEqual(
+      found.map(({ id }) => id),
+      ["q1"],
+    );
+  });
+
   it("ties everything, and warns, when the judge favours a position", async () => {
     bench.server.respond = (request) => pairScores(request, 9, 2);
     const { verdict } = await bench.judge([ROWS[0]]);
