@@ -7,6 +7,7 @@ import { Notice } from "./components/notice";
 import { Placeholder } from "./components/placeholder";
 import { ask, editor, onHostEvent } from "./host";
 import { PanelContext } from "./panel-context";
+import { OneOffView } from "./results/one-off-view";
 import { Summary } from "./summary/summary";
 import { TitleBar } from "./summary/title-bar";
 import { Tabs } from "./tabs";
@@ -72,8 +73,14 @@ export function App(): VNode {
             {failure}
           </Notice>
         )}
-        <Summary />
-        <Tabs />
+        {run.oneOff ? (
+          <OneOffView key={runId} />
+        ) : (
+          <>
+            <Summary />
+            <Tabs />
+          </>
+        )}
       </main>
     </PanelContext.Provider>
   );

@@ -11,6 +11,7 @@ import "./styles/rag.css";
 import "./styles/agent.css";
 import "./styles/checks.css";
 import "./styles/ranking.css";
+import "./styles/one-off.css";
 import { render } from "preact";
 import { App } from "./app";
 

@@ -48,9 +48,10 @@ function gradingMode(row: JsonObject, flags: OneOffFlags, suite: Suite = {}): Mo
   return row.reference ? "reference" : "pointwise";
 }
 
-function modeSettings({ method, maxSteps }: OneOffFlags, suite: Suite = {}): Suite {
+function modeSettings(flags: OneOffFlags, suite: Suite = {}): Suite {
+  const { method, match = suite.agent?.match, maxSteps = suite.agent?.maxSteps } = flags;
   return {
     ranking: method && { ...suite.ranking, method },
-    agent: maxSteps === undefined ? undefined : { ...suite.agent, maxSteps },
+    agent: (match ?? maxSteps) === undefined ? undefined : { ...suite.agent, match, maxSteps },
   };
 }

@@ -37,7 +37,7 @@ export function findingSections(findings: Findings | undefined, scale: Scale): s
     case "rag":
       return ragSections(findings);
     case "agent":
-      return [trajectoryLines(findings)];
+      return [trajectoryLines(findings), faultLines(findings)];
     case undefined:
       return [];
   }
@@ -83,19 +83,17 @@ function reasonIn({ feedback, criteria = {} }: Pick<Game, "feedback" | "criteria
 }
 
 function ragSections(findings: RagFindings): string[][] {
-  const { claims = [], contexts = [], statements = [], notApplicable } = findings;
+  const { claims = [], contexts = [], statements = [] } = findings;
   const claimLines = claims.flatMap((claim) => evidenceLines(claim, claim.supported));
   const contextLines = contexts.flatMap(({ id, relevant, reason }) => [
     marked(relevant, `Context ${id} is ${relevant ? "" : "not "}relevant`),
     ...because(relevant ? undefined : reason),
   ]);
   const coverage = statements.flatMap((statement) => evidenceLines(statement, statement.covered));
-  const unscored = Object.entries(notApplicable).map(([name, why]) => bullet(`${name}: ${why}`));
   return [
     section("Claims that the contexts must support", claimLines),
     section("Contexts", contextLines),
     section("Statements of the reference that the contexts must cover", coverage),
-    section("Not applicable", unscored),
   ];
 }
 
@@ -111,4 +109,11 @@ function evidenceLines(
 function trajectoryLines({ trajectory }: AgentFindings): string[] {
   if (!trajectory) return [];
   return section("Expected calls", [marked(trajectory.matches, plain(trajectory.reason))]);
+}
+
+/** The faults that fail a trace are among its checks. */
+function faultLines({ faults }: AgentFindings): string[] {
+  return faults
+    .filter(({ level }) => level === "warn")
+    .map(({ message }) => styled("yellow", `⚠ ${plain(message)}`));
 }

@@ -1,4 +1,5 @@
 import { Command, Option } from "commander";
+import type { TrajectoryMatch } from "../core/suite/agent-keys";
 import type { Suite } from "../core/suite/schema";
 import { addRunFlags, type RunFlags } from "./run-flags";
 
@@ -21,6 +22,7 @@ export interface OneOffFlags extends RunFlags {
   expect?: string[];
   expectFile?: string;
   toolsFile?: string;
+  match?: TrajectoryMatch;
   maxSteps?: number;
 }
 

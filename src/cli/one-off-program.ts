@@ -88,6 +88,13 @@ function addAgent(program: Command): void {
         .conflicts("expectFile"),
     )
     .option("--expect-file <file>", "the same with their arguments, as JSON")
+    .addOption(
+      new Option("--match <rule>", "how the calls must match those (default: in-order)").choices([
+        "exact",
+        "in-order",
+        "any-order",
+      ]),
+    )
     .option("--tools-file <file>", "the tools that were offered, as JSON")
     .option("--max-steps <n>", "the step budget", countFromOne);
   addListFlags(command, "reference", "a right final answer");

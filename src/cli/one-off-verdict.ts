@@ -77,7 +77,7 @@ function criterionLines({ criteria, findings }: Verdict, settings: JudgingSettin
 }
 
 function criterionFigure({ score, a, b }: CriterionScore, scale: Scale): string {
-  if (a === undefined || b === undefined) return formatScore(score, scale);
+  if (a === undefined || b === undefined) return `${formatScore(score, scale)} / ${scale.max}`;
   return `A ${formatScore(a, scale)} · B ${formatScore(b, scale)}`;
 }
 

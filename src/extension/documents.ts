@@ -13,6 +13,13 @@ export const DATASET_SELECTOR: vscode.DocumentFilter[] = [
 
 export const SUITE_SELECTOR = { scheme: "file", pattern: `**/*{${SUITE_EXTENSIONS.join(",")}}` };
 
+/** To most of the extension, a one-off is a dataset of one row, at a URI of this scheme. */
+export const ONE_OFF_SCHEME = "judgelens-one-off";
+
+export function isOneOff(uri: vscode.Uri): boolean {
+  return uri.scheme === ONE_OFF_SCHEME;
+}
+
 function inAnyCase(glob: string): string {
   return glob.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 }

@@ -2,12 +2,12 @@ import * as vscode from "vscode";
 import type { RunView } from "../app/run-view";
 import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
-import { isSameUri, revealLine } from "./documents";
+import { isOneOff, isSameUri, revealLine } from "./documents";
 import { exportResults } from "./export-results";
 import type { Runner } from "./judging/runner";
 import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
-import { candidateAt, isOneOff } from "./one-off/one-off";
+import { candidateAt } from "./one-off/one-off";
 import { revealPassage } from "./one-off/reveal-passage";
 import type { PanelActions, ShownRun } from "./panel/results-panel";
 

@@ -2,9 +2,8 @@ import * as vscode from "vscode";
 import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
 import { UserError } from "../core/errors";
 import type { LineSpan } from "./datasets/line-spans";
-import { DATASET_SELECTOR, isSameUri, matches, nameOf, openDocument } from "./documents";
+import { DATASET_SELECTOR, isOneOff, isSameUri, matches, nameOf, openDocument } from "./documents";
 import { isDatasetName, isSuiteName } from "./file-kinds";
-import { isOneOff } from "./one-off/one-off";
 
 function isOurs(uri: vscode.Uri): boolean {
   if (isOneOff(uri)) return true;

@@ -91,6 +91,8 @@ export interface RunSnapshot {
   dataset: string;
   /** The name that its file has now. */
   name: string;
+  /** It judges a text that is in no dataset. */
+  oneOff: boolean;
   /** The dataset is being judged, as when a finished run gains verdicts. */
   busy: boolean;
   /** The suite or the judge has changed since the run. */

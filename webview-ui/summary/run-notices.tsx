@@ -87,7 +87,8 @@ export function RunNotices(): VNode {
   const { run, settings } = usePanel();
   const { notices, summary } = run.overview;
   const mixed = describeFallbacks(settings.judge.model, summary);
-  const warnings = Object.entries(summary.warnings) as [WarningCode, number][];
+  // A one-off shows its warnings with its verdict.
+  const warnings = Object.entries(run.oneOff ? {} : summary.warnings) as [WarningCode, number][];
   return (
     <>
       {run.outdated && (

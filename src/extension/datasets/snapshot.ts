@@ -5,10 +5,10 @@ import type * as vscode from "vscode";
 import type { DatasetSource } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import type { Problem } from "../../core/problem";
-import { nameOf, openDocument } from "../documents";
+import { isOneOff, nameOf, openDocument } from "../documents";
 import { isDatasetName } from "../file-kinds";
 import { loadEngine } from "../load-engine";
-import { isOneOff, sourceAt } from "../one-off/one-off";
+import { sourceAt } from "../one-off/one-off";
 
 /** What the editor shows for bytes that it could not decode. */
 const REPLACEMENT = "\uFFFD";

@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { UserError } from "../../core/errors";
 import { isObject } from "../../core/json";
 import type { Datasets } from "../datasets/datasets";
-import { isSameUri } from "../documents";
+import { isSameUri, ONE_OFF_SCHEME } from "../documents";
 import { inertInNotification } from "../inert-text";
 import { requireTrust } from "../judging/prepare";
 import type { Runner } from "../judging/runner";
@@ -11,7 +11,7 @@ import type { LazyPanel } from "../lazy-panel";
 import { logFailure } from "../messages";
 import { debounced } from "../timing";
 import { pairInView, textInView, wholeFile } from "./choose-texts";
-import { ONE_OFF_SCHEME, type OneOff, oneOffs, titleOf } from "./one-off";
+import { type OneOff, oneOffs, titleOf } from "./one-off";
 import { restoreOneOffs, saveOneOffs } from "./one-off-memory";
 import type { Passage } from "./passage";
 

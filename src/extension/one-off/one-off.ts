@@ -4,9 +4,6 @@ import { UserError } from "../../core/errors";
 import { loadEngine } from "../load-engine";
 import type { Passage } from "./passage";
 
-/** To the rest of the extension, a one-off is a dataset of one row, at a URI of this scheme. */
-export const ONE_OFF_SCHEME = "judgelens-one-off";
-
 export interface OneOff {
   input: string;
   /** The answer, or answers A and B. */
@@ -15,10 +12,6 @@ export interface OneOff {
 
 /** By URI. */
 export const oneOffs = new Map<string, OneOff>();
-
-export function isOneOff(uri: vscode.Uri): boolean {
-  return uri.scheme === ONE_OFF_SCHEME;
-}
 
 export function titleOf([a, b]: OneOff["passages"]): string {
   return b ? `${a.name} (A) and ${b.name} (B)` : a.name;

@@ -1,6 +1,6 @@
 import type { RowBrief, RowQuery } from "../../core/runs/view";
 import type { ListedRow, PanelRequest, PanelResult, RunSnapshot } from "../../protocol/messages";
-import { nameOf } from "../documents";
+import { isOneOff, nameOf } from "../documents";
 import type { PanelActions, ShownRun } from "./panel-actions";
 
 const MIN_PAUSE_MS = 120;
@@ -29,6 +29,7 @@ export class RunFeed {
       overview: view.overview(),
       dataset: dataset.toString(),
       name: nameOf(dataset),
+      oneOff: isOneOff(dataset),
       ...this.actions.runNow(this.shown),
     };
   }

@@ -6,10 +6,9 @@ import { codeOf, messageOf, UserError } from "../../core/errors";
 import type { ModelSpec } from "../../core/models/model";
 import type { Dataset } from "../datasets/dataset";
 import { snapshotOf } from "../datasets/snapshot";
-import { nameOf, revealLine } from "../documents";
+import { isOneOff, nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
 import { showInfo } from "../messages";
-import { isOneOff } from "../one-off/one-off";
 import { rememberedJudge } from "../settings";
 import { askField } from "./ask-field";
 
