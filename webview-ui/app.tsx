@@ -74,7 +74,7 @@ export function App(): VNode {
           </Notice>
         )}
         {run.oneOff ? (
-          <OneOffView key={runId} />
+          <OneOffView key={run.overview.header.runId} />
         ) : (
           <>
             <Summary />
