@@ -9,6 +9,13 @@ export function parseTemplate(_name: string, text: string): Promise<ParsedTempla
   return Promise.resolve({
     problems: [],
     template: {
+      variables: text.split("\n").flatMap((line, index) =>
+        Array.from(line.matchAll(VARIABLE), ({ 0: tag, 1: name = "", index: start }) => {
+          const column = start + tag.indexOf(name) + 1;
+          const place = { line: index + 1, column, endColumn: column + name.length };
+          return { name, ...place, need: "required" as const };
+        }),
+      ),
       render(variables) {
         const missing = names.find((name) => !Object.hasOwn(variables, name));
         if (missing !== undefined) return { fault: { message: `has no "${missing}".` } };

@@ -10,12 +10,28 @@ export interface RenderFault {
   column?: number;
 }
 
+/** One use of a row's field. Lines and columns count from 1. */
+export interface Variable {
+  /** The field: `reply`, in `{{reply.text}}`. */
+  name: string;
+  line: number;
+  column: number;
+  /** The column just past the name. */
+  endColumn: number;
+  /** An optional one is tested, looped over or used only under a condition. */
+  need: "required" | "optional" | "defaulted";
+}
+
 /** A prompt file, ready to be rendered. */
 export interface Template {
   /** The `PROVIDER:MODEL` that the file names, which serves where the suite has no target. */
   model?: string;
   /** The file's settings for a request to that provider, such as temperature. */
   params?: (provider: string) => JsonObject;
+  /** Each use, in file order. A use in an included file stands at the place that includes it. */
+  variables: Variable[];
+  /** The file's own example of a row, for a preview. */
+  sample?: JsonObject;
   render(variables: JsonObject): { messages: Message[] } | { fault: RenderFault };
 }
 
