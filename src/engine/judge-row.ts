@@ -78,7 +78,7 @@ async function examine(row: RowContent, context: RowContext): Promise<Result> {
   const checks = checked.results;
   const measuring = measureRow(row, context.judging, context.similarity);
   const result =
-    context.hints.unjudged && rowFailures(checks).length === 0
+    !needsJudge(row, context) && rowFailures(checks).length === 0
       ? withoutJudge(row, checks, await measuring, context)
       : await askJudge(row, checks, context);
   const { metrics, error } = await measuring;
@@ -88,6 +88,10 @@ async function examine(row: RowContent, context: RowContext): Promise<Result> {
     checks: checks.length > 0 ? checks : undefined,
     metrics,
   };
+}
+
+function needsJudge(row: RowContent, { hints, judging }: RowContext): boolean {
+  return !hints.unjudged && !judging.checksSuffice?.(row);
 }
 
 function noted(outcome: Outcome, note: string): Outcome {
@@ -112,7 +116,7 @@ async function askJudge(
   checks: CheckResult[],
   context: RowContext,
 ): Promise<Result> {
-  const { settings, hints, judging, caller } = context;
+  const { settings, judging, caller } = context;
   const failures = rowFailures(checks);
   function failed(judged?: Verdict): Outcome {
     const findings = judged?.findings ?? judging.freeFindings?.(row);
@@ -121,7 +125,7 @@ async function askJudge(
       verdict: { ...failedVerdict(failures, settings, judged), findings },
     };
   }
-  const asksAnyway = settings.judgeFailedRows && !hints.unjudged;
+  const asksAnyway = settings.judgeFailedRows && needsJudge(row, context);
   if (failures.length > 0 && !asksAnyway) return { outcome: failed(), exchanges: [] };
 
   const drawn = await drawSamples(

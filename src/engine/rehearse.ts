@@ -7,6 +7,7 @@ import { readReply } from "../core/replies/reply-format";
  * compiles validators and patterns, which is better done while the model thinks than after.
  */
 export function rehearse(judging: Judging, row: RowContent): void {
+  if (judging.checksSuffice?.(row)) return;
   const replies = judging.questions(row, []).map((question) => {
     const reply = question.heuristicReply();
     readReply(JSON.stringify(reply), question);

@@ -53,6 +53,8 @@ export interface Judging<Reply = unknown> {
    * check does not fail the row: it is the mode that must make it count.
    */
   checkedAnswers?(row: RowContent): NamedAnswer[];
+  /** Whether the row has no questions, and so is scored by its checks. */
+  checksSuffice?(row: RowContent): boolean;
   /** The mode's own free checks. A row that fails one scores 0. */
   checks?(row: RowContent): CheckResult[];
   /** What is known without a judge, for a row that none is asked about. */

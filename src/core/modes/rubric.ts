@@ -33,6 +33,7 @@ function prepare(settings: JudgingSettings): Judging<RubricReply> {
   function questions(row: RowContent): Question<RubricReply>[] {
     const answer = row.output ?? "";
     const statements = mergeStatements(settings.rubric, row.rubric);
+    if (statements.length === 0) return [];
     // A row's statements are row text, so they are fenced like the rest of it.
     const user = userPrompt([
       ...backgroundBlocks(row, true),
@@ -53,18 +54,21 @@ function prepare(settings: JudgingSettings): Judging<RubricReply> {
 
   return {
     questions,
+    checksSuffice: (row) => !hasStatements(row, settings),
     verdict: (row, samples) => rubricVerdict(row, samples, settings),
     nextSamples: (row, samples, left) => samplesNeeded(row, samples, left, settings),
   };
 }
 
-function hasStatements(row: RowContent, suite: SuiteHints): boolean {
+function hasStatements(row: RowContent, suite: Pick<SuiteHints, "rubric">): boolean {
   return Boolean(row.rubric?.length || suite.rubric?.length);
 }
 
 function objection(row: RowContent, suite: SuiteHints): string | undefined {
   if (suite.unjudged) return undefined;
   if (hasStatements(row, suite)) return statementsFault(row.rubric ?? []);
+  // promptfoo's tests mix rows that have statements with rows that have only checks.
+  if (row.checks?.length) return undefined;
   return (
     'This row has no statements, which rubric judging needs. Add "rubric": ["Names the price"] ' +
     "to the row, or a rubric to the suite for all rows."

@@ -151,6 +151,20 @@ describe("rubric judging", () => {
     assert.deepEqual([summary.scored, summary.calls], [1, 1]);
   });
 
+  it("scores a row that has checks and no statements by its checks, with no call", async () => {
+    const rows = ["Paris", "Rome"].map((contains) => ({
+      input: contains,
+      output: "Paris",
+      checks: [{ contains }],
+    }));
+    const { outcomes, summary } = await bench.judge(rows, { mode: "rubric" });
+    assert.deepEqual(
+      outcomes.map(({ verdict }) => verdict.score),
+      [1, 0],
+    );
+    assert.equal(summary.calls, 0);
+  });
+
   it("points at a suite's faulty statement", () => {
     const mistakes = (rubric) =>
       checkSuite({ rubric }).mistakes.map(({ path, message }) => `${path.join(".")} ${message}`);
