@@ -1,0 +1,80 @@
+import { dirname, resolve } from "node:path";
+import * as vscode from "vscode";
+import { UserError } from "../../core/errors";
+import type { Suite } from "../../core/suite/schema";
+import { locateFiles } from "../datasets/locate-files";
+import { isSameUri, matches, SUITE_SELECTOR } from "../documents";
+
+/** A suite, and the files that it ties together. */
+export interface SuiteFiles {
+  suiteUri: vscode.Uri;
+  suite: Suite;
+  dataset: vscode.Uri;
+  prompts: vscode.Uri[];
+}
+
+/** Knows which suites, and so which datasets, use a prompt file. It reads nothing until asked. */
+export class PromptSuites implements vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<void>();
+  /** Fires when a suite is made, saved or deleted. */
+  readonly onDidChange = this.changes.event;
+  private found: Promise<SuiteFiles[]> | undefined;
+  /** A half-typed suite keeps the files that it last named. */
+  private readonly lastRead = new Map<string, SuiteFiles>();
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor() {
+    const watcher = vscode.workspace.createFileSystemWatcher(SUITE_SELECTOR.pattern);
+    this.subscriptions = vscode.Disposable.from(
+      this.changes,
+      watcher,
+      ...[watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete].map((event) =>
+        event(() => this.invalidate()),
+      ),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.invalidate()),
+      vscode.workspace.onDidSaveTextDocument((document) => {
+        if (matches(SUITE_SELECTOR, document)) this.invalidate();
+      }),
+    );
+  }
+
+  /** In the order of their paths. */
+  all(): Promise<SuiteFiles[]> {
+    return (this.found ??= this.find());
+  }
+
+  async using(prompt: vscode.Uri): Promise<SuiteFiles[]> {
+    const suites = await this.all();
+    return suites.filter(({ prompts }) => prompts.some((one) => isSameUri(one, prompt)));
+  }
+
+  /** For a change that must be seen before the watcher reports it. */
+  invalidate(): void {
+    this.found = undefined;
+    this.changes.fire();
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private async find(): Promise<SuiteFiles[]> {
+    const uris = await vscode.workspace.findFiles(SUITE_SELECTOR.pattern, "**/node_modules/**");
+    uris.sort((one, other) => one.path.localeCompare(other.path));
+    const suites = await Promise.all(uris.map((uri) => this.read(uri)));
+    return suites.filter((files) => files !== undefined);
+  }
+
+  private async read(suiteUri: vscode.Uri): Promise<SuiteFiles | undefined> {
+    try {
+      const { dataset, suite = {} } = await locateFiles(suiteUri);
+      const prompts = [suite.prompt ?? []]
+        .flat()
+        .map((path) => vscode.Uri.file(resolve(dirname(suiteUri.fsPath), path)));
+      this.lastRead.set(suiteUri.toString(), { suiteUri, suite, dataset, prompts });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+    }
+    return this.lastRead.get(suiteUri.toString());
+  }
+}
