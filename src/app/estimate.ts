@@ -69,7 +69,7 @@ export function sumOfEstimates(parts: Estimate[]): Estimate {
   const due = parts.some(({ calls }) => calls > 0) ? parts.filter(({ calls }) => calls > 0) : parts;
   const costs = due.flatMap(({ cost }) => cost ?? []);
   return {
-    model: [...new Set(due.map(({ model }) => model))].join(" and "),
+    model: [...new Set(due.flatMap(({ model }) => model.split(" and ")))].join(" and "),
     calls: sum(due.map(({ calls }) => calls)),
     tokens: sum(due.map(({ tokens }) => tokens)),
     cost: costs.length === due.length ? sum(costs) : undefined,

@@ -4,6 +4,7 @@ import { generationFor } from "../core/targets/generation";
 import type { RunContext } from "../engine/channel";
 import { JudgeChain } from "../engine/judge-chain";
 import { judgeRows } from "../engine/judge-rows";
+import type { Tab } from "../engine/purse";
 import { FileCache } from "../store/file-cache";
 import { JournalWriter } from "../store/journal-writer";
 import type { RunModels } from "./connect-run";
@@ -27,6 +28,8 @@ export interface RunOptions extends RunModels {
   replaces?: string;
   /** Someone is waiting for this, as for a re-judge: its calls go ahead of other runs' calls. */
   urgent?: boolean;
+  /** Shares the budget with other runs. */
+  tab?: Tab;
   /** Called as each row finishes, which need not be in file order. */
   onRow?: (record: RowRecord) => void;
 }

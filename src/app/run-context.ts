@@ -4,7 +4,7 @@ import { priceOf } from "../core/spending/cost";
 import type { CallSettings } from "../core/suite/settings";
 import type { RunContext } from "../engine/channel";
 import { Halt } from "../engine/halt";
-import { Purse } from "../engine/purse";
+import { Purse, type Tab } from "../engine/purse";
 import { FileLedger } from "../store/file-ledger";
 import type { Workspace } from "./workspace";
 
@@ -12,12 +12,13 @@ interface Options {
   workspace: Workspace;
   signal?: AbortSignal;
   urgent?: boolean;
+  tab?: Tab;
 }
 
 /** What all the calls of one run have in common. Close it when they are done. */
 export function openRunContext(
   calls: CallSettings,
-  { workspace, signal, urgent = false }: Options,
+  { workspace, signal, urgent = false, tab }: Options,
 ): RunContext & { close(): void } {
   const halt = new Halt();
   const cancel = (): void => halt.cancel();
@@ -28,7 +29,7 @@ export function openRunContext(
     calls,
     halt,
     urgent,
-    purse: new Purse(calls, ledger, halt),
+    purse: new Purse(calls, ledger, halt, tab),
     close() {
       signal?.removeEventListener("abort", cancel);
       ledger.close();

@@ -26,12 +26,16 @@ export interface Tariff {
 /** Ends a call that was let through, with the tokens that it used, if it used any. */
 export type Settle = (used: Usage | "uncounted" | undefined) => void;
 
+/** What has been spent of a run's budget. Runs side by side have one between them. */
+export class Tab {
+  spent = NOTHING;
+  /** What the calls in flight are expected to add. */
+  readonly reservations = new Set<Amounts>();
+  readonly waiting: (() => void)[] = [];
+}
+
 /** Lets calls through while the budgets of the run and of the day can bear them. */
 export class Purse {
-  private spent = NOTHING;
-  /** What the calls in flight are expected to add. */
-  private readonly reservations = new Set<Amounts>();
-  private readonly waiting: (() => void)[] = [];
   /** The most that real usage has been, as a multiple of its estimate. */
   private error: Usage | undefined;
 
@@ -39,6 +43,7 @@ export class Purse {
     private readonly budgets: Pick<CallSettings, "budget" | "dailyBudget">,
     private readonly ledger: Ledger,
     private readonly halt: Halt,
+    private readonly tab = new Tab(),
   ) {}
 
   /** Gives nothing once the run is stopping. A spent budget stops it. */
@@ -49,7 +54,8 @@ export class Purse {
         const shortfall = this.shortfall(expected, tariff.paid);
         if (shortfall === undefined) return this.reserve(expected, estimate, tariff);
         // The calls in flight may yet cost less than was set aside for them.
-        if (this.reservations.size > 0) await new Promise<void>((go) => this.waiting.push(go));
+        if (this.tab.reservations.size > 0)
+          await new Promise<void>((go) => this.tab.waiting.push(go));
         else this.halt.stop(shortfall);
       } catch (error) {
         this.halt.stop({ code: "storage", message: messageOf(error) });
@@ -72,7 +78,7 @@ export class Purse {
       const message = `Today's budget of ${ofDay} is spent. Run again tomorrow to go on, or raise it.`;
       return { code: "daily-budget", message };
     }
-    const ofRun = this.exceeded(budget, () => this.spent, expected);
+    const ofRun = this.exceeded(budget, () => this.tab.spent, expected);
     if (!ofRun) return undefined;
     const message = `The run's budget of ${ofRun} is spent. Run again to go on, or raise it.`;
     return { code: "budget", message };
@@ -84,7 +90,7 @@ export class Purse {
     expected: Amounts,
   ): string | undefined {
     if (Object.keys(budget).length === 0) return undefined;
-    const committed = [...this.reservations].reduce(plus, spentSoFar());
+    const committed = [...this.tab.reservations].reduce(plus, spentSoFar());
     for (const measure of MEASURES) {
       const limit = budget[measure];
       if (limit === undefined) continue;
@@ -92,7 +98,7 @@ export class Purse {
         committed[measure] + (measure === "calls" ? 1 : expected[measure]) <= limit + ROUNDING;
       // Until one reply has shown what a call takes, calls go one at a time.
       if (measure !== "calls" && !this.error && expected[measure] > 0) {
-        fits = this.reservations.size === 0 && committed[measure] < limit;
+        fits = this.tab.reservations.size === 0 && committed[measure] < limit;
       }
       if (!fits) return describeLimit(measure, limit);
     }
@@ -101,24 +107,24 @@ export class Purse {
 
   private reserve(expected: Amounts, estimate: Usage, tariff: Tariff): Settle {
     this.record({ ...NOTHING, calls: 1 }, tariff);
-    this.reservations.add(expected);
+    this.tab.reservations.add(expected);
     return (used) => {
-      this.reservations.delete(expected);
+      this.tab.reservations.delete(expected);
       if (used === "uncounted") {
         this.record(expected, tariff);
-        this.error ??= { inputTokens: 1, outputTokens: 1 };
+        if (totalTokens(estimate) > 0) this.error ??= { inputTokens: 1, outputTokens: 1 };
       } else if (used) {
         this.record(amountsOf(used, tariff), tariff);
         const worst = (side: keyof Usage): number =>
           Math.max(this.error?.[side] ?? 0, used[side] / estimate[side]);
         this.error = { inputTokens: worst("inputTokens"), outputTokens: worst("outputTokens") };
       }
-      for (const go of this.waiting.splice(0)) go();
+      for (const go of this.tab.waiting.splice(0)) go();
     };
   }
 
   private record(amounts: Amounts, { paid }: Tariff): void {
-    this.spent = plus(this.spent, amounts);
+    this.tab.spent = plus(this.tab.spent, amounts);
     if (paid) this.ledger.add(amounts);
   }
 }

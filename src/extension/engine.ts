@@ -24,3 +24,4 @@ export { editorConnection } from "./models/connection";
 export { ResultsPanel } from "./panel/results-panel";
 export { judgesAlike } from "./suites/judges-alike";
 export { suggestAt } from "./suites/suggestions";
+export { connectVariants, estimateVariants, startVariants } from "../app/variants";
