@@ -1,6 +1,7 @@
 import { MODES } from "../core/modes/modes";
 import type { RunHeader } from "../core/runs/run";
 import type { Subject } from "../core/targets/subject";
+import { thisWriter } from "../store/journal-liveness";
 import { newRunId } from "../store/journal-paths";
 import type { RunPlan } from "./plan";
 import type { Workspace } from "./workspace";
@@ -10,6 +11,7 @@ export function headerFor(plan: RunPlan, workspace: Workspace): RunHeader {
     runId: newRunId(),
     startedAt: new Date().toISOString(),
     dataset: workspace.datasetName(plan.source),
+    writer: thisWriter(),
     rows: plan.rows.length,
     selection: plan.selection,
     subset: plan.subset,

@@ -9,6 +9,21 @@ import type { Subject } from "../targets/subject";
 import type { Outcome, RowError } from "./verdict";
 import type { Spending } from "./view";
 
+export interface Provenance {
+  /** Versions. */
+  judgelens: string;
+  node: string;
+  /** The repository's HEAD. Files may have had changes on top of it. */
+  commit?: string;
+}
+
+/** The process that writes a journal. */
+export interface Writer {
+  /** A hash of its machine's name. */
+  host: string;
+  pid: number;
+}
+
 export interface RunHeader {
   runId: string;
   /** For a re-judge, the run that it adds to. */
@@ -19,6 +34,10 @@ export interface RunHeader {
   startedAt: string;
   /** The dataset's path from the folder that holds the store, or its name if it has no file. */
   dataset: string;
+  /** Without it, the run belongs to the experiment named after its dataset. */
+  experiment?: string;
+  provenance?: Provenance;
+  writer?: Writer;
   /** How many rows the run set out to judge. */
   rows: number;
   /** Whether those are only some of the dataset's rows. */

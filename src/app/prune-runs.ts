@@ -1,0 +1,85 @@
+import { UserError } from "../core/errors";
+import type { RunEntry } from "../core/runs/history";
+import { sum } from "../core/stats/describe";
+import { removeCache, removeRun, storeSize } from "../store/store-space";
+import { isBeingRejudged } from "./run-entries";
+
+const KEPT_BY_DEFAULT = 10;
+
+export interface PruneOptions {
+  /** How many of the newest runs of each line of history stay. Default: 10. */
+  keep?: number;
+  /** Delete the cache too, so that its replies must be paid for again. */
+  cache?: boolean;
+}
+
+export interface Pruning {
+  runs: RunEntry[];
+  cache: boolean;
+  /** What it frees. */
+  bytes: number;
+}
+
+/** `all` is the store's runs, newest first. */
+export async function planPrune(
+  store: string,
+  all: RunEntry[],
+  { keep = KEPT_BY_DEFAULT, cache = false }: PruneOptions,
+): Promise<Pruning> {
+  const runs = await disposable(store, beyondNewest(all, keep));
+  if (cache) await requireIdle(store, all);
+  return pruningOf(store, runs, cache);
+}
+
+export async function prune(store: string, all: RunEntry[], plan: Pruning): Promise<Pruning> {
+  if (plan.cache) await requireIdle(store, all);
+  const planned = new Set(plan.runs.map(({ runId }) => runId));
+  const runs = await disposable(
+    store,
+    all.filter(({ runId }) => planned.has(runId)),
+  );
+  const done = pruningOf(store, runs, plan.cache);
+  for (const { runId } of runs) removeRun(store, runId);
+  if (plan.cache) removeCache(store);
+  return done;
+}
+
+/** A line's last whole run is the base of its next save, so stopped runs cannot crowd it out. */
+function beyondNewest(all: RunEntry[], keep: number): RunEntry[] {
+  const counts = new Map<string, number>();
+  const withBase = new Set<string>();
+  return all.filter(({ dataset, variant, state, selection }) => {
+    const line = JSON.stringify([dataset, variant]);
+    const newer = counts.get(line) ?? 0;
+    counts.set(line, newer + 1);
+    const isBase = keep > 0 && state === "complete" && !selection && !withBase.has(line);
+    if (isBase) withBase.add(line);
+    return newer >= keep && !isBase;
+  });
+}
+
+async function disposable(store: string, runs: RunEntry[]): Promise<RunEntry[]> {
+  const found: RunEntry[] = [];
+  for (const run of runs) {
+    if (!run.pinned && run.name === undefined && !(await isBusy(store, run))) found.push(run);
+  }
+  return found;
+}
+
+/** A run would go on writing what it pays for to files that are gone. */
+async function requireIdle(store: string, all: RunEntry[]): Promise<void> {
+  for (const run of all) {
+    if (await isBusy(store, run)) {
+      throw new UserError(`Run ${run.runId} is using the cache. Prune it when that run has ended.`);
+    }
+  }
+}
+
+async function isBusy(store: string, { state, runId }: RunEntry): Promise<boolean> {
+  return state === "running" || isBeingRejudged(store, runId);
+}
+
+function pruningOf(store: string, runs: RunEntry[], cache: boolean): Pruning {
+  const bytes = sum(runs.map((run) => run.bytes)) + (cache ? storeSize(store).cache : 0);
+  return { runs, cache, bytes };
+}

@@ -1,0 +1,125 @@
+import { resolve } from "node:path";
+import { UserError } from "../core/errors";
+import { digest } from "../core/hash";
+import { fitsFilter, type RunEntry, type RunFilter } from "../core/runs/history";
+import { findRun, nameFault } from "../core/runs/references";
+import type { RunHeader } from "../core/runs/run";
+import type { PromptFile } from "../core/targets/subject";
+import { journalPath } from "../store/journal-paths";
+import { readHeader } from "../store/journal-reader";
+import { addMark } from "../store/run-marks";
+import { removeRun, type StoreSize, storeSize } from "../store/store-space";
+import { type PruneOptions, type Pruning, planPrune, prune } from "./prune-runs";
+import { isBeingRejudged, listEntries } from "./run-entries";
+import type { Workspace } from "./workspace";
+
+export type { PruneOptions, Pruning, StoreSize };
+
+/**
+ * A store's history. It keeps nothing in memory, so it sees what other processes write.
+ * A `reference` is a run's id, a part of it that no other has, its name, `latest` or `pinned`.
+ * What cannot be done throws a `UserError`.
+ */
+export class RunCatalog {
+  private readonly store: string;
+
+  constructor(private readonly workspace: Workspace) {
+    this.store = workspace.store;
+  }
+
+  /** Newest first. */
+  list(filter: RunFilter = {}): Promise<RunEntry[]> {
+    return listEntries(this.workspace, filter);
+  }
+
+  /** `latest` and `pinned` are looked for within `scope`. */
+  async resolve(reference: string, scope: RunFilter = {}): Promise<RunEntry> {
+    const relative = reference === "latest" || reference === "pinned";
+    const runs = (await this.list()).filter((run) => !relative || fitsFilter(run, scope));
+    const run = findRun(runs, reference);
+    if (run) return run;
+    const what = relative ? `${reference} run` : `run ${reference}`;
+    const of = relative && scope.dataset !== undefined ? ` of ${scope.dataset}` : "";
+    const cure = reference === "pinned" ? "Pin one with judgelens runs pin" : "See judgelens runs";
+    throw new UserError(
+      `There is no ${what}${of} in ${this.store}. ${cure}, and use --store if it is kept elsewhere.`,
+    );
+  }
+
+  /** All that reproduces a run. */
+  async header(reference: string): Promise<RunHeader> {
+    const { runId } = await this.resolve(reference);
+    const header = await readHeader(journalPath(this.store, { runId }));
+    if (!header) throw new UserError(`Run ${runId} has just been deleted.`);
+    return header;
+  }
+
+  /** The prompt as that run had it, with the absolute path of its file. */
+  async prompt(reference: string): Promise<PromptFile> {
+    const { runId, subject } = await this.header(reference);
+    if (!subject?.prompt) throw new UserError(`Run ${runId} had no prompt file to restore.`);
+    return { path: resolve(this.workspace.root, subject.prompt.path), text: subject.prompt.text };
+  }
+
+  /** An empty name removes the one that it has. */
+  async name(reference: string, wanted: string): Promise<RunEntry> {
+    const name = wanted.trim();
+    const fault = nameFault(name);
+    if (fault) throw new UserError(fault);
+    const run = await this.resolve(reference);
+    const holder = (await this.list()).find((other) => other.name === name);
+    if (holder && holder.runId !== run.runId) {
+      throw new UserError(`Run ${holder.runId} is called "${name}". Choose another name.`);
+    }
+    addMark(this.store, { type: "name", runId: run.runId, name });
+    return { ...run, name: name || undefined };
+  }
+
+  /** Makes it the base of its line of history, in place of any other. */
+  async pin(reference: string): Promise<RunEntry> {
+    const run = await this.resolve(reference);
+    if (run.state !== "complete") {
+      throw new UserError(
+        `Run ${run.runId} is ${run.state}, and only a complete run can be pinned. ` +
+          "Finish judging its rows, and pin that run.",
+      );
+    }
+    addMark(this.store, { type: "pin", runId: run.runId, line: lineKey(run) });
+    return { ...run, pinned: true };
+  }
+
+  async unpin(reference: string): Promise<RunEntry> {
+    const run = await this.resolve(reference);
+    if (!run.pinned) throw new UserError(`Run ${run.runId} is not pinned.`);
+    addMark(this.store, { type: "unpin", runId: run.runId, line: lineKey(run) });
+    return { ...run, pinned: false };
+  }
+
+  /** With its re-judges. Its replies stay in the cache. */
+  async delete(reference: string): Promise<RunEntry> {
+    const run = await this.resolve(reference);
+    if (run.state === "running" || (await isBeingRejudged(this.store, run.runId))) {
+      throw new UserError(`Run ${run.runId} is being written. Stop it, or wait until it ends.`);
+    }
+    removeRun(this.store, run.runId);
+    return run;
+  }
+
+  size(): StoreSize {
+    return storeSize(this.store);
+  }
+
+  /** Says what `prune` would delete and free, and changes nothing. */
+  async planPrune(options: PruneOptions = {}): Promise<Pruning> {
+    return planPrune(this.store, await this.list(), options);
+  }
+
+  /** Carries out a plan, sparing what has since been pinned or named. Gives what it deleted. */
+  async prune(plan: Pruning): Promise<Pruning> {
+    return prune(this.store, await this.list(), plan);
+  }
+}
+
+function lineKey({ dataset, variant }: RunEntry): string {
+  return digest(JSON.stringify([dataset, variant ?? null]));
+}

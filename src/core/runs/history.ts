@@ -1,0 +1,125 @@
+import type { ModeName, Scale } from "../suite/settings";
+import { describeTarget } from "../targets/subject";
+import type { RunHeader } from "./run";
+import type { RunState, RunSummary } from "./view";
+
+/** The part of a summary that history keeps. */
+export type Totals = Pick<
+  RunSummary,
+  | "rows"
+  | "scored"
+  | "errors"
+  | "notApplicable"
+  | "skipped"
+  | "score"
+  | "interval"
+  | "passRate"
+  | "passInterval"
+  | "criteria"
+  | "warnings"
+  | "calls"
+  | "cachedCalls"
+  | "inputTokens"
+  | "outputTokens"
+  | "cost"
+>;
+
+export interface RunFigures extends Totals {
+  /** Null until the run ends. */
+  durationMs: number | null;
+  /** The mean wait for an answer that was not cached. Null if there was none. */
+  latencyMs: number | null;
+}
+
+/** What a list shows of a run's header. */
+export interface RunFacts {
+  runId: string;
+  startedAt: string;
+  dataset: string;
+  experiment: string;
+  variant?: string;
+  mode: ModeName;
+  judge: string;
+  target?: string;
+  /** From the folder that holds the store. */
+  promptPath?: string;
+  scale: Scale;
+  /** Whether it judged only some of the dataset's rows. */
+  selection: boolean;
+  commit?: string;
+  /** Equal for runs that judge alike. */
+  fingerprint: string;
+  /** These three make a version. */
+  datasetFingerprint: string;
+  subjectFingerprint?: string;
+  requestsFingerprint?: string;
+}
+
+/** A run in the history. Scores are normalised to 0..1, and count each row's newest verdict. */
+export interface RunEntry extends RunFacts, RunFigures {
+  name?: string;
+  pinned: boolean;
+  /** `running`: some process is writing it now. */
+  state: RunState;
+  /** The size of its journals. */
+  bytes: number;
+}
+
+export interface RunFilter {
+  /** As `Workspace.datasetName` gives it. */
+  dataset?: string;
+  experiment?: string;
+  /** Null asks for the runs that have none. */
+  variant?: string | null;
+}
+
+export function factsOf(header: RunHeader): RunFacts {
+  const { runId, startedAt, dataset, settings, subject, selection, fingerprint } = header;
+  return {
+    runId,
+    startedAt,
+    dataset,
+    experiment: header.experiment ?? stemOf(dataset),
+    variant: subject?.variant,
+    mode: settings.mode,
+    judge: settings.judge.model,
+    target: subject && describeTarget(subject.target),
+    promptPath: subject?.prompt?.path,
+    scale: settings.scale,
+    selection,
+    commit: header.provenance?.commit,
+    fingerprint,
+    datasetFingerprint: header.datasetFingerprint,
+    subjectFingerprint: subject?.fingerprint,
+    requestsFingerprint: header.requestsFingerprint,
+  };
+}
+
+/** The name of a suite or a dataset, without its folder and ending. */
+export function stemOf(path: string): string {
+  return path.replace(/^.*[/\\]/, "").replace(/(?<=.)(\.judge)?\.\w+$/i, "");
+}
+
+/** The filter for a run's line of history: its dataset and variant. */
+export function lineOf({ dataset, variant }: Pick<RunFacts, "dataset" | "variant">): RunFilter {
+  return { dataset, variant: variant ?? null };
+}
+
+export function fitsFilter(run: RunFacts, { dataset, experiment, variant }: RunFilter): boolean {
+  return (
+    (dataset === undefined || run.dataset === dataset) &&
+    (experiment === undefined || run.experiment === experiment) &&
+    (variant === undefined || (run.variant ?? null) === variant)
+  );
+}
+
+export function totalsOf(summary: Totals): Totals {
+  const { rows, scored, errors, notApplicable, skipped, criteria, warnings } = summary;
+  const { score, interval, passRate, passInterval } = summary;
+  const { calls, cachedCalls, inputTokens, outputTokens, cost } = summary;
+  return {
+    ...{ rows, scored, errors, notApplicable, skipped },
+    ...{ score, interval, passRate, passInterval, criteria, warnings },
+    ...{ calls, cachedCalls, inputTokens, outputTokens, cost },
+  };
+}

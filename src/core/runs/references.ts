@@ -1,0 +1,42 @@
+import { UserError } from "../errors";
+import type { RunFacts } from "./history";
+
+const LONGEST_NAME = 80;
+const CHOICES_SHOWN = 5;
+
+export interface Referable extends Pick<RunFacts, "runId" | "dataset" | "variant"> {
+  name?: string;
+  pinned: boolean;
+}
+
+/** Finds a run, among `runs` (newest first), by `latest`, `pinned`, id, name or part of an id. */
+export function findRun<Run extends Referable>(runs: Run[], reference: string): Run | undefined {
+  if (reference === "latest") return runs[0];
+  const [run, ...others] = candidates(runs, reference);
+  if (!run || others.length === 0) return run;
+  const lines = [run, ...others]
+    .slice(0, CHOICES_SHOWN)
+    .map(({ runId, dataset, variant = "" }) => `  ${runId}  ${dataset} ${variant}`.trimEnd());
+  throw new UserError(
+    [`"${reference}" fits ${others.length + 1} runs. Give the id of one:`, ...lines].join("\n"),
+  );
+}
+
+function candidates<Run extends Referable>(runs: Run[], reference: string): Run[] {
+  if (reference === "") return [];
+  if (reference === "pinned") return runs.filter(({ pinned }) => pinned);
+  const exact = runs.filter(({ runId, name }) => runId === reference || name === reference);
+  return exact.length > 0 ? exact : runs.filter(({ runId }) => runId.includes(reference));
+}
+
+/** Why a run cannot have this name, if it cannot. */
+export function nameFault(name: string): string | undefined {
+  if (name === "latest" || name === "pinned") {
+    return `"${name}" already stands for the ${name} run. Choose another name.`;
+  }
+  if (/^\d{8}-\d{6}/.test(name)) return `"${name}" reads as a run's id. Choose another name.`;
+  if (name.length > LONGEST_NAME || /\p{Cc}/u.test(name)) {
+    return `A run's name must be one line of at most ${LONGEST_NAME} characters.`;
+  }
+  return undefined;
+}

@@ -1,0 +1,57 @@
+import { closeSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { codeOf, messageOf, UserError } from "../core/errors";
+import { isObject, tryParse } from "../core/json";
+import { append, linesIn, openForAppend } from "./files";
+
+/** An empty name removes the run's name. `line` tells one line of history from another. */
+export type Mark =
+  | { type: "name"; runId: string; name: string }
+  | { type: "pin" | "unpin"; runId: string; line: string };
+
+export interface Marks {
+  /** By run id. */
+  names: Map<string, string>;
+  pinned: Set<string>;
+}
+
+function marksPath(store: string): string {
+  return join(store, "runs", "marks-v1.jsonl");
+}
+
+/** One write for each mark, so that any number of processes may add theirs at once. */
+export function addMark(store: string, mark: Mark): void {
+  const path = marksPath(store);
+  const file = openForAppend(store, path);
+  try {
+    // The first newline ends any line that a killed process left torn.
+    append(file, path, `\n${JSON.stringify(mark)}\n`);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** The last name of each run, and the last pin of each line of history. */
+export function readMarks(store: string): Marks {
+  const names = new Map<string, string>();
+  const pins = new Map<unknown, string>();
+  for (const [text] of linesIn(readIfThere(marksPath(store)), 0)) {
+    const mark = tryParse(text);
+    if (!isObject(mark) || typeof mark.runId !== "string") continue;
+    const { type, runId, name, line } = mark;
+    if (type === "name" && name === "") names.delete(runId);
+    else if (type === "name" && typeof name === "string") names.set(runId, name);
+    else if (type === "pin") pins.set(line, runId);
+    else if (type === "unpin" && pins.get(line) === runId) pins.delete(line);
+  }
+  return { names, pinned: new Set(pins.values()) };
+}
+
+function readIfThere(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return Buffer.alloc(0);
+    throw new UserError(`Cannot read ${path} (${messageOf(error)}). Make it readable.`);
+  }
+}

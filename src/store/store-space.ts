@@ -1,0 +1,56 @@
+import { lstatSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, UserError } from "../core/errors";
+import { namesIn } from "./files";
+import { journalPath } from "./journal-paths";
+
+export const INDEX_NAME = "index-v1.sqlite";
+
+/** The store's own, as `--store` may point at a folder that holds other things. */
+const CACHE_FOLDERS = ["cache/v1", "cache/embeddings/v1"];
+
+/** In bytes. */
+export interface StoreSize {
+  runs: number;
+  cache: number;
+  index: number;
+  total: number;
+}
+
+export function storeSize(store: string): StoreSize {
+  const bytesOf = (names: string[]): number =>
+    names.reduce((sum, name) => sum + bytesIn(join(store, name)), 0);
+  const runs = bytesOf(["runs", "rejudges"]);
+  const cache = bytesOf(CACHE_FOLDERS);
+  const index = bytesOf([INDEX_NAME]);
+  return { runs, cache, index, total: runs + cache + index + bytesOf(["spending"]) };
+}
+
+export function rejudgeBytes(store: string, runId: string): number {
+  return bytesIn(join(store, "rejudges", runId));
+}
+
+/** Of a file or a folder; 0 if there is none. */
+export function bytesIn(path: string): number {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  return namesIn(path).reduce((sum, name) => sum + bytesIn(join(path, name)), 0);
+}
+
+/** The re-judges go first, so that a failure leaves nothing that no run leads to. */
+export function removeRun(store: string, runId: string): void {
+  remove(join(store, "rejudges", runId));
+  remove(journalPath(store, { runId }));
+}
+
+export function removeCache(store: string): void {
+  for (const folder of CACHE_FOLDERS) remove(join(store, folder));
+}
+
+function remove(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch (error) {
+    throw new UserError(`Cannot delete ${path} (${messageOf(error)}). Make its folder writable.`);
+  }
+}
