@@ -1,5 +1,6 @@
 // The heavy part, which is a file of its own in dist. Reach it through `loadEngine` alone.
 
+export { chooseBase } from "../app/changes/choose-base";
 export { connectJudges, keyNeed } from "../app/connect";
 export { connectRun } from "../app/connect-run";
 export { describeEstimate, estimateRun } from "../app/estimate";

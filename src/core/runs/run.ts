@@ -53,6 +53,8 @@ export interface RunHeader {
   requestsFingerprint?: string;
   /** The rows were taken in the random order of this seed, to stop as soon as a change was sure. */
   orderSeed?: number;
+  /** Where the prompt came from, if not from its file. */
+  promptFrom?: "git-head";
   settings: JudgingSettings;
   promptVersion: number;
   /** Equal for runs that judge alike. */

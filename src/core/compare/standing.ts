@@ -1,0 +1,52 @@
+// How a run stands against its base, in the words that the status bar, lens and panel share.
+
+import type { ChangeVerdict, Comparison } from "./comparison";
+import { describeChange, describeDoubt, describeStop, VERDICT_TITLES } from "./wording";
+
+/** Why a run is the base. */
+export type BaseKind = "pinned" | "last" | "git-head";
+
+export interface Standing {
+  verdict: ChangeVerdict;
+  baseRunId: string;
+  /** "Worse, sure after 60 of 1,000 rows" */
+  brief: string;
+  /** "Worse −1.2 (−1.8 to −0.6)" */
+  change: string;
+  /** "against the pinned run" */
+  against: string;
+  /** "sure after 60 of 1,000 rows" */
+  stop?: string;
+  /** Why there is no verdict, and what to do. */
+  doubt?: string;
+}
+
+/** What would give a run a verdict, or a firmer one. */
+export type NextStep = "finish" | "judge-head" | "judge-base";
+
+export const STEP_TITLES: Record<NextStep, string> = {
+  finish: "Finish",
+  "judge-head": "Compare with git's HEAD",
+  "judge-base": "Judge the base again",
+};
+
+const BASE_NAMES: Record<BaseKind, string> = {
+  pinned: "the pinned run",
+  last: "the last complete run",
+  "git-head": "git's HEAD",
+};
+
+export function standingOf(comparison: Comparison, kind: BaseKind): Standing {
+  const { verdict, baseRunId } = comparison;
+  const title = VERDICT_TITLES[verdict];
+  const stop = describeStop(comparison)?.slice(`${title}, `.length);
+  return {
+    verdict,
+    baseRunId,
+    brief: stop === undefined ? title : `${title}, ${stop}`,
+    change: describeChange(comparison),
+    against: `against ${BASE_NAMES[kind]}`,
+    stop,
+    doubt: describeDoubt(comparison),
+  };
+}
