@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { PanelRequest, RunSnapshot } from "../src/protocol/messages";
 import { messageOf } from "../src/protocol/results";
+import { Variants } from "./compare/variants";
 import { Button } from "./components/button";
 import { Notice } from "./components/notice";
 import { Placeholder } from "./components/placeholder";
@@ -15,7 +16,8 @@ import { ALL_ROWS, useViewState, type ViewState } from "./view-state";
 
 /** A new run of the same dataset keeps the user's place; another dataset starts afresh. */
 function stateFor({ dataset, overview }: RunSnapshot, state: ViewState): Partial<ViewState> {
-  const saved = { dataset, runId: overview.header.runId };
+  const { runId } = overview.header;
+  const saved = { dataset, runId, baseId: runId === state.runId ? state.baseId : undefined };
   if (dataset === state.dataset) return saved;
   return { ...saved, rowId: undefined, query: { sort: "worst", ...ALL_ROWS } };
 }
@@ -34,6 +36,8 @@ export function App(): VNode {
           return setRun(event.run);
         case "no-run":
           return setAbsence(event.reason);
+        case "compare":
+          return changeState({ tab: "compare", baseId: event.baseId });
         case "select":
           return changeState({ rowId: event.rowId });
       }
@@ -77,6 +81,7 @@ export function App(): VNode {
           <OneOffView key={run.overview.header.runId} />
         ) : (
           <>
+            {run.overview.header.subject?.variant !== undefined && <Variants />}
             <Summary />
             <Tabs />
           </>

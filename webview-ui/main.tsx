@@ -12,6 +12,7 @@ import "./styles/agent.css";
 import "./styles/checks.css";
 import "./styles/ranking.css";
 import "./styles/one-off.css";
+import "./styles/compare.css";
 import { render } from "preact";
 import { App } from "./app";
 

@@ -1,4 +1,5 @@
 import type { FunctionComponent, VNode } from "preact";
+import { CompareView } from "./compare/compare-view";
 import { usePanel } from "./panel-context";
 import { ResultsView } from "./results/results-view";
 
@@ -10,7 +11,7 @@ interface Tab {
 
 const RESULTS: Tab = { id: "results", title: "Results", View: ResultsView };
 
-const TABS: Tab[] = [RESULTS];
+const TABS: Tab[] = [RESULTS, { id: "compare", title: "Compare", View: CompareView }];
 
 const STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 

@@ -10,6 +10,8 @@ export interface ViewState extends Partial<SavedRun> {
   version: typeof VERSION;
   query: RowQuery;
   tab?: string;
+  /** The run that the user picked to compare with. */
+  baseId?: string;
   rowId?: string;
   showCharts: boolean;
   showDiff: boolean;

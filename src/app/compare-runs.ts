@@ -22,6 +22,12 @@ export async function rowChange(
   return before && after && { id, input: inputText(now.records[0].content), before, after };
 }
 
+/** The output that a run scored for a row. */
+export async function outputOf(view: RunView, id: string): Promise<string | undefined> {
+  const detail = await view.detail(id);
+  return detail && versionOf(detail)?.output;
+}
+
 function comparedRun(view: RunView): ComparedRun {
   return { header: view.header, state: view.overview().state, rows: view.briefs() };
 }

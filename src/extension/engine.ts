@@ -1,6 +1,7 @@
 // The heavy part, which is a file of its own in dist. Reach it through `loadEngine` alone.
 
 export { chooseBase } from "../app/changes/choose-base";
+export { outputOf } from "../app/compare-runs";
 export { connectJudges, keyNeed } from "../app/connect";
 export { connectRun } from "../app/connect-run";
 export { describeEstimate, estimateRun } from "../app/estimate";
@@ -10,6 +11,7 @@ export { inspectDataset } from "../app/inspect-dataset";
 export { startRun } from "../app/live-run";
 export { inputOrNone, oneOffSource } from "../app/one-off";
 export { planRun, planRuns } from "../app/plan";
+export { RunCatalog } from "../app/run-catalog";
 export { fileSource, textSource } from "../app/sources";
 export { openRun, recentRuns } from "../app/stored-runs";
 export { locate, suitePathFor } from "../app/suite-files";

@@ -25,6 +25,12 @@ export class LazyPanel implements vscode.Disposable {
     if (rowId !== undefined) this.selectRow(rowId);
   }
 
+  /** Shows the run's Compare tab, against that run or else its own base. */
+  async compare(shown: ShownRun, baseId?: string): Promise<void> {
+    await this.show(shown);
+    this.panel?.compareWith(baseId);
+  }
+
   selectRow(rowId: string): void {
     this.panel?.selectRow(rowId);
   }

@@ -3,6 +3,7 @@ import { registerCommands } from "./commands";
 import type { Dataset } from "./datasets/dataset";
 import { Datasets } from "./datasets/datasets";
 import { isSameUri } from "./documents";
+import { registerStoredTexts } from "./history/stored-texts";
 import { KeyStore } from "./judging/key-store";
 import { Keys } from "./judging/keys";
 import { Runner } from "./judging/runner";
@@ -19,7 +20,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const datasets = new Datasets(context, isShown);
   const keys = new Keys(new KeyStore(context));
   const runner = new Runner(keys, (shown, rowId) => panel.show(shown, rowId));
-  const panel: LazyPanel = new LazyPanel(context.extensionUri, panelActions(datasets, runner));
+  const panel: LazyPanel = new LazyPanel(
+    context.extensionUri,
+    panelActions(datasets, runner, (shown) => panel.show(shown)),
+  );
   const oneOff = new OneOffCommands({ datasets, runner, panel, state: context.workspaceState });
 
   const inView = (): Dataset | undefined => {
@@ -35,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerMarks(datasets, context.extensionUri),
     registerStatusBar(datasets, inView),
     registerSuiteEditing(),
+    registerStoredTexts(),
     followEditor(panel, datasets),
     followRenames(datasets, panel),
   );

@@ -1,9 +1,12 @@
 import * as vscode from "vscode";
 import type { RunView } from "../app/run-view";
+import type { Workspace } from "../app/workspace";
 import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { isOneOff, isSameUri, revealLine } from "./documents";
 import { exportResults } from "./export-results";
+import { openStoredRun } from "./history/open-stored-run";
+import { showDiff } from "./history/stored-texts";
 import type { Runner } from "./judging/runner";
 import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
@@ -12,8 +15,13 @@ import { revealPassage } from "./one-off/reveal-passage";
 import type { PanelActions, ShownRun } from "./panel/results-panel";
 
 /** What the panel's buttons do. */
-export function panelActions(datasets: Datasets, runner: Runner): PanelActions {
+export function panelActions(
+  datasets: Datasets,
+  runner: Runner,
+  show: (shown: ShownRun) => Promise<void>,
+): PanelActions {
   const of = (shown: ShownRun): Dataset => datasets.get(shown.dataset);
+  const storeOf = (shown: ShownRun): Promise<Workspace> => of(shown).storeFor(shown.view);
   return {
     run: (shown) => void attempt(() => runner.run(of(shown))),
     stop: (shown) => of(shown).stop(),
@@ -36,6 +44,10 @@ export function panelActions(datasets: Datasets, runner: Runner): PanelActions {
       const { running, history } = of(shown);
       return { busy: running !== undefined, outdated: history.isOutdated(shown.view) };
     },
+    storeOf,
+    openRun: async (shown, run) => show(await openStoredRun(datasets, await storeOf(shown), run)),
+    openDiff: async (shown, base, rowId) =>
+      showDiff({ store: await storeOf(shown), base, next: shown.view, rowId }),
     async reopen(uri, runId) {
       const view = await datasets.get(uri).openRun(runId);
       return view && { view, dataset: uri };

@@ -1,11 +1,16 @@
 // Everything that passes between the extension host and the panel's page.
 
 import * as z from "zod";
+import type { RunEntry } from "../core/runs/history";
 import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
+import type { RowChange, ShownComparison } from "./comparison";
 
 const MAX_PAGE_ROWS = 500;
 
 const rowId = z.string();
+const runId = z.string();
+/** The run that the user picked to compare with; without one, the shown run's own base. */
+const baseId = runId.optional();
 
 const query = z.object({
   sort: z.enum(["worst", "best", "line", "spread"]),
@@ -16,6 +21,7 @@ const query = z.object({
     "errors",
     "warned",
     "flipped",
+    "changed",
     "position",
     "verbosity",
     "self-preference",
@@ -31,10 +37,11 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({
     method: z.literal("rows"),
     query,
+    baseId,
     offset: z.int().min(0),
     limit: z.int().min(1).max(MAX_PAGE_ROWS),
   }),
-  z.object({ method: z.literal("position"), query, rowId }),
+  z.object({ method: z.literal("position"), query, baseId, rowId }),
   z.object({ method: z.literal("detail"), rowId }),
   z.object({ method: z.literal("reveal"), rowId }),
   z.object({ method: z.literal("rejudge"), rowId }),
@@ -43,6 +50,13 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.literal("retryErrors") }),
   z.object({ method: z.literal("chooseJudge") }),
   z.object({ method: z.literal("export") }),
+  z.object({ method: z.literal("comparison"), baseId }),
+  z.object({ method: z.literal("rowChange"), baseId: runId, rowId }),
+  z.object({ method: z.literal("openDiff"), baseId: runId, rowId: rowId.optional() }),
+  z.object({ method: z.literal("openRun"), runId }),
+  z.object({ method: z.literal("runs") }),
+  z.object({ method: z.literal("variants") }),
+  z.object({ method: z.literal("history") }),
 ]);
 
 export type PanelRequest = z.infer<typeof requestSchema>;
@@ -59,6 +73,8 @@ export type PageMessage = z.infer<typeof pageMessageSchema>;
 export interface ListedRow extends RowBrief {
   /** The row was edited after it was judged. */
   stale: boolean;
+  /** How far its score moved against the base, if it did. */
+  change?: number;
 }
 
 export interface RowPage {
@@ -76,6 +92,13 @@ interface Results {
   /** The row's place in the list; null when the query leaves it out. */
   position: number | null;
   detail: ShownDetail | null;
+  /** Null when the run has no base. */
+  comparison: ShownComparison | null;
+  rowChange: RowChange | null;
+  runs: RunEntry[];
+  variants: RunEntry[];
+  /** Oldest first. */
+  history: RunEntry[];
 }
 
 export type ResultOf<Method extends PanelRequest["method"]> = Method extends keyof Results
@@ -102,6 +125,7 @@ export interface RunSnapshot {
 export type HostEvent =
   | { type: "run"; run: RunSnapshot }
   | { type: "no-run"; reason: string }
+  | { type: "compare"; baseId: string | undefined }
   | { type: "select"; rowId: string };
 
 export type HostReply =

@@ -1,5 +1,7 @@
 import type { VNode } from "preact";
+import { unitOf } from "../../src/protocol/comparison";
 import type { ListedRow } from "../../src/protocol/messages";
+import { Delta } from "../compare/delta";
 import { Icon } from "../components/icon";
 import { usePanel } from "../panel-context";
 import { badgeOf, RowBadge } from "./row-badge";
@@ -42,6 +44,7 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
       <span class="row-preview ellipsis" title={row.preview} dir="auto">
         {row.preview || row.message || row.id}
       </span>
+      {row.change !== undefined && <Delta delta={row.change} unit={unitOf(settings)} />}
       <span class="row-facts ellipsis">
         <span class="row-line">line {row.line}</span>
         {row.stale && <Mark icon="edit">stale</Mark>}

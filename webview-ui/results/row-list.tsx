@@ -35,6 +35,7 @@ function ListStatus({ rows }: { rows: PageCache }): VNode | null {
           {formatCount(rows.total)} of {plural(run.overview.summary.rows, "row")}
           {query.tag !== undefined && `, tagged ${query.tag}`}
           {query.check !== undefined && `, failing ${query.check}`}
+          {query.filter === "changed" && ", changed against the run in Compare"}
         </span>
         {showAll}
       </p>

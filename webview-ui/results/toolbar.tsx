@@ -17,6 +17,7 @@ const FILTERS: Record<RowQuery["filter"], string> = {
   errors: "Errors",
   warned: "Warned",
   flipped: "Flipped",
+  changed: "Changed",
   checks: "Failed a check",
   position: "Position",
   verbosity: "Verbosity",
@@ -25,7 +26,7 @@ const FILTERS: Record<RowQuery["filter"], string> = {
 };
 
 /** These are always on offer; the filter for one warning only when some row has it. */
-const GENERAL_FILTERS = ["all", "failed", "errors", "warned", "flipped"];
+const GENERAL_FILTERS = ["all", "failed", "errors", "warned", "flipped", "changed"];
 
 /** A search reads the whole journal, so it waits for a pause in the typing. */
 const TYPING_PAUSE_MS = 200;

@@ -7,11 +7,15 @@ import { PageCache } from "./page-cache";
 /** The rows that match the query. After a change of query, the old ones stay until the new come. */
 export function useRows(): { rows: PageCache; isCurrent: boolean } {
   const { run, state } = usePanel();
-  const { query } = state;
+  const { query, baseId } = state;
   const rerender = useRerender();
   const latest = useMemo(
-    () => new PageCache((offset, limit) => ask({ method: "rows", query, offset, limit }), rerender),
-    [query, rerender],
+    () =>
+      new PageCache(
+        (offset, limit) => ask({ method: "rows", query, baseId, offset, limit }),
+        rerender,
+      ),
+    [query, baseId, rerender],
   );
   useLayoutEffect(() => latest.expire(), [latest, run]);
 

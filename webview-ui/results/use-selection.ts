@@ -16,7 +16,7 @@ interface List {
 export function useSelection(list: List): (event: KeyboardEvent) => void {
   const { run, state, changeState, act } = usePanel();
   const { rows, rendered, scrollTo } = list;
-  const { query, rowId } = state;
+  const { query, baseId, rowId } = state;
   const running = run.overview.state === "running";
   /** Where the selected row was last seen, or -1. */
   const position = useRef(-1);
@@ -49,7 +49,7 @@ export function useSelection(list: List): (event: KeyboardEvent) => void {
   useLayoutEffect(() => {
     if (rowId === undefined || !loaded) return;
     let current = true;
-    ask({ method: "position", query, rowId }).then(
+    ask({ method: "position", query, baseId, rowId }).then(
       (found) => {
         if (!current || target.current !== undefined) return;
         position.current = found ?? -1;

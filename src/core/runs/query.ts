@@ -3,9 +3,11 @@ import { reasonsIn } from "../findings/ranking";
 import type { JudgedRow } from "./run";
 import type { RowBrief, RowQuery } from "./view";
 
+/** `changed` takes a second run, so whoever holds that one applies it. */
 export function passesFilter(row: RowBrief, filter: RowQuery["filter"], check?: string): boolean {
   switch (filter) {
     case "all":
+    case "changed":
       return true;
     case "failed":
       return row.pass === false;

@@ -122,7 +122,8 @@ export interface RunOverview {
 export interface RowQuery {
   /** `worst` lists failed rows from the lowest score, then errors, then the other rows. */
   sort: "worst" | "best" | "line" | "spread";
-  filter: "all" | "failed" | "checks" | "errors" | "warned" | "flipped" | WarningCode;
+  /** `changed` lists the rows whose score differs from that in a base run. */
+  filter: "all" | "changed" | "failed" | "checks" | "errors" | "warned" | "flipped" | WarningCode;
   /** Only the rows with this tag. */
   tag?: string;
   /** With the filter `checks`, only the rows that failed this one. */

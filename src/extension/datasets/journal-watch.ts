@@ -28,6 +28,13 @@ export async function watchJournals(
   return { dispose: () => clearInterval(timer) };
 }
 
+/** Changes when a store gains or loses a run, or when a new run or a name or pin is written. */
+export async function storeStamp(store: string): Promise<string> {
+  const folder = join(store, "runs");
+  const stats = await stat(folder).catch(() => undefined);
+  return JSON.stringify([stats?.mtimeMs, ...(await journalSizes(folder))]);
+}
+
 async function journalSizes(folder: string): Promise<Map<string, number | undefined>> {
   // There may be no store yet, and a journal may be deleted at any time.
   const names = await readdir(folder).catch((): string[] => []);

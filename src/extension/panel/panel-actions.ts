@@ -1,5 +1,7 @@
 import type * as vscode from "vscode";
 import type { RunView } from "../../app/run-view";
+import type { Workspace } from "../../app/workspace";
+import type { RunFacts } from "../../core/runs/history";
 import type { RowBrief } from "../../core/runs/view";
 import type { ListedRow, RunSnapshot } from "../../protocol/messages";
 
@@ -20,5 +22,10 @@ export interface PanelActions {
   /** How a judged row stands in the dataset now. */
   rowNow(shown: ShownRun, row: RowBrief): Pick<ListedRow, "line" | "stale">;
   runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated">;
+  storeOf(shown: ShownRun): Promise<Workspace>;
+  /** Shows another run of the same store. */
+  openRun(shown: ShownRun, run: RunFacts): Promise<void>;
+  /** Opens a row's two outputs in the diff editor, or else the two prompts. */
+  openDiff(shown: ShownRun, base: RunView, rowId: string | undefined): Promise<void>;
   reopen(dataset: vscode.Uri, runId: string): Promise<ShownRun | undefined>;
 }

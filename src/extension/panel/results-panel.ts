@@ -1,6 +1,11 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
-import { type HostMessage, pageMessageSchema, savedRunSchema } from "../../protocol/messages";
+import {
+  type HostEvent,
+  type HostMessage,
+  pageMessageSchema,
+  savedRunSchema,
+} from "../../protocol/messages";
 import { editorsOf, isSameUri } from "../documents";
 import { loadPage } from "./page-html";
 import type { PanelActions, ShownRun } from "./panel-actions";
@@ -20,8 +25,8 @@ export class ResultsPanel implements vscode.Disposable {
   /** Why a restored panel has no run to show. */
   private absence: string | undefined;
   private pageIsReady = false;
-  /** A selection that waits for the page. */
-  private pendingRowId: string | undefined;
+  /** A selection or a comparison that waits for the page. */
+  private pending: HostEvent | undefined;
 
   constructor(
     private readonly extensionUri: vscode.Uri,
@@ -53,9 +58,11 @@ export class ResultsPanel implements vscode.Disposable {
   }
 
   selectRow(rowId: string): void {
-    if (!this.feed) return;
-    if (this.pageIsReady) this.post({ type: "select", rowId });
-    else this.pendingRowId = rowId;
+    this.direct({ type: "select", rowId });
+  }
+
+  compareWith(baseId: string | undefined): void {
+    this.direct({ type: "compare", baseId });
   }
 
   /** Call when the dataset, its suite or the work on it has changed. */
@@ -112,7 +119,7 @@ export class ResultsPanel implements vscode.Disposable {
     this.panel = undefined;
     this.feed = undefined;
     this.absence = undefined;
-    this.pendingRowId = undefined;
+    this.pending = undefined;
     this.pageIsReady = false;
   }
 
@@ -123,7 +130,7 @@ export class ResultsPanel implements vscode.Disposable {
     }
     this.feed?.dispose();
     this.feed = new RunFeed(shown, this.actions, () => this.publish());
-    this.pendingRowId = undefined;
+    this.pending = undefined;
     this.publish();
   }
 
@@ -143,10 +150,16 @@ export class ResultsPanel implements vscode.Disposable {
     if (this.feed) this.post({ type: "run", run: this.feed.snapshot() });
     else if (this.absence) this.post({ type: "no-run", reason: this.absence });
 
-    if (this.pageIsReady && this.pendingRowId !== undefined) {
-      this.post({ type: "select", rowId: this.pendingRowId });
-      this.pendingRowId = undefined;
+    if (this.pageIsReady && this.pending) {
+      this.post(this.pending);
+      this.pending = undefined;
     }
+  }
+
+  private direct(event: HostEvent): void {
+    if (!this.feed) return;
+    if (this.pageIsReady) this.post(event);
+    else this.pending = event;
   }
 
   private post(message: HostMessage): void {

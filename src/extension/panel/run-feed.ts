@@ -1,9 +1,15 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { rowChange } from "../../app/compare-runs";
+import type { RunView } from "../../app/run-view";
 import type { RowBrief, RowQuery } from "../../core/runs/view";
 import type { ListedRow, PanelRequest, PanelResult, RunSnapshot } from "../../protocol/messages";
 import { isOneOff, nameOf } from "../documents";
+import { Bases, changeOf } from "./bases";
+import { Neighbours } from "./neighbours";
 import type { PanelActions, ShownRun } from "./panel-actions";
 
 const MIN_PAUSE_MS = 120;
+const BASE_WAIT_MS = 100;
 /** Each update sums and sorts every row on the host's shared thread, so big runs update less often. */
 const PAUSE_MS_PER_ROW = 0.03;
 
@@ -13,6 +19,8 @@ export class RunFeed {
   private updatedAt = -Infinity;
   private timer: NodeJS.Timeout | undefined;
   private listing: { key: string; rows: Promise<RowBrief[]> } | undefined;
+  private readonly neighbours: Neighbours;
+  private readonly bases: Bases;
   private readonly stopListening: () => void;
 
   constructor(
@@ -20,6 +28,8 @@ export class RunFeed {
     private readonly actions: PanelActions,
     private readonly onUpdate: () => void,
   ) {
+    this.neighbours = new Neighbours(shown, actions);
+    this.bases = new Bases(shown, actions);
     this.stopListening = shown.view.onChange(() => this.scheduleUpdate(true));
   }
 
@@ -40,15 +50,16 @@ export class RunFeed {
   }
 
   async answer(request: PanelRequest): Promise<PanelResult> {
-    const { shown, actions } = this;
+    const { shown, actions, bases, neighbours } = this;
     switch (request.method) {
       case "rows": {
-        const rows = await this.list(request.query);
+        const base = await this.baseFor(request);
+        const rows = await this.list(request.query, base);
         const page = rows.slice(request.offset, request.offset + request.limit);
-        return { total: rows.length, rows: page.map((row) => this.listed(row)) };
+        return { total: rows.length, rows: page.map((row) => this.listed(row, base)) };
       }
       case "position": {
-        const rows = await this.list(request.query);
+        const rows = await this.list(request.query, await this.baseFor(request));
         const position = rows.findIndex((row) => row.id === request.rowId);
         return position < 0 ? null : position;
       }
@@ -56,6 +67,24 @@ export class RunFeed {
         const detail = await shown.view.detail(request.rowId);
         return detail ? { ...detail, brief: this.listed(detail.brief) } : null;
       }
+      case "comparison":
+        return bases.comparison(request.baseId);
+      case "rowChange":
+        return (
+          (await rowChange(await bases.get(request.baseId), shown.view, request.rowId)) ?? null
+        );
+      case "openDiff":
+        await actions.openDiff(shown, await bases.get(request.baseId), request.rowId);
+        return null;
+      case "runs":
+        return neighbours.toPickFrom();
+      case "variants":
+        return neighbours.variants();
+      case "history":
+        return neighbours.line();
+      case "openRun":
+        await actions.openRun(shown, await neighbours.get(request.runId));
+        return null;
       case "reveal":
         actions.revealRow(shown, request.rowId);
         return null;
@@ -90,18 +119,37 @@ export class RunFeed {
     }, pause);
   }
 
+  /** The rows do not wait for a base that is slow to read, unless they are chosen by it. */
+  private async baseFor(request: {
+    query: RowQuery;
+    baseId?: string;
+  }): Promise<RunView | undefined> {
+    const base = this.bases.forRows(request.baseId);
+    if (request.query.filter === "changed") return base;
+    // The Compare tab says why a base cannot be read.
+    const read = base.catch(() => undefined);
+    const found = await Promise.race([read, delay(BASE_WAIT_MS, "late" as const)]);
+    if (found !== "late") return found;
+    void read.then((view) => view && this.refresh());
+    return undefined;
+  }
+
   /** All pages of one update come from one listing, so no row shows twice or goes missing. */
-  private list(query: RowQuery): Promise<RowBrief[]> {
-    const key = JSON.stringify([query.sort, query.filter, query.search, query.tag, query.check]);
+  private list(query: RowQuery, base: RunView | undefined): Promise<RowBrief[]> {
+    const { sort, filter, search, tag, check } = query;
+    const changed = filter === "changed";
+    const key = JSON.stringify([sort, filter, search, tag, check, changed && base?.header.runId]);
     if (this.listing?.key !== key) {
-      const rows = this.shown.view.list(query);
+      const rows = this.shown.view
+        .list(query)
+        .then((all) => (changed ? all.filter((row) => changeOf(row, base) !== undefined) : all));
       this.listing = { key, rows };
       rows.catch(() => (this.listing = undefined));
     }
     return this.listing.rows;
   }
 
-  private listed(row: RowBrief): ListedRow {
-    return { ...row, ...this.actions.rowNow(this.shown, row) };
+  private listed(row: RowBrief, base?: RunView): ListedRow {
+    return { ...row, ...this.actions.rowNow(this.shown, row), change: changeOf(row, base) };
   }
 }

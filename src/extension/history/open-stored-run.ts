@@ -1,0 +1,23 @@
+import { resolve } from "node:path";
+import * as vscode from "vscode";
+import type { Workspace } from "../../app/workspace";
+import { UserError } from "../../core/errors";
+import type { RunFacts } from "../../core/runs/history";
+import type { Datasets } from "../datasets/datasets";
+import { loadEngine } from "../load-engine";
+import type { ShownRun } from "../panel/panel-actions";
+
+/** A stored run with its dataset, whose file may be gone. A run at hand stays live. */
+export async function openStoredRun(
+  datasets: Datasets,
+  store: Workspace,
+  { runId, dataset: name }: Pick<RunFacts, "runId" | "dataset">,
+): Promise<ShownRun> {
+  const atHand = datasets.all.find(({ history }) => history.isCurrent(runId));
+  const dataset = atHand ?? datasets.get(vscode.Uri.file(resolve(store.root, name)));
+  await dataset.loaded;
+  const view = dataset.history.byId(runId) ?? (await (await loadEngine()).openRun(store, runId));
+  if (!view) throw new UserError(`The run ${runId} is no longer stored.`);
+  if (!atHand) dataset.addRun(view, store);
+  return { view, dataset: dataset.uri };
+}

@@ -1,0 +1,64 @@
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import type { RunView } from "../../app/run-view";
+import { Workspace } from "../../app/workspace";
+import { UserError } from "../../core/errors";
+import { loadEngine } from "../load-engine";
+
+const SCHEME = "judgelens-run";
+
+interface Diff {
+  store: Workspace;
+  base: RunView;
+  next: RunView;
+  /** The row whose outputs to compare; without one, the prompts are compared. */
+  rowId?: string;
+}
+
+/** The runs of the diff that is opening, which saves reading their journals again. */
+let opening: RunView[] = [];
+
+/** Serves a run's prompt and outputs as read-only documents, which outlast a window reload. */
+export function registerStoredTexts(): vscode.Disposable {
+  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    async provideTextDocumentContent({ query }) {
+      const { openRun, outputOf } = await loadEngine();
+      const place = new URLSearchParams(query);
+      const [runId, rowId] = [place.get("run") ?? "", place.get("row")];
+      const view =
+        opening.find(({ header }) => header.runId === runId) ??
+        (await openRun(new Workspace(place.get("root") ?? ""), runId));
+      if (!view) throw new UserError(`The run ${runId} is no longer stored.`);
+      return (
+        (rowId === null ? view.header.subject?.prompt?.text : await outputOf(view, rowId)) ?? ""
+      );
+    },
+  });
+}
+
+export async function showDiff({ store, base, next, rowId }: Diff): Promise<void> {
+  const nameIn = (view: RunView): string =>
+    rowId === undefined
+      ? posix.basename(view.header.subject?.prompt?.path ?? "prompt")
+      : `Output of line ${view.row(rowId)?.line ?? "?"}`;
+  const uriOf = (view: RunView): vscode.Uri => {
+    const place = new URLSearchParams({ root: store.root, run: view.header.runId });
+    if (rowId !== undefined) place.set("row", rowId);
+    return vscode.Uri.from({ scheme: SCHEME, path: `/${nameIn(view)}`, query: place.toString() });
+  };
+  opening = [base, next];
+  try {
+    const title = `${nameIn(next)} (base ↔ new)`;
+    const place = { viewColumn: besidePanel() };
+    await vscode.commands.executeCommand("vscode.diff", uriOf(base), uriOf(next), title, place);
+  } finally {
+    opening = [];
+  }
+}
+
+export function besidePanel(): vscode.ViewColumn {
+  const free = vscode.window.tabGroups.all.find(
+    ({ activeTab }) => !(activeTab?.input instanceof vscode.TabInputWebview),
+  );
+  return free?.viewColumn ?? vscode.ViewColumn.Beside;
+}

@@ -1,0 +1,60 @@
+import { RunCatalog } from "../../app/run-catalog";
+import { UserError } from "../../core/errors";
+import { factsOf, fitsFilter, lineOf, type RunEntry } from "../../core/runs/history";
+import type { PanelActions, ShownRun } from "./panel-actions";
+import { StoreMemo } from "./store-memo";
+
+const MOST_RUNS = 200;
+
+/** The runs in the shown one's store. */
+export class Neighbours {
+  /** Newest first. */
+  private readonly runs: StoreMemo<RunEntry[]>;
+
+  constructor(
+    private readonly shown: ShownRun,
+    actions: PanelActions,
+  ) {
+    this.runs = new StoreMemo(shown, actions, (workspace) => new RunCatalog(workspace).list());
+  }
+
+  async get(runId: string): Promise<RunEntry> {
+    const run = (await this.runs.get()).find((one) => one.runId === runId);
+    if (!run) throw new UserError("That run is no longer stored. Pick another.");
+    return run;
+  }
+
+  /** The newest of its dataset and of the others, and all that the user has marked. */
+  async toPickFrom(): Promise<RunEntry[]> {
+    const { dataset } = this.shown.view.header;
+    const seen = { own: 0, other: 0 };
+    return (await this.runs.get()).filter(
+      (run) =>
+        ++seen[run.dataset === dataset ? "own" : "other"] <= MOST_RUNS ||
+        run.pinned ||
+        run.name !== undefined,
+    );
+  }
+
+  /** The newest runs of its dataset and variant, oldest first. */
+  async line(): Promise<RunEntry[]> {
+    const line = lineOf(factsOf(this.shown.view.header));
+    const runs = (await this.runs.get()).filter((run) => fitsFilter(run, line));
+    return runs.slice(0, MOST_RUNS).reverse();
+  }
+
+  /** For each variant of its experiment, the run that started nearest to it. */
+  async variants(): Promise<RunEntry[]> {
+    const { dataset, experiment, variant, startedAt } = factsOf(this.shown.view.header);
+    if (variant === undefined) return [];
+    const gap = (run: RunEntry): number =>
+      Math.abs(Date.parse(run.startedAt) - Date.parse(startedAt));
+    const nearest = new Map<string, RunEntry>();
+    for (const run of await this.runs.get()) {
+      if (run.variant === undefined || !fitsFilter(run, { dataset, experiment })) continue;
+      const rival = nearest.get(run.variant);
+      if (!rival || gap(run) < gap(rival)) nearest.set(run.variant, run);
+    }
+    return [...nearest.values()].sort((one, other) => one.runId.localeCompare(other.runId));
+  }
+}

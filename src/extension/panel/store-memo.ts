@@ -1,0 +1,30 @@
+import type { Workspace } from "../../app/workspace";
+import { storeStamp } from "../datasets/journal-watch";
+import type { PanelActions, ShownRun } from "./panel-actions";
+
+/** What was read from the shown run's store. It is read anew only when the store has changed. */
+export class StoreMemo<Value> {
+  private kept: { stamp: string; value: Promise<Value> } | undefined;
+
+  constructor(
+    private readonly shown: ShownRun,
+    private readonly actions: PanelActions,
+    private readonly read: (workspace: Workspace) => Promise<Value>,
+  ) {}
+
+  async get(): Promise<Value> {
+    const workspace = await this.actions.storeOf(this.shown);
+    const { state, summary } = this.shown.view.overview();
+    // A live run changes its store all the time, and a re-judge adds calls but no run.
+    const stamp =
+      state === "running"
+        ? state
+        : `${summary.calls} ${summary.cachedCalls} ${await storeStamp(workspace.store)}`;
+    if (this.kept?.stamp !== stamp) {
+      const value = this.read(workspace);
+      this.kept = { stamp, value };
+      value.catch(() => (this.kept = undefined));
+    }
+    return this.kept.value;
+  }
+}

@@ -1,0 +1,71 @@
+import type { VNode } from "preact";
+import { caveatsOf, formatMean, type RunEntry, titleOfRun } from "../../src/protocol/history";
+import { Button } from "../components/button";
+import { Icon } from "../components/icon";
+import { usePanel } from "../panel-context";
+import { useAnswer } from "../use-answer";
+
+function groupOf({ dataset, variant }: Pick<RunEntry, "dataset" | "variant">): string {
+  return variant === undefined ? dataset : `${dataset} · ${variant}`;
+}
+
+function labelOf(run: RunEntry): string {
+  const parts = [titleOfRun(run), run.variant, formatMean(run), run.pinned && "pinned"];
+  return [...parts, ...caveatsOf(run)].filter(Boolean).join(" · ");
+}
+
+export function BasePicker({ baseId }: { baseId: string | undefined }): VNode {
+  const { run, state, changeState, act } = usePanel();
+  const { runId, dataset, subject } = run.overview.header;
+  const runs = useAnswer({ method: "runs" }).result ?? [];
+  const others = runs.filter((one) => one.runId !== runId);
+  const own = groupOf({ dataset, variant: subject?.variant });
+  const groups = [...new Set(others.map(groupOf))].sort(
+    (one, other) => Number(other === own) - Number(one === own),
+  );
+  const listed = others.some((one) => one.runId === baseId);
+
+  return (
+    <div class="toolbar base-picker">
+      <label for="base">Against</label>
+      <span class="select">
+        <select
+          id="base"
+          value={listed ? baseId : ""}
+          onChange={(event) => changeState({ baseId: event.currentTarget.value })}
+        >
+          {!listed && (
+            <option value="" disabled>
+              {others.length > 0 ? "Pick a run" : "No other run"}
+            </option>
+          )}
+          {groups.map((group) => (
+            <optgroup key={group} label={group}>
+              {others
+                .filter((one) => groupOf(one) === group)
+                .map((one) => (
+                  <option key={one.runId} value={one.runId}>
+                    {labelOf(one)}
+                  </option>
+                ))}
+            </optgroup>
+          ))}
+        </select>
+        <Icon name="chevron-down" />
+      </span>
+      {listed && baseId !== undefined && (
+        <Button title="Show that run" onClick={() => act({ method: "openRun", runId: baseId })}>
+          Open
+        </Button>
+      )}
+      {state.baseId !== undefined && (
+        <Button
+          title="Compare with the pinned run, or else the last of another version"
+          onClick={() => changeState({ baseId: undefined })}
+        >
+          Reset
+        </Button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,42 @@
+import type { VNode } from "preact";
+import {
+  describeChange,
+  describeDoubt,
+  describeStop,
+  formatMove,
+  type ShownComparison,
+  unitOf,
+  VERDICT_MARKS,
+} from "../../src/protocol/comparison";
+import { Notice } from "../components/notice";
+import { usePanel } from "../panel-context";
+
+const TONES = { better: "good", worse: "bad", same: "muted", inconclusive: "muted" };
+
+export function Verdict({ comparison, pairing }: ShownComparison): VNode {
+  const running = usePanel().run.overview.state === "running";
+  const { verdict, before, after, settings, warnings } = comparison;
+  // A verdict that is read again and again as rows arrive would often be chance.
+  if (running) return <Notice kind="info">The verdict comes when the run ends.</Notice>;
+
+  const means =
+    before !== null && after !== null && formatMove({ before, after }, unitOf(settings));
+  const doubt = describeDoubt(comparison);
+  return (
+    <div class="section" role="group" aria-label="Verdict">
+      <h2 class="comparison-verdict">
+        <span class={`tone-${TONES[verdict]}`} aria-hidden="true">
+          {VERDICT_MARKS[verdict]}
+        </span>{" "}
+        {describeChange(comparison)}
+      </h2>
+      <p class="muted">{[means, pairing, describeStop(comparison)].filter(Boolean).join(" · ")}</p>
+      {doubt !== undefined && <Notice kind="info">{doubt}</Notice>}
+      {warnings.map(({ message }) => (
+        <Notice key={message} kind="warning">
+          {message}
+        </Notice>
+      ))}
+    </div>
+  );
+}
