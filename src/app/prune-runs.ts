@@ -1,8 +1,8 @@
 import { UserError } from "../core/errors";
 import type { RunEntry } from "../core/runs/history";
 import { sum } from "../core/stats/describe";
+import { isBeingRejudged } from "../store/journal-liveness";
 import { removeCache, removeRun, storeSize } from "../store/store-space";
-import { isBeingRejudged } from "./run-entries";
 
 const KEPT_BY_DEFAULT = 10;
 

@@ -5,12 +5,13 @@ import { fitsFilter, type RunEntry, type RunFilter } from "../core/runs/history"
 import { findRun, nameFault } from "../core/runs/references";
 import type { RunHeader } from "../core/runs/run";
 import type { PromptFile } from "../core/targets/subject";
+import { isBeingRejudged } from "../store/journal-liveness";
 import { journalPath } from "../store/journal-paths";
 import { readHeader } from "../store/journal-reader";
 import { addMark } from "../store/run-marks";
 import { removeRun, type StoreSize, storeSize } from "../store/store-space";
 import { type PruneOptions, type Pruning, planPrune, prune } from "./prune-runs";
-import { isBeingRejudged, listEntries } from "./run-entries";
+import { listEntries } from "./run-entries";
 import type { Workspace } from "./workspace";
 
 export type { PruneOptions, Pruning, StoreSize };
@@ -40,9 +41,12 @@ export class RunCatalog {
     if (run) return run;
     const what = relative ? `${reference} run` : `run ${reference}`;
     const of = relative && scope.dataset !== undefined ? ` of ${scope.dataset}` : "";
-    const cure = reference === "pinned" ? "Pin one with judgelens runs pin" : "See judgelens runs";
+    const cure =
+      reference === "pinned"
+        ? "Pin one with judgelens runs pin"
+        : "Use the id that ends a run's summary, or one that judgelens runs lists";
     throw new UserError(
-      `There is no ${what}${of} in ${this.store}. ${cure}, and use --store if it is kept elsewhere.`,
+      `There is no ${what}${of} in ${this.store}. ${cure}, and add --store if it is kept elsewhere.`,
     );
   }
 

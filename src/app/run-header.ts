@@ -1,6 +1,8 @@
+import { version } from "../../package.json";
 import { MODES } from "../core/modes/modes";
 import type { RunHeader } from "../core/runs/run";
 import type { Subject } from "../core/targets/subject";
+import { headCommit } from "../store/git-head";
 import { thisWriter } from "../store/journal-liveness";
 import { newRunId } from "../store/journal-paths";
 import type { RunPlan } from "./plan";
@@ -11,6 +13,12 @@ export function headerFor(plan: RunPlan, workspace: Workspace): RunHeader {
     runId: newRunId(),
     startedAt: new Date().toISOString(),
     dataset: workspace.datasetName(plan.source),
+    experiment: plan.experiment,
+    provenance: {
+      judgelens: version,
+      node: process.versions.node,
+      commit: headCommit(workspace.root),
+    },
     writer: thisWriter(),
     rows: plan.rows.length,
     selection: plan.selection,

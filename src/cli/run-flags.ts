@@ -7,6 +7,7 @@ import { budget, commaList, decimal, price, wholeNumber } from "./flag-values";
 import { addSubsetFlags, type SubsetFlags } from "./subset-flags";
 
 export interface RunFlags extends SubsetFlags {
+  experiment?: string;
   judge?: string;
   baseUrl?: string;
   prompt?: string;
@@ -54,6 +55,7 @@ export function addRunFlags(command: Command): Command {
         .env("JUDGELENS_DAILY_BUDGET")
         .argParser(budget),
     )
+    .option("--experiment <name>", "groups runs in the history (default: the file's name)")
     .option("--no-cache", "neither read nor write the reply cache")
     .option("--store <dir>", "where runs and the cache are kept (default: .judgelens)")
     .option("--export <file>", "write the results to a .jsonl, .json or .csv file")
@@ -81,6 +83,7 @@ export async function suiteOverrides(flags: Partial<RunFlags>): Promise<Suite> {
   const { requestsPerMinute, tokensPerMinute, timeout, budget, dailyBudget } = flags;
   const { checkSuite } = await import("../core/suite/check-suite");
   const { suite, mistakes } = checkSuite({
+    experiment: flags.experiment,
     judge,
     baseUrl,
     prompt: flags.prompt,

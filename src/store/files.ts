@@ -1,4 +1,5 @@
 import {
+  closeSync,
   createReadStream,
   mkdirSync,
   openSync,
@@ -77,10 +78,10 @@ export function* linesIn(bytes: Buffer, offset: number): Generator<[text: string
 }
 
 /** Streams a file's complete lines. A last line without its end was torn, and is left out. */
-export async function* streamLines(path: string): AsyncGenerator<[text: string, Extent]> {
+export async function* streamLines(path: string, start = 0): AsyncGenerator<[text: string, Extent]> {
   let pending: Buffer[] = [];
-  let offset = 0;
-  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
+  let offset = start;
+  for await (const chunk of createReadStream(path, { start }) as AsyncIterable<Buffer>) {
     const end = chunk.lastIndexOf(NEWLINE) + 1;
     if (end > 0) {
       const bytes = Buffer.concat([...pending, chunk.subarray(0, end)]);
@@ -89,6 +90,21 @@ export async function* streamLines(path: string): AsyncGenerator<[text: string, 
       pending = [];
     }
     pending.push(chunk.subarray(end));
+  }
+}
+
+/** Undefined if the file has no complete line. */
+export function readFirstLine(path: string): string | undefined {
+  const file = openSync(path, "r");
+  try {
+    for (let length = 4096; ; length *= 4) {
+      const bytes = readExtent(file, [0, length]);
+      const end = bytes.indexOf(NEWLINE);
+      if (end >= 0) return bytes.toString("utf8", 0, end);
+      if (bytes.length < length) return undefined;
+    }
+  } finally {
+    closeSync(file);
   }
 }
 

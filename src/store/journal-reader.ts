@@ -1,8 +1,8 @@
 import { closeSync, openSync } from "node:fs";
-import { codeOf, UserError } from "../core/errors";
+import { codeOf, messageOf, UserError } from "../core/errors";
 import { isObject, tryParse } from "../core/json";
 import type { RowRecord, RunHeader } from "../core/runs/run";
-import { type Extent, readExtent, streamLines } from "./files";
+import { type Extent, readExtent, readFirstLine, streamLines } from "./files";
 import {
   JOURNAL_FORMAT,
   type JournalLine,
@@ -12,8 +12,8 @@ import {
 } from "./journal-format";
 
 /** Streams the lines that can be read. A torn line costs only itself. */
-export async function* readJournal(path: string): AsyncGenerator<[JournalLine, Extent]> {
-  for await (const [text, extent] of streamLines(path)) {
+export async function* readJournal(path: string, start = 0): AsyncGenerator<[JournalLine, Extent]> {
+  for await (const [text, extent] of streamLines(path, start)) {
     const line = tryParse(text);
     if (!isObject(line)) continue;
     if (line.type === "run" && line.format !== JOURNAL_FORMAT) {
@@ -35,6 +35,20 @@ export async function readHeader(path: string): Promise<RunHeader | undefined> {
     if (codeOf(error) !== "ENOENT") throw error;
   }
   return undefined;
+}
+
+/** For lists, which pass over a journal that is gone, damaged or of a later format. */
+export function peekHeader(path: string): RunHeader | undefined {
+  try {
+    const line = tryParse(readFirstLine(path) ?? "");
+    if (!isObject(line)) return undefined;
+    const { type, format, ...header } = line;
+    const usable = type === "run" && format === JOURNAL_FORMAT && isObject(header.settings);
+    return usable ? (header as unknown as RunHeader) : undefined;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw new UserError(`Cannot read ${path} (${messageOf(error)}). Make it readable.`);
+  }
 }
 
 export function readRecord({ path, extent }: RecordLocation): RowRecord {

@@ -2,9 +2,8 @@ import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../core/errors";
 import { namesIn } from "./files";
+import { INDEX_NAME } from "./index-file";
 import { journalPath } from "./journal-paths";
-
-export const INDEX_NAME = "index-v1.sqlite";
 
 /** The store's own, as `--store` may point at a folder that holds other things. */
 const CACHE_FOLDERS = ["cache/v1", "cache/embeddings/v1"];

@@ -4,7 +4,7 @@ import type { RunHeader } from "./run";
 import type { RunState, RunSummary } from "./view";
 
 /** The part of a summary that history keeps. */
-export type Totals = Pick<
+type Totals = Pick<
   RunSummary,
   | "rows"
   | "scored"
@@ -111,15 +111,4 @@ export function fitsFilter(run: RunFacts, { dataset, experiment, variant }: RunF
     (experiment === undefined || run.experiment === experiment) &&
     (variant === undefined || (run.variant ?? null) === variant)
   );
-}
-
-export function totalsOf(summary: Totals): Totals {
-  const { rows, scored, errors, notApplicable, skipped, criteria, warnings } = summary;
-  const { score, interval, passRate, passInterval } = summary;
-  const { calls, cachedCalls, inputTokens, outputTokens, cost } = summary;
-  return {
-    ...{ rows, scored, errors, notApplicable, skipped },
-    ...{ score, interval, passRate, passInterval, criteria, warnings },
-    ...{ calls, cachedCalls, inputTokens, outputTokens, cost },
-  };
 }

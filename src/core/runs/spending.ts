@@ -28,6 +28,11 @@ export function addSpending(before: Spending, { exchanges, embedding }: JudgedRo
   return spending;
 }
 
+/** Without the rest of a summary. */
+export function spendingOf({ calls, cachedCalls, inputTokens, outputTokens, cost }: Spending): Spending {
+  return { calls, cachedCalls, inputTokens, outputTokens, cost };
+}
+
 export function sumOfSpending(first: Spending, second: Spending): Spending {
   return {
     calls: first.calls + second.calls,

@@ -14,10 +14,22 @@ const EXTRA_AT_EACH_END = Z_95 ** 2 / 2;
  * often holds no failure at all, and a t interval would then be far too sure of itself.
  */
 export function meanInterval(scores: readonly number[]): Interval | null {
-  if (scores.length < 2) return null;
-  const count = scores.length + 2 * EXTRA_AT_EACH_END;
-  const centre = (sum(scores) + EXTRA_AT_EACH_END) / count;
-  const meanSquare = (sum(scores.map((score) => score ** 2)) + EXTRA_AT_EACH_END) / count;
+  const squares = sum(scores.map((score) => score ** 2));
+  return intervalOfMoments({ count: scores.length, sum: sum(scores), squares });
+}
+
+/** All that a mean and its interval need of a list of scores. */
+export interface Moments {
+  count: number;
+  sum: number;
+  squares: number;
+}
+
+export function intervalOfMoments(moments: Moments): Interval | null {
+  if (moments.count < 2) return null;
+  const count = moments.count + 2 * EXTRA_AT_EACH_END;
+  const centre = (moments.sum + EXTRA_AT_EACH_END) / count;
+  const meanSquare = (moments.squares + EXTRA_AT_EACH_END) / count;
   const reach = Z_95 * Math.sqrt((meanSquare - centre ** 2) / count);
   return [Math.max(0, centre - reach), Math.min(1, centre + reach)];
 }

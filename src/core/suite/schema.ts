@@ -75,6 +75,9 @@ export const suiteSchema = z.strictObject(
     dataset: text
       .optional()
       .describe("The dataset's path from this file. Default: the dataset called NAME."),
+    experiment: text
+      .optional()
+      .describe("The name that groups this suite's runs in the history. Default: NAME."),
     fields: z
       .strictObject(fieldPaths, "must be a map, such as { output: reply.text }")
       .optional()
