@@ -19,7 +19,10 @@ export function prepareToWrite(path: string): void {
 }
 
 /** Streams into a temporary file and renames it, so that a failure leaves `path` as it was. */
-export async function writeWhole(path: string, chunks: AsyncIterable<string>): Promise<void> {
+export async function writeWhole(
+  path: string,
+  chunks: AsyncIterable<string> | string[],
+): Promise<void> {
   const temporary = join(dirname(path), `.judgelens-${randomBytes(6).toString("hex")}.tmp`);
   try {
     await pipeline(chunks, createWriteStream(temporary, { flags: "wx" }));

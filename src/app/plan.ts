@@ -7,6 +7,7 @@ import { surveyNotices } from "../core/datasets/survey-notices";
 import { digest } from "../core/hash";
 import { canonicalJson } from "../core/json";
 import { MODES } from "../core/modes/modes";
+import { stemOf } from "../core/runs/history";
 import { suiteHints } from "../core/suite/hints";
 import { resolveSettings, type SuiteLayers } from "../core/suite/resolve";
 import type { CallSettings, JudgingSettings } from "../core/suite/settings";
@@ -24,10 +25,13 @@ export interface RunRequest extends SuiteLayers {
   subset?: Subset;
   /** Makes the outputs. Without it, the dataset holds them. */
   subject?: LoadedSubject;
+  /** Names the experiment, unless a key or a flag does. */
+  suitePath?: string;
 }
 
 export interface RunPlan {
   source: DatasetSource;
+  experiment: string;
   settings: JudgingSettings;
   calls: CallSettings;
   labels: LabelReader;
@@ -53,8 +57,9 @@ export async function planRuns(
   place: SuitePlace,
 ): Promise<[RunPlan, ...RunPlan[]]> {
   const [first, ...others] = await loadSubjects(request, place);
-  const plans: [RunPlan, ...RunPlan[]] = [await planRun({ ...request, subject: first })];
-  for (const subject of others) plans.push(await planRun({ ...request, subject }));
+  const shared = { ...request, suitePath: place.suitePath };
+  const plans: [RunPlan, ...RunPlan[]] = [await planRun({ ...shared, subject: first })];
+  for (const subject of others) plans.push(await planRun({ ...shared, subject }));
   return plans;
 }
 
@@ -79,6 +84,8 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
   if (labels.notice) notices.add(labels.notice);
   return {
     source,
+    experiment:
+      overrides?.experiment ?? suite?.experiment ?? stemOf(request.suitePath ?? source.name),
     settings,
     calls,
     labels,

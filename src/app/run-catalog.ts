@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { UserError } from "../core/errors";
 import { digest } from "../core/hash";
-import { fitsFilter, type RunEntry, type RunFilter } from "../core/runs/history";
-import { findRun, nameFault } from "../core/runs/references";
+import type { RunEntry, RunFilter } from "../core/runs/history";
+import { findRun, isRelative, nameFault } from "../core/runs/references";
 import type { RunHeader } from "../core/runs/run";
 import type { PromptFile } from "../core/targets/subject";
 import { isBeingRejudged } from "../store/journal-liveness";
@@ -35,9 +35,8 @@ export class RunCatalog {
 
   /** `latest` and `pinned` are looked for within `scope`. */
   async resolve(reference: string, scope: RunFilter = {}): Promise<RunEntry> {
-    const relative = reference === "latest" || reference === "pinned";
-    const runs = (await this.list()).filter((run) => !relative || fitsFilter(run, scope));
-    const run = findRun(runs, reference);
+    const relative = isRelative(reference);
+    const run = findRun(await this.list(relative ? scope : {}), reference);
     if (run) return run;
     const what = relative ? `${reference} run` : `run ${reference}`;
     const of = relative && scope.dataset !== undefined ? ` of ${scope.dataset}` : "";

@@ -72,7 +72,8 @@ async function catchUp(
     return run;
   }
 
-  const view = (run.rejudgeBytes > 0 || before.rejudgeBytes > 0) && (await openRun(workspace, runId));
+  const view =
+    (run.rejudgeBytes > 0 || before.rejudgeBytes > 0) && (await openRun(workspace, runId));
   if (view) {
     retally(run, await view.list({ sort: "line", filter: "all", search: "" }), header);
     run.spending = spendingOf(view.overview().summary);

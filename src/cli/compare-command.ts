@@ -1,7 +1,7 @@
 import { compareRuns } from "../app/compare-runs";
 import { describeDoubt } from "../core/compare/wording";
 import { describeComparison } from "./compare-summary";
-import { requireRun, workspaceHere } from "./open-run";
+import { requirePair, workspaceHere } from "./open-run";
 import { print } from "./terminal";
 
 const JSON_FORMAT = 1;
@@ -16,9 +16,7 @@ export async function compareCommand(
   newId: string,
   { store, json }: CompareFlags,
 ): Promise<void> {
-  const workspace = workspaceHere(store);
-  const base = await requireRun(workspace, baseId);
-  const next = await requireRun(workspace, newId);
+  const [base, next] = await requirePair(workspaceHere(store), baseId, newId);
   const comparison = compareRuns(base, next);
   const reason = describeDoubt(comparison);
   print(

@@ -6,12 +6,18 @@ import { plural } from "../core/runs/wording";
 import { requireRun, workspaceHere } from "./open-run";
 import { tell } from "./terminal";
 
-export async function exportCommand(runId: string, file: string, store?: string): Promise<void> {
+/** Gives the id of the run. */
+export async function exportCommand(
+  reference: string,
+  file: string,
+  store?: string,
+): Promise<string> {
   const workspace = workspaceHere(store);
-  const view = await requireRun(workspace, runId);
+  const view = await requireRun(workspace, reference);
   // A store that is named may belong to any folder.
   const dataset = resolve(workspace.root, view.header.dataset);
   await writeExport(view, file, store === undefined && existsSync(dataset) ? dataset : undefined);
+  return view.header.runId;
 }
 
 export async function writeExport(view: RunView, file: string, dataset?: string): Promise<void> {

@@ -7,6 +7,7 @@ import {
 import type { Interval, RunOverview } from "../core/runs/view";
 import { formatCount, formatInterval, formatPercent } from "../core/runs/wording";
 import type { LeaderboardEntry } from "../core/stats/leaderboard";
+import { aligned } from "./listing";
 import { plain, styled } from "./terminal";
 
 const ENTRIES_SHOWN = 32;
@@ -40,15 +41,4 @@ function cellsOf(entry: LeaderboardEntry): string[] {
 function figure(value: number, interval: Interval | null, format: typeof formatRating): string {
   const range = interval ? formatInterval(interval, format) : "one row";
   return `${format(value).padStart(4)} (${range})`;
-}
-
-function aligned(rows: string[][]): string[] {
-  const widthOf = (column: number): number =>
-    Math.max(...rows.map((cells) => cells[column]?.length ?? 0));
-  return rows.map((cells) =>
-    cells
-      .map((cell, column) => cell.padEnd(widthOf(column)))
-      .join("  ")
-      .trimEnd(),
-  );
 }

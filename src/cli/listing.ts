@@ -10,3 +10,15 @@ export function listed(title: string, lines: string[], left: number): string[] {
     left > 0 ? [styled("dim", `and ${formatCount(left)} more; --json lists every one`)] : [];
   return [styled("bold", title), ...lines, ...more];
 }
+
+/** Lines of a table, with its columns padded. */
+export function aligned(rows: string[][]): string[] {
+  const widthOf = (column: number): number =>
+    Math.max(...rows.map((cells) => cells[column]?.length ?? 0));
+  return rows.map((cells) =>
+    cells
+      .map((cell, column) => cell.padEnd(widthOf(column)))
+      .join("  ")
+      .trimEnd(),
+  );
+}

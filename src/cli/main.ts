@@ -8,6 +8,7 @@ import { EXIT } from "./exit-codes";
 import type { HealthFlags } from "./health-command";
 import { addOneOffCommands } from "./one-off-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
+import { addRunsCommands } from "./runs-program";
 import { tell } from "./terminal";
 
 const program = new Command("judgelens")
@@ -27,7 +28,7 @@ const run = addRunFlags(program.command("run"))
 program
   .command("export")
   .description("write a stored run's rows and verdicts to a file")
-  .argument("<run>", "the run's id")
+  .argument("<run>", "the run's id or name, latest or pinned")
   .argument("<file>", "a .jsonl, .json or .csv file")
   .option("--store <dir>", "where runs are kept (default: .judgelens)")
   .action(async (runId: string, file: string, flags: { store?: string }) => {
@@ -38,8 +39,8 @@ program
 program
   .command("compare")
   .description("tell whether a run is better or worse than another, and which rows moved")
-  .argument("<base-run>", "the id of the run to compare against")
-  .argument("<new-run>", "the id of the new run")
+  .argument("<base-run>", "the run to compare against: its id or name, or pinned")
+  .argument("<new-run>", "the new run: its id or name, or latest")
   .option("--store <dir>", "where runs are kept (default: .judgelens)")
   .option("--json", "print one JSON document")
   .action(async (baseId: string, newId: string, flags: CompareFlags) => {
@@ -47,6 +48,7 @@ program
     await compareCommand(baseId, newId, flags);
   });
 
+addRunsCommands(program);
 addOneOffCommands(program);
 addBenchmarkCommand(program);
 addDatasetCommands(program);

@@ -1,19 +1,40 @@
 import { resolve } from "node:path";
+import { RunCatalog } from "../app/run-catalog";
 import type { RunView } from "../app/run-view";
 import { openRun } from "../app/stored-runs";
 import { Workspace } from "../app/workspace";
 import { UserError } from "../core/errors";
+import { factsOf, lineOf, type RunFilter } from "../core/runs/history";
+import { isRelative } from "../core/runs/references";
 
 /** For a command that names runs, and no dataset. */
 export function workspaceHere(store?: string): Workspace {
   return Workspace.around(resolve("any-dataset"), store);
 }
 
-export async function requireRun(workspace: Workspace, runId: string): Promise<RunView> {
+export async function requireRun(
+  workspace: Workspace,
+  reference: string,
+  scope?: RunFilter,
+): Promise<RunView> {
+  // A whole id needs no index.
+  const known = await openRun(workspace, reference);
+  if (known) return known;
+  const { runId } = await new RunCatalog(workspace).resolve(reference, scope);
   const view = await openRun(workspace, runId);
   if (view) return view;
-  throw new UserError(
-    `There is no run ${runId} in ${workspace.store}. ` +
-      "Use the id that ends a run's summary, and --store if it is kept elsewhere.",
-  );
+  throw new UserError(`Run ${runId} has just been deleted.`);
+}
+
+/** `latest` and `pinned` are looked for in the other run's line of history. */
+export async function requirePair(
+  workspace: Workspace,
+  base: string,
+  next: string,
+): Promise<[base: RunView, next: RunView]> {
+  const beside = (other: RunView, reference: string): Promise<RunView> =>
+    requireRun(workspace, reference, lineOf(factsOf(other.header)));
+  const baseLeads = !isRelative(base) || (base === "latest" && next === "pinned");
+  const first = await requireRun(workspace, baseLeads ? base : next);
+  return baseLeads ? [first, await beside(first, next)] : [await beside(first, base), first];
 }

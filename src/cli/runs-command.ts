@@ -25,7 +25,8 @@ export async function listRuns(flags: ListFlags): Promise<void> {
   const workspace = workspaceHere(flags.store);
   const catalog = new RunCatalog(workspace);
   const { experiment, variant, limit = flags.json ? Infinity : RUNS_SHOWN } = flags;
-  const dataset = flags.dataset && workspace.datasetName({ name: "", path: resolve(flags.dataset) });
+  const dataset =
+    flags.dataset && workspace.datasetName({ name: "", path: resolve(flags.dataset) });
   const all = await catalog.list({ dataset, experiment, variant });
   const runs = all.slice(0, limit);
   const size = catalog.size();
@@ -33,7 +34,8 @@ export async function listRuns(flags: ListFlags): Promise<void> {
   const none = filtered
     ? `No run in ${workspace.store} fits. judgelens runs lists them all.`
     : `There is no run in ${workspace.store} yet. Start one with judgelens run FILE.`;
-  const lines = all.length === 0 ? [none] : [...describeRuns(runs, all.length), describeStore(size)];
+  const lines =
+    all.length === 0 ? [none] : [...describeRuns(runs, all.length), describeStore(size)];
   answer(flags, { runs, size }, lines);
 }
 
@@ -60,7 +62,11 @@ export async function unpinRun(reference: string, flags: RunsFlags): Promise<voi
   answer(flags, { run }, [`Unpinned run ${run.runId}.`]);
 }
 
-export async function exportRunTo(reference: string, file: string, flags: RunsFlags): Promise<void> {
+export async function exportRunTo(
+  reference: string,
+  file: string,
+  flags: RunsFlags,
+): Promise<void> {
   const runId = await exportCommand(reference, file, flags.store);
   answer(flags, { runId, path: resolve(file) }, []);
 }

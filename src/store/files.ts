@@ -78,7 +78,10 @@ export function* linesIn(bytes: Buffer, offset: number): Generator<[text: string
 }
 
 /** Streams a file's complete lines. A last line without its end was torn, and is left out. */
-export async function* streamLines(path: string, start = 0): AsyncGenerator<[text: string, Extent]> {
+export async function* streamLines(
+  path: string,
+  start = 0,
+): AsyncGenerator<[text: string, Extent]> {
   let pending: Buffer[] = [];
   let offset = start;
   for await (const chunk of createReadStream(path, { start }) as AsyncIterable<Buffer>) {

@@ -29,7 +29,13 @@ export function addSpending(before: Spending, { exchanges, embedding }: JudgedRo
 }
 
 /** Without the rest of a summary. */
-export function spendingOf({ calls, cachedCalls, inputTokens, outputTokens, cost }: Spending): Spending {
+export function spendingOf({
+  calls,
+  cachedCalls,
+  inputTokens,
+  outputTokens,
+  cost,
+}: Spending): Spending {
   return { calls, cachedCalls, inputTokens, outputTokens, cost };
 }
 

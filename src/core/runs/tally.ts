@@ -46,7 +46,11 @@ export function retally(tally: Tally, rows: RowBrief[], header: RunHeader): void
 export function figuresOf({ measures, spending, end }: Tally, header: RunHeader): RunFigures {
   const count = (key: string): number => measures.get(key)?.count ?? 0;
   const mean = (key: string): Mean | undefined => meanOf(measures.get(key));
-  const [scored, errors, notApplicable] = [count("scored"), count("error"), count("not-applicable")];
+  const [scored, errors, notApplicable] = [
+    count("scored"),
+    count("error"),
+    count("not-applicable"),
+  ];
   const rows = Math.max(header.rows, scored + errors + notApplicable + count("skipped"));
   const criteria = header.settings.criteria.flatMap(({ name }, position) => {
     const found = mean(`criterion/${position}`);

@@ -64,6 +64,11 @@ export function describeWarning(code: WarningCode, rows: number): string {
   }
 }
 
+export function formatBytes(bytes: number): string {
+  if (bytes < 999_500) return bytes < 1000 ? `${bytes} B` : `${Math.round(bytes / 1000)} kB`;
+  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
 export function formatCost(dollars: number): string {
   if (dollars > 0 && dollars < 0.0001) return "<$0.0001";
   return `$${dollars === 0 || dollars >= 0.1 ? dollars.toFixed(2) : Number(dollars.toFixed(4))}`;
