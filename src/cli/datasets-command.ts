@@ -1,5 +1,6 @@
 import { entriesOf, type Inspection, inspectDataset } from "../app/inspect-dataset";
 import { chooseSome, type FileSource } from "../app/subsets";
+import { withWrittenChecks } from "../core/checks/write-check";
 import { inputText, type Row } from "../core/datasets/row";
 import type { Subset } from "../core/datasets/subset";
 import type { JsonObject } from "../core/json";
@@ -102,7 +103,8 @@ async function printJson(source: FileSource, shown: Inspection, subset?: Subset)
   await stream(`${head.slice(0, -1)},"rows":[`);
   let written = 0;
   for await (const { id, line, endLine, hash, content } of readableRows(source, shown)) {
-    const row = JSON.stringify({ id, line, endLine, fingerprint: hash, ...content });
+    const fields = withWrittenChecks(content);
+    const row = JSON.stringify({ id, line, endLine, fingerprint: hash, ...fields });
     await stream(`${written++ === 0 ? "" : ","}\n${row}`);
   }
   print(`\n],"problems":${JSON.stringify(shown.problems)}}`);

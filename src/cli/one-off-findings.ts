@@ -115,5 +115,6 @@ function trajectoryLines({ trajectory }: AgentFindings): string[] {
 function faultLines({ faults }: AgentFindings): string[] {
   return faults
     .filter(({ level }) => level === "warn")
-    .map(({ message }) => styled("yellow", `⚠ ${plain(message)}`));
+    .map(({ step, message }) => (step ? `Step ${step}: ${message}` : message))
+    .map((text) => styled("yellow", `⚠ ${plain(text)}`));
 }

@@ -50,8 +50,14 @@ function recordSections(record: RowRecord, settings: JudgingSettings): string[][
     criterionLines(verdict, settings),
     ...findingSections(verdict.findings, settings.scale),
     ...free,
-    [...sampleLines(verdict, settings.scale), ...verdict.notes.map(plain)],
+    [...sampleLines(verdict, settings.scale), ...noteLines(verdict)],
   ];
+}
+
+/** An agent's warnings are notes too, and stand among its findings already. */
+function noteLines({ notes, findings }: Verdict): string[] {
+  const faults = findings?.mode === "agent" ? findings.faults : [];
+  return notes.filter((note) => !faults.some(({ message }) => note.includes(message))).map(plain);
 }
 
 function headline({ score, pass, winner, findings }: Verdict, scale: Scale): string {

@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from "../json";
 import { excerpt, plainName } from "../text";
 import type { Check } from "./check";
 import { BARE_KEYS, OPTION_KEYS, TEST_KEYS, type TestKey } from "./check-keys";
+import { inlineValue } from "./inline-value";
 import { CheckMistake, TEST_READERS } from "./read-test";
 
 const TESTS = Object.keys(TEST_KEYS) as TestKey[];
@@ -46,7 +47,10 @@ export function resemblesCheck(entry: unknown): boolean {
 function readWord(text: string): Check {
   if (OPENS_JSON.test(text)) throw new CheckMistake('must be valid JSON, such as ["json"]');
   const colon = text.indexOf(":");
-  if (colon > 0) return readCheck({ [text.slice(0, colon)]: text.slice(colon + 1).trim() });
+  if (colon > 0) {
+    const key = text.slice(0, colon);
+    return readCheck({ [key]: inlineValue(spelled(key, TESTS), text.slice(colon + 1).trim()) });
+  }
   const test = spelled(text, TESTS);
   if (!test) throw new CheckMistake(`is not a known check. ${suggestion(text, TESTS)}`);
   if (BARE_KEYS.includes(test)) return TEST_READERS[test](true, false);

@@ -2,7 +2,7 @@ import { asText, type JsonObject } from "../json";
 import { FIELD_NAMES, type FieldMap, type FieldName, type Mapping } from "./mapping";
 import type { RowContent } from "./row";
 import { ambiguous, lacking, unusedAnswer, type Unmapped } from "./shapes/reading/advice";
-import { setContent } from "./shapes/reading/content";
+import { contentProblem, setContent } from "./shapes/reading/content";
 import { setExpectation } from "./shapes/reading/expectations";
 import { ALIAS_RANK, meaningOf, STANDARD_RANK } from "./shapes/reading/names";
 import { addPreamble } from "./shapes/reading/preamble";
@@ -55,7 +55,7 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
       if (!found && REQUIRED.has(field)) return lacking(field, path);
     }
     if (!found) continue;
-    const problem = shape?.problemWith?.(field, found);
+    const problem = shape?.problemWith?.(field, found) ?? contentProblem(field, found);
     if (problem) return { problem };
     if (field === "rubric" || field === "checks") {
       const refusal = setExpectation(content, field, found);

@@ -1,6 +1,7 @@
 // The JSON form of results, shared by `run --json` and the exports.
 
 import type { CheckResult } from "../checks/check";
+import { withWrittenChecks } from "../checks/write-check";
 import type { RowContent } from "../datasets/row";
 import type { JsonObject } from "../json";
 import type { Metrics } from "../metrics/metrics";
@@ -24,7 +25,7 @@ export function rowJson(row: Omit<RowResult, "index">, content?: RowContent): Ro
   const label = content && verdict?.winner ? { label: content.label ?? "" } : {};
   return {
     id,
-    ...content,
+    ...(content && withWrittenChecks(content)),
     ...label,
     line,
     status: outcome.status,

@@ -9,6 +9,8 @@ import { formatMetric, type Measured, METRIC_TITLES, type MetricName } from "./m
 /** Forgives the rounding of a mean that lies on the pass mark. */
 const ROUNDING = 1e-9;
 
+const UNMEASURED = "This row has no reference, so its checks alone make its score, and no metric.";
+
 /** The outcome, without a judge, of a row that has failed no check. */
 export function freeOutcome(
   checks: CheckResult[],
@@ -29,5 +31,6 @@ export function freeOutcome(
     return { status: "not-applicable", reason };
   }
   const feedback = `Passed ${plural(checks.length, "check")}.`;
-  return { status: "scored", verdict: unjudgedVerdict(1, true, feedback) };
+  const notes = settings.metrics?.length ? [UNMEASURED] : [];
+  return { status: "scored", verdict: { ...unjudgedVerdict(1, true, feedback), notes } };
 }

@@ -109,6 +109,16 @@ describe("the one-off commands", () => {
     assert.match(stdout, /✓ Opens at 9 \[context 2\]\n✗ Free tea\n {2}Nowhere\./);
   });
 
+  it("warn once of an agent's failed call", async () => {
+    const { stdout } = await command(
+      ["agent", "--input", "Refund it.", "--output", "I could not."],
+      {
+        pipe: '[{"tool": "refund", "error": "timed out"}]',
+      },
+    );
+    assert.deepEqual(stdout.match(/.*timed out.*/g), ['⚠ Step 1: "refund" failed (timed out).']);
+  });
+
   it("exit 1, with no score, when the judge gives no valid reply", async () => {
     bench.server.respond = () => "Looks fine to me.";
     const { code, stdout } = await command(["grade", "--output", "Hello"]);

@@ -26,6 +26,21 @@ const AWKWARD_ROWS = [
   { id: "blank", input: "Say nothing.", output: "", reference: "Silence" },
 ];
 
+const CHECKS = [
+  { equals: "007" },
+  { equals: { a: [1] }, not: true },
+  { contains: ["a", "b"], ignoreCase: true, name: "Both" },
+  { containsAny: "[a, b]", not: true },
+  { startsWith: "'a'" },
+  { regex: String.raw`(?si)\p{L}.` },
+  { length: { max: 3, unit: "words" } },
+  { json: true },
+  { jsonSchema: { required: ["a"] } },
+  { containsJson: true },
+  { noSecrets: true },
+  { noPersonalData: ["email"] },
+];
+
 describe("exporting a run", () => {
   const bench = useJudge();
   const run = (cwd, ...flags) => {
@@ -45,6 +60,13 @@ describe("exporting a run", () => {
       const cwd = folderWith(AWKWARD_ROWS);
       assert.equal((await run(cwd, "--export", name)).code, 0);
       assert.deepEqual(await shown(cwd, name), AWKWARD_ROWS);
+    });
+
+    it(`keeps a row's checks in ${name}`, async () => {
+      const rows = [{ id: "c", input: "Which?", output: "This", checks: CHECKS }];
+      const cwd = folderWith(rows);
+      await run(cwd, "--export", name);
+      assert.deepEqual(await shown(cwd, name), rows);
     });
 
     it(`does not turn the judge's winner in ${name} into a person's label`, async () => {

@@ -57,6 +57,14 @@ describe("metrics in a run", () => {
     );
   });
 
+  it("marks a row that is scored by its checks for want of a reference", async () => {
+    const rows = [row("east", "east"), row("north", undefined)];
+    const suite = { judge: "none", metrics: ["rougeL"], checks: ["noSecrets"] };
+    const [measured, unmeasured] = (await bench.judge(rows, suite)).outcomes;
+    assert.deepEqual(measured.verdict.notes, []);
+    assert.match(unmeasured.verdict.notes.join(), /no reference, so its checks alone/);
+  });
+
   it("refuses to compare answers without a judge", async () => {
     const pair = { input: "Where?", output_a: "north", output_b: "east" };
     await assert.rejects(bench.judge([pair], { judge: "none" }), /takes a judge/);

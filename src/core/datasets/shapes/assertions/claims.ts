@@ -1,4 +1,5 @@
 import { asText, isObject } from "../../../json";
+import { checkEntries, statementEntries } from "../reading/expectations";
 import { structured } from "../reading/literal";
 import { isBlank, listOf, member } from "../reading/values";
 import type { Claims, Found, RowView } from "../shape";
@@ -61,6 +62,7 @@ function joined(
   const own = row.free(field);
   if (!own) return { path, value, settled: true };
   row.take(own.path);
-  const both = [...value, ...listOf(structured(own.value))];
+  const entriesOf = field === "checks" ? checkEntries : statementEntries;
+  const both = [...value, ...entriesOf(own.value)];
   return { path: `${path} + ${own.path}`, value: both, settled: true };
 }

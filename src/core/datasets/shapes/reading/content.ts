@@ -1,11 +1,19 @@
 import { asText, isObject } from "../../../json";
 import type { FieldName } from "../../mapping";
 import type { RowContent } from "../../row";
+import type { Found } from "../shape";
+import { structured } from "./literal";
 import { readTurns, toMessages } from "./messages";
-import { readSteps } from "./steps";
+import { isTornTrace, readSteps } from "./steps";
 import { readTools } from "./tools";
 import { replyText } from "./transcript";
 import { isBlank, isList, isTextList, listOf } from "./values";
+
+/** Why a value would be misread as its field, if it would. */
+export function contentProblem(field: FieldName, { path, value }: Found): string | undefined {
+  if ((field !== "steps" && field !== "expected_steps") || !isTornTrace(value)) return undefined;
+  return `"${path}" starts as JSON, but is not valid. If it was cut short, put the whole list back.`;
+}
 
 /** Stores a value in the form that its field has. Only an input or an answer can be blank. */
 export function setContent(
@@ -32,7 +40,7 @@ export function setContent(
   } else if (field === "tools") {
     content.tools = readTools(value);
   } else if (field === "outputs") {
-    content.outputs = namedAnswers(value);
+    content.outputs = namedAnswers(structured(value));
   } else {
     content[field] = asText(value);
   }

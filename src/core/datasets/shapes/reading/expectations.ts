@@ -12,6 +12,8 @@ type Refusal = { unrelated: string } | { problem: string };
 
 type Reading<Item> = { items: Item[] } | Refusal;
 
+const BULLET = /^\s*[-*•]\s+/;
+
 /** Datasets also use these two names for other things, and must stay usable when they do. */
 export function setExpectation(
   content: RowContent,
@@ -25,7 +27,7 @@ export function setExpectation(
 }
 
 function readChecks({ path, value }: Found): Reading<Check> {
-  const entries = listOf(structured(value));
+  const entries = checkEntries(value);
   if (!entries.every(isBlank) && !entries.some(resemblesCheck)) {
     return { unrelated: advice(path, "checks", '["json", {"contains": "refund"}]') };
   }
@@ -44,8 +46,27 @@ function readChecks({ path, value }: Found): Reading<Check> {
   return { items };
 }
 
+/** A text has a check on each line, unless its later lines carry on the first one's value. */
+export function checkEntries(value: unknown): unknown[] {
+  const lines = linesOf(value).map((line) => line.replace(BULLET, ""));
+  const [, ...later] = lines;
+  const isListed = lines.length === 1 || later.some(resemblesCheck);
+  return isListed && structured(value) === value ? lines : listOf(structured(value));
+}
+
+/** A text whose every line has a bullet is a list. Any other may be one statement, wrapped. */
+export function statementEntries(value: unknown): unknown[] {
+  const lines = linesOf(value);
+  const isListed = lines.length > 0 && lines.every((line) => BULLET.test(line));
+  return isListed ? lines.map((line) => line.replace(BULLET, "")) : listOf(structured(value));
+}
+
+function linesOf(value: unknown): string[] {
+  return typeof value === "string" ? value.split("\n").filter((line) => !isBlank(line)) : [];
+}
+
 function readRubric({ path, value }: Found): Reading<Statement> {
-  const statements = listOf(structured(value))
+  const statements = statementEntries(value)
     .filter((entry) => !isBlank(entry))
     .map(readStatement);
   const items = statements.filter((statement) => statement !== undefined);

@@ -1,7 +1,11 @@
 import { asText, isObject } from "../../../json";
 import type { Step } from "../../row";
+import { structured } from "./literal";
 import { isMarkedFailed, readTurns, type Turn } from "./messages";
 import { isBlank, listOf, member } from "./values";
+
+const TOOL_NAME = /^[\w.-]+$/;
+const OPENS_STEPS = /^\s*(?:\[\s*[{"']|\{\s*["'])/;
 
 const OTHER_ARGUMENTS = [
   "args",
@@ -14,12 +18,25 @@ const OTHER_ARGUMENTS = [
 
 /** Reads tool calls in any of the usual spellings, or messages that hold them. */
 export function readSteps(value: unknown): Step[] {
-  const turns = readTurns(value);
-  return turns ? stepsOf(turns) : listOf(value).map(toStep);
+  const steps = structured(value);
+  const turns = readTurns(steps);
+  return turns ? stepsOf(turns) : (toolNames(steps) ?? listOf(steps)).map(toStep);
+}
+
+/** A spreadsheet cuts a long cell short. Read as prose, such a trace would seem to make no call. */
+export function isTornTrace(value: unknown): boolean {
+  return typeof value === "string" && OPENS_STEPS.test(value) && structured(value) === value;
+}
+
+/** `find, refund`, as a table's cell lists calls. */
+function toolNames(value: unknown): string[] | undefined {
+  const names = typeof value === "string" ? value.trim().split(/[,;\n]/) : [];
+  const trimmed = names.map((name) => name.trim());
+  return names.length > 0 && trimmed.every((name) => TOOL_NAME.test(name)) ? trimmed : undefined;
 }
 
 function toStep(item: unknown): Step {
-  if (typeof item === "string") return /^[\w.-]+$/.test(item) ? { tool: item } : { text: item };
+  if (typeof item === "string") return TOOL_NAME.test(item) ? { tool: item } : { text: item };
   const wrapped = member(item, "function");
   const call = isObject(wrapped) ? wrapped : item;
   const tool = toolOf(call);
