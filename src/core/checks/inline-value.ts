@@ -55,5 +55,6 @@ function mapIn(text: string): Record<string, string> | undefined {
     .slice(1, -1)
     .split(",")
     .map((member) => member.split(":").map((part) => unquoted(part.trim())));
-  return members.every(({ length }) => length === 2) ? Object.fromEntries(members) : undefined;
+  if (members.some(({ length }) => length !== 2)) return undefined;
+  return Object.fromEntries(members.map(([key = "", value = ""]) => [key, value]));
 }

@@ -18,8 +18,13 @@ function wordPatterns(): NonNullable<typeof patterns> {
   return patterns;
 }
 
-/** A sign, or a point, colon or slash between digits, is part of its number. */
-const PUNCTUATION = /(?!(?<=\d)[.:/]\d|(?<![\p{L}\p{N}])-\d)[\p{P}`]/gu;
+/** A sign, a leading point, and a mark between digits are part of their number. */
+const PUNCTUATION = /(?!(?<=\p{Nd})[-.,:/٫]\p{Nd}|(?<![\p{L}\p{N}.])(?:-\.?|\.)\p{Nd})[\p{P}`]/gu;
+
+/** The commas of 1,000 and of India's 1,00,000, but not that of 1,5. */
+const GROUPING_COMMA = /(?<=\d),(?=(?:\d\d,){0,4}\d{3}(?!\d))/g;
+
+const MINUS_OR_DASH = /[−–]/g;
 
 const ARTICLES = new Set(["a", "an", "the"]);
 
@@ -34,7 +39,11 @@ export function rougeTokens(text: string): string[] {
 
 /** Words without punctuation and English articles, as in SQuAD's evaluation. */
 export function answerTokens(text: string): string[] {
-  const words: string[] = folded(text).replace(PUNCTUATION, "").match(wordPatterns().answer) ?? [];
+  const bare = folded(text)
+    .replace(MINUS_OR_DASH, "-")
+    .replace(GROUPING_COMMA, "")
+    .replace(PUNCTUATION, "");
+  const words: string[] = bare.match(wordPatterns().answer) ?? [];
   const kept = words.filter((word) => !ARTICLES.has(word));
   // "A" may be the whole answer, and so may "?".
   if (kept.length > 0) return kept;
