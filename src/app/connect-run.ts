@@ -14,11 +14,20 @@ export interface RunModels {
 
 /** Makes every model of a run ready to be called. It makes no call. */
 export async function connectRun(
-  { settings, subject }: RunPlan,
-  connection: Connection,
+  { settings, calls: { timeoutSeconds }, subject }: RunPlan,
+  given: Connection,
 ): Promise<RunModels> {
+  const keys = new Set<string>();
+  const connection: Connection = {
+    ...given,
+    async key(need, spec) {
+      const key = await given.key(need, spec);
+      if (key) keys.add(key.trim());
+      return key;
+    },
+  };
   return {
-    target: subject && (await connectTarget(subject, connection)),
+    target: subject && (await connectTarget(subject, { connection, keys, timeoutSeconds })),
     models: await connectJudges(settings, connection),
     embeddings: settings.embeddings && (await connectEmbeddings(settings.embeddings, connection)),
   };

@@ -5,15 +5,30 @@ import { isModel } from "../core/targets/subject";
 import { connect, type Connection } from "./connect";
 import type { LoadedSubject } from "./subjects";
 
+export interface TargetContext {
+  connection: Connection;
+  /** The keys that the run's models are given, which a program must not pass on to a journal. */
+  keys: ReadonlySet<string>;
+  timeoutSeconds: number;
+}
+
 /** Makes a target ready to be called. It makes no call. */
 export async function connectTarget(
-  { target }: LoadedSubject,
-  connection: Connection,
+  subject: LoadedSubject,
+  context: TargetContext,
 ): Promise<Model> {
-  if (!isModel(target) || target.model === OFFLINE) {
+  const { target } = subject;
+  if (!isModel(target)) {
+    const { connectProgram } = await import("./connect-program");
+    return connectProgram(target, subject, context);
+  }
+  if (target.model === OFFLINE) {
     throw new UserError("A target must be a model that writes, such as openai:gpt-5-mini.");
   }
-  const model = await connect(target, connection);
+  const model = await connect(target, context.connection).catch((error: unknown) => {
+    if (error instanceof UserError) error.message = ofTarget(error.message);
+    throw error;
+  });
   const complete = model.complete.bind(model);
   return Object.assign(model, {
     complete: (...call: Parameters<Model["complete"]>) => complete(...call).catch(asTargetSeesIt),
@@ -24,6 +39,15 @@ export async function connectTarget(
 function asTargetSeesIt(error: unknown): ModelReply {
   if (!(error instanceof CallError)) throw error;
   if (error.code === "empty-reply") return { text: "", usage: error.details.usage };
-  error.message = error.message.replaceAll(/\bjudge\b/g, "target");
+  error.message = ofTarget(error.message);
   throw error;
+}
+
+function ofTarget(message: string): string {
+  return message
+    .replaceAll(/(?<![\w:/.-])judge\b(?!-)/g, "target")
+    .replace(
+      "as baseUrl in the suite, or as --base-url",
+      "as the target's baseUrl, or as --target-base-url",
+    );
 }

@@ -12,7 +12,8 @@ export { directTransport };
 
 /** A model's request for a key. Whoever answers must give only a key meant for this origin. */
 export interface KeyNeed {
-  provider: ProviderName;
+  /** `service` is an HTTP target. */
+  provider: ProviderName | "service";
   origin: string;
   required: boolean;
   /** Whether this is the provider's own origin. */
@@ -69,19 +70,30 @@ export function keyNeed(spec: ModelSpec): KeyNeed | undefined {
   return spec.model === NO_JUDGE ? undefined : endpointOf(spec).need;
 }
 
+export async function keyFor(
+  need: KeyNeed,
+  spec: ModelSpec,
+  connection: Connection,
+): Promise<string | undefined> {
+  const key = (await connection.key(need, spec))?.trim() || undefined;
+  if (need.required && key === undefined) {
+    throw new UserError(`${spec.model} needs a key for ${need.origin}, and none was given.`);
+  }
+  if (key !== undefined && /[^\x21-\x7e]/.test(key)) {
+    throw new UserError(
+      `The key for ${need.origin} holds a space or an odd character. Copy it again.`,
+    );
+  }
+  return key;
+}
+
 /** Settles a model's address, key and transport. */
 export async function modelOptionsFor(
   spec: ModelSpec,
   connection: Connection,
 ): Promise<{ provider: ProviderName; options: ModelOptions }> {
   const { provider, model, baseUrl, params, need } = endpointOf(spec);
-  const key = (need && (await connection.key(need, spec)))?.trim() || undefined;
-  if (need?.required && key === undefined) {
-    throw new UserError(`${spec.model} needs a key for ${need.origin}, and none was given.`);
-  }
-  if (key !== undefined && /[^\x21-\x7e]/.test(key)) {
-    throw new UserError(`The key for ${baseUrl} holds a space or an odd character. Copy it again.`);
-  }
+  const key = need && (await keyFor(need, spec, connection));
   const options = {
     name: spec.model,
     model,

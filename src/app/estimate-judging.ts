@@ -36,6 +36,11 @@ export class JudgingTally {
     for (const question of judging.questions(row, checked.results)) this.addQuestion(question);
   }
 
+  /** Whether an output that is yet to be made will pass its checks cannot be known. */
+  addUnmade(row: RowContent): void {
+    for (const question of this.judging.questions(row, [])) this.addQuestion(question);
+  }
+
   close(): void {
     this.checker.close();
   }

@@ -1,14 +1,16 @@
-import type { RowContent } from "../core/datasets/row";
 import type { Endpoint, Usage } from "../core/models/model";
 import { fits, MODES } from "../core/modes/modes";
 import { formatCost, formatCount, plural } from "../core/runs/wording";
 import { costOf, priceOf, totalTokens } from "../core/spending/cost";
 import { sum } from "../core/stats/describe";
 import { hintsIn } from "../core/suite/hints";
+import { generationFor } from "../core/targets/generation";
+import { isRepeatable } from "../core/targets/subject";
 import { FileCache } from "../store/file-cache";
 import type { RunModels } from "./connect-run";
 import { EmbeddingTally } from "./estimate-embedding";
 import { JudgingTally } from "./estimate-judging";
+import { TargetTally } from "./estimate-target";
 import { plannedEntries, type RunPlan } from "./plan";
 import type { Workspace } from "./workspace";
 
@@ -19,50 +21,69 @@ export interface Estimate {
   tokens: number;
   /** In US dollars; undefined without a price. */
   cost: number | undefined;
+  /** Some calls go to the author's own program, whose tokens and cost are left out. */
+  unmetered?: boolean;
 }
 
 interface Tally {
   calls: number;
   usage: Usage;
-  add(row: RowContent): void | Promise<void>;
-  close(): void;
 }
 
 /** Undefined where no model is paid for. Without a workspace, nothing counts as cached. */
 export async function estimateRun(
   plan: RunPlan,
-  { models, embeddings }: RunModels,
+  { models, embeddings, target }: RunModels,
   workspace: Workspace | undefined,
 ): Promise<Estimate | undefined> {
-  const { settings, calls } = plan;
+  const { settings, calls, subject } = plan;
+  // A free judge with a paid fallback may end up sending every row there.
+  const judge = models.find((model) => model.paid);
+  if (!judge && !embeddings?.paid && !target?.paid) return undefined;
+
   const mode = MODES[settings.mode];
   const judging = mode.prepare(settings);
   const cache = workspace && new FileCache(workspace.store);
-  const tallies = new Map<Endpoint, Tally>();
-  // A free judge with a paid fallback may end up sending every row there.
-  const judge = models.find((model) => model.paid);
-  if (judge) tallies.set(judge, new JudgingTally(settings, judging, models, cache));
-  if (embeddings?.paid) {
-    tallies.set(embeddings, new EmbeddingTally(judging, embeddings, workspace, calls.concurrency));
-  }
-  if (tallies.size === 0) return undefined;
+  const ofJudge = judge && new JudgingTally(settings, judging, models, cache);
+  const ofEmbeddings = embeddings?.paid
+    ? new EmbeddingTally(judging, embeddings, workspace, calls.concurrency)
+    : undefined;
+  const generation = subject && generationFor(subject, subject.template, settings);
+  const outputs = isRepeatable(subject) ? cache : undefined;
+  const ofTarget = target && generation && new TargetTally(generation, target, outputs);
 
   try {
     for await (const entry of plannedEntries(plan)) {
-      if (entry.kind === "broken" || !fits(entry.content, mode, hintsIn(settings))) continue;
-      for (const tally of tallies.values()) await tally.add(entry.content);
+      if (entry.kind === "broken") continue;
+      const row = ofTarget ? ofTarget.add(entry) : { content: entry.content, made: true };
+      if (!row || !fits(row.content, mode, hintsIn(settings))) continue;
+      if (row.made) await ofJudge?.add(row.content);
+      else ofJudge?.addUnmade(row.content);
+      ofEmbeddings?.add(row.content);
     }
   } finally {
-    for (const part of [cache, ...tallies.values()]) part?.close();
+    for (const part of [cache, ofJudge, ofEmbeddings]) part?.close();
   }
-  return sumOfEstimates(
-    Array.from(tallies, ([model, tally]) => ({
-      model: model.name,
-      calls: tally.calls,
-      tokens: totalTokens(tally.usage),
-      cost: costOf(tally.usage, priceOf(model, calls)),
-    })),
-  );
+
+  function estimateOf(model: Endpoint | undefined, tally: Tally | undefined): Estimate[] {
+    if (!model?.paid || !tally) return [];
+    const cost = costOf(tally.usage, priceOf(model, calls));
+    const { name, unmetered } = model;
+    return [
+      {
+        model: name,
+        calls: tally.calls,
+        tokens: totalTokens(tally.usage),
+        cost,
+        ...(unmetered && { unmetered }),
+      },
+    ];
+  }
+  return sumOfEstimates([
+    ...estimateOf(target, ofTarget),
+    ...estimateOf(judge, ofJudge),
+    ...estimateOf(embeddings, ofEmbeddings),
+  ]);
 }
 
 export function sumOfEstimates(parts: Estimate[]): Estimate {
@@ -73,14 +94,17 @@ export function sumOfEstimates(parts: Estimate[]): Estimate {
     calls: sum(due.map(({ calls }) => calls)),
     tokens: sum(due.map(({ tokens }) => tokens)),
     cost: costs.length === due.length ? sum(costs) : undefined,
+    ...(due.some(({ unmetered }) => unmetered) && { unmetered: true }),
   };
 }
 
-export function describeEstimate({ model, calls, tokens, cost }: Estimate): string {
+export function describeEstimate({ model, calls, tokens, cost, unmetered }: Estimate): string {
+  const unseen = unmetered ? ", besides whatever the target itself spends" : "";
+  if (unmetered && tokens === 0) return `${plural(calls, "call")} to ${model}, at an unknown cost`;
   const roughly = (value: number): number => Number(value.toPrecision(2));
   const price = cost === undefined ? "at an unknown price" : `or ${formatCost(roughly(cost))}`;
   return (
     `${plural(calls, "call")} to ${model}: roughly ${formatCount(roughly(tokens))} tokens, ` +
-    `${price}, and more if the model thinks first`
+    `${price}, and more if the model thinks first${unseen}`
   );
 }

@@ -1,7 +1,9 @@
 import { messageOf, UserError } from "../core/errors";
 import type { RowRecord, RunEnd, RunHeader } from "../core/runs/run";
 import { generationFor } from "../core/targets/generation";
+import { isRepeatable } from "../core/targets/subject";
 import type { RunContext } from "../engine/channel";
+import { blameTarget } from "../engine/generator";
 import { JudgeChain } from "../engine/judge-chain";
 import { judgeRows } from "../engine/judge-rows";
 import type { Tab } from "../engine/purse";
@@ -55,7 +57,7 @@ export function startRun(options: RunOptions): LiveRun {
   const view = parent ?? new RunView(header, true);
   const context = openRunContext(plan.calls, options);
   const chain = new JudgeChain(models, context);
-  const targetChain = new JudgeChain(target ? [target] : [], context);
+  const targetChain = new JudgeChain(target ? [target] : [], context, blameTarget);
 
   async function run(): Promise<RunEnd> {
     const end = await judgeInto({ journal, view, chain, targetChain, context }, options).finally(
@@ -92,7 +94,7 @@ async function judgeInto(
   const target = subject && {
     generation: generationFor(subject, subject.template, settings),
     chain: targetChain,
-    cache,
+    cache: isRepeatable(subject) ? cache : undefined,
   };
   const engine = { settings, labels, target, similarity, chain, halt, cache, fresh, concurrency };
 
@@ -121,7 +123,7 @@ async function judgeInto(
   }
 
   const facts = {
-    notices: [...targetChain.notices(), ...chain.notices()],
+    notices: [...(target?.generation.notices ?? []), ...targetChain.notices(), ...chain.notices()],
     durationMs: Math.round(performance.now() - started),
   };
   let end: RunEnd = { state: whole ? "complete" : "cancelled", ...facts };

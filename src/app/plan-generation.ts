@@ -3,7 +3,8 @@ import type { DatasetEntry, RowPlace } from "../core/datasets/row";
 import { UserError } from "../core/errors";
 import { digest } from "../core/hash";
 import { plural } from "../core/runs/wording";
-import { awaitingOutput, type Generation, generationFor } from "../core/targets/generation";
+import type { ModeName } from "../core/suite/settings";
+import { type Generation, generationFor } from "../core/targets/generation";
 import type { RenderFault } from "../core/templates/template";
 import type { LoadedSubject } from "./subjects";
 
@@ -14,8 +15,11 @@ export class TrialRendering {
   private readonly faults = new Map<string, RenderFault>();
   private replacesOutputs = false;
 
-  constructor(private readonly subject: LoadedSubject) {
-    this.generation = generationFor(subject, subject.template, {});
+  constructor(
+    private readonly subject: LoadedSubject,
+    mode: ModeName | undefined,
+  ) {
+    this.generation = generationFor(subject, subject.template, { mode });
   }
 
   get fingerprint(): string {
@@ -42,7 +46,7 @@ export class TrialRendering {
       else this.requests.push(digest(JSON.stringify(request.messages)));
       const { output, reference } = entry.content;
       this.replacesOutputs ||= output !== undefined && reference === undefined;
-      yield { ...entry, content: awaitingOutput(entry) };
+      yield { ...entry, content: this.generation.awaiting(entry) };
     }
   }
 

@@ -70,7 +70,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
   const notices = new Set<string>();
   const held = new HeldRows(select);
   const entries = held.from(entriesOf(source, (notice) => notices.add(notice)));
-  const trial = subject && new TrialRendering(subject);
+  const trial = subject && new TrialRendering(subject, overrides?.mode ?? suite?.mode);
   const survey = await surveyDataset(trial?.from(entries) ?? entries, suiteHints(request));
   await requireJudgeable(source, survey);
 

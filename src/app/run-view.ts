@@ -1,3 +1,4 @@
+import { digest } from "../core/hash";
 import { briefOf } from "../core/runs/brief";
 import { mentions, passesFilter, sortRows } from "../core/runs/query";
 import type { JudgedRow, RunEnd, RunHeader } from "../core/runs/run";
@@ -11,6 +12,8 @@ import { readJournal, readRecord } from "../store/journal-reader";
 interface Entry {
   brief: RowBrief;
   location: RecordLocation;
+  /** Changes with the text that was judged. */
+  judged: string;
   /** The row's earlier records, newest first. */
   earlier?: RecordLocation[];
   /** What the row's first verdict decided, to tell a flip by. */
@@ -73,7 +76,7 @@ export class RunView {
     this.journals.add(location.path);
     this.spending = addSpending(this.spending, record);
     const before = this.entries.get(record.id) ?? this.entries.get(replaces);
-    const ignored = before && addsNothing(record, before.brief);
+    const ignored = before && addsNothing(record, before);
     const entry = ignored ? before : nextEntry(before, record, location);
     if (before && before.brief.id !== entry.brief.id) this.entries.delete(before.brief.id);
     this.entries.set(entry.brief.id, entry);
@@ -125,24 +128,35 @@ export class RunView {
 }
 
 /** A re-judge that was cancelled, or that only met the same verdict again in the cache. */
-function addsNothing({ outcome, hash, exchanges }: JudgedRow, shown: RowBrief): boolean {
+function addsNothing(record: JudgedRow, { brief, judged }: Entry): boolean {
+  const { outcome, exchanges } = record;
   if (outcome.status === "skipped") return true;
-  const cached = exchanges.every(({ answers }) => answers.every((answer) => answer.cached));
-  return cached && outcome.status === "scored" && shown.status === "scored" && shown.hash === hash;
+  const cached = exchanges.every(
+    ({ ofTarget, answers }) => ofTarget === true || answers.every((answer) => answer.cached),
+  );
+  const bothScored = outcome.status === "scored" && brief.status === "scored";
+  return cached && bothScored && judged === judgedText(record);
+}
+
+/** A target can give another output for the same row. */
+function judgedText({ hash, content, exchanges }: JudgedRow): string {
+  if (!exchanges[0]?.ofTarget) return hash;
+  return hash + digest(JSON.stringify([content.output, content.contexts, content.steps]));
 }
 
 function nextEntry(before: Entry | undefined, record: JudgedRow, location: RecordLocation): Entry {
   const brief = briefOf(record);
   const decision = brief.pass === null ? undefined : (brief.winner ?? String(brief.pass));
-  if (!before) return { brief, location, firstDecision: decision };
+  const judged = judgedText(record);
+  if (!before) return { brief, location, judged, firstDecision: decision };
 
   const earlier = [before.location, ...(before.earlier ?? [])];
   // Verdicts on other text are history, and cannot flip.
-  if (before.brief.hash !== brief.hash)
-    return { brief, location, earlier, firstDecision: decision };
+  if (before.judged !== judged)
+    return { brief, location, judged, earlier, firstDecision: decision };
 
   const firstDecision = before.firstDecision ?? decision;
   const flipped = before.brief.flipped || (decision !== undefined && decision !== firstDecision);
   const draws = before.brief.draws + brief.draws;
-  return { brief: { ...brief, draws, flipped }, location, earlier, firstDecision };
+  return { brief: { ...brief, draws, flipped }, location, judged, earlier, firstDecision };
 }

@@ -4,10 +4,11 @@ import { digest } from "../core/hash";
 import { canonicalJson } from "../core/json";
 import type { SuiteLayers } from "../core/suite/resolve";
 import { withAddress } from "../core/suite/resolve-judges";
-import type { TargetEntry } from "../core/suite/target-keys";
+import type { TargetEntry, TargetMap } from "../core/suite/target-keys";
 import { describeTarget, isModel, type Subject, type TargetSpec } from "../core/targets/subject";
 import type { Template } from "../core/templates/template";
 import { loadPrompt, type LoadedPrompt, type PromptSource } from "./load-prompt";
+import type { TargetFiles } from "./target-files";
 
 /** Where a suite's files are found. */
 export interface SuitePlace extends PromptSource {
@@ -19,6 +20,8 @@ export interface LoadedSubject extends Subject {
   template?: Template;
   /** Where its program runs. */
   folder: string;
+  /** What its program depends on, if the suite says. */
+  files?: TargetFiles;
 }
 
 /** Each prompt with each target; none where the dataset holds the outputs. */
@@ -40,33 +43,65 @@ export async function loadSubjects(
     ),
   );
 
-  return orNone(prompts).flatMap((prompt) =>
-    orNone(entries).map((entry) => {
-      const target = targetFor(entry, prompt, layers);
+  const names = paths.map((path) => basename(path));
+  const promptNames = new Set(names).size === names.length ? names : paths;
+  const subjects: LoadedSubject[] = [];
+  for (const [index, prompt] of orNone(prompts).entries()) {
+    for (const entry of orNone(entries)) {
+      const target = targetFor(entry, prompt, layers, entries.length > 1);
+      const files = await filesOf(target, folder);
+      const name = typeof entry === "object" ? entry.name : undefined;
       const differences = [
-        ...(prompt && prompts.length > 1 ? [basename(prompt.path)] : []),
-        ...(entries.length > 1 ? [describeTarget(target)] : []),
+        ...(prompts.length > 1 ? [promptNames[index]] : []),
+        ...(entries.length > 1 ? [name ?? describeTarget(target)] : []),
       ];
-      return {
+      const made = isModel(target)
+        ? target
+        : { ...target, files: files?.fingerprint, concurrency: undefined };
+      subjects.push({
         variant: differences.join(" with ") || undefined,
         prompt: prompt && { path: prompt.path, text: prompt.text },
         template: prompt?.template,
         target,
         folder,
-        fingerprint: digest(canonicalJson([prompt?.text, target])),
-      };
-    }),
-  );
+        files,
+        fingerprint: digest(canonicalJson([prompt?.text, made])),
+      });
+    }
+  }
+  requireDistinct(subjects);
+  return subjects;
 }
 
 function orNone<Item>(items: Item[]): (Item | undefined)[] {
   return items.length > 0 ? items : [undefined];
 }
 
+async function filesOf(target: TargetSpec, folder: string): Promise<TargetFiles | undefined> {
+  if (isModel(target) || !target.files) return undefined;
+  const { readTargetFiles } = await import("./target-files");
+  return readTargetFiles(
+    target.files.map((path) => resolve(folder, path)),
+    folder,
+  );
+}
+
+/** A variant's name is its line of history. */
+function requireDistinct(subjects: Subject[]): void {
+  const names = subjects.map(({ variant }) => variant);
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated === undefined) return;
+  throw new UserError(
+    `Two of the prompts or targets are called ${repeated}. Remove one, ` +
+      "or give each target a name of its own, as in { name: cold, model: … }.",
+  );
+}
+
 function targetFor(
   entry: TargetEntry | undefined,
   prompt: LoadedPrompt | undefined,
   layers: SuiteLayers,
+  oneOfSeveral: boolean,
 ): TargetSpec {
   const named = entry ?? prompt?.template.model;
   if (named === undefined) {
@@ -75,8 +110,24 @@ function targetFor(
         "Name one in the suite, as in target: openai:gpt-5-mini, or add --target.",
     );
   }
-  if (typeof named !== "string" && !isModel(named)) return named;
-  const spec = withAddress(named, layers);
-  const params = { ...prompt?.template.params?.(spec.model.split(":")[0] ?? ""), ...spec.params };
-  return { ...spec, params: Object.keys(params).length > 0 ? params : undefined };
+  const { name, model, files, version, ...rest }: Omit<TargetMap, "params"> =
+    typeof named === "string" ? { model: named } : named;
+  if (model === undefined) {
+    return {
+      ...rest,
+      files: files === undefined ? undefined : [files].flat(),
+      version: version?.toString(),
+    };
+  }
+
+  const spec = withAddress({ ...rest, model }, layers);
+  const [provider = ""] = model.split(":");
+  const typed =
+    !oneOfSeveral || provider === "openai-compatible" ? layers.targetBaseUrl : undefined;
+  const params = { ...prompt?.template.params?.(provider), ...spec.params };
+  return {
+    ...spec,
+    baseUrl: typed ?? spec.baseUrl,
+    params: Object.keys(params).length > 0 ? params : undefined,
+  };
 }

@@ -61,3 +61,8 @@ export function budget(text: string, earlier: Budget = {}): Budget {
   }
   return limits;
 }
+
+/** For a flag that can be repeated. */
+export function another(value: string, earlier: string[] | undefined): string[] {
+  return [...(earlier ?? []), value];
+}

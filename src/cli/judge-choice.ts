@@ -3,6 +3,7 @@ import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
 import { needsNoJudge } from "../core/suite/resolve-judges";
 import type { Suite } from "../core/suite/schema";
+import type { TargetSpec } from "../core/targets/subject";
 import { keyFromEnvironment } from "./keys";
 import type { RunFlags } from "./run-flags";
 import { tell } from "./terminal";
@@ -22,10 +23,17 @@ export function defaultJudgeFor(overrides: Suite, suite: Suite | undefined): Mod
 }
 
 export function connectionFor(
-  flags: Pick<RunFlags, "baseUrl" | "allowOrigin">,
+  flags: Pick<RunFlags, "baseUrl" | "targetBaseUrl" | "allowOrigin">,
   judge: ModelSpec,
+  target?: TargetSpec,
 ): Connection {
   // An address that the user typed needs no other approval.
   const approved = [flags.baseUrl ?? [], flags.allowOrigin ?? []].flat();
-  return { key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, approved, judge)) };
+  const { targetBaseUrl } = flags;
+  return {
+    key(need, spec) {
+      const typed = targetBaseUrl && spec === target ? [`${need.variable}=${targetBaseUrl}`] : [];
+      return Promise.resolve(keyFromEnvironment(need, spec, [...approved, ...typed], judge));
+    },
+  };
 }

@@ -2,7 +2,7 @@ import type { KeyNeed } from "../app/connect";
 import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
 import { findKey } from "./key-sources";
-import { tell } from "./terminal";
+import { tellOnce } from "./terminal";
 
 /**
  * The key for an origin, from the environment or `.env`. Anyone may have changed a suite, so
@@ -31,7 +31,7 @@ export function keyFromEnvironment(
     `${variable} is not sent to ${need.origin}, as only the suite asks for that. ` +
     `If you trust it, add --allow-origin ${implied ? "" : `${variable}=`}${need.origin}`;
   if (need.required) throw new UserError(withheld);
-  tell(withheld);
+  tellOnce(withheld);
   return undefined;
 }
 

@@ -1,5 +1,6 @@
 import type { LiveRun } from "../app/live-run";
 import { formatCount, formatDuration, plural } from "../core/runs/wording";
+import { sum } from "../core/stats/describe";
 import { bar } from "./terminal";
 
 const REDRAW_MS = 100;
@@ -7,16 +8,19 @@ const LOG_MS = 10_000;
 const CLEAR_LINE = "\r\x1b[2K";
 
 /** A bar on a terminal, and a line now and then in a log. Gives the function that ends it. */
-export function showProgress({ view, pauseMs }: LiveRun): () => void {
+export function showProgress(runs: LiveRun[]): () => void {
   const { stderr } = process;
   const started = performance.now();
-  const total = view.header.rows;
+  const total = sum(runs.map(({ view }) => view.header.rows));
+  const pauseMs = (): number => Math.max(...runs.map((run) => run.pauseMs()));
   let finished = 0;
   let errors = 0;
-  const stopListening = view.onChange((row) => {
-    if (row) finished++;
-    if (row?.status === "error") errors++;
-  });
+  const listeners = runs.map(({ view }) =>
+    view.onChange((row) => {
+      if (row) finished++;
+      if (row?.status === "error") errors++;
+    }),
+  );
 
   function status(): string {
     const elapsed = performance.now() - started;
@@ -42,7 +46,7 @@ export function showProgress({ view, pauseMs }: LiveRun): () => void {
   const timer = setInterval(draw, stderr.isTTY ? REDRAW_MS : LOG_MS);
   return () => {
     clearInterval(timer);
-    stopListening();
+    for (const stopListening of listeners) stopListening();
     if (stderr.isTTY) stderr.write(CLEAR_LINE);
   };
 }

@@ -1,23 +1,24 @@
 import { resolve } from "node:path";
 import { connectRun } from "../app/connect-run";
-import { describeEstimate, estimateRun } from "../app/estimate";
 import { type RunOptions, startRun } from "../app/live-run";
 import { planRuns, type RunPlan } from "../app/plan";
 import type { RunView } from "../app/run-view";
 import { fileSource } from "../app/sources";
 import { locate } from "../app/suite-files";
 import { Workspace } from "../app/workspace";
+import { UserError } from "../core/errors";
 import { OFFLINE } from "../core/models/model";
-import type { RunOverview } from "../core/runs/view";
 import { OFFLINE_NOTICE } from "../core/runs/wording";
+import { isModel } from "../core/targets/subject";
 import { EXIT, type ExitCode } from "./exit-codes";
 import { connectionFor, defaultJudgeFor } from "./judge-choice";
 import { showProgress } from "./progress";
 import { type RunFlags, suiteOverrides } from "./run-flags";
 import { RunJson } from "./run-json";
+import { approveSpending, conclude, interruption } from "./run-steps";
 import { describeRun } from "./run-summary";
 import { subsetOf } from "./subset-flags";
-import { confirm, isInteractive, print, tell } from "./terminal";
+import { print, tellOnce } from "./terminal";
 
 /** How a run shows a dataset that is not one of the user's files. */
 interface Alias {
@@ -26,8 +27,13 @@ interface Alias {
   notices: string[];
 }
 
+type Runs = [RunOptions, ...RunOptions[]];
+
 export async function runCommand(file: string, flags: RunFlags, alias?: Alias): Promise<ExitCode> {
-  return performRun(await prepareRun(file, flags, alias), flags, describeRun);
+  const runs = await prepareRuns(file, flags, alias);
+  if (runs.length === 1) return performRun(runs[0], flags, describeRun);
+  const { performVariants } = await import("./run-variants");
+  return performVariants(runs, flags);
 }
 
 /** Runs a plan, and prints its result as JSON or in the words of `describe`. */
@@ -36,29 +42,18 @@ export async function performRun(
   flags: RunFlags,
   describe: (view: RunView) => Promise<string>,
 ): Promise<ExitCode> {
-  if (!(await approveSpending(run, flags))) {
-    tell("Nothing was judged.");
-    return EXIT.interrupted;
-  }
-
-  const interrupt = new AbortController();
-  // Once only, so that a second Ctrl+C ends the process as usual.
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupt.abort());
+  if (!(await approveSpending([run], flags))) return EXIT.interrupted;
 
   const json = flags.json ? new RunJson(run.plan.rows) : undefined;
-  const live = startRun({
-    ...run,
-    signal: interrupt.signal,
-    onRow: (record) => json?.add(record),
-  });
+  const live = startRun({ ...run, signal: interruption(), onRow: (record) => json?.add(record) });
   const { view, done } = live;
   json?.start(view.header);
-  const hideProgress = showProgress(live);
+  const hideProgress = showProgress([live]);
   await done.finally(hideProgress);
 
   if (json) json.end(view.overview());
   else print(await describe(view));
-  const code = conclude(view.overview());
+  const code = conclude([view.overview()]);
   if (flags.export !== undefined) {
     const { writeExport } = await import("./export-command");
     await writeExport(view, flags.export, run.plan.source.path);
@@ -66,7 +61,7 @@ export async function performRun(
   return code;
 }
 
-async function prepareRun(file: string, flags: RunFlags, alias?: Alias): Promise<RunOptions> {
+async function prepareRuns(file: string, flags: RunFlags, alias?: Alias): Promise<Runs> {
   const overrides = await suiteOverrides(flags);
   const subset = subsetOf(flags);
   const { datasetPath, suite, suitePath } = await locate(file);
@@ -79,9 +74,35 @@ async function prepareRun(file: string, flags: RunFlags, alias?: Alias): Promise
     ...fileSource(datasetPath),
     ...(alias && { name: alias.name, path: undefined }),
   };
-  const [plan] = await planRuns({ source, suite, overrides, defaultJudge, subset }, { suitePath });
-  plan.notices.push(...(alias?.notices ?? []));
-  return connectPlan(plan, datasetPath, flags);
+  const { targetBaseUrl } = flags;
+  const request = { source, suite, overrides, defaultJudge, subset, targetBaseUrl };
+  const plans = await planRuns(request, { suitePath });
+  for (const plan of plans) plan.notices.push(...(alias?.notices ?? []));
+  requireFlagsFit(plans, flags);
+
+  const [first, ...others] = plans;
+  const runs: Runs = [await connectPlan(first, datasetPath, flags)];
+  for (const plan of others) runs.push(await connectPlan(plan, datasetPath, flags));
+  return runs;
+}
+
+function requireFlagsFit(plans: RunPlan[], flags: RunFlags): void {
+  if (plans.length > 1 && flags.export !== undefined) {
+    throw new UserError(
+      "--export writes one run, and there is one for each prompt and target. " +
+        "Leave it out, then use judgelens export RUN FILE.",
+    );
+  }
+  const used = plans.some(
+    ({ subject }) =>
+      subject && isModel(subject.target) && subject.target.baseUrl === flags.targetBaseUrl,
+  );
+  if (flags.targetBaseUrl !== undefined && !used) {
+    throw new UserError(
+      "--target-base-url needs a model as the target, or an openai-compatible one among several. " +
+        "Add --target PROVIDER:MODEL.",
+    );
+  }
 }
 
 export async function connectPlan(
@@ -90,30 +111,11 @@ export async function connectPlan(
   flags: RunFlags,
 ): Promise<RunOptions> {
   const { judge } = plan.settings;
-  if (judge.model === OFFLINE && flags.json) tell(OFFLINE_NOTICE);
-  plan.notices.forEach(tell);
+  if (judge.model === OFFLINE && flags.json) tellOnce(OFFLINE_NOTICE);
+  plan.notices.forEach(tellOnce);
   if (flags.price) plan.calls.prices[judge.model] = flags.price;
 
-  const models = await connectRun(plan, connectionFor(flags, plan.settings.judge));
+  const models = await connectRun(plan, connectionFor(flags, judge, plan.subject?.target));
   const workspace = Workspace.around(datasetPath, flags.store);
   return { plan, ...models, workspace, cache: flags.cache ? "use" : "off" };
-}
-
-/** A script is never asked. */
-async function approveSpending(run: RunOptions, flags: RunFlags): Promise<boolean> {
-  if (flags.yes || !isInteractive()) return true;
-  const { plan, workspace } = run;
-  const estimate = await estimateRun(plan, run, flags.cache ? workspace : undefined);
-  if (!estimate || estimate.calls <= flags.confirmAbove) return true;
-  return confirm(`This run makes ${describeEstimate(estimate)}. Go ahead?`);
-}
-
-function conclude({ state, error, summary, notices, header }: RunOverview): ExitCode {
-  notices.filter((notice) => !header.notices.includes(notice)).forEach(tell);
-  if (state === "cancelled") {
-    tell("Cancelled. Run again to go on from here.");
-    return EXIT.interrupted;
-  }
-  if (error) tell(`The run stopped. ${error.message}`);
-  return error || summary.errors > 0 ? EXIT.failed : EXIT.done;
 }

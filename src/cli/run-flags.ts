@@ -3,15 +3,16 @@ import { UserError } from "../core/errors";
 import type { Budget } from "../core/spending/amounts";
 import type { Suite } from "../core/suite/schema";
 import { MODE_NAMES, type ModeName, type Price } from "../core/suite/settings";
-import { budget, commaList, decimal, price, wholeNumber } from "./flag-values";
+import { another, budget, commaList, decimal, price, wholeNumber } from "./flag-values";
 import { addSubsetFlags, type SubsetFlags } from "./subset-flags";
 
 export interface RunFlags extends SubsetFlags {
   experiment?: string;
   judge?: string;
   baseUrl?: string;
-  prompt?: string;
-  target?: string;
+  prompt?: string[];
+  target?: string[];
+  targetBaseUrl?: string;
   mode?: ModeName;
   criteria?: string[];
   samples?: number;
@@ -37,8 +38,13 @@ export function addRunFlags(command: Command): Command {
   return addSubsetFlags(command)
     .option("--judge <model>", "PROVIDER:MODEL, such as openai:gpt-5-mini, or offline")
     .option("--base-url <url>", "the address of the judge's server")
-    .option("--prompt <file>", "a prompt to render with each row, and send to the target")
-    .option("--target <model>", "the model whose outputs are judged")
+    .option(
+      "--prompt <file>",
+      "a prompt to render with each row, and send to the target; repeat to compare",
+      another,
+    )
+    .option("--target <model>", "the model whose outputs are judged; repeat to compare", another)
+    .option("--target-base-url <url>", "the address of the target's server")
     .addOption(new Option("--mode <mode>", "how to judge (default: inferred)").choices(MODE_NAMES))
     .option("--criteria <names>", "what to score, such as correctness,tone", commaList)
     .option("--samples <n>", "how often to judge each row (default: 1)", wholeNumber)

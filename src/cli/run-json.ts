@@ -22,9 +22,9 @@ export class RunJson {
     while (this.waiting.has(this.written)) this.writeNext();
   }
 
-  end(overview: RunOverview): void {
+  end(overview: RunOverview, open = false): void {
     while (this.written < this.rows.length) this.writeNext();
-    process.stdout.write(documentEnd(overview));
+    process.stdout.write(documentEnd(overview, open));
   }
 
   private writeNext(): void {

@@ -17,6 +17,7 @@ import {
   OFFLINE_NOTICE,
   plural,
 } from "../core/runs/wording";
+import { describeTarget } from "../core/targets/subject";
 import { excerpt } from "../core/text";
 import { describeReading } from "./dataset-wording";
 import { leaderboardLines } from "./leaderboard-lines";
@@ -36,7 +37,7 @@ export async function describeRun(view: RunView): Promise<string> {
   );
   const offline = settings.judge.model === OFFLINE ? [styled("yellow", OFFLINE_NOTICE)] : [];
   const sections = [
-    [title, ...offline, ...describeReading(mapping, subset).map(plain)],
+    [title, ...subjectLine(overview), ...offline, ...describeReading(mapping, subset).map(plain)],
     [headline(overview), coverage(overview), ...agreement(overview)],
     leaderboardLines(overview),
     criteriaBars(overview),
@@ -53,6 +54,12 @@ export async function describeRun(view: RunView): Promise<string> {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
     .join("\n\n");
+}
+
+function subjectLine({ header: { subject } }: RunOverview): string[] {
+  if (!subject) return [];
+  const prompt = subject.prompt ? `${subject.prompt.path} with ` : "";
+  return [plain(`Outputs of ${prompt}${describeTarget(subject.target)}`)];
 }
 
 function inBrackets(interval: Interval | null, format: (value: number) => string): string {
@@ -78,7 +85,7 @@ function headline({ summary, header }: RunOverview): string {
   return `${mean} ${inBrackets(interval, onScale)}   ${formatPercent(passRate)} pass`;
 }
 
-function coverage({ summary, durationMs }: RunOverview): string {
+export function coverage({ summary, durationMs }: RunOverview): string {
   const parts = [describeCoverage(summary)];
   if (summary.errors > 0) parts.push(styled("red", plural(summary.errors, "error")));
   if (summary.notApplicable > 0) parts.push(`${formatCount(summary.notApplicable)} not applicable`);
@@ -150,7 +157,7 @@ function tagScores({ summary, header }: RunOverview): string[] {
   return listed(title, lines, summary.tags.length - TAGS_SHOWN);
 }
 
-function warnings({ summary }: RunOverview): string[] {
+export function warnings({ summary }: RunOverview): string[] {
   return Object.entries(summary.warnings).map(([code, rows]) =>
     styled("yellow", `⚠ ${describeWarning(code as WarningCode, rows)}`),
   );

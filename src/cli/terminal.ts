@@ -27,6 +27,14 @@ export function tell(text: string): void {
   process.stderr.write(`${text.split("\n").map(plain).join("\n")}\n`);
 }
 
+const told = new Set<string>();
+
+/** For what each of several runs would say alike. */
+export function tellOnce(text: string): void {
+  if (!told.has(text)) tell(text);
+  told.add(text);
+}
+
 export function isInteractive(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
 }

@@ -30,15 +30,17 @@ export interface Call<Reply> {
 export class Channel {
   private readonly limiter: Limiter;
   private readonly member: Member;
+  private readonly timeoutSeconds: number;
   private readonly closing = new AbortController();
   private readonly closed = this.closing.signal;
 
   constructor(
-    { endpoint, maxConcurrency = Infinity }: Endpoint,
+    { endpoint, maxConcurrency = Infinity, timeoutSeconds }: Endpoint,
     private readonly tariff: Tariff,
     private readonly context: RunContext,
   ) {
     const { calls, halt, urgent } = context;
+    this.timeoutSeconds = timeoutSeconds ?? calls.timeoutSeconds;
     setMaxListeners(0, this.closed);
     halt.stopping.addEventListener("abort", () => this.closing.abort());
     this.limiter = limiterFor(endpoint);
@@ -85,7 +87,7 @@ export class Channel {
     { make, estimate, onFailure }: Call<Reply>,
     again: boolean,
   ): Promise<Reply | CallError | undefined> {
-    const { calls, halt, purse } = this.context;
+    const { halt, purse } = this.context;
     const slot = await this.member.acquire(totalTokens(estimate), again);
     if (!slot) return undefined;
     const settle = await purse.admit(estimate, this.tariff);
@@ -95,7 +97,7 @@ export class Channel {
       return undefined;
     }
 
-    const result = await callInTime(make, calls.timeoutSeconds, halt.cancelled);
+    const result = await callInTime(make, this.timeoutSeconds, halt.cancelled);
     const failed = result instanceof CallError;
     const replied = !failed || result.details.reply !== undefined;
     const reported = (failed ? result.details : result).usage;

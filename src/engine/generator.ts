@@ -3,7 +3,7 @@ import type { ModelRequest } from "../core/models/model";
 import type { Question } from "../core/modes/mode";
 import { ANY_TEXT } from "../core/replies/reply-format";
 import type { Exchange } from "../core/runs/run";
-import type { Outcome } from "../core/runs/verdict";
+import type { Outcome, RowError } from "../core/runs/verdict";
 import type { Generation } from "../core/targets/generation";
 import type { Caller } from "./caller";
 import type { Halt } from "./halt";
@@ -14,6 +14,11 @@ export type Generated = { exchanges: Exchange[] } & (
 
 export function targetQuestion(request: ModelRequest): Question<string> {
   return { title: "Target", request, format: ANY_TEXT, heuristicReply: () => "" };
+}
+
+/** So that nobody looks for the fault in the judge. */
+export function blameTarget({ code, message }: RowError): RowError {
+  return { code: `target-${code}`, message: `The target failed. ${message}` };
 }
 
 /** Gets each row's output from the target. */
@@ -34,8 +39,12 @@ export class Generator {
     const { result, answer } = await this.caller.answer(question, 0);
     const exchanges = [{ title: question.title, ofTarget: true, request, answers: [answer] }];
     switch (result.kind) {
-      case "reply":
-        return { content: this.generation.content(row, request, String(result.reply)), exchanges };
+      case "reply": {
+        const content = this.generation.content(row, request, String(result.reply));
+        if (!("lack" in content)) return { content, exchanges };
+        const error = { code: "target-output", message: `The target ${content.lack}` };
+        return { outcome: { status: "error", error }, exchanges };
+      }
       case "error":
         return { outcome: { status: "error", error: result.error }, exchanges };
       case "halted":

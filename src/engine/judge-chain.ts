@@ -1,6 +1,7 @@
 import type { Model } from "../core/models/model";
 import type { Question } from "../core/modes/mode";
 import type { Attempt } from "../core/runs/run";
+import type { RowError } from "../core/runs/verdict";
 import { plural } from "../core/runs/wording";
 import type { RunContext } from "./channel";
 import { type Asked, type AskResult, Judge } from "./judge";
@@ -17,6 +18,8 @@ export class JudgeChain {
   constructor(
     models: Model[],
     private readonly context: RunContext,
+    /** Rewords a failure, for a model that is not the judge. */
+    private readonly blame = (error: RowError): RowError => error,
   ) {
     this.judges = models.map((model, rank) => new Judge(model, context, rank < models.length - 1));
   }
@@ -38,6 +41,7 @@ export class JudgeChain {
       if (asked.result.kind === "error" || halt.stopping.aborted) result = asked.result;
     }
     this.stopIfNoneIsLeft();
+    if (result.kind === "error") result = { kind: "error", error: this.blame(result.error) };
     return { result, attempts };
   }
 
@@ -47,7 +51,7 @@ export class JudgeChain {
     return this.judges.flatMap(({ model, fault, timeouts }) => {
       const notices = (model.adaptations ?? []).map((change) => `${model.name}: ${change}`);
       if (fault && anyLeft) notices.push(`${model.name} was dropped. ${fault.message}`);
-      if (timeouts > 0 && model.paid) {
+      if (timeouts > 0 && model.paid && !model.unmetered) {
         const calls = plural(timeouts, "call");
         notices.push(
           `${calls} to ${model.name} timed out, and may be billed beyond the cost shown.`,
@@ -66,6 +70,6 @@ export class JudgeChain {
     const [first] = faults;
     if (!first || faults.length < this.judges.length) return;
     const message = faults.map((fault) => fault.message).join(" Then a fallback failed: ");
-    this.context.halt.stop({ code: first.code, message });
+    this.context.halt.stop(this.blame({ code: first.code, message }));
   }
 }

@@ -69,7 +69,7 @@ export class Judge {
     const { heuristicReply } = question;
     const response = await this.channel.send({
       make: (signal) => this.model.complete(request, { signal, heuristicReply }),
-      estimate: estimateUsage(request),
+      estimate: this.model.unmetered ? { inputTokens: 0, outputTokens: 0 } : estimateUsage(request),
       onFailure: ({ code, remedy, message, details }) => {
         note(details.reply, details.usage, { problem: message });
         if (code === "timeout") this.timeouts++;

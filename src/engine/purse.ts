@@ -32,13 +32,12 @@ export class Tab {
   /** What the calls in flight are expected to add. */
   readonly reservations = new Set<Amounts>();
   readonly waiting: (() => void)[] = [];
+  /** The most that real usage has been, as a multiple of its estimate. */
+  error: Usage | undefined;
 }
 
 /** Lets calls through while the budgets of the run and of the day can bear them. */
 export class Purse {
-  /** The most that real usage has been, as a multiple of its estimate. */
-  private error: Usage | undefined;
-
   constructor(
     private readonly budgets: Pick<CallSettings, "budget" | "dailyBudget">,
     private readonly ledger: Ledger,
@@ -66,8 +65,8 @@ export class Purse {
 
   private corrected({ inputTokens, outputTokens }: Usage): Usage {
     return {
-      inputTokens: Math.round(inputTokens * (this.error?.inputTokens ?? 1)),
-      outputTokens: Math.round(outputTokens * (this.error?.outputTokens ?? 1)),
+      inputTokens: Math.round(inputTokens * (this.tab.error?.inputTokens ?? 1)),
+      outputTokens: Math.round(outputTokens * (this.tab.error?.outputTokens ?? 1)),
     };
   }
 
@@ -97,7 +96,7 @@ export class Purse {
       let fits =
         committed[measure] + (measure === "calls" ? 1 : expected[measure]) <= limit + ROUNDING;
       // Until one reply has shown what a call takes, calls go one at a time.
-      if (measure !== "calls" && !this.error && expected[measure] > 0) {
+      if (measure !== "calls" && !this.tab.error && expected[measure] > 0) {
         fits = this.tab.reservations.size === 0 && committed[measure] < limit;
       }
       if (!fits) return describeLimit(measure, limit);
@@ -112,12 +111,12 @@ export class Purse {
       this.tab.reservations.delete(expected);
       if (used === "uncounted") {
         this.record(expected, tariff);
-        if (totalTokens(estimate) > 0) this.error ??= { inputTokens: 1, outputTokens: 1 };
+        if (totalTokens(estimate) > 0) this.tab.error ??= { inputTokens: 1, outputTokens: 1 };
       } else if (used) {
         this.record(amountsOf(used, tariff), tariff);
         const worst = (side: keyof Usage): number =>
-          Math.max(this.error?.[side] ?? 0, used[side] / estimate[side]);
-        this.error = { inputTokens: worst("inputTokens"), outputTokens: worst("outputTokens") };
+          Math.max(this.tab.error?.[side] ?? 0, used[side] / estimate[side]);
+        this.tab.error = { inputTokens: worst("inputTokens"), outputTokens: worst("outputTokens") };
       }
       for (const go of this.tab.waiting.splice(0)) go();
     };

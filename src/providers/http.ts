@@ -14,7 +14,7 @@ const BAD_CERTIFICATE = /CERT|SSL|SELF_SIGNED|UNABLE_TO_VERIFY/;
 const SHORTEST_KEY = 6;
 
 /** In a good reply, any other key is likelier to be an ordinary word than an echo. */
-const LOOKS_SECRET = /^(?=.*\d).{8,}|^.{16,}/;
+export const LOOKS_SECRET = /^(?=.*\d).{8,}|^.{16,}/;
 
 interface JsonCall {
   path: string;
@@ -65,7 +65,7 @@ export function readBody<Body>(schema: z.ZodType<Body>, body: JsonObject): Body 
 }
 
 /** Servers echo a key that they refuse, and their messages end up in journals. */
-function redact(text: string, key: string | undefined): string {
+export function redact(text: string, key: string | undefined): string {
   if (key === undefined || key.length < SHORTEST_KEY) return text;
   // JSON can escape any character, so it is first brought to one spelling.
   const json = /\\[u/]/.test(text) ? tryParse(text) : undefined;
@@ -76,7 +76,10 @@ function redact(text: string, key: string | undefined): string {
   );
 }
 
-function connectionFailure(error: unknown, { name, baseUrl, key }: ModelOptions): CallError {
+export function connectionFailure(
+  error: unknown,
+  { name, baseUrl, key }: Pick<ModelOptions, "name" | "baseUrl" | "key">,
+): CallError {
   const code = codeOf(error) ?? "";
   if (NO_SERVER.test(code)) {
     const message = `Cannot reach ${baseUrl} for ${name} (${code}). Check the address, and that the server is running.`;

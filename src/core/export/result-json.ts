@@ -8,6 +8,7 @@ import type { Metrics } from "../metrics/metrics";
 import type { RowResult, RunHeader } from "../runs/run";
 import type { CriterionScore } from "../runs/verdict";
 import type { RunOverview } from "../runs/view";
+import { describeTarget, type Subject } from "../targets/subject";
 
 const JSON_FORMAT = 1;
 
@@ -45,6 +46,10 @@ export function rowJson(row: Omit<RowResult, "index">, content?: RowContent): Ro
   };
 }
 
+function subjectJson({ variant, prompt, target }: Subject): JsonObject {
+  return { variant: variant ?? null, prompt: prompt?.path ?? null, target: describeTarget(target) };
+}
+
 /** A run's document, up to its first row. */
 export function documentStart(header: RunHeader): string {
   const { runId, settings, dataset, datasetFingerprint, mapping, subset } = header;
@@ -58,6 +63,7 @@ export function documentStart(header: RunHeader): string {
     mapping,
     subset: subset ?? null,
     scale: settings.scale,
+    ...(header.subject && subjectJson(header.subject)),
   };
   return `${JSON.stringify(head).slice(0, -1)},"rows":[`;
 }
@@ -66,7 +72,11 @@ export function documentRow(row: RowJson, index: number): string {
   return `${index === 0 ? "" : ","}\n${JSON.stringify(row)}`;
 }
 
-export function documentEnd({ summary, state, error, notices, durationMs }: RunOverview): string {
+/** Left `open`, it can be given more keys. */
+export function documentEnd(
+  { summary, state, error, notices, durationMs }: RunOverview,
+  open = false,
+): string {
   const tail = { state, error: error ?? null, notices, summary: { ...summary, durationMs } };
-  return `\n],${JSON.stringify(tail).slice(1)}\n`;
+  return `\n],${JSON.stringify(tail).slice(1, -1)}${open ? "" : "}\n"}`;
 }

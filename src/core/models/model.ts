@@ -51,6 +51,10 @@ export interface Endpoint {
   paid: boolean;
   /** The most calls at once that the provider bears, whatever the run asks for. */
   maxConcurrency?: number;
+  /** Its calls are counted, but the tokens and money that they take cannot be seen. */
+  unmetered?: boolean;
+  /** In place of the run's own. */
+  timeoutSeconds?: number;
 }
 
 export interface Model extends Endpoint {

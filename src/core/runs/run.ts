@@ -132,5 +132,5 @@ export interface RowRecord extends RowResult {
 
 /** A record without its requests, which only a row's detail needs. */
 export interface JudgedRow extends Omit<RowRecord, "exchanges"> {
-  exchanges: Pick<Exchange, "answers">[];
+  exchanges: Pick<Exchange, "answers" | "ofTarget">[];
 }

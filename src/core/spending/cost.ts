@@ -12,7 +12,7 @@ export function priceOf(
   model: Endpoint,
   { prices }: Pick<CallSettings, "prices">,
 ): Price | undefined {
-  return prices[model.name] ?? (model.paid ? undefined : FREE);
+  return prices[model.name] ?? (model.paid && !model.unmetered ? undefined : FREE);
 }
 
 /** In US dollars; undefined when it is unknown. */

@@ -8,6 +8,8 @@ import { AGENT_CHECKS, AGENT_KEYS } from "./agent-keys";
 import { DEFAULT_SCALE, SCALE_WITHOUT_JUDGE } from "./resolve";
 import { resolveJudges } from "./resolve-judges";
 import { type Suite, suiteSchema } from "./schema";
+import { targetMap } from "./target-keys";
+import { targetMistakes } from "./target-mistakes";
 
 export interface SuiteMistake {
   path: PropertyKey[];
@@ -26,6 +28,7 @@ export function checkSuite(data: unknown): { suite?: Suite; mistakes: SuiteMista
     ...criteriaMistakes(suite),
     ...passMistakes(suite),
     ...metricMistakes(suite),
+    ...targetMistakes(suite),
   ];
   return mistakes.length > 0 ? { mistakes } : { suite, mistakes };
 }
@@ -65,18 +68,24 @@ const NESTED_KEYS = [
   "text",
 ];
 
+function nestedKeys([parent]: PropertyKey[]): string[] {
+  return parent === "target" ? Object.keys(targetMap.shape) : NESTED_KEYS;
+}
+
 function suggestKey(key: string, path: PropertyKey[]): string {
   if (path[0] === "fields") return `The standard fields are ${FIELD_NAMES.join(", ")}.`;
   if (path[0] === "agent") {
     return `The keys are ${(path.length === 1 ? AGENT_KEYS : AGENT_CHECKS).join(", ")}.`;
   }
   const topLevel = path.length === 0;
-  const known = topLevel ? Object.keys(suiteSchema.shape) : NESTED_KEYS;
+  const known = topLevel ? Object.keys(suiteSchema.shape) : nestedKeys(path);
   if (!topLevel && key in suiteSchema.shape) return "It belongs at the top level of the suite.";
   const wanted = key.toLowerCase();
   const near = known.find((name) => distance(wanted, name.toLowerCase()) <= 2);
   if (near && near !== key) return `Did you mean ${near}?`;
-  return topLevel ? `The keys are ${known.join(", ")}.` : "Remove it, or check its indentation.";
+  return topLevel || path[0] === "target"
+    ? `The keys are ${known.join(", ")}.`
+    : "Remove it, or check its indentation.";
 }
 
 function* judgeMistakes({ judge, fallback = [], prices = {} }: Suite): Generator<SuiteMistake> {

@@ -23,6 +23,8 @@ export interface SuiteLayers {
   suite?: Suite;
   /** Wins over the suite. */
   overrides?: Suite;
+  /** The address of the one target, or of each compatible server among several. */
+  targetBaseUrl?: string;
   /** Judges when neither of them names a judge. */
   defaultJudge?: ModelSpec;
   /** The user's own settings. A suite may lower these budgets, and adds to these prices. */

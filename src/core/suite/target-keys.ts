@@ -1,14 +1,40 @@
 import * as z from "zod";
-import { model } from "./model-schemas";
+import { address, model } from "./model-schemas";
 import { text, wholeNumber, yesOrNo } from "./value-schemas";
 
-const modelTarget = model.extend({
+const A_TARGET = "must be PROVIDER:MODEL, or a map with a model, a command or a url";
+
+/** One map serves every kind of target, so that `targetMistakes` can tell which was meant. */
+export const targetMap = z.strictObject({
+  name: text.optional().describe("Tells this target from the others."),
+  ...model.shape,
+  model: model.shape.model.optional(),
   maxTokens: wholeNumber(1, 1_000_000).optional().describe("The longest output."),
+  command: z
+    .union(
+      [text, z.array(z.string("must be text: put it in quotes"))],
+      "must be a command line, or a list of its words",
+    )
+    .optional()
+    .describe("Your own program. It gets each row as JSON on standard input."),
+  url: address.optional().describe("Your own service. Each row is posted to it as JSON."),
+  keyHeader: text
+    .regex(/^[\w-]+$/, "must be the name of a header, such as x-api-key")
+    .optional()
+    .describe("The header that carries the key. Default: Authorization, as a bearer token."),
+  files: z
+    .union([text, z.array(text).min(1, "must name a file")], "must be a path, or a list of them")
+    .optional()
+    .describe("The files and folders that the outputs depend on, so that they can be cached."),
+  version: z
+    .union([text, z.number()], "must be text or a number")
+    .optional()
+    .describe("Lets the outputs be cached, until you change it."),
+  concurrency: wholeNumber(1, 1000).optional().describe("The most rows that it is given at once."),
 });
 
-const target = z.union([text, modelTarget], "must be PROVIDER:MODEL, or a map with a model");
-
-export type TargetEntry = z.infer<typeof target>;
+export type TargetMap = z.infer<typeof targetMap>;
+export type TargetEntry = string | TargetMap;
 
 export const targetKeys = {
   prompt: z
@@ -16,7 +42,10 @@ export const targetKeys = {
     .optional()
     .describe("The prompt file under test, from this file. Several run side by side."),
   target: z
-    .union([target, z.array(target).min(1, "must name a target")], "must be a target, or a list")
+    .union(
+      [text, targetMap, z.array(z.union([text, targetMap], A_TARGET)).min(1, "must name a target")],
+      `${A_TARGET}, or a list of those`,
+    )
     .optional()
     .describe("What makes the outputs. Several run side by side."),
   task: text.optional().describe("What the answers are meant to do, for the judge to know."),

@@ -3,6 +3,7 @@ import { asText, type JsonObject } from "../json";
 import type { Message, ModelRequest } from "../models/model";
 import type { JudgingSettings } from "../suite/settings";
 import type { RenderFault, Template } from "../templates/template";
+import { lackIn, readProgramReply } from "./program-reply";
 import { isModel, type Subject } from "./subject";
 
 const ROLES: readonly string[] = ["system", "user", "assistant"];
@@ -10,23 +11,68 @@ const ROLES: readonly string[] = ["system", "user", "assistant"];
 /** How a row becomes a request to the target, and the reply becomes a row to judge. */
 export interface Generation {
   request(row: Row): ModelRequest | { fault: RenderFault };
-  content(row: Row, request: ModelRequest, reply: string): RowContent;
+  /** The row as the judge will see it, with blanks for what the target is yet to make. */
+  awaiting(row: Row): RowContent;
+  /** A `lack` reads on from "The target". */
+  content(row: Row, request: ModelRequest, reply: string): RowContent | { lack: string };
+  /** What the user should know about the replies so far. */
+  notices: Set<string>;
 }
+
+type Settings = Partial<Pick<JudgingSettings, "showPrompt" | "mode">>;
 
 export function generationFor(
   { target }: Subject,
   template: Template | undefined,
-  { showPrompt }: Pick<JudgingSettings, "showPrompt">,
+  settings: Settings,
 ): Generation {
+  if (!isModel(target)) return programGeneration(template, settings);
   return {
     request: (row) => template?.render(variablesOf(row)) ?? inputAsRequest(row.content),
+    awaiting: awaitingOutput,
     content: (row, { messages }, output) => ({
       ...awaitingOutput(row),
-      ...(showPrompt && { input: messages }),
-      model: isModel(target) ? target.model : undefined,
+      ...(settings.showPrompt && { input: messages }),
+      model: target.model,
       output,
     }),
+    notices: new Set(),
   };
+}
+
+/** A program's request is one message, which holds the row as JSON. */
+function programGeneration(
+  template: Template | undefined,
+  { showPrompt, mode = "pointwise" }: Settings,
+): Generation {
+  const notices = new Set<string>();
+  return {
+    request(row) {
+      const variables = variablesOf(row);
+      const prompt = template?.render(variables);
+      if (prompt && "fault" in prompt) return prompt;
+      const content = asText({ ...variables, ...(prompt && { renderedPrompt: prompt.messages }) });
+      return { messages: [{ role: "user", content }] };
+    },
+    awaiting: (row) => ({ ...(mode === "rag" && { contexts: ["…"] }), ...awaitingOutput(row) }),
+    content(row, _, reply) {
+      const made = readProgramReply(reply);
+      if (mode !== "agent" && made.steps) notices.add(unjudged("steps", "agent"));
+      else if (mode !== "agent" && mode !== "rag" && made.contexts) {
+        notices.add(unjudged("contexts", "rag"));
+      }
+      const content = { ...awaitingOutput(row), model: undefined, output: undefined, ...made };
+      const prompt = showPrompt ? template?.render(variablesOf(row)) : undefined;
+      if (prompt && "messages" in prompt) content.input = prompt.messages;
+      const lack = lackIn(content, mode, reply);
+      return lack === undefined ? content : { lack };
+    },
+    notices,
+  };
+}
+
+function unjudged(field: string, mode: string): string {
+  return `The target returns ${field}. To judge them, write mode: ${mode} in the suite.`;
 }
 
 /** Every field, under its own name and under its standard one. */

@@ -4,8 +4,12 @@ import type { ModelSpec } from "../models/model";
 export interface ProgramSpec {
   command?: string | string[];
   url?: string;
+  apiKeyEnv?: string;
+  keyHeader?: string;
+  /** From the suite. */
   files?: string[];
   version?: string;
+  concurrency?: number;
 }
 
 export type TargetSpec = ModelSpec | ProgramSpec;
@@ -22,12 +26,18 @@ export interface Subject {
   variant?: string;
   prompt?: PromptFile;
   target: TargetSpec;
-  /** Equal for subjects that make the same outputs of the same rows. */
+  /** Equal for subjects that make the same outputs of the same rows, if they are repeatable. */
   fingerprint: string;
 }
 
 export function isModel(target: TargetSpec): target is ModelSpec {
   return "model" in target;
+}
+
+/** Whether all that the outputs depend on is known. If not, any run may be of a new version. */
+export function isRepeatable(subject: Subject | undefined): boolean {
+  const target = subject?.target;
+  return !target || isModel(target) || (target.files ?? target.version) !== undefined;
 }
 
 export function describeTarget(target: TargetSpec): string {

@@ -31,6 +31,7 @@ export async function reportStop(
   const changeBudget = { "Change Budget": () => openBudget(dataset) };
   if (code === "budget") return showWarning(message, { "Go On": again, ...changeBudget });
   if (code === "daily-budget") return showWarning(message, changeBudget);
+  if (code.startsWith("target-")) return showError(message, { "Try Again": again });
   showError(message, {
     ...(code === "auth" && (await offerKey(judge, keys, again))),
     ...(PASSING_FAULTS.includes(code) && { "Try Again": again }),

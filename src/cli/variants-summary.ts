@@ -1,0 +1,62 @@
+import { compareRuns } from "../app/compare-runs";
+import type { RunView } from "../app/run-view";
+import { describeChange, describeDoubt, VERDICT_MARKS } from "../core/compare/wording";
+import { describeJudge, OFFLINE } from "../core/models/model";
+import { formatInterval, formatPercent, formatScore, OFFLINE_NOTICE } from "../core/runs/wording";
+import { coverage, warnings } from "./run-summary";
+import { plain, styled } from "./terminal";
+import { errorRows } from "./worst-rows";
+
+/** A table of the variants, each against the first, and then what each one took. */
+export async function describeVariants(base: RunView, views: RunView[]): Promise<string> {
+  const { dataset, settings } = base.header;
+  const title = plain(`${dataset} · ${settings.mode} · ${describeJudge(settings.judge)}`);
+  const offline = settings.judge.model === OFFLINE ? [styled("yellow", OFFLINE_NOTICE)] : [];
+  const score = `Score / ${settings.scale.max} (95% interval)`;
+  const table = [["Variant", score, "Pass", "Scored", "Against the first"]];
+  const details: string[][] = [];
+  for (const view of views) {
+    const comparison = view === base ? undefined : compareRuns(base, view);
+    const change =
+      comparison && `${VERDICT_MARKS[comparison.verdict]} ${describeChange(comparison)}`;
+    table.push([nameOf(view), ...figures(view), change ?? ""]);
+    details.push([
+      styled("bold", nameOf(view)),
+      coverage(view.overview()),
+      ...[(comparison && describeDoubt(comparison)) ?? []].flat(),
+      ...warnings(view.overview()),
+      ...(await errorRows(view)),
+      styled("dim", `Run ${view.header.runId}`),
+    ]);
+  }
+  const next = `For the rows that moved: judgelens compare ${base.header.runId} RUN`;
+  return [[styled("bold", title), ...offline], aligned(table), ...details, [next]]
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}
+
+function nameOf({ header }: RunView): string {
+  return plain(header.subject?.variant ?? "");
+}
+
+function figures(view: RunView): string[] {
+  const { score, interval, passRate, scored, rows } = view.overview().summary;
+  const onScale = (value: number): string => formatScore(value, view.header.settings.scale);
+  const range = interval ? ` (${formatInterval(interval, onScale)})` : "";
+  return [
+    score === null ? "none" : onScale(score) + range,
+    passRate === null ? "none" : formatPercent(passRate),
+    `${scored} of ${rows}`,
+  ];
+}
+
+function aligned(table: string[][]): string[] {
+  const widthOf = (column: number): number =>
+    Math.max(...table.map((cells) => cells[column]?.length ?? 0));
+  return table.map((cells) =>
+    cells
+      .map((cell, column) => cell.padEnd(widthOf(column)))
+      .join("  ")
+      .trimEnd(),
+  );
+}

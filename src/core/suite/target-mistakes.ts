@@ -1,0 +1,66 @@
+import { OFFLINE } from "../models/model";
+import { parseModelName } from "../models/model-name";
+import { commandMistake } from "../targets/command-line";
+import type { SuiteMistake } from "./check-suite";
+import type { Suite } from "./schema";
+import type { TargetMap } from "./target-keys";
+
+const KINDS = ["model", "command", "url"] as const;
+
+const KEYS_OF: Record<(typeof KINDS)[number], string[]> = {
+  model: ["name", "baseUrl", "apiKeyEnv", "params", "maxTokens"],
+  command: ["name", "files", "version", "concurrency"],
+  url: ["name", "apiKeyEnv", "keyHeader", "files", "version", "concurrency"],
+};
+
+export function* targetMistakes({ target = [], prompt, mode }: Suite): Generator<SuiteMistake> {
+  const entries = [target].flat();
+  for (const [index, entry] of entries.entries()) {
+    const path = Array.isArray(target) ? ["target", index] : ["target"];
+    yield* typeof entry === "string" ? nameMistakes(entry, path) : mapMistakes(entry, path);
+  }
+  if ((entries.length > 0 || prompt) && (mode === "pairwise" || mode === "ranking")) {
+    const message = `cannot be ${mode}, as a target makes one output. Remove it: several prompts or targets are compared by their scores.`;
+    yield { path: ["mode"], message };
+  }
+}
+
+function* nameMistakes(name: string, path: PropertyKey[]): Generator<SuiteMistake> {
+  const parsed = parseModelName(name);
+  if (name === OFFLINE) {
+    yield { path, message: "cannot be offline, which writes nothing. Name a model." };
+  } else if ("problem" in parsed) {
+    const message =
+      `"${name}" is not a model. Write PROVIDER:MODEL, as in openai:gpt-5-mini. For your own ` +
+      `program or service, write in the suite target: { ${/^https?:/.test(name) ? "url" : "command"}: … }.`;
+    yield { path, message };
+  }
+}
+
+function* mapMistakes(map: TargetMap, path: PropertyKey[]): Generator<SuiteMistake, void, void> {
+  const [kind, second] = KINDS.filter((key) => map[key] !== undefined);
+  if (!kind) return yield { path, message: "needs a model, a command or a url. Add one of them." };
+  const at = (key: string, message: string): SuiteMistake => ({ path: [...path, key], message });
+  if (second)
+    return yield at(second, `cannot stand beside ${kind}. Keep one, or list two targets.`);
+
+  for (const key of Object.keys(map)) {
+    if (key === kind || KEYS_OF[kind].includes(key)) continue;
+    const message = `does not apply to a ${kind}, whose keys are ${KEYS_OF[kind].join(", ")}. Remove it.`;
+    yield { ...at(key, message), unknownKey: true };
+  }
+  if (map.model !== undefined) yield* nameMistakes(map.model, [...path, "model"]);
+  const ofCommand = map.command && commandMistake(map.command);
+  if (ofCommand) yield at("command", ofCommand);
+  if (map.url !== undefined) {
+    const { username, password, search } = new URL(map.url);
+    // Addresses are written to journals, so they must have no room for a secret.
+    if (username || password || search) {
+      yield at("url", "holds a login or a query. Remove it, and name any key with apiKeyEnv.");
+    }
+    if (map.keyHeader && !map.apiKeyEnv) yield at("keyHeader", "needs a key. Add apiKeyEnv.");
+  }
+  if ([map.files ?? []].flat().some((file) => file.includes("*"))) {
+    yield at("files", "takes files and folders, and no patterns. Name the folder.");
+  }
+}
