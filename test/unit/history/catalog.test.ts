@@ -140,7 +140,13 @@ describe("the catalog of runs", () => {
   });
 
   it("prunes all but the recent, named, pinned and last complete, and frees what it said", async () => {
-    const [named, pinned, old, namedLate, base] = [await run(), await run(), await run(), await run(), await run()];
+    const [named, pinned, old, namedLate, base] = [
+      await run(),
+      await run(),
+      await run(),
+      await run(),
+      await run(),
+    ];
     const stopped = await run({ criteria: ["tone"], budget: { calls: 1 } });
     await catalog().name(named, "keep");
     await catalog().pin(pinned);
@@ -164,7 +170,9 @@ describe("the commit of a run", () => {
     const cwd = scratchFolder({ "sub/file": "" });
     const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     const git = (...args) =>
-      execFileSync("git", [...identity, ...args], { cwd, stdio: "pipe" }).toString().trim();
+      execFileSync("git", [...identity, ...args], { cwd, stdio: "pipe" })
+        .toString()
+        .trim();
     const commit = (...at) => git(...at, "commit", "--allow-empty", "--no-gpg-sign", "-m", "Step");
     const agrees = (folder) =>
       assert.equal(headCommit(join(cwd, folder)), git("-C", folder, "rev-parse", "HEAD"));

@@ -19,7 +19,8 @@ describe("judgelens runs", () => {
   });
   const prompt = join(cwd, "tip.md");
   const workspace = new Workspace(cwd);
-  const json = async (...args) => JSON.parse((await judgelens([...args, "--json"], { cwd })).stdout);
+  const json = async (...args) =>
+    JSON.parse((await judgelens([...args, "--json"], { cwd })).stdout);
   let first, second;
 
   before(async () => {

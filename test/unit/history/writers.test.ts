@@ -21,7 +21,11 @@ function openWindow(root: string, title: string) {
   const closed = once(child, "close");
   let output = "";
   child.stdout.on("data", (chunk) => (output += chunk));
-  const written = () => output.split("\n").slice(0, -1).map((line) => JSON.parse(line));
+  const written = () =>
+    output
+      .split("\n")
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
   async function close() {
     child.stdin.end();
     return (await closed)[0];
