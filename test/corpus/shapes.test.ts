@@ -4,7 +4,7 @@ import { parse as parseYaml } from "yaml";
 import { judgelens } from "../harness/command";
 import { corpusFile } from "./corpus";
 
-const textCheck = (type, value) => ({ type, values: [value], ignoreCase: false });
+const textCheck = (type, value) => ({ [type]: value });
 const PROMPT_FILE = /\.(prompty|prompt|prompt\.yml)$/;
 const COMPARED = `input output reference contexts output_a output_b outputs steps expected_steps
   rubric checks model label tags`.split(/\s+/);

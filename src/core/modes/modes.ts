@@ -43,5 +43,10 @@ export function misfit(row: RowContent, mode: Mode, suite: SuiteHints): string |
     );
   }
   const them = missing.length === 1 ? "it" : "them";
-  return `This row has no ${quoteAll(missing)}, which ${mode.name} judging needs. Add ${them}.`;
+  const hasOnlyChecks = row.checks && !row.rubric && row.output !== undefined;
+  const otherCure =
+    hasOnlyChecks && missing.join() === "input"
+      ? " To run its checks alone, put judge: none in the suite."
+      : "";
+  return `This row has no ${quoteAll(missing)}, which ${mode.name} judging needs. Add ${them}.${otherCure}`;
 }

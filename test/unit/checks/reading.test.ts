@@ -159,6 +159,13 @@ tests:
     );
   });
 
+  it("say how to run without an input", async () => {
+    const source = textSource("tests.csv", "topic,output,__expected\nsea,Wet.,contains: Wet\n");
+    const { problems } = await inspectDataset(source);
+    assert.match(problems[0].message, /no "input".*put judge: none in the suite/);
+    assert.deepEqual((await inspectDataset(source, { unjudged: true })).problems, []);
+  });
+
   it("are read from __expected cells", async () => {
     const rows = await readTable([
       ["question", "__providerOutput", "__expected1", "__expected2"],
