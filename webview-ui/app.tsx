@@ -35,6 +35,7 @@ export function App(): VNode {
           changeState((old) => stateFor(event.run, old));
           return setRun(event.run);
         case "no-run":
+          setRun(undefined);
           return setAbsence(event.reason);
         case "compare":
           return changeState({ tab: "compare", baseId: event.baseId });

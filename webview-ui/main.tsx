@@ -13,6 +13,7 @@ import "./styles/checks.css";
 import "./styles/ranking.css";
 import "./styles/one-off.css";
 import "./styles/compare.css";
+import "./styles/history.css";
 import { render } from "preact";
 import { App } from "./app";
 

@@ -1,5 +1,6 @@
 import type { FunctionComponent, VNode } from "preact";
 import { CompareView } from "./compare/compare-view";
+import { HistoryView } from "./history/history-view";
 import { usePanel } from "./panel-context";
 import { ResultsView } from "./results/results-view";
 
@@ -11,7 +12,7 @@ interface Tab {
 
 const RESULTS: Tab = { id: "results", title: "Results", View: ResultsView };
 
-const TABS: Tab[] = [RESULTS, { id: "compare", title: "Compare", View: CompareView }];
+const TABS: Tab[] = [RESULTS, { id: "compare", title: "Compare", View: CompareView }, { id: "history", title: "History", View: HistoryView }];
 
 const STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 

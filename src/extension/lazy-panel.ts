@@ -35,6 +35,10 @@ export class LazyPanel implements vscode.Disposable {
     this.panel?.selectRow(rowId);
   }
 
+  forgetRun(runId: string): void {
+    this.panel?.forgetRun(runId);
+  }
+
   retarget(dataset: vscode.Uri): void {
     this.panel?.retarget(dataset);
   }

@@ -3,6 +3,7 @@ import { registerCommands } from "./commands";
 import type { Dataset } from "./datasets/dataset";
 import { Datasets } from "./datasets/datasets";
 import { isSameUri } from "./documents";
+import { registerSideBar } from "./history/side-bar";
 import { registerStoredTexts } from "./history/stored-texts";
 import { KeyStore } from "./judging/key-store";
 import { Keys } from "./judging/keys";
@@ -40,6 +41,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerStatusBar(datasets, inView),
     registerSuiteEditing(),
     registerStoredTexts(),
+    registerSideBar(datasets, panel),
     followEditor(panel, datasets),
     followRenames(datasets, panel),
   );

@@ -75,6 +75,15 @@ export class RunHistory {
     this.replace([...found, ...this.views.filter(({ header }) => !foundIds.has(header.runId))]);
   }
 
+  /** Lets go of a run that has been deleted, and says whether it had it. */
+  drop(runId: string): boolean {
+    const view = this.byId(runId);
+    if (!view) return false;
+    this.lastJudgedIn.clear();
+    this.replace(this.views.filter((other) => other !== view));
+    return true;
+  }
+
   verdictOf(row: FollowedRow): RowVerdict | undefined {
     const verdicts = [row.id, ...row.pastIds].flatMap((id) =>
       [this.lastJudgedIn.get(id) ?? [], this.views].flat().flatMap((view) => {

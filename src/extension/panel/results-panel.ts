@@ -57,6 +57,15 @@ export class ResultsPanel implements vscode.Disposable {
     if (this.shown) this.follow({ ...this.shown, dataset });
   }
 
+  /** Stops showing the run, which has been deleted. */
+  forgetRun(runId: string): void {
+    if (this.shown?.view.header.runId !== runId) return;
+    this.feed?.dispose();
+    this.feed = undefined;
+    this.absence = "The run that was shown here has been deleted.";
+    this.publish();
+  }
+
   selectRow(rowId: string): void {
     this.direct({ type: "select", rowId });
   }

@@ -1,0 +1,61 @@
+import * as vscode from "vscode";
+import type { Pruning } from "../../app/run-catalog";
+import type { RunEntry } from "../../core/runs/history";
+import { titleOfRun } from "../../core/runs/run-wording";
+import { formatBytes, plural } from "../../core/runs/wording";
+import { loadEngine } from "../load-engine";
+import { showInfo } from "../messages";
+import type { RunNode, StoreNode } from "./run-nodes";
+
+type OnDeleted = (run: RunEntry) => void;
+
+const CACHE_STAYS = "Cached replies stay, so judging the same rows again costs nothing.";
+
+export async function deleteRuns(nodes: RunNode[], onDeleted: OnDeleted): Promise<void> {
+  const [first, ...others] = nodes;
+  if (!first) return;
+  const what =
+    others.length > 0
+      ? plural(nodes.length, "run")
+      : `the run "${titleOfRun(first.run)}" of ${first.run.dataset}`;
+  const pinned = nodes.some(({ run }) => run.pinned) ? "This deletes a pinned run. " : "";
+  await confirm(`Delete ${what}?`, pinned + CACHE_STAYS);
+  const { RunCatalog } = await loadEngine();
+  for (const { store, run } of nodes) onDeleted(await new RunCatalog(store).delete(run.runId));
+}
+
+export async function pruneStore({ store }: StoreNode, onDeleted: OnDeleted): Promise<void> {
+  const { RunCatalog } = await loadEngine();
+  const catalog = new RunCatalog(store);
+  const choices = [
+    { label: "Keep the last 10 runs of each dataset and variant", keep: 10 },
+    { label: "Keep the last run of each", keep: 1 },
+    { label: "Keep the last run of each, and empty the cache", keep: 1, cache: true },
+  ];
+  const choice = await vscode.window.showQuickPick(choices, {
+    title: "Prune the store",
+    placeHolder: "Pinned and named runs are always kept",
+  });
+  if (!choice) return;
+  const plan = await catalog.planPrune(choice);
+  if (plan.bytes === 0) return showInfo("There is nothing to prune.");
+
+  await confirm(
+    `Delete ${describePruning(plan)}, and free ${formatBytes(plan.bytes)}?`,
+    plan.cache ? "Replies that were cached will have to be paid for again." : CACHE_STAYS,
+  );
+  const done = await catalog.prune(plan);
+  done.runs.forEach(onDeleted);
+  showInfo(`Deleted ${describePruning(done)}, which freed ${formatBytes(done.bytes)}.`);
+}
+
+function describePruning({ runs, cache }: Pruning): string {
+  if (cache && runs.length === 0) return "the cache";
+  return plural(runs.length, "run") + (cache ? " and the cache" : "");
+}
+
+async function confirm(question: string, detail: string): Promise<void> {
+  const options = { modal: true, detail: `${detail} This cannot be undone.` };
+  const answer = await vscode.window.showWarningMessage(question, options, "Delete");
+  if (answer === undefined) throw new vscode.CancellationError();
+}

@@ -1,0 +1,104 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import type { RunEntry } from "../../core/runs/history";
+import { caveatsOf, formatMean, formatStart, titleOfRun } from "../../core/runs/run-wording";
+import { formatBytes, plural } from "../../core/runs/wording";
+import { nameOf } from "../documents";
+import type { DatasetNode, RunNode, StoreNode, TreeNode } from "./run-nodes";
+
+const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+
+export function itemOf(node: TreeNode): vscode.TreeItem {
+  switch (node.kind) {
+    case "dataset":
+      return datasetItem(node);
+    case "run":
+      return runItem(node);
+    case "store":
+      return storeItem(node);
+    case "experiment":
+      return {
+        id: node.id,
+        label: node.name,
+        description: plural(node.runs.length, "run"),
+        iconPath: new vscode.ThemeIcon("beaker"),
+        collapsibleState: Expanded,
+      };
+    case "older":
+      return {
+        id: node.id,
+        label: plural(node.runs.length, "older run"),
+        iconPath: new vscode.ThemeIcon("history"),
+        collapsibleState: Collapsed,
+      };
+  }
+}
+
+function datasetItem({ id, uri, suite, runs }: DatasetNode): vscode.TreeItem {
+  const judged = runs.length > 0;
+  const paths = [suite ?? [], uri].flat().map((file) => vscode.workspace.asRelativePath(file));
+  return {
+    // The editor keeps the folding of an id, and a first run should unfold its dataset.
+    id: `${judged}:${id}`,
+    label: nameOf(suite ?? uri),
+    description: judged ? plural(runs.length, "run") : "not judged yet",
+    tooltip: paths.join("\n"),
+    iconPath: new vscode.ThemeIcon(suite ? "law" : "table"),
+    collapsibleState: judged ? Expanded : None,
+    contextValue: "dataset",
+  };
+}
+
+function runItem(node: RunNode): vscode.TreeItem {
+  const { run, store } = node;
+  const label = titleOfRun(run);
+  const facts = [formatMean(run), run.variant, run.pinned && "pinned", ...caveatsOf(run)];
+  const abilities = [
+    run.pinned ? "pinned" : run.state === "complete" && "pinnable",
+    run.promptPath !== undefined && "prompt",
+  ];
+  return {
+    id: `${store.store}:${run.runId}`,
+    label,
+    description: facts.filter(Boolean).join(" · "),
+    tooltip: describeRun(run),
+    iconPath: new vscode.ThemeIcon(iconOf(run)),
+    contextValue: ["run", ...abilities].filter(Boolean).join(" "),
+    command: { command: "judgelens.runs.open", title: "Open Run", arguments: [node] },
+  };
+}
+
+function iconOf({ state, pinned, errors }: RunEntry): string {
+  if (pinned) return "pinned";
+  if (state === "running") return "loading~spin";
+  if (state === "stopped" || errors > 0) return "warning";
+  return state === "complete" ? "circle-filled" : "circle-outline";
+}
+
+function describeRun(run: RunEntry): string {
+  const facts = {
+    Run: run.runId,
+    Started: formatStart(run.startedAt),
+    Prompt: run.promptPath,
+    Target: run.target,
+    Judge: `${run.judge}, ${run.mode}`,
+    Commit: run.commit?.slice(0, 10),
+    Size: formatBytes(run.bytes),
+  };
+  return Object.entries(facts)
+    .flatMap(([name, value]) => (value === undefined ? [] : `${name}: ${value}`))
+    .join("\n");
+}
+
+function storeItem({ store, size }: StoreNode): vscode.TreeItem {
+  const folder = vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath);
+  const isOnlyFolder = folder?.length === 1 && folder[0] === store.root;
+  return {
+    id: store.store,
+    label: isOnlyFolder ? "Store" : `Store of ${basename(store.root)}`,
+    description: formatBytes(size.total),
+    tooltip: `${store.store}\nRuns: ${formatBytes(size.runs)}\nCache: ${formatBytes(size.cache)}`,
+    iconPath: new vscode.ThemeIcon("database"),
+    contextValue: "store",
+  };
+}

@@ -1,0 +1,100 @@
+import { resolve } from "node:path";
+import * as vscode from "vscode";
+import type { StoreSize } from "../../app/run-catalog";
+import type { Workspace } from "../../app/workspace";
+import { type RunEntry, stemOf } from "../../core/runs/history";
+
+export interface RunNode {
+  kind: "run";
+  store: Workspace;
+  run: RunEntry;
+}
+
+export interface ExperimentNode {
+  kind: "experiment";
+  id: string;
+  name: string;
+  runs: RunNode[];
+}
+
+export interface DatasetNode {
+  kind: "dataset";
+  id: string;
+  uri: vscode.Uri;
+  suite?: vscode.Uri;
+  /** Newest first. */
+  runs: RunNode[];
+}
+
+export interface StoreNode {
+  kind: "store";
+  store: Workspace;
+  size: StoreSize;
+}
+
+/** Holds the runs that would make a list too long to scan. */
+export interface OlderNode {
+  kind: "older";
+  id: string;
+  runs: RunNode[];
+}
+
+export type TreeNode = DatasetNode | ExperimentNode | OlderNode | RunNode | StoreNode;
+
+export interface SuiteFile {
+  suite: vscode.Uri;
+  dataset: vscode.Uri;
+}
+
+const RUNS_AT_FIRST = 15;
+
+/** The datasets with runs, the last judged first, and then the suites that have none. */
+export function datasetNodes(runs: RunNode[], suites: SuiteFile[]): DatasetNode[] {
+  const nodes = new Map<string, DatasetNode>();
+  function nodeAt(uri: vscode.Uri): DatasetNode {
+    const id = uri.toString();
+    const node = nodes.get(id) ?? { kind: "dataset", id, uri, runs: [] };
+    nodes.set(id, node);
+    return node;
+  }
+  for (const node of runs.toSorted((one, other) => other.run.runId.localeCompare(one.run.runId))) {
+    nodeAt(vscode.Uri.file(resolve(node.store.root, node.run.dataset))).runs.push(node);
+  }
+  for (const { suite, dataset } of suites) nodeAt(dataset).suite ??= suite;
+  return [...nodes.values()];
+}
+
+export function childrenOf(node: TreeNode): TreeNode[] {
+  switch (node.kind) {
+    case "dataset":
+      return byExperiment(node);
+    case "experiment":
+      return newestOf(node);
+    case "older":
+      return node.runs;
+    default:
+      return [];
+  }
+}
+
+function byExperiment(dataset: DatasetNode): TreeNode[] {
+  const { id, uri, runs } = dataset;
+  const names = [...new Set(runs.map(({ run }) => run.experiment))];
+  // An experiment that nobody named would only repeat the dataset's name.
+  if (names.every((name) => name === stemOf(uri.path))) return newestOf(dataset);
+  return names.map((name) => ({
+    kind: "experiment",
+    id: `${id}#${name}`,
+    name,
+    runs: runs.filter(({ run }) => run.experiment === name),
+  }));
+}
+
+function newestOf({ id, runs }: DatasetNode | ExperimentNode): TreeNode[] {
+  const isOlder = ({ run }: RunNode, position: number): boolean =>
+    position >= RUNS_AT_FIRST && !run.pinned && run.name === undefined;
+  const older = runs.filter(isOlder);
+  if (older.length === 0) return runs;
+  const listed = runs.filter((node, position) => !isOlder(node, position));
+  return [...listed, { kind: "older", id: `older:${id}`, runs: older }];
+}

@@ -1,0 +1,121 @@
+import * as vscode from "vscode";
+import type { Workspace } from "../../app/workspace";
+import { messageOf } from "../../core/errors";
+import { storeStamp } from "../datasets/journal-watch";
+import { SUITE_SELECTOR } from "../documents";
+import { loadEngine } from "../load-engine";
+import { logFailure } from "../messages";
+import { findStores, findSuites } from "./find-stores";
+import { itemOf } from "./run-items";
+import {
+  childrenOf,
+  datasetNodes,
+  type RunNode,
+  type StoreNode,
+  type SuiteFile,
+  type TreeNode,
+} from "./run-nodes";
+
+const POLL_INTERVAL_MS = 1500;
+/** Of the extension host's time, a store that is slow to list takes at most one part in this many. */
+const PAUSE_PER_READING = 10;
+
+/** The side bar's list of suites and runs. It reads nothing, and watches nothing, while hidden. */
+export class RunTree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changes.event;
+  readonly getTreeItem = itemOf;
+  private readonly view = vscode.window.createTreeView("judgelens.runs", {
+    treeDataProvider: this,
+    canSelectMany: true,
+    showCollapseAll: true,
+  });
+  private found: Promise<[Workspace[], SuiteFile[]]> | undefined;
+  /** The state of the stores when they were last listed. */
+  private stamp: string | undefined;
+  private restsUntil = 0;
+  private watching: vscode.Disposable | undefined;
+
+  constructor() {
+    this.view.onDidChangeVisibility(({ visible }) => {
+      this.watching?.dispose();
+      this.watching = undefined;
+      if (!visible) return;
+      this.watching = this.watch();
+      if (this.found) this.search();
+    });
+  }
+
+  async getChildren(node?: TreeNode): Promise<TreeNode[]> {
+    if (node) return childrenOf(node);
+    if (this.view.visible) this.watching ??= this.watch();
+    const started = performance.now();
+    const [stores, suites] = await (this.found ??= Promise.all([findStores(), findSuites()]));
+    this.stamp = await stampOf(stores);
+    const { runs, sizes, faults } = await read(stores);
+    this.view.message = faults.join("\n") || undefined;
+    this.restsUntil = started + (performance.now() - started) * PAUSE_PER_READING;
+    const datasets = datasetNodes(runs, suites);
+    return datasets.length > 0 || sizes.some(({ size }) => size.cache > 0)
+      ? [...datasets, ...sizes]
+      : [];
+  }
+
+  refresh(): void {
+    this.changes.fire(undefined);
+  }
+
+  /** Looks for stores and suites again, too. */
+  search(): void {
+    this.found = undefined;
+    this.refresh();
+  }
+
+  dispose(): void {
+    this.watching?.dispose();
+    this.view.dispose();
+    this.changes.dispose();
+  }
+
+  private watch(): vscode.Disposable {
+    const timer = setInterval(() => void this.poll().catch(logFailure), POLL_INTERVAL_MS);
+    const suites = vscode.workspace.createFileSystemWatcher(SUITE_SELECTOR.pattern);
+    const stores = vscode.workspace.createFileSystemWatcher("**/.judgelens", false, true, true);
+    const events = [suites.onDidCreate, suites.onDidChange, suites.onDidDelete, stores.onDidCreate];
+    return vscode.Disposable.from(
+      { dispose: () => clearInterval(timer) },
+      suites,
+      stores,
+      ...events.map((event) => event(() => this.search())),
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.search()),
+    );
+  }
+
+  private async poll(): Promise<void> {
+    if (!this.found || performance.now() < this.restsUntil) return;
+    const [stores] = await this.found;
+    if ((await stampOf(stores)) !== this.stamp) this.refresh();
+  }
+}
+
+async function stampOf(stores: Workspace[]): Promise<string> {
+  return (await Promise.all(stores.map(({ store }) => storeStamp(store)))).join();
+}
+
+async function read(
+  stores: Workspace[],
+): Promise<{ runs: RunNode[]; sizes: StoreNode[]; faults: string[] }> {
+  const { RunCatalog } = await loadEngine();
+  const found = { runs: [] as RunNode[], sizes: [] as StoreNode[], faults: [] as string[] };
+  for (const store of stores) {
+    try {
+      const catalog = new RunCatalog(store);
+      for (const run of await catalog.list()) found.runs.push({ kind: "run", store, run });
+      const size = catalog.size();
+      if (size.total > 0) found.sizes.push({ kind: "store", store, size });
+    } catch (error) {
+      found.faults.push(`${store.store} could not be read: ${messageOf(error)}`);
+    }
+  }
+  return found;
+}
