@@ -12,7 +12,11 @@ interface Tab {
 
 const RESULTS: Tab = { id: "results", title: "Results", View: ResultsView };
 
-const TABS: Tab[] = [RESULTS, { id: "compare", title: "Compare", View: CompareView }, { id: "history", title: "History", View: HistoryView }];
+const TABS: Tab[] = [
+  RESULTS,
+  { id: "compare", title: "Compare", View: CompareView },
+  { id: "history", title: "History", View: HistoryView },
+];
 
 const STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 

@@ -28,7 +28,14 @@ function positionAfterKey(key: string, position: number, last: number): number |
   return positions[key];
 }
 
-function Plot({ series, runs, active, onActivate, onOpen, range }: ChartProps & { range: Interval }): VNode {
+function Plot({
+  series,
+  runs,
+  active,
+  onActivate,
+  onOpen,
+  range,
+}: ChartProps & { range: Interval }): VNode {
   const id = useId();
   const [low, high] = range;
   const x = (position: number): string => cssPercent((position + 0.5) / runs.length);
@@ -68,9 +75,15 @@ function Plot({ series, runs, active, onActivate, onOpen, range }: ChartProps & 
         onClick={() => onOpen(run)}
       >
         <title>{label}</title>
-        <rect x={cssPercent(position / runs.length)} width={cssPercent(1 / runs.length)} height="100%" />
+        <rect
+          x={cssPercent(position / runs.length)}
+          width={cssPercent(1 / runs.length)}
+          height="100%"
+        />
         <line class="cursor" x1={at} x2={at} y1="0" y2="100%" />
-        {interval && <line class="whisker" x1={at} x2={at} y1={y(interval[0])} y2={y(interval[1])} />}
+        {interval && (
+          <line class="whisker" x1={at} x2={at} y1={y(interval[0])} y2={y(interval[1])} />
+        )}
         {value !== null && (
           <circle
             class={caveats.length > 0 ? "hollow" : undefined}

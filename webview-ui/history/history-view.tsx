@@ -11,7 +11,15 @@ import { Chart } from "./chart";
 import { HistoryTable } from "./history-table";
 import { seriesFor } from "./series";
 
-function History({ runs, first, last }: { runs: RunEntry[]; first: RunEntry; last: RunEntry }): VNode {
+function History({
+  runs,
+  first,
+  last,
+}: {
+  runs: RunEntry[];
+  first: RunEntry;
+  last: RunEntry;
+}): VNode {
   const { run, settings, changeState, act } = usePanel();
   const shownId = run.overview.header.runId;
   const [activeId, setActiveId] = useState(shownId);
@@ -31,7 +39,11 @@ function History({ runs, first, last }: { runs: RunEntry[]; first: RunEntry; las
     onActivate: (position: number) => setActiveId(runs[position]?.runId ?? shownId),
     onOpen: open,
   };
-  const facts = [active.runId === shownId && "shown", active.pinned && "pinned", ...caveatsOf(active)];
+  const facts = [
+    active.runId === shownId && "shown",
+    active.pinned && "pinned",
+    ...caveatsOf(active),
+  ];
   return (
     <section class="results" aria-label="History">
       <p class="list-count">

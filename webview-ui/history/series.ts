@@ -86,7 +86,9 @@ export function seriesFor(settings: JudgingSettings): [Series, ...Series[]] {
 
 /** The values at the bottom and the top of a chart; undefined if no run has the figure. */
 export function rangeOf(series: Series, runs: RunEntry[]): Interval | undefined {
-  const values = runs.flatMap((run) => [series.valueOf(run) ?? [], series.intervalOf?.(run) ?? []]).flat();
+  const values = runs
+    .flatMap((run) => [series.valueOf(run) ?? [], series.intervalOf?.(run) ?? []])
+    .flat();
   if (values.length === 0) return undefined;
   const high = Math.max(...values);
   if (!series.bounded) return [0, high];
