@@ -1,27 +1,31 @@
-import { asText } from "../json";
-import type { ParsedTemplate } from "./template";
+import { type PromptFormat, promptFormatOf } from "./prompt-format";
+import { Mistake, PromptText } from "./prompt-text";
+import type { ParsedTemplate, ReadReference, Template } from "./template";
 
-const VARIABLE = /\{\{\s*(\w+)\s*\}\}/g;
+interface Format {
+  parse(file: PromptText): Promise<Template> | Template;
+}
 
-/** The file's name tells its format. */
-export function parseTemplate(_name: string, text: string): Promise<ParsedTemplate> {
-  const names = Array.from(text.matchAll(VARIABLE), ([, name = ""]) => name);
-  return Promise.resolve({
-    problems: [],
-    template: {
-      variables: text.split("\n").flatMap((line, index) =>
-        Array.from(line.matchAll(VARIABLE), ({ 0: tag, 1: name = "", index: start }) => {
-          const column = start + tag.indexOf(name) + 1;
-          const place = { line: index + 1, column, endColumn: column + name.length };
-          return { name, ...place, need: "required" as const };
-        }),
-      ),
-      render(variables) {
-        const missing = names.find((name) => !Object.hasOwn(variables, name));
-        if (missing !== undefined) return { fault: { message: `has no "${missing}".` } };
-        const content = text.replace(VARIABLE, (_all, name: string) => asText(variables[name]));
-        return { messages: [{ role: "user", content }] };
-      },
-    },
-  });
+const FORMATS: Record<PromptFormat, () => Promise<Format>> = {
+  text: () => import("./formats/text"),
+  prompty: () => import("./formats/prompty"),
+  dotprompt: () => import("./formats/dotprompt"),
+  "prompt-yml": () => import("./formats/prompt-yml"),
+};
+
+/** The file's name tells its format. Nothing in the file runs until a row is rendered. */
+export async function parseTemplate(
+  name: string,
+  text: string,
+  read: ReadReference = () => Promise.resolve(undefined),
+): Promise<ParsedTemplate> {
+  const file = new PromptText(text, read);
+  const format = await FORMATS[promptFormatOf(name) ?? "text"]();
+  try {
+    return { template: await format.parse(file), problems: file.warnings };
+  } catch (error) {
+    if (!(error instanceof Mistake)) throw error;
+    const { place, message } = error;
+    return { problems: [{ ...place, severity: "error", message }, ...file.warnings] };
+  }
 }

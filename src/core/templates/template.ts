@@ -18,7 +18,7 @@ export interface Variable {
   column: number;
   /** The column just past the name. */
   endColumn: number;
-  /** An optional one is tested, looped over or used only under a condition. */
+  /** An optional one is tested, declared optional, or used only under a condition. */
   need: "required" | "optional" | "defaulted";
 }
 
@@ -34,6 +34,12 @@ export interface Template {
   sample?: JsonObject;
   render(variables: JsonObject): { messages: Message[] } | { fault: RenderFault };
 }
+
+/**
+ * Gives a file that a prompt refers to, by its path from the prompt's folder, or undefined if there
+ * is none. Throws a `UserError` for one that may not be read.
+ */
+export type ReadReference = (path: string) => Promise<string | undefined>;
 
 /** There is a template unless one of the problems is an error. */
 export interface ParsedTemplate {

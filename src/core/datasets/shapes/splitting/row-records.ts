@@ -1,10 +1,12 @@
 import { readRecords } from "../../formats/read-records";
 import type { GoodRecord, Notify, RawRecord } from "../../formats/record";
 import type { DatasetSource } from "../../row";
+import { promptFormatOf } from "../../../templates/prompt-format";
 import { AdkSession, adkTurns, isLegacyTurn } from "./adk-sessions";
 import { fromColumns } from "./columns";
 import { fromFrame } from "./frames";
 import { TOO_DEEP, refusal } from "./parts";
+import { promptTests } from "./prompt-tests";
 import { unwrap } from "./wrapper";
 
 /** Streams, in batches, one record for each row: a record that holds several is taken apart. */
@@ -25,6 +27,7 @@ export async function* readRowRecords(
     const parts = split(record);
     if (parts !== record || !("fields" in record) || record.cells) return [parts].flat();
     const rows = guarded(record, () => {
+      if (promptFormatOf(source.name) === "prompt-yml") return promptTests(record, notify);
       const frame = fromFrame(record);
       if (frame) return frame;
       const columns = inLines ? undefined : fromColumns(record);

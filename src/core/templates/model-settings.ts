@@ -1,0 +1,116 @@
+import { isObject, type JsonObject } from "../json";
+import { parseModelName } from "../models/model-name";
+import { plainName } from "../text";
+import type { Path, Settings } from "./settings";
+
+const VENDORS = new Map([
+  ["openai", "openai"],
+  ["azure", "azure"],
+  ["azureopenai", "azure"],
+  ["foundry", "azure"],
+  ["anthropic", "anthropic"],
+  ["google", "gemini"],
+  ["googleai", "gemini"],
+  ["groq", "groq"],
+  ["ollama", "ollama"],
+]);
+
+const FAMILIES: [RegExp, string][] = [
+  [/^(gpt-|o\d)/, "openai"],
+  [/^claude-/, "anthropic"],
+  [/^gemini-/, "google"],
+];
+
+/** `PROVIDER:MODEL` for a name such as `openai/gpt-4o`, where the provider is plain to see. */
+export function modelNamed(name: string | undefined, vendor?: string): string | undefined {
+  if (!name) return undefined;
+  if (vendor !== undefined) {
+    const provider = VENDORS.get(plainName(vendor));
+    return provider && `${provider}:${name}`;
+  }
+  if (name.includes(":") && "provider" in parseModelName(name)) return name;
+  const [prefix, ...rest] = name.split("/");
+  if (rest.length > 0) return modelNamed(rest.join("/"), prefix);
+  return modelNamed(name, FAMILIES.find(([family]) => family.test(name))?.[1] ?? "");
+}
+
+type Api = "chat" | "anthropic" | "gemini" | "ollama";
+
+/** Each setting's name in each API that has it. Nothing else in a prompt file shapes a request. */
+const PARAMETERS: Partial<Record<Api, string>>[] = [
+  { chat: "temperature", anthropic: "temperature", gemini: "temperature", ollama: "temperature" },
+  { chat: "max_tokens", anthropic: "max_tokens", gemini: "maxOutputTokens", ollama: "num_predict" },
+  { chat: "top_p", anthropic: "top_p", gemini: "topP", ollama: "top_p" },
+  { anthropic: "top_k", gemini: "topK", ollama: "top_k" },
+  { chat: "stop", anthropic: "stop_sequences", gemini: "stopSequences", ollama: "stop" },
+  { chat: "seed", gemini: "seed", ollama: "seed" },
+  { chat: "frequency_penalty", gemini: "frequencyPenalty", ollama: "frequency_penalty" },
+  { chat: "presence_penalty", gemini: "presencePenalty", ollama: "presence_penalty" },
+  { chat: "reasoning_effort" },
+  { gemini: "thinkingConfig" },
+  { gemini: "safetySettings" },
+];
+
+/** A request for JSON, in the terms of OpenAI's `json_schema`. Without a schema, any JSON will do. */
+export interface JsonOutput {
+  name?: unknown;
+  strict?: unknown;
+  schema?: unknown;
+}
+
+/** Reads the map of parameters at `path`, and gives them as each provider names them. */
+export function readParameters(
+  settings: Settings,
+  path: Path,
+  output?: JsonOutput,
+): (provider: string) => JsonObject {
+  const { additionalProperties: more, ...own } = settings.map(...path);
+  const known: [Partial<Record<Api, string>>, unknown][] = [];
+  let json = output;
+  for (const [key, value] of Object.entries({ ...(isObject(more) && more), ...own })) {
+    const name = plainName(key).replace("maxcompletiontokens", "maxtokens");
+    const names = PARAMETERS.find((row) => Object.values(row).map(plainName).includes(name));
+    if (names) known.push([names, name.startsWith("stop") ? [value].flat() : value]);
+    else if (name === "responseformat") json ??= jsonOutputOf(value);
+    else {
+      const message = `"${key}" is not sent to the model. To send it, add it to the target's params.`;
+      settings.warn([...path, key], message);
+    }
+  }
+
+  return (provider) => {
+    const api = (["anthropic", "gemini", "ollama"] as const).find((own) => own === provider) ?? "chat";
+    const params = json ? jsonParameters(api, json) : {};
+    for (const [{ [api]: name }, value] of known) if (name) params[name] = value;
+    return params;
+  };
+}
+
+function jsonOutputOf(format: unknown): JsonOutput | undefined {
+  if (!isObject(format) || format.type === "text") return undefined;
+  return isObject(format.json_schema) ? format.json_schema : {};
+}
+
+function jsonParameters(api: Api, { name = "output", strict, schema }: JsonOutput): JsonObject {
+  const hasSchema = isObject(schema);
+  switch (api) {
+    case "gemini":
+      return { responseMimeType: "application/json", ...(hasSchema && { responseJsonSchema: schema }) };
+    case "ollama":
+      return { format: hasSchema ? schema : "json" };
+    case "anthropic":
+      return hasSchema ? { output_config: { format: { type: "json_schema", schema } } } : {};
+    case "chat": {
+      const described = { name, schema, ...(strict !== undefined && { strict }) };
+      const format = { type: "json_schema", json_schema: described };
+      return { response_format: hasSchema ? format : { type: "json_object" } };
+    }
+  }
+}
+
+export function warnOfTools(settings: Settings): void {
+  if ([settings.get("tools") ?? []].flat().length === 0) return;
+  const message =
+    "These tools are not offered to the model. To judge their use, make your own program the target.";
+  settings.warn(["tools"], message);
+}

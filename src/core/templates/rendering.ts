@@ -1,0 +1,43 @@
+import { isLosslessNumber } from "lossless-json";
+import { messageOf } from "../errors";
+import { asText, isObject, type JsonObject } from "../json";
+import type { Message } from "../models/model";
+import { Mistake, type Place } from "./prompt-text";
+import type { Template } from "./template";
+
+export function isMissing(value: unknown): boolean {
+  return value === undefined || value === null || typeof value === "function";
+}
+
+export function missing(path: string, place: Place): Mistake {
+  return new Mistake(place, `has no "${path}". Add it to the row, or correct the prompt.`);
+}
+
+/** Turns whatever a row makes a template throw into that row's fault. */
+export function faultless(render: (variables: JsonObject) => Message[]): Template["render"] {
+  return (variables) => {
+    try {
+      return { messages: render(variables) };
+    } catch (error) {
+      if (error instanceof Mistake) {
+        const { line, column } = error.place;
+        return { fault: { message: error.message, line, column } };
+      }
+      const reason = messageOf(error).trim().split("\n").at(-1)?.trim() ?? "";
+      return { fault: { message: `cannot fill the prompt (${reason}). Check the values it uses.` } };
+    }
+  };
+}
+
+/** A copy that a template can compute with and change, whose lists and maps read as JSON. */
+export function forTemplate(value: unknown): unknown {
+  if (isLosslessNumber(value)) {
+    const number = Number(value.value);
+    return number === 0 || String(number) === value.value ? number : value;
+  }
+  if (!Array.isArray(value) && !isObject(value)) return value;
+  const copy = Array.isArray(value)
+    ? value.map(forTemplate)
+    : Object.fromEntries(Object.entries(value).map(([key, child]) => [key, forTemplate(child)]));
+  return Object.defineProperty(copy, Symbol.toPrimitive, { value: () => asText(copy) });
+}

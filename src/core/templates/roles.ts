@@ -1,0 +1,99 @@
+import { randomInt } from "node:crypto";
+import { readTurns } from "../datasets/shapes/reading/messages";
+import { asText } from "../json";
+import type { Message } from "../models/model";
+
+type Role = Message["role"];
+
+const ROLES = new Map<string, Role>([
+  ["system", "system"],
+  ["developer", "system"],
+  ["user", "user"],
+  ["assistant", "assistant"],
+  ["model", "assistant"],
+]);
+
+/** A line such as `user:`, as Prompty has it. */
+export const ROLE_LINE = String.raw`[ \t]*#?[ \t]*(system|developer|user|assistant)(?:\[[^\]\n]*\])?[ \t]*:[ \t]*`;
+
+/**
+ * The template's own roles are marked with this before rendering, and only marks are looked for
+ * after. No row can hold it, as it is drawn afresh and never leaves the process. It has no letters,
+ * so that a filter on a whole block leaves it whole.
+ */
+const SECRET = `\uE000${randomInt(2 ** 47)}${randomInt(2 ** 47)}`;
+const MARK = new RegExp(`${SECRET}<([^]*?)>${SECRET}`);
+const RESUME = "resume";
+const FROM_ROW = "?";
+
+function mark(label: string): string {
+  return `${SECRET}<${label}>${SECRET}`;
+}
+
+export function roleNamed(name: unknown): Role | undefined {
+  return typeof name === "string" ? ROLES.get(name.trim().toLowerCase()) : undefined;
+}
+
+/** A row may say who spoke a turn, but never speaks as the system. */
+export function speakerNamed(name: unknown): Role {
+  return roleNamed(name) === "assistant" ? "assistant" : "user";
+}
+
+export function openRole(role: Role): string {
+  return mark(role);
+}
+
+/** Text in a role of its own, after which the role before it goes on. */
+export function inRole(role: Role, text: string): string {
+  return `${mark(`+${role}`)}${text}${mark(RESUME)}`;
+}
+
+/** A row's earlier turns as messages. Anything but a list of turns is text. */
+export function asTurns(history: unknown): string {
+  if (!Array.isArray(history)) return asText(history ?? "");
+  if (history.length === 0) return "";
+  const turns = readTurns(history);
+  if (!turns) return asText(history);
+  return turns.map(({ role, text }) => inRole(speakerNamed(role), text)).join("");
+}
+
+const TAGS = String.raw`((?:[ \t]*\{%[^%\n]*%\})*)`;
+const FIXED_LINE = new RegExp(`^${TAGS}${ROLE_LINE}${TAGS}$`, "gim");
+const TURN_LINE = /^[ \t]*(\{\{\s*\w+(?:\.role|\[["']role["']\])\s*\}\}):[ \t]*$/gm;
+
+/** Marks the lines of a template that open a role, `{{turn.role}}:` among them. */
+export function markRoleLines(source: string): string {
+  return source
+    .replace(
+      FIXED_LINE,
+      (_line, before: string, name: string, after: string) =>
+        `${before}${mark(name.toLowerCase())}${after}`,
+    )
+    .replace(TURN_LINE, (_line, tag: string) => mark(`${FROM_ROW}${tag}`));
+}
+
+/** Splits rendered text at its marks. Text before them has the role `first`. */
+export function toMessages(rendered: string, first: Role): Message[] {
+  const [opening = "", ...rest] = rendered.split(MARK);
+  let standing = rest.length > 0 ? first : "user";
+  let current: Message = { role: standing, content: opening };
+  const messages = [current];
+  for (let index = 0; index < rest.length; index += 2) {
+    const [label = "", content = ""] = rest.slice(index, index + 2);
+    const name = label.replace(/^[?+]/, "");
+    let role = label === RESUME ? standing : roleNamed(name);
+    if (!role) {
+      // It was no turn, but something like `{{person.role}}:`.
+      current.content += `${name}:${content}`;
+      continue;
+    }
+    if (label.startsWith(FROM_ROW)) role = speakerNamed(name);
+    if (!label.startsWith("+")) standing = role;
+    current = { role, content };
+    messages.push(current);
+  }
+  const written = messages
+    .map(({ role, content }) => ({ role, content: content.replace(/^\s*\n/, "").trimEnd() }))
+    .filter(({ content }) => content !== "");
+  return written.length > 0 ? written : [{ role: "user", content: "" }];
+}
