@@ -27,8 +27,17 @@ export class TrialRendering {
   }
 
   get notices(): string[] {
-    if (!this.replacesOutputs) return [];
+    const { prompt, notices: ofPrompt = [] } = this.subject;
+    const notices = [...ofPrompt];
+    // Defaults can hide that no field has the name of a variable.
+    if (prompt && this.requests.length > 1 && new Set(this.requests).size === 1) {
+      notices.push(
+        `Every row gives the same prompt. Check that the variables in ${basename(prompt.path)} are named as the dataset's fields.`,
+      );
+    }
+    if (!this.replacesOutputs) return notices;
     return [
+      ...notices,
       "The target's outputs are judged, and the dataset's own are left aside. " +
         "To use those as references, name their field in the suite: fields: { reference: NAME }",
     ];

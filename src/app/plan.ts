@@ -11,6 +11,7 @@ import { stemOf } from "../core/runs/history";
 import { suiteHints } from "../core/suite/hints";
 import { resolveSettings, type SuiteLayers } from "../core/suite/resolve";
 import type { CallSettings, JudgingSettings } from "../core/suite/settings";
+import { promptFormatOf } from "../core/templates/prompt-format";
 import { inTimeSlices } from "../engine/time-slices";
 import { HeldRows } from "./held-rows";
 import { entriesOf } from "./inspect-dataset";
@@ -56,7 +57,10 @@ export async function planRuns(
   request: RunRequest,
   place: SuitePlace,
 ): Promise<[RunPlan, ...RunPlan[]]> {
-  const [first, ...others] = await loadSubjects(request, place);
+  const { name, path } = request.source;
+  // Such a dataset is the test data of its own prompt.
+  const ownPrompt = promptFormatOf(name) === "prompt-yml" ? path : undefined;
+  const [first, ...others] = await loadSubjects(request, place, ownPrompt);
   const shared = { ...request, suitePath: place.suitePath };
   const plans: [RunPlan, ...RunPlan[]] = [await planRun({ ...shared, subject: first })];
   for (const subject of others) plans.push(await planRun({ ...shared, subject }));

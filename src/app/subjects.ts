@@ -8,6 +8,7 @@ import type { TargetEntry, TargetMap } from "../core/suite/target-keys";
 import { describeTarget, isModel, type Subject, type TargetSpec } from "../core/targets/subject";
 import type { Template } from "../core/templates/template";
 import { loadPrompt, type LoadedPrompt, type PromptSource } from "./load-prompt";
+import { rootAround } from "./prompt-root";
 import type { TargetFiles } from "./target-files";
 
 /** Where a suite's files are found. */
@@ -18,6 +19,8 @@ export interface SuitePlace extends PromptSource {
 /** A subject, ready to run. Its prompt's path is absolute. */
 export interface LoadedSubject extends Subject {
   template?: Template;
+  /** What its prompt asks for that will not be done. */
+  notices?: string[];
   /** Where its program runs. */
   folder: string;
   /** What its program depends on, if the suite says. */
@@ -28,18 +31,19 @@ export interface LoadedSubject extends Subject {
 export async function loadSubjects(
   layers: SuiteLayers,
   place: SuitePlace,
+  ownPrompt?: string,
 ): Promise<LoadedSubject[]> {
   const { suite, overrides } = layers;
   const folder = resolve(place.suitePath === undefined ? "." : dirname(place.suitePath));
-  const paths = [overrides?.prompt ?? suite?.prompt ?? []].flat();
+  const paths = [overrides?.prompt ?? suite?.prompt ?? ownPrompt ?? []].flat();
   const entries = [overrides?.target ?? suite?.target ?? []].flat();
   if (paths.length === 0 && entries.length === 0) return [];
   const prompts = await Promise.all(
     paths.map((path) =>
       // A path that the user typed may lie anywhere.
-      overrides?.prompt
-        ? loadPrompt(resolve(path), { ...place, root: undefined })
-        : loadPrompt(resolve(folder, path), place),
+      overrides?.prompt || place.suitePath === undefined
+        ? loadPrompt(resolve(path), { ...place, root: overrides?.prompt ? undefined : place.root })
+        : loadPrompt(resolve(folder, path), { ...place, root: place.root ?? rootAround(folder) }),
     ),
   );
 
@@ -62,10 +66,11 @@ export async function loadSubjects(
         variant: differences.join(" with ") || undefined,
         prompt: prompt && { path: prompt.path, text: prompt.text },
         template: prompt?.template,
+        notices: prompt?.notices,
         target,
         folder,
         files,
-        fingerprint: digest(canonicalJson([prompt?.text, made])),
+        fingerprint: digest(canonicalJson([prompt?.fingerprint, made])),
       });
     }
   }

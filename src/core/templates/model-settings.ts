@@ -79,7 +79,8 @@ export function readParameters(
   }
 
   return (provider) => {
-    const api = (["anthropic", "gemini", "ollama"] as const).find((own) => own === provider) ?? "chat";
+    const api =
+      (["anthropic", "gemini", "ollama"] as const).find((own) => own === provider) ?? "chat";
     const params = json ? jsonParameters(api, json) : {};
     for (const [{ [api]: name }, value] of known) if (name) params[name] = value;
     return params;
@@ -95,7 +96,10 @@ function jsonParameters(api: Api, { name = "output", strict, schema }: JsonOutpu
   const hasSchema = isObject(schema);
   switch (api) {
     case "gemini":
-      return { responseMimeType: "application/json", ...(hasSchema && { responseJsonSchema: schema }) };
+      return {
+        responseMimeType: "application/json",
+        ...(hasSchema && { responseJsonSchema: schema }),
+      };
     case "ollama":
       return { format: hasSchema ? schema : "json" };
     case "anthropic":

@@ -1,4 +1,4 @@
-import { UserError } from "../errors";
+import { messageOf } from "../errors";
 import type { Problem } from "../problem";
 import type { ReadReference } from "./template";
 
@@ -47,7 +47,7 @@ export class PromptText {
       const text = await this.readReference(path);
       return text && tidy(text);
     } catch (error) {
-      throw error instanceof UserError ? new Mistake(place, error.message) : error;
+      throw new Mistake(place, messageOf(error));
     }
   }
 }

@@ -24,7 +24,9 @@ export function faultless(render: (variables: JsonObject) => Message[]): Templat
         return { fault: { message: error.message, line, column } };
       }
       const reason = messageOf(error).trim().split("\n").at(-1)?.trim() ?? "";
-      return { fault: { message: `cannot fill the prompt (${reason}). Check the values it uses.` } };
+      return {
+        fault: { message: `cannot fill the prompt (${reason}). Check the values it uses.` },
+      };
     }
   };
 }

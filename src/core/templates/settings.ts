@@ -45,7 +45,8 @@ export class Settings {
 
   get(...path: Path): unknown {
     return path.reduce<unknown>(
-      (value, key) => (isObject(value) || Array.isArray(value) ? Reflect.get(value, key) : undefined),
+      (value, key) =>
+        isObject(value) || Array.isArray(value) ? Reflect.get(value, key) : undefined,
       this.values,
     );
   }

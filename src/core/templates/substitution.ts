@@ -6,7 +6,8 @@ import { faultless, isMissing, missing } from "./rendering";
 import type { Template, Variable } from "./template";
 
 /** A name or a path. Other text in braces, such as an example of JSON, is no variable. */
-const TAG = /\{\{[ \t]*([\p{L}_][\p{L}\p{M}\p{N}_.[\]-]*(?: [\p{L}\p{M}\p{N}_.[\]-]+)*)[ \t]*\}\}/gu;
+const TAG =
+  /\{\{[ \t]*([\p{L}_][\p{L}\p{M}\p{N}_.[\]-]*(?: [\p{L}\p{M}\p{N}_.[\]-]+)*)[ \t]*\}\}/gu;
 const LOGIC = /\{%-?\s*(?:if|for|include|set)\b|\{\{(?:[#>]\s*\w|\s*[\w.]+\s*\|)/;
 
 /** A message of a prompt file, and where its text starts there. */

@@ -37,7 +37,7 @@ export interface Template {
 
 /**
  * Gives a file that a prompt refers to, by its path from the prompt's folder, or undefined if there
- * is none. Throws a `UserError` for one that may not be read.
+ * is none. Throws, with the reason, for one that may not be read.
  */
 export type ReadReference = (path: string) => Promise<string | undefined>;
 

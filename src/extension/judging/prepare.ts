@@ -50,7 +50,13 @@ export async function planFor(
   const request = { source, suite, defaultJudge, select, user: checkSpending(spendingSettings()) };
   return planAsking(dataset, async (answers) => {
     const overrides = { fields: { ...answers, ...suite?.fields } };
-    const [plan] = await planRuns({ ...request, overrides }, { suitePath: suiteUri?.fsPath });
+    const [plan] = await planRuns(
+      { ...request, overrides },
+      {
+        suitePath: suiteUri?.fsPath,
+        root: vscode.workspace.getWorkspaceFolder(suiteUri ?? dataset.uri)?.uri.fsPath,
+      },
+    );
     return plan;
   });
 }

@@ -39,7 +39,8 @@ export async function compileBody(
       need(value, path, place) {
         if (!isMissing(value)) return value;
         const steps = path.split(".");
-        if (steps.some((_, end) => inputs.optional.has(steps.slice(0, end + 1).join(".")))) return "";
+        if (steps.some((_, end) => inputs.optional.has(steps.slice(0, end + 1).join("."))))
+          return "";
         lack = missing(path, inPrompt(place));
         throw lack;
       },
@@ -75,7 +76,8 @@ export async function compileBody(
       if (!inner) {
         const included = await file.read(include.path, inPrompt(include));
         if (included === undefined && include.mayBeAbsent) continue;
-        if (included === undefined) throw new Mistake(inPrompt(include), noSuchReference(include.path));
+        if (included === undefined)
+          throw new Mistake(inPrompt(include), noSuchReference(include.path));
         inner = await add(include.name, included, { ...at, path: include.path });
       }
       for (const { name, optional } of inner.filter(({ name }) => !include.supplies(name))) {

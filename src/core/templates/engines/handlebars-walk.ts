@@ -123,7 +123,11 @@ export class HandlebarsWalk {
     return lenient ? node : this.call("$need", node, original, line, column);
   }
 
-  private call(helper: string, value: hbs.AST.Expression, ...constants: (string | number)[]): hbs.AST.Expression {
+  private call(
+    helper: string,
+    value: hbs.AST.Expression,
+    ...constants: (string | number)[]
+  ): hbs.AST.Expression {
     const { loc } = value;
     const literals = [this.file, ...constants].map((constant) => ({
       type: typeof constant === "string" ? "StringLiteral" : "NumberLiteral",
@@ -132,7 +136,13 @@ export class HandlebarsWalk {
       loc,
     }));
     const path = pathNamed(helper, value);
-    const call = { type: "SubExpression", path, params: [value, ...literals], hash: undefined, loc };
+    const call = {
+      type: "SubExpression",
+      path,
+      params: [value, ...literals],
+      hash: undefined,
+      loc,
+    };
     return call;
   }
 }

@@ -10,7 +10,8 @@ import { HandlebarsWalk } from "./handlebars-walk";
 
 type Options = Handlebars.HelperOptions;
 
-const CURE = "Close each {{ with }}, and each {{#block}} with its {{/block}}. Write \\{{ for the braces themselves.";
+const CURE =
+  "Close each {{ with }}, and each {{#block}} with its {{/block}}. Write \\{{ for the braces themselves.";
 
 /** Handlebars with Dotprompt's helpers, or as the Mustache that a Prompty file may ask for. */
 export class HandlebarsEngine implements Engine {
@@ -62,7 +63,10 @@ export class HandlebarsEngine implements Engine {
       const message = messageOf(error);
       const { lineNumber, column = 0 } = error as { lineNumber?: number; column?: number };
       const line = lineNumber ?? Number(/on line (\d+)/.exec(message)?.[1] ?? 1);
-      const place = { line: Math.min(line, source.trimEnd().split("\n").length), column: column + 1 };
+      const place = {
+        line: Math.min(line, source.trimEnd().split("\n").length),
+        column: column + 1,
+      };
       throw new Mistake(place, `This is not valid Handlebars: ${reasonIn(message)}. ${CURE}`);
     }
   }

@@ -20,6 +20,7 @@ interface Scope {
 export class JinjaWalk {
   readonly uses: Mention[] = [];
   readonly includes: Include[] = [];
+  readonly filters: (Place & { name: string })[] = [];
 
   constructor(
     private readonly file: string,
@@ -80,7 +81,10 @@ export class JinjaWalk {
         into("body", { locals: new Set([...scope.locals, ...namesIn(node.args)]) });
         break;
       case "Filter":
-        into("args", { lenient: scope.lenient === true || GUARDS.includes(pathOf(node.name as Node)) });
+        this.filters.push({ name: pathOf(node.name as Node), ...placeOf(node) });
+        into("args", {
+          lenient: scope.lenient === true || GUARDS.includes(pathOf(node.name as Node)),
+        });
         break;
       case "FunCall": {
         const callee = node.name as Node;
@@ -175,7 +179,8 @@ function placeOf({ lineno, colno }: Node): Place {
 }
 
 function pathOf(node: Node): string {
-  if (node.typename === "LookupVal") return `${pathOf(node.target as Node)}.${pathOf(node.val as Node)}`;
+  if (node.typename === "LookupVal")
+    return `${pathOf(node.target as Node)}.${pathOf(node.val as Node)}`;
   return ["Symbol", "Literal"].includes(node.typename) ? String(node.value) : "…";
 }
 

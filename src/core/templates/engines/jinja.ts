@@ -3,7 +3,7 @@ import nunjucks, { type Node } from "nunjucks/browser/nunjucks.js";
 import { stringify } from "lossless-json";
 import { messageOf } from "../../errors";
 import { isObject, type JsonObject } from "../../json";
-import { Mistake } from "../prompt-text";
+import { Mistake, type Place } from "../prompt-text";
 import { markRoleLines } from "../roles";
 import type { Engine, Hooks } from "./engine";
 import { JinjaWalk } from "./jinja-walk";
@@ -18,7 +18,8 @@ nunjucks.runtime.memberLookup = (target, ...keys) => {
   const [key] = keys;
   if (isObject(target) && Object.hasOwn(target, String(key))) return target[String(key)];
   if (typeof target === "function" || /^(constructor$|__)/.test(String(key))) return undefined;
-  if (Array.isArray(target) && keys.length === 1 && typeof key === "number") return target.at(key) as unknown;
+  if (Array.isArray(target) && keys.length === 1 && typeof key === "number")
+    return target.at(key) as unknown;
   if (typeof target === "string" && typeof key === "string") {
     const method = STRING_METHODS.get(key);
     if (method) return () => method(target);
@@ -43,8 +44,10 @@ export class Jinja implements Engine {
   constructor() {
     const hooksOf = (file: string): Hooks | undefined => this.files.get(file)?.hooks;
     this.environment
-      .addFilter("$need", (value: unknown, file: string, path: string, line: number, column: number) =>
-        hooksOf(file)?.need(value, path, { line, column }),
+      .addFilter(
+        "$need",
+        (value: unknown, file: string, path: string, line: number, column: number) =>
+          hooksOf(file)?.need(value, path, { line, column }),
       )
       .addFilter("$print", (value: unknown, file: string, path: string) =>
         // What a macro gives is a String object.
@@ -58,7 +61,8 @@ export class Jinja implements Engine {
 
   add(name: string, source: string, hooks: Hooks): ReturnType<Engine["add"]> {
     // Marks shift the columns of their lines, so places are taken from the text as written.
-    const { uses, includes } = new JinjaWalk(name, parse(source));
+    const { uses, includes, filters } = new JinjaWalk(name, parse(source));
+    for (const filter of filters) this.requireFilter(filter.name, filter);
     const root = parse(markRoleLines(source));
     new JinjaWalk(name, root);
     const compiler = new nunjucks.compiler.Compiler("prompt");
@@ -73,6 +77,17 @@ export class Jinja implements Engine {
 
   render(name: string, variables: JsonObject): string {
     return this.environment.render(name, variables);
+  }
+
+  private requireFilter(name: string, place: Place): void {
+    try {
+      this.environment.getFilter(name);
+    } catch {
+      throw new Mistake(
+        place,
+        `There is no filter "${name}". Use one that nunjucks has, or tojson.`,
+      );
+    }
   }
 
   /** Does what nunjucks does with the code that it compiles, which it offers no way to amend. */

@@ -33,7 +33,8 @@ function ofKind(kind: string | undefined, value: unknown): JsonObject {
 function ofScalar(text: string): JsonObject {
   const [type = "", description] = text.split(/,\s*(.*)/s);
   const described = description ? { description } : {};
-  if (type.endsWith("[]")) return { type: "array", items: ofScalar(type.slice(0, -2)), ...described };
+  if (type.endsWith("[]"))
+    return { type: "array", items: ofScalar(type.slice(0, -2)), ...described };
   return SCALARS.includes(type) ? { type, ...described } : described;
 }
 

@@ -16,7 +16,10 @@ export function parse(file: PromptText): Template {
   }
   const sample = settings.get("testData", 0);
   return {
-    ...substitution(file, messages.map((_message, index) => readMessage(settings, index))),
+    ...substitution(
+      file,
+      messages.map((_message, index) => readMessage(settings, index)),
+    ),
     model: modelNamed(settings.text("model")),
     params: readParameters(settings, ["modelParameters"], readOutput(settings)),
     sample: isObject(sample) ? sample : undefined,
@@ -44,6 +47,7 @@ function readOutput(settings: Settings): JsonOutput | undefined {
   const written = settings.get("jsonSchema");
   const output = typeof written === "string" ? tryParse(written) : written;
   if (isObject(output) && isObject(output.schema)) return output;
-  const message = '"jsonSchema" must be JSON such as {"name": "reply", "schema": {"type": "object"}}.';
+  const message =
+    '"jsonSchema" must be JSON such as {"name": "reply", "schema": {"type": "object"}}.';
   throw new Mistake(settings.placeOf("jsonSchema"), message);
 }

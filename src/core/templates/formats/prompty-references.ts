@@ -35,7 +35,10 @@ function defaultOf(settings: Settings, target: string, path: Path): unknown {
     return fallback ?? (/endpoint|url/i.test(String(path.at(-1))) ? name : undefined);
   }
   if (fallback !== undefined) return /^-?\d+(\.\d+)?$/.test(fallback) ? Number(fallback) : fallback;
-  settings.warn(path, `The environment is not read. Write a value, or a default: \${env:${name}:VALUE}.`);
+  settings.warn(
+    path,
+    `The environment is not read. Write a value, or a default: \${env:${name}:VALUE}.`,
+  );
   return undefined;
 }
 

@@ -35,7 +35,8 @@ async function engineOf(settings: Settings): Promise<Engine> {
   const paths = [["format", "kind"], ["format"], ["type"], []];
   const kind = paths.map((path) => settings.text("template", ...path)).find(Boolean) ?? "jinja2";
   if (/^(jinja2?|nunjucks)$/i.test(kind)) return new (await import("../engines/jinja")).Jinja();
-  if (kind === "mustache") return new (await import("../engines/handlebars")).HandlebarsEngine(kind);
+  if (kind === "mustache")
+    return new (await import("../engines/handlebars")).HandlebarsEngine(kind);
   const message = `"${kind}" templates are not read. Use jinja2 or mustache.`;
   throw new Mistake(settings.placeOf("template"), message);
 }
@@ -43,7 +44,9 @@ async function engineOf(settings: Settings): Promise<Engine> {
 /** They come as a list, or as a map in which a plain value is the default. */
 function readProperties(written: unknown): Property[] {
   if (Array.isArray(written)) {
-    return written.filter((item): item is Property => isObject(item) && typeof item.name === "string");
+    return written.filter(
+      (item): item is Property => isObject(item) && typeof item.name === "string",
+    );
   }
   if (!isObject(written)) return [];
   if (Array.isArray(written.properties)) return readProperties(written.properties);
@@ -75,7 +78,12 @@ function inputsOf(properties: Property[]): Inputs {
 function modelOf(settings: Settings): string | undefined {
   const first = (...paths: string[]): string | undefined =>
     paths.map((path) => settings.text("model", ...path.split("."))).find(Boolean);
-  const name = first("id", "configuration.azure_deployment", "configuration.name", "configuration.model");
+  const name = first(
+    "id",
+    "configuration.azure_deployment",
+    "configuration.name",
+    "configuration.model",
+  );
   const model = modelNamed(name ?? settings.text("model"), first("provider", "configuration.type"));
   const address = first("connection.endpoint", "configuration.base_url");
   const isElsewhere = address !== undefined && !OWN_ADDRESS.test(address);

@@ -58,7 +58,10 @@ function withChecks(row: GoodRecord, evaluators: JsonObject[]): RawRecord {
     })),
   );
   if (lacking.size > 0) {
-    return refusal(row, `This row has no ${quoteAll([...lacking])}, which an evaluator uses. Add it.`);
+    return refusal(
+      row,
+      `This row has no ${quoteAll([...lacking])}, which an evaluator uses. Add it.`,
+    );
   }
   if (checks.length === 0) return row;
   return { ...row, fields: { ...row.fields, checks: [...listOf(row.fields.checks), ...checks] } };
