@@ -85,7 +85,8 @@ export class RunIndex {
 
   /** Saves what has changed. */
   close(): void {
-    if (this.changed) writeIndexFile(this.store, this.database.run("COMMIT").export());
+    // Without VACUUM, the file would not shrink when runs are deleted.
+    if (this.changed) writeIndexFile(this.store, this.database.run("COMMIT; VACUUM").export());
     this.database.close();
   }
 
