@@ -1,9 +1,11 @@
 import { messageOf, UserError } from "../core/errors";
+import { briefOf } from "../core/runs/brief";
 import type { RowRecord, RunEnd, RunHeader } from "../core/runs/run";
 import { generationFor } from "../core/targets/generation";
 import { isRepeatable } from "../core/targets/subject";
 import type { RunContext } from "../engine/channel";
 import { blameTarget } from "../engine/generator";
+import type { Halt } from "../engine/halt";
 import { JudgeChain } from "../engine/judge-chain";
 import { judgeRows } from "../engine/judge-rows";
 import type { Tab } from "../engine/purse";
@@ -16,6 +18,7 @@ import { openRunContext, requirePrices } from "./run-context";
 import { continues, headerFor } from "./run-header";
 import { RunView } from "./run-view";
 import { BatchedSimilarity } from "./similarity";
+import { entriesInOrder, inPlannedPlaces, type Steering } from "./steering";
 import type { Workspace } from "./workspace";
 
 export interface RunOptions extends RunModels {
@@ -32,6 +35,9 @@ export interface RunOptions extends RunModels {
   urgent?: boolean;
   /** Shares the budget with other runs. */
   tab?: Tab;
+  steering?: Steering;
+  /** What the run's header says beyond, or in place of, the plan. */
+  header?: Pick<RunHeader, "orderSeed" | "promptFrom" | "subject">;
   /** Called as each row finishes, which need not be in file order. */
   onRow?: (record: RowRecord) => void;
 }
@@ -50,6 +56,7 @@ export function startRun(options: RunOptions): LiveRun {
   const parent = addTo && continues(plan, addTo.header) ? addTo : undefined;
   const header: RunHeader = {
     ...headerFor(plan, workspace),
+    ...options.header,
     parent: parent?.header.runId,
     replaces: parent && options.replaces,
   };
@@ -81,7 +88,7 @@ interface RunParts {
 
 async function judgeInto(
   { journal, view, chain, targetChain, context }: RunParts,
-  { plan, embeddings, workspace, cache: cacheUse = "use", replaces, onRow }: RunOptions,
+  { plan, embeddings, workspace, cache: cacheUse = "use", replaces, steering, onRow }: RunOptions,
 ): Promise<RunEnd> {
   const started = performance.now();
   const cache = cacheUse === "off" ? undefined : new FileCache(workspace.store);
@@ -103,21 +110,24 @@ async function judgeInto(
     halt.stop({ code, message: messageOf(error) });
   }
 
+  const entries = steering ? entriesInOrder(plan, steering.rows) : plannedEntries(plan);
+  const records = judgeRows(untilFailure(entries, stopFor), engine);
   let judged = 0;
-  for await (const record of judgeRows(untilFailure(plannedEntries(plan), stopFor), engine)) {
+  for await (const record of steering ? inPlannedPlaces(plan, steering, records) : records) {
     // After a fault the loop goes on, as the calls in flight are paid for and may yet be kept.
     try {
       view.add(record, journal.addRow(record), replaces);
       onRow?.(record);
       if (record.outcome.status !== "skipped") judged++;
+      if (steering?.isEnough?.(briefOf(record))) halt.stop();
     } catch (error) {
       stopFor(error);
     }
   }
   cache?.close();
   similarity?.close();
-  const whole = judged === plan.rows.length;
-  if (!whole) {
+  const due = steering ? steering.rows.length + (steering.carried?.length ?? 0) : plan.rows.length;
+  if (judged !== due) {
     const message = `${plan.source.name} changed while it was judged. Run again: finished rows are kept.`;
     halt.stop({ code: "dataset-changed", message });
   }
@@ -126,14 +136,24 @@ async function judgeInto(
     notices: [...(target?.generation.notices ?? []), ...targetChain.notices(), ...chain.notices()],
     durationMs: Math.round(performance.now() - started),
   };
-  let end: RunEnd = { state: whole ? "complete" : "cancelled", ...facts };
-  if (halt.fault) end = { state: "stopped", error: halt.fault, ...facts };
+  let end: RunEnd = { ...endingOf(judged === plan.rows.length, halt, steering), ...facts };
+  if (end.error && targetChain.judges.some(({ fault }) => fault)) end.byTarget = true;
   try {
     journal.end(end);
   } catch (error) {
     end = { state: "stopped", error: { code: "storage", message: messageOf(error) }, ...facts };
   }
   return end;
+}
+
+function endingOf(
+  whole: boolean,
+  { fault, cancelled }: Halt,
+  steering: Steering | undefined,
+): Pick<RunEnd, "state" | "error"> {
+  if (fault && !(steering && fault.code === "budget")) return { state: "stopped", error: fault };
+  if (whole) return { state: "complete" };
+  return { state: steering && !cancelled.aborted ? "partial" : "cancelled" };
 }
 
 async function* untilFailure<Item>(

@@ -12,16 +12,19 @@ export async function openRun({ store }: Workspace, runId: string): Promise<RunV
   return header && load(store, { ...header, runId });
 }
 
-/** A dataset's runs, newest first, back to the last that judged all of it. */
+/** A dataset's runs, newest first, back to the last that judged all of it, for each variant. */
 export async function recentRuns({ store }: Workspace, dataset: string): Promise<RunView[]> {
   const views: RunView[] = [];
+  const judged = new Set<string | undefined>();
   for (const runId of listRunIds(store).reverse()) {
     const header = await readHeader(journalPath(store, { runId }));
     if (header?.dataset !== dataset) continue;
+    const variant = header.subject?.variant;
+    if (judged.has(variant)) break;
     const view = await load(store, { ...header, runId });
     views.push(view);
-    const whole = !header.selection && view.overview().state === "complete";
-    if (whole || views.length === MOST_RECENT_RUNS) break;
+    if (!header.selection && view.overview().state === "complete") judged.add(variant);
+    if (judged.has(undefined) || views.length === MOST_RECENT_RUNS) break;
   }
   return views;
 }

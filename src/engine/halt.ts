@@ -17,7 +17,8 @@ export class Halt {
     setMaxListeners(0, this.stopping, this.cancelled);
   }
 
-  stop(fault: RowError): void {
+  /** Without a fault, the run has simply done enough. */
+  stop(fault?: RowError): void {
     if (this.stopping.aborted) return;
     this.fault = fault;
     this.stopController.abort();
@@ -29,6 +30,7 @@ export class Halt {
   }
 
   get reason(): string {
-    return `The run ${this.fault ? "stopped" : "was cancelled"} before this row was judged.`;
+    const cancelled = !this.fault && this.cancelled.aborted;
+    return `The run ${cancelled ? "was cancelled" : "stopped"} before this row was judged.`;
   }
 }

@@ -1,5 +1,6 @@
 import type { BaseKind } from "../../core/compare/standing";
 import type { RunHeader } from "../../core/runs/run";
+import { isRepeatable } from "../../core/targets/subject";
 import { journalPath, listRunIds } from "../../store/journal-paths";
 import { readHeader } from "../../store/journal-reader";
 import { readMarks } from "../../store/run-marks";
@@ -61,7 +62,7 @@ async function lastRun(workspace: Workspace, run: RunHeader): Promise<RunView | 
   const beforeEdit: RunHeader[] = [];
   let edited = false;
   for await (const other of othersInLine(workspace, run, earlier.reverse())) {
-    if (isSameVersion(other, run)) {
+    if (isSameVersion(other, run) && isRepeatable(run.subject)) {
       if (edited && other.fingerprint === run.fingerprint) beforeEdit.push(other);
       continue;
     }

@@ -1,0 +1,200 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { assessChange } from "../../../src/app/changes/assess-change";
+import { readAsInHead } from "../../../src/app/changes/git-head";
+import { coursesOfBases, coursesOfHead } from "../../../src/app/changes/judge-base";
+import { type Course, courseOfFinish, courseOfSave } from "../../../src/app/changes/judge-change";
+import { planRuns } from "../../../src/app/plan";
+import { RunCatalog } from "../../../src/app/run-catalog";
+import { fileSource } from "../../../src/app/sources";
+import { openRun } from "../../../src/app/stored-runs";
+import { connectVariants, estimateVariants, startVariants } from "../../../src/app/variants";
+import { Workspace } from "../../../src/app/workspace";
+import { type ModelServer, scores, startModelServer } from "../../harness/model-server";
+import { jsonl, scratchFolder } from "../../harness/scratch";
+
+const ROWS = 40;
+
+describe("judging a change", () => {
+  let server: ModelServer;
+  let folder: string;
+  let workspace: Workspace;
+  let suite: object;
+
+  // The writer repeats its prompt, and the judge dislikes rudeness.
+  function respond(request) {
+    if (request.body.model === "writer") return request.text;
+    return scores(request, request.text.includes("rude") ? 1 : 10);
+  }
+
+  beforeEach(async () => {
+    server = await startModelServer(respond);
+    const rows = Array.from({ length: ROWS }, (_, n) => ({ id: `r${n}`, input: `Question ${n}?` }));
+    folder = scratchFolder({ "a.jsonl": jsonl(rows) });
+    workspace = new Workspace(folder);
+    const models = { target: "openai-compatible:writer", judge: "openai-compatible:judge" };
+    suite = { prompt: "p.md", ...models, baseUrl: server.baseUrl, concurrency: 2, retries: 0 };
+  });
+  afterEach(() => server.close());
+
+  const write = (word: string, name = "p.md") =>
+    writeFileSync(join(folder, name), `Be ${word}. {{input}}`);
+  const plans = (readText?) =>
+    planRuns(
+      { source: fileSource(join(folder, "a.jsonl")), suite },
+      { suitePath: join(folder, "a.judge.yaml"), readText },
+    );
+  const connect = (courses: Course[]) =>
+    connectVariants(
+      courses.map(({ plan }) => plan),
+      { key: async () => undefined },
+    );
+
+  async function start(courses: Course[], signal?: AbortSignal) {
+    server.requests.length = 0;
+    const variants = await connect(courses);
+    const runs = startVariants(
+      courses.map((course, n) => ({ ...variants[n], ...course, workspace, signal })),
+    );
+    const [end] = await Promise.all(runs.map(({ done }) => done));
+    const { view } = runs[0];
+    const assessed = await assessChange(workspace, view, { mayRunGit: true });
+    return { ...assessed, ...end, view, id: view.header.runId, calls: server.requests.length };
+  }
+
+  async function judge(word: string) {
+    write(word);
+    return start((await plans()).map((plan) => ({ plan })));
+  }
+
+  async function save(word: string, mostCalls = 200, signal?: AbortSignal) {
+    write(word);
+    const courses = (await plans()).map((plan) => courseOfSave(plan, workspace, mostCalls));
+    return start(await Promise.all(courses), signal);
+  }
+
+  it("stops when sure, says so, and finishes without paying twice", async () => {
+    await judge("kind");
+    const worse = await save("rude");
+    // Every row falls by 1, so the bettors' mean wealth, of (1 + stake) ^ rows, first passes 80 at 9.
+    assert.equal(worse.standing.brief, "Worse, sure after 9 of 40 rows");
+    assert.equal(worse.standing.against, "against the last complete run");
+    assert.deepEqual([worse.state, worse.step], ["partial", "finish"]);
+    assert.ok(worse.calls < ROWS);
+    const reached = worse.view.briefs();
+    assert.ok(reached.some(({ line }) => line > reached.length));
+    assert.ok(reached.every(({ line, index }) => line === index + 1));
+
+    const stored = await openRun(workspace, worse.id);
+    const again = await assessChange(workspace, stored, { mayRunGit: false });
+    assert.deepEqual(again.standing, worse.standing);
+
+    const finished = await start((await plans()).map(courseOfFinish));
+    assert.deepEqual([finished.state, finished.standing.brief], ["complete", "Worse"]);
+    assert.equal(worse.calls + finished.calls, 2 * ROWS);
+  });
+
+  it("undoes at no cost, to a complete run or to a partial one", async () => {
+    await judge("kind");
+    const worse = await save("rude");
+    const undone = await save("kind");
+    assert.deepEqual([undone.calls, undone.state], [0, "complete"]);
+    assert.equal(undone.standing.change, "Same: no row moved");
+    const redone = await save("rude");
+    assert.deepEqual([redone.calls, redone.standing.brief], [0, worse.standing.brief]);
+  });
+
+  it("does not retry an error on an undo", async () => {
+    server.respond = (request) =>
+      request.text.includes("Question 3?") ? { status: 400, body: "No." } : respond(request);
+    await judge("kind");
+    await save("rude");
+    const { calls, state, view } = await save("kind");
+    const { summary } = view.overview();
+    assert.deepEqual([calls, summary.calls, state, summary.errors], [0, 0, "complete", 1]);
+  });
+
+  it("spends no more than a save may, across the targets and judges of all variants", async () => {
+    write("calm", "q.md");
+    suite = { ...suite, prompt: ["p.md", "q.md"] };
+    const first = await save("kind", 21);
+    assert.deepEqual([first.calls, first.state, first.step], [21, "partial", "finish"]);
+    assert.equal((await save("kind", 21)).calls, 0);
+  });
+
+  it("can't tell when the calls run out first", async () => {
+    await judge("kind");
+    const { standing } = await save("nice", 12);
+    assert.match(standing.brief, /^Can't tell yet, stopped after \d of 40 rows$/);
+  });
+
+  it("takes the pinned run, else the last complete run of another version", async () => {
+    const first = await judge("kind");
+    assert.equal(first.standing, undefined);
+    assert.equal((await judge("kind")).standing, undefined);
+    const second = await judge("rude");
+    await save("nice", 4);
+    const cancelled = await save("calm", 200, AbortSignal.abort());
+    assert.equal(cancelled.state, "cancelled");
+    assert.equal((await judge("kind")).standing.baseRunId, second.id);
+
+    await new RunCatalog(workspace).pin(first.id);
+    const { standing } = await judge("rude");
+    assert.deepEqual([standing.baseRunId, standing.against], [first.id, "against the pinned run"]);
+  });
+
+  it("gives no verdict under another judge, until the base's outputs are judged by it", async () => {
+    await new RunCatalog(workspace).pin((await judge("kind")).id);
+    suite = { ...suite, judge: "openai-compatible:other" };
+    const unlike = await save("rude");
+    assert.deepEqual([unlike.standing.change, unlike.step], ["Can't tell yet", "judge-base"]);
+
+    await start(await coursesOfBases(await plans(), workspace));
+    const asked = server.requests.map(({ body }) => body.model);
+    assert.deepEqual(asked, Array(ROWS).fill("other"));
+    const { standing, calls } = await judge("rude");
+    assert.deepEqual([standing.brief, standing.against], ["Worse", "against the pinned run"]);
+    assert.equal(calls, 0);
+  });
+
+  it("offers git's HEAD where there is no history, and counts its calls", async () => {
+    const git = (...words: string[]) => execFileSync("git", words, { cwd: folder, stdio: "pipe" });
+    write("rude");
+    git("init");
+    git("add", "p.md");
+    git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "Start");
+    const unedited = [await plans(), await plans(readAsInHead)] as const;
+    assert.throws(() => coursesOfHead(...unedited), /same in git's HEAD/);
+    assert.equal((await save("kind")).step, "judge-head");
+
+    const courses = coursesOfHead(await plans(), await plans(readAsInHead));
+    const paid = (await connect(courses)).map(({ models, target, plan }) => ({
+      plan,
+      models: models.map((model) => Object.assign(model, { paid: true })),
+      target: Object.assign(target, { paid: true }),
+    }));
+    const estimate = await estimateVariants(paid, workspace);
+    assert.deepEqual([estimate.calls, (await start(courses)).calls], [2 * ROWS, 2 * ROWS]);
+    const { standing } = await judge("kind");
+    assert.deepEqual([standing.brief, standing.against], ["Better", "against git's HEAD"]);
+  });
+
+  it("takes the same rows from a dataset that is too large to hold", async () => {
+    write("kind");
+    const [plan] = await plans();
+    const course = await courseOfSave({ ...plan, held: undefined }, workspace, 10);
+    const { view } = await start([course]);
+    const taken = course.steering.rows.slice(0, view.briefs().length).map(({ id }) => id);
+    assert.deepEqual(new Set(view.briefs().map(({ id }) => id)), new Set(taken));
+    assert.ok(taken.length >= 5);
+  });
+
+  it("says when it is the target that wants a key", async () => {
+    server.respond = (request) =>
+      request.body.model === "writer" ? { status: 401 } : respond(request);
+    const { state, error, byTarget } = await save("kind");
+    assert.deepEqual([state, error.code, byTarget], ["stopped", "auth", true]);
+  });
+});
