@@ -137,7 +137,6 @@ async function judgeInto(
     durationMs: Math.round(performance.now() - started),
   };
   let end: RunEnd = { ...endingOf(judged === plan.rows.length, halt, steering), ...facts };
-  if (end.error && targetChain.judges.some(({ fault }) => fault)) end.byTarget = true;
   try {
     journal.end(end);
   } catch (error) {

@@ -109,7 +109,6 @@ export class RunView {
       header,
       state: end?.state ?? (this.live ? "running" : "unfinished"),
       error: end?.error,
-      ...(end?.byTarget && { byTarget: true }),
       durationMs: end?.durationMs ?? null,
       notices: [...header.notices, ...mixed, ...(end?.notices ?? [])],
       summary,

@@ -92,10 +92,17 @@ export function registerCommands(services: Services): vscode.Disposable {
       manageKeys(keys, panel.shown?.view.header.settings.judge ?? rememberedJudge()),
     ),
 
-    // These two belong to the lenses, and are not in the palette.
+    // These belong to the lenses, and are not in the palette.
     command("judgelens.rejudge", (uri: vscode.Uri, row: RowIdentity) =>
       runner.rejudge(datasets.get(uri), row),
     ),
+    command("judgelens.showRun", async (uri: vscode.Uri, runId: string) => {
+      const dataset = datasets.get(uri);
+      const view = await dataset.openRun(runId);
+      if (!view) return;
+      const shown = { view, dataset: uri };
+      await (dataset.assess(view).standing ? panel.compare(shown) : panel.show(shown));
+    }),
     command("judgelens.showRow", async (uri: vscode.Uri, runId: string, rowId: string) => {
       const view = await datasets.get(uri).openRun(runId);
       if (view) await panel.show({ view, dataset: uri }, rowId);
@@ -107,7 +114,7 @@ async function datasetOf(uri: vscode.Uri): Promise<vscode.Uri> {
   return isSuiteName(uri.path) ? (await locateFiles(uri)).dataset : uri;
 }
 
-function command<Args extends unknown[]>(
+export function command<Args extends unknown[]>(
   id: string,
   action: (...args: Args) => unknown,
 ): vscode.Disposable {

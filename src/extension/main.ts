@@ -11,6 +11,8 @@ import { Runner } from "./judging/runner";
 import { LazyPanel } from "./lazy-panel";
 import { registerMarks } from "./marks/marks";
 import { OneOffCommands } from "./one-off/one-off-commands";
+import { PromptSuites } from "./prompts/prompt-suites";
+import { registerPromptJudging } from "./prompts/register-prompts";
 import { followRenames } from "./renames";
 import { followEditor, panelActions } from "./results";
 import { registerStatusBar } from "./status-bar";
@@ -20,7 +22,8 @@ export function activate(context: vscode.ExtensionContext): void {
   const isShown = (dataset: Dataset): boolean => isSameUri(panel.shown?.dataset, dataset.uri);
   const datasets = new Datasets(context, isShown);
   const keys = new Keys(new KeyStore(context));
-  const runner = new Runner(keys, (shown, rowId) => panel.show(shown, rowId));
+  const runner = new Runner(keys, () => panel);
+  const suites = new PromptSuites();
   const panel: LazyPanel = new LazyPanel(
     context.extensionUri,
     panelActions(datasets, runner, (shown) => panel.show(shown)),
@@ -29,13 +32,17 @@ export function activate(context: vscode.ExtensionContext): void {
 
   const inView = (): Dataset | undefined => {
     const editor = vscode.window.activeTextEditor;
-    return editor ? datasets.of(editor.document) : datasets.all.find(isShown);
+    if (!editor) return datasets.all.find(isShown);
+    const files = suites.firstUsing(editor.document.uri);
+    return files ? datasets.get(files.dataset) : datasets.of(editor.document);
   };
 
   context.subscriptions.push(
     datasets,
     panel,
     oneOff,
+    suites,
+    registerPromptJudging({ datasets, runner, keys, suites, state: context.workspaceState }),
     registerCommands({ datasets, runner, keys, panel, oneOff }),
     registerMarks(datasets, context.extensionUri),
     registerStatusBar(datasets, inView),

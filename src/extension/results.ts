@@ -23,7 +23,12 @@ export function panelActions(
   const of = (shown: ShownRun): Dataset => datasets.get(shown.dataset);
   const storeOf = (shown: ShownRun): Promise<Workspace> => of(shown).storeFor(shown.view);
   return {
-    run: (shown) => void attempt(() => runner.run(of(shown))),
+    run(shown) {
+      const step = shown.view.overview().state === "partial" ? "finish" : undefined;
+      void attempt(() => runner.run(of(shown), { step, after: shown.view }));
+    },
+    takeStep: (shown, step) =>
+      void attempt(() => runner.run(of(shown), { step, after: shown.view })),
     stop: (shown) => of(shown).stop(),
     retryErrors: (shown) => void attempt(() => runner.retryErrors(of(shown), shown.view)),
     rejudge: (shown, rowId) =>
@@ -42,7 +47,8 @@ export function panelActions(
     },
     runNow(shown) {
       const { running, history } = of(shown);
-      return { busy: running !== undefined, outdated: history.isOutdated(shown.view) };
+      const outdated = history.isOutdated(shown.view);
+      return { busy: running !== undefined, outdated, ...of(shown).assess(shown.view) };
     },
     storeOf,
     openRun: async (shown, run) => show(await openStoredRun(datasets, await storeOf(shown), run)),

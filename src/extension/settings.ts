@@ -34,7 +34,15 @@ export async function rememberJudge({ model, baseUrl }: ModelSpec): Promise<void
 }
 
 export function confirmAboveCalls(): number {
-  const value = settings().get<unknown>("confirmAboveCalls");
+  return limit("confirmAboveCalls");
+}
+
+export function callsPerSave(): number {
+  return limit("callsPerSave");
+}
+
+function limit(name: string): number {
+  const value = settings().get<unknown>(name);
   // A mistyped limit must not read as no limit.
   return typeof value === "number" ? value : 0;
 }

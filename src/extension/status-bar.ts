@@ -1,26 +1,23 @@
 import * as vscode from "vscode";
-import { contenderOf } from "../core/runs/ranking-wording";
-import type { RunOverview, RunSummary } from "../core/runs/view";
+import type { Standing } from "../core/compare/standing";
+import type { RunOverview } from "../core/runs/view";
 import {
-  describeCoverage,
   describeFallbacks,
-  formatCount,
   formatInterval,
   formatPercent,
   formatScore,
   OFFLINE_NOTICE,
 } from "../core/runs/wording";
-import type { Scale } from "../core/suite/settings";
 import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { nameOf } from "./documents";
-import { inertInLabel } from "./inert-text";
 import { isOffline } from "./marks/row-labels";
+import { describeProgress, describeRun, explainStanding } from "./run-labels";
 import { throttled } from "./timing";
 
 const UPDATE_INTERVAL_MS = 250;
 
-/** Shows the run under way, or else the last result of the dataset in view. */
+/** Shows the run under way, or else the last result of the dataset or prompt in view. */
 export function registerStatusBar(
   datasets: Datasets,
   inView: () => Dataset | undefined,
@@ -35,19 +32,22 @@ export function registerStatusBar(
     wasBusy = busy;
 
     const dataset = datasets.all.find(({ running }) => running) ?? inView();
-    const view = dataset?.history.newest;
+    const file = vscode.window.activeTextEditor?.document.uri;
+    const view = (file && dataset?.lastRunsOf(file)[0]) ?? dataset?.history.newest;
     if (!dataset || !view) return item.hide();
     const name = nameOf(dataset.uri);
     // An overview sums every row, which is too slow to repeat while a big run goes on.
-    if (dataset.progress) {
-      const { finished, rows } = dataset.progress;
-      item.text = `$(loading~spin) Judging ${formatCount(finished)} of ${formatCount(rows)}`;
+    if (dataset.running) {
+      item.text = `$(loading~spin) ${describeProgress(dataset.progress)}`;
       item.tooltip = `JudgeLens: ${name}\nClick to show the results.`;
     } else {
-      item.text = describe(view.overview());
-      item.tooltip = explain(name, view.overview());
+      const { standing } = dataset.assess(view);
+      const { icon, text } = describeRun(view.overview(), standing);
+      item.text = `$(${icon}) ${text}`;
+      item.tooltip = explain(name, view.overview(), standing);
     }
-    item.command = { title: "", command: "judgelens.showResults", arguments: [dataset.uri] };
+    const run = [dataset.uri, view.header.runId];
+    item.command = { title: "", command: "judgelens.showRun", arguments: run };
     item.show();
   }, UPDATE_INTERVAL_MS);
 
@@ -59,25 +59,14 @@ export function registerStatusBar(
   );
 }
 
-function describe({ header: { settings }, state, summary }: RunOverview): string {
-  if (state === "running") return "$(loading~spin) Judging";
-  const coverage = describeCoverage(summary);
-  if (summary.score === null) return `$(law) ${coverage}`;
-  const result = describeResult(summary.score, summary, settings.scale);
-  return `$(law) ${result} · ${coverage}${isOffline(settings) ? " · offline heuristic" : ""}`;
-}
-
-function describeResult(score: number, summary: RunSummary, scale: Scale): string {
-  const { wins } = summary;
-  if (wins) return `B ${wins.b}, A ${wins.a}, tied ${wins.tie}`;
-  const contender = contenderOf(summary);
-  if (contender) return `${inertInLabel(contender)} wins ${formatPercent(score)}`;
-  return `${formatScore(score, scale)} / ${scale.max}`;
-}
-
-function explain(name: string, { header: { settings }, summary }: RunOverview): string {
+function explain(
+  name: string,
+  { header: { settings }, summary }: RunOverview,
+  standing?: Standing,
+): string {
   const lines = [
     `JudgeLens: ${name}, judged by ${settings.judge.model}.`,
+    ...(standing ? [explainStanding(standing)] : []),
     ...describeFallbacks(settings.judge.model, summary),
   ];
   if (summary.interval && !summary.wins) {

@@ -1,6 +1,7 @@
 // Everything that passes between the extension host and the panel's page.
 
 import * as z from "zod";
+import type { NextStep, Standing } from "../core/compare/standing";
 import type { RunEntry } from "../core/runs/history";
 import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
 import type { RowChange, ShownComparison } from "./comparison";
@@ -46,6 +47,7 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.literal("reveal"), rowId }),
   z.object({ method: z.literal("rejudge"), rowId }),
   z.object({ method: z.literal("run") }),
+  z.object({ method: z.literal("takeStep"), step: z.enum(["finish", "judge-head", "judge-base"]) }),
   z.object({ method: z.literal("stop") }),
   z.object({ method: z.literal("retryErrors") }),
   z.object({ method: z.literal("chooseJudge") }),
@@ -120,6 +122,9 @@ export interface RunSnapshot {
   busy: boolean;
   /** The suite or the judge has changed since the run. */
   outdated: boolean;
+  /** Absent while the run goes on, and for one that has no base. */
+  standing?: Standing;
+  step?: NextStep;
 }
 
 export type HostEvent =

@@ -30,7 +30,8 @@ function BudgetStop({ message }: { message: string }): VNode {
 }
 
 function EarlyEnd(): VNode | null {
-  const { state, error } = usePanel().run.overview;
+  const { overview, standing, step } = usePanel().run;
+  const { state, error } = overview;
   switch (state) {
     case "stopped":
       if (error?.code === "budget") return <BudgetStop message={error.message} />;
@@ -55,9 +56,11 @@ function EarlyEnd(): VNode | null {
         </Notice>
       );
     case "partial":
+      // The verdict line says as much, and offers to finish.
+      if (standing?.stop && step === "finish") return null;
       return (
         <Notice kind="info">
-          <strong>Partial run.</strong> Only some rows were judged. Press Run to finish.
+          <strong>Partial run.</strong> A save judges only so many rows. Press Run to finish.
         </Notice>
       );
     case "unfinished":

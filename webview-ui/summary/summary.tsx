@@ -10,12 +10,14 @@ import { MappingLine } from "./mapping-line";
 import { MetricBars } from "./metric-bars";
 import { RunNotices } from "./run-notices";
 import { TagBars } from "./tag-bars";
+import { VerdictLine } from "./verdict-line";
 
 export function Summary(): VNode {
   const { run, settings, state, changeState } = usePanel();
   const { Distribution, Overview } = MODE_VIEWS[settings.mode];
   return (
     <section class="summary" aria-label="Summary">
+      <VerdictLine />
       <Headline />
       <Coverage />
       <MappingLine />

@@ -27,7 +27,8 @@ export async function assessChange(
     return { base: base.view, standing: standingOf(comparison, base.kind), step };
   }
   const prompt = mayRunGit ? view.header.subject?.prompt : undefined;
-  const edited = prompt && (await differsFromHead(resolve(workspace.root, prompt.path), prompt.text));
+  const edited =
+    prompt && (await differsFromHead(resolve(workspace.root, prompt.path), prompt.text));
   return { step: edited ? "judge-head" : finish };
 }
 

@@ -26,5 +26,7 @@ export function isSameText(one: string, other: string): boolean {
 /** Reads a prompt and its parts as committed. What is unchanged or uncommitted is read as it is. */
 export async function readAsInHead(path: string): Promise<string | undefined> {
   const [committed, now] = await Promise.all([textInHead(path), readIfThere(path)]);
-  return committed === undefined || isSameText(committed, now ?? "") ? (now ?? committed) : committed;
+  return committed === undefined || isSameText(committed, now ?? "")
+    ? (now ?? committed)
+    : committed;
 }

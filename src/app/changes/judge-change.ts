@@ -62,7 +62,9 @@ function limitedTo(calls: number, plan: RunPlan): RunPlan {
 
 /** Takes the rows that the earlier run reached. Its errors are not in the cache, so they stand. */
 async function repeating(earlier: RunView, plan: RunPlan): Promise<Course> {
-  const reached = plan.rows.filter(({ id }) => (earlier.row(id)?.status ?? "skipped") !== "skipped");
+  const reached = plan.rows.filter(
+    ({ id }) => (earlier.row(id)?.status ?? "skipped") !== "skipped",
+  );
   const carried = new Map<string, RowRecord>();
   for (const { id } of reached) {
     const detail = earlier.row(id)?.status === "error" ? await earlier.detail(id) : undefined;
@@ -71,7 +73,10 @@ async function repeating(earlier: RunView, plan: RunPlan): Promise<Course> {
   return {
     plan,
     header: { orderSeed: earlier.header.orderSeed },
-    steering: { rows: reached.filter(({ id }) => !carried.has(id)), carried: [...carried.values()] },
+    steering: {
+      rows: reached.filter(({ id }) => !carried.has(id)),
+      carried: [...carried.values()],
+    },
   };
 }
 

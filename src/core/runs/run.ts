@@ -70,8 +70,6 @@ export interface RunEnd {
    */
   state: "complete" | "partial" | "cancelled" | "stopped";
   error?: RowError;
-  /** The fault is the target's, and not the judge's. */
-  byTarget?: boolean;
   /** What the user should know about how the models behaved. */
   notices: string[];
   durationMs: number;

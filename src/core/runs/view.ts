@@ -110,7 +110,6 @@ export interface RunOverview {
   state: RunState;
   /** Why the run stopped. */
   error?: RowError;
-  byTarget?: boolean;
   durationMs: number | null;
   /** All that the user should know: how the dataset was read, and how the models behaved. */
   notices: string[];

@@ -33,3 +33,23 @@ ${stringify({ criteria: MODES[mode].defaultCriteria })}  # - name: empathy
 # samples: 3
 `;
 }
+
+interface PromptSuiteValues {
+  /** Both paths are from the suite's folder. */
+  dataset: string;
+  prompt: string;
+  target: ModelSpec;
+  judge?: ModelSpec;
+}
+
+/** A suite that has a model answer a prompt for each row. */
+export function promptSuiteTemplate({ dataset, prompt, target, judge }: PromptSuiteValues): string {
+  const entry = (spec?: ModelSpec): ModelSpec | string | undefined =>
+    spec?.baseUrl === undefined ? spec?.model : { model: spec.model, baseUrl: spec.baseUrl };
+  const models = { target: entry(target), judge: entry(judge) };
+  return `${stringify({ version: SUITE_VERSION, dataset, prompt, ...models })}
+# The judge sees each row and its answer, but not the prompt. Tell it what the answers are for.
+# task: Answer a customer's question about an order.
+# criteria: [correctness, helpfulness]
+`;
+}

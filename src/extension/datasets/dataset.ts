@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type * as vscode from "vscode";
 import type { RunView } from "../../app/run-view";
 import type { Workspace } from "../../app/workspace";
@@ -6,6 +7,7 @@ import { openDocument } from "../documents";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
 import { rememberedJudge } from "../settings";
+import { type Assessed, Assessments } from "./assessments";
 import { RowIndex } from "./row-index";
 import { RunHistory } from "./run-history";
 import type { Stores } from "./stores";
@@ -34,6 +36,10 @@ export class Dataset {
   /** Resolves once the stored runs and the suite have been looked for. */
   readonly loaded: Promise<void>;
   private readonly homes = new WeakMap<RunView, Workspace>();
+  private readonly assessments = new Assessments(
+    (view) => this.storeFor(view),
+    () => this.changed(),
+  );
 
   constructor(
     readonly uri: vscode.Uri,
@@ -65,6 +71,31 @@ export class Dataset {
   stop(): void {
     this.running?.abort();
     for (const controller of this.rejudging.values()) controller.abort();
+  }
+
+  endRun(): void {
+    this.running = undefined;
+    this.progress = undefined;
+    this.pending.clear();
+    this.assessments.expire();
+    this.changed();
+  }
+
+  /** Text that has no file has no history either. */
+  assess(view: RunView): Assessed {
+    return this.uri.scheme === "file" ? this.assessments.of(view) : {};
+  }
+
+  /** The prompt's newest run on all rows, for each target that it has. */
+  lastRunsOf(prompt: vscode.Uri): RunView[] {
+    const byVariant = new Map<string | undefined, RunView>();
+    for (const view of this.history.all) {
+      const { subject, selection } = view.header;
+      const path = resolve(this.homes.get(view)?.root ?? "", subject?.prompt?.path ?? "");
+      if (selection || path !== prompt.fsPath || byVariant.has(subject?.variant)) continue;
+      byVariant.set(subject?.variant, view);
+    }
+    return [...byVariant.values()].reverse();
   }
 
   /** Whether the dataset's lines are to be marked. Resolves once the index is up to date. */
@@ -120,6 +151,7 @@ export class Dataset {
       for (const view of views) this.homes.set(view, store);
       found.push(...views);
     }
+    this.assessments.expire();
     this.history.merge(found);
     await this.lookForSuite();
   }

@@ -24,7 +24,7 @@ export interface Located {
 export async function locateFiles(uri: vscode.Uri): Promise<Located> {
   if (uri.scheme !== "file") return { dataset: uri };
   const { locate } = await loadEngine();
-  const { datasetPath, suite, suitePath } = await locate(uri.fsPath, readSuiteText);
+  const { datasetPath, suite, suitePath } = await locate(uri.fsPath, readAsEdited);
   return {
     dataset: vscode.Uri.file(datasetPath),
     suite,
@@ -32,7 +32,8 @@ export async function locateFiles(uri: vscode.Uri): Promise<Located> {
   };
 }
 
-async function readSuiteText(path: string): Promise<string | undefined> {
+/** A file as the user sees it, unsaved edits and all. */
+export async function readAsEdited(path: string): Promise<string | undefined> {
   const document = openDocument(vscode.Uri.file(path));
   // A document outlives its deleted file, and lags behind one that has just been rewritten.
   if (document?.isDirty) return document.getText();

@@ -6,13 +6,13 @@ import type { FollowedRow } from "./follow-rows";
 export interface RowVerdict {
   view: RunView;
   brief: RowBrief;
-  /** The row has been edited since. */
+  /** The row has been edited since, or its output was made by an earlier prompt. */
   stale: boolean;
   /** The suite or the judge has changed since. */
   outdated: boolean;
 }
 
-/** The runs whose verdicts a dataset's lines show: the last whole one, and any since. */
+/** The runs whose verdicts a dataset's lines show: the last whole one of each variant, and any since. */
 export class RunHistory {
   /** Newest first. */
   private views: RunView[] = [];
@@ -89,7 +89,8 @@ export class RunHistory {
       [this.lastJudgedIn.get(id) ?? [], this.views].flat().flatMap((view) => {
         const brief = view.row(id);
         if (!brief || brief.status === "skipped") return [];
-        return [{ view, brief, stale: brief.hash !== row.hash, outdated: this.isOutdated(view) }];
+        const stale = brief.hash !== row.hash || this.isSuperseded(view);
+        return [{ view, brief, stale, outdated: this.isOutdated(view) }];
       }),
     );
     const onThisText = verdicts.filter(({ stale }) => !stale);
@@ -105,12 +106,20 @@ export class RunHistory {
     return (briefs ?? []).map((brief) => ({ ...brief, text: "", pastIds: [] }));
   }
 
+  private isSuperseded({ header: { subject } }: RunView): boolean {
+    const newest = this.views.find(({ header }) => header.subject?.variant === subject?.variant);
+    return newest !== undefined && newest.header.subject?.fingerprint !== subject?.fingerprint;
+  }
+
   private replace(views: RunView[]): void {
     views.sort((one, other) => other.header.startedAt.localeCompare(one.header.startedAt));
-    const lastWhole = views.findIndex(
-      (view) => !view.header.selection && view.overview().state === "complete",
-    );
-    this.views = lastWhole < 0 ? views : views.slice(0, lastWhole + 1);
+    const judged = new Set<string | undefined>();
+    this.views = views.filter((view) => {
+      const { subject, selection } = view.header;
+      if (judged.has(undefined) || judged.has(subject?.variant)) return false;
+      if (!selection && view.overview().state === "complete") judged.add(subject?.variant);
+      return true;
+    });
     for (const view of views) this.watch(view);
     this.onChange();
   }

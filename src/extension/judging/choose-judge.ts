@@ -5,27 +5,52 @@ import { rememberedJudge, rememberJudge } from "../settings";
 import { editorChoices, ollamaChoices, providerChoices, type JudgeChoice } from "./judge-choices";
 import type { Keys } from "./keys";
 
+interface Wording {
+  title: string;
+  placeholder: string;
+}
+
 /** Asks which judge to use, and remembers it. Undefined if the user backs out. */
 export async function chooseJudge(keys: Keys): Promise<ModelSpec | undefined> {
+  const current = rememberedJudge();
+  const judge = await chooseModel(keys, providerChoices(keys), {
+    title: "JudgeLens: choose a judge",
+    placeholder: current ? `Now ${current.model}` : "Used for every dataset whose suite names none",
+  });
+  if (judge) await rememberJudge(judge);
+  return judge;
+}
+
+/** Asks which model is to answer a prompt. Undefined if the user backs out. */
+export function chooseTarget(keys: Keys, prompt: string): Promise<ModelSpec | undefined> {
+  return chooseModel(keys, providerChoices(keys, { offline: false }), {
+    title: `JudgeLens: the model that answers ${prompt}`,
+    placeholder: "Its answers are what is judged",
+  });
+}
+
+async function chooseModel(
+  keys: Keys,
+  providers: Promise<JudgeChoice[]>,
+  wording: Wording,
+): Promise<ModelSpec | undefined> {
   const closed = new AbortController();
   // Restricted Mode allows no call, not even for a list of models.
   const found = vscode.workspace.isTrusted
     ? [editorChoices(), ollamaChoices(keys, closed.signal)]
     : [];
-  const choice = await pickFrom([...found, providerChoices(keys)]).finally(() => closed.abort());
-  const judge = await choice?.ask?.();
-  if (judge) await rememberJudge(judge);
-  return judge;
+  const choice = await pickFrom([...found, providers], wording).finally(() => closed.abort());
+  return choice?.ask?.();
 }
 
 /** Opens at once, and shows each group in its place as it arrives. */
-function pickFrom(groups: Promise<JudgeChoice[]>[]): Promise<JudgeChoice | undefined> {
-  const current = rememberedJudge();
+function pickFrom(
+  groups: Promise<JudgeChoice[]>[],
+  { title, placeholder }: Wording,
+): Promise<JudgeChoice | undefined> {
   const picker = vscode.window.createQuickPick<JudgeChoice>();
-  picker.title = "JudgeLens: choose a judge";
-  picker.placeholder = current
-    ? `Now ${current.model}`
-    : "Used for every dataset whose suite names none";
+  picker.title = title;
+  picker.placeholder = placeholder;
   picker.ignoreFocusOut = true;
   picker.matchOnDescription = true;
   picker.busy = true;

@@ -14,6 +14,11 @@ export interface JudgeChoice extends vscode.QuickPickItem {
   ask?: () => Promise<ModelSpec | undefined>;
 }
 
+const OFFLINE_CHOICE: JudgeChoice = {
+  ...ready("$(beaker) Offline", OFFLINE),
+  description: "a heuristic, for trying JudgeLens",
+};
+
 export async function editorChoices(): Promise<JudgeChoice[]> {
   const choices = (await listEditorModels()).map(({ id, chat }) =>
     ready(`$(vscode) ${inertInLabel(chat.name)}`, `vscode:${id}`),
@@ -32,7 +37,7 @@ export async function ollamaChoices(keys: Keys, signal: AbortSignal): Promise<Ju
   return group("Ollama", choices);
 }
 
-export async function providerChoices(keys: Keys): Promise<JudgeChoice[]> {
+export async function providerChoices(keys: Keys, { offline = true } = {}): Promise<JudgeChoice[]> {
   const { describeProviders } = await loadEngine();
   const providers = describeProviders().filter(({ name }) => name !== "vscode" && name !== OFFLINE);
   const hasKey = ({ name, defaultBaseUrl }: ProviderDescription): boolean =>
@@ -48,9 +53,7 @@ export async function providerChoices(keys: Keys): Promise<JudgeChoice[]> {
   return [
     ...group("With a stored key", providers.filter(hasKey).map(toChoice)),
     ...group("Other providers", others.map(toChoice)),
-    ...group("No model", [
-      { ...ready("$(beaker) Offline", OFFLINE), description: "a heuristic, for trying JudgeLens" },
-    ]),
+    ...group("No model", offline ? [OFFLINE_CHOICE] : []),
   ];
 }
 

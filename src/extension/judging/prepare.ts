@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
-import type { RunModels } from "../../app/connect-run";
 import type { RunPlan } from "../../app/plan";
+import type { ReadText } from "../../app/suite-files";
+import type { Variant } from "../../app/variants";
 import type { Workspace } from "../../app/workspace";
 import type { RowPlace } from "../../core/datasets/row";
 import type { ModelSpec } from "../../core/models/model";
@@ -37,46 +38,39 @@ export async function defaultJudgeFor(
   return judge;
 }
 
-export async function planFor(
+/** One for each of the suite's variants. `readText` reads its prompts. */
+export async function plansFor(
   dataset: Dataset,
   keys: Keys,
-  select: ((row: RowPlace) => boolean) | undefined,
-): Promise<RunPlan> {
+  { select, readText }: { select?: (row: RowPlace) => boolean; readText?: ReadText },
+): Promise<RunPlan[]> {
   // Taken before any question is asked, as the selected lines are lines of this text.
   const { source } = await snapshotOf(dataset.uri);
   const { suite, suiteUri } = await dataset.link.locate();
   const defaultJudge = await defaultJudgeFor(suite, keys);
   const { checkSpending, planRuns } = await loadEngine();
   const request = { source, suite, defaultJudge, select, user: checkSpending(spendingSettings()) };
-  return planAsking(dataset, async (answers) => {
+  const root = vscode.workspace.getWorkspaceFolder(suiteUri ?? dataset.uri)?.uri.fsPath;
+  return planAsking(dataset, (answers) => {
     const overrides = { fields: { ...answers, ...suite?.fields } };
-    const [plan] = await planRuns(
-      { ...request, overrides },
-      {
-        suitePath: suiteUri?.fsPath,
-        root: vscode.workspace.getWorkspaceFolder(suiteUri ?? dataset.uri)?.uri.fsPath,
-      },
-    );
-    return plan;
+    return planRuns({ ...request, overrides }, { suitePath: suiteUri?.fsPath, root, readText });
   });
 }
 
-export async function confirmCost(
-  plan: RunPlan,
-  models: RunModels,
-  store: Workspace,
-): Promise<void> {
-  const { describeEstimate, estimateRun } = await loadEngine();
-  const estimate = await estimateRun(plan, models, store);
-  if (!estimate || estimate.calls <= confirmAboveCalls()) return;
+export async function confirmCost(variants: Variant[], store: Workspace): Promise<void> {
+  const { describeEstimate, estimateVariants } = await loadEngine();
+  const estimate = await estimateVariants(variants, store);
+  const plan = variants.at(-1)?.plan;
+  if (!estimate || !plan || estimate.calls <= confirmAboveCalls()) return;
   const { calls, model } = estimate;
+  const versions = variants.length > 1 ? ` in ${variants.length} versions` : "";
 
   const answer = await vscode.window.showWarningMessage(
     `Make ${plural(calls, "call")} to ${model}?`,
     {
       modal: true,
       detail:
-        `Judging ${plural(plan.rows.length, "row")} of ${plan.source.name} takes ` +
+        `Judging ${plural(plan.rows.length, "row")} of ${plan.source.name}${versions} takes ` +
         `${describeEstimate(estimate)}. Cached replies are not counted. ` +
         "If you cancel part way, the finished rows are kept.",
     },

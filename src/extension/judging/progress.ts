@@ -4,49 +4,47 @@ import { formatCount, plural } from "../../core/runs/wording";
 import type { Dataset } from "../datasets/dataset";
 import { nameOf } from "../documents";
 import { inertInNotification } from "../inert-text";
-import { throttled } from "../timing";
 
 const REPORT_INTERVAL_MS = 200;
 const SECOND_MS = 1000;
 
-/** Shows a notification with Cancel until the run ends. */
-export async function showProgress(
-  dataset: Dataset,
-  { rows, view, done, pauseMs }: LiveRun & { rows: number },
-  cancel: () => void,
-): Promise<void> {
-  dataset.progress = { finished: 0, rows };
+/** Keeps the dataset's count of finished rows until the runs end. */
+export async function countRows(dataset: Dataset, runs: LiveRun[], rows: number): Promise<void> {
+  const progress = { finished: 0, rows };
+  dataset.progress = progress;
+  const listening = runs.map(({ view }) =>
+    view.onChange((row) => {
+      if (row) progress.finished = Math.min(rows, progress.finished + 1);
+    }),
+  );
+  await Promise.all(runs.map(({ done }) => done)).finally(() => {
+    for (const stop of listening) stop();
+  });
+}
+
+/** Shows that count in a notification with Cancel, until the runs end. */
+export async function showProgress(dataset: Dataset, runs: LiveRun[]): Promise<void> {
   const options = {
     location: vscode.ProgressLocation.Notification,
     title: inertInNotification(`Judging ${nameOf(dataset.uri)}`),
     cancellable: true,
   };
+  const { running } = dataset;
   await vscode.window.withProgress(options, async (progress, token) => {
-    let finished = 0;
     let reported = 0;
-    const report = throttled(() => {
+    function report(): void {
+      const { finished = 0, rows = 1 } = dataset.progress ?? {};
+      const pause = describePause(Math.max(...runs.map(({ pauseMs }) => pauseMs())));
       progress.report({
-        message: `${formatCount(finished)} of ${plural(rows, "row")}${describePause(pauseMs())}`,
+        message: `${formatCount(finished)} of ${plural(rows, "row")}${pause}`,
         increment: (100 * (finished - reported)) / rows,
       });
       reported = finished;
-    }, REPORT_INTERVAL_MS);
-    const unsubscribe = view.onChange((row) => {
-      if (row) finished = Math.min(rows, finished + 1);
-      dataset.progress = { finished, rows };
-      report.request();
-    });
-    // No row finishes during a pause.
-    const ticker = setInterval(() => report.request(), SECOND_MS);
-    token.onCancellationRequested(cancel);
-    report.request();
-    try {
-      await done;
-    } finally {
-      clearInterval(ticker);
-      unsubscribe();
-      report.dispose();
     }
+    const ticker = setInterval(report, REPORT_INTERVAL_MS);
+    token.onCancellationRequested(() => running?.abort());
+    report();
+    await Promise.all(runs.map(({ done }) => done)).finally(() => clearInterval(ticker));
   });
 }
 

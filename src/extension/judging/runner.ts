@@ -1,3 +1,4 @@
+import type * as vscode from "vscode";
 import type { LiveRun } from "../../app/live-run";
 import type { RunView } from "../../app/run-view";
 import type { RowPlace } from "../../core/datasets/row";
@@ -6,62 +7,38 @@ import type { Dataset } from "../datasets/dataset";
 import { touches, type LineSpan } from "../datasets/line-spans";
 import type { RowIdentity } from "../datasets/row-index";
 import { nameOf } from "../documents";
+import type { LazyPanel } from "../lazy-panel";
 import { loadEngine } from "../load-engine";
 import { showInfo } from "../messages";
-import type { ShownRun } from "../panel/results-panel";
+import type { Job, Save } from "./job";
 import type { Keys } from "./keys";
-import { confirmCost, planFor, requireTrust } from "./prepare";
-import { showProgress } from "./progress";
+import { countRows, showProgress } from "./progress";
 import { rereadAsking } from "./settle-fields";
+import { type Stage, stagesFor } from "./stages";
+import { Turns } from "./turns";
 import { changeJudge, reportStop } from "./ways-on";
-
-interface Job {
-  select?: (row: RowPlace) => boolean;
-  /** The run that gains the verdicts, if it was judged in the same way. */
-  addTo?: RunView;
-  /** Draws new verdicts in place of the cached ones. */
-  fresh?: boolean;
-  /** Its calls go ahead of those of whole runs. */
-  urgent?: boolean;
-  /** The id that the one row has in `addTo`, if an edit has changed it. */
-  replaces?: string;
-}
-
-interface Started extends LiveRun {
-  rows: number;
-  /** The ids of the rows that it has yet to finish. */
-  pending: Set<string>;
-}
-
-type ShowRun = (shown: ShownRun, rowId?: string) => Promise<void>;
 
 /** Starts the runs that the user asks for, and offers a way on when one is stopped. */
 export class Runner {
+  private readonly turns = new Turns();
+
   constructor(
     private readonly keys: Keys,
-    private readonly show: ShowRun,
+    private readonly panel: () => Pick<LazyPanel, "show" | "update">,
   ) {}
 
   async run(dataset: Dataset, job: Job = {}): Promise<void> {
-    const name = nameOf(dataset.uri);
-    if (dataset.running) return showInfo(`${name} is already being judged.`);
-    const controller = new AbortController();
-    dataset.running = controller;
-    dataset.changed();
-    try {
-      const started = await this.start(dataset, job, controller.signal);
-      dataset.pending = started.pending;
-      await Promise.all([
-        showProgress(dataset, started, () => controller.abort()),
-        this.show({ view: started.view, dataset: dataset.uri }),
-      ]);
-      await this.finish(dataset, started, () => this.run(dataset, job));
-    } finally {
-      dataset.running = undefined;
-      dataset.progress = undefined;
-      dataset.pending.clear();
-      dataset.changed();
-    }
+    if (dataset.running) return showInfo(`${nameOf(dataset.uri)} is already being judged.`);
+    await this.turns.take(dataset, undefined, (signal) => this.carryOut(dataset, job, signal));
+  }
+
+  /** Judges the change that saving `file` has made. */
+  runSave(dataset: Dataset, save: Save, file: vscode.Uri): Promise<void> {
+    return this.turns.takeForSave(dataset, save, async (signal) => {
+      await dataset.loaded;
+      await dataset.evaluateWith(save.suite);
+      await this.carryOut(dataset, { save, prompt: file }, signal);
+    });
   }
 
   /** Judges the rows on these lines, and adds their verdicts to the newest run. */
@@ -111,10 +88,11 @@ export class Runner {
     dataset.rejudging.set(row.id, controller);
     dataset.changed();
     try {
-      const started = await this.start(dataset, job, controller.signal);
-      await this.finish(dataset, started, () => this.rejudge(dataset, row, shown));
-      if (controller.signal.aborted) return;
-      await this.show({ view: started.view, dataset: dataset.uri }, row.id);
+      const stage = (await stagesFor(dataset, job, this.keys)).flat();
+      const runs = await start(dataset, stage, job, controller.signal);
+      await this.finish(dataset, runs, () => this.rejudge(dataset, row, shown));
+      if (controller.signal.aborted || !runs[0]) return;
+      await this.panel().show({ view: runs[0].view, dataset: dataset.uri }, row.id);
     } finally {
       dataset.rejudging.delete(row.id);
       dataset.changed();
@@ -125,39 +103,67 @@ export class Runner {
     return changeJudge(dataset, this.keys, () => this.run(dataset));
   }
 
-  private async start(dataset: Dataset, job: Job, signal: AbortSignal): Promise<Started> {
-    requireTrust();
-    const { connectRun, editorConnection, startRun } = await loadEngine();
-    const plan = await planFor(dataset, this.keys, job.select);
-    // The judge may only just have been chosen.
-    await dataset.lookForSuite();
-    const connection = editorConnection((need) => this.keys.get(need));
-    const models = await connectRun(plan, connection);
-    const workspace = await dataset.storeFor(job.addTo);
-    await confirmCost(plan, models, workspace);
-
-    const cache = job.fresh ? "fresh" : "use";
-    const { addTo, urgent, replaces } = job;
-    const pending = new Set(plan.rows.map(({ id }) => id));
-    const onRow = ({ id }: RowPlace): void => void pending.delete(id);
-    const run = startRun({
-      plan,
-      ...models,
-      workspace,
-      signal,
-      cache,
-      addTo,
-      urgent,
-      replaces,
-      onRow,
-    });
-    dataset.addRun(run.view, workspace);
-    return { ...run, rows: plan.rows.length, pending };
+  private async carryOut(dataset: Dataset, job: Job, signal: AbortSignal): Promise<void> {
+    const again = (): Promise<void> =>
+      job.save
+        ? this.runSave(dataset, job.save, job.prompt ?? dataset.uri)
+        : this.run(dataset, job);
+    for (const stage of await stagesFor(dataset, job, this.keys)) {
+      if (signal.aborted) return;
+      const rows = stage.flatMap(({ plan }) => plan.rows);
+      dataset.pending = new Set(rows.map(({ id }) => id));
+      const runs = await start(dataset, stage, job, signal);
+      const view = runs[variantToShow(stage, job)]?.view;
+      const shown = view && { view, dataset: dataset.uri };
+      await Promise.all([
+        countRows(dataset, runs, rows.length),
+        !job.save && showProgress(dataset, runs),
+        shown && (job.save ? this.panel().update(shown) : this.panel().show(shown)),
+      ]);
+      if (!(await this.finish(dataset, runs, again))) return;
+    }
   }
 
-  private async finish(dataset: Dataset, run: Started, again: () => Promise<void>): Promise<void> {
-    const { error } = await run.done;
-    const { judge } = run.view.header.settings;
-    if (error) await reportStop({ error, dataset, judge, again }, this.keys);
+  /** Reports the first fault, and tells whether there was none. */
+  private async finish(
+    dataset: Dataset,
+    runs: LiveRun[],
+    again: () => Promise<void>,
+  ): Promise<boolean> {
+    await Promise.all(runs.map(({ done }) => done));
+    for (const { view, done } of runs) {
+      const { error } = await done;
+      if (!error) continue;
+      await reportStop({ error, dataset, header: view.header, again }, this.keys);
+      return false;
+    }
+    return true;
   }
+}
+
+function variantToShow(stage: Stage, { prompt, after }: Job): number {
+  const found = stage.findIndex(({ plan: { subject } }) =>
+    after
+      ? subject?.variant === after.header.subject?.variant
+      : subject?.prompt?.path === prompt?.fsPath,
+  );
+  return Math.max(found, 0);
+}
+
+async function start(
+  dataset: Dataset,
+  stage: Stage,
+  { fresh, addTo, urgent, replaces }: Job,
+  signal: AbortSignal,
+): Promise<LiveRun[]> {
+  const { startVariants } = await loadEngine();
+  const cache = fresh ? "fresh" : "use";
+  const onRow = ({ id }: RowPlace): void => void dataset.pending.delete(id);
+  const runs = startVariants(
+    stage.map((run) => ({ ...run, signal, cache, addTo, urgent, replaces, onRow })),
+  );
+  for (const [variant, { workspace }] of stage.entries()) {
+    if (runs[variant]) dataset.addRun(runs[variant].view, workspace);
+  }
+  return runs;
 }

@@ -9,8 +9,8 @@ import { offerToSaveAnswers } from "../suites/save-answers";
 /** Plans a run, and asks in turn about each field that is in doubt. */
 export async function planAsking(
   dataset: Dataset,
-  plan: (answers: FieldMap) => Promise<RunPlan>,
-): Promise<RunPlan> {
+  plan: (answers: FieldMap) => Promise<RunPlan[]>,
+): Promise<RunPlan[]> {
   const { AmbiguousFields } = await loadEngine();
   let asked = false;
   for (;;) {

@@ -2,7 +2,9 @@
 
 import * as vscode from "vscode";
 import type { ModelSpec } from "../../core/models/model";
+import type { RunHeader } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
+import { isModel } from "../../core/targets/subject";
 import type { Dataset } from "../datasets/dataset";
 import { nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
@@ -19,21 +21,26 @@ type Again = () => Promise<void>;
 interface Stop {
   error: RowError;
   dataset: Dataset;
-  judge: ModelSpec;
+  header: RunHeader;
   again: Again;
 }
 
 export async function reportStop(
-  { error, dataset, judge, again }: Stop,
+  { error, dataset, header, again }: Stop,
   keys: Keys,
 ): Promise<void> {
   const { code, message } = error;
   const changeBudget = { "Change Budget": () => openBudget(dataset) };
   if (code === "budget") return showWarning(message, { "Go On": again, ...changeBudget });
   if (code === "daily-budget") return showWarning(message, changeBudget);
-  if (code.startsWith("target-")) return showError(message, { "Try Again": again });
+  if (code.startsWith("target-")) {
+    const target = header.subject?.target;
+    const wantsKey = code === "target-auth" && target && isModel(target);
+    const cure = wantsKey ? await offerKey(target, keys, again) : { "Try Again": again };
+    return showError(message, { ...cure, "Open Suite": () => openSuite(dataset) });
+  }
   showError(message, {
-    ...(code === "auth" && (await offerKey(judge, keys, again))),
+    ...(code === "auth" && (await offerKey(header.settings.judge, keys, again))),
     ...(PASSING_FAULTS.includes(code) && { "Try Again": again }),
     ...(!OWN_FAULTS.includes(code) && { "Change Judge": () => changeJudge(dataset, keys, again) }),
   });
@@ -59,6 +66,11 @@ export async function changeJudge(dataset: Dataset, keys: Keys, goOn: Again): Pr
   } else if (await chooseJudge(keys)) {
     await goOn();
   }
+}
+
+async function openSuite(dataset: Dataset): Promise<void> {
+  const { suiteUri } = await dataset.link.locate();
+  if (suiteUri) await revealLine(suiteUri, 1, false);
 }
 
 async function openBudget(dataset: Dataset): Promise<void> {

@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import type { RunView } from "../../app/run-view";
 import type { Workspace } from "../../app/workspace";
+import type { NextStep } from "../../core/compare/standing";
 import type { RunFacts } from "../../core/runs/history";
 import type { RowBrief } from "../../core/runs/view";
 import type { ListedRow, RunSnapshot } from "../../protocol/messages";
@@ -13,6 +14,7 @@ export interface ShownRun {
 /** What the panel asks of the rest of the extension. */
 export interface PanelActions {
   run(shown: ShownRun): void;
+  takeStep(shown: ShownRun, step: NextStep): void;
   stop(shown: ShownRun): void;
   retryErrors(shown: ShownRun): void;
   rejudge(shown: ShownRun, rowId: string): Promise<void>;
@@ -21,7 +23,7 @@ export interface PanelActions {
   export(shown: ShownRun): void;
   /** How a judged row stands in the dataset now. */
   rowNow(shown: ShownRun, row: RowBrief): Pick<ListedRow, "line" | "stale">;
-  runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated">;
+  runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated" | "standing" | "step">;
   storeOf(shown: ShownRun): Promise<Workspace>;
   /** Shows another run of the same store. */
   openRun(shown: ShownRun, run: RunFacts): Promise<void>;

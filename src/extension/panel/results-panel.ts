@@ -52,6 +52,10 @@ export class ResultsPanel implements vscode.Disposable {
     this.follow(shown);
   }
 
+  update(shown: ShownRun): void {
+    if (this.panel) this.follow(shown);
+  }
+
   /** Goes on showing the run, whose dataset has been renamed. */
   retarget(dataset: vscode.Uri): void {
     if (this.shown) this.follow({ ...this.shown, dataset });

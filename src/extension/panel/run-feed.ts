@@ -91,6 +91,9 @@ export class RunFeed {
       case "rejudge":
         await actions.rejudge(shown, request.rowId);
         return null;
+      case "takeStep":
+        actions.takeStep(shown, request.step);
+        return null;
       case "run":
       case "stop":
       case "retryErrors":

@@ -19,6 +19,7 @@ export class PromptSuites implements vscode.Disposable {
   /** Fires when a suite is made, saved or deleted. */
   readonly onDidChange = this.changes.event;
   private found: Promise<SuiteFiles[]> | undefined;
+  private lastFound: SuiteFiles[] = [];
   /** A half-typed suite keeps the files that it last named. */
   private readonly lastRead = new Map<string, SuiteFiles>();
   private readonly subscriptions: vscode.Disposable;
@@ -48,6 +49,11 @@ export class PromptSuites implements vscode.Disposable {
     return suites.filter(({ prompts }) => prompts.some((one) => isSameUri(one, prompt)));
   }
 
+  /** As last found, for a caller that cannot wait. */
+  firstUsing(prompt: vscode.Uri): SuiteFiles | undefined {
+    return this.lastFound.find(({ prompts }) => prompts.some((one) => isSameUri(one, prompt)));
+  }
+
   /** For a change that must be seen before the watcher reports it. */
   invalidate(): void {
     this.found = undefined;
@@ -62,7 +68,7 @@ export class PromptSuites implements vscode.Disposable {
     const uris = await vscode.workspace.findFiles(SUITE_SELECTOR.pattern, "**/node_modules/**");
     uris.sort((one, other) => one.path.localeCompare(other.path));
     const suites = await Promise.all(uris.map((uri) => this.read(uri)));
-    return suites.filter((files) => files !== undefined);
+    return (this.lastFound = suites.filter((files) => files !== undefined));
   }
 
   private async read(suiteUri: vscode.Uri): Promise<SuiteFiles | undefined> {

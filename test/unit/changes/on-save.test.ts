@@ -190,11 +190,4 @@ describe("judging a change", () => {
     assert.deepEqual(new Set(view.briefs().map(({ id }) => id)), new Set(taken));
     assert.ok(taken.length >= 5);
   });
-
-  it("says when it is the target that wants a key", async () => {
-    server.respond = (request) =>
-      request.body.model === "writer" ? { status: 401 } : respond(request);
-    const { state, error, byTarget } = await save("kind");
-    assert.deepEqual([state, error.code, byTarget], ["stopped", "auth", true]);
-  });
 });

@@ -26,6 +26,7 @@ describe("the extension's manifest", () => {
       "judge",
       "baseUrl",
       "confirmAboveCalls",
+      "callsPerSave",
       "budget",
       "dailyBudget",
       "prices",
@@ -36,7 +37,7 @@ describe("the extension's manifest", () => {
 
   it("does not wake for every JSON or YAML file", () => {
     assert.deepEqual(
-      activationEvents.filter((event: string) => !/judge/.test(event)),
+      activationEvents.filter((event: string) => !/judge|prompt/.test(event)),
       ["onLanguage:jsonl"],
     );
   });

@@ -1,0 +1,64 @@
+import * as vscode from "vscode";
+import type { RunView } from "../../app/run-view";
+import type { Workspace } from "../../app/workspace";
+import type { NextStep, Standing } from "../../core/compare/standing";
+import type { RunOverview } from "../../core/runs/view";
+import { loadEngine } from "../load-engine";
+import { logFailure } from "../messages";
+
+export interface Assessed {
+  standing?: Standing;
+  step?: NextStep;
+}
+
+interface Entry {
+  assessed: Assessed;
+  /** A view makes a new overview whenever it changes. */
+  overview?: RunOverview;
+  era?: number;
+  reading?: boolean;
+}
+
+/** How each of a dataset's runs stands against its base. Each result belongs to its own run. */
+export class Assessments {
+  private readonly entries = new WeakMap<RunView, Entry>();
+  private era = 0;
+
+  constructor(
+    private readonly storeFor: (view: RunView) => Promise<Workspace>,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** What is known now. If that is out of date, a change is reported once it no longer is. */
+  of(view: RunView): Assessed {
+    const overview = view.overview();
+    // A figure that is read again at every row would sooner or later show a change by chance.
+    if (overview.state === "running") return {};
+    const entry = this.entries.get(view) ?? { assessed: {} };
+    this.entries.set(view, entry);
+    if (!entry.reading && (entry.overview !== overview || entry.era !== this.era)) {
+      Object.assign(entry, { overview, era: this.era, reading: true });
+      void this.assess(view, entry);
+    }
+    return entry.assessed;
+  }
+
+  /** Call when runs or pins may have changed. */
+  expire(): void {
+    this.era++;
+  }
+
+  private async assess(view: RunView, entry: Entry): Promise<void> {
+    try {
+      const { assessChange } = await loadEngine();
+      const mayRunGit = vscode.workspace.isTrusted;
+      const { standing, step } = await assessChange(await this.storeFor(view), view, { mayRunGit });
+      entry.assessed = { standing, step };
+    } catch (error) {
+      entry.assessed = {};
+      logFailure(error);
+    }
+    entry.reading = false;
+    this.onChange();
+  }
+}

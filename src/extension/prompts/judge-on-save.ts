@@ -1,0 +1,70 @@
+import * as vscode from "vscode";
+import type { Datasets } from "../datasets/datasets";
+import { isSameUri } from "../documents";
+import type { Runner } from "../judging/runner";
+import { attempt } from "../messages";
+import { callsPerSave } from "../settings";
+import type { PromptSuites, SuiteFiles } from "./prompt-suites";
+
+const KEY = "judgeOnSave:v1";
+
+interface Services {
+  datasets: Datasets;
+  runner: Runner;
+  suites: PromptSuites;
+  /** The editor's own, so that no file of a cloned repository can opt anyone in. */
+  state: vscode.Memento;
+}
+
+/** Judges the suites that the user has opted in, when one of their files is saved on purpose. */
+export class JudgeOnSave implements vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changes.event;
+  private readonly deliberate = new WeakSet<vscode.TextDocument>();
+  private readonly subscriptions = vscode.Disposable.from(
+    this.changes,
+    vscode.workspace.onWillSaveTextDocument(({ document, reason }) => {
+      if (reason === vscode.TextDocumentSaveReason.Manual) this.deliberate.add(document);
+      else this.deliberate.delete(document);
+    }),
+    vscode.workspace.onDidSaveTextDocument((document) => {
+      if (this.deliberate.delete(document)) void attempt(() => this.saved(document.uri));
+    }),
+  );
+
+  constructor(private readonly services: Services) {}
+
+  isOn(suite: vscode.Uri): boolean {
+    return this.optedIn.includes(suite.toString());
+  }
+
+  async turn(suite: vscode.Uri, on: boolean): Promise<void> {
+    const others = this.optedIn.filter((one) => one !== suite.toString());
+    await this.services.state.update(KEY, on ? [...others, suite.toString()] : others);
+    this.changes.fire();
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private get optedIn(): string[] {
+    return this.services.state.get<string[]>(KEY, []);
+  }
+
+  private async saved(file: vscode.Uri): Promise<void> {
+    if (this.optedIn.length === 0 || !vscode.workspace.isTrusted) return;
+    const { datasets, runner, suites } = this.services;
+    const touched = (await suites.all()).filter((one) => this.isOn(one.suiteUri) && has(one, file));
+    const mostCalls = Math.floor(callsPerSave() / touched.length);
+    await Promise.all(
+      touched.map(({ suiteUri: suite, dataset }) =>
+        attempt(() => runner.runSave(datasets.get(dataset), { suite, mostCalls }, file)),
+      ),
+    );
+  }
+}
+
+function has({ suiteUri, dataset, prompts }: SuiteFiles, file: vscode.Uri): boolean {
+  return [suiteUri, dataset, ...prompts].some((one) => isSameUri(one, file));
+}

@@ -1,0 +1,96 @@
+import * as vscode from "vscode";
+import type { NextStep } from "../../core/compare/standing";
+import { UserError } from "../../core/errors";
+import { promptFormatOf } from "../../core/templates/prompt-format";
+import type { Dataset } from "../datasets/dataset";
+import type { Datasets } from "../datasets/datasets";
+import { locateFiles } from "../datasets/locate-files";
+import { isSameUri, nameOf } from "../documents";
+import { isDatasetName, isSuiteName } from "../file-kinds";
+import type { Keys } from "../judging/keys";
+import { requireTrust } from "../judging/prepare";
+import type { Runner } from "../judging/runner";
+import { showInfo } from "../messages";
+import { callsPerSave } from "../settings";
+import type { JudgeOnSave } from "./judge-on-save";
+import type { PromptSuites } from "./prompt-suites";
+import { writePromptSuite } from "./write-prompt-suite";
+
+interface Services {
+  datasets: Datasets;
+  runner: Runner;
+  keys: Keys;
+  suites: PromptSuites;
+  onSave: JudgeOnSave;
+}
+
+/** What a prompt's lenses do. From the palette, they are about the file in view. */
+export class PromptCommands {
+  constructor(private readonly services: Services) {}
+
+  async judge(clicked?: vscode.Uri, suite?: vscode.Uri, step?: NextStep): Promise<void> {
+    const prompt = clicked ?? fileInView();
+    const dataset = await this.datasetOf(suite ?? (await this.suiteOf(prompt)));
+    await this.services.runner.run(dataset, { prompt, step });
+  }
+
+  async toggleOnSave(clicked?: vscode.Uri, named?: vscode.Uri): Promise<void> {
+    const { onSave } = this.services;
+    const file = clicked ?? fileInView();
+    const suite = named ?? (await this.suiteOf(file));
+    if (onSave.isOn(suite)) {
+      await onSave.turn(suite, false);
+      if (!clicked) showInfo(`${nameOf(suite)} is no longer judged on save.`);
+      return;
+    }
+    requireTrust();
+    await onSave.turn(suite, true);
+    const dataset = await this.datasetOf(suite);
+    const done = `${nameOf(suite)} is now judged on save, with at most ${callsPerSave()} calls each time.`;
+    if (dataset.history.all.some((view) => view.overview().state === "complete")) {
+      return showInfo(done);
+    }
+    showInfo(`${done} Judge it once in full, so that an edit has something to be compared with.`, {
+      Judge: () => this.judge(file, suite),
+    });
+  }
+
+  private async datasetOf(suite: vscode.Uri): Promise<Dataset> {
+    const dataset = this.services.datasets.get((await locateFiles(suite)).dataset);
+    await dataset.loaded;
+    await dataset.evaluateWith(suite);
+    return dataset;
+  }
+
+  private async suiteOf(file: vscode.Uri): Promise<vscode.Uri> {
+    if (isSuiteName(file.path)) return file;
+    const { suites, keys } = this.services;
+    const found = (await suites.all())
+      .filter(({ dataset, prompts }) => [dataset, ...prompts].some((one) => isSameUri(one, file)))
+      .map(({ suiteUri }) => ({ label: vscode.workspace.asRelativePath(suiteUri), suiteUri }));
+    if (found.length > 0) {
+      const title = "JudgeLens: which suite?";
+      const picked = found[1] ? await vscode.window.showQuickPick(found, { title }) : found[0];
+      if (!picked) throw new vscode.CancellationError();
+      return picked.suiteUri;
+    }
+    if (isDatasetName(file.path) && !promptFormatOf(file.path)) {
+      throw new UserError(`${nameOf(file)} has no suite. Run JudgeLens: Create Suite first.`);
+    }
+    if (!vscode.workspace.getWorkspaceFolder(file)) {
+      throw new UserError(
+        `Open the folder that holds ${nameOf(file)}, so that its suite is found.`,
+      );
+    }
+    requireTrust();
+    const written = await writePromptSuite(file, keys);
+    suites.invalidate();
+    return written;
+  }
+}
+
+function fileInView(): vscode.Uri {
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  if (uri?.scheme === "file") return uri;
+  throw new UserError("Open a prompt first. It must have been saved as a file.");
+}

@@ -1,0 +1,113 @@
+import * as vscode from "vscode";
+import type { RunView } from "../../app/run-view";
+import { type NextStep, STEP_TITLES } from "../../core/compare/standing";
+import { promptFormatOf } from "../../core/templates/prompt-format";
+import type { Dataset } from "../datasets/dataset";
+import type { Datasets } from "../datasets/datasets";
+import { nameOf } from "../documents";
+import { inertInLabel } from "../inert-text";
+import { loadEngine } from "../load-engine";
+import { withIcon } from "../marks/row-labels";
+import { describeProgress, describeRun, explainStanding } from "../run-labels";
+import { callsPerSave } from "../settings";
+import type { JudgeOnSave } from "./judge-on-save";
+import type { PromptSuites, SuiteFiles } from "./prompt-suites";
+
+const TOP = new vscode.Range(0, 0, 0, 0);
+
+/** Other templates have `{{variables}}` too, so plain text must also have "prompt" in its path. */
+function looksLikePrompt(document: vscode.TextDocument): boolean {
+  const path = vscode.workspace.asRelativePath(document.uri, false);
+  if (promptFormatOf(path)) return true;
+  return /prompt.*\.(md|txt)$/i.test(path) && document.getText().includes("{{");
+}
+
+/** The lenses at the top of a prompt: Judge, Judge on save, and the last result. */
+export class PromptLenses implements vscode.CodeLensProvider {
+  constructor(
+    private readonly services: { datasets: Datasets; suites: PromptSuites; onSave: JudgeOnSave },
+    readonly onDidChangeCodeLenses: vscode.Event<void>,
+  ) {}
+
+  async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+    const suites = await this.services.suites.using(document.uri);
+    const commands = suites.length === 0 && looksLikePrompt(document) ? this.starts(document) : [];
+    for (const files of suites) {
+      if (suites.length > 1) {
+        commands.push({ title: `${inertInLabel(nameOf(files.suiteUri))}:`, command: "" });
+      }
+      commands.push(...this.starts(document, files), ...(await this.results(document, files)));
+    }
+    return commands.map((command) => new vscode.CodeLens(TOP, command));
+  }
+
+  private starts({ uri }: vscode.TextDocument, files?: SuiteFiles): vscode.Command[] {
+    const on = files !== undefined && this.services.onSave.isOn(files.suiteUri);
+    const target = [uri, files?.suiteUri];
+    return [
+      {
+        title: withIcon("play", "Judge"),
+        tooltip: `Judge this prompt on every row of ${files ? nameOf(files.dataset) : "a dataset"}`,
+        command: "judgelens.judgePrompt",
+        arguments: target,
+      },
+      {
+        title: `Judge on save: ${on ? "on" : "off"}`,
+        tooltip: `Click to turn it ${on ? "off" : "on"}. A save spends at most ${callsPerSave()} calls.`,
+        command: "judgelens.toggleJudgeOnSave",
+        arguments: target,
+      },
+    ];
+  }
+
+  private async results(
+    document: vscode.TextDocument,
+    files: SuiteFiles,
+  ): Promise<vscode.Command[]> {
+    const dataset = this.services.datasets.get(files.dataset);
+    await dataset.loaded;
+    if (dataset.running) {
+      const title = withIcon("loading~spin", describeProgress(dataset.progress));
+      return [{ title, command: "" }];
+    }
+    const views = dataset.lastRunsOf(document.uri);
+    const steps = views.length > 0 ? stepsFor(dataset, views) : await firstSteps(document);
+    return [
+      ...views.map((view) => resultOf(dataset, view, document, views.length > 1)),
+      ...steps.map((step) => ({
+        title: STEP_TITLES[step],
+        command: "judgelens.judgePrompt",
+        arguments: [document.uri, files.suiteUri, step],
+      })),
+    ];
+  }
+}
+
+function stepsFor(dataset: Dataset, views: RunView[]): NextStep[] {
+  return [...new Set(views.flatMap((view) => dataset.assess(view).step ?? []))];
+}
+
+async function firstSteps(document: vscode.TextDocument): Promise<NextStep[]> {
+  if (!vscode.workspace.isTrusted) return [];
+  const { differsFromHead } = await loadEngine();
+  return (await differsFromHead(document.uri.fsPath, document.getText())) ? ["judge-head"] : [];
+}
+
+function resultOf(
+  dataset: Dataset,
+  view: RunView,
+  document: vscode.TextDocument,
+  named: boolean,
+): vscode.Command {
+  const { runId, subject } = view.header;
+  const { standing } = dataset.assess(view);
+  const { icon, text } = describeRun(view.overview(), standing);
+  const label = named ? `${inertInLabel(subject?.variant ?? "")}: ${text}` : text;
+  const edited = subject?.prompt?.text !== document.getText();
+  return {
+    title: edited ? withIcon("history", `Before this edit: ${label}`) : withIcon(icon, label),
+    tooltip: standing ? explainStanding(standing) : "Show the results",
+    command: "judgelens.showRun",
+    arguments: [dataset.uri, runId],
+  };
+}
