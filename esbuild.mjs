@@ -28,12 +28,35 @@ const linkParts = {
   },
 };
 
+/** These stand apart, as Node would otherwise scan them at every start. */
+const templateLibraries = {
+  "templates-nunjucks": "nunjucks/browser/nunjucks.js",
+  "templates-handlebars": "handlebars/dist/cjs/handlebars.js",
+};
+
+const linkTemplateLibraries = {
+  name: "link-template-libraries",
+  setup({ onResolve }) {
+    onResolve({ filter: /^(nunjucks|handlebars)\// }, ({ path }) => ({
+      path: `./templates-${path.split("/")[0]}.cjs`,
+      external: true,
+    }));
+  },
+};
+
 const bundles = {
+  templates: {
+    ...node,
+    entryPoints: templateLibraries,
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
+  },
   cli: {
     ...node,
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/cli.cjs",
     banner: { js: "#!/usr/bin/env node" },
+    plugins: [linkTemplateLibraries],
   },
   extension: {
     ...node,
@@ -42,7 +65,7 @@ const bundles = {
     outExtension: { ".js": ".cjs" },
     // The editor gives its API to require alone.
     supported: { "dynamic-import": false },
-    plugins: [linkParts],
+    plugins: [linkParts, linkTemplateLibraries],
     external: ["vscode"],
   },
   panel: {
@@ -58,7 +81,7 @@ const named = process.argv.slice(2);
 if (named.length === 0) rmSync("dist", { recursive: true, force: true });
 
 await Promise.all(
-  (named.length > 0 ? named : Object.keys(bundles)).map((name) =>
+  (named.length > 0 ? ["templates", ...named] : Object.keys(bundles)).map((name) =>
     build({
       bundle: true,
       minify: true,

@@ -1,4 +1,5 @@
 import { type Document, isNode, parseDocument } from "yaml";
+import { noBreakSpaceCure } from "../datasets/formats/no-break-space";
 import { messageOf } from "../errors";
 import { isObject, type JsonObject } from "../json";
 import { Mistake, type Place, type PromptText } from "./prompt-text";
@@ -28,7 +29,10 @@ export class Settings {
     const options = { prettyErrors: false, merge: true, logLevel: "error" } as const;
     this.document = parseDocument(file.text.slice(start, end), options);
     const invalid = (offset: number, reason: string): Mistake =>
-      new Mistake(file.placeOf(start + offset), `This is not valid YAML: ${reason}. ${YAML_CURE}`);
+      new Mistake(
+        file.placeOf(start + offset),
+        `This is not valid YAML: ${reason}. ${noBreakSpaceCure(file.text) ?? YAML_CURE}`,
+      );
     const [error] = this.document.errors;
     if (error) throw invalid(error.pos[0], error.message);
     let values: unknown;

@@ -122,6 +122,21 @@ describe("a prompt file in the command", () => {
     assert.match(stderr, /"github\/coherence" as criteria/);
   });
 
+  it("sends a Dotprompt file's roles, and lets the suite's params win over its own", async () => {
+    const cwd = scratchFolder({
+      "a.jsonl": jsonl([{ input: "Hi" }]),
+      "a.prompt":
+        '---\nconfig: { temperature: 1, topP: 0.5 }\n---\n{{role "system"}}Help.{{role "user"}}{{input}}',
+      "a.judge.yaml": `prompt: a.prompt\nbaseUrl: ${server.baseUrl}\ntarget: { model: "openai-compatible:writer", params: { temperature: 0 } }`,
+    });
+    await judgelens(["run", "a.jsonl", "--judge", "offline"], { cwd });
+    const messages = [
+      { role: "system", content: "Help." },
+      { role: "user", content: "Hi" },
+    ];
+    assert.deepEqual(written()[0].body, { model: "writer", temperature: 0, top_p: 0.5, messages });
+  });
+
   it("takes no address from a prompt, and nothing from the environment", async () => {
     const other = await startModelServer(() => "Wrong server");
     const cwd = scratchFolder({

@@ -235,6 +235,11 @@ Be {{tone}} about {{topic}}.{{note}}`;
 });
 
 describe("a .prompt.yml file", () => {
+  it("is read inside a Markdown fence, as its test data is", async () => {
+    const text = "```yaml\nmessages:\n- role: user\n  content: Hi {{a}}\n```\n";
+    assert.deepEqual(await variablesIn("a.prompt.yml", text), ["a 4:17 required"]);
+  });
+
   it("gives its model, its reply's format and the places of its variables", async () => {
     const text = `model: openai/gpt-4o
 responseFormat: json_schema
@@ -254,6 +259,7 @@ messages:
 
   it("names the line and the cure of a mistake", async () => {
     const mistake = (text) => mistakeIn("a.prompt.yml", text);
+    assert.match(await mistake("name:\u00a0a\nmessages: []"), /^1: .*Line 1 has a no-break space/);
     assert.match(await mistake("name: a"), /^1: .*needs "messages"/);
     assert.match(await mistake("messages:\n- role: user\n  content: {{a}}"), /^3: .*Quote it/);
     assert.match(await mistake("messages:\n- content: a\n  role: boss"), /^3: .*needs a role/);

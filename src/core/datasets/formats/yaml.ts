@@ -11,6 +11,7 @@ import {
 } from "./limits";
 import type { LineReader } from "./line-reader";
 import type { Line } from "./lines";
+import { noBreakSpaceCure } from "./no-break-space";
 import type { RawRecord } from "./record";
 import { recordsOf, type Tree } from "./tree";
 import { YamlTrees } from "./yaml-trees";
@@ -67,7 +68,8 @@ function* documentsOf(
   function invalid(offset: number, message: string): never {
     // The composer catches what is thrown, and reports it again from each level above.
     first ??= { offset, message };
-    const cure = "Indent with spaces, not tabs, and quote text that holds : or #.";
+    const cure =
+      noBreakSpaceCure(text) ?? "Indent with spaces, not tabs, and quote text that holds : or #.";
     builder.stop(first.offset, `This is not valid YAML: ${first.message}. ${cure}`);
   }
 

@@ -6,9 +6,13 @@ import { Settings } from "../settings";
 import { substitution, type WrittenMessage } from "../substitution";
 import type { Template } from "../template";
 
+/** A Markdown fence around the whole file, as when it is pasted from a chat. */
+const FENCED = /^(\s*```\w*[ \t]*\n)([^]*\n)```\s*$/;
+
 /** The format of GitHub Models. Its test data is read as a dataset, in `datasets/shapes`. */
 export function parse(file: PromptText): Template {
-  const settings = new Settings(file);
+  const [, opening = "", yaml = file.text] = FENCED.exec(file.text) ?? [];
+  const settings = new Settings(file, opening.length, opening.length + yaml.length);
   const messages = settings.get("messages");
   if (!Array.isArray(messages) || messages.length === 0) {
     const message = 'This prompt needs "messages": a list in which each has a role and a content.';
