@@ -6,11 +6,17 @@ import { LOOKS_SECRET, redact } from "../providers/http";
 import { commandModel } from "../providers/programs/command";
 import { serviceModel } from "../providers/programs/service";
 import { type Connection, directTransport, keyFor } from "./connect";
-import type { TargetContext } from "./connect-target";
 import type { LoadedSubject } from "./subjects";
 import type { TargetFiles } from "./target-files";
 
 const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
+
+export interface TargetContext {
+  connection: Connection;
+  /** The keys that the run's models are given, which a program must not pass on to a journal. */
+  keys: ReadonlySet<string>;
+  timeoutSeconds: number;
+}
 
 /** Makes the author's command or service ready to be called. It starts and calls nothing. */
 export async function connectProgram(

@@ -2,15 +2,9 @@ import { UserError } from "../core/errors";
 import { CallError } from "../core/models/call-error";
 import { type Model, type ModelReply, OFFLINE } from "../core/models/model";
 import { isModel } from "../core/targets/subject";
-import { connect, type Connection } from "./connect";
+import { connect } from "./connect";
+import { connectProgram, type TargetContext } from "./connect-program";
 import type { LoadedSubject } from "./subjects";
-
-export interface TargetContext {
-  connection: Connection;
-  /** The keys that the run's models are given, which a program must not pass on to a journal. */
-  keys: ReadonlySet<string>;
-  timeoutSeconds: number;
-}
 
 /** Makes a target ready to be called. It makes no call. */
 export async function connectTarget(
@@ -18,10 +12,7 @@ export async function connectTarget(
   context: TargetContext,
 ): Promise<Model> {
   const { target } = subject;
-  if (!isModel(target)) {
-    const { connectProgram } = await import("./connect-program");
-    return connectProgram(target, subject, context);
-  }
+  if (!isModel(target)) return connectProgram(target, subject, context);
   if (target.model === OFFLINE) {
     throw new UserError("A target must be a model that writes, such as openai:gpt-5-mini.");
   }

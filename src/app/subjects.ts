@@ -9,7 +9,7 @@ import { describeTarget, isModel, type Subject, type TargetSpec } from "../core/
 import type { Template } from "../core/templates/template";
 import { loadPrompt, type LoadedPrompt, type PromptSource } from "./load-prompt";
 import { rootAround } from "./prompt-root";
-import type { TargetFiles } from "./target-files";
+import { readTargetFiles, type TargetFiles } from "./target-files";
 
 /** Where a suite's files are found. */
 export interface SuitePlace extends PromptSource {
@@ -84,7 +84,6 @@ function orNone<Item>(items: Item[]): (Item | undefined)[] {
 
 async function filesOf(target: TargetSpec, folder: string): Promise<TargetFiles | undefined> {
   if (isModel(target) || !target.files) return undefined;
-  const { readTargetFiles } = await import("./target-files");
   return readTargetFiles(
     target.files.map((path) => resolve(folder, path)),
     folder,

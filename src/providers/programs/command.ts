@@ -2,7 +2,7 @@ import { codeOf, messageOf } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
 import type { Model } from "../../core/models/model";
 import { programEndpoint, type ProgramOptions, programReply, TOO_MUCH_OUTPUT } from "./program";
-import { type ProcessResult, runProcess } from "./run-process";
+import type { ProcessResult } from "./run-process";
 
 const STDERR_SHOWN = 1000;
 
@@ -22,6 +22,7 @@ export function commandModel(options: CommandOptions): Model {
     ...programEndpoint(options, JSON.stringify([folder, words])),
     timeoutSeconds: timeoutSeconds + ENGINE_GRACE_SECONDS,
     async complete({ messages }, { signal }) {
+      const { runProcess } = await import("./run-process");
       const input = `${messages[0]?.content ?? ""}\n`;
       const result = await runProcess(words, { folder, input, timeoutSeconds, signal }).catch(
         (error: unknown) => {

@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { parseSuite } from "../../../src/core/suite/parse-suite";
+import { scores } from "../../harness/model-server";
+import { useProjects } from "./support";
+
+const ROWS = Array.from({ length: 12 }, (_, n) => ({ input: `Question ${n}?` }));
+const PROMPTS = { "good.md": "Good {{input}}", "bad.md": "Bad {{input}}" };
+
+describe("several variants", () => {
+  const bench = useProjects();
+  beforeEach(() => {
+    bench.server.respond = (request) =>
+      request.body.model === "judge"
+        ? scores(request, request.text.includes("Said Bad") ? 1 : 10)
+        : `Said ${request.text}`;
+  });
+  function project(suite = {}) {
+    const target = { model: "openai-compatible:writer", baseUrl: bench.server.baseUrl };
+    return bench.project({ prompt: ["good.md", "bad.md"], target, ...suite }, PROMPTS, ROWS);
+  }
+
+  it("have one estimate, one table and one document", async () => {
+    const { command, estimate } = project();
+    assert.equal((await estimate()).calls, 48);
+    const document = JSON.parse((await command(["--json"])).stdout);
+    assert.equal(bench.server.requests.length, 48);
+    assert.equal((await estimate()).calls, 0);
+
+    const [good, bad] = document.variants;
+    assert.deepEqual({ ...document, variants: 0, comparison: null }, { ...good, variants: 0 });
+    assert.deepEqual([good.variant, good.summary.score, good.summary.calls], ["good.md", 1, 24]);
+    assert.deepEqual(
+      [bad.rows.length, bad.comparison.verdict, bad.comparison.delta],
+      [12, "worse", -1],
+    );
+    const { stdout } = await command([]);
+    assert.match(stdout, /good\.md +10\.0 .*100% +12 of 12\nbad\.md +1\.0 .*▼ Worse −9\.0/);
+  });
+
+  it("share one budget", async () => {
+    const { code } = await project({ budget: { calls: 30 } }).command([]);
+    assert.deepEqual([code, bench.server.requests.length], [1, 30]);
+  });
+
+  it("need names that tell them apart", async () => {
+    const target = ["openai-compatible:a", { model: "openai-compatible:a", params: { seed: 1 } }];
+    await assert.rejects(project({ prompt: "good.md", target }).connect(), /a name of its own/);
+  });
+
+  it("send a key to the target's address only when the user typed it", async () => {
+    const flags = ["--target", "openai:writer", "--target-base-url", bench.server.baseUrl];
+    const { command } = project({ prompt: "good.md" });
+    assert.equal((await command([...flags, "--limit", "1"], { OPENAI_API_KEY: "sk-1" })).code, 0);
+    assert.deepEqual(
+      bench.server.requests.map(({ headers }) => headers.authorization),
+      ["Bearer sk-1", undefined],
+    );
+  });
+
+  it("cannot use the editor's models in the command", async () => {
+    const { code, stderr } = await project({ target: "vscode:gpt" }).command([]);
+    assert.equal(code, 2);
+    assert.match(stderr, /Use a target with an API/);
+  });
+});
+
+describe("a mistake in a target", () => {
+  for (const [target, expected] of [
+    ["python app.py", /not a model.*command:/],
+    ["{ comand: app }", /comand.*Did you mean command\?/],
+    ["{ version: 1 }", /needs a model, a command or a url/],
+    ["{ command: app, model: openai:a }", /command.*cannot stand beside model/],
+    ["{ model: openai:a, files: a.py }", /files.*does not apply to a model/],
+    ["{ command: app | jq }", /without a shell/],
+    ['{ command: "app {{input}}" }', /standard input/],
+    ["{ command: app 'a }", /quote/],
+    ["[{ command: app, files: src/*.py }]", /files.*Name the folder/],
+    ['{ url: "https://a.example/?key=1" }', /url.*apiKeyEnv/],
+    ["{ url: nowhere }", /url.*must be an address/],
+    ["offline", /writes nothing/],
+  ] as const) {
+    it(`is placed and explained: ${target}`, () => {
+      const { problems } = parseSuite(`samples: 1\ntarget: ${target}`);
+      assert.deepEqual(
+        problems.map(({ line }) => line),
+        [2],
+      );
+      assert.match(problems[0].message, expected);
+    });
+  }
+});
