@@ -102,7 +102,11 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     subject,
     requestsFingerprint: trial?.fingerprint,
     fingerprint: fingerprintOf(settings),
-    notices: [...notices, ...surveyNotices(survey), ...judgelessNotices(settings, source.name)],
+    notices: [
+      ...notices,
+      ...surveyNotices(subject ? { ...survey, hasOutputs: false } : survey),
+      ...judgelessNotices(settings, source.name),
+    ],
   };
 }
 

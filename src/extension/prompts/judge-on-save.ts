@@ -65,6 +65,11 @@ export class JudgeOnSave implements vscode.Disposable {
   }
 }
 
-function has({ suiteUri, dataset, prompts }: SuiteFiles, file: vscode.Uri): boolean {
-  return [suiteUri, dataset, ...prompts].some((one) => isSameUri(one, file));
+function has({ suiteUri, dataset, prompts, targetFiles }: SuiteFiles, file: vscode.Uri): boolean {
+  const inside = (folder: vscode.Uri): boolean =>
+    file.toString().startsWith(`${folder.toString()}/`);
+  return (
+    [suiteUri, dataset, ...prompts, ...targetFiles].some((one) => isSameUri(one, file)) ||
+    targetFiles.some(inside)
+  );
 }

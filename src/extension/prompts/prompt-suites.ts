@@ -11,6 +11,8 @@ export interface SuiteFiles {
   suite: Suite;
   dataset: vscode.Uri;
   prompts: vscode.Uri[];
+  /** The files and folders that its programs depend on. */
+  targetFiles: vscode.Uri[];
 }
 
 /** Knows which suites, and so which datasets, use a prompt file. It reads nothing until asked. */
@@ -74,10 +76,14 @@ export class PromptSuites implements vscode.Disposable {
   private async read(suiteUri: vscode.Uri): Promise<SuiteFiles | undefined> {
     try {
       const { dataset, suite = {} } = await locateFiles(suiteUri);
-      const prompts = [suite.prompt ?? []]
+      const uriOf = (path: string): vscode.Uri =>
+        vscode.Uri.file(resolve(dirname(suiteUri.fsPath), path));
+      const prompts = [suite.prompt ?? []].flat().map(uriOf);
+      const targetFiles = [suite.target ?? []]
         .flat()
-        .map((path) => vscode.Uri.file(resolve(dirname(suiteUri.fsPath), path)));
-      this.lastRead.set(suiteUri.toString(), { suiteUri, suite, dataset, prompts });
+        .flatMap((target) => (typeof target === "string" ? [] : (target.files ?? [])))
+        .map(uriOf);
+      this.lastRead.set(suiteUri.toString(), { suiteUri, suite, dataset, prompts, targetFiles });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
     }

@@ -26,6 +26,7 @@ describe("several variants", () => {
     assert.equal(bench.server.requests.length, 48);
     assert.equal((await estimate()).calls, 0);
 
+    assert.deepEqual(document.notices, []);
     const [good, bad] = document.variants;
     assert.deepEqual({ ...document, variants: 0, comparison: null }, { ...good, variants: 0 });
     assert.deepEqual([good.variant, good.summary.score, good.summary.calls], ["good.md", 1, 24]);
