@@ -1,6 +1,6 @@
 import { variableProblems } from "../core/authoring/variable-problems";
 import type { Problem } from "../core/problem";
-import { plural } from "../core/runs/wording";
+import { formatCount, plural } from "../core/runs/wording";
 import { variablesOf } from "../core/targets/generation";
 import type { RenderFault, Template } from "../core/templates/template";
 import { inTimeSlices } from "../engine/time-slices";
@@ -40,7 +40,7 @@ async function tryFirstRows(template: Template, { first }: PromptRows): Promise<
 function toProblem({ fault, firstLine, rows }: Failure, dataset: PromptRows): Problem {
   const tried = dataset.first.length;
   const among = tried < dataset.count ? `the first ${plural(tried, "row")}` : plural(tried, "row");
-  const more = rows > 1 ? ` This fails in ${rows.toLocaleString("en")} of ${among}.` : "";
+  const more = rows > 1 ? ` This fails in ${formatCount(rows)} of ${among}.` : "";
   return {
     line: fault.line ?? 1,
     column: fault.column,

@@ -11,8 +11,7 @@ const NEIGHBOURS = 50;
 export class PromptRows {
   readonly columns = new Columns();
   readonly first: Row[] = [];
-  /** Why the first unreadable record could not be read. */
-  unreadable: string | undefined;
+  private unreadable: string | undefined;
   private nearby = new Map<number, Row>();
 
   private constructor(private readonly source: DatasetSource) {}
@@ -41,6 +40,11 @@ export class PromptRows {
 
   get count(): number {
     return this.columns.rows;
+  }
+
+  /** What to tell the user when there is no row. */
+  get whyEmpty(): string {
+    return this.unreadable ?? `${this.name} has no rows. Add one.`;
   }
 
   /** Readable rows count from 0. */

@@ -1,5 +1,5 @@
 import type { Problem } from "../problem";
-import { plural } from "../runs/wording";
+import { formatCount, plural } from "../runs/wording";
 import type { Variable } from "../templates/template";
 import { quoteAll } from "../text";
 import type { Columns } from "./columns";
@@ -39,7 +39,7 @@ export function variableProblems(
 }
 
 function share(part: number, whole: number): string {
-  return `${part.toLocaleString("en")} of ${plural(whole, "row")}`;
+  return `${formatCount(part)} of ${plural(whole, "row")}`;
 }
 
 function listed(names: string[]): string {

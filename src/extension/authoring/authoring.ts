@@ -1,0 +1,57 @@
+import * as vscode from "vscode";
+import { loadEngine } from "../load-engine";
+import { attempt, logFailure } from "../messages";
+import type { PromptSuites } from "../prompts/prompt-suites";
+import { debounced } from "../timing";
+import { isPrompt, mayBePrompt, PROMPT_CANDIDATES } from "./prompt-documents";
+import type { PromptEditing } from "./prompt-editing";
+import { registerTextHighlighting } from "./text-highlighting";
+
+const TYPING_PAUSE_MS = 200;
+
+/** Diagnostics, completion and the preview for prompts. Their code loads with the first prompt. */
+export function registerAuthoring(
+  suites: PromptSuites,
+  extensionUri: vscode.Uri,
+): vscode.Disposable {
+  let editing: PromptEditing | undefined;
+  async function load(): Promise<PromptEditing> {
+    const { PromptEditing } = await loadEngine();
+    return (editing ??= new PromptEditing(suites, extensionUri, () => refresh.request()));
+  }
+
+  async function refreshAll(): Promise<void> {
+    const prompts: vscode.TextDocument[] = [];
+    for (const document of vscode.workspace.textDocuments) {
+      if (await isPrompt(document, suites)) prompts.push(document);
+    }
+    if (prompts.length === 0 && !editing) return;
+    const paths = prompts.map(({ uri }) => uri.fsPath);
+    void vscode.commands.executeCommand("setContext", "judgelens.openPrompts", paths);
+    await (await load()).refresh(prompts);
+  }
+  const refresh = debounced(() => void refreshAll().catch(logFailure), TYPING_PAUSE_MS);
+  function refreshFor(document: vscode.TextDocument): void {
+    if (mayBePrompt(document) || editing?.dependsOn(document.uri)) refresh.request();
+  }
+  vscode.workspace.textDocuments.forEach(refreshFor);
+
+  const completion: vscode.CompletionItemProvider = {
+    provideCompletionItems: async (document, position) =>
+      (await isPrompt(document, suites)) ? (await load()).complete(document, position) : undefined,
+  };
+  return vscode.Disposable.from(
+    refresh,
+    { dispose: () => editing?.dispose() },
+    registerTextHighlighting(suites),
+    suites.onDidChange(() => refresh.request()),
+    vscode.workspace.onDidGrantWorkspaceTrust(() => refresh.request()),
+    vscode.workspace.onDidOpenTextDocument(refreshFor),
+    vscode.workspace.onDidCloseTextDocument(refreshFor),
+    vscode.workspace.onDidChangeTextDocument(({ document }) => refreshFor(document)),
+    vscode.languages.registerCompletionItemProvider(PROMPT_CANDIDATES, completion, "{"),
+    vscode.commands.registerCommand("judgelens.previewPrompt", (clicked?: unknown) =>
+      attempt(async () => (await load()).showPreview(clicked)),
+    ),
+  );
+}

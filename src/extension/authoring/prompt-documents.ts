@@ -1,0 +1,32 @@
+import * as vscode from "vscode";
+import { promptFormatOf } from "../../core/templates/prompt-format";
+import { matches } from "../documents";
+import type { PromptSuites } from "../prompts/prompt-suites";
+
+/** Text that is a prompt only if its name or a suite says so. `prompt` is the editor's `.prompt.md`. */
+export const TEXT_CANDIDATES = inLanguages("plaintext", "markdown", "prompt");
+
+export const PROMPT_CANDIDATES: vscode.DocumentFilter[] = [
+  ...TEXT_CANDIDATES,
+  ...inLanguages("prompt-text", "handlebars", "jinja"),
+  { scheme: "file", pattern: "**/*.{prompty,prompt,prompt.yml,prompt.yaml}" },
+];
+
+function inLanguages(...languages: string[]): vscode.DocumentFilter[] {
+  return languages.map((language) => ({ scheme: "file", language }));
+}
+
+export function mayBePrompt(document: vscode.TextDocument): boolean {
+  return matches(PROMPT_CANDIDATES, document);
+}
+
+export async function isPrompt(
+  document: vscode.TextDocument,
+  suites: PromptSuites,
+): Promise<boolean> {
+  if (!mayBePrompt(document)) return false;
+  const { uri } = document;
+  // The editor's own chat prompts end in .prompt.md too.
+  if (promptFormatOf(uri.path) && !/\.md$/i.test(uri.path)) return true;
+  return (await suites.using(uri)).length > 0;
+}

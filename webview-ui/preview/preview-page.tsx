@@ -1,0 +1,45 @@
+import type { VNode } from "preact";
+import type { Preview, PreviewNotice } from "../../src/protocol/preview";
+import { Button } from "../components/button";
+import { Icon } from "../components/icon";
+import { Notice } from "../components/notice";
+import { send } from "./host";
+import { RowBar } from "./row-bar";
+
+const ROLES = {
+  system: { title: "System", icon: "gear" },
+  user: { title: "User", icon: "account" },
+  assistant: { title: "Assistant", icon: "hubot" },
+};
+
+export function PreviewPage({ preview }: { preview: Preview }): VNode {
+  return (
+    <div class="panel">
+      {preview.datasets.length > 0 && <RowBar preview={preview} />}
+      <main class="preview" tabIndex={0} aria-label="The rendered prompt">
+        {preview.notices.map((notice, index) => (
+          <Notice key={index} kind={notice.kind} action={actionOf(notice)}>
+            {notice.text}
+          </Notice>
+        ))}
+        {preview.messages.map(({ role, content }, index) => (
+          <section key={index} class={`preview-message ${role}`}>
+            <h2>
+              <Icon name={ROLES[role].icon} />
+              {ROLES[role].title}
+            </h2>
+            <pre dir="auto">{content}</pre>
+          </section>
+        ))}
+      </main>
+    </div>
+  );
+}
+
+function actionOf({ line, offer }: PreviewNotice): VNode | undefined {
+  if (offer) return <Button onClick={() => send({ type: offer })}>Manage Workspace Trust</Button>;
+  if (line === undefined) return undefined;
+  return (
+    <Button onClick={() => send({ type: "revealLine", line })}>Show line {line} of the prompt</Button>
+  );
+}
