@@ -69,7 +69,7 @@ const bundles = {
     external: ["vscode"],
   },
   panel: {
-    entryPoints: { panel: "webview-ui/main.tsx" },
+    entryPoints: { panel: "webview-ui/main.tsx", preview: "webview-ui/preview/main.tsx" },
     outdir: "dist/panel",
     platform: "browser",
     target: "es2022",

@@ -24,6 +24,7 @@ export { resolveJudges } from "../core/suite/resolve-judges";
 export { suiteJsonSchema } from "../core/suite/schema";
 export { withField } from "../core/suite/set-field";
 export { promptSuiteTemplate, suiteTemplate } from "../core/suite/template";
+export { PromptEditing } from "./authoring/prompt-editing";
 export { checkSpending } from "./judging/check-spending";
 export { editorConnection } from "./models/connection";
 export { ResultsPanel } from "./panel/results-panel";

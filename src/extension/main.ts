@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { registerAuthoring } from "./authoring/authoring";
 import { registerCommands } from "./commands";
 import type { Dataset } from "./datasets/dataset";
 import { Datasets } from "./datasets/datasets";
@@ -47,6 +48,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerMarks(datasets, context.extensionUri),
     registerStatusBar(datasets, inView),
     registerSuiteEditing(),
+    registerAuthoring(suites, context.extensionUri),
     registerStoredTexts(),
     registerSideBar(datasets, panel),
     followEditor(panel, datasets),

@@ -40,6 +40,8 @@ function actionOf({ line, offer }: PreviewNotice): VNode | undefined {
   if (offer) return <Button onClick={() => send({ type: offer })}>Manage Workspace Trust</Button>;
   if (line === undefined) return undefined;
   return (
-    <Button onClick={() => send({ type: "revealLine", line })}>Show line {line} of the prompt</Button>
+    <Button onClick={() => send({ type: "revealLine", line })}>
+      Show line {line} of the prompt
+    </Button>
   );
 }

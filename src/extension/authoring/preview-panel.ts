@@ -48,7 +48,8 @@ export class PreviewPanel implements vscode.Disposable {
     const options = { enableFindWidget: true };
     const panel = vscode.window.createWebviewPanel(VIEW_TYPE, "Preview", place, options);
     const following = vscode.window.onDidChangeActiveTextEditor(async (editor) => {
-      if (editor && (await isPrompt(editor.document, this.suites))) this.follow(editor.document.uri);
+      if (editor && (await isPrompt(editor.document, this.suites)))
+        this.follow(editor.document.uri);
     });
     panel.webview.onDidReceiveMessage((message) => {
       const request = previewRequestSchema.safeParse(message);

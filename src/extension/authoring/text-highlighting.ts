@@ -3,7 +3,7 @@ import type { PromptSuites } from "../prompts/prompt-suites";
 import { isPrompt, TEXT_CANDIDATES } from "./prompt-documents";
 
 const PATTERNS = {
-  keyword: /^[ \t]*#?[ \t]*(?:system|developer|user|assistant)[ \t]*:[ \t]*$/gi,
+  promptRole: /^[ \t]*#?[ \t]*(?:system|developer|user|assistant)[ \t]*:[ \t]*$/gi,
   promptVariable: /\{\{[^{}]+\}\}/g,
 };
 

@@ -1,8 +1,12 @@
 import { randomBytes } from "node:crypto";
 import * as vscode from "vscode";
 
-/** Loads the panel's page, which may run its own script and reach nothing but its own files. */
-export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): void {
+/** Loads a page, which may run its own script and reach nothing but its own files. */
+export function loadPage(
+  webview: vscode.Webview,
+  extensionUri: vscode.Uri,
+  page: "panel" | "preview" = "panel",
+): void {
   const folder = vscode.Uri.joinPath(extensionUri, "dist", "panel");
   const address = (file: string): string =>
     webview.asWebviewUri(vscode.Uri.joinPath(folder, file)).toString();
@@ -24,10 +28,10 @@ export function loadPage(webview: vscode.Webview, extensionUri: vscode.Uri): voi
     <meta http-equiv="Content-Security-Policy" content="${policy}" />
     <meta name="viewport" content="width=device-width, initial-scale=1" />
     <title>JudgeLens</title>
-    <link rel="stylesheet" href="${address("panel.css")}" />
+    <link rel="stylesheet" href="${address(`${page}.css`)}" />
   </head>
   <body>
-    <script nonce="${nonce}" src="${address("panel.js")}"></script>
+    <script nonce="${nonce}" src="${address(`${page}.js`)}"></script>
   </body>
 </html>`;
 }

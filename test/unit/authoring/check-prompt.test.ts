@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { checkPrompt } from "../../../src/app/check-prompt";
+import { PromptRows } from "../../../src/app/prompt-rows";
+import { textSource } from "../../../src/app/sources";
+import { asVariable, variableStart } from "../../../src/core/authoring/variable-syntax";
+import { parseTemplate } from "../../../src/core/templates/parse-template";
+import { jsonl } from "../../harness/scratch";
+
+function rowsOf(rows: object[]): Promise<PromptRows> {
+  return PromptRows.read(textSource("data.jsonl", jsonl(rows)));
+}
+
+async function check(text: string, rows: object[]): Promise<string[]> {
+  const { template } = await parseTemplate("a.prompty", text);
+  const problems = await checkPrompt(template!, await rowsOf(rows));
+  return problems.map(({ line, severity, message }) => `${line} ${severity}: ${message}`);
+}
+
+const many = (count: number, row: (index: number) => object) =>
+  Array.from({ length: count }, (_, index) => row(index));
+
+describe("checking a prompt against a dataset", () => {
+  it("reports every missing variable, with the nearest column", async () => {
+    assert.deepEqual(await check("{{Topc}}\n{{audience}}", [{ topic: "a", tone: "b" }]), [
+      '1 error: "Topc" is missing from the only row of data.jsonl. Did you mean "topic"?',
+      '2 error: "audience" is missing from the only row of data.jsonl. Its columns, nearest first, are "tone", "topic".',
+    ]);
+  });
+
+  it("counts gaps in the whole dataset, wherever the first one is", async () => {
+    const rows = many(1200, (index) => ({
+      ...(index === 1100 ? { tpoic: "a" } : { topic: "a" }),
+      ...(index >= 2 && { language: "en" }),
+    }));
+    assert.deepEqual(await check("{{topic}} {{language}}", rows), [
+      '1 error: "topic" is missing from 1 of 1,200 rows of data.jsonl, first on line 1101. The nearest column is "tpoic".',
+      '1 error: "language" is missing from 2 of 1,200 rows of data.jsonl, first on line 1. Add it there.',
+    ]);
+  });
+
+  it("accepts a field's standard name", async () => {
+    assert.deepEqual(await check("{{input}}", [{ question: "Why?" }]), []);
+  });
+
+  it("warns of a tested variable only when no row has it", async () => {
+    const text = "Hello {% if vip %}friend{% endif %}";
+    assert.deepEqual(await check(text, [{ topic: "a", vip: true }, { topic: "b" }]), []);
+    assert.match((await check(text, [{ topic: "a" }])).join(), /^1 warning: "vip" is missing/);
+  });
+
+  it("finds a missing part of a field by rendering, and says how far it looked", async () => {
+    const rows = many(1001, (index) => ({ buyer: index % 2 ? {} : { name: "Ada" } }));
+    const [problem, ...others] = await check("Hello\n{{buyer.name}}", rows);
+    assert.match(problem, /^2 error: The row on line 2 .*name.* 500 of the first 1,000 rows\.$/);
+    assert.deepEqual(others, []);
+  });
+});
+
+describe("the rows of a prompt", () => {
+  it("keeps only the first, and reads a later one again", async () => {
+    const rows = await rowsOf(many(1300, (index) => ({ topic: index })));
+    assert.equal(rows.first.length, 1000);
+    for (const index of [0, 1299, 1298, 1000]) {
+      assert.deepEqual((await rows.at(index))?.fields, { topic: index });
+    }
+    assert.equal(await rows.at(1300), undefined);
+  });
+
+  it("says why there is none", async () => {
+    const rows = await PromptRows.read(textSource("data.jsonl", '{"topic": \n'));
+    assert.match(rows.whyEmpty, /^data\.jsonl, line 1: /);
+  });
+});
+
+describe("where a variable completes", () => {
+  const cases: [string, string | undefined][] = [
+    ["Dear {{ cus", "cus"],
+    ["{{a}} and {{", ""],
+    ["{% for item in doc", "doc"],
+    ['{{ "x" ~ na', "na"],
+    ["{{a}} and cus", undefined],
+    ["{% en", undefined],
+    ["{% if a %} cus", undefined],
+    ["{{ buyer.na", undefined],
+    ["{{ buyer | up", undefined],
+    ['{{ "some te', undefined],
+  ];
+  for (const [before, word] of cases) {
+    it(before, () => {
+      const start = variableStart(before, "prompty");
+      assert.equal(start === undefined ? undefined : before.slice(start), word);
+    });
+  }
+
+  it("writes a name with a space so that the format reads it", async () => {
+    for (const [file, format] of [
+      ["a.prompt", "dotprompt"],
+      ["a.txt", "text"],
+    ] as const) {
+      const { template } = await parseTemplate(file, `{{${asVariable("First Name", format)}}}`);
+      assert.deepEqual(template?.render({ "First Name": "Ada" }), {
+        messages: [{ role: "user", content: "Ada" }],
+      });
+    }
+    assert.equal(asVariable("First Name", "prompty"), undefined);
+  });
+});
