@@ -20,12 +20,17 @@ export async function checkPrompt(template: Template, rows: PromptRows): Promise
 }
 
 /** Only rendering finds a missing part of a field, or a variable that a condition makes necessary. */
-async function tryFirstRows(template: Template, { first }: PromptRows): Promise<Failure[]> {
-  const required = template.variables.filter(({ need }) => need === "required");
+async function tryFirstRows(
+  template: Template,
+  { first, columns }: PromptRows,
+): Promise<Failure[]> {
+  const required = template.variables.filter(
+    ({ name, need }) => need === "required" && !columns.isStem(name),
+  );
   const failures = new Map<string, Failure>();
   for await (const row of inTimeSlices(first)) {
     const variables = variablesOf(row);
-    if (required.some(({ name }) => variables[name] === undefined)) continue;
+    if (required.some(({ name }) => (variables[name] ?? null) === null)) continue;
     const rendered = template.render(variables);
     if (!("fault" in rendered)) continue;
     const { fault } = rendered;

@@ -10,7 +10,7 @@ const LETTERS_PER_SLIP = 3;
 /** A name that a prompt can use as a variable. */
 export interface Column {
   name: string;
-  /** How many rows have it. */
+  /** How many rows have it. A null does not count. */
   rows: number;
   /** The line of the first row that lacks it. */
   firstGap?: number;
@@ -35,10 +35,16 @@ export class Columns {
     return this.byName.get(name);
   }
 
+  /** Whether the name only starts columns such as `buyer.name`, as a CSV file may have. */
+  isStem(name: string): boolean {
+    const isPart = (other: string): boolean => other.split(/[.[]/)[0] === name;
+    return !this.byName.has(name) && [...this.byName.keys()].some(isPart);
+  }
+
   add(row: Row): void {
     const variables = variablesOf(row);
     for (const [name, value] of Object.entries(variables)) {
-      if (value === undefined) continue;
+      if (value === undefined || value === null) continue;
       const column = this.byName.get(name) ?? this.open(name, row);
       column.rows++;
       column.sample ||= excerpt(asText(value), SAMPLE_LENGTH);

@@ -20,6 +20,7 @@ export function variableProblems(
 ): Problem[] {
   if (columns.rows === 0) return [];
   return variables.flatMap(({ name, need, ...place }): Problem[] => {
+    if (columns.isStem(name)) return [];
     const column = columns.get(name);
     const { names, isClose } = columns.near(name);
     if (!column) {

@@ -3,8 +3,8 @@ import type { PromptSuites } from "../prompts/prompt-suites";
 import { isPrompt, TEXT_CANDIDATES } from "./prompt-documents";
 
 const PATTERNS = {
-  promptRole: /^[ \t]*#?[ \t]*(?:system|developer|user|assistant)[ \t]*:[ \t]*$/gi,
-  promptVariable: /\{\{[^{}]+\}\}/g,
+  promptRole: /^[ \t]*#?[ \t]*(?:system|developer|user|assistant)(?:\[[^\]]*\])?[ \t]*:[ \t]*$/gi,
+  promptVariable: /\{\{[ \t]*[\p{L}_][\p{L}\p{M}\p{N}_.[\] -]*\}\}/gu,
 };
 
 const LEGEND = new vscode.SemanticTokensLegend(Object.keys(PATTERNS));

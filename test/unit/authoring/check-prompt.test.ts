@@ -42,6 +42,18 @@ describe("checking a prompt against a dataset", () => {
     assert.deepEqual(await check("{{input}}", [{ question: "Why?" }]), []);
   });
 
+  it("counts a null as missing", async () => {
+    const problems = await check("{{topic}}", [{ topic: "a" }, { topic: null }]);
+    assert.deepEqual(problems, [
+      '1 error: "topic" is missing from 1 of 2 rows of data.jsonl, first on line 2. Add it there.',
+    ]);
+  });
+
+  it("accepts a column with a dot in its name where the format can read it", async () => {
+    const { template } = await parseTemplate("a.txt", "{{buyer.name}}");
+    assert.deepEqual(await checkPrompt(template!, await rowsOf([{ "buyer.name": "Ada" }])), []);
+  });
+
   it("warns of a tested variable only when no row has it", async () => {
     const text = "Hello {% if vip %}friend{% endif %}";
     assert.deepEqual(await check(text, [{ topic: "a", vip: true }, { topic: "b" }]), []);
