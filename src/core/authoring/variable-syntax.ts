@@ -1,6 +1,7 @@
 import type { PromptFormat } from "../templates/prompt-format";
 
 const IDENTIFIER = /^[\p{L}_][\p{L}\p{N}_]*$/u;
+const PHRASE = /^[\p{L}_][\p{L}\p{M}\p{N}_. -]*$/u;
 const LAST_WORD = /[\p{L}\p{N}_]*$/u;
 const OPEN_TAG = /\{\{((?:(?!\{\{|\}\}).)*)$/;
 const OPEN_STATEMENT = /\{%-?\s*\w+(\s(?:(?!%\}).)*)$/;
@@ -23,5 +24,5 @@ export function variableStart(before: string, format: PromptFormat): number | un
 export function asVariable(name: string, format: PromptFormat): string | undefined {
   if (IDENTIFIER.test(name)) return name;
   if (format === "dotprompt") return name.includes("]") ? undefined : `[${name}]`;
-  return format === "prompty" || /[{}]/.test(name) ? undefined : name;
+  return format !== "prompty" && PHRASE.test(name) ? name : undefined;
 }
