@@ -46,6 +46,8 @@ export function registerAuthoring(
     registerTextHighlighting(suites),
     suites.onDidChange(() => refresh.request()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => refresh.request()),
+    // A prompt may refer to any file.
+    vscode.workspace.onDidSaveTextDocument(() => editing && refresh.request()),
     vscode.workspace.onDidOpenTextDocument(refreshFor),
     vscode.workspace.onDidCloseTextDocument(refreshFor),
     vscode.workspace.onDidChangeTextDocument(({ document }) => refreshFor(document)),

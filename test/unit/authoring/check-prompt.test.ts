@@ -21,9 +21,9 @@ const many = (count: number, row: (index: number) => object) =>
 
 describe("checking a prompt against a dataset", () => {
   it("reports every missing variable, with the nearest column", async () => {
-    assert.deepEqual(await check("{{Topc}}\n{{audience}}", [{ topic: "a", tone: "b" }]), [
+    assert.deepEqual(await check("{{Topc}}\n{{audience}}", [{ topic: "a", audit: "b" }]), [
       '1 error: "Topc" is missing from the only row of data.jsonl. Did you mean "topic"?',
-      '2 error: "audience" is missing from the only row of data.jsonl. Its columns, nearest first, are "tone", "topic".',
+      '2 error: "audience" is missing from the only row of data.jsonl. Its columns, nearest first, are "audit", "topic".',
     ]);
   });
 
@@ -70,10 +70,10 @@ describe("checking a prompt against a dataset", () => {
 
 describe("the rows of a prompt", () => {
   it("keeps only the first, and reads a later one again", async () => {
-    const rows = await rowsOf(many(1300, (index) => ({ topic: index })));
+    const rows = await rowsOf(many(1300, (index) => ({ topic: `t${index}` })));
     assert.equal(rows.first.length, 1000);
     for (const index of [0, 1299, 1298, 1000]) {
-      assert.deepEqual((await rows.at(index))?.fields, { topic: index });
+      assert.deepEqual((await rows.at(index))?.fields, { topic: `t${index}` });
     }
     assert.equal(await rows.at(1300), undefined);
   });
