@@ -1,3 +1,5 @@
+import { BIAS_CODES, biasFilter } from "../core/bias/report";
+import { biasRows } from "../core/bias/run-bias";
 import { digest } from "../core/hash";
 import { briefOf } from "../core/runs/brief";
 import { mentions, passesFilter, sortRows } from "../core/runs/query";
@@ -48,7 +50,9 @@ export class RunView {
   async list({ sort, filter, check, tag, search }: RowQuery): Promise<RowBrief[]> {
     const wanted = search.trim().toLowerCase();
     const found = wanted === "" ? undefined : await this.search(wanted);
-    const rows = this.briefs().filter(
+    const bias = BIAS_CODES.find((code) => biasFilter(code) === filter);
+    const briefs = bias ? biasRows(this.briefs(), this.header.settings, bias) : this.briefs();
+    const rows = briefs.filter(
       (row) =>
         passesFilter(row, filter, check) &&
         (tag === undefined || row.tags?.includes(tag)) &&

@@ -1,14 +1,13 @@
 import type { RunView } from "../app/run-view";
+import { biasLines } from "../core/bias/wording";
 import { formatMetric, titledMetrics } from "../core/metrics/metrics";
 import { describeJudge, OFFLINE } from "../core/models/model";
 import { contenderOf } from "../core/runs/ranking-wording";
-import type { WarningCode } from "../core/runs/verdict";
 import type { Interval, RunOverview } from "../core/runs/view";
 import {
   describeCalls,
   describeCoverage,
   describeSpending,
-  describeWarning,
   formatCount,
   formatDuration,
   formatInterval,
@@ -157,8 +156,9 @@ function tagScores({ summary, header }: RunOverview): string[] {
   return listed(title, lines, summary.tags.length - TAGS_SHOWN);
 }
 
-export function warnings({ summary }: RunOverview): string[] {
-  return Object.entries(summary.warnings).map(([code, rows]) =>
-    styled("yellow", `⚠ ${describeWarning(code as WarningCode, rows)}`),
-  );
+export function warnings(overview: RunOverview): string[] {
+  return biasLines(overview).flatMap(({ kind, message, advice }) => [
+    kind === "warning" ? styled("yellow", `⚠ ${message}`) : message,
+    ...(advice ? [`  ${advice}`] : []),
+  ]);
 }

@@ -8,7 +8,7 @@ const WORDS =
  * characters would make it a third of its translation; so an ideograph counts 3, a syllable 2.
  */
 export function textLength(text: string): number {
-  const compact = text.trim().replace(/\s+/g, " ");
+  const compact = text.trim().replace(/\s\s+/g, " ");
   const ideographs = compact.match(IDEOGRAPHS)?.length ?? 0;
   const syllables = compact.match(SYLLABLES)?.length ?? 0;
   return compact.length + 2 * ideographs + syllables;

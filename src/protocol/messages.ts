@@ -1,6 +1,7 @@
 // Everything that passes between the extension host and the panel's page.
 
 import * as z from "zod";
+import { BIAS_CODES, biasFilter } from "../core/bias/report";
 import type { NextStep, Standing } from "../core/compare/standing";
 import type { RunEntry } from "../core/runs/history";
 import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
@@ -27,6 +28,7 @@ const query = z.object({
     "verbosity",
     "self-preference",
     "injection",
+    ...BIAS_CODES.map(biasFilter),
   ]),
   search: z.string(),
   tag: z.string().optional(),

@@ -20,6 +20,8 @@ export type {
 } from "../core/runs/view";
 export type { Criterion, JudgingSettings, ModeName, Scale } from "../core/suite/settings";
 
+export * from "../core/bias/report";
+export { type BiasLine, biasLines } from "../core/bias/wording";
 export { referencesOf } from "../core/datasets/row";
 export { wordsOf } from "../core/text";
 export { messageOf } from "../core/errors";
@@ -39,7 +41,6 @@ export {
   describeFallbacks,
   describeMapping,
   describeSpending,
-  describeWarning,
   formatCost,
   formatCount,
   formatDuration,

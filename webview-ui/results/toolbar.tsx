@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import type { RowQuery } from "../../src/protocol/results";
+import { biasFilter, type RowQuery } from "../../src/protocol/results";
 import { Icon } from "../components/icon";
 import { usePanel } from "../panel-context";
 
@@ -23,6 +23,10 @@ const FILTERS: Record<RowQuery["filter"], string> = {
   verbosity: "Verbosity",
   "self-preference": "Self-preference",
   injection: "Injection",
+  "bias-position": "Bias: position",
+  "bias-verbosity": "Bias: length",
+  "bias-self-preference": "Bias: own family",
+  "bias-ceiling": "Bias: ceiling",
 };
 
 /** These are always on offer; the filter for one warning only when some row has it. */
@@ -94,7 +98,7 @@ function SearchBox(props: { search: string; onSearch: (search: string) => void }
 
 export function Toolbar(): VNode {
   const { run, state, changeState } = usePanel();
-  const { warnings, checks } = run.overview.summary;
+  const { warnings, checks, bias } = run.overview.summary;
   const change = (part: Partial<RowQuery>): void =>
     changeState(({ query }) => ({ query: { ...query, ...part } }));
   return (
@@ -107,6 +111,7 @@ export function Toolbar(): VNode {
         offers={(name) =>
           GENERAL_FILTERS.includes(name) ||
           name in warnings ||
+          bias.measures.some(({ code, shownRows }) => shownRows > 0 && biasFilter(code) === name) ||
           (name === "checks" && checks !== undefined)
         }
         onChange={(filter) => change({ filter, check: undefined })}

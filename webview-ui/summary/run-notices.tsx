@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import {
+  type BiasLine,
+  biasLines,
   describeFallbacks,
-  describeWarning,
   OFFLINE,
   OFFLINE_NOTICE,
-  type WarningCode,
 } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
@@ -76,12 +76,16 @@ function EarlyEnd(): VNode | null {
   }
 }
 
-function BiasWarning({ code, rows }: { code: WarningCode; rows: number }): VNode {
+function BiasNotice({ kind, message, advice, filter }: BiasLine): VNode {
   const { state, changeState } = usePanel();
-  const show = (): void => changeState({ query: { ...state.query, ...ALL_ROWS, filter: code } });
+  const show = filter && (
+    <Button onClick={() => changeState({ query: { ...state.query, ...ALL_ROWS, filter } })}>
+      Show
+    </Button>
+  );
   return (
-    <Notice kind="warning" action={<Button onClick={show}>Show</Button>}>
-      {describeWarning(code, rows)}.
+    <Notice kind={kind} action={show}>
+      {message} {advice}
     </Notice>
   );
 }
@@ -91,7 +95,7 @@ export function RunNotices(): VNode {
   const { notices, summary } = run.overview;
   const mixed = describeFallbacks(settings.judge.model, summary);
   // A one-off shows its warnings with its verdict.
-  const warnings = Object.entries(run.oneOff ? {} : summary.warnings) as [WarningCode, number][];
+  const warnings = run.oneOff ? [] : biasLines(run.overview);
   return (
     <>
       {run.outdated && (
@@ -111,9 +115,9 @@ export function RunNotices(): VNode {
           {notice}
         </Notice>
       ))}
-      {warnings.map(
-        ([code, rows]) => rows > 0 && <BiasWarning key={code} code={code} rows={rows} />,
-      )}
+      {warnings.map((line) => (
+        <BiasNotice key={line.filter ?? line.message} {...line} />
+      ))}
     </>
   );
 }

@@ -25,14 +25,16 @@ function familyOf(model: string): string {
   return FAMILIES.find(([, pattern]) => pattern.test(name))?.[0] ?? name;
 }
 
+export function isOwnFamily(judges: string[], model: string | undefined): boolean {
+  return !!model && judges.some((judge) => familyOf(model) === familyOf(judge));
+}
+
 /** `candidates` maps what to call each answer to the model that wrote it. */
 export function selfPreferenceWarning(
   judges: string[],
   candidates: Record<string, string | undefined>,
 ): Warning | undefined {
-  const related = Object.entries(candidates).filter(
-    ([, model]) => model && judges.some((judge) => familyOf(model) === familyOf(judge)),
-  );
+  const related = Object.entries(candidates).filter(([, model]) => isOwnFamily(judges, model));
   const [[, model = ""] = []] = related;
   if (related.length === 0) return undefined;
   const answers = related.map(([answer]) => answer).join(" and ");

@@ -22,6 +22,8 @@ export interface Game extends Partial<Pick<Assessment, "criteria" | "feedback">>
   decidedBy: "judge" | "scores" | "check" | "same-text";
   /** With both orders, the share of samples whose two orders agree. */
   orderAgreement?: number;
+  /** With both orders, the share of the points that went to whichever was shown first. */
+  firstShare?: number;
 }
 
 export interface RankingFindings {

@@ -1,3 +1,4 @@
+import { firstShareOf } from "../bias/traits";
 import { inputText, type RowContent } from "../datasets/row";
 import type { Game } from "../findings/ranking";
 import { digest } from "../hash";
@@ -52,8 +53,9 @@ export function roundRobin(settings: JudgingSettings): RankingMethod {
       const { asked, alike } = schedule(row, entrants);
       const judged = asked.map(([{ name: a }, { name: b }], index): Game => {
         const own = partOf(samples as Sample<PairReply>[], index, asked.length);
-        const { winner, criteria, feedback, orderAgreement } = decidePair(own, settings);
-        return { a, b, winner, decidedBy: "judge", criteria, feedback, orderAgreement };
+        const { winner, criteria, feedback, orderAgreement, judgments } = decidePair(own, settings);
+        const firstShare = settings.bothOrders ? firstShareOf(judgments) : undefined;
+        return { a, b, winner, decidedBy: "judge", criteria, feedback, orderAgreement, firstShare };
       });
       const drawn = alike.map(([{ name: a }, { name: b }]): Game => {
         return { a, b, winner: "tie", decidedBy: "same-text" };

@@ -1,3 +1,4 @@
+import { traitsOf } from "../bias/traits";
 import { inputText } from "../datasets/row";
 import { resultOf } from "../findings/ranking";
 import { excerpt } from "../text";
@@ -25,6 +26,7 @@ export function briefOf(record: JudgedRow): RowBrief {
     spread: verdict?.samples.spread ?? null,
     orderAgreement: verdict?.orderAgreement,
     warnings: verdict?.warnings.map(({ code }) => code) ?? [],
+    traits: traitsOf(record),
     failedChecks: checks && [...new Set(checks.flatMap(({ name, pass }) => (pass ? [] : [name])))],
     metrics,
     place: verdict?.place,

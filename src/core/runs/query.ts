@@ -3,11 +3,15 @@ import { reasonsIn } from "../findings/ranking";
 import type { JudgedRow } from "./run";
 import type { RowBrief, RowQuery } from "./view";
 
-/** `changed` takes a second run, so whoever holds that one applies it. */
+/** `changed` takes a second run, and a bias the whole of this one: whoever holds those applies them. */
 export function passesFilter(row: RowBrief, filter: RowQuery["filter"], check?: string): boolean {
   switch (filter) {
     case "all":
     case "changed":
+    case "bias-position":
+    case "bias-verbosity":
+    case "bias-self-preference":
+    case "bias-ceiling":
       return true;
     case "failed":
       return row.pass === false;

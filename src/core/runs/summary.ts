@@ -1,3 +1,4 @@
+import { biasReport } from "../bias/run-bias";
 import { METRIC_NAMES } from "../metrics/metrics";
 import { mean, meanOrNull, sum } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
@@ -47,6 +48,7 @@ export function summarise(
     }),
     distribution: distributionOf(scores),
     warnings: tally(scored.flatMap((row) => row.warnings)),
+    bias: biasReport(briefs, settings),
     judges: tally(scored.flatMap((row) => row.judges)),
     tags: tagSummaries(briefs),
     wins:

@@ -1,3 +1,5 @@
+import type { BiasFilter, BiasReport } from "../bias/report";
+import type { BiasTraits } from "../bias/traits";
 import type { RowPlace } from "../datasets/row";
 import type { GameResult, Place } from "../findings/ranking";
 import type { MetricName } from "../metrics/metrics";
@@ -16,6 +18,8 @@ export interface RowBrief extends RowPlace, Pick<RowResult, "index" | "labelMatc
   spread: number | null;
   orderAgreement?: number;
   warnings: WarningCode[];
+  /** Absent unless a judge decided the row. */
+  traits?: BiasTraits;
   /** The names of the checks that it failed; absent if it had none to pass. */
   failedChecks?: string[];
   place?: Place;
@@ -93,6 +97,7 @@ export interface RunSummary extends Spending {
   distribution: number[];
   /** Rows with each warning. */
   warnings: Partial<Record<WarningCode, number>>;
+  bias: BiasReport;
   /** Rows that each model had a part in judging. */
   judges: Partial<Record<string, number>>;
   /** Those with the most rows first. A row counts under each of its tags. */
@@ -123,7 +128,16 @@ export interface RowQuery {
   /** `worst` lists failed rows from the lowest score, then errors, then the other rows. */
   sort: "worst" | "best" | "line" | "spread";
   /** `changed` lists the rows whose score differs from that in a base run. */
-  filter: "all" | "changed" | "failed" | "checks" | "errors" | "warned" | "flipped" | WarningCode;
+  filter:
+    | "all"
+    | "changed"
+    | "failed"
+    | "checks"
+    | "errors"
+    | "warned"
+    | "flipped"
+    | WarningCode
+    | BiasFilter;
   /** Only the rows with this tag. */
   tag?: string;
   /** With the filter `checks`, only the rows that failed this one. */

@@ -27,9 +27,16 @@ export interface Moments {
 
 export function intervalOfMoments(moments: Moments): Interval | null {
   if (moments.count < 2) return null;
-  const count = moments.count + 2 * EXTRA_AT_EACH_END;
-  const centre = (moments.sum + EXTRA_AT_EACH_END) / count;
-  const meanSquare = (moments.squares + EXTRA_AT_EACH_END) / count;
-  const reach = Z_95 * Math.sqrt((meanSquare - centre ** 2) / count);
+  const { centre, variance } = adjustedMean(moments);
+  const reach = Z_95 * Math.sqrt(variance);
   return [Math.max(0, centre - reach), Math.min(1, centre + reach)];
+}
+
+/** The mean and its variance, after adding this `share` of the worst and best scores. */
+export function adjustedMean(moments: Moments, share = 1): { centre: number; variance: number } {
+  const extra = share * EXTRA_AT_EACH_END;
+  const count = moments.count + 2 * extra;
+  const centre = (moments.sum + extra) / count;
+  const meanSquare = (moments.squares + extra) / count;
+  return { centre, variance: (meanSquare - centre ** 2) / count };
 }

@@ -1,0 +1,29 @@
+import type { Label } from "../datasets/labels";
+import type { RowBrief } from "../runs/view";
+import type { BiasMeasure } from "./report";
+
+/** A measure, and the test for the rows behind it. */
+export interface Finding extends Omit<BiasMeasure, "code" | "shownRows"> {
+  shows?: (row: RowBrief) => boolean;
+}
+
+/** Takes each row once, and then says what it found. */
+export interface Gauge {
+  add(row: RowBrief): void;
+  finding(): Finding;
+}
+
+export type LabelOf = (row: RowBrief) => Label | undefined;
+
+export function doesNotApply(message: string, advice: string | null = null): Finding {
+  return { status: "not-applicable", effect: null, message, advice };
+}
+
+export function idleGauge(why: string, advice?: string): Gauge {
+  return { add: () => undefined, finding: () => doesNotApply(why, advice) };
+}
+
+export function tooFewRows(what: string): Finding {
+  const message = `Too few rows ${what}.`;
+  return { status: "cannot-tell", effect: null, message, advice: "Judge more rows." };
+}

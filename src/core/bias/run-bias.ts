@@ -1,0 +1,108 @@
+import { labelReader } from "../datasets/labels";
+import type { RowBrief } from "../runs/view";
+import type { JudgingSettings } from "../suite/settings";
+import { ceilingGauge } from "./ceiling";
+import { DuelGauge } from "./duels";
+import { doesNotApply, type Finding, type Gauge, type LabelOf } from "./finding";
+import { GroupGauge } from "./groups";
+import { LengthControl } from "./length-control";
+import { positionGauge } from "./position";
+import { LENGTH, OWN_FAMILY } from "./preference";
+import { BIAS_CODES, type BiasCode, type BiasReport, type Estimate } from "./report";
+import { describeLengthControlled } from "./wording";
+
+interface Findings {
+  findings: Record<BiasCode, Finding>;
+  lengthControlledWinRate: Estimate | null;
+}
+
+export function biasReport(briefs: RowBrief[], settings: JudgingSettings): BiasReport {
+  const { findings, lengthControlledWinRate } = examine(briefs, settings);
+  const measures = BIAS_CODES.map((code) => {
+    const { shows, ...finding } = findings[code];
+    const shownRows = shows ? briefs.reduce((count, row) => count + Number(shows(row)), 0) : 0;
+    return { code, ...finding, shownRows };
+  });
+  return { format: 1, measures, lengthControlledWinRate };
+}
+
+/** The rows behind a measure. Which they are depends on the whole run, so it takes all briefs. */
+export function biasRows(
+  briefs: RowBrief[],
+  settings: JudgingSettings,
+  code: BiasCode,
+): RowBrief[] {
+  const { shows } = examine(briefs, settings).findings[code];
+  return shows ? briefs.filter(shows) : [];
+}
+
+function examine(briefs: RowBrief[], settings: JudgingSettings): Findings {
+  const gauges = gaugesFor(briefs, settings);
+  const lengthControl = new LengthControl();
+  let judged = 0;
+  for (const row of briefs) {
+    const { traits, score } = row;
+    if (!traits || score === null) continue;
+    judged++;
+    gauges.position.add(row);
+    gauges.verbosity.add(row);
+    gauges["self-preference"].add(row);
+    gauges.ceiling.add(row);
+    if (traits.lengthGap !== undefined) lengthControl.add(traits.lengthGap, score);
+  }
+  const findingOf = (code: BiasCode): Finding =>
+    judged === 0 ? doesNotApply("No row was decided by a judge.") : gauges[code].finding();
+  const lengthControlledWinRate = lengthControl.winRate();
+  const verbosity = findingOf("verbosity");
+  if (lengthControlledWinRate && verbosity.effect) {
+    verbosity.message += ` ${describeLengthControlled(lengthControlledWinRate)}`;
+  }
+  const findings = {
+    position: findingOf("position"),
+    verbosity,
+    "self-preference": findingOf("self-preference"),
+    ceiling: findingOf("ceiling"),
+  };
+  return { findings, lengthControlledWinRate };
+}
+
+function gaugesFor(briefs: RowBrief[], settings: JudgingSettings): Record<BiasCode, Gauge> {
+  const { mode, scale } = settings;
+  const labelOf = datasetLabels(briefs, settings);
+  const common = { position: positionGauge(settings), ceiling: ceilingGauge(settings, labelOf) };
+  if (mode === "pairwise" || mode === "ranking") {
+    const winnerOf = mode === "pairwise" ? labelOf : undefined;
+    return {
+      ...common,
+      verbosity: new DuelGauge(LENGTH, ({ traits }) => traits?.longer, winnerOf),
+      "self-preference": new DuelGauge(OWN_FAMILY, ({ traits }) => traits?.own, winnerOf),
+    };
+  }
+  const median = medianLength(briefs);
+  const isLong = ({ traits }: RowBrief): boolean | undefined =>
+    traits?.length === undefined ? undefined : traits.length > median;
+  return {
+    ...common,
+    verbosity: new GroupGauge(LENGTH, isLong, labelOf, scale),
+    "self-preference": new GroupGauge(OWN_FAMILY, ({ traits }) => traits?.isOwn, labelOf, scale),
+  };
+}
+
+function datasetLabels(briefs: RowBrief[], settings: JudgingSettings): LabelOf {
+  const column = new Set<string>();
+  for (const { traits } of briefs) if (traits?.label !== undefined) column.add(traits.label);
+  const reader = labelReader(column, settings);
+  const labels = new Map([...column].map((text) => [text, reader.read(text)]));
+  return ({ traits }) => (traits?.label === undefined ? undefined : labels.get(traits.label));
+}
+
+/** Never the greatest of several lengths, so that some answers are above it. */
+function medianLength(briefs: RowBrief[]): number {
+  const all = new Uint32Array(briefs.length);
+  let count = 0;
+  for (const { traits } of briefs) if (traits?.length !== undefined) all[count++] = traits.length;
+  const lengths = all.subarray(0, count).sort();
+  const longest = lengths.at(-1) ?? 0;
+  const median = lengths[(count - 1) >> 1] ?? 0;
+  return Math.min(median, longest - 1);
+}
