@@ -51,6 +51,7 @@ describe("Judging a prompt on save", () => {
     const settings = {
       "judgelens.judge": "openai-compatible:judge",
       "judgelens.baseUrl": server.baseUrl,
+      "judgelens.confirmAboveCalls": 1000,
       "files.autoSave": "off",
     };
     workbench = await openWorkbench({ extension: "development", folder, settings });

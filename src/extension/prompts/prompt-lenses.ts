@@ -15,10 +15,10 @@ import type { PromptSuites, SuiteFiles } from "./prompt-suites";
 
 const TOP = new vscode.Range(0, 0, 0, 0);
 
-/** Other templates have `{{variables}}` too, so plain text must also have "prompt" in its path. */
+/** Plain text needs both signs: pages have `{{variables}}` too, and the editor's chat has prompts. */
 function looksLikePrompt(document: vscode.TextDocument): boolean {
   const path = vscode.workspace.asRelativePath(document.uri, false);
-  if (promptFormatOf(path)) return true;
+  if ((promptFormatOf(path) ?? "text") !== "text") return true;
   return /prompt.*\.(md|txt)$/i.test(path) && document.getText().includes("{{");
 }
 
