@@ -51,8 +51,11 @@ function datasetItem({ id, uri, suite, runs }: DatasetNode): vscode.TreeItem {
 
 function runItem(node: RunNode): vscode.TreeItem {
   const { run, store } = node;
-  const label = titleOfRun(run);
-  const facts = [formatMean(run), run.variant, run.pinned && "pinned", ...caveatsOf(run)];
+  // Variants start together, so their time would not tell them apart.
+  const variant = run.variant?.replace(/(^|\s)[a-z-]+:/g, "$1");
+  const label = run.name ?? variant ?? titleOfRun(run);
+  const apart = variant && (run.name === undefined ? formatStart(run.startedAt) : variant);
+  const facts = [formatMean(run), apart, run.pinned && "pinned", ...caveatsOf(run)];
   const abilities = [
     run.pinned ? "pinned" : run.state === "complete" && "pinnable",
     run.promptPath !== undefined && "prompt",

@@ -17,8 +17,9 @@ import {
 } from "./run-nodes";
 
 const POLL_INTERVAL_MS = 1500;
-/** Of the extension host's time, a store that is slow to list takes at most one part in this many. */
-const PAUSE_PER_READING = 10;
+/** A store that is slow to list is listed less often, as a live run changes it all the time. */
+const PAUSE_PER_READING = 5;
+const LONGEST_PAUSE_MS = 5000;
 
 /** The side bar's list of suites and runs. It reads nothing, and watches nothing, while hidden. */
 export class RunTree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
@@ -49,12 +50,13 @@ export class RunTree implements vscode.TreeDataProvider<TreeNode>, vscode.Dispos
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     if (node) return childrenOf(node);
     if (this.view.visible) this.watching ??= this.watch();
-    const started = performance.now();
     const [stores, suites] = await (this.found ??= Promise.all([findStores(), findSuites()]));
     this.stamp = await stampOf(stores);
+    const started = performance.now();
     const { runs, sizes, faults } = await read(stores);
     this.view.message = faults.join("\n") || undefined;
-    this.restsUntil = started + (performance.now() - started) * PAUSE_PER_READING;
+    const now = performance.now();
+    this.restsUntil = now + Math.min((now - started) * PAUSE_PER_READING, LONGEST_PAUSE_MS);
     const datasets = datasetNodes(runs, suites);
     return datasets.length > 0 || sizes.some(({ size }) => size.cache > 0)
       ? [...datasets, ...sizes]
