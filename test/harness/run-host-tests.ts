@@ -1,5 +1,13 @@
 // Runs test/host/**/*.test.ts inside a real extension host. Usage: npm run test:host -- [PATTERN]
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
@@ -37,6 +45,8 @@ async function bundle(folder: string): Promise<{ runner: string; files: string[]
     // CommonJS has no import.meta, from which the harness finds the project's root.
     define: { "import.meta.url": JSON.stringify(import.meta.url) },
   });
+  // sql.js looks for this beside the bundle that holds it.
+  copyFileSync(builtFile("dist/sql-wasm.wasm", "build"), join(folder, "host", "sql-wasm.wasm"));
   const bundled = (source: string) => join(folder, source.replace(/\.ts$/, ".cjs"));
   return { runner: bundled(runner), files: tests.map(bundled) };
 }

@@ -10,7 +10,7 @@ function groupOf({ dataset, variant }: Pick<RunEntry, "dataset" | "variant">): s
 }
 
 function labelOf(run: RunEntry): string {
-  const parts = [titleOfRun(run), run.variant, formatMean(run), run.pinned && "pinned"];
+  const parts = [run.variant, titleOfRun(run), formatMean(run), run.pinned && "pinned"];
   return [...parts, ...caveatsOf(run)].filter(Boolean).join(" · ");
 }
 

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { formatStart } from "../../src/protocol/history";
 import { describeJudge } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { cssPercent } from "../components/meter";
@@ -23,6 +24,7 @@ export function TitleBar(): VNode {
         <span class="muted" title={`${facts}\nStarted ${started}`}>
           {facts}
         </span>
+        <span class="muted"> · {formatStart(header.startedAt)}</span>
       </div>
       {!busy && (
         <Button

@@ -44,7 +44,9 @@ export async function showDiff({ store, base, next, rowId }: Diff): Promise<void
   const uriOf = (view: RunView): vscode.Uri => {
     const place = new URLSearchParams({ root: store.root, run: view.header.runId });
     if (rowId !== undefined) place.set("row", rowId);
-    return vscode.Uri.from({ scheme: SCHEME, path: `/${nameIn(view)}`, query: place.toString() });
+    // The editor wraps long lines in Markdown.
+    const path = `/${nameIn(view)}${rowId === undefined ? "" : ".md"}`;
+    return vscode.Uri.from({ scheme: SCHEME, path, query: place.toString() });
   };
   opening = [base, next];
   try {
