@@ -1,0 +1,44 @@
+// How a gate is put into words, so that the terminal, the panel and the reports say the same.
+
+import { formatPercent, formatScore, plural } from "../runs/wording";
+import type { Measure, StageName, StageStatus } from "./report";
+
+export const STAGE_TITLES: Record<StageName, string> = {
+  checks: "Checks",
+  metrics: "Metrics",
+  judge: "Judge",
+  tournament: "Tournament",
+};
+
+export const STATUS_TITLES: Record<StageStatus, string> = {
+  passed: "Passed",
+  failed: "Failed",
+  inconclusive: "Inconclusive",
+  skipped: "Skipped",
+};
+
+/** A normalised value, as people see this measure. */
+export function formatMeasure(value: number, { scale }: Pick<Measure, "scale">): string {
+  return scale ? formatScore(value, scale) : formatPercent(value);
+}
+
+export function formatPValue(pValue: number): string {
+  return pValue < 0.001 ? "p < 0.001" : `p = ${pValue.toFixed(3)}`;
+}
+
+/** Its figures, without its title: `8.1 → 7.2 on 200 rows, p = 0.004, floor 7.0`. */
+export function describeMeasure(measure: Measure): string {
+  const { mean, rows, floor, change } = measure;
+  const shown = (value: number): string => formatMeasure(value, measure);
+  const parts: string[] = [];
+  if (mean !== null && rows !== change?.paired) {
+    parts.push(`${shown(mean)} on ${plural(rows, "row")}`);
+  }
+  if (change) {
+    const { before, after, paired, pValue } = change;
+    parts.push(`${shown(before)} → ${shown(after)} on ${plural(paired, "row")}`);
+    if (pValue !== null) parts.push(formatPValue(pValue));
+  }
+  if (floor !== null) parts.push(`floor ${shown(floor)}`);
+  return parts.join(", ");
+}
