@@ -17,7 +17,7 @@ export function Variants(): VNode | null {
             type="button"
             class="ellipsis"
             title={`Show ${one.variant}: ${[titleOfRun(one), ...caveatsOf(one)].join(" · ")}`}
-            onClick={() => act({ method: "openRun", runId: one.runId })}
+            onClick={() => void act({ method: "openRun", runId: one.runId })}
           >
             {one.variant} {one.state !== "running" && <strong>{formatMean(one)}</strong>}
             {one.state !== "running" && caveatsOf(one).length > 0 && ` (${caveatsOf(one)[0]})`}
