@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, UserError } from "../core/errors";
 import { addBenchmarkCommand } from "./benchmark-program";
+import { addCalibrationCommands } from "./calibrate-program";
 import type { CompareFlags } from "./compare-command";
 import { addDatasetCommands } from "./datasets-program";
 import { EXIT } from "./exit-codes";
@@ -49,6 +50,7 @@ program
   });
 
 addRunsCommands(program);
+addCalibrationCommands(program);
 addOneOffCommands(program);
 addBenchmarkCommand(program);
 addDatasetCommands(program);

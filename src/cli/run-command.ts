@@ -31,7 +31,8 @@ type Runs = [RunOptions, ...RunOptions[]];
 
 export async function runCommand(file: string, flags: RunFlags, alias?: Alias): Promise<ExitCode> {
   const runs = await prepareRuns(file, flags, alias);
-  if (runs.length === 1) return performRun(runs[0], flags, describeRun);
+  const [run] = runs;
+  if (runs.length === 1) return performRun(run, flags, (view) => describeRun(view, run.workspace));
   const { performVariants } = await import("./run-variants");
   return performVariants(runs, flags);
 }

@@ -1,4 +1,5 @@
 import type { RunView } from "../app/run-view";
+import type { Workspace } from "../app/workspace";
 import { biasLines } from "../core/bias/wording";
 import { formatMetric, titledMetrics } from "../core/metrics/metrics";
 import { describeJudge, OFFLINE } from "../core/models/model";
@@ -19,6 +20,7 @@ import {
 import { describeTarget } from "../core/targets/subject";
 import { excerpt } from "../core/text";
 import { describeReading } from "./dataset-wording";
+import { judgeChangeLines } from "./judge-change";
 import { leaderboardLines } from "./leaderboard-lines";
 import { listed, ROWS_SHOWN } from "./listing";
 import { bar, plain, styled } from "./terminal";
@@ -27,7 +29,7 @@ import { errorRows, failedRows, notApplicableRows } from "./worst-rows";
 const TAGS_SHOWN = 12;
 
 /** The answer first, then the criteria and warnings, then the worst rows. */
-export async function describeRun(view: RunView): Promise<string> {
+export async function describeRun(view: RunView, workspace: Workspace): Promise<string> {
   const overview = view.overview();
   const { dataset, settings, runId, mapping, subset, datasetFingerprint } = overview.header;
   const title = styled(
@@ -38,6 +40,7 @@ export async function describeRun(view: RunView): Promise<string> {
   const sections = [
     [title, ...subjectLine(overview), ...offline, ...describeReading(mapping, subset).map(plain)],
     [headline(overview), coverage(overview), ...agreement(overview)],
+    await judgeChangeLines(workspace, view),
     leaderboardLines(overview),
     criteriaBars(overview),
     metricBars(overview),

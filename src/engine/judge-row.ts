@@ -1,6 +1,6 @@
 import type { CheckResult } from "../core/checks/check";
 import { failedVerdict, rowFailures } from "../core/checks/check-verdict";
-import type { LabelReader } from "../core/datasets/labels";
+import type { Label, LabelReader } from "../core/datasets/labels";
 import type { DatasetEntry, Row, RowContent } from "../core/datasets/row";
 import { freeOutcome } from "../core/metrics/free-outcome";
 import type { Measured } from "../core/metrics/metrics";
@@ -44,10 +44,24 @@ export async function judgeRow(
       ? { content: {}, ...inError({ code: "unreadable", message: entry.message }) }
       : await complete(entry, context);
   const { outcome } = result;
+  const datasetLabel = content.label === undefined ? undefined : context.labels.read(content.label);
   const labelMatches =
-    outcome.status === "scored" ? matchLabel(content, outcome.verdict, context.labels) : undefined;
+    datasetLabel && outcome.status === "scored"
+      ? matchLabel(datasetLabel, outcome.verdict)
+      : undefined;
   const embedding = context.similarity?.takeSpending();
-  return { id, hash, line, endLine, index, labelMatches, content, embedding, ...result };
+  return {
+    id,
+    hash,
+    line,
+    endLine,
+    index,
+    labelMatches,
+    datasetLabel,
+    content,
+    embedding,
+    ...result,
+  };
 }
 
 /** Gets the row's output, if it needs one, and goes straight on to judge it. */
@@ -162,13 +176,7 @@ function outcomeOf(
   return failure ? noted(outcome, share + failure.message) : outcome;
 }
 
-function matchLabel(
-  content: RowContent,
-  verdict: Verdict,
-  labels: LabelReader,
-): RowRecord["labelMatches"] {
-  const label = content.label === undefined ? undefined : labels.read(content.label);
-  if (!label) return undefined;
+function matchLabel(label: Label, verdict: Verdict): RowRecord["labelMatches"] {
   // A verdict that rests on checks or metrics alone is its own single judgment.
   const judgments = verdict.judgments.length > 0 ? verdict.judgments : [verdict];
   const matching = judgments.filter(({ winner, pass }) =>

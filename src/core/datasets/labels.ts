@@ -2,8 +2,8 @@ import type { Winner } from "../runs/verdict";
 import { normalise, reaches } from "../scale";
 import type { JudgingSettings } from "../suite/settings";
 
-/** A person's verdict on a row. */
-export type Label = { winner: Winner } | { pass: boolean };
+/** A person's verdict on a row. A grade keeps its normalised `score`. */
+export type Label = { winner: Winner } | { pass: boolean; score?: number };
 
 export interface LabelReader {
   read(label: string): Label | undefined;
@@ -67,5 +67,5 @@ function readPass(value: string, binary: boolean, settings: JudgingSettings): La
   if (PASSES.has(value) || (binary && value === "1")) return { pass: true };
   if (FAILS.has(value) || (binary && value === "0")) return { pass: false };
   const score = value === "" ? NaN : normalise(Number(value), settings.scale);
-  return score >= 0 && score <= 1 ? { pass: reaches(score, settings.passMark) } : undefined;
+  return score >= 0 && score <= 1 ? { pass: reaches(score, settings.passMark), score } : undefined;
 }

@@ -18,6 +18,7 @@ export function briefOf(record: JudgedRow): RowBrief {
     endLine,
     index,
     labelMatches,
+    datasetLabel: record.datasetLabel,
     status: outcome.status,
     score: verdict?.score ?? null,
     pass: verdict?.pass ?? null,

@@ -1,4 +1,5 @@
 import type { CheckResult } from "../checks/check";
+import type { Label } from "../datasets/labels";
 import type { Mapping } from "../datasets/mapping";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { Subset } from "../datasets/subset";
@@ -120,6 +121,8 @@ export interface RowResult extends RowPlace {
   metrics?: Metrics;
   /** How many of the single judgments equal the row's label. */
   labelMatches?: { matched: number; total: number };
+  /** The row's `label` field, as read in the light of the whole column. */
+  datasetLabel?: Label;
 }
 
 /** All that is kept of a judged row: enough to show it after the dataset has changed. */

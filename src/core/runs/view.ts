@@ -8,7 +8,8 @@ import type { RowRecord, RowResult, RunEnd, RunHeader } from "./run";
 import type { RowError, RowStatus, WarningCode, Winner } from "./verdict";
 
 /** The small record that stays in memory for each row. Scores are normalised to 0..1. */
-export interface RowBrief extends RowPlace, Pick<RowResult, "index" | "labelMatches" | "metrics"> {
+export interface RowBrief
+  extends RowPlace, Pick<RowResult, "index" | "labelMatches" | "datasetLabel" | "metrics"> {
   status: RowStatus;
   score: number | null;
   pass: boolean | null;

@@ -125,6 +125,9 @@ export const suiteSchema = z.strictObject(
       .describe(
         "In pairwise and ranking, the share of the scale within which a gap is a tie. Default: 0.06.",
       ),
+    labelsAreRandom: yesOrNo
+      .optional()
+      .describe("The rows that have a label field were picked at random. Default: false."),
     ...rubricKeys,
     ranking: rankingSchema.optional().describe("How a row's outputs are ranked."),
     agent: agentSchema.optional().describe("How an agent's steps are checked."),

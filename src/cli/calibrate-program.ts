@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import type { AgreementFlags } from "./agreement-command";
+import type { CalibrateFlags } from "./calibrate-command";
+
+export function addCalibrationCommands(program: Command): void {
+  program
+    .command("calibrate")
+    .description("check a run's verdicts against labels, and correct its pass rate or win rate")
+    .argument("<file>", "a dataset that has been judged, or its NAME.judge.yaml suite")
+    .option("--run <id>", "the run to check (default: the dataset's newest)")
+    .option("--store <dir>", "where runs are kept (default: .judgelens)")
+    .option("--json", "print one JSON document")
+    .action(async (file: string, flags: CalibrateFlags) => {
+      const { calibrateCommand } = await import("./calibrate-command");
+      await calibrateCommand(file, flags);
+    });
+
+  program
+    .command("agreement")
+    .description("tell how far two judges agree on the same outputs, and where they do not")
+    .argument("<first-run>", "the id of one judge's run")
+    .argument("<second-run>", "the id of the other's")
+    .option("--store <dir>", "where runs are kept (default: .judgelens)")
+    .option("--json", "print one JSON document")
+    .action(async (firstId: string, secondId: string, flags: AgreementFlags) => {
+      const { agreementCommand } = await import("./agreement-command");
+      await agreementCommand(firstId, secondId, flags);
+    });
+}
