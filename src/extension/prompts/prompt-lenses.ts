@@ -72,14 +72,14 @@ export class PromptLenses implements vscode.CodeLensProvider {
     }
     const views = dataset.lastRunsOf(document.uri);
     const steps = views.length > 0 ? stepsFor(dataset, views) : await firstSteps(document);
-    return [
-      ...views.map((view) => resultOf(dataset, view, document, views.length > 1)),
-      ...steps.map((step) => ({
-        title: STEP_TITLES[step],
-        command: "judgelens.judgePrompt",
-        arguments: [document.uri, files.suiteUri, step],
-      })),
-    ];
+    const offers = steps.map((step) => ({
+      title: STEP_TITLES[step],
+      command: "judgelens.judgePrompt",
+      arguments: [document.uri, files.suiteUri, step],
+    }));
+    const results = views.map((view) => resultOf(dataset, view, document, views.length > 1));
+    // Lenses do not wrap, and beside the panel a result runs off the edge.
+    return [...offers, ...results];
   }
 }
 
