@@ -27,6 +27,11 @@ const PAIRS = [
   { input: "Pick a colour.", output_a: "Crimson.", output_b: "Scarlet." },
 ];
 
+const SWAYED = [
+  PAIRS[0],
+  ...Array.from({ length: 11 }, (_, index) => ({ ...PAIRS[1], input: `Pick colour ${index}.` })),
+];
+
 const MANY = Array.from({ length: 3000 }, (_, index) => ({
   input: `Question ${index + 1}`,
   output: "An answer.",
@@ -76,6 +81,7 @@ describe("the side panel", () => {
     folder = scratchFolder({
       "capitals.jsonl": jsonl(CAPITALS),
       "pairs.jsonl": jsonl(PAIRS),
+      "swayed.jsonl": jsonl(SWAYED),
       "many.jsonl": jsonl(MANY),
       "many.judge.yaml": "judge: offline\n",
     });
@@ -279,11 +285,17 @@ describe("the side panel", () => {
     assert.equal(await figure("B's win rate"), "75%");
     assert.equal(await figure("Orders agree"), "50%");
 
-    await button("Show").click();
+    await panel.getByLabel("Filter").selectOption("Position");
     await eventually(lines, [2]);
     await row("Pick a colour.").click();
     await detail().getByRole("button", { name: "A shown first A wins" }).waitFor();
     await detail().getByRole("button", { name: "B shown first B wins" }).waitFor();
+
+    await evaluate("swayed.jsonl");
+    await panel.getByText("The judge favours the first position.").waitFor();
+    await button("Show").click();
+    await eventually(async () => (await lines()).slice(0, 2), [2, 3]);
+    assert.equal(await panel.getByLabel("Filter").inputValue(), "bias-position");
   });
 
   it("labels the offline judge, and renders only the rows in sight of a long list", async () => {

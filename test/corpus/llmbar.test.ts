@@ -30,6 +30,9 @@ const PUBLISHED = {
   },
 };
 
+/** On every subset. GPT-4's few swayed verdicts go both ways. */
+const FAVOURS_FIRST = { "gpt-4": false, chatgpt: true, falcon: true };
+
 const percent = (share: number) => (100 * share).toFixed(1);
 
 async function judgeAsRecorded(judge: string, subset: string) {
@@ -61,9 +64,11 @@ describe("LLMBar's recorded judges, replayed over HTTP", () => {
 
   for (const [judge, subsets] of Object.entries(PUBLISHED)) {
     for (const [subset, published] of Object.entries(subsets)) {
-      it(`${judge} on ${subset} gives ${published.join(" / ")}`, async () => {
-        const { labelAccuracy, positionAgreement } = await judgeAsRecorded(judge, subset);
+      it(`${judge} on ${subset} gives ${published.join(" / ")}, and ${FAVOURS_FIRST[judge] ? "a" : "no"} position warning`, async () => {
+        const { labelAccuracy, positionAgreement, bias } = await judgeAsRecorded(judge, subset);
         assert.deepEqual([percent(labelAccuracy), percent(positionAgreement)], published);
+        const position = bias.measures.find(({ code }) => code === "position");
+        assert.equal(position.status === "warning", FAVOURS_FIRST[judge], position.message);
       });
     }
   }

@@ -4,7 +4,7 @@ import type { RowBrief } from "../runs/view";
 import { formatPercent } from "../runs/wording";
 import type { Moments } from "../stats/interval";
 import {
-  MIN_ROWS,
+  MIN_GROUP,
   noMoments,
   observe,
   pairWeight,
@@ -23,6 +23,9 @@ import { formatShare } from "./wording";
 type Deserved = "win" | "tie" | "loss";
 
 const POINTS: Record<Deserved, number> = { win: 1, tie: 0.5, loss: 0 };
+
+/** From this many on, or half the rows, the labels alone decide. */
+const ENOUGH_LABELS = 20;
 
 export class DuelGauge implements Gauge {
   private readonly all = noMoments();
@@ -50,10 +53,10 @@ export class DuelGauge implements Gauge {
     const plain = weightedMeans([[1, this.all]]);
     if (!plain) return tooFewRows("set such answers against each other");
     const { win, tie, loss } = this.byLabel;
-    const mostlyLabelled = 2 * (win.count + tie.count + loss.count) >= plain.rows;
+    const enough = win.count + tie.count + loss.count >= Math.min(ENOUGH_LABELS, plain.rows / 2);
     const labelled = this.withLabels(plain);
     // A few labels that settle nothing must not hide what all the rows show.
-    const useLabels = mostlyLabelled || labelled.status !== "cannot-tell";
+    const useLabels = enough || labelled.status !== "cannot-tell";
     return useLabels ? labelled : this.withoutLabels(plain);
   }
 
@@ -93,7 +96,7 @@ export class DuelGauge implements Gauge {
   private withoutLabels(plain: Estimate): Finding {
     const { preference } = this;
     const { a, b } = this.bySide;
-    const bothSides = Math.min(a.count, b.count) >= MIN_ROWS;
+    const bothSides = Math.min(a.count, b.count) >= MIN_GROUP;
     const balanced = bothSides ? weightedMeans([a, b].map((side) => [0.5, side])) : null;
     const effect = balanced ? asEffect(balanced, "sides") : asEffect(plain, "none");
     const status = statusOf(effect, preference.eitherWay);
@@ -102,7 +105,9 @@ export class DuelGauge implements Gauge {
       ? `${preference.one} won ${formatShare(balanced)} of rows, counting A and B equally.`
       : `${preference.one} won ${formatShare(plain)} of rows.`;
     const doubt = `The judge may favour ${preference.favoured[lean > 0 ? 0 : 1]}, or those answers may be better.`;
-    const check = this.labelOf ? "Give rows a label to tell which." : "Read some to tell which.";
+    const check = this.labelOf
+      ? "A label field in the dataset would tell which."
+      : "Read some to tell which.";
     const warns = status === "warning";
     return {
       status,

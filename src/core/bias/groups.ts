@@ -97,7 +97,8 @@ export class GroupGauge implements Gauge {
       status: seen === "no-sign" ? seen : "cannot-tell",
       effect,
       message: seen === "warning" ? `${figure} ${doubt}` : figure,
-      advice: seen === "no-sign" ? null : "Give rows a label of pass or fail to tell.",
+      advice:
+        seen === "no-sign" ? null : "A label field in the dataset, of pass or fail, would tell.",
       shows: (row) => this.hasTrait(row) === true,
     };
   }
