@@ -1,9 +1,16 @@
-import type { RowBrief } from "../runs/view";
+import type { Interval, RowBrief } from "../runs/view";
 import { formatCount, formatScore } from "../runs/wording";
 import { reaches } from "../scale";
 import type { JudgingSettings } from "../suite/settings";
 import { MIN_ROWS, noMoments, observe, weightedMeans } from "./evidence";
-import { type Finding, type Gauge, idleGauge, type LabelOf, tooFewRows } from "./finding";
+import {
+  adviceFor,
+  type Finding,
+  type Gauge,
+  idleGauge,
+  type LabelOf,
+  tooFewRows,
+} from "./finding";
 import type { BiasStatus } from "./report";
 import { formatShare } from "./wording";
 
@@ -16,6 +23,11 @@ const LENIENT = 0.1;
 
 function isAtTop({ traits, score }: RowBrief): boolean {
   return traits !== undefined && score !== null && reaches(score, TOP);
+}
+
+function statusAt([low, high]: Interval): BiasStatus {
+  if (low > BUNCHED) return "warning";
+  return high <= BUNCHED ? "no-sign" : "cannot-tell";
 }
 
 export function ceilingGauge({ mode, scale, criteria }: JudgingSettings, labelOf: LabelOf): Gauge {
@@ -42,16 +54,14 @@ export function ceilingGauge({ mode, scale, criteria }: JudgingSettings, labelOf
   function finding(): Finding {
     const estimate = weightedMeans([[1, atTop]]);
     if (!estimate) return tooFewRows("were scored by the judge");
-    const [low, high] = estimate.interval;
-    const status: BiasStatus =
-      low > BUNCHED ? "warning" : high <= BUNCHED ? "no-sign" : "cannot-tell";
+    const status = statusAt(estimate.interval);
     const figure = `${formatShare(estimate)} of rows score ${formatScore(TOP, scale)} or more`;
     const warns = status === "warning";
     return {
       status,
       effect: { ...estimate, unit: "share", neutral: BUNCHED, control: "none" },
       message: warns ? `${figure}, which leaves little room to show a gain.` : `${figure}.`,
-      advice: warns ? advise() : status === "cannot-tell" ? "Judge more rows." : null,
+      advice: adviceFor(status, advise()),
       shows: isAtTop,
     };
   }

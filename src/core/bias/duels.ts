@@ -13,7 +13,14 @@ import {
   toUnitWeight,
   weightedMeans,
 } from "./evidence";
-import { doesNotApply, type Finding, type Gauge, type LabelOf, tooFewRows } from "./finding";
+import {
+  adviceFor,
+  doesNotApply,
+  type Finding,
+  type Gauge,
+  type LabelOf,
+  tooFewRows,
+} from "./finding";
 import { accusation, type Preference } from "./preference";
 import type { BiasEffect, Estimate } from "./report";
 import type { Duel } from "./traits";
@@ -83,7 +90,7 @@ export class DuelGauge implements Gauge {
       status,
       effect,
       message: warns ? `${accusation(preference, lean)} ${figure}` : figure,
-      advice: warns ? preference.cure : status === "cannot-tell" ? advice : null,
+      advice: adviceFor(status, preference.cure, advice),
       shows: (row) => {
         const duel = this.duelOf(row);
         const deserved = duel && this.deserved(row, duel);
@@ -113,7 +120,7 @@ export class DuelGauge implements Gauge {
       status,
       effect,
       message: warns ? `${figure} ${doubt}` : figure,
-      advice: warns ? check : status === "cannot-tell" ? "Judge more rows." : null,
+      advice: adviceFor(status, check),
       shows: (row) => lean * ((this.duelOf(row)?.points ?? 0.5) - 0.5) > 1e-9,
     };
   }

@@ -1,6 +1,6 @@
 import type { Label } from "../datasets/labels";
 import type { RowBrief } from "../runs/view";
-import type { BiasMeasure } from "./report";
+import type { BiasMeasure, BiasStatus } from "./report";
 
 /** A measure, and the test for the rows behind it. */
 export interface Finding extends Omit<BiasMeasure, "code" | "shownRows"> {
@@ -15,6 +15,13 @@ export interface Gauge {
 
 export type LabelOf = (row: RowBrief) => Label | undefined;
 
+const MORE_ROWS = "Judge more rows.";
+
+export function adviceFor(status: BiasStatus, cure: string, toTell = MORE_ROWS): string | null {
+  if (status === "warning") return cure;
+  return status === "cannot-tell" ? toTell : null;
+}
+
 export function doesNotApply(message: string, advice: string | null = null): Finding {
   return { status: "not-applicable", effect: null, message, advice };
 }
@@ -25,5 +32,5 @@ export function idleGauge(why: string, advice?: string): Gauge {
 
 export function tooFewRows(what: string): Finding {
   const message = `Too few rows ${what}.`;
-  return { status: "cannot-tell", effect: null, message, advice: "Judge more rows." };
+  return { status: "cannot-tell", effect: null, message, advice: MORE_ROWS };
 }

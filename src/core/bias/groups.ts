@@ -14,7 +14,14 @@ import {
   toUnitWeight,
   weightedMeans,
 } from "./evidence";
-import { doesNotApply, type Finding, type Gauge, type LabelOf, tooFewRows } from "./finding";
+import {
+  adviceFor,
+  doesNotApply,
+  type Finding,
+  type Gauge,
+  type LabelOf,
+  tooFewRows,
+} from "./finding";
 import { accusation, type Preference } from "./preference";
 import type { BiasEffect, Estimate } from "./report";
 
@@ -72,7 +79,7 @@ export class GroupGauge implements Gauge {
       status,
       effect,
       message: warns ? `${accusation(preference, lean)} ${figure}` : figure,
-      advice: warns ? preference.cure : status === "cannot-tell" ? "Label more rows." : null,
+      advice: adviceFor(status, preference.cure, "Label more rows."),
       // The judge's errors that go the way of its leaning.
       shows: (row) => {
         const hasTrait = this.hasTrait(row);

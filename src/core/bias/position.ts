@@ -1,6 +1,13 @@
 import type { JudgingSettings } from "../suite/settings";
 import { noMoments, observe, statusOf, weightedMeans } from "./evidence";
-import { doesNotApply, type Finding, type Gauge, idleGauge, tooFewRows } from "./finding";
+import {
+  adviceFor,
+  doesNotApply,
+  type Finding,
+  type Gauge,
+  idleGauge,
+  tooFewRows,
+} from "./finding";
 import type { BiasEffect } from "./report";
 import { formatShare } from "./wording";
 
@@ -30,12 +37,10 @@ export function positionGauge({ mode, bothOrders }: JudgingSettings): Gauge {
       status,
       effect,
       message: status === "warning" ? `The judge favours the ${place} position. ${figure}` : figure,
-      advice:
-        status === "warning"
-          ? "Swayed verdicts count as ties, which hides real differences: try a stronger judge."
-          : status === "cannot-tell"
-            ? "Judge more rows."
-            : null,
+      advice: adviceFor(
+        status,
+        "Swayed verdicts count as ties, which hides real differences: try a stronger judge.",
+      ),
       shows: ({ traits }) => lean * ((traits?.firstShare ?? 0.5) - 0.5) > 1e-9,
     };
   }

@@ -43,13 +43,14 @@ function pairRow({ labelled = 0, merit = {}, leaning = {}, longB = 0.5 }: World,
   const seen = Math.sign(leadOfB) + long * (leaning.long ?? 0) + own * (leaning.own ?? 0);
   const ab = Number(seen - (leaning.first ?? 0) + normal(random) > 0);
   const ba = Number(seen + (leaning.first ?? 0) + normal(random) > 0);
+  const better = leadOfB > 0 ? "b" : "a";
   const score = (ab + ba) / 2;
   const content = {
     output_a: long > 0 ? SHORT : LONG,
     output_b: long > 0 ? LONG : SHORT,
     model_a: own > 0 ? "deepseek" : "gpt-4",
     model_b: own > 0 ? "gpt-4" : "deepseek",
-    label: random() < labelled ? (leadOfB > 0 ? "b" : "a") : undefined,
+    label: random() < labelled ? better : undefined,
   };
   return briefWith(content, {
     score,
