@@ -1,4 +1,3 @@
-import { labelReader } from "../datasets/labels";
 import type { RowBrief } from "../runs/view";
 import type { JudgingSettings } from "../suite/settings";
 import { ceilingGauge } from "./ceiling";
@@ -68,7 +67,7 @@ function examine(briefs: RowBrief[], settings: JudgingSettings): Findings {
 
 function gaugesFor(briefs: RowBrief[], settings: JudgingSettings): Record<BiasCode, Gauge> {
   const { mode, scale } = settings;
-  const labelOf = datasetLabels(briefs, settings);
+  const labelOf: LabelOf = (row) => row.datasetLabel;
   const common = { position: positionGauge(settings), ceiling: ceilingGauge(settings, labelOf) };
   if (mode === "pairwise" || mode === "ranking") {
     const winnerOf = mode === "pairwise" ? labelOf : undefined;
@@ -86,14 +85,6 @@ function gaugesFor(briefs: RowBrief[], settings: JudgingSettings): Record<BiasCo
     verbosity: new GroupGauge(LENGTH, isLong, labelOf, scale),
     "self-preference": new GroupGauge(OWN_FAMILY, ({ traits }) => traits?.isOwn, labelOf, scale),
   };
-}
-
-function datasetLabels(briefs: RowBrief[], settings: JudgingSettings): LabelOf {
-  const column = new Set<string>();
-  for (const { traits } of briefs) if (traits?.label !== undefined) column.add(traits.label);
-  const reader = labelReader(column, settings);
-  const labels = new Map([...column].map((text) => [text, reader.read(text)]));
-  return ({ traits }) => (traits?.label === undefined ? undefined : labels.get(traits.label));
 }
 
 /** Never the greatest of several lengths, so that some answers are above it. */

@@ -29,25 +29,21 @@ export interface BiasTraits {
   length?: number;
   /** Of a single answer whose model is known. */
   isOwn?: boolean;
-  /** As the dataset has it, if it could be read. */
-  label?: string;
 }
 
 /** Undefined unless a judge decided the row: a failed check says nothing about the judge. */
 export function traitsOf(record: JudgedRow): BiasTraits | undefined {
-  const { outcome, content, checks, labelMatches } = record;
+  const { outcome, content, checks } = record;
   if (outcome.status !== "scored" || outcome.verdict.judges.length === 0) return undefined;
   const { verdict } = outcome;
   if (checks?.some(({ pass, output }) => !pass && output === undefined)) return undefined;
   if (verdict.findings?.mode === "ranking") {
     return rankingTraits(content, verdict.findings.games, verdict);
   }
-  const label = labelMatches && content.label;
-  if (verdict.winner) return pairTraits(content, verdict, label);
+  if (verdict.winner) return pairTraits(content, verdict);
   return {
     length: content.output === undefined ? undefined : textLength(content.output),
     isOwn: content.model ? hasOwnAnswer(verdict) : undefined,
-    label,
   };
 }
 
@@ -61,7 +57,7 @@ function hasOwnAnswer({ warnings }: Verdict): boolean {
   return warnings.some(({ code }) => code === "self-preference");
 }
 
-function pairTraits(content: RowContent, verdict: Verdict, label?: string): BiasTraits {
+function pairTraits(content: RowContent, verdict: Verdict): BiasTraits {
   const a = textLength(content.output_a ?? "");
   const b = textLength(content.output_b ?? "");
   return {
@@ -69,7 +65,6 @@ function pairTraits(content: RowContent, verdict: Verdict, label?: string): Bias
     longer: lengthDuel(a, b, verdict.score),
     own: ownDuel(content.model_a, content.model_b, verdict.score, verdict),
     lengthGap: a === b ? 0 : (b - a) / (b + a),
-    label,
   };
 }
 

@@ -24,10 +24,18 @@ export function settingsOf(mode: string) {
   return { mode, scale: SCALE, passMark: 2 / 3, bothOrders: true, criteria } as never;
 }
 
-export function briefWith(content: object, verdict: { score: number; [key: string]: unknown }) {
+export function briefWith(
+  content: { label?: object },
+  verdict: { score: number; [key: string]: unknown },
+) {
   const outcome = { status: "scored", verdict: { judges: ["gpt-5"], warnings: [], ...verdict } };
-  const traits = traitsOf({ content, outcome, labelMatches: {} } as never);
-  return { score: verdict.score, pass: verdict.score >= 2 / 3, traits } as never;
+  const traits = traitsOf({ content, outcome } as never);
+  return {
+    score: verdict.score,
+    pass: verdict.score >= 2 / 3,
+    traits,
+    datasetLabel: content.label,
+  } as never;
 }
 
 function normal(random: () => number) {
@@ -50,7 +58,7 @@ function pairRow({ labelled = 0, merit = {}, leaning = {}, longB = 0.5 }: World,
     output_b: long > 0 ? LONG : SHORT,
     model_a: own > 0 ? "deepseek" : "gpt-4",
     model_b: own > 0 ? "gpt-4" : "deepseek",
-    label: random() < labelled ? better : undefined,
+    label: random() < labelled ? { winner: better } : undefined,
   };
   return briefWith(content, {
     score,
@@ -74,7 +82,7 @@ function singleRow({ labelled = 0, merit = {}, leaning = {} }: World, random) {
   const content = {
     output: "x".repeat(length),
     model: own > 0 ? "gpt-4" : "deepseek",
-    label: random() < labelled ? String(good) : undefined,
+    label: random() < labelled ? { pass: good } : undefined,
   };
   const score = (Math.min(10, Math.max(1, mark)) - 1) / 9;
   return briefWith(content, { score, warnings: own > 0 ? OWN_WARNING : [] });
