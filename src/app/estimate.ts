@@ -4,6 +4,7 @@ import { formatCost, formatCount, plural } from "../core/runs/wording";
 import { costOf, priceOf, totalTokens } from "../core/spending/cost";
 import { sum } from "../core/stats/describe";
 import { hintsIn } from "../core/suite/hints";
+import type { CallSettings } from "../core/suite/settings";
 import { generationFor } from "../core/targets/generation";
 import { isRepeatable } from "../core/targets/subject";
 import { FileCache } from "../store/file-cache";
@@ -65,25 +66,31 @@ export async function estimateRun(
     for (const part of [cache, ofJudge, ofEmbeddings]) part?.close();
   }
 
-  function estimateOf(model: Endpoint | undefined, tally: Tally | undefined): Estimate[] {
-    if (!model?.paid || !tally) return [];
-    const cost = costOf(tally.usage, priceOf(model, calls));
-    const { name, unmetered } = model;
-    return [
-      {
-        model: name,
-        calls: tally.calls,
-        tokens: totalTokens(tally.usage),
-        cost,
-        ...(unmetered && { unmetered }),
-      },
-    ];
-  }
   return sumOfEstimates([
-    ...estimateOf(target, ofTarget),
-    ...estimateOf(judge, ofJudge),
-    ...estimateOf(embeddings, ofEmbeddings),
+    ...estimateOf(target, ofTarget, calls),
+    ...estimateOf(judge, ofJudge, calls),
+    ...estimateOf(embeddings, ofEmbeddings, calls),
   ]);
+}
+
+/** Nothing for a model that is not paid for. */
+export function estimateOf(
+  model: Endpoint | undefined,
+  tally: Tally | undefined,
+  calls: CallSettings,
+): Estimate[] {
+  if (!model?.paid || !tally) return [];
+  const cost = costOf(tally.usage, priceOf(model, calls));
+  const { name, unmetered } = model;
+  return [
+    {
+      model: name,
+      calls: tally.calls,
+      tokens: totalTokens(tally.usage),
+      cost,
+      ...(unmetered && { unmetered }),
+    },
+  ];
 }
 
 export function sumOfEstimates(parts: Estimate[]): Estimate {

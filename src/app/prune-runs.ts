@@ -1,8 +1,12 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { UserError } from "../core/errors";
 import type { RunEntry } from "../core/runs/history";
 import { sum } from "../core/stats/describe";
 import { isBeingRejudged } from "../store/journal-liveness";
-import { removeCache, removeRun, storeSize } from "../store/store-space";
+import { bytesIn, remove, removeCache, removeRun, storeSize } from "../store/store-space";
+import { isTrialUnderWay, listReports } from "../store/trial-files";
+import type { Workspace } from "./workspace";
 
 const KEPT_BY_DEFAULT = 10;
 
@@ -15,6 +19,8 @@ export interface PruneOptions {
 
 export interface Pruning {
   runs: RunEntry[];
+  /** The files of audit and consistency reports whose dataset is gone. */
+  reports: string[];
   cache: boolean;
   /** What it frees. */
   bytes: number;
@@ -22,23 +28,31 @@ export interface Pruning {
 
 /** `all` is the store's runs, newest first. */
 export async function planPrune(
-  store: string,
+  workspace: Workspace,
   all: RunEntry[],
   { keep = KEPT_BY_DEFAULT, cache = false }: PruneOptions,
 ): Promise<Pruning> {
+  const { store } = workspace;
   const runs = await disposable(store, beyondNewest(all, keep));
   if (cache) await requireIdle(store, all);
-  return pruningOf(store, runs, cache);
+  return pruningOf(store, runs, orphanedReports(workspace), cache);
 }
 
-export async function prune(store: string, all: RunEntry[], plan: Pruning): Promise<Pruning> {
+export async function prune(
+  workspace: Workspace,
+  all: RunEntry[],
+  plan: Pruning,
+): Promise<Pruning> {
+  const { store } = workspace;
   if (plan.cache) await requireIdle(store, all);
   const planned = new Set(plan.runs.map(({ runId }) => runId));
   const runs = await disposable(
     store,
     all.filter(({ runId }) => planned.has(runId)),
   );
-  const done = pruningOf(store, runs, plan.cache);
+  const reports = orphanedReports(workspace).filter((path) => plan.reports.includes(path));
+  const done = pruningOf(store, runs, reports, plan.cache);
+  reports.forEach(remove);
   for (const { runId } of runs) removeRun(store, runId);
   if (plan.cache) removeCache(store);
   return done;
@@ -58,6 +72,12 @@ function beyondNewest(all: RunEntry[], keep: number): RunEntry[] {
   });
 }
 
+function orphanedReports({ root, store }: Workspace): string[] {
+  return listReports(store)
+    .filter(({ dataset }) => dataset === undefined || !existsSync(resolve(root, dataset)))
+    .map(({ path }) => path);
+}
+
 async function disposable(store: string, runs: RunEntry[]): Promise<RunEntry[]> {
   const found: RunEntry[] = [];
   for (const run of runs) {
@@ -68,6 +88,11 @@ async function disposable(store: string, runs: RunEntry[]): Promise<RunEntry[]> 
 
 /** A run would go on writing what it pays for to files that are gone. */
 async function requireIdle(store: string, all: RunEntry[]): Promise<void> {
+  if (isTrialUnderWay(store)) {
+    throw new UserError(
+      "An audit or a consistency check is using the cache. Prune it when that has ended.",
+    );
+  }
   for (const run of all) {
     if (await isBusy(store, run)) {
       throw new UserError(`Run ${run.runId} is using the cache. Prune it when that run has ended.`);
@@ -79,7 +104,9 @@ async function isBusy(store: string, { state, runId }: RunEntry): Promise<boolea
   return state === "running" || isBeingRejudged(store, runId);
 }
 
-function pruningOf(store: string, runs: RunEntry[], cache: boolean): Pruning {
-  const bytes = sum(runs.map((run) => run.bytes)) + (cache ? storeSize(store).cache : 0);
-  return { runs, cache, bytes };
+function pruningOf(store: string, runs: RunEntry[], reports: string[], cache: boolean): Pruning {
+  const bytes =
+    sum([...runs.map((run) => run.bytes), ...reports.map(bytesIn)]) +
+    (cache ? storeSize(store).cache : 0);
+  return { runs, reports, cache, bytes };
 }

@@ -114,12 +114,12 @@ export class RunCatalog {
 
   /** Says what `prune` would delete and free, and changes nothing. */
   async planPrune(options: PruneOptions = {}): Promise<Pruning> {
-    return planPrune(this.store, await this.list(), options);
+    return planPrune(this.workspace, await this.list(), options);
   }
 
   /** Carries out a plan, sparing what has since been pinned or named. Gives what it deleted. */
   async prune(plan: Pruning): Promise<Pruning> {
-    return prune(this.store, await this.list(), plan);
+    return prune(this.workspace, await this.list(), plan);
   }
 }
 

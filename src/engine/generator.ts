@@ -9,7 +9,7 @@ import type { Caller } from "./caller";
 import type { Halt } from "./halt";
 
 export type Generated = { exchanges: Exchange[] } & (
-  { content: RowContent } | { outcome: Outcome }
+  { content: RowContent } | { outcome: Exclude<Outcome, { status: "scored" }> }
 );
 
 export function targetQuestion(request: ModelRequest): Question<string> {

@@ -155,11 +155,11 @@ async function askJudge(
   return { outcome: failed(outcome.status === "scored" ? outcome.verdict : undefined), exchanges };
 }
 
-function outcomeOf(
+export function outcomeOf(
   row: RowContent,
   { succeeded, failures, halted }: Drawn,
   checks: CheckResult[],
-  { judging, halt }: RowContext,
+  { judging, halt }: Pick<RowContext, "judging" | "halt">,
 ): Outcome {
   if (halted) return { status: "skipped", reason: halt.reason };
   const [failure] = failures;

@@ -19,7 +19,7 @@ export async function drawSamples(
   questions: Question<unknown>[],
   samples: number,
   next: NextSamples,
-  caller: Caller,
+  caller: Pick<Caller, "answer">,
 ): Promise<Drawn> {
   const exchanges = questions.map(({ title, request }): Exchange => ({
     title,

@@ -4,9 +4,10 @@ import { messageOf, UserError } from "../core/errors";
 import { namesIn } from "./files";
 import { INDEX_NAME } from "./index-file";
 import { journalPath } from "./journal-paths";
+import { REPEATS_FOLDER } from "./repeat-log";
 
 /** The store's own, as `--store` may point at a folder that holds other things. */
-const CACHE_FOLDERS = ["cache/v1", "cache/embeddings/v1"];
+const CACHE_FOLDERS = ["cache/v1", "cache/embeddings/v1", REPEATS_FOLDER];
 
 /** In bytes. */
 export interface StoreSize {
@@ -46,7 +47,7 @@ export function removeCache(store: string): void {
   for (const folder of CACHE_FOLDERS) remove(join(store, folder));
 }
 
-function remove(path: string): void {
+export function remove(path: string): void {
   try {
     rmSync(path, { recursive: true, force: true });
   } catch (error) {

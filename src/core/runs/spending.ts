@@ -10,7 +10,10 @@ export const NO_SPENDING: Spending = {
 };
 
 /** Every request that was sent counts as a call: retries and repairs too. */
-export function addSpending(before: Spending, { exchanges, embedding }: JudgedRow): Spending {
+export function addSpending(
+  before: Spending,
+  { exchanges, embedding }: Pick<JudgedRow, "exchanges" | "embedding">,
+): Spending {
   const spending = embedding ? sumOfSpending(before, embedding) : { ...before };
   for (const { cached, attempts } of exchanges.flatMap(({ answers }) => answers)) {
     if (cached) {

@@ -1,0 +1,80 @@
+import { seededOrder } from "../../core/datasets/subset";
+import { type AuditReport, summariseProbe } from "../../core/trials/audit";
+import { type Ask, probeRow, probesFor } from "../../core/trials/probes";
+import type { Questioner } from "../../engine/judge-alone";
+import { FileCache } from "../../store/file-cache";
+import { MemoryCache } from "../../store/memory-cache";
+import { conductTrial, type TrialOptions } from "./conduct-trial";
+import { keepReport, knownNoise } from "./stored-trials";
+import {
+  estimateTrial,
+  settleTrial,
+  type TrialPlan,
+  type TrialRequest,
+  type TrialSetting,
+} from "./trial-plan";
+
+/** Enough for a judge that makes one slip still to be found sound. */
+export const AUDIT_ROWS = 30;
+
+export interface AuditRequest extends TrialRequest {
+  /** How many of the plan's rows to probe. Default: as many as its subset asks for, else 30. */
+  sample?: number;
+  seed?: number;
+  cache?: "use" | "off";
+}
+
+export interface AuditPlan extends TrialPlan {
+  seed: number;
+}
+
+/** Draws the rows, and estimates the cost. It calls nothing and writes nothing. */
+export async function planAudit(request: AuditRequest): Promise<AuditPlan> {
+  const { rows, subset, settings } = request.plan;
+  const { sample = subset?.sample ?? subset?.limit ?? AUDIT_ROWS } = request;
+  const { seed = subset?.seed ?? 0 } = request;
+  const drawn = seededOrder(rows, seed).slice(0, sample);
+  const setting = await settleTrial(request, drawn, request.cache !== "off");
+  const replies = repliesFor(setting);
+  const estimate = await estimateTrial(setting, replies, async (specimens, questioner) => {
+    for (const index of specimens.keys()) {
+      await probeRow(specimens, index, settings, asking(questioner));
+    }
+  }).finally(() => replies.close());
+  return { ...setting, seed, estimate };
+}
+
+/** Gives a report even when it is cancelled or stopped, and stores it as the latest. */
+export async function runAudit(audit: AuditPlan, options: TrialOptions = {}): Promise<AuditReport> {
+  const { workspace, seed } = audit;
+  const { settings } = audit.plan;
+  const replies = repliesFor(audit);
+  const { facts, results } = await conductTrial(
+    audit,
+    replies,
+    options,
+    async ({ id, line, input }, questioner, { specimens, index }) => {
+      const probed = await probeRow(specimens, index, settings, asking(questioner));
+      return { id, line, input, probed };
+    },
+  ).finally(() => replies.close());
+
+  const noise = knownNoise(workspace, facts);
+  const probes = probesFor(settings).map((probe) => {
+    const rows = results.flatMap(({ probed: { [probe]: result }, ...row }) =>
+      result ? { ...row, ...result } : [],
+    );
+    return summariseProbe(probe, rows, noise);
+  });
+  const { bothOrders } = settings;
+  const report: AuditReport = { ...facts, kind: "audit", seed, bothOrders, noise, probes };
+  return probes.some(({ rows }) => rows > 0) ? keepReport(workspace, report) : report;
+}
+
+function repliesFor({ cached, workspace }: TrialSetting): FileCache | MemoryCache {
+  return cached ? new FileCache(workspace.store) : new MemoryCache();
+}
+
+function asking(questioner: Questioner): Ask {
+  return (row, how) => questioner.ask(row, { oneOrder: how === "one-order" });
+}

@@ -1,0 +1,102 @@
+import {
+  type DatasetEntry,
+  inputText,
+  type RowContent,
+  type RowPlace,
+} from "../../core/datasets/row";
+import { UserError } from "../../core/errors";
+import { type Model, NO_JUDGE } from "../../core/models/model";
+import type { ReplyCache } from "../../core/models/reply-cache";
+import { fits, MODES } from "../../core/modes/modes";
+import { hintsIn } from "../../core/suite/hints";
+import { generationFor } from "../../core/targets/generation";
+import { isRepeatable } from "../../core/targets/subject";
+import { excerpt } from "../../core/text";
+import type { Specimen } from "../../core/trials/alterations";
+import type { TrialRow } from "../../core/trials/trial";
+import { Foresight } from "../../engine/foresight";
+import type { Questioner } from "../../engine/judge-alone";
+import { FileCache } from "../../store/file-cache";
+import { type Estimate, estimateOf, sumOfEstimates } from "../estimate";
+import { TargetTally } from "../estimate-target";
+import { plannedEntries, type RunPlan } from "../plan";
+import { requirePrices } from "../run-context";
+import type { Variant } from "../variants";
+import type { Workspace } from "../workspace";
+
+const INPUT_LENGTH = 120;
+
+/** What is tried: a plan from `planRuns`, with its models from `connectRun`. */
+export interface TrialRequest extends Variant {
+  workspace: Workspace;
+}
+
+export interface TrialSetting {
+  plan: RunPlan;
+  workspace: Workspace;
+  /** Without its fallbacks, whose verdicts would say nothing of it. */
+  judge: Model;
+  target: Model | undefined;
+  entries: DatasetEntry[];
+  /** Whether the reply cache is read and written. */
+  cached: boolean;
+}
+
+export interface TrialPlan extends TrialSetting {
+  /** Undefined where no model is paid for. */
+  estimate: Estimate | undefined;
+}
+
+/** Reads `rows`, in that order. Throws a `UserError` if there is no judge to try. */
+export async function settleTrial(
+  { plan, workspace, models: [judge], target }: TrialRequest,
+  rows: RowPlace[],
+  cached: boolean,
+): Promise<TrialSetting> {
+  if (!judge || plan.settings.judge.model === NO_JUDGE) {
+    throw new UserError(
+      `${plan.source.name} is scored without a judge, so there is none to test. Name one, as in judge: openai:gpt-5-mini.`,
+    );
+  }
+  requirePrices(plan.calls, target ? [judge, target] : [judge]);
+  const found = new Map<string, DatasetEntry | undefined>(rows.map(({ id }) => [id, undefined]));
+  for await (const entry of plannedEntries(plan)) {
+    if (found.has(entry.id)) found.set(entry.id, entry);
+  }
+  const entries = [...found.values()].filter((entry) => entry !== undefined);
+  if (entries.length < rows.length) {
+    throw new UserError(`${plan.source.name} changed while it was read. Try again.`);
+  }
+  return { plan, workspace, judge, target, entries, cached };
+}
+
+export function trialRowOf({ id, line }: RowPlace, content: RowContent): TrialRow {
+  return { id, line, input: excerpt(inputText(content), INPUT_LENGTH) };
+}
+
+/** Goes through a trial's work with a judge that only counts what `replies` lacks. */
+export async function estimateTrial(
+  { plan, workspace, judge, target, entries, cached }: TrialSetting,
+  replies: ReplyCache,
+  work: (specimens: Specimen[], questioner: Questioner) => Promise<void>,
+): Promise<Estimate | undefined> {
+  if (!judge.paid && !target?.paid) return undefined;
+  const { settings, subject, calls } = plan;
+  const outputs = cached && isRepeatable(subject) ? new FileCache(workspace.store) : undefined;
+  const generation = subject && generationFor(subject, subject.template, settings);
+  const ofTarget = target && generation && new TargetTally(generation, target, outputs);
+  const specimens = entries.flatMap((entry) => {
+    if (entry.kind === "broken") return [];
+    const content = (ofTarget ? ofTarget.add(entry) : entry)?.content;
+    const fit = content && fits(content, MODES[settings.mode], hintsIn(settings));
+    return fit ? { ...trialRowOf(entry, content), content } : [];
+  });
+  outputs?.close();
+
+  const ofJudge = new Foresight(settings, judge, replies);
+  await work(specimens, ofJudge);
+  return sumOfEstimates([
+    ...estimateOf(target, ofTarget, calls),
+    ...estimateOf(judge, ofJudge, calls),
+  ]);
+}

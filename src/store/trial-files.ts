@@ -1,0 +1,107 @@
+import { randomBytes } from "node:crypto";
+import { closeSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, UserError } from "../core/errors";
+import { digest } from "../core/hash";
+import { isObject, type JsonObject, tryParse } from "../core/json";
+import type { Writer } from "../core/runs/run";
+import type { AuditReport } from "../core/trials/audit";
+import type { ConsistencyReport } from "../core/trials/consistency";
+import {
+  TRIAL_FORMAT,
+  type TrialBasis,
+  type TrialKind,
+  type TrialReport,
+} from "../core/trials/trial";
+import { append, namesIn, openForAppend } from "./files";
+import { mayGrow, thisWriter } from "./journal-liveness";
+
+/** Under `runs`, which every store's `.gitignore` names. */
+const FOLDER = "runs/trials-v1";
+const REPORT = ".json";
+const UNDER_WAY = ".active";
+
+interface Reports {
+  audit: AuditReport;
+  consistency: ConsistencyReport;
+}
+
+type Line = Pick<TrialBasis, "dataset" | "variant">;
+
+/** Undefined if there is none, or if it is damaged. */
+export function readReport<Kind extends TrialKind>(
+  store: string,
+  kind: Kind,
+  line: Line,
+): Reports[Kind] | undefined {
+  return reportAt(reportPath(store, kind, line)) as Reports[Kind] | undefined;
+}
+
+/** By rename, so that a reader sees the old report or the new one. */
+export function writeReport(store: string, report: TrialReport): void {
+  const path = reportPath(store, report.kind, report);
+  const temporary = `${path}.${randomBytes(6).toString("hex")}.tmp`;
+  try {
+    create(store, temporary, { checksum: digest(JSON.stringify(report)), report });
+    renameSync(temporary, path);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw new UserError(`Cannot write ${path} (${messageOf(error)}). Make its folder writable.`);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/** A damaged report has no dataset. */
+export function listReports(store: string): { path: string; dataset: string | undefined }[] {
+  return pathsEndingIn(store, REPORT).map((path) => ({ path, dataset: reportAt(path)?.dataset }));
+}
+
+/** Tells other processes that the cache is in use. Gives the function that ends it. */
+export function announceTrial(store: string): () => void {
+  const path = join(store, FOLDER, randomBytes(6).toString("hex") + UNDER_WAY);
+  create(store, path, thisWriter());
+  return () => rmSync(path, { force: true });
+}
+
+export function isTrialUnderWay(store: string): boolean {
+  return pathsEndingIn(store, UNDER_WAY).some((path) =>
+    mayGrow(path, objectAt(path) as Writer | undefined),
+  );
+}
+
+function reportPath(store: string, kind: TrialKind, { dataset, variant }: Line): string {
+  const line = digest(JSON.stringify([dataset, variant ?? null]));
+  return join(store, FOLDER, `${line}.${kind}${REPORT}`);
+}
+
+function pathsEndingIn(store: string, ending: string): string[] {
+  return namesIn(join(store, FOLDER))
+    .filter((name) => name.endsWith(ending))
+    .map((name) => join(store, FOLDER, name));
+}
+
+function reportAt(path: string): TrialReport | undefined {
+  const { checksum, report } = objectAt(path) ?? {};
+  if (!isObject(report) || report.format !== TRIAL_FORMAT) return undefined;
+  const intact = checksum === digest(JSON.stringify(report));
+  return intact ? (report as unknown as TrialReport) : undefined;
+}
+
+function objectAt(path: string): JsonObject | undefined {
+  try {
+    const value = tryParse(readFileSync(path, "utf8"));
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function create(store: string, path: string, value: object): void {
+  const file = openForAppend(store, path);
+  try {
+    append(file, path, `${JSON.stringify(value)}\n`);
+  } finally {
+    closeSync(file);
+  }
+}
