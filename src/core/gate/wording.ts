@@ -1,6 +1,7 @@
 // How a gate is put into words, so that the terminal, the panel and the reports say the same.
 
 import { formatPercent, formatScore, plural } from "../runs/wording";
+import { denormalise } from "../scale";
 import type { Measure, StageName, StageStatus } from "./report";
 
 export const STAGE_TITLES: Record<StageName, string> = {
@@ -20,6 +21,22 @@ export const STATUS_TITLES: Record<StageStatus, string> = {
 /** A normalised value, as people see this measure. */
 export function formatMeasure(value: number, { scale }: Pick<Measure, "scale">): string {
   return scale ? formatScore(value, scale) : formatPercent(value);
+}
+
+/** Two values, with as many places as it takes to tell them apart. */
+export function formatApart(
+  first: number,
+  second: number,
+  measure: Pick<Measure, "scale">,
+): [string, string] {
+  const { scale } = measure;
+  const exact = (value: number, places: number): string =>
+    scale ? denormalise(value, scale).toFixed(places + 1) : `${(value * 100).toFixed(places)}%`;
+  let shown: [string, string] = [formatMeasure(first, measure), formatMeasure(second, measure)];
+  for (let places = 1; places <= 3 && first !== second && shown[0] === shown[1]; places++) {
+    shown = [exact(first, places), exact(second, places)];
+  }
+  return shown;
 }
 
 export function formatPValue(pValue: number): string {

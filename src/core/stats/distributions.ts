@@ -7,7 +7,7 @@ const FARTHEST_Z = 8.5;
 /** From here on, one correction to the normal quantile gives Student's to five digits. */
 const MANY_DEGREES = 1000;
 
-function normalCdf(z: number): number {
+export function normalCdf(z: number): number {
   let total = 0;
   for (let odd = 3, term = z; total + term !== total; odd += 2) {
     total += term;

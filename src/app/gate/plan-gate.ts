@@ -1,0 +1,82 @@
+import { basename } from "node:path";
+import type { DatasetSource, RowPlace } from "../../core/datasets/row";
+import { UserError } from "../../core/errors";
+import type { Baseline } from "../../core/gate/baseline";
+import { parseBaseline } from "../../core/gate/baseline-file";
+import type { Evidence, GatedRun } from "../../core/gate/evidence";
+import { type GateRules, resolveRules } from "../../core/gate/rules";
+import { entriesOf } from "../inspect-dataset";
+import { planRuns, type RunPlan, type RunRequest } from "../plan";
+import type { RunView } from "../run-view";
+import type { SuitePlace } from "../subjects";
+import { readIfThere, suitePathFor } from "../suite-files";
+
+/** What a gate and a baseline both start from. */
+export interface GatePlan {
+  plan: RunPlan;
+  rules: GateRules;
+  baselinePath: string;
+  datasetRows: Evidence["datasetRows"];
+  judgeNamed: boolean;
+  request: RunRequest;
+  place: SuitePlace;
+}
+
+/** `NAME.baseline.json`, beside the suite if there is one, as a dataset may have several. */
+export function baselinePathFor(datasetPath: string, suitePath?: string): string {
+  return (suitePath ?? suitePathFor(datasetPath)).replace(/\.judge\.ya?ml$/i, ".baseline.json");
+}
+
+/** Undefined if there is none. Throws a `UserError` for one that is damaged. */
+export async function readBaseline(path: string): Promise<Baseline | undefined> {
+  const text = await readIfThere(path);
+  return text === undefined ? undefined : parseBaseline(text, basename(path));
+}
+
+/**
+ * Like `planRuns`, it calls nothing and writes nothing. Give a `defaultJudge` only if the user chose
+ * it: `offline` passes a gate only when named. `overrides.gate` wins over the suite's, key by key.
+ */
+export async function planGate(request: RunRequest, place: SuitePlace): Promise<GatePlan> {
+  const { source, suite, overrides, defaultJudge } = request;
+  if (source.path === undefined) {
+    throw new UserError(`Save ${source.name} first: its baseline is kept beside it.`);
+  }
+  const [plan, ...others] = await planRuns(request, place);
+  if (others.length > 0) {
+    throw new UserError(
+      "A gate guards one prompt and target, and the suite has several. " +
+        "Choose one with --prompt and --target, or give each a suite of its own.",
+    );
+  }
+  return {
+    plan,
+    rules: resolveRules({ ...suite?.gate, ...overrides?.gate }, plan.settings),
+    baselinePath: baselinePathFor(source.path, place.suitePath),
+    datasetRows: plan.selection ? await listRows(plan.source) : plan.rows,
+    judgeNamed: (overrides?.judge ?? suite?.judge ?? defaultJudge) !== undefined,
+    request,
+    place,
+  };
+}
+
+export async function listRows(source: DatasetSource): Promise<RowPlace[]> {
+  const rows: RowPlace[] = [];
+  for await (const { id, hash, line, endLine } of entriesOf(source)) {
+    rows.push({ id, hash, line, endLine });
+  }
+  return rows;
+}
+
+export function gatedRun(view: RunView): GatedRun {
+  const { header, state, error } = view.overview();
+  return { header, state, error, rows: view.briefs() };
+}
+
+export function evidenceOf(
+  { rules, datasetRows, judgeNamed, baselinePath }: Omit<GatePlan, "plan" | "request" | "place">,
+  run: GatedRun,
+  baseline?: Baseline,
+): Evidence {
+  return { rules, run, datasetRows, judgeNamed, baseline, baselineFile: basename(baselinePath) };
+}

@@ -1,0 +1,67 @@
+import * as z from "zod";
+import { messageOf, UserError } from "../errors";
+import { METRIC_NAMES } from "../metrics/metrics";
+import { MODE_NAMES } from "../suite/settings";
+import { type Baseline, BASELINE_FORMAT } from "./baseline";
+
+const share = z.number().min(0).max(1);
+
+const row = z
+  .object({
+    id: z.string(),
+    hash: z.string(),
+    status: z.enum(["error", "not-applicable", "skipped"]).optional(),
+    score: share.optional(),
+    pass: z.boolean().optional(),
+    criteria: z.record(z.string(), share).optional(),
+    metrics: z.partialRecord(z.enum(METRIC_NAMES), z.number()).optional(),
+    failedChecks: z.array(z.string()).optional(),
+  })
+  .refine(
+    ({ status, score, pass }) => status !== undefined || (score !== undefined && pass !== undefined),
+    "it has no score",
+  );
+
+const baselineSchema = z.object({
+  format: z.literal(BASELINE_FORMAT),
+  judging: z.object({
+    judge: z.string(),
+    mode: z.enum(MODE_NAMES),
+    criteria: z.array(z.string()),
+    embeddings: z.string().optional(),
+    fingerprints: z.record(z.string(), z.string()),
+  }),
+  checks: z.array(z.string()),
+  rows: z
+    .array(row)
+    .min(1)
+    .refine((rows) => new Set(rows.map(({ id }) => id)).size === rows.length, "an id is repeated"),
+});
+
+/** JSON with one row on each line. */
+export function formatBaseline({ rows, ...head }: Baseline): string {
+  const opening = JSON.stringify({ ...head, rows: [] }, undefined, 2).replace(/\]\n\}$/, "");
+  const lines = rows.map((entry) => `    ${JSON.stringify(entry)}`);
+  return `${opening}\n${lines.join(",\n")}\n  ]\n}\n`;
+}
+
+/** Throws a `UserError` that names the file. */
+export function parseBaseline(text: string, file: string): Baseline {
+  const damaged = (why: string): UserError =>
+    new UserError(
+      `${file} is not a valid baseline (${why}). Restore it from git, or set it again with judgelens baseline.`,
+    );
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch (error) {
+    throw damaged(/^<{7} /m.test(text) ? "it holds a merge conflict" : messageOf(error));
+  }
+  if (z.object({ format: z.number().gt(BASELINE_FORMAT) }).safeParse(data).success) {
+    throw new UserError(`${file} was written by a newer JudgeLens. Update this one.`);
+  }
+  const result = baselineSchema.safeParse(data);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw damaged(`${issue?.path.join(".")}: ${issue?.message}`);
+}

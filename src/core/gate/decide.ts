@@ -1,0 +1,173 @@
+import { UserError } from "../errors";
+import { NO_JUDGE, OFFLINE } from "../models/model";
+import { formatCount, OFFLINE_NOTICE, plural } from "../runs/wording";
+import { sum } from "../stats/describe";
+import { type Evidence, pairWithBaseline, type RowPair } from "./evidence";
+import { type Findings, stageOf, worstStatus } from "./findings";
+import {
+  absentRows,
+  describeAllowance,
+  describeCut,
+  describeLosses,
+  distinct,
+  dueRows,
+  type Loss,
+  unscoredRows,
+} from "./losses";
+import { TestFamily } from "./measure";
+import { type GateCoverage, type GateReport, type Stage, STAGE_NAMES, type StageName } from "./report";
+import { planStages, type StagePlan } from "./stages";
+import { STAGE_TITLES } from "./wording";
+
+export function nothingToCheck(baselineFile: string): UserError {
+  return new UserError(
+    `The gate has nothing to check. Write ${baselineFile} with judgelens baseline, ` +
+      "or give the suite checks, or floors as in gate: { floors: { score: 7 } }.",
+  );
+}
+
+/** Given every row's checks and metrics, the ids of those that the judge is needed for. */
+export function rowsToJudge(evidence: Evidence): Set<string> {
+  const { stages, plans, losses, allowed } = walk(evidence, ["checks", "metrics"]);
+  const { skipped, fault, pairs } = plans.judge;
+  const hopeless = worstStatus(stages) === "failed" || losses.length > allowed;
+  return new Set(hopeless || (skipped ?? fault) ? [] : pairs.map(({ row }) => row.id));
+}
+
+/** Whether all that is left to decide is the tournament. */
+export function needsTournament(evidence: Evidence): boolean {
+  if (!evidence.rules.tournament) return false;
+  const { stages, losses, allowed } = walk(evidence, ["checks", "metrics", "judge"]);
+  const sound = losses.length <= allowed && !describeCut(evidence.run);
+  return sound && worstStatus(stages) !== "failed";
+}
+
+/** Throws a `UserError` if no stage applies. */
+export function decideGate(evidence: Evidence): GateReport {
+  const { run, baseline, baselineFile, datasetRows } = evidence;
+  const { runId, dataset, settings, subset } = run.header;
+  const { stages, pairs, losses, allowed } = walk(evidence, STAGE_NAMES);
+  if (stages.every(({ status }) => status === "skipped")) throw nothingToCheck(baselineFile);
+
+  const rows = dueRows(evidence).length;
+  const errors = losses.filter(({ kind }) => kind === "error").length;
+  const coverage: GateCoverage = {
+    dataset: datasetRows.length,
+    rows,
+    sample: rows < datasetRows.length ? { rows, seed: subset?.seed ?? 0 } : null,
+    added: baseline ? pairs.filter(({ old }) => !old).length : 0,
+    changed: pairs.filter(({ row, old }) => old && old.hash !== row.hash).length,
+    errors,
+    missing: losses.length - errors,
+    allowed,
+  };
+  const status = worstStatus(stages);
+  return {
+    format: 1,
+    runId,
+    passed: status !== "failed",
+    status,
+    headline: headlineOf(stages),
+    dataset,
+    mode: settings.mode,
+    judge: settings.judge.model,
+    baseline: baseline ? { file: baselineFile, rows: baseline.rows.length } : null,
+    coverage,
+    stages,
+    notices: noticesOf(evidence, coverage, losses),
+  };
+}
+
+interface Walk {
+  pairs: RowPair[];
+  plans: Record<StageName, StagePlan>;
+  stages: Stage[];
+  /** Those found by the last stage that was reached. */
+  losses: Loss[];
+  allowed: number;
+}
+
+/** Takes the stages in turn, up to the first that fails. Missing rows fail the first that applies. */
+function walk(evidence: Evidence, names: readonly StageName[]): Walk {
+  const { rules, run, tournament } = evidence;
+  const pairs = pairWithBaseline(evidence);
+  const plans = planStages(evidence, pairs);
+  const applying = STAGE_NAMES.filter((name) => plans[name].skipped === undefined);
+  const allowed = rules.allowance(dueRows(evidence).length);
+  const unjudged = run.header.settings.judge.model === NO_JUDGE;
+  let losses = distinct([...absentRows(evidence), ...(unjudged ? unscoredRows(pairs) : [])]);
+  const cut = describeCut(run);
+  const family = new TestFamily();
+
+  function examine(name: StageName): Findings {
+    const plan = plans[name];
+    // With every row gone, no stage may seem to apply.
+    const isLastResort = applying.length === 0 && (cut !== undefined || losses.length > allowed);
+    if (plan.skipped && !isLastResort) return { status: "skipped", reasons: [plan.skipped] };
+    const runId = name === "tournament" ? tournament?.header.runId : undefined;
+    const doomed = cut !== undefined || losses.length > allowed;
+    if (plan.fault && !doomed) return { status: "failed", reasons: [plan.fault], runId };
+
+    // A stage that was never run has not lost its own rows.
+    const isUnrun = plan.fault ?? losses.length > allowed;
+    if (!isUnrun) losses = distinct([...losses, ...plan.losses]);
+    const cutsThis =
+      name === "judge" ||
+      !applying.includes("judge") ||
+      losses.some(({ cause }) => cause === "unreached");
+    if (losses.length > allowed || (cut && cutsThis)) {
+      return { ...lossFindings(losses, allowed, cut), runId };
+    }
+    const later = applying.slice(applying.indexOf(name) + 1);
+    family.pending = sum(later.map((next) => plans[next].tests));
+    const lost = new Set(losses.map(({ id }) => id));
+    const kept = plan.pairs.filter(({ row }) => !lost.has(row.id));
+    return { ...plan.examine(kept, family), runId };
+  }
+
+  const stages: Stage[] = [];
+  for (const name of names) {
+    const failed = stages.find(({ status }) => status === "failed");
+    const why = failed && `Not run, as the ${failed.name} stage failed.`;
+    const skipped = why && (plans[name].skipped ?? why);
+    stages.push(stageOf(name, skipped ? { status: "skipped", reasons: [skipped] } : examine(name)));
+  }
+  return { pairs, plans, stages, losses, allowed };
+}
+
+function lossFindings(losses: Loss[], allowed: number, cut: string | undefined): Findings {
+  const notes = losses.length > allowed ? [`${describeAllowance(allowed)}.`] : [];
+  if (losses.some(({ cause }) => cause === "deleted")) {
+    notes.push("If rows were deleted or their inputs edited on purpose, set the baseline again.");
+  }
+  const reasons = [cut ?? [], describeLosses(losses)].flat();
+  return { status: "failed", reasons, notes, rows: losses };
+}
+
+function headlineOf(stages: Stage[]): string {
+  const status = worstStatus(stages);
+  const [deciding] = stages.filter((stage) => stage.status === status);
+  const reason = deciding?.reasons[0] ?? "";
+  if (status === "failed") return `Gate failed. ${reason}`;
+  if (status === "inconclusive") return `Gate passed, but inconclusive. ${reason}`;
+  const passed = stages.filter((stage) => stage.status === status);
+  const titles = passed.map(({ name }) => STAGE_TITLES[name].toLowerCase());
+  return `Gate passed. The ${new Intl.ListFormat("en-GB").format(titles)} found no regression.`;
+}
+
+function noticesOf(
+  { run, baseline, baselineFile }: Evidence,
+  { dataset, sample, added, allowed }: GateCoverage,
+  losses: Loss[],
+): string[] {
+  const excused = losses.length <= allowed ? describeLosses(losses) : [];
+  return [
+    run.header.settings.judge.model === OFFLINE && OFFLINE_NOTICE,
+    !baseline && `There is no ${baselineFile}, so nothing was compared with earlier scores.`,
+    sample &&
+      `A sample of ${formatCount(sample.rows)} of ${plural(dataset, "row")}, with seed ${sample.seed}.`,
+    added > 0 &&
+      `Not in the baseline, and so held only to checks and floors: ${plural(added, "row")}.`,
+    excused.length > 0 && `${excused.join(" ")} ${describeAllowance(allowed)}.`,
+  ].filter((notice) => typeof notice === "string");
+}

@@ -1,0 +1,53 @@
+// What the gate's rules go by. It is data alone, so a stored or merged run is gated with no call.
+
+import { checkName } from "../checks/check-name";
+import type { RowPlace } from "../datasets/row";
+import type { RunHeader } from "../runs/run";
+import type { RowBrief, RunOverview } from "../runs/view";
+import type { JudgingSettings } from "../suite/settings";
+import type { Baseline, BaselineRow } from "./baseline";
+import type { GateRules } from "./rules";
+
+export interface GatedRun extends Pick<RunOverview, "state" | "error"> {
+  header: Pick<
+    RunHeader,
+    "runId" | "dataset" | "settings" | "promptVersion" | "subset" | "subject"
+  >;
+  rows: RowBrief[];
+}
+
+export interface Evidence {
+  rules: GateRules;
+  run: GatedRun;
+  /** Every row of the dataset, whether the run took it or not. */
+  datasetRows: Pick<RowPlace, "id" | "line">[];
+  baseline: Baseline | undefined;
+  /** The name that the baseline has, or would have. */
+  baselineFile: string;
+  /** Whether the user chose the judge. */
+  judgeNamed: boolean;
+  /** Production is A, and the run's own outputs are B. */
+  tournament?: GatedRun;
+}
+
+export interface RowPair {
+  row: RowBrief;
+  old: BaselineRow | undefined;
+}
+
+/** In file order, as rows finish in any order and a sum of floats must not depend on it. */
+export function pairWithBaseline({ run, baseline }: Evidence): RowPair[] {
+  const olds = new Map(baseline?.rows.map((row) => [row.id, row]));
+  return run.rows
+    .toSorted((first, second) => first.line - second.line || (first.id < second.id ? -1 : 1))
+    .map((row) => ({ row, old: olds.get(row.id) }));
+}
+
+/** As a baseline keeps it. */
+export function rounded(value: number): number {
+  return Math.round(value * 1e4) / 1e4;
+}
+
+export function checkNames({ checks = [] }: JudgingSettings): string[] {
+  return [...new Set(checks.map(checkName))].sort();
+}

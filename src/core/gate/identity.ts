@@ -1,0 +1,44 @@
+import { digest } from "../hash";
+import { canonicalJson } from "../json";
+import { describeJudge, NO_JUDGE } from "../models/model";
+import type { RunHeader } from "../runs/run";
+import type { JudgeIdentity } from "./baseline";
+
+/** Addresses and key variables are left out: they say where a model runs, not which it is. */
+export function identityOf({
+  settings,
+  promptVersion,
+}: Pick<RunHeader, "settings" | "promptVersion">): JudgeIdentity {
+  const { judge, mode, embeddings, fallback, checks, judgeFailedRows, metrics, ...rest } = settings;
+  const shaping: Record<string, unknown> =
+    judge.model === NO_JUDGE ? {} : { ...rest, params: judge.params, promptVersion };
+  const names = Object.keys(shaping).filter((name) => shaping[name] !== undefined);
+  return {
+    judge: judge.model,
+    mode,
+    criteria: settings.criteria.map(({ name }) => name),
+    embeddings: embeddings?.model,
+    fingerprints: Object.fromEntries(
+      names.sort().map((name) => [name, digest(canonicalJson(shaping[name]), 8)]),
+    ),
+  };
+}
+
+/** How the baseline was judged otherwise, to follow "The baseline was made with". */
+export function judgeDifference(old: JudgeIdentity, now: JudgeIdentity): string | undefined {
+  if (old.judge !== now.judge) {
+    const [was, is] = [old, now].map(({ judge }) => describeJudge({ model: judge }));
+    return `another judge (${was}, now ${is})`;
+  }
+  if (now.judge === NO_JUDGE) return undefined;
+  if (old.mode !== now.mode) return `another mode (${old.mode}, now ${now.mode})`;
+  if (old.criteria.join() !== now.criteria.join()) {
+    return `other criteria (${old.criteria.join(", ")}; now ${now.criteria.join(", ")})`;
+  }
+  const changed = Object.keys({ ...old.fingerprints, ...now.fingerprints }).filter(
+    (name) => old.fingerprints[name] !== now.fingerprints[name],
+  );
+  if (changed.length === 0) return undefined;
+  if (changed.includes("promptVersion")) return "a version of JudgeLens that asks the judge otherwise";
+  return `other settings for the judge (${changed.join(", ")})`;
+}

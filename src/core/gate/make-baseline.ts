@@ -1,0 +1,119 @@
+import { NO_JUDGE, OFFLINE } from "../models/model";
+import type { RowBrief } from "../runs/view";
+import { formatPercent, OFFLINE_NOTICE, plural } from "../runs/wording";
+import { detectableDrop } from "../stats/drop-test";
+import { type Baseline, BASELINE_FORMAT, type BaselineReport, type BaselineRow } from "./baseline";
+import { checkNames, type Evidence, pairWithBaseline, rounded } from "./evidence";
+import { identityOf } from "./identity";
+import {
+  absentRows,
+  describeAllowance,
+  describeCut,
+  describeLosses,
+  distinct,
+  type Loss,
+  unmeasuredRows,
+  unscoredRows,
+} from "./losses";
+import { GATE_ALPHA, type GateRules } from "./rules";
+
+/** One run cannot show how noisy its judge is, so this much is assumed. */
+const ASSUMED_FLIPS = 0.05;
+
+/** There is no baseline of a run that was cut short, or that lacks more rows than are allowed. */
+export function makeBaseline(given: Evidence): { baseline?: Baseline; report: BaselineReport } {
+  // The old baseline has no say, and rows outside a sample would be absent from the new one.
+  const run = { ...given.run, header: { ...given.run.header, subset: undefined } };
+  const evidence = { ...given, run, baseline: undefined };
+  const { rules, baselineFile: file, datasetRows } = evidence;
+  const { runId, settings } = run.header;
+  const pairs = pairWithBaseline(evidence);
+  const losses = distinct([
+    ...absentRows(evidence),
+    ...unscoredRows(pairs, settings.judge.model),
+    ...unmeasuredRows(pairs, evidence),
+  ]);
+  const lost = new Map(losses.map((loss) => [loss.id, loss]));
+  const rows = run.rows
+    .map((row) => baselineRow(row, lost.get(row.id), rules))
+    .sort((first, second) => (first.id < second.id ? -1 : 1));
+  const scored = rows.filter(({ status }) => status === undefined);
+
+  const allowed = rules.allowance(datasetRows.length);
+  const lacks = losses.length > 0 ? [...describeLosses(losses), `${describeAllowance(allowed)}.`] : [];
+  const refusal =
+    describeCut(run) ??
+    (losses.length > allowed ? lacks.join(" ") : undefined) ??
+    (scored.length === 0 ? "No row has a score." : undefined);
+  const common = { format: 1, runId, file, rows: rows.length } as const;
+  if (refusal) {
+    const headline = `${file} was not written. ${refusal}`;
+    const notes = losses.flatMap(({ kind, line, message }) =>
+      kind === "error" ? `Line ${line}: ${message}` : [],
+    );
+    const failure = { written: false, headline, notes: notes.slice(0, 5), detectableDrop: null };
+    return { report: { ...common, ...failure } };
+  }
+
+  const power = describePower(scored, rules, settings.judge.model !== NO_JUDGE);
+  const failing = rows.filter(({ failedChecks }) => failedChecks).length;
+  const notes = [
+    power.note,
+    failing > 0 && `Failing a check, which will not block the gate: ${plural(failing, "row")}.`,
+    lacks.length > 0 && lacks.join(" "),
+    settings.judge.model === OFFLINE && OFFLINE_NOTICE,
+  ].filter((note) => typeof note === "string");
+  const headline = `Wrote ${file} with ${plural(rows.length, "row")}. Commit it beside the dataset.`;
+  const judging = identityOf(run.header);
+  return {
+    baseline: { format: BASELINE_FORMAT, judging, checks: checkNames(settings), rows },
+    report: { ...common, written: true, headline, notes, detectableDrop: power.drop },
+  };
+}
+
+function baselineRow(row: RowBrief, loss: Loss | undefined, rules: GateRules): BaselineRow {
+  const { id, hash, status, score, pass, failedChecks = [] } = row;
+  const counts = score !== null && pass !== null && !loss;
+  const criteria = rules.judge.filter(({ optional, compared }) => optional && compared);
+  const valuesOf = (names: string[], values: Partial<Record<string, number>> = {}) => {
+    const kept = names.flatMap((name) => {
+      const value = Object.hasOwn(values, name) ? values[name] : undefined;
+      return value === undefined ? [] : [[name, rounded(value)] as const];
+    });
+    return kept.length > 0 ? Object.fromEntries(kept) : undefined;
+  };
+  const names = criteria.map(({ name }) => name);
+  return {
+    id,
+    hash,
+    ...(counts
+      ? { score: rounded(score), pass, criteria: valuesOf(names, row.criteria) }
+      : { status: status === "scored" ? "skipped" : status }),
+    metrics: valuesOf(rules.comparedMetrics, row.metrics),
+    failedChecks: failedChecks.length > 0 ? failedChecks.toSorted() : undefined,
+  };
+}
+
+function describePower(
+  scored: BaselineRow[],
+  rules: GateRules,
+  judged: boolean,
+): { drop: number | null; note: string } {
+  const rows = Math.min(scored.length, judged ? (rules.judgeRows ?? Infinity) : Infinity);
+  const tests = [...rules.metrics, ...rules.judge, rules.tournament ?? []]
+    .flat()
+    .filter(({ compared, valueOf }) => compared && scored.some((row) => valueOf(row) !== undefined));
+  const least = detectableDrop(rows, judged ? ASSUMED_FLIPS : 0, GATE_ALPHA / (tests.length || 1));
+  const size = `${rows < scored.length ? "Among the" : "With"} ${plural(rows, "row")}`;
+  const where = rows < scored.length ? `${size} that are judged` : size;
+  if (least === null) {
+    const note = `${where}, the paired test can hardly confirm any drop. Add rows, checks or floors.`;
+    return { drop: null, note };
+  }
+  const noise = judged ? `, if the judge flips ${formatPercent(ASSUMED_FLIPS)} of its verdicts` : "";
+  const points = plural(Math.ceil(least * 100 - 1e-9), "point");
+  return {
+    drop: least,
+    note: `${where}, the gate can detect a drop of about ${points} in pass rate, four times in five${noise}.`,
+  };
+}

@@ -1,0 +1,79 @@
+import { formatCount, plural } from "../runs/wording";
+import { rounded } from "./evidence";
+import { type Findings, worstStatus } from "./findings";
+import type { Assessed, Finding } from "./measure";
+import type { GateRow, Measure } from "./report";
+import { formatApart, formatMeasure, formatPValue } from "./wording";
+
+/** `reference` is what the measures were compared with, as in "the baseline". */
+export function measureFindings(assessed: Assessed[], reference: string): Findings {
+  const measures = assessed.map(({ measure }) => measure);
+  if (measures.length === 0) {
+    return { status: "failed", reasons: [`No row is left to compare with ${reference}.`] };
+  }
+  const status = worstStatus(measures);
+  if (status === "passed") return { status, reasons: [describePass(measures, reference)], measures };
+
+  const sentences = ({ measure, findings }: Assessed): string[] =>
+    findings.map((finding) => describeFinding(finding, measure));
+  const deciding = assessed.filter(({ measure }) => measure.status === status);
+  const others = assessed.filter(({ measure }) => measure.status !== status);
+  return {
+    status,
+    reasons: deciding.flatMap(sentences),
+    notes: others.flatMap(sentences),
+    measures,
+    rows: deciding[0] && rowsBehind(deciding[0]),
+  };
+}
+
+function describePass(measures: Measure[], reference: string): string {
+  const parts = [
+    measures.some(({ change }) => change) && `below ${reference} by more than is tolerated`,
+    measures.some(({ floor }) => floor !== null) && "below its floor",
+  ];
+  return `Nothing is ${parts.filter(Boolean).join(", or ")}.`;
+}
+
+function describeFinding(finding: Finding, measure: Measure): string {
+  const { title, mean, floor, change } = measure;
+  const lost = change?.lost
+    ? ` It no longer applies to ${plural(change.lost, "row")}, which must count as the worst.`
+    : "";
+  if (finding === "below-floor" && mean !== null && floor !== null) {
+    const [value, least] = formatApart(mean, floor, measure);
+    return `${title} is ${value}, ${mean < floor ? "below" : "against"} its floor of ${least}.${lost}`;
+  }
+  if (finding === "no-rows" || !change) return `${title} cannot be checked, as no row has it.`;
+
+  const { paired, pValue, rowsToSettle } = change;
+  const [before, after] = formatApart(change.before, change.after, measure);
+  const verb = change.after < change.before ? "fell" : "went";
+  const fall = `${title} ${verb} from ${before} to ${after} on ${plural(paired, "row")}`;
+  if (pValue === null) return `${fall}, which is more than is tolerated.${lost}`;
+  if (rowsToSettle === null) return `${fall} (${formatPValue(pValue)}).${lost}`;
+  return (
+    `${fall}, which may be chance (${formatPValue(pValue)}).${lost} ` +
+    `About ${formatCount(rowsToSettle)} rows would settle it.`
+  );
+}
+
+/** The rows that fell most, or else those that lie lowest. */
+function rowsBehind({ measure, findings, readings }: Assessed): GateRow[] {
+  const fell = findings.includes("dropped") || findings.includes("unconfirmed");
+  const shown = (value: number | undefined): string =>
+    value === undefined ? "none" : formatMeasure(value, measure);
+  return readings
+    .flatMap(({ row, before, after }) => {
+      const mark = fell ? before : (measure.floor ?? undefined);
+      if (mark === undefined || (after ?? before) === undefined) return [];
+      const gap = mark - rounded(after ?? 0);
+      return gap > 0 ? { row, before, after, gap } : [];
+    })
+    .sort((first, second) => second.gap - first.gap)
+    .map(({ row, before, after }) => ({
+      ...row,
+      kind: fell ? "dropped" : "low",
+      message: `${measure.title} ${fell ? `${shown(before)} → ` : ""}${shown(after)}`,
+    }));
+}

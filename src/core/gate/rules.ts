@@ -1,0 +1,162 @@
+import { UserError } from "../errors";
+import { METRIC_NAMES, METRIC_TITLES, type MetricName } from "../metrics/metrics";
+import { NO_JUDGE } from "../models/model";
+import type { RowBrief } from "../runs/view";
+import { normalise } from "../scale";
+import type { GateSection } from "../suite/gate-keys";
+import type { JudgingSettings, Scale } from "../suite/settings";
+import type { BaselineRow } from "./baseline";
+import type { Measure } from "./report";
+
+/** The chance that an unchanged prompt fails, over all the measures together. */
+export const GATE_ALPHA = 0.05;
+
+const DEFAULT_TOLERANCE = 0.02;
+const UNIT: Scale = { min: 0, max: 1 };
+
+export interface MeasureRule extends Pick<Measure, "name" | "title" | "scale" | "floor"> {
+  /** Whether it is held against the baseline, and not only against its floor. */
+  compared: boolean;
+  /** A scored row may lack it, as where a criterion does not apply. */
+  optional?: boolean;
+  valueOf: (row: RowBrief | BaselineRow) => number | undefined;
+}
+
+/** A suite's `gate` section, checked against its settings, with the defaults filled in. */
+export interface GateRules {
+  metrics: MeasureRule[];
+  judge: MeasureRule[];
+  tournament: MeasureRule | undefined;
+  /** The metrics that a baseline keeps. */
+  comparedMetrics: MetricName[];
+  tolerance: number;
+  rule: "paired" | "threshold";
+  failInconclusive: boolean;
+  /** How many of so many rows may be in error or missing. */
+  allowance: (rows: number) => number;
+  judgeRows: number | undefined;
+}
+
+/** Throws a `UserError` for a section that cannot be applied. */
+export function resolveRules(section: GateSection = {}, settings: JudgingSettings): GateRules {
+  const floors = new Map(Object.entries(section.floors ?? {}));
+  const judged = settings.judge.model !== NO_JUDGE;
+  const usual: MetricName[] = settings.embeddings ? ["rougeL", "similarity"] : ["rougeL"];
+  const comparedMetrics = section.metrics ?? settings.metrics ?? usual;
+
+  const all = [...metricRules(comparedMetrics), ...scoreRules(settings), WIN_RATE];
+  requireKnown([...floors.keys()], all);
+  const wanted = all
+    .map((rule) => ({ ...rule, floor: floorOf(rule, floors.get(rule.name)) }))
+    .filter(({ compared, floor }) => compared || floor !== null);
+  const metrics = wanted.filter(({ name }) => METRIC_NAMES.some((metric) => metric === name));
+  const winRate = wanted.at(-1);
+  const scores = wanted.slice(metrics.length, -1);
+
+  const { allowMissing = 0, tolerance = DEFAULT_TOLERANCE, judgeRows } = section;
+  const rules: GateRules = {
+    metrics: judged ? metrics : [...metrics, ...scores],
+    judge: judged ? scores : [],
+    tournament: section.tournament && winRate,
+    comparedMetrics,
+    tolerance: typeof tolerance === "number" ? tolerance : parseFloat(tolerance) / 100,
+    rule: section.rule ?? "paired",
+    failInconclusive: section.inconclusive === "fail",
+    allowance: (rows) =>
+      typeof allowMissing === "number"
+        ? allowMissing
+        : Math.floor((parseFloat(allowMissing) * rows) / 100 + 1e-9),
+    judgeRows,
+  };
+  const mistake = mistakeIn(rules, floors.has(WIN_RATE.name), settings);
+  if (mistake) throw new UserError(mistake);
+  return rules;
+}
+
+const WIN_RATE: MeasureRule = {
+  name: "winRate",
+  title: "Win rate",
+  scale: null,
+  floor: null,
+  compared: true,
+  valueOf: (row) => row.score ?? undefined,
+};
+
+function metricRules(compared: MetricName[]): MeasureRule[] {
+  return METRIC_NAMES.map((name) => ({
+    name,
+    title: METRIC_TITLES[name],
+    scale: UNIT,
+    floor: null,
+    compared: compared.includes(name),
+    valueOf: (row) => row.metrics?.[name],
+  }));
+}
+
+function scoreRules({ judge, mode, scale, criteria }: JudgingSettings): MeasureRule[] {
+  // Without a judge, a score only repeats the checks and metrics.
+  const compared = judge.model !== NO_JUDGE;
+  const shown = (own: Scale): Scale | null => (mode === "pairwise" ? null : own);
+  return [
+    { ...WIN_RATE, name: "score", title: "Score", scale: shown(scale), compared },
+    {
+      name: "passRate",
+      title: "Pass rate",
+      scale: null,
+      floor: null,
+      compared,
+      valueOf: ({ pass }) => (typeof pass === "boolean" ? Number(pass) : undefined),
+    },
+    ...criteria.map(({ name, scale: own }): MeasureRule => ({
+      name,
+      title: name,
+      scale: shown(own),
+      floor: null,
+      // A lone criterion is the score.
+      compared: criteria.length > 1,
+      optional: true,
+      valueOf: ({ criteria: scores = {} }) =>
+        Object.hasOwn(scores, name) ? scores[name] : undefined,
+    })),
+  ];
+}
+
+function requireKnown(names: string[], rules: MeasureRule[]): void {
+  const known = rules.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  throw new UserError(
+    `gate.floors.${unknown} is not a metric or a criterion of this run. The names are ${known.join(", ")}.`,
+  );
+}
+
+function floorOf({ name, scale }: MeasureRule, floor: number | undefined): number | null {
+  if (floor === undefined) return null;
+  const { min, max } = scale ?? UNIT;
+  if (floor >= min && floor <= max) return normalise(floor, { min, max });
+  throw new UserError(`gate.floors.${name} must be on its scale, ${min} to ${max}.`);
+}
+
+function mistakeIn(
+  { metrics, judge, tournament, judgeRows }: GateRules,
+  hasWinFloor: boolean,
+  { embeddings, mode, judge: { model } }: JudgingSettings,
+): string | undefined {
+  if (!embeddings && metrics.some(({ name }) => name === "similarity")) {
+    return "The gate's similarity needs a model. Add one, as in embeddings: openai:text-embedding-3-small.";
+  }
+  const floored = judge.find(({ floor }) => floor !== null);
+  if (judgeRows !== undefined && floored) {
+    return `gate.floors.${floored.name} needs the mean of all rows, and gate.judgeRows judges only the most uncertain. Remove one of them.`;
+  }
+  if (!tournament) {
+    return hasWinFloor ? "gate.floors.winRate needs a gate.tournament. Add one." : undefined;
+  }
+  if (model === NO_JUDGE) {
+    return "gate.tournament needs a judge. Name one, as in judge: openai:gpt-5-mini.";
+  }
+  if (mode === "pairwise" || mode === "ranking") {
+    return `gate.tournament needs one output for each row, and ${mode} has several. Remove it.`;
+  }
+  return undefined;
+}

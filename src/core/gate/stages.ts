@@ -1,0 +1,161 @@
+// What each stage goes by, and what it needs before it can be trusted.
+
+import { NO_JUDGE, OFFLINE } from "../models/model";
+import { formatCount, plural } from "../runs/wording";
+import { checkFindings } from "./check-findings";
+import { checkNames, type Evidence, type RowPair } from "./evidence";
+import type { Findings } from "./findings";
+import { identityOf, judgeDifference } from "./identity";
+import { describeCut, type Loss, unmeasuredRows, unscoredRows } from "./losses";
+import { assessMeasures, type TestFamily } from "./measure";
+import { measureFindings } from "./measure-findings";
+import type { StageName } from "./report";
+import type { MeasureRule } from "./rules";
+import { mostUncertain } from "./uncertain";
+
+const SET_AGAIN = "Undo that change, or set the baseline again.";
+
+export interface StagePlan {
+  /** Why the stage does not apply, if it does not. */
+  skipped?: string;
+  /** Why it fails whatever its rows say. */
+  fault?: string;
+  /** The most tests that it can add. */
+  tests: number;
+  pairs: RowPair[];
+  losses: Loss[];
+  /** `kept` are its pairs, less those that were lost and allowed to be. */
+  examine(kept: RowPair[], family: TestFamily): Findings;
+}
+
+export function planStages(evidence: Evidence, pairs: RowPair[]): Record<StageName, StagePlan> {
+  return {
+    checks: checksStage(evidence, pairs),
+    metrics: metricsStage(evidence, pairs),
+    judge: judgeStage(evidence, pairs),
+    tournament: tournamentStage(evidence, pairs),
+  };
+}
+
+function checksStage({ run, baseline }: Evidence, pairs: RowPair[]): StagePlan {
+  const applies = run.header.settings.checks?.length || pairs.some(({ row }) => row.failedChecks);
+  return {
+    skipped: applies ? undefined : "There are no checks.",
+    tests: 0,
+    pairs,
+    losses: [],
+    examine: () => checkFindings(pairs, baseline !== undefined),
+  };
+}
+
+function metricsStage(evidence: Evidence, pairs: RowPair[]): StagePlan {
+  const { rules, baseline, run } = evidence;
+  const measures = rules.metrics.filter((rule) => rule.floor !== null || isKept(rule, pairs));
+  const [was, is] = [baseline?.judging.embeddings, run.header.settings.embeddings?.model];
+  const hadSimilarity = pairs.some(({ old }) => old?.metrics?.similarity !== undefined);
+  const fault =
+    hadSimilarity && was !== is
+      ? `The baseline was made with other embeddings (${was}, now ${is ?? "none"}). ${SET_AGAIN}`
+      : undefined;
+  const why = pairs.some(({ row }) => row.metrics)
+    ? "No metric has a floor or a baseline."
+    : "No row has a reference to measure against.";
+  return {
+    skipped: measures.length > 0 || fault ? undefined : why,
+    fault,
+    tests: measures.length,
+    pairs,
+    losses: unmeasuredRows(pairs, evidence),
+    examine: (kept, family) =>
+      measureFindings(assessMeasures(measures, kept, rules, family), "the baseline"),
+  };
+}
+
+function judgeStage(evidence: Evidence, all: RowPair[]): StagePlan {
+  const { rules, baseline, run } = evidence;
+  const { settings, subject } = run.header;
+  const measures = rules.judge.filter(({ floor, compared }) => floor !== null || (compared && baseline));
+  const difference = baseline && judgeDifference(baseline.judging, identityOf(run.header));
+  const why =
+    settings.judge.model === NO_JUDGE
+      ? "There is no judge."
+      : "The judge's scores have no floor and no baseline, so it was not asked.";
+
+  const { judgeRows = Infinity } = rules;
+  const targeted = judgeRows < all.length ? { rows: judgeRows, of: all.length } : undefined;
+  const chosen = targeted ? mostUncertain(all, judgeRows, rules.metrics, !subject) : all;
+  // A score that a check held at 0 rises when the check is removed, which could hide a drop.
+  const current = checkNames(settings);
+  const removed = baseline?.checks.filter((name) => !current.includes(name)) ?? [];
+  const pairs = chosen.map((pair) =>
+    pair.old?.failedChecks?.some((name) => removed.includes(name))
+      ? { ...pair, old: undefined }
+      : pair,
+  );
+
+  function examine(kept: RowPair[], family: TestFamily): Findings {
+    const found = measureFindings(assessMeasures(measures, kept, rules, family), "the baseline");
+    const notes = found.notes ?? [];
+    const unfit = kept.filter(({ row }) => row.status === "not-applicable").length;
+    if (unfit > 0) notes.push(`Not applicable, and so in no mean: ${plural(unfit, "row")}.`);
+    if (!targeted) return { ...found, notes };
+    notes.push(
+      `The judge saw the most uncertain ${formatCount(pairs.length)} of ${plural(all.length, "row")}. ` +
+        "These figures are of those rows alone, and are not the dataset's mean.",
+    );
+    const withoutMeans = found.measures?.map((measure) => ({ ...measure, mean: null }));
+    return { ...found, notes, measures: withoutMeans, targeted: { ...targeted, rows: pairs.length } };
+  }
+
+  return {
+    skipped: measures.length > 0 || difference ? undefined : why,
+    fault: difference
+      ? `The baseline was made with ${difference}. ${SET_AGAIN}`
+      : unnamedOffline(evidence),
+    tests: measures.filter(({ compared }) => compared && baseline).length,
+    pairs,
+    losses: unscoredRows(pairs, baseline && settings.judge.model),
+    examine,
+  };
+}
+
+function tournamentStage(evidence: Evidence, all: RowPair[]): StagePlan {
+  const { rules, tournament } = evidence;
+  const games = new Map(tournament?.rows.map((row) => [row.id, row]));
+  // No change is a tie in every row.
+  const pairs = all.flatMap(({ row: { id, hash, line, endLine } }): RowPair[] => {
+    const game = games.get(id);
+    return game ? [{ row: { ...game, line, endLine }, old: { id, hash, score: 0.5 } }] : [];
+  });
+  const unplayed = all
+    .filter(({ row }) => !games.has(row.id))
+    .map(({ row, old }): RowPair => {
+      const message = "Production has no output for this row.";
+      return { row: { ...row, status: "error", message }, old };
+    });
+  const unrun = "The tournament was not played, as it takes calls. Run judgelens gate.";
+  return {
+    skipped: rules.tournament ? undefined : "No tournament is set.",
+    fault: unnamedOffline(evidence) ?? (tournament ? describeCut(tournament) : unrun),
+    tests: 1,
+    pairs,
+    losses: unscoredRows([...pairs, ...unplayed]),
+    examine(kept, family) {
+      const assessed = assessMeasures([rules.tournament ?? []].flat(), kept, rules, family);
+      const found = measureFindings(assessed, "a tie with production");
+      const count = (winner: string): number => kept.filter(({ row }) => row.winner === winner).length;
+      const result = `Against production: ${count("b")} won, ${count("tie")} tied, ${count("a")} lost. An even match is 50%.`;
+      const rows = found.rows?.map((row) => ({ ...row, message: "Did not beat production." }));
+      return { ...found, notes: [result], rows };
+    },
+  };
+}
+
+function isKept({ compared, valueOf }: MeasureRule, pairs: RowPair[]): boolean {
+  return compared && pairs.some(({ old }) => old && valueOf(old) !== undefined);
+}
+
+function unnamedOffline({ run, judgeNamed }: Evidence): string | undefined {
+  if (judgeNamed || run.header.settings.judge.model !== OFFLINE) return undefined;
+  return "No judge is named, and the offline heuristic passes no gate unasked. Name a judge in the suite or with --judge.";
+}
