@@ -17,6 +17,7 @@ import { plannedEntries, type RunPlan } from "./plan";
 import { openRunContext, requirePrices } from "./run-context";
 import { continues, headerFor } from "./run-header";
 import { RunView } from "./run-view";
+import { judgeScreened, type Screening } from "./screening";
 import { BatchedSimilarity } from "./similarity";
 import { entriesInOrder, inPlannedPlaces, type Steering } from "./steering";
 import type { Workspace } from "./workspace";
@@ -36,6 +37,7 @@ export interface RunOptions extends RunModels {
   /** Shares the budget with other runs. */
   tab?: Tab;
   steering?: Steering;
+  screening?: Screening;
   /** What the run's header says beyond, or in place of, the plan. */
   header?: Pick<RunHeader, "orderSeed" | "promptFrom" | "subject">;
   /** Called as each row finishes, which need not be in file order. */
@@ -88,8 +90,9 @@ interface RunParts {
 
 async function judgeInto(
   { journal, view, chain, targetChain, context }: RunParts,
-  { plan, embeddings, workspace, cache: cacheUse = "use", replaces, steering, onRow }: RunOptions,
+  { plan, embeddings, workspace, cache: cacheUse = "use", ...options }: RunOptions,
 ): Promise<RunEnd> {
+  const { replaces, steering, screening, onRow } = options;
   const started = performance.now();
   const cache = cacheUse === "off" ? undefined : new FileCache(workspace.store);
   const { settings, calls, labels, subject } = plan;
@@ -111,14 +114,19 @@ async function judgeInto(
   }
 
   const entries = steering ? entriesInOrder(plan, steering.rows) : plannedEntries(plan);
-  const records = judgeRows(untilFailure(entries, stopFor), engine);
+  const readable = untilFailure(entries, stopFor);
+  const records = screening
+    ? untilFailure(judgeScreened(readable, engine, screening, view.header), stopFor)
+    : judgeRows(readable, engine);
   let judged = 0;
+  let spared = 0;
   for await (const record of steering ? inPlannedPlaces(plan, steering, records) : records) {
     // After a fault the loop goes on, as the calls in flight are paid for and may yet be kept.
     try {
       view.add(record, journal.addRow(record), replaces);
       onRow?.(record);
       if (record.outcome.status !== "skipped") judged++;
+      else if (screening && !halt.stopping.aborted) spared++;
       if (steering?.isEnough?.(briefOf(record))) halt.stop();
     } catch (error) {
       stopFor(error);
@@ -127,7 +135,7 @@ async function judgeInto(
   cache?.close();
   similarity?.close();
   const due = steering ? steering.rows.length + (steering.carried?.length ?? 0) : plan.rows.length;
-  if (judged !== due) {
+  if (judged + spared !== due) {
     const message = `${plan.source.name} changed while it was judged. Run again: finished rows are kept.`;
     halt.stop({ code: "dataset-changed", message });
   }
@@ -136,7 +144,7 @@ async function judgeInto(
     notices: [...(target?.generation.notices ?? []), ...targetChain.notices(), ...chain.notices()],
     durationMs: Math.round(performance.now() - started),
   };
-  let end: RunEnd = { ...endingOf(judged === plan.rows.length, halt, steering), ...facts };
+  let end: RunEnd = { ...endingOf(judged === plan.rows.length, halt, options), ...facts };
   try {
     journal.end(end);
   } catch (error) {
@@ -148,11 +156,11 @@ async function judgeInto(
 function endingOf(
   whole: boolean,
   { fault, cancelled }: Halt,
-  steering: Steering | undefined,
+  { steering, screening }: Pick<RunOptions, "steering" | "screening">,
 ): Pick<RunEnd, "state" | "error"> {
   if (fault && !(steering && fault.code === "budget")) return { state: "stopped", error: fault };
   if (whole) return { state: "complete" };
-  return { state: steering && !cancelled.aborted ? "partial" : "cancelled" };
+  return { state: (steering ?? screening) && !cancelled.aborted ? "partial" : "cancelled" };
 }
 
 async function* untilFailure<Item>(

@@ -37,7 +37,9 @@ export async function* judgeScreened(
     const whole = briefs.length === header.rows && !engine.halt.stopping.aborted;
     const chosen = whole ? screening.choose(briefs, header) : new Set();
     const held = briefs.filter(({ status }) => status === "skipped");
-    const left = new Set(held.sort((first, second) => first.index - second.index).map(({ id }) => id));
+    const left = new Set(
+      held.sort((first, second) => first.index - second.index).map(({ id }) => id),
+    );
 
     function* chosenEntries(): Generator<DatasetEntry> {
       for (const { id } of held) {

@@ -29,7 +29,13 @@ export interface RowContext {
   generator?: Generator;
   caller: Caller;
   halt: Halt;
+  holdJudge?: boolean;
 }
+
+const HELD: Outcome = {
+  status: "skipped",
+  reason: "The gate did not ask the judge about this row.",
+};
 
 type Result = Pick<RowRecord, "outcome" | "exchanges" | "checks" | "metrics">;
 
@@ -141,6 +147,7 @@ async function askJudge(
   }
   const asksAnyway = settings.judgeFailedRows && needsJudge(row, context);
   if (failures.length > 0 && !asksAnyway) return { outcome: failed(), exchanges: [] };
+  if (context.holdJudge) return { outcome: HELD, exchanges: [] };
 
   const drawn = await drawSamples(
     judging.questions(row, checks),

@@ -18,6 +18,8 @@ export interface EngineOptions extends CallerOptions {
   similarity?: SimilarityMeter;
   /** Makes the outputs, where the rows do not hold them. */
   target?: Pick<CallerOptions, "chain" | "cache"> & { generation: Generation };
+  /** Skips the rows that need the judge, once they have their output, checks and metrics. */
+  holdJudge?: boolean;
 }
 
 /** Rows that wait on an identical call hold no slot, so they need a bound of their own. */
@@ -56,6 +58,7 @@ export async function* judgeRows(
     similarity,
     caller,
     halt,
+    holdJudge: options.holdJudge,
   };
 
   const finished: Promise<RowRecord>[] = [];

@@ -118,7 +118,10 @@ export function startGate(gate: Gate, options: GateOptions): LiveGate {
     if (!rival || !needsTournament(evidence)) return decideGate(evidence);
     progress = { stage: "tournament", done: 0, rows: plan.rows.length };
     const played = { ...options, tab, onRow: advance };
-    return decideGate({ ...evidence, tournament: await startTournament(gate, rival, run.view, played) });
+    return decideGate({
+      ...evidence,
+      tournament: await startTournament(gate, rival, run.view, played),
+    });
   }
   return { run, progress: () => progress, done: finish() };
 }
@@ -133,7 +136,10 @@ export interface StoredGateRequest {
 }
 
 /** Gates a run that has ended, such as merged shards, with no call. A tournament cannot pass so. */
-export async function gateStoredRun(view: RunView, request: StoredGateRequest): Promise<GateReport> {
+export async function gateStoredRun(
+  view: RunView,
+  request: StoredGateRequest,
+): Promise<GateReport> {
   const { source, suite, suitePath, judgeNamed = false } = request;
   const { header, rejudged } = view.overview();
   if (rejudged > 0) {

@@ -18,7 +18,8 @@ const row = z
     failedChecks: z.array(z.string()).optional(),
   })
   .refine(
-    ({ status, score, pass }) => status !== undefined || (score !== undefined && pass !== undefined),
+    ({ status, score, pass }) =>
+      status !== undefined || (score !== undefined && pass !== undefined),
     "it has no score",
   );
 

@@ -34,7 +34,11 @@ export function checkFindings(pairs: RowPair[], hasBaseline: boolean): Findings 
 
 function listed(failures: Failure[], kind: GateRow["kind"]): GateRow[] {
   const verb = kind === "new-failure" ? "Fails" : "Still fails";
-  return failures.map(({ row, names }) => ({ ...row, kind, message: `${verb} ${names.join("; ")}` }));
+  return failures.map(({ row, names }) => ({
+    ...row,
+    kind,
+    message: `${verb} ${names.join("; ")}`,
+  }));
 }
 
 function tally(failures: Failure[]): string {

@@ -15,7 +15,13 @@ import {
   unscoredRows,
 } from "./losses";
 import { TestFamily } from "./measure";
-import { type GateCoverage, type GateReport, type Stage, STAGE_NAMES, type StageName } from "./report";
+import {
+  type GateCoverage,
+  type GateReport,
+  type Stage,
+  STAGE_NAMES,
+  type StageName,
+} from "./report";
 import { planStages, type StagePlan } from "./stages";
 import { STAGE_TITLES } from "./wording";
 

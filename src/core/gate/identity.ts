@@ -39,6 +39,7 @@ export function judgeDifference(old: JudgeIdentity, now: JudgeIdentity): string 
     (name) => old.fingerprints[name] !== now.fingerprints[name],
   );
   if (changed.length === 0) return undefined;
-  if (changed.includes("promptVersion")) return "a version of JudgeLens that asks the judge otherwise";
+  if (changed.includes("promptVersion"))
+    return "a version of JudgeLens that asks the judge otherwise";
   return `other settings for the judge (${changed.join(", ")})`;
 }

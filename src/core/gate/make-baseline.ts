@@ -40,7 +40,8 @@ export function makeBaseline(given: Evidence): { baseline?: Baseline; report: Ba
   const scored = rows.filter(({ status }) => status === undefined);
 
   const allowed = rules.allowance(datasetRows.length);
-  const lacks = losses.length > 0 ? [...describeLosses(losses), `${describeAllowance(allowed)}.`] : [];
+  const lacks =
+    losses.length > 0 ? [...describeLosses(losses), `${describeAllowance(allowed)}.`] : [];
   const refusal =
     describeCut(run) ??
     (losses.length > allowed ? lacks.join(" ") : undefined) ??
@@ -102,7 +103,9 @@ function describePower(
   const rows = Math.min(scored.length, judged ? (rules.judgeRows ?? Infinity) : Infinity);
   const tests = [...rules.metrics, ...rules.judge, rules.tournament ?? []]
     .flat()
-    .filter(({ compared, valueOf }) => compared && scored.some((row) => valueOf(row) !== undefined));
+    .filter(
+      ({ compared, valueOf }) => compared && scored.some((row) => valueOf(row) !== undefined),
+    );
   const least = detectableDrop(rows, judged ? ASSUMED_FLIPS : 0, GATE_ALPHA / (tests.length || 1));
   const size = `${rows < scored.length ? "Among the" : "With"} ${plural(rows, "row")}`;
   const where = rows < scored.length ? `${size} that are judged` : size;
@@ -110,7 +113,9 @@ function describePower(
     const note = `${where}, the paired test can hardly confirm any drop. Add rows, checks or floors.`;
     return { drop: null, note };
   }
-  const noise = judged ? `, if the judge flips ${formatPercent(ASSUMED_FLIPS)} of its verdicts` : "";
+  const noise = judged
+    ? `, if the judge flips ${formatPercent(ASSUMED_FLIPS)} of its verdicts`
+    : "";
   const points = plural(Math.ceil(least * 100 - 1e-9), "point");
   return {
     drop: least,

@@ -12,7 +12,8 @@ export function measureFindings(assessed: Assessed[], reference: string): Findin
     return { status: "failed", reasons: [`No row is left to compare with ${reference}.`] };
   }
   const status = worstStatus(measures);
-  if (status === "passed") return { status, reasons: [describePass(measures, reference)], measures };
+  if (status === "passed")
+    return { status, reasons: [describePass(measures, reference)], measures };
 
   const sentences = ({ measure, findings }: Assessed): string[] =>
     findings.map((finding) => describeFinding(finding, measure));

@@ -74,7 +74,9 @@ function metricsStage(evidence: Evidence, pairs: RowPair[]): StagePlan {
 function judgeStage(evidence: Evidence, all: RowPair[]): StagePlan {
   const { rules, baseline, run } = evidence;
   const { settings, subject } = run.header;
-  const measures = rules.judge.filter(({ floor, compared }) => floor !== null || (compared && baseline));
+  const measures = rules.judge.filter(
+    ({ floor, compared }) => floor !== null || (compared && baseline),
+  );
   const difference = baseline && judgeDifference(baseline.judging, identityOf(run.header));
   const why =
     settings.judge.model === NO_JUDGE
@@ -104,7 +106,12 @@ function judgeStage(evidence: Evidence, all: RowPair[]): StagePlan {
         "These figures are of those rows alone, and are not the dataset's mean.",
     );
     const withoutMeans = found.measures?.map((measure) => ({ ...measure, mean: null }));
-    return { ...found, notes, measures: withoutMeans, targeted: { ...targeted, rows: pairs.length } };
+    return {
+      ...found,
+      notes,
+      measures: withoutMeans,
+      targeted: { ...targeted, rows: pairs.length },
+    };
   }
 
   return {
@@ -143,7 +150,8 @@ function tournamentStage(evidence: Evidence, all: RowPair[]): StagePlan {
     examine(kept, family) {
       const assessed = assessMeasures([rules.tournament ?? []].flat(), kept, rules, family);
       const found = measureFindings(assessed, "a tie with production");
-      const count = (winner: string): number => kept.filter(({ row }) => row.winner === winner).length;
+      const count = (winner: string): number =>
+        kept.filter(({ row }) => row.winner === winner).length;
       const result = `Against production: ${count("b")} won, ${count("tie")} tied, ${count("a")} lost. An even match is 50%.`;
       const rows = found.rows?.map((row) => ({ ...row, message: "Did not beat production." }));
       return { ...found, notes: [result], rows };

@@ -36,6 +36,7 @@ export function briefOf(record: JudgedRow): RowBrief {
     tags: record.content.tags,
     preview: excerpt(previewText(record), PREVIEW_LENGTH),
     message: whyUnscored(record),
+    ...(isUnexamined(record) && { unexamined: true }),
     draws: verdict ? 1 : 0,
     flipped: false,
   };
@@ -51,4 +52,10 @@ function previewText({ content }: JudgedRow): string {
 function whyUnscored({ outcome }: JudgedRow): string | undefined {
   if (outcome.status === "scored") return undefined;
   return outcome.status === "error" ? outcome.error.message : outcome.reason;
+}
+
+function isUnexamined({ outcome: { status }, exchanges, content }: JudgedRow): boolean {
+  if (status === "error") return exchanges.every(({ ofTarget }) => ofTarget);
+  const lacksOutput = content.output === undefined && content.steps === undefined;
+  return status === "skipped" && exchanges[0]?.ofTarget === true && lacksOutput;
 }

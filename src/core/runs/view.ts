@@ -32,6 +32,8 @@ export interface RowBrief
   preview: string;
   /** Why the row has no score. */
   message?: string;
+  /** It never came to its checks: it could not be read, or the target gave no output. */
+  unexamined?: true;
   /** How many verdicts the row has had as it now reads: more than 1 after a re-judge. */
   draws: number;
   /** Whether those verdicts disagree on passing, or on the winner. */

@@ -5,6 +5,7 @@ import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
 import { plainName } from "../text";
 import { AGENT_CHECKS, AGENT_KEYS } from "./agent-keys";
+import { GATE_KEYS, PRODUCTION_KEYS } from "./gate-keys";
 import { DEFAULT_SCALE, SCALE_WITHOUT_JUDGE } from "./resolve";
 import { resolveJudges } from "./resolve-judges";
 import { type Suite, suiteSchema } from "./schema";
@@ -76,6 +77,9 @@ function suggestKey(key: string, path: PropertyKey[]): string {
   if (path[0] === "fields") return `The standard fields are ${FIELD_NAMES.join(", ")}.`;
   if (path[0] === "agent") {
     return `The keys are ${(path.length === 1 ? AGENT_KEYS : AGENT_CHECKS).join(", ")}.`;
+  }
+  if (path[0] === "gate" && path.length <= 2) {
+    return `The keys are ${(path.length === 1 ? GATE_KEYS : PRODUCTION_KEYS).join(", ")}.`;
   }
   const topLevel = path.length === 0;
   const known = topLevel ? Object.keys(suiteSchema.shape) : nestedKeys(path);

@@ -4,6 +4,7 @@ import { FIELD_NAMES, type FieldName } from "../datasets/mapping";
 import { METRIC_NAMES } from "../metrics/metrics";
 import type { JsonSchema } from "../models/model";
 import { agentSchema } from "./agent-keys";
+import { gateSchema } from "./gate-keys";
 import { address, modelOrName } from "./model-schemas";
 import { rankingSchema } from "./ranking-keys";
 import { rubricKeys } from "./rubric-keys";
@@ -149,6 +150,7 @@ export const suiteSchema = z.strictObject(
     embeddings: modelOrName
       .optional()
       .describe("The model for the similarity metric, such as openai:text-embedding-3-small."),
+    gate: gateSchema.optional().describe("What judgelens gate requires, beyond its defaults."),
     maxTokens: wholeNumber(1, 1_000_000)
       .optional()
       .describe(

@@ -1,0 +1,80 @@
+import { connectRun } from "../app/connect-run";
+import { type GatePlan, planGate } from "../app/gate/plan-gate";
+import { connectGate, estimateGate, startGate } from "../app/gate/run-gate";
+import { type GateOptions, startBaseline } from "../app/gate/set-baseline";
+import type { Connection } from "../app/connect";
+import type { RunView } from "../app/run-view";
+import { Workspace } from "../app/workspace";
+import { EXIT, type ExitCode } from "./exit-codes";
+import type { GateFlags } from "./gate-program";
+import { describeGate, showGateProgress } from "./gate-summary";
+import { connectionFor } from "./judge-choice";
+import { showProgress } from "./progress";
+import { requestFor, requireFlagsFit } from "./run-command";
+import { approveEstimate, approveSpending, interruption } from "./run-steps";
+import { plain, print, styled, tellOnce } from "./terminal";
+
+export async function baselineCommand(file: string, flags: GateFlags): Promise<ExitCode> {
+  const { planned, connection, options } = await prepare(file, flags);
+  const { plan } = planned;
+  const run = { ...options, ...(await connectRun(plan, connection)) };
+  if (!(await approveSpending([{ ...run, plan }], flags))) return EXIT.interrupted;
+
+  const signal = interruption();
+  const live = startBaseline(planned, { ...run, signal });
+  const report = await live.done.finally(showProgress([live.run]));
+
+  const { headline, notes, written } = report;
+  if (flags.json) print(JSON.stringify(report));
+  else print([styled("bold", plain(headline)), ...notes.map(plain)].join("\n"));
+  await wrapUp(live.run.view, planned, flags);
+  if (written) return EXIT.done;
+  return signal.aborted ? EXIT.interrupted : EXIT.failed;
+}
+
+export async function gateCommand(file: string, flags: GateFlags): Promise<ExitCode> {
+  const { planned, connection, options } = await prepare(file, flags);
+  const gate = await connectGate(planned, connection);
+  const cached = flags.cache ? options.workspace : undefined;
+  if (!(await approveEstimate(() => estimateGate(gate, cached), flags))) return EXIT.interrupted;
+
+  const signal = interruption();
+  const live = startGate(gate, { ...options, signal });
+  const report = await live.done.finally(showGateProgress(live));
+
+  const { view } = live.run;
+  print(flags.json ? JSON.stringify(report) : describeGate(report, view.overview().summary));
+  await wrapUp(view, planned, flags);
+  if (report.passed) return EXIT.done;
+  return signal.aborted ? EXIT.interrupted : EXIT.failed;
+}
+
+async function prepare(
+  file: string,
+  flags: GateFlags,
+): Promise<{ planned: GatePlan; connection: Connection; options: GateOptions }> {
+  const { request, suitePath, datasetPath } = await requestFor(file, flags);
+  const { allowMissing } = flags;
+  const overrides = { ...request.overrides, gate: allowMissing === undefined ? {} : { allowMissing } };
+  const planned = await planGate({ ...request, overrides }, { suitePath });
+  const { plan } = planned;
+  requireFlagsFit([plan], flags);
+  plan.notices.forEach(tellOnce);
+  const { judge } = plan.settings;
+  if (flags.price) plan.calls.prices[judge.model] = flags.price;
+  return {
+    planned,
+    connection: connectionFor(flags, judge, plan.subject?.target),
+    options: {
+      workspace: Workspace.around(datasetPath, flags.store),
+      cache: flags.cache ? "use" : "off",
+    },
+  };
+}
+
+async function wrapUp(view: RunView, { plan }: GatePlan, flags: GateFlags): Promise<void> {
+  view.overview().notices.forEach(tellOnce);
+  if (flags.export === undefined) return;
+  const { writeExport } = await import("./export-command");
+  await writeExport(view, flags.export, plan.source.path);
+}

@@ -1,0 +1,38 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { addRunFlags, type RunFlags } from "./run-flags";
+
+export interface GateFlags extends RunFlags {
+  allowMissing?: number | string;
+}
+
+export function addGateCommands(program: Command): void {
+  addGateFlags(program.command("baseline"))
+    .description("judge a dataset, and write its scores to NAME.baseline.json")
+    .action(async (file: string, flags: GateFlags) => {
+      const { baselineCommand } = await import("./gate-command");
+      process.exitCode = await baselineCommand(file, flags);
+    });
+
+  addGateFlags(program.command("gate"))
+    .description("fail if a dataset has got worse than its baseline, or is below a floor")
+    .action(async (file: string, flags: GateFlags) => {
+      const { gateCommand } = await import("./gate-command");
+      process.exitCode = await gateCommand(file, flags);
+    });
+}
+
+function addGateFlags(command: Command): Command {
+  return addRunFlags(command)
+    .argument("<file>", "a dataset, or a NAME.judge.yaml suite")
+    .option(
+      "--allow-missing <rows>",
+      "how many rows may be in error or missing, as in 3 or 1% (default: 0)",
+      allowance,
+    );
+}
+
+function allowance(text: string): number | string {
+  if (/^\d+$/.test(text)) return Number(text);
+  if (/^\d+(\.\d+)?%$/.test(text) && parseFloat(text) <= 100) return text;
+  throw new InvalidArgumentError("It must be a number of rows, or a share such as 1%.");
+}
