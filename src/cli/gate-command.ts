@@ -55,7 +55,10 @@ async function prepare(
 ): Promise<{ planned: GatePlan; connection: Connection; options: GateOptions }> {
   const { request, suitePath, datasetPath } = await requestFor(file, flags);
   const { allowMissing } = flags;
-  const overrides = { ...request.overrides, gate: allowMissing === undefined ? {} : { allowMissing } };
+  const overrides = {
+    ...request.overrides,
+    gate: allowMissing === undefined ? {} : { allowMissing },
+  };
   const planned = await planGate({ ...request, overrides }, { suitePath });
   const { plan } = planned;
   requireFlagsFit([plan], flags);

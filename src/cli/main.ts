@@ -6,6 +6,7 @@ import { addCalibrationCommands } from "./calibrate-program";
 import type { CompareFlags } from "./compare-command";
 import { addDatasetCommands } from "./datasets-program";
 import { EXIT } from "./exit-codes";
+import { addGateCommands } from "./gate-program";
 import type { HealthFlags } from "./health-command";
 import { addOneOffCommands } from "./one-off-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
@@ -49,6 +50,7 @@ program
     await compareCommand(baseId, newId, flags);
   });
 
+addGateCommands(program);
 addRunsCommands(program);
 addCalibrationCommands(program);
 addOneOffCommands(program);

@@ -9,7 +9,6 @@ const CLEAR_LINE = "\r\x1b[2K";
 
 /** A bar on a terminal, and a line now and then in a log. Gives the function that ends it. */
 export function showProgress(runs: LiveRun[]): () => void {
-  const { stderr } = process;
   const started = performance.now();
   const total = sum(runs.map(({ view }) => view.header.rows));
   const pauseMs = (): number => Math.max(...runs.map((run) => run.pauseMs()));
@@ -34,19 +33,29 @@ export function showProgress(runs: LiveRun[]): () => void {
     return parts.join(" · ");
   }
 
+  const stopDrawing = keepDrawing(() => ({ share: finished / total, status: status() }));
+  return () => {
+    stopDrawing();
+    for (const stopListening of listeners) stopListening();
+  };
+}
+
+export function keepDrawing(read: () => { share: number; status: string }): () => void {
+  const { stderr } = process;
+
   function draw(): void {
+    const { share, status } = read();
     if (!stderr.isTTY) {
-      stderr.write(`${status()}\n`);
+      stderr.write(`${status}\n`);
       return;
     }
-    const line = `${bar(finished / total, 24)} ${status()}`;
+    const line = `${bar(share, 24)} ${status}`;
     stderr.write(CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1));
   }
 
   const timer = setInterval(draw, stderr.isTTY ? REDRAW_MS : LOG_MS);
   return () => {
     clearInterval(timer);
-    for (const stopListening of listeners) stopListening();
     if (stderr.isTTY) stderr.write(CLEAR_LINE);
   };
 }

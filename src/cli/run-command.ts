@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { connectRun } from "../app/connect-run";
 import { type RunOptions, startRun } from "../app/live-run";
-import { planRuns, type RunPlan } from "../app/plan";
+import { planRuns, type RunPlan, type RunRequest } from "../app/plan";
 import type { RunView } from "../app/run-view";
 import { fileSource } from "../app/sources";
 import { locate } from "../app/suite-files";
@@ -62,7 +62,12 @@ export async function performRun(
   return code;
 }
 
-async function prepareRuns(file: string, flags: RunFlags, alias?: Alias): Promise<Runs> {
+/** What the file and the flags ask for, before the dataset is read. */
+export async function requestFor(
+  file: string,
+  flags: RunFlags,
+  alias?: Alias,
+): Promise<{ request: RunRequest; datasetPath: string; suitePath: string | undefined }> {
   const overrides = await suiteOverrides(flags);
   const subset = subsetOf(flags);
   const { datasetPath, suite, suitePath } = await locate(file);
@@ -77,6 +82,11 @@ async function prepareRuns(file: string, flags: RunFlags, alias?: Alias): Promis
   };
   const { targetBaseUrl } = flags;
   const request = { source, suite, overrides, defaultJudge, subset, targetBaseUrl };
+  return { request, datasetPath, suitePath };
+}
+
+async function prepareRuns(file: string, flags: RunFlags, alias?: Alias): Promise<Runs> {
+  const { request, datasetPath, suitePath } = await requestFor(file, flags, alias);
   const plans = await planRuns(request, { suitePath });
   for (const plan of plans) plan.notices.push(...(alias?.notices ?? []));
   requireFlagsFit(plans, flags);
@@ -87,7 +97,7 @@ async function prepareRuns(file: string, flags: RunFlags, alias?: Alias): Promis
   return runs;
 }
 
-function requireFlagsFit(plans: RunPlan[], flags: RunFlags): void {
+export function requireFlagsFit(plans: RunPlan[], flags: RunFlags): void {
   if (plans.length > 1 && flags.export !== undefined) {
     throw new UserError(
       "--export writes one run, and there is one for each prompt and target. " +

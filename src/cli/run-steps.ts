@@ -1,6 +1,6 @@
 // What comes before and after the judging, for one run or for several.
 
-import { describeEstimate } from "../app/estimate";
+import { describeEstimate, type Estimate } from "../app/estimate";
 import type { RunOptions } from "../app/live-run";
 import { estimateVariants } from "../app/variants";
 import type { RunOverview } from "../core/runs/view";
@@ -8,10 +8,18 @@ import { EXIT, type ExitCode } from "./exit-codes";
 import type { RunFlags } from "./run-flags";
 import { confirm, isInteractive, tell, tellOnce } from "./terminal";
 
+export function approveSpending(runs: RunOptions[], flags: RunFlags): Promise<boolean> {
+  const cached = flags.cache ? runs[0]?.workspace : undefined;
+  return approveEstimate(() => estimateVariants(runs, cached), flags);
+}
+
 /** A script is never asked. */
-export async function approveSpending(runs: RunOptions[], flags: RunFlags): Promise<boolean> {
+export async function approveEstimate(
+  estimateOf: () => Promise<Estimate | undefined>,
+  flags: RunFlags,
+): Promise<boolean> {
   if (flags.yes || !isInteractive()) return true;
-  const estimate = await estimateVariants(runs, flags.cache ? runs[0]?.workspace : undefined);
+  const estimate = await estimateOf();
   if (!estimate || estimate.calls <= flags.confirmAbove) return true;
   const approved = await confirm(`This run makes ${describeEstimate(estimate)}. Go ahead?`);
   if (!approved) tell("Nothing was judged.");
