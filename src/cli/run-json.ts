@@ -1,10 +1,13 @@
 import type { RowPlace } from "../core/datasets/row";
-import { documentEnd, documentRow, documentStart, rowJson } from "../core/export/result-json";
+import {
+  documentEnd,
+  documentRow,
+  documentStart,
+  rowJson,
+  unreachedRowJson,
+} from "../core/export/result-json";
 import type { RowRecord, RunHeader } from "../core/runs/run";
-import type { Outcome } from "../core/runs/verdict";
 import type { RunOverview } from "../core/runs/view";
-
-const NOT_REACHED: Outcome = { status: "skipped", reason: "The run ended before this row." };
 
 /** Streams `run --json`. Rows finish in any order, and wait here for those before them. */
 export class RunJson {
@@ -30,9 +33,7 @@ export class RunJson {
   private writeNext(): void {
     const index = this.written++;
     const place = this.rows[index];
-    const text =
-      this.waiting.get(index) ??
-      (place && documentRow(rowJson({ ...place, outcome: NOT_REACHED }), index));
+    const text = this.waiting.get(index) ?? (place && documentRow(unreachedRowJson(place), index));
     this.waiting.delete(index);
     process.stdout.write(text ?? "");
   }

@@ -2,11 +2,11 @@
 
 import type { CheckResult } from "../checks/check";
 import { withWrittenChecks } from "../checks/write-check";
-import type { RowContent } from "../datasets/row";
+import type { RowContent, RowPlace } from "../datasets/row";
 import type { JsonObject } from "../json";
 import type { Metrics } from "../metrics/metrics";
 import type { RowResult, RunHeader } from "../runs/run";
-import type { CriterionScore } from "../runs/verdict";
+import type { CriterionScore, Outcome } from "../runs/verdict";
 import type { RunOverview } from "../runs/view";
 import { describeTarget, type Subject } from "../targets/subject";
 
@@ -46,14 +46,21 @@ export function rowJson(row: Omit<RowResult, "index">, content?: RowContent): Ro
   };
 }
 
+const NOT_REACHED: Outcome = { status: "skipped", reason: "The run ended before this row." };
+
+/** A planned row that has no result. */
+export function unreachedRowJson(place: RowPlace): RowJson {
+  return rowJson({ ...place, outcome: NOT_REACHED });
+}
+
 function subjectJson({ variant, prompt, target }: Subject): JsonObject {
   return { variant: variant ?? null, prompt: prompt?.path ?? null, target: describeTarget(target) };
 }
 
-/** A run's document, up to its first row. */
-export function documentStart(header: RunHeader): string {
+/** The keys of a run's document that come before its rows. */
+export function headJson(header: RunHeader): JsonObject {
   const { runId, settings, dataset, datasetFingerprint, mapping, subset } = header;
-  const head = {
+  return {
     format: JSON_FORMAT,
     runId,
     mode: settings.mode,
@@ -65,7 +72,16 @@ export function documentStart(header: RunHeader): string {
     scale: settings.scale,
     ...(header.subject && subjectJson(header.subject)),
   };
-  return `${JSON.stringify(head).slice(0, -1)},"rows":[`;
+}
+
+/** The keys that come after them. */
+export function tailJson({ summary, state, error, notices, durationMs }: RunOverview): JsonObject {
+  return { state, error: error ?? null, notices, summary: { ...summary, durationMs } };
+}
+
+/** A run's document, up to its first row. */
+export function documentStart(header: RunHeader): string {
+  return `${JSON.stringify(headJson(header)).slice(0, -1)},"rows":[`;
 }
 
 export function documentRow(row: RowJson, index: number): string {
@@ -73,10 +89,6 @@ export function documentRow(row: RowJson, index: number): string {
 }
 
 /** Left `open`, it can be given more keys. */
-export function documentEnd(
-  { summary, state, error, notices, durationMs }: RunOverview,
-  open = false,
-): string {
-  const tail = { state, error: error ?? null, notices, summary: { ...summary, durationMs } };
-  return `\n],${JSON.stringify(tail).slice(1, -1)}${open ? "" : "}\n"}`;
+export function documentEnd(overview: RunOverview, open = false): string {
+  return `\n],${JSON.stringify(tailJson(overview)).slice(1, -1)}${open ? "" : "}\n"}`;
 }
