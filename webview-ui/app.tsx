@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { PanelRequest, RunSnapshot } from "../src/protocol/messages";
+import type { RunSnapshot } from "../src/protocol/messages";
 import { messageOf } from "../src/protocol/results";
 import { Variants } from "./compare/variants";
 import { Button } from "./components/button";
 import { Notice } from "./components/notice";
 import { Placeholder } from "./components/placeholder";
 import { ask, editor, onHostEvent } from "./host";
-import { PanelContext } from "./panel-context";
+import { LabelQueue } from "./labels/label-queue";
+import { type Panel, PanelContext } from "./panel-context";
 import { OneOffView } from "./results/one-off-view";
 import { Summary } from "./summary/summary";
 import { TitleBar } from "./summary/title-bar";
@@ -19,7 +20,7 @@ function stateFor({ dataset, overview }: RunSnapshot, state: ViewState): Partial
   const { runId } = overview.header;
   const saved = { dataset, runId, baseId: runId === state.runId ? state.baseId : undefined };
   if (dataset === state.dataset) return saved;
-  return { ...saved, rowId: undefined, query: { sort: "worst", ...ALL_ROWS } };
+  return { ...saved, rowId: undefined, queue: undefined, query: { sort: "worst", ...ALL_ROWS } };
 }
 
 export function App(): VNode {
@@ -38,7 +39,7 @@ export function App(): VNode {
           setRun(undefined);
           return setAbsence(event.reason);
         case "compare":
-          return changeState({ tab: "compare", baseId: event.baseId });
+          return changeState({ tab: "compare", queue: undefined, baseId: event.baseId });
         case "select":
           return changeState({ rowId: event.rowId });
       }
@@ -47,10 +48,10 @@ export function App(): VNode {
     return stopListening;
   }, [changeState]);
 
-  async function act(request: PanelRequest): Promise<void> {
+  const act: Panel["act"] = (request) => {
     setFailure(undefined);
-    await ask(request).catch((error: unknown) => setFailure(messageOf(error)));
-  }
+    return ask(request).catch((error: unknown) => void setFailure(messageOf(error)));
+  };
 
   if (!run) {
     if (absence === undefined)
@@ -65,9 +66,19 @@ export function App(): VNode {
     );
   }
 
-  const { settings } = run.overview.header;
+  const { settings, runId } = run.overview.header;
+  const panel = { run, settings, state, changeState, act };
+  if (state.queue && run.overview.state !== "running") {
+    return (
+      <PanelContext.Provider value={panel}>
+        <main class="panel">
+          <LabelQueue key={runId} queue={state.queue} />
+        </main>
+      </PanelContext.Provider>
+    );
+  }
   return (
-    <PanelContext.Provider value={{ run, settings, state, changeState, act }}>
+    <PanelContext.Provider value={panel}>
       <main class="panel" data-mode={settings.mode}>
         <TitleBar />
         {failure !== undefined && (
@@ -79,7 +90,7 @@ export function App(): VNode {
           </Notice>
         )}
         {run.oneOff ? (
-          <OneOffView key={run.overview.header.runId} />
+          <OneOffView key={runId} />
         ) : (
           <>
             {run.overview.header.subject?.variant !== undefined && <Variants />}

@@ -14,6 +14,8 @@ import "./styles/ranking.css";
 import "./styles/one-off.css";
 import "./styles/compare.css";
 import "./styles/history.css";
+import "./styles/labels.css";
+import "./styles/judge.css";
 import { render } from "preact";
 import { App } from "./app";
 

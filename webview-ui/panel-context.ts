@@ -1,6 +1,6 @@
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import type { PanelRequest, RunSnapshot } from "../src/protocol/messages";
+import type { PanelRequest, ResultOf, RunSnapshot } from "../src/protocol/messages";
 import type { JudgingSettings } from "../src/protocol/results";
 import type { ChangeState, ViewState } from "./view-state";
 
@@ -11,7 +11,9 @@ export interface Panel {
   state: ViewState;
   changeState: ChangeState;
   /** Asks the host to do something, and shows the failure if there is one. */
-  act: (request: PanelRequest) => Promise<void>;
+  act: <Request extends PanelRequest>(
+    request: Request,
+  ) => Promise<ResultOf<Request["method"]> | undefined>;
 }
 
 export const PanelContext = createContext<Panel | undefined>(undefined);

@@ -1,6 +1,7 @@
 import type { FunctionComponent, VNode } from "preact";
 import { CompareView } from "./compare/compare-view";
 import { HistoryView } from "./history/history-view";
+import { JudgeView } from "./judge/judge-view";
 import { usePanel } from "./panel-context";
 import { ResultsView } from "./results/results-view";
 
@@ -15,6 +16,7 @@ const RESULTS: Tab = { id: "results", title: "Results", View: ResultsView };
 const TABS: Tab[] = [
   RESULTS,
   { id: "compare", title: "Compare", View: CompareView },
+  { id: "judge", title: "Judge", View: JudgeView },
   { id: "history", title: "History", View: HistoryView },
 ];
 

@@ -1,6 +1,6 @@
 import { useCallback, useState } from "preact/hooks";
-import type { SavedRun } from "../src/protocol/messages";
-import type { RowQuery } from "../src/protocol/results";
+import type { ListQuery, SavedRun } from "../src/protocol/messages";
+import type { QueueName } from "../src/protocol/trust";
 import { editor } from "./host";
 
 const VERSION = 1;
@@ -8,11 +8,13 @@ const VERSION = 1;
 /** What the user has chosen. The editor keeps it while the panel is hidden, and across a reload. */
 export interface ViewState extends Partial<SavedRun> {
   version: typeof VERSION;
-  query: RowQuery;
+  query: ListQuery;
   tab?: string;
   /** The run that the user picked to compare with. */
   baseId?: string;
   rowId?: string;
+  /** The labelling queue that is open. */
+  queue?: QueueName;
   showCharts: boolean;
   showDiff: boolean;
 }
@@ -21,7 +23,13 @@ export type ChangeState = (
   change: Partial<ViewState> | ((state: ViewState) => Partial<ViewState>),
 ) => void;
 
-export const ALL_ROWS = { filter: "all", search: "", tag: undefined, check: undefined } as const;
+export const ALL_ROWS = {
+  filter: "all",
+  search: "",
+  tag: undefined,
+  check: undefined,
+  cell: undefined,
+} as const;
 
 function loadState(): ViewState {
   const saved = editor.getState() as ViewState | undefined;

@@ -43,6 +43,11 @@ export class RunView {
     return this.cachedOverview;
   }
 
+  /** Unlike the overview, it sums nothing. */
+  get isRunning(): boolean {
+    return this.live && this.end === undefined;
+  }
+
   row(id: string): RowBrief | undefined {
     return this.entries.get(id)?.brief;
   }

@@ -1,11 +1,15 @@
 import type { Mapping } from "../core/datasets/mapping";
 import type { Subset } from "../core/datasets/subset";
-import { describeMapping, formatCount, plural } from "../core/runs/wording";
+import { describeMapping, formatCount, plural, type RunReading } from "../core/runs/wording";
 import { DEFAULT_SEED } from "./subset-flags";
 
 /** A line for the mapping and one for the subset, where there is something to say. */
-export function describeReading(mapping: Mapping, subset: Subset | undefined): string[] {
-  return [describeMapping(mapping), subset && describeSubset(subset)].filter(
+export function describeReading(
+  mapping: Mapping,
+  subset: Subset | undefined,
+  run?: RunReading,
+): string[] {
+  return [describeMapping(mapping, run), subset && describeSubset(subset)].filter(
     (line) => line !== undefined,
   );
 }

@@ -38,7 +38,12 @@ export async function describeRun(view: RunView, workspace: Workspace): Promise<
   );
   const offline = settings.judge.model === OFFLINE ? [styled("yellow", OFFLINE_NOTICE)] : [];
   const sections = [
-    [title, ...subjectLine(overview), ...offline, ...describeReading(mapping, subset).map(plain)],
+    [
+      title,
+      ...subjectLine(overview),
+      ...offline,
+      ...describeReading(mapping, subset, overview.header).map(plain),
+    ],
     [headline(overview), coverage(overview), ...agreement(overview)],
     await judgeChangeLines(workspace, view),
     leaderboardLines(overview),

@@ -11,6 +11,7 @@ import { chooseJudge } from "./judging/choose-judge";
 import type { Keys } from "./judging/keys";
 import { manageKeys } from "./judging/manage-keys";
 import type { Runner } from "./judging/runner";
+import { askLabel } from "./labels/label-lens";
 import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
 import type { OneOffCommands } from "./one-off/one-off-commands";
@@ -96,6 +97,11 @@ export function registerCommands(services: Services): vscode.Disposable {
     command("judgelens.rejudge", (uri: vscode.Uri, row: RowIdentity) =>
       runner.rejudge(datasets.get(uri), row),
     ),
+    command("judgelens.labelRow", async (uri: vscode.Uri, runId: string, rowId: string) => {
+      const dataset = datasets.get(uri);
+      const view = await dataset.openRun(runId);
+      if (view) await askLabel(dataset, view, rowId);
+    }),
     command("judgelens.showRun", async (uri: vscode.Uri, runId: string) => {
       const dataset = datasets.get(uri);
       const view = await dataset.openRun(runId);

@@ -1,5 +1,6 @@
 // The heavy part, which is a file of its own in dist. Reach it through `loadEngine` alone.
 
+export { Calibration } from "../app/calibration";
 export { assessChange, differsFromHead } from "../app/changes/assess-change";
 export { readAsInHead } from "../app/changes/git-head";
 export { coursesOfBases, coursesOfHead } from "../app/changes/judge-base";

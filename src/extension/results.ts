@@ -50,6 +50,7 @@ export function panelActions(
       const outdated = history.isOutdated(shown.view);
       return { busy: running !== undefined, outdated, ...of(shown).assess(shown.view) };
     },
+    labelsOf: (shown) => of(shown).labels,
     storeOf,
     openRun: async (shown, run) => show(await openStoredRun(datasets, await storeOf(shown), run)),
     openDiff: async (shown, base, rowId) =>

@@ -6,6 +6,7 @@ import type { NextStep, Standing } from "../core/compare/standing";
 import type { RunEntry } from "../core/runs/history";
 import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
 import type { RowChange, ShownComparison } from "./comparison";
+import type { LabelsState, RowToLabel, ShownJudges, ShownLabel } from "./trust";
 
 const MAX_PAGE_ROWS = 500;
 
@@ -13,6 +14,18 @@ const rowId = z.string();
 const runId = z.string();
 /** The run that the user picked to compare with; without one, the shown run's own base. */
 const baseId = runId.optional();
+
+const queue = z.enum(["random", "unsure"]);
+
+export interface ListQuery extends RowQuery {
+  /** Only the rows in a cell of a confusion matrix, or without `at` in all that disagree. */
+  cell?: {
+    title: string;
+    /** The other judge's run. Without one, the matrix is that of the labels. */
+    runId?: string;
+    at?: [row: number, column: number];
+  };
+}
 
 const query = z.object({
   sort: z.enum(["worst", "best", "line", "spread"]),
@@ -33,7 +46,14 @@ const query = z.object({
   search: z.string(),
   tag: z.string().optional(),
   check: z.string().optional(),
-}) satisfies z.ZodType<RowQuery>;
+  cell: z
+    .object({
+      title: z.string(),
+      runId: runId.optional(),
+      at: z.tuple([z.int(), z.int()]).optional(),
+    })
+    .optional(),
+}) satisfies z.ZodType<ListQuery>;
 
 /** The page shows text that models wrote, so the host checks all that comes from it. */
 export const requestSchema = z.discriminatedUnion("method", [
@@ -61,6 +81,18 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.literal("runs") }),
   z.object({ method: z.literal("variants") }),
   z.object({ method: z.literal("history") }),
+  z.object({
+    method: z.literal("label"),
+    rowId,
+    value: z.union([z.enum(["pass", "fail", "a", "b", "tie"]), z.number()]),
+    note: z.string().optional(),
+    queue: queue.optional(),
+  }),
+  z.object({ method: z.literal("skipLabel"), rowId, queue }),
+  z.object({ method: z.literal("removeLabel"), rowId }),
+  z.object({ method: z.literal("undoLabel") }),
+  z.object({ method: z.literal("nextToLabel"), queue }),
+  z.object({ method: z.literal("judges"), runId: runId.optional() }),
 ]);
 
 export type PanelRequest = z.infer<typeof requestSchema>;
@@ -79,6 +111,7 @@ export interface ListedRow extends RowBrief {
   stale: boolean;
   /** How far its score moved against the base, if it did. */
   change?: number;
+  label?: ShownLabel;
 }
 
 export interface RowPage {
@@ -103,6 +136,10 @@ interface Results {
   variants: RunEntry[];
   /** Oldest first. */
   history: RunEntry[];
+  /** The row whose label was taken back, if any. */
+  undoLabel: string | null;
+  nextToLabel: RowToLabel | null;
+  judges: ShownJudges | null;
 }
 
 export type ResultOf<Method extends PanelRequest["method"]> = Method extends keyof Results
@@ -127,6 +164,7 @@ export interface RunSnapshot {
   /** Absent while the run goes on, and for one that has no base. */
   standing?: Standing;
   step?: NextStep;
+  labels: LabelsState;
 }
 
 export type HostEvent =

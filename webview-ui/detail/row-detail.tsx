@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import type { ShownDetail } from "../../src/protocol/messages";
 import { Placeholder } from "../components/placeholder";
+import { RowLabel } from "../labels/row-label";
 import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 import { CheckResults } from "./check-results";
@@ -19,7 +20,8 @@ function Detail({ brief, records: [record, ...earlier] }: ShownDetail): VNode {
   const { content, outcome, exchanges } = record;
   return (
     <article class="detail" aria-label="Row detail">
-      <DetailHeader row={brief} label={content.label} />
+      <DetailHeader row={brief} label={brief.label ? undefined : content.label} />
+      <RowLabel row={brief} />
       <RowNotices row={brief} outcome={outcome} />
       {record.checks && <CheckResults checks={record.checks} />}
       <Inputs input={content.input} contexts={shows.includes("contexts") ? [] : content.contexts} />

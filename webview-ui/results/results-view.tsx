@@ -1,13 +1,15 @@
 import type { VNode } from "preact";
 import { RowDetailPane } from "../detail/row-detail";
+import { useLabelKeys } from "../labels/use-label-keys";
 import { RowList } from "./row-list";
 import { Toolbar } from "./toolbar";
 
 export function ResultsView(): VNode {
+  const onKeyDown = useLabelKeys();
   return (
     <section class="results" aria-label="Results">
       <Toolbar />
-      <div class="panes">
+      <div class="panes" onKeyDown={onKeyDown}>
         <RowList />
         <RowDetailPane />
       </div>

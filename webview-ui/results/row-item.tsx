@@ -3,6 +3,7 @@ import { unitOf } from "../../src/protocol/comparison";
 import type { ListedRow } from "../../src/protocol/messages";
 import { Delta } from "../compare/delta";
 import { Icon } from "../components/icon";
+import { LabelMark } from "../labels/row-label";
 import { usePanel } from "../panel-context";
 import { badgeOf, RowBadge } from "./row-badge";
 import { ROW_HEIGHT } from "./use-virtualizer";
@@ -47,6 +48,7 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
       {row.change !== undefined && <Delta delta={row.change} unit={unitOf(settings)} />}
       <span class="row-facts ellipsis">
         <span class="row-line">line {row.line}</span>
+        {row.label && <LabelMark label={row.label} />}
         {row.stale && <Mark icon="edit">stale</Mark>}
         {row.flipped && <Mark icon="arrow-swap">flipped</Mark>}
         {row.warnings.map((code) => (

@@ -14,7 +14,11 @@ import { ROW_HEIGHT, useVirtualizer } from "./use-virtualizer";
 function ListStatus({ rows }: { rows: PageCache }): VNode | null {
   const { run, state, changeState } = usePanel();
   const { query } = state;
-  const narrowed = query.filter !== "all" || query.search !== "" || query.tag !== undefined;
+  const narrowed =
+    query.filter !== "all" ||
+    query.search !== "" ||
+    query.tag !== undefined ||
+    query.cell !== undefined;
   const showAll = (
     <Button onClick={() => changeState({ query: { ...query, ...ALL_ROWS } })}>Show all rows</Button>
   );
@@ -35,6 +39,7 @@ function ListStatus({ rows }: { rows: PageCache }): VNode | null {
           {formatCount(rows.total)} of {plural(run.overview.summary.rows, "row")}
           {query.tag !== undefined && `, tagged ${query.tag}`}
           {query.check !== undefined && `, failing ${query.check}`}
+          {query.cell && ` · ${query.cell.title}`}
           {query.filter === "changed" && ", changed against the run in Compare"}
         </span>
         {showAll}

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { formatInterval, type Interval } from "../../src/protocol/results";
 
 interface FigureProps {
@@ -10,9 +10,12 @@ interface FigureProps {
   unit?: string;
   /** Null when there is too little evidence for one. */
   interval?: Interval | null;
+  /** Stands in the interval's place. */
+  children?: ComponentChildren;
 }
 
-export function Figure({ label, meaning, value, format, unit, interval }: FigureProps): VNode {
+export function Figure(props: FigureProps): VNode {
+  const { label, meaning, value, format, unit, interval, children } = props;
   return (
     <div class="figure" role="group" aria-label={label} title={meaning}>
       <span class="figure-label">{label}</span>
@@ -25,6 +28,7 @@ export function Figure({ label, meaning, value, format, unit, interval }: Figure
           {interval ? formatInterval(interval, format) : "too few rows to tell"}
         </span>
       )}
+      {children && <span class="figure-interval">{children}</span>}
     </div>
   );
 }

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { formatPercent } from "../../src/protocol/results";
 import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
+import { CorrectedFigure } from "./corrected-figure";
 import { Figure } from "./figure";
 
 export function Headline(): VNode {
@@ -11,6 +12,7 @@ export function Headline(): VNode {
   return (
     <div class="headline">
       <MainFigure />
+      <CorrectedFigure measure="win" />
       <Figure
         label="Pass rate"
         meaning={describePass(settings)}
@@ -18,6 +20,7 @@ export function Headline(): VNode {
         interval={passInterval}
         format={formatPercent}
       />
+      <CorrectedFigure measure="pass" />
       {positionAgreement !== null && (
         <Figure
           label="Orders agree"

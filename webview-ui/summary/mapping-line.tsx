@@ -6,7 +6,7 @@ import { usePanel } from "../panel-context";
 export function MappingLine(): VNode | null {
   const { header } = usePanel().run.overview;
   // Not every stored run has a mapping.
-  const text = "mapping" in header ? describeMapping(header.mapping) : undefined;
+  const text = "mapping" in header ? describeMapping(header.mapping, header) : undefined;
   if (text === undefined) return null;
   return (
     <p class="mapping" title={text}>

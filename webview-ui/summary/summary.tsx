@@ -6,6 +6,7 @@ import { CheckCounts } from "./check-counts";
 import { Coverage } from "./coverage";
 import { CriteriaBars } from "./criteria-bars";
 import { Headline } from "./headline";
+import { JudgeChange } from "./judge-change";
 import { MappingLine } from "./mapping-line";
 import { MetricBars } from "./metric-bars";
 import { RunNotices } from "./run-notices";
@@ -22,6 +23,7 @@ export function Summary(): VNode {
       <Coverage />
       <MappingLine />
       <RunNotices />
+      <JudgeChange />
       <CheckCounts />
       {Overview && <Overview />}
       {run.overview.summary.scored > 0 && (

@@ -3,11 +3,14 @@ import type { RunHeader } from "../runs/run";
 import { reaches } from "../scale";
 import { meanOrNull } from "../stats/describe";
 import { confusionOf, kappaFigure, shareFigure, spearmanFigure } from "./figures";
-import { type Figure, type JudgeAgreement, type JudgeVerdict, REPORT_FORMAT } from "./report";
+import {
+  type Figure,
+  type JudgeAgreement,
+  type JudgeVerdict,
+  LEAST_CORRELATION,
+  REPORT_FORMAT,
+} from "./report";
 import { type ScoredRow, verdictOf } from "./row-labels";
-
-/** Below this rank correlation, what was tuned on one judge does not carry over to another. */
-export const LEAST_CORRELATION = 0.8;
 
 /** A correlation of fewer rows says next to nothing. */
 const FEWEST_PAIRS = 10;

@@ -6,6 +6,9 @@ import type { Chosen, LabelValue } from "./label-lines";
 
 export const REPORT_FORMAT = 1;
 
+/** Below this rank correlation, what was tuned on one judge does not carry over to another. */
+export const LEAST_CORRELATION = 0.8;
+
 /** A statistic, or the reason that the rows do not define it. */
 export type Figure =
   (Estimate & { rows: number }) | { value: null; interval: null; rows: number; reason: string };

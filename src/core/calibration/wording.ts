@@ -2,8 +2,14 @@
 
 import { formatCount, formatInterval, formatPercent, plural } from "../runs/wording";
 import type { Estimate } from "../stats/agreement";
-import { LEAST_CORRELATION } from "./judge-agreement";
-import type { CorrectedRate, Figure, JudgeAgreement, LabelAgreement, VerdictClass } from "./report";
+import {
+  type CorrectedRate,
+  type Figure,
+  type JudgeAgreement,
+  type LabelAgreement,
+  LEAST_CORRELATION,
+  type VerdictClass,
+} from "./report";
 
 export const CLASS_TITLES: Record<VerdictClass, string> = {
   pass: "Pass",

@@ -3,6 +3,7 @@
 import type { Mapping } from "../datasets/mapping";
 import { denormalise } from "../scale";
 import type { Scale } from "../suite/settings";
+import type { RunHeader } from "./run";
 import type { WarningCode, Winner } from "./verdict";
 import type { Interval, RunSummary } from "./view";
 
@@ -94,15 +95,25 @@ export function describeFallbacks(judge: string, { judges }: RunSummary): string
   ];
 }
 
+export type RunReading = Pick<RunHeader, "subject" | "settings">;
+
+function fateOfUnused({ fields }: Mapping, run: RunReading | undefined): string {
+  if (run?.subject?.prompt && run.settings.showPrompt)
+    return "Shown to the judge through the prompt";
+  const hasInput = fields.input !== undefined;
+  return run?.subject && !hasInput ? "Shown to the judge as the input" : "Not shown to the judge";
+}
+
 /** How fields were understood; undefined when all of them had their standard names. */
-export function describeMapping({ shape, fields, unused }: Mapping): string | undefined {
+export function describeMapping(mapping: Mapping, run?: RunReading): string | undefined {
+  const { shape, fields, unused } = mapping;
   const renamed = Object.entries(fields)
     .filter(([field, source]) => field !== source)
     .map(([field, source]) => `${field} ← ${source}`);
   const parts = [
     shape !== undefined && `Read as ${shape}.`,
     renamed.length > 0 && `Fields: ${renamed.join(", ")}.`,
-    unused.length > 0 && `Not shown to the judge: ${unused.join(", ")}.`,
+    unused.length > 0 && `${fateOfUnused(mapping, run)}: ${unused.join(", ")}.`,
   ].filter(Boolean);
   return parts.length === 0 ? undefined : parts.join(" ");
 }

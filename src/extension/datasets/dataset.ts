@@ -4,6 +4,7 @@ import type { RunView } from "../../app/run-view";
 import type { Workspace } from "../../app/workspace";
 import type { FieldMap } from "../../core/datasets/mapping";
 import { openDocument } from "../documents";
+import { DatasetLabels } from "../labels/dataset-labels";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
 import { rememberedJudge } from "../settings";
@@ -25,6 +26,7 @@ export class Dataset {
   readonly history = new RunHistory(() => this.changed());
   readonly index: RowIndex;
   readonly link: SuiteLink;
+  readonly labels: DatasetLabels;
   /** The run under way. There is one at most. */
   running: AbortController | undefined;
   /** How far that run has come. */
@@ -46,6 +48,11 @@ export class Dataset {
     private readonly context: DatasetContext,
   ) {
     this.link = new SuiteLink(uri, context.memory);
+    this.labels = new DatasetLabels(
+      uri,
+      () => this.link.suite,
+      () => this.changed(),
+    );
     this.index = new RowIndex(uri, {
       reading: () => ({ suite: this.link.suite, fields: this.link.fields }),
       judgedRows: () => this.history.judgedRows(),

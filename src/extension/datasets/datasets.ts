@@ -83,6 +83,7 @@ export class Datasets implements vscode.Disposable {
 
   forget(dataset: Dataset): void {
     dataset.stop();
+    dataset.labels.dispose();
     this.known.delete(dataset.uri.toString());
     this.context.stores.release(dataset.uri);
     if (dataset.uri.scheme !== "file") this.context.memory.answers.delete(dataset.uri.toString());
@@ -90,7 +91,10 @@ export class Datasets implements vscode.Disposable {
   }
 
   dispose(): void {
-    for (const dataset of this.all) dataset.stop();
+    for (const dataset of this.all) {
+      dataset.stop();
+      dataset.labels.dispose();
+    }
     this.subscriptions.dispose();
   }
 

@@ -4,6 +4,7 @@ import type { Dataset } from "../datasets/dataset";
 import type { Datasets } from "../datasets/datasets";
 import type { FollowedRow } from "../datasets/follow-rows";
 import type { RowVerdict } from "../datasets/run-history";
+import { labelLens } from "../labels/label-lens";
 import { markedRows, MOST_ROWS_ON_A_LINE } from "./marked-lines";
 import { lensTitle, withIcon } from "./row-labels";
 
@@ -11,7 +12,7 @@ const JUDGING = { title: withIcon("loading~spin", "Judging…"), command: "" };
 const NOT_JUDGED = { title: "Not judged", command: "" };
 
 /**
- * The lenses above each row: its verdict, and Re-judge. Only the marked lines get them, so they are
+ * The lenses above each row: its verdict, Re-judge and Label. Only the marked lines get them, so they are
  * few enough to be filled in at once. Resolving them later would lose clicks: a refresh that lands
  * during the round trip makes the editor discard the commands that it is about to show.
  */
@@ -41,7 +42,7 @@ function lensOn(line: number, command: vscode.Command): vscode.CodeLens {
   return new vscode.CodeLens(new vscode.Range(line - 1, 0, line - 1, 0), command);
 }
 
-/** Rows that share a line are numbered. */
+/** Rows that share a line are numbered, and leave no room for their labels. */
 function commandsOnLine(dataset: Dataset, rows: FollowedRow[]): vscode.Command[] {
   const commands = rows
     .slice(0, MOST_ROWS_ON_A_LINE)
@@ -52,6 +53,8 @@ function commandsOnLine(dataset: Dataset, rows: FollowedRow[]): vscode.Command[]
           : command,
       ),
     );
+  const verdict = rows.length === 1 && rows[0] && dataset.history.verdictOf(rows[0]);
+  if (verdict) return [...commands, ...labelLens(dataset, verdict)];
   const others = rows.length - MOST_ROWS_ON_A_LINE;
   if (others <= 0) return commands;
   const title = plural(others, "more row");

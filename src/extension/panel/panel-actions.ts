@@ -5,6 +5,7 @@ import type { NextStep } from "../../core/compare/standing";
 import type { RunFacts } from "../../core/runs/history";
 import type { RowBrief } from "../../core/runs/view";
 import type { ListedRow, RunSnapshot } from "../../protocol/messages";
+import type { DatasetLabels } from "../labels/dataset-labels";
 
 export interface ShownRun {
   view: RunView;
@@ -24,6 +25,7 @@ export interface PanelActions {
   /** How a judged row stands in the dataset now. */
   rowNow(shown: ShownRun, row: RowBrief): Pick<ListedRow, "line" | "stale">;
   runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated" | "standing" | "step">;
+  labelsOf(shown: ShownRun): DatasetLabels;
   storeOf(shown: ShownRun): Promise<Workspace>;
   /** Shows another run of the same store. */
   openRun(shown: ShownRun, run: RunFacts): Promise<void>;

@@ -2,11 +2,20 @@ import { setTimeout as delay } from "node:timers/promises";
 import { rowChange } from "../../app/compare-runs";
 import type { RunView } from "../../app/run-view";
 import type { RowBrief, RowQuery } from "../../core/runs/view";
-import type { ListedRow, PanelRequest, PanelResult, RunSnapshot } from "../../protocol/messages";
+import type {
+  ListedRow,
+  ListQuery,
+  PanelRequest,
+  PanelResult,
+  RunSnapshot,
+} from "../../protocol/messages";
 import { isOneOff, nameOf } from "../documents";
+import { idsIn } from "../labels/confusion";
 import { Bases, changeOf } from "./bases";
 import { Neighbours } from "./neighbours";
+import { OtherJudges } from "./other-judges";
 import type { PanelActions, ShownRun } from "./panel-actions";
+import { rowToLabel } from "./row-to-label";
 
 const MIN_PAUSE_MS = 120;
 const BASE_WAIT_MS = 100;
@@ -21,6 +30,7 @@ export class RunFeed {
   private listing: { key: string; rows: Promise<RowBrief[]> } | undefined;
   private readonly neighbours: Neighbours;
   private readonly bases: Bases;
+  private readonly otherJudges: OtherJudges;
   private readonly stopListening: () => void;
 
   constructor(
@@ -30,6 +40,7 @@ export class RunFeed {
   ) {
     this.neighbours = new Neighbours(shown, actions);
     this.bases = new Bases(shown, actions);
+    this.otherJudges = new OtherJudges(shown, actions);
     this.stopListening = shown.view.onChange(() => this.scheduleUpdate(true));
   }
 
@@ -40,6 +51,7 @@ export class RunFeed {
       dataset: dataset.toString(),
       name: nameOf(dataset),
       oneOff: isOneOff(dataset),
+      labels: this.actions.labelsOf(this.shown).of(view).state,
       ...this.actions.runNow(this.shown),
     };
   }
@@ -51,6 +63,7 @@ export class RunFeed {
 
   async answer(request: PanelRequest): Promise<PanelResult> {
     const { shown, actions, bases, neighbours } = this;
+    const labels = actions.labelsOf(shown);
     switch (request.method) {
       case "rows": {
         const base = await this.baseFor(request);
@@ -85,6 +98,23 @@ export class RunFeed {
       case "openRun":
         await actions.openRun(shown, await neighbours.get(request.runId));
         return null;
+      case "judges":
+        return this.otherJudges.forPage(request.runId);
+      case "label": {
+        const { rowId, value, note, queue } = request;
+        await labels.label(shown.view, rowId, value, { note, chosen: queue });
+        return null;
+      }
+      case "skipLabel":
+        await labels.skip(shown.view, request.rowId, request.queue);
+        return null;
+      case "removeLabel":
+        await labels.remove(shown.view, request.rowId);
+        return null;
+      case "undoLabel":
+        return labels.undo(shown.view);
+      case "nextToLabel":
+        return rowToLabel(await labels.calibration(shown.view), shown.view, request.queue);
       case "reveal":
         actions.revealRow(shown, request.rowId);
         return null;
@@ -137,8 +167,20 @@ export class RunFeed {
     return undefined;
   }
 
+  private async list(query: ListQuery, base: RunView | undefined): Promise<RowBrief[]> {
+    const rows = await this.matching(query, base);
+    if (!query.cell) return rows;
+    const { runId, at } = query.cell;
+    const agreement =
+      runId === undefined
+        ? (await this.actions.labelsOf(this.shown).current(this.shown.view)).report?.agreement
+        : await this.otherJudges.agreement(runId);
+    const ids = agreement && idsIn(agreement.confusion, at);
+    return rows.filter(({ id }) => ids?.has(id));
+  }
+
   /** All pages of one update come from one listing, so no row shows twice or goes missing. */
-  private list(query: RowQuery, base: RunView | undefined): Promise<RowBrief[]> {
+  private matching(query: RowQuery, base: RunView | undefined): Promise<RowBrief[]> {
     const { sort, filter, search, tag, check } = query;
     const changed = filter === "changed";
     const key = JSON.stringify([sort, filter, search, tag, check, changed && base?.header.runId]);
@@ -153,6 +195,8 @@ export class RunFeed {
   }
 
   private listed(row: RowBrief, base?: RunView): ListedRow {
-    return { ...row, ...this.actions.rowNow(this.shown, row), change: changeOf(row, base) };
+    const { shown, actions } = this;
+    const label = actions.labelsOf(shown).of(shown.view).byRow?.get(row.id);
+    return { ...row, ...actions.rowNow(shown, row), change: changeOf(row, base), label };
   }
 }

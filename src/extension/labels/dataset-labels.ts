@@ -1,0 +1,160 @@
+import { existsSync, unwatchFile, watchFile } from "node:fs";
+import type * as vscode from "vscode";
+import type { Calibration, LabelOptions } from "../../app/calibration";
+import type { RunView } from "../../app/run-view";
+import type { CalibrationReport, QueueName } from "../../core/calibration/report";
+import { messageOf, UserError } from "../../core/errors";
+import type { Suite } from "../../core/suite/schema";
+import type { LabelsState, LabelValue, ShownLabel } from "../../protocol/trust";
+import { loadEngine } from "../load-engine";
+import { countsOf, idsIn, withoutIds } from "./confusion";
+
+/** It polls, as the editor's file watchers see nothing outside the workspace. */
+const POLL_INTERVAL_MS = 700;
+
+export interface RunLabels {
+  state: LabelsState;
+  byRow?: Map<string, ShownLabel>;
+  report?: CalibrationReport;
+}
+
+interface Entry {
+  /** What the reading was of. */
+  of: unknown[];
+  reading: Promise<RunLabels>;
+  known: RunLabels;
+}
+
+interface Change {
+  id: string;
+  before: ShownLabel | undefined;
+}
+
+const WAITING: RunLabels = { state: { status: "waiting" } };
+
+/** The labels beside a dataset, as they stand against each of its runs. */
+export class DatasetLabels {
+  private readonly entries = new WeakMap<RunView, Entry>();
+  private readonly changes = new WeakMap<RunView, Change[]>();
+  private era = 0;
+  private watched: string | undefined;
+  private disposed = false;
+
+  constructor(
+    private readonly uri: vscode.Uri,
+    private readonly suite: () => Suite | undefined,
+    private readonly onChange: () => void,
+  ) {}
+
+  /** What is known now. If that is out of date, a change is reported once it no longer is. */
+  of(view: RunView): RunLabels {
+    if (this.uri.scheme !== "file") return { state: { status: "no-file" } };
+    return view.isRunning ? WAITING : this.entryFor(view).known;
+  }
+
+  current(view: RunView): Promise<RunLabels> {
+    return this.entryFor(view).reading;
+  }
+
+  async calibration(view: RunView): Promise<Calibration> {
+    if (this.uri.scheme !== "file") {
+      throw new UserError("Labels are kept beside the dataset. Save it, and evaluate it again.");
+    }
+    const { Calibration } = await loadEngine();
+    return new Calibration(view, this.uri.fsPath, this.suite());
+  }
+
+  label(view: RunView, id: string, value: LabelValue, options?: LabelOptions): Promise<void> {
+    return this.change(view, id, (labels) => labels.label(id, value, options));
+  }
+
+  skip(view: RunView, id: string, queue: QueueName): Promise<void> {
+    return this.change(view, id, (labels) => labels.skip(id, queue));
+  }
+
+  remove(view: RunView, id: string): Promise<void> {
+    return this.change(view, id, (labels) => labels.remove(id));
+  }
+
+  /** Takes back the run's last change, and tells which row that was. */
+  async undo(view: RunView): Promise<string | null> {
+    const changes = this.changes.get(view);
+    const last = changes?.at(-1);
+    if (!last) return null;
+    const { id, before } = last;
+    const labels = await this.calibration(view);
+    await labels.remove(id);
+    if (before && !before.stale && before.source !== "dataset") {
+      await labels.label(id, before.value, { chosen: before.source, note: before.note });
+    }
+    changes?.pop();
+    this.expire();
+    return id;
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    if (this.watched !== undefined) unwatchFile(this.watched, this.expire);
+  }
+
+  private readonly expire = (): void => {
+    this.era++;
+    this.onChange();
+  };
+
+  private async change(
+    view: RunView,
+    id: string,
+    write: (labels: Calibration) => Promise<void>,
+  ): Promise<void> {
+    const labels = await this.calibration(view);
+    const before = (await this.current(view)).byRow?.get(id);
+    await write(labels);
+    this.changes.set(view, [...(this.changes.get(view) ?? []), { id, before }]);
+    this.expire();
+  }
+
+  private entryFor(view: RunView): Entry {
+    const of = [view.overview(), this.era, this.suite()?.labelsAreRandom];
+    const old = this.entries.get(view);
+    if (old?.of.every((part, index) => part === of[index])) return old;
+    const entry: Entry = { of, reading: this.read(view), known: old?.known ?? WAITING };
+    this.entries.set(view, entry);
+    void entry.reading.then((known) => {
+      entry.known = known;
+      this.onChange();
+    });
+    return entry;
+  }
+
+  private async read(view: RunView): Promise<RunLabels> {
+    try {
+      const labels = await this.calibration(view);
+      this.watch(labels.labelsPath);
+      const inDataset = view.briefs().some(({ datasetLabel }) => datasetLabel);
+      if (!inDataset && !existsSync(labels.labelsPath)) return { state: { status: "none" } };
+      return shown(view, await labels.report());
+    } catch (error) {
+      return { state: { status: "failed", message: messageOf(error) } };
+    }
+  }
+
+  private watch(path: string): void {
+    if (this.disposed || this.watched !== undefined) return;
+    this.watched = path;
+    watchFile(path, { interval: POLL_INTERVAL_MS, persistent: false }, this.expire);
+  }
+}
+
+function shown(view: RunView, report: CalibrationReport): RunLabels {
+  const { agreement, corrected, notices, labels } = report;
+  const differing = idsIn(agreement.confusion);
+  const byRow = new Map<string, ShownLabel>();
+  for (const { id, value, note, source, stale } of labels) {
+    const counted = !stale && view.row(id)?.status === "scored";
+    byRow.set(id, { value, note, source, stale, agrees: counted ? !differing.has(id) : null });
+  }
+  const counts = countsOf(agreement.confusion);
+  const state = { agreement: withoutIds(agreement), counts, corrected, notices };
+  return { state: { status: "read", ...state }, byRow, report };
+}

@@ -1,0 +1,17 @@
+import type { Calibration } from "../../app/calibration";
+import type { RunView } from "../../app/run-view";
+import type { QueueName, RowToLabel } from "../../protocol/trust";
+
+/** The verdict never leaves the host, so no view of the queue can show it. */
+export async function rowToLabel(
+  labels: Calibration,
+  view: RunView,
+  queue: QueueName,
+): Promise<RowToLabel | null> {
+  const { rows, left } = await labels.queue(queue, 1);
+  const detail = rows[0] && (await view.detail(rows[0].id));
+  if (!detail) return null;
+  const { id, place } = detail.brief;
+  const { label, model, model_a, model_b, ...content } = detail.records[0].content;
+  return { id, content, candidate: place?.candidate, reason: rows[0]?.reason, left };
+}

@@ -1,0 +1,54 @@
+// What the panel's page needs to label rows, and to say how far the judge can be trusted.
+
+import type { LabelValue } from "../core/calibration/label-lines";
+import type {
+  CalibrationReport,
+  JudgeAgreement,
+  LabelSource,
+  RowLabel,
+} from "../core/calibration/report";
+import type { RowContent } from "../core/datasets/row";
+
+export type { LabelValue };
+export type { CorrectedRate, QueueName, VerdictClass } from "../core/calibration/report";
+export * from "../core/calibration/label-wording";
+export * from "../core/calibration/wording";
+export { describeLengthControlled } from "../core/bias/wording";
+
+export interface ShownLabel extends Pick<RowLabel, "value" | "note" | "stale"> {
+  source: LabelSource;
+  /** Null for a stale label, and for a row without a score. */
+  agrees: boolean | null;
+}
+
+/** Its confusion matrix holds no ids, so that its size does not follow the dataset's. */
+export interface ShownCalibration extends Pick<
+  CalibrationReport,
+  "agreement" | "corrected" | "notices"
+> {
+  counts: number[][];
+}
+
+export type LabelsState =
+  | { status: "no-file" | "waiting" | "none" }
+  | { status: "failed"; message: string }
+  | ({ status: "read" } & ShownCalibration);
+
+export interface ShownJudges {
+  /** Without its rows, which the list gives. */
+  agreement: JudgeAgreement;
+  counts: number[][];
+  headline: string;
+}
+
+/** The next row of a queue. It holds nothing of the verdict, nor of who wrote the answers. */
+export interface RowToLabel {
+  id: string;
+  content: Omit<RowContent, "label" | "model" | "model_a" | "model_b">;
+  /** In ranking, the output that the label is about. */
+  candidate?: string;
+  /** Why the unsure queue offers it. */
+  reason?: string;
+  /** The rows in the queue, this one included. */
+  left: number;
+}

@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type ModelServer, type Respond, scores, startModelServer } from "../harness/model-server";
+import { jsonl, scratchFolder } from "../harness/scratch";
+import { openWorkbench, type Workbench } from "../harness/workbench";
+import { EVALUATE, lens, question } from "./workbench-parts";
+
+// A person passes only the first kind of answer. The judge is lenient, and passes the second too.
+const ANSWERS = ["arrives on Friday", "arrives on Friday", "is on its way", "is lost, go away"];
+const ROWS = Array.from({ length: 60 }, (_, n) => ({
+  id: `order-${n}`,
+  input: `Where is order ${n}?`,
+  output: `Your order ${ANSWERS[n % ANSWERS.length]}.`,
+}));
+
+const respond: Respond = (request) =>
+  request.text.includes("go away")
+    ? scores(request, 2, "It is rude.")
+    : scores(request, request.text.includes("Friday") ? 9 : 8, "It is helpful.");
+
+interface StoredLabel {
+  id: string;
+  label: string | null;
+  chosen: string;
+  note?: string;
+}
+
+// One window serves these tests in turn, as an author's session would.
+describe("Labels and the Judge tab", () => {
+  let labelsFile: string;
+  let server: ModelServer;
+  let workbench: Workbench;
+
+  const press = (key: string) => workbench.page.keyboard.press(key);
+  const text = (wanted: string | RegExp) => workbench.panel.getByText(wanted).first();
+  const button = (name: string | RegExp) => workbench.panel.getByRole("button", { name });
+  const tab = (name: string) => workbench.panel.getByRole("tab", { name });
+  const stored = () =>
+    readFileSync(labelsFile, "utf8")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line) as StoredLabel);
+
+  before(async () => {
+    server = await startModelServer(respond);
+    const folder = scratchFolder({ "orders.jsonl": jsonl(ROWS) });
+    labelsFile = join(folder, "orders.labels.jsonl");
+    const settings = {
+      "judgelens.judge": "openai-compatible:judge",
+      "judgelens.baseUrl": server.baseUrl,
+    };
+    workbench = await openWorkbench({ extension: "development", folder, settings });
+    await workbench.openFile("orders.jsonl");
+    await workbench.rightClickFile("orders.jsonl", EVALUATE);
+    await text("60 of 60 scored").waitFor();
+  });
+
+  after(async () => {
+    await workbench?.close();
+    await server.close();
+  });
+
+  afterEach(async function () {
+    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-labels");
+  });
+
+  it("labels the selected row with one key, and undoes it", async () => {
+    await tab("Judge").click();
+    await text("Nobody has checked this judge yet.").waitFor();
+    await tab("Results").click();
+    const row = workbench.panel.getByRole("option", { selected: true, name: /order 3\?/ });
+    await row.waitFor();
+    await workbench.panel.getByRole("listbox").focus();
+    await press("f");
+    await row.getByText("Fail, judge agrees").waitFor();
+    await press("p");
+    await row.getByText("Pass, judge differs").waitFor();
+    await press("u");
+    await row.getByText("Fail, judge agrees").waitFor();
+
+    await press("n");
+    await workbench.page.keyboard.type("up for a fight");
+    await press("Enter");
+    await lens(workbench, "Label: Fail").waitFor();
+    await tab("Judge").click();
+    await text("The judge agrees with 1 of 1 label.").waitFor();
+    const { id, label, chosen, note } = stored().at(-1)!;
+    assert.deepEqual([id, label, chosen, note], ["order-3", "fail", "hand", "up for a fight"]);
+  });
+
+  it("labels a row from its lens", async () => {
+    await lens(workbench, "8.0 / 10").first().getByText("Label").click();
+    await question(workbench, "your verdict").waitFor();
+    await workbench.pick("Fail");
+    await text("The judge agrees with 1 of 2 labels.").waitFor();
+    await text("needs 30 more labels").waitFor();
+  });
+
+  it("follows an edit of the labels file", async () => {
+    writeFileSync(labelsFile, "");
+    await text("Nobody has checked this judge yet.").waitFor();
+    await lens(workbench, "Label: Fail").first().waitFor({ state: "detached" });
+  });
+
+  it("hides the verdicts in the random queue, and then shows the agreement", async () => {
+    await button("Label random rows").focus();
+    await press("Enter");
+    const row = workbench.panel.getByRole("article", { name: "Row to label" });
+    let lenient = 0;
+    for (let done = 0; done < 30; done++) {
+      await text(`${done} labelled · ${60 - done} rows left`).waitFor();
+      const page = await workbench.panel.locator("body").innerHTML();
+      assert.doesNotMatch(page, /It is (rude|helpful)|\d\.\d|agrees|differs|Pass rate/);
+      const shown = await row.innerText();
+      if (shown.includes("on its way")) lenient++;
+      await press(shown.includes("Friday") ? "p" : "f");
+    }
+    await text("30 labelled").waitFor();
+    await press("s");
+    await text("29 rows left").waitFor();
+    await press("u");
+    await text("30 labelled · 30 rows left").waitFor();
+    await press("Escape");
+
+    assert.ok(lenient > 0);
+    await text(`The judge agrees with ${30 - lenient} of 30 labels.`).waitFor();
+    const corrected = workbench.panel.getByRole("group", { name: "Corrected pass rate" });
+    const [, low, high] = /(\d+)% to (\d+)%/.exec(await corrected.innerText()) ?? [];
+    // Half of the answers are good, and the judge passes 75%.
+    assert.ok(Number(low) <= 50 && Number(high) >= 50 && Number(high) < 75, `${low} to ${high}`);
+
+    await button(`Label: Fail, Judge: Pass: ${lenient} rows`).click();
+    await text(`${lenient} of 60 rows`).waitFor();
+    await workbench.panel.getByRole("article").getByText("The judge disagrees.").waitFor();
+    await workbench.panel.getByRole("article").getByText("Your order is on its way.").waitFor();
+  });
+});

@@ -1,0 +1,23 @@
+import type { VNode } from "preact";
+import type { ModeName } from "../../src/protocol/results";
+import { labelChoices, type VerdictClass } from "../../src/protocol/trust";
+
+/** A label's key is its first letter. */
+export function keyOf(value: VerdictClass): string {
+  return value.charAt(0);
+}
+
+export function labelForKey(key: string | undefined, mode: ModeName): VerdictClass | undefined {
+  return labelChoices(mode).find((value) => keyOf(value) === key);
+}
+
+/** In lower case. Undefined for typing, a shortcut of the editor's, or a key that is held down. */
+export function plainKey(event: KeyboardEvent): string | undefined {
+  const { target, ctrlKey, metaKey, altKey, repeat, key } = event;
+  const isTyping = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+  return isTyping || ctrlKey || metaKey || altKey || repeat ? undefined : key.toLowerCase();
+}
+
+export function Key({ children }: { children: string }): VNode {
+  return <kbd aria-hidden="true">{children}</kbd>;
+}

@@ -1,0 +1,137 @@
+import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { formatCount, type ModeName, plural } from "../../src/protocol/results";
+import {
+  labelChoices,
+  type LabelsState,
+  type QueueName,
+  titleOfLabel,
+  type VerdictClass,
+} from "../../src/protocol/trust";
+import { Button } from "../components/button";
+import { Notice } from "../components/notice";
+import { Placeholder } from "../components/placeholder";
+import { usePanel } from "../panel-context";
+import { BlindRow } from "./blind-row";
+import { Key, keyOf, labelForKey, plainKey } from "./label-keys";
+import { useQueue } from "./use-queue";
+
+const TITLES: Record<QueueName, string> = {
+  random: "Label a random sample",
+  unsure: "Label the judge's closest calls",
+};
+
+const QUESTIONS: Partial<Record<ModeName, string>> = {
+  pairwise: "Which answer is better?",
+  ranking: "Is the candidate at least as good as every rival?",
+};
+
+/** It counts labels alone: any figure of agreement would give the last verdict away. */
+function describeGoal(labels: LabelsState): string | undefined {
+  if (labels.status !== "read") return undefined;
+  const { corrected } = labels;
+  if (corrected.status === "corrected") return "enough for a corrected rate";
+  if (corrected.status === "too-few-rows") return undefined;
+  return `${formatCount(corrected.needed)} more for a corrected rate`;
+}
+
+/** Takes the whole panel, as the summary and the list would give verdicts away. */
+export function LabelQueue({ queue }: { queue: QueueName }): VNode {
+  const { run, settings, changeState } = usePanel();
+  const { row, failure, given, ...actions } = useQueue(queue);
+  const page = useRef<HTMLElement>(null);
+  const note = useRef<HTMLInputElement>(null);
+  const last = given.at(-1);
+
+  useLayoutEffect(() => page.current?.focus(), []);
+  useLayoutEffect(() => {
+    if (note.current) note.current.value = "";
+    if (document.hasFocus()) page.current?.focus();
+  }, [row?.id]);
+
+  const give = (answer: VerdictClass | "skip"): void =>
+    actions.give(answer, note.current?.value ?? "");
+
+  function leave(): void {
+    changeState({ queue: undefined, tab: "judge" });
+    requestAnimationFrame(() => document.getElementById("tab-judge")?.focus());
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const key = plainKey(event);
+    const value = labelForKey(key, settings.mode);
+    const endsNote = event.target === note.current && ["Enter", "Escape"].includes(event.key);
+    if (endsNote) page.current?.focus();
+    else if (value) give(value);
+    else if (key === "s") give("skip");
+    else if (key === "u") actions.undo();
+    else if (key === "n") note.current?.focus();
+    else if (key === "escape") leave();
+    else return;
+    event.preventDefault();
+  }
+
+  const progress = [
+    `${formatCount(given.filter((answer) => answer !== "skip").length)} labelled`,
+    row && `${plural(row.left, "row")} left`,
+    queue === "random" && describeGoal(run.labels),
+  ];
+
+  return (
+    <div class="label-queue" role="region" aria-label="Labelling" onKeyDown={onKeyDown}>
+      <header class="title-bar">
+        <div class="title">
+          <h1>{TITLES[queue]}</h1>
+          <span class="muted">{run.name}</span>
+        </div>
+        <Button look="secondary" onClick={leave}>
+          Done <Key>Esc</Key>
+        </Button>
+      </header>
+      <p class="list-count" role="status">
+        {progress.filter(Boolean).join(" · ")}
+      </p>
+      <article ref={page} class="detail" aria-label="Row to label" tabIndex={0}>
+        {failure !== undefined && <Notice kind="error">{failure}</Notice>}
+        {row && (
+          <p class="muted">
+            {row.reason && `${row.reason}. `}The judge's verdict is hidden, so that it cannot sway
+            yours.
+          </p>
+        )}
+        {row && <BlindRow key={row.id} {...row} />}
+        {row === null && (
+          <Placeholder icon="check-all">
+            No row is left in this queue. Press Escape to see how the judge did.
+          </Placeholder>
+        )}
+        {row === undefined && failure === undefined && (
+          <Placeholder icon="loading">Drawing a row…</Placeholder>
+        )}
+      </article>
+      <footer class="queue-controls">
+        {row && (
+          <>
+            <h2>{QUESTIONS[settings.mode] ?? "Is this answer good enough?"}</h2>
+            {labelChoices(settings.mode).map((value) => (
+              <Button key={value} look="secondary" onClick={() => give(value)}>
+                {titleOfLabel(value)} <Key>{keyOf(value)}</Key>
+              </Button>
+            ))}
+            <Button title="Skipping widens the corrected interval" onClick={() => give("skip")}>
+              Skip <Key>s</Key>
+            </Button>
+          </>
+        )}
+        {last && (
+          <Button onClick={actions.undo}>
+            Undo “{last === "skip" ? "Skip" : titleOfLabel(last)}” <Key>u</Key>
+          </Button>
+        )}
+        {row && (
+          <input ref={note} class="note" aria-label="Note" placeholder="Add a note first (N)" />
+        )}
+      </footer>
+    </div>
+  );
+}
