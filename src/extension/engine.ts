@@ -30,5 +30,6 @@ export { checkSpending } from "./judging/check-spending";
 export { editorConnection } from "./models/connection";
 export { ResultsPanel } from "./panel/results-panel";
 export { judgesAlike } from "./suites/judges-alike";
+export { planTrial } from "./trials/plan-trial";
 export { suggestAt } from "./suites/suggestions";
 export { estimateVariants, startVariants } from "../app/variants";

@@ -27,7 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const suites = new PromptSuites();
   const panel: LazyPanel = new LazyPanel(
     context.extensionUri,
-    panelActions(datasets, runner, (shown) => panel.show(shown)),
+    panelActions(datasets, runner, keys, (shown) => panel.show(shown)),
   );
   const oneOff = new OneOffCommands({ datasets, runner, panel, state: context.workspaceState });
 

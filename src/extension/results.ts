@@ -7,17 +7,20 @@ import { isOneOff, isSameUri, revealLine } from "./documents";
 import { exportResults } from "./export-results";
 import { openStoredRun } from "./history/open-stored-run";
 import { showDiff } from "./history/stored-texts";
+import type { Keys } from "./judging/keys";
 import type { Runner } from "./judging/runner";
 import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
 import { candidateAt } from "./one-off/one-off";
 import { revealPassage } from "./one-off/reveal-passage";
 import type { PanelActions, ShownRun } from "./panel/results-panel";
+import { offerTrial, startTrial } from "./trials/offer-trial";
 
 /** What the panel's buttons do. */
 export function panelActions(
   datasets: Datasets,
   runner: Runner,
+  keys: Keys,
   show: (shown: ShownRun) => Promise<void>,
 ): PanelActions {
   const of = (shown: ShownRun): Dataset => datasets.get(shown.dataset);
@@ -51,6 +54,9 @@ export function panelActions(
       return { busy: running !== undefined, outdated, ...of(shown).assess(shown.view) };
     },
     labelsOf: (shown) => of(shown).labels,
+    trialsOf: (shown) => of(shown).trials,
+    planTrial: (shown, wish) => void attempt(() => offerTrial(of(shown), shown.view, wish, keys)),
+    startTrial: (shown) => void attempt(() => startTrial(of(shown), shown.view, keys)),
     storeOf,
     openRun: async (shown, run) => show(await openStoredRun(datasets, await storeOf(shown), run)),
     openDiff: async (shown, base, rowId) =>

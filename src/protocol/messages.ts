@@ -6,6 +6,7 @@ import type { NextStep, Standing } from "../core/compare/standing";
 import type { RunEntry } from "../core/runs/history";
 import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
 import type { RowChange, ShownComparison } from "./comparison";
+import type { ShownTrials, TrialActivity } from "./trials";
 import type { LabelsState, RowToLabel, ShownJudges, ShownLabel } from "./trust";
 
 const MAX_PAGE_ROWS = 500;
@@ -92,6 +93,14 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.literal("removeLabel"), rowId }),
   z.object({ method: z.literal("undoLabel") }),
   z.object({ method: z.literal("nextToLabel"), queue }),
+  z.object({ method: z.literal("trials") }),
+  z.object({
+    method: z.literal("planTrial"),
+    kind: z.enum(["audit", "consistency"]),
+    rows: z.int().min(1).optional(),
+  }),
+  z.object({ method: z.literal("startTrial") }),
+  z.object({ method: z.literal("stopTrial") }),
   z.object({ method: z.literal("judges"), runId: runId.optional() }),
 ]);
 
@@ -140,6 +149,7 @@ interface Results {
   undoLabel: string | null;
   nextToLabel: RowToLabel | null;
   judges: ShownJudges | null;
+  trials: ShownTrials;
 }
 
 export type ResultOf<Method extends PanelRequest["method"]> = Method extends keyof Results
@@ -165,6 +175,7 @@ export interface RunSnapshot {
   standing?: Standing;
   step?: NextStep;
   labels: LabelsState;
+  trial?: TrialActivity;
 }
 
 export type HostEvent =

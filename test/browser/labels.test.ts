@@ -135,4 +135,53 @@ describe("Labels and the Judge tab", () => {
     await workbench.panel.getByRole("article").getByText("The judge disagrees.").waitFor();
     await workbench.panel.getByRole("article").getByText("Your order is on its way.").waitFor();
   });
+
+  it("shows an audit's cost before any call, and can stop it", async () => {
+    server.requests.splice(0);
+    server.respond = () => new Promise(() => {});
+    await tab("Judge").click();
+    await button("Audit…").click();
+    await text(/^Probing 30 of 60 rows/).waitFor();
+    assert.equal(server.requests.length, 0);
+    await press("Enter");
+    await text("0 of 30 rows").waitFor();
+    await button("Stop").click();
+    await text("It was cancelled.").waitFor();
+
+    server.respond = respond;
+    await button("Audit again…").click();
+    await button("Start").click();
+    // The judge never looks at the question.
+    await text("The judge is weak on 1 of 3 probes: another row's answer.").waitFor();
+  });
+
+  it("lists the flaky rows", async () => {
+    const asked = new Set<string>();
+    server.respond = (request) => {
+      if (!request.text.includes("on its way") || asked.has(request.text)) return respond(request);
+      asked.add(request.text);
+      return scores(request, 4);
+    };
+    await button("Check consistency…").click();
+    await button("Estimate 60 rows").click();
+    await text(/^Judging 60 of 60 rows 5 times/).waitFor();
+    await button("Start").click();
+    await button("15 flaky rows").click();
+    await button("Where is order 6?").click();
+    await workbench.panel.getByRole("article").getByText("Where is order 6?").waitFor();
+  });
+
+  it("warns when a new judge ranks the rows differently", async () => {
+    server.respond = (request) => scores(request, request.text.includes("Friday") ? 3 : 9);
+    writeFileSync(
+      labelsFile.replace("labels.jsonl", "judge.yaml"),
+      `judge: openai-compatible:other\nbaseUrl: ${server.baseUrl}\n`,
+    );
+    await button("Run").and(workbench.panel.locator(".primary")).click();
+    await text(/thresholds and baselines need renewing/).waitFor();
+    await tab("Judge").click();
+    await text("The two runs agree on 15 of 60 rows.").scrollIntoViewIfNeeded();
+    await button("Show 45 disagreements").click();
+    await text("45 of 60 rows").waitFor();
+  });
 });

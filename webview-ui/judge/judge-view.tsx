@@ -4,6 +4,7 @@ import { usePanel } from "../panel-context";
 import { Bias } from "./bias";
 import { LabelAgreement } from "./label-agreement";
 import { OtherJudge } from "./other-judge";
+import { Trials } from "./trials";
 
 export function JudgeView(): VNode {
   // A figure that is read again at every row would sooner or later raise a false alarm.
@@ -14,6 +15,7 @@ export function JudgeView(): VNode {
     <div class="judge-view">
       <LabelAgreement />
       <Bias />
+      <Trials />
       <OtherJudge />
     </div>
   );

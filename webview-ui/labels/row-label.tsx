@@ -71,7 +71,7 @@ export function RowLabel({ row }: { row: ListedRow }): VNode | null {
           class="toggle"
           aria-pressed={value === label?.value}
           aria-keyshortcuts={keyOf(value)}
-          onClick={() => act({ method: "label", rowId, value })}
+          onClick={() => void act({ method: "label", rowId, value })}
         >
           {titleOfLabel(value)} <Key>{keyOf(value)}</Key>
         </button>

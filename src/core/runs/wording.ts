@@ -5,7 +5,7 @@ import { denormalise } from "../scale";
 import type { Scale } from "../suite/settings";
 import type { RunHeader } from "./run";
 import type { WarningCode, Winner } from "./verdict";
-import type { Interval, RunSummary } from "./view";
+import type { Interval, RunSummary, Spending } from "./view";
 
 export const OFFLINE_NOTICE =
   "Offline heuristic, not a model: these scores only show how JudgeLens works.";
@@ -47,7 +47,7 @@ export function describeCoverage(summary: RunSummary): string {
   return `${formatCount(summary.scored)} of ${formatCount(summary.rows)} scored`;
 }
 
-export function describeCalls(summary: RunSummary): string {
+export function describeCalls(summary: Spending): string {
   return `${plural(summary.calls, "call")}, ${formatCount(summary.cachedCalls)} cached`;
 }
 

@@ -8,6 +8,7 @@ import { DatasetLabels } from "../labels/dataset-labels";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
 import { rememberedJudge } from "../settings";
+import { DatasetTrials } from "../trials/dataset-trials";
 import { type Assessed, Assessments } from "./assessments";
 import { RowIndex } from "./row-index";
 import { RunHistory } from "./run-history";
@@ -27,6 +28,7 @@ export class Dataset {
   readonly index: RowIndex;
   readonly link: SuiteLink;
   readonly labels: DatasetLabels;
+  readonly trials = new DatasetTrials(() => this.changed());
   /** The run under way. There is one at most. */
   running: AbortController | undefined;
   /** How far that run has come. */
@@ -68,7 +70,7 @@ export class Dataset {
   }
 
   get isBusy(): boolean {
-    return this.running !== undefined || this.rejudging.size > 0;
+    return this.running !== undefined || this.rejudging.size > 0 || this.trials.isRunning;
   }
 
   changed(): void {
@@ -77,6 +79,7 @@ export class Dataset {
 
   stop(): void {
     this.running?.abort();
+    this.trials.stop();
     for (const controller of this.rejudging.values()) controller.abort();
   }
 

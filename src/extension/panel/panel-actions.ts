@@ -6,6 +6,8 @@ import type { RunFacts } from "../../core/runs/history";
 import type { RowBrief } from "../../core/runs/view";
 import type { ListedRow, RunSnapshot } from "../../protocol/messages";
 import type { DatasetLabels } from "../labels/dataset-labels";
+import type { DatasetTrials } from "../trials/dataset-trials";
+import type { TrialWish } from "../trials/offer-trial";
 
 export interface ShownRun {
   view: RunView;
@@ -26,6 +28,9 @@ export interface PanelActions {
   rowNow(shown: ShownRun, row: RowBrief): Pick<ListedRow, "line" | "stale">;
   runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated" | "standing" | "step">;
   labelsOf(shown: ShownRun): DatasetLabels;
+  trialsOf(shown: ShownRun): DatasetTrials;
+  planTrial(shown: ShownRun, wish: TrialWish): void;
+  startTrial(shown: ShownRun): void;
   storeOf(shown: ShownRun): Promise<Workspace>;
   /** Shows another run of the same store. */
   openRun(shown: ShownRun, run: RunFacts): Promise<void>;

@@ -11,6 +11,7 @@ import type {
 } from "../../protocol/messages";
 import { isOneOff, nameOf } from "../documents";
 import { idsIn } from "../labels/confusion";
+import { shownTrials } from "../trials/shown-trials";
 import { Bases, changeOf } from "./bases";
 import { Neighbours } from "./neighbours";
 import { OtherJudges } from "./other-judges";
@@ -52,6 +53,7 @@ export class RunFeed {
       name: nameOf(dataset),
       oneOff: isOneOff(dataset),
       labels: this.actions.labelsOf(this.shown).of(view).state,
+      trial: this.actions.trialsOf(this.shown).activity,
       ...this.actions.runNow(this.shown),
     };
   }
@@ -100,6 +102,18 @@ export class RunFeed {
         return null;
       case "judges":
         return this.otherJudges.forPage(request.runId);
+      case "trials":
+        return shownTrials(
+          await actions.storeOf(shown),
+          shown.view.header,
+          actions.trialsOf(shown),
+        );
+      case "planTrial":
+        actions.planTrial(shown, request);
+        return null;
+      case "stopTrial":
+        actions.trialsOf(shown).stop();
+        return null;
       case "label": {
         const { rowId, value, note, queue } = request;
         await labels.label(shown.view, rowId, value, { note, chosen: queue });
@@ -126,6 +140,7 @@ export class RunFeed {
         return null;
       case "run":
       case "stop":
+      case "startTrial":
       case "retryErrors":
       case "chooseJudge":
       case "export":

@@ -1,0 +1,76 @@
+import type { VNode } from "preact";
+import { formatCount, plural } from "../../src/protocol/results";
+import type { TrialKind, TrialProgress } from "../../src/protocol/trials";
+import { Button } from "../components/button";
+import { Meter } from "../components/meter";
+import { usePanel } from "../panel-context";
+
+/** Each offer of more rows is this many times the last. */
+const GROWTH = 3;
+
+function Progress({ stage, done, total, errors }: TrialProgress): VNode {
+  return (
+    <>
+      <Meter share={total === 0 ? 0 : done / total} />
+      <span role="status">
+        {stage === "outputs" && "Making the outputs: "}
+        {formatCount(done)} of {plural(total, "row")}
+        {errors > 0 && `, ${plural(errors, "error")}`}
+      </span>
+    </>
+  );
+}
+
+/** One button leads from the estimate to Start and Stop, so that it keeps the keyboard's focus. */
+export function TrialControls({ kind, title }: { kind: TrialKind; title: string }): VNode {
+  const { run, act } = usePanel();
+  const own = run.trial?.kind === kind ? run.trial : undefined;
+  const planned = own?.phase === "planned" ? own : undefined;
+  const more = planned && Math.min(planned.rows * GROWTH, planned.available);
+
+  function mainButton(): VNode {
+    if (planned) {
+      return (
+        <Button look="primary" icon="play" onClick={() => act({ method: "startTrial" })}>
+          Start
+        </Button>
+      );
+    }
+    if (own?.phase === "running") {
+      return (
+        <Button look="secondary" icon="debug-stop" onClick={() => act({ method: "stopTrial" })}>
+          Stop
+        </Button>
+      );
+    }
+    return (
+      <Button
+        look="secondary"
+        icon="beaker"
+        title="Shows the cost first"
+        busy={own !== undefined || run.trial?.phase === "running"}
+        onClick={() => act({ method: "planTrial", kind })}
+      >
+        {title}
+      </Button>
+    );
+  }
+
+  return (
+    <div class="actions">
+      {mainButton()}
+      {planned && more !== undefined && more > planned.rows && (
+        <Button onClick={() => act({ method: "planTrial", kind, rows: more })}>
+          Estimate {plural(more, "row")}
+        </Button>
+      )}
+      {planned && <Button onClick={() => act({ method: "stopTrial" })}>Cancel</Button>}
+      {planned && (
+        <p class="offer" role="status">
+          {planned.offer}
+        </p>
+      )}
+      {own?.phase === "running" && own.progress && <Progress {...own.progress} />}
+    </div>
+  );
+}
