@@ -9,6 +9,7 @@ import { EXIT } from "./exit-codes";
 import { addGateCommands } from "./gate-program";
 import type { HealthFlags } from "./health-command";
 import { addOneOffCommands } from "./one-off-program";
+import { addPipelineCommands } from "./pipeline-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
 import { addRunsCommands } from "./runs-program";
 import { tell } from "./terminal";
@@ -51,6 +52,7 @@ program
   });
 
 addGateCommands(program);
+addPipelineCommands(program);
 addRunsCommands(program);
 addCalibrationCommands(program);
 addOneOffCommands(program);

@@ -1,0 +1,191 @@
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { github } from "../../core/ci/github";
+import { gitlab } from "../../core/ci/gitlab";
+import { parseInstallSource } from "../../core/ci/install-source";
+import { jenkins } from "../../core/ci/jenkins";
+import {
+  allowedOrigins,
+  type CiSystem,
+  type CiWriter,
+  DEFAULT_SAMPLE,
+  HEADING,
+  type InstallSource,
+  type Pipeline,
+  type PipelineKey,
+} from "../../core/ci/pipeline";
+import { requirePlain } from "../../core/ci/scripts";
+import { UserError } from "../../core/errors";
+import { stemOf } from "../../core/runs/history";
+import { prepareToWrite, writeWhole } from "../export-files";
+import { readIfThere } from "../suite-files";
+import { findSuites } from "./find-suites";
+import { type SuiteNeeds, suiteNeeds } from "./suite-needs";
+
+export { NeedsCiJudge } from "./suite-needs";
+
+const WRITERS: Record<CiSystem, CiWriter> = { github, gitlab, jenkins };
+
+export interface CiRequest {
+  system: CiSystem;
+  /** Any folder of the repository. Relative paths start there. */
+  folder: string;
+  /** A git URL, or the path of a packed file. */
+  install: string;
+  /** Suites or datasets. Default: every suite in the repository. */
+  files?: string[];
+  /** In place of each suite's own. */
+  judge?: string;
+  baseUrl?: string;
+  sample?: number;
+  shards?: number;
+  /** Default: the remote's default branch, else `main`. */
+  branch?: string;
+}
+
+export interface CiPlan {
+  /** Absolute. */
+  path: string;
+  text: string;
+  /** Whether writing would replace a file that says something else. */
+  replaces: boolean;
+  /** From the repository's root. */
+  suites: string[];
+  /** What the user must still do, in order. */
+  todo: string[];
+}
+
+/** It calls nothing and writes nothing. Throws a `UserError`, which may be a `NeedsCiJudge`. */
+export async function planCi(request: CiRequest): Promise<CiPlan> {
+  const { folder, judge, baseUrl, sample = DEFAULT_SAMPLE, shards } = request;
+  const root = repositoryAround(folder);
+  const install = installSource(request, root);
+  const files = await suiteFiles(request, root);
+  const needs = new Map<string, SuiteNeeds>();
+  for (const file of files) {
+    const found = suiteNeeds(join(root, file), { judge, baseUrl }, shards !== undefined);
+    needs.set(file, await found.catch(blame(file)));
+  }
+
+  const stems = files.map(stemOf);
+  const pipeline: Pipeline = {
+    install,
+    suites: files.map((file, index) => ({
+      file,
+      name: new Set(stems).size < stems.length ? `${stemOf(file)}-${index + 1}` : stemOf(file),
+    })),
+    flags: [judge ? ["--judge", judge] : [], baseUrl ? ["--base-url", baseUrl] : []].flat(),
+    keys: distinctKeys([...needs.values()].flatMap(({ keys }) => keys)),
+    branch: requirePlain(request.branch ?? (await defaultBranch(root))),
+    sample,
+    shards,
+  };
+  requirePlain(allowedOrigins(pipeline));
+
+  const writer = WRITERS[request.system];
+  const usual = await readIfThere(join(root, writer.path));
+  const beside = usual === undefined || usual.includes(HEADING) ? undefined : writer.beside;
+  const name = beside?.path ?? writer.path;
+  const path = join(root, name);
+  const text = writer.write(pipeline);
+  const old = await readIfThere(path);
+  const todo = [
+    ...[...needs].flatMap(([file, need]) => suiteTodo(file, need, pipeline)),
+    ...pipeline.keys.map((key) => keyTodo(key, writer)),
+    ...commitTodo(name, install),
+    ...(beside ? [beside.todo] : []),
+    ...writer.todo(pipeline),
+  ];
+  const replaces = old !== undefined && old !== text;
+  return { path, text, replaces, suites: files, todo: [...new Set(todo)] };
+}
+
+/** Pass `overwrite` only once the user has agreed to it. */
+export async function writeCi({ path, text }: CiPlan, overwrite = false): Promise<void> {
+  if (!overwrite && ((await readIfThere(path)) ?? text) !== text) {
+    throw new UserError(`${path} already exists. Add --force to replace it.`);
+  }
+  prepareToWrite(path);
+  await writeWhole(path, [text]);
+}
+
+function repositoryAround(start: string): string {
+  for (let folder = resolve(start); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+    if (dirname(folder) === folder) return resolve(start);
+  }
+}
+
+async function defaultBranch(root: string): Promise<string> {
+  const read = (name: string): Promise<string | undefined> =>
+    readIfThere(join(root, ".git", name)).catch(() => undefined);
+  const remote = /origin\/(\S+)/.exec((await read("refs/remotes/origin/HEAD")) ?? "")?.[1];
+  return remote ?? ((await read("HEAD"))?.trim().endsWith("heads/master") ? "master" : "main");
+}
+
+function fromRoot(root: string, path: string): string {
+  const inside = relative(root, path);
+  if (inside.split(sep)[0] === ".." || isAbsolute(inside)) {
+    throw new UserError(`${path} is outside the repository, where CI cannot see it. Copy it in.`);
+  }
+  return requirePlain(inside.split(sep).join("/").replace(/^-/, "./-"));
+}
+
+function installSource({ install, folder }: CiRequest, root: string): InstallSource {
+  const source = parseInstallSource(install.trim());
+  if (!("packed" in source)) return source;
+  const path = resolve(folder, source.packed);
+  if (existsSync(path)) return { packed: fromRoot(root, path) };
+  throw new UserError(
+    `There is no ${path}. Make it with npm run build and npm pack, in a copy of JudgeLens.`,
+  );
+}
+
+async function suiteFiles({ files = [], folder }: CiRequest, root: string): Promise<string[]> {
+  const named = files.map((file) => resolve(folder, file));
+  const paths = named.length > 0 ? named : await findSuites(root);
+  if (paths.length > 0) return [...new Set(paths)].map((path) => fromRoot(root, path));
+  throw new UserError(
+    `${root} has no suite to gate. Write NAME.judge.yaml beside a dataset, or name the dataset.`,
+  );
+}
+
+function blame(file: string): (error: unknown) => never {
+  return (error) => {
+    if (error instanceof UserError && !error.message.includes(file)) {
+      error.message = `${file}: ${error.message}`;
+    }
+    throw error;
+  };
+}
+
+function distinctKeys(keys: PipelineKey[]): PipelineKey[] {
+  return [...new Map(keys.map((key) => [JSON.stringify(key), key])).values()];
+}
+
+function suiteTodo(file: string, need: SuiteNeeds, { flags }: Pipeline): string[] {
+  const command = ["judgelens baseline", file, ...flags].join(" ");
+  return [
+    !need.hasBaseline && `Set a baseline, and commit it: ${command}`,
+    need.runsProgram && `Add the steps that install what the target of ${file} needs.`,
+    ...need.local.map(
+      (origin) => `${origin} is this machine. Start that server in the pipeline, or name another.`,
+    ),
+  ].filter((line) => typeof line === "string");
+}
+
+function keyTodo(key: PipelineKey, writer: CiWriter): string {
+  return [
+    !key.required && "Only if the server needs a key:",
+    writer.keyTodo(key),
+    key.origin && `The pipeline lets it go to ${key.origin}: make sure that you trust that.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function commitTodo(name: string, install: InstallSource): string[] {
+  if ("packed" in install) return [`Commit ${name} and ${install.packed}.`];
+  const pin = install.ref ? "" : " End it in #COMMIT, so that the gate changes only when you say.";
+  return [`Make sure that CI can fetch ${install.git} without a login.${pin}`, `Commit ${name}.`];
+}

@@ -1,0 +1,113 @@
+// What a suite needs in CI, and what keeps it from running there.
+
+import { existsSync } from "node:fs";
+import type { PipelineKey } from "../../core/ci/pipeline";
+import { UserError } from "../../core/errors";
+import { type ModelSpec, OFFLINE } from "../../core/models/model";
+import { withAddress } from "../../core/suite/resolve-judges";
+import type { Suite } from "../../core/suite/schema";
+import { isModel, type TargetSpec } from "../../core/targets/subject";
+import { keyNeed } from "../connect";
+import { requireShardable } from "../gate/gate-shard";
+import { type GatePlan, planGate } from "../gate/plan-gate";
+import { fileSource } from "../sources";
+import { locate } from "../suite-files";
+
+/** Naming a judge cures it, so the editor can ask for one. */
+export class NeedsCiJudge extends UserError {}
+
+export interface SuiteNeeds {
+  keys: PipelineKey[];
+  /** The origins that are on this machine. */
+  local: string[];
+  hasBaseline: boolean;
+  runsProgram: boolean;
+}
+
+export async function suiteNeeds(
+  path: string,
+  overrides: Suite,
+  sharded: boolean,
+): Promise<SuiteNeeds> {
+  const { datasetPath, suite, suitePath } = await locate(path);
+  const gate = await planGate({ source: fileSource(datasetPath), suite, overrides }, { suitePath });
+  if (sharded) requireShardable(gate);
+  const { judge, fallback, embeddings } = gate.plan.settings;
+  requireCallable(judge, gate.judgeNamed);
+
+  const targets = targetsOf(gate);
+  const models = [judge, ...fallback, embeddings ?? [], targets.filter(isModel)].flat();
+  const editors = models.find(isEditorModel);
+  if (editors) {
+    throw new UserError(
+      `${editors.model} exists only in the editor. Replace it in the suite with a model that CI can call.`,
+    );
+  }
+  const services = targets.flatMap((target) =>
+    !isModel(target) && target.url
+      ? { origin: new URL(target.url).origin, variable: target.apiKeyEnv, required: true }
+      : [],
+  );
+  const servers = [...models.flatMap(serverOf), ...services];
+  return {
+    keys: servers.flatMap(keyOf),
+    local: servers.map(({ origin }) => origin).filter(isLocal),
+    hasBaseline: existsSync(gate.baselinePath),
+    runsProgram: targets.some((target) => !isModel(target) && target.command !== undefined),
+  };
+}
+
+function requireCallable(judge: ModelSpec, named: boolean): void {
+  const cure =
+    "Name one that CI can call in the suite, as in judge: openai:gpt-5-mini, and set the baseline with it.";
+  if (isEditorModel(judge)) {
+    throw new NeedsCiJudge(`The judge ${judge.model} exists only in the editor. ${cure}`);
+  }
+  if (judge.model === OFFLINE && !named) throw new NeedsCiJudge(`No judge is named. ${cure}`);
+}
+
+function isEditorModel({ model }: ModelSpec): boolean {
+  return model.startsWith("vscode:");
+}
+
+/** The gate's own, and production's in a tournament. */
+function targetsOf({ plan, request }: GatePlan): TargetSpec[] {
+  const rivals = [request.suite?.gate?.tournament?.target ?? []].flat().map((entry): TargetSpec => {
+    if (typeof entry === "string") return withAddress(entry, request);
+    const { model, baseUrl, apiKeyEnv, url, command } = entry;
+    return model
+      ? withAddress({ model, baseUrl, apiKeyEnv }, request)
+      : { url, command, apiKeyEnv };
+  });
+  return plan.subject ? [plan.subject.target, ...rivals] : rivals;
+}
+
+interface Server {
+  origin: string;
+  variable: string | undefined;
+  required: boolean;
+  /** The provider's own origin and usual variable. */
+  trusted?: boolean;
+}
+
+function serverOf(spec: ModelSpec): Server[] {
+  const need = keyNeed(spec);
+  if (!need) return [];
+  const { origin } = need;
+  const variable = spec.apiKeyEnv ?? need.variable;
+  const required = need.required || spec.apiKeyEnv !== undefined;
+  if (!required && isLocal(origin)) return [{ origin, variable: undefined, required }];
+  return [{ origin, variable, required, trusted: need.official && variable === need.variable }];
+}
+
+function keyOf({ origin, variable, required, trusted }: Server): PipelineKey[] {
+  if (variable === undefined) return [];
+  if (!/^[a-z_]\w*$/i.test(variable)) {
+    throw new UserError(`apiKeyEnv must name a variable, in letters, digits and underscores.`);
+  }
+  return [{ variable, required, origin: trusted ? undefined : origin }];
+}
+
+function isLocal(origin: string): boolean {
+  return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(origin).hostname);
+}
