@@ -1,11 +1,9 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
 import { UserError } from "../core/errors";
 import type { RunEntry } from "../core/runs/history";
 import { sum } from "../core/stats/describe";
 import { isBeingRejudged } from "../store/journal-liveness";
 import { bytesIn, remove, removeCache, removeRun, storeSize } from "../store/store-space";
-import { isTrialUnderWay, listReports } from "../store/trial-files";
+import { isTrialUnderWay, orphanedReports } from "../store/trial-files";
 import type { Workspace } from "./workspace";
 
 const KEPT_BY_DEFAULT = 10;
@@ -28,29 +26,27 @@ export interface Pruning {
 
 /** `all` is the store's runs, newest first. */
 export async function planPrune(
-  workspace: Workspace,
+  { store, root }: Workspace,
   all: RunEntry[],
   { keep = KEPT_BY_DEFAULT, cache = false }: PruneOptions,
 ): Promise<Pruning> {
-  const { store } = workspace;
   const runs = await disposable(store, beyondNewest(all, keep));
   if (cache) await requireIdle(store, all);
-  return pruningOf(store, runs, orphanedReports(workspace), cache);
+  return pruningOf(store, runs, orphanedReports(store, root), cache);
 }
 
 export async function prune(
-  workspace: Workspace,
+  { store, root }: Workspace,
   all: RunEntry[],
   plan: Pruning,
 ): Promise<Pruning> {
-  const { store } = workspace;
   if (plan.cache) await requireIdle(store, all);
   const planned = new Set(plan.runs.map(({ runId }) => runId));
   const runs = await disposable(
     store,
     all.filter(({ runId }) => planned.has(runId)),
   );
-  const reports = orphanedReports(workspace).filter((path) => plan.reports.includes(path));
+  const reports = orphanedReports(store, root).filter((path) => plan.reports.includes(path));
   const done = pruningOf(store, runs, reports, plan.cache);
   reports.forEach(remove);
   for (const { runId } of runs) removeRun(store, runId);
@@ -70,12 +66,6 @@ function beyondNewest(all: RunEntry[], keep: number): RunEntry[] {
     if (isBase) withBase.add(line);
     return newer >= keep && !isBase;
   });
-}
-
-function orphanedReports({ root, store }: Workspace): string[] {
-  return listReports(store)
-    .filter(({ dataset }) => dataset === undefined || !existsSync(resolve(root, dataset)))
-    .map(({ path }) => path);
 }
 
 async function disposable(store: string, runs: RunEntry[]): Promise<RunEntry[]> {

@@ -13,6 +13,7 @@ import { addPipelineCommands } from "./pipeline-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
 import { addRunsCommands } from "./runs-program";
 import { tell } from "./terminal";
+import { addTrialCommands } from "./trial-program";
 
 const program = new Command("judgelens")
   .description("Score a dataset of prompt outputs with an LLM judge.")
@@ -53,6 +54,7 @@ program
 
 addGateCommands(program);
 addPipelineCommands(program);
+addTrialCommands(program);
 addRunsCommands(program);
 addCalibrationCommands(program);
 addOneOffCommands(program);

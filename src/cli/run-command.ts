@@ -85,7 +85,7 @@ export async function requestFor(
   return { request, datasetPath, suitePath };
 }
 
-async function prepareRuns(file: string, flags: RunFlags, alias?: Alias): Promise<Runs> {
+export async function prepareRuns(file: string, flags: RunFlags, alias?: Alias): Promise<Runs> {
   const { request, datasetPath, suitePath } = await requestFor(file, flags, alias);
   const plans = await planRuns(request, { suitePath });
   for (const plan of plans) plan.notices.push(...(alias?.notices ?? []));

@@ -108,8 +108,9 @@ async function agreesTo(plan: Pruning): Promise<boolean> {
   return confirm(`Delete ${describePruning(plan)}, to free ${formatBytes(plan.bytes)}?`);
 }
 
-function describePruning({ runs, cache }: Pruning): string {
-  return plural(runs.length, "run") + (cache ? " and the cache" : "");
+function describePruning({ runs, reports, cache }: Pruning): string {
+  const ofJudges = reports.length > 0 ? ` and ${plural(reports.length, "report")}` : "";
+  return plural(runs.length, "run") + ofJudges + (cache ? " and the cache" : "");
 }
 
 function catalogOf({ store }: RunsFlags): RunCatalog {

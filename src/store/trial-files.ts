@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { closeSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { messageOf, UserError } from "../core/errors";
 import { digest } from "../core/hash";
 import { isObject, type JsonObject, tryParse } from "../core/json";
@@ -38,11 +38,11 @@ export function readReport<Kind extends TrialKind>(
 }
 
 /** By rename, so that a reader sees the old report or the new one. */
-export function writeReport(store: string, report: TrialReport): void {
+export function writeReport(store: string, root: string, report: TrialReport): void {
   const path = reportPath(store, report.kind, report);
   const temporary = `${path}.${randomBytes(6).toString("hex")}.tmp`;
   try {
-    create(store, temporary, { checksum: digest(JSON.stringify(report)), report });
+    create(store, temporary, { root, checksum: digest(JSON.stringify(report)), report });
     renameSync(temporary, path);
   } catch (error) {
     if (error instanceof UserError) throw error;
@@ -52,9 +52,16 @@ export function writeReport(store: string, report: TrialReport): void {
   }
 }
 
-/** A damaged report has no dataset. */
-export function listReports(store: string): { path: string; dataset: string | undefined }[] {
-  return pathsEndingIn(store, REPORT).map((path) => ({ path, dataset: reportAt(path)?.dataset }));
+/**
+ * The reports that are damaged, or whose dataset is gone. It is looked for from `root`, as the
+ * project may have moved, and from the root of the report's day, as `--store` may lie anywhere.
+ */
+export function orphanedReports(store: string, root: string): string[] {
+  return pathsEndingIn(store, REPORT).filter((path) => {
+    const report = reportAt(path);
+    const roots = [root, objectAt(path)?.root].filter((folder) => typeof folder === "string");
+    return !report || !roots.some((folder) => existsSync(resolve(folder, report.dataset)));
+  });
 }
 
 /** Tells other processes that the cache is in use. Gives the function that ends it. */

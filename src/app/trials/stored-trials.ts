@@ -67,14 +67,14 @@ export function knownNoise({ store }: Workspace, basis: TrialBasis): Rate | null
  * write. A failure becomes a notice, as the report is paid for and must still be shown.
  */
 export function keepReport<Report extends TrialReport>(
-  { store }: Workspace,
+  { store, root }: Workspace,
   report: Report,
   onKept?: () => void,
 ): Report {
   const earlier = readReport(store, report.kind, report);
   if (report.state !== "complete" && earlier?.state === "complete") return report;
   try {
-    writeReport(store, report);
+    writeReport(store, root, report);
     onKept?.();
     return report;
   } catch (error) {

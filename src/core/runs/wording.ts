@@ -76,7 +76,7 @@ export function formatCost(dollars: number): string {
 }
 
 /** Tokens and cost, for a run that made calls. What is unknown is said to be so. */
-export function describeSpending({ calls, inputTokens, outputTokens, cost }: RunSummary): string[] {
+export function describeSpending({ calls, inputTokens, outputTokens, cost }: Spending): string[] {
   if (calls === 0 || (inputTokens === 0 && cost === 0)) return [];
   const known = inputTokens !== null && outputTokens !== null;
   return [

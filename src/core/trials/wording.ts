@@ -10,7 +10,7 @@ import {
 } from "../runs/wording";
 import type { AuditReport, ProbedRow, ProbeName, ProbeReport } from "./audit";
 import type { ConsistencyReport, RepeatedRow } from "./consistency";
-import type { Rate, Reading, TrialChange, TrialReport } from "./trial";
+import type { Rate, Reading, TrialChange, TrialProgress, TrialReport } from "./trial";
 
 type Scaled = Pick<TrialReport, "mode" | "scale">;
 
@@ -131,6 +131,11 @@ export function describeRepeatedRow(row: RepeatedRow, report: Scaled): string {
   const format = (score: number): string => formatMean(score, report);
   const interval = formatInterval(row.interval, format);
   return `${format(row.mean)} (${interval}), spread ${formatSpread(row.spread, report)}: ${readings}`;
+}
+
+export function describeProgress({ stage, done, total, errors }: TrialProgress): string {
+  const rows = `${formatCount(done)} of ${plural(total, stage === "outputs" ? "output" : "row")}`;
+  return errors > 0 ? `${rows} · ${plural(errors, "error")}` : rows;
 }
 
 /** Undefined for a report that is whole and still stands. */

@@ -49,9 +49,13 @@ export async function pruneStore({ store }: StoreNode, onDeleted: OnDeleted): Pr
   showInfo(`Deleted ${describePruning(done)}, which freed ${formatBytes(done.bytes)}.`);
 }
 
-function describePruning({ runs, cache }: Pruning): string {
-  if (cache && runs.length === 0) return "the cache";
-  return plural(runs.length, "run") + (cache ? " and the cache" : "");
+function describePruning({ runs, reports, cache }: Pruning): string {
+  const parts = [
+    runs.length > 0 && plural(runs.length, "run"),
+    reports.length > 0 && plural(reports.length, "report"),
+    cache && "the cache",
+  ];
+  return parts.filter(Boolean).join(" and ") || "nothing";
 }
 
 async function confirm(question: string, detail: string): Promise<void> {
