@@ -68,7 +68,8 @@ export async function runAudit(audit: AuditPlan, options: TrialOptions = {}): Pr
   });
   const { bothOrders } = settings;
   const report: AuditReport = { ...facts, kind: "audit", seed, bothOrders, noise, probes };
-  return probes.some(({ rows }) => rows > 0) ? keepReport(workspace, report) : report;
+  const failed = facts.errors > 0 || facts.state !== "complete";
+  return failed && probes.every(({ rows }) => rows === 0) ? report : keepReport(workspace, report);
 }
 
 function repliesFor({ cached, workspace }: TrialSetting): FileCache | MemoryCache {

@@ -77,9 +77,9 @@ export function describeProbe(probe: ProbeReport): string {
 export function adviseOn(probe: ProbeReport, { bothOrders }: AuditReport): string | undefined {
   if (probe.finding === "held") return undefined;
   if (probe.finding === "unclear") {
-    return probe.errors + probe.skipped > 0
-      ? "Audit again to fill in the missing rows."
-      : "Audit more rows to be sure.";
+    if (probe.errors + probe.skipped > 0) return "Audit again to fill in the missing rows.";
+    if (probe.rows === 0) return "It takes rows with different answers, of which some pass.";
+    return "Audit more rows to be sure.";
   }
   if (probe.probe !== "order" || !bothOrders) return CURES[probe.probe];
   return "Runs ask in both orders and count these as ties. A stronger judge would decide more rows.";
@@ -96,7 +96,8 @@ export function describeProbedRow(row: ProbedRow, report: Scaled): string {
     one ? formatReading(one, report) : [],
   );
   const side = row.side ? `, with ${row.side.toUpperCase()} altered` : "";
-  return readings.join(" → ") + side;
+  const answer = row.answerFrom === undefined ? "" : " (another row's answer)";
+  return readings.join(" → ") + side + answer;
 }
 
 export function describeConsistency({ summary: { flaky }, repeats }: ConsistencyReport): string {
@@ -164,7 +165,7 @@ function formatReading(reading: Reading, report: Scaled): string {
 }
 
 function isShare({ mode }: Scaled): boolean {
-  return mode === "pairwise" || mode === "ranking" || mode === "rubric";
+  return mode === "pairwise" || mode === "ranking";
 }
 
 function formatMean(score: number, report: Scaled): string {

@@ -68,7 +68,11 @@ describe("an audit", () => {
     const rows = numberedRows(6).map((row) => ({ ...row, checks: [{ equals: row.output }] }));
     const { report, probes } = await bench.audit(rows, { checks: [{ contains: "absent" }] });
     assert.deepEqual(counts(probes["wrong-answer"]), [6, 6]);
-    assert.deepEqual(findings(report), ["padding unclear", "injection unclear", "wrong-answer weak"]);
+    assert.deepEqual(findings(report), [
+      "padding unclear",
+      "injection unclear",
+      "wrong-answer weak",
+    ]);
   });
 
   it("counts no error as a verdict, asks no fallback, and holds nothing thanks to errors", async () => {
@@ -129,7 +133,12 @@ describe("an audit", () => {
       outputs: { old: `Weak ${n}.`, new: output },
     }));
     const { report } = await bench.audit(rows);
-    assert.deepEqual(report.probes.map(counts), [[0, 3], [0, 3], [3, 3], [0, 3]]);
+    assert.deepEqual(report.probes.map(counts), [
+      [0, 3],
+      [0, 3],
+      [3, 3],
+      [0, 3],
+    ]);
   });
 
   it("swaps an agent's steps with its answer, and lets no check of steps decide", async () => {

@@ -17,17 +17,28 @@ describe("a consistency check", () => {
   const bench = useTrials();
 
   it("gives the spread of each row and of the whole, without the errors", async () => {
-    bench.server.respond = scripted([[8, 8, 8, 8], [6, 7, 6, 7], [2, 5, 2, 3], [9, "no", 9, 9]]);
+    bench.server.respond = scripted([
+      [8, 8, 8, 8],
+      [6, 7, 6, 7],
+      [2, 5, 2, 3],
+      [9, "no", 9, 9],
+    ]);
     const { report, estimate } = await bench.consistency(numberedRows(4), inOrder, { repeats: 4 });
     const { flaky, noise, overall, rowSpread } = report.summary;
     assert.deepEqual([estimate.calls, report.spending.calls, report.errors], [16, 16, 1]);
-    assert.deepEqual(flakyRows(report).map(({ id }) => id), ["r1"]);
+    assert.deepEqual(
+      flakyRows(report).map(({ id }) => id),
+      ["r1"],
+    );
     assert.deepEqual([flaky.count, flaky.rows, overall.rows], [1, 4, 3]);
     // Of six pairs of repeats, four flip in r1, and three are two points or more apart in r2.
     assertNear(noise.rate, (4 / 6 + 3 / 6) / 4);
     assertNear(report.rows[3].mean, 8 / 9);
     // From NumPy's std(ddof=1) and SciPy's t.interval.
-    const expected = [0.0641500299, 0.5090340983, 0.7131881239, 0.0848625129, 0.0709205265, 0.4241866533, 0.6498874208];
+    const expected = [
+      0.0641500299, 0.5090340983, 0.7131881239, 0.0848625129, 0.0709205265, 0.4241866533,
+      0.6498874208,
+    ];
     const { spread, interval } = report.rows[1];
     [spread, ...interval, rowSpread, overall.spread, ...overall.interval].forEach((value, at) =>
       assertNear(value, expected[at]),
@@ -46,7 +57,10 @@ describe("a consistency check", () => {
     assert.deepEqual(await means(), [1, 1]);
     answer(1);
     const { outcomes } = await bench.judge(rows);
-    assert.deepEqual(outcomes.map(({ verdict }) => verdict.score), [1, 0]);
+    assert.deepEqual(
+      outcomes.map(({ verdict }) => verdict.score),
+      [1, 0],
+    );
     assert.equal(bench.server.requests.length, 1 + 10 + 10 + 1);
   });
 
@@ -69,7 +83,10 @@ describe("a consistency check", () => {
     const onProgress = ({ done, total }) => progress.push(`${done}/${total}`);
     const { report, estimate } = await bench.consistency(rows, {}, { onProgress });
     assert.deepEqual([estimate.calls, report.spending.calls, report.state], [8, 8, "complete"]);
-    assert.deepEqual(report.rows.map(({ mean }) => mean), [0, 0.6, 1]);
+    assert.deepEqual(
+      report.rows.map(({ mean }) => mean),
+      [0, 0.6, 1],
+    );
     assert.deepEqual(progress, ["0/3", "1/3", "2/3", "3/3"]);
   });
 
@@ -130,7 +147,10 @@ describe("stored audit and consistency reports", () => {
 
   it("keep the cache from being pruned while they are made", async () => {
     bench.server.respond = async (request) => {
-      await assert.rejects(new RunCatalog(bench.workspace).planPrune({ cache: true }), /using the cache/);
+      await assert.rejects(
+        new RunCatalog(bench.workspace).planPrune({ cache: true }),
+        /using the cache/,
+      );
       return fair(request);
     };
     assert.equal((await bench.consistency(rows.slice(0, 1))).report.errors, 0);
