@@ -32,6 +32,7 @@ const linkParts = {
 const templateLibraries = {
   "templates-nunjucks": "nunjucks/browser/nunjucks.js",
   "templates-handlebars": "handlebars/dist/cjs/handlebars.js",
+  pg: "pg/lib/index.js",
 };
 
 const linkTemplateLibraries = {
@@ -41,6 +42,7 @@ const linkTemplateLibraries = {
       path: `./templates-${path.split("/")[0]}.cjs`,
       external: true,
     }));
+    onResolve({ filter: /^pg$/ }, () => ({ path: "./pg.cjs", external: true }));
   },
 };
 
