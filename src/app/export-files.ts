@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { accessSync, constants, createWriteStream, mkdirSync, statSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { dirname, extname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { codeOf, messageOf, UserError } from "../core/errors";
 
@@ -16,6 +16,14 @@ export function prepareToWrite(path: string): void {
   } catch (error) {
     throw writeFailure(path, error);
   }
+}
+
+/** Its ending keeps a report from replacing a dataset, a suite or a baseline. */
+export function prepareReportFile(path: string, ending: ".md" | ".xml"): void {
+  if (extname(path).toLowerCase() !== ending) {
+    throw new UserError(`Cannot write this report to ${path}. End its name in ${ending}.`);
+  }
+  prepareToWrite(path);
 }
 
 /** Streams into a temporary file and renames it, so that a failure leaves `path` as it was. */

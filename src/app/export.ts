@@ -10,6 +10,7 @@ import {
 } from "../core/export/result-json";
 import { inTimeSlices } from "../engine/time-slices";
 import { isSameFile, prepareToWrite, writeWhole } from "./export-files";
+import { junitReport, markdownReport } from "./reports/run-report";
 import type { RunView } from "./run-view";
 
 /** `rows` reads the rows from the journal, as often as it is called. */
@@ -35,6 +36,12 @@ const WRITERS: Partial<Record<string, Writer>> = {
     yield csvHeader(columns);
     for await (const row of rows()) yield csvRow(columns, row);
   },
+
+  async *".md"(view) {
+    yield await markdownReport(view);
+  },
+
+  ".xml": junitReport,
 };
 
 /**
@@ -68,7 +75,9 @@ export function prepareExport(path: string, dataset: string): void {
 function writerFor(path: string): Writer {
   const writer = WRITERS[extname(path).toLowerCase()];
   if (writer) return writer;
-  throw new UserError(`Cannot export to ${path}. End its name in .jsonl, .json or .csv.`);
+  throw new UserError(
+    `Cannot export to ${path}. End its name in .jsonl, .json, .csv, .md or .xml.`,
+  );
 }
 
 function foldersAbove(path: string): string[] {

@@ -7,6 +7,7 @@ import type { RunView } from "../app/run-view";
 import { Workspace } from "../app/workspace";
 import { EXIT, type ExitCode } from "./exit-codes";
 import type { GateFlags } from "./gate-program";
+import { prepareGateReports, publishGate } from "./gate-reports";
 import { describeGate, showGateProgress } from "./gate-summary";
 import { connectionFor } from "./judge-choice";
 import { showProgress } from "./progress";
@@ -34,6 +35,7 @@ export async function baselineCommand(file: string, flags: GateFlags): Promise<E
 
 export async function gateCommand(file: string, flags: GateFlags): Promise<ExitCode> {
   const { planned, connection, options } = await prepare(file, flags);
+  prepareGateReports(flags);
   const gate = await connectGate(planned, connection);
   const cached = flags.cache ? options.workspace : undefined;
   if (!(await approveEstimate(() => estimateGate(gate, cached), flags))) return EXIT.interrupted;
@@ -44,6 +46,7 @@ export async function gateCommand(file: string, flags: GateFlags): Promise<ExitC
 
   const { view } = live.run;
   print(flags.json ? JSON.stringify(report) : describeGate(report, view.overview().summary));
+  await publishGate(report, view, planned, flags);
   await wrapUp(view, planned, flags);
   if (report.passed) return EXIT.done;
   return signal.aborted ? EXIT.interrupted : EXIT.failed;

@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { addGateReportFlags, type GateReportFlags } from "./report-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
 
-export interface GateFlags extends RunFlags {
+export interface GateFlags extends RunFlags, GateReportFlags {
   allowMissing?: number | string;
 }
 
@@ -13,7 +14,7 @@ export function addGateCommands(program: Command): void {
       process.exitCode = await baselineCommand(file, flags);
     });
 
-  addGateFlags(program.command("gate"))
+  addGateReportFlags(addGateFlags(program.command("gate")))
     .description("fail if a dataset has got worse than its baseline, or is below a floor")
     .action(async (file: string, flags: GateFlags) => {
       const { gateCommand } = await import("./gate-command");

@@ -10,6 +10,7 @@ import { addGateCommands } from "./gate-program";
 import type { HealthFlags } from "./health-command";
 import { addOneOffCommands } from "./one-off-program";
 import { addPipelineCommands } from "./pipeline-program";
+import { addReportCommand } from "./report-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
 import { addRunsCommands } from "./runs-program";
 import { tell } from "./terminal";
@@ -33,7 +34,7 @@ program
   .command("export")
   .description("write a stored run's rows and verdicts to a file")
   .argument("<run>", "the run's id or name, latest or pinned")
-  .argument("<file>", "a .jsonl, .json or .csv file")
+  .argument("<file>", "a .jsonl, .json, .csv, .md or .xml file")
   .option("--store <dir>", "where runs are kept (default: .judgelens)")
   .action(async (runId: string, file: string, flags: { store?: string }) => {
     const { exportCommand } = await import("./export-command");
@@ -55,6 +56,7 @@ program
 addGateCommands(program);
 addPipelineCommands(program);
 addTrialCommands(program);
+addReportCommand(program);
 addRunsCommands(program);
 addCalibrationCommands(program);
 addOneOffCommands(program);

@@ -6,6 +6,7 @@ import {
   rowJson,
   unreachedRowJson,
 } from "../core/export/result-json";
+import { inertJsonInLog } from "../core/reports/log-text";
 import type { RowRecord, RunHeader } from "../core/runs/run";
 import type { RunOverview } from "../core/runs/view";
 
@@ -17,7 +18,7 @@ export class RunJson {
   constructor(private readonly rows: RowPlace[]) {}
 
   start(header: RunHeader): void {
-    process.stdout.write(documentStart(header));
+    process.stdout.write(inertJsonInLog(documentStart(header)));
   }
 
   add(record: RowRecord): void {
@@ -27,7 +28,7 @@ export class RunJson {
 
   end(overview: RunOverview, open = false): void {
     while (this.written < this.rows.length) this.writeNext();
-    process.stdout.write(documentEnd(overview, open));
+    process.stdout.write(inertJsonInLog(documentEnd(overview, open)));
   }
 
   private writeNext(): void {
@@ -35,6 +36,6 @@ export class RunJson {
     const place = this.rows[index];
     const text = this.waiting.get(index) ?? (place && documentRow(unreachedRowJson(place), index));
     this.waiting.delete(index);
-    process.stdout.write(text ?? "");
+    process.stdout.write(inertJsonInLog(text ?? ""));
   }
 }

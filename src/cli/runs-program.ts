@@ -47,7 +47,7 @@ export function addRunsCommands(program: Command): void {
 
   command("export", "write a run's rows and verdicts to a file")
     .argument("<run>", RUN)
-    .argument("<file>", "a .jsonl, .json or .csv file")
+    .argument("<file>", "a .jsonl, .json, .csv, .md or .xml file")
     .action(async (run: string, file: string, flags: Actions.RunsFlags) =>
       (await actions()).exportRunTo(run, file, flags),
     );

@@ -1,30 +1,33 @@
 import { once } from "node:events";
 import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
+import { inertInLog, inertJsonInLog, onOneLine } from "../core/reports/log-text";
 
 type Style = "bold" | "dim" | "red" | "green" | "yellow";
 
-/** Row and model text must not move the cursor, reorder a line or start one of its own. */
+/** For row and model text. */
 export function plain(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]+/gu, " ");
+  return onOneLine(text);
 }
 
 export function styled(style: Style, text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }
 
+/** Prints text, or a JSON document. No part of either is a command to a CI runner. */
 export function print(text: string): void {
-  process.stdout.write(`${text}\n`);
+  const isJson = /^[{[]/.test(text);
+  process.stdout.write(`${inertInLog(isJson ? inertJsonInLog(text) : text)}\n`);
 }
 
-/** Writes a piece of a long result, and waits for a slow reader so that it does not pile up. */
+/** Writes a piece of long JSON, and waits for a slow reader so that it does not pile up. */
 export async function stream(text: string): Promise<void> {
-  if (!process.stdout.write(text)) await once(process.stdout, "drain");
+  if (!process.stdout.write(inertJsonInLog(text))) await once(process.stdout, "drain");
 }
 
 /** Says something beside the result, on standard error. */
 export function tell(text: string): void {
-  process.stderr.write(`${text.split("\n").map(plain).join("\n")}\n`);
+  process.stderr.write(`${inertInLog(text.split("\n").map(plain).join("\n"))}\n`);
 }
 
 const told = new Set<string>();

@@ -13,10 +13,16 @@ export async function exportResults({ view, dataset }: ShownRun): Promise<void> 
   }
   const path = dataset.scheme === "file" ? dataset.fsPath : undefined;
   const target = await vscode.window.showSaveDialog({
-    title: `Export the results of ${nameOf(dataset)} as .jsonl, .json or .csv`,
+    title: `Export the results of ${nameOf(dataset)} as .jsonl, .json, .csv, .md or .xml`,
     saveLabel: "Export",
     defaultUri: path === undefined ? undefined : resultsBeside(path),
-    filters: { JSONL: ["jsonl"], JSON: ["json"], CSV: ["csv"] },
+    filters: {
+      JSONL: ["jsonl"],
+      JSON: ["json"],
+      CSV: ["csv"],
+      "Markdown report": ["md"],
+      "JUnit XML": ["xml"],
+    },
   });
   if (!target) return;
   if (target.scheme !== "file") {

@@ -2,7 +2,7 @@ import type { Dispatcher } from "undici";
 import { blameProxy, proxyAddress, proxyVariableFor } from "./transport-proxy";
 
 export interface HttpRequest {
-  method: "GET" | "POST";
+  method: "GET" | "POST" | "PATCH";
   url: string;
   headers: Record<string, string>;
   body?: string;

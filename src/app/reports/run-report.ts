@@ -1,0 +1,78 @@
+import { comparisonDocument } from "../../core/reports/comparison-document";
+import { type Block, MOST_ROWS } from "../../core/reports/document";
+import { JUNIT_END, junitCase, junitStart } from "../../core/reports/junit";
+import { earlyEndCases, problemOfRow, rowCase } from "../../core/reports/junit-cases";
+import { toMarkdown } from "../../core/reports/markdown";
+import { runDocument } from "../../core/reports/run-document";
+import { mainReason } from "../../core/runs/main-reason";
+import { sortRows } from "../../core/runs/query";
+import type { RowBrief } from "../../core/runs/view";
+import { isModel } from "../../core/targets/subject";
+import { inTimeSlices } from "../../engine/time-slices";
+import { compareRuns } from "../compare-runs";
+import type { RunView } from "../run-view";
+
+/** Of a run, or with `base`, of its change against that one. */
+export async function markdownReport(view: RunView, base?: RunView): Promise<string> {
+  return toMarkdown(await documentOf(view, base));
+}
+
+/** A test case for each row, in file order. */
+export async function* junitReport(view: RunView): AsyncGenerator<string> {
+  const { dataset, settings, subject } = view.header;
+  const suite = subject?.variant === undefined ? dataset : `${dataset} · ${subject.variant}`;
+  const rows = sortRows(view.briefs(), "line");
+  const endings = earlyEndCases(view.overview());
+  yield junitStart(suite, [...rows.map(problemOfRow), ...endings.map(({ problem }) => problem)]);
+  for await (const { id } of inTimeSlices(rows)) {
+    const detail = await view.detail(id);
+    if (detail) yield junitCase(suite, dataset, rowCase(detail, settings.scale));
+  }
+  for (const ending of endings) yield junitCase(suite, dataset, ending);
+  yield JUNIT_END;
+}
+
+async function documentOf(view: RunView, base: RunView | undefined): Promise<Block[]> {
+  const rows = sortRows(view.briefs(), "line");
+  const run = { overview: view.overview(), rows, byModel: await rowsByModel(view, rows) };
+  if (!base) {
+    const failed = await view.list({ sort: "worst", filter: "failed", search: "" });
+    return runDocument({ ...run, failed: await withReasons(view, failed) });
+  }
+  const comparison = compareRuns(base, view);
+  const moved = await withReasons(view, comparison.moved);
+  return comparisonDocument({ comparison, base: base.header, next: run, moved });
+}
+
+/** Only as many rows as a table shows. */
+function withReasons<Row extends { id: string }>(
+  view: RunView,
+  rows: Row[],
+): Promise<(Row & { reason: string })[]> {
+  const explained = rows.slice(0, MOST_ROWS).map(async (row) => {
+    const detail = await view.detail(row.id);
+    const outcome = detail?.records[0].outcome;
+    const scored = detail && outcome?.status === "scored";
+    return { ...row, reason: scored ? mainReason(outcome.verdict, detail.brief) : "" };
+  });
+  return Promise.all(explained);
+}
+
+async function rowsByModel(view: RunView, rows: RowBrief[]): Promise<Map<string, RowBrief[]>> {
+  const { subject, settings } = view.header;
+  const groups = new Map<string, RowBrief[]>();
+  // A ranking has its leaderboard.
+  if (settings.mode === "ranking") return groups;
+  if (subject) return isModel(subject.target) ? groups.set(subject.target.model, rows) : groups;
+
+  for await (const row of inTimeSlices(rows)) {
+    const { model, model_a, model_b } = (await view.detail(row.id))?.records[0].content ?? {};
+    const pair = (model_a ?? model_b) && `${model_b ?? "B"} against ${model_a ?? "A"}`;
+    const name = settings.mode === "pairwise" ? pair : model;
+    if (!name) continue;
+    const group = groups.get(name) ?? [];
+    group.push(row);
+    groups.set(name, group);
+  }
+  return groups;
+}

@@ -1,0 +1,56 @@
+// GitHub's workflow commands, which put a message on a file's line.
+
+import type { GateReport, GateRow, Stage } from "../gate/report";
+import { STAGE_TITLES } from "../gate/wording";
+import { excerpt } from "../text";
+import { inertInLog, onOneLine } from "./log-text";
+
+type Level = "error" | "warning" | "notice";
+
+interface Annotation {
+  level: Level;
+  title: string;
+  message: string;
+  file?: string;
+  line?: number;
+}
+
+/** GitHub shows no more than this many of each level for a step. */
+const MOST_OF_A_LEVEL = 10;
+const LONGEST_MESSAGE = 1000;
+
+/** `file` is the dataset's path in the repository. Only a gate that failed has errors. */
+export function gateAnnotations(report: GateReport, file: string): string[] {
+  const { passed, status, headline, stages } = report;
+  const doubt = status === "inconclusive" ? "warning" : "notice";
+  const all: Annotation[] = [
+    { level: passed ? doubt : "error", title: "JudgeLens gate", message: headline },
+  ];
+  for (const stage of stages) {
+    const title = `JudgeLens: ${STAGE_TITLES[stage.name]}`;
+    for (const row of stage.rows) {
+      const { line, message } = row;
+      if (line !== null)
+        all.push({ level: levelOf(row, stage, passed), title, message, file, line });
+    }
+  }
+  return (["error", "warning", "notice"] as const)
+    .flatMap((level) => all.filter((one) => one.level === level).slice(0, MOST_OF_A_LEVEL))
+    .map(workflowCommand);
+}
+
+export function workflowCommand({ level, message, ...properties }: Annotation): string {
+  const settings = Object.entries(properties).map(([name, value]) => {
+    return `${name}=${escaped(String(value)).replace(/[:,]/g, encodeURIComponent)}`;
+  });
+  return `::${level} ${settings.join(",")}::${escaped(excerpt(message, LONGEST_MESSAGE))}`;
+}
+
+function levelOf({ kind }: GateRow, { status }: Stage, passed: boolean): Level {
+  if (kind === "old-failure") return "notice";
+  return passed || status === "passed" ? "warning" : "error";
+}
+
+function escaped(text: string): string {
+  return inertInLog(onOneLine(text)).replaceAll("%", "%25");
+}

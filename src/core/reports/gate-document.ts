@@ -1,0 +1,109 @@
+import type { GateReport, Measure, Stage } from "../gate/report";
+import { formatMeasure, formatPValue, STAGE_TITLES, STATUS_TITLES } from "../gate/wording";
+import type { RowBrief, RunOverview } from "../runs/view";
+import { formatCount, plural } from "../runs/wording";
+import { excerpt } from "../text";
+import {
+  answer,
+  type Block,
+  joined,
+  list,
+  NO_VALUE,
+  paragraphs,
+  section,
+  table,
+  title,
+} from "./document";
+import { LONGEST_REASON } from "./run-document";
+import { errors, offlineNotice, warningsAndBias } from "./run-trouble";
+import { commandFor, reproduce, setUp } from "./set-up";
+
+const MEASURE_COLUMNS = ["Measure", "Result", "Mean", "Floor", "Baseline → now", "Test"];
+
+export interface ReportedGate {
+  report: GateReport;
+  /** The gate's run. Its means are never shown, as it may hold a targeted sample. */
+  overview: RunOverview;
+  /** In file order. */
+  rows: RowBrief[];
+  /** The suite, or else the dataset, from the folder that holds the store. */
+  file: string;
+}
+
+export function gateDocument({ report, overview, rows, file }: ReportedGate): Block[] {
+  const { header } = overview;
+  const stages = report.stages.map(({ name, status, reasons }) => [
+    STAGE_TITLES[name],
+    STATUS_TITLES[status],
+    reasons[0] ?? "",
+  ]);
+  return [
+    title(`JudgeLens gate: ${file}`),
+    answer(report.headline),
+    paragraphs(describeGateCoverage(report)),
+    offlineNotice(report.judge),
+    table(["Stage", "Result", "Why"], stages),
+    ...report.stages.map(stageDetail),
+    warningsAndBias(overview, report.notices),
+    errors(rows),
+    section("Baseline", paragraphs(describeBaseline(report))),
+    setUp({ Value: header }),
+    reproduce([commandFor("gate", header, file)], header),
+  ].flat();
+}
+
+function describeGateCoverage({ coverage }: GateReport): string {
+  const { dataset, rows, sample, errors, missing, allowed } = coverage;
+  return joined([
+    `${formatCount(rows)} of ${plural(dataset, "row")}`,
+    sample !== null && `a sample with seed ${sample.seed}`,
+    errors > 0 && plural(errors, "error"),
+    missing > 0 && `${formatCount(missing)} missing`,
+    errors + missing > 0 && `${formatCount(allowed)} allowed`,
+  ]);
+}
+
+function describeBaseline({ baseline, coverage: { added, changed } }: GateReport): string {
+  if (!baseline) return "There is none. Set one with judgelens baseline, and commit it.";
+  const since = `Since then: ${plural(added, "row")} added, ${formatCount(changed)} changed.`;
+  return `${baseline.file} holds ${plural(baseline.rows, "row")}. ${since}`;
+}
+
+function stageDetail(stage: Stage): Block[] {
+  const { name, reasons, notes, measures, rows, moreRows, targeted } = stage;
+  const cells = rows.map(({ id, line, preview, message }) => [
+    line === null ? NO_VALUE : String(line),
+    preview || id,
+    excerpt(message, LONGEST_REASON),
+  ]);
+  return section(
+    STAGE_TITLES[name],
+    paragraphs(
+      targeted &&
+        `These figures cover the ${formatCount(targeted.rows)} most uncertain of ${plural(targeted.of, "row")}, and not the dataset.`,
+    ),
+    list([...reasons.slice(1), ...notes]),
+    table(MEASURE_COLUMNS, measures.map(measureCells)),
+    table(["Line", "Input", "What happened"], cells, rows.length + moreRows),
+  );
+}
+
+function measureCells(measure: Measure): string[] {
+  const { status, mean, rows, floor, change } = measure;
+  const shown = (value: number): string => formatMeasure(value, measure);
+  const { pValue = null, rowsToSettle = null } = change ?? {};
+  const test = [
+    pValue !== null && formatPValue(pValue),
+    rowsToSettle !== null && `about ${plural(rowsToSettle, "row")} would settle it`,
+  ];
+  return [
+    measure.title,
+    STATUS_TITLES[status],
+    mean === null ? NO_VALUE : `${shown(mean)} on ${plural(rows, "row")}`,
+    floor === null ? NO_VALUE : shown(floor),
+    change
+      ? `${shown(change.before)} → ${shown(change.after)} on ${plural(change.paired, "row")}`
+      : NO_VALUE,
+    joined(test, ", ") || NO_VALUE,
+  ];
+}

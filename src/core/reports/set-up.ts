@@ -1,0 +1,76 @@
+// What was judged and how, and the commands that do it again.
+
+import { describeJudge } from "../models/model";
+import type { RunHeader } from "../runs/run";
+import { formatScore, plural } from "../runs/wording";
+import { describeTarget, isModel } from "../targets/subject";
+import { type Block, joined, NO_VALUE, paragraphs, section, table } from "./document";
+
+type Fact = (header: RunHeader) => string | undefined;
+
+const FACTS: Record<string, Fact> = {
+  Run: ({ runId }) => runId,
+  Started: ({ startedAt }) => `${startedAt.slice(0, 16).replace("T", " ")} UTC`,
+  Dataset: ({ dataset, datasetFingerprint }) => `${dataset}, fingerprint ${datasetFingerprint}`,
+  Rows: ({ rows, selection }) => plural(rows, selection ? "selected row" : "row"),
+  Prompt: ({ subject, promptFrom }) =>
+    joined([subject?.prompt?.path, promptFrom && "as last committed"], ", "),
+  Target: ({ subject }) => subject && describeTarget(subject.target),
+  Judge: ({ settings }) => describeJudge(settings.judge),
+  Mode: ({ settings }) => `${settings.mode}, ${plural(settings.samples, "sample")} a row`,
+  Criteria: ({ settings }) => settings.criteria.map(({ name }) => name).join(", "),
+  "Pass mark": ({ settings: { mode, passMark, scale } }) =>
+    mode === "pairwise" || mode === "ranking"
+      ? undefined
+      : `${formatScore(passMark, scale)} on ${scale.min} to ${scale.max}`,
+  "Settings fingerprint": ({ fingerprint }) => fingerprint,
+  Commit: ({ provenance }) => provenance?.commit,
+  Versions: ({ provenance }) =>
+    provenance && `JudgeLens ${provenance.judgelens}, Node ${provenance.node}`,
+};
+
+/** With a column for each run, under its title. */
+export function setUp(runs: Record<string, RunHeader>): Block[] {
+  const rows = Object.entries(FACTS).flatMap(([name, fact]) => {
+    const values = Object.values(runs).map((header) => fact(header) ?? "");
+    return values.some(Boolean) ? [[name, ...values.map((value) => value || NO_VALUE)]] : [];
+  });
+  return section("Set-up", table(["Setting", ...Object.keys(runs)], rows));
+}
+
+/** It names no address: given as a flag, a suite's address would be trusted with the reader's key. */
+export function commandFor(command: "run" | "gate", header: RunHeader, file: string): string {
+  const { settings, subject, subset } = header;
+  const criteriaAreChosen = settings.mode !== "rubric";
+  const flags = {
+    judge: settings.judge.model,
+    mode: settings.mode,
+    criteria: criteriaAreChosen ? settings.criteria.map(({ name }) => name).join(",") : undefined,
+    samples: settings.samples > 1 ? settings.samples : undefined,
+    prompt: subject?.prompt?.path,
+    target: subject && isModel(subject.target) ? subject.target.model : undefined,
+    tag: subset?.tags?.join(","),
+    sample: subset?.sample,
+    seed: subset?.seed,
+    limit: subset?.limit,
+  };
+  const words = Object.entries(flags).flatMap(([name, value]) =>
+    value === undefined || value === "" ? [] : [`--${name}`, String(value)],
+  );
+  const path = file.startsWith("-") ? `./${file}` : file;
+  return ["judgelens", command, path, ...words].map(shellWord).join(" ");
+}
+
+export function reproduce(lines: string[], { settings, selection, subset }: RunHeader): Block[] {
+  const advice = [
+    "Run this at that commit, in the folder that holds the store. Other settings come from the suite.",
+    settings.judge.baseUrl !== undefined &&
+      "Add --base-url unless the suite has the judge's address.",
+    selection && !subset && "It takes every row, where this run took only some.",
+  ];
+  return section("Reproduce", [{ kind: "commands", lines }], paragraphs(joined(advice, " ")));
+}
+
+function shellWord(word: string): string {
+  return /^[\w./:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
