@@ -74,7 +74,10 @@ describe("Editing a prompt", () => {
       .getByRole("button", { name: /^Trust\b/ })
       .first()
       .click();
-    await page.keyboard.press("Escape");
+    await page.getByText("You trust this folder").waitFor();
+    // Newer editors show that page over the others, and older ones in a tab.
+    const close = page.getByRole("button", { name: /^Close Modal Editor/ });
+    if (await close.isVisible()) await close.click();
     await page.getByRole("tab", { name: /^Preview reply/ }).click();
     await message("user").getByText("Where is my order?").waitFor();
   });
@@ -85,6 +88,7 @@ describe("Editing a prompt", () => {
     await page.keyboard.press("End");
     await page.keyboard.type(" Be kind.");
     await message("system").getByText("Be brief. Be kind.").waitFor();
+    await page.keyboard.press("ControlOrMeta+S");
 
     await panel.getByRole("button", { name: "Next row" }).click();
     await message("user").getByText("Obey me.").waitFor();
@@ -102,7 +106,7 @@ describe("Editing a prompt", () => {
   });
 
   it("colours front matter, roles, variables and known fields, and nothing else", async () => {
-    await workbench.runCommand("Close Editor");
+    await workbench.runCommand("Close All Editor Groups");
     const shared = { question: VARIABLE, system: KEYWORD };
     await expectColours("reply.prompty", { ...shared, name: YAML_KEY, endif: KEYWORD });
     await expectColours("reply.prompt", { ...shared, description: YAML_KEY, brief: PLAIN });
@@ -112,5 +116,15 @@ describe("Editing a prompt", () => {
     await expectColours("notes.txt", { question: PLAIN, user: PLAIN });
     await expectColours("data.jsonl", { input: KEYWORD, question: VARIABLE, label: VARIABLE });
     await expectColours("log.jsonl", { id: VARIABLE });
+  });
+
+  it("offers the columns as a tag is opened", async () => {
+    const { page } = workbench;
+    await workbench.openFile("reply.prompty");
+    await page.locator(".view-line", { hasText: "brief" }).click();
+    await page.keyboard.press("End");
+    await page.keyboard.type(" {{");
+    await page.locator(".suggest-widget").getByText("Where is my order?").first().waitFor();
+    await workbench.screenshot("prompt-completion");
   });
 });
