@@ -86,7 +86,9 @@ export async function estimateTournament(
   rival: Rival,
   workspace: Workspace | undefined,
 ): Promise<Estimate | undefined> {
-  const oneOrder = await estimateRun(plan, { models: models.models, target: undefined }, undefined);
+  // The run's own outputs are already counted.
+  const target = models.target && { ...models.target, paid: false };
+  const oneOrder = await estimateRun(plan, { models: models.models, target }, undefined);
   const outputs =
     "plan" in rival
       ? await estimateRun(rival.plan, { models: [], target: rival.target }, workspace)

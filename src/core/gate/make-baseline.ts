@@ -109,8 +109,9 @@ function describePower(
   const least = detectableDrop(rows, judged ? ASSUMED_FLIPS : 0, GATE_ALPHA / (tests.length || 1));
   const size = `${rows < scored.length ? "Among the" : "With"} ${plural(rows, "row")}`;
   const where = rows < scored.length ? `${size} that are judged` : size;
-  if (least === null) {
-    const note = `${where}, the paired test can hardly confirm any drop. Add rows, checks or floors.`;
+  const passRate = scored.filter(({ pass }) => pass).length / scored.length;
+  if (least === null || least > passRate) {
+    const note = `${where} and a pass rate of ${formatPercent(passRate)}, the gate can hardly detect any drop in it. Add rows, checks or floors.`;
     return { drop: null, note };
   }
   const noise = judged

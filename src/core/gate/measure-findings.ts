@@ -50,8 +50,12 @@ function describeFinding(finding: Finding, measure: Measure): string {
   const { paired, pValue, rowsToSettle } = change;
   const [before, after] = formatApart(change.before, change.after, measure);
   const verb = change.after < change.before ? "fell" : "went";
-  const fall = `${title} ${verb} from ${before} to ${after} on ${plural(paired, "row")}`;
-  if (pValue === null) return `${fall}, which is more than is tolerated.${lost}`;
+  const move =
+    measure.name === "winRate"
+      ? `against production is ${after}`
+      : `${verb} from ${before} to ${after}`;
+  const fall = `${title} ${move} on ${plural(paired, "row")}`;
+  if (pValue === null) return `${fall}, which is beyond the tolerance.${lost}`;
   if (rowsToSettle === null) return `${fall} (${formatPValue(pValue)}).${lost}`;
   return (
     `${fall}, which may be chance (${formatPValue(pValue)}).${lost} ` +
