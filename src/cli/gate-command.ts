@@ -3,6 +3,8 @@ import { type GatePlan, planGate } from "../app/gate/plan-gate";
 import { connectGate, estimateGate, startGate } from "../app/gate/run-gate";
 import { type GateOptions, startBaseline } from "../app/gate/set-baseline";
 import type { Connection } from "../app/connect";
+import { withoutToken } from "../app/reports/gate-reports";
+import { tokenIn } from "../app/reports/github-actions";
 import type { RunView } from "../app/run-view";
 import { Workspace } from "../app/workspace";
 import { EXIT, type ExitCode } from "./exit-codes";
@@ -42,7 +44,8 @@ export async function gateCommand(file: string, flags: GateFlags): Promise<ExitC
 
   const signal = interruption();
   const live = startGate(gate, { ...options, signal });
-  const report = await live.done.finally(showGateProgress(live));
+  const decided = await live.done.finally(showGateProgress(live));
+  const report = withoutToken(decided, tokenIn(process.env));
 
   const { view } = live.run;
   print(flags.json ? JSON.stringify(report) : describeGate(report, view.overview().summary));

@@ -32,6 +32,8 @@ export interface ReportedGate {
 
 export function gateDocument({ report, overview, rows, file }: ReportedGate): Block[] {
   const { header } = overview;
+  const { allowed } = report.coverage;
+  const allowance = allowed > 0 ? ` --allow-missing ${allowed}` : "";
   const stages = report.stages.map(({ name, status, reasons }) => [
     STAGE_TITLES[name],
     STATUS_TITLES[status],
@@ -48,7 +50,7 @@ export function gateDocument({ report, overview, rows, file }: ReportedGate): Bl
     errors(rows),
     section("Baseline", paragraphs(describeBaseline(report))),
     setUp({ Value: header }),
-    reproduce([commandFor("gate", header, file)], header),
+    reproduce([commandFor("gate", header, file) + allowance], header),
   ].flat();
 }
 

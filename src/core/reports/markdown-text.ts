@@ -39,10 +39,12 @@ export function codeBlock(lines: string[]): string {
   return `${fence}sh\n${text}\n${fence}`;
 }
 
-function codeSpan(word: string): string {
+/** The punctuation that follows the word stays outside. */
+function codeSpan(text: string): string {
+  const word = text.replace(/(?<=[\p{L}\p{N}])[,.;?]$/u, "");
   const fence = fenceFor(word, 1);
   const padding = word.includes("`") ? " " : "";
-  return fence + padding + word + padding + fence;
+  return fence + padding + word + padding + fence + text.slice(word.length);
 }
 
 function fenceFor(text: string, shortest: number): string {

@@ -34,10 +34,11 @@ export function describeResult(overview: RunOverview): string {
   return joined([`${mean} (${range})`, !contender && `${formatPercent(passRate)} pass`]);
 }
 
-export function describeReach({ summary }: RunOverview): string {
+export function describeReach({ summary, header }: RunOverview): string {
   const { errors, notApplicable, skipped, wins } = summary;
   return joined([
     describeCoverage(summary),
+    header.selection && "only some of the dataset's rows",
     errors > 0 && plural(errors, "error"),
     notApplicable > 0 && `${formatCount(notApplicable)} not applicable`,
     skipped > 0 && `${formatCount(skipped)} skipped`,

@@ -31,10 +31,12 @@ export function warningsAndBias(overview: RunOverview, others: string[] = []): B
   const lines = biasLines(overview)
     .filter(({ message }) => !inTable.has(message))
     .map(({ message, advice }) => joined([message, advice ?? undefined], " "));
+  // That one stands under the answer.
+  const notices = [...others, ...overview.notices].filter((text) => text !== OFFLINE_NOTICE);
   return section(
     "Warnings and bias",
     list([
-      ...new Set([...others, ...overview.notices, ...lines]),
+      ...new Set([...notices, ...lines]),
       positionAgreement !== null &&
         `Both orders agree in ${formatPercent(positionAgreement)} of rows.`,
       labelAccuracy !== null && `${formatPercent(labelAccuracy)} of judgments match the labels.`,

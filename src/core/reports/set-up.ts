@@ -63,7 +63,8 @@ export function commandFor(command: "run" | "gate", header: RunHeader, file: str
 
 export function reproduce(lines: string[], { settings, selection, subset }: RunHeader): Block[] {
   const advice = [
-    "Run this at that commit, in the folder that holds the store. Other settings come from the suite.",
+    "Run this on the same files, in the folder that holds .judgelens.",
+    "Other settings come from the suite.",
     settings.judge.baseUrl !== undefined &&
       "Add --base-url unless the suite has the judge's address.",
     selection && !subset && "It takes every row, where this run took only some.",

@@ -25,6 +25,7 @@ describe("reports from the command", () => {
     }));
     cwd = scratchFolder({
       ".git/HEAD": "",
+      "evals/rows.judge.yaml": "gate: { floors: { tone: 5 } }",
       "evals/rows.jsonl": jsonl(rows),
       "event.json": JSON.stringify({ pull_request: { number: 7 } }),
     });
@@ -111,7 +112,6 @@ describe("reports from the command", () => {
   });
 
   it("passes a gate whose token cannot write, and keeps --json one document", async () => {
-    await judge("baseline");
     github.readOnly = true;
     const flags = ["--junit", "gate.xml", "--github", "--comment", "--json"];
     const { code, stdout, stderr } = await judge("gate", ...flags);
@@ -120,6 +120,18 @@ describe("reports from the command", () => {
     assert.match(stderr, /^::warning .*403.*pull-requests: write/m);
     assert.doesNotMatch(stderr, /^::error/m);
     assert.equal((await junit("gate.xml")).$.failures, "0");
+  });
+
+  it("keeps the token out of a gate's output when an error echoes it", async () => {
+    bench.server.respond = (request) =>
+      rowNumber(request) > 0
+        ? scores(request, 8)
+        : { status: 400, body: { error: { message: `Saw ${TOKEN}` } } };
+    const { stdout, stderr } = await judge("gate", "--junit", "gate.xml", "--github", "--comment");
+    for (const output of [stdout + stderr, read("gate.xml"), github.comments[0].body]) {
+      assert.match(output, /Saw/);
+      assert.doesNotMatch(output, /test0123456789/);
+    }
   });
 
   it("refuses to write a report over the dataset, before any call", async () => {
