@@ -3,7 +3,12 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { connectRun } from "../../../src/app/connect-run";
 import { planGate } from "../../../src/app/gate/plan-gate";
-import { connectGate, estimateGate, gateStoredRun, startGate } from "../../../src/app/gate/run-gate";
+import {
+  connectGate,
+  estimateGate,
+  gateStoredRun,
+  startGate,
+} from "../../../src/app/gate/run-gate";
 import { startBaseline } from "../../../src/app/gate/set-baseline";
 import { fileSource } from "../../../src/app/sources";
 import { openRun } from "../../../src/app/stored-runs";
@@ -15,7 +20,13 @@ import { useJudge } from "../support/judging";
 
 const connection = { key: () => Promise.resolve(undefined) };
 const rows = (output: string) =>
-  jsonl(Array.from({ length: 8 }, (_, n) => ({ input: `Where is ${n}?`, output, reference: "Up north" })));
+  jsonl(
+    Array.from({ length: 8 }, (_, n) => ({
+      input: `Where is ${n}?`,
+      output,
+      reference: "Up north",
+    })),
+  );
 
 describe("a gate's use cases", () => {
   const bench = useJudge();
@@ -23,7 +34,12 @@ describe("a gate's use cases", () => {
   function project(given: Suite, files = {}) {
     const root = scratchFolder({ "rows.jsonl": rows("Up north"), ...files });
     const path = join(root, "rows.jsonl");
-    const suite = { judge: "openai-compatible:m", baseUrl: bench.server.baseUrl, retries: 0, ...given };
+    const suite = {
+      judge: "openai-compatible:m",
+      baseUrl: bench.server.baseUrl,
+      retries: 0,
+      ...given,
+    };
     const source = { ...fileSource(path), path };
     const workspace = new Workspace(root);
     const plan = () => planGate({ source, suite }, { suitePath: join(root, "rows.judge.yaml") });
@@ -51,7 +67,8 @@ describe("a gate's use cases", () => {
       { "new.md": "New: {{input}}", "old.md": "Old: {{input}}" },
     );
     const judge = bench.server.respond;
-    bench.server.respond = (request) => (request.body.model === "writer" ? request.text : judge(request));
+    bench.server.respond = (request) =>
+      request.body.model === "writer" ? request.text : judge(request);
     const gate = await connect();
     const estimate = await estimateGate(gate, workspace);
     assert.equal((await startGate(gate, { workspace }).done).passed, true);
@@ -61,12 +78,18 @@ describe("a gate's use cases", () => {
   it("stops at similarity that fell or could not be measured, and asks no judge", async () => {
     const { server } = bench;
     const embeddings = "openai-compatible:vectors";
-    const { path, baseline, connect, workspace } = project({ embeddings, gate: { metrics: ["similarity"] } });
+    const { path, baseline, connect, workspace } = project({
+      embeddings,
+      gate: { metrics: ["similarity"] },
+    });
     server.respond = (request) => {
       if (!request.url.endsWith("/embeddings")) return scores(request, 8);
       const texts = request.body.input as string[];
       if (texts.includes("Broken")) return { status: 500 };
-      const data = texts.map((text, index) => ({ index, embedding: text === "Up north" ? [1, 0] : [3, 4] }));
+      const data = texts.map((text, index) => ({
+        index,
+        embedding: text === "Up north" ? [1, 0] : [3, 4],
+      }));
       return { body: { data } };
     };
     assert.equal((await baseline()).written, true);
@@ -78,12 +101,17 @@ describe("a gate's use cases", () => {
       writeFileSync(path, rows(output));
       server.requests.length = 0;
       assert.match((await startGate(await connect(), { workspace }).done).headline, why);
-      assert.deepEqual(server.requests.filter(({ url }) => !url.endsWith("/embeddings")), []);
+      assert.deepEqual(
+        server.requests.filter(({ url }) => !url.endsWith("/embeddings")),
+        [],
+      );
     }
   });
 
   it("gives a stored run the same report, until its dataset changes", async () => {
-    const { path, source, suite, baseline, connect, workspace } = project({ gate: { metrics: [] } });
+    const { path, source, suite, baseline, connect, workspace } = project({
+      gate: { metrics: [] },
+    });
     await baseline();
     writeFileSync(path, rows("Down south"));
     bench.server.respond = (request) => scores(request, 2);
@@ -98,7 +126,10 @@ describe("a gate's use cases", () => {
   });
 
   it("needs no judge where checks and metrics make the score", async () => {
-    const { path, baseline, connect, workspace } = project({ judge: "none", metrics: ["exactMatch"] });
+    const { path, baseline, connect, workspace } = project({
+      judge: "none",
+      metrics: ["exactMatch"],
+    });
     await baseline();
     writeFileSync(path, rows("Down south"));
     const { headline } = await startGate(await connect(), { workspace }).done;
@@ -107,7 +138,9 @@ describe("a gate's use cases", () => {
   });
 
   it("fails when it is cancelled", async () => {
-    const { connect, workspace } = project({ gate: { floors: { score: 2 }, allowMissing: "100%" } });
+    const { connect, workspace } = project({
+      gate: { floors: { score: 2 }, allowMissing: "100%" },
+    });
     const stop = new AbortController();
     bench.server.respond = (request) => {
       stop.abort();
