@@ -76,13 +76,6 @@ function baselineRow(row: RowBrief, loss: Loss | undefined, rules: GateRules): B
   const { id, hash, status, score, pass, failedChecks = [] } = row;
   const counts = score !== null && pass !== null && !loss;
   const criteria = rules.judge.filter(({ optional, compared }) => optional && compared);
-  const valuesOf = (names: string[], values: Partial<Record<string, number>> = {}) => {
-    const kept = names.flatMap((name) => {
-      const value = Object.hasOwn(values, name) ? values[name] : undefined;
-      return value === undefined ? [] : [[name, rounded(value)] as const];
-    });
-    return kept.length > 0 ? Object.fromEntries(kept) : undefined;
-  };
   const names = criteria.map(({ name }) => name);
   return {
     id,
@@ -93,6 +86,17 @@ function baselineRow(row: RowBrief, loss: Loss | undefined, rules: GateRules): B
     metrics: valuesOf(rules.comparedMetrics, row.metrics),
     failedChecks: failedChecks.length > 0 ? failedChecks.toSorted() : undefined,
   };
+}
+
+function valuesOf(
+  names: string[],
+  values: Partial<Record<string, number>> = {},
+): Record<string, number> | undefined {
+  const kept = names.flatMap((name) => {
+    const value = Object.hasOwn(values, name) ? values[name] : undefined;
+    return value === undefined ? [] : [[name, rounded(value)] as const];
+  });
+  return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
 function describePower(
