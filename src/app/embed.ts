@@ -15,6 +15,7 @@ import { embeddingsOf } from "../providers/embeddings/providers";
 import { VectorCache } from "../store/vector-cache";
 import { type Connection, modelOptionsFor } from "./connect";
 import { requirePrices } from "./run-context";
+import { teamOf } from "./team";
 import type { Workspace } from "./workspace";
 
 /** The code `halted` means that the run stopped first, which is no fault of the text. */
@@ -67,12 +68,14 @@ export class Embedder {
     requirePrices(context.calls, [model]);
     const price = priceOf(model, context.calls);
     this.channel = new Channel(model, { paid: model.paid, price }, context);
-    this.cache = workspace && new VectorCache(workspace.store);
+    this.cache = workspace && new VectorCache(workspace.store, teamOf(workspace));
     this.keyOf = vectorKeysFor(model);
   }
 
   /** Gives one result for each text, in their order. A fault that would hit all stops the run. */
   async embed(texts: readonly string[]): Promise<Embedded[]> {
+    const fetching = this.cache?.fetch(keysOf(texts, this.keyOf));
+    if (fetching) await fetching.catch((error: unknown) => this.stopFor(error));
     const known: Results = new Map();
     const wanted: string[] = [];
     for (const text of new Set(texts)) {
@@ -164,8 +167,17 @@ export class Embedder {
     try {
       return this.cache && use(this.cache);
     } catch (error) {
-      this.context.halt.stop({ code: "storage", message: messageOf(error) });
+      this.stopFor(error);
       return undefined;
     }
   }
+
+  private stopFor(error: unknown): void {
+    this.context.halt.stop({ code: "storage", message: messageOf(error) });
+  }
+}
+
+/** Lazily, as only a team's cache reads them. */
+function* keysOf(texts: readonly string[], keyOf: (text: string) => string): Generator<string> {
+  for (const text of texts) yield keyOf(text);
 }

@@ -4,6 +4,7 @@ import { candidateOf, type Judging } from "../core/modes/mode";
 import type { EmbeddingModel } from "../providers/embeddings/embedding-model";
 import { VectorCache } from "../store/vector-cache";
 import { embeddingUsage, vectorKeysFor } from "./embed";
+import { teamOf } from "./team";
 import type { Workspace } from "./workspace";
 
 /** Counts the embeddings that rows would take beyond the cache. */
@@ -20,7 +21,7 @@ export class EmbeddingTally {
     workspace: Workspace | undefined,
     private readonly rowsPerCall: number,
   ) {
-    this.cache = workspace && new VectorCache(workspace.store);
+    this.cache = workspace && new VectorCache(workspace.store, teamOf(workspace));
     this.keyOf = vectorKeysFor(model);
   }
 

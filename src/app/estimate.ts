@@ -13,6 +13,7 @@ import { EmbeddingTally } from "./estimate-embedding";
 import { JudgingTally } from "./estimate-judging";
 import { TargetTally } from "./estimate-target";
 import { plannedEntries, type RunPlan } from "./plan";
+import { teamOf, withTeamReplies } from "./team";
 import type { Workspace } from "./workspace";
 
 /** What a run would ask of paid models beyond the cache, retries and repairs aside. */
@@ -32,7 +33,15 @@ interface Tally {
 }
 
 /** Undefined where no model is paid for. Without a workspace, nothing counts as cached. */
-export async function estimateRun(
+export function estimateRun(
+  plan: RunPlan,
+  models: RunModels,
+  workspace: Workspace | undefined,
+): Promise<Estimate | undefined> {
+  return withTeamReplies(workspace, () => countCalls(plan, models, workspace));
+}
+
+async function countCalls(
   plan: RunPlan,
   { models, embeddings, target }: RunModels,
   workspace: Workspace | undefined,
@@ -44,7 +53,7 @@ export async function estimateRun(
 
   const mode = MODES[settings.mode];
   const judging = mode.prepare(settings);
-  const cache = workspace && new FileCache(workspace.store);
+  const cache = workspace && new FileCache(workspace.store, teamOf(workspace));
   const ofJudge = judge && new JudgingTally(settings, judging, models, cache);
   const ofEmbeddings = embeddings?.paid
     ? new EmbeddingTally(judging, embeddings, workspace, calls.concurrency)

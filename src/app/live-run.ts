@@ -20,6 +20,7 @@ import { RunView } from "./run-view";
 import { judgeScreened, type Screening } from "./screening";
 import { BatchedSimilarity } from "./similarity";
 import { entriesInOrder, inPlannedPlaces, type Steering } from "./steering";
+import { teamOf } from "./team";
 import type { Workspace } from "./workspace";
 
 export interface RunOptions extends RunModels {
@@ -69,12 +70,14 @@ export function startRun(options: RunOptions): LiveRun {
   const targetChain = new JudgeChain(target ? [target] : [], context, blameTarget);
 
   async function run(): Promise<RunEnd> {
+    const finishUpload = teamOf(workspace)?.follow(header.parent ?? header.runId);
     const end = await judgeInto({ journal, view, chain, targetChain, context }, options).finally(
       () => {
         for (const part of [chain, targetChain, context, journal]) part.close();
       },
     );
     if (!parent) view.finish(end);
+    if (finishUpload) await finishUpload();
     return end;
   }
   return { view, done: run(), pauseMs: () => Math.max(chain.pauseMs, targetChain.pauseMs) };
@@ -94,7 +97,7 @@ async function judgeInto(
 ): Promise<RunEnd> {
   const { replaces, steering, screening, onRow } = options;
   const started = performance.now();
-  const cache = cacheUse === "off" ? undefined : new FileCache(workspace.store);
+  const cache = cacheUse === "off" ? undefined : new FileCache(workspace.store, teamOf(workspace));
   const { settings, calls, labels, subject } = plan;
   const fresh = cacheUse === "fresh";
   const { halt } = context;

@@ -4,6 +4,7 @@ import { sum } from "../core/stats/describe";
 import { isBeingRejudged } from "../store/journal-liveness";
 import { bytesIn, remove, removeCache, removeRun, storeSize } from "../store/store-space";
 import { isTrialUnderWay, orphanedReports } from "../store/trial-files";
+import { teamOf } from "./team";
 import type { Workspace } from "./workspace";
 
 const KEPT_BY_DEFAULT = 10;
@@ -49,7 +50,10 @@ export async function prune(
   const reports = orphanedReports(store, root).filter((path) => plan.reports.includes(path));
   const done = pruningOf(store, runs, reports, plan.cache);
   reports.forEach(remove);
-  for (const { runId } of runs) removeRun(store, runId);
+  for (const { runId } of runs) {
+    await teamOf(workspace)?.delete(runId);
+    removeRun(store, runId);
+  }
   if (plan.cache) removeCache(store);
   return done;
 }

@@ -8,10 +8,11 @@ import type { PromptFile } from "../core/targets/subject";
 import { isBeingRejudged } from "../store/journal-liveness";
 import { journalPath } from "../store/journal-paths";
 import { readHeader } from "../store/journal-reader";
-import { addMark } from "../store/run-marks";
+import { addMark, type Mark } from "../store/run-marks";
 import { removeRun, type StoreSize, storeSize } from "../store/store-space";
 import { type PruneOptions, type Pruning, planPrune, prune } from "./prune-runs";
 import { listEntries } from "./run-entries";
+import { teamOf } from "./team";
 import type { Workspace } from "./workspace";
 
 export type { PruneOptions, Pruning, StoreSize };
@@ -29,7 +30,8 @@ export class RunCatalog {
   }
 
   /** Newest first. */
-  list(filter: RunFilter = {}): Promise<RunEntry[]> {
+  async list(filter: RunFilter = {}): Promise<RunEntry[]> {
+    await teamOf(this.workspace)?.pull();
     return listEntries(this.workspace, filter);
   }
 
@@ -45,7 +47,7 @@ export class RunCatalog {
         ? "Pin one with judgelens runs pin"
         : "Use the id that ends a run's summary, or one that judgelens runs lists";
     throw new UserError(
-      `There is no ${what}${of} in ${this.store}. ${cure}, and add --store if it is kept elsewhere.`,
+      `There is no ${what}${of} in ${this.workspace.place}. ${cure}, and add --store if it is kept elsewhere.`,
     );
   }
 
@@ -74,7 +76,7 @@ export class RunCatalog {
     if (holder && holder.runId !== run.runId) {
       throw new UserError(`Run ${holder.runId} is called "${name}". Choose another name.`);
     }
-    addMark(this.store, { type: "name", runId: run.runId, name });
+    await this.mark({ type: "name", runId: run.runId, name });
     return { ...run, name: name || undefined };
   }
 
@@ -87,14 +89,14 @@ export class RunCatalog {
           "Finish judging its rows, and pin that run.",
       );
     }
-    addMark(this.store, { type: "pin", runId: run.runId, line: lineKey(run) });
+    await this.mark({ type: "pin", runId: run.runId, line: lineKey(run) });
     return { ...run, pinned: true };
   }
 
   async unpin(reference: string): Promise<RunEntry> {
     const run = await this.resolve(reference);
     if (!run.pinned) throw new UserError(`Run ${run.runId} is not pinned.`);
-    addMark(this.store, { type: "unpin", runId: run.runId, line: lineKey(run) });
+    await this.mark({ type: "unpin", runId: run.runId, line: lineKey(run) });
     return { ...run, pinned: false };
   }
 
@@ -104,6 +106,7 @@ export class RunCatalog {
     if (run.state === "running" || (await isBeingRejudged(this.store, run.runId))) {
       throw new UserError(`Run ${run.runId} is being written. Stop it, or wait until it ends.`);
     }
+    await teamOf(this.workspace)?.delete(run.runId);
     removeRun(this.store, run.runId);
     return run;
   }
@@ -120,6 +123,12 @@ export class RunCatalog {
   /** Carries out a plan, sparing what has since been pinned or named. Gives what it deleted. */
   async prune(plan: Pruning): Promise<Pruning> {
     return prune(this.workspace, await this.list(), plan);
+  }
+
+  /** The team's first, as a mark that it had not taken would be undone by the next list. */
+  private async mark(mark: Mark): Promise<void> {
+    await teamOf(this.workspace)?.mark(mark);
+    addMark(this.store, mark);
   }
 }
 

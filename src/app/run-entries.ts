@@ -11,7 +11,7 @@ import { peekHeader, readJournal } from "../store/journal-reader";
 import { type IndexedRun, RunIndex } from "../store/run-index";
 import { readMarks } from "../store/run-marks";
 import { bytesIn, rejudgeBytes } from "../store/store-space";
-import { openRun } from "./stored-runs";
+import { openLocalRun } from "./stored-runs";
 import type { Workspace } from "./workspace";
 
 /** Newest first. Of a journal that is indexed, it reads the first line and whatever is new. */
@@ -73,7 +73,7 @@ async function catchUp(
   }
 
   const view =
-    (run.rejudgeBytes > 0 || before.rejudgeBytes > 0) && (await openRun(workspace, runId));
+    (run.rejudgeBytes > 0 || before.rejudgeBytes > 0) && (await openLocalRun(workspace, runId));
   if (view) {
     retally(run, await view.list({ sort: "line", filter: "all", search: "" }), header);
     run.spending = spendingOf(view.overview().summary);

@@ -2,18 +2,27 @@ import type { RunHeader } from "../core/runs/run";
 import { isRunId, journalPath, listRunIds } from "../store/journal-paths";
 import { readHeader, readJournal } from "../store/journal-reader";
 import { RunView } from "./run-view";
+import { teamOf } from "./team";
 import type { Workspace } from "./workspace";
 
 /** Bounds the search for a dataset that has only ever been judged in parts. */
 const MOST_RECENT_RUNS = 20;
 
-export async function openRun({ store }: Workspace, runId: string): Promise<RunView | undefined> {
+export async function openRun(workspace: Workspace, runId: string): Promise<RunView | undefined> {
+  await teamOf(workspace)?.pull();
+  return openLocalRun(workspace, runId);
+}
+
+/** As this machine has it, for those who have just pulled. */
+export async function openLocalRun({ store }: Workspace, runId: string): Promise<RunView | undefined> {
   const header = isRunId(runId) ? await readHeader(journalPath(store, { runId })) : undefined;
   return header && load(store, { ...header, runId });
 }
 
 /** A dataset's runs, newest first, back to the last that judged all of it, for each variant. */
-export async function recentRuns({ store }: Workspace, dataset: string): Promise<RunView[]> {
+export async function recentRuns(workspace: Workspace, dataset: string): Promise<RunView[]> {
+  const { store } = workspace;
+  await teamOf(workspace)?.pull();
   const views: RunView[] = [];
   const judged = new Set<string | undefined>();
   for (const runId of listRunIds(store).reverse()) {

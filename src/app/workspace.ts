@@ -1,18 +1,35 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { DatasetSource } from "../core/datasets/row";
+import { DatabaseAddress, isAddress } from "../store/postgres/address";
+
+export { DatabaseAddress, isAddress };
 
 const STORE_NAME = ".judgelens";
 
 /** A folder with datasets, and the store that keeps their runs. */
 export class Workspace {
+  /** A folder, even where a team shares the store. */
   readonly store: string;
+  private readonly address: DatabaseAddress | undefined;
 
+  /** `store` is a folder, or the address of a team's database. */
   constructor(
     readonly root: string,
     store?: string,
   ) {
-    this.store = resolve(store ?? join(root, STORE_NAME));
+    const isShared = store !== undefined && isAddress(store);
+    this.address = isShared ? new DatabaseAddress(store) : undefined;
+    this.store = resolve((isShared ? undefined : store) ?? join(root, STORE_NAME));
+  }
+
+  /** Where the runs are, for messages. */
+  get place(): string {
+    return this.database?.label ?? this.store;
+  }
+
+  get database(): DatabaseAddress | undefined {
+    return this.address;
   }
 
   /**

@@ -18,12 +18,12 @@ export async function benchmarkCommand(
   if (!example) throw new UserError(`No example is called "${name}".\n\n${describeExamples()}`);
 
   // Runs are kept as for a dataset in the current folder, and not where the example is installed.
-  const { store } = Workspace.around(example.name, flags.store);
+  const workspace = Workspace.around(example.name, flags.store);
   const code = await runCommand(
     examplePath(example),
-    { ...flags, store },
+    flags,
     // The prefix keeps these runs out of the history of the user's own file of that name.
-    { name: `example:${example.name}.jsonl`, notices: flags.json ? [LABELS_NOTICE] : [] },
+    { name: `example:${example.name}.jsonl`, notices: flags.json ? [LABELS_NOTICE] : [], workspace },
   );
   if (!flags.json) print(`\n${LABELS_NOTICE}`);
   return code;

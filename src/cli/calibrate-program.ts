@@ -8,7 +8,7 @@ export function addCalibrationCommands(program: Command): void {
     .description("check a run's verdicts against labels, and correct its pass rate or win rate")
     .argument("<file>", "a dataset that has been judged, or its NAME.judge.yaml suite")
     .option("--run <id>", "the run to check (default: the dataset's newest)")
-    .option("--store <dir>", "where runs are kept (default: .judgelens)")
+    .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
     .option("--json", "print one JSON document")
     .action(async (file: string, flags: CalibrateFlags) => {
       const { calibrateCommand } = await import("./calibrate-command");
@@ -20,7 +20,7 @@ export function addCalibrationCommands(program: Command): void {
     .description("tell how far two judges agree on the same outputs, and where they do not")
     .argument("<first-run>", "the id of one judge's run")
     .argument("<second-run>", "the id of the other's")
-    .option("--store <dir>", "where runs are kept (default: .judgelens)")
+    .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
     .option("--json", "print one JSON document")
     .action(async (firstId: string, secondId: string, flags: AgreementFlags) => {
       const { agreementCommand } = await import("./agreement-command");

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, UserError } from "../core/errors";
+import { hidePasswords } from "../core/passwords";
 import { addBenchmarkCommand } from "./benchmark-program";
 import { addCalibrationCommands } from "./calibrate-program";
 import type { CompareFlags } from "./compare-command";
@@ -13,6 +14,7 @@ import { addPipelineCommands } from "./pipeline-program";
 import { addReportCommand } from "./report-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
 import { addRunsCommands } from "./runs-program";
+import { settleStore } from "./store-flag";
 import { tell } from "./terminal";
 import { addTrialCommands } from "./trial-program";
 
@@ -20,6 +22,8 @@ const program = new Command("judgelens")
   .description("Score a dataset of prompt outputs with an LLM judge.")
   .version(version)
   .showHelpAfterError("Add --help to see the options.")
+  .configureOutput({ outputError: (text, write) => write(hidePasswords(text)) })
+  .hook("preAction", (_, command) => settleStore(command))
   .exitOverride();
 
 const run = addRunFlags(program.command("run"))
@@ -35,7 +39,7 @@ program
   .description("write a stored run's rows and verdicts to a file")
   .argument("<run>", "the run's id or name, latest or pinned")
   .argument("<file>", "a .jsonl, .json, .csv, .md or .xml file")
-  .option("--store <dir>", "where runs are kept (default: .judgelens)")
+  .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
   .action(async (runId: string, file: string, flags: { store?: string }) => {
     const { exportCommand } = await import("./export-command");
     await exportCommand(runId, file, flags.store);
@@ -46,7 +50,7 @@ program
   .description("tell whether a run is better or worse than another, and which rows moved")
   .argument("<base-run>", "the run to compare against: its id or name, or pinned")
   .argument("<new-run>", "the new run: its id or name, or latest")
-  .option("--store <dir>", "where runs are kept (default: .judgelens)")
+  .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
   .option("--json", "print one JSON document")
   .action(async (baseId: string, newId: string, flags: CompareFlags) => {
     const { compareCommand } = await import("./compare-command");
@@ -95,7 +99,7 @@ program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
   } else if (error instanceof UserError) {
-    tell(error.message);
+    tell(hidePasswords(error.message));
     process.exitCode = EXIT.usage;
   } else {
     throw error;

@@ -29,7 +29,7 @@ export function addReportCommand(program: Command): void {
     .argument("<run>", "the run's id or name, latest or pinned")
     .option("--against <run>", "the run to compare it with")
     .option("--out <file>", "write it to a file instead")
-    .option("--store <dir>", "where runs are kept (default: .judgelens)")
+    .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
     .action(async (run: string, flags: ReportFlags) => {
       const { reportCommand } = await import("./report-command");
       await reportCommand(run, flags);

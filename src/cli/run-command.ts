@@ -25,6 +25,8 @@ interface Alias {
   /** Stands for its path. */
   name: string;
   notices: string[];
+  /** Where its runs are kept. */
+  workspace: Workspace;
 }
 
 type Runs = [RunOptions, ...RunOptions[]];
@@ -94,6 +96,7 @@ export async function prepareRuns(file: string, flags: RunFlags, alias?: Alias):
   const [first, ...others] = plans;
   const runs: Runs = [await connectPlan(first, datasetPath, flags)];
   for (const plan of others) runs.push(await connectPlan(plan, datasetPath, flags));
+  if (alias) for (const run of runs) run.workspace = alias.workspace;
   return runs;
 }
 

@@ -63,7 +63,7 @@ export function addRunFlags(command: Command): Command {
     )
     .option("--experiment <name>", "groups runs in the history (default: the file's name)")
     .option("--no-cache", "neither read nor write the reply cache")
-    .option("--store <dir>", "where runs and the cache are kept (default: .judgelens)")
+    .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
     .option("--export <file>", "write the results to a .jsonl, .json, .csv, .md or .xml file")
     .option("--json", "print one JSON document")
     .option("-y, --yes", "do not ask before a large run")

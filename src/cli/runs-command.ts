@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type RestoreOptions, restorePrompt } from "../app/restore-prompt";
 import { type PruneOptions, type Pruning, RunCatalog } from "../app/run-catalog";
+import { pushToTeam } from "../app/team";
 import { UserError } from "../core/errors";
 import type { RunFilter } from "../core/runs/history";
 import { formatBytes, plural } from "../core/runs/wording";
@@ -32,8 +33,8 @@ export async function listRuns(flags: ListFlags): Promise<void> {
   const size = catalog.size();
   const filtered = (dataset ?? experiment ?? variant) !== undefined;
   const none = filtered
-    ? `No run in ${workspace.store} fits. judgelens runs lists them all.`
-    : `There is no run in ${workspace.store} yet. Start one with judgelens run FILE.`;
+    ? `No run in ${workspace.place} fits. judgelens runs lists them all.`
+    : `There is no run in ${workspace.place} yet. Start one with judgelens run FILE.`;
   const lines =
     all.length === 0 ? [none] : [...describeRuns(runs, all.length), describeStore(size)];
   answer(flags, { runs, size }, lines);
@@ -89,11 +90,16 @@ export async function restoreRun(reference: string, flags: RestoreFlags): Promis
   ]);
 }
 
+export async function pushRuns(flags: RunsFlags): Promise<void> {
+  const { message, ...pushed } = await pushToTeam(workspaceHere(flags.store));
+  answer(flags, pushed, [message]);
+}
+
 export async function pruneRuns(flags: PruneFlags): Promise<void> {
   const catalog = catalogOf(flags);
   const plan = await catalog.planPrune(flags);
   const nothing = plan.runs.length === 0 && plan.bytes === 0;
-  const deleted = !nothing && !flags.dryRun && (flags.yes === true || (await agreesTo(plan)));
+  const deleted = !nothing && !flags.dryRun && (flags.yes === true || (await agreesTo(plan, flags)));
   const result = deleted ? await catalog.prune(plan) : plan;
   const [what, bytes] = [describePruning(result), formatBytes(result.bytes)];
   let line = `Pruning would delete ${what}, and free ${bytes}. To do it, use --yes.`;
@@ -102,9 +108,10 @@ export async function pruneRuns(flags: PruneFlags): Promise<void> {
   answer(flags, { deleted, ...result, runs: result.runs.map(({ runId }) => runId) }, [line]);
 }
 
-async function agreesTo(plan: Pruning): Promise<boolean> {
+async function agreesTo(plan: Pruning, { store }: RunsFlags): Promise<boolean> {
   if (!isInteractive()) return false;
-  if (plan.cache) tell("Without the cache, every reply must be paid for again.");
+  if (workspaceHere(store).database) tell("The runs are deleted for the whole team.");
+  else if (plan.cache) tell("Without the cache, every reply must be paid for again.");
   return confirm(`Delete ${describePruning(plan)}, to free ${formatBytes(plan.bytes)}?`);
 }
 

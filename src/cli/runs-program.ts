@@ -13,7 +13,7 @@ export function addRunsCommands(program: Command): void {
     return runs
       .command(name, { isDefault: name === "list" })
       .description(description)
-      .option("--store <dir>", "where runs are kept (default: .judgelens)")
+      .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
       .option("--json", "print one JSON document");
   }
 
@@ -66,6 +66,10 @@ export function addRunsCommands(program: Command): void {
     .action(async (run: string, flags: Actions.RestoreFlags) =>
       (await actions()).restoreRun(run, flags),
     );
+
+  command("push", "upload this machine's runs and replies to the team's database").action(
+    async (flags: Actions.RunsFlags) => (await actions()).pushRuns(flags),
+  );
 
   command("prune", "free space: delete old runs that have no name and no pin")
     .option(

@@ -59,6 +59,8 @@ export class Caller {
     const { judges } = this.options.chain;
     const keys = new Map(judges.map((judge) => [judge, judge.keyOf(question.request, sample)]));
     const request = { question, sample, keys };
+    const fetching = !this.options.fresh && this.options.cache?.fetch?.(keys.values());
+    if (fetching) await fetching.catch((error: unknown) => this.stopFor(error));
     const stored = this.fromCache(request);
     if (stored) return stored;
 
@@ -126,8 +128,12 @@ export class Caller {
     try {
       if (this.options.cache) write(this.options.cache);
     } catch (error) {
-      this.options.halt.stop({ code: "storage", message: messageOf(error) });
+      this.stopFor(error);
     }
+  }
+
+  private stopFor(error: unknown): void {
+    this.options.halt.stop({ code: "storage", message: messageOf(error) });
   }
 }
 

@@ -18,6 +18,7 @@ export { RunCatalog } from "../app/run-catalog";
 export { fileSource, textSource } from "../app/sources";
 export { openRun, recentRuns } from "../app/stored-runs";
 export { locate, suitePathFor } from "../app/suite-files";
+export { NOT_UPLOADED, onTeamNotice, pushToTeam, teamOf } from "../app/team";
 export { AmbiguousFields } from "../core/datasets/ambiguous-fields";
 export { suiteHints } from "../core/suite/hints";
 export { parseWholeSuite } from "../core/suite/parse-suite";

@@ -18,6 +18,7 @@ import { followRenames } from "./renames";
 import { followEditor, panelActions } from "./results";
 import { registerStatusBar } from "./status-bar";
 import { registerSuiteEditing } from "./suites/suite-editing";
+import { registerTeam } from "./team/register-team";
 
 export function activate(context: vscode.ExtensionContext): void {
   const isShown = (dataset: Dataset): boolean => isSameUri(panel.shown?.dataset, dataset.uri);
@@ -43,6 +44,7 @@ export function activate(context: vscode.ExtensionContext): void {
     panel,
     oneOff,
     suites,
+    registerTeam(context),
     registerPromptJudging({ datasets, runner, keys, suites, state: context.workspaceState }),
     registerCommands({ datasets, runner, keys, panel, oneOff }),
     registerMarks(datasets, context.extensionUri),

@@ -1,12 +1,17 @@
 import type { CachedReply, ReplyCache } from "../core/models/reply-cache";
-import { KeyedLog } from "./keyed-log";
+import { CACHE_FOLDERS, KeyedLog, type Log } from "./keyed-log";
+import type { TeamStore } from "./postgres/team-store";
 
 /** The replies that were paid for. */
 export class FileCache implements ReplyCache {
-  private readonly log: KeyedLog;
+  private readonly log: Log;
 
-  constructor(store: string) {
-    this.log = new KeyedLog(store, "cache/v1");
+  constructor(store: string, team?: TeamStore) {
+    this.log = team?.openLog("replies") ?? new KeyedLog(store, CACHE_FOLDERS.replies.own);
+  }
+
+  fetch(keys: Iterable<string>): Promise<void> | undefined {
+    return this.log.fetch?.(keys);
   }
 
   *get(key: string): Generator<CachedReply> {

@@ -1,7 +1,20 @@
 import { closeSync, existsSync, fstatSync } from "node:fs";
 import { join } from "node:path";
 import { isObject, type JsonObject, tryParse } from "../core/json";
-import { append, type Extent, linesIn, NEWLINE, openForAppend, readExtent } from "./files";
+import { append, type Extent, linesIn, namesIn, NEWLINE, openForAppend, readExtent, streamLines } from "./files";
+
+/** Where a store keeps its own entries, and its copies of a team's. */
+export const CACHE_FOLDERS = {
+  replies: { own: "cache/v1", team: "cache/team/v1" },
+  embeddings: { own: "cache/embeddings/v1", team: "cache/team/embeddings/v1" },
+};
+
+export type CacheKind = keyof typeof CACHE_FOLDERS;
+
+export interface Log extends Pick<KeyedLog, "get" | "prepare" | "put" | "close"> {
+  /** Brings a team's entries within reach of `get`. */
+  fetch?(keys: Iterable<string>): Promise<void>;
+}
 
 interface Shard {
   path: string;
@@ -34,6 +47,17 @@ export class KeyedLog {
       if (!extent) return;
       const entry = parseEntry(readExtent(shard.file, extent).toString());
       if (entry) yield entry;
+    }
+  }
+
+  /** All of them, and each key's oldest first. */
+  async *entries(): AsyncGenerator<JsonObject> {
+    const folder = join(this.store, this.folder);
+    for (const name of namesIn(folder).filter((one) => one.endsWith(".jsonl"))) {
+      for await (const [text] of streamLines(join(folder, name))) {
+        const entry = parseEntry(text);
+        if (typeof entry?.key === "string") yield entry;
+      }
     }
   }
 

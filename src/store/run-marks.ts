@@ -13,6 +13,8 @@ export interface Marks {
   /** By run id. */
   names: Map<string, string>;
   pinned: Set<string>;
+  /** The pinned run of each line of history. */
+  pins: Map<unknown, string>;
 }
 
 function marksPath(store: string): string {
@@ -44,7 +46,7 @@ export function readMarks(store: string): Marks {
     else if (type === "pin") pins.set(line, runId);
     else if (type === "unpin" && pins.get(line) === runId) pins.delete(line);
   }
-  return { names, pinned: new Set(pins.values()) };
+  return { names, pins, pinned: new Set(pins.values()) };
 }
 
 function readIfThere(path: string): Buffer {

@@ -4,10 +4,11 @@ import { messageOf, UserError } from "../core/errors";
 import { namesIn } from "./files";
 import { INDEX_NAME } from "./index-file";
 import { journalPath } from "./journal-paths";
+import { CACHE_FOLDERS } from "./keyed-log";
 import { REPEATS_FOLDER } from "./repeat-log";
 
 /** The store's own, as `--store` may point at a folder that holds other things. */
-const CACHE_FOLDERS = ["cache/v1", "cache/embeddings/v1", REPEATS_FOLDER];
+const ALL_CACHES = [...Object.values(CACHE_FOLDERS).flatMap(({ own, team }) => [own, team]), REPEATS_FOLDER];
 
 /** In bytes. */
 export interface StoreSize {
@@ -21,7 +22,7 @@ export function storeSize(store: string): StoreSize {
   const bytesOf = (names: string[]): number =>
     names.reduce((sum, name) => sum + bytesIn(join(store, name)), 0);
   const runs = bytesOf(["runs", "rejudges"]);
-  const cache = bytesOf(CACHE_FOLDERS);
+  const cache = bytesOf(ALL_CACHES);
   const index = bytesOf([INDEX_NAME]);
   return { runs, cache, index, total: runs + cache + index + bytesOf(["spending"]) };
 }
@@ -44,7 +45,7 @@ export function removeRun(store: string, runId: string): void {
 }
 
 export function removeCache(store: string): void {
-  for (const folder of CACHE_FOLDERS) remove(join(store, folder));
+  for (const folder of ALL_CACHES) remove(join(store, folder));
 }
 
 export function remove(path: string): void {

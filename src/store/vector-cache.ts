@@ -1,13 +1,18 @@
-import { KeyedLog } from "./keyed-log";
+import { CACHE_FOLDERS, KeyedLog, type Log } from "./keyed-log";
+import type { TeamStore } from "./postgres/team-store";
 
 const BYTES = Float32Array.BYTES_PER_ELEMENT;
 
 /** Embeddings, each as little-endian 32-bit floats in base64. */
 export class VectorCache {
-  private readonly log: KeyedLog;
+  private readonly log: Log;
 
-  constructor(store: string) {
-    this.log = new KeyedLog(store, "cache/embeddings/v1");
+  constructor(store: string, team?: TeamStore) {
+    this.log = team?.openLog("embeddings") ?? new KeyedLog(store, CACHE_FOLDERS.embeddings.own);
+  }
+
+  fetch(keys: Iterable<string>): Promise<void> | undefined {
+    return this.log.fetch?.(keys);
   }
 
   get(key: string): Float32Array | undefined {

@@ -5,7 +5,8 @@ import { journalPath, listRunIds } from "../../store/journal-paths";
 import { readHeader } from "../../store/journal-reader";
 import { readMarks } from "../../store/run-marks";
 import type { RunView } from "../run-view";
-import { openRun } from "../stored-runs";
+import { openLocalRun } from "../stored-runs";
+import { teamOf } from "../team";
 import type { Workspace } from "../workspace";
 
 export interface Base {
@@ -18,6 +19,7 @@ export interface Base {
  * If that was judged in another way, a run of its version that was judged alike stands in for it.
  */
 export async function chooseBase(workspace: Workspace, run: RunHeader): Promise<Base | undefined> {
+  await teamOf(workspace)?.pull();
   const pinned = await pinnedRun(workspace, run);
   const chosen = pinned ?? (await lastRun(workspace, run));
   if (!chosen) return undefined;
@@ -41,7 +43,7 @@ export async function earlierRunOf(
   for await (const other of othersInLine(workspace, run)) {
     if (other.selection || other.fingerprint !== run.fingerprint) continue;
     if (!isSameVersion(other, run)) continue;
-    const view = await openRun(workspace, other.runId);
+    const view = await openLocalRun(workspace, other.runId);
     const state = view?.overview().state;
     if (state === "complete") return view;
     if (state === "partial") partial ??= view;
@@ -51,7 +53,7 @@ export async function earlierRunOf(
 
 async function pinnedRun(workspace: Workspace, run: RunHeader): Promise<RunView | undefined> {
   for await (const { runId } of othersInLine(workspace, run, readMarks(workspace.store).pinned)) {
-    return openRun(workspace, runId);
+    return openLocalRun(workspace, runId);
   }
   return undefined;
 }
@@ -91,7 +93,7 @@ async function* othersInLine(
 }
 
 async function openIfWhole(workspace: Workspace, run: RunHeader): Promise<RunView | undefined> {
-  const view = run.selection ? undefined : await openRun(workspace, run.runId);
+  const view = run.selection ? undefined : await openLocalRun(workspace, run.runId);
   return view?.overview().state === "complete" ? view : undefined;
 }
 

@@ -4,6 +4,7 @@ import { type Ask, probeRow, probesFor } from "../../core/trials/probes";
 import type { Questioner } from "../../engine/judge-alone";
 import { FileCache } from "../../store/file-cache";
 import { MemoryCache } from "../../store/memory-cache";
+import { teamOf } from "../team";
 import { conductTrial, type TrialOptions } from "./conduct-trial";
 import { keepReport, knownNoise } from "./stored-trials";
 import {
@@ -73,7 +74,7 @@ export async function runAudit(audit: AuditPlan, options: TrialOptions = {}): Pr
 }
 
 function repliesFor({ cached, workspace }: TrialSetting): FileCache | MemoryCache {
-  return cached ? new FileCache(workspace.store) : new MemoryCache();
+  return cached ? new FileCache(workspace.store, teamOf(workspace)) : new MemoryCache();
 }
 
 function asking(questioner: Questioner): Ask {

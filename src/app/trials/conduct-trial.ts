@@ -15,6 +15,7 @@ import { JudgeChain } from "../../engine/judge-chain";
 import { FileCache } from "../../store/file-cache";
 import { announceTrial } from "../../store/trial-files";
 import { openRunContext } from "../run-context";
+import { teamOf } from "../team";
 import { gatherRow } from "./gather-row";
 import { basisOf } from "./stored-trials";
 import type { TrialSetting } from "./trial-plan";
@@ -51,7 +52,7 @@ export async function conductTrial<Result extends { line: number }>(
   const { halt } = context;
   const chain = new JudgeChain([judge], context);
   const targetChain = new JudgeChain(target ? [target] : [], context, blameTarget);
-  const outputs = cached && isRepeatable(subject) ? new FileCache(workspace.store) : undefined;
+  const outputs = cached && isRepeatable(subject) ? new FileCache(workspace.store, teamOf(workspace)) : undefined;
   const { concurrency } = calls;
   const caller = new Caller({ chain, concurrency, halt, cache: replies, fresh: false });
   const generation = subject && generationFor(subject, subject.template, settings);

@@ -21,6 +21,7 @@ import { type Estimate, estimateOf, sumOfEstimates } from "../estimate";
 import { TargetTally } from "../estimate-target";
 import { plannedEntries, type RunPlan } from "../plan";
 import { requirePrices } from "../run-context";
+import { teamOf, withTeamReplies } from "../team";
 import type { Variant } from "../variants";
 import type { Workspace } from "../workspace";
 
@@ -75,14 +76,20 @@ export function trialRowOf({ id, line }: RowPlace, content: RowContent): TrialRo
 }
 
 /** Goes through a trial's work with a judge that only counts what `replies` lacks. */
-export async function estimateTrial(
+export function estimateTrial(
+  ...[setting, ...rest]: Parameters<typeof countCalls>
+): Promise<Estimate | undefined> {
+  return withTeamReplies(setting.workspace, () => countCalls(setting, ...rest));
+}
+
+async function countCalls(
   { plan, workspace, judge, target, entries, cached }: TrialSetting,
   replies: ReplyCache,
   work: (specimens: Specimen[], questioner: Questioner) => Promise<void>,
 ): Promise<Estimate | undefined> {
   if (!judge.paid && !target?.paid) return undefined;
   const { settings, subject, calls } = plan;
-  const outputs = cached && isRepeatable(subject) ? new FileCache(workspace.store) : undefined;
+  const outputs = cached && isRepeatable(subject) ? new FileCache(workspace.store, teamOf(workspace)) : undefined;
   const generation = subject && generationFor(subject, subject.template, settings);
   const ofTarget = target && generation && new TargetTally(generation, target, outputs);
   const specimens = entries.flatMap((entry) => {

@@ -15,6 +15,8 @@ export interface CachedReply {
 export interface ReplyCache {
   /** The replies under a key, oldest first. */
   get(key: string): Iterable<CachedReply>;
+  /** Brings replies that are kept elsewhere within reach of `get`. Undefined if there can be none. */
+  fetch?(keys: Iterable<string>): Promise<void> | undefined;
   /** Readies the place for a reply, so that `put` has only to write it. */
   prepare(key: string): void;
   put(key: string, reply: CachedReply): void;

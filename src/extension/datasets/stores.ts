@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { JudgedNames } from "../../app/judged-names";
 import { Workspace } from "../../app/workspace";
 import { nameOf } from "../documents";
+import { EditorWorkspace } from "../team/team-setting";
 import { watchJournals } from "./journal-watch";
 
 interface OpenStore {
@@ -67,7 +68,7 @@ export class Stores implements vscode.Disposable {
   private async open(root: string, user: vscode.Uri): Promise<OpenStore> {
     let opened = this.known.get(root);
     if (!opened) {
-      const store = new Workspace(root);
+      const store = new EditorWorkspace(root);
       const watcher = watchJournals(join(store.store, "runs"), this.onChange);
       opened = { store, judged: new JudgedNames(store), watcher, users: new Set() };
       this.known.set(root, opened);

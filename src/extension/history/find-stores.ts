@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { Workspace } from "../../app/workspace";
 import { locateFiles } from "../datasets/locate-files";
 import { SUITE_SELECTOR } from "../documents";
+import { EditorWorkspace } from "../team/team-setting";
 import type { SuiteFile } from "./run-nodes";
 
 const MOST_FILES = 200;
@@ -17,7 +18,7 @@ export async function findStores(): Promise<Workspace[]> {
     ...folders.map((folder) => Workspace.around(join(folder, "dataset")).root),
     ...nested.map(({ fsPath }) => dirname(dirname(fsPath))),
   ];
-  return Array.from(new Set(roots), (root) => new Workspace(root));
+  return Array.from(new Set(roots), (root) => new EditorWorkspace(root));
 }
 
 export async function findSuites(): Promise<SuiteFile[]> {

@@ -19,7 +19,7 @@ export async function deleteRuns(nodes: RunNode[], onDeleted: OnDeleted): Promis
       ? plural(nodes.length, "run")
       : `the run "${titleOfRun(first.run)}" of ${first.run.dataset}`;
   const pinned = nodes.some(({ run }) => run.pinned) ? "This deletes a pinned run. " : "";
-  await confirm(`Delete ${what}?`, pinned + CACHE_STAYS);
+  await confirm(`Delete ${what}?`, forWhom(first.store) + pinned + CACHE_STAYS);
   const { RunCatalog } = await loadEngine();
   for (const { store, run } of nodes) onDeleted(await new RunCatalog(store).delete(run.runId));
 }
@@ -42,11 +42,15 @@ export async function pruneStore({ store }: StoreNode, onDeleted: OnDeleted): Pr
 
   await confirm(
     `Delete ${describePruning(plan)}, and free ${formatBytes(plan.bytes)}?`,
-    plan.cache ? "Replies that were cached will have to be paid for again." : CACHE_STAYS,
+    forWhom(store) + (plan.cache && !store.database ? "Replies that were cached will have to be paid for again." : CACHE_STAYS),
   );
   const done = await catalog.prune(plan);
   done.runs.forEach(onDeleted);
   showInfo(`Deleted ${describePruning(done)}, which freed ${formatBytes(done.bytes)}.`);
+}
+
+function forWhom({ database }: StoreNode["store"]): string {
+  return database ? "Runs are deleted for the whole team. " : "";
 }
 
 function describePruning({ runs, reports, cache }: Pruning): string {

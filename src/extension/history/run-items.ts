@@ -99,8 +99,8 @@ function storeItem({ store, size }: StoreNode): vscode.TreeItem {
   return {
     id: store.store,
     label: isOnlyFolder ? "Store" : `Store of ${basename(store.root)}`,
-    description: formatBytes(size.total),
-    tooltip: `${store.store}\nRuns: ${formatBytes(size.runs)}\nCache: ${formatBytes(size.cache)}`,
+    description: formatBytes(size.total) + (store.database ? " · shared" : ""),
+    tooltip: `${store.place}\nRuns: ${formatBytes(size.runs)}\nCache: ${formatBytes(size.cache)}`,
     iconPath: new vscode.ThemeIcon("database"),
     contextValue: "store",
   };
