@@ -70,17 +70,17 @@ export function startRun(options: RunOptions): LiveRun {
   const targetChain = new JudgeChain(target ? [target] : [], context, blameTarget);
 
   async function run(): Promise<RunEnd> {
-    const finishUpload = teamOf(workspace)?.follow(header.parent ?? header.runId);
     const end = await judgeInto({ journal, view, chain, targetChain, context }, options).finally(
       () => {
         for (const part of [chain, targetChain, context, journal]) part.close();
       },
     );
     if (!parent) view.finish(end);
-    if (finishUpload) await finishUpload();
     return end;
   }
-  return { view, done: run(), pauseMs: () => Math.max(chain.pauseMs, targetChain.pauseMs) };
+  const finishUpload = teamOf(workspace)?.follow(header.parent ?? header.runId);
+  const done = finishUpload ? run().finally(finishUpload) : run();
+  return { view, done, pauseMs: () => Math.max(chain.pauseMs, targetChain.pauseMs) };
 }
 
 interface RunParts {

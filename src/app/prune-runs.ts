@@ -37,10 +37,11 @@ export async function planPrune(
 }
 
 export async function prune(
-  { store, root }: Workspace,
+  workspace: Workspace,
   all: RunEntry[],
   plan: Pruning,
 ): Promise<Pruning> {
+  const { store, root } = workspace;
   if (plan.cache) await requireIdle(store, all);
   const planned = new Set(plan.runs.map(({ runId }) => runId));
   const runs = await disposable(

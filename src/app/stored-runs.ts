@@ -14,7 +14,10 @@ export async function openRun(workspace: Workspace, runId: string): Promise<RunV
 }
 
 /** As this machine has it, for those who have just pulled. */
-export async function openLocalRun({ store }: Workspace, runId: string): Promise<RunView | undefined> {
+export async function openLocalRun(
+  { store }: Workspace,
+  runId: string,
+): Promise<RunView | undefined> {
   const header = isRunId(runId) ? await readHeader(journalPath(store, { runId })) : undefined;
   return header && load(store, { ...header, runId });
 }

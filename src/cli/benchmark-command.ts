@@ -23,7 +23,11 @@ export async function benchmarkCommand(
     examplePath(example),
     flags,
     // The prefix keeps these runs out of the history of the user's own file of that name.
-    { name: `example:${example.name}.jsonl`, notices: flags.json ? [LABELS_NOTICE] : [], workspace },
+    {
+      name: `example:${example.name}.jsonl`,
+      notices: flags.json ? [LABELS_NOTICE] : [],
+      workspace,
+    },
   );
   if (!flags.json) print(`\n${LABELS_NOTICE}`);
   return code;

@@ -99,7 +99,8 @@ export async function pruneRuns(flags: PruneFlags): Promise<void> {
   const catalog = catalogOf(flags);
   const plan = await catalog.planPrune(flags);
   const nothing = plan.runs.length === 0 && plan.bytes === 0;
-  const deleted = !nothing && !flags.dryRun && (flags.yes === true || (await agreesTo(plan, flags)));
+  const deleted =
+    !nothing && !flags.dryRun && (flags.yes === true || (await agreesTo(plan, flags)));
   const result = deleted ? await catalog.prune(plan) : plan;
   const [what, bytes] = [describePruning(result), formatBytes(result.bytes)];
   let line = `Pruning would delete ${what}, and free ${bytes}. To do it, use --yes.`;

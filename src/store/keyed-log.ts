@@ -1,7 +1,16 @@
 import { closeSync, existsSync, fstatSync } from "node:fs";
 import { join } from "node:path";
 import { isObject, type JsonObject, tryParse } from "../core/json";
-import { append, type Extent, linesIn, namesIn, NEWLINE, openForAppend, readExtent, streamLines } from "./files";
+import {
+  append,
+  type Extent,
+  linesIn,
+  namesIn,
+  NEWLINE,
+  openForAppend,
+  readExtent,
+  streamLines,
+} from "./files";
 
 /** Where a store keeps its own entries, and its copies of a team's. */
 export const CACHE_FOLDERS = {

@@ -8,7 +8,10 @@ import { CACHE_FOLDERS } from "./keyed-log";
 import { REPEATS_FOLDER } from "./repeat-log";
 
 /** The store's own, as `--store` may point at a folder that holds other things. */
-const ALL_CACHES = [...Object.values(CACHE_FOLDERS).flatMap(({ own, team }) => [own, team]), REPEATS_FOLDER];
+const ALL_CACHES = [
+  ...Object.values(CACHE_FOLDERS).flatMap(({ own, team }) => [own, team]),
+  REPEATS_FOLDER,
+];
 
 /** In bytes. */
 export interface StoreSize {

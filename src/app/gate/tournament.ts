@@ -24,6 +24,7 @@ import { fingerprintOf, plannedEntries, planRun, planRuns, type RunPlan } from "
 import { openRunContext, requirePrices } from "../run-context";
 import type { RunView } from "../run-view";
 import { fileSource, textSource } from "../sources";
+import { teamOf } from "../team";
 import type { Workspace } from "../workspace";
 import { gatedRun, type GatePlan } from "./plan-gate";
 import type { GateOptions } from "./set-baseline";
@@ -173,7 +174,9 @@ async function makeOutputs(
   const context = openRunContext(calls, options);
   const chain = new JudgeChain([model], context, blameTarget);
   const cached = options.cache !== "off" && isRepeatable(subject);
-  const cache = cached ? new FileCache(options.workspace.store) : undefined;
+  const cache = cached
+    ? new FileCache(options.workspace.store, teamOf(options.workspace))
+    : undefined;
   const settings = { ...plan.settings, checks: undefined };
   const target = { generation: generationFor(subject, subject.template, settings), chain, cache };
   const { halt } = context;

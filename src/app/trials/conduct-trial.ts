@@ -52,7 +52,8 @@ export async function conductTrial<Result extends { line: number }>(
   const { halt } = context;
   const chain = new JudgeChain([judge], context);
   const targetChain = new JudgeChain(target ? [target] : [], context, blameTarget);
-  const outputs = cached && isRepeatable(subject) ? new FileCache(workspace.store, teamOf(workspace)) : undefined;
+  const outputs =
+    cached && isRepeatable(subject) ? new FileCache(workspace.store, teamOf(workspace)) : undefined;
   const { concurrency } = calls;
   const caller = new Caller({ chain, concurrency, halt, cache: replies, fresh: false });
   const generation = subject && generationFor(subject, subject.template, settings);

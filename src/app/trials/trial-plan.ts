@@ -89,7 +89,8 @@ async function countCalls(
 ): Promise<Estimate | undefined> {
   if (!judge.paid && !target?.paid) return undefined;
   const { settings, subject, calls } = plan;
-  const outputs = cached && isRepeatable(subject) ? new FileCache(workspace.store, teamOf(workspace)) : undefined;
+  const outputs =
+    cached && isRepeatable(subject) ? new FileCache(workspace.store, teamOf(workspace)) : undefined;
   const generation = subject && generationFor(subject, subject.template, settings);
   const ofTarget = target && generation && new TargetTally(generation, target, outputs);
   const specimens = entries.flatMap((entry) => {

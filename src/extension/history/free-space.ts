@@ -42,7 +42,10 @@ export async function pruneStore({ store }: StoreNode, onDeleted: OnDeleted): Pr
 
   await confirm(
     `Delete ${describePruning(plan)}, and free ${formatBytes(plan.bytes)}?`,
-    forWhom(store) + (plan.cache && !store.database ? "Replies that were cached will have to be paid for again." : CACHE_STAYS),
+    forWhom(store) +
+      (plan.cache && !store.database
+        ? "Replies that were cached will have to be paid for again."
+        : CACHE_STAYS),
   );
   const done = await catalog.prune(plan);
   done.runs.forEach(onDeleted);

@@ -15,7 +15,8 @@ const toldAt = new Map<string, number>();
 /** Keeps shared stores up to date. The side bar and the lenses see the files change. */
 export function registerTeam(context: vscode.ExtensionContext): vscode.Disposable {
   const setting = new TeamSetting(context);
-  const apply = (): void => void Promise.all([setting.apply().then(pull), listen()]).catch(logFailure);
+  const apply = (): void =>
+    void Promise.all([setting.apply().then(pull), listen()]).catch(logFailure);
 
   async function chooseStore(): Promise<Workspace> {
     if (sharedStores().length === 0) await setting.apply(true);

@@ -36,7 +36,9 @@ export class TeamSetting {
   /** It is kept for this user, host and database alone. An empty one is removed. */
   async keepPassword({ label }: DatabaseAddress, password: string): Promise<void> {
     const { secrets } = this.context;
-    await (password ? secrets.store(secretName(label), password) : secrets.delete(secretName(label)));
+    await (password
+      ? secrets.store(secretName(label), password)
+      : secrets.delete(secretName(label)));
   }
 
   private async applyTo(folder: vscode.WorkspaceFolder): Promise<void> {

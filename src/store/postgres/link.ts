@@ -23,13 +23,15 @@ export class Link {
   /** For what the user asked of the database itself. */
   async require<Result>(work: Work<Result>): Promise<Result> {
     const opening = (this.opened ??= Database.open(this.address));
-    const database = await opening.catch((error: unknown) => {
+    try {
+      const result = await work(await opening);
+      this.retryAt = undefined;
+      return result;
+    } catch (error) {
+      // The password and the schema are read anew. The old connections close when they are idle.
       if (this.opened === opening) this.opened = undefined;
       throw error;
-    });
-    const result = await work(database);
-    this.retryAt = undefined;
-    return result;
+    }
   }
 
   /** For what can be done without. It never rejects, and never waits on a database known to be down. */

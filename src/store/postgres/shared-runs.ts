@@ -98,7 +98,7 @@ async function pullJournal(queries: Queries, store: string, journal: SharedJourn
     const file = openSync(path, "r+");
     try {
       for (const { start, lines } of parts) {
-        for (let done = 0; done < lines.length; ) {
+        for (let done = 0; done < lines.length;) {
           done += writeSync(file, lines, done, lines.length - done, start + done);
         }
       }
