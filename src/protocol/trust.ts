@@ -47,8 +47,6 @@ export interface RowToLabel {
   content: Omit<RowContent, "label" | "model" | "model_a" | "model_b">;
   /** In ranking, the output that the label is about. */
   candidate?: string;
-  /** Why the unsure queue offers it. */
-  reason?: string;
   /** The rows in the queue, this one included. */
   left: number;
 }

@@ -181,7 +181,7 @@ describe("Labels and the Judge tab", () => {
     await text(/thresholds and baselines need renewing/).waitFor();
     await tab("Judge").click();
     await text("The two runs agree on 15 of 60 rows.").scrollIntoViewIfNeeded();
-    await button("Show 45 disagreements").click();
+    await button("Show 45 disagreements").last().click();
     await text("45 of 60 rows").waitFor();
   });
 });

@@ -22,9 +22,10 @@ function Progress({ stage, done, total, errors }: TrialProgress): VNode {
 }
 
 /** One button leads from the estimate to Start and Stop, so that it keeps the keyboard's focus. */
-export function TrialControls({ kind, title }: { kind: TrialKind; title: string }): VNode {
+export function TrialControls({ kind, title }: { kind: TrialKind; title: string }): VNode | null {
   const { run, act } = usePanel();
   const own = run.trial?.kind === kind ? run.trial : undefined;
+  if (!own && run.trial?.phase === "running") return null;
   const planned = own?.phase === "planned" ? own : undefined;
   const more = planned && Math.min(planned.rows * GROWTH, planned.available);
 
@@ -48,7 +49,7 @@ export function TrialControls({ kind, title }: { kind: TrialKind; title: string 
         look="secondary"
         icon="beaker"
         title="Shows the cost first"
-        busy={own !== undefined || run.trial?.phase === "running"}
+        busy={own !== undefined}
         onClick={() => act({ method: "planTrial", kind })}
       >
         {title}

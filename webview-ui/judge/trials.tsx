@@ -82,9 +82,13 @@ function Report(props: { trial: ShownTrial; children: ComponentChildren }): VNod
           {warning}
         </Notice>
       ))}
-      <div key={facts}>{props.children}</div>
-      <p class="muted small">{remarks.join(" ")}</p>
-      <p class="muted small">{facts}</p>
+      <div key={facts}>
+        {props.children}
+        <Disclosure title="Details">
+          <p>{remarks.join(" ")}</p>
+          <p class="muted small">{facts}</p>
+        </Disclosure>
+      </div>
     </>
   );
 }

@@ -3,18 +3,18 @@ import { referencesOf } from "../../src/protocol/results";
 import type { RowToLabel } from "../../src/protocol/trust";
 import { Inputs } from "../detail/inputs";
 import { Steps } from "../detail/steps";
-import { TextPair } from "../detail/text-pair";
 import { TextSection } from "../detail/text-section";
 import { usePanel } from "../panel-context";
 
 function Answers({ content, candidate }: RowToLabel): VNode {
   const { mode } = usePanel().settings;
   if (mode === "pairwise") {
+    // A word diff paints A red and B green, which would sway the label.
     return (
-      <TextPair
-        base={{ title: "Answer A", text: content.output_a }}
-        candidate={{ title: "Answer B", text: content.output_b }}
-      />
+      <div class="text-pair">
+        <TextSection title="Answer A" text={content.output_a} />
+        <TextSection title="Answer B" text={content.output_b} />
+      </div>
     );
   }
   if (mode !== "ranking") return <TextSection title="Output" text={content.output} />;

@@ -95,7 +95,7 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
         {failure !== undefined && <Notice kind="error">{failure}</Notice>}
         {row && (
           <p class="muted">
-            {row.reason && `${row.reason}. `}The judge's verdict is hidden, so that it cannot sway
+            The judge's verdict is hidden, so that it cannot sway
             yours.
           </p>
         )}

@@ -2,7 +2,7 @@ import type { Calibration } from "../../app/calibration";
 import type { RunView } from "../../app/run-view";
 import type { QueueName, RowToLabel } from "../../protocol/trust";
 
-/** The verdict never leaves the host, so no view of the queue can show it. */
+/** Even the unsure queue's reason is left out: in pairwise, it would tell of a tie. */
 export async function rowToLabel(
   labels: Calibration,
   view: RunView,
@@ -13,5 +13,5 @@ export async function rowToLabel(
   if (!detail) return null;
   const { id, place } = detail.brief;
   const { label, model, model_a, model_b, ...content } = detail.records[0].content;
-  return { id, content, candidate: place?.candidate, reason: rows[0]?.reason, left };
+  return { id, content, candidate: place?.candidate, left };
 }

@@ -10,13 +10,10 @@ import type {
   RunSnapshot,
 } from "../../protocol/messages";
 import { isOneOff, nameOf } from "../documents";
-import { idsIn } from "../labels/confusion";
-import { shownTrials } from "../trials/shown-trials";
 import { Bases, changeOf } from "./bases";
 import { Neighbours } from "./neighbours";
-import { OtherJudges } from "./other-judges";
 import type { PanelActions, ShownRun } from "./panel-actions";
-import { rowToLabel } from "./row-to-label";
+import { TrustFeed } from "./trust-feed";
 
 const MIN_PAUSE_MS = 120;
 const BASE_WAIT_MS = 100;
@@ -31,7 +28,7 @@ export class RunFeed {
   private listing: { key: string; rows: Promise<RowBrief[]> } | undefined;
   private readonly neighbours: Neighbours;
   private readonly bases: Bases;
-  private readonly otherJudges: OtherJudges;
+  private readonly trust: TrustFeed;
   private readonly stopListening: () => void;
 
   constructor(
@@ -41,7 +38,7 @@ export class RunFeed {
   ) {
     this.neighbours = new Neighbours(shown, actions);
     this.bases = new Bases(shown, actions);
-    this.otherJudges = new OtherJudges(shown, actions);
+    this.trust = new TrustFeed(shown, actions);
     this.stopListening = shown.view.onChange(() => this.scheduleUpdate(true));
   }
 
@@ -65,7 +62,6 @@ export class RunFeed {
 
   async answer(request: PanelRequest): Promise<PanelResult> {
     const { shown, actions, bases, neighbours } = this;
-    const labels = actions.labelsOf(shown);
     switch (request.method) {
       case "rows": {
         const base = await this.baseFor(request);
@@ -100,35 +96,6 @@ export class RunFeed {
       case "openRun":
         await actions.openRun(shown, await neighbours.get(request.runId));
         return null;
-      case "judges":
-        return this.otherJudges.forPage(request.runId);
-      case "trials":
-        return shownTrials(
-          await actions.storeOf(shown),
-          shown.view.header,
-          actions.trialsOf(shown),
-        );
-      case "planTrial":
-        actions.planTrial(shown, request);
-        return null;
-      case "stopTrial":
-        actions.trialsOf(shown).stop();
-        return null;
-      case "label": {
-        const { rowId, value, note, queue } = request;
-        await labels.label(shown.view, rowId, value, { note, chosen: queue });
-        return null;
-      }
-      case "skipLabel":
-        await labels.skip(shown.view, request.rowId, request.queue);
-        return null;
-      case "removeLabel":
-        await labels.remove(shown.view, request.rowId);
-        return null;
-      case "undoLabel":
-        return labels.undo(shown.view);
-      case "nextToLabel":
-        return rowToLabel(await labels.calibration(shown.view), shown.view, request.queue);
       case "reveal":
         actions.revealRow(shown, request.rowId);
         return null;
@@ -140,12 +107,13 @@ export class RunFeed {
         return null;
       case "run":
       case "stop":
-      case "startTrial":
       case "retryErrors":
       case "chooseJudge":
       case "export":
         actions[request.method](shown);
         return null;
+      default:
+        return this.trust.answer(request);
     }
   }
 
@@ -185,13 +153,8 @@ export class RunFeed {
   private async list(query: ListQuery, base: RunView | undefined): Promise<RowBrief[]> {
     const rows = await this.matching(query, base);
     if (!query.cell) return rows;
-    const { runId, at } = query.cell;
-    const agreement =
-      runId === undefined
-        ? (await this.actions.labelsOf(this.shown).current(this.shown.view)).report?.agreement
-        : await this.otherJudges.agreement(runId);
-    const ids = agreement && idsIn(agreement.confusion, at);
-    return rows.filter(({ id }) => ids?.has(id));
+    const ids = await this.trust.idsIn(query.cell);
+    return rows.filter(({ id }) => ids.has(id));
   }
 
   /** All pages of one update come from one listing, so no row shows twice or goes missing. */

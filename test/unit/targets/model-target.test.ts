@@ -50,6 +50,16 @@ describe("a prompt and a model as the target", () => {
     assert.match(asked("judge")[0].text, /secret tip/);
   });
 
+  it("says truly whether the judge sees a row's variables", async () => {
+    const summaryOf = async (rows: object[], suite?: string) =>
+      (await judgelens(["run", "a.jsonl"], { cwd: project(rows, suite).cwd })).stdout;
+    const withInput = [{ input: "Where to?", city: "Oslo" }];
+    assert.match(await summaryOf(withInput), /Not shown to the judge: city\./);
+    assert.doesNotMatch(asked("judge")[0].text, /city: /);
+    assert.match(await summaryOf(CITIES), /Shown to the judge as the input: city\./);
+    assert.match(await summaryOf(withInput, "showPrompt: true"), /through the prompt: city\./);
+  });
+
   it("does not judge an unchanged output again, nor generate for an unchanged prompt", async () => {
     const { cwd, run } = project(CITIES);
     await run();
