@@ -4,7 +4,7 @@ import type { ProbeReport } from "../core/trials/audit";
 import type { TrialKind, TrialProgress } from "../core/trials/trial";
 
 export type { TrialKind, TrialProgress };
-export { FINDING_TITLES, PROBE_TITLES } from "../core/trials/wording";
+export { describeProgress, FINDING_TITLES, PROBE_TITLES } from "../core/trials/wording";
 
 /** A dataset has one trial at a time. */
 export type TrialActivity = { kind: TrialKind } & (

@@ -229,7 +229,7 @@ describe("the side panel", () => {
     await panel.getByLabel("Sort").selectOption("Best first");
     await assertPlaceIsKept();
 
-    const tab = page.getByRole("tab", { name: /^JudgeLens/ });
+    const tab = page.locator(".part.editor").getByRole("tab", { name: /^JudgeLens/ });
     await tab.click();
     await workbench.openFile("pairs.jsonl");
     await page.locator("iframe.webview").waitFor({ state: "detached" });

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
-import { formatCount, plural } from "../../src/protocol/results";
-import type { TrialKind, TrialProgress } from "../../src/protocol/trials";
+import { plural } from "../../src/protocol/results";
+import { describeProgress, type TrialKind, type TrialProgress } from "../../src/protocol/trials";
 import { Button } from "../components/button";
 import { Meter } from "../components/meter";
 import { usePanel } from "../panel-context";
@@ -8,15 +8,12 @@ import { usePanel } from "../panel-context";
 /** Each offer of more rows is this many times the last. */
 const GROWTH = 3;
 
-function Progress({ stage, done, total, errors }: TrialProgress): VNode {
+function Progress(progress: TrialProgress): VNode {
+  const { done, total } = progress;
   return (
     <>
       <Meter share={total === 0 ? 0 : done / total} />
-      <span role="status">
-        {stage === "outputs" && "Making the outputs: "}
-        {formatCount(done)} of {plural(total, "row")}
-        {errors > 0 && `, ${plural(errors, "error")}`}
-      </span>
+      <span role="status">{describeProgress(progress)}</span>
     </>
   );
 }

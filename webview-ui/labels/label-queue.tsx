@@ -93,12 +93,7 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
       </p>
       <article ref={page} class="detail" aria-label="Row to label" tabIndex={0}>
         {failure !== undefined && <Notice kind="error">{failure}</Notice>}
-        {row && (
-          <p class="muted">
-            The judge's verdict is hidden, so that it cannot sway
-            yours.
-          </p>
-        )}
+        {row && <p class="muted">The judge's verdict is hidden, so that it cannot sway yours.</p>}
         {row && <BlindRow key={row.id} {...row} />}
         {row === null && (
           <Placeholder icon="check-all">
