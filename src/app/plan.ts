@@ -42,6 +42,8 @@ export interface RunPlan {
   held: DatasetEntry[] | undefined;
   /** Whether the dataset has other rows too. */
   selection: boolean;
+  /** Whether the user chose the judge. */
+  judgeNamed: boolean;
   subset: Subset | undefined;
   mapping: Mapping;
   datasetFingerprint: string;
@@ -78,8 +80,11 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
   const survey = await surveyDataset(trial?.from(entries) ?? entries, suiteHints(request));
   await requireJudgeable(source, survey);
 
-  const rows = chooseRows(select ? survey.rows.filter(select) : survey.rows, subset);
-  if (rows.length === 0) throw nothingChosen(source.name, survey.rows, subset);
+  const { shard, ...whole } = subset ?? {};
+  const due = chooseRows(select ? survey.rows.filter(select) : survey.rows, whole);
+  if (due.length === 0) throw nothingChosen(source.name, survey.rows, subset);
+  // A shard may be empty, and still has to be accounted for.
+  const rows = chooseRows(due, { shard });
   trial?.requireRendered(rows, source.name);
   trial?.notices.forEach((notice) => notices.add(notice));
   const chosen = new Set(held.entries && rows.map(({ id }) => id));
@@ -95,7 +100,8 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     labels,
     rows,
     held: held.entries?.filter(({ id }) => chosen.has(id)),
-    selection: rows.length < survey.rows.length,
+    selection: shard !== undefined || rows.length < survey.rows.length,
+    judgeNamed: (overrides?.judge ?? suite?.judge ?? request.defaultJudge) !== undefined,
     subset,
     mapping: survey.mapping,
     datasetFingerprint: datasetFingerprint(survey.rows),

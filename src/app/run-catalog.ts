@@ -89,6 +89,9 @@ export class RunCatalog {
           "Finish judging its rows, and pin that run.",
       );
     }
+    if ((await this.header(run.runId)).subset?.shard) {
+      throw new UserError(`Run ${run.runId} is one shard. Pin the run that judgelens merge makes.`);
+    }
     await this.mark({ type: "pin", runId: run.runId, line: lineKey(run) });
     return { ...run, pinned: true };
   }

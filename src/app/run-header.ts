@@ -23,6 +23,7 @@ export function headerFor(plan: RunPlan, workspace: Workspace): RunHeader {
     rows: plan.rows.length,
     selection: plan.selection,
     subset: plan.subset,
+    judgeNamed: plan.subset?.shard && plan.judgeNamed,
     mapping: plan.mapping,
     datasetFingerprint: plan.datasetFingerprint,
     subject: plan.subject && storedSubject(plan.subject, workspace),

@@ -1,4 +1,5 @@
 import type { Mapping } from "../core/datasets/mapping";
+import { shardName } from "../core/datasets/shard";
 import type { Subset } from "../core/datasets/subset";
 import { describeMapping, formatCount, plural, type RunReading } from "../core/runs/wording";
 import { DEFAULT_SEED } from "./subset-flags";
@@ -14,11 +15,12 @@ export function describeReading(
   );
 }
 
-function describeSubset({ tags, sample, seed = DEFAULT_SEED, limit }: Subset): string {
+function describeSubset({ tags, sample, seed = DEFAULT_SEED, limit, shard }: Subset): string {
   const steps = [
     tags && `tagged ${tags.join(" or ")}`,
     sample && `a sample of ${formatCount(sample)} (seed ${seed})`,
     limit && `the first ${plural(limit, "row")}`,
+    shard && `shard ${shardName(shard)}`,
   ];
   return `Subset: ${steps.filter(Boolean).join(", then ")}.`;
 }

@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import type { Share } from "../app/subsets-shares";
+import type { Shard } from "../core/datasets/shard";
 import { type Budget, MEASURES } from "../core/spending/amounts";
 import type { Price } from "../core/suite/settings";
 
@@ -11,6 +12,17 @@ export function wholeNumber(text: string): number {
 export function countFromOne(text: string): number {
   if (wholeNumber(text) === 0) throw new InvalidArgumentError("It must be at least 1.");
   return Number(text);
+}
+
+/** GitHub's matrix takes no more. */
+const MOST_SHARDS = 256;
+
+export function shard(text: string): Shard {
+  const [index = 0, count = 0] = /^\d+\/\d+$/.test(text) ? text.split("/").map(Number) : [];
+  if (index >= 1 && index <= count && count <= MOST_SHARDS) return { index, count };
+  throw new InvalidArgumentError(
+    `Write I/N, as in 2/3, with I from 1 to N, and N at most ${MOST_SHARDS}.`,
+  );
 }
 
 export function decimal(text: string): number {

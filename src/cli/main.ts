@@ -15,6 +15,7 @@ import { addReportCommand } from "./report-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
 import { addRunsCommands } from "./runs-program";
 import { settleStore } from "./store-flag";
+import { shardOption } from "./subset-flags";
 import { tell } from "./terminal";
 import { addTrialCommands } from "./trial-program";
 
@@ -28,6 +29,7 @@ const program = new Command("judgelens")
 
 const run = addRunFlags(program.command("run"))
   .description("judge a dataset, and print its scores")
+  .addOption(shardOption())
   .argument("<file>", "a dataset, or a NAME.judge.yaml suite")
   .action(async (file: string, flags: RunFlags) => {
     const { runCommand } = await import("./run-command");

@@ -101,6 +101,12 @@ export async function prepareRuns(file: string, flags: RunFlags, alias?: Alias):
 }
 
 export function requireFlagsFit(plans: RunPlan[], flags: RunFlags): void {
+  if (plans.length > 1 && flags.shard) {
+    throw new UserError(
+      "--shard divides one run, and there is one for each prompt and target. " +
+        "Choose one with --prompt and --target.",
+    );
+  }
   if (plans.length > 1 && flags.export !== undefined) {
     throw new UserError(
       "--export writes one run, and there is one for each prompt and target. " +

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
+import type { Shard } from "../core/datasets/shard";
 import type { Subset } from "../core/datasets/subset";
 import { UserError } from "../core/errors";
-import { countFromOne, tagList, wholeNumber } from "./flag-values";
+import { countFromOne, shard as shardValue, tagList, wholeNumber } from "./flag-values";
 
 export const DEFAULT_SEED = 0;
 
@@ -10,6 +11,7 @@ export interface SubsetFlags {
   sample?: number;
   seed?: number;
   limit?: number;
+  shard?: Shard;
 }
 
 export function tagOption(): Option {
@@ -21,6 +23,11 @@ export function seedOption(): Option {
   return new Option("--seed <n>", help).argParser(wholeNumber);
 }
 
+export function shardOption(): Option {
+  const help = "only part I of N, for judgelens merge to put together";
+  return new Option("--shard <I/N>", help).argParser(shardValue);
+}
+
 export function addSubsetFlags(command: Command): Command {
   return command
     .addOption(tagOption())
@@ -29,8 +36,8 @@ export function addSubsetFlags(command: Command): Command {
     .option("--limit <n>", "only the first rows", countFromOne);
 }
 
-export function subsetOf({ tag: tags, sample, seed, limit }: SubsetFlags): Subset | undefined {
-  if (sample !== undefined) return { tags, sample, seed: seed ?? DEFAULT_SEED, limit };
+export function subsetOf({ tag: tags, sample, seed, limit, shard }: SubsetFlags): Subset | undefined {
+  if (sample !== undefined) return { tags, sample, seed: seed ?? DEFAULT_SEED, limit, shard };
   if (seed !== undefined) throw new UserError("--seed chooses a sample: add --sample N.");
-  return (tags ?? limit) === undefined ? undefined : { tags, limit };
+  return (tags ?? limit ?? shard) === undefined ? undefined : { tags, limit, shard };
 }

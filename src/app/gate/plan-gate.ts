@@ -38,7 +38,7 @@ export async function readBaseline(path: string): Promise<Baseline | undefined> 
  * it: `offline` passes a gate only when named. `overrides.gate` wins over the suite's, key by key.
  */
 export async function planGate(request: RunRequest, place: SuitePlace): Promise<GatePlan> {
-  const { source, suite, overrides, defaultJudge } = request;
+  const { source, suite, overrides } = request;
   if (source.path === undefined) {
     throw new UserError(`Save ${source.name} first: its baseline is kept beside it.`);
   }
@@ -54,7 +54,7 @@ export async function planGate(request: RunRequest, place: SuitePlace): Promise<
     rules: resolveRules({ ...suite?.gate, ...overrides?.gate }, plan.settings),
     baselinePath: baselinePathFor(source.path, place.suitePath),
     datasetRows: plan.selection ? await listRows(plan.source) : plan.rows,
-    judgeNamed: (overrides?.judge ?? suite?.judge ?? defaultJudge) !== undefined,
+    judgeNamed: plan.judgeNamed,
     request,
     place,
   };

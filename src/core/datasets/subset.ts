@@ -1,12 +1,14 @@
 import { digest } from "../hash";
+import { isInShard, type Shard } from "./shard";
 
-/** Which of a dataset's rows to take: by tag, then a sample of those, then the first so many. */
+/** Which rows to take: by tag, then a sample of those, then the first so many, then a shard. */
 export interface Subset {
   /** A row needs any one of them, in any letter case. */
   tags?: string[];
   sample?: number;
   seed?: number;
   limit?: number;
+  shard?: Shard;
 }
 
 interface Candidate {
@@ -25,7 +27,7 @@ export function seededOrder<Row extends { id: string }>(rows: Row[], seed: numbe
 
 /** In file order. An unreadable row may have any tag, so no filter drops it unseen. */
 export function chooseRows<Row extends Candidate>(rows: Row[], subset: Subset = {}): Row[] {
-  const { tags = [], sample, seed = 0, limit } = subset;
+  const { tags = [], sample, seed = 0, limit, shard } = subset;
   let chosen = rows;
   if (tags.length > 0) {
     const wanted = new Set(tags.map((tag) => tag.toLowerCase()));
@@ -37,5 +39,6 @@ export function chooseRows<Row extends Candidate>(rows: Row[], subset: Subset = 
     const drawn = new Set(seededOrder(chosen, seed).slice(0, sample));
     chosen = chosen.filter((row) => drawn.has(row));
   }
-  return limit === undefined ? chosen : chosen.slice(0, limit);
+  if (limit !== undefined) chosen = chosen.slice(0, limit);
+  return shard ? chosen.filter(({ id }) => isInShard(id, shard)) : chosen;
 }

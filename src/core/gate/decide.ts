@@ -52,6 +52,7 @@ export function needsTournament(evidence: Evidence): boolean {
 export function decideGate(evidence: Evidence): GateReport {
   const { run, baseline, baselineFile, datasetRows } = evidence;
   const { runId, dataset, settings, subset } = run.header;
+  if (subset?.shard) throw new UserError("A shard decides no gate. Use judgelens merge --gate.");
   const { stages, pairs, losses, allowed } = walk(evidence, STAGE_NAMES);
   if (stages.every(({ status }) => status === "skipped")) throw nothingToCheck(baselineFile);
 

@@ -45,6 +45,10 @@ export interface RunHeader {
   selection: boolean;
   /** How they were chosen, unless by hand. */
   subset?: Subset;
+  /** The runs of the shards that it was merged from. */
+  mergedFrom?: string[];
+  /** For a shard or a merge, whether the user chose the judge. */
+  judgeNamed?: boolean;
   mapping: Mapping;
   /** Of the whole dataset. */
   datasetFingerprint: string;

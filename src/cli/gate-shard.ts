@@ -1,0 +1,38 @@
+import { startGateShard } from "../app/gate/gate-shard";
+import type { Gate } from "../app/gate/run-gate";
+import type { GateOptions } from "../app/gate/set-baseline";
+import type { RunView } from "../app/run-view";
+import { type Shard, shardName } from "../core/datasets/shard";
+import { describeCalls, describeCoverage } from "../core/runs/wording";
+import { EXIT, type ExitCode } from "./exit-codes";
+import { showProgress } from "./progress";
+import { conclude } from "./run-steps";
+import { print } from "./terminal";
+import { errorRows } from "./worst-rows";
+
+/** The exit code tells whether the shard is fit to merge, and nothing of its scores. */
+export async function performGateShard(
+  gate: Gate,
+  shard: Shard,
+  options: GateOptions,
+  json = false,
+): Promise<{ view: RunView; code: ExitCode }> {
+  const live = startGateShard(gate, options);
+  const { state } = await live.done.finally(showProgress([live]));
+  const { view } = live;
+  const overview = view.overview();
+  const { header, summary } = overview;
+
+  const headline = `Shard ${shardName(shard)} decides no gate: judgelens merge --gate does, from every shard.`;
+  const { runId } = header;
+  const document = { format: 1, runId, passed: false, shard, state, headline, stages: [] };
+  const figures = `${describeCoverage(summary)} · ${describeCalls(summary)} · run ${runId}`;
+  if (json) print(JSON.stringify(document));
+  else print([headline, figures, ...(await errorRows(view))].join("\n"));
+
+  const code = conclude([overview]);
+  const due = gate.plan.subset?.sample ?? Infinity;
+  const allowed = gate.rules.allowance(Math.min(due, gate.datasetRows.length));
+  const excused = code === EXIT.failed && !overview.error && summary.errors <= allowed;
+  return { view, code: excused ? EXIT.done : code };
+}
