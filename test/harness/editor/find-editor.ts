@@ -1,7 +1,6 @@
-import { spawnSync } from "node:child_process";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { downloadAndUnzipVSCode } from "@vscode/test-electron";
+import { fromCondaForge } from "../conda";
 import { findOnPath, isFile } from "../programs.mjs";
 import { PROJECT_ROOT } from "../project";
 
@@ -16,8 +15,6 @@ export interface Desktop {
   program: string;
 }
 
-const INSTALL_FOLDER = join(homedir(), ".cache", "judgelens", "code-server");
-const INSTALLED_CODE_SERVER = join(INSTALL_FOLDER, "bin", "code-server");
 
 const USUAL_BROWSERS = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
@@ -38,7 +35,7 @@ export async function findEditor(): Promise<CodeServer | Desktop> {
     return downloadDesktop(lack);
   }
 
-  const program = named ?? findOnPath("code-server") ?? installCodeServer();
+  const program = named ?? findOnPath("code-server") ?? fromCondaForge("code-server");
   if (program === undefined) {
     return downloadDesktop(
       "code-server is not on the PATH, and neither micromamba nor conda installed it: " +
@@ -61,20 +58,6 @@ function findBrowser(): string | undefined {
     findOnPath("chromium", "chromium-browser", "google-chrome", "microsoft-edge") ??
     USUAL_BROWSERS.find(isFile)
   );
-}
-
-function installCodeServer(): string | undefined {
-  if (isFile(INSTALLED_CODE_SERVER)) return INSTALLED_CODE_SERVER;
-
-  // conda-forge has no code-server for Windows.
-  const installer = process.platform === "win32" ? undefined : findOnPath("micromamba", "conda");
-  if (installer === undefined) return undefined;
-
-  console.log(`Installing code-server in ${INSTALL_FOLDER}`);
-  const channel = ["--override-channels", "--channel", "conda-forge"];
-  const args = ["create", "--yes", "--quiet", "--prefix", INSTALL_FOLDER, ...channel];
-  const { status } = spawnSync(installer, [...args, "code-server"], { stdio: "inherit" });
-  return status === 0 ? INSTALLED_CODE_SERVER : undefined;
 }
 
 async function downloadDesktop(whyNotCodeServer: string): Promise<Desktop> {

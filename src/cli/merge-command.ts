@@ -1,0 +1,91 @@
+import { resolve } from "node:path";
+import { prepareExport } from "../app/export";
+import { gateStoredRun } from "../app/gate/run-gate";
+import { baselineFromRun } from "../app/gate/set-baseline";
+import type { RunView } from "../app/run-view";
+import { type Merge, prepareMerge, ShardFault, writeMerge } from "../app/shards/merge-shards";
+import { requireCurrentPrompt } from "../app/shards/stale-prompt";
+import { fileSource } from "../app/sources";
+import { type Located, locate } from "../app/suite-files";
+import { Workspace } from "../app/workspace";
+import { UserError } from "../core/errors";
+import { plural } from "../core/runs/wording";
+import { EXIT, type ExitCode } from "./exit-codes";
+import { writeExport } from "./export-command";
+import { prepareGateReports, publishGate } from "./gate-reports";
+import { describeGate } from "./gate-summary";
+import type { MergeFlags } from "./pipeline-program";
+import { RunJson } from "./run-json";
+import { conclude } from "./run-steps";
+import { describeRun } from "./run-summary";
+import { plain, print, styled, tell } from "./terminal";
+
+export async function mergeCommand(
+  file: string,
+  shards: string[],
+  flags: MergeFlags,
+): Promise<ExitCode> {
+  requireFlagsFit(flags);
+  const located = await locate(file);
+  const { datasetPath } = located;
+  if (flags.export !== undefined) prepareExport(flags.export, resolve(datasetPath));
+  prepareGateReports(flags);
+  const workspace = Workspace.around(datasetPath, flags.store);
+  const decides = flags.gate ?? flags.baseline;
+
+  let merge: Merge;
+  try {
+    const { experiment } = flags;
+    const source = fileSource(datasetPath);
+    merge = await prepareMerge({ ...located, source, experiment, shards, workspace });
+    if (decides) await requireCurrentPrompt(merge.header, workspace);
+  } catch (error) {
+    if (!(error instanceof ShardFault)) throw error;
+    tell(error.message);
+    const failure = { format: 1, runId: null, passed: false, error: error.message, stages: [] };
+    if (flags.json) print(JSON.stringify(failure));
+    return EXIT.failed;
+  }
+
+  const json = flags.json && !decides ? new RunJson(merge.rows) : undefined;
+  json?.start(merge.header);
+  const view = writeMerge(merge, workspace, (record) => json?.add(record));
+  json?.end(view.overview());
+  tell(`Merged ${plural(merge.header.mergedFrom?.length ?? 0, "shard")}.`);
+  if (flags.export !== undefined) await writeExport(view, flags.export, resolve(datasetPath));
+
+  if (decides) return decide(view, located, flags);
+  if (!json) print(await describeRun(view, workspace));
+  return conclude([view.overview()]);
+}
+
+async function decide(view: RunView, located: Located, flags: MergeFlags): Promise<ExitCode> {
+  const { datasetPath, suite, suitePath } = located;
+  const { allowMissing = suite?.gate?.allowMissing } = flags;
+  const request = {
+    source: { ...fileSource(datasetPath), path: resolve(datasetPath) },
+    suite: { ...suite, gate: { ...suite?.gate, allowMissing } },
+    suitePath,
+    judgeNamed: view.header.judgeNamed,
+  };
+  if (flags.baseline) {
+    const report = await baselineFromRun(view, request);
+    const lines = [styled("bold", plain(report.headline)), ...report.notes.map(plain)];
+    print(flags.json ? JSON.stringify(report) : lines.join("\n"));
+    return report.written ? EXIT.done : EXIT.failed;
+  }
+  const report = await gateStoredRun(view, request);
+  print(flags.json ? JSON.stringify(report) : describeGate(report, view.overview().summary));
+  await publishGate(report, view, located, flags);
+  return report.passed ? EXIT.done : EXIT.failed;
+}
+
+/** Ignoring these would leave a pipeline green that its author believes to be gated. */
+function requireFlagsFit(flags: MergeFlags): void {
+  if (!flags.gate && (flags.report ?? flags.junit ?? flags.github ?? flags.comment)) {
+    throw new UserError("--report, --junit, --github and --comment report a gate. Add --gate.");
+  }
+  if (!flags.gate && !flags.baseline && flags.allowMissing !== undefined) {
+    throw new UserError("--allow-missing needs --gate or --baseline.");
+  }
+}
