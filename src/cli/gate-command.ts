@@ -10,6 +10,7 @@ import { Workspace } from "../app/workspace";
 import { EXIT, type ExitCode } from "./exit-codes";
 import type { GateFlags } from "./gate-program";
 import { prepareGateReports, publishGate } from "./gate-reports";
+import { performGateShard } from "./gate-shard";
 import { describeGate, showGateProgress } from "./gate-summary";
 import { connectionFor } from "./judge-choice";
 import { showProgress } from "./progress";
@@ -43,6 +44,11 @@ export async function gateCommand(file: string, flags: GateFlags): Promise<ExitC
   if (!(await approveEstimate(() => estimateGate(gate, cached), flags))) return EXIT.interrupted;
 
   const signal = interruption();
+  if (flags.shard) {
+    const { view, code } = await performGateShard(gate, flags.shard, { ...options, signal }, flags.json);
+    await wrapUp(view, planned, flags);
+    return code;
+  }
   const live = startGate(gate, { ...options, signal });
   const decided = await live.done.finally(showGateProgress(live));
   const report = withoutToken(decided, tokenIn(process.env));

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { addGateReportFlags, type GateReportFlags } from "./report-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
+import { shardOption } from "./subset-flags";
 
 export interface GateFlags extends RunFlags, GateReportFlags {
   allowMissing?: number | string;
@@ -15,6 +16,7 @@ export function addGateCommands(program: Command): void {
     });
 
   addGateReportFlags(addGateFlags(program.command("gate")))
+    .addOption(shardOption())
     .description("fail if a dataset has got worse than its baseline, or is below a floor")
     .action(async (file: string, flags: GateFlags) => {
       const { gateCommand } = await import("./gate-command");
@@ -32,7 +34,7 @@ function addGateFlags(command: Command): Command {
     );
 }
 
-function allowance(text: string): number | string {
+export function allowance(text: string): number | string {
   if (/^\d+$/.test(text)) return Number(text);
   if (/^\d+(\.\d+)?%$/.test(text) && parseFloat(text) <= 100) return text;
   throw new InvalidArgumentError("It must be a number of rows, or a share such as 1%.");

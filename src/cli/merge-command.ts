@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { prepareExport } from "../app/export";
+import { baselineFromRun } from "../app/gate/baseline-from-run";
 import { gateStoredRun } from "../app/gate/run-gate";
-import { baselineFromRun } from "../app/gate/set-baseline";
 import type { RunView } from "../app/run-view";
 import { type Merge, prepareMerge, ShardFault, writeMerge } from "../app/shards/merge-shards";
 import { requireCurrentPrompt } from "../app/shards/stale-prompt";

@@ -1,12 +1,41 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { CI_SYSTEMS, DEFAULT_SAMPLE } from "../core/ci/pipeline";
 import { countFromOne, wholeNumber } from "./flag-values";
+import { allowance } from "./gate-program";
 import type { InitFlags } from "./init-command";
+import { addGateReportFlags, type GateReportFlags } from "./report-program";
+
+export interface MergeFlags extends GateReportFlags {
+  gate?: boolean;
+  baseline?: boolean;
+  allowMissing?: number | string;
+  experiment?: string;
+  store?: string;
+  export?: string;
+}
 
 /** GitLab runs no more copies of a job. */
 const MOST_SHARDS = 200;
 
 export function addPipelineCommands(program: Command): void {
+  const merge = program
+    .command("merge")
+    .description("make one run of a dataset's shards, and gate it if asked, with no call")
+    .argument("<file>", "the dataset or suite that the shards ran")
+    .argument("<shards...>", "their stores, a folder of those, or their journals")
+    .option("--gate", "decide the gate")
+    .addOption(new Option("--baseline", "set the baseline").conflicts("gate"))
+    .option("--allow-missing <rows>", "as in gate", allowance)
+    .option("--experiment <name>", "the one that the shards were given, if any")
+    .option("--store <dir>", "where the run and the caches go (default: .judgelens)")
+    .option("--export <file>", "write the results to a .jsonl, .json or .csv file")
+    .option("--json", "print one JSON document")
+    .action(async (file: string, shards: string[], flags: MergeFlags) => {
+      const { mergeCommand } = await import("./merge-command");
+      process.exitCode = await mergeCommand(file, shards, flags);
+    });
+  addGateReportFlags(merge);
+
   program
     .command("init")
     .description("write a CI pipeline that gates the repository's suites")

@@ -140,6 +140,15 @@ export async function gateStoredRun(
   view: RunView,
   request: StoredGateRequest,
 ): Promise<GateReport> {
+  const gate = await storedGate(view, request);
+  return decideGate(evidenceOf(gate, gatedRun(view), await readBaseline(gate.baselinePath)));
+}
+
+/** The rules for a run that has ended. Throws a `UserError` if it cannot stand for the dataset. */
+export async function storedGate(
+  view: RunView,
+  request: StoredGateRequest,
+): Promise<Omit<GatePlan, "plan" | "request" | "place">> {
   const { source, suite, suitePath, judgeNamed = false } = request;
   const { header, rejudged } = view.overview();
   if (rejudged > 0) {
@@ -149,11 +158,10 @@ export async function gateStoredRun(
   if (datasetFingerprint(datasetRows) !== header.datasetFingerprint) {
     throw new UserError(`${source.name} has changed since this run. Run the gate again.`);
   }
-  const gate = {
+  return {
     rules: resolveRules(suite?.gate, header.settings),
     baselinePath: baselinePathFor(source.path, suitePath),
     datasetRows,
     judgeNamed: judgeNamed || suite?.judge !== undefined,
   };
-  return decideGate(evidenceOf(gate, gatedRun(view), await readBaseline(gate.baselinePath)));
 }
