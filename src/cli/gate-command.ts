@@ -7,6 +7,7 @@ import { withoutToken } from "../app/reports/gate-reports";
 import { tokenIn } from "../app/reports/github-actions";
 import type { RunView } from "../app/run-view";
 import { Workspace } from "../app/workspace";
+import { UserError } from "../core/errors";
 import { EXIT, type ExitCode } from "./exit-codes";
 import type { GateFlags } from "./gate-program";
 import { prepareGateReports, publishGate } from "./gate-reports";
@@ -38,6 +39,11 @@ export async function baselineCommand(file: string, flags: GateFlags): Promise<E
 
 export async function gateCommand(file: string, flags: GateFlags): Promise<ExitCode> {
   const { planned, connection, options } = await prepare(file, flags);
+  if (flags.shard && (flags.report ?? flags.junit ?? flags.github ?? flags.comment)) {
+    throw new UserError(
+      "A shard has no result to report. Give those flags to judgelens merge --gate.",
+    );
+  }
   prepareGateReports(flags);
   const gate = await connectGate(planned, connection);
   const cached = flags.cache ? options.workspace : undefined;
@@ -45,7 +51,12 @@ export async function gateCommand(file: string, flags: GateFlags): Promise<ExitC
 
   const signal = interruption();
   if (flags.shard) {
-    const { view, code } = await performGateShard(gate, flags.shard, { ...options, signal }, flags.json);
+    const { view, code } = await performGateShard(
+      gate,
+      flags.shard,
+      { ...options, signal },
+      flags.json,
+    );
     await wrapUp(view, planned, flags);
     return code;
   }

@@ -23,7 +23,7 @@ export function prepareGateReports({ report, junit }: GateReportFlags): void {
 export async function publishGate(
   gate: GateReport,
   view: RunView,
-  { plan: { source }, place }: Pick<GatePlan, "plan" | "place">,
+  { plan: { source }, place }: { plan: Pick<GatePlan["plan"], "source">; place: GatePlan["place"] },
   flags: GateReportFlags,
 ): Promise<void> {
   if (!(flags.report ?? flags.junit ?? flags.github ?? flags.comment)) return;

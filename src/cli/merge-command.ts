@@ -49,7 +49,7 @@ export async function mergeCommand(
 
   const json = flags.json && !decides ? new RunJson(merge.rows) : undefined;
   json?.start(merge.header);
-  const view = writeMerge(merge, workspace, (record) => json?.add(record));
+  const view = await writeMerge(merge, workspace, (record) => json?.add(record));
   json?.end(view.overview());
   tell(`Merged ${plural(merge.header.mergedFrom?.length ?? 0, "shard")}.`);
   if (flags.export !== undefined) await writeExport(view, flags.export, resolve(datasetPath));
@@ -76,7 +76,7 @@ async function decide(view: RunView, located: Located, flags: MergeFlags): Promi
   }
   const report = await gateStoredRun(view, request);
   print(flags.json ? JSON.stringify(report) : describeGate(report, view.overview().summary));
-  await publishGate(report, view, located, flags);
+  await publishGate(report, view, { plan: request, place: { suitePath } }, flags);
   return report.passed ? EXIT.done : EXIT.failed;
 }
 

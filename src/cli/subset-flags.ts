@@ -36,7 +36,13 @@ export function addSubsetFlags(command: Command): Command {
     .option("--limit <n>", "only the first rows", countFromOne);
 }
 
-export function subsetOf({ tag: tags, sample, seed, limit, shard }: SubsetFlags): Subset | undefined {
+export function subsetOf({
+  tag: tags,
+  sample,
+  seed,
+  limit,
+  shard,
+}: SubsetFlags): Subset | undefined {
   if (sample !== undefined) return { tags, sample, seed: seed ?? DEFAULT_SEED, limit, shard };
   if (seed !== undefined) throw new UserError("--seed chooses a sample: add --sample N.");
   return (tags ?? limit ?? shard) === undefined ? undefined : { tags, limit, shard };

@@ -15,6 +15,7 @@ import { JournalWriter } from "../../store/journal-writer";
 import { mergeCaches } from "../../store/merge-cache";
 import { entriesOf } from "../inspect-dataset";
 import { RunView } from "../run-view";
+import { teamOf } from "../team";
 import type { Workspace } from "../workspace";
 import { findShards, type StoredShard, storesAt } from "./find-shards";
 
@@ -82,13 +83,14 @@ export async function prepareMerge(request: MergeRequest): Promise<Merge> {
 }
 
 /** Writes the one run into the store. */
-export function writeMerge(
+export async function writeMerge(
   { header, rows, end }: Merge,
   workspace: Workspace,
   onRow?: (record: RowRecord) => void,
-): RunView {
+): Promise<RunView> {
   const journal = new JournalWriter(workspace.store, header);
   const view = new RunView(header, false);
+  const finishUpload = teamOf(workspace)?.follow(header.runId);
   try {
     for (const [index, { line, endLine, location }] of rows.entries()) {
       const record = { ...readRecord(location), index, line, endLine };
@@ -98,6 +100,7 @@ export function writeMerge(
     journal.end(end);
   } finally {
     journal.close();
+    await finishUpload?.();
   }
   view.finish(end);
   return view;

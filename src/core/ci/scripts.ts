@@ -37,7 +37,12 @@ export function installScript(source: InstallSource, folder: string): string[] {
           `git -C "${folder}" checkout --quiet FETCH_HEAD`,
           `(cd "${folder}" && npm ci --include=dev --ignore-scripts && npm run build)`,
         ];
-  return [`mkdir -p "${folder}/bin"`, ...fetch, `ln -sf ../dist/cli.cjs "${folder}/bin/judgelens"`];
+  return [
+    `mkdir -p "${folder}/bin"`,
+    ...fetch,
+    `chmod +x "${folder}/dist/cli.cjs"`,
+    `ln -sf ../dist/cli.cjs "${folder}/bin/judgelens"`,
+  ];
 }
 
 export function gateScript({ suites, flags }: Pipeline, reportFlags: string[] = []): string[] {

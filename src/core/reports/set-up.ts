@@ -1,5 +1,6 @@
 // What was judged and how, and the commands that do it again.
 
+import { shardName } from "../datasets/shard";
 import { describeJudge } from "../models/model";
 import type { RunHeader } from "../runs/run";
 import { formatScore, plural } from "../runs/wording";
@@ -53,6 +54,7 @@ export function commandFor(command: "run" | "gate", header: RunHeader, file: str
     sample: subset?.sample,
     seed: subset?.seed,
     limit: subset?.limit,
+    shard: subset?.shard && shardName(subset.shard),
   };
   const words = Object.entries(flags).flatMap(([name, value]) =>
     value === undefined || value === "" ? [] : [`--${name}`, String(value)],

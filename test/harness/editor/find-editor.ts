@@ -15,7 +15,6 @@ export interface Desktop {
   program: string;
 }
 
-
 const USUAL_BROWSERS = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
   "/Applications/Chromium.app/Contents/MacOS/Chromium",

@@ -116,7 +116,8 @@ describe("a pipeline's own commands", () => {
     const env = { ...cleanEnvironment(), ...QUIET_NPM, ...variables };
     let output = "";
     const child = execFile("sh", ["-ec", script], { cwd, env });
-    for (const stream of [child.stdout, child.stderr]) stream?.on("data", (text) => (output += text));
+    for (const stream of [child.stdout, child.stderr])
+      stream?.on("data", (text) => (output += text));
     const [code] = await once(child, "close");
     return { code, output };
   }
@@ -134,9 +135,13 @@ describe("a pipeline's own commands", () => {
     project = repository(suiteFor(server.baseUrl, ", apiKeyEnv: JUDGE_KEY"));
     const allow = ["--allow-origin", `JUDGE_KEY=${server.baseUrl}`, "--no-cache"];
     const [packed, baseline] = await Promise.all([
-      shell('mv "$TO/$(npm pack --silent --pack-destination "$TO")" "$TO/judgelens.tgz"', PROJECT_ROOT, {
-        TO: project,
-      }),
+      shell(
+        'mv "$TO/$(npm pack --silent --pack-destination "$TO")" "$TO/judgelens.tgz"',
+        PROJECT_ROOT,
+        {
+          TO: project,
+        },
+      ),
       judgelens(["baseline", "evals/my qa.jsonl", ...allow], {
         cwd: project,
         env: { JUDGE_KEY: "key" },
