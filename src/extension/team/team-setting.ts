@@ -33,7 +33,7 @@ export class TeamSetting {
     await Promise.all((vscode.workspace.workspaceFolders ?? []).map((one) => this.applyTo(one)));
   }
 
-  /** It is kept for this user, host and database alone. An empty one is removed. */
+  /** It is kept for this address alone. An empty one is removed. */
   async keepPassword({ label }: DatabaseAddress, password: string): Promise<void> {
     const { secrets } = this.context;
     await (password

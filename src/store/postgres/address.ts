@@ -10,7 +10,7 @@ export function isAddress(store: string): boolean {
 
 /** Where a team's database is. Printing or serialising it never shows the password. */
 export class DatabaseAddress {
-  /** The user, host, port and database, for messages. */
+  /** The address without its password, for messages. */
   readonly label: string;
   readonly #url: URL;
   readonly #findPassword: (() => Promise<string | undefined>) | undefined;
@@ -18,8 +18,7 @@ export class DatabaseAddress {
   /** `findPassword` serves an address without one. PGPASSWORD comes last. */
   constructor(text: string, findPassword?: () => Promise<string | undefined>) {
     const url = parse(text.trim());
-    const host = url.searchParams.get("host") ?? url.host;
-    this.label = `postgres://${url.username && `${url.username}@`}${host}${url.pathname}`;
+    this.label = labelOf(url);
     this.#url = url;
     this.#findPassword = findPassword;
   }
@@ -52,14 +51,28 @@ function parse(text: string): URL {
         "Percent-encode a password in it, or give the password in PGPASSWORD.",
     );
   }
+  const names = [...url.searchParams.keys()];
+  if (new Set(names).size < names.length) {
+    throw new UserError("The store's address gives an option twice. Give each once.");
+  }
   if (!TLS_MODES.includes(url.searchParams.get("sslmode") ?? "disable")) {
     throw new UserError(`In the store's address, sslmode must be one of ${TLS_MODES.join(", ")}.`);
   }
   return url;
 }
 
-function hasStrayAt({ searchParams }: URL): boolean {
-  return [...searchParams.keys()].some((name) => name.includes("@"));
+function hasStrayAt({ searchParams, username }: URL): boolean {
+  return [...searchParams].some(
+    ([name, value]) =>
+      name.includes("@") || (!username && value.includes("@") && !/^(user|password)$/.test(name)),
+  );
+}
+
+/** With every option that changes where a password goes, or how safely. */
+function labelOf({ username, host, pathname, searchParams }: URL): string {
+  const shown = [...searchParams].filter(([name]) => /^(host|port|user|sslmode)$/.test(name));
+  const options = shown.length > 0 ? `?${new URLSearchParams(shown).toString()}` : "";
+  return `postgres://${username && `${username}@`}${host}${pathname}${options}`;
 }
 
 function decoded(password: string): string {

@@ -13,7 +13,10 @@ export class DatabaseFailure extends UserError {
 
 /** Matched against the code and the message, as a pooler gives one code for everything. */
 const CURES: [RegExp, string][] = [
-  [/^28|authentication failed|SASL|no such user/, "Check the user, the password and sslmode."],
+  [
+    /^28|authentication failed|needs a password|SASL|no such user/,
+    "Check the user, the password and sslmode.",
+  ],
   [/^3D000|no such database/, "Create the database, or correct its name."],
   [/^42501/, "Grant this user the rights to the schema judgelens."],
   [/certificate|support SSL|sslmode|^ENOENT.* open /i, "Check sslmode and sslrootcert."],
@@ -23,7 +26,8 @@ const CURES: [RegExp, string][] = [
 export function failureOf(error: unknown, label: string): UserError {
   if (error instanceof UserError) return error;
   const code = codeOf(error) ?? "";
-  const reason = hidePasswords(messageOf(error) || code);
+  const said = hidePasswords(messageOf(error) || code);
+  const reason = said.includes("password must be") ? "it needs a password" : said;
   const cure = CURES.find(([sign]) => sign.test(`${code} ${reason}`))?.[1];
   return cure
     ? new DatabaseFailure(`The team store ${label} cannot be used (${reason}). ${cure}`, true)
