@@ -40,7 +40,7 @@ export interface RunOptions extends RunModels {
   steering?: Steering;
   screening?: Screening;
   /** What the run's header says beyond, or in place of, the plan. */
-  header?: Pick<RunHeader, "orderSeed" | "promptFrom" | "subject">;
+  header?: Partial<Pick<RunHeader, "runId" | "orderSeed" | "promptFrom" | "subject">>;
   /** Called as each row finishes, which need not be in file order. */
   onRow?: (record: RowRecord) => void;
 }

@@ -39,7 +39,7 @@ export class Tab {
 /** Lets calls through while the budgets of the run and of the day can bear them. */
 export class Purse {
   constructor(
-    private readonly budgets: Pick<CallSettings, "budget" | "dailyBudget">,
+    private readonly budgets: Pick<CallSettings, "budget" | "dailyBudget" | "permit">,
     private readonly ledger: Ledger,
     private readonly halt: Halt,
     private readonly tab = new Tab(),
@@ -51,11 +51,12 @@ export class Purse {
       const expected = amountsOf(this.corrected(estimate), tariff);
       try {
         const shortfall = this.shortfall(expected, tariff.paid);
-        if (shortfall === undefined) return this.reserve(expected, estimate, tariff);
+        const refusal = shortfall ?? this.budgets.permit?.();
+        if (refusal === undefined) return this.reserve(expected, estimate, tariff);
         // The calls in flight may yet cost less than was set aside for them.
-        if (this.tab.reservations.size > 0)
+        if (shortfall && this.tab.reservations.size > 0)
           await new Promise<void>((go) => this.tab.waiting.push(go));
-        else this.halt.stop(shortfall);
+        else this.halt.stop(refusal);
       } catch (error) {
         this.halt.stop({ code: "storage", message: messageOf(error) });
       }

@@ -34,7 +34,7 @@ export async function isBeingRejudged(store: string, parent: string): Promise<bo
   return false;
 }
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     // Signal 0 only asks.
     return process.kill(pid, 0);

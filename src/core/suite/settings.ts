@@ -1,6 +1,7 @@
 import type { Check } from "../checks/check";
 import type { MetricName } from "../metrics/metrics";
 import type { ModelSpec } from "../models/model";
+import type { RowError } from "../runs/verdict";
 import type { Budget } from "../spending/amounts";
 import type { AgentSettings } from "./agent-keys";
 import type { RankingSettings } from "./ranking-keys";
@@ -78,4 +79,6 @@ export interface CallSettings {
   prices: Record<string, Price>;
   budget: Budget;
   dailyBudget: Budget;
+  /** Asked last, as each call is about to be made. A refusal stops the run. */
+  permit?: () => RowError | undefined;
 }

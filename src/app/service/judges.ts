@@ -1,0 +1,85 @@
+import { UserError } from "../../core/errors";
+import { type Model, type ModelSpec, OFFLINE } from "../../core/models/model";
+import { MODES } from "../../core/modes/modes";
+import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
+import { withAddress } from "../../core/suite/resolve-judges";
+import type { Suite } from "../../core/suite/schema";
+import { type Connection, connectJudges } from "../connect";
+import type { RunOptions } from "../live-run";
+import { planRun, type RunPlan } from "../plan";
+import { requirePrices } from "../run-context";
+import { textSource } from "../sources";
+import type { Workspace } from "../workspace";
+import type { CallQuota } from "./call-quota";
+import type { Order, OrderSettings } from "./jobs";
+
+interface Judge {
+  overrides: Suite;
+  /** It and its fallbacks. */
+  models: Model[];
+}
+
+export interface JudgesSetup {
+  /** The first is the default. */
+  names: [string, ...string[]];
+  /** Asked in turn when any of them fails. */
+  fallback?: string[];
+  /** How calls are made. Its `baseUrl` serves the first judge, and every compatible server. */
+  operator: Suite;
+  connectionOf: (judge: ModelSpec) => Connection;
+  workspace: Workspace;
+  quota: Pick<CallQuota, "take">;
+}
+
+/** The judges that the operator named. Others choose among them by name, and can add none. */
+export class Judges {
+  private constructor(
+    private readonly judges: Map<string, Judge>,
+    private readonly setup: JudgesSetup,
+  ) {}
+
+  /** Makes no call. Throws a `UserError` where an address, a key or a price is missing. */
+  static async connect(setup: JudgesSetup): Promise<Judges> {
+    const { names, operator, connectionOf } = setup;
+    const located = (model: string): Pick<ModelSpec, "model" | "baseUrl"> =>
+      withAddress(model, { overrides: operator });
+    const judges = new Map<string, Judge>();
+    for (const model of names) {
+      const judge = model === names[0] ? { model, baseUrl: operator.baseUrl } : located(model);
+      const fallback = setup.fallback?.filter((other) => other !== model).map(located);
+      const overrides = { ...operator, baseUrl: undefined, judge, fallback };
+      const { settings, calls } = resolveSettings({ overrides }, MODES.pointwise);
+      const models = await connectJudges(settings, connectionOf(settings.judge));
+      requirePrices(calls, models);
+      judges.set(model, { overrides, models });
+    }
+    return new Judges(judges, setup);
+  }
+
+  get names(): [string, ...string[]] {
+    return this.setup.names;
+  }
+
+  layersFor({ judge, ...suite }: OrderSettings): SuiteLayers {
+    return { suite, overrides: this.find(judge).overrides };
+  }
+
+  plan({ name, text, settings }: Order): Promise<RunPlan> {
+    return planRun({ ...this.layersFor(settings), source: textSource(name, text) });
+  }
+
+  /** What `startRun` needs, with every call charged to the owner's quota. */
+  runFor(plan: RunPlan, owner: string): RunOptions {
+    const { workspace, quota } = this.setup;
+    const { model } = plan.settings.judge;
+    const permit = model === OFFLINE ? undefined : () => quota.take(owner);
+    const { models } = this.find(model);
+    return { plan: { ...plan, calls: { ...plan.calls, permit } }, models, workspace };
+  }
+
+  private find(name = this.names[0]): Judge {
+    const judge = this.judges.get(name);
+    if (judge) return judge;
+    throw new UserError(`This service has no such judge. Name one of: ${this.names.join(", ")}.`);
+  }
+}
