@@ -6,6 +6,7 @@ import { Variants } from "./compare/variants";
 import { Button } from "./components/button";
 import { Notice } from "./components/notice";
 import { Placeholder } from "./components/placeholder";
+import { GateSummary } from "./gate/gate-summary";
 import { ask, editor, onHostEvent } from "./host";
 import { LabelQueue } from "./labels/label-queue";
 import { type Panel, PanelContext } from "./panel-context";
@@ -40,6 +41,8 @@ export function App(): VNode {
           return setAbsence(event.reason);
         case "compare":
           return changeState({ tab: "compare", queue: undefined, baseId: event.baseId });
+        case "gate":
+          return changeState({ tab: "gate", queue: undefined });
         case "select":
           return changeState({ rowId: event.rowId });
       }
@@ -94,7 +97,7 @@ export function App(): VNode {
         ) : (
           <>
             {run.overview.header.subject?.variant !== undefined && <Variants />}
-            <Summary />
+            {run.gate ? <GateSummary gate={run.gate} /> : <Summary />}
             <Tabs />
           </>
         )}

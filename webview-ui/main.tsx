@@ -16,6 +16,7 @@ import "./styles/compare.css";
 import "./styles/history.css";
 import "./styles/labels.css";
 import "./styles/judge.css";
+import "./styles/gate.css";
 import { render } from "preact";
 import { App } from "./app";
 

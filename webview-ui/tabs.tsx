@@ -1,5 +1,6 @@
 import type { FunctionComponent, VNode } from "preact";
 import { CompareView } from "./compare/compare-view";
+import { GateView } from "./gate/gate-view";
 import { HistoryView } from "./history/history-view";
 import { JudgeView } from "./judge/judge-view";
 import { usePanel } from "./panel-context";
@@ -18,6 +19,7 @@ const TABS: Tab[] = [
   { id: "compare", title: "Compare", View: CompareView },
   { id: "judge", title: "Judge", View: JudgeView },
   { id: "history", title: "History", View: HistoryView },
+  { id: "gate", title: "Gate", View: GateView },
 ];
 
 const STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };

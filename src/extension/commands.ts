@@ -116,7 +116,7 @@ export function registerCommands(services: Services): vscode.Disposable {
   );
 }
 
-async function datasetOf(uri: vscode.Uri): Promise<vscode.Uri> {
+export async function datasetOf(uri: vscode.Uri): Promise<vscode.Uri> {
   return isSuiteName(uri.path) ? (await locateFiles(uri)).dataset : uri;
 }
 

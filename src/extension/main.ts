@@ -4,6 +4,8 @@ import { registerCommands } from "./commands";
 import type { Dataset } from "./datasets/dataset";
 import { Datasets } from "./datasets/datasets";
 import { isSameUri } from "./documents";
+import { registerGate } from "./gate/gate-commands";
+import { Gates } from "./gate/gates";
 import { registerSideBar } from "./history/side-bar";
 import { registerStoredTexts } from "./history/stored-texts";
 import { KeyStore } from "./judging/key-store";
@@ -25,10 +27,11 @@ export function activate(context: vscode.ExtensionContext): void {
   const datasets = new Datasets(context, isShown);
   const keys = new Keys(new KeyStore(context));
   const runner = new Runner(keys, () => panel);
+  const gates = new Gates(runner, keys, () => panel);
   const suites = new PromptSuites();
   const panel: LazyPanel = new LazyPanel(
     context.extensionUri,
-    panelActions(datasets, runner, keys, (shown) => panel.show(shown)),
+    panelActions(datasets, runner, gates, keys, (shown) => panel.show(shown)),
   );
   const oneOff = new OneOffCommands({ datasets, runner, panel, state: context.workspaceState });
 
@@ -47,6 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerTeam(context),
     registerPromptJudging({ datasets, runner, keys, suites, state: context.workspaceState }),
     registerCommands({ datasets, runner, keys, panel, oneOff }),
+    registerGate(gates, datasets, panel),
     registerMarks(datasets, context.extensionUri),
     registerStatusBar(datasets, inView),
     registerSuiteEditing(),

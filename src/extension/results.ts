@@ -5,6 +5,7 @@ import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { isOneOff, isSameUri, revealLine } from "./documents";
 import { exportResults } from "./export-results";
+import type { Gates } from "./gate/gates";
 import { openStoredRun } from "./history/open-stored-run";
 import { showDiff } from "./history/stored-texts";
 import type { Keys } from "./judging/keys";
@@ -20,6 +21,7 @@ import { offerTrial, startTrial } from "./trials/offer-trial";
 export function panelActions(
   datasets: Datasets,
   runner: Runner,
+  gates: Gates,
   keys: Keys,
   show: (shown: ShownRun) => Promise<void>,
 ): PanelActions {
@@ -42,6 +44,9 @@ export function panelActions(
     revealRow: (shown, rowId) => void attempt(() => revealRow(of(shown), shown.view, rowId)),
     chooseJudge: (shown) => void attempt(() => runner.changeJudge(of(shown))),
     export: (shown) => void attempt(() => exportResults(shown)),
+    runGate: (shown) => void attempt(() => gates.runGate(of(shown))),
+    setBaseline: (shown) => void attempt(() => gates.setBaseline(of(shown), shown.view)),
+    setUpCi: (shown) => void attempt(() => gates.setUpCi(of(shown))),
     rowNow(shown, brief) {
       const { index } = of(shown);
       const row = index.find(brief);
@@ -49,9 +54,14 @@ export function panelActions(
       return { line, stale: index.hasRead && row?.hash !== brief.hash };
     },
     runNow(shown) {
-      const { running, history } = of(shown);
+      const { running, history, gate } = of(shown);
       const outdated = history.isOutdated(shown.view);
-      return { busy: running !== undefined, outdated, ...of(shown).assess(shown.view) };
+      return {
+        busy: running !== undefined,
+        outdated,
+        gate: gate?.runId === shown.view.header.runId ? gate.shown : undefined,
+        ...of(shown).assess(shown.view),
+      };
     },
     labelsOf: (shown) => of(shown).labels,
     trialsOf: (shown) => of(shown).trials,

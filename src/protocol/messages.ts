@@ -6,6 +6,7 @@ import type { NextStep, Standing } from "../core/compare/standing";
 import type { RunEntry } from "../core/runs/history";
 import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
 import type { RowChange, ShownComparison } from "./comparison";
+import type { ShownGate } from "./gate";
 import type { ShownTrials, TrialActivity } from "./trials";
 import type { LabelsState, RowToLabel, ShownJudges, ShownLabel } from "./trust";
 
@@ -75,6 +76,9 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.literal("retryErrors") }),
   z.object({ method: z.literal("chooseJudge") }),
   z.object({ method: z.literal("export") }),
+  z.object({ method: z.literal("runGate") }),
+  z.object({ method: z.literal("setBaseline") }),
+  z.object({ method: z.literal("setUpCi") }),
   z.object({ method: z.literal("comparison"), baseId }),
   z.object({ method: z.literal("rowChange"), baseId: runId, rowId }),
   z.object({ method: z.literal("openDiff"), baseId: runId, rowId: rowId.optional() }),
@@ -176,12 +180,15 @@ export interface RunSnapshot {
   step?: NextStep;
   labels: LabelsState;
   trial?: TrialActivity;
+  /** Set if the run was made for a gate or a baseline. */
+  gate?: ShownGate;
 }
 
 export type HostEvent =
   | { type: "run"; run: RunSnapshot }
   | { type: "no-run"; reason: string }
   | { type: "compare"; baseId: string | undefined }
+  | { type: "gate" }
   | { type: "select"; rowId: string };
 
 export type HostReply =

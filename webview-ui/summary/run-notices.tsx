@@ -30,7 +30,7 @@ function BudgetStop({ message }: { message: string }): VNode {
 }
 
 function EarlyEnd(): VNode | null {
-  const { overview, standing, step } = usePanel().run;
+  const { overview, standing, step, gate } = usePanel().run;
   const { state, error } = overview;
   switch (state) {
     case "stopped":
@@ -58,9 +58,12 @@ function EarlyEnd(): VNode | null {
     case "partial":
       // The verdict line says as much, and offers to finish.
       if (standing?.stop && step === "finish") return null;
+      // A gate's stages say which rows the judge was not needed for.
+      if (gate) return null;
       return (
         <Notice kind="info">
-          <strong>Partial run.</strong> A save judges only so many rows. Press Run to finish.
+          <strong>Partial run.</strong> A save or a gate judges only so many rows. Press Run to
+          finish.
         </Notice>
       );
     case "unfinished":

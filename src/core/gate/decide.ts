@@ -25,8 +25,11 @@ import {
 import { planStages, type StagePlan } from "./stages";
 import { STAGE_TITLES } from "./wording";
 
+/** A baseline cures it, so the editor can offer to set one. */
+export class NothingToCheck extends UserError {}
+
 export function nothingToCheck(baselineFile: string): UserError {
-  return new UserError(
+  return new NothingToCheck(
     `The gate has nothing to check. Write ${baselineFile} with judgelens baseline, ` +
       "or give the suite checks, or floors as in gate: { floors: { score: 7 } }.",
   );

@@ -1,11 +1,27 @@
-import { isMap, parseDocument } from "yaml";
+import { type Document, isMap, parseDocument } from "yaml";
 import type { FieldName } from "../datasets/mapping";
+import type { ModelSpec } from "../models/model";
 import { SUITE_VERSION } from "./schema";
 
 /** A suite's text with one more entry under `fields`, and its comments kept. */
 export function withField(suiteText: string, field: FieldName, path: string): string {
+  return edited(suiteText, (document) => {
+    if (isMap(document.get("fields"))) document.setIn(["fields", field], path);
+    else document.set("fields", document.createNode({ [field]: path }));
+  });
+}
+
+/** A suite's text with this judge. The address goes with it, as the suite's own serves others too. */
+export function withJudge(suiteText: string, judge: ModelSpec): string {
+  const { model, ...rest } = judge;
+  const isPlain = Object.values<unknown>(rest).every((value) => value === undefined);
+  return edited(suiteText, (document) =>
+    document.set("judge", document.createNode(isPlain ? model : judge)),
+  );
+}
+
+function edited(suiteText: string, edit: (document: Document) => void): string {
   const document = parseDocument(suiteText.trim() === "" ? `version: ${SUITE_VERSION}` : suiteText);
-  if (isMap(document.get("fields"))) document.setIn(["fields", field], path);
-  else document.set("fields", document.createNode({ [field]: path }));
+  edit(document);
   return document.toString({ lineWidth: 0, flowCollectionPadding: false });
 }

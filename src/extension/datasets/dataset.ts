@@ -3,6 +3,7 @@ import type * as vscode from "vscode";
 import type { RunView } from "../../app/run-view";
 import type { Workspace } from "../../app/workspace";
 import type { FieldMap } from "../../core/datasets/mapping";
+import type { ShownGate } from "../../protocol/gate";
 import { openDocument } from "../documents";
 import { DatasetLabels } from "../labels/dataset-labels";
 import { loadEngine } from "../load-engine";
@@ -32,7 +33,9 @@ export class Dataset {
   /** The run under way. There is one at most. */
   running: AbortController | undefined;
   /** How far that run has come. */
-  progress: { finished: number; rows: number } | undefined;
+  progress: { finished: number; rows: number; stage?: string } | undefined;
+  /** Its last gate or baseline in this window. */
+  gate: { runId: string; shown: ShownGate } | undefined;
   /** The ids of the rows that it has yet to finish. */
   pending = new Set<string>();
   /** The single rows being judged beside it, by id. */

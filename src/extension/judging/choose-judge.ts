@@ -2,7 +2,13 @@ import * as vscode from "vscode";
 import type { ModelSpec } from "../../core/models/model";
 import { logFailure } from "../messages";
 import { rememberedJudge, rememberJudge } from "../settings";
-import { editorChoices, ollamaChoices, providerChoices, type JudgeChoice } from "./judge-choices";
+import {
+  editorChoices,
+  ollamaChoices,
+  ownChoices,
+  providerChoices,
+  type JudgeChoice,
+} from "./judge-choices";
 import type { Keys } from "./keys";
 
 interface Wording {
@@ -27,6 +33,19 @@ export function chooseTarget(keys: Keys, prompt: string): Promise<ModelSpec | un
     title: `JudgeLens: the model that answers ${prompt}`,
     placeholder: "Its answers are what is judged",
   });
+}
+
+/** Leaves out what is found on this machine alone. Undefined if the user backs out. */
+export async function chooseCiJudge(
+  keys: Keys,
+  why: string,
+  own: ModelSpec | undefined,
+): Promise<ModelSpec | undefined> {
+  const choice = await pickFrom([Promise.resolve(ownChoices(own)), providerChoices(keys)], {
+    title: "JudgeLens: a judge that CI can call",
+    placeholder: `${why} Your choice goes into the suite.`,
+  });
+  return choice?.ask?.();
 }
 
 async function chooseModel(

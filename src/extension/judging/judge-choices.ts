@@ -19,6 +19,10 @@ const OFFLINE_CHOICE: JudgeChoice = {
   description: "a heuristic, for trying JudgeLens",
 };
 
+export function ownChoices(own: ModelSpec | undefined): JudgeChoice[] {
+  return own ? [ready("$(account) Your own judge", own.model, own.baseUrl)] : [];
+}
+
 export async function editorChoices(): Promise<JudgeChoice[]> {
   const choices = (await listEditorModels()).map(({ id, chat }) =>
     ready(`$(vscode) ${inertInLabel(chat.name)}`, `vscode:${id}`),

@@ -1,5 +1,7 @@
 import * as vscode from "vscode";
-import type { RunPlan } from "../../app/plan";
+import type { Estimate } from "../../app/estimate";
+import type { RunPlan, RunRequest } from "../../app/plan";
+import type { SuitePlace } from "../../app/subjects";
 import type { ReadText } from "../../app/suite-files";
 import type { Variant } from "../../app/variants";
 import type { Workspace } from "../../app/workspace";
@@ -38,43 +40,65 @@ export async function defaultJudgeFor(
   return judge;
 }
 
-/** One for each of the suite's variants. `readText` reads its prompts. */
-export async function plansFor(
+interface Reading {
+  select?: (row: RowPlace) => boolean;
+  /** Reads the suite's prompts. */
+  readText?: ReadText;
+}
+
+/** One for each of the suite's variants. */
+export async function plansFor(dataset: Dataset, keys: Keys, reading: Reading): Promise<RunPlan[]> {
+  return planWith(dataset, keys, reading, (request, place) =>
+    loadEngine().then(({ planRuns }) => planRuns(request, place)),
+  );
+}
+
+/** Gathers what any plan starts from, and asks for what is lacking. */
+export async function planWith<Plan>(
   dataset: Dataset,
   keys: Keys,
-  { select, readText }: { select?: (row: RowPlace) => boolean; readText?: ReadText },
-): Promise<RunPlan[]> {
+  { select, readText }: Reading,
+  plan: (request: RunRequest, place: SuitePlace) => Promise<Plan>,
+): Promise<Plan> {
   // Taken before any question is asked, as the selected lines are lines of this text.
   const { source } = await snapshotOf(dataset.uri);
   const { suite, suiteUri } = await dataset.link.locate();
   const defaultJudge = await defaultJudgeFor(suite, keys);
-  const { checkSpending, planRuns } = await loadEngine();
+  const { checkSpending } = await loadEngine();
   const request = { source, suite, defaultJudge, select, user: checkSpending(spendingSettings()) };
   const root = vscode.workspace.getWorkspaceFolder(suiteUri ?? dataset.uri)?.uri.fsPath;
   return planAsking(dataset, (answers) => {
     const overrides = { fields: { ...answers, ...suite?.fields } };
-    return planRuns({ ...request, overrides }, { suitePath: suiteUri?.fsPath, root, readText });
+    return plan({ ...request, overrides }, { suitePath: suiteUri?.fsPath, root, readText });
   });
 }
 
 export async function confirmCost(variants: Variant[], store: Workspace): Promise<void> {
-  const { describeEstimate, estimateVariants } = await loadEngine();
-  const estimate = await estimateVariants(variants, store);
+  const estimate = await (await loadEngine()).estimateVariants(variants, store);
   const plan = variants.at(-1)?.plan;
-  if (!estimate || !plan || estimate.calls <= confirmAboveCalls()) return;
-  const { calls, model } = estimate;
+  if (!plan) return;
   const versions = variants.length > 1 ? ` in ${variants.length} versions` : "";
+  const work = `Judging ${plural(plan.rows.length, "row")} of ${plan.source.name}${versions} takes`;
+  await confirmEstimate(estimate, work, "Evaluate");
+}
 
+/** `work` begins the sentence that the estimate ends. */
+export async function confirmEstimate(
+  estimate: Estimate | undefined,
+  work: string,
+  button: string,
+): Promise<void> {
+  if (!estimate || estimate.calls <= confirmAboveCalls()) return;
+  const { describeEstimate } = await loadEngine();
   const answer = await vscode.window.showWarningMessage(
-    `Make ${plural(calls, "call")} to ${model}?`,
+    `Make ${plural(estimate.calls, "call")} to ${estimate.model}?`,
     {
       modal: true,
       detail:
-        `Judging ${plural(plan.rows.length, "row")} of ${plan.source.name}${versions} takes ` +
-        `${describeEstimate(estimate)}. Cached replies are not counted. ` +
+        `${work} ${describeEstimate(estimate)}. Cached replies are not counted. ` +
         "If you cancel part way, the finished rows are kept.",
     },
-    "Evaluate",
+    button,
   );
   if (answer === undefined) throw new vscode.CancellationError();
 }

@@ -23,7 +23,11 @@ export async function countRows(dataset: Dataset, runs: LiveRun[], rows: number)
 }
 
 /** Shows that count in a notification with Cancel, until the runs end. */
-export async function showProgress(dataset: Dataset, runs: LiveRun[]): Promise<void> {
+export async function showProgress(
+  dataset: Dataset,
+  runs: LiveRun[],
+  recount?: () => void,
+): Promise<void> {
   const options = {
     location: vscode.ProgressLocation.Notification,
     title: inertInNotification(`Judging ${nameOf(dataset.uri)}`),
@@ -33,13 +37,14 @@ export async function showProgress(dataset: Dataset, runs: LiveRun[]): Promise<v
   await vscode.window.withProgress(options, async (progress, token) => {
     let reported = 0;
     function report(): void {
-      const { finished = 0, rows = 1 } = dataset.progress ?? {};
+      recount?.();
+      const { finished = 0, rows = 1, stage } = dataset.progress ?? {};
       const pause = describePause(Math.max(...runs.map(({ pauseMs }) => pauseMs())));
       progress.report({
-        message: `${formatCount(finished)} of ${plural(rows, "row")}${pause}`,
-        increment: (100 * (finished - reported)) / rows,
+        message: `${stage ? `${stage}: ` : ""}${formatCount(finished)} of ${plural(rows, "row")}${pause}`,
+        increment: 100 * (finished / rows - reported),
       });
-      reported = finished;
+      reported = finished / rows;
     }
     const ticker = setInterval(report, REPORT_INTERVAL_MS);
     token.onCancellationRequested(() => running?.abort());

@@ -27,9 +27,14 @@ export class Runner {
     private readonly panel: () => Pick<LazyPanel, "show" | "update">,
   ) {}
 
-  async run(dataset: Dataset, job: Job = {}): Promise<void> {
+  run(dataset: Dataset, job: Job = {}): Promise<void> {
+    return this.inTurn(dataset, (signal) => this.carryOut(dataset, job, signal));
+  }
+
+  /** Does the work as the dataset's one run, unless it has one already. */
+  async inTurn(dataset: Dataset, work: (signal: AbortSignal) => Promise<void>): Promise<void> {
     if (dataset.running) return showInfo(`${nameOf(dataset.uri)} is already being judged.`);
-    await this.turns.take(dataset, undefined, (signal) => this.carryOut(dataset, job, signal));
+    await this.turns.take(dataset, undefined, work);
   }
 
   /** Judges the change that saving `file` has made. */

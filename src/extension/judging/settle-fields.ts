@@ -1,4 +1,3 @@
-import type { RunPlan } from "../../app/plan";
 import type { FieldMap } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
 import type { Dataset } from "../datasets/dataset";
@@ -7,10 +6,10 @@ import { askField } from "../suites/ask-field";
 import { offerToSaveAnswers } from "../suites/save-answers";
 
 /** Plans a run, and asks in turn about each field that is in doubt. */
-export async function planAsking(
+export async function planAsking<Plan>(
   dataset: Dataset,
-  plan: (answers: FieldMap) => Promise<RunPlan[]>,
-): Promise<RunPlan[]> {
+  plan: (answers: FieldMap) => Promise<Plan>,
+): Promise<Plan> {
   const { AmbiguousFields } = await loadEngine();
   let asked = false;
   for (;;) {

@@ -24,9 +24,12 @@ export interface PanelActions {
   revealRow(shown: ShownRun, rowId: string): void;
   chooseJudge(shown: ShownRun): void;
   export(shown: ShownRun): void;
+  runGate(shown: ShownRun): void;
+  setBaseline(shown: ShownRun): void;
+  setUpCi(shown: ShownRun): void;
   /** How a judged row stands in the dataset now. */
   rowNow(shown: ShownRun, row: RowBrief): Pick<ListedRow, "line" | "stale">;
-  runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated" | "standing" | "step">;
+  runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated" | "standing" | "step" | "gate">;
   labelsOf(shown: ShownRun): DatasetLabels;
   trialsOf(shown: ShownRun): DatasetTrials;
   planTrial(shown: ShownRun, wish: TrialWish): void;

@@ -109,6 +109,9 @@ export class RunFeed {
       case "stop":
       case "retryErrors":
       case "chooseJudge":
+      case "runGate":
+      case "setBaseline":
+      case "setUpCi":
       case "export":
         actions[request.method](shown);
         return null;

@@ -54,6 +54,30 @@ export async function writeSuite(
   return { suite, isNew: true };
 }
 
+/** Like `writeSuite`, for a dataset that is known to have none. */
+export async function writeOwnSuite(dataset: Dataset, judge?: ModelSpec): Promise<vscode.Uri> {
+  const { suite, isNew } = await writeSuite(dataset, judge);
+  if (isNew) return suite;
+  throw new UserError(
+    `${nameOf(suite)} is the suite of another dataset. Give ${nameOf(dataset.uri)} a name of its own.`,
+  );
+}
+
+/** Edits the suite in a way that Undo takes back, and saves it unless it had unsaved edits. */
+export async function rewriteSuite(
+  suite: vscode.Uri,
+  rewrite: (text: string) => string | Promise<string>,
+): Promise<{ saved: boolean }> {
+  const document = await vscode.workspace.openTextDocument(suite);
+  const hadEdits = document.isDirty;
+  const text = await rewrite(document.getText());
+  const edit = new vscode.WorkspaceEdit();
+  edit.replace(suite, new vscode.Range(0, 0, document.lineCount, 0), text);
+  const done = (await vscode.workspace.applyEdit(edit)) && (hadEdits || (await document.save()));
+  if (!done) throw new UserError(`Cannot write ${nameOf(suite)}. Change it by hand.`);
+  return { saved: !hadEdits };
+}
+
 export async function withFields(suiteText: string, fields: FieldMap): Promise<string> {
   const { withField } = await loadEngine();
   const entries = Object.entries(fields) as [FieldName, string][];

@@ -1,0 +1,39 @@
+import * as vscode from "vscode";
+import { command, datasetOf } from "../commands";
+import type { Dataset } from "../datasets/dataset";
+import type { Datasets } from "../datasets/datasets";
+import { isSameUri } from "../documents";
+import { isSuiteName } from "../file-kinds";
+import type { TreeNode } from "../history/run-nodes";
+import type { LazyPanel } from "../lazy-panel";
+import { targetOf } from "../target";
+import type { Gates } from "./gates";
+import { registerCiSteps } from "./ci-steps";
+
+export function registerGate(
+  gates: Gates,
+  datasets: Datasets,
+  panel: LazyPanel,
+): vscode.Disposable {
+  /** The side bar passes its node, and the other menus a URI. */
+  async function datasetFor(clicked: vscode.Uri | TreeNode | undefined): Promise<Dataset> {
+    const isNode = clicked !== undefined && "kind" in clicked && clicked.kind === "dataset";
+    const file = isNode ? (clicked.suite ?? clicked.uri) : clicked;
+    const uri = await targetOf(file, panel.shown?.dataset);
+    const dataset = datasets.get(await datasetOf(uri));
+    await dataset.loaded;
+    // The run in the panel may be of a suite that does not stand beside its dataset.
+    if (file === undefined && isSameUri(panel.shown?.dataset, uri)) return dataset;
+    await dataset.evaluateWith(isSuiteName(uri.path) ? uri : undefined);
+    return dataset;
+  }
+
+  return vscode.Disposable.from(
+    registerCiSteps(),
+    ...(["runGate", "setBaseline", "setUpCi"] as const).map((name) =>
+      command(`judgelens.${name}`, async (clicked?: vscode.Uri | TreeNode) =>
+        gates[name](await datasetFor(clicked)),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,52 @@
+import type { VNode } from "preact";
+import { type ShownGate, STAGE_TITLES } from "../../src/protocol/gate";
+import { Icon, type Tone } from "../components/icon";
+import { Coverage } from "../summary/coverage";
+import { RunNotices } from "../summary/run-notices";
+import { LOOKS } from "./status";
+
+interface Answer {
+  look: { name: string; tone?: Tone };
+  headline: string;
+  notes?: string[];
+}
+
+const CURE = "Put that right, then set it again. Rows that are judged cost nothing more.";
+
+function answerOf(gate: ShownGate): Answer {
+  switch (gate.kind) {
+    case "gating":
+      return { look: { name: "loading" }, headline: `Gating: ${STAGE_TITLES[gate.stage]}…` };
+    case "setting":
+      return { look: { name: "loading" }, headline: "Judging every row for the baseline…" };
+    case "gate":
+      return { look: LOOKS[gate.report.status], headline: gate.report.headline };
+    case "baseline": {
+      const { written, headline, notes } = gate.report;
+      if (written) return { look: LOOKS.passed, headline, notes };
+      return { look: LOOKS.failed, headline, notes: [CURE, ...notes] };
+    }
+  }
+}
+
+/** It stands in place of the run's means, which may be those of a few uncertain rows. */
+export function GateSummary({ gate }: { gate: ShownGate }): VNode {
+  const { look, headline, notes } = answerOf(gate);
+  return (
+    <section class="summary" aria-label="Summary">
+      <div class="notice gate-answer" role="status">
+        <Icon {...look} />
+        <div>
+          <p>
+            <strong>{headline}</strong>
+          </p>
+          {notes?.map((note) => (
+            <p key={note}>{note}</p>
+          ))}
+        </div>
+      </div>
+      <Coverage />
+      <RunNotices />
+    </section>
+  );
+}

@@ -1,0 +1,86 @@
+import type { VNode } from "preact";
+import { describeMeasure, type GateRow, type Stage, STAGE_TITLES } from "../../src/protocol/gate";
+import { formatCount, plural } from "../../src/protocol/results";
+import { Button } from "../components/button";
+import { Disclosure } from "../components/disclosure";
+import { useShowRows } from "../judge/use-show-rows";
+import { usePanel } from "../panel-context";
+import { Status } from "./status";
+
+function Row({ id, line, preview, message }: GateRow): VNode {
+  const showRows = useShowRows();
+  return (
+    <li>
+      {line === null ? (
+        <p class="ellipsis">{preview || id}</p>
+      ) : (
+        <button
+          type="button"
+          class="button link ellipsis"
+          title={`Show the row of line ${line}`}
+          dir="auto"
+          onClick={() => showRows({}, id)}
+        >
+          {preview || id}
+        </button>
+      )}
+      <p class="muted small">
+        {line !== null && `Line ${line} · `}
+        {message}
+      </p>
+    </li>
+  );
+}
+
+/** `said` is the gate's headline, whose reason is not given twice. */
+export function StageView({ stage, said }: { stage: Stage; said: string }): VNode {
+  const { act } = usePanel();
+  const { name, status, reasons, notes, measures, rows, moreRows, runId } = stage;
+  const unsaid = reasons.filter((reason) => !said.includes(reason));
+  return (
+    <section class="topic stage" aria-label={STAGE_TITLES[name]}>
+      <h2>
+        <span class="stage-name">{STAGE_TITLES[name]}</span>
+        <Status status={status} />
+      </h2>
+      {unsaid.map((reason) => (
+        <p key={reason} class={status === "skipped" ? "muted" : undefined}>
+          {reason}
+        </p>
+      ))}
+      {measures.length > 0 && (
+        <ul class="measures">
+          {measures.map((measure) => (
+            <li key={measure.name}>
+              <span class="ellipsis" title={measure.title}>
+                {measure.title}
+              </span>
+              <Status status={measure.status} />
+              <span class="muted">{describeMeasure(measure)}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+      {notes.map((note) => (
+        <p key={note} class="muted small">
+          {note}
+        </p>
+      ))}
+      {runId !== undefined && (
+        <p>
+          <Button onClick={() => act({ method: "openRun", runId })}>Open its run</Button>
+        </p>
+      )}
+      {rows.length > 0 && (
+        <Disclosure title={plural(rows.length + moreRows, "row")} startOpen={status !== "passed"}>
+          <ul class="tried-rows">
+            {rows.map((row, place) => (
+              <Row key={place} {...row} />
+            ))}
+            {moreRows > 0 && <li class="muted">And {formatCount(moreRows)} more.</li>}
+          </ul>
+        </Disclosure>
+      )}
+    </section>
+  );
+}
