@@ -1,3 +1,4 @@
+import { CUSTOM } from "../core/custom/registry";
 import { UserError } from "../core/errors";
 import { type Model, type ModelSpec, NO_JUDGE } from "../core/models/model";
 import { type ModelName, parseModelName, type ProviderName } from "../core/models/model-name";
@@ -41,7 +42,8 @@ function endpointOf(spec: ModelSpec): Endpoint {
   const name = parseModelName(spec.model);
   if ("problem" in name) throw new UserError(`The judge ${name.problem}`);
   const { server } = PROVIDERS[name.provider];
-  if (!server) return { ...name, baseUrl: "", params: {}, need: undefined };
+  if (!server || name.provider === CUSTOM)
+    return { ...name, baseUrl: "", params: {}, need: undefined };
 
   const address = spec.baseUrl ?? server.defaultBaseUrl;
   if (address === undefined) {
@@ -91,7 +93,7 @@ export async function keyFor(
 export async function modelOptionsFor(
   spec: ModelSpec,
   connection: Connection,
-): Promise<{ provider: ProviderName; options: ModelOptions }> {
+): Promise<{ provider: ModelName["provider"]; options: ModelOptions }> {
   const { provider, model, baseUrl, params, need } = endpointOf(spec);
   const key = need && (await keyFor(need, spec, connection));
   const options = {

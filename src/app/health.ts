@@ -3,7 +3,7 @@
 import { UserError } from "../core/errors";
 import { CallError } from "../core/models/call-error";
 import { type ModelSpec, NO_JUDGE } from "../core/models/model";
-import { PROVIDER_NAMES, type ProviderName } from "../core/models/model-name";
+import { type ModelName, PROVIDER_NAMES, type ProviderName } from "../core/models/model-name";
 import type { RowError } from "../core/runs/verdict";
 import { confirmModel, fetchModels } from "../providers/catalog";
 import { PROVIDERS } from "../providers/providers";
@@ -35,7 +35,7 @@ export function describeProviders(): ProviderDescription[] {
 
 /** The names are the provider's own, without its prefix. */
 export async function listModels(
-  provider: ProviderName,
+  provider: ModelName["provider"],
   baseUrl: string | undefined,
   connection: Connection,
   signal?: AbortSignal,

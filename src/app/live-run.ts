@@ -10,7 +10,7 @@ import { JudgeChain } from "../engine/judge-chain";
 import { judgeRows } from "../engine/judge-rows";
 import type { Tab } from "../engine/purse";
 import { FileCache } from "../store/file-cache";
-import { JournalWriter } from "../store/journal-writer";
+import { type Journal, JournalWriter, NO_JOURNAL } from "../store/journal-writer";
 import type { RunModels } from "./connect-run";
 import { Embedder } from "./embed";
 import { plannedEntries, type RunPlan } from "./plan";
@@ -29,6 +29,8 @@ export interface RunOptions extends RunModels {
   signal?: AbortSignal;
   /** `fresh` draws new verdicts, while the cache goes on serving the first. */
   cache?: "use" | "fresh" | "off";
+  /** Writes no journal or ledger, so its view has no details. It goes with `cache: "off"`. */
+  unstored?: boolean;
   /** Add the verdicts to this run, if it was judged alike. */
   addTo?: RunView;
   /** The id in `addTo` of the one row being judged, if an edit has changed its identity. */
@@ -63,9 +65,12 @@ export function startRun(options: RunOptions): LiveRun {
     parent: parent?.header.runId,
     replaces: parent && options.replaces,
   };
-  const journal = new JournalWriter(workspace.store, header);
+  const journal = options.unstored ? NO_JOURNAL : new JournalWriter(workspace.store, header);
   const view = parent ?? new RunView(header, true);
-  const context = openRunContext(plan.calls, options);
+  const context = openRunContext(plan.calls, {
+    ...options,
+    workspace: options.unstored ? undefined : workspace,
+  });
   const chain = new JudgeChain(models, context);
   const targetChain = new JudgeChain(target ? [target] : [], context, blameTarget);
 
@@ -84,7 +89,7 @@ export function startRun(options: RunOptions): LiveRun {
 }
 
 interface RunParts {
-  journal: JournalWriter;
+  journal: Journal;
   view: RunView;
   chain: JudgeChain;
   targetChain: JudgeChain;

@@ -1,3 +1,4 @@
+import { withCustomVersions } from "../core/custom/versions";
 import { labelReader, type LabelReader } from "../core/datasets/labels";
 import type { Mapping } from "../core/datasets/mapping";
 import type { DatasetEntry, DatasetSource, RowPlace } from "../core/datasets/row";
@@ -88,7 +89,8 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
   trial?.requireRendered(rows, source.name);
   trial?.notices.forEach((notice) => notices.add(notice));
   const chosen = new Set(held.entries && rows.map(({ id }) => id));
-  const { settings, calls } = resolveSettings(request, survey.mode);
+  const { settings: resolved, calls } = resolveSettings(request, survey.mode);
+  const settings = withCustomVersions(resolved);
   const labels = labelReader(survey.labels, settings);
   if (labels.notice) notices.add(labels.notice);
   return {

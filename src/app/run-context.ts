@@ -1,5 +1,6 @@
 import { UserError } from "../core/errors";
 import type { Endpoint } from "../core/models/model";
+import { type Ledger, NOTHING } from "../core/spending/amounts";
 import { priceOf } from "../core/spending/cost";
 import type { CallSettings } from "../core/suite/settings";
 import type { RunContext } from "../engine/channel";
@@ -9,11 +10,14 @@ import { FileLedger } from "../store/file-ledger";
 import type { Workspace } from "./workspace";
 
 interface Options {
-  workspace: Workspace;
+  /** Without one, the day's spending is neither read nor kept. */
+  workspace?: Workspace;
   signal?: AbortSignal;
   urgent?: boolean;
   tab?: Tab;
 }
+
+const NO_LEDGER: Ledger = { today: () => NOTHING, add: () => undefined };
 
 /** What all the calls of one run have in common. Close it when they are done. */
 export function openRunContext(
@@ -24,15 +28,15 @@ export function openRunContext(
   const cancel = (): void => halt.cancel();
   if (signal?.aborted) cancel();
   signal?.addEventListener("abort", cancel);
-  const ledger = new FileLedger(workspace.store);
+  const ledger = workspace && new FileLedger(workspace.store);
   return {
     calls,
     halt,
     urgent,
-    purse: new Purse(calls, ledger, halt, tab),
+    purse: new Purse(calls, ledger ?? NO_LEDGER, halt, tab),
     close() {
       signal?.removeEventListener("abort", cancel);
-      ledger.close();
+      ledger?.close();
     },
   };
 }

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
+import { modelVersion } from "../core/custom/versions";
 import { UserError } from "../core/errors";
 import { digest } from "../core/hash";
 import { canonicalJson } from "../core/json";
@@ -60,7 +61,7 @@ export async function loadSubjects(
         ...(entries.length > 1 ? [name ?? describeTarget(target)] : []),
       ];
       const made = isModel(target)
-        ? target
+        ? { ...target, version: modelVersion(target.model) }
         : { ...target, files: files?.fingerprint, concurrency: undefined };
       subjects.push({
         variant: differences.join(" with ") || undefined,

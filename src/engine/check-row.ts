@@ -1,11 +1,10 @@
 import type { CheckResult } from "../core/checks/check";
 import type { RowContent } from "../core/datasets/row";
 import { candidateOf, type Judging } from "../core/modes/mode";
-import type { JudgingSettings } from "../core/suite/settings";
 import type { Checked, Checker } from "./checker";
+import { type CustomContext, observeCustom } from "./custom-parts";
 
-interface CheckContext {
-  settings: JudgingSettings;
+interface CheckContext extends CustomContext {
   judging: Judging;
   checker: Checker;
 }
@@ -23,7 +22,9 @@ export async function checkRow(row: RowContent, context: CheckContext): Promise<
   if (checks.length === 0) return { results };
   const answers = judging.checkedAnswers?.(row) ?? [{ text: candidateOf(row, judging) ?? "" }];
   for (const { name, text } of answers) {
-    const checked = await checker.run(checks, text);
+    const checked = await checker.run(checks, text, (test, answer) =>
+      observeCustom(test, answer, row, context),
+    );
     if ("error" in checked) return checked;
     results.push(...checked.results.map((result) => ({ ...result, output: name })));
   }

@@ -11,15 +11,17 @@ export type Checked = { results: CheckResult[] } | { error: RowError };
 
 type Observed = Observation | { fault: string };
 
+type ObserveCustom = (name: string, answer: string) => Promise<Observed>;
+
 /** Carries out the checks of one run. */
 export class Checker {
   private readonly worker = new CheckWorker();
 
-  async run(checks: Check[], answer: string): Promise<Checked> {
+  async run(checks: Check[], answer: string, custom?: ObserveCustom): Promise<Checked> {
     const results: CheckResult[] = [];
     for (const check of checks) {
       const name = checkName(check);
-      const observed = await this.observe(check, answer);
+      const observed = await this.observe(check, answer, custom);
       if ("fault" in observed) {
         const message = `The check ${name} ${observed.fault}.`;
         return { error: { code: "check", message } };
@@ -35,8 +37,14 @@ export class Checker {
     this.worker.close();
   }
 
-  private observe(check: Check, answer: string): Observed | Promise<Observed> {
+  private observe(
+    check: Check,
+    answer: string,
+    custom?: ObserveCustom,
+  ): Observed | Promise<Observed> {
     switch (check.type) {
+      case "custom":
+        return custom?.(check.test, answer) ?? { fault: "cannot be run here" };
       case "regex":
         return this.observePattern(check, answer);
       case "json":

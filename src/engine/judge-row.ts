@@ -13,6 +13,7 @@ import { awaitingOutput } from "../core/targets/generation";
 import type { Caller } from "./caller";
 import { checkRow, hasChecks } from "./check-row";
 import type { Checker } from "./checker";
+import { hasCustomMetrics, measureCustom } from "./custom-parts";
 import type { Generator } from "./generator";
 import type { Halt } from "./halt";
 import { measureRow, type SimilarityMeter } from "./measure-row";
@@ -86,17 +87,21 @@ function inError(error: RowError): Result {
   return { outcome: { status: "error", error }, exchanges: [] };
 }
 
+function unlessCancelled(error: RowError, halt: Halt): Result {
+  if (!halt.cancelled.aborted) return inError(error);
+  return { outcome: { status: "skipped", reason: halt.reason }, exchanges: [] };
+}
+
 /** What is free comes first, as it may save the calls. */
 async function examine(row: RowContent, context: RowContext): Promise<Result> {
   const unfit = misfit(row, context.mode, context.hints);
   if (unfit) return inError({ code: "missing-field", message: unfit });
   const checked = hasChecks(row, context) ? await checkRow(row, context) : { results: [] };
-  if ("error" in checked) {
-    if (!context.halt.cancelled.aborted) return inError(checked.error);
-    return { outcome: { status: "skipped", reason: context.halt.reason }, exchanges: [] };
-  }
+  if ("error" in checked) return unlessCancelled(checked.error, context.halt);
+  const custom = hasCustomMetrics(context.settings) ? await measureCustom(row, context) : {};
+  if ("error" in custom) return unlessCancelled(custom.error, context.halt);
   const checks = checked.results;
-  const measuring = measureRow(row, context.judging, context.similarity);
+  const measuring = measureRow(row, context.judging, context.similarity, custom.metrics);
   const result =
     !needsJudge(row, context) && rowFailures(checks).length === 0
       ? withoutJudge(row, checks, await measuring, context)

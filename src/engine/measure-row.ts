@@ -1,5 +1,5 @@
 import { referencesOf, type RowContent } from "../core/datasets/row";
-import type { Measured } from "../core/metrics/metrics";
+import type { Measured, Metrics } from "../core/metrics/metrics";
 import { overlapMetrics } from "../core/metrics/overlap";
 import { candidateOf, type Judging } from "../core/modes/mode";
 import type { RowError } from "../core/runs/verdict";
@@ -12,16 +12,17 @@ export interface SimilarityMeter {
   takeSpending(): Spending | undefined;
 }
 
-/** Nothing is measured in a row that lacks an answer or a reference. */
+/** Nothing is added to the `custom` metrics in a row that lacks an answer or a reference. */
 export async function measureRow(
   row: RowContent,
   judging: Judging,
   meter: SimilarityMeter | undefined,
+  custom?: Metrics,
 ): Promise<Measured> {
   const references = referencesOf(row);
   const answer = candidateOf(row, judging);
-  if (answer === undefined || references.length === 0) return {};
-  const metrics = overlapMetrics(answer, references);
+  if (answer === undefined || references.length === 0) return { metrics: custom };
+  const metrics = { ...overlapMetrics(answer, references), ...custom };
   if (!meter) return { metrics };
   const similarity = await meter.measure(answer, references);
   return typeof similarity === "number"

@@ -1,6 +1,7 @@
-import type { ProviderName } from "../core/models/model-name";
+import type { ModelName } from "../core/models/model-name";
 import { anthropic } from "./anthropic";
 import { azure } from "./azure";
+import { custom } from "./custom";
 import { gemini } from "./gemini";
 import { groq } from "./groq";
 import { offline } from "./offline";
@@ -9,7 +10,7 @@ import { openai, openaiCompatible } from "./openai";
 import type { Provider } from "./provider";
 import { vscode } from "./vscode";
 
-export const PROVIDERS: Record<ProviderName, Provider> = {
+export const PROVIDERS: Record<ModelName["provider"], Provider> = {
   openai,
   "openai-compatible": openaiCompatible,
   azure,
@@ -19,4 +20,5 @@ export const PROVIDERS: Record<ProviderName, Provider> = {
   ollama,
   vscode,
   offline,
+  custom,
 };

@@ -158,6 +158,7 @@ function pairwiseSettings(own: JudgingSettings): JudgingSettings {
     instructions,
     samples,
     tieMargin,
+    custom: own.custom,
     ...(graded && { criteria, scale }),
   };
 }

@@ -14,6 +14,7 @@ export const TEST_KEYS = {
   containsJson: "The answer has a JSON object in it, which fits the schema if one is given.",
   noSecrets: "The answer has no API key, token, password or private key.",
   noPersonalData: "The answer has no personal data, or none of the kinds in a list.",
+  custom: "The check of this name, which a program registers through the library.",
 };
 
 export type TestKey = keyof typeof TEST_KEYS;

@@ -52,6 +52,8 @@ function testName(check: Check): string {
       return check.schema ? "JSON Schema" : "valid JSON";
     case "containsJson":
       return check.schema ? "contains JSON of the schema" : "contains JSON";
+    case "custom":
+      return `custom:${check.test}`;
     case "noSecrets":
       return "no secrets";
     case "noPersonalData":

@@ -27,7 +27,14 @@ export interface JsonTest {
   schema?: JsonObject;
 }
 
+/** A check that a program has registered. `test` is its name. */
+export interface CustomTest {
+  type: "custom";
+  test: string;
+}
+
 export type Test =
+  | CustomTest
   | TextTest
   | RegexTest
   | LengthTest

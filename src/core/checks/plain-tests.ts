@@ -1,6 +1,6 @@
 import { canonicalJson, tryParse } from "../json";
 import { plural } from "../runs/wording";
-import type { Check, JsonTest, LengthTest, RegexTest, TextTest } from "./check";
+import type { Check, CustomTest, JsonTest, LengthTest, RegexTest, TextTest } from "./check";
 import { quoted } from "./check-name";
 import { type Detector, findLeaks } from "./leak";
 import { PERSONAL_DATA, PERSONAL_KINDS } from "./personal-data";
@@ -19,7 +19,10 @@ const MOST_LEAKS_NAMED = 3;
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
 
 /** The tests whose time grows only with the length of the answer. */
-export function observe(check: Exclude<Check, RegexTest | JsonTest>, answer: string): Observation {
+export function observe(
+  check: Exclude<Check, RegexTest | JsonTest | CustomTest>,
+  answer: string,
+): Observation {
   switch (check.type) {
     case "length":
       return observeLength(check, answer);

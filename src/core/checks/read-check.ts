@@ -7,9 +7,10 @@ import { inlineValue } from "./inline-value";
 import { CheckMistake, TEST_READERS } from "./read-test";
 
 const TESTS = Object.keys(TEST_KEYS) as TestKey[];
+const BUILT_IN = TESTS.filter((test) => test !== "custom");
 const OPTIONS = Object.keys(OPTION_KEYS);
 const OPENS_JSON = /^\s*[[{]/;
-const LISTED = `The checks are ${TESTS.join(", ")}`;
+const LISTED = `The checks are ${BUILT_IN.join(", ")}`;
 
 /** Reads one entry of `checks`, in a suite or a row. Throws a `CheckMistake`. */
 export function readCheck(entry: unknown): Check {
@@ -36,11 +37,11 @@ export function readCheck(entry: unknown): Check {
 
 /** Whether this was meant as a check, even if it is misspelt. */
 export function resemblesCheck(entry: unknown): boolean {
-  if (isObject(entry)) return Object.keys(entry).some((key) => nearest(key, TESTS));
+  if (isObject(entry)) return Object.keys(entry).some((key) => nearest(key, BUILT_IN));
   if (typeof entry !== "string") return false;
-  if (OPENS_JSON.test(entry)) return TESTS.some((test) => entry.includes(test));
+  if (OPENS_JSON.test(entry)) return BUILT_IN.some((test) => entry.includes(test));
   const [word = "", value] = entry.split(":", 2);
-  return nearest(word, value === undefined ? BARE_KEYS : TESTS) !== undefined;
+  return nearest(word, value === undefined ? BARE_KEYS : BUILT_IN) !== undefined;
 }
 
 /** `json`, or `contains: refund` as a table's cell holds it. */

@@ -1,4 +1,5 @@
 import { isLosslessNumber } from "lossless-json";
+import { CUSTOM_NAME, CUSTOM_NAME_RULE } from "../custom/registry";
 import { messageOf } from "../errors";
 import { asText, isObject, type JsonObject, tryParse } from "../json";
 import { type Check, LENGTH_UNITS, type TextTest } from "./check";
@@ -40,7 +41,13 @@ export const TEST_READERS: Record<TestKey, Reader> = {
   }),
   noSecrets: (value) => bare(value, { type: "noSecrets" }),
   noPersonalData,
+  custom,
 };
+
+function custom(value: unknown): Check {
+  if (typeof value === "string" && CUSTOM_NAME.test(value)) return { type: "custom", test: value };
+  throw new CheckMistake(`must be the name of a registered check: ${CUSTOM_NAME_RULE}`);
+}
 
 function negated(read: Reader): Reader {
   return (value, ignoreCase) => ({ ...read(value, ignoreCase), not: true });

@@ -36,6 +36,8 @@ function writeTest(check: Check): JsonObject {
       return check.schema ? { jsonSchema: check.schema } : { json: true };
     case "containsJson":
       return { containsJson: check.schema ?? true };
+    case "custom":
+      return { custom: check.test };
     case "noSecrets":
       return { noSecrets: true };
     case "noPersonalData":

@@ -1,4 +1,4 @@
-import { METRIC_NAMES } from "../metrics/metrics";
+import { allMetrics } from "../metrics/metrics";
 import type { RowBrief } from "../runs/view";
 import { mean } from "../stats/describe";
 import { guardedTInterval } from "../stats/paired";
@@ -32,6 +32,7 @@ export function breakDown(pairs: RowPair[], criteria: string[], withIntervals: b
     );
   }
 
+  const measured = pairs.flatMap(({ next }) => Object.keys(next.metrics ?? {}));
   const passes = pairs.map(({ base, next }) => ({
     before: Number(base.pass),
     after: Number(next.pass),
@@ -39,7 +40,7 @@ export function breakDown(pairs: RowPair[], criteria: string[], withIntervals: b
   return {
     passRate: pairs.length > 0 ? changeOf(passes) : null,
     criteria: changesOf(criteria, (row) => row.criteria),
-    metrics: changesOf(METRIC_NAMES, (row) => row.metrics),
+    metrics: changesOf(allMetrics(measured), (row) => row.metrics),
     tags: Array.from(byTag(pairs), ([tag, rows]) => ({ tag, ...changeOf(rows) })).sort(
       (first, second) => second.rows - first.rows,
     ),

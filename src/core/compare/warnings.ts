@@ -6,7 +6,7 @@ import type { ComparisonWarning } from "./comparison";
 import type { RowPair } from "./pair-rows";
 
 /** Settings that get a sentence of their own, or that are no part of a fingerprint. */
-const SET_APART = ["judge", "mode", "criteria", "fallback"];
+const SET_APART = ["judge", "mode", "criteria", "fallback", "custom"];
 const JUDGE_SET_APART = ["model", "apiKeyEnv", "maxTokens"];
 
 export function warningsOf(
@@ -46,6 +46,7 @@ function settingsDifferences(base: RunHeader, next: RunHeader): string[] {
   const others = [
     ...differingKeys(old.judge, now.judge, JUDGE_SET_APART).map((key) => `judge.${key}`),
     ...differingKeys(old, now, SET_APART),
+    ...differingKeys(old.custom ?? {}, now.custom ?? {}, []).map((key) => `the custom ${key}`),
   ];
   const found = [
     old.judge.model !== now.judge.model &&

@@ -1,7 +1,7 @@
 import { stringify } from "csv-stringify/sync";
 import { FIELD_NAMES } from "../datasets/mapping";
 import { asText } from "../json";
-import { METRIC_NAMES } from "../metrics/metrics";
+import { allMetrics } from "../metrics/metrics";
 import type { JudgingSettings } from "../suite/settings";
 import type { RowJson } from "./result-json";
 
@@ -28,7 +28,10 @@ export function columnsFilledBy(row: RowJson): string[] {
 }
 
 /** `present` names the optional columns that some row fills. */
-export function csvColumns(present: Set<string>, { mode, criteria }: JudgingSettings): Column[] {
+export function csvColumns(
+  present: Set<string>,
+  { mode, criteria, metrics }: JudgingSettings,
+): Column[] {
   const own = (name: string): Column => ({ name, of: (row) => row[name] });
   const sides = mode === "pairwise" ? (["a", "b"] as const) : [];
   const parts = ["score", ...sides, "reason"] as const;
@@ -42,10 +45,12 @@ export function csvColumns(present: Set<string>, { mode, criteria }: JudgingSett
       })),
     ),
     ...["feedback", "judges", "warnings", "notes", "error"].map(own),
-    ...METRIC_NAMES.map((name): Column => ({
-      name: `metrics.${name}`,
-      of: (row) => row.metrics[name],
-    })).filter(({ name }) => present.has(name)),
+    ...allMetrics(metrics)
+      .map((name): Column => ({
+        name: `metrics.${name}`,
+        of: (row) => row.metrics[name],
+      }))
+      .filter(({ name }) => present.has(name)),
     ...["checkResults", "findings"].filter((name) => present.has(name)).map(own),
   ];
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { messageOf, UserError } from "../errors";
-import { METRIC_NAMES } from "../metrics/metrics";
+import { metricSchema } from "../metrics/metric-schema";
 import { MODE_NAMES } from "../suite/settings";
 import { type Baseline, BASELINE_FORMAT } from "./baseline";
 
@@ -14,7 +14,7 @@ const row = z
     score: share.optional(),
     pass: z.boolean().optional(),
     criteria: z.record(z.string(), share).optional(),
-    metrics: z.partialRecord(z.enum(METRIC_NAMES), z.number()).optional(),
+    metrics: z.partialRecord(metricSchema, z.number()).optional(),
     failedChecks: z.array(z.string()).optional(),
   })
   .refine(
@@ -30,6 +30,7 @@ const baselineSchema = z.object({
     mode: z.enum(MODE_NAMES),
     criteria: z.array(z.string()),
     embeddings: z.string().optional(),
+    custom: z.record(z.string(), z.string()).optional(),
     fingerprints: z.record(z.string(), z.string()),
   }),
   checks: z.array(z.string()),

@@ -12,6 +12,8 @@ export interface JudgeIdentity {
   mode: ModeName;
   criteria: string[];
   embeddings?: string;
+  /** The versions of the parts that a program has registered. */
+  custom?: Record<string, string>;
   /** A short hash of each setting that shapes a verdict, by the setting's name. */
   fingerprints: Record<string, string>;
 }

@@ -1,3 +1,4 @@
+import { versionDifference } from "../custom/versions";
 import { digest } from "../hash";
 import { canonicalJson } from "../json";
 import { describeJudge, NO_JUDGE } from "../models/model";
@@ -9,7 +10,8 @@ export function identityOf({
   settings,
   promptVersion,
 }: Pick<RunHeader, "settings" | "promptVersion">): JudgeIdentity {
-  const { judge, mode, embeddings, fallback, checks, judgeFailedRows, metrics, ...rest } = settings;
+  const { judge, mode, embeddings, fallback, checks, judgeFailedRows, metrics, custom, ...rest } =
+    settings;
   const shaping: Record<string, unknown> =
     judge.model === NO_JUDGE ? {} : { ...rest, params: judge.params, promptVersion };
   const names = Object.keys(shaping).filter((name) => shaping[name] !== undefined);
@@ -18,6 +20,7 @@ export function identityOf({
     mode,
     criteria: settings.criteria.map(({ name }) => name),
     embeddings: embeddings?.model,
+    custom,
     fingerprints: Object.fromEntries(
       names.sort().map((name) => [name, digest(canonicalJson(shaping[name]), 8)]),
     ),
@@ -30,6 +33,8 @@ export function judgeDifference(old: JudgeIdentity, now: JudgeIdentity): string 
     const [was, is] = [old, now].map(({ judge }) => describeJudge({ model: judge }));
     return `another judge (${was}, now ${is})`;
   }
+  const version = versionDifference(old.custom, now.custom);
+  if (version) return version;
   if (now.judge === NO_JUDGE) return undefined;
   if (old.mode !== now.mode) return `another mode (${old.mode}, now ${now.mode})`;
   if (old.criteria.join() !== now.criteria.join()) {

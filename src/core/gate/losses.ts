@@ -1,7 +1,7 @@
 // Rows whose results are missing. A gate never passes thanks to them.
 
 import { chooseRows } from "../datasets/subset";
-import { METRIC_TITLES } from "../metrics/metrics";
+import { metricTitle } from "../metrics/metrics";
 import type { RowBrief } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
 import type { Evidence, GatedRun, RowPair } from "./evidence";
@@ -59,14 +59,18 @@ export function unmeasuredRows(pairs: RowPair[], { rules }: Evidence): Loss[] {
   return pairs.flatMap(({ row, old }) => {
     if (row.unexamined) return [];
     const names = rules.metrics.map(({ name }) => name);
-    if (row.metrics && row.metrics.similarity === undefined && names.includes("similarity")) {
+    if (
+      row.metrics?.rougeL !== undefined &&
+      row.metrics.similarity === undefined &&
+      names.includes("similarity")
+    ) {
       return lossOf(row, "unmeasured", "The embeddings model gave no similarity.");
     }
     const lost = rules.comparedMetrics.find(
       (name) => old?.metrics?.[name] !== undefined && row.metrics?.[name] === undefined,
     );
     if (lost === undefined) return [];
-    return lossOf(row, "unmeasured", `No ${METRIC_TITLES[lost]}, as its reference has gone.`);
+    return lossOf(row, "unmeasured", `No ${metricTitle(lost)}, as its reference has gone.`);
   });
 }
 

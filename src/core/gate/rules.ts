@@ -1,5 +1,5 @@
 import { UserError } from "../errors";
-import { METRIC_NAMES, METRIC_TITLES, type MetricName } from "../metrics/metrics";
+import { allMetrics, type MetricName, metricTitle } from "../metrics/metrics";
 import { NO_JUDGE } from "../models/model";
 import type { RowBrief } from "../runs/view";
 import { normalise } from "../scale";
@@ -44,12 +44,18 @@ export function resolveRules(section: GateSection = {}, settings: JudgingSetting
   const usual: MetricName[] = settings.embeddings ? ["rougeL", "similarity"] : ["rougeL"];
   const comparedMetrics = section.metrics ?? settings.metrics ?? usual;
 
-  const all = [...metricRules(comparedMetrics), ...scoreRules(settings), WIN_RATE];
+  const known = allMetrics(settings.metrics);
+  const unmeasured = comparedMetrics.find((name) => !known.includes(name));
+  if (unmeasured) {
+    throw new UserError(`gate.metrics names ${unmeasured}. Add it to the suite's own metrics too.`);
+  }
+
+  const all = [...metricRules(known, comparedMetrics), ...scoreRules(settings), WIN_RATE];
   requireKnown([...floors.keys()], all);
   const wanted = all
     .map((rule) => ({ ...rule, floor: floorOf(rule, floors.get(rule.name)) }))
     .filter(({ compared, floor }) => compared || floor !== null);
-  const metrics = wanted.filter(({ name }) => METRIC_NAMES.some((metric) => metric === name));
+  const metrics = wanted.filter(({ name }) => known.some((metric) => metric === name));
   const winRate = wanted.at(-1);
   const scores = wanted.slice(metrics.length, -1);
 
@@ -82,10 +88,10 @@ const WIN_RATE: MeasureRule = {
   valueOf: (row) => row.score ?? undefined,
 };
 
-function metricRules(compared: MetricName[]): MeasureRule[] {
-  return METRIC_NAMES.map((name) => ({
+function metricRules(known: MetricName[], compared: MetricName[]): MeasureRule[] {
+  return known.map((name) => ({
     name,
-    title: METRIC_TITLES[name],
+    title: metricTitle(name),
     scale: UNIT,
     floor: null,
     compared: compared.includes(name),

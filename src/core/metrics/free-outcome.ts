@@ -4,7 +4,7 @@ import type { Outcome } from "../runs/verdict";
 import { plural } from "../runs/wording";
 import { mean } from "../stats/describe";
 import type { JudgingSettings } from "../suite/settings";
-import { formatMetric, type Measured, METRIC_TITLES, type MetricName } from "./metrics";
+import { formatMetric, type Measured, type MetricName, metricTitle } from "./metrics";
 
 /** Forgives the rounding of a mean that lies on the pass mark. */
 const ROUNDING = 1e-9;
@@ -18,11 +18,15 @@ export function freeOutcome(
   settings: JudgingSettings,
 ): Outcome {
   const names: MetricName[] = settings.metrics ?? (checks.length > 0 ? [] : ["rougeL"]);
-  if (metrics && names.length > 0) {
-    if (error && names.includes("similarity")) return { status: "error", error };
-    const values = names.map((name) => ({ name, value: metrics[name] ?? 0 }));
+  if (error && names.includes("similarity")) return { status: "error", error };
+  const values = names.flatMap((name) => {
+    const value = metrics?.[name];
+    return value === undefined ? [] : { name, value };
+  });
+  // A row without a reference may have its custom metrics alone, whose mean is another score.
+  if (names.length > 0 && values.length === names.length) {
     const score = mean(values.map(({ value }) => value));
-    const shown = values.map(({ name, value }) => `${METRIC_TITLES[name]} ${formatMetric(value)}`);
+    const shown = values.map(({ name, value }) => `${metricTitle(name)} ${formatMetric(value)}`);
     const pass = score >= settings.passMark - ROUNDING;
     return { status: "scored", verdict: unjudgedVerdict(score, pass, `${shown.join(", ")}.`) };
   }

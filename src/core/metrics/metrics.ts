@@ -1,18 +1,35 @@
 import type { RowError } from "../runs/verdict";
 
 export const METRIC_NAMES = ["exactMatch", "tokenF1", "rouge1", "rougeL", "similarity"] as const;
-export type MetricName = (typeof METRIC_NAMES)[number];
+type BuiltInMetric = (typeof METRIC_NAMES)[number];
+
+/** `custom:NAME` is a metric that a program has registered. */
+export type MetricName = BuiltInMetric | `custom:${string}`;
 
 /** How near an answer is to its nearest reference. */
 export type Metrics = Partial<Record<MetricName, number>>;
 
-export const METRIC_TITLES: Record<MetricName, string> = {
+const METRIC_TITLES: Record<BuiltInMetric, string> = {
   exactMatch: "Exact match",
   tokenF1: "Token F1",
   rouge1: "ROUGE-1",
   rougeL: "ROUGE-L",
   similarity: "Similarity",
 };
+
+function isBuiltIn(name: string): name is BuiltInMetric {
+  return Object.hasOwn(METRIC_TITLES, name);
+}
+
+export function metricTitle(name: MetricName): string {
+  return isBuiltIn(name) ? METRIC_TITLES[name] : name;
+}
+
+/** The built-in metrics in their usual order, then the custom ones among `names`. */
+export function allMetrics(names: readonly string[] = []): MetricName[] {
+  const custom = names.filter((name): name is MetricName => name.startsWith("custom:"));
+  return [...METRIC_NAMES, ...new Set(custom)];
+}
 
 export interface Measured {
   metrics?: Metrics;
@@ -24,9 +41,9 @@ export interface Measured {
 export function titledMetrics<Value>(
   metrics: Partial<Record<MetricName, Value>>,
 ): [title: string, value: Value][] {
-  return METRIC_NAMES.flatMap((name): [string, Value][] => {
+  return allMetrics(Object.keys(metrics)).flatMap((name): [string, Value][] => {
     const value = metrics[name];
-    return value === undefined ? [] : [[METRIC_TITLES[name], value]];
+    return value === undefined ? [] : [[metricTitle(name), value]];
   });
 }
 

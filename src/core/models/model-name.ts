@@ -1,3 +1,4 @@
+import { CUSTOM } from "../custom/registry";
 import { OFFLINE } from "./model";
 
 export const PROVIDER_NAMES = [
@@ -14,7 +15,7 @@ export const PROVIDER_NAMES = [
 export type ProviderName = (typeof PROVIDER_NAMES)[number];
 
 export interface ModelName {
-  provider: ProviderName;
+  provider: ProviderName | typeof CUSTOM;
   /** What the provider calls the model. It may hold colons of its own. */
   model: string;
 }
@@ -24,6 +25,7 @@ export function parseModelName(name: string): ModelName | { problem: string } {
   if (name === OFFLINE) return { provider: OFFLINE, model: "" };
   const [prefix, ...rest] = name.split(":");
   const model = rest.join(":").trim();
+  if (prefix === CUSTOM && model !== "") return { provider: CUSTOM, model };
   const providers = PROVIDER_NAMES.filter((provider) => provider !== OFFLINE);
   const provider = providers.find((known) => known === prefix);
   if (provider && model !== "") return { provider, model };

@@ -1,5 +1,5 @@
 import { biasReport } from "../bias/run-bias";
-import { METRIC_NAMES } from "../metrics/metrics";
+import { allMetrics } from "../metrics/metrics";
 import { mean, meanOrNull, sum } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
 import { leaderboardOf } from "../stats/leaderboard";
@@ -40,7 +40,7 @@ export function summarise(
       settings.criteria.map(({ name }) => name),
       scored.map((row) => row.criteria),
     ),
-    metrics: meansOf(METRIC_NAMES, present(briefs.map((row) => row.metrics))),
+    metrics: meansOf(allMetrics(settings.metrics), present(briefs.map((row) => row.metrics))),
     checks: checkSummary(present(briefs.map((row) => row.failedChecks))),
     ...(settings.mode === "ranking" && {
       leaderboard: leaderboardOf(present(scored.map((row) => row.games))),

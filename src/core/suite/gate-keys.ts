@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { METRIC_NAMES } from "../metrics/metrics";
+import { metricSchema } from "../metrics/metric-schema";
 import { targetMap } from "./target-keys";
 import { text, wholeNumber } from "./value-schemas";
 
@@ -54,10 +54,7 @@ export const gateSchema = z.strictObject(
       .optional()
       .describe("How many rows may be in error or missing, as in 3 or 1%. Default: 0."),
     metrics: z
-      .array(
-        z.enum(METRIC_NAMES, `must be one of ${METRIC_NAMES.join(", ")}`),
-        "must be a list, such as [rougeL]",
-      )
+      .array(metricSchema, "must be a list, such as [rougeL]")
       .optional()
       .describe("The metrics to compare. Default: the suite's, else rougeL and similarity."),
     judgeRows: wholeNumber(1, 1e9)

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { checkEntrySchema } from "../checks/check-schema";
 import { FIELD_NAMES, type FieldName } from "../datasets/mapping";
-import { METRIC_NAMES } from "../metrics/metrics";
+import { metricSchema } from "../metrics/metric-schema";
 import type { JsonSchema } from "../models/model";
 import { agentSchema } from "./agent-keys";
 import { gateSchema } from "./gate-keys";
@@ -140,10 +140,7 @@ export const suiteSchema = z.strictObject(
       .optional()
       .describe("Ask the judge about a row that failed a check too. Default: false."),
     metrics: z
-      .array(
-        z.enum(METRIC_NAMES, `must be one of ${METRIC_NAMES.join(", ")}`),
-        "must be a list, such as [rougeL]",
-      )
+      .array(metricSchema, "must be a list, such as [rougeL]")
       .min(1, "must name at least one metric")
       .optional()
       .describe("Without a judge, the metrics whose mean is a row's score."),

@@ -60,6 +60,8 @@ export interface JudgingSettings extends RubricSettings {
   /** Without a judge, these make the score. */
   metrics?: MetricName[];
   embeddings?: ModelSpec;
+  /** The versions of the parts that a program has registered. */
+  custom?: Record<string, string>;
 }
 
 /** US dollars for a million tokens. */

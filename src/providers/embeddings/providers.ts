@@ -1,12 +1,12 @@
 import { UserError } from "../../core/errors";
-import { parseModelName, type ProviderName } from "../../core/models/model-name";
+import { parseModelName, type ModelName } from "../../core/models/model-name";
 import type { ModelOptions } from "../provider";
 import { PROVIDERS } from "../providers";
 import type { EmbeddingApi, EmbeddingModel } from "./embedding-model";
 import { ollamaEmbeddings } from "./ollama";
 import { azureEmbeddings, openaiEmbeddings } from "./openai";
 
-const APIS: Partial<Record<ProviderName, EmbeddingApi>> = {
+const APIS: Partial<Record<ModelName["provider"], EmbeddingApi>> = {
   openai: openaiEmbeddings,
   "openai-compatible": openaiEmbeddings,
   azure: azureEmbeddings,
