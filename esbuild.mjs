@@ -60,6 +60,13 @@ const bundles = {
     banner: { js: "#!/usr/bin/env node" },
     plugins: [linkTemplateLibraries],
   },
+  // One file serves both import and require, so a program never has two registries or limiters.
+  library: {
+    ...node,
+    entryPoints: ["src/index.ts"],
+    outfile: "dist/library.cjs",
+    plugins: [linkTemplateLibraries],
+  },
   extension: {
     ...node,
     entryPoints: extensionParts,
@@ -79,11 +86,13 @@ const bundles = {
   },
 };
 
-const named = process.argv.slice(2);
+/** `npm` stands for all that the npm package holds. */
+const ofPackage = Object.keys(bundles).filter((name) => !["extension", "panel"].includes(name));
+const named = process.argv.slice(2).flatMap((name) => (name === "npm" ? ofPackage : name));
 if (named.length === 0) rmSync("dist", { recursive: true, force: true });
 
 await Promise.all(
-  (named.length > 0 ? ["templates", ...named] : Object.keys(bundles)).map((name) =>
+  (named.length > 0 ? [...new Set(["templates", ...named])] : Object.keys(bundles)).map((name) =>
     build({
       bundle: true,
       minify: true,
@@ -97,3 +106,5 @@ await Promise.all(
 
 // sql.js looks for this beside the bundle that holds it.
 copyFileSync("node_modules/sql.js/dist/sql-wasm.wasm", "dist/sql-wasm.wasm");
+
+copyFileSync("src/library/public.ts", "dist/library.d.cts");

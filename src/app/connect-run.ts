@@ -14,7 +14,7 @@ export interface RunModels {
 
 /** Makes every model of a run ready to be called. It makes no call. */
 export async function connectRun(
-  { settings, calls: { timeoutSeconds }, subject }: RunPlan,
+  { settings, calls: { timeoutSeconds }, subject }: Pick<RunPlan, "settings" | "calls" | "subject">,
   given: Connection,
 ): Promise<RunModels> {
   const keys = new Set<string>();

@@ -1,4 +1,5 @@
 import { agreementBetween } from "../app/judge-agreement";
+import { requireRun, workspaceHere } from "../app/open-run";
 import type { RunView } from "../app/run-view";
 import type { JudgeAgreement, JudgeVerdict } from "../core/calibration/report";
 import {
@@ -10,7 +11,6 @@ import {
 import { formatScore } from "../core/runs/wording";
 import { excerpt } from "../core/text";
 import { listed, ROWS_SHOWN } from "./listing";
-import { requireRun, workspaceHere } from "./open-run";
 import { plain, print, styled } from "./terminal";
 import { confusionTable, figureTable, paragraphs } from "./trust-lines";
 

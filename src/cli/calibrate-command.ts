@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { Calibration } from "../app/calibration";
+import { requireRun } from "../app/open-run";
 import type { RunView } from "../app/run-view";
 import { recentRuns } from "../app/stored-runs";
 import { locate } from "../app/suite-files";
@@ -11,7 +12,6 @@ import { describeJudge } from "../core/models/model";
 import { formatCount } from "../core/runs/wording";
 import { excerpt } from "../core/text";
 import { ROWS_SHOWN } from "./listing";
-import { requireRun } from "./open-run";
 import { plain, print, styled } from "./terminal";
 import { confusionTable, figureTable, paragraphs } from "./trust-lines";
 

@@ -1,7 +1,7 @@
 import { compareRuns } from "../app/compare-runs";
+import { requirePair, workspaceHere } from "../app/open-run";
 import { describeDoubt } from "../core/compare/wording";
 import { describeComparison } from "./compare-summary";
-import { requirePair, workspaceHere } from "./open-run";
 import { print } from "./terminal";
 
 const JSON_FORMAT = 1;

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { exportRun } from "../app/export";
+import { requireRun, workspaceHere } from "../app/open-run";
 import type { RunView } from "../app/run-view";
 import { plural } from "../core/runs/wording";
-import { requireRun, workspaceHere } from "./open-run";
 import { tell } from "./terminal";
 
 /** Gives the id of the run. */

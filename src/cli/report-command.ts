@@ -1,6 +1,6 @@
 import { prepareReportFile, writeWhole } from "../app/export-files";
+import { requirePair, requireRun, workspaceHere } from "../app/open-run";
 import { markdownReport } from "../app/reports/run-report";
-import { requirePair, requireRun, workspaceHere } from "./open-run";
 import type { ReportFlags } from "./report-program";
 import { print, tell } from "./terminal";
 

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { workspaceHere } from "../app/open-run";
 import { type RestoreOptions, restorePrompt } from "../app/restore-prompt";
 import { type PruneOptions, type Pruning, RunCatalog } from "../app/run-catalog";
 import { pushToTeam } from "../app/team";
@@ -6,7 +7,6 @@ import { UserError } from "../core/errors";
 import type { RunFilter } from "../core/runs/history";
 import { formatBytes, plural } from "../core/runs/wording";
 import { exportCommand } from "./export-command";
-import { workspaceHere } from "./open-run";
 import { describeRun, describeRuns, describeStore } from "./runs-lines";
 import { confirm, isInteractive, plain, print, tell } from "./terminal";
 

@@ -79,7 +79,8 @@ export class Channel {
 
   /** Sends away the calls that wait. Those in flight go on. */
   close(): void {
-    this.closing.abort();
+    // A reason of its own spares the making of an error, which is slow.
+    this.closing.abort("closed");
     this.member.leave();
   }
 

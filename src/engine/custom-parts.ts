@@ -75,7 +75,7 @@ async function run(
 
   const signal = halt?.cancelled ?? new AbortController().signal;
   // A copy, so that the program cannot change what the judge and the journal see.
-  const item = structuredClone(row);
+  const { checks, ...item } = structuredClone(row);
   const answer: Examined = {
     output,
     input: inputText(row),

@@ -15,6 +15,7 @@ const MAY_IMPORT = {
   app: ["core", "engine", "providers", "store"],
   extension: ["core", "app", "protocol"],
   cli: ["core", "app"],
+  library: ["core", "app"],
   "webview-ui": ["protocol"],
 };
 
@@ -22,6 +23,7 @@ const FREE_OF_IO = ["node:crypto", "node:buffer"];
 
 function layerOf(path: string) {
   const [top, second] = relative(ROOT, path).split(sep);
+  if (second === "index.ts" && top === "src") return "library";
   return top === "src" ? second : top;
 }
 

@@ -20,7 +20,7 @@ export interface Examined {
   output: string;
   input: string;
   references: string[];
-  item: RowContent;
+  item: Omit<RowContent, "checks">;
   signal: AbortSignal;
 }
 

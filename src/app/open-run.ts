@@ -1,13 +1,13 @@
 import { resolve } from "node:path";
-import { RunCatalog } from "../app/run-catalog";
-import type { RunView } from "../app/run-view";
-import { openRun } from "../app/stored-runs";
-import { Workspace } from "../app/workspace";
 import { UserError } from "../core/errors";
 import { factsOf, lineOf, type RunFilter } from "../core/runs/history";
 import { isRelative } from "../core/runs/references";
+import { RunCatalog } from "./run-catalog";
+import type { RunView } from "./run-view";
+import { openRun } from "./stored-runs";
+import { Workspace } from "./workspace";
 
-/** For a command that names runs, and no dataset. */
+/** For whoever names runs, and no dataset. */
 export function workspaceHere(store?: string): Workspace {
   return Workspace.around(resolve("any-dataset"), store);
 }

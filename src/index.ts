@@ -1,0 +1,8 @@
+// The library. Its types are written by hand, in library/public.ts.
+
+export { UserError as JudgeLensError } from "./core/errors";
+export { compare } from "./library/compare";
+export { evaluate } from "./library/evaluate";
+export { evaluateDataset } from "./library/evaluate-dataset";
+export { gate, setBaseline } from "./library/gate";
+export { registerCheck, registerMetric, registerProvider } from "./library/register";

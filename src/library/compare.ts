@@ -1,0 +1,46 @@
+import { compareRuns } from "../app/compare-runs";
+import { requirePair, requireRun, workspaceHere } from "../app/open-run";
+import type { RunView } from "../app/run-view";
+import { describeDoubt } from "../core/compare/wording";
+import { UserError } from "../core/errors";
+import { isObject } from "../core/json";
+import { factsOf, lineOf } from "../core/runs/history";
+import type { Comparison, Run } from "./public";
+
+/** The rows' scores, for as long as the program holds the run. So a comparison needs no store. */
+const views = new WeakMap<object, RunView>();
+
+export function remember(run: Run, view: RunView): Run {
+  views.set(run, view);
+  return run;
+}
+
+export async function compare(
+  base: Run | string,
+  next: Run | string,
+  { store }: { store?: string } = {},
+): Promise<Comparison> {
+  const comparison = compareRuns(...(await openBoth(find(base), find(next), store)));
+  return { ...comparison, reason: describeDoubt(comparison) };
+}
+
+/** A copy of a run, as from JSON, is looked for in the store. */
+function find(run: unknown): RunView | string {
+  if (typeof run === "string") return run;
+  if (isObject(run) && typeof run.runId === "string") return views.get(run) ?? run.runId;
+  throw new UserError("compare takes two runs: each the run of an end event, or a run's id.");
+}
+
+async function openBoth(
+  base: RunView | string,
+  next: RunView | string,
+  store: string | undefined,
+): Promise<[base: RunView, next: RunView]> {
+  const beside = async (other: RunView, run: RunView | string): Promise<RunView> =>
+    typeof run === "string"
+      ? requireRun(workspaceHere(store), run, lineOf(factsOf(other.header)))
+      : run;
+  if (typeof base !== "string") return [base, await beside(base, next)];
+  if (typeof next !== "string") return [await beside(next, base), next];
+  return requirePair(workspaceHere(store), base, next);
+}

@@ -1,0 +1,61 @@
+import { ItemJudge } from "../app/item-judge";
+import { registryRevision } from "../core/custom/registry";
+import { messageOf, UserError } from "../core/errors";
+import { rowJson } from "../core/export/result-json";
+import { addSpending, NO_SPENDING } from "../core/runs/spending";
+import { plainItem } from "./items";
+import { ProgramKeys } from "./keys";
+import { layersOf, requireOptions } from "./options";
+import type { Evaluation, Item, Options } from "./public";
+import { asResult } from "./results";
+
+const DATASET_OPTIONS = ["store", "cache", "experiment", "prompt", "target", "dailyBudget", "gate"];
+const MOST_KEPT = 64;
+
+/** By their options, the oldest first. */
+const judges = new Map<string, { judge: ItemJudge; keys: ProgramKeys }>();
+
+export async function evaluate(item: Item, options: Options = {}): Promise<Evaluation> {
+  requireOptions(options);
+  const { signal } = options;
+  const { record, settings } = await judgeFor(options).judge(plainItem(item), signal);
+  // A verdict that was paid for is given, even if the signal has fired since.
+  if (record.outcome.status !== "scored") signal?.throwIfAborted();
+  return Object.assign(asResult(rowJson(record)), {
+    mode: settings.mode,
+    judge: settings.judge.model,
+    spending: addSpending(NO_SPENDING, record),
+  });
+}
+
+/** Equal options are checked and prepared once. */
+function judgeFor(options: Options): ItemJudge {
+  const identity = identityOf(options);
+  const kept = judges.get(identity);
+  if (kept?.keys.current) return kept.judge;
+
+  const stray = Object.entries(options).find(
+    ([key, value]) => value !== undefined && DATASET_OPTIONS.includes(key),
+  );
+  if (stray) {
+    throw new UserError(
+      `options.${stray[0]} is for datasets. Use evaluateDataset([item], options).`,
+    );
+  }
+  const layers = layersOf(options);
+  const keys = new ProgramKeys(layers.overrides, options.keys);
+  const judge = new ItemJudge(layers, keys);
+  judges.set(identity, { judge, keys });
+  const [oldest = ""] = judges.keys();
+  if (judges.size > MOST_KEPT) judges.delete(oldest);
+  return judge;
+}
+
+function identityOf(options: Options): string {
+  const usualJudge = options.judge === undefined && process.env.JUDGELENS_JUDGE;
+  try {
+    return JSON.stringify([registryRevision(), usualJudge, { ...options, signal: undefined }]);
+  } catch (error) {
+    throw new UserError(`The options must be plain data: ${messageOf(error)}`);
+  }
+}

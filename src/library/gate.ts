@@ -1,0 +1,42 @@
+import { connectRun } from "../app/connect-run";
+import { type GatePlan, planGate } from "../app/gate/plan-gate";
+import { connectGate, startGate } from "../app/gate/run-gate";
+import { startBaseline } from "../app/gate/set-baseline";
+import { UserError } from "../core/errors";
+import { type DatasetRequest, datasetRequest } from "./dataset-request";
+import type { BaselineReport, GateOptions, GateReport } from "./public";
+
+export async function setBaseline(
+  file: string,
+  options: GateOptions = {},
+): Promise<BaselineReport> {
+  const { planned, connection, keeping } = await prepare(file, options);
+  const { signal } = options;
+  const models = await connectRun(planned.plan, connection);
+  const report = await startBaseline(planned, { ...keeping, ...models, signal }).done;
+  if (!report.written) signal?.throwIfAborted();
+  return report;
+}
+
+export async function gate(file: string, options: GateOptions = {}): Promise<GateReport> {
+  const { planned, connection, keeping } = await prepare(file, options);
+  const { signal } = options;
+  const connected = await connectGate(planned, connection);
+  const report = await startGate(connected, { ...keeping, signal }).done;
+  signal?.throwIfAborted();
+  return report;
+}
+
+async function prepare(
+  file: unknown,
+  options: GateOptions,
+): Promise<DatasetRequest & { planned: GatePlan }> {
+  if (typeof file !== "string") {
+    throw new UserError("A baseline is kept beside its dataset, so give the path of a file.");
+  }
+  const asked = await datasetRequest(file, options);
+  if (asked.keeping.unstored) {
+    throw new UserError("A gate goes by the first verdicts in a store. Leave out store: false.");
+  }
+  return { ...asked, planned: await planGate(asked.request, asked.place) };
+}

@@ -1,0 +1,73 @@
+import { type Connection, type KeyNeed, keyNeed } from "../app/connect";
+import { UserError } from "../core/errors";
+import type { ModelSpec } from "../core/models/model";
+import { resolveJudges, withAddress } from "../core/suite/resolve-judges";
+import type { Suite } from "../core/suite/schema";
+import type { Options } from "./public";
+
+/**
+ * Keys from the program, else from the environment. Anyone may have changed a suite, so a variable
+ * goes only to its provider's own origin, or where the program's own options send it.
+ */
+export class ProgramKeys implements Connection {
+  private readonly given: Map<string, string | undefined>;
+  private readonly read = new Map<string, string | undefined>();
+
+  constructor(
+    private readonly overrides: Suite,
+    keys: Options["keys"] = {},
+  ) {
+    this.given = new Map(
+      Object.entries(keys).map(([address, key]) => [new URL(address).origin, key]),
+    );
+  }
+
+  /** Whether the variables that were read still hold the same keys. */
+  get current(): boolean {
+    for (const [variable, key] of this.read) if (process.env[variable] !== key) return false;
+    return true;
+  }
+
+  // eslint-disable-next-line @typescript-eslint/require-await -- a missing key must reject, not throw
+  readonly key = async (need: KeyNeed, spec: ModelSpec): Promise<string | undefined> => {
+    const own = this.given.get(need.origin);
+    if (own) return own;
+    const variable = spec.apiKeyEnv ?? need.variable;
+    const allowed = (need.official && variable === need.variable) || this.asksFor(variable, need);
+    if (allowed) this.read.set(variable, process.env[variable]);
+    const key = allowed ? process.env[variable]?.trim() : undefined;
+    if (key || (!need.required && spec.apiKeyEnv === undefined)) return key;
+
+    const option = `pass keys: { "${need.origin}": key }`;
+    throw new UserError(
+      allowed
+        ? `${spec.model} needs a key. Set ${variable}, or ${option}.`
+        : `${variable} is not sent to ${need.origin}, as only the suite asks for that. If you trust it, ${option}.`,
+    );
+  };
+
+  private asksFor(variable: string, { origin }: KeyNeed): boolean {
+    const layers = { overrides: this.overrides };
+    const { judge, fallback, embeddings } = resolveJudges(layers);
+    const targets = [this.overrides.target ?? []].flat().flatMap((target) => {
+      const spec = typeof target === "string" ? { model: target } : target;
+      return spec.model === undefined ? [] : withAddress({ ...spec, model: spec.model }, layers);
+    });
+    return [judge, ...fallback, ...targets, ...(embeddings ? [embeddings] : [])].some((spec) => {
+      // Without an address from the program, only a provider's own can have been meant.
+      if (spec.baseUrl === undefined && spec.apiKeyEnv === undefined) return false;
+      const need = needOrNone(spec);
+      return need?.origin === origin && (spec.apiKeyEnv ?? need.variable) === variable;
+    });
+  }
+}
+
+/** The address may be the suite's to give. */
+function needOrNone(spec: ModelSpec): KeyNeed | undefined {
+  try {
+    return keyNeed(spec);
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,73 @@
+import { UserError } from "../core/errors";
+import { isObject } from "../core/json";
+import { NO_JUDGE } from "../core/models/model";
+import { checkSuite } from "../core/suite/check-suite";
+import type { SuiteLayers } from "../core/suite/resolve";
+import { needsNoJudge } from "../core/suite/resolve-judges";
+import type { Suite } from "../core/suite/schema";
+import type { DatasetOptions } from "./public";
+
+/** A program need not be in TypeScript. */
+export function requireOptions(options: DatasetOptions): void {
+  const given: unknown = options;
+  if (!isObject(given)) {
+    throw new UserError('The options must be an object, such as { judge: "openai:gpt-5-mini" }.');
+  }
+  const { signal, keys, store, cache, dataset } = given;
+  if (signal !== undefined && !(signal instanceof AbortSignal)) {
+    throw new UserError("options.signal must be an AbortSignal.");
+  }
+  if (keys !== undefined && !(isObject(keys) && Object.entries(keys).every(isKeyByOrigin))) {
+    throw new UserError(
+      'options.keys must map origins to keys: { "https://api.openai.com": key }.',
+    );
+  }
+  if (store !== undefined && store !== false && (typeof store !== "string" || store === "")) {
+    throw new UserError("options.store must say where runs are kept, or be false.");
+  }
+  if (cache !== undefined && typeof cache !== "boolean") {
+    throw new UserError("options.cache must be true or false.");
+  }
+  if (dataset !== undefined)
+    throw new UserError("The dataset is the first argument, not an option.");
+  signal?.throwIfAborted();
+}
+
+function isKeyByOrigin([address, key]: [string, unknown]): boolean {
+  return /^https?:/.test(address) && URL.canParse(address) && typeof (key ?? "") === "string";
+}
+
+/** The options over the suite, if there is one. */
+export function layersOf(
+  options: DatasetOptions,
+  suite?: Suite,
+): SuiteLayers & { overrides: Suite } {
+  const { signal, keys, store, cache, ...given } = options;
+  const overrides = readOverrides(given, suite);
+  const usual = process.env.JUDGELENS_JUDGE?.trim();
+  const named = overrides.judge ?? suite?.judge;
+  const unjudged = named === undefined && needsNoJudge({ ...suite, ...overrides });
+  if (unjudged && (!usual || overrides.metrics)) {
+    return { suite, overrides: { ...overrides, judge: NO_JUDGE } };
+  }
+  // The command falls back on the heuristic and says so, which a library cannot.
+  if (named === undefined && !usual) {
+    throw new UserError(
+      'No judge is named. Pass one, as in { judge: "openai:gpt-5-mini" }, or "offline" to try a heuristic.',
+    );
+  }
+  return { suite, overrides, defaultJudge: usual ? { model: usual } : undefined };
+}
+
+/** Some keys are valid only beside others, such as a pass mark and its scale, so both are checked. */
+function readOverrides(given: object, suite: Suite | undefined): Suite {
+  const own = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+  const { scale, embeddings } = suite ?? {};
+  const { suite: read, mistakes } = checkSuite({ scale, embeddings, ...own });
+  if (read) return Object.fromEntries(Object.entries(read).filter(([key]) => key in own));
+  const lines = mistakes.map(({ path, message }) => {
+    const steps = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
+    return `options${steps.join("")} ${message}`;
+  });
+  throw new UserError(lines.join("\n"));
+}

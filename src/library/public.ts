@@ -1,0 +1,397 @@
+// The library's whole promise. It is shipped as it stands, as the package's declarations, so it
+// imports nothing. Scores are normalised to 0..1.
+
+/** Judges one item, in the mode that its fields suggest. Nothing is cached or stored. */
+export declare function evaluate(item: Item, options?: Options): Promise<Evaluation>;
+
+/**
+ * Judges a dataset: the path of a dataset or a suite, or rows in memory. Nothing starts until the
+ * events are read, and leaving the loop cancels the run.
+ */
+export declare function evaluateDataset(
+  dataset: string | Iterable<Item> | AsyncIterable<Item>,
+  options?: DatasetOptions,
+): AsyncIterable<RunEvent>;
+
+/** Compares two runs row by row. Each is from an `end` event, or a stored run's id or name. */
+export declare function compare(
+  base: Run | string,
+  next: Run | string,
+  options?: { store?: string },
+): Promise<Comparison>;
+
+/** Judges a dataset file, and writes `NAME.baseline.json` beside it. */
+export declare function setBaseline(file: string, options?: GateOptions): Promise<BaselineReport>;
+
+/** Holds a dataset file against its baseline, floors and checks. A failed gate does not reject. */
+export declare function gate(file: string, options?: GateOptions): Promise<GateReport>;
+
+/** Makes the models `custom:NAME` and `custom:NAME:MODEL`. */
+export declare function registerProvider(provider: Provider): void;
+
+/** Makes the check `{ custom: NAME }`. */
+export declare function registerCheck(check: Check): void;
+
+/** Makes the metric `custom:NAME`. */
+export declare function registerMetric(metric: Metric): void;
+
+/** A mistake in an item, an option or a file. Its message names the place and the cure. */
+export declare class JudgeLensError extends Error {}
+
+// What is judged
+
+export type Mode = "pointwise" | "reference" | "pairwise" | "ranking" | "rubric" | "rag" | "agent";
+
+export interface Message {
+  readonly role: string;
+  readonly content: string;
+}
+
+/** The standard fields of a row. An answer that is not text is judged as JSON. */
+export interface StandardItem {
+  id?: string | number;
+  input?: string | readonly Message[];
+  output?: unknown;
+  reference?: unknown;
+  contexts?: readonly string[];
+  output_a?: unknown;
+  output_b?: unknown;
+  outputs?: Readonly<Record<string, unknown>> | readonly unknown[];
+  steps?: readonly object[];
+  expected_steps?: readonly (string | object)[];
+  tools?: readonly (string | object)[];
+  rubric?: readonly Statement[];
+  checks?: readonly CheckEntry[];
+  model?: string;
+  model_a?: string;
+  model_b?: string;
+  label?: string | number | boolean;
+  tags?: readonly string[];
+}
+
+/** A row as any dataset could hold it, under the standard names or others. */
+export type Item = StandardItem | Readonly<Record<string, unknown>>;
+
+// Options
+
+export interface ModelSpec {
+  model: string;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  params?: Readonly<Record<string, unknown>>;
+}
+
+export interface Scale {
+  min: number;
+  max: number;
+}
+
+export interface Criterion {
+  name: string;
+  description?: string;
+  scale?: Scale;
+  weight?: number;
+  levels?: Readonly<Record<string, string>>;
+}
+
+export type Statement = string | { id?: string | number; text: string };
+
+/** As in a suite: `"json"`, `{ contains: "refund" }` or `{ custom: "polite" }`. */
+export type CheckEntry = string | Readonly<Record<string, unknown>>;
+
+/** `cost` is in US dollars. */
+export interface Budget {
+  calls?: number;
+  tokens?: number;
+  cost?: number;
+}
+
+/** But for `signal` and `keys`, these are a suite's keys, and mean the same. */
+export interface Options {
+  /** Gives up the calls in flight, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** API keys, by the origin that each may be sent to, such as `https://api.openai.com`. */
+  keys?: Readonly<Record<string, string | undefined>>;
+  /** `PROVIDER:MODEL`, `custom:NAME`, `offline` or `none`. */
+  judge?: string | ModelSpec;
+  baseUrl?: string;
+  fallback?: readonly (string | ModelSpec)[];
+  embeddings?: string | ModelSpec;
+  mode?: Mode;
+  fields?: { readonly [Field in keyof StandardItem]?: string };
+  criteria?: readonly (string | Criterion)[];
+  scale?: Scale;
+  passMark?: number;
+  task?: string;
+  instructions?: string;
+  samples?: number;
+  bothOrders?: boolean;
+  tieMargin?: number;
+  rubric?: readonly Statement[];
+  stopWhenSettled?: boolean;
+  ranking?: { method?: "round-robin" | "pointwise"; candidate?: string };
+  agent?: {
+    maxSteps?: number;
+    match?: "exact" | "in-order" | "any-order";
+    matchArguments?: boolean;
+    checks?: Readonly<Record<string, "fail" | "warn" | "off">>;
+  };
+  checks?: readonly CheckEntry[];
+  judgeFailedRows?: boolean;
+  metrics?: readonly string[];
+  maxTokens?: number;
+  concurrency?: number;
+  retries?: number;
+  timeoutSeconds?: number;
+  requestsPerMinute?: number;
+  tokensPerMinute?: number;
+  /** US dollars for a million tokens, by model. */
+  prices?: Readonly<Record<string, { input: number; output: number }>>;
+  /** For one call of the library. */
+  budget?: Budget;
+}
+
+/** They win over the dataset's suite, as the command's flags do. */
+export interface DatasetOptions extends Options {
+  /**
+   * Where runs and replies are kept, or `false` for nowhere.
+   * Default: for a file, the command's store; for rows in memory, `false`.
+   */
+  store?: string | false;
+  /** `false` neither reads nor writes the store's replies. */
+  cache?: boolean;
+  experiment?: string;
+  prompt?: string | readonly string[];
+  target?: string | ModelSpec | readonly (string | ModelSpec)[];
+  showPrompt?: boolean;
+  dailyBudget?: Budget;
+}
+
+export interface GateOptions extends DatasetOptions {
+  store?: string;
+  gate?: {
+    floors?: Readonly<Record<string, number>>;
+    tolerance?: number | string;
+    rule?: "paired" | "threshold";
+    inconclusive?: "pass" | "fail";
+    allowMissing?: number | string;
+    metrics?: readonly string[];
+    judgeRows?: number;
+  };
+}
+
+// Results
+
+export type Winner = "a" | "b" | "tie";
+
+/** 95%. */
+export type Interval = [low: number, high: number];
+
+export interface Fault {
+  code: string;
+  message: string;
+}
+
+interface RowDetails {
+  id: string;
+  /** From 1. For rows in memory, the position. */
+  line: number;
+  winner: Winner | null;
+  /** In pairwise, `a` and `b` are the scores of the two answers. */
+  criteria: Record<string, { score: number; reason: string; a?: number; b?: number }>;
+  feedback: string | null;
+  samples: { requested: number; scores: number[]; spread: number | null } | null;
+  judges: string[];
+  /** What the mode found beyond scores, as its page describes. */
+  findings: { mode: Mode; [finding: string]: unknown } | null;
+  checkResults: { name: string; pass: boolean; reason?: string; output?: string }[];
+  metrics: Partial<Record<string, number>>;
+  warnings: { code: string; message: string }[];
+  notes: string[];
+}
+
+/** A row of `run --json`. A failed judgment is never a score: test `status` first. */
+export type RowResult = RowDetails &
+  (
+    | { status: "scored"; score: number; pass: boolean; error: null }
+    | { status: "error"; score: null; pass: null; error: Fault }
+    | { status: "not-applicable" | "skipped"; score: null; pass: null; error: null }
+  );
+
+/** Null where a count or a price is unknown. */
+export interface Spending {
+  calls: number;
+  cachedCalls: number;
+  inputTokens: number | null;
+  outputTokens: number | null;
+  cost: number | null;
+}
+
+export type Evaluation = RowResult & { mode: Mode; judge: string; spending: Spending };
+
+export interface Mean {
+  score: number;
+  interval: Interval | null;
+  rows: number;
+}
+
+/** Means cover the scored rows alone, and are null where there are none. */
+export interface Summary extends Spending {
+  rows: number;
+  scored: number;
+  errors: number;
+  notApplicable: number;
+  skipped: number;
+  score: number | null;
+  interval: Interval | null;
+  passRate: number | null;
+  passInterval: Interval | null;
+  criteria: Record<string, Mean>;
+  metrics: Partial<Record<string, Mean>>;
+  /** Rows with each warning. */
+  warnings: Partial<Record<string, number>>;
+  wins?: Record<Winner, number>;
+  leaderboard?: { name: string; rank: number; winRate: number; rating: number | null }[];
+  positionAgreement: number | null;
+  labelAccuracy: number | null;
+}
+
+export interface RunStart {
+  runId: string;
+  mode: Mode;
+  judge: string;
+  dataset: string;
+  /** Tells apart the runs of a suite that has several prompts or targets. */
+  variant: string | null;
+}
+
+export interface Run extends RunStart {
+  /** `stopped`: a fault or a budget ended it, as `error` says. */
+  state: "complete" | "stopped" | "cancelled";
+  error: Fault | null;
+  /** What the command would tell its user. */
+  notices: string[];
+  summary: Summary;
+}
+
+/** Rows come as they finish, each once. Later versions may add types: pass over those. */
+export type RunEvent =
+  | { type: "start"; run: RunStart; rows: number }
+  | { type: "row"; runId: string; row: RowResult }
+  | { type: "end"; run: Run };
+
+export interface Change {
+  before: number;
+  after: number;
+  delta: number;
+  interval: Interval | null;
+  rows: number;
+}
+
+/** As `compare --json` prints it. */
+export interface Comparison {
+  verdict: "better" | "worse" | "same" | "inconclusive";
+  /** Why it is inconclusive. */
+  reason?: string;
+  before: number | null;
+  after: number | null;
+  delta: number | null;
+  interval: Interval | null;
+  /** Rows with a score in both runs, and rows that should have had one. */
+  paired: number;
+  missing: number;
+  baseRunId: string;
+  newRunId: string;
+  passRate: Change | null;
+  criteria: Record<string, Change>;
+  metrics: Partial<Record<string, Change>>;
+  /** The largest move first. */
+  moved: { id: string; line: number; before: number; after: number; delta: number }[];
+  warnings: { code: string; message: string }[];
+}
+
+/** As `baseline --json` prints it. */
+export interface BaselineReport {
+  runId: string;
+  /** If not, `headline` says why, and any old file is as it was. */
+  written: boolean;
+  file: string;
+  headline: string;
+  notes: string[];
+  rows: number;
+}
+
+export interface GateStage {
+  name: string;
+  status: "passed" | "failed" | "inconclusive" | "skipped";
+  reasons: string[];
+  notes: string[];
+  /** The worst first. */
+  rows: { id: string; line: number | null; message: string }[];
+}
+
+/** As `gate --json` prints it. */
+export interface GateReport {
+  runId: string;
+  passed: boolean;
+  status: "passed" | "failed" | "inconclusive";
+  headline: string;
+  stages: GateStage[];
+  notices: string[];
+}
+
+// A program's own parts
+
+interface Versioned {
+  /** A letter, then letters, digits, `-` or `_`. */
+  name: string;
+  /** Change it whenever the behaviour changes, or old replies and scores will pass for new ones. */
+  version: string | number;
+}
+
+export interface ProviderRequest {
+  messages: readonly Message[];
+  /** The JSON Schema that the reply must fit. Absent for a target, whose reply is any text. */
+  schema?: Readonly<Record<string, unknown>>;
+  /** The MODEL of `custom:NAME:MODEL`, or empty. */
+  model: string;
+  params: Readonly<Record<string, unknown>>;
+  maxTokens: number | undefined;
+  /** Fires on a timeout or a cancel. */
+  signal: AbortSignal;
+}
+
+export type ProviderReply =
+  string | { text: string; usage?: { inputTokens: number; outputTokens: number } };
+
+export interface Provider extends Versioned {
+  /** Whether a call may cost money. Default: true. */
+  paid?: boolean;
+  /** Makes one call. An error whose `status` is 429 or 5xx is retried; 401 or 403 stops the run. */
+  complete(request: ProviderRequest): ProviderReply | PromiseLike<ProviderReply>;
+}
+
+export interface Answer {
+  /** In pairwise, `output_b`. */
+  output: string;
+  /** Chat messages come as a transcript. */
+  input: string;
+  references: readonly string[];
+  /** The row's standard fields. */
+  item: Readonly<Omit<StandardItem, "checks">>;
+  signal: AbortSignal;
+}
+
+export type CheckOutcome = boolean | { pass: boolean; reason?: string };
+
+export interface Check extends Versioned {
+  test(answer: Answer): CheckOutcome | PromiseLike<CheckOutcome>;
+}
+
+export interface Metric extends Versioned {
+  /** From 0 to 1, where higher is better. */
+  measure(answer: Answer): number | PromiseLike<number>;
+}
+
+// Keeps the helper types above out of the exports.
+export {};
