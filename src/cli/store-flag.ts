@@ -13,7 +13,7 @@ export async function settleStore(command: Command): Promise<void> {
   if (!isAddress(store)) return;
 
   const { onTeamNotice, teamOf } = await import("../app/team");
-  const { workspaceHere } = await import("./open-run");
+  const { workspaceHere } = await import("../app/open-run");
   onTeamNotice(tellOnce);
   await teamOf(workspaceHere(store))?.check();
 }
