@@ -1,11 +1,13 @@
 import { compareRuns } from "../app/compare-runs";
 import { requirePair, requireRun, workspaceHere } from "../app/open-run";
 import type { RunView } from "../app/run-view";
+import type { Workspace } from "../app/workspace";
 import { describeDoubt } from "../core/compare/wording";
 import { UserError } from "../core/errors";
 import { isObject } from "../core/json";
 import { factsOf, lineOf } from "../core/runs/history";
 import type { Comparison, Run } from "./public";
+import { withTeamNotices } from "./team-notices";
 
 /** The rows' scores, for as long as the program holds the run. So a comparison needs no store. */
 const views = new WeakMap<object, RunView>();
@@ -20,8 +22,16 @@ export async function compare(
   next: Run | string,
   { store }: { store?: string } = {},
 ): Promise<Comparison> {
-  const comparison = compareRuns(...(await openBoth(find(base), find(next), store)));
-  return { ...comparison, reason: describeDoubt(comparison) };
+  const workspace = workspaceHere(store);
+  const [pair, notices] = await withTeamNotices(workspace, () =>
+    openBoth(find(base), find(next), workspace),
+  );
+  const comparison = compareRuns(...pair);
+  const warnings = [
+    ...comparison.warnings,
+    ...notices.map((message) => ({ code: "store", message })),
+  ];
+  return { ...comparison, warnings, reason: describeDoubt(comparison) };
 }
 
 /** A copy of a run, as from JSON, is looked for in the store. */
@@ -34,13 +44,11 @@ function find(run: unknown): RunView | string {
 async function openBoth(
   base: RunView | string,
   next: RunView | string,
-  store: string | undefined,
+  workspace: Workspace,
 ): Promise<[base: RunView, next: RunView]> {
   const beside = async (other: RunView, run: RunView | string): Promise<RunView> =>
-    typeof run === "string"
-      ? requireRun(workspaceHere(store), run, lineOf(factsOf(other.header)))
-      : run;
+    typeof run === "string" ? requireRun(workspace, run, lineOf(factsOf(other.header))) : run;
   if (typeof base !== "string") return [base, await beside(base, next)];
   if (typeof next !== "string") return [await beside(next, base), next];
-  return requirePair(workspaceHere(store), base, next);
+  return requirePair(workspace, base, next);
 }

@@ -6,6 +6,7 @@ import { remember } from "./compare";
 import { type Dataset, datasetRequest } from "./dataset-request";
 import type { DatasetOptions, RunEvent } from "./public";
 import { asResult, endedRun, runStart } from "./results";
+import { checkTeam, withTeamNotices } from "./team-notices";
 
 export async function* evaluateDataset(
   dataset: Dataset,
@@ -13,6 +14,7 @@ export async function* evaluateDataset(
 ): AsyncGenerator<RunEvent> {
   const { request, place, connection, keeping } = await datasetRequest(dataset, options);
   const variants = await connectVariants(await planRuns(request, place), connection);
+  const teamNotices = await checkTeam(keeping.workspace);
   options.signal?.throwIfAborted();
 
   const queue: RunEvent[] = [];
@@ -43,8 +45,9 @@ export async function* evaluateDataset(
   let ended = false;
   const endings = Promise.allSettled(
     runs.map(async (run, position) => {
-      await run.done;
-      for (const event of closingEvents(run, variants[position]?.plan.rows ?? [])) emit(event);
+      const [, later] = await withTeamNotices(keeping.workspace, () => run.done);
+      const planned = variants[position]?.plan.rows ?? [];
+      for (const event of closingEvents(run, planned, [...teamNotices, ...later])) emit(event);
     }),
   ).finally(() => {
     ended = true;
@@ -67,10 +70,16 @@ export async function* evaluateDataset(
   }
 }
 
-function* closingEvents({ view }: LiveRun, planned: RunPlan["rows"]): Generator<RunEvent> {
+function* closingEvents(
+  { view }: LiveRun,
+  planned: RunPlan["rows"],
+  teamNotices: string[],
+): Generator<RunEvent> {
   const { runId } = view.header;
   for (const place of planned) {
     if (!view.row(place.id)) yield { type: "row", runId, row: asResult(unreachedRowJson(place)) };
   }
-  yield { type: "end", run: remember(endedRun(view.overview()), view) };
+  const run = endedRun(view.overview());
+  run.notices = [...new Set([...run.notices, ...teamNotices])];
+  yield { type: "end", run: remember(run, view) };
 }

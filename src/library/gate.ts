@@ -5,6 +5,7 @@ import { startBaseline } from "../app/gate/set-baseline";
 import { UserError } from "../core/errors";
 import { type DatasetRequest, datasetRequest } from "./dataset-request";
 import type { BaselineReport, GateOptions, GateReport } from "./public";
+import { checkTeam, withTeamNotices } from "./team-notices";
 
 export async function setBaseline(
   file: string,
@@ -13,18 +14,24 @@ export async function setBaseline(
   const { planned, connection, keeping } = await prepare(file, options);
   const { signal } = options;
   const models = await connectRun(planned.plan, connection);
-  const report = await startBaseline(planned, { ...keeping, ...models, signal }).done;
+  const [report, notices] = await withTeamNotices(keeping.workspace, async () => {
+    await checkTeam(keeping.workspace);
+    return startBaseline(planned, { ...keeping, ...models, signal }).done;
+  });
   if (!report.written) signal?.throwIfAborted();
-  return report;
+  return { ...report, notes: [...report.notes, ...notices] };
 }
 
 export async function gate(file: string, options: GateOptions = {}): Promise<GateReport> {
   const { planned, connection, keeping } = await prepare(file, options);
   const { signal } = options;
   const connected = await connectGate(planned, connection);
-  const report = await startGate(connected, { ...keeping, signal }).done;
+  const [report, notices] = await withTeamNotices(keeping.workspace, async () => {
+    await checkTeam(keeping.workspace);
+    return startGate(connected, { ...keeping, signal }).done;
+  });
   signal?.throwIfAborted();
-  return report;
+  return { ...report, notices: [...report.notices, ...notices] };
 }
 
 async function prepare(

@@ -34,6 +34,8 @@ export default async () => {
   const time = median(times.slice(WARM_UP));
   const met = time <= TARGET_MS;
   console.log(`\nOne pairwise evaluate, three criteria, an instant provider: median of ${CALLS}`);
-  console.log(`  ${time.toFixed(3)} ms against a target of ${TARGET_MS} ms: ${met ? "met" : "MISSED"}`);
+  console.log(
+    `  ${time.toFixed(3)} ms against a target of ${TARGET_MS} ms: ${met ? "met" : "MISSED"}`,
+  );
   return met;
 };

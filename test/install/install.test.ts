@@ -85,26 +85,39 @@ describe("installed in an empty folder", () => {
 
       it("holds every bundle that it loads, and nothing of the editor's", () => {
         const modules = join(folder, "node_modules");
-        assert.deepEqual(readdirSync(modules).filter((one) => !one.startsWith(".")), ["judgelens"]);
+        assert.deepEqual(
+          readdirSync(modules).filter((one) => !one.startsWith(".")),
+          ["judgelens"],
+        );
         assert.equal(
           readdirSync(join(modules, "judgelens")).sort().join(" "),
           "CHANGELOG.md LICENSE README.md dist examples package.json",
         );
         const dist = join(modules, "judgelens", "dist");
         const files = readdirSync(dist);
-        assert.deepEqual(files.filter((file) => /^(extension|panel)/.test(file)), []);
+        assert.deepEqual(
+          files.filter((file) => /^(extension|panel)/.test(file)),
+          [],
+        );
         const loaded = files
           .filter((file) => file.endsWith(".cjs"))
-          .flatMap((file) => [...readFileSync(join(dist, file), "utf8").matchAll(/"\.\/([\w-]+\.cjs)"/g)])
+          .flatMap((file) => [
+            ...readFileSync(join(dist, file), "utf8").matchAll(/"\.\/([\w-]+\.cjs)"/g),
+          ])
           .map(([, file]) => file);
         assert.ok(loaded.includes("templates-nunjucks.cjs"));
-        assert.deepEqual(loaded.filter((file) => !files.includes(file)), []);
+        assert.deepEqual(
+          loaded.filter((file) => !files.includes(file)),
+          [],
+        );
       });
 
       it("judges a dataset with the command", async () => {
         const command = join("node_modules", ".bin", "judgelens");
         const example = join("node_modules", "judgelens", "examples", "maths.jsonl");
-        const { summary } = JSON.parse(await run(`${command} run sums.jsonl --judge offline --json`));
+        const { summary } = JSON.parse(
+          await run(`${command} run sums.jsonl --judge offline --json`),
+        );
         assert.equal(summary.scored, 3);
         assert.equal(JSON.parse(await run(`${command} run ${example} --json`)).state, "complete");
       });

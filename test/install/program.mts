@@ -33,11 +33,20 @@ const run = await judge("sums.jsonl", { judge: "offline" });
 // `latest` needs the index, and so its WebAssembly.
 const { paired } = await compare(run, "latest");
 
-judgelens.registerProvider({ name: "echo", version: 1, complete: ({ messages }) => messages[0]?.content ?? "" });
+judgelens.registerProvider({
+  name: "echo",
+  version: 1,
+  complete: ({ messages }) => messages[0]?.content ?? "",
+});
 // Each of these prompts needs a template library.
 const passRates: (number | null)[] = [];
 for (const prompt of ["ask.prompty", "ask.prompt"]) {
-  const made = await judge([{ input: "sums" }], { prompt, target: "custom:echo", judge: "none", checks: [{ equals: "Do sums" }] });
+  const made = await judge([{ input: "sums" }], {
+    prompt,
+    target: "custom:echo",
+    judge: "none",
+    checks: [{ equals: "Do sums" }],
+  });
   passRates.push(made.summary.passRate);
 }
 

@@ -37,7 +37,8 @@ export function readCheck(entry: unknown): Check {
 
 /** Whether this was meant as a check, even if it is misspelt. */
 export function resemblesCheck(entry: unknown): boolean {
-  if (isObject(entry)) return Object.keys(entry).some((key) => key === "custom" || nearest(key, BUILT_IN));
+  if (isObject(entry))
+    return Object.keys(entry).some((key) => key === "custom" || nearest(key, BUILT_IN));
   if (typeof entry !== "string") return false;
   if (OPENS_JSON.test(entry)) return BUILT_IN.some((test) => entry.includes(test));
   const [word = "", value] = entry.split(":", 2);

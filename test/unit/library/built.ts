@@ -17,7 +17,8 @@ export function registerJudge(name: string, version: string | number = 1) {
     complete({ messages }) {
       seen.calls++;
       const text = messages.at(-1).content;
-      const mark = (block: string) => (new RegExp(`<<<${block} \\w+>>>\n.*good`).test(text) ? 9 : 2);
+      const mark = (block: string) =>
+        new RegExp(`<<<${block} \\w+>>>\n.*good`).test(text) ? 9 : 2;
       const asked = { criteria: ["helpfulness"] };
       return text.includes("<<<ANSWER B")
         ? pairScores(asked, mark("ANSWER A"), mark("ANSWER B"))

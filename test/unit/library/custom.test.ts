@@ -57,7 +57,10 @@ describe("a program's own parts", () => {
     registerMetric({ name: "brevity", version: 1, measure });
     const file = dataset("metrics: [custom:brevity]");
     const { run } = await judgeAll(file);
-    assert.deepEqual([run.summary.score, run.summary.metrics["custom:brevity"].score], [0.25, 0.25]);
+    assert.deepEqual(
+      [run.summary.score, run.summary.metrics["custom:brevity"].score],
+      [0.25, 0.25],
+    );
     await setBaseline(file);
     assert.equal((await gate(file)).passed, true);
 

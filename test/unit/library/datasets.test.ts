@@ -47,13 +47,19 @@ describe("evaluateDataset", () => {
       await called;
       if (event.type === "start") break;
     }
-    assert.deepEqual(signals.map(({ aborted }) => aborted), [true]);
+    assert.deepEqual(
+      signals.map(({ aborted }) => aborted),
+      [true],
+    );
 
     const abort = new AbortController();
     onCall = () => abort.abort(new Error("Enough"));
     const states = [];
     await assert.rejects(async () => {
-      for await (const event of evaluateDataset(rowsOf(5, "x"), { ...options, signal: abort.signal })) {
+      for await (const event of evaluateDataset(rowsOf(5, "x"), {
+        ...options,
+        signal: abort.signal,
+      })) {
         if (event.type === "end") states.push(event.run.state);
       }
     }, /Enough/);

@@ -14,7 +14,8 @@ const ITEM = { input: "2 + 2?", output: "A good 4" };
 describe("evaluate", () => {
   for (const { name, mode } of EXAMPLES) {
     it(`gives a row of the ${name} example, in ${mode}, what a dataset run gives it`, async () => {
-      const read = (ending: string) => readFileSync(join(PROJECT_ROOT, "examples", name + ending), "utf8");
+      const read = (ending: string) =>
+        readFileSync(join(PROJECT_ROOT, "examples", name + ending), "utf8");
       const item = JSON.parse(read(".jsonl").split("\n")[0]);
       const { dataset, ...suite } = parse(read(".judge.yaml"));
       const options = { judge: "offline", ...suite };
@@ -72,7 +73,10 @@ describe("evaluate", () => {
         return new Promise(() => undefined);
       },
     });
-    await assert.rejects(evaluate(ITEM, { judge: "custom:silent", signal: abort.signal }), /Enough/);
+    await assert.rejects(
+      evaluate(ITEM, { judge: "custom:silent", signal: abort.signal }),
+      /Enough/,
+    );
     assert.equal(told.aborted, true);
   });
 

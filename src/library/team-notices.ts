@@ -1,0 +1,25 @@
+import { onTeamNotice, teamOf } from "../app/team";
+import type { Workspace } from "../app/workspace";
+
+const listening = new Set<Set<string>>();
+
+/** Does some work with a store, and gives what a team's database had to say, in place of printing it. */
+export async function withTeamNotices<Result>(
+  workspace: Workspace,
+  work: () => Promise<Result>,
+): Promise<[result: Result, notices: string[]]> {
+  const notices = new Set<string>();
+  if (workspace.database) listening.add(notices);
+  onTeamNotice((notice) => listening.forEach((heard) => heard.add(notice)));
+  try {
+    return [await work(), [...notices]];
+  } finally {
+    listening.delete(notices);
+  }
+}
+
+/** Throws a `UserError` for a team's database that must not be used, as for the command. */
+export async function checkTeam(workspace: Workspace): Promise<string[]> {
+  const [, notices] = await withTeamNotices(workspace, async () => teamOf(workspace)?.check());
+  return notices;
+}
