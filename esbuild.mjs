@@ -46,6 +46,14 @@ const linkTemplateLibraries = {
   },
 };
 
+/** The service is a bundle of its own, which only its command loads. */
+const linkService = {
+  name: "link-service",
+  setup({ onResolve }) {
+    onResolve({ filter: /^\.\/serve-command$/ }, () => ({ path: "./service.cjs", external: true }));
+  },
+};
+
 const bundles = {
   templates: {
     ...node,
@@ -58,6 +66,12 @@ const bundles = {
     entryPoints: ["src/cli/main.ts"],
     outfile: "dist/cli.cjs",
     banner: { js: "#!/usr/bin/env node" },
+    plugins: [linkTemplateLibraries, linkService],
+  },
+  service: {
+    ...node,
+    entryPoints: ["src/cli/serve-command.ts"],
+    outfile: "dist/service.cjs",
     plugins: [linkTemplateLibraries],
   },
   // One file serves both import and require, so a program never has two registries or limiters.

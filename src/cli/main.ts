@@ -14,6 +14,7 @@ import { addPipelineCommands } from "./pipeline-program";
 import { addReportCommand } from "./report-program";
 import { addRunFlags, type RunFlags } from "./run-flags";
 import { addRunsCommands } from "./runs-program";
+import { addServeCommand } from "./serve-program";
 import { settleStore } from "./store-flag";
 import { shardOption } from "./subset-flags";
 import { tell } from "./terminal";
@@ -68,6 +69,7 @@ addCalibrationCommands(program);
 addOneOffCommands(program);
 addBenchmarkCommand(program);
 addDatasetCommands(program);
+addServeCommand(program, run);
 
 program
   .command("providers")

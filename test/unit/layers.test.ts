@@ -14,7 +14,8 @@ const MAY_IMPORT = {
   protocol: ["core"],
   app: ["core", "engine", "providers", "store"],
   extension: ["core", "app", "protocol"],
-  cli: ["core", "app"],
+  server: ["core", "app"],
+  cli: ["core", "app", "server"],
   library: ["core", "app"],
   "webview-ui": ["protocol"],
 };

@@ -27,6 +27,9 @@ const OPTIONS: Options = {
   keywords: ["example", "discriminator", "propertyOrdering"],
 };
 
+/** Ajv writes each `$id` into a comment of the code that it makes, so the rest would be run. */
+const ID_THAT_ENDS_A_COMMENT = /"\$id":"(?:[^"\\]|\\.)*\*\//;
+
 const DRAFTS = { "07": Ajv, "2019": Ajv2019, "2020": Ajv2020 };
 
 const compilers = new Map<string, Ajv>();
@@ -47,6 +50,7 @@ export function compileSchema(schema: JsonObject): Compiled {
 }
 
 function compile({ $schema, $async, ...schema }: JsonObject, text: string): Compiled {
+  if (ID_THAT_ENDS_A_COMMENT.test(text)) return faulty("an $id must not hold */");
   const draft = draftOf($schema, text);
   const ajv = compilers.get(draft) ?? new DRAFTS[draft](OPTIONS);
   compilers.set(draft, ajv);

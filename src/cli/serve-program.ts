@@ -1,0 +1,65 @@
+import type { Command } from "commander";
+import { commaList, countFromOne, wholeNumber } from "./flag-values";
+import type { RunFlags } from "./run-flags";
+
+/** The flags of `run` that say how calls are made. */
+const CALL_FLAGS = [
+  "baseUrl",
+  "concurrency",
+  "fallback",
+  "requestsPerMinute",
+  "tokensPerMinute",
+  "retries",
+  "timeout",
+  "price",
+  "budget",
+  "dailyBudget",
+  "store",
+  "allowOrigin",
+] as const;
+
+export interface JudgeFlags extends Pick<RunFlags, (typeof CALL_FLAGS)[number]> {
+  judge?: string[];
+}
+
+export interface ServeFlags extends JudgeFlags {
+  host: string;
+  port: number;
+  rateLimit: number;
+  callQuota: number;
+  maxRequests: number;
+  maxJobs: number;
+  maxRows: number;
+  maxBody: number;
+}
+
+export function addJudgeFlags(command: Command, run: Command): Command {
+  command.option(
+    "--judge <models>",
+    "the judges that a request may name; the first is the default",
+    commaList,
+  );
+  for (const option of run.options) {
+    if (CALL_FLAGS.some((name) => name === option.attributeName())) command.addOption(option);
+  }
+  return command;
+}
+
+export function addServeCommand(program: Command, run: Command): void {
+  const serve = program
+    .command("serve")
+    .description("offer the judge to other programs, as a REST service")
+    .option("--port <n>", "the port; 0 takes a free one", wholeNumber, 8377)
+    .option("--host <address>", "any but loopback needs JUDGELENS_API_KEYS", "127.0.0.1");
+  addJudgeFlags(serve, run)
+    .option("--rate-limit <n>", "a key's requests in a minute", countFromOne, 1200)
+    .option("--call-quota <n>", "a key's model calls in a day", wholeNumber, 10_000)
+    .option("--max-requests <n>", "the most POST requests in hand at once", countFromOne, 64)
+    .option("--max-jobs <n>", "the most jobs that are queued or running", countFromOne, 100)
+    .option("--max-rows <n>", "the most rows in a job", countFromOne, 10_000)
+    .option("--max-body <bytes>", "the largest body", countFromOne, 10 * 1024 * 1024)
+    .action(async (flags: ServeFlags) => {
+      const { serveCommand } = await import("./serve-command");
+      process.exitCode = await serveCommand(flags);
+    });
+}

@@ -1,0 +1,128 @@
+import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
+import { inspectDataset } from "../../app/inspect-dataset";
+import { startRun } from "../../app/live-run";
+import { planOneOff } from "../../app/one-off";
+import { QUOTA_SPENT, secondsUntilRefill } from "../../app/service/call-quota";
+import type { OrderSettings } from "../../app/service/jobs";
+import { pageOfRows } from "../../app/service/row-pages";
+import { planConsistency, runConsistency } from "../../app/trials/consistency";
+import { UserError } from "../../core/errors";
+import { headJson, tailJson } from "../../core/export/result-json";
+import type { JsonObject } from "../../core/json";
+import type { RowError } from "../../core/runs/verdict";
+import { suiteHints } from "../../core/suite/hints";
+import { MODE_NAMES, type ModeName } from "../../core/suite/settings";
+import { onceOver } from "../guards";
+import { checkSettings, orderFrom, sourceOf } from "../orders";
+import { blameRequest, invalid, Refusal, shuttingDown } from "../refusal";
+import { consistencyBody, datasetBody, evaluationBody, SETTING_KEYS } from "../request-schemas";
+import * as responses from "../response-schemas";
+import { API, route } from "../route";
+import type { Service } from "../service";
+
+/** For what is judged while the client waits. */
+const MOST_BYTES = 1024 * 1024;
+const MOST_REPEATED_ROWS = 100;
+const MOST_PROBLEMS = 1000;
+
+export function addJudgingRoutes(app: FastifyInstance, service: Service): void {
+  const { judges, limits } = service;
+  const bodyLimit = Math.min(limits.maxBody, MOST_BYTES);
+
+  for (const mode of MODE_NAMES) {
+    route(app, {
+      method: "POST",
+      url: `${API}/evaluate/${mode}`,
+      summary: `Judge one row in ${mode} mode`,
+      body: evaluationBody(mode),
+      bodyLimit,
+      responses: { 200: responses.evaluation },
+      async handle(request, reply) {
+        const signal = whileWanted(request, reply, service);
+        const { row, settings } = split(request.body, mode);
+        const plan = await checkSettings(settings)
+          .then(() => planOneOff({ ...judges.layersFor(settings), row }))
+          .catch(blameRequest);
+        const { view, done } = startRun({ ...judges.runFor(plan, request.caller.owner), signal });
+        requireFinished(await done);
+        const { rows } = await pageOfRows(view, { offset: 0, limit: 1 });
+        return { ...headJson(view.header), rows, ...tailJson(view.overview()) };
+      },
+    });
+  }
+
+  route(app, {
+    method: "POST",
+    url: `${API}/consistency`,
+    summary: "Judge a few rows several times, and tell how often the verdict flips",
+    body: consistencyBody,
+    bodyLimit,
+    responses: { 200: responses.consistency },
+    async handle(request, reply) {
+      const signal = whileWanted(request, reply, service);
+      const { repeats, ...body } = request.body;
+      const order = await orderFrom(body, Math.min(limits.maxRows, MOST_REPEATED_ROWS));
+      const plan = await judges.plan(order).catch(blameRequest);
+      const run = judges.runFor(plan, request.caller.owner);
+      if (run.models.length === 0) throw invalid("There is no judge to test. Name one.");
+      const report = await runConsistency(await planConsistency({ ...run, repeats }), { signal });
+      requireFinished(report);
+      return report;
+    },
+  });
+
+  route(app, {
+    method: "POST",
+    url: `${API}/datasets/validate`,
+    summary: "Tell how a dataset would be judged, and what is wrong with it. It calls no model",
+    body: datasetBody,
+    responses: { 200: responses.validation },
+    handle: ({ body }) =>
+      orderFrom(body, limits.maxRows)
+        .then(async (order) => {
+          const hints = suiteHints(judges.layersFor(order.settings));
+          const found = await inspectDataset(sourceOf(order), hints);
+          const { mode, mapping, notices, problems } = found;
+          const errors = problems.filter(({ severity }) => severity === "error").length;
+          const warnings = problems.filter(({ severity }) => severity === "warning").length;
+          const rows = found.rows.length;
+          const valid = rows > 0 && errors === 0;
+          const shown = problems.slice(0, MOST_PROBLEMS);
+          return { mode, mapping, valid, rows, errors, warnings, problems: shown, notices };
+        })
+        .catch(blameRequest),
+  });
+}
+
+function split(body: JsonObject, mode: ModeName): { row: JsonObject; settings: OrderSettings } {
+  const part = (ofSettings: boolean): JsonObject =>
+    Object.fromEntries(
+      Object.entries(body).filter(([key]) => SETTING_KEYS.includes(key) === ofSettings),
+    );
+  return { row: part(false), settings: { ...part(true), mode } };
+}
+
+/** Aborts when the client has gone, or the service can wait no longer. */
+function whileWanted(request: FastifyRequest, reply: FastifyReply, service: Service): AbortSignal {
+  const wanted = new AbortController();
+  const abort = (): void => wanted.abort();
+  service.deadline.addEventListener("abort", abort);
+  onceOver(request, reply, () => {
+    service.deadline.removeEventListener("abort", abort);
+    abort();
+  });
+  return wanted.signal;
+}
+
+function requireFinished({ state, error }: { state: string; error?: RowError | null }): void {
+  if (error) throw failureOf(error);
+  // Any client that cancelled is not there to read this.
+  if (state === "cancelled") throw shuttingDown();
+}
+
+export function failureOf({ code, message }: RowError): Error {
+  if (code === QUOTA_SPENT) return new Refusal(429, code, message, secondsUntilRefill());
+  if (code === "budget" || code === "daily-budget") return new Refusal(429, code, message);
+  if (code === "storage") return new UserError(message);
+  return code === "internal" ? new Error(message) : new Refusal(502, "judge-failed", message);
+}

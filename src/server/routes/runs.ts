@@ -1,0 +1,174 @@
+import type { FastifyInstance } from "fastify";
+import * as z from "zod";
+import { compareRuns } from "../../app/compare-runs";
+import { agreementBetween } from "../../app/judge-agreement";
+import { markdownReport } from "../../app/reports/run-report";
+import { RunCatalog } from "../../app/run-catalog";
+import type { RunView } from "../../app/run-view";
+import { pageOfRows } from "../../app/service/row-pages";
+import { openRun } from "../../app/stored-runs";
+import { describeDoubt } from "../../core/compare/wording";
+import { headJson, tailJson } from "../../core/export/result-json";
+import type { RunEntry } from "../../core/runs/history";
+import { findRun } from "../../core/runs/references";
+import {
+  discreetParts,
+  discreetTarget,
+  discreetVariant,
+  fileName,
+  placeHider,
+} from "../discretion";
+import { blameRequest, invalid, notFound, Refusal } from "../refusal";
+import { againstQuery, pageQuery, runParams, runsQuery } from "../request-schemas";
+import * as responses from "../response-schemas";
+import { API, route } from "../route";
+import type { Service } from "../service";
+
+const NO_RUN = "There is no such run. GET /api/v1/runs lists them.";
+
+export function addRunRoutes(app: FastifyInstance, service: Service): void {
+  const { workspace } = service;
+  const catalog = new RunCatalog(workspace);
+  const hide = placeHider(service);
+
+  async function entryOf(reference: string): Promise<RunEntry> {
+    const entry = findOne(await catalog.list(), reference);
+    if (!entry) throw notFound(NO_RUN);
+    return entry;
+  }
+
+  async function viewOf(reference: string): Promise<RunView> {
+    // A whole id needs no index.
+    const view =
+      (await openRun(workspace, reference)) ??
+      (await openRun(workspace, (await entryOf(reference)).runId));
+    if (!view) throw notFound(NO_RUN);
+    Object.assign(view.header, discreetParts(view.header));
+    return view;
+  }
+
+  route(app, {
+    method: "GET",
+    url: `${API}/experiments`,
+    summary: "The names that group runs, the last used first",
+    responses: { 200: responses.experiments },
+    async handle() {
+      const found = new Map<string, { name: string; runs: number; latest: RunEntry }>();
+      for (const run of await catalog.list()) {
+        const name = run.experiment;
+        const experiment = found.get(name) ?? { name, runs: 0, latest: discreetEntry(run) };
+        found.set(name, { ...experiment, runs: experiment.runs + 1 });
+      }
+      return { experiments: [...found.values()] };
+    },
+  });
+
+  route(app, {
+    method: "GET",
+    url: `${API}/runs`,
+    summary: "The history, newest first",
+    query: runsQuery,
+    responses: { 200: responses.runs },
+    async handle({ query: { experiment, offset, limit } }) {
+      const all = await catalog.list({ experiment });
+      const end = offset + limit;
+      const runs = all.slice(offset, end).map(discreetEntry);
+      return { runs, total: all.length, next: end < all.length ? end : null };
+    },
+  });
+
+  const ofRun = { method: "GET", params: runParams } as const;
+
+  route(app, {
+    ...ofRun,
+    url: `${API}/runs/:run`,
+    summary: "A run's summary",
+    responses: { 200: responses.run },
+    async handle({ params }) {
+      const view = await viewOf(params.run);
+      return { ...headJson(view.header), ...tailJson(view.overview()) };
+    },
+  });
+
+  route(app, {
+    ...ofRun,
+    url: `${API}/runs/:run/rows`,
+    summary: "A page of a run's rows, in the order of its dataset",
+    query: pageQuery,
+    responses: { 200: responses.rowPage },
+    handle: async ({ params, query }) => pageOfRows(await viewOf(params.run), query),
+  });
+
+  route(app, {
+    ...ofRun,
+    url: `${API}/runs/:run/report`,
+    summary: "A Markdown report of a run, or of its change against another",
+    query: againstQuery.partial(),
+    produces: "text/markdown",
+    responses: { 200: z.string() },
+    async handle({ params, query: { against } }, reply) {
+      const base = against === undefined ? undefined : await viewOf(against);
+      const report = await markdownReport(await viewOf(params.run), base);
+      reply.type("text/markdown; charset=utf-8");
+      return hide(report);
+    },
+  });
+
+  route(app, {
+    ...ofRun,
+    url: `${API}/runs/:run/compare`,
+    summary: "Whether a run is better or worse than another",
+    query: againstQuery,
+    responses: { 200: responses.comparison },
+    async handle({ params, query }) {
+      const comparison = compareRuns(await viewOf(query.against), await viewOf(params.run));
+      return { format: 1, ...comparison, reason: describeDoubt(comparison) };
+    },
+  });
+
+  route(app, {
+    ...ofRun,
+    url: `${API}/runs/:run/agreement`,
+    summary: "How far the judges of two runs agree on the same outputs",
+    query: againstQuery,
+    responses: { 200: responses.agreement },
+    handle: async ({ params, query }) =>
+      agreementBetween(await viewOf(query.against), await viewOf(params.run)).catch(blameRequest),
+  });
+
+  route(app, {
+    ...ofRun,
+    method: "DELETE",
+    url: `${API}/runs/:run`,
+    summary: "Delete a run. It needs an admin key",
+    access: "admin",
+    responses: { 204: z.null().describe("It is deleted.") },
+    async handle({ params }, reply) {
+      const { runId, state } = await entryOf(params.run);
+      if (state === "running") {
+        throw new Refusal(409, "running", "This run is being written. Cancel it, or wait.");
+      }
+      await catalog.delete(runId);
+      return reply.code(204).send();
+    },
+  });
+}
+
+function findOne(runs: RunEntry[], reference: string): RunEntry | undefined {
+  try {
+    return findRun(runs, reference);
+  } catch {
+    throw invalid("That fits more than one run. Give a whole id.");
+  }
+}
+
+function discreetEntry(run: RunEntry): RunEntry {
+  const { dataset, promptPath, target, variant } = run;
+  return {
+    ...run,
+    dataset: fileName(dataset),
+    promptPath: promptPath && fileName(promptPath),
+    target: target && discreetTarget(target),
+    variant: variant && discreetVariant(variant),
+  };
+}

@@ -1,0 +1,31 @@
+import type { CallQuota } from "../app/service/call-quota";
+import type { JobQueue } from "../app/service/jobs";
+import type { Judges } from "../app/service/judges";
+import type { Workspace } from "../app/workspace";
+import type { Keys } from "./keys";
+
+export interface Limits {
+  /** A key's requests in a minute. */
+  rateLimit: number;
+  /** Requests in hand at once: this many POSTs, and as many others. */
+  maxRequests: number;
+  /** In bytes. */
+  maxBody: number;
+  maxRows: number;
+}
+
+/** All that the routes work with. */
+export interface Service {
+  workspace: Workspace;
+  judges: Judges;
+  jobs: JobQueue;
+  quota: CallQuota;
+  keys: Keys;
+  limits: Limits;
+  /** The operator's addresses, which no response may show. */
+  addresses: string[];
+  /** It has begun to shut down. */
+  closing: AbortSignal;
+  /** The requests in hand have had their time. */
+  deadline: AbortSignal;
+}
