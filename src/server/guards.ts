@@ -89,12 +89,13 @@ function admission(capacity: number): (request: FastifyRequest, reply: FastifyRe
 export function onceOver(request: FastifyRequest, reply: FastifyReply, then: () => void): void {
   const { socket } = request.raw;
   if (socket.destroyed) return then();
-  // A pipelined request's answer has no socket yet, and so would never hear of its closing.
+  let isOver = false;
   function over(): void {
     socket.off("close", over);
-    reply.raw.off("close", over);
-    then();
+    if (!isOver) then();
+    isOver = true;
   }
+  // A pipelined request's answer has no socket yet, and so would never hear of its closing.
   socket.setMaxListeners(0).on("close", over);
   reply.raw.on("close", over);
 }
