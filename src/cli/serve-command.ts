@@ -1,6 +1,7 @@
 // The entry of a bundle of its own, so that no other command loads the service.
 
 import { once } from "node:events";
+import { onTeamNotice } from "../app/team";
 import { UserError } from "../core/errors";
 import { hidePasswords } from "../core/passwords";
 import { Keys } from "../server/keys";
@@ -13,6 +14,7 @@ import { judgesFrom } from "./service-judges";
 import { print, tell } from "./terminal";
 
 export async function serveCommand(flags: ServeFlags): Promise<ExitCode> {
+  onTeamNotice(tell);
   try {
     const interrupted = once(interruption(), "abort");
     const keys = new Keys(keysIn("JUDGELENS_API_KEYS"), keysIn("JUDGELENS_ADMIN_KEYS"));

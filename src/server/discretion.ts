@@ -13,9 +13,13 @@ const A_PROGRAM = "(a program)";
 
 /** Gives a text without the service's folders and addresses. */
 export function placeHider({ workspace, addresses }: Service): (text: string) => string {
-  const folders = [workspace.store, workspace.root, dirname(__dirname), homedir()].filter(
-    (folder) => dirname(folder) !== folder,
-  );
+  const folders = [
+    workspace.place,
+    workspace.store,
+    workspace.root,
+    dirname(__dirname),
+    homedir(),
+  ].filter((folder) => dirname(folder) !== folder);
   const origins = addresses.map((address) => new URL(address));
   const places = [...folders, ...origins.flatMap(({ origin, host }) => [origin, host])]
     .sort((first, second) => second.length - first.length)

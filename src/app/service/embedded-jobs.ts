@@ -8,6 +8,7 @@ import { removeRun } from "../../store/store-space";
 import { startRun } from "../live-run";
 import type { RunView } from "../run-view";
 import { openRun } from "../stored-runs";
+import { teamOf } from "../team";
 import type { Workspace } from "../workspace";
 import { JobFiles } from "./job-files";
 import type { Job, JobQueue, Order } from "./jobs";
@@ -34,7 +35,7 @@ export interface EmbeddedJobsSetup {
   judges: Judges;
   /** The most jobs that may be queued or running. */
   capacity: number;
-  /** Told of a job whose end could not be stored. The next start takes it up again. */
+  /** Told of what could not be stored. The next start takes up a job whose end was not. */
   onFault: (error: unknown) => void;
 }
 
@@ -125,15 +126,14 @@ export class EmbeddedJobs implements JobQueue {
   }
 
   private async judge(open: OpenJob): Promise<Partial<Job>> {
-    const { judges, workspace } = this.setup;
+    const { judges } = this.setup;
     const { signal } = open.abort;
     const run = judges.runFor(await judges.plan(this.files.orderOf(open.job)), open.job.owner);
+    await this.dropEarlierRun(open);
     if (signal.aborted || this.closing) return { state: "cancelled" };
 
-    // The cache holds all that an interrupted run had, so the history need not keep it.
-    if (open.job.runId !== undefined) removeRun(workspace.store, open.job.runId);
     const runId = newRunId();
-    this.update(open, { state: "running", runId, done: 0 });
+    this.update(open, { state: "running", runId });
     const { permit } = run.plan.calls;
     run.plan.calls.permit = () => (this.closing ? SHUTDOWN : permit?.());
     const { view, done } = startRun({
@@ -148,6 +148,16 @@ export class EmbeddedJobs implements JobQueue {
     const { state, error, durationMs } = await done;
     const summary = { ...view.overview().summary, durationMs };
     return { state: state === "stopped" || state === "partial" ? "failed" : state, error, summary };
+  }
+
+  /** The cache holds all that an interrupted run had, so the history need not keep it. */
+  private async dropEarlierRun(open: OpenJob): Promise<void> {
+    const { workspace, onFault } = this.setup;
+    const { runId } = open.job;
+    if (runId === undefined) return;
+    await teamOf(workspace)?.delete(runId).catch(onFault);
+    removeRun(workspace.store, runId);
+    this.update(open, { runId: undefined, done: 0 });
   }
 
   private update(open: OpenJob, change: Partial<Job>): void {

@@ -64,8 +64,8 @@ export class Judges {
     return { suite, overrides: this.find(judge).overrides };
   }
 
-  plan({ name, text, settings }: Order): Promise<RunPlan> {
-    return planRun({ ...this.layersFor(settings), source: textSource(name, text) });
+  async plan({ name, text, settings }: Order): Promise<RunPlan> {
+    return await planRun({ ...this.layersFor(settings), source: textSource(name, text) });
   }
 
   /** What `startRun` needs, with every call charged to the owner's quota. */

@@ -89,7 +89,9 @@ describe("the service's jobs", () => {
     release();
 
     for (const answers of [jobs, await Promise.all(evaluations)]) {
-      const shed = answers.filter(({ status, headers }) => status === 503 && headers["retry-after"]);
+      const shed = answers.filter(
+        ({ status, headers }) => status === 503 && headers["retry-after"],
+      );
       assert.equal(shed.length, 4 * CAPACITY);
       assert.equal(answers.filter(({ status }) => status < 300).length, CAPACITY);
     }
@@ -132,12 +134,15 @@ describe("the service's jobs", () => {
     assert.ok(model.requests.every(({ text }) => !answered.includes(text)));
 
     const lines = [];
-    for (let offset = 0; offset !== null; ) {
+    for (let offset = 0; offset !== null;) {
       const { json } = await service.call(`jobs/${id}/rows?offset=${offset}&limit=7`);
       lines.push(...json.rows.map(({ line }: { line: number }) => line));
       offset = json.next;
     }
-    assert.deepEqual(lines, Array.from({ length: 20 }, (_, n) => n + 1));
+    assert.deepEqual(
+      lines,
+      Array.from({ length: 20 }, (_, n) => n + 1),
+    );
     const { cwd } = service;
     const listed = await judgelens(["runs", "--experiment", "Kill", "--json"], { cwd });
     const [run, ...more] = JSON.parse(listed.stdout).runs;

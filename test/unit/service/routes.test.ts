@@ -4,7 +4,13 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { judgelens } from "../../harness/command";
 import { type ModelServer, pairScores, scores, startModelServer } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";
-import { type Answer, JUDGE, rowsAbout, startService, type TestService } from "../../harness/service";
+import {
+  type Answer,
+  JUDGE,
+  rowsAbout,
+  startService,
+  type TestService,
+} from "../../harness/service";
 
 describe("the service's routes", () => {
   let model: ModelServer;
