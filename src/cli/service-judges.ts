@@ -1,7 +1,7 @@
+import { workspaceHere } from "../app/open-run";
 import type { JudgesSetup } from "../app/service/judges";
 import { OFFLINE } from "../core/models/model";
 import { connectionFor, defaultJudgeFor } from "./judge-choice";
-import { workspaceHere } from "./open-run";
 import { suiteOverrides } from "./run-flags";
 import type { JudgeFlags } from "./serve-program";
 
