@@ -7,7 +7,7 @@ import { type Answer, rowsAbout, startService } from "../harness/service";
 const MAX_REQUESTS = 16;
 const MAX_JOBS = 4;
 const OVERLOAD = 5;
-const SECONDS = 60;
+const SECONDS = 120;
 const LATENCY_MS = 100;
 const JOB_ROWS = 20;
 const MOST_GROWTH = 1.1;
