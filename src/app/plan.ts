@@ -12,6 +12,7 @@ import { stemOf } from "../core/runs/history";
 import { suiteHints } from "../core/suite/hints";
 import { resolveSettings, type SuiteLayers } from "../core/suite/resolve";
 import type { CallSettings, JudgingSettings } from "../core/suite/settings";
+import { suiteFingerprint } from "../core/suite/suite-fingerprint";
 import { promptFormatOf } from "../core/templates/prompt-format";
 import { inTimeSlices } from "../engine/time-slices";
 import { HeldRows } from "./held-rows";
@@ -46,6 +47,8 @@ export interface RunPlan {
   /** Whether the user chose the judge. */
   judgeNamed: boolean;
   subset: Subset | undefined;
+  /** For a shard alone. */
+  suiteFingerprint: string | undefined;
   mapping: Mapping;
   datasetFingerprint: string;
   subject: LoadedSubject | undefined;
@@ -105,6 +108,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     selection: shard !== undefined || rows.length < survey.rows.length,
     judgeNamed: (overrides?.judge ?? suite?.judge ?? request.defaultJudge) !== undefined,
     subset,
+    suiteFingerprint: shard && suiteFingerprint(suite),
     mapping: survey.mapping,
     datasetFingerprint: datasetFingerprint(survey.rows),
     subject,

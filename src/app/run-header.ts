@@ -24,6 +24,7 @@ export function headerFor(plan: RunPlan, workspace: Workspace): RunHeader {
     selection: plan.selection,
     subset: plan.subset,
     judgeNamed: plan.subset?.shard && plan.judgeNamed,
+    suiteFingerprint: plan.suiteFingerprint,
     mapping: plan.mapping,
     datasetFingerprint: plan.datasetFingerprint,
     subject: plan.subject && storedSubject(plan.subject, workspace),

@@ -1,16 +1,20 @@
 import { connectRun } from "../app/connect-run";
-import { type GatePlan, planGate } from "../app/gate/plan-gate";
-import { connectGate, estimateGate, startGate } from "../app/gate/run-gate";
+import { type GatePlan, planGate, requireBaseline } from "../app/gate/plan-gate";
+import { connectGate, estimateGate, type Gate, startGate } from "../app/gate/run-gate";
 import { type GateOptions, startBaseline } from "../app/gate/set-baseline";
 import type { Connection } from "../app/connect";
-import { withoutToken } from "../app/reports/gate-reports";
-import { tokenIn } from "../app/reports/github-actions";
 import type { RunView } from "../app/run-view";
 import { Workspace } from "../app/workspace";
 import { UserError } from "../core/errors";
 import { EXIT, type ExitCode } from "./exit-codes";
 import type { GateFlags } from "./gate-program";
-import { prepareGateReports, publishGate } from "./gate-reports";
+import {
+  prepareGateReports,
+  publishGate,
+  publishUndecided,
+  wantsReports,
+  withoutJobToken,
+} from "./gate-reports";
 import { performGateShard } from "./gate-shard";
 import { describeGate, showGateProgress } from "./gate-summary";
 import { connectionFor } from "./judge-choice";
@@ -27,7 +31,7 @@ export async function baselineCommand(file: string, flags: GateFlags): Promise<E
 
   const signal = interruption();
   const live = startBaseline(planned, { ...run, signal });
-  const report = await live.done.finally(showProgress([live.run]));
+  const report = withoutJobToken(await live.done.finally(showProgress([live.run])));
 
   const { headline, notes, written } = report;
   if (flags.json) print(JSON.stringify(report));
@@ -38,14 +42,16 @@ export async function baselineCommand(file: string, flags: GateFlags): Promise<E
 }
 
 export async function gateCommand(file: string, flags: GateFlags): Promise<ExitCode> {
-  const { planned, connection, options } = await prepare(file, flags);
-  if (flags.shard && (flags.report ?? flags.junit ?? flags.github ?? flags.comment)) {
+  if (flags.shard && wantsReports(flags)) {
     throw new UserError(
       "A shard has no result to report. Give those flags to judgelens merge --gate.",
     );
   }
   prepareGateReports(flags);
-  const gate = await connectGate(planned, connection);
+  const { gate, options } = await prepareGate(file, flags).catch(async (error: unknown) => {
+    await publishUndecided(error, file, flags);
+    throw error;
+  });
   const cached = flags.cache ? options.workspace : undefined;
   if (!(await approveEstimate(() => estimateGate(gate, cached), flags))) return EXIT.interrupted;
 
@@ -57,19 +63,28 @@ export async function gateCommand(file: string, flags: GateFlags): Promise<ExitC
       { ...options, signal },
       flags.json,
     );
-    await wrapUp(view, planned, flags);
+    await wrapUp(view, gate, flags);
     return code;
   }
   const live = startGate(gate, { ...options, signal });
-  const decided = await live.done.finally(showGateProgress(live));
-  const report = withoutToken(decided, tokenIn(process.env));
+  const report = withoutJobToken(await live.done.finally(showGateProgress(live)));
 
   const { view } = live.run;
   print(flags.json ? JSON.stringify(report) : describeGate(report, view.overview().summary));
-  await publishGate(report, view, planned, flags);
-  await wrapUp(view, planned, flags);
+  const datasetPath = gate.plan.source.path ?? file;
+  await publishGate(report, view, { datasetPath, suitePath: gate.place.suitePath }, flags);
+  await wrapUp(view, gate, flags);
   if (report.passed) return EXIT.done;
   return signal.aborted ? EXIT.interrupted : EXIT.failed;
+}
+
+async function prepareGate(
+  file: string,
+  flags: GateFlags,
+): Promise<{ gate: Gate; options: GateOptions }> {
+  const { planned, connection, options } = await prepare(file, flags);
+  if (flags.requireBaseline) await requireBaseline(planned.baselinePath);
+  return { gate: await connectGate(planned, connection), options };
 }
 
 async function prepare(

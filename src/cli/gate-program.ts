@@ -5,6 +5,7 @@ import { shardOption } from "./subset-flags";
 
 export interface GateFlags extends RunFlags, GateReportFlags {
   allowMissing?: number | string;
+  requireBaseline?: boolean;
 }
 
 export function addGateCommands(program: Command): void {
@@ -16,6 +17,7 @@ export function addGateCommands(program: Command): void {
     });
 
   addGateReportFlags(addGateFlags(program.command("gate")))
+    .option("--require-baseline", "fail if there is no baseline")
     .addOption(shardOption())
     .description("fail if a dataset has got worse than its baseline, or is below a floor")
     .action(async (file: string, flags: GateFlags) => {

@@ -5,6 +5,7 @@ import type { RunView } from "../app/run-view";
 import { type Shard, shardName } from "../core/datasets/shard";
 import { describeCalls, describeCoverage } from "../core/runs/wording";
 import { EXIT, type ExitCode } from "./exit-codes";
+import { withoutJobToken } from "./gate-reports";
 import { showProgress } from "./progress";
 import { conclude } from "./run-steps";
 import { print } from "./terminal";
@@ -20,7 +21,7 @@ export async function performGateShard(
   const live = startGateShard(gate, options);
   const { state } = await live.done.finally(showProgress([live]));
   const { view } = live;
-  const overview = view.overview();
+  const overview = withoutJobToken(view.overview());
   const { header, summary } = overview;
 
   const headline = `Shard ${shardName(shard)} decides no gate: judgelens merge --gate does, from every shard.`;
@@ -28,7 +29,7 @@ export async function performGateShard(
   const document = { format: 1, runId, passed: false, shard, state, headline, stages: [] };
   const figures = `${describeCoverage(summary)} · ${describeCalls(summary)} · run ${runId}`;
   if (json) print(JSON.stringify(document));
-  else print([headline, figures, ...(await errorRows(view))].join("\n"));
+  else print([headline, figures, ...withoutJobToken(await errorRows(view))].join("\n"));
 
   const code = conclude([overview]);
   const due = gate.plan.subset?.sample ?? Infinity;

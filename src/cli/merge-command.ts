@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import { prepareExport } from "../app/export";
 import { baselineFromRun } from "../app/gate/baseline-from-run";
+import { baselinePathFor, requireBaseline } from "../app/gate/plan-gate";
 import { gateStoredRun } from "../app/gate/run-gate";
 import type { RunView } from "../app/run-view";
-import { type Merge, prepareMerge, ShardFault, writeMerge } from "../app/shards/merge-shards";
-import { requireCurrentPrompt } from "../app/shards/stale-prompt";
+import { prepareMerge, ShardFault, writeMerge } from "../app/shards/merge-shards";
+import { requireCurrentPrompt, requireCurrentSuite } from "../app/shards/stale-shards";
 import { fileSource } from "../app/sources";
 import { type Located, locate } from "../app/suite-files";
 import { Workspace } from "../app/workspace";
@@ -12,7 +13,13 @@ import { UserError } from "../core/errors";
 import { plural } from "../core/runs/wording";
 import { EXIT, type ExitCode } from "./exit-codes";
 import { writeExport } from "./export-command";
-import { prepareGateReports, publishGate } from "./gate-reports";
+import {
+  prepareGateReports,
+  publishGate,
+  publishUndecided,
+  wantsReports,
+  withoutJobToken,
+} from "./gate-reports";
 import { describeGate } from "./gate-summary";
 import type { MergeFlags } from "./pipeline-program";
 import { RunJson } from "./run-json";
@@ -26,25 +33,42 @@ export async function mergeCommand(
   flags: MergeFlags,
 ): Promise<ExitCode> {
   requireFlagsFit(flags);
-  const located = await locate(file);
+  prepareGateReports(flags);
+  try {
+    return await mergeAndDecide(await locate(file), shards, flags);
+  } catch (error) {
+    await publishUndecided(error, file, flags);
+    if (!(error instanceof ShardFault)) throw error;
+    const { message } = error;
+    const failure = withoutJobToken({
+      format: 1,
+      runId: null,
+      passed: false,
+      error: message,
+      stages: [],
+    });
+    tell(failure.error);
+    if (flags.json) print(JSON.stringify(failure));
+    return EXIT.failed;
+  }
+}
+
+async function mergeAndDecide(
+  located: Located,
+  shards: string[],
+  flags: MergeFlags,
+): Promise<ExitCode> {
   const { datasetPath } = located;
   if (flags.export !== undefined) prepareExport(flags.export, resolve(datasetPath));
-  prepareGateReports(flags);
   const workspace = Workspace.around(datasetPath, flags.store);
   const decides = flags.gate ?? flags.baseline;
 
-  let merge: Merge;
-  try {
-    const { experiment } = flags;
-    const source = fileSource(datasetPath);
-    merge = await prepareMerge({ ...located, source, experiment, shards, workspace });
-    if (decides) await requireCurrentPrompt(merge.header, workspace);
-  } catch (error) {
-    if (!(error instanceof ShardFault)) throw error;
-    tell(error.message);
-    const failure = { format: 1, runId: null, passed: false, error: error.message, stages: [] };
-    if (flags.json) print(JSON.stringify(failure));
-    return EXIT.failed;
+  const { experiment } = flags;
+  const source = fileSource(datasetPath);
+  const merge = await prepareMerge({ ...located, source, experiment, shards, workspace });
+  if (decides) {
+    requireCurrentSuite(merge.header, located.suite);
+    await requireCurrentPrompt(merge.header, workspace);
   }
 
   const json = flags.json && !decides ? new RunJson(merge.rows) : undefined;
@@ -55,7 +79,7 @@ export async function mergeCommand(
   if (flags.export !== undefined) await writeExport(view, flags.export, resolve(datasetPath));
 
   if (decides) return decide(view, located, flags);
-  if (!json) print(await describeRun(view, workspace));
+  if (!json) print(withoutJobToken([await describeRun(view, workspace)]).join(""));
   return conclude([view.overview()]);
 }
 
@@ -69,22 +93,24 @@ async function decide(view: RunView, located: Located, flags: MergeFlags): Promi
     judgeNamed: view.header.judgeNamed,
   };
   if (flags.baseline) {
-    const report = await baselineFromRun(view, request);
+    const report = withoutJobToken(await baselineFromRun(view, request));
     const lines = [styled("bold", plain(report.headline)), ...report.notes.map(plain)];
     print(flags.json ? JSON.stringify(report) : lines.join("\n"));
     return report.written ? EXIT.done : EXIT.failed;
   }
-  const report = await gateStoredRun(view, request);
+  if (flags.requireBaseline) await requireBaseline(baselinePathFor(datasetPath, suitePath));
+  const report = withoutJobToken(await gateStoredRun(view, request));
   print(flags.json ? JSON.stringify(report) : describeGate(report, view.overview().summary));
-  await publishGate(report, view, { plan: request, place: { suitePath } }, flags);
+  await publishGate(report, view, located, flags);
   return report.passed ? EXIT.done : EXIT.failed;
 }
 
 /** Ignoring these would leave a pipeline green that its author believes to be gated. */
 function requireFlagsFit(flags: MergeFlags): void {
-  if (!flags.gate && (flags.report ?? flags.junit ?? flags.github ?? flags.comment)) {
+  if (!flags.gate && wantsReports(flags)) {
     throw new UserError("--report, --junit, --github and --comment report a gate. Add --gate.");
   }
+  if (!flags.gate && flags.requireBaseline) throw new UserError("--require-baseline needs --gate.");
   if (!flags.gate && !flags.baseline && flags.allowMissing !== undefined) {
     throw new UserError("--allow-missing needs --gate or --baseline.");
   }

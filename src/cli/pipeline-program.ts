@@ -9,6 +9,7 @@ export interface MergeFlags extends GateReportFlags {
   gate?: boolean;
   baseline?: boolean;
   allowMissing?: number | string;
+  requireBaseline?: boolean;
   experiment?: string;
   store?: string;
   export?: string;
@@ -26,6 +27,7 @@ export function addPipelineCommands(program: Command): void {
     .option("--gate", "decide the gate")
     .addOption(new Option("--baseline", "set the baseline").conflicts("gate"))
     .option("--allow-missing <rows>", "as in gate", allowance)
+    .option("--require-baseline", "as in gate")
     .option("--experiment <name>", "the one that the shards were given, if any")
     .option("--store <dir>", "where the run and the caches go (default: .judgelens)")
     .option("--export <file>", "write the results to a .jsonl, .json or .csv file")

@@ -73,6 +73,7 @@ export async function planCi(request: CiRequest): Promise<CiPlan> {
     suites: files.map((file, index) => ({
       file,
       name: new Set(stems).size < stems.length ? `${stemOf(file)}-${index + 1}` : stemOf(file),
+      hasBaseline: needs.get(file)?.hasBaseline ?? false,
     })),
     flags: [judge ? ["--judge", judge] : [], baseUrl ? ["--base-url", baseUrl] : []].flat(),
     keys: distinctKeys([...needs.values()].flatMap(({ keys }) => keys)),

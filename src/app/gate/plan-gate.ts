@@ -33,6 +33,15 @@ export async function readBaseline(path: string): Promise<Baseline | undefined> 
   return text === undefined ? undefined : parseBaseline(text, basename(path));
 }
 
+/** Without this, deleting the baseline leaves a gate that passes on its checks and floors. */
+export async function requireBaseline(path: string): Promise<void> {
+  if (await readBaseline(path)) return;
+  throw new UserError(
+    `There is no ${basename(path)}, which --require-baseline needs. ` +
+      "Restore it from git, or write it with judgelens baseline.",
+  );
+}
+
 /**
  * Like `planRuns`, it calls nothing and writes nothing. Give a `defaultJudge` only if the user chose
  * it: `offline` passes a gate only when named. `overrides.gate` wins over the suite's, key by key.

@@ -21,6 +21,8 @@ export interface PipelineSuite {
   file: string;
   /** Names its reports. */
   name: string;
+  /** If it has one, its gate fails once that is gone. */
+  hasBaseline: boolean;
 }
 
 export interface PipelineKey {

@@ -50,7 +50,7 @@ export function gateScript({ suites, flags }: Pipeline, reportFlags: string[] = 
     `gate ${word(suite.file)}`,
     ...flags.map(word),
     SAMPLE_FLAG,
-    ...reportsOf(suite),
+    ...decidingFlags(suite),
     ...reportFlags,
   ]);
 }
@@ -68,13 +68,17 @@ export function shardScript({ suites, flags, shards }: Pipeline): string[] {
 export function mergeScript({ suites }: Pipeline, reportFlags: string[] = []): string[] {
   return forEach(suites, (suite) => [
     `merge ${word(suite.file)} ${SHARDS} --gate`,
-    ...reportsOf(suite),
+    ...decidingFlags(suite),
     ...reportFlags,
   ]);
 }
 
-function reportsOf({ name }: PipelineSuite): string[] {
-  return [`--report ${word(`${REPORTS}/${name}.md`)}`, `--junit ${word(`${REPORTS}/${name}.xml`)}`];
+function decidingFlags({ name, hasBaseline }: PipelineSuite): string[] {
+  return [
+    ...(hasBaseline ? ["--require-baseline"] : []),
+    `--report ${word(`${REPORTS}/${name}.md`)}`,
+    `--junit ${word(`${REPORTS}/${name}.xml`)}`,
+  ];
 }
 
 /** A suite that fails does not keep the later ones from their turn. */

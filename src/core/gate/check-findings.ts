@@ -28,6 +28,8 @@ export function checkFindings(pairs: RowPair[], hasBaseline: boolean): Findings 
     return { status: "failed", reasons: [reason], notes, rows };
   }
   const checked = pairs.filter(({ row }) => row.failedChecks).length;
+  if (checked === 0)
+    return { status: "failed", reasons: ["No row is left to check."], notes, rows };
   const reason = `No check${newly} fails in ${plural(checked, "row")}.`;
   return { status: "passed", reasons: [reason], notes, rows };
 }

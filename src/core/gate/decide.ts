@@ -2,7 +2,7 @@ import { UserError } from "../errors";
 import { NO_JUDGE, OFFLINE } from "../models/model";
 import { formatCount, OFFLINE_NOTICE, plural } from "../runs/wording";
 import { sum } from "../stats/describe";
-import { type Evidence, pairWithBaseline, type RowPair } from "./evidence";
+import { type Evidence, pairWithBaseline, removedChecks, type RowPair } from "./evidence";
 import { type Findings, stageOf, worstStatus } from "./findings";
 import {
   absentRows,
@@ -77,7 +77,7 @@ export function decideGate(evidence: Evidence): GateReport {
     runId,
     passed: status !== "failed",
     status,
-    headline: headlineOf(stages),
+    headline: headlineOf(stages, baseline !== undefined),
     dataset,
     mode: settings.mode,
     judge: settings.judge.model,
@@ -154,7 +154,7 @@ function lossFindings(losses: Loss[], allowed: number, cut: string | undefined):
   return { status: "failed", reasons, notes, rows: losses };
 }
 
-function headlineOf(stages: Stage[]): string {
+function headlineOf(stages: Stage[], hasBaseline: boolean): string {
   const status = worstStatus(stages);
   const [deciding] = stages.filter((stage) => stage.status === status);
   const reason = deciding?.reasons[0] ?? "";
@@ -162,7 +162,9 @@ function headlineOf(stages: Stage[]): string {
   if (status === "inconclusive") return `Gate passed, but inconclusive. ${reason}`;
   const passed = stages.filter((stage) => stage.status === status);
   const titles = passed.map(({ name }) => STAGE_TITLES[name].toLowerCase());
-  return `Gate passed. The ${new Intl.ListFormat("en-GB").format(titles)} found no regression.`;
+  const named = new Intl.ListFormat("en-GB").format(titles);
+  if (hasBaseline) return `Gate passed. The ${named} found no regression.`;
+  return `Gate passed on the ${named} alone, with no baseline to compare with.`;
 }
 
 function noticesOf(
@@ -171,9 +173,11 @@ function noticesOf(
   losses: Loss[],
 ): string[] {
   const excused = losses.length <= allowed ? describeLosses(losses) : [];
+  const removed = removedChecks(run.header.settings, baseline);
   return [
     run.header.settings.judge.model === OFFLINE && OFFLINE_NOTICE,
     !baseline && `There is no ${baselineFile}, so nothing was compared with earlier scores.`,
+    removed.length > 0 && `In the baseline, but no longer checked: ${removed.join("; ")}.`,
     sample &&
       `A sample of ${formatCount(sample.rows)} of ${plural(dataset, "row")}, with seed ${sample.seed}.`,
     added > 0 &&

@@ -51,3 +51,9 @@ export function rounded(value: number): number {
 export function checkNames({ checks = [] }: JudgingSettings): string[] {
   return [...new Set(checks.map(checkName))].sort();
 }
+
+/** The baseline's checks that the suite no longer has. */
+export function removedChecks(settings: JudgingSettings, baseline: Baseline | undefined): string[] {
+  const current = checkNames(settings);
+  return baseline?.checks.filter((name) => !current.includes(name)) ?? [];
+}

@@ -3,7 +3,7 @@
 import { NO_JUDGE, OFFLINE } from "../models/model";
 import { formatCount, plural } from "../runs/wording";
 import { checkFindings } from "./check-findings";
-import { checkNames, type Evidence, type RowPair } from "./evidence";
+import { type Evidence, removedChecks, type RowPair } from "./evidence";
 import type { Findings } from "./findings";
 import { identityOf, judgeDifference } from "./identity";
 import { describeCut, type Loss, unmeasuredRows, unscoredRows } from "./losses";
@@ -87,8 +87,7 @@ function judgeStage(evidence: Evidence, all: RowPair[]): StagePlan {
   const targeted = judgeRows < all.length ? { rows: judgeRows, of: all.length } : undefined;
   const chosen = targeted ? mostUncertain(all, judgeRows, rules.metrics, !subject) : all;
   // A score that a check held at 0 rises when the check is removed, which could hide a drop.
-  const current = checkNames(settings);
-  const removed = baseline?.checks.filter((name) => !current.includes(name)) ?? [];
+  const removed = removedChecks(settings, baseline);
   const pairs = chosen.map((pair) =>
     pair.old?.failedChecks?.some((name) => removed.includes(name))
       ? { ...pair, old: undefined }

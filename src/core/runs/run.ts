@@ -49,6 +49,8 @@ export interface RunHeader {
   mergedFrom?: string[];
   /** For a shard or a merge, whether the user chose the judge. */
   judgeNamed?: boolean;
+  /** For a shard, of the suite as it was then, before any flag. */
+  suiteFingerprint?: string;
   mapping: Mapping;
   /** Of the whole dataset. */
   datasetFingerprint: string;

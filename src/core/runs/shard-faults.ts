@@ -26,6 +26,7 @@ const MUST_AGREE: Record<string, (run: ShardRun) => unknown> = {
   "belongs to another number of shards": ({ shard }) => shard.count,
   "has another judge": ({ header }) => header.settings.judge.model,
   "was judged with other settings": ({ header }) => header.fingerprint,
+  "was run with another version of the suite": ({ header }) => header.suiteFingerprint ?? null,
   "has another prompt or target": ({ header }) => [
     header.subject?.fingerprint,
     header.requestsFingerprint,

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { RunCatalog } from "../../../src/app/run-catalog";
 import { prepareMerge } from "../../../src/app/shards/merge-shards";
-import { requireCurrentPrompt } from "../../../src/app/shards/stale-prompt";
+import { requireCurrentPrompt } from "../../../src/app/shards/stale-shards";
 import { fileSource } from "../../../src/app/sources";
 import { Workspace } from "../../../src/app/workspace";
 import { chooseRows } from "../../../src/core/datasets/subset";
