@@ -3,6 +3,7 @@ import { plural } from "../core/runs/wording";
 import { TeamStore } from "../store/postgres/team-store";
 import type { Workspace } from "./workspace";
 
+export { DatabaseFailure } from "../store/postgres/failures";
 export { NOT_UPLOADED } from "../store/postgres/team-store";
 
 const teams = new Map<string, TeamStore[]>();

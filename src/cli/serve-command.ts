@@ -5,26 +5,47 @@ import { onTeamNotice } from "../app/team";
 import { UserError } from "../core/errors";
 import { hidePasswords } from "../core/passwords";
 import { Keys } from "../server/keys";
+import { logEvent } from "../server/log";
 import { serve } from "../server/serve";
 import { EXIT, type ExitCode } from "./exit-codes";
 import { commaList } from "./flag-values";
 import { interruption } from "./run-steps";
-import type { ServeFlags } from "./serve-program";
+import type { ServeFlags, WorkerFlags } from "./serve-program";
 import { judgesFrom } from "./service-judges";
 import { print, tell } from "./terminal";
+import { workUntilInterrupted } from "./worker-command";
 
-export async function serveCommand(flags: ServeFlags): Promise<ExitCode> {
-  onTeamNotice(tell);
+export function serveCommand(flags: ServeFlags): Promise<ExitCode> {
+  return exitCodeOf(() => serveUntilInterrupted(flags));
+}
+
+export function workerCommand(flags: WorkerFlags): Promise<ExitCode> {
+  return exitCodeOf(() => workUntilInterrupted(flags));
+}
+
+async function serveUntilInterrupted(flags: ServeFlags): Promise<void> {
+  const interrupted = once(interruption(), "abort");
+  const keys = new Keys(keysIn("JUDGELENS_API_KEYS"), keysIn("JUDGELENS_ADMIN_KEYS"));
+  const { host, port, work } = flags;
+  const serving = await serve({
+    ...(await judgesFrom(flags)),
+    host,
+    port,
+    work,
+    keys,
+    limits: flags,
+  });
+  // The service outlives whatever reads its log.
+  process.stderr.on("error", () => undefined);
+  print(`JudgeLens is listening on ${serving.address}`);
+  await interrupted;
+  await serving.close();
+}
+
+async function exitCodeOf(command: () => Promise<void>): Promise<ExitCode> {
+  onTeamNotice((notice) => logEvent({ notice }));
   try {
-    const interrupted = once(interruption(), "abort");
-    const keys = new Keys(keysIn("JUDGELENS_API_KEYS"), keysIn("JUDGELENS_ADMIN_KEYS"));
-    const { host, port } = flags;
-    const serving = await serve({ ...(await judgesFrom(flags)), host, port, keys, limits: flags });
-    // The service outlives whatever reads its log.
-    process.stderr.on("error", () => undefined);
-    print(`JudgeLens is listening on ${serving.address}`);
-    await interrupted;
-    await serving.close();
+    await command();
     return EXIT.done;
   } catch (error) {
     // The command's own bundle has another copy of this class.

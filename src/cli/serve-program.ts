@@ -31,6 +31,11 @@ export interface ServeFlags extends JudgeFlags {
   maxJobs: number;
   maxRows: number;
   maxBody: number;
+  work: boolean;
+}
+
+export interface WorkerFlags extends JudgeFlags {
+  lease?: number;
 }
 
 export function addJudgeFlags(command: Command, run: Command): Command {
@@ -58,8 +63,19 @@ export function addServeCommand(program: Command, run: Command): void {
     .option("--max-jobs <n>", "the most jobs that are queued or running", countFromOne, 100)
     .option("--max-rows <n>", "the most rows in a job", countFromOne, 10_000)
     .option("--max-body <bytes>", "the largest body", countFromOne, 10 * 1024 * 1024)
+    .option("--no-work", "leave the jobs of a team store to judgelens worker")
     .action(async (flags: ServeFlags) => {
       const { serveCommand } = await import("./serve-command");
       process.exitCode = await serveCommand(flags);
+    });
+
+  const worker = program
+    .command("worker")
+    .description("judge batches of the service's jobs, from a team store");
+  addJudgeFlags(worker, run)
+    .option("--lease <seconds>", "how long a dead worker keeps a batch (default: 30)", countFromOne)
+    .action(async (flags: WorkerFlags) => {
+      const { workerCommand } = await import("./serve-command");
+      process.exitCode = await workerCommand(flags);
     });
 }

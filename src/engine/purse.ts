@@ -47,16 +47,24 @@ export class Purse {
 
   /** Gives nothing once the run is stopping. A spent budget stops it. */
   async admit(estimate: Usage, tariff: Tariff): Promise<Settle | undefined> {
+    let { permit } = this.budgets;
     while (!this.halt.stopping.aborted) {
       const expected = amountsOf(this.corrected(estimate), tariff);
       try {
         const shortfall = this.shortfall(expected, tariff.paid);
-        const refusal = shortfall ?? this.budgets.permit?.();
-        if (refusal === undefined) return this.reserve(expected, estimate, tariff);
-        // The calls in flight may yet cost less than was set aside for them.
-        if (shortfall && this.tab.reservations.size > 0)
+        if (shortfall === undefined) {
+          let refusal = permit?.();
+          if (refusal === undefined) return this.reserve(expected, estimate, tariff);
+          if (refusal instanceof Promise) refusal = await refusal;
+          if (refusal) this.halt.stop(refusal);
+          // Other calls may have spent the budget meanwhile, so it is looked at again.
+          permit = undefined;
+        } else if (this.tab.reservations.size > 0) {
+          // The calls in flight may yet cost less than was set aside for them.
           await new Promise<void>((go) => this.tab.waiting.push(go));
-        else this.halt.stop(refusal);
+        } else {
+          this.halt.stop(shortfall);
+        }
       } catch (error) {
         this.halt.stop({ code: "storage", message: messageOf(error) });
       }

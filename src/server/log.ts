@@ -4,7 +4,7 @@ import type { Caller } from "./keys";
 
 /** It holds nothing that the client wrote: even the path is the route's own. */
 export function logRequest(request: FastifyRequest, reply: FastifyReply): void {
-  write({
+  logEvent({
     requestId: request.id,
     method: request.method,
     route: request.routeOptions.url ?? null,
@@ -16,12 +16,12 @@ export function logRequest(request: FastifyRequest, reply: FastifyReply): void {
 
 /** The message of an unforeseen error might quote a body, so only its place is kept. */
 export function logFault(error: unknown, requestId?: string): void {
-  if (error instanceof UserError) return write({ requestId, fault: error.message });
+  if (error instanceof UserError) return logEvent({ requestId, fault: error.message });
   const { name = "Error", stack = "", message = "" } = error instanceof Error ? error : {};
   const frames = stack.replace(message, "").match(/(?<=^ +at ).*/gm);
-  write({ requestId, fault: codeOf(error) ?? name, frames });
+  logEvent({ requestId, fault: codeOf(error) ?? name, frames });
 }
 
-function write(fields: object): void {
+export function logEvent(fields: object): void {
   process.stderr.write(`${JSON.stringify({ time: new Date().toISOString(), ...fields })}\n`);
 }

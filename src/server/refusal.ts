@@ -1,3 +1,4 @@
+import { DatabaseFailure } from "../app/team";
 import { codeOf, UserError } from "../core/errors";
 
 /** An answer other than success. Its message is for the caller, and says what to do. */
@@ -40,6 +41,9 @@ export function blameRequest(error: unknown): never {
 /** What Fastify refused. Undefined for a fault of the service. */
 export function refusalFor(error: unknown, bodyLimit: number): Refusal | undefined {
   if (error instanceof Refusal) return error;
+  if (error instanceof DatabaseFailure && !error.lasting) {
+    return new Refusal(503, "store-down", "The database is not available. Try again shortly.", 5);
+  }
   switch (codeOf(error)) {
     case "FST_ERR_CTP_BODY_TOO_LARGE":
       return tooLarge(`The body is over ${bodyLimit} bytes. Send less at a time.`);

@@ -1,9 +1,8 @@
 import { setMaxListeners } from "node:events";
 import type { AddressInfo } from "node:net";
 import { isIPv6 } from "node:net";
-import { CallQuota } from "../app/service/call-quota";
-import { EmbeddedJobs } from "../app/service/embedded-jobs";
-import { Judges, type JudgesSetup } from "../app/service/judges";
+import type { JudgesSetup } from "../app/service/judges";
+import { openJobs } from "../app/service/open-jobs";
 import { codeOf, UserError } from "../core/errors";
 import { isLoopback } from "./guards";
 import type { Keys } from "./keys";
@@ -12,7 +11,7 @@ import { buildServer } from "./server";
 import type { Limits } from "./service";
 
 /** Short of the 10 s after which Docker kills. */
-const GRACE_MS = 8000;
+export const GRACE_MS = 8000;
 /** For the last refusals to be sent. */
 const FAREWELL_MS = 500;
 
@@ -21,6 +20,8 @@ export interface ServeOptions extends Omit<JudgesSetup, "quota"> {
   port: number;
   keys: Keys;
   limits: Limits & { callQuota: number; maxJobs: number };
+  /** Whether it works on jobs itself. */
+  work: boolean;
 }
 
 export interface Serving {
@@ -36,9 +37,12 @@ export async function serve(options: ServeOptions): Promise<Serving> {
       `Others could reach the service at ${host}, so it needs keys. Set JUDGELENS_API_KEYS, or leave out --host.`,
     );
   }
-  const quota = new CallQuota(workspace, limits.callQuota);
-  const judges = await Judges.connect({ ...options, quota });
-  const jobs = new EmbeddedJobs({ workspace, judges, capacity: limits.maxJobs, onFault: logFault });
+  const { judges, quota, jobs, release } = await openJobs({
+    ...options,
+    callQuota: limits.callQuota,
+    capacity: limits.maxJobs,
+    onFault: logFault,
+  });
   const closing = new AbortController();
   const deadline = new AbortController();
   setMaxListeners(0, deadline.signal);
@@ -55,6 +59,7 @@ export async function serve(options: ServeOptions): Promise<Serving> {
     ];
     await Promise.all([app.close(), jobs.close(deadline.signal)]);
     timers.forEach(clearTimeout);
+    await release();
   }
 
   try {

@@ -1,4 +1,4 @@
-import type { CallQuota } from "../app/service/call-quota";
+import type { Quota } from "../app/service/call-quota";
 import type { JobQueue } from "../app/service/jobs";
 import type { Judges } from "../app/service/judges";
 import type { Workspace } from "../app/workspace";
@@ -19,7 +19,7 @@ export interface Service {
   workspace: Workspace;
   judges: Judges;
   jobs: JobQueue;
-  quota: CallQuota;
+  quota: Quota;
   keys: Keys;
   limits: Limits;
   /** The operator's addresses, which no response may show. */

@@ -8,7 +8,22 @@ const DAY_MS = 86_400_000;
 export const QUOTA_SPENT = "call-quota";
 
 /** The model calls that each key may make in a day, by UTC. */
-export class CallQuota {
+export interface Quota {
+  readonly limit: number;
+  used(owner: string): number | Promise<number>;
+  /** Why the owner may make no more calls, if that is so. */
+  refusal(owner: string): RowError | undefined | Promise<RowError | undefined>;
+  /** Counts a call before it is made, or refuses it. */
+  take(owner: string): RowError | undefined | Promise<RowError | undefined>;
+}
+
+export function quotaSpent(limit: number): RowError {
+  const message = `This key's quota of ${plural(limit, "model call")} a day is spent. Send the request again after 00:00 UTC: what has been judged is kept.`;
+  return { code: QUOTA_SPENT, message };
+}
+
+/** Counted in the store's folder. */
+export class CallQuota implements Quota {
   private readonly counts: CallCounts;
 
   constructor(
@@ -22,14 +37,10 @@ export class CallQuota {
     return this.counts.count(today(), owner);
   }
 
-  /** Why the owner may make no more calls, if that is so. */
   refusal(owner: string): RowError | undefined {
-    if (this.used(owner) < this.limit) return undefined;
-    const message = `This key's quota of ${plural(this.limit, "model call")} a day is spent. Send the request again after 00:00 UTC: what has been judged is kept.`;
-    return { code: QUOTA_SPENT, message };
+    return this.used(owner) < this.limit ? undefined : quotaSpent(this.limit);
   }
 
-  /** Counts a call before it is made, or refuses it. */
   take(owner: string): RowError | undefined {
     const refusal = this.refusal(owner);
     if (!refusal) this.counts.add(today(), owner);

@@ -10,7 +10,7 @@ import { planRun, type RunPlan } from "../plan";
 import { requirePrices } from "../run-context";
 import { textSource } from "../sources";
 import type { Workspace } from "../workspace";
-import type { CallQuota } from "./call-quota";
+import type { Quota } from "./call-quota";
 import type { Order, OrderSettings } from "./jobs";
 
 interface Judge {
@@ -28,7 +28,7 @@ export interface JudgesSetup {
   operator: Suite;
   connectionOf: (judge: ModelSpec) => Connection;
   workspace: Workspace;
-  quota: Pick<CallQuota, "take">;
+  quota: Pick<Quota, "take">;
 }
 
 /** The judges that the operator named. Others choose among them by name, and can add none. */
@@ -60,6 +60,12 @@ export class Judges {
     return this.setup.names;
   }
 
+  /** Those of every judge and fallback, as their limiters know them. */
+  get endpoints(): string[] {
+    const models = [...this.judges.values()].flatMap((judge) => judge.models);
+    return [...new Set(models.map(({ endpoint }) => endpoint))];
+  }
+
   layersFor({ judge, ...suite }: OrderSettings): SuiteLayers {
     return { suite, overrides: this.find(judge).overrides };
   }
@@ -69,8 +75,8 @@ export class Judges {
   }
 
   /** What `startRun` needs, with every call charged to the owner's quota. */
-  runFor(plan: RunPlan, owner: string): RunOptions {
-    const { workspace, quota } = this.setup;
+  runFor(plan: RunPlan, owner: string, quota = this.setup.quota): RunOptions {
+    const { workspace } = this.setup;
     const { model } = plan.settings.judge;
     const permit = model === OFFLINE ? undefined : () => quota.take(owner);
     const { models } = this.find(model);

@@ -82,5 +82,5 @@ export interface CallSettings {
   budget: Budget;
   dailyBudget: Budget;
   /** Asked last, as each call is about to be made. A refusal stops the run. */
-  permit?: () => RowError | undefined;
+  permit?: () => RowError | undefined | Promise<RowError | undefined>;
 }

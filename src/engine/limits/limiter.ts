@@ -40,10 +40,18 @@ export class Limiter {
   private readonly members = new Set<Terms>();
   private waiting: Waiter[] = [];
   private timer: NodeJS.Timeout | undefined;
+  private heldUntil = 0;
+  /** Told when a call of this process makes the pause longer. */
+  onPause: ((ms: number) => void) | undefined;
 
   /** How much longer the server has asked everyone to wait. */
   get pauseMs(): number {
-    return Math.max(0, this.throttle.pausedUntil - performance.now());
+    return Math.max(0, Math.max(this.throttle.pausedUntil, this.heldUntil) - performance.now());
+  }
+
+  /** Sits out a pause that the server asked of another process. */
+  holdFor(ms: number): void {
+    this.heldUntil = Math.max(this.heldUntil, performance.now() + ms);
   }
 
   get msSinceAccepted(): number {
@@ -103,7 +111,7 @@ export class Limiter {
     const allowance = this.allowance();
     for (let next = this.waiting[0]; next; next = this.waiting[0]) {
       const now = performance.now();
-      const delay = this.throttle.earliestStart(allowance) - now;
+      const delay = Math.max(this.throttle.earliestStart(allowance), this.heldUntil) - now;
       if (delay > 0) {
         if (delay < Infinity) this.timer = setTimeout(() => this.admit(), delay);
         return;
@@ -118,7 +126,9 @@ export class Limiter {
     return {
       release: (response, tokensUsed = estimate) => {
         this.throttle.chargeTokens(tokensUsed - estimate, allowance);
-        this.throttle.finish(startedAt, performance.now(), response);
+        const [now, before] = [performance.now(), this.throttle.pausedUntil];
+        this.throttle.finish(startedAt, now, response);
+        if (this.throttle.pausedUntil > before) this.onPause?.(this.throttle.pausedUntil - now);
         this.admit();
       },
     };

@@ -31,7 +31,7 @@ export function addCatalogRoutes(app: FastifyInstance, { judges, quota }: Servic
     url: `${API}/providers`,
     summary: "The judges that a request may name, and what this key has used of its quota",
     responses: { 200: responses.providers },
-    handle: ({ caller }) => ({
+    handle: async ({ caller }) => ({
       judges: judges.names.map((name, index) => ({
         name,
         provider: name.split(":")[0],
@@ -39,7 +39,7 @@ export function addCatalogRoutes(app: FastifyInstance, { judges, quota }: Servic
       })),
       quota: {
         limit: quota.limit,
-        used: quota.used(caller.owner),
+        used: await quota.used(caller.owner),
         refillsInSeconds: secondsUntilRefill(),
       },
     }),

@@ -98,7 +98,7 @@ async function submit(
   // By name, in case the service is started again with another default.
   const order = await orderFrom({ judge: judges.names[0], ...body }, limits.maxRows);
   const { rows, settings } = await judges.plan(order).catch(blameRequest);
-  const spent = settings.judge.model !== OFFLINE && quota.refusal(identity.owner);
+  const spent = settings.judge.model !== OFFLINE && (await quota.refusal(identity.owner));
   if (spent) throw failureOf(spent);
 
   const createdAt = new Date().toISOString();

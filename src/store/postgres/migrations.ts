@@ -30,6 +30,24 @@ export const MIGRATIONS: readonly string[] = [
      entry bytea NOT NULL,
      PRIMARY KEY (kind, key, digest)
    );`,
+  `CREATE TABLE judgelens.jobs (
+     id text PRIMARY KEY,
+     state text NOT NULL DEFAULT 'queued',
+     done integer NOT NULL DEFAULT 0,
+     job bytea NOT NULL
+   );
+   CREATE TABLE judgelens.job_orders (
+     job text PRIMARY KEY REFERENCES judgelens.jobs,
+     work bytea NOT NULL
+   );
+   CREATE TABLE judgelens.job_rows (
+     job text REFERENCES judgelens.job_orders ON DELETE CASCADE,
+     place integer,
+     record bytea NOT NULL,
+     PRIMARY KEY (job, place)
+   );
+   CREATE TABLE judgelens.calls (day date, owner text, made bigint NOT NULL, PRIMARY KEY (day, owner));
+   CREATE TABLE judgelens.pauses (endpoint text PRIMARY KEY, until timestamptz NOT NULL);`,
 ];
 
 /** Any number serves, so long as every version of JudgeLens uses it. */

@@ -78,6 +78,11 @@ export class TeamStore {
     };
   }
 
+  /** Settles when every reply so far has been offered to the team. */
+  get repliesWritten(): Promise<void> {
+    return this.caches.replies.written;
+  }
+
   openLog(kind: CacheKind): Log {
     return this.caches[kind].open();
   }
