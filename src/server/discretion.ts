@@ -12,7 +12,10 @@ const SENTENCES = new Set(["message", "notices"]);
 const A_PROGRAM = "(a program)";
 
 /** Gives a text without the service's folders and addresses. */
-export function placeHider({ workspace, addresses }: Pick<Service, "workspace" | "addresses">): (text: string) => string {
+export function placeHider({
+  workspace,
+  addresses,
+}: Pick<Service, "workspace" | "addresses">): (text: string) => string {
   const folders = [
     workspace.place,
     workspace.store,
