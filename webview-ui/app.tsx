@@ -17,9 +17,15 @@ import { Tabs } from "./tabs";
 import { ALL_ROWS, useViewState, type ViewState } from "./view-state";
 
 /** A new run of the same dataset keeps the user's place; another dataset starts afresh. */
-function stateFor({ dataset, overview }: RunSnapshot, state: ViewState): Partial<ViewState> {
+function stateFor({ dataset, overview, gate }: RunSnapshot, state: ViewState): Partial<ViewState> {
   const { runId } = overview.header;
-  const saved = { dataset, runId, baseId: runId === state.runId ? state.baseId : undefined };
+  const isNew = runId !== state.runId;
+  const saved = {
+    dataset,
+    runId,
+    baseId: isNew ? undefined : state.baseId,
+    ...(isNew && gate && { tab: "gate", queue: undefined }),
+  };
   if (dataset === state.dataset) return saved;
   return { ...saved, rowId: undefined, queue: undefined, query: { sort: "worst", ...ALL_ROWS } };
 }
@@ -41,8 +47,6 @@ export function App(): VNode {
           return setAbsence(event.reason);
         case "compare":
           return changeState({ tab: "compare", queue: undefined, baseId: event.baseId });
-        case "gate":
-          return changeState({ tab: "gate", queue: undefined });
         case "select":
           return changeState({ rowId: event.rowId });
       }

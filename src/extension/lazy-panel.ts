@@ -31,11 +31,6 @@ export class LazyPanel implements vscode.Disposable {
     this.panel?.compareWith(baseId);
   }
 
-  async showGate(shown: ShownRun): Promise<void> {
-    await this.show(shown);
-    this.panel?.showGate();
-  }
-
   /** Changes the run in a panel that is open, and brings nothing forward. */
   update(shown: ShownRun): void {
     this.panel?.update(shown);

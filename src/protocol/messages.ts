@@ -188,7 +188,6 @@ export type HostEvent =
   | { type: "run"; run: RunSnapshot }
   | { type: "no-run"; reason: string }
   | { type: "compare"; baseId: string | undefined }
-  | { type: "gate" }
   | { type: "select"; rowId: string };
 
 export type HostReply =

@@ -68,6 +68,7 @@ export function StageView({ stage, said }: { stage: Stage; said: string }): VNod
       ))}
       {runId !== undefined && (
         <p>
+          Its calls and cost are not in the figures above.{" "}
           <Button onClick={() => act({ method: "openRun", runId })}>Open its run</Button>
         </p>
       )}

@@ -23,7 +23,7 @@ export class Gates {
   constructor(
     private readonly runner: Runner,
     private readonly keys: Keys,
-    private readonly panel: () => Pick<LazyPanel, "showGate">,
+    private readonly panel: () => Pick<LazyPanel, "show">,
   ) {}
 
   runGate(dataset: Dataset): Promise<void> {
@@ -111,7 +111,7 @@ export class Gates {
   ): Promise<void> {
     dataset.pending = new Set(plan.rows.map(({ id }) => id));
     dataset.addRun(run.view, workspace);
-    const showing = this.panel().showGate({ view: run.view, dataset: dataset.uri });
+    const showing = this.panel().show({ view: run.view, dataset: dataset.uri });
     try {
       const [shown] = await Promise.all([outcome, showing, ...progress]);
       note(dataset, run, shown);

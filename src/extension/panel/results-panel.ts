@@ -25,7 +25,7 @@ export class ResultsPanel implements vscode.Disposable {
   /** Why a restored panel has no run to show. */
   private absence: string | undefined;
   private pageIsReady = false;
-  /** A selection or a change of tab that waits for the page. */
+  /** A selection or a comparison that waits for the page. */
   private pending: HostEvent | undefined;
 
   constructor(
@@ -76,10 +76,6 @@ export class ResultsPanel implements vscode.Disposable {
 
   compareWith(baseId: string | undefined): void {
     this.direct({ type: "compare", baseId });
-  }
-
-  showGate(): void {
-    this.direct({ type: "gate" });
   }
 
   /** Call when the dataset, its suite or the work on it has changed. */
