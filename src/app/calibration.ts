@@ -1,5 +1,6 @@
 import { basename } from "node:path";
-import { calibrate, type LabelledRun } from "../core/calibration/calibrate";
+import type { LabelOf } from "../core/bias/finding";
+import { calibrate, type LabelledRun, labelsForBias } from "../core/calibration/calibrate";
 import type { Chosen, LabelLine, LabelValue } from "../core/calibration/label-lines";
 import { QUEUE_SEED, randomSample } from "../core/calibration/random-sample";
 import type { CalibrationReport, LabelQueue, QueueName } from "../core/calibration/report";
@@ -39,6 +40,11 @@ export class Calibration {
 
   async report(): Promise<CalibrationReport> {
     return calibrate(await this.labelledRun());
+  }
+
+  /** The labels that the report's bias rests on, to list its rows by. */
+  async labelsForBias(): Promise<LabelOf> {
+    return labelsForBias(await this.labelledRun());
   }
 
   async queue(name: QueueName, limit = QUEUE_PAGE): Promise<LabelQueue> {

@@ -1,5 +1,6 @@
+import type { LabelOf } from "../core/bias/finding";
 import { BIAS_CODES, biasFilter } from "../core/bias/report";
-import { biasRows } from "../core/bias/run-bias";
+import { biasRows, datasetLabels } from "../core/bias/run-bias";
 import { digest } from "../core/hash";
 import { briefOf } from "../core/runs/brief";
 import { mentions, passesFilter, sortRows } from "../core/runs/query";
@@ -52,11 +53,17 @@ export class RunView {
     return this.entries.get(id)?.brief;
   }
 
-  async list({ sort, filter, check, tag, search }: RowQuery): Promise<RowBrief[]> {
+  /** `labelOf` decides which rows are behind a measure of bias. */
+  async list(
+    { sort, filter, check, tag, search }: RowQuery,
+    labelOf: LabelOf = datasetLabels(this.header),
+  ): Promise<RowBrief[]> {
     const wanted = search.trim().toLowerCase();
     const found = wanted === "" ? undefined : await this.search(wanted);
     const bias = BIAS_CODES.find((code) => biasFilter(code) === filter);
-    const briefs = bias ? biasRows(this.briefs(), this.header.settings, bias) : this.briefs();
+    const briefs = bias
+      ? biasRows(this.briefs(), this.header.settings, bias, labelOf)
+      : this.briefs();
     const rows = briefs.filter(
       (row) =>
         passesFilter(row, filter, check) &&
@@ -112,7 +119,7 @@ export class RunView {
     // Rows finish in any order, and a sum of floats must not depend on it.
     const briefs = sortRows(this.briefs(), "line");
     const planned = Math.max(header.rows, entries.size);
-    const summary = summarise(briefs, planned, header.settings, this.spending);
+    const summary = summarise(briefs, planned, header, this.spending);
     const mixed = describeFallbacks(header.settings.judge.model, summary);
     return {
       header,

@@ -5,6 +5,7 @@ import type { RunView } from "../app/run-view";
 import { recentRuns } from "../app/stored-runs";
 import { locate } from "../app/suite-files";
 import { Workspace } from "../app/workspace";
+import { BIAS_STATUS_TITLES, BIAS_TITLES, type BiasReport } from "../core/bias/report";
 import type { CalibrationReport, LabelQueue } from "../core/calibration/report";
 import { describeAgreement, describeCorrected } from "../core/calibration/wording";
 import { UserError } from "../core/errors";
@@ -55,17 +56,28 @@ async function runOf(datasetPath: string, { run, store }: CalibrateFlags): Promi
 }
 
 function describeCalibration(report: CalibrationReport, view: RunView, random: LabelQueue): string {
-  const { dataset, mode, agreement, corrected, notices, runId } = report;
+  const { dataset, mode, agreement, corrected, bias, notices, runId } = report;
   const labelled = agreement.rows > 0;
   return paragraphs([
     [styled("bold", plain(`${dataset} · ${mode} · ${describeJudge(view.header.settings.judge)}`))],
     [styled("bold", describeAgreement(agreement)), describeCorrected(corrected)],
     labelled ? figureTable(agreement) : [],
     labelled ? confusionTable(agreement.confusion, "Label", "Judge") : [],
+    biasLines(bias),
     notices.map((notice) => styled("yellow", `⚠ ${plain(notice)}`)),
     corrected.status === "too-few-labels" ? nextToLabel(random) : [],
     [styled("dim", "Ranges are 95% intervals."), styled("dim", `Run ${runId}`)],
   ]);
+}
+
+function biasLines({ measures }: BiasReport): string[] {
+  return measures
+    .filter(({ status }) => status !== "not-applicable")
+    .map(({ code, status, message, advice }) => {
+      const title = `${BIAS_TITLES[code]}: ${BIAS_STATUS_TITLES[status]}.`;
+      const line = plain([title, message, advice ?? []].flat().join(" "));
+      return status === "warning" ? styled("yellow", `⚠ ${line}`) : line;
+    });
 }
 
 function nextToLabel({ rows, left }: LabelQueue): string[] {

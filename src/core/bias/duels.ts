@@ -113,7 +113,7 @@ export class DuelGauge implements Gauge {
       : `${preference.one} won ${formatShare(plain)} of rows.`;
     const doubt = `The judge may favour ${preference.favoured[lean > 0 ? 0 : 1]}, or those answers may be better.`;
     const check = this.labelOf
-      ? "A label field in the dataset would tell which."
+      ? "Labels would tell which: label random rows, or add a label field."
       : "Read some to tell which.";
     const warns = status === "warning";
     return {

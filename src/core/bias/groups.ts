@@ -105,7 +105,9 @@ export class GroupGauge implements Gauge {
       effect,
       message: seen === "warning" ? `${figure} ${doubt}` : figure,
       advice:
-        seen === "no-sign" ? null : "A label field in the dataset, of pass or fail, would tell.",
+        seen === "no-sign"
+          ? null
+          : "Labels of pass or fail would tell: label random rows, or add a label field.",
       shows: (row) => this.hasTrait(row) === true,
     };
   }

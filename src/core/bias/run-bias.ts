@@ -1,3 +1,4 @@
+import type { RunHeader } from "../runs/run";
 import type { RowBrief } from "../runs/view";
 import type { JudgingSettings } from "../suite/settings";
 import { ceilingGauge } from "./ceiling";
@@ -15,8 +16,19 @@ interface Findings {
   lengthControlledWinRate: Estimate | null;
 }
 
-export function biasReport(briefs: RowBrief[], settings: JudgingSettings): BiasReport {
-  const { findings, lengthControlledWinRate } = examine(briefs, settings);
+const fromDataset: LabelOf = (row) => row.datasetLabel;
+
+/** A dataset's label is about the dataset's output, and not one that a target has since made. */
+export function datasetLabels({ subject }: Pick<RunHeader, "subject">): LabelOf {
+  return subject ? () => undefined : fromDataset;
+}
+
+export function biasReport(
+  briefs: RowBrief[],
+  settings: JudgingSettings,
+  labelOf = fromDataset,
+): BiasReport {
+  const { findings, lengthControlledWinRate } = examine(briefs, settings, labelOf);
   const measures = BIAS_CODES.map((code) => {
     const { shows, ...finding } = findings[code];
     const shownRows = shows ? briefs.reduce((count, row) => count + Number(shows(row)), 0) : 0;
@@ -30,13 +42,14 @@ export function biasRows(
   briefs: RowBrief[],
   settings: JudgingSettings,
   code: BiasCode,
+  labelOf = fromDataset,
 ): RowBrief[] {
-  const { shows } = examine(briefs, settings).findings[code];
+  const { shows } = examine(briefs, settings, labelOf).findings[code];
   return shows ? briefs.filter(shows) : [];
 }
 
-function examine(briefs: RowBrief[], settings: JudgingSettings): Findings {
-  const gauges = gaugesFor(briefs, settings);
+function examine(briefs: RowBrief[], settings: JudgingSettings, labelOf: LabelOf): Findings {
+  const gauges = gaugesFor(briefs, settings, labelOf);
   const lengthControl = new LengthControl();
   let judged = 0;
   for (const row of briefs) {
@@ -65,9 +78,12 @@ function examine(briefs: RowBrief[], settings: JudgingSettings): Findings {
   return { findings, lengthControlledWinRate };
 }
 
-function gaugesFor(briefs: RowBrief[], settings: JudgingSettings): Record<BiasCode, Gauge> {
+function gaugesFor(
+  briefs: RowBrief[],
+  settings: JudgingSettings,
+  labelOf: LabelOf,
+): Record<BiasCode, Gauge> {
   const { mode, scale } = settings;
-  const labelOf: LabelOf = (row) => row.datasetLabel;
   const common = { position: positionGauge(settings), ceiling: ceilingGauge(settings, labelOf) };
   if (mode === "pairwise" || mode === "ranking") {
     const winnerOf = mode === "pairwise" ? labelOf : undefined;

@@ -1,3 +1,5 @@
+import type { LabelOf } from "../bias/finding";
+import { biasReport } from "../bias/run-bias";
 import type { RunHeader } from "../runs/run";
 import type { RowBrief } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
@@ -30,10 +32,22 @@ export function calibrate(run: LabelledRun): CalibrationReport {
     scored: scored.length,
     agreement: labelAgreement(scored, mode),
     corrected: correctedRate(scored, sample, mode),
+    bias: biasReport(
+      all.map(({ brief }) => brief),
+      header.settings,
+      labelsForBias(run),
+    ),
     labels: all.flatMap(({ shown }) => shown ?? []),
     notices: [],
   };
   return { ...report, notices: [...run.notices, ...limitsOf(report, run)] };
+}
+
+/** Rows that were picked for their verdicts would make a fair judge look biased, or hide a bias. */
+export function labelsForBias({ scored, sample }: LabelledRun): LabelOf {
+  const rows = scored.filter(({ inDataset }) => inDataset).concat(sample.drawn);
+  const labels = new Map(rows.map(({ brief, label }) => [brief.id, label]));
+  return ({ id }) => labels.get(id);
 }
 
 function limitsOf(report: CalibrationReport, { header, all, scored }: LabelledRun): string[] {

@@ -1,3 +1,4 @@
+import type { BiasReport } from "../bias/report";
 import type { Winner } from "../runs/verdict";
 import type { Interval } from "../runs/view";
 import type { Estimate } from "../stats/agreement";
@@ -86,6 +87,8 @@ export interface CalibrationReport {
   scored: number;
   agreement: LabelAgreement;
   corrected: CorrectedRate;
+  /** As in the run's summary, but with the random labels of the labels file too. */
+  bias: BiasReport;
   /** In file order, the stale ones included. */
   labels: RowLabel[];
   /** What limits the figures, each as a sentence. */

@@ -1,9 +1,9 @@
-import { biasReport } from "../bias/run-bias";
+import { biasReport, datasetLabels } from "../bias/run-bias";
 import { allMetrics } from "../metrics/metrics";
 import { mean, meanOrNull, sum } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
 import { leaderboardOf } from "../stats/leaderboard";
-import type { JudgingSettings } from "../suite/settings";
+import type { RunHeader } from "./run";
 import type { RowStatus } from "./verdict";
 import type { CheckSummary, Mean, RowBrief, RunSummary, Spending, TagSummary } from "./view";
 
@@ -13,7 +13,7 @@ const BANDS = 10;
 export function summarise(
   briefs: RowBrief[],
   planned: number,
-  settings: JudgingSettings,
+  { settings, subject }: Pick<RunHeader, "settings" | "subject">,
   spending: Spending,
 ): RunSummary {
   const count = (status: RowStatus): number => briefs.filter((row) => row.status === status).length;
@@ -22,7 +22,7 @@ export function summarise(
   const passes = scored.map((row) => Number(row.pass));
   const errors = count("error");
   const notApplicable = count("not-applicable");
-  const labelled = present(scored.map((row) => row.labelMatches));
+  const labelled = subject ? [] : present(scored.map((row) => row.labelMatches));
   const judgments = sum(labelled.map(({ total }) => total));
 
   return {
@@ -48,7 +48,7 @@ export function summarise(
     }),
     distribution: distributionOf(scores),
     warnings: tally(scored.flatMap((row) => row.warnings)),
-    bias: biasReport(briefs, settings),
+    bias: biasReport(briefs, settings, datasetLabels({ subject })),
     judges: tally(scored.flatMap((row) => row.judges)),
     tags: tagSummaries(briefs),
     wins:

@@ -2,6 +2,7 @@ import { existsSync, unwatchFile, watchFile } from "node:fs";
 import type * as vscode from "vscode";
 import type { Calibration, LabelOptions } from "../../app/calibration";
 import type { RunView } from "../../app/run-view";
+import type { LabelOf } from "../../core/bias/finding";
 import type { CalibrationReport, QueueName } from "../../core/calibration/report";
 import { messageOf, UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
@@ -16,6 +17,8 @@ export interface RunLabels {
   state: LabelsState;
   byRow?: Map<string, ShownLabel>;
   report?: CalibrationReport;
+  /** The labels that the report's bias rests on. */
+  labelOf?: LabelOf;
 }
 
 interface Entry {
@@ -133,7 +136,7 @@ export class DatasetLabels {
       this.watch(labels.labelsPath);
       const inDataset = view.briefs().some(({ datasetLabel }) => datasetLabel);
       if (!inDataset && !existsSync(labels.labelsPath)) return { state: { status: "none" } };
-      return shown(view, await labels.report());
+      return { ...shown(view, await labels.report()), labelOf: await labels.labelsForBias() };
     } catch (error) {
       return { state: { status: "failed", message: messageOf(error) } };
     }

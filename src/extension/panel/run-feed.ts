@@ -1,6 +1,8 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { rowChange } from "../../app/compare-runs";
 import type { RunView } from "../../app/run-view";
+import type { LabelOf } from "../../core/bias/finding";
+import { BIAS_CODES, biasFilter } from "../../core/bias/report";
 import type { RowBrief, RowQuery } from "../../core/runs/view";
 import type {
   ListedRow,
@@ -25,7 +27,7 @@ export class RunFeed {
   private rowsChanged = false;
   private updatedAt = -Infinity;
   private timer: NodeJS.Timeout | undefined;
-  private listing: { key: string; rows: Promise<RowBrief[]> } | undefined;
+  private listing: { key: string; labelOf?: LabelOf; rows: Promise<RowBrief[]> } | undefined;
   private readonly neighbours: Neighbours;
   private readonly bases: Bases;
   private readonly trust: TrustFeed;
@@ -44,12 +46,15 @@ export class RunFeed {
 
   snapshot(): RunSnapshot {
     const { view, dataset } = this.shown;
+    const overview = view.overview();
+    const { state: labels, report } = this.actions.labelsOf(this.shown).of(view);
+    const bias = report?.bias ?? overview.summary.bias;
     return {
-      overview: view.overview(),
+      overview: { ...overview, summary: { ...overview.summary, bias } },
       dataset: dataset.toString(),
       name: nameOf(dataset),
       oneOff: isOneOff(dataset),
-      labels: this.actions.labelsOf(this.shown).of(view).state,
+      labels,
       trial: this.actions.trialsOf(this.shown).activity,
       ...this.actions.runNow(this.shown),
     };
@@ -165,11 +170,14 @@ export class RunFeed {
     const { sort, filter, search, tag, check } = query;
     const changed = filter === "changed";
     const key = JSON.stringify([sort, filter, search, tag, check, changed && base?.header.runId]);
-    if (this.listing?.key !== key) {
-      const rows = this.shown.view
-        .list(query)
+    const { view } = this.shown;
+    const byBias = BIAS_CODES.some((code) => biasFilter(code) === filter);
+    const labelOf = byBias ? this.actions.labelsOf(this.shown).of(view).labelOf : undefined;
+    if (this.listing?.key !== key || this.listing.labelOf !== labelOf) {
+      const rows = view
+        .list(query, labelOf)
         .then((all) => (changed ? all.filter((row) => changeOf(row, base) !== undefined) : all));
-      this.listing = { key, rows };
+      this.listing = { key, labelOf, rows };
       rows.catch(() => (this.listing = undefined));
     }
     return this.listing.rows;

@@ -33,6 +33,42 @@ describe("calibration against labels", () => {
     return (await calibration.report()).corrected as Record<string, never>;
   }
 
+  describe("bias", () => {
+    // The judge passes the long answers alone, while the person's labels ignore length.
+    const isLong = (n: number) => n % 4 < 2;
+    const rows = numberedRows(80).map((row, n) => ({
+      ...row,
+      output: isLong(n) ? row.output.repeat(9) : row.output,
+    }));
+    const byLength = (n: number) => (isLong(n) ? 9 : 3);
+    const length = async (calibration: Calibration) =>
+      (await calibration.report()).bias.measures.find(({ code }) => code === "verbosity");
+
+    it("rests on the file's random labels, and lists the rows by them", async () => {
+      bench.server.respond = (request) => scores(request, byLength(rowNumber(request)));
+      const { view } = await bench.judge(rows);
+      const calibration = new Calibration(view, join(bench.workspace.root, "rows.jsonl"));
+      assert.equal((await length(calibration)).status, "cannot-tell");
+      const labelled = await labelFromQueue(calibration, 40);
+      const { status, effect, shownRows } = await length(calibration);
+      assert.deepEqual([status, effect.control, effect.rows], ["warning", "labels", 40]);
+
+      const wrong = labelled.filter((id) => [0, 3].includes(numberOf(id) % 4));
+      const query = { sort: "line", filter: "bias-verbosity", search: "" } as const;
+      const listed = await view.list(query, await calibration.labelsForBias());
+      assert.deepEqual(listed.map(({ id }) => id).sort(), wrong.sort());
+      assert.equal(shownRows, wrong.length);
+    });
+
+    it("does not rest on rows that were picked by hand", async () => {
+      const calibration = await open(rows, byLength);
+      for (const [n, { id }] of rows.slice(0, 40).entries()) {
+        await calibration.label(id, n % 2 === 0 ? "fail" : "pass");
+      }
+      assert.equal((await length(calibration)).effect.control, "none");
+    });
+  });
+
   describe("the file", () => {
     it("keeps a label with its note, changes it, and gives way to the dataset's", async () => {
       const calibration = await open([{ ...numberedRows(1)[0], label: "yes" }]);

@@ -40,6 +40,7 @@ describe("trust in a judge, by command", () => {
     ]);
     assert.match(text.stdout, /agrees with 8 of 10 labels\.\n.*pass rate is 20% .* alone says 40%/);
     assert.match(text.stdout, /Label: Fail +2 +6/);
+    assert.match(text.stdout, /^Ceiling: /m);
     const { format, agreement } = JSON.parse(json.stdout);
     assert.deepEqual([format, agreement.confusion.cells[1][0]], [1, ["r6", "r7"]]);
   });
