@@ -13,6 +13,31 @@ async function contentOf(column: string, cell: string, fields?) {
   return row.content;
 }
 
+describe("a list of outputs", () => {
+  const outputsOf = async (outputs) => (await readRow({ input: "Q?", outputs })).content.outputs;
+
+  it("takes each record's name and text", async () => {
+    const records = [
+      { name: "old", text: "No." },
+      { name: "new", text: "Yes." },
+    ];
+    assert.deepEqual(await outputsOf(records), { old: "No.", new: "Yes." });
+  });
+
+  it("loses no output to a repeated name", async () => {
+    const records = [
+      { model: "m", output: "No." },
+      { model: "m", output: "Yes." },
+    ];
+    assert.deepEqual(await outputsOf(records), { "m 1": "No.", "m 2": "Yes." });
+  });
+
+  it("keeps other records whole, as answers in JSON", async () => {
+    const records = [{ name: "Ada" }, { name: "Bo" }];
+    assert.deepEqual(await outputsOf(records), { 1: '{"name":"Ada"}', 2: '{"name":"Bo"}' });
+  });
+});
+
 describe("lists inside cells", () => {
   for (const [cell, contexts] of [
     ['["x || y","z"]', ["x || y", "z"]],

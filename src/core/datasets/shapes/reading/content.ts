@@ -9,6 +9,9 @@ import { readTools } from "./tools";
 import { replyText } from "./transcript";
 import { isBlank, isList, isTextList, listOf } from "./values";
 
+const NAME_KEYS = ["name", "model"];
+const TEXT_KEYS = ["text", "output", "response", "content"];
+
 /** Why a value would be misread as its field, if it would. */
 export function contentProblem(field: FieldName, { path, value }: Found): string | undefined {
   if ((field !== "steps" && field !== "expected_steps") || !isTornTrace(value)) return undefined;
@@ -53,14 +56,31 @@ function answerText(value: unknown): string {
   return replyText(toMessages(turns));
 }
 
-/** Answers in a list are named by their place. */
 function namedAnswers(value: unknown): Record<string, string> {
   const entries = isObject(value)
     ? Object.entries(value)
-    : (isList(value) ? value : [value]).map((answer, index) => [`${index + 1}`, answer] as const);
+    : listedAnswers(isList(value) ? value : [value]);
   return Object.fromEntries(
     entries
       .filter(([, answer]) => answer !== null)
       .map(([name, answer]) => [name, answerText(answer)]),
   );
+}
+
+/** Answers in a list are named by their place, unless each is a record with a name of its own. */
+function listedAnswers(list: unknown[]): [string, unknown][] {
+  const keyOfAll = (keys: string[]): string | undefined =>
+    keys.find((key) => list.every((item) => isObject(item) && Object.hasOwn(item, key)));
+  const column = (key: string): unknown[] => list.filter(isObject).map((item) => item[key]);
+  const [nameKey, textKey] = [keyOfAll(NAME_KEYS), keyOfAll(TEXT_KEYS)];
+  const areMessages = keyOfAll(["role"]) !== undefined;
+  if (nameKey === undefined || textKey === undefined || areMessages) {
+    return list.map((answer, index) => [`${index + 1}`, answer]);
+  }
+  const names = column(nameKey).map(asText);
+  const areDistinct = new Set(names).size === names.length;
+  return column(textKey).map((answer, index) => {
+    const name = names[index] ?? "";
+    return [areDistinct ? name : `${name} ${index + 1}`, answer];
+  });
 }
