@@ -1,5 +1,5 @@
 import { journalPath, listRunIds } from "../store/journal-paths";
-import { readHeader } from "../store/journal-reader";
+import { readHeaderIfKnown } from "../store/journal-reader";
 import type { Workspace } from "./workspace";
 
 /** Tells whether a store has runs of a dataset. It reads each journal's first line, once. */
@@ -14,7 +14,7 @@ export class JudgedNames {
     for (const runId of listRunIds(store).reverse()) {
       if (this.names.has(dataset)) break;
       if (this.seenRuns.has(runId)) continue;
-      const header = await readHeader(journalPath(store, { runId }));
+      const header = await readHeaderIfKnown(journalPath(store, { runId }));
       if (!header) continue;
       this.seenRuns.add(runId);
       this.names.add(header.dataset);

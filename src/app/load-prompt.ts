@@ -64,6 +64,14 @@ export async function inspectPrompt(
   return { ...(await parseTemplate(path, text, read)), references };
 }
 
+/** The files that a prompt refers to, as far as it can be read. */
+export async function filesReadBy(path: string, root?: string): Promise<string[]> {
+  const text = await readIfThere(path);
+  if (text === undefined) return [];
+  const { references } = await inspectPrompt(path, text, { root });
+  return [...references.keys()].map((reference) => resolve(dirname(path), reference));
+}
+
 async function requireInside(root: string, path: string, name: string): Promise<void> {
   const steps = await stepsInside(root, path);
   if (!steps) throw new UserError(`${name} leads outside ${root}. Copy the file into that folder.`);

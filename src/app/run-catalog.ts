@@ -4,10 +4,11 @@ import { digest } from "../core/hash";
 import type { RunEntry, RunFilter } from "../core/runs/history";
 import { findRun, isRelative, nameFault } from "../core/runs/references";
 import type { RunHeader } from "../core/runs/run";
+import { plural } from "../core/runs/wording";
 import type { PromptFile } from "../core/targets/subject";
 import { isBeingRejudged } from "../store/journal-liveness";
-import { journalPath } from "../store/journal-paths";
-import { readHeader } from "../store/journal-reader";
+import { journalPath, listRunIds } from "../store/journal-paths";
+import { isOfLaterFormat, readHeader } from "../store/journal-reader";
 import { addMark, type Mark } from "../store/run-marks";
 import { removeRun, type StoreSize, storeSize } from "../store/store-space";
 import { type PruneOptions, type Pruning, planPrune, prune } from "./prune-runs";
@@ -35,6 +36,16 @@ export class RunCatalog {
     return listEntries(this.workspace, filter);
   }
 
+  /** What the list leaves out, as a sentence. */
+  leftOut(): string | undefined {
+    const { store } = this;
+    const later = listRunIds(store).filter((runId) =>
+      isOfLaterFormat(journalPath(store, { runId })),
+    );
+    if (later.length === 0) return undefined;
+    return `Left out: ${plural(later.length, "run")} written by a newer JudgeLens. Update JudgeLens to see the whole history.`;
+  }
+
   /** `latest` and `pinned` are looked for within `scope`. */
   async resolve(reference: string, scope: RunFilter = {}): Promise<RunEntry> {
     const relative = isRelative(reference);
@@ -46,9 +57,8 @@ export class RunCatalog {
       reference === "pinned"
         ? "Pin one with judgelens runs pin"
         : "Use the id that ends a run's summary, or one that judgelens runs lists";
-    throw new UserError(
-      `There is no ${what}${of} in ${this.workspace.place}. ${cure}, and add --store if it is kept elsewhere.`,
-    );
+    const missing = `There is no ${what}${of} in ${this.workspace.place}. ${cure}, and add --store if it is kept elsewhere.`;
+    throw new UserError([missing, this.leftOut() ?? []].flat().join(" "));
   }
 
   /** All that reproduces a run. */

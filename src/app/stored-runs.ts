@@ -1,6 +1,6 @@
 import type { RunHeader } from "../core/runs/run";
 import { isRunId, journalPath, listRunIds } from "../store/journal-paths";
-import { readHeader, readJournal } from "../store/journal-reader";
+import { readHeader, readHeaderIfKnown, readJournal } from "../store/journal-reader";
 import { RunView } from "./run-view";
 import { teamOf } from "./team";
 import type { Workspace } from "./workspace";
@@ -29,7 +29,7 @@ export async function recentRuns(workspace: Workspace, dataset: string): Promise
   const views: RunView[] = [];
   const judged = new Set<string | undefined>();
   for (const runId of listRunIds(store).reverse()) {
-    const header = await readHeader(journalPath(store, { runId }));
+    const header = await readHeaderIfKnown(journalPath(store, { runId }));
     if (header?.dataset !== dataset) continue;
     const variant = header.subject?.variant;
     if (judged.has(variant)) break;

@@ -1,4 +1,5 @@
-import { resolve } from "node:path";
+import { dirname, relative, resolve } from "node:path";
+import { filesReadBy } from "../app/load-prompt";
 import { workspaceHere } from "../app/open-run";
 import { type RestoreOptions, restorePrompt } from "../app/restore-prompt";
 import { type PruneOptions, type Pruning, RunCatalog } from "../app/run-catalog";
@@ -38,6 +39,8 @@ export async function listRuns(flags: ListFlags): Promise<void> {
   const lines =
     all.length === 0 ? [none] : [...describeRuns(runs, all.length), describeStore(size)];
   answer(flags, { runs, size }, lines);
+  const leftOut = catalog.leftOut();
+  if (leftOut) tell(leftOut);
 }
 
 export async function showRun(reference: string, flags: RunsFlags): Promise<void> {
@@ -85,8 +88,14 @@ export async function deleteRun(reference: string, flags: DeleteFlags): Promise<
 export async function restoreRun(reference: string, flags: RestoreFlags): Promise<void> {
   const restored = await restorePrompt(workspaceHere(flags.store), reference, flags);
   const { runId, path, changed } = restored;
+  const notRestored = (await filesReadBy(path)).map((file) => relative(dirname(path), file));
   answer(flags, restored, [
     `${plain(path)} ${changed ? "now" : "already"} holds the prompt of run ${runId}.`,
+    ...(notRestored.length > 0
+      ? [
+          `It also reads ${plain(notRestored.join(", "))}, which runs do not keep and which may have changed since.`,
+        ]
+      : []),
   ]);
 }
 

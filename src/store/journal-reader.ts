@@ -1,6 +1,6 @@
 import { closeSync, openSync } from "node:fs";
 import { codeOf, messageOf, UserError } from "../core/errors";
-import { isObject, tryParse } from "../core/json";
+import { isObject, type JsonObject, tryParse } from "../core/json";
 import type { RowRecord, RunHeader } from "../core/runs/run";
 import { type Extent, readExtent, readFirstLine, streamLines } from "./files";
 import {
@@ -37,14 +37,30 @@ export async function readHeader(path: string): Promise<RunHeader | undefined> {
   return undefined;
 }
 
+/** For a search of the store, which one journal of a later format must not end. */
+export function readHeaderIfKnown(path: string): Promise<RunHeader | undefined> {
+  return readHeader(path).catch((error: unknown) => {
+    if (isOfLaterFormat(path)) return undefined;
+    throw error;
+  });
+}
+
 /** For lists, which pass over a journal that is gone, damaged or of a later format. */
 export function peekHeader(path: string): RunHeader | undefined {
+  const { type, format, ...header } = firstLineOf(path) ?? {};
+  const usable = type === "run" && format === JOURNAL_FORMAT && isObject(header.settings);
+  return usable ? (header as unknown as RunHeader) : undefined;
+}
+
+export function isOfLaterFormat(path: string): boolean {
+  const { type, format } = firstLineOf(path) ?? {};
+  return type === "run" && typeof format === "number" && format > JOURNAL_FORMAT;
+}
+
+function firstLineOf(path: string): JsonObject | undefined {
   try {
     const line = tryParse(readFirstLine(path) ?? "");
-    if (!isObject(line)) return undefined;
-    const { type, format, ...header } = line;
-    const usable = type === "run" && format === JOURNAL_FORMAT && isObject(header.settings);
-    return usable ? (header as unknown as RunHeader) : undefined;
+    return isObject(line) ? line : undefined;
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
     throw new UserError(`Cannot read ${path} (${messageOf(error)}). Make it readable.`);

@@ -2,7 +2,7 @@ import type { BaseKind } from "../../core/compare/standing";
 import type { RunHeader } from "../../core/runs/run";
 import { isRepeatable } from "../../core/targets/subject";
 import { journalPath, listRunIds } from "../../store/journal-paths";
-import { readHeader } from "../../store/journal-reader";
+import { readHeaderIfKnown } from "../../store/journal-reader";
 import { readMarks } from "../../store/run-marks";
 import type { RunView } from "../run-view";
 import { openLocalRun } from "../stored-runs";
@@ -85,7 +85,8 @@ async function* othersInLine(
   runIds: Iterable<string> = listRunIds(store).reverse(),
 ): AsyncGenerator<RunHeader> {
   for (const runId of runIds) {
-    const other = runId === run.runId ? undefined : await readHeader(journalPath(store, { runId }));
+    const other =
+      runId === run.runId ? undefined : await readHeaderIfKnown(journalPath(store, { runId }));
     if (other?.dataset === run.dataset && other.subject?.variant === run.subject?.variant) {
       yield { ...other, runId };
     }

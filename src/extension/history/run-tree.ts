@@ -113,6 +113,8 @@ async function read(
     try {
       const catalog = new RunCatalog(store);
       for (const run of await catalog.list()) found.runs.push({ kind: "run", store, run });
+      const leftOut = catalog.leftOut();
+      if (leftOut) found.faults.push(leftOut);
       const size = catalog.size();
       if (size.total > 0) found.sizes.push({ kind: "store", store, size });
     } catch (error) {

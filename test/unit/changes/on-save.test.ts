@@ -1,17 +1,20 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { assessChange } from "../../../src/app/changes/assess-change";
 import { readAsInHead } from "../../../src/app/changes/git-head";
 import { coursesOfBases, coursesOfHead } from "../../../src/app/changes/judge-base";
 import { type Course, courseOfFinish, courseOfSave } from "../../../src/app/changes/judge-change";
+import { JudgedNames } from "../../../src/app/judged-names";
 import { planRuns } from "../../../src/app/plan";
 import { RunCatalog } from "../../../src/app/run-catalog";
 import { fileSource } from "../../../src/app/sources";
-import { openRun } from "../../../src/app/stored-runs";
+import { openRun, recentRuns } from "../../../src/app/stored-runs";
 import { connectVariants, estimateVariants, startVariants } from "../../../src/app/variants";
 import { Workspace } from "../../../src/app/workspace";
+import { journalPath, newRunId } from "../../../src/store/journal-paths";
+import { judgelens } from "../../harness/command";
 import { type ModelServer, scores, startModelServer } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";
 
@@ -74,6 +77,39 @@ describe("judging a change", () => {
     const courses = (await plans()).map((plan) => courseOfSave(plan, workspace, mostCalls));
     return start(await Promise.all(courses), signal);
   }
+
+  it("goes on beside a journal of a later format, and says that it is left out", async () => {
+    const base = await judge("kind");
+    const later = journalPath(workspace.store, { runId: newRunId() });
+    writeFileSync(later, '{"type":"run","format":2}\n');
+    const { standing } = await save("rude");
+    assert.deepEqual([standing.verdict, standing.baseRunId], ["worse", base.id]);
+    writeFileSync(journalPath(workspace.store, { runId: newRunId() }), readFileSync(later));
+    assert.equal((await recentRuns(workspace, "a.jsonl")).length, 2);
+    assert.equal(await new JudgedNames(workspace).has("a.jsonl"), true);
+    const { stderr } = await judgelens(["runs"], { cwd: folder });
+    assert.match(stderr, /Left out: 2 runs written by a newer JudgeLens/);
+  });
+
+  it("holds the dataset's labels against no output that a target made", async () => {
+    const rows = Array.from({ length: ROWS }, (_, n) => ({
+      input: n % 2 === 0 ? `Question ${n}, a much longer and rather rude one?` : `Question ${n}?`,
+      output: "An answer of old.",
+      label: "pass",
+    }));
+    writeFileSync(join(folder, "a.jsonl"), jsonl(rows));
+    const { bias, labelAccuracy } = (await judge("kind")).view.overview().summary;
+    const { status, effect } = bias.measures.find(({ code }) => code === "verbosity");
+    assert.deepEqual([status, effect.control, labelAccuracy], ["cannot-tell", "none", null]);
+  });
+
+  it("says that a restored prompt reads a file that is not restored", async () => {
+    writeFileSync(join(folder, "p.prompty"), '---\nname: p\n---\n{% include "p.md" %}');
+    suite = { ...suite, prompt: "p.prompty" };
+    const { id } = await judge("kind");
+    const { stdout } = await judgelens(["runs", "restore", id], { cwd: folder });
+    assert.match(stdout, /It also reads p\.md, which runs do not keep/);
+  });
 
   it("stops when sure, says so, and finishes without paying twice", async () => {
     await judge("kind");
