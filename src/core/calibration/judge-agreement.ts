@@ -77,7 +77,9 @@ function judgeVerdict(row: ScoredRow): JudgeVerdict {
   return { verdict: verdictOf(row), score: row.score };
 }
 
-function thresholdsAfter({ value, rows }: Figure): JudgeAgreement["thresholds"] {
-  if (value === null || rows < FEWEST_PAIRS) return "unknown";
-  return reaches(value, LEAST_CORRELATION) ? "keep" : "renew";
+function thresholdsAfter(figure: Figure): JudgeAgreement["thresholds"] {
+  if (figure.value === null || figure.rows < FEWEST_PAIRS) return "unknown";
+  if (!reaches(figure.value, LEAST_CORRELATION)) return "renew";
+  // An all-clear takes evidence. A perfect correlation has no interval.
+  return reaches(figure.interval?.[0] ?? figure.value, LEAST_CORRELATION) ? "keep" : "unknown";
 }

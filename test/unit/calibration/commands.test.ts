@@ -78,6 +78,17 @@ describe("trust in a judge, by command", () => {
     assert.deepEqual([flat.thresholds, flat.spearman.value], ["unknown", null]);
   });
 
+  it("does not clear a new judge on a correlation that may be too low", async () => {
+    await judged("one", rising);
+    const inSwappedPairs = (n: number) => (n % 2 === 0 ? n + 2 : n);
+    const { spearman, thresholds } = await judgeChange(
+      bench.workspace,
+      await judged("two", inSwappedPairs),
+    );
+    assertNear(spearman.value, 1 - (6 * 10) / (10 * 99));
+    assert.equal(thresholds, "unknown");
+  });
+
   it("pairs only the same outputs, as judged by both", async () => {
     const rows = numberedRows(6);
     const edited = rows.slice(0, 5).map((row, n) => (n === 0 ? { ...row, output: "Other." } : row));
