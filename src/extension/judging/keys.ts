@@ -67,7 +67,7 @@ export class Keys {
       {
         modal: true,
         detail:
-          `The judge's baseUrl points to ${origin}, and whoever runs that server could use the ` +
+          `A model's baseUrl points to ${origin}, and whoever runs that server could use the ` +
           'key. You can take an approval back with "JudgeLens: Set or Remove API Key".',
       },
       // The first button is the one that Enter presses.

@@ -4,11 +4,12 @@ import * as vscode from "vscode";
 import type { ModelSpec } from "../../core/models/model";
 import type { RunHeader } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
-import { isModel } from "../../core/targets/subject";
+import { isModel, type TargetSpec } from "../../core/targets/subject";
 import type { Dataset } from "../datasets/dataset";
 import { nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
 import { showError, showInfo, showWarning, type Offers } from "../messages";
+import { originOf } from "./address";
 import { chooseJudge } from "./choose-judge";
 import type { Keys } from "./keys";
 
@@ -35,8 +36,8 @@ export async function reportStop(
   if (code === "daily-budget") return showWarning(message, changeBudget);
   if (code.startsWith("target-")) {
     const target = header.subject?.target;
-    const wantsKey = code === "target-auth" && target && isModel(target);
-    const cure = wantsKey ? await offerKey(target, keys, again) : { "Try Again": again };
+    const origin = code === "target-auth" && target ? await keyOriginOf(target) : undefined;
+    const cure = origin === undefined ? { "Try Again": again } : offerKeyFor(origin, keys, again);
     return showError(message, { ...cure, "Open Suite": () => openSuite(dataset) });
   }
   showError(message, {
@@ -48,11 +49,20 @@ export async function reportStop(
 
 export async function offerKey(judge: ModelSpec, keys: Keys, again: Again): Promise<Offers> {
   const need = (await loadEngine()).keyNeed(judge);
-  if (!need) return {};
-  keys.reconsider(need.origin);
+  return need ? offerKeyFor(need.origin, keys, again) : {};
+}
+
+/** A service gets no key unless its suite asks for one. */
+async function keyOriginOf(target: TargetSpec): Promise<string | undefined> {
+  if (isModel(target)) return (await loadEngine()).keyNeed(target)?.origin;
+  return target.apiKeyEnv === undefined ? undefined : originOf(target.url);
+}
+
+function offerKeyFor(origin: string, keys: Keys, again: Again): Offers {
+  keys.reconsider(origin);
   return {
     "Enter API Key": async () => {
-      if ((await keys.enter(need.origin)) !== undefined) await again();
+      if ((await keys.enter(origin)) !== undefined) await again();
     },
   };
 }
