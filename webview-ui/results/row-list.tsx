@@ -67,6 +67,7 @@ export function RowList(): VNode {
 
   const onKeyDown = useSelection({
     rows,
+    isCurrent,
     rendered,
     scrollTo: (position) => virtualizer.scrollToIndex(position),
     rowsInSight: () => Math.max(1, Math.floor((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT)),

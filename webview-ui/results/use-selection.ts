@@ -6,6 +6,8 @@ import type { PageCache } from "./page-cache";
 
 interface List {
   rows: PageCache;
+  /** False while the rows are still those of the query before. */
+  isCurrent: boolean;
   /** The positions that are rendered. */
   rendered: number[];
   scrollTo: (position: number) => void;
@@ -35,7 +37,7 @@ export function useSelection(list: List): (event: KeyboardEvent) => void {
     position.current = rendered.find((index) => rows.at(index)?.id === rowId) ?? position.current;
     selectTarget();
     // Rows reorder while a run goes on, so the first is chosen only at its end.
-    const first = !running && rows.isFresh(0) ? rows.at(0) : undefined;
+    const first = !running && list.isCurrent && rows.isFresh(0) ? rows.at(0) : undefined;
     if (rowId === undefined && first) changeState((old) => ({ rowId: old.rowId ?? first.id }));
   });
 

@@ -20,7 +20,9 @@ function CheckCount({ name, rows }: { name: string; rows: number }): VNode {
         class="check-count"
         aria-pressed={chosen}
         title={chosen ? "Show all rows" : `Show the rows that failed ${name}`}
-        onClick={() => changeState({ query: { ...state.query, ...ALL_ROWS, ...narrowed } })}
+        onClick={() =>
+          changeState({ rowId: undefined, query: { ...state.query, ...ALL_ROWS, ...narrowed } })
+        }
       >
         <span class="ellipsis">{name}</span>
         <span class="number muted">{plural(rows, "row")}</span>
@@ -47,7 +49,7 @@ export function CheckCounts(): VNode | null {
   const shown = failures.slice(0, unfolded ? MOST_CHECKS : FEW_CHECKS);
   const others = failures.length - shown.length;
   const show = (): void =>
-    changeState({ query: { ...state.query, ...ALL_ROWS, filter: "checks" } });
+    changeState({ rowId: undefined, query: { ...state.query, ...ALL_ROWS, filter: "checks" } });
   return (
     <div role="group" aria-label="Failed checks">
       <div class="notice">

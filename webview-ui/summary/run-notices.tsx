@@ -8,8 +8,8 @@ import {
 } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
+import { useShowRows } from "../judge/use-show-rows";
 import { usePanel } from "../panel-context";
-import { ALL_ROWS } from "../view-state";
 
 /** Faults that another judge may cure. */
 const JUDGE_FAULTS = ["auth", "model-not-found", "quota", "unreachable", "consent"];
@@ -80,12 +80,8 @@ function EarlyEnd(): VNode | null {
 }
 
 function BiasNotice({ kind, message, advice, filter }: BiasLine): VNode {
-  const { state, changeState } = usePanel();
-  const show = filter && (
-    <Button onClick={() => changeState({ query: { ...state.query, ...ALL_ROWS, filter } })}>
-      Show
-    </Button>
-  );
+  const showRows = useShowRows();
+  const show = filter && <Button onClick={() => showRows({ filter })}>Show</Button>;
   return (
     <Notice kind={kind} action={show}>
       {message} {advice}
