@@ -16,6 +16,7 @@ export { connectGate, estimateGate, startGate } from "../app/gate/run-gate";
 export { startBaseline } from "../app/gate/set-baseline";
 export { checkModel, describeProviders, listModels } from "../app/health";
 export { inspectDataset } from "../app/inspect-dataset";
+export { filesReadBy } from "../app/load-prompt";
 export { inputOrNone, oneOffSource } from "../app/one-off";
 export { planRun, planRuns } from "../app/plan";
 export { RunCatalog } from "../app/run-catalog";

@@ -3,10 +3,11 @@ import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
 import { UserError } from "../core/errors";
 import type { LineSpan } from "./datasets/line-spans";
 import { DATASET_SELECTOR, isOneOff, isSameUri, matches, nameOf, openDocument } from "./documents";
-import { isDatasetName, isSuiteName } from "./file-kinds";
+import { isCompanionName, isDatasetName, isSuiteName } from "./file-kinds";
 
 function isOurs(uri: vscode.Uri): boolean {
   if (isOneOff(uri)) return true;
+  if (isCompanionName(uri.path)) return false;
   const document = openDocument(uri);
   if (document && matches(DATASET_SELECTOR, document)) return true;
   return uri.scheme === "file" && (isDatasetName(uri.path) || isSuiteName(uri.path));

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { DATASET_SELECTOR, matches, SUITE_SELECTOR } from "../documents";
-import { isSuiteName } from "../file-kinds";
+import { isCompanionName, isSuiteName } from "../file-kinds";
 import { logFailure } from "../messages";
 import { debounced } from "../timing";
 import { Dataset, type DatasetContext } from "./dataset";
@@ -27,9 +27,16 @@ export class Datasets implements vscode.Disposable {
     const reloadRuns = debounced(() => this.reload((one) => one.load()), DISK_PAUSE_MS);
     const reloadSuites = debounced(() => this.reload((one) => one.lookForSuite()), DISK_PAUSE_MS);
     const suites = vscode.workspace.createFileSystemWatcher(SUITE_SELECTOR.pattern);
-    const stores = new Stores(extension.globalStorageUri, (runId) => {
-      // This window's own runs need no reading.
-      if (!this.all.some(({ history }) => history.isCurrent(runId))) reloadRuns.request();
+    const stores = new Stores(extension.globalStorageUri, {
+      onGrown: (runId) => {
+        // This window's own runs need no reading.
+        if (!this.all.some(({ history }) => history.isCurrent(runId))) reloadRuns.request();
+      },
+      // A run that no dataset holds may still be the base of a verdict.
+      onGone: (runId) => {
+        for (const { history } of this.all) history.drop(runId);
+        reloadRuns.request();
+      },
     });
     this.context = {
       stores,
@@ -76,7 +83,7 @@ export class Datasets implements vscode.Disposable {
 
   /** Undefined for a document that cannot be a dataset. An untitled one counts once it is evaluated. */
   of(document: vscode.TextDocument): Dataset | undefined {
-    if (isSuiteName(document.uri.path)) return undefined;
+    if (isSuiteName(document.uri.path) || isCompanionName(document.uri.path)) return undefined;
     const isDatasetFile = !document.isUntitled && matches(DATASET_SELECTOR, document);
     return isDatasetFile ? this.get(document.uri) : this.known.get(document.uri.toString());
   }

@@ -5,19 +5,30 @@ const POLL_INTERVAL_MS = 1000;
 /** Journals sort by age, and older ones are no longer written. */
 const NEWEST_JOURNALS = 5;
 
+export interface JournalListener {
+  onGrown: (runId: string) => void;
+  onGone: (runId: string) => void;
+}
+
 /**
- * Reports each run whose journal has grown and then come to rest. It polls, as file watchers miss
- * what is written into folders that have only just been made, such as a new store.
+ * Reports each run whose journal has grown and then come to rest, or is gone. It polls, as file
+ * watchers miss what is written into folders that have only just been made, such as a new store.
  */
 export async function watchJournals(
   folder: string,
-  onGrown: (runId: string) => void,
+  { onGrown, onGone }: JournalListener,
 ): Promise<{ dispose(): void }> {
-  let sizes = await journalSizes(folder);
+  let names = await journalNames(folder);
+  let sizes = await journalSizes(folder, names);
   const growing = new Set<string>();
 
   async function poll(): Promise<void> {
-    const now = await journalSizes(folder);
+    const before = names;
+    names = await journalNames(folder);
+    const left = new Set(names);
+    for (const name of before) if (!left.has(name)) onGone(parse(name).name);
+
+    const now = await journalSizes(folder, names);
     for (const [runId, size] of now) {
       if (size !== sizes.get(runId)) growing.add(runId);
       else if (growing.delete(runId)) onGrown(runId);
@@ -32,14 +43,23 @@ export async function watchJournals(
 export async function storeStamp(store: string): Promise<string> {
   const folder = join(store, "runs");
   const stats = await stat(folder).catch(() => undefined);
-  return JSON.stringify([stats?.mtimeMs, ...(await journalSizes(folder))]);
+  return JSON.stringify([
+    stats?.mtimeMs,
+    ...(await journalSizes(folder, await journalNames(folder))),
+  ]);
 }
 
-async function journalSizes(folder: string): Promise<Map<string, number | undefined>> {
-  // There may be no store yet, and a journal may be deleted at any time.
-  const names = await readdir(folder).catch((): string[] => []);
+// There may be no store yet, and a journal may be deleted at any time.
+async function journalNames(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch((): string[] => [])).sort();
+}
+
+async function journalSizes(
+  folder: string,
+  names: string[],
+): Promise<Map<string, number | undefined>> {
   const sizes = new Map<string, number | undefined>();
-  for (const name of names.sort().slice(-NEWEST_JOURNALS)) {
+  for (const name of names.slice(-NEWEST_JOURNALS)) {
     const stats = await stat(join(folder, name)).catch(() => undefined);
     sizes.set(parse(name).name, stats?.size);
   }

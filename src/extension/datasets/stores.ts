@@ -4,7 +4,7 @@ import { JudgedNames } from "../../app/judged-names";
 import { Workspace } from "../../app/workspace";
 import { nameOf } from "../documents";
 import { EditorWorkspace } from "../team/team-setting";
-import { watchJournals } from "./journal-watch";
+import { type JournalListener, watchJournals } from "./journal-watch";
 
 interface OpenStore {
   store: Workspace;
@@ -20,7 +20,7 @@ export class Stores implements vscode.Disposable {
 
   constructor(
     private readonly lastResort: vscode.Uri,
-    private readonly onChange: (runId: string) => void,
+    private readonly listener: JournalListener,
   ) {}
 
   /** The store that the editor writes. */
@@ -69,7 +69,7 @@ export class Stores implements vscode.Disposable {
     let opened = this.known.get(root);
     if (!opened) {
       const store = new EditorWorkspace(root);
-      const watcher = watchJournals(join(store.store, "runs"), this.onChange);
+      const watcher = watchJournals(join(store.store, "runs"), this.listener);
       opened = { store, judged: new JudgedNames(store), watcher, users: new Set() };
       this.known.set(root, opened);
     }

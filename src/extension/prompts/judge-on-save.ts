@@ -2,7 +2,8 @@ import * as vscode from "vscode";
 import type { Datasets } from "../datasets/datasets";
 import { isSameUri } from "../documents";
 import type { Runner } from "../judging/runner";
-import { attempt } from "../messages";
+import { loadEngine } from "../load-engine";
+import { attempt, logFailure } from "../messages";
 import { callsPerSave } from "../settings";
 import type { PromptSuites, SuiteFiles } from "./prompt-suites";
 
@@ -55,7 +56,11 @@ export class JudgeOnSave implements vscode.Disposable {
   private async saved(file: vscode.Uri): Promise<void> {
     if (this.optedIn.length === 0 || !vscode.workspace.isTrusted) return;
     const { datasets, runner, suites } = this.services;
-    const touched = (await suites.all()).filter((one) => this.isOn(one.suiteUri) && has(one, file));
+    const touched: SuiteFiles[] = [];
+    for (const one of await suites.all()) {
+      if (this.isOn(one.suiteUri) && (has(one, file) || (await includes(one, file))))
+        touched.push(one);
+    }
     const mostCalls = Math.floor(callsPerSave() / touched.length);
     await Promise.all(
       touched.map(({ suiteUri: suite, dataset }) =>
@@ -63,6 +68,17 @@ export class JudgeOnSave implements vscode.Disposable {
       ),
     );
   }
+}
+
+async function includes({ suiteUri, prompts }: SuiteFiles, file: vscode.Uri): Promise<boolean> {
+  const { filesReadBy } = await loadEngine();
+  const root = vscode.workspace.getWorkspaceFolder(suiteUri)?.uri.fsPath;
+  for (const prompt of prompts) {
+    // An unreadable prompt is no reason to complain at the save of some other file.
+    const paths = await filesReadBy(prompt.fsPath, root).catch(logFailure);
+    if (paths?.some((path) => isSameUri(vscode.Uri.file(path), file))) return true;
+  }
+  return false;
 }
 
 function has({ suiteUri, dataset, prompts, targetFiles }: SuiteFiles, file: vscode.Uri): boolean {

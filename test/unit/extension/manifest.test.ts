@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { DATASET_EXTENSIONS } from "../../../src/core/datasets/formats/format-names";
-import { SUITE_EXTENSIONS } from "../../../src/extension/file-kinds";
+import { isDatasetName, SUITE_EXTENSIONS } from "../../../src/extension/file-kinds";
 import { MARKS } from "../../../src/extension/marks/row-labels";
 
 const { contributes, activationEvents } = JSON.parse(readFileSync("package.json", "utf8"));
+
+const COMPANIONS = ["data.labels.jsonl", "data.baseline.json"];
 
 describe("the extension's manifest", () => {
   for (const menu of ["explorer/context", "editor/context", "editor/title/context"]) {
@@ -13,13 +15,23 @@ describe("the extension's manifest", () => {
         contributes.menus[menu][0].when,
       )!;
       const pattern = new RegExp(source, flags);
-      for (const ending of [...DATASET_EXTENSIONS, ...SUITE_EXTENSIONS]) {
+      for (const ending of [
+        ...DATASET_EXTENSIONS,
+        ...SUITE_EXTENSIONS,
+        ".baseline.jsonl",
+        ".labels.csv",
+      ]) {
         assert.match(`data${ending}`, pattern);
       }
-      for (const name of ["package.json", "tsconfig.json", "notes.txt"])
+      for (const name of ["package.json", "tsconfig.json", "notes.txt", ...COMPANIONS])
         assert.doesNotMatch(name, pattern);
     });
   }
+
+  it("takes neither labels nor a baseline for a dataset", () => {
+    const names = [...COMPANIONS, "labels.jsonl", "data.baseline.jsonl"];
+    assert.deepEqual(names.filter(isDatasetName), ["labels.jsonl", "data.baseline.jsonl"]);
+  });
 
   it("lets no workspace choose the judge's address or lift the spending limit", () => {
     for (const name of [
