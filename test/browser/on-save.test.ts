@@ -84,6 +84,8 @@ describe("Judging a prompt on save", () => {
   });
 
   it("says worse after a bad edit, with the rows that moved and their diffs", async () => {
+    // The pointer rests on the file's tab, whose tooltip covers the lens.
+    await workbench.page.mouse.move(0, 0);
     await lens(workbench, "Judge on save: off").getByText("Judge on save").click();
     await lens(workbench, "Judge on save: on").waitFor();
     await workbench.runCommand("Clear All Notifications");
