@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { networkInterfaces } from "node:os";
+import { join, resolve } from "node:path";
+import { jsonl, scratchFolder } from "../../harness/scratch";
+import { type Cost, timeProcess } from "./process";
+import { CONCURRENCY, type Runner } from "./race";
+import { type Job, passCount } from "./rows";
+import type { Server } from "./server";
+
+const CONFIG = `
+prompts: ['{{output}}']
+providers: [echo]
+tests: file://rows.jsonl
+defaultTest:
+  options: { provider: 'openai:chat:judge' }
+  assert: [{ type: llm-rubric, value: 'Correctly answers: {{input}}' }]
+`;
+
+const SWITCHES = {
+  PROMPTFOO_DISABLE_TELEMETRY: "1",
+  PROMPTFOO_DISABLE_UPDATE: "1",
+  PROMPTFOO_DISABLE_REMOTE_GENERATION: "true",
+  PROMPTFOO_DISABLE_SHARING: "1",
+};
+
+const SOME_ROWS_FAIL = 100;
+
+/** Undefined unless `JUDGELENS_PROMPTFOO` names its installed command. */
+export async function promptfoo(
+  server: Server,
+  job: Job,
+  mostRounds: number,
+): Promise<Runner | undefined> {
+  const command = process.env.JUDGELENS_PROMPTFOO;
+  if (!command) return undefined;
+  requireNoNetwork();
+  const args = [resolve(command), "eval", "-j", `${CONCURRENCY}`, "--no-table", "--no-progress-bar"];
+  const cwd = scratchFolder({ "promptfooconfig.yaml": CONFIG });
+  const database = scratchFolder();
+
+  async function evaluate(job: Job, cache: string): Promise<Cost> {
+    writeFileSync(join(cwd, "rows.jsonl"), jsonl(job.rows.map((vars) => ({ vars }))));
+    const passed = passCount(job);
+    const { cost, stdout } = await timeProcess({
+      node: process.env.JUDGELENS_PROMPTFOO_NODE,
+      args,
+      cwd,
+      env: {
+        ...SWITCHES,
+        PROMPTFOO_CONFIG_DIR: database,
+        PROMPTFOO_CACHE_PATH: cache,
+        OPENAI_BASE_URL: `${server.origin}/promptfoo/v1`,
+        OPENAI_API_KEY: "unused",
+      },
+      exitCode: passed < job.rows.length ? SOME_ROWS_FAIL : 0,
+    });
+    assert.equal((await server.takeTraffic()).calls, job.cached ? 0 : job.rows.length);
+    const counts = ["passed", "failed", "error"].map((word) => countOf(word, stdout));
+    assert.deepEqual(counts, [passed, job.rows.length - passed, 0], stdout);
+    return cost;
+  }
+
+  // Its first run makes its database, which is not what is being timed.
+  const warm = scratchFolder();
+  await evaluate({ rows: job.cached ? job.rows : job.rows.slice(0, 1) }, warm);
+  return {
+    name: "promptfoo",
+    mostRounds,
+    run: () => evaluate(job, job.cached ? warm : scratchFolder()),
+  };
+}
+
+function countOf(word: string, summary: string): number {
+  return Number(new RegExp(`([\\d,]+) ${word}`).exec(summary)?.[1].replaceAll(",", ""));
+}
+
+function requireNoNetwork(): void {
+  const addresses = Object.values(networkInterfaces()).flat();
+  if (addresses.every((address) => address?.internal)) return;
+  throw new Error(
+    "promptfoo contacts its makers, so it is only run without a network. On Linux:\n" +
+      "  unshare -rn sh -c 'ip link set lo up && npm run bench'",
+  );
+}
