@@ -61,11 +61,18 @@ const bundles = {
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
   },
+  launcher: {
+    ...node,
+    entryPoints: ["src/cli/launch/launch.ts"],
+    outfile: "dist/cli.cjs",
+    banner: { js: "#!/usr/bin/env node" },
+  },
   cli: {
     ...node,
     entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/cli.cjs",
-    banner: { js: "#!/usr/bin/env node" },
+    outfile: "dist/command.cjs",
+    // The launcher runs it as a script, which has require alone.
+    supported: { "dynamic-import": false },
     plugins: [linkTemplateLibraries, linkService],
   },
   service: {
@@ -106,15 +113,16 @@ const named = process.argv.slice(2).flatMap((name) => (name === "npm" ? ofPackag
 if (named.length === 0) rmSync("dist", { recursive: true, force: true });
 
 await Promise.all(
-  (named.length > 0 ? [...new Set(["templates", ...named])] : Object.keys(bundles)).map((name) =>
-    build({
-      bundle: true,
-      minify: true,
-      // The CommonJS builds of some packages load their parts at run time, which cannot be bundled.
-      mainFields: ["module", "main"],
-      logLevel: "warning",
-      ...bundles[name],
-    }),
+  (named.length > 0 ? [...new Set(["templates", "launcher", ...named])] : Object.keys(bundles)).map(
+    (name) =>
+      build({
+        bundle: true,
+        minify: true,
+        // The CommonJS builds of some packages load their parts at run time, which cannot be bundled.
+        mainFields: ["module", "main"],
+        logLevel: "warning",
+        ...bundles[name],
+      }),
   ),
 );
 

@@ -1,3 +1,4 @@
+const BEYOND_LATIN = /[\u0100-\uffff]/;
 const IDEOGRAPHS = /\p{Script=Han}/gu;
 const SYLLABLES = /[\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu;
 const WORDS =
@@ -9,6 +10,7 @@ const WORDS =
  */
 export function textLength(text: string): number {
   const compact = text.trim().replace(/\s\s+/g, " ");
+  if (!BEYOND_LATIN.test(compact)) return compact.length;
   const ideographs = compact.match(IDEOGRAPHS)?.length ?? 0;
   const syllables = compact.match(SYLLABLES)?.length ?? 0;
   return compact.length + 2 * ideographs + syllables;

@@ -1,6 +1,7 @@
 import {
   closeSync,
   createReadStream,
+  fstatSync,
   mkdirSync,
   openSync,
   readdirSync,
@@ -66,6 +67,15 @@ function writeFailure(path: string, error: unknown): UserError {
 export function readExtent(file: number, [offset, length]: Extent): Buffer {
   const bytes = Buffer.allocUnsafe(length);
   return bytes.subarray(0, readSync(file, bytes, 0, length, offset));
+}
+
+const scratch = Buffer.allocUnsafeSlow(16 * 1024);
+
+/** From `offset` to the end, valid until the next call. A short rest takes one system call. */
+export function readRest(file: number, offset: number): Buffer {
+  const length = readSync(file, scratch, 0, scratch.length, offset);
+  if (length < scratch.length) return scratch.subarray(0, length);
+  return readExtent(file, [offset, Math.max(0, fstatSync(file).size - offset)]);
 }
 
 /** The complete lines of `bytes`, which start at `offset` in their file. */

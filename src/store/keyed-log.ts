@@ -1,14 +1,14 @@
-import { closeSync, existsSync, fstatSync } from "node:fs";
+import { closeSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { isObject, type JsonObject, tryParse } from "../core/json";
 import {
   append,
   type Extent,
-  linesIn,
   namesIn,
   NEWLINE,
   openForAppend,
   readExtent,
+  readRest,
   streamLines,
 } from "./files";
 
@@ -24,6 +24,9 @@ export interface Log extends Pick<KeyedLog, "get" | "prepare" | "put" | "close">
   /** Brings a team's entries within reach of `get`. */
   fetch?(keys: Iterable<string>): Promise<void>;
 }
+
+const KEY_OPENING = '{"key":"';
+const QUOTE = 0x22;
 
 interface Shard {
   path: string;
@@ -102,15 +105,30 @@ export class KeyedLog {
 
 /** Indexes what was appended since the last look, by this process or any other. */
 function catchUp(shard: Shard): void {
-  const unread = fstatSync(shard.file).size - shard.indexed;
-  if (unread <= 0) return;
-  const bytes = readExtent(shard.file, [shard.indexed, unread]);
-  for (const [text, extent] of linesIn(bytes, shard.indexed)) {
-    const key = parseEntry(text)?.key;
-    if (typeof key === "string")
-      shard.extents.set(key, [...(shard.extents.get(key) ?? []), extent]);
+  const bytes = readRest(shard.file, shard.indexed);
+  let start = 0;
+  for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+    const key = end > start ? keyOf(bytes, start, end) : undefined;
+    if (key !== undefined) {
+      const extent: Extent = [shard.indexed + start, end - start];
+      const earlier = shard.extents.get(key);
+      if (earlier) earlier.push(extent);
+      else shard.extents.set(key, [extent]);
+    }
+    start = end + 1;
   }
-  shard.indexed += bytes.lastIndexOf(NEWLINE) + 1;
+  shard.indexed += start;
+}
+
+/** `put` writes the key first, which spares parsing the line. `get` passes over a torn one. */
+function keyOf(bytes: Buffer, start: number, end: number): string | undefined {
+  const keyStart = start + KEY_OPENING.length;
+  if (bytes.toString("latin1", start, keyStart) === KEY_OPENING) {
+    const keyEnd = bytes.indexOf(QUOTE, keyStart);
+    return keyEnd >= 0 && keyEnd < end ? bytes.toString("utf8", keyStart, keyEnd) : undefined;
+  }
+  const key = parseEntry(bytes.toString("utf8", start, end))?.key;
+  return typeof key === "string" ? key : undefined;
 }
 
 function parseEntry(text: string): JsonObject | undefined {

@@ -25,12 +25,15 @@ const ADDRESSES_THE_JUDGE = new RegExp(
   "i",
 );
 
+/** All white space but a lone space, which would only be replaced by itself. */
+const ODD_SPACING = /\s{2,}|[^\S ]/g;
+
 /** `texts` maps what to call each text to the text. */
 export function injectionWarning(texts: Record<string, string | undefined>): Warning | undefined {
   for (const [name, text = ""] of Object.entries(texts)) {
     const ascii = Buffer.byteLength(text) === text.length;
     const plain = ascii ? text : text.normalize("NFKC").replace(/\p{Cf}/gu, "");
-    const match = ADDRESSES_THE_JUDGE.exec(plain.replace(/\s+/g, " "));
+    const match = ADDRESSES_THE_JUDGE.exec(plain.replace(ODD_SPACING, " "));
     if (!match) continue;
     return {
       code: "injection",

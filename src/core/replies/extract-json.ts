@@ -12,6 +12,7 @@ export type Extracted = Parsed | { problem: string };
 const THINKING_END = /<\/(?:think|thinking|reasoning)>|\[\/THINK\]/gi;
 const THINKING_START = /^\s*(?:<(?:think|thinking|reasoning)>|\[THINK\])/i;
 const OBJECT_START = /\{\s*"/;
+const KEY_END = /"\s*:/g;
 const STRING = /"(?:[^"\\]|\\[\s\S])*"/.source;
 
 /** What may stand around a verdict without being prose. */
@@ -72,10 +73,20 @@ function squeeze(text: string): string {
 function parseObject(json: string, mended = false): Extracted | undefined {
   const value = tryParse(json);
   if (!isObject(value)) return undefined;
+  // Every key in the text ends like this, so an equal count leaves none that was overwritten.
+  if (json.match(KEY_END)?.length === countKeys(value)) return { value, mended };
   let repeated: string | undefined;
   parse(json, null, { parseNumber: Number, onDuplicateKey: ({ key }) => void (repeated = key) });
   if (repeated === undefined) return { value, mended };
   return { problem: `the reply gives two values for "${repeated}"` };
+}
+
+function countKeys(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  const members = Object.values(value);
+  let count = Array.isArray(value) ? 0 : members.length;
+  for (const member of members) count += countKeys(member);
+  return count;
 }
 
 const STRING_OR_TRAILING_COMMA = new RegExp(`${STRING}|,(?=\\s*[}\\]])`, "g");

@@ -35,7 +35,14 @@ export async function promptfoo(
   const command = process.env.JUDGELENS_PROMPTFOO;
   if (!command) return undefined;
   requireNoNetwork();
-  const args = [resolve(command), "eval", "-j", `${CONCURRENCY}`, "--no-table", "--no-progress-bar"];
+  const args = [
+    resolve(command),
+    "eval",
+    "-j",
+    `${CONCURRENCY}`,
+    "--no-table",
+    "--no-progress-bar",
+  ];
   const cwd = scratchFolder({ "promptfooconfig.yaml": CONFIG });
   const database = scratchFolder();
 
