@@ -140,7 +140,8 @@ async function* readAgain(plan: RunPlan): AsyncGenerator<DatasetEntry> {
     const planned = plan.rows[next];
     if (entry.id !== planned?.id) continue;
     if (entry.hash !== planned.hash) return;
-    yield entry;
+    // With the plan's strings, so that the run does not keep a second copy for each row.
+    yield Object.assign(entry, { id: planned.id, hash: planned.hash });
     if (++next === plan.rows.length) return;
   }
 }

@@ -33,7 +33,10 @@ interface Shard {
   file: number;
   /** How far the file has been indexed. */
   indexed: number;
-  extents: Map<string, Extent[]>;
+  /** Where each key's oldest entry is. */
+  first: Map<string, Extent>;
+  /** Apart, as few keys have more than one. */
+  later: Map<string, Extent[]>;
 }
 
 /**
@@ -54,8 +57,8 @@ export class KeyedLog {
     if (!known) return;
     const shard = this.shardOf(key);
     for (let position = 0; ; position++) {
-      if (!shard.extents.get(key)?.[position]) catchUp(shard);
-      const extent = shard.extents.get(key)?.[position];
+      if (!extentOf(shard, key, position)) catchUp(shard);
+      const extent = extentOf(shard, key, position);
       if (!extent) return;
       const entry = parseEntry(readExtent(shard.file, extent).toString());
       if (entry) yield entry;
@@ -96,11 +99,16 @@ export class KeyedLog {
     let shard = this.shards.get(key.slice(0, 2));
     if (!shard) {
       const path = this.pathOf(key);
-      shard = { path, file: openForAppend(this.store, path), indexed: 0, extents: new Map() };
+      const file = openForAppend(this.store, path);
+      shard = { path, file, indexed: 0, first: new Map(), later: new Map() };
       this.shards.set(key.slice(0, 2), shard);
     }
     return shard;
   }
+}
+
+function extentOf({ first, later }: Shard, key: string, position: number): Extent | undefined {
+  return position === 0 ? first.get(key) : later.get(key)?.[position - 1];
 }
 
 /** Indexes what was appended since the last look, by this process or any other. */
@@ -111,9 +119,8 @@ function catchUp(shard: Shard): void {
     const key = end > start ? keyOf(bytes, start, end) : undefined;
     if (key !== undefined) {
       const extent: Extent = [shard.indexed + start, end - start];
-      const earlier = shard.extents.get(key);
-      if (earlier) earlier.push(extent);
-      else shard.extents.set(key, [extent]);
+      if (!shard.first.has(key)) shard.first.set(key, extent);
+      else shard.later.set(key, [...(shard.later.get(key) ?? []), extent]);
     }
     start = end + 1;
   }

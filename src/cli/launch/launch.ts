@@ -3,14 +3,17 @@ import { join } from "node:path";
 import { runWithCodeCache } from "./code-cache";
 import { tuneV8 } from "./tune-v8";
 
-const args = process.argv.slice(2);
-// Only what has run is cached, so the cache is made by the command that most needs to be quick.
-const judges = args[0] === "run" && !args.includes("--help") && !args.includes("-h");
+const [command = "", ...args] = process.argv.slice(2);
+const asksForHelp = args.includes("--help") || args.includes("-h");
+const judgesDataset = ["run", "gate", "baseline"].includes(command) && !asksForHelp;
 
-const untune = tuneV8();
 const saveCache = runWithCodeCache(join(__dirname, "command.cjs"));
-process.once("exit", (code) => {
-  // A cache serves only the settings that it was saved under.
-  untune();
-  if (judges && code === 0) saveCache();
-});
+// Only code that has run is saved, so the cache is left to the commands that run the most.
+if (judgesDataset) {
+  const untune = tuneV8();
+  process.once("exit", (code) => {
+    // V8 accepts a cache only under the settings that it was saved with.
+    untune();
+    if (code === 0) saveCache();
+  });
+}

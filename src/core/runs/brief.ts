@@ -7,6 +7,8 @@ import type { RowBrief } from "./view";
 
 const PREVIEW_LENGTH = 120;
 
+const sharedLists = new Map<string, readonly string[]>();
+
 export function briefOf(record: JudgedRow): RowBrief {
   const { id, hash, line, endLine, index, labelMatches, outcome, checks, metrics } = record;
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
@@ -26,20 +28,27 @@ export function briefOf(record: JudgedRow): RowBrief {
     criteria: Object.fromEntries(criteria.map(([name, { score }]) => [name, score])),
     spread: verdict?.samples.spread ?? null,
     orderAgreement: verdict?.orderAgreement,
-    warnings: verdict?.warnings.map(({ code }) => code) ?? [],
+    warnings: shared(verdict?.warnings.map(({ code }) => code) ?? []),
     traits: traitsOf(record),
     failedChecks: checks && [...new Set(checks.flatMap(({ name, pass }) => (pass ? [] : [name])))],
     metrics,
     place: verdict?.place,
     games: verdict?.findings?.mode === "ranking" ? verdict.findings.games.map(resultOf) : undefined,
-    judges: verdict?.judges ?? [],
+    judges: shared(verdict?.judges ?? []),
     tags: record.content.tags,
     preview: excerpt(previewText(record), PREVIEW_LENGTH),
     message: whyUnscored(record),
-    ...(isUnexamined(record) && { unexamined: true }),
     draws: verdict ? 1 : 0,
     flipped: false,
+    ...(isUnexamined(record) && { unexamined: true }),
   };
+}
+
+/** One copy of a list for all the rows that have it, as a large run has few different ones. */
+function shared<Name extends string>(names: Name[]): Name[] {
+  const key = names.join("\n");
+  if (!sharedLists.has(key)) sharedLists.set(key, Object.freeze([...names]));
+  return sharedLists.get(key) as Name[];
 }
 
 /** In a conversation, the last question tells rows apart, and the system message does not. */
