@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { copyExample, type Example, examplePath, EXAMPLES, LABELS_NOTICE } from "../app/examples";
 import { nameOf, revealLine } from "./documents";
 import { showInfo } from "./messages";
+import { completeStep } from "./walkthrough";
 
 const COPIES_FOLDER = "judgelens-examples";
 
@@ -20,6 +21,7 @@ export async function openExample(actions: ExampleActions): Promise<void> {
   const { datasetPath, kept } = await copyExample(examplePath(example), folder);
   const dataset = vscode.Uri.file(datasetPath);
   await revealLine(dataset, 1, false);
+  completeStep("example");
 
   const message =
     kept.length > 0

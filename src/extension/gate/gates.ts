@@ -14,6 +14,7 @@ import { reportStop } from "../judging/ways-on";
 import type { LazyPanel } from "../lazy-panel";
 import { loadEngine } from "../load-engine";
 import { showWarning } from "../messages";
+import { completeStep } from "../walkthrough";
 import { putJudgeInSuite } from "./ci-judge";
 import { gatePlanFor, requireSaved } from "./prepare-gate";
 import { setUpCi } from "./set-up-ci";
@@ -61,6 +62,7 @@ export class Gates {
       await this.watch(dataset, gate, { run, workspace: options.workspace, outcome }, [
         showProgress(dataset, [whole], follow),
       ]);
+      if (!signal.aborted) completeStep("gate");
       await this.reportFault(dataset, run, () => this.runGate(dataset));
     });
   }

@@ -10,6 +10,7 @@ import { nameOf } from "../documents";
 import type { LazyPanel } from "../lazy-panel";
 import { loadEngine } from "../load-engine";
 import { showInfo } from "../messages";
+import { completeStep } from "../walkthrough";
 import type { Job, Save } from "./job";
 import type { Keys } from "./keys";
 import { countRows, showProgress } from "./progress";
@@ -97,6 +98,7 @@ export class Runner {
       const runs = await start(dataset, stage, job, controller.signal);
       await this.finish(dataset, runs, () => this.rejudge(dataset, row, shown));
       if (controller.signal.aborted || !runs[0]) return;
+      completeStep("rejudge");
       await this.panel().show({ view: runs[0].view, dataset: dataset.uri }, row.id);
     } finally {
       dataset.rejudging.delete(row.id);
@@ -127,6 +129,7 @@ export class Runner {
       ]);
       if (!(await this.finish(dataset, runs, again))) return;
     }
+    if (!signal.aborted) completeStep(job.save ? "save" : "evaluate");
   }
 
   /** Reports the first fault, and tells whether there was none. */

@@ -8,6 +8,7 @@ import { messageOf, UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
 import type { LabelsState, LabelValue, ShownLabel } from "../../protocol/trust";
 import { loadEngine } from "../load-engine";
+import { completeStep } from "../walkthrough";
 import { countsOf, idsIn, withoutIds } from "./confusion";
 
 /** It polls, as the editor's file watchers see nothing outside the workspace. */
@@ -67,8 +68,9 @@ export class DatasetLabels {
     return new Calibration(view, this.uri.fsPath, this.suite());
   }
 
-  label(view: RunView, id: string, value: LabelValue, options?: LabelOptions): Promise<void> {
-    return this.change(view, id, (labels) => labels.label(id, value, options));
+  async label(view: RunView, id: string, value: LabelValue, options?: LabelOptions): Promise<void> {
+    await this.change(view, id, (labels) => labels.label(id, value, options));
+    completeStep("label");
   }
 
   skip(view: RunView, id: string, queue: QueueName): Promise<void> {

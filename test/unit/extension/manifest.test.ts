@@ -4,7 +4,7 @@ import { DATASET_EXTENSIONS } from "../../../src/core/datasets/formats/format-na
 import { isDatasetName, SUITE_EXTENSIONS } from "../../../src/extension/file-kinds";
 import { MARKS } from "../../../src/extension/marks/row-labels";
 
-const { contributes, activationEvents } = JSON.parse(readFileSync("package.json", "utf8"));
+const { contributes, activationEvents, icon } = JSON.parse(readFileSync("package.json", "utf8"));
 
 const COMPANIONS = ["data.labels.jsonl", "data.baseline.json"];
 
@@ -52,6 +52,21 @@ describe("the extension's manifest", () => {
       activationEvents.filter((event: string) => !/judge|prompt/.test(event)),
       ["onLanguage:jsonl"],
     );
+  });
+
+  it("has an icon of 256 by 256 pixels", () => {
+    const png = readFileSync(icon);
+    assert.deepEqual([png.readUInt32BE(16), png.readUInt32BE(20)], [256, 256]);
+  });
+
+  it("gives each step of the walkthrough a page, and buttons for commands that exist", () => {
+    const commands = contributes.commands.map(({ command }: { command: string }) => command);
+    for (const { id, description, media } of contributes.walkthroughs[0].steps) {
+      assert.ok(existsSync(media.markdown), id);
+      for (const [, command] of description.matchAll(/\(command:(.+?)\)/g)) {
+        assert.ok(commands.includes(command), command);
+      }
+    }
   });
 
   it("has an icon for every gutter mark", () => {
