@@ -1,0 +1,147 @@
+import assert from "node:assert/strict";
+import { hash } from "node:crypto";
+import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join, sep } from "node:path";
+import { openRun } from "../../../src/app/stored-runs";
+import { Workspace } from "../../../src/app/workspace";
+import { FileLedger } from "../../../src/store/file-ledger";
+import { RunIndex } from "../../../src/store/run-index";
+import { readReport } from "../../../src/store/trial-files";
+import { judgelens } from "../../harness/command";
+import { scores } from "../../harness/model-server";
+import { PROJECT_ROOT } from "../../harness/project";
+import { type Proxy, startProxy } from "../../harness/proxy";
+import { scratchFolder } from "../../harness/scratch";
+
+const FIXTURES = join(PROJECT_ROOT, "test", "fixtures");
+
+/** Add a line for a new folder, and never change one: mend the reader instead. */
+const CHECKSUMS: Record<string, string> = {
+  "0.1.0": "2f08edb193d67d11",
+};
+
+function checksumOf(folder: string): string {
+  const lines = readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => statSync(join(folder, name)).isFile() && !name.endsWith(".DS_Store"))
+    .map((name) => `${name.replaceAll(sep, "/")} ${hash("sha256", readFileSync(join(folder, name)))}`);
+  return hash("sha256", lines.sort().join("\n")).slice(0, 16);
+}
+
+const versions = readdirSync(FIXTURES).filter((name) => /^\d/.test(name));
+
+it("keeps the fixtures byte for byte", () => {
+  const found = versions.map((version) => [version, checksumOf(join(FIXTURES, version))]);
+  assert.deepEqual(Object.fromEntries(found), CHECKSUMS);
+});
+
+for (const version of versions) {
+  describe(`what ${version} stored`, () => {
+    let cwd: string;
+    let store: string;
+    let proxy: Proxy;
+
+    beforeEach(async () => {
+      cwd = scratchFolder();
+      store = join(cwd, ".judgelens");
+      cpSync(join(FIXTURES, version), cwd, { recursive: true });
+      renameSync(join(cwd, "store"), store);
+      renameSync(join(store, "gitignore"), join(store, ".gitignore"));
+      // The suite's address is made up, so any call would arrive here.
+      const content = scores({ criteria: ["correctness"] }, 1);
+      const choices = [{ message: { role: "assistant", content }, finish_reason: "stop" }];
+      proxy = await startProxy(() => ({ body: { choices } }));
+    });
+    afterEach(() => proxy.close());
+
+    async function json(line: string, expectedCode = 0) {
+      const env = { HTTP_PROXY: proxy.url };
+      const result = await judgelens([...line.split(" "), "--json"], { cwd, env });
+      assert.equal(result.code, expectedCode, result.stderr + result.stdout);
+      return JSON.parse(result.stdout);
+    }
+
+    async function assertServedFromCache() {
+      const { rows, summary } = await json("run sums.jsonl");
+      assert.deepEqual(proxy.seen, []);
+      assert.equal(summary.cachedCalls, 4);
+      // The cosine of (3, 4) and (1, 0) is 0.6.
+      assert.deepEqual(
+        rows.map(({ score, metrics }) => [score, metrics.similarity.toFixed(4)]),
+        [1, 1, 1, 0].map((score) => [score, "0.6000"]),
+      );
+    }
+
+    it("is listed and shown, with its names, pin, index and re-judge", async () => {
+      const index = await RunIndex.open(store);
+      const { runs } = await json("runs list");
+      assert.deepEqual(
+        runs.map(({ name, pinned, state, score }) => [name, pinned, state, score]),
+        [
+          ["second", false, "complete", 0.75],
+          ["first", true, "complete", 0.5],
+        ],
+      );
+      const { runId } = runs[1];
+      assert.equal(index.get(runId)?.end?.state, "complete");
+      index.close();
+
+      const { run, header } = await json("runs show pinned");
+      assert.deepEqual([run.runId, header.provenance.judgelens], [runId, version]);
+      const view = await openRun(new Workspace(cwd), runId);
+      const { brief, records } = await view.detail("sum-3");
+      assert.deepEqual([brief.draws, brief.flipped], [2, true]);
+      assert.equal(records[0].content.output, "It is 6.");
+      // The first comes from the journal's shared line, and the second from the row's own.
+      assert.match(JSON.stringify(records), /"role":"system","content":"\w.*What is 3 \+ 3\?/);
+    });
+
+    it("serves its replies and vectors, with no call", assertServedFromCache);
+
+    it("holds a team's copies in the format of its own cache", async () => {
+      for (const folder of ["v1", "embeddings"]) {
+        rmSync(join(store, "cache", folder), { recursive: true });
+        renameSync(join(store, "cache", "team", folder), join(store, "cache", folder));
+      }
+      await assertServedFromCache();
+    });
+
+    it("is calibrated against its labels", async () => {
+      const { labels, agreement, notices } = await json("calibrate sums.jsonl --run second");
+      assert.deepEqual(
+        labels.map(({ value, stale }) => [value, stale]),
+        ["pass", 9, "fail", "fail"].map((value) => [value, false]),
+      );
+      assert.deepEqual([agreement.accuracy.value, notices], [0.75, []]);
+    });
+
+    it("passes the gate against its baseline, and misses a row that is taken away", async () => {
+      const { passed, coverage, stages } = await json("gate sums.jsonl");
+      assert.deepEqual([passed, coverage.changed, coverage.added], [true, 0, 0]);
+      const [{ change }] = stages.find(({ name }) => name === "judge").measures;
+      assert.deepEqual([change.paired, change.before], [4, 0.75]);
+
+      const dataset = join(cwd, "sums.jsonl");
+      writeFileSync(dataset, readFileSync(dataset, "utf8").replace(/.*\n$/, ""));
+      assert.equal((await json("gate sums.jsonl", 1)).coverage.missing, 1);
+      assert.deepEqual(proxy.seen, []);
+    });
+
+    it("keeps its audit and consistency reports, and resumes the check that was cut short", async () => {
+      const line = { dataset: "sums.jsonl" };
+      const audit = readReport(store, "audit", line);
+      assert.deepEqual([audit?.state, audit?.planned], ["complete", 4]);
+      assert.deepEqual(readReport(store, "consistency", line)?.summary.overall.scores, [1, 1]);
+      await json("consistency sums.jsonl --limit 1 --repeats 2");
+      assert.equal(proxy.seen.length, 1);
+    });
+
+    it("counts its spending, if it was today's", () => {
+      const folder = join(store, "spending", "v1");
+      const today = new Date().toLocaleDateString("sv");
+      renameSync(join(folder, readdirSync(folder)[0]), join(folder, `${today}.jsonl`));
+      const ledger = new FileLedger(store);
+      assert.equal(ledger.today().calls, 17);
+      ledger.close();
+    });
+  });
+}
