@@ -7,7 +7,7 @@ export function addCalibrationCommands(program: Command): void {
     .command("calibrate")
     .description("check a run's verdicts against labels, and correct its pass rate or win rate")
     .argument("<file>", "a dataset that has been judged, or its NAME.judge.yaml suite")
-    .option("--run <id>", "the run to check (default: the dataset's newest)")
+    .option("--run <run>", "the run to check (default: the dataset's newest)")
     .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
     .option("--json", "print one JSON document")
     .action(async (file: string, flags: CalibrateFlags) => {
@@ -18,8 +18,8 @@ export function addCalibrationCommands(program: Command): void {
   program
     .command("agreement")
     .description("tell how far two judges agree on the same outputs, and where they do not")
-    .argument("<first-run>", "the id of one judge's run")
-    .argument("<second-run>", "the id of the other's")
+    .argument("<first-run>", "one judge's run: its id or name")
+    .argument("<second-run>", "the other's")
     .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
     .option("--json", "print one JSON document")
     .action(async (firstId: string, secondId: string, flags: AgreementFlags) => {

@@ -9,6 +9,7 @@ import { addDatasetCommands } from "./datasets-program";
 import { EXIT } from "./exit-codes";
 import { addGateCommands } from "./gate-program";
 import type { HealthFlags } from "./health-command";
+import { addHelp } from "./help";
 import { addOneOffCommands } from "./one-off-program";
 import { addPipelineCommands } from "./pipeline-program";
 import { addReportCommand } from "./report-program";
@@ -22,7 +23,8 @@ import { addTrialCommands } from "./trial-program";
 
 const program = new Command("judgelens")
   .description("Score a dataset of prompt outputs with an LLM judge.")
-  .version(version)
+  .version(version, "-V, --version", "print the version")
+  .helpOption("-h, --help", "show this help")
   .showHelpAfterError("Add --help to see the options.")
   .configureOutput({ outputError: (text, write) => write(hidePasswords(text)) })
   .hook("preAction", (_, command) => settleStore(command))
@@ -93,9 +95,12 @@ for (const option of run.options) {
     health.addOption(option);
 }
 
+addHelp(program);
+
 // Whoever read the output has gone, as after `| head`. Every reply so far is already on disk.
 process.stdout.on("error", (error) => {
-  if (codeOf(error) !== "EPIPE") throw error;
+  // Windows may call it EOF.
+  if (codeOf(error) !== "EPIPE" && codeOf(error) !== "EOF") throw error;
   process.exit(EXIT.interrupted);
 });
 

@@ -46,9 +46,7 @@ export function addListFlags(command: Command, name: string, help: string): Comm
 }
 
 export function addJudgeFlags(command: Command): Command {
-  command
-    .optionsGroup("Judging, as in run:")
-    .option("--suite <file>", "take the judge, criteria and checks from a NAME.judge.yaml");
+  command.option("--suite <file>", "take the judge, criteria and checks from a NAME.judge.yaml");
   for (const option of addRunFlags(new Command()).options) {
     if (!DATASET_ONLY.includes(option.name())) command.addOption(option);
   }

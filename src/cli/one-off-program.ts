@@ -26,10 +26,7 @@ function addGrade(program: Command): void {
   addListFlags(command, "reference", REFERENCE)
     .option("--rubric <statement>", "what is true of a good answer (repeatable)", repeated)
     .option("--rubric-file <file>", "such statements, one on each line");
-  finish(command, "grade", [
-    '--input "What is 17 x 3?" --output "51" --reference "51"',
-    'reply.md --input-file ticket.txt --rubric "Offers a refund"',
-  ]);
+  finish(command, "grade");
 }
 
 function addPair(program: Command): void {
@@ -41,7 +38,7 @@ function addPair(program: Command): void {
     .option("--output-b <text>", "answer B itself");
   addInputFlags(command, REQUEST);
   addListFlags(command, "reference", REFERENCE);
-  finish(command, "pair", ['old.md new.md --input "Summarise the release notes"']);
+  finish(command, "pair");
 }
 
 function addRank(program: Command): void {
@@ -58,7 +55,7 @@ function addRank(program: Command): void {
     );
   addInputFlags(command, REQUEST);
   addListFlags(command, "reference", REFERENCE);
-  finish(command, "rank", ['drafts/*.md --input "Write a welcome email"']);
+  finish(command, "rank");
 }
 
 function addRag(program: Command): void {
@@ -70,9 +67,7 @@ function addRag(program: Command): void {
   addInputFlags(command, "the question (required)");
   addListFlags(command, "context", "a retrieved passage, best first");
   addListFlags(command, "reference", "a right answer, for context recall");
-  finish(command, "rag", [
-    'answer.md --input "When do you open?" --context-file hours.md --context-file faq.md',
-  ]);
+  finish(command, "rag");
 }
 
 function addAgent(program: Command): void {
@@ -98,13 +93,12 @@ function addAgent(program: Command): void {
     .option("--tools-file <file>", "the tools that were offered, as JSON")
     .option("--max-steps <n>", "the step budget", countFromOne);
   addListFlags(command, "reference", "a right final answer");
-  finish(command, "agent", ["trace.json --expect search_flights,book_flight --max-steps 6"]);
+  finish(command, "agent");
 }
 
-function finish(command: Command, name: OneOffName, examples: string[]): void {
-  const lines = examples.map((example) => `  judgelens ${name} ${example}`);
+function finish(command: Command, name: OneOffName): void {
   addJudgeFlags(command)
-    .addHelpText("after", `\nA file named - is standard input.\n\nExample:\n${lines.join("\n")}`)
+    .addHelpText("after", "\nA file named - is standard input.")
     .action(async () => {
       const { oneOffCommand } = await import("./one-off-command");
       process.exitCode = await oneOffCommand(name, command.args, command.opts<OneOffFlags>());

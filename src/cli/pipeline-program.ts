@@ -29,8 +29,8 @@ export function addPipelineCommands(program: Command): void {
     .option("--allow-missing <rows>", "as in gate", allowance)
     .option("--require-baseline", "as in gate")
     .option("--experiment <name>", "the one that the shards were given, if any")
-    .option("--store <dir>", "where the run and the caches go (default: .judgelens)")
-    .option("--export <file>", "write the results to a .jsonl, .json or .csv file")
+    .option("--store <place>", "where the run and the caches go (default: .judgelens)")
+    .option("--export <file>", "write the results to a .jsonl, .json, .csv, .md or .xml file")
     .option("--json", "print one JSON document")
     .action(async (file: string, shards: string[], flags: MergeFlags) => {
       const { mergeCommand } = await import("./merge-command");
