@@ -31,7 +31,11 @@ export async function connectProgram(
   );
   const common = {
     name: describeTarget(spec),
-    identity: { program: url ?? [folder, words], version, files: files?.fingerprint },
+    identity: {
+      program: url ?? [withLowerDrive(folder), words],
+      version,
+      files: files?.fingerprint,
+    },
     maxConcurrency: concurrency,
     conceal: (text: string) =>
       [...keys, ...inherited].filter((key) => LOOKS_SECRET.test(key)).reduce(redact, text),
@@ -42,6 +46,11 @@ export async function connectProgram(
       ? commandModel({ ...common, words, folder, timeoutSeconds })
       : serviceModel({ ...common, url, keyHeader, transport, key: await keyOf(spec, connection) });
   return files ? heeding(files, model) : model;
+}
+
+/** On Windows the editor writes `c:` where a terminal writes `C:`, and they share one cache. */
+function withLowerDrive(path: string): string {
+  return path.replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
 }
 
 /** A service has no usual key, so it gets none unless the suite asks and the user agrees. */

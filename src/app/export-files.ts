@@ -1,9 +1,10 @@
 import { randomBytes } from "node:crypto";
 import { accessSync, constants, createWriteStream, mkdirSync, statSync } from "node:fs";
-import { rename, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { codeOf, messageOf, UserError } from "../core/errors";
+import { isHeldOpen, replaceFile } from "../store/replace-file";
 
 /** Makes the file's folder, and throws a `UserError` if the file could not be written there. */
 export function prepareToWrite(path: string): void {
@@ -34,7 +35,7 @@ export async function writeWhole(
   const temporary = join(dirname(path), `.judgelens-${randomBytes(6).toString("hex")}.tmp`);
   try {
     await pipeline(chunks, createWriteStream(temporary, { flags: "wx" }));
-    await rename(temporary, path);
+    await replaceFile(temporary, path);
   } catch (error) {
     await rm(temporary, { force: true });
     throw writeFailure(path, error);
@@ -54,5 +55,6 @@ export function isSameFile(first: string, second: string): boolean {
 
 function writeFailure(path: string, error: unknown): unknown {
   if (codeOf(error) === undefined) return error;
-  return new UserError(`Cannot write ${path} (${messageOf(error)}). Choose another place.`);
+  const cure = isHeldOpen(error) ? "Close it, or choose another place." : "Choose another place.";
+  return new UserError(`Cannot write ${path} (${messageOf(error)}). ${cure}`);
 }

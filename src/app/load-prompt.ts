@@ -37,12 +37,13 @@ export interface InspectedPrompt extends ParsedTemplate {
 /** Throws a `UserError` that names the place of each mistake. */
 export async function loadPrompt(path: string, source: PromptSource): Promise<LoadedPrompt> {
   const { root, readText = readIfThere } = source;
-  if (root !== undefined) await requireInside(root, path, path);
+  if (root !== undefined) requireInside(root, path, path);
   const text = await readText(path);
   if (text === undefined) throw new UserError(`There is no prompt at ${path}. Check its path.`);
   const { template, problems, references } = await inspectPrompt(path, text, source);
   if (!template) throw new UserError(describe(path, problems).join("\n"));
-  const fingerprint = digest(canonicalJson([text, Object.fromEntries(references)]));
+  const parts = Object.fromEntries([...references].map(([name, part]) => [name, withLf(part)]));
+  const fingerprint = digest(canonicalJson([withLf(text), parts]));
   return { path, text, template, fingerprint, notices: describe(basename(path), problems) };
 }
 
@@ -55,7 +56,7 @@ export async function inspectPrompt(
   const references = new Map<string, string>();
   async function read(reference: string): Promise<string | undefined> {
     const target = resolve(dirname(path), reference);
-    await requireInside(root, target, reference);
+    requireInside(root, target, reference);
     const content = await readText(target);
     if (content !== undefined) references.set(reference, content);
     return content;
@@ -72,8 +73,13 @@ export async function filesReadBy(path: string, root?: string): Promise<string[]
   return [...references.keys()].map((reference) => resolve(dirname(path), reference));
 }
 
-async function requireInside(root: string, path: string, name: string): Promise<void> {
-  const steps = await stepsInside(root, path);
+/** A checkout's line endings do not make it another prompt. */
+function withLf(text: string): string {
+  return text.replaceAll("\r\n", "\n");
+}
+
+function requireInside(root: string, path: string, name: string): void {
+  const steps = stepsInside(root, path);
   if (!steps) throw new UserError(`${name} leads outside ${root}. Copy the file into that folder.`);
   if ([...steps, basename(path)].some((step) => PRIVATE.test(step))) {
     throw new UserError(`${name} may hold keys, so it is not read. Put the text in another file.`);

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { realpath } from "node:fs/promises";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
+import { leadsOutside, realPlace } from "./routes";
 
 /** The root of the repository that holds a folder, else the folder itself. */
 export function rootAround(start: string): string {
@@ -11,17 +11,7 @@ export function rootAround(start: string): string {
 }
 
 /** The steps from the root to a file, with links followed. Undefined if it lies outside. */
-export async function stepsInside(root: string, path: string): Promise<string[] | undefined> {
-  const way = relative(await realPlace(resolve(root)), await realPlace(resolve(path)));
-  const steps = way.split(sep);
-  return steps[0] === ".." || isAbsolute(way) ? undefined : steps;
-}
-
-/** A file that is unsaved, or only in git, has its place from the folders that are there. */
-async function realPlace(path: string): Promise<string> {
-  try {
-    return await realpath(path);
-  } catch {
-    return dirname(path) === path ? path : join(await realPlace(dirname(path)), basename(path));
-  }
+export function stepsInside(root: string, path: string): string[] | undefined {
+  const route = relative(realPlace(root), realPlace(path));
+  return leadsOutside(route) ? undefined : route.split(sep);
 }

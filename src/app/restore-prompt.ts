@@ -1,9 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import { UserError } from "../core/errors";
 import { journalPath, listRunIds } from "../store/journal-paths";
 import { peekHeader } from "../store/journal-reader";
+import { isSameText } from "./changes/git-head";
 import { prepareToWrite, writeWhole } from "./export-files";
+import { leadsOutside, realPlace } from "./routes";
 import { RunCatalog } from "./run-catalog";
 import { readIfThere } from "./suite-files";
 import type { Workspace } from "./workspace";
@@ -26,7 +28,8 @@ export async function restorePrompt(
   const prompt = await catalog.prompt(runId);
   const path = out === undefined ? ownPlace(workspace, prompt.path, dataset) : resolve(out);
   const present = await readIfThere(path);
-  if (present === prompt.text) return { runId, path, changed: false };
+  if (present !== undefined && isSameText(present, prompt.text))
+    return { runId, path, changed: false };
   if (present !== undefined && !force && !someRunHolds(workspace.store, present)) {
     throw new UserError(
       `${path} has text that no run holds, which would be lost. ` +
@@ -40,21 +43,17 @@ export async function restorePrompt(
 
 /** A store may come from another folder or another person, so its paths are not taken on trust. */
 function ownPlace({ root }: Workspace, path: string, dataset: string): string {
-  const real = throughLinks(path);
-  const route = relative(realpathSync(root), real);
-  const inside = route.split(sep)[0] !== ".." && !isAbsolute(route);
+  const real = realPlace(path);
+  const inside = !leadsOutside(relative(realPlace(root), real));
   if (inside && (existsSync(path) || existsSync(resolve(root, dataset)))) return real;
   throw new UserError(`That run's prompt was not in ${root}. Say where to write it, with --out.`);
-}
-
-function throughLinks(path: string): string {
-  const folder = dirname(path);
-  if (existsSync(path)) return realpathSync(path);
-  return folder === path ? path : resolve(throughLinks(folder), relative(folder, path));
 }
 
 function someRunHolds(store: string, text: string): boolean {
   return listRunIds(store)
     .reverse()
-    .some((runId) => peekHeader(journalPath(store, { runId }))?.subject?.prompt?.text === text);
+    .some((runId) => {
+      const held = peekHeader(journalPath(store, { runId }))?.subject?.prompt?.text;
+      return held !== undefined && isSameText(held, text);
+    });
 }

@@ -4,6 +4,7 @@ import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path
 import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
 import { codeOf, UserError } from "../core/errors";
 import type { Suite } from "../core/suite/schema";
+import { realPlace } from "./routes";
 import { noSuchFile, readFailure } from "./sources";
 
 const SUITE_ENDING = /\.judge\.ya?ml$/i;
@@ -33,7 +34,7 @@ export async function locate(path: string, readText: ReadText = readIfThere): Pr
       if (!suite) continue;
       // A suite of this name may be meant for another dataset.
       const meant = suite.dataset ? resolve(dirname(suitePath), suite.dataset) : resolve(path);
-      if (meant === resolve(path)) return { datasetPath: path, suite, suitePath };
+      if (realPlace(meant) === realPlace(path)) return { datasetPath: path, suite, suitePath };
     }
     return { datasetPath: path, suite: undefined, suitePath: undefined };
   }

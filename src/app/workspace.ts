@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import type { DatasetSource } from "../core/datasets/row";
 import { DatabaseAddress, isAddress } from "../store/postgres/address";
+import { routeFrom } from "./routes";
 
 export { DatabaseAddress, isAddress };
 
@@ -48,6 +49,6 @@ export class Workspace {
 
   /** How journals name a dataset: the same on every system. */
   datasetName({ name, path }: Pick<DatasetSource, "name" | "path">): string {
-    return path === undefined ? name : relative(this.root, path).replaceAll(sep, "/");
+    return path === undefined ? name : routeFrom(this.root, path).replaceAll(sep, "/");
   }
 }

@@ -29,7 +29,8 @@ export async function approveEstimate(
 export function interruption(): AbortSignal {
   const interrupt = new AbortController();
   // Once only, so that a second Ctrl+C ends the process as usual.
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => interrupt.abort());
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"])
+    process.once(name, () => interrupt.abort());
   return interrupt.signal;
 }
 

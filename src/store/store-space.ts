@@ -53,7 +53,7 @@ export function removeCache(store: string): void {
 
 export function remove(path: string): void {
   try {
-    rmSync(path, { recursive: true, force: true });
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   } catch (error) {
     throw new UserError(`Cannot delete ${path} (${messageOf(error)}). Make its folder writable.`);
   }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { closeSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf, UserError } from "../core/errors";
 import { digest } from "../core/hash";
@@ -15,6 +15,7 @@ import {
 } from "../core/trials/trial";
 import { append, namesIn, openForAppend } from "./files";
 import { mayGrow, thisWriter } from "./journal-liveness";
+import { replaceFile } from "./replace-file";
 
 /** Under `runs`, which every store's `.gitignore` names. */
 const FOLDER = "runs/trials-v1";
@@ -38,12 +39,12 @@ export function readReport<Kind extends TrialKind>(
 }
 
 /** By rename, so that a reader sees the old report or the new one. */
-export function writeReport(store: string, root: string, report: TrialReport): void {
+export async function writeReport(store: string, root: string, report: TrialReport): Promise<void> {
   const path = reportPath(store, report.kind, report);
   const temporary = `${path}.${randomBytes(6).toString("hex")}.tmp`;
   try {
     create(store, temporary, { root, checksum: digest(JSON.stringify(report)), report });
-    renameSync(temporary, path);
+    await replaceFile(temporary, path);
   } catch (error) {
     if (error instanceof UserError) throw error;
     throw new UserError(`Cannot write ${path} (${messageOf(error)}). Make its folder writable.`);

@@ -8,8 +8,9 @@ const TIMEOUT_MS = 5000;
 
 /** The file as it was last committed; undefined without git, a repository or such a file in it. */
 export async function textInHead(path: string): Promise<string | undefined> {
-  const command = ["cat-file", "blob", `HEAD:./${basename(path)}`];
-  const options = { cwd: dirname(path), maxBuffer: MOST_BYTES, timeout: TIMEOUT_MS };
+  // Not by `cwd`, where Windows would first look for a program called git.
+  const command = ["-C", dirname(path), "cat-file", "blob", `HEAD:./${basename(path)}`];
+  const options = { maxBuffer: MOST_BYTES, timeout: TIMEOUT_MS, windowsHide: true };
   try {
     const { stdout } = await promisify(execFile)("git", command, options);
     return stdout.replace(/^\uFEFF/, "");

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { github } from "../../core/ci/github";
 import { gitlab } from "../../core/ci/gitlab";
 import { parseInstallSource } from "../../core/ci/install-source";
@@ -17,6 +17,7 @@ import {
 import { requirePlain } from "../../core/ci/scripts";
 import { UserError } from "../../core/errors";
 import { stemOf } from "../../core/runs/history";
+import { leadsOutside, routeFrom } from "../routes";
 import { prepareToWrite, writeWhole } from "../export-files";
 import { readIfThere } from "../suite-files";
 import { findSuites } from "./find-suites";
@@ -125,8 +126,8 @@ async function defaultBranch(root: string): Promise<string> {
 }
 
 function fromRoot(root: string, path: string): string {
-  const inside = relative(root, path);
-  if (inside.split(sep)[0] === ".." || isAbsolute(inside)) {
+  const inside = routeFrom(root, path);
+  if (leadsOutside(inside)) {
     throw new UserError(`${path} is outside the repository, where CI cannot see it. Copy it in.`);
   }
   return requirePlain(inside.split(sep).join("/").replace(/^-/, "./-"));

@@ -58,7 +58,7 @@ export async function runConsistency(
     const summary = summariseRepeats(rows);
     const report: ConsistencyReport = { ...facts, kind: "consistency", repeats, summary, rows };
     if (summary.flaky.rows === 0) return report;
-    return keepReport(workspace, report, () => {
+    return await keepReport(workspace, report, () => {
       if (report.state === "complete") replies.markUsed();
     });
   } finally {

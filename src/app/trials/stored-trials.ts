@@ -66,15 +66,15 @@ export function knownNoise({ store }: Workspace, basis: TrialBasis): Rate | null
  * Stores a report, unless it is unfinished and would replace a finished one. `onKept` follows a
  * write. A failure becomes a notice, as the report is paid for and must still be shown.
  */
-export function keepReport<Report extends TrialReport>(
+export async function keepReport<Report extends TrialReport>(
   { store, root }: Workspace,
   report: Report,
   onKept?: () => void,
-): Report {
+): Promise<Report> {
   const earlier = readReport(store, report.kind, report);
   if (report.state !== "complete" && earlier?.state === "complete") return report;
   try {
-    writeReport(store, root, report);
+    await writeReport(store, root, report);
     onKept?.();
     return report;
   } catch (error) {

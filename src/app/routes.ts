@@ -1,0 +1,30 @@
+import { realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+
+/**
+ * The way from a root to a file, however either was spelt: macOS reaches its temporary folder
+ * through a link, and it and Windows ignore letter case. A link inside the root keeps its own name.
+ */
+export function routeFrom(root: string, path: string): string {
+  const typed = relative(root, path);
+  const real = relative(realPlace(root), realPlace(path));
+  const isBetter = leadsOutside(typed)
+    ? !leadsOutside(real)
+    : real.toLowerCase() === typed.toLowerCase();
+  return isBetter ? real : typed;
+}
+
+/** On Windows, the way to another drive is absolute. */
+export function leadsOutside(route: string): boolean {
+  return route.split(sep)[0] === ".." || isAbsolute(route);
+}
+
+/** With links followed. A file that is unsaved, or only in git, has its place from its folders. */
+export function realPlace(path: string): string {
+  const whole = resolve(path);
+  try {
+    return realpathSync.native(whole);
+  } catch {
+    return dirname(whole) === whole ? whole : join(realPlace(dirname(whole)), basename(whole));
+  }
+}
