@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import { hash } from "node:crypto";
-import { cpSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join, sep } from "node:path";
 import { openRun } from "../../../src/app/stored-runs";
 import { Workspace } from "../../../src/app/workspace";
@@ -23,7 +31,9 @@ const CHECKSUMS: Record<string, string> = {
 function checksumOf(folder: string): string {
   const lines = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((name) => statSync(join(folder, name)).isFile() && !name.endsWith(".DS_Store"))
-    .map((name) => `${name.replaceAll(sep, "/")} ${hash("sha256", readFileSync(join(folder, name)))}`);
+    .map(
+      (name) => `${name.replaceAll(sep, "/")} ${hash("sha256", readFileSync(join(folder, name)))}`,
+    );
   return hash("sha256", lines.sort().join("\n")).slice(0, 16);
 }
 
