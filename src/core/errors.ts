@@ -1,6 +1,7 @@
 /** A mistake that the user can mend. Its message names the place and the cure. */
 export class UserError extends Error {
-  override readonly name = "UserError";
+  /** The library exports the class under this name. */
+  override readonly name = "JudgeLensError";
 }
 
 export function messageOf(error: unknown): string {

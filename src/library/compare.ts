@@ -1,6 +1,7 @@
 import { compareRuns } from "../app/compare-runs";
 import { requirePair, requireRun, workspaceHere } from "../app/open-run";
 import type { RunView } from "../app/run-view";
+import { teamOf } from "../app/team";
 import type { Workspace } from "../app/workspace";
 import { describeDoubt } from "../core/compare/wording";
 import { UserError } from "../core/errors";
@@ -20,18 +21,34 @@ export function remember(run: Run, view: RunView): Run {
 export async function compare(
   base: Run | string,
   next: Run | string,
-  { store }: { store?: string } = {},
+  options: { store?: string } = {},
 ): Promise<Comparison> {
-  const workspace = workspaceHere(store);
-  const [pair, notices] = await withTeamNotices(workspace, () =>
-    openBoth(find(base), find(next), workspace),
-  );
+  const workspace = workspaceHere(storeIn(options));
+  const runs = [find(base), find(next)] as const;
+  const [pair, notices] = await withTeamNotices(workspace, async () => {
+    const needsStore = runs.some((run) => typeof run === "string");
+    const away = needsStore && (await teamOf(workspace)?.check()) === false;
+    return openBoth(...runs, workspace).catch((error: unknown) => {
+      if (!away || !(error instanceof UserError)) throw error;
+      throw new UserError(
+        `The team store is not available, so only this machine was searched. ${error.message}`,
+      );
+    });
+  });
   const comparison = compareRuns(...pair);
   const warnings = [
     ...comparison.warnings,
     ...notices.map((message) => ({ code: "store", message })),
   ];
   return { ...comparison, warnings, reason: describeDoubt(comparison) };
+}
+
+function storeIn(options: unknown): string | undefined {
+  if (isObject(options)) {
+    const { store } = options;
+    if (store === undefined || (typeof store === "string" && store !== "")) return store;
+  }
+  throw new UserError("The options of compare are { store }: a folder, or a postgres:// address.");
 }
 
 /** A copy of a run, as from JSON, is looked for in the store. */

@@ -30,7 +30,7 @@ describe("the address of a team store", () => {
     for (const address of addresses) {
       assert.throws(
         () => new Workspace(".", address),
-        ({ name, message }) => name === "UserError" && !message.includes("cret"),
+        ({ name, message }) => name === "JudgeLensError" && !message.includes("cret"),
         address,
       );
     }

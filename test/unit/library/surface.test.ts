@@ -30,6 +30,15 @@ describe("the library's surface", () => {
     assert.equal(found(/^export (?:interface|type) (\w+)/gm).join(" "), TYPES);
   });
 
+  it("rejects a mistake under the name that it exports", async () => {
+    for (const options of [null, { store: false }, { store: "" }]) {
+      await assert.rejects(library.compare("one", "other", options as never), {
+        name: "JudgeLensError",
+        message: /options of compare/,
+      });
+    }
+  });
+
   it("has types that import nothing, and code that knows no editor", () => {
     assert.doesNotMatch(declarations, /^import |import\(/m);
     assert.doesNotMatch(readFileSync(LIBRARY_FILE, "utf8"), /(require|import)\("vscode"\)/);

@@ -147,7 +147,7 @@ describe("the request to each API", () => {
 
   it("says what to use for an editor's model outside the editor", async () => {
     await assert.rejects(bench.connect("vscode:m"), {
-      name: "UserError",
+      name: "JudgeLensError",
       message: /only inside the editor.*ollama:/,
     });
   });
