@@ -29,6 +29,7 @@ export interface ServeFlags extends JudgeFlags {
   callQuota: number;
   maxRequests: number;
   maxJobs: number;
+  maxJobsPerKey?: number;
   maxRows: number;
   maxBody: number;
   work: boolean;
@@ -61,6 +62,11 @@ export function addServeCommand(program: Command, run: Command): void {
     .option("--call-quota <n>", "a key's model calls in a day", wholeNumber, 10_000)
     .option("--max-requests <n>", "the most POST requests in hand at once", countFromOne, 64)
     .option("--max-jobs <n>", "the most jobs that are queued or running", countFromOne, 100)
+    .option(
+      "--max-jobs-per-key <n>",
+      "one key's share of them (default: half, with several keys)",
+      countFromOne,
+    )
     .option("--max-rows <n>", "the most rows in a job", countFromOne, 10_000)
     .option("--max-body <bytes>", "the largest body", countFromOne, 10 * 1024 * 1024)
     .option("--no-work", "leave the jobs of a team store to judgelens worker")

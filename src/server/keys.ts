@@ -34,6 +34,11 @@ export class Keys {
     return this.known.length > 0;
   }
 
+  /** Whether more than one client has a key, leaving admins aside. */
+  get several(): boolean {
+    return this.known.filter(({ caller }) => !caller.admin).length > 1;
+  }
+
   /** Takes as long whichever key matches, and however much of it. */
   identify(authorization = ""): Caller | undefined {
     if (!this.required) return ANYONE;

@@ -1,3 +1,4 @@
+import { STORE_DOWN } from "../app/service/call-quota";
 import { DatabaseFailure } from "../app/team";
 import { codeOf, UserError } from "../core/errors";
 
@@ -33,6 +34,10 @@ export function shuttingDown(): Refusal {
   return new Refusal(503, "shutting-down", "The service is shutting down. Try again shortly.", 5);
 }
 
+export function storeDown(): Refusal {
+  return new Refusal(503, STORE_DOWN, "The database is not available. Try again shortly.", 5);
+}
+
 /** For work that reads only the request, where every `UserError` is the caller's to mend. */
 export function blameRequest(error: unknown): never {
   throw error instanceof UserError ? invalid(error.message) : error;
@@ -41,9 +46,7 @@ export function blameRequest(error: unknown): never {
 /** What Fastify refused. Undefined for a fault of the service. */
 export function refusalFor(error: unknown, bodyLimit: number): Refusal | undefined {
   if (error instanceof Refusal) return error;
-  if (error instanceof DatabaseFailure && !error.lasting) {
-    return new Refusal(503, "store-down", "The database is not available. Try again shortly.", 5);
-  }
+  if (error instanceof DatabaseFailure && !error.lasting) return storeDown();
   switch (codeOf(error)) {
     case "FST_ERR_CTP_BODY_TOO_LARGE":
       return tooLarge(`The body is over ${bodyLimit} bytes. Send less at a time.`);

@@ -19,7 +19,7 @@ export interface ServeOptions extends Omit<JudgesSetup, "quota"> {
   host: string;
   port: number;
   keys: Keys;
-  limits: Limits & { callQuota: number; maxJobs: number };
+  limits: Limits & { callQuota: number; maxJobs: number; maxJobsPerKey?: number };
   /** Whether it works on jobs itself. */
   work: boolean;
 }
@@ -37,10 +37,11 @@ export async function serve(options: ServeOptions): Promise<Serving> {
       `Others could reach the service at ${host}, so it needs keys. Set JUDGELENS_API_KEYS, or leave out --host.`,
     );
   }
+  const { maxJobs, maxJobsPerKey = keys.several ? Math.ceil(maxJobs / 2) : maxJobs } = limits;
   const { judges, quota, jobs, release } = await openJobs({
     ...options,
     callQuota: limits.callQuota,
-    capacity: limits.maxJobs,
+    capacity: { all: maxJobs, perOwner: maxJobsPerKey },
     onFault: logFault,
   });
   const closing = new AbortController();

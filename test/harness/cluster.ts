@@ -1,18 +1,8 @@
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { judgelens } from "./command";
 import type { ModelServer } from "./model-server";
-import { waitFor } from "./wait";
-
-const JUDGE = "openai-compatible:judge";
-
-export interface JobJson {
-  id: string;
-  state: string;
-  done: number;
-  runId: string | null;
-  summary: Record<string, unknown> | null;
-  error: { code: string } | null;
-}
+import { JUDGE, startService as startLoneService } from "./service";
 
 export interface RowJson {
   id: string;
@@ -23,88 +13,67 @@ export interface RowJson {
 
 interface Options {
   flags?: string[];
-  /** For the judge. */
-  key?: string;
+  env?: Record<string, string>;
 }
 
-const running = new Set<ReturnType<typeof judgelens>>();
+const kills: (() => Promise<unknown>)[] = [];
 
 /** Kills the services and workers that are left. */
 export async function stopCluster(): Promise<void> {
-  for (const { child } of running) child.kill("SIGKILL");
-  await Promise.all(running);
-  running.clear();
+  await Promise.all(kills.splice(0).map((kill) => kill()));
 }
 
-/** In a folder of its own, as on another machine. */
-async function start(
-  command: string,
+/** In a folder of its own, as on another machine. `key` is for the judge. */
+export async function startWorker(
   store: string,
   judge: ModelServer,
-  { flags = [], key }: Options,
+  { flags = [], key }: { flags?: string[]; key?: string } = {},
 ) {
   const common = ["--store", store, "--judge", JUDGE, "--base-url", judge.baseUrl];
-  const exit = judgelens([command, ...common, ...flags], {
+  const exit = judgelens(["worker", ...common, ...flags], {
     env: key ? { OPENAI_COMPATIBLE_API_KEY: key } : {},
   });
-  running.add(exit);
-  let log = "";
-  exit.child.stderr.on("data", (text) => (log += text));
-  const greeting = await new Promise<string>((resolve, reject) => {
-    exit.child.stdout.once("data", resolve);
-    void exit.then(({ stderr }) => reject(new Error(`${command} ended: ${stderr}`)));
+  const { child } = exit;
+  kills.push(() => {
+    child.kill("SIGKILL");
+    return exit;
   });
-  return { child: exit.child, exit, greeting, log: () => log };
+  let log = "";
+  child.stderr.on("data", (text) => (log += text));
+  await Promise.race([
+    once(child.stdout, "data"),
+    exit.then(({ stderr }) => assert.fail(`The worker ended: ${stderr}`)),
+  ]);
+  return { child, exit, log: () => log };
 }
 
-export function startWorker(store: string, judge: ModelServer, options: Options = {}) {
-  return start("worker", store, judge, options);
-}
-
+/** In a folder of its own, with shorthands for its jobs. */
 export async function startService(
   store: string,
   judge: ModelServer,
-  { flags = [] }: Options = {},
+  { flags = [], env }: Options = {},
 ) {
-  const own = ["--port", "0", "--rate-limit", "1000000"];
-  const { greeting } = await start("serve", store, judge, { flags: [...own, ...flags] });
-  const api = `${/http:\S+/.exec(greeting)?.[0]}/api/v1`;
+  const own = ["--store", store, "--rate-limit", "1000000"];
+  const { call, ended, stop } = await startLoneService(judge, [...own, ...flags], { env });
+  kills.push(() => stop("SIGKILL"));
 
-  async function send<Body = JobJson>(path: string, body?: object, headers = {}) {
-    const post = body && {
-      method: "POST",
-      headers: { "content-type": "application/json", ...headers },
-      body: JSON.stringify(body),
-    };
-    const response = await fetch(api + path, post);
-    return { status: response.status, body: (await response.json()) as Body };
+  async function page(
+    id: string,
+    offset: number,
+  ): Promise<{ rows: RowJson[]; next: number | null }> {
+    return (await call(`jobs/${id}/rows?offset=${offset}&limit=500`)).json;
   }
-  const job = async (id: string) => (await send(`/jobs/${id}`)).body;
-  const page = async (id: string, offset: number) =>
-    (
-      await send<{ rows: RowJson[]; next: number | null }>(
-        `/jobs/${id}/rows?offset=${offset}&limit=500`,
-      )
-    ).body;
 
   return {
-    send,
-    job,
+    call,
     page,
-    async submit(rows: object[]) {
-      const { status, body } = await send("/jobs", { rows });
-      assert.equal(status, 202, JSON.stringify(body));
-      return body.id;
+    job: async (id: string) => (await call(`jobs/${id}`)).json,
+    ended: (id: string) => ended(id, undefined, 120_000),
+    async submit(rows: object[]): Promise<string> {
+      const { status, text, json } = await call("jobs", { body: { rows } });
+      assert.equal(status, 202, text);
+      return json.id;
     },
-    ended: (id: string) =>
-      waitFor(
-        "the job to end",
-        async () => {
-          const now = await job(id);
-          return now.state !== "queued" && now.state !== "running" && now;
-        },
-        120_000,
-      ),
     async rows(id: string) {
       const rows: RowJson[] = [];
       for (let offset: number | null = 0; offset !== null;) {

@@ -64,11 +64,15 @@ export async function startService(
     return { status, headers, text, json };
   }
 
-  function ended(id: string, key?: string) {
-    return waitFor(`job ${id} to end`, async () => {
-      const { json } = await call(`jobs/${id}`, { key });
-      return !["queued", "running"].includes(json.state) && json;
-    });
+  function ended(id: string, key?: string, timeoutMs?: number) {
+    return waitFor(
+      `job ${id} to end`,
+      async () => {
+        const { json } = await call(`jobs/${id}`, { key });
+        return !["queued", "running"].includes(json.state) && json;
+      },
+      timeoutMs,
+    );
   }
 
   function stop(signal: NodeJS.Signals = "SIGTERM") {

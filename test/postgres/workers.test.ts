@@ -9,6 +9,7 @@ import {
   startModelServer,
 } from "../harness/model-server";
 import { newDatabase, PASSWORD, startLink, type TestDatabase } from "../harness/postgres";
+import { hold } from "../harness/service";
 import { waitFor } from "../harness/wait";
 
 const rowsOf = (count: number) =>
@@ -26,10 +27,9 @@ function assertScoredByNumber(rows: RowJson[], count: number) {
 
 /** Replies wait until it is opened. */
 function gate() {
-  let open = (): void => undefined;
-  const opened = new Promise<void>((resolve) => (open = resolve));
-  const respond: Respond = (request) => opened.then(() => byNumber(request));
-  return { open, respond };
+  const { released, release } = hold();
+  const respond: Respond = (request) => released.then(() => byNumber(request));
+  return { open: release, respond };
 }
 
 describe("workers", function () {
@@ -134,12 +134,12 @@ describe("workers", function () {
     const start = () => startService(database.pooledUrl, judge, { flags: ["--call-quota", "300"] });
     const [one, other] = await Promise.all([start(), start()]);
     const answers = await Promise.all(
-      [one, other].map(({ send }) =>
-        send("/jobs", { rows: rowsOf(250) }, { "idempotency-key": "k" }),
+      [one, other].map(({ call }) =>
+        call("jobs", { body: { rows: rowsOf(250) }, headers: { "idempotency-key": "k" } }),
       ),
     );
     assert.deepEqual(answers.map(({ status }) => status).sort(), [200, 202]);
-    const { id } = answers[0].body;
+    const { id } = answers[0].json;
     assert.equal((await other.ended(id)).state, "complete");
     assertScoredByNumber(await one.rows(id), 250);
     assert.equal(judge.requests.length, 250);
@@ -147,8 +147,8 @@ describe("workers", function () {
     const over = await one.ended(await other.submit(rowsOf(500)));
     assert.deepEqual([over.state, over.error?.code], ["failed", "call-quota"]);
     assert.ok(judge.requests.length <= 300, `${judge.requests.length} calls`);
-    for (const { send } of [one, other]) {
-      assert.equal((await send("/jobs", { rows: rowsOf(1) })).status, 429);
+    for (const { call } of [one, other]) {
+      assert.equal((await call("jobs", { body: { rows: rowsOf(1) } })).status, 429);
     }
   });
 
@@ -181,8 +181,8 @@ describe("workers", function () {
 
     const second = await startWorker(url, judge, { flags });
     await waitFor("the next calls", () => judge.requests.length === 8);
-    const { body } = await service.send(`/jobs/${id}/cancel`, {});
-    assert.deepEqual([body.state, body.done], ["cancelled", 4]);
+    const { json } = await service.call(`jobs/${id}/cancel`, { method: "POST" });
+    assert.deepEqual([json.state, json.done], ["cancelled", 4]);
     await waitFor("the worker to drop the batch", () => second.log().includes(id));
     assert.equal(judge.requests.length, 8);
     assertScoredByNumber(await service.rows(id), 4);
@@ -232,9 +232,9 @@ describe("workers", function () {
     const judge = await startJudge();
     const service = await startService(link.url, judge);
     link.cut();
-    const refused = await service.send("/jobs", { rows: rowsOf(3) });
+    const refused = await service.call("jobs", { body: { rows: rowsOf(3) } });
     assert.equal(refused.status, 503);
-    assert.ok(!JSON.stringify(refused.body).includes(PASSWORD));
+    assert.ok(!refused.text.includes(PASSWORD));
     link.mend();
     assert.equal((await service.ended(await service.submit(rowsOf(3)))).summary?.scored, 3);
   });

@@ -6,6 +6,8 @@ import type { Workspace } from "../workspace";
 const DAY_MS = 86_400_000;
 
 export const QUOTA_SPENT = "call-quota";
+/** A call is not made while the team's database cannot count it. */
+export const STORE_DOWN = "store-down";
 
 /** The model calls that each key may make in a day, by UTC. */
 export interface Quota {

@@ -11,7 +11,7 @@ import { openRun } from "../stored-runs";
 import { teamOf } from "../team";
 import type { Workspace } from "../workspace";
 import { JobFiles } from "./job-files";
-import type { Job, JobQueue, Order } from "./jobs";
+import { type Capacity, type Job, type JobQueue, noRoomFor, type Order } from "./jobs";
 import type { Judges } from "./judges";
 import { type Page, pageOfRows, type RowPage } from "./row-pages";
 
@@ -33,8 +33,7 @@ interface OpenJob {
 export interface EmbeddedJobsSetup {
   workspace: Workspace;
   judges: Judges;
-  /** The most jobs that may be queued or running. */
-  capacity: number;
+  capacity: Capacity;
   /** Told of what could not be stored. The next start takes up a job whose end was not. */
   onFault: (error: unknown) => void;
 }
@@ -57,7 +56,10 @@ export class EmbeddedJobs implements JobQueue {
   async add(job: Job, order: Order): ReturnType<JobQueue["add"]> {
     const earlier = this.current(job.id);
     if (earlier) return { job: earlier, created: false };
-    if (this.closing || this.open.size >= this.setup.capacity) return "full";
+    if (this.closing) return "full";
+    const others = Array.from(this.open.values(), (open) => open.job);
+    const noRoom = noRoomFor(job, others, this.setup.capacity);
+    if (noRoom) return noRoom;
     this.files.add(job, order);
     this.enqueue(job);
     return { job, created: true };

@@ -62,10 +62,25 @@ export interface Job {
   error?: RowError;
 }
 
+/** The most jobs that may be queued or running. */
+export interface Capacity {
+  all: number;
+  perOwner: number;
+}
+
+/** Why a queue takes no job: it is full, or the job's owner has its share of it. */
+export type NoRoom = "full" | "share-taken";
+
+export function noRoomFor(job: Job, open: Job[], capacity: Capacity): NoRoom | undefined {
+  if (open.length >= capacity.all) return "full";
+  const own = open.filter(({ owner }) => owner === job.owner);
+  return own.length >= capacity.perOwner ? "share-taken" : undefined;
+}
+
 /** Where jobs wait and are worked on. It checks neither orders nor owners. */
 export interface JobQueue {
   /** Resolves once the job would survive a crash. If its id is taken, gives the job that has it. */
-  add(job: Job, order: Order): Promise<{ job: Job; created: boolean } | "full">;
+  add(job: Job, order: Order): Promise<{ job: Job; created: boolean } | NoRoom>;
   find(id: string): Promise<Job | undefined>;
   /** The results so far, in the order of the dataset. Undefined if its run has been deleted. */
   rows(job: Job, page: Page): Promise<RowPage | undefined>;

@@ -1,7 +1,14 @@
 import { rowJson } from "../../core/export/result-json";
 import { type Batch, queueOf } from "../../store/postgres/batch-queue";
 import { headerFor } from "../run-header";
-import { hasEnded, type Job, type JobQueue, type Order } from "../service/jobs";
+import {
+  type Capacity,
+  hasEnded,
+  type Job,
+  type JobQueue,
+  noRoomFor,
+  type Order,
+} from "../service/jobs";
 import { type Page, pageOfRows, type RowPage } from "../service/row-pages";
 import { openRun } from "../stored-runs";
 import type { Cluster } from "./cluster";
@@ -12,8 +19,8 @@ import { Worker } from "./worker";
 const BATCH_ROWS = 100;
 
 export interface TeamJobsSetup {
-  /** The most jobs that may be queued or running, on all services together. */
-  capacity: number;
+  /** Of all services together. */
+  capacity: Capacity;
   callQuota: number;
   /** Whether this process takes batches too. */
   work: boolean;
@@ -46,7 +53,8 @@ export class TeamJobs implements JobQueue {
       await jobs.lockAdmission();
       const earlier = await jobs.find(job.id);
       if (earlier) return { job: earlier, created: false };
-      if ((await jobs.countOpen()) >= capacity) return "full";
+      const noRoom = noRoomFor(job, await jobs.listOpen(), capacity);
+      if (noRoom) return noRoom;
       await jobs.add(job, work);
       await queue.add(queries, queueOf(judge), batchesOf(job));
       return { job, created: true };

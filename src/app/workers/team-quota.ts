@@ -1,6 +1,7 @@
 import type { RowError } from "../../core/runs/verdict";
+import { DatabaseFailure } from "../../store/postgres/failures";
 import type { SharedCalls } from "../../store/postgres/shared-calls";
-import { type Quota, quotaSpent } from "../service/call-quota";
+import { type Quota, quotaSpent, STORE_DOWN } from "../service/call-quota";
 
 /** Counted in the team's database, by every service and worker. */
 export class TeamQuota implements Quota {
@@ -18,6 +19,11 @@ export class TeamQuota implements Quota {
   }
 
   async take(owner: string): Promise<RowError | undefined> {
-    return (await this.calls.take(owner, this.limit)) ? undefined : quotaSpent(this.limit);
+    try {
+      return (await this.calls.take(owner, this.limit)) ? undefined : quotaSpent(this.limit);
+    } catch (error) {
+      if (!(error instanceof DatabaseFailure) || error.lasting) throw error;
+      return { code: STORE_DOWN, message: error.message };
+    }
   }
 }

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from "fastify";
-import { hasEnded, type Job, jobId } from "../../app/service/jobs";
+import { hasEnded, type Job, JOB_ID, jobId } from "../../app/service/jobs";
 import { digest } from "../../core/hash";
 import { canonicalJson, type JsonObject } from "../../core/json";
 import { OFFLINE } from "../../core/models/model";
@@ -23,7 +23,7 @@ export function addJobRoutes(app: FastifyInstance, service: Service): void {
 
   /** Another key's job is as good as absent. */
   async function ownJob(id: string, { owner, admin }: Caller): Promise<Job> {
-    const job = await jobs.find(id);
+    const job = JOB_ID.test(id) ? await jobs.find(id) : undefined;
     if (job && (admin || job.owner === owner)) return job;
     throw notFound("This key has no such job. Use the id that POST /api/v1/jobs gave.");
   }
@@ -104,8 +104,14 @@ async function submit(
   const createdAt = new Date().toISOString();
   const job: Job = { ...identity, state: "queued", createdAt, rows: rows.length, done: 0 };
   const added = await jobs.add(job, order);
-  if (added !== "full") return added;
-  throw new Refusal(503, "queue-full", "The queue of jobs is full. Try again shortly.", 5);
+  if (added === "full") {
+    throw new Refusal(503, "queue-full", "The queue of jobs is full. Try again shortly.", 5);
+  }
+  if (added === "share-taken") {
+    const message = "This key has its share of the queue. Wait for one of its jobs, or cancel one.";
+    throw new Refusal(429, "too-many-jobs", message, 5);
+  }
+  return added;
 }
 
 function jobJson(job: Job): JsonObject {

@@ -7,6 +7,7 @@ import { RunCatalog } from "../../app/run-catalog";
 import type { RunView } from "../../app/run-view";
 import { pageOfRows } from "../../app/service/row-pages";
 import { openRun } from "../../app/stored-runs";
+import { teamOf } from "../../app/team";
 import { describeDoubt } from "../../core/compare/wording";
 import { headJson, tailJson } from "../../core/export/result-json";
 import type { RunEntry } from "../../core/runs/history";
@@ -18,7 +19,7 @@ import {
   fileName,
   placeHider,
 } from "../discretion";
-import { blameRequest, invalid, notFound, Refusal } from "../refusal";
+import { blameRequest, invalid, notFound, Refusal, storeDown } from "../refusal";
 import { againstQuery, pageQuery, runParams, runsQuery } from "../request-schemas";
 import * as responses from "../response-schemas";
 import { API, route } from "../route";
@@ -32,9 +33,17 @@ export function addRunRoutes(app: FastifyInstance, service: Service): void {
   const hide = placeHider(service);
 
   async function entryOf(reference: string): Promise<RunEntry> {
-    const entry = findOne(await catalog.list(), reference);
+    const entry = findOne(await catalog.list(), reference) ?? (await entryAtTeam(reference));
     if (!entry) throw notFound(NO_RUN);
     return entry;
+  }
+
+  /** A list does without a database that has lately been down, but "no such run" must not. */
+  async function entryAtTeam(reference: string): Promise<RunEntry | undefined> {
+    const team = teamOf(workspace);
+    if (!team) return undefined;
+    if (!(await team.check())) throw storeDown();
+    return findOne(await catalog.list(), reference);
   }
 
   async function viewOf(reference: string): Promise<RunView> {

@@ -27,11 +27,12 @@ export class JobTables<Job extends Progress, Work> {
     await this.queries.query("SELECT pg_advisory_xact_lock($1)", [ADMISSION_LOCK]);
   }
 
-  async countOpen(): Promise<number> {
-    const [row] = await this.queries.query<{ open: number }>(
-      "SELECT count(*)::integer AS open FROM judgelens.job_orders",
+  /** The jobs that have not ended, as they were added. */
+  async listOpen(): Promise<Job[]> {
+    const rows = await this.queries.query<{ job: Buffer }>(
+      "SELECT job FROM judgelens.jobs WHERE id IN (SELECT job FROM judgelens.job_orders)",
     );
-    return row?.open ?? 0;
+    return rows.map(({ job }) => decode(job) as Job);
   }
 
   async add(job: Job, work: Work): Promise<void> {

@@ -48,6 +48,26 @@ describe("the service's jobs", () => {
     assert.equal((await submit("Once", 3, headers)).json.state, "complete");
   });
 
+  it("leave half of the queue to other keys", async () => {
+    answerOnly(0);
+    const env = { JUDGELENS_API_KEYS: "ana,ben,cy" };
+    const shared = await startService(model, ["--max-jobs", "3"], { env });
+    const send = (key: string) => shared.call("jobs", { key, body: { rows: rowsAbout(key, 1) } });
+    try {
+      const answers = [];
+      for (const key of ["ana", "ana", "ana", "ben", "cy"]) answers.push(await send(key));
+      assert.deepEqual(
+        answers.map(({ status, json }) => json.error?.code ?? status),
+        [202, 202, "too-many-jobs", 202, "queue-full"],
+      );
+      assert.deepEqual([answers[2].status, answers[2].headers["retry-after"]], [429, "5"]);
+      await shared.call(`jobs/${answers[0].json.id}/cancel`, { key: "ana", method: "POST" });
+      assert.equal((await send("ana")).status, 202);
+    } finally {
+      await shared.stop("SIGKILL");
+    }
+  });
+
   it("page the rows so far, and cancel", async () => {
     answerOnly(4);
     const { id } = (await submit("Cancel", 30)).json;
