@@ -26,7 +26,7 @@ const program = new Command("judgelens")
   .version(version, "-V, --version", "print the version")
   .helpOption("-h, --help", "show this help")
   .showHelpAfterError("Add --help to see the options.")
-  .configureOutput({ outputError: (text, write) => write(hidePasswords(text)) })
+  .configureOutput({ outputError: (text) => tell(hidePasswords(text.trimEnd())) })
   .hook("preAction", (_, command) => settleStore(command))
   .exitOverride();
 

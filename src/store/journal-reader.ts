@@ -10,8 +10,9 @@ import {
   type RowLine,
   type SharedLine,
 } from "./journal-format";
+import { isJournalLine } from "./journal-shapes";
 
-/** Streams the lines that can be read. A torn line costs only itself. */
+/** Streams the lines that can be read. A torn or damaged line costs only itself. */
 export async function* readJournal(path: string, start = 0): AsyncGenerator<[JournalLine, Extent]> {
   for await (const [text, extent] of streamLines(path, start)) {
     const line = tryParse(text);
@@ -19,7 +20,7 @@ export async function* readJournal(path: string, start = 0): AsyncGenerator<[Jou
     if (line.type === "run" && line.format !== JOURNAL_FORMAT) {
       throw new UserError(`${path} was written by a newer JudgeLens. Update JudgeLens to open it.`);
     }
-    yield [line as unknown as JournalLine, extent];
+    if (isJournalLine(line)) yield [line, extent];
   }
 }
 
@@ -47,9 +48,10 @@ export function readHeaderIfKnown(path: string): Promise<RunHeader | undefined> 
 
 /** For lists, which pass over a journal that is gone, damaged or of a later format. */
 export function peekHeader(path: string): RunHeader | undefined {
-  const { type, format, ...header } = firstLineOf(path) ?? {};
-  const usable = type === "run" && format === JOURNAL_FORMAT && isObject(header.settings);
-  return usable ? (header as unknown as RunHeader) : undefined;
+  const line: unknown = firstLineOf(path);
+  if (!isJournalLine(line) || line.type !== "run") return undefined;
+  const { type, format, ...header } = line;
+  return format === JOURNAL_FORMAT ? header : undefined;
 }
 
 export function isOfLaterFormat(path: string): boolean {
@@ -82,6 +84,11 @@ export function readRecord({ path, extent }: RecordLocation): RowRecord {
         };
       }),
     };
+  } catch (error) {
+    // A line that was edited moves those after it, and their offsets then point at anything.
+    throw new UserError(
+      `${path} is damaged (${messageOf(error)}). Run it again: cached replies cost nothing.`,
+    );
   } finally {
     closeSync(file);
   }

@@ -28,7 +28,7 @@ export async function parseWholeSuite(text: string): Promise<ParsedSuite> {
 /** Gives a suite, or the mistakes that stand in its way, each at its place. */
 export function parseSuite(text: string, known: SuiteMistake[] = []): ParsedSuite {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
 
   function problemAt([start, end]: Span, message: string): Problem {
     const from = lineCounter.linePos(start);
