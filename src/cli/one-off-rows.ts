@@ -45,7 +45,7 @@ export async function readRow(
 async function gradeRow(given: Given): Promise<JsonObject> {
   const { flags, read } = given;
   const listed = flags.rubricFile === undefined ? "" : await read.text(flags.rubricFile);
-  const rubric = [...(flags.rubric ?? []), ...listed.split("\n")]
+  const rubric = [...(flags.rubric ?? []), ...listed.split(/[\r\n]/)]
     .map((statement) => statement.trim())
     .filter((statement) => statement !== "");
   const wantsRubric = (flags.rubric ?? flags.rubricFile) !== undefined;

@@ -1,8 +1,11 @@
 // Rows, replies and file names are data. Each function disarms what one part of the editor renders.
 
+/** These would reverse the words that follow them, ours included. */
+const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
+
 /** Notifications turn `[text](target)` into a link, which may run a command. */
 export function inertInNotification(text: string): string {
-  return text.replaceAll("](", "] (");
+  return text.replace(REORDERING, "").replaceAll("](", "] (");
 }
 
 /** One paragraph of Markdown with no markup, and no bare address that would become a link. */
@@ -21,5 +24,5 @@ export function shorten(text: string, length: number): string {
 }
 
 function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
+  return text.replace(REORDERING, "").replace(/\s+/g, " ").trim();
 }

@@ -2,12 +2,11 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { HOSTILE, HOSTILE_NAME, MARKUP } from "../harness/hostile-text";
 import { pairScores, scores, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench } from "../harness/workbench";
-
-const MARKUP = '<img src="x" onerror="document.body.remove()"> <b>bold</b>';
 
 const CAPITALS = [
   { id: "fr", input: "Capital of France?", output: "It is Paris.", reference: "It is Paris." },
@@ -36,6 +35,18 @@ const MANY = Array.from({ length: 3000 }, (_, index) => ({
   input: `Question ${index + 1}`,
   output: "An answer.",
 }));
+
+const ODD = Array.from({ length: 8 }, (_, index) => ({
+  id: `${HOSTILE} ${index}`,
+  input: `${HOSTILE} ${index === 0 ? "Refuse" : index}`,
+  output: HOSTILE,
+  model: `${HOSTILE} ${index % 2}`,
+  tags: [`${HOSTILE} ${index % 2}`],
+  label: index % 2 === 0,
+  checks: index === 1 ? [{ name: HOSTILE_NAME, contains: "absent" }] : [],
+}));
+
+const ODD_SUITE = { judge: `openai-compatible:${HOSTILE_NAME}`, experiment: HOSTILE_NAME };
 
 const VERDICTS = {
   France: [10, "Exactly right."],
@@ -83,6 +94,8 @@ describe("the side panel", () => {
       "pairs.jsonl": jsonl(PAIRS),
       "swayed.jsonl": jsonl(SWAYED),
       "many.jsonl": jsonl(MANY),
+      "odd.jsonl": jsonl(ODD),
+      "odd.judge.yaml": JSON.stringify({ ...ODD_SUITE, baseUrl: server.baseUrl }),
       "many.judge.yaml": "judge: offline\n",
     });
     workbench = await openWorkbench({
@@ -308,5 +321,56 @@ describe("the side panel", () => {
     await panel.locator('[role="listbox"][aria-busy="false"]').press("End");
     await eventually(selectedLines, [3000]);
     assert.ok((await lines()).length < 40);
+  });
+
+  it("shows hostile rows, names and replies as text in every tab and view", async () => {
+    async function assertInert(place) {
+      await place.getByText("=1+1").filter({ visible: true }).first().waitFor();
+      const live = 'img[src="x"], b, [href*="quit"], [data-href*="quit"], .codicon-bug';
+      assert.deepEqual(await place.locator(live).allInnerTexts(), []);
+    }
+    const judgeWith = (score) => (request) =>
+      request.text.includes("Refuse")
+        ? { status: 400, body: { error: { message: HOSTILE } } }
+        : scores(request, score, HOSTILE);
+
+    server.respond = judgeWith(9);
+    await evaluate("odd.jsonl");
+    await panel.getByText("7 of 8 scored").waitFor();
+    server.respond = judgeWith(2);
+    writeFileSync(
+      join(folder, "odd.jsonl"),
+      jsonl(ODD.map((odd) => ({ ...odd, output: `${HOSTILE}!` }))),
+    );
+    await evaluate("odd.jsonl");
+    await eventually(() => figure("Mean score"), "1.9");
+    await panel.getByRole("tab", { name: "Gate" }).click();
+    await button("Run Gate").click();
+    await assertInert(panel.getByRole("tabpanel"));
+    for (const tab of await panel.getByRole("tab").all()) {
+      await tab.click();
+      await panel.getByRole("tabpanel", { name: await tab.innerText() }).waitFor();
+      await assertInert(panel.locator("body"));
+      await workbench.screenshot(`hostile-${await tab.innerText()}`);
+    }
+
+    await workbench.openFile("odd.jsonl");
+    await assertInert(page.locator(".codelens-decoration"));
+    await page
+      .locator(".view-line", { hasText: "=1+1" })
+      .nth(2)
+      .click({ position: { x: 20, y: 8 } });
+    await workbench.runCommand("Show or Focus Hover");
+    await assertInert(page.locator(".monaco-hover"));
+    await workbench.screenshot("hostile-hover");
+    await page.keyboard.press("Escape");
+
+    server.respond = () => ({ status: 402, body: { error: { message: HOSTILE } } });
+    await evaluate("odd.jsonl");
+    await assertInert(page.locator(".notifications-toasts"));
+
+    await page.locator(".activitybar").getByRole("tab", { name: "JudgeLens" }).click();
+    await assertInert(page.locator(".part.sidebar"));
+    await workbench.screenshot("hostile-side-bar");
   });
 });

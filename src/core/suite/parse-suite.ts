@@ -1,6 +1,7 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import { readCheck } from "../checks/read-check";
 import { hasSchema, schemaFaults } from "../checks/schema-faults";
+import { noBreakSpaceCure } from "../datasets/formats/no-break-space";
 import { messageOf } from "../errors";
 import type { Problem } from "../problem";
 import { checkSuite, type SuiteMistake } from "./check-suite";
@@ -37,8 +38,9 @@ export function parseSuite(text: string, known: SuiteMistake[] = []): ParsedSuit
     return { ...place, severity: "error", message };
   }
 
+  const cure = document.errors.length > 0 ? noBreakSpaceCure(text) : undefined;
   const syntax = document.errors.map(({ pos, message }) =>
-    problemAt(pos, `This is not valid YAML: ${message}.`),
+    problemAt(pos, `This is not valid YAML: ${message}. ${cure ?? ""}`.trim()),
   );
   if (syntax.length > 0) return { suite: undefined, problems: syntax };
 

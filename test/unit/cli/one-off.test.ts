@@ -69,6 +69,17 @@ describe("the one-off commands", () => {
     assert.match(stdout, /Checks\n✗ contains "refund"/);
   });
 
+  it("read a statement from each line of a rubric, however the lines end", async () => {
+    const cwd = scratchFolder({ "rubric.txt": "Greets\rThanks\r\nSigns\n" });
+    const args = ["grade", "--output", "Hi", "--rubric-file", "rubric.txt", "--judge", "offline"];
+    const { stdout } = await judgelens([...args, "--json"], { cwd });
+    const { statements } = JSON.parse(stdout).rows[0].findings;
+    assert.deepEqual(
+      statements.map(({ text }) => text),
+      ["Greets", "Thanks", "Signs"],
+    );
+  });
+
   it("compare two answers in both orders, with a file in the place that is left", async () => {
     byWorth();
     const { stdout } = await command(["pair", "new.md", "--output-a", "worth-3"], {

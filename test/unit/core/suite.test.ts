@@ -19,6 +19,7 @@ describe("suites", () => {
     ["scale: { min: 5, max: 5 }", 1, 8, /min below its max/],
     ["version: 2", 1, 10, /newer JudgeLens/],
     ["samples: 1\nsamples: 2", 2, 1, /not valid YAML/],
+    ["judge:\u00a0offline\nsamples: 2", 1, 1, /Line 1 has a no-break space/],
     ["- tone", 1, 1, /A suite must be a map/],
   ]) {
     it(`places the mistake in ${JSON.stringify(text)}`, () => {

@@ -18,6 +18,11 @@ describe("text from rows and servers", () => {
     );
   });
 
+  it("reverses no words, and hides no link behind that", () => {
+    assert.equal(inertInNotification("[a]\u202e(b)"), "[a] (b)");
+    assert.equal(inertInLabel("$\u202e(bug)"), "$ (bug)");
+  });
+
   it("makes no icon in a lens", () => {
     assert.equal(inertInLabel("$(check) fine"), "$ (check) fine");
   });

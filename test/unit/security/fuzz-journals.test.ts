@@ -36,7 +36,11 @@ describe("a damaged journal", function () {
     const server = await startModelServer(graded);
     workspace = new Workspace(scratchFolder({ "qa.jsonl": gradedRows(ROWS) }));
     source = fileSource(join(workspace.root, "qa.jsonl"));
-    const suite = { judge: "openai-compatible:judge", baseUrl: server.baseUrl, checks: ["noSecrets"] };
+    const suite = {
+      judge: "openai-compatible:judge",
+      baseUrl: server.baseUrl,
+      checks: ["noSecrets"],
+    };
     const plan = await planRun({ source, suite, subset: { shard: { index: 1, count: 1 } } });
     const models = await connectRun(plan, { key: async () => undefined });
     const { view, done } = startRun({ plan, ...models, workspace });

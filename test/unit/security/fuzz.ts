@@ -8,12 +8,38 @@ const SEED = Number(process.env.JUDGELENS_FUZZ_SEED ?? 1);
 export const FUZZ_TIMEOUT_MS = 30_000 + 3000 * SECONDS;
 
 const PIECES = [
-  ...'{}[]()<>:,;"\'`\\|&*!#%@-=?~ \t\r\n\0\x1b\ufeff\u2028\ud800',
-  ...["---\n", "```", "{{", "}}", "{%", "%}", "{{#", "{{/", "{{>", "\n  ", "\n- ", "${", "</think>"],
+  ..."{}[]()<>:,;\"'`\\|&*!#%@-=?~ \t\r\n\0\x1b\ufeff\u2028\ud800",
+  ...[
+    "---\n",
+    "```",
+    "{{",
+    "}}",
+    "{%",
+    "%}",
+    "{{#",
+    "{{/",
+    "{{>",
+    "\n  ",
+    "\n- ",
+    "${",
+    "</think>",
+  ],
   ...["\nsystem:\n", "\nuser[", "null", "true", "-1", "1e999", "__proto__", "constructor"],
 ];
 
-const VALUES = ["null", "0", "-1", "1e999", "true", '""', '"x"', "[]", "[null]", "{}", '"__proto__"'];
+const VALUES = [
+  "null",
+  "0",
+  "-1",
+  "1e999",
+  "true",
+  '""',
+  '"x"',
+  "[]",
+  "[null]",
+  "{}",
+  '"__proto__"',
+];
 
 /** A string or a number, as JSON has it, or a word. */
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|[\w.]+/g;
@@ -33,7 +59,9 @@ const splice = fc
 const swapToken = fc.tuple(place, fc.constantFrom(...VALUES)).map(([at, value]): Edit => (text) => {
   const tokens = [...text.matchAll(TOKEN)];
   const token = tokens[at % tokens.length];
-  return token ? text.slice(0, token.index) + value + text.slice(token.index + token[0].length) : text;
+  return token
+    ? text.slice(0, token.index) + value + text.slice(token.index + token[0].length)
+    : text;
 });
 
 const copyLine = fc.tuple(place, place).map(([from, to]): Edit => (text) => {
@@ -47,21 +75,29 @@ export async function fuzz(
   runs: number,
   check: (text: string, index: number) => unknown,
 ): Promise<void> {
-  const edits = fc.array(fc.oneof(splice, swapToken, swapToken, copyLine), { minLength: 1, maxLength: 3 });
+  const edits = fc.array(fc.oneof(splice, swapToken, swapToken, copyLine), {
+    minLength: 1,
+    maxLength: 3,
+  });
   const damaged = fc.tuple(fc.nat(samples.length - 1), edits).map(([index, chosen]) => ({
     index,
     text: chosen.reduce((text, edit) => edit(text), samples[index]),
   }));
   const extent =
     SECONDS > 0 ? { numRuns: 1e9, interruptAfterTimeLimit: SECONDS * 1000 } : { numRuns: runs };
+  let tried = 0;
   const property = fc.asyncProperty(damaged, async ({ text, index }) => {
+    tried++;
     await check(text, index);
   });
   await fc.assert(property, { seed: SEED, ...extent });
+  if (SECONDS > 0) console.log(`${tried} damaged copies`);
 }
 
 /** A refusal in the user's terms is a right answer. Any other error is a fault. */
-export async function unlessRefused<Result>(read: () => Result): Promise<Awaited<Result> | undefined> {
+export async function unlessRefused<Result>(
+  read: () => Result,
+): Promise<Awaited<Result> | undefined> {
   try {
     return await read();
   } catch (error) {
