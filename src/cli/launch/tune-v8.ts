@@ -3,7 +3,9 @@ import { subscribe } from "node:diagnostics_channel";
 /** V8's settings are no stable API, so they are left alone where they have not been tried. */
 const NEWEST_NODE = 22;
 
-const LONG_RUN_MS = 3000;
+/** A run that stays below this is left to go at full speed. */
+const LARGE_RUN_BYTES = 180_000_000;
+const LOOK_EVERY_MS = 200;
 
 interface Setting {
   tuned: string;
@@ -16,10 +18,10 @@ const PLAIN_WEBASSEMBLY: Setting = {
   usual: "--wasm-dynamic-tiering --wasm-tier-up",
 };
 
-/** The heap would otherwise grow to four times what it holds before it is swept. */
+/** The heap would otherwise grow to four times what it holds before it is swept, and never shrink. */
 const LEAN_HEAP: Setting = {
-  tuned: "--heap-growing-percent=30",
-  usual: "--heap-growing-percent=0",
+  tuned: "--optimize-for-size",
+  usual: "--no-optimize-for-size",
 };
 
 /**
@@ -34,7 +36,9 @@ export function tuneV8(): () => void {
   }
   if (parseInt(process.versions.node) <= NEWEST_NODE) {
     subscribe("undici:client:beforeConnect", () => apply(PLAIN_WEBASSEMBLY));
-    setTimeout(() => apply(LEAN_HEAP), LONG_RUN_MS).unref();
+    setInterval(() => {
+      if (process.memoryUsage.rss() > LARGE_RUN_BYTES) apply(LEAN_HEAP);
+    }, LOOK_EVERY_MS).unref();
   }
   return () => applied.forEach(({ usual }) => setFlags(usual));
 }

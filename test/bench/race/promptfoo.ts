@@ -25,6 +25,7 @@ const SWITCHES = {
 };
 
 const SOME_ROWS_FAIL = 100;
+const MOST_TRIES = 6;
 
 /** Undefined unless `JUDGELENS_PROMPTFOO` names its installed command. */
 export async function promptfoo(
@@ -46,7 +47,7 @@ export async function promptfoo(
   const cwd = scratchFolder({ "promptfooconfig.yaml": CONFIG });
   const database = scratchFolder();
 
-  async function evaluate(job: Job, cache: string): Promise<Cost> {
+  async function evaluate(job: Job, cache: string) {
     writeFileSync(join(cwd, "rows.jsonl"), jsonl(job.rows.map((vars) => ({ vars }))));
     const passed = passCount(job);
     const { cost, stdout } = await timeProcess({
@@ -62,20 +63,31 @@ export async function promptfoo(
       },
       exitCode: passed < job.rows.length ? SOME_ROWS_FAIL : 0,
     });
-    assert.equal((await server.takeTraffic()).calls, job.cached ? 0 : job.rows.length);
     const counts = ["passed", "failed", "error"].map((word) => countOf(word, stdout));
     assert.deepEqual(counts, [passed, job.rows.length - passed, 0], stdout);
+    return { cost, calls: (await server.takeTraffic()).calls };
+  }
+
+  async function fromEmptyCache(job: Job): Promise<Cost> {
+    const { cost, calls } = await evaluate(job, scratchFolder());
+    assert.equal(calls, job.rows.length);
     return cost;
   }
 
+  const cache = scratchFolder();
+  /** A run may leave some replies out of its cache, so the first to make no call is the one timed. */
+  async function fromFullCache(): Promise<Cost> {
+    for (let tries = 0; tries < MOST_TRIES; tries++) {
+      const { cost, calls } = await evaluate(job, cache);
+      if (calls === 0) return cost;
+    }
+    throw new Error(`promptfoo still made calls after ${MOST_TRIES} runs with one cache.`);
+  }
+
+  if (job.cached) return { name: "promptfoo", mostRounds, run: fromFullCache };
   // Its first run makes its database, which is not what is being timed.
-  const warm = scratchFolder();
-  await evaluate({ rows: job.cached ? job.rows : job.rows.slice(0, 1) }, warm);
-  return {
-    name: "promptfoo",
-    mostRounds,
-    run: () => evaluate(job, job.cached ? warm : scratchFolder()),
-  };
+  await fromEmptyCache({ rows: job.rows.slice(0, 1) });
+  return { name: "promptfoo", mostRounds, run: () => fromEmptyCache(job) };
 }
 
 function countOf(word: string, summary: string): number {
