@@ -8,7 +8,7 @@ import type { ModelOptions } from "../providers/provider";
 import { PROVIDERS } from "../providers/providers";
 import { directTransport, type Transport } from "../providers/transport";
 
-export type { HttpRequest, HttpResponse, Transport } from "../providers/transport";
+export type { HttpResponse, Transport } from "../providers/transport";
 export { directTransport };
 
 /** A model's request for a key. Whoever answers must give only a key meant for this origin. */

@@ -5,7 +5,7 @@ import type { Survey } from "../core/datasets/survey";
 import { unmatchedPath } from "../core/datasets/survey-notices";
 import { UserError } from "../core/errors";
 import { NO_JUDGE } from "../core/models/model";
-import type { JudgingSettings } from "../core/suite/settings";
+import { comparesAnswers, type JudgingSettings } from "../core/suite/settings";
 import { quoteAll } from "../core/text";
 import { inspectDataset } from "./inspect-dataset";
 
@@ -64,7 +64,7 @@ export function nothingChosen(
 export function judgelessNotices({ judge, mode }: JudgingSettings, name: string): string[] {
   if (judge.model !== NO_JUDGE) return [];
   const cure = "Name one in the suite, as in judge: openai:gpt-5-mini.";
-  if (mode === "pairwise" || mode === "ranking") {
+  if (comparesAnswers(mode)) {
     throw new UserError(`${name} holds answers to compare, which takes a judge. ${cure}`);
   }
   return mode === "rubric" ? [`Rubric statements are not scored without a judge. ${cure}`] : [];

@@ -7,7 +7,7 @@ import type { Suite } from "../core/suite/schema";
 import { realPlace } from "./routes";
 import { noSuchFile, readFailure } from "./sources";
 
-const SUITE_ENDING = /\.judge\.ya?ml$/i;
+export const SUITE_ENDING = /\.judge\.ya?ml$/i;
 
 export type ReadText = (path: string) => Promise<string | undefined>;
 
@@ -52,9 +52,14 @@ export async function readSuite(path: string, readText: ReadText = readIfThere):
   return suite;
 }
 
+/** The datasets whose path, without its ending, is `stem`. */
+export function datasetsAt(stem: string): string[] {
+  return DATASET_EXTENSIONS.map((extension) => stem + extension).filter(existsSync);
+}
+
 function datasetBeside(suitePath: string): string {
   const stem = suitePath.replace(SUITE_ENDING, "");
-  const found = DATASET_EXTENSIONS.map((extension) => stem + extension).filter(existsSync);
+  const found = datasetsAt(stem);
   if (found.length <= 1) return found[0] ?? `${stem}.jsonl`;
   const names = found.map((path) => basename(path)).join(" or ");
   throw new UserError(`${suitePath} could be for ${names}. Name one in it, as dataset.`);

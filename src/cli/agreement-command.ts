@@ -10,9 +10,9 @@ import {
 } from "../core/calibration/wording";
 import { formatScore } from "../core/runs/wording";
 import { excerpt } from "../core/text";
-import { listed, ROWS_SHOWN } from "./listing";
+import { listed, paragraphs, ROWS_SHOWN } from "./listing";
 import { plain, print, styled } from "./terminal";
-import { confusionTable, figureTable, paragraphs } from "./trust-lines";
+import { confusionTable, figureTable } from "./trust-lines";
 
 export interface AgreementFlags {
   store?: string;

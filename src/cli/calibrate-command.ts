@@ -12,9 +12,9 @@ import { UserError } from "../core/errors";
 import { describeJudge } from "../core/models/model";
 import { formatCount } from "../core/runs/wording";
 import { excerpt } from "../core/text";
-import { ROWS_SHOWN } from "./listing";
+import { paragraphs, ROWS_SHOWN } from "./listing";
 import { plain, print, styled } from "./terminal";
-import { confusionTable, figureTable, paragraphs } from "./trust-lines";
+import { confusionTable, figureTable } from "./trust-lines";
 
 export interface CalibrateFlags {
   run?: string;

@@ -1,6 +1,6 @@
 import { compareRuns } from "../app/compare-runs";
 import { requirePair, workspaceHere } from "../app/open-run";
-import { describeDoubt } from "../core/compare/wording";
+import { withReason } from "../core/compare/wording";
 import { describeComparison } from "./compare-summary";
 import { print } from "./terminal";
 
@@ -18,10 +18,9 @@ export async function compareCommand(
 ): Promise<void> {
   const [base, next] = await requirePair(workspaceHere(store), baseId, newId);
   const comparison = compareRuns(base, next);
-  const reason = describeDoubt(comparison);
   print(
     json
-      ? JSON.stringify({ format: JSON_FORMAT, ...comparison, reason })
+      ? JSON.stringify({ format: JSON_FORMAT, ...withReason(comparison) })
       : await describeComparison(comparison, base, next),
   );
 }

@@ -12,13 +12,13 @@ import {
   VERDICT_MARKS,
 } from "../core/compare/wording";
 import { titledMetrics } from "../core/metrics/metrics";
-import { describeJudge, OFFLINE } from "../core/models/model";
 import type { RunHeader } from "../core/runs/run";
-import { OFFLINE_NOTICE, plural } from "../core/runs/wording";
+import { plural } from "../core/runs/wording";
 import { describeTarget } from "../core/targets/subject";
 import { excerpt } from "../core/text";
 import { movedLines, unpairedLines } from "./compare-rows";
-import { listed } from "./listing";
+import { listed, paragraphs } from "./listing";
+import { offlineLines, runTitle } from "./run-heading";
 import { plain, styled } from "./terminal";
 import { lineDiff } from "./text-diff";
 
@@ -33,11 +33,9 @@ export async function describeComparison(
   base: RunView,
   next: RunView,
 ): Promise<string> {
-  const { dataset, settings } = next.header;
-  const title = plain(`${dataset} · ${settings.mode} · ${describeJudge(settings.judge)}`);
-  const offline = settings.judge.model === OFFLINE ? [styled("yellow", OFFLINE_NOTICE)] : [];
+  const { settings } = next.header;
   const sections = [
-    [styled("bold", title), ...offline],
+    [runTitle(next.header), ...offlineLines(settings)],
     headline(comparison),
     comparison.warnings.map(({ message }) => styled("yellow", `⚠ ${plain(message)}`)),
     figures(comparison, next.header),
@@ -47,10 +45,7 @@ export async function describeComparison(
     subjectChanges(base.header, next.header),
     [styled("dim", `Base run ${comparison.baseRunId} → new run ${comparison.newRunId}`)],
   ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
+  return paragraphs(sections);
 }
 
 function headline(comparison: Comparison): string[] {

@@ -22,3 +22,11 @@ export function aligned(rows: string[][]): string[] {
       .trimEnd(),
   );
 }
+
+/** Sections with a blank line between them. Empty ones are left out. */
+export function paragraphs(sections: string[][]): string {
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}

@@ -3,7 +3,7 @@
 import type { AgentFindings } from "../core/findings/agent";
 import type { Findings } from "../core/findings/findings";
 import type { Claim, RagFindings, ReferenceStatement } from "../core/findings/rag";
-import type { Game, RankingFindings } from "../core/findings/ranking";
+import { type RankingFindings, reasonIn } from "../core/findings/ranking";
 import type { RubricFindings } from "../core/findings/rubric";
 import { formatScore } from "../core/runs/wording";
 import type { Scale } from "../core/suite/settings";
@@ -75,11 +75,6 @@ function gameLines({ games }: RankingFindings): string[] {
   });
   const left = judged.length - MOST_GAMES_SHOWN;
   return left > 0 ? [...lines, styled("dim", `and ${left} more; --json lists every one`)] : lines;
-}
-
-function reasonIn({ feedback, criteria = {} }: Pick<Game, "feedback" | "criteria">): string {
-  const reasons = Object.values(criteria).map(({ reason }) => reason);
-  return feedback ?? reasons.join(" ");
 }
 
 function ragSections(findings: RagFindings): string[][] {

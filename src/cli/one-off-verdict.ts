@@ -1,6 +1,5 @@
 import type { RunView } from "../app/run-view";
 import { formatMetric, titledMetrics } from "../core/metrics/metrics";
-import { OFFLINE } from "../core/models/model";
 import type { RowRecord } from "../core/runs/run";
 import type { CriterionScore, Verdict } from "../core/runs/verdict";
 import type { RunOverview } from "../core/runs/view";
@@ -9,11 +8,12 @@ import {
   describeSpending,
   formatDuration,
   formatScore,
-  OFFLINE_NOTICE,
   WINNER_TITLES,
 } from "../core/runs/wording";
 import type { JudgingSettings, Scale } from "../core/suite/settings";
+import { paragraphs } from "./listing";
 import { because, findingSections, marked, section } from "./one-off-findings";
+import { offlineLines } from "./run-heading";
 import { plain, styled } from "./terminal";
 
 /** The verdict first, then what was found and why, then what it cost. */
@@ -23,14 +23,11 @@ export async function describeOneOff(view: RunView): Promise<string> {
   const [brief] = await view.list({ sort: "line", filter: "all", search: "" });
   const record = brief && (await view.detail(brief.id))?.records[0];
   const sections = [
-    settings.judge.model === OFFLINE ? [styled("yellow", OFFLINE_NOTICE)] : [],
+    offlineLines(settings),
     ...(record ? recordSections(record, settings) : [["Not judged"]]),
     footer(overview),
   ];
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
+  return paragraphs(sections);
 }
 
 function recordSections(record: RowRecord, settings: JudgingSettings): string[][] {

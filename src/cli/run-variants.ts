@@ -2,7 +2,7 @@ import { compareRuns } from "../app/compare-runs";
 import type { RunOptions } from "../app/live-run";
 import type { RunView } from "../app/run-view";
 import { startVariants } from "../app/variants";
-import { describeDoubt } from "../core/compare/wording";
+import { withReason } from "../core/compare/wording";
 import type { RowPlace } from "../core/datasets/row";
 import { EXIT, type ExitCode } from "./exit-codes";
 import { showProgress } from "./progress";
@@ -36,7 +36,7 @@ async function printJson(base: RunView, views: RunView[], rows: RowPlace[]): Pro
     await stream(view === base ? "\n" : ",\n");
     await printOpenDocument(view, rows);
     const change = view === base ? null : compareRuns(base, view);
-    const comparison = change && { ...change, reason: describeDoubt(change) };
+    const comparison = change && withReason(change);
     await stream(`,"comparison":${JSON.stringify(comparison)}}`);
   }
   await stream("\n]}\n");

@@ -39,7 +39,7 @@ export interface WorkerFlags extends JudgeFlags {
   lease?: number;
 }
 
-export function addJudgeFlags(command: Command, run: Command): Command {
+function addJudgeFlags(command: Command, run: Command): Command {
   command.option(
     "--judge <models>",
     "the judges that a request may name; the first is the default",

@@ -29,10 +29,3 @@ export function confusionTable(
   ]);
   return [["".padEnd(width), ...heads], ...rows].map((row) => row.join("  "));
 }
-
-export function paragraphs(sections: string[][]): string {
-  return sections
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
-}

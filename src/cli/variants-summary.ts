@@ -1,17 +1,16 @@
 import { compareRuns } from "../app/compare-runs";
 import type { RunView } from "../app/run-view";
 import { describeChange, describeDoubt, VERDICT_MARKS } from "../core/compare/wording";
-import { describeJudge, OFFLINE } from "../core/models/model";
-import { formatInterval, formatPercent, formatScore, OFFLINE_NOTICE } from "../core/runs/wording";
+import { formatInterval, formatPercent, formatScore } from "../core/runs/wording";
+import { aligned } from "./listing";
+import { offlineLines, runTitle } from "./run-heading";
 import { coverage, warnings } from "./run-summary";
 import { plain, styled } from "./terminal";
 import { errorRows } from "./worst-rows";
 
 /** A table of the variants, each against the first, and then what each one took. */
 export async function describeVariants(base: RunView, views: RunView[]): Promise<string> {
-  const { dataset, settings } = base.header;
-  const title = plain(`${dataset} · ${settings.mode} · ${describeJudge(settings.judge)}`);
-  const offline = settings.judge.model === OFFLINE ? [styled("yellow", OFFLINE_NOTICE)] : [];
+  const { settings } = base.header;
   const score = `Score / ${settings.scale.max} (95% interval)`;
   const table = [["Variant", score, "Pass", "Scored", "Against the first"]];
   const details: string[][] = [];
@@ -30,7 +29,7 @@ export async function describeVariants(base: RunView, views: RunView[]): Promise
     ]);
   }
   const next = `For the rows that moved: judgelens compare ${base.header.runId} RUN`;
-  return [[styled("bold", title), ...offline], aligned(table), ...details, [next]]
+  return [[runTitle(base.header), ...offlineLines(settings)], aligned(table), ...details, [next]]
     .map((lines) => lines.join("\n"))
     .join("\n\n");
 }
@@ -48,15 +47,4 @@ function figures(view: RunView): string[] {
     passRate === null ? "none" : formatPercent(passRate),
     `${scored} of ${rows}`,
   ];
-}
-
-function aligned(table: string[][]): string[] {
-  const widthOf = (column: number): number =>
-    Math.max(...table.map((cells) => cells[column]?.length ?? 0));
-  return table.map((cells) =>
-    cells
-      .map((cell, column) => cell.padEnd(widthOf(column)))
-      .join("  ")
-      .trimEnd(),
-  );
 }

@@ -3,7 +3,7 @@ import { requirePair, requireRun, workspaceHere } from "../app/open-run";
 import type { RunView } from "../app/run-view";
 import { teamOf } from "../app/team";
 import type { Workspace } from "../app/workspace";
-import { describeDoubt } from "../core/compare/wording";
+import { withReason } from "../core/compare/wording";
 import { UserError } from "../core/errors";
 import { isObject } from "../core/json";
 import { factsOf, lineOf } from "../core/runs/history";
@@ -40,7 +40,7 @@ export async function compare(
     ...comparison.warnings,
     ...notices.map((message) => ({ code: "store", message })),
   ];
-  return { ...comparison, warnings, reason: describeDoubt(comparison) };
+  return { ...withReason(comparison), warnings };
 }
 
 function storeIn(options: unknown): string | undefined {

@@ -1,7 +1,7 @@
 import { UserError } from "../core/errors";
 import { isObject } from "../core/json";
 import { NO_JUDGE } from "../core/models/model";
-import { checkSuite } from "../core/suite/check-suite";
+import { accessorOf, checkSuite } from "../core/suite/check-suite";
 import type { SuiteLayers } from "../core/suite/resolve";
 import { needsNoJudge } from "../core/suite/resolve-judges";
 import type { Suite } from "../core/suite/schema";
@@ -65,9 +65,6 @@ function readOverrides(given: object, suite: Suite | undefined): Suite {
   const { scale, embeddings } = suite ?? {};
   const { suite: read, mistakes } = checkSuite({ scale, embeddings, ...own });
   if (read) return Object.fromEntries(Object.entries(read).filter(([key]) => key in own));
-  const lines = mistakes.map(({ path, message }) => {
-    const steps = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
-    return `options${steps.join("")} ${message}`;
-  });
+  const lines = mistakes.map(({ path, message }) => `options${accessorOf(path)} ${message}`);
   throw new UserError(lines.join("\n"));
 }

@@ -3,7 +3,7 @@
 import type { Comparison } from "../core/compare/comparison";
 import type { RunHeader } from "../core/runs/run";
 
-export type { Change, MovedRow, RowChange, UnpairedRow } from "../core/compare/comparison";
+export type { Change, MovedRow, RowChange } from "../core/compare/comparison";
 export { type Standing, STEP_TITLES } from "../core/compare/standing";
 export * from "../core/compare/wording";
 export { describeTarget } from "../core/targets/subject";

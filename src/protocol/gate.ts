@@ -3,7 +3,7 @@
 import type { BaselineReport } from "../core/gate/baseline";
 import type { GateReport, StageName } from "../core/gate/report";
 
-export type { GateReport, GateRow, Measure, Stage, StageStatus } from "../core/gate/report";
+export type { GateReport, GateRow, Stage, StageStatus } from "../core/gate/report";
 export { describeMeasure, STAGE_TITLES, STATUS_TITLES } from "../core/gate/wording";
 
 /** What a run was made for, and what came of it. */

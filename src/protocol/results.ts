@@ -9,16 +9,9 @@ export type * from "../core/findings/reference";
 export type * from "../core/findings/rubric";
 export type { LeaderboardEntry } from "../core/stats/leaderboard";
 export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
-export type { Assessment, Judgment, Verdict, WarningCode, Winner } from "../core/runs/verdict";
-export type {
-  Interval,
-  RowBrief,
-  RowQuery,
-  RunOverview,
-  RunSummary,
-  TagSummary,
-} from "../core/runs/view";
-export type { Criterion, JudgingSettings, ModeName, Scale } from "../core/suite/settings";
+export type { Assessment, Judgment, Verdict, Winner } from "../core/runs/verdict";
+export type { Interval, RowBrief, RowQuery, RunOverview, TagSummary } from "../core/runs/view";
+export type { Criterion, JudgingSettings, ModeName } from "../core/suite/settings";
 
 export * from "../core/bias/report";
 export { type BiasLine, biasLines } from "../core/bias/wording";
@@ -26,7 +19,7 @@ export { referencesOf } from "../core/datasets/row";
 export { wordsOf } from "../core/text";
 export { messageOf } from "../core/errors";
 export { formatMetric, type Metrics, titledMetrics } from "../core/metrics/metrics";
-export { describeJudge, NO_JUDGE, OFFLINE } from "../core/models/model";
+export { describeJudge, OFFLINE } from "../core/models/model";
 export {
   contenderOf,
   formatRating,

@@ -10,7 +10,7 @@ import type {
 import type { RowContent } from "../core/datasets/row";
 
 export type { LabelValue };
-export type { CorrectedRate, QueueName, VerdictClass } from "../core/calibration/report";
+export type { QueueName, VerdictClass } from "../core/calibration/report";
 export * from "../core/calibration/label-wording";
 export * from "../core/calibration/wording";
 export { describeLengthControlled } from "../core/bias/wording";

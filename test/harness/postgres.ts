@@ -8,7 +8,7 @@ import pg from "pg";
 import { findOnPath, isFile } from "./programs.mjs";
 import { waitFor } from "./wait";
 
-export const USER = "team";
+const USER = "team";
 /** Tests look for it in everything that is printed or stored. */
 export const PASSWORD = "hunter2-Zq7";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
+import { datasetsAt, SUITE_ENDING } from "../suite-files";
 
 const FOREIGN_FOLDER = /^(\.(?!github$)|node_modules$|venv$|vendor$)/;
 
@@ -14,7 +14,7 @@ export async function findSuites(folder: string): Promise<string[]> {
     if (entry.isDirectory()) {
       const foreign = FOREIGN_FOLDER.test(entry.name) || existsSync(join(path, ".git"));
       if (!foreign) found.push(...(await findSuites(path)));
-    } else if (/\.judge\.ya?ml$/i.test(entry.name)) {
+    } else if (SUITE_ENDING.test(entry.name)) {
       found.push(path);
     } else if (entry.name.endsWith(".baseline.json")) {
       found.push(...datasetWithoutSuite(path.replace(/\.baseline\.json$/, "")));
@@ -25,5 +25,5 @@ export async function findSuites(folder: string): Promise<string[]> {
 
 function datasetWithoutSuite(stem: string): string[] {
   if (existsSync(`${stem}.judge.yaml`) || existsSync(`${stem}.judge.yml`)) return [];
-  return DATASET_EXTENSIONS.map((extension) => stem + extension).filter(existsSync);
+  return datasetsAt(stem);
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, join, resolve, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { github } from "../../core/ci/github";
 import { gitlab } from "../../core/ci/gitlab";
 import { parseInstallSource } from "../../core/ci/install-source";
@@ -17,11 +17,13 @@ import {
 import { requirePlain } from "../../core/ci/scripts";
 import { UserError } from "../../core/errors";
 import { stemOf } from "../../core/runs/history";
+import { rootAround } from "../prompt-root";
 import { leadsOutside, routeFrom } from "../routes";
 import { prepareToWrite, writeWhole } from "../export-files";
 import { readIfThere } from "../suite-files";
 import { findSuites } from "./find-suites";
 import { type SuiteNeeds, suiteNeeds } from "./suite-needs";
+import { commitTodo, keyTodo, suiteTodo } from "./todo";
 
 export { NeedsCiJudge } from "./suite-needs";
 
@@ -59,7 +61,7 @@ export interface CiPlan {
 /** It calls nothing and writes nothing. Throws a `UserError`, which may be a `NeedsCiJudge`. */
 export async function planCi(request: CiRequest): Promise<CiPlan> {
   const { folder, judge, baseUrl, sample = DEFAULT_SAMPLE, shards } = request;
-  const root = repositoryAround(folder);
+  const root = rootAround(folder);
   const install = installSource(request, root);
   const files = await suiteFiles(request, root);
   const needs = new Map<string, SuiteNeeds>();
@@ -111,13 +113,6 @@ export async function writeCi({ path, text }: CiPlan, overwrite = false): Promis
   await writeWhole(path, [text]);
 }
 
-function repositoryAround(start: string): string {
-  for (let folder = resolve(start); ; folder = dirname(folder)) {
-    if (existsSync(join(folder, ".git"))) return folder;
-    if (dirname(folder) === folder) return resolve(start);
-  }
-}
-
 async function defaultBranch(root: string): Promise<string> {
   const read = (name: string): Promise<string | undefined> =>
     readIfThere(join(root, ".git", name)).catch(() => undefined);
@@ -163,31 +158,4 @@ function blame(file: string): (error: unknown) => never {
 
 function distinctKeys(keys: PipelineKey[]): PipelineKey[] {
   return [...new Map(keys.map((key) => [JSON.stringify(key), key])).values()];
-}
-
-function suiteTodo(file: string, need: SuiteNeeds, { flags }: Pipeline): string[] {
-  const command = ["judgelens baseline", file, ...flags].join(" ");
-  return [
-    !need.hasBaseline && `Set a baseline, and commit it: ${command}`,
-    need.runsProgram && `Add the steps that install what the target of ${file} needs.`,
-    ...need.local.map(
-      (origin) => `${origin} is this machine. Start that server in the pipeline, or name another.`,
-    ),
-  ].filter((line) => typeof line === "string");
-}
-
-function keyTodo(key: PipelineKey, writer: CiWriter): string {
-  return [
-    !key.required && "Only if the server needs a key:",
-    writer.keyTodo(key),
-    key.origin && `The pipeline lets it go to ${key.origin}: make sure that you trust that.`,
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
-
-function commitTodo(name: string, install: InstallSource): string[] {
-  if ("packed" in install) return [`Commit ${name} and ${install.packed}.`];
-  const pin = install.ref ? "" : " End it in #COMMIT, so that the gate changes only when you say.";
-  return [`Make sure that CI can fetch ${install.git} without a login.${pin}`, `Commit ${name}.`];
 }

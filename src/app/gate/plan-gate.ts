@@ -9,7 +9,7 @@ import { entriesOf } from "../inspect-dataset";
 import { planRuns, type RunPlan, type RunRequest } from "../plan";
 import type { RunView } from "../run-view";
 import type { SuitePlace } from "../subjects";
-import { readIfThere, suitePathFor } from "../suite-files";
+import { readIfThere, SUITE_ENDING, suitePathFor } from "../suite-files";
 
 /** What a gate and a baseline both start from. */
 export interface GatePlan {
@@ -24,7 +24,7 @@ export interface GatePlan {
 
 /** `NAME.baseline.json`, beside the suite if there is one, as a dataset may have several. */
 export function baselinePathFor(datasetPath: string, suitePath?: string): string {
-  return (suitePath ?? suitePathFor(datasetPath)).replace(/\.judge\.ya?ml$/i, ".baseline.json");
+  return (suitePath ?? suitePathFor(datasetPath)).replace(SUITE_ENDING, ".baseline.json");
 }
 
 /** Undefined if there is none. Throws a `UserError` for one that is damaged. */

@@ -12,7 +12,7 @@ import { conductTrial, type TrialOptions } from "./conduct-trial";
 import { keepReport } from "./stored-trials";
 import { estimateTrial, settleTrial, type TrialPlan, type TrialRequest } from "./trial-plan";
 
-export const DEFAULT_REPEATS = 5;
+const DEFAULT_REPEATS = 5;
 const MOST_REPEATS = 100;
 
 export interface ConsistencyRequest extends TrialRequest {

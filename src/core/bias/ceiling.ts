@@ -1,7 +1,7 @@
 import type { Interval, RowBrief } from "../runs/view";
 import { formatCount, formatScore } from "../runs/wording";
 import { reaches } from "../scale";
-import type { JudgingSettings } from "../suite/settings";
+import { comparesAnswers, type JudgingSettings } from "../suite/settings";
 import { MIN_ROWS, noMoments, observe, weightedMeans } from "./evidence";
 import {
   adviceFor,
@@ -31,7 +31,7 @@ function statusAt([low, high]: Interval): BiasStatus {
 }
 
 export function ceilingGauge({ mode, scale, criteria }: JudgingSettings, labelOf: LabelOf): Gauge {
-  if (mode === "pairwise" || mode === "ranking") {
+  if (comparesAnswers(mode)) {
     return idleGauge("Rows are won or lost, and have no top score.");
   }
   const yesOrNo = criteria.every((one) => one.scale.max - one.scale.min <= 1);

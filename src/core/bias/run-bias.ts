@@ -1,6 +1,6 @@
 import type { RunHeader } from "../runs/run";
 import type { RowBrief } from "../runs/view";
-import type { JudgingSettings } from "../suite/settings";
+import { comparesAnswers, type JudgingSettings } from "../suite/settings";
 import { ceilingGauge } from "./ceiling";
 import { DuelGauge } from "./duels";
 import { doesNotApply, type Finding, type Gauge, type LabelOf } from "./finding";
@@ -85,7 +85,7 @@ function gaugesFor(
 ): Record<BiasCode, Gauge> {
   const { mode, scale } = settings;
   const common = { position: positionGauge(settings), ceiling: ceilingGauge(settings, labelOf) };
-  if (mode === "pairwise" || mode === "ranking") {
+  if (comparesAnswers(mode)) {
     const winnerOf = mode === "pairwise" ? labelOf : undefined;
     return {
       ...common,

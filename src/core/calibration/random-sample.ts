@@ -3,7 +3,7 @@ import type { LabelledRow } from "./row-labels";
 /** The default seed of `--sample` too, so that labels for a sampled run serve the whole one. */
 export const QUEUE_SEED = 0;
 
-export const FEWEST_LABELS = 30;
+const FEWEST_LABELS = 30;
 
 export interface RandomSample {
   /** The rows that chance alone picked. One without a label was skipped. */

@@ -1,5 +1,5 @@
 import { meanOrNull } from "../stats/describe";
-import type { JudgingSettings } from "../suite/settings";
+import { comparesAnswers, type JudgingSettings } from "../suite/settings";
 import type { QueuedRow } from "./report";
 import type { LabelledRow, ScoredRow } from "./row-labels";
 
@@ -32,7 +32,7 @@ function doubtOf(row: ScoredRow, margin: number): { doubt: number; reason: strin
 
 /** How far a row is from the other verdict. */
 function marginOf(rows: ScoredRow[], settings: JudgingSettings): (row: ScoredRow) => number {
-  if (settings.mode === "pairwise" || settings.mode === "ranking") {
+  if (comparesAnswers(settings.mode)) {
     return ({ criteria, score }) => Math.abs((meanOrNull(Object.values(criteria)) ?? score) - 0.5);
   }
   // Where only the top score passes, as in a rubric, a full score is no close call.

@@ -116,3 +116,8 @@ export function describeUnpaired({ reason, side }: Pick<UnpairedRow, "reason" | 
     added: "added to the dataset",
   }[reason];
 }
+
+/** As every face gives it to programs. */
+export function withReason(comparison: Comparison): Comparison & { reason: string | undefined } {
+  return { ...comparison, reason: describeDoubt(comparison) };
+}

@@ -63,3 +63,8 @@ export function reasonsIn({ games, standings }: RankingFindings): string[] {
     ],
   );
 }
+
+export function reasonIn({ feedback, criteria = {} }: Pick<Game, "feedback" | "criteria">): string {
+  const reasons = Object.values(criteria).map(({ reason }) => reason);
+  return feedback ?? reasons.join(" ");
+}

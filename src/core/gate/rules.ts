@@ -4,7 +4,7 @@ import { NO_JUDGE } from "../models/model";
 import type { RowBrief } from "../runs/view";
 import { normalise } from "../scale";
 import type { GateSection } from "../suite/gate-keys";
-import type { JudgingSettings, Scale } from "../suite/settings";
+import { comparesAnswers, type JudgingSettings, type Scale } from "../suite/settings";
 import type { BaselineRow } from "./baseline";
 import type { Measure } from "./report";
 
@@ -161,7 +161,7 @@ function mistakeIn(
   if (model === NO_JUDGE) {
     return "gate.tournament needs a judge. Name one, as in judge: openai:gpt-5-mini.";
   }
-  if (mode === "pairwise" || mode === "ranking") {
+  if (comparesAnswers(mode)) {
     return `gate.tournament needs one output for each row, and ${mode} has several. Remove it.`;
   }
   return undefined;

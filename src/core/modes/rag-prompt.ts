@@ -4,6 +4,7 @@ import {
   type Block,
   DATA_RULE,
   describeCriterion,
+  furtherInstructions,
   PRINCIPLES,
   userPrompt,
 } from "../prompts/judge-prompt";
@@ -77,7 +78,7 @@ export function ragSystemPrompt(task: RagTask, { instructions }: JudgingSettings
     graded.length > 0 && PRINCIPLES,
     graded.length > 0 &&
       `For "criteria", score the ANSWER (a higher score is better):\n${graded.map(describeCriterion).join("\n")}`,
-    instructions && `Further instructions from the author of this evaluation:\n${instructions}`,
+    furtherInstructions(instructions),
     `${REPLY_RULE}\n{${members.join(", ")}}`,
   ];
   return sections.filter(Boolean).join("\n\n");

@@ -1,4 +1,10 @@
-import { type Game, POINTS_OF_B, type RankingFindings, type Standing } from "../findings/ranking";
+import {
+  type Game,
+  POINTS_OF_B,
+  type RankingFindings,
+  reasonIn,
+  type Standing,
+} from "../findings/ranking";
 import { describePlace } from "../runs/ranking-wording";
 import type { Assessment, CriterionScore } from "../runs/verdict";
 import { mean } from "../stats/describe";
@@ -77,13 +83,8 @@ function explain(own: Standing, { games, standings }: RankingFindings): string {
   const decisive = lost.get(victors[0] ?? "");
   if (!decisive) return "";
   const others = victors.length > MOST_NAMED ? ` and ${victors.length - MOST_NAMED} more` : "";
-  const why = own.graded ? wordsOn(own.graded) : withSides(decisive, wordsOn(decisive));
+  const why = own.graded ? reasonIn(own.graded) : withSides(decisive, reasonIn(decisive));
   return `It lost to ${quoteAll(victors.slice(0, MOST_NAMED))}${others}. ${why}`;
-}
-
-function wordsOn({ feedback, criteria = {} }: Pick<Game, "feedback" | "criteria">): string {
-  const reasons = Object.values(criteria).map(({ reason }) => reason);
-  return feedback ?? reasons.join(" ");
 }
 
 /** The judge never sees the names, so its words need a key. */

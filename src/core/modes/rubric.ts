@@ -1,5 +1,11 @@
 import type { RowContent } from "../datasets/row";
-import { backgroundBlocks, type Block, DATA_RULE, userPrompt } from "../prompts/judge-prompt";
+import {
+  backgroundBlocks,
+  type Block,
+  DATA_RULE,
+  furtherInstructions,
+  userPrompt,
+} from "../prompts/judge-prompt";
 import { type RubricReply, rubricReplyFormat } from "../replies/rubric-reply";
 import type { JudgingSettings } from "../suite/settings";
 import { guessStatement } from "./heuristic";
@@ -26,8 +32,7 @@ const REPLY = `Reply with one JSON object and nothing else. Answer every stateme
 
 function prepare(settings: JudgingSettings): Judging<RubricReply> {
   const { instructions } = settings;
-  const further =
-    instructions && `Further instructions from the author of this evaluation:\n${instructions}`;
+  const further = furtherInstructions(instructions);
   const system = [TASK, DATA_RULE, PRINCIPLES, further, REPLY].filter(Boolean).join("\n\n");
 
   function questions(row: RowContent): Question<RubricReply>[] {

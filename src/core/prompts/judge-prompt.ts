@@ -26,7 +26,7 @@ export function systemPrompt(settings: JudgingSettings, parts: PromptParts): str
     DATA_RULE,
     PRINCIPLES,
     `Criteria (a higher score is better):\n${criteria.map(describeCriterion).join("\n")}`,
-    instructions && `Further instructions from the author of this evaluation:\n${instructions}`,
+    furtherInstructions(instructions),
     "Reply with one JSON object and nothing else. For each criterion give a reason of one or two " +
       "sentences that names the evidence, and then the score. In feedback, say in one sentence " +
       `what matters most.\n${replyTemplate(criteria, parts)}`,
@@ -82,5 +82,11 @@ export function repairPrompt(problem: string): string {
   return (
     `That reply cannot be used: ${problem}. ` +
     "Send your judgment again as one JSON object in the required shape, with nothing else."
+  );
+}
+
+export function furtherInstructions(instructions: string | undefined): string | undefined {
+  return (
+    instructions && `Further instructions from the author of this evaluation:\n${instructions}`
   );
 }

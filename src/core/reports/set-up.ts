@@ -4,6 +4,7 @@ import { shardName } from "../datasets/shard";
 import { describeJudge } from "../models/model";
 import type { RunHeader } from "../runs/run";
 import { formatScore, plural } from "../runs/wording";
+import { comparesAnswers } from "../suite/settings";
 import { describeTarget, isModel } from "../targets/subject";
 import { type Block, joined, NO_VALUE, paragraphs, section, table } from "./document";
 
@@ -21,7 +22,7 @@ const FACTS: Record<string, Fact> = {
   Mode: ({ settings }) => `${settings.mode}, ${plural(settings.samples, "sample")} a row`,
   Criteria: ({ settings }) => settings.criteria.map(({ name }) => name).join(", "),
   "Pass mark": ({ settings: { mode, passMark, scale } }) =>
-    mode === "pairwise" || mode === "ranking"
+    comparesAnswers(mode)
       ? undefined
       : `${formatScore(passMark, scale)} on ${scale.min} to ${scale.max}`,
   "Settings fingerprint": ({ fingerprint }) => fingerprint,

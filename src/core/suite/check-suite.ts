@@ -147,3 +147,8 @@ function* passMistakes(suite: Suite): Generator<SuiteMistake> {
     yield { path: ["passMark"], message: `must be on the scale, ${scale.min} to ${scale.max}.` };
   }
 }
+
+/** As in `.criteria[0].name`. */
+export function accessorOf(path: PropertyKey[]): string {
+  return path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
+}

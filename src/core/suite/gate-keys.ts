@@ -7,7 +7,7 @@ const PERCENT = /^(100|\d{1,2}(\.\d+)?)%$/;
 const A_SHARE = "must be a share such as 2%, or 0.02";
 const AN_ALLOWANCE = "must be a number of rows, or a share such as 1%";
 
-export const allowanceSchema = z.union(
+const allowanceSchema = z.union(
   [z.int(AN_ALLOWANCE).min(0, AN_ALLOWANCE), z.string().regex(PERCENT, AN_ALLOWANCE)],
   AN_ALLOWANCE,
 );

@@ -4,7 +4,7 @@ import { hasSchema, schemaFaults } from "../checks/schema-faults";
 import { noBreakSpaceCure } from "../datasets/formats/no-break-space";
 import { messageOf } from "../errors";
 import type { Problem } from "../problem";
-import { checkSuite, type SuiteMistake } from "./check-suite";
+import { accessorOf, checkSuite, type SuiteMistake } from "./check-suite";
 import type { Suite } from "./schema";
 
 type Span = [start: number, end: number];
@@ -60,8 +60,7 @@ export function parseSuite(text: string, known: SuiteMistake[] = []): ParsedSuit
 
 function nameOf(path: PropertyKey[]): string {
   if (path.length === 0) return "A suite";
-  const steps = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
-  return steps.join("").slice(1);
+  return accessorOf(path).slice(1);
 }
 
 /** The value if it is written, else its key, else the nearest thing that holds it. */

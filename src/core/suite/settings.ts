@@ -18,6 +18,11 @@ export const MODE_NAMES = [
 ] as const;
 export type ModeName = (typeof MODE_NAMES)[number];
 
+/** Whether a row holds several answers, which the judge weighs against each other. */
+export function comparesAnswers(mode: ModeName | undefined): mode is "pairwise" | "ranking" {
+  return mode === "pairwise" || mode === "ranking";
+}
+
 export interface Scale {
   min: number;
   max: number;

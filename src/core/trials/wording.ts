@@ -8,6 +8,7 @@ import {
   plural,
   WINNER_TITLES,
 } from "../runs/wording";
+import { comparesAnswers } from "../suite/settings";
 import type { AuditReport, ProbedRow, ProbeName, ProbeReport } from "./audit";
 import type { ConsistencyReport, RepeatedRow } from "./consistency";
 import type { Rate, Reading, TrialChange, TrialProgress, TrialReport } from "./trial";
@@ -164,15 +165,11 @@ function formatReading(reading: Reading, report: Scaled): string {
   return `${formatMean(reading.score, report)} ${reading.pass ? "pass" : "fail"}`;
 }
 
-function isShare({ mode }: Scaled): boolean {
-  return mode === "pairwise" || mode === "ranking";
-}
-
 function formatMean(score: number, report: Scaled): string {
-  return isShare(report) ? formatPercent(score) : formatScore(score, report.scale);
+  return comparesAnswers(report.mode) ? formatPercent(score) : formatScore(score, report.scale);
 }
 
 function formatSpread(spread: number, report: Scaled): string {
   const { min, max } = report.scale;
-  return `±${isShare(report) ? formatPercent(spread) : (spread * (max - min)).toFixed(2)}`;
+  return `±${comparesAnswers(report.mode) ? formatPercent(spread) : (spread * (max - min)).toFixed(2)}`;
 }

@@ -20,7 +20,7 @@ export async function createSuite(dataset: Dataset): Promise<void> {
 }
 
 /** Writes a suite that holds the answers about the dataset's fields, unless its name is taken. */
-export async function writeSuite(
+async function writeSuite(
   dataset: Dataset,
   judge?: ModelSpec,
 ): Promise<{ suite: vscode.Uri; isNew: boolean }> {

@@ -8,7 +8,7 @@ import type { RunView } from "../../app/run-view";
 import { pageOfRows } from "../../app/service/row-pages";
 import { openRun } from "../../app/stored-runs";
 import { teamOf } from "../../app/team";
-import { describeDoubt } from "../../core/compare/wording";
+import { withReason } from "../../core/compare/wording";
 import { headJson, tailJson } from "../../core/export/result-json";
 import type { RunEntry } from "../../core/runs/history";
 import { findRun } from "../../core/runs/references";
@@ -131,7 +131,7 @@ export function addRunRoutes(app: FastifyInstance, service: Service): void {
     responses: { 200: responses.comparison },
     async handle({ params, query }) {
       const comparison = compareRuns(await viewOf(query.against), await viewOf(params.run));
-      return { format: 1, ...comparison, reason: describeDoubt(comparison) };
+      return { format: 1, ...withReason(comparison) };
     },
   });
 

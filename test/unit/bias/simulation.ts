@@ -19,12 +19,12 @@ const SCALE = { min: 1, max: 10 };
 const [SHORT, LONG] = ["x".repeat(10), "x".repeat(30)];
 const OWN_WARNING = [{ code: "self-preference" }];
 
-export function settingsOf(mode: string) {
+function settingsOf(mode: string) {
   const criteria = [{ name: "correctness", scale: SCALE }];
   return { mode, scale: SCALE, passMark: 2 / 3, bothOrders: true, criteria } as never;
 }
 
-export function briefWith(
+function briefWith(
   content: { label?: object },
   verdict: { score: number; [key: string]: unknown },
 ) {
@@ -88,7 +88,7 @@ function singleRow({ labelled = 0, merit = {}, leaning = {} }: World, random) {
   return briefWith(content, { score, warnings: own > 0 ? OWN_WARNING : [] });
 }
 
-export function simulatedRows(world: World, seed: number) {
+function simulatedRows(world: World, seed: number) {
   const random = seededRandom(seed);
   const row = world.mode === "pairwise" ? pairRow : singleRow;
   return Array.from({ length: world.rows }, () => row(world, random));

@@ -1,6 +1,6 @@
 import { stringify } from "yaml";
 
-export function table(rows, delimiter = ",", quoteAll = false) {
+function table(rows, delimiter = ",", quoteAll = false) {
   const names = Object.keys(rows[0]);
   const quote = (cell) =>
     quoteAll || /["\n]/.test(cell) || cell.includes(delimiter)
@@ -13,7 +13,7 @@ export function table(rows, delimiter = ",", quoteAll = false) {
 
 const each = (write) => (rows) => rows.map(write).join("");
 
-export const TREE_WRITERS = {
+const TREE_WRITERS = {
   "lines.jsonl": each((row) => `${JSON.stringify(row)}\n`),
   "lines.json": each((row) => `${JSON.stringify(row)}\n\n`),
   "pretty.jsonl": each((row) => `${JSON.stringify(row, null, 2)}\n`),
