@@ -20,6 +20,7 @@ import { RunView } from "./run-view";
 import { judgeScreened, type Screening } from "./screening";
 import { BatchedSimilarity } from "./similarity";
 import { entriesInOrder, inPlannedPlaces, type Steering } from "./steering";
+import { saveBriefs } from "./stored-briefs";
 import { teamOf } from "./team";
 import type { Workspace } from "./workspace";
 
@@ -80,7 +81,9 @@ export function startRun(options: RunOptions): LiveRun {
         for (const part of [chain, targetChain, context, journal]) part.close();
       },
     );
-    if (!parent) view.finish(end);
+    if (parent) return end;
+    view.finish(end);
+    if (!options.unstored) await saveBriefs(workspace.store, view);
     return end;
   }
   const finishUpload = teamOf(workspace)?.follow(header.parent ?? header.runId);

@@ -17,12 +17,14 @@ import { promptFormatOf } from "../core/templates/prompt-format";
 import { inTimeSlices } from "../engine/time-slices";
 import { HeldRows } from "./held-rows";
 import { entriesOf } from "./inspect-dataset";
+import { type KeptReading, mannerOf } from "./kept-reading";
 import { judgelessNotices, nothingChosen, requireJudgeable } from "./plan-faults";
 import { TrialRendering } from "./plan-generation";
 import { type LoadedSubject, loadSubjects, type SuitePlace } from "./subjects";
 
 export interface RunRequest extends SuiteLayers {
-  source: DatasetSource;
+  /** It may come with an earlier reading of this very text. */
+  source: DatasetSource & { kept?: KeptReading };
   /** Judge only these rows. */
   select?: (row: RowPlace) => boolean;
   subset?: Subset;
@@ -77,11 +79,9 @@ export async function planRuns(
 export async function planRun(request: RunRequest): Promise<RunPlan> {
   const { suite, overrides, select, subset, subject } = request;
   const source = { ...request.source, fields: overrides?.fields ?? suite?.fields };
-  const notices = new Set<string>();
-  const held = new HeldRows(select);
-  const entries = held.from(entriesOf(source, (notice) => notices.add(notice)));
   const trial = subject && new TrialRendering(subject, overrides?.mode ?? suite?.mode);
-  const survey = await surveyDataset(trial?.from(entries) ?? entries, suiteHints(request));
+  const { survey, entries, fingerprint, ...reading } = await read({ ...request, source }, trial);
+  const notices = new Set(reading.notices);
   await requireJudgeable(source, survey);
 
   const { shard, ...whole } = subset ?? {};
@@ -91,7 +91,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
   const rows = chooseRows(due, { shard });
   trial?.requireRendered(rows, source.name);
   trial?.notices.forEach((notice) => notices.add(notice));
-  const chosen = new Set(held.entries && rows.map(({ id }) => id));
+  const chosen = new Set(entries && rows.map(({ id }) => id));
   const { settings: resolved, calls } = resolveSettings(request, survey.mode);
   const settings = withCustomVersions(resolved);
   const labels = labelReader(survey.labels, settings);
@@ -104,13 +104,13 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     calls,
     labels,
     rows,
-    held: held.entries?.filter(({ id }) => chosen.has(id)),
+    held: entries?.filter(({ id }) => chosen.has(id)),
     selection: shard !== undefined || rows.length < survey.rows.length,
     judgeNamed: (overrides?.judge ?? suite?.judge ?? request.defaultJudge) !== undefined,
     subset,
     suiteFingerprint: shard && suiteFingerprint(suite),
     mapping: survey.mapping,
-    datasetFingerprint: datasetFingerprint(survey.rows),
+    datasetFingerprint: fingerprint,
     subject,
     requestsFingerprint: trial?.fingerprint,
     fingerprint: fingerprintOf(settings),
@@ -120,6 +120,26 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
       ...judgelessNotices(settings, source.name),
     ],
   };
+}
+
+interface Reading extends Pick<KeptReading, "survey" | "notices" | "fingerprint"> {
+  /** At least the selected ones, unless they are too large to hold. */
+  entries: DatasetEntry[] | undefined;
+}
+
+async function read(request: RunRequest, trial: TrialRendering | undefined): Promise<Reading> {
+  const { source, select } = request;
+  const { kept } = source;
+  const hints = suiteHints(request);
+  if (kept?.manner === mannerOf(source, hints)) {
+    if (!trial) return kept;
+    return { ...kept, survey: await surveyDataset(trial.from(inTimeSlices(kept.entries)), hints) };
+  }
+  const notices: string[] = [];
+  const held = new HeldRows(select);
+  const entries = held.from(entriesOf(source, (notice) => notices.push(notice)));
+  const survey = await surveyDataset(trial?.from(entries) ?? entries, hints);
+  return { survey, entries: held.entries, notices, fingerprint: datasetFingerprint(survey.rows) };
 }
 
 /** The key, the longest reply and the fallbacks may all be changed to finish a run. */

@@ -7,20 +7,31 @@ import { mentions, passesFilter, sortRows } from "../core/runs/query";
 import type { JudgedRow, RunEnd, RunHeader } from "../core/runs/run";
 import { addSpending, NO_SPENDING } from "../core/runs/spending";
 import { summarise } from "../core/runs/summary";
-import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
+import type { RowBrief, RowDetail, RowQuery, RunOverview, Spending } from "../core/runs/view";
 import { describeFallbacks } from "../core/runs/wording";
 import type { RecordLocation } from "../store/journal-format";
 import { readJournal, readRecord } from "../store/journal-reader";
 
-interface Entry {
+/** A row that has been judged once. */
+export interface FirstEntry {
   brief: RowBrief;
   location: RecordLocation;
   /** Changes with the text that was judged. */
   judged: string;
+}
+
+interface Entry extends FirstEntry {
   /** The row's earlier records, newest first. */
   earlier?: RecordLocation[];
-  /** What the row's first verdict decided, to tell a flip by. */
-  firstDecision: string | undefined;
+  /** What the row's first verdict decided, once it has had another, to tell a flip by. */
+  firstDecision?: string;
+}
+
+/** All that a view takes from the journal of a run that has ended. */
+interface RunContents {
+  entries: FirstEntry[];
+  spending: Spending;
+  end: RunEnd;
 }
 
 type Listener = (row?: RowBrief) => void;
@@ -104,6 +115,22 @@ export class RunView {
     this.changed();
   }
 
+  /** Undefined before the run has ended, and once any row has been judged again. */
+  ownContents(): RunContents | undefined {
+    const { spending, end } = this;
+    const entries = [...this.entries.values()];
+    const isOwn = this.journals.size === 1 && entries.every(({ earlier }) => !earlier);
+    return end && isOwn ? { entries, spending, end } : undefined;
+  }
+
+  /** Takes the place of adding each of the journal's rows. */
+  restore({ entries, spending, end }: RunContents): void {
+    for (const entry of entries) this.entries.set(entry.brief.id, entry);
+    if (entries[0]) this.journals.add(entries[0].location.path);
+    this.spending = spending;
+    this.finish(end);
+  }
+
   private changed(row?: RowBrief): void {
     this.cachedOverview = undefined;
     for (const listener of this.listeners) listener(row);
@@ -160,18 +187,21 @@ function judgedText({ hash, content, exchanges }: JudgedRow): string {
   return hash + digest(JSON.stringify([content.output, content.contexts, content.steps]));
 }
 
+function decisionOf({ pass, winner }: RowBrief): string | undefined {
+  return pass === null ? undefined : (winner ?? String(pass));
+}
+
 function nextEntry(before: Entry | undefined, record: JudgedRow, location: RecordLocation): Entry {
   const brief = briefOf(record);
-  const decision = brief.pass === null ? undefined : (brief.winner ?? String(brief.pass));
   const judged = judgedText(record);
-  if (!before) return { brief, location, judged, firstDecision: decision };
+  if (!before) return { brief, location, judged };
 
   const earlier = [before.location, ...(before.earlier ?? [])];
   // Verdicts on other text are history, and cannot flip.
-  if (before.judged !== judged)
-    return { brief, location, judged, earlier, firstDecision: decision };
+  if (before.judged !== judged) return { brief, location, judged, earlier };
 
-  const firstDecision = before.firstDecision ?? decision;
+  const decision = decisionOf(brief);
+  const firstDecision = before.firstDecision ?? decisionOf(before.brief) ?? decision;
   const flipped = before.brief.flipped || (decision !== undefined && decision !== firstDecision);
   const draws = before.brief.draws + brief.draws;
   return { brief: { ...brief, draws, flipped }, location, judged, earlier, firstDecision };

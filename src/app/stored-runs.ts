@@ -1,7 +1,8 @@
-import type { RunHeader } from "../core/runs/run";
+import type { RunEnd, RunHeader } from "../core/runs/run";
 import { isRunId, journalPath, listRunIds } from "../store/journal-paths";
 import { readHeader, readHeaderIfKnown, readJournal } from "../store/journal-reader";
 import { RunView } from "./run-view";
+import { restoreBriefs, saveBriefs } from "./stored-briefs";
 import { teamOf } from "./team";
 import type { Workspace } from "./workspace";
 
@@ -44,15 +45,25 @@ export async function recentRuns(workspace: Workspace, dataset: string): Promise
 async function load(store: string, header: RunHeader): Promise<RunView> {
   const view = new RunView(header, false);
   const parent = header.runId;
-  const own = journalPath(store, { runId: parent });
-  const rejudges = listRunIds(store, parent).map((runId) => journalPath(store, { runId, parent }));
-  for (const path of [own, ...rejudges]) {
-    let replaces: string | undefined;
-    for await (const [line, extent] of readJournal(path)) {
-      if (line.type === "run") replaces = line.replaces;
-      if (line.type === "row") view.add(line, { path, extent }, replaces);
-      if (line.type === "end" && path === own) view.finish(line);
-    }
+  if (!(await restoreBriefs(store, view))) {
+    const end = await addRows(view, journalPath(store, { runId: parent }));
+    if (end) view.finish(end);
+    await saveBriefs(store, view);
+  }
+  for (const runId of listRunIds(store, parent)) {
+    await addRows(view, journalPath(store, { runId, parent }));
   }
   return view;
+}
+
+/** Gives the journal's end, if it has one. */
+async function addRows(view: RunView, path: string): Promise<RunEnd | undefined> {
+  let replaces: string | undefined;
+  let end: RunEnd | undefined;
+  for await (const [line, extent] of readJournal(path)) {
+    if (line.type === "run") replaces = line.replaces;
+    if (line.type === "row") view.add(line, { path, extent }, replaces);
+    if (line.type === "end") end = line;
+  }
+  return end;
 }

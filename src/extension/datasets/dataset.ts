@@ -121,7 +121,7 @@ export class Dataset {
   /** Makes sure of the rows before acting on one: nothing tells us when a closed file changes. */
   async reread(): Promise<void> {
     await this.loaded;
-    if (!openDocument(this.uri)) this.index.invalidate();
+    if (!openDocument(this.uri)) this.index.expire();
     await this.index.settled();
     if (this.index.refusal) throw this.index.refusal;
   }

@@ -19,11 +19,12 @@ const KEYS: ((row: RowPlace) => string)[] = [
   (row) => row.id,
 ];
 
-export function withTexts(rows: RowPlace[], text: string | undefined): SeenRow[] {
-  const lines = text?.split("\n") ?? [];
-  return rows.map((row, index) => {
-    const sharesLine = rows[index - 1]?.line === row.line || rows[index + 1]?.line === row.line;
-    return { ...row, text: sharesLine ? "" : lines.slice(row.line - 1, row.endLine).join("\n") };
+export function withTexts(rows: RowPlace[], whole: string): SeenRow[] {
+  const lines = whole.split("\n");
+  return rows.map(({ id, hash, line, endLine }, index) => {
+    const sharesLine = rows[index - 1]?.line === line || rows[index + 1]?.line === line;
+    const text = sharesLine ? "" : lines.slice(line - 1, endLine).join("\n");
+    return { id, hash, line, endLine, text };
   });
 }
 
@@ -33,15 +34,33 @@ export function followRows(
   after: SeenRow[],
   wasJudged: (id: string) => boolean,
 ): FollowedRow[] {
-  const origins = new Map<SeenRow, FollowedRow>();
-  for (const key of KEYS) pairByKey(before, after, key, origins);
-  pairByPosition(before, after, origins);
+  // An edit leaves most of a long file as it was, so only what lies between needs pairing.
+  const head = sameAtStart(before, after);
+  const tail = sameAtStart(before.slice(head).reverse(), after.slice(head).reverse());
+  const oldRows = before.slice(head, before.length - tail);
+  const newRows = after.slice(head, after.length - tail);
+  const origins: Origins = new Map();
+  for (const key of KEYS) pairByKey(oldRows, newRows, key, origins);
+  pairByPosition(oldRows, newRows, origins);
 
-  return after.map((row) => {
-    const origin = origins.get(row);
+  function originOf(row: SeenRow, index: number): FollowedRow | undefined {
+    if (index < head) return before[index];
+    return index < after.length - tail ? origins.get(row) : before.at(index - after.length);
+  }
+  return after.map((row, index) => {
+    const { id, hash, line, endLine, text } = row;
+    const origin = originOf(row, index);
     const ids = origin ? [origin.id, ...origin.pastIds] : [];
-    return { ...row, pastIds: ids.filter((id) => id !== row.id && wasJudged(id)) };
+    const pastIds = ids.filter((past) => past !== id && wasJudged(past));
+    return { id, hash, line, endLine, text, pastIds };
   });
+}
+
+function sameAtStart(before: RowPlace[], after: RowPlace[]): number {
+  const first = after.findIndex(
+    ({ id, hash }, index) => id !== before[index]?.id || hash !== before[index].hash,
+  );
+  return first < 0 ? after.length : first;
 }
 
 type Origins = Map<SeenRow, FollowedRow>;

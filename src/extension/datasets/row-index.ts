@@ -1,5 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type * as vscode from "vscode";
+import type { KeptReading } from "../../app/kept-reading";
 import type { RunView } from "../../app/run-view";
 import type { Ambiguity, FieldMap } from "../../core/datasets/mapping";
 import type { Problem } from "../../core/problem";
@@ -8,9 +9,11 @@ import type { Suite } from "../../core/suite/schema";
 import { loadEngine } from "../load-engine";
 import { followRows, withTexts, type FollowedRow } from "./follow-rows";
 import { touches, type LineSpan } from "./line-spans";
-import { LostCharacters, snapshotOf } from "./snapshot";
+import { LostCharacters, type Snapshot, snapshotOf } from "./snapshot";
 
 const TYPING_PAUSE_MS = 250;
+/** A longer text is read again for each re-judge, as its rows would take too much memory. */
+const MOST_CHARACTERS_KEPT = 16_000_000;
 
 export type RowIdentity = Pick<FollowedRow, "id" | "hash">;
 
@@ -33,6 +36,7 @@ export class RowIndex {
   private readAs: string | undefined;
   private rows: FollowedRow[] | undefined;
   private byId = new Map<string, FollowedRow[]>();
+  private kept: { text: string; reading: KeptReading } | undefined;
   private outdated = true;
   private editedAt = -Infinity;
   private reading: Promise<void> | undefined;
@@ -49,6 +53,16 @@ export class RowIndex {
   invalidate(): void {
     this.outdated = true;
     this.editedAt = performance.now();
+  }
+
+  /** Has the rows read again, without waiting for a pause in typing. */
+  expire(): void {
+    this.outdated = true;
+  }
+
+  /** The last reading, if it was of this text. */
+  keptFor({ text, readsText }: Snapshot): KeptReading | undefined {
+    return readsText && this.kept?.text === text ? this.kept?.reading : undefined;
   }
 
   /** Has the rows read again if their mode or fields are no longer those of the last reading. */
@@ -106,8 +120,14 @@ export class RowIndex {
     const reading = this.owner.reading();
     this.readAs = JSON.stringify(reading);
     const { inspectDataset, suiteHints } = await loadEngine();
-    const { source, text } = await snapshotOf(this.uri);
-    const found = await inspectDataset({ ...source, fields: reading.fields }, suiteHints(reading));
+    const { source, text = "", readsText } = await snapshotOf(this.uri);
+    const keep = readsText === true && text.length <= MOST_CHARACTERS_KEPT;
+    const mapped = { ...source, fields: reading.fields };
+    this.kept = undefined;
+    const found = await inspectDataset(mapped, suiteHints(reading), { keep });
+    this.kept = found.kept && { text, reading: found.kept };
+    // What follows takes about as long again as the inspection's last step.
+    await setImmediate();
     const before = this.rows ?? (await this.owner.judgedRows());
 
     this.rows = followRows(before, withTexts(found.rows, text), (id) => this.owner.wasJudged(id));
@@ -117,7 +137,7 @@ export class RowIndex {
     this.byId = new Map();
     for (const row of this.rows) {
       for (const id of [row.id, ...row.pastIds]) {
-        this.byId.set(id, [...(this.byId.get(id) ?? []), row]);
+        this.byId.set(id, this.byId.get(id)?.concat(row) ?? [row]);
       }
     }
   }

@@ -103,7 +103,14 @@ export class RunHistory {
 
   async judgedRows(): Promise<FollowedRow[]> {
     const briefs = await this.views.at(-1)?.list({ sort: "line", filter: "all", search: "" });
-    return (briefs ?? []).map((brief) => ({ ...brief, text: "", pastIds: [] }));
+    return (briefs ?? []).map(({ id, hash, line, endLine }) => ({
+      id,
+      hash,
+      line,
+      endLine,
+      text: "",
+      pastIds: [],
+    }));
   }
 
   private isSuperseded({ header: { subject } }: RunView): boolean {
@@ -117,7 +124,8 @@ export class RunHistory {
     this.views = views.filter((view) => {
       const { subject, selection } = view.header;
       if (judged.has(undefined) || judged.has(subject?.variant)) return false;
-      if (!selection && view.overview().state === "complete") judged.add(subject?.variant);
+      const isComplete = !view.isRunning && view.overview().state === "complete";
+      if (!selection && isComplete) judged.add(subject?.variant);
       return true;
     });
     for (const view of views) this.watch(view);

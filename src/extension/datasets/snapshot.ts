@@ -29,9 +29,11 @@ export class LostCharacters extends UserError {
   }
 }
 
-interface Snapshot {
+export interface Snapshot {
   source: DatasetSource;
   text?: string;
+  /** The source reads that text, and not the file. */
+  readsText?: true;
 }
 
 /** The dataset as the user sees it now: the editor's text if it is open, else the file. */
@@ -55,7 +57,7 @@ export async function snapshotOf(uri: vscode.Uri): Promise<Snapshot> {
       throw new LostCharacters(nameOf(uri), document.positionAt(lostAt));
     }
   }
-  return { source: textSource(name, text, path), text };
+  return { source: textSource(name, text, path), text, readsText: true };
 }
 
 /** Where neither the name nor the language tells the format, the reader goes by the text. */

@@ -61,7 +61,8 @@ export async function planWith<Plan>(
   plan: (request: RunRequest, place: SuitePlace) => Promise<Plan>,
 ): Promise<Plan> {
   // Taken before any question is asked, as the selected lines are lines of this text.
-  const { source } = await snapshotOf(dataset.uri);
+  const snapshot = await snapshotOf(dataset.uri);
+  const source = { ...snapshot.source, kept: dataset.index.keptFor(snapshot) };
   const { suite, suiteUri } = await dataset.link.locate();
   const defaultJudge = await defaultJudgeFor(suite, keys);
   const { checkSpending } = await loadEngine();

@@ -14,12 +14,12 @@ export class StoreMemo<Value> {
 
   async get(): Promise<Value> {
     const workspace = await this.actions.storeOf(this.shown);
-    const { state, summary } = this.shown.view.overview();
+    const { view } = this.shown;
+    const summary = view.isRunning ? undefined : view.overview().summary;
     // A live run changes its store all the time, and a re-judge adds calls but no run.
-    const stamp =
-      state === "running"
-        ? state
-        : `${summary.calls} ${summary.cachedCalls} ${await storeStamp(workspace.store)}`;
+    const stamp = summary
+      ? `${summary.calls} ${summary.cachedCalls} ${await storeStamp(workspace.store)}`
+      : "running";
     if (this.kept?.stamp !== stamp) {
       const value = this.read(workspace);
       this.kept = { stamp, value };
