@@ -12,6 +12,14 @@ const extensionParts = {
   extension: "src/extension/main.ts",
   "extension-engine": "src/extension/engine.ts",
   "extension-errors": "src/core/errors.ts",
+  "extension-schemas": "src/core/checks/compile-schema.ts",
+};
+
+/** Half of the engine's size. The editor's thread would stand still while it scanned them. */
+const extensionLibraries = {
+  "extension-http": "undici/lib/dispatcher/agent.js",
+  "extension-proxy": "undici",
+  "extension-sqlite": "sql.js",
 };
 
 /** Turns an import of one of those parts into a require of its file. */
@@ -24,6 +32,10 @@ const linkParts = {
     onResolve({ filter: /^\./ }, ({ importer, path }) => {
       const name = names.get(resolve(dirname(importer), `${path}.ts`));
       return name && { path: `./${name}.cjs`, external: true };
+    });
+    onResolve({ filter: /^(undici|sql\.js)/ }, ({ kind, path }) => {
+      const [name] = Object.entries(extensionLibraries).find((part) => part[1] === path) ?? [];
+      return name && kind !== "entry-point" ? { path: `./${name}.cjs`, external: true } : undefined;
     });
   },
 };
@@ -90,7 +102,7 @@ const bundles = {
   },
   extension: {
     ...node,
-    entryPoints: extensionParts,
+    entryPoints: { ...extensionParts, ...extensionLibraries },
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
     // The editor gives its API to require alone.

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ShownDetail } from "../../src/protocol/messages";
 import { messageOf } from "../../src/protocol/results";
 import { ask } from "../host";
@@ -14,7 +14,8 @@ export function useDetail(): Loaded | undefined {
   const sent = useRef(0);
   const received = useRef(0);
 
-  useEffect(() => {
+  // An ordinary effect would wait for the next frame before it asked.
+  useLayoutEffect(() => {
     if (rowId === undefined) return;
     const turn = ++sent.current;
     function accept(answer: Loaded): void {

@@ -17,12 +17,16 @@ const NOT_JUDGED = { title: "Not judged", command: "" };
  * during the round trip makes the editor discard the commands that it is about to show.
  */
 export class Lenses implements vscode.CodeLensProvider {
+  /** When the editor last asked for any. */
+  askedAt = -Infinity;
+
   constructor(
     private readonly datasets: Datasets,
     readonly onDidChangeCodeLenses: vscode.Event<void>,
   ) {}
 
   async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
+    this.askedAt = performance.now();
     const dataset = this.datasets.of(document);
     if (!dataset || !(await dataset.ready())) return [];
     const { ambiguity } = dataset.index;

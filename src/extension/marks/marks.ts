@@ -11,6 +11,8 @@ import { markedLines, MOST_ROWS_ON_A_LINE } from "./marked-lines";
 
 /** The editor waits 250 ms or more before it asks for lenses, and starts over at each refresh. */
 const REPAINT_INTERVAL_MS = 700;
+/** It waits longer on a slow machine. After this long, it is taken to have dropped the refresh. */
+const LONGEST_LENS_WAIT_MS = 4000;
 /** The editor shows no more than this for one file. */
 const MOST_DIAGNOSTICS = 1000;
 
@@ -20,9 +22,26 @@ export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vsc
   const lensesChanged = new vscode.EventEmitter<void>();
   const diagnostics = vscode.languages.createDiagnosticCollection("judgelens.datasets");
   const paintedLines = new WeakMap<vscode.TextDocument, string>();
+  const lenses = new Lenses(datasets, lensesChanged.event);
+  let announcedAt = -Infinity;
+
+  /** Not while the editor has yet to ask, or a long run would keep it from ever doing so. */
+  function announceLenses(): void {
+    const now = performance.now();
+    if (lenses.askedAt < announcedAt && now < announcedAt + LONGEST_LENS_WAIT_MS) {
+      return repaint.request();
+    }
+    announcedAt = now;
+    lensesChanged.fire();
+  }
+
+  function repaintAnew(): void {
+    announcedAt = -Infinity;
+    repaint.request();
+  }
 
   const repaint = throttled(() => {
-    lensesChanged.fire();
+    announceLenses();
     for (const editor of vscode.window.visibleTextEditors) {
       const dataset = datasets.of(editor.document);
       if (!dataset) continue;
@@ -43,10 +62,7 @@ export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vsc
 
   return vscode.Disposable.from(
     ...[gutter, lensesChanged, diagnostics, repaint],
-    vscode.languages.registerCodeLensProvider(
-      DATASET_SELECTOR,
-      new Lenses(datasets, lensesChanged.event),
-    ),
+    vscode.languages.registerCodeLensProvider(DATASET_SELECTOR, lenses),
     vscode.languages.registerHoverProvider(DATASET_SELECTOR, {
       provideHover: (document, position) => hoverAt(datasets.of(document), position),
     }),
@@ -56,9 +72,9 @@ export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vsc
       repaint.request();
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => diagnostics.delete(uri)),
-    vscode.window.onDidChangeVisibleTextEditors(() => repaint.request()),
+    vscode.window.onDidChangeVisibleTextEditors(repaintAnew),
     // The editor drops a pending refresh of its lenses when it loses the focus.
-    vscode.window.onDidChangeActiveTextEditor(() => repaint.request()),
+    vscode.window.onDidChangeActiveTextEditor(repaintAnew),
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: { document } }) => {
       const painted = paintedLines.get(document);
       if (painted !== undefined && painted !== markedLines(document).join()) repaint.request();

@@ -138,7 +138,7 @@ export class ResultsPanel implements vscode.Disposable {
 
   private follow(shown: ShownRun): void {
     if (this.feed?.shown.view === shown.view && isSameUri(this.feed.shown.dataset, shown.dataset)) {
-      this.feed.refresh();
+      this.feed.hurry();
       return;
     }
     this.feed?.dispose();

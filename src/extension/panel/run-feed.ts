@@ -65,6 +65,12 @@ export class RunFeed {
     this.scheduleUpdate(false);
   }
 
+  /** Someone is waiting for what has just changed, as after a re-judge. */
+  hurry(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.update());
+  }
+
   async answer(request: PanelRequest): Promise<PanelResult> {
     const { shown, actions, bases, neighbours } = this;
     switch (request.method) {
@@ -134,13 +140,15 @@ export class RunFeed {
     this.rowsChanged ||= rowsChanged;
     const due = this.updatedAt + this.shown.view.header.rows * PAUSE_MS_PER_ROW;
     const pause = Math.max(MIN_PAUSE_MS, due - performance.now());
-    this.timer ??= setTimeout(() => {
-      if (this.rowsChanged) this.listing = undefined;
-      this.rowsChanged = false;
-      this.timer = undefined;
-      this.updatedAt = performance.now();
-      this.onUpdate();
-    }, pause);
+    this.timer ??= setTimeout(() => this.update(), pause);
+  }
+
+  private update(): void {
+    if (this.rowsChanged) this.listing = undefined;
+    this.rowsChanged = false;
+    this.timer = undefined;
+    this.updatedAt = performance.now();
+    this.onUpdate();
   }
 
   /** The rows do not wait for a base that is slow to read, unless they are chosen by it. */
