@@ -19,7 +19,7 @@ import { openExample } from "./open-example";
 import type { ShownRun } from "./panel/panel-actions";
 import { rememberedJudge } from "./settings";
 import { createSuite } from "./suites/create-suite";
-import { selectedLines, targetInView, targetOf } from "./target";
+import { bringIntoView, selectedLines, targetInView, targetOf } from "./target";
 
 interface Services {
   datasets: Datasets;
@@ -58,7 +58,10 @@ export function registerCommands(services: Services): vscode.Disposable {
       }
       const uri = await target(clicked);
       const useSelection = menuContext === undefined && !isSuiteName(uri.path);
-      await evaluate(uri, useSelection ? selectedLines(uri) : undefined);
+      const lines = useSelection ? selectedLines(uri) : undefined;
+      const isFromAfar = clicked === undefined || menuContext !== undefined;
+      if (isFromAfar && !isSuiteName(uri.path)) await bringIntoView(uri);
+      await evaluate(uri, lines);
     }),
     command("judgelens.judgeText", (argument?: unknown) => oneOff.judge(argument)),
     command("judgelens.compareTexts", (argument?: unknown, files?: unknown) =>

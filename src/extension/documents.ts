@@ -48,7 +48,7 @@ export function editorsOf(uri: vscode.Uri): vscode.TextEditor[] {
 /** Puts the cursor on a line, counted from 1, in the tab that already shows the file if any does. */
 export async function revealLine(
   uri: vscode.Uri,
-  line: number,
+  line: number | undefined,
   preserveFocus: boolean,
 ): Promise<void> {
   const group = vscode.window.tabGroups.all.find(({ tabs }) =>
@@ -59,7 +59,7 @@ export async function revealLine(
   const options: vscode.TextDocumentShowOptions = {
     viewColumn:
       editorsOf(uri)[0]?.viewColumn ?? (wouldHidePanel ? vscode.ViewColumn.Beside : viewColumn),
-    selection: new vscode.Range(line - 1, 0, line - 1, 0),
+    selection: line === undefined ? undefined : new vscode.Range(line - 1, 0, line - 1, 0),
     preserveFocus,
   };
   // Unlike showTextDocument, this opens files of any size.

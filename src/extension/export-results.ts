@@ -30,7 +30,14 @@ export async function exportResults({ view, dataset }: ShownRun): Promise<void> 
   }
   const { exportRun } = await loadEngine();
   await exportRun(view, target.fsPath, path);
-  showInfo(`The results are in ${nameOf(target)}.`, { Open: () => revealLine(target, 1, false) });
+  showInfo(`The results are in ${nameOf(target)}.`, { Open: () => open(target) });
+}
+
+/** A report is mostly tables, which are hard to read as source. */
+function open(file: vscode.Uri): Thenable<unknown> {
+  return /\.md$/i.test(file.path)
+    ? vscode.commands.executeCommand("markdown.showPreview", file)
+    : revealLine(file, 1, false);
 }
 
 function resultsBeside(datasetPath: string): vscode.Uri {

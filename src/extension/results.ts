@@ -63,6 +63,9 @@ export function panelActions(
         ...of(shown).assess(shown.view),
       };
     },
+    hideVerdicts(shown) {
+      for (const dataset of datasets.all) dataset.setBlind(isSameUri(shown?.dataset, dataset.uri));
+    },
     labelsOf: (shown) => of(shown).labels,
     trialsOf: (shown) => of(shown).trials,
     planTrial: (shown, wish) => void attempt(() => offerTrial(of(shown), shown.view, wish, keys)),

@@ -2,10 +2,11 @@
 
 import type { ChangeVerdict } from "../core/compare/comparison";
 import type { Standing } from "../core/compare/standing";
+import { VERDICT_TITLES } from "../core/compare/wording";
 import { contenderOf } from "../core/runs/ranking-wording";
 import type { RunOverview, RunSummary } from "../core/runs/view";
 import { describeCoverage, formatCount, formatPercent, formatScore } from "../core/runs/wording";
-import type { Scale } from "../core/suite/settings";
+import type { JudgingSettings, Scale } from "../core/suite/settings";
 import type { Dataset } from "./datasets/dataset";
 import { inertInLabel } from "./inert-text";
 import { isOffline } from "./marks/row-labels";
@@ -38,6 +39,10 @@ export function describeRun(
     icon: standing ? ICONS[standing.verdict] : "law",
     text: parts.filter(Boolean).join(" · "),
   };
+}
+
+export function describeVerdict(settings: JudgingSettings, { verdict }: Standing): string {
+  return `${VERDICT_TITLES[verdict]}${isOffline(settings) ? " · offline heuristic" : ""}`;
 }
 
 export function explainStanding({ change, against, doubt }: Standing): string {

@@ -2,8 +2,21 @@ import * as vscode from "vscode";
 import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
 import { UserError } from "../core/errors";
 import type { LineSpan } from "./datasets/line-spans";
-import { DATASET_SELECTOR, isOneOff, isSameUri, matches, nameOf, openDocument } from "./documents";
+import {
+  DATASET_SELECTOR,
+  editorsOf,
+  isOneOff,
+  isSameUri,
+  matches,
+  nameOf,
+  openDocument,
+  revealLine,
+} from "./documents";
 import { isCompanionName, isDatasetName, isSuiteName } from "./file-kinds";
+import { inertInLabel } from "./inert-text";
+
+/** A larger file is quicker to judge from disk. */
+const MOST_BYTES_TO_OPEN = 5_000_000;
 
 function isOurs(uri: vscode.Uri): boolean {
   if (isOneOff(uri)) return true;
@@ -24,9 +37,29 @@ export async function targetOf(
       `${nameOf(clicked)} is not a suite or a dataset (${DATASET_EXTENSIONS.join(", ")}) on disk.`,
     );
   }
-  const inView = targetInView(shown);
-  if (inView) return inView;
+  return targetInView(shown) ?? (await pickOpenDataset(shown)) ?? pickFile();
+}
 
+/** Undefined if none is open, or the user wants another. */
+async function pickOpenDataset(shown: vscode.Uri | undefined): Promise<vscode.Uri | undefined> {
+  const inTabs = vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap(({ input }) => (input instanceof vscode.TabInputText ? input.uri : []));
+  const open = [shown ?? [], inTabs].flat().filter((uri) => uri.scheme === "file" && isOurs(uri));
+  if (open.length === 0) return undefined;
+  const items = [...new Map(open.map((uri) => [uri.toString(), uri])).values()].map((uri) => ({
+    label: inertInLabel(vscode.workspace.asRelativePath(uri)),
+    uri,
+  }));
+  const picked = await vscode.window.showQuickPick(
+    [...items, { label: "$(folder-opened) Another file…", uri: undefined, alwaysShow: true }],
+    { title: "JudgeLens: which dataset?" },
+  );
+  if (!picked) throw new vscode.CancellationError();
+  return picked.uri;
+}
+
+async function pickFile(): Promise<vscode.Uri> {
   const picked = await vscode.window.showOpenDialog({
     title: "Choose a dataset",
     filters: { Datasets: DATASET_EXTENSIONS.map((ending) => ending.slice(1)) },
@@ -43,6 +76,17 @@ export function targetInView(shown: vscode.Uri | undefined): vscode.Uri | undefi
     input instanceof vscode.TabInputText ? input.uri : vscode.window.activeTextEditor?.document.uri;
   if (active && isOurs(active)) return active;
   return input instanceof vscode.TabInputWebview ? shown : undefined;
+}
+
+/** Opens a dataset that is out of sight, as its verdicts are about to appear on its lines. */
+export async function bringIntoView(uri: vscode.Uri): Promise<void> {
+  if (uri.scheme !== "file" || editorsOf(uri).length > 0) return;
+  // The run says what to do about a file that cannot be read.
+  const size = await vscode.workspace.fs.stat(uri).then(
+    ({ size }) => size,
+    () => Infinity,
+  );
+  if (size <= MOST_BYTES_TO_OPEN) await revealLine(uri, undefined, true);
 }
 
 /** Undefined unless the active editor shows this file with a line or more selected. */

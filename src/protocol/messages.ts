@@ -113,6 +113,7 @@ export type PanelRequest = z.infer<typeof requestSchema>;
 /** The request is checked apart from its envelope, so that a bad one still gets its error reply. */
 export const pageMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
+  z.object({ type: z.literal("queue"), open: z.boolean() }),
   z.object({ type: z.literal("request"), id: z.int(), request: z.unknown() }),
 ]);
 

@@ -48,7 +48,6 @@ describe("The packaged extension", () => {
   });
 
   it("judges a right-clicked file with the judge that the user picks", async () => {
-    await workbench.openFile("support.jsonl");
     await workbench.rightClickFile("support.jsonl", EVALUATE);
     await workbench.page.getByText("JudgeLens: choose a judge").waitFor();
     await workbench.pick("OpenAI-compatible server");

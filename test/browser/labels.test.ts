@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { assertAccessible } from "../harness/accessibility";
 import { type ModelServer, type Respond, scores, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
@@ -107,6 +108,9 @@ describe("Labels and the Judge tab", () => {
     await button("Label random rows").focus();
     await press("Enter");
     const row = workbench.panel.getByRole("article", { name: "Row to label" });
+    await lens(workbench, "Hidden while you label").first().waitFor();
+    await lens(workbench, "/ 10").first().waitFor({ state: "detached" });
+    await assertAccessible(workbench);
     let lenient = 0;
     for (let done = 0; done < 30; done++) {
       await text(`${done} labelled · ${60 - done} rows left`).waitFor();
@@ -125,6 +129,8 @@ describe("Labels and the Judge tab", () => {
 
     assert.ok(lenient > 0);
     await text(`The judge agrees with ${30 - lenient} of 30 labels.`).waitFor();
+    await lens(workbench, "/ 10").first().waitFor();
+    await assertAccessible(workbench);
     const corrected = workbench.panel.getByRole("group", { name: "Corrected pass rate" });
     const [, low, high] = /(\d+)% to (\d+)%/.exec(await corrected.innerText()) ?? [];
     // Half of the answers are good, and the judge passes 75%.

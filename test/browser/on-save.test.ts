@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { assertAccessible } from "../harness/accessibility";
 import { type ModelServer, type Respond, scores, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
@@ -93,7 +94,7 @@ describe("Judging a prompt on save", () => {
 
     const worse = /Worse, sure after \d+ of 120 rows, against the last complete run/;
     await statusBar(worse).waitFor();
-    await lens(workbench, worse).getByText("Finish").waitFor();
+    await lens(workbench, "Worse").getByText("Finish").waitFor();
     assert.ok(server.requests.length < 200);
     await verdictLine(/Worse −7\.0.*sure after/)
       .getByTitle("Show the rows that moved")
@@ -103,6 +104,17 @@ describe("Judging a prompt on save", () => {
     await comparison.locator("del", { hasText: "Friday" }).first().waitFor();
     await comparison.locator("ins", { hasText: "somewhere" }).first().waitFor();
     await workbench.screenshot("on-save-worse");
+    await assertAccessible(workbench);
+  });
+
+  it("keeps the History and Gate tabs accessible", async () => {
+    const { panel } = workbench;
+    await panel.getByRole("tab", { name: "History" }).click();
+    await panel.getByText("2 of 2 runs").waitFor();
+    await assertAccessible(workbench);
+    await panel.getByRole("tab", { name: "Gate" }).click();
+    await panel.getByRole("button", { name: "Run Gate" }).waitFor();
+    await assertAccessible(workbench);
   });
 
   it("makes no call for an undo", async () => {
@@ -123,7 +135,8 @@ describe("Judging a prompt on save", () => {
     await verdictLine(/Worse.*sure after/)
       .getByRole("button", { name: "Finish" })
       .click();
-    await lens(workbench, "Worse against the last complete run · 2.0 / 10 · 120 of 120").waitFor();
+    await statusBar("Worse against the last complete run · 2.0 / 10 · 120 of 120").waitFor();
+    await lens(workbench, /Judge on save: on\W+Worse$/).waitFor();
   });
 
   it("shows the verdicts on the dataset's lines as current", async () => {

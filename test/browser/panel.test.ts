@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { HOSTILE, HOSTILE_NAME, MARKUP } from "../harness/hostile-text";
+import { assertAccessible } from "../harness/accessibility";
 import { pairScores, scores, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
@@ -187,6 +188,7 @@ describe("the side panel", () => {
     await button("Exact request").click();
     const sent = request.body.messages.map(({ content }) => content);
     await eventually(async () => (await verbatim()).slice(0, sent.length), sent);
+    await assertAccessible(workbench);
   });
 
   it("shows markup in rows and reasons as text", async () => {
@@ -303,6 +305,7 @@ describe("the side panel", () => {
     await row("Pick a colour.").click();
     await detail().getByRole("button", { name: "A shown first A wins" }).waitFor();
     await detail().getByRole("button", { name: "B shown first B wins" }).waitFor();
+    await assertAccessible(workbench);
 
     await evaluate("swayed.jsonl");
     await panel.getByText("The judge favours the first position.").waitFor();

@@ -8,7 +8,7 @@ type Loaded = { detail: ShownDetail | null } | { failure: string };
 
 /** The selected row's detail. The last one stays on show until the next has come. */
 export function useDetail(): Loaded | undefined {
-  const { run, state } = usePanel();
+  const { run, state, changeState } = usePanel();
   const { rowId } = state;
   const [loaded, setLoaded] = useState<Loaded>();
   const sent = useRef(0);
@@ -22,6 +22,9 @@ export function useDetail(): Loaded | undefined {
       if (turn < received.current) return;
       received.current = turn;
       setLoaded(answer);
+      // A save may stop before it reaches the selected row. The list then selects its first.
+      const isAbsent = "detail" in answer && !answer.detail && run.overview.state === "partial";
+      if (isAbsent && turn === sent.current) changeState({ rowId: undefined });
     }
     ask({ method: "detail", rowId }).then(
       (detail) => accept({ detail }),

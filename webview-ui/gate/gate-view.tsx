@@ -32,6 +32,7 @@ function Basis({ baseline, notices }: GateReport): VNode {
 export function GateView(): VNode {
   const { run, act } = usePanel();
   const report = run.gate?.kind === "gate" ? run.gate.report : undefined;
+  const hasNewBaseline = run.gate?.kind === "baseline" && run.gate.report.written;
   return (
     <div class="judge-view">
       <section class="topic stage" aria-label="The gate">
@@ -52,8 +53,9 @@ export function GateView(): VNode {
           <Basis {...report} />
         ) : (
           <p class="muted">
-            Set a baseline while the answers are good. The gate then fails when they get worse, here
-            and in CI. Neither pays again for a row that has been judged.
+            {hasNewBaseline ? "The baseline is set." : "Set a baseline while the answers are good."}{" "}
+            The gate fails when scores drop, here and in CI. Neither pays again for a row that has
+            been judged.
           </p>
         )}
       </section>

@@ -11,6 +11,7 @@ import {
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
 import { Placeholder } from "../components/placeholder";
+import { editor } from "../host";
 import { usePanel } from "../panel-context";
 import { BlindRow } from "./blind-row";
 import { Key, keyOf, labelForKey, plainKey } from "./label-keys";
@@ -44,6 +45,10 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
   const last = given.at(-1);
 
   useLayoutEffect(() => page.current?.focus(), []);
+  useLayoutEffect(() => {
+    editor.postMessage({ type: "queue", open: true });
+    return () => editor.postMessage({ type: "queue", open: false });
+  }, []);
   useLayoutEffect(() => {
     if (note.current) note.current.value = "";
     if (document.hasFocus()) page.current?.focus();
@@ -93,7 +98,7 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
       </p>
       <article ref={page} class="detail" aria-label="Row to label" tabIndex={0}>
         {failure !== undefined && <Notice kind="error">{failure}</Notice>}
-        {row && <p class="muted">The judge's verdict is hidden, so that it cannot sway yours.</p>}
+        {row && <h2 class="muted">The judge's verdict is hidden, so that it cannot sway yours.</h2>}
         {row && <BlindRow key={row.id} {...row} />}
         {row === null && (
           <Placeholder icon="check-all">

@@ -22,7 +22,9 @@ export function plural(count: number, noun: string): string {
 
 /** A normalised score, on the scale that people see. */
 export function formatScore(score: number, scale: Scale): string {
-  return denormalise(score, scale).toFixed(scale.max - scale.min < 3 ? 2 : 1);
+  // Sums in another order differ in their last bits, and would show 7.25 as both 7.2 and 7.3.
+  const steady = Number(denormalise(score, scale).toPrecision(12));
+  return steady.toFixed(scale.max - scale.min < 3 ? 2 : 1);
 }
 
 /** Only all reads as 100%, and only none as 0%. */

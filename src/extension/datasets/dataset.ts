@@ -36,7 +36,9 @@ export class Dataset {
   progress: { finished: number; rows: number; stage?: string } | undefined;
   /** Its last gate or baseline in this window. */
   gate: { runId: string; shown: ShownGate } | undefined;
-  /** The ids of the rows that it has yet to finish. */
+  /** A labelling queue is open, so its lines must give no verdict away. */
+  isBlind = false;
+  /** The ids of the rows that its run has yet to finish. */
   pending = new Set<string>();
   /** The single rows being judged beside it, by id. */
   readonly rejudging = new Map<string, AbortController>();
@@ -78,6 +80,12 @@ export class Dataset {
 
   changed(): void {
     this.context.onChange(this);
+  }
+
+  setBlind(isBlind: boolean): void {
+    if (isBlind === this.isBlind) return;
+    this.isBlind = isBlind;
+    this.changed();
   }
 
   stop(): void {

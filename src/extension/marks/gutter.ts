@@ -19,7 +19,8 @@ export class Gutter implements vscode.Disposable {
   }
 
   async paint(editor: vscode.TextEditor, dataset: Dataset): Promise<void> {
-    const lines = (await dataset.ready()) ? markedRows(dataset, editor.document) : [];
+    const isMarked = (await dataset.ready()) && !dataset.isBlind;
+    const lines = isMarked ? markedRows(dataset, editor.document) : [];
     const ranges = new Map<Mark | undefined, vscode.Range[]>(MARKS.map((mark) => [mark, []]));
     for (const [line, rows] of lines) {
       const marks = rows.flatMap((row) => dataset.history.verdictOf(row) ?? []).map(markOf);

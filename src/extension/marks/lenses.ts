@@ -10,6 +10,7 @@ import { lensTitle, withIcon } from "./row-labels";
 
 const JUDGING = { title: withIcon("loading~spin", "Judging…"), command: "" };
 const NOT_JUDGED = { title: "Not judged", command: "" };
+const HIDDEN = { title: withIcon("eye-closed", "Hidden while you label"), command: "" };
 
 /**
  * The lenses above each row: its verdict, Re-judge and Label. Only the marked lines get them, so they are
@@ -48,6 +49,7 @@ function lensOn(line: number, command: vscode.Command): vscode.CodeLens {
 
 /** Rows that share a line are numbered, and leave no room for their labels. */
 function commandsOnLine(dataset: Dataset, rows: FollowedRow[]): vscode.Command[] {
+  if (dataset.isBlind) return [HIDDEN];
   const commands = rows
     .slice(0, MOST_ROWS_ON_A_LINE)
     .flatMap((row, index) =>

@@ -86,7 +86,7 @@ async function hoverAt(
   dataset: Dataset | undefined,
   position: vscode.Position,
 ): Promise<vscode.Hover | undefined> {
-  if (!dataset || !(await dataset.ready())) return undefined;
+  if (!dataset || !(await dataset.ready()) || dataset.isBlind) return undefined;
   const rows = dataset.index.at(position.line + 1);
   const parts: vscode.MarkdownString[] = [];
   for (const [index, row] of rows.slice(0, MOST_ROWS_ON_A_LINE).entries()) {

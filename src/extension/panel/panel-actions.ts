@@ -30,6 +30,8 @@ export interface PanelActions {
   /** How a judged row stands in the dataset now. */
   rowNow(shown: ShownRun, row: RowBrief): Pick<ListedRow, "line" | "stale">;
   runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated" | "standing" | "step" | "gate">;
+  /** Takes the verdicts off this dataset's lines, and puts those of any other back. */
+  hideVerdicts(shown: ShownRun | undefined): void;
   labelsOf(shown: ShownRun): DatasetLabels;
   trialsOf(shown: ShownRun): DatasetTrials;
   planTrial(shown: ShownRun, wish: TrialWish): void;

@@ -122,12 +122,18 @@ export class ResultsPanel implements vscode.Disposable {
   private adopt(panel: vscode.WebviewPanel): void {
     this.panel = panel;
     panel.webview.onDidReceiveMessage((message) => this.receive(panel, message));
-    panel.onDidChangeViewState(() => (this.pageIsReady &&= panel.visible));
+    panel.iconPath = vscode.Uri.joinPath(this.extensionUri, "media", "icon.svg");
+    panel.onDidChangeViewState(() => {
+      if (panel.visible) return;
+      this.pageIsReady = false;
+      this.actions.hideVerdicts(undefined);
+    });
     panel.onDidDispose(() => this.forget());
     loadPage(panel.webview, this.extensionUri);
   }
 
   private forget(): void {
+    this.actions.hideVerdicts(undefined);
     this.feed?.dispose();
     this.panel = undefined;
     this.feed = undefined;
@@ -152,6 +158,8 @@ export class ResultsPanel implements vscode.Disposable {
     if (message?.type === "ready") {
       this.pageIsReady = true;
       this.publish();
+    } else if (message?.type === "queue") {
+      this.actions.hideVerdicts(message.open ? this.shown : undefined);
     } else if (message?.type === "request") {
       const reply = await replyTo(message.id, message.request, this.feed);
       if (this.panel === panel) this.post(reply);

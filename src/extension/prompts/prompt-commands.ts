@@ -46,7 +46,7 @@ export class PromptCommands {
     requireTrust();
     await onSave.turn(suite, true);
     const dataset = await this.datasetOf(suite);
-    const done = `${nameOf(suite)} is now judged on save, with at most ${callsPerSave()} calls each time.`;
+    const done = `Each save is now judged, in at most ${callsPerSave()} calls.`;
     if (dataset.history.all.some((view) => view.overview().state === "complete")) {
       return showInfo(done);
     }

@@ -8,7 +8,7 @@ import { nameOf } from "../documents";
 import { inertInLabel } from "../inert-text";
 import { loadEngine } from "../load-engine";
 import { withIcon } from "../marks/row-labels";
-import { describeProgress, describeRun, explainStanding } from "../run-labels";
+import { describeProgress, describeRun, describeVerdict, explainStanding } from "../run-labels";
 import { callsPerSave } from "../settings";
 import type { JudgeOnSave } from "./judge-on-save";
 import type { PromptSuites, SuiteFiles } from "./prompt-suites";
@@ -101,12 +101,14 @@ function resultOf(
 ): vscode.Command {
   const { runId, subject } = view.header;
   const { standing } = dataset.assess(view);
-  const { icon, text } = describeRun(view.overview(), standing);
+  const { icon, text: whole } = describeRun(view.overview(), standing);
+  // Beside the panel there is room for little more than the verdict.
+  const text = standing ? describeVerdict(view.header.settings, standing) : whole;
   const label = named ? `${inertInLabel(subject?.variant ?? "")}: ${text}` : text;
   const edited = subject?.prompt?.text !== document.getText();
   return {
-    title: edited ? withIcon("history", `Before this edit: ${label}`) : withIcon(icon, label),
-    tooltip: standing ? explainStanding(standing) : "Show the results",
+    title: edited ? withIcon("history", `Stale: was ${label}`) : withIcon(icon, label),
+    tooltip: standing ? `${explainStanding(standing)}\n${whole}` : "Show the results",
     command: "judgelens.showRun",
     arguments: [dataset.uri, runId],
   };
