@@ -1,4 +1,4 @@
-import { copyFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { build } from "esbuild";
 
@@ -122,23 +122,48 @@ const bundles = {
 /** `npm` stands for all that the npm package holds. */
 const ofPackage = Object.keys(bundles).filter((name) => !["extension", "panel"].includes(name));
 const named = process.argv.slice(2).flatMap((name) => (name === "npm" ? ofPackage : name));
-if (named.length === 0) rmSync("dist", { recursive: true, force: true });
+const chosen = named.length > 0 ? ["templates", "launcher", ...named] : Object.keys(bundles);
 
-await Promise.all(
-  (named.length > 0 ? [...new Set(["templates", "launcher", ...named])] : Object.keys(bundles)).map(
-    (name) =>
-      build({
-        bundle: true,
-        minify: true,
-        // The CommonJS builds of some packages load their parts at run time, which cannot be bundled.
-        mainFields: ["module", "main"],
-        logLevel: "warning",
-        ...bundles[name],
-      }),
+const results = await Promise.all(
+  [...new Set(chosen)].map((name) =>
+    build({
+      bundle: true,
+      minify: true,
+      write: false,
+      // The CommonJS builds of some packages load their parts at run time, which cannot be bundled.
+      mainFields: ["module", "main"],
+      logLevel: "warning",
+      ...bundles[name],
+    }),
   ),
 );
 
-// sql.js looks for this beside the bundle that holds it.
-copyFileSync("node_modules/sql.js/dist/sql-wasm.wasm", "dist/sql-wasm.wasm");
+const files = [
+  ...results.flatMap(({ outputFiles }) => outputFiles),
+  // sql.js looks for this beside the bundle that holds it.
+  copyOf("node_modules/sql.js/dist/sql-wasm.wasm", "dist/sql-wasm.wasm"),
+  copyOf("src/library/public.ts", "dist/library.d.cts"),
+];
+files.forEach(writeIfChanged);
+if (named.length === 0) removeAllBut(files);
 
-copyFileSync("src/library/public.ts", "dist/library.d.cts");
+function copyOf(source, target) {
+  return { path: resolve(target), contents: readFileSync(source) };
+}
+
+/** Some tests build while others are running the bundles. */
+function writeIfChanged({ path, contents }) {
+  if (existsSync(path) && readFileSync(path).equals(contents)) return;
+  mkdirSync(dirname(path), { recursive: true });
+  const isProgram = Buffer.from(contents.subarray(0, 2)).toString() === "#!";
+  writeFileSync(path, contents, { mode: isProgram ? 0o755 : 0o644 });
+}
+
+/** The command looks after its own code cache. */
+function removeAllBut(files) {
+  const kept = new Set(files.map(({ path }) => path));
+  for (const entry of readdirSync("dist", { recursive: true, withFileTypes: true })) {
+    const path = resolve(entry.parentPath, entry.name);
+    if (entry.isFile() && !kept.has(path) && !entry.name.includes(".cache")) rmSync(path);
+  }
+}

@@ -1,5 +1,6 @@
 // Plain Node, as this runs before anything is installed.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -15,6 +16,20 @@ export function npm(command) {
     console.error(`\n✖ "npm ${command}" failed.`);
     process.exit(status ?? 1);
   }
+}
+
+/** Prints the command's output in one piece when it ends, and tells whether it passed. */
+export async function npmInBackground(command) {
+  console.log(`\n▶ npm ${command}`);
+  const startedAt = performance.now();
+  const child = spawn(`npm ${command}`, { cwd: root, shell: true, stdio: ["ignore"] });
+  const output = [];
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (part) => output.push(part));
+  const [status] = await once(child, "close");
+  const seconds = Math.round((performance.now() - startedAt) / 1000);
+  console.log(`\n${status === 0 ? "✔" : "✖"} npm ${command} (${seconds} s)`);
+  process.stdout.write(Buffer.concat(output));
+  return status === 0;
 }
 
 export function installIfNeeded() {

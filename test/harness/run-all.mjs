@@ -1,8 +1,22 @@
-// npm test: every check that needs nothing but a clone, quickest first.
-import { installIfNeeded, npm } from "./npm.mjs";
+// npm test: every check that needs nothing but a clone. Usage: npm test -- [FURTHER_SCRIPT...]
+import { installIfNeeded, npm, npmInBackground } from "./npm.mjs";
+
+/** The lanes run side by side. The editor's tests spend much of their time waiting for it. */
+const LANES = [
+  ["test:host", "test:browser"],
+  ["typecheck", "lint", "test:unit", ...process.argv.slice(2)],
+];
+
+async function runLane(scripts) {
+  const failed = [];
+  for (const script of scripts) {
+    if (!(await npmInBackground(`run --silent ${script}`))) failed.push(script);
+  }
+  return failed;
+}
 
 installIfNeeded();
-for (const script of ["lint", "typecheck", "package", "test:unit", "test:host", "test:browser"]) {
-  npm(`run --silent ${script}`);
-}
-console.log("\n✔ All checks passed.");
+npm("run --silent package");
+const failed = (await Promise.all(LANES.map(runLane))).flat();
+console.log(failed.length > 0 ? `\n✖ Failed: ${failed.join(", ")}.` : "\n✔ All checks passed.");
+process.exitCode = failed.length > 0 ? 1 : 0;
