@@ -15,6 +15,8 @@ export default defineConfig(
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
     },
   },
+  // The editor gives its API to require alone.
+  { files: ["test/**/extension.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
     files: ["src/**/*.ts", "webview-ui/**/*.{ts,tsx}"],
     extends: [tseslint.configs.recommendedTypeChecked],

@@ -44,7 +44,8 @@ export function formatChange(
   unit: Unit,
 ): string {
   const span = unit === "share" ? 100 : unit.max - unit.min;
-  let digits = unit === "share" ? 0 : span < 3 ? 2 : 1;
+  const onScale = span < 3 ? 2 : 1;
+  let digits = unit === "share" ? 0 : onScale;
   // The end that proves a change must not be rounded to zero.
   const [low, high] = interval ?? [delta, delta];
   const proof = Math.max(low, -high, 0) * span;

@@ -40,7 +40,7 @@ export function ragReplyFormat(task: RagTask): ReplyFormat<RagReply> {
     parts.references = oneForEach("reference", references, { statements });
   }
   const lists = object({ ...parts, feedback: optionalText() });
-  if (graded.length === 0) return lists as ReplyFormat<RagReply>;
+  if (graded.length === 0) return lists;
 
   const grades = criteriaReplyFormat(graded, ["score"]);
   return {

@@ -1,4 +1,3 @@
-// eslint-disable-next-line @typescript-eslint/no-require-imports -- the editor gives its API to require
 const vscode = require("vscode");
 
 const MODEL = {

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { judgelens } from "../../harness/command";
 import { scores } from "../../harness/model-server";
+import { jsonl, scratchFolder } from "../../harness/scratch";
 import { numberedRows, useJudge } from "../support/judging";
 import { assertNear } from "../support/near";
 
@@ -24,15 +25,12 @@ describe("judgelens compare", () => {
     return [base.view.header.runId, next.view.header.runId];
   }
 
-  function recordPrompt(runId: string, text: string) {
-    const path = join(bench.workspace.store, "runs", `${runId}.jsonl`);
-    const subject = { prompt: { path: "reply.md", text }, target: { model: "openai:t" } };
-    // Spaces make up the length, as rows point into their journal by offset.
-    const [first, ...rest] = readFileSync(path, "utf8").split("\n");
-    const { mapping, notices, startedAt, promptVersion, ...header } = JSON.parse(first);
-    const line = JSON.stringify({ ...header, notices, subject });
-    assert.ok(line.length <= first.length);
-    writeFileSync(path, [line.padEnd(first.length), ...rest].join("\n"));
+  async function runPrompt(cwd: string, prompt: string) {
+    writeFileSync(join(cwd, "reply.md"), prompt);
+    const models = ["--judge", "openai-compatible:judge", "--target", "openai-compatible:target"];
+    const places = ["--base-url", bench.server.baseUrl, "--store", bench.workspace.store];
+    const args = ["run", "rows.jsonl", "--prompt", "reply.md", ...models, ...places, "--json"];
+    return JSON.parse((await judgelens(args, { cwd })).stdout).runId;
   }
 
   it("prints one JSON document", async () => {
@@ -43,11 +41,8 @@ describe("judgelens compare", () => {
     assert.ok(interval[0] < delta && delta < interval[1] && interval[1] < 0);
   });
 
-  it("shows the verdict, the moved rows with their diffs, and the prompt's diff", async () => {
-    const [base, next] = await twoRuns();
-    recordPrompt(base, "Be kind.");
-    recordPrompt(next, "Be curt.");
-    const { stdout } = await compare(base, next);
+  it("shows the verdict, and the moved rows with their diffs", async () => {
+    const { stdout } = await compare(...(await twoRuns()));
     assert.match(
       stdout,
       /▼ Worse −5\.0 \(−\d\.\d to −\d\.\d\) +9\.0 → 4\.0\n12 rows paired · 0 up · 10 down/,
@@ -57,8 +52,17 @@ describe("judgelens compare", () => {
     assert.match(stdout, /▼ −6\.0 +9\.0 → 3\.0, now fails +line 1 +Question 0\?/);
     assert.match(stdout, /\[-Answer.*-\]\{\+No idea.*\+\}0\.\n.*tone: Kind\.\n.*tone: Curt\./);
     assert.match(stdout, /1 row deleted from the dataset +line 13/);
-    assert.match(stdout, /Prompt reply\.md\n@@ line 1\n│-Be kind\.\n│\+Be curt\./);
     assert.ok(!stdout.includes("\x1b"));
+  });
+
+  it("shows the prompt's diff", async () => {
+    bench.server.respond = (request) =>
+      request.body.model === "target" ? "Hello." : scores(request, 9);
+    const cwd = scratchFolder({ "rows.jsonl": jsonl([{ input: "Hi" }]) });
+    const base = await runPrompt(cwd, "Be kind.\n{{input}}");
+    const next = await runPrompt(cwd, "Be curt.\n{{input}}");
+    const { stdout } = await compare(base, next);
+    assert.match(stdout, /Prompt reply\.md\n@@ line 1\n│-Be kind\.\n│\+Be curt\./);
   });
 
   it("exits 2 on an unknown run, and says where to find the id", async () => {

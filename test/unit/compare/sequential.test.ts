@@ -60,9 +60,11 @@ describe("a sequential comparison", () => {
 
   it("is replayed from the stored rows, through errors, deleted rows and added ones", () => {
     const results = (score: number) =>
-      rowsOf(1100, (n) =>
-        n % 31 === 0 ? undefined : n % 29 === 0 ? "error" : n % 2 ? score : 0.5,
-      );
+      rowsOf(1100, (n) => {
+        if (n % 31 === 0) return undefined;
+        if (n % 29 === 0) return "error";
+        return n % 2 ? score : 0.5;
+      });
     for (const [score, verdict] of [
       [0, "worse"],
       [1, "better"],

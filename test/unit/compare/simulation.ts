@@ -17,7 +17,10 @@ export const NULLS: Record<string, Draw> = {
   binary: unchanged((random) => Number(random() < 0.5)),
   graded: unchanged((random, ease) => Math.round(6 * ease + 3 * random()) / 9),
   // Mostly 9 or 10, with a rare 1.
-  skewed: unchanged((random) => (random() < 0.05 ? 0 : random() < 0.3 ? 8 / 9 : 1)),
+  skewed: unchanged((random) => {
+    if (random() < 0.05) return 0;
+    return random() < 0.3 ? 8 / 9 : 1;
+  }),
 };
 
 /** A real change that leaves the mean alone: nine rows in ten gain 0.1, and the tenth loses 0.9. */

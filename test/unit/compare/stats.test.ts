@@ -64,7 +64,10 @@ describe("paired intervals", () => {
 
   // Small gains and a rare large loss.
   const skewed = (rows: number) =>
-    Array.from({ length: rows }, (_, i) => (i % 4 === 0 ? 0 : i % 25 === 1 ? -0.9 : (i % 7) / 30));
+    Array.from({ length: rows }, (_, i) => {
+      if (i % 4 === 0) return 0;
+      return i % 25 === 1 ? -0.9 : (i % 7) / 30;
+    });
 
   it("match bootstrap(method='percentile'), also where resamples are cut down", () => {
     for (const [rows, low, high] of [
