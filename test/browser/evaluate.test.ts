@@ -5,7 +5,7 @@ import { scores, startModelServer, type ModelServer } from "../harness/model-ser
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { answer, dialog, EVALUATE, lens, question, toast } from "./workbench-parts";
+import { answer, dialog, EVALUATE, lens, lensLink, question, toast } from "./workbench-parts";
 
 const KEY = "sk-test-for-one-origin";
 
@@ -66,7 +66,7 @@ describe("The packaged extension", () => {
 
   it("calls the judge for one row alone on Re-judge, and shows the new verdict", async () => {
     server.respond = (request) => scores(request, 8, "It will do after all.");
-    await lens(workbench, "3.0 / 10").getByText("Re-judge").click();
+    await lensLink(workbench, "3.0 / 10", "Re-judge").click();
 
     await lens(workbench, /8\.0 \/ 10.*flipped/).waitFor();
     await workbench.panel.getByText("It will do after all.").first().waitFor();
@@ -137,7 +137,7 @@ describe("The packaged extension", () => {
     await toast(workbench, "has been removed").waitFor();
 
     await workbench.openFile("private.jsonl");
-    await lens(workbench, "6.0 / 10").getByText("Re-judge").click();
+    await lensLink(workbench, "6.0 / 10", "Re-judge").click();
     await toast(workbench, "sign in").waitFor();
     assert.equal(server.requests[0].headers.authorization, undefined);
   });

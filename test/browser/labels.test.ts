@@ -5,7 +5,7 @@ import { assertAccessible } from "../harness/accessibility";
 import { type ModelServer, type Respond, scores, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { EVALUATE, lens, question } from "./workbench-parts";
+import { EVALUATE, lens, lensLink, question } from "./workbench-parts";
 
 // A person passes only the first kind of answer. The judge is lenient, and passes the second too.
 const ANSWERS = ["arrives on Friday", "arrives on Friday", "is on its way", "is lost, go away"];
@@ -91,7 +91,7 @@ describe("Labels and the Judge tab", () => {
   });
 
   it("labels a row from its lens", async () => {
-    await lens(workbench, "8.0 / 10").first().getByText("Label").click();
+    await lensLink(workbench, "8.0 / 10", "Label").first().click();
     await question(workbench, "your verdict").waitFor();
     await workbench.pick("Fail");
     await text("The judge agrees with 1 of 2 labels.").waitFor();

@@ -72,7 +72,8 @@ describe("each mode, on its example", () => {
     await evaluate("instructions", "Your changes to instructions.judge.yaml were kept");
     assert.equal(readFileSync(join(folder, EDITED_SUITE), "utf8"), EDITS);
     const statements = section(await openRow("how to make tea"), "Statements");
-    assert.deepEqual((await statements.locator("strong").allInnerTexts()).sort(), [
+    const bold = await statements.locator("strong").allInnerTexts();
+    assert.deepEqual(bold.filter((text) => !/^(Met|Not met)$/.test(text)).sort(), [
       "Mentions tea",
       "The steps are numbered.",
       "There are exactly four steps.",

@@ -6,7 +6,7 @@ import { type ModelServer, type Respond, scores, startModelServer } from "../har
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { answer, lens, question } from "./workbench-parts";
+import { answer, lens, lensLink, question } from "./workbench-parts";
 
 const ROWS = Array.from({ length: 120 }, (_, n) => ({ question: `Where is order ${n}?` }));
 
@@ -87,7 +87,7 @@ describe("Judging a prompt on save", () => {
   it("says worse after a bad edit, with the rows that moved and their diffs", async () => {
     // The pointer rests on the file's tab, whose tooltip covers the lens.
     await workbench.page.mouse.move(0, 0);
-    await lens(workbench, "Judge on save: off").getByText("Judge on save").click();
+    await lensLink(workbench, "Judge on save: off", "Judge on save").click();
     await lens(workbench, "Judge on save: on").waitFor();
     await workbench.runCommand("Clear All Notifications");
     await appendAndSave("curt");
@@ -143,5 +143,17 @@ describe("Judging a prompt on save", () => {
     await workbench.openFile("orders.jsonl");
     await lens(workbench, "2.0 / 10").first().waitFor();
     assert.equal(await lens(workbench, "Stale").count(), 0);
+  });
+
+  it("pays for the new row alone when the dataset is saved", async () => {
+    await workbench.page.keyboard.press("Control+End");
+    await workbench.page.keyboard.insertText(jsonl([{ question: "Where is order 500?" }]));
+    await workbench.page.keyboard.press("Control+s");
+    await statusBar("121 of 121").waitFor();
+    const asked = server.requests.map(({ body, text }) => [body.model, text.includes("order 500")]);
+    assert.deepEqual(asked, [
+      ["writer", true],
+      ["judge", true],
+    ]);
   });
 });

@@ -3,7 +3,12 @@ import type { Workbench } from "../harness/workbench";
 export const EVALUATE = "Evaluate with JudgeLens";
 
 export function lens({ page }: Workbench, text: string | RegExp) {
-  return page.locator(".codelens-decoration").filter({ hasText: text });
+  return page.locator(".codelens-decoration").filter({ hasText: text, visible: true });
+}
+
+/** A file that is opened again shows its last lenses at once, as text that cannot be clicked. */
+export function lensLink(workbench: Workbench, text: string | RegExp, title: string | RegExp) {
+  return lens(workbench, text).locator("a").filter({ hasText: title });
 }
 
 export function toast({ page }: Workbench, text: string | RegExp) {

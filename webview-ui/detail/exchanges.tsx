@@ -16,7 +16,9 @@ function Verbatim({ caption, text }: { caption: string; text: string }): VNode {
   return (
     <figure class="verbatim">
       <figcaption>{caption}</figcaption>
-      <pre class="text">{text}</pre>
+      <pre class="text" tabIndex={0}>
+        {text}
+      </pre>
     </figure>
   );
 }

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { plural, type RowContent } from "../../src/protocol/results";
 import { Disclosure } from "../components/disclosure";
 import { Section } from "../components/section";
+import { TextBox } from "../components/text-box";
 import { TextSection } from "./text-section";
 
 function Input({ input }: Pick<RowContent, "input">): VNode {
@@ -9,10 +10,10 @@ function Input({ input }: Pick<RowContent, "input">): VNode {
   return (
     <Section title="Input">
       {input.map(({ role, content }, index) => (
-        <div key={index} class="text" dir="auto">
+        <TextBox key={index}>
           <span class="speaker">{role}</span>
           {content}
-        </div>
+        </TextBox>
       ))}
     </Section>
   );
@@ -25,9 +26,7 @@ export function Inputs({ input, contexts = [] }: Pick<RowContent, "input" | "con
       {contexts.length > 0 && (
         <Disclosure title={plural(contexts.length, "context")}>
           {contexts.map((context, index) => (
-            <div key={index} class="text" dir="auto">
-              {context}
-            </div>
+            <TextBox key={index}>{context}</TextBox>
           ))}
         </Disclosure>
       )}

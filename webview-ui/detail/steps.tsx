@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { plural, type Step } from "../../src/protocol/results";
 import { Disclosure } from "../components/disclosure";
+import { TextBox } from "../components/text-box";
 
 function StepText({ step, number }: { step: Step; number: number }): VNode {
   const lines = [
@@ -10,12 +11,12 @@ function StepText({ step, number }: { step: Step; number: number }): VNode {
     step.error !== undefined && `Error: ${step.error}`,
   ];
   return (
-    <div class="text" dir="auto">
+    <TextBox>
       <span class="speaker">
         {number}. {step.tool ?? "Message"}
       </span>
       {lines.filter(Boolean).join("\n")}
-    </div>
+    </TextBox>
   );
 }
 

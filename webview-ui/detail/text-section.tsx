@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { Section } from "../components/section";
+import { TextBox } from "../components/text-box";
 
 export interface TitledText {
   title: string;
@@ -24,9 +25,7 @@ export function TextSection({ title, model, text, aside, marked }: TextSectionPr
   );
   return (
     <Section title={title} aside={extras}>
-      <div class="text" dir="auto">
-        {text === "" ? <em class="muted">Empty</em> : (marked ?? text)}
-      </div>
+      <TextBox>{text === "" ? <em class="muted">Empty</em> : (marked ?? text)}</TextBox>
     </Section>
   );
 }

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { type AgentFault, plural, type Step } from "../../src/protocol/results";
 import { Icon } from "../components/icon";
 import { Section } from "../components/section";
+import { TextBox } from "../components/text-box";
 
 function FaultLine({ fault: { level, message } }: { fault: AgentFault }): VNode {
   return (
@@ -19,10 +20,10 @@ function FaultLine({ fault: { level, message } }: { fault: AgentFault }): VNode 
 function Outcome({ label, text }: { label: string; text: string | undefined }): VNode | null {
   if (text === undefined) return null;
   return (
-    <div class="text" dir="auto">
+    <TextBox>
       <span class="speaker">{label}</span>
       {text === "" ? <em class="muted">Empty</em> : text}
-    </div>
+    </TextBox>
   );
 }
 

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { ContextFinding } from "../../../src/protocol/results";
 import { Icon } from "../../components/icon";
 import { Section } from "../../components/section";
+import { TextBox } from "../../components/text-box";
 import { contextElementId } from "./evidence";
 
 function Context(props: { id: number; text: string; finding?: ContextFinding }): VNode {
@@ -20,9 +21,7 @@ function Context(props: { id: number; text: string; finding?: ContextFinding }):
           </span>
         )}
       </p>
-      <div class="text" dir="auto">
-        {text.trim() === "" ? <em class="muted">Empty</em> : text}
-      </div>
+      <TextBox>{text.trim() === "" ? <em class="muted">Empty</em> : text}</TextBox>
       {finding && (
         <p class="muted" dir="auto">
           {finding.reason}

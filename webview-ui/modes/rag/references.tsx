@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { plural, type RagFindings, type ReferenceStatement } from "../../../src/protocol/results";
 import { Disclosure } from "../../components/disclosure";
 import { Section } from "../../components/section";
+import { TextBox } from "../../components/text-box";
 import { Evidence } from "./evidence";
 
 function Statements({ statements }: { statements: ReferenceStatement[] }): VNode {
@@ -34,9 +35,7 @@ function Reference(props: {
   );
   return (
     <Section title={title} aside={count}>
-      <div class="text" dir="auto">
-        {text}
-      </div>
+      <TextBox>{text}</TextBox>
       {missed.length > 0 && <Statements statements={missed} />}
       {covered.length > 0 && (
         <Disclosure title={plural(covered.length, "covered statement")}>
