@@ -111,7 +111,7 @@ export class Embedder {
   /** Leaves out the texts that the run ended before. */
   private async call(texts: string[]): Promise<Results> {
     const reply = await this.channel.send({
-      make: (signal) => this.model.embed(texts, signal),
+      make: ({ signal }) => this.model.embed(texts, signal),
       estimate: embeddingUsage(texts),
       onFailure: ({ details }) => this.spend(details.usage && details),
     });

@@ -66,7 +66,7 @@ export class ItemJudge {
     const caller = new Caller({ chain, halt, concurrency, cache: undefined, fresh: false });
     const similarity = embeddings && new BatchedSimilarity(new Embedder(embeddings, context));
     const checker = new Checker();
-    if (signal) halt.cancelled.addEventListener("abort", () => checker.close());
+    if (signal) halt.cancelled.listen(() => checker.close());
     try {
       const parts = { settings, hints, mode, judging, checker, similarity, caller, halt };
       const record = await judgeRow(row, 0, { ...parts, labels: NO_LABELS });

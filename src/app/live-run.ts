@@ -137,7 +137,7 @@ async function judgeInto(
       view.add(record, journal.addRow(record), replaces);
       onRow?.(record);
       if (record.outcome.status !== "skipped") judged++;
-      else if (screening && !halt.stopping.aborted) spared++;
+      else if (screening && !halt.stopping.isSet) spared++;
       if (steering?.isEnough?.(briefOf(record))) halt.stop();
     } catch (error) {
       stopFor(error);
@@ -171,7 +171,7 @@ function endingOf(
 ): Pick<RunEnd, "state" | "error"> {
   if (fault && !(steering && fault.code === "budget")) return { state: "stopped", error: fault };
   if (whole) return { state: "complete" };
-  return { state: (steering ?? screening) && !cancelled.aborted ? "partial" : "cancelled" };
+  return { state: (steering ?? screening) && !cancelled.isSet ? "partial" : "cancelled" };
 }
 
 async function* untilFailure<Item>(

@@ -34,7 +34,7 @@ export async function* judgeScreened(
       else yield record;
     }
 
-    const whole = briefs.length === header.rows && !engine.halt.stopping.aborted;
+    const whole = briefs.length === header.rows && !engine.halt.stopping.isSet;
     const chosen = whole ? screening.choose(briefs, header) : new Set();
     const held = briefs.filter(({ status }) => status === "skipped");
     const left = new Set(

@@ -6,6 +6,7 @@ import type { Answer, Attempt } from "../core/runs/run";
 import type { Halt } from "./halt";
 import type { AskResult, Judge } from "./judge";
 import type { ChainAsked, JudgeChain } from "./judge-chain";
+import type { Latch } from "./latch";
 
 export interface CallerOptions {
   chain: JudgeChain;
@@ -24,7 +25,7 @@ export interface Answered {
 interface Request {
   question: Question<unknown>;
   sample: number;
-  /** Its cache key under each judge of the chain. */
+  /** Its cache key under each judge of the chain. Empty without a cache. */
   keys: Map<Judge, string>;
 }
 
@@ -56,15 +57,18 @@ export class Caller {
   }
 
   async answer(question: Question<unknown>, sample: number): Promise<Answered> {
-    const { judges } = this.options.chain;
-    const keys = new Map(judges.map((judge) => [judge, judge.keyOf(question.request, sample)]));
+    const { chain, cache } = this.options;
+    const keys = new Map<Judge, string>();
+    if (cache) {
+      for (const judge of chain.judges) keys.set(judge, judge.keyOf(question.request, sample));
+    }
     const request = { question, sample, keys };
-    const fetching = !this.options.fresh && this.options.cache?.fetch?.(keys.values());
+    const fetching = !this.options.fresh && cache?.fetch?.(keys.values());
     if (fetching) await fetching.catch((error: unknown) => this.stopFor(error));
     const stored = this.fromCache(request);
     if (stored) return stored;
 
-    const identity = [...keys.values()].join();
+    const identity = cache ? [...keys.values()].join() : wordsOf(request);
     const twin = this.callsInRun.get(identity);
     if (twin) return shared(await twin);
     try {
@@ -137,6 +141,12 @@ export class Caller {
   }
 }
 
+/** Tells a run's requests apart without the cost of a hash. */
+function wordsOf({ question, sample }: Request): string {
+  const { messages } = question.request;
+  return sample + messages.map(({ role, content }) => role + content.length + content).join();
+}
+
 async function announce(
   calls: Map<string, Promise<Answered>>,
   identity: string,
@@ -154,14 +164,14 @@ function shared({ result, answer }: Answered): Answered {
   return { result, answer: { ...answer, cached: true, durationMs: 0 } };
 }
 
-function settledOr(call: Promise<unknown>, stopping: AbortSignal): Promise<void> {
+function settledOr(call: Promise<unknown>, stopping: Latch): Promise<void> {
   return new Promise((resolve) => {
     function done(): void {
-      stopping.removeEventListener("abort", done);
+      stopListening();
       resolve();
     }
-    stopping.addEventListener("abort", done);
-    if (stopping.aborted) done();
+    const stopListening = stopping.listen(done);
+    if (stopping.isSet) done();
     call.then(done, done);
   });
 }

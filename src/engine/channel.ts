@@ -1,15 +1,15 @@
-import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CallError } from "../core/models/call-error";
 import type { Endpoint, Usage } from "../core/models/model";
 import { totalTokens } from "../core/spending/cost";
 import type { CallSettings } from "../core/suite/settings";
 import type { Halt } from "./halt";
+import { Latch } from "./latch";
 import { type Limiter, limiterFor, type Member } from "./limits/limiter";
 import type { Response } from "./limits/throttle";
 import type { Purse, Tariff } from "./purse";
 import { Retries, usableWait } from "./retry";
-import { callInTime } from "./timed-call";
+import { type Abandonment, callInTime } from "./timed-call";
 
 export interface RunContext {
   calls: CallSettings;
@@ -20,7 +20,7 @@ export interface RunContext {
 }
 
 export interface Call<Reply> {
-  make: (signal: AbortSignal) => Promise<Reply>;
+  make: (abandoned: Abandonment) => Promise<Reply>;
   estimate: Usage;
   /** Told of every attempt that fails. */
   onFailure?: (failure: CallError) => void;
@@ -31,8 +31,7 @@ export class Channel {
   private readonly limiter: Limiter;
   private readonly member: Member;
   private readonly timeoutSeconds: number;
-  private readonly closing = new AbortController();
-  private readonly closed = this.closing.signal;
+  private readonly closed = new Latch();
 
   constructor(
     { endpoint, maxConcurrency = Infinity, timeoutSeconds }: Endpoint,
@@ -41,8 +40,7 @@ export class Channel {
   ) {
     const { calls, halt, urgent } = context;
     this.timeoutSeconds = timeoutSeconds ?? calls.timeoutSeconds;
-    setMaxListeners(0, this.closed);
-    halt.stopping.addEventListener("abort", () => this.closing.abort());
+    halt.stopping.listen(() => this.closed.set());
     this.limiter = limiterFor(endpoint);
     this.member = this.limiter.join({
       concurrency: Math.min(calls.concurrency, maxConcurrency),
@@ -54,7 +52,7 @@ export class Channel {
   }
 
   get pauseMs(): number {
-    return this.closed.aborted ? 0 : this.limiter.pauseMs;
+    return this.closed.isSet ? 0 : this.limiter.pauseMs;
   }
 
   get refusingMs(): number {
@@ -69,19 +67,22 @@ export class Channel {
     for (let again = false; ; again = true) {
       const result = await this.attempt(call, again);
       if (!(result instanceof CallError)) return result;
-      if (this.context.halt.cancelled.aborted) return undefined;
+      if (this.context.halt.cancelled.isSet) return undefined;
 
       const next = retries.after(result, this.limiter.msSinceAccepted);
       if (next instanceof CallError) return next;
-      if (next > 0) await sleep(next, undefined, { signal: this.closed }).catch(() => undefined);
+      if (next > 0) await this.pause(next);
     }
   }
 
   /** Sends away the calls that wait. Those in flight go on. */
   close(): void {
-    // A reason of its own spares the making of an error, which is slow.
-    this.closing.abort("closed");
+    this.closed.set();
     this.member.leave();
+  }
+
+  private pause(ms: number): Promise<void> {
+    return sleep(ms, undefined, { signal: this.closed.asSignal() }).catch(() => undefined);
   }
 
   private async attempt<Reply extends { usage?: Usage }>(
@@ -92,7 +93,7 @@ export class Channel {
     const slot = await this.member.acquire(totalTokens(estimate), again);
     if (!slot) return undefined;
     const settle = await purse.admit(estimate, this.tariff);
-    if (!settle || halt.cancelled.aborted) {
+    if (!settle || halt.cancelled.isSet) {
       settle?.(undefined);
       slot.release({ kind: "failed" });
       return undefined;

@@ -73,7 +73,7 @@ async function run(
   const part = requireCustom(kind, name);
   if (part.version !== version) return { fault: "changed its version during the run. Run again" };
 
-  const signal = halt?.cancelled ?? new AbortController().signal;
+  const signal = halt?.cancelled.asSignal() ?? new AbortController().signal;
   // A copy, so that the program cannot change what the judge and the journal see.
   const { checks, ...item } = structuredClone(row);
   const answer: Examined = {

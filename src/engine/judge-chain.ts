@@ -38,7 +38,7 @@ export class JudgeChain {
       const asked = await judge.ask(question);
       attempts.push(...asked.attempts);
       if (asked.result.kind === "reply") return { result: asked.result, attempts, judge };
-      if (asked.result.kind === "error" || halt.stopping.aborted) result = asked.result;
+      if (asked.result.kind === "error" || halt.stopping.isSet) result = asked.result;
     }
     this.stopIfNoneIsLeft();
     if (result.kind === "error") result = { kind: "error", error: this.blame(result.error) };

@@ -88,7 +88,7 @@ function inError(error: RowError): Result {
 }
 
 function unlessCancelled(error: RowError, halt: Halt): Result {
-  if (!halt.cancelled.aborted) return inError(error);
+  if (!halt.cancelled.isSet) return inError(error);
   return { outcome: { status: "skipped", reason: halt.reason }, exchanges: [] };
 }
 

@@ -43,7 +43,7 @@ export async function* judgeRows(
   const judging = mode.prepare(settings);
   const hints = hintsIn(settings);
   const checker = new Checker();
-  halt.cancelled.addEventListener("abort", () => checker.close());
+  halt.cancelled.listen(() => checker.close());
   // A fresh verdict is a second opinion on the same output.
   const generator =
     target && new Generator(target.generation, caller.alongside({ ...target, fresh: false }), halt);
@@ -88,7 +88,7 @@ export async function* judgeRows(
   let getReady: NodeJS.Timeout | undefined;
   let index = 0;
   for await (const entry of entries) {
-    if (halt.stopping.aborted) break;
+    if (halt.stopping.isSet) break;
     if (!getReady && !hints.unjudged && entry.kind === "row" && fits(entry.content, mode, hints)) {
       getReady = setTimeout(() => {
         caller.prepareCache();

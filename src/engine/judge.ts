@@ -68,7 +68,13 @@ export class Judge {
     };
     const { heuristicReply } = question;
     const response = await this.channel.send({
-      make: (signal) => this.model.complete(request, { signal, heuristicReply }),
+      make: (abandoned) =>
+        this.model.complete(request, {
+          heuristicReply,
+          get signal() {
+            return abandoned.signal;
+          },
+        }),
       estimate: this.model.unmetered ? { inputTokens: 0, outputTokens: 0 } : estimateUsage(request),
       onFailure: ({ code, remedy, message, details }) => {
         note(details.reply, details.usage, { problem: message });

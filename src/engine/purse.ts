@@ -48,7 +48,7 @@ export class Purse {
   /** Gives nothing once the run is stopping. A spent budget stops it. */
   async admit(estimate: Usage, tariff: Tariff): Promise<Settle | undefined> {
     let { permit } = this.budgets;
-    while (!this.halt.stopping.aborted) {
+    while (!this.halt.stopping.isSet) {
       const expected = amountsOf(this.corrected(estimate), tariff);
       try {
         const shortfall = this.shortfall(expected, tariff.paid);

@@ -1,17 +1,21 @@
 import { messageOf } from "../core/errors";
 import { CallError } from "../core/models/call-error";
+import type { Latch } from "./latch";
+
+/** Its signal is made only if it is read, which a model in this process may never do. */
+export type Abandonment = Pick<AbortController, "signal">;
 
 /** Settles on a timeout or a cancel even if the model does not heed its signal. */
 export function callInTime<Reply>(
-  call: (signal: AbortSignal) => Promise<Reply>,
+  call: (abandoned: Abandonment) => Promise<Reply>,
   timeoutSeconds: number,
-  cancelled: AbortSignal,
+  cancelled: Latch,
 ): Promise<Reply | CallError> {
   return new Promise((resolve) => {
     const controller = new AbortController();
     function settle(result: Reply | CallError): void {
       clearTimeout(timer);
-      cancelled.removeEventListener("abort", onCancel);
+      stopListening();
       resolve(result);
     }
     function abandon(failure: CallError): void {
@@ -25,9 +29,9 @@ export function callInTime<Reply>(
       const message = `The model did not reply within ${timeoutSeconds} s. Raise timeoutSeconds in the suite, or lower concurrency.`;
       abandon(new CallError("timeout", "retry", message));
     }, timeoutSeconds * 1000);
-    cancelled.addEventListener("abort", onCancel);
+    const stopListening = cancelled.listen(onCancel);
 
-    call(controller.signal).then(settle, (error: unknown) => {
+    call(controller).then(settle, (error: unknown) => {
       const known = error instanceof CallError;
       settle(known ? error : new CallError("provider", "fail-row", messageOf(error)));
     });

@@ -17,10 +17,20 @@ export const custom: Provider = {
       endpoint: name,
       identity: { name, version: provider.version, params },
       paid: provider.paid ?? true,
-      async complete({ messages, schema }, { signal }) {
+      async complete({ messages, schema }, context) {
         let reply: unknown;
         try {
-          reply = await provider.complete({ messages, schema, model, params, maxTokens, signal });
+          reply = await provider.complete({
+            messages,
+            schema,
+            model,
+            params,
+            maxTokens,
+            // It is made only if it is read.
+            get signal() {
+              return context.signal;
+            },
+          });
         } catch (error) {
           throw classified(error, `${name} failed: ${messageOf(error)}`);
         }

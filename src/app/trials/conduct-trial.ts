@@ -78,7 +78,7 @@ export async function conductTrial<Result extends { line: number }>(
     tell();
     return pLimit(concurrency).map(items, async (item, index) => {
       const made = await make(item, index);
-      if (!halt.stopping.aborted) done++;
+      if (!halt.stopping.isSet) done++;
       tell();
       return made;
     });

@@ -41,7 +41,7 @@ export async function judgeBatch(
     for await (const record of judgeRows(rows, engine)) {
       const { status } = record.outcome;
       // Such an error may be this worker's alone, as with a bad key. Another may do better.
-      if (status === "skipped" || (status === "error" && halt.stopping.aborted)) continue;
+      if (status === "skipped" || (status === "error" && halt.stopping.isSet)) continue;
       onRow({ ...record, index: places[record.index] ?? record.index });
     }
     return halt.fault;

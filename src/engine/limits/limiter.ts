@@ -1,3 +1,4 @@
+import type { Latch } from "../latch";
 import { type Allowance, type Response, Throttle } from "./throttle";
 
 /** A run's standing with a limiter. */
@@ -14,7 +15,7 @@ export interface Slot {
 interface Terms extends Allowance {
   /** Someone is waiting at the screen, so these calls go ahead of the others. */
   urgent: boolean;
-  stopping: AbortSignal;
+  stopping: Latch;
 }
 
 interface Waiter {
@@ -68,11 +69,11 @@ export class Limiter {
     if (this.members.size === 0) this.throttle.restart();
     this.members.add(terms);
     const dismiss = (): void => this.dismiss(terms);
-    terms.stopping.addEventListener("abort", dismiss);
+    const stopListening = terms.stopping.listen(dismiss);
     return {
       acquire: (tokens, retry) => this.enqueue(terms, tokens, retry),
       leave: () => {
-        terms.stopping.removeEventListener("abort", dismiss);
+        stopListening();
         this.members.delete(terms);
         dismiss();
       },
@@ -80,7 +81,7 @@ export class Limiter {
   }
 
   private enqueue(terms: Terms, tokens: number, retry: boolean): Promise<Slot | undefined> {
-    if (terms.stopping.aborted) return Promise.resolve(undefined);
+    if (terms.stopping.isSet) return Promise.resolve(undefined);
     return new Promise((resolve) => {
       // A refused call goes first, or it could be the one to be refused every time.
       const rank = (terms.urgent ? 0 : 2) + (retry ? 0 : 1);
