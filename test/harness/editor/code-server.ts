@@ -115,6 +115,7 @@ function windowAddress(host: string, { folder, vsix }: Launch, testsPath?: strin
   if (vsix === undefined) payload.push(["extensionDevelopmentPath", remote(PROJECT_ROOT)]);
   if (testsPath !== undefined) payload.push(["extensionTestsPath", remote(testsPath)]);
 
-  const query = `folder=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(payload))}`;
+  const kind = folder.endsWith(".code-workspace") ? "workspace" : "folder";
+  const query = `${kind}=${encodeURIComponent(folder)}&payload=${encodeURIComponent(JSON.stringify(payload))}`;
   return `http://${host}/?${query}`;
 }

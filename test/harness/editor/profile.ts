@@ -34,6 +34,7 @@ const QUIET_SETTINGS = {
 
 /** What an editor is started with. */
 export interface Launch {
+  /** A folder, or the `.code-workspace` file that lists several. */
   folder: string;
   /** Laid over settings that keep the window quiet. */
   settings?: Record<string, unknown>;
