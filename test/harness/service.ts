@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import { type IncomingHttpHeaders, type IncomingMessage, request } from "node:http";
 import { text as readText } from "node:stream/consumers";
@@ -26,21 +27,74 @@ export interface Answer {
 
 export type TestService = Awaited<ReturnType<typeof startService>>;
 
+export interface RowJson {
+  id: string;
+  line: number;
+  status: string;
+  score: number | null;
+  error: { code: string; message: string } | null;
+}
+
+interface StartOptions {
+  /** Default: a folder of its own, as on another machine. */
+  cwd?: string;
+  env?: Record<string, string>;
+}
+
+const kills: (() => Promise<unknown>)[] = [];
+
+/** Kills the services and workers that are left. */
+export async function stopAll(): Promise<void> {
+  await Promise.all(kills.splice(0).map((kill) => kill()));
+}
+
+/** Resolves once the command has said that it is ready. */
+async function start(command: string, model: ModelServer, flags: string[], options: StartOptions) {
+  const judge = ["--judge", JUDGE, "--base-url", model.baseUrl];
+  const exit = judgelens([command, ...judge, ...flags], options);
+  const { child } = exit;
+  function stop(signal: NodeJS.Signals = "SIGTERM") {
+    child.kill(signal);
+    return exit.then((result) => result);
+  }
+  kills.push(() => stop("SIGKILL"));
+  let log = "";
+  child.stderr.on("data", (text) => (log += text));
+  const said = await Promise.race([
+    once(child.stdout, "data").then(String),
+    exit.then(({ stderr }) => assert.fail(`judgelens ${command} ended: ${stderr}`)),
+  ]);
+  return { child, exit, said, stop, log: () => log };
+}
+
+/** `key` is for the judge. */
+export function startWorker(
+  store: string,
+  model: ModelServer,
+  { flags = [], key }: { flags?: string[]; key?: string } = {},
+) {
+  const env: Record<string, string> = key ? { OPENAI_COMPATIBLE_API_KEY: key } : {};
+  return start("worker", model, ["--store", store, ...flags], { env });
+}
+
+/** Its rate limit lets a test poll a long job. */
+export function startTeamService(
+  store: string,
+  model: ModelServer,
+  { flags = [], ...options }: StartOptions & { flags?: string[] } = {},
+) {
+  return startService(model, ["--store", store, "--rate-limit", "1000000", ...flags], options);
+}
+
 /** Starts the built service on a free loopback port. Its store is in `cwd`. */
 export async function startService(
   model: ModelServer,
   flags: string[] = [],
-  { cwd = scratchFolder(), env = {} }: { cwd?: string; env?: Record<string, string> } = {},
+  { cwd = scratchFolder(), env }: StartOptions = {},
 ) {
-  const judge = ["--judge", JUDGE, "--base-url", model.baseUrl];
-  const running = judgelens(["serve", "--port", "0", ...judge, ...flags], { cwd, env });
-  const { child } = running;
-  const said = await Promise.race([
-    once(child.stdout, "data").then(String),
-    running.then(({ stderr }) => stderr),
-  ]);
+  const { child, said, stop } = await start("serve", model, ["--port", "0", ...flags], { cwd, env });
   const port = Number(/listening on http:\/\/127\.0\.0\.1:(\d+)/.exec(said)?.[1]);
-  if (!port) throw new Error(`The service did not start: ${said}`);
+  assert.ok(port, said);
 
   /** A path without a leading slash is under /api/v1. */
   async function call(path: string, options: CallOptions = {}): Promise<Answer> {
@@ -64,7 +118,7 @@ export async function startService(
     return { status, headers, text, json };
   }
 
-  function ended(id: string, key?: string, timeoutMs?: number) {
+  function ended(id: string, key?: string, timeoutMs = 120_000) {
     return waitFor(
       `job ${id} to end`,
       async () => {
@@ -75,12 +129,25 @@ export async function startService(
     );
   }
 
-  function stop(signal: NodeJS.Signals = "SIGTERM") {
-    child.kill(signal);
-    return running.then((result) => result);
+  async function submit(rows: object[]): Promise<string> {
+    const { status, text, json } = await call("jobs", { body: { rows } });
+    assert.equal(status, 202, text);
+    return json.id;
   }
 
-  return { port, cwd, pid: child.pid, call, ended, stop };
+  /** Of a job that has ended, page by page. */
+  async function rows(id: string, limit = 500) {
+    const all: RowJson[] = [];
+    for (let offset: number | null = 0; offset !== null;) {
+      const { json } = await call(`jobs/${id}/rows?offset=${offset}&limit=${limit}`);
+      all.push(...json.rows);
+      offset = json.next;
+    }
+    return all;
+  }
+
+  const job = async (id: string) => (await call(`jobs/${id}`)).json;
+  return { port, cwd, pid: child.pid, call, submit, job, rows, ended, stop };
 }
 
 /** Rows that differ from each other, and from those of any other topic. */

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
-import { startService, stopCluster } from "../harness/cluster";
 import { type ModelServer, startModelServer } from "../harness/model-server";
 import { newDatabase, startLink, type TestDatabase } from "../harness/postgres";
-import { rowsAbout } from "../harness/service";
+import { rowsAbout, startTeamService, stopAll } from "../harness/service";
 
 const [row, otherRow] = rowsAbout("Refunds", 2);
 
@@ -16,7 +15,7 @@ describe("services on a team store", function () {
   });
 
   afterEach(async () => {
-    await stopCluster();
+    await stopAll();
     await judge.close();
   });
 
@@ -24,7 +23,7 @@ describe("services on a team store", function () {
     const env = { JUDGELENS_API_KEYS: "ana,ben", JUDGELENS_ADMIN_KEYS: "root" };
     const flags = ["--no-work", "--max-jobs-per-key", "1"];
     const [one, other] = await Promise.all(
-      [database.url, database.pooledUrl].map((url) => startService(url, judge, { env, flags })),
+      [database.url, database.pooledUrl].map((url) => startTeamService(url, judge, { env, flags })),
     );
     const key = "ana";
     const first = (await one.call("evaluate/pointwise", { key, body: row })).json;
@@ -50,7 +49,7 @@ describe("services on a team store", function () {
   it("say to try again while the database is down, and catch up at once", async () => {
     const link = await startLink(database.url);
     const [cut, other] = await Promise.all(
-      [link.url, database.url].map((url) => startService(url, judge)),
+      [link.url, database.url].map((url) => startTeamService(url, judge)),
     );
     link.cut();
     const { runId } = (await other.call("evaluate/pointwise", { body: row })).json;

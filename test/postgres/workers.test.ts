@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { type RowJson, startService, startWorker, stopCluster } from "../harness/cluster";
 import { judgelens } from "../harness/command";
 import {
   type JudgeRequest,
@@ -9,7 +8,7 @@ import {
   startModelServer,
 } from "../harness/model-server";
 import { newDatabase, PASSWORD, startLink, type TestDatabase } from "../harness/postgres";
-import { hold } from "../harness/service";
+import { hold, type RowJson, startTeamService, startWorker, stopAll } from "../harness/service";
 import { waitFor } from "../harness/wait";
 
 const rowsOf = (count: number) =>
@@ -59,7 +58,7 @@ describe("workers", function () {
   });
 
   afterEach(async () => {
-    await stopCluster();
+    await stopAll();
     for (const server of servers.splice(0)) await server.close();
   });
 
@@ -76,7 +75,7 @@ describe("workers", function () {
       return never;
     };
     const [service, doomed] = await Promise.all([
-      startService(url, unused, { flags: ["--no-work"] }),
+      startTeamService(url, unused, { flags: ["--no-work"] }),
       startWorker(url, judge, { key: "doomed", flags: ["--lease", "3"] }),
       startWorker(url, judge, { key: "second" }),
       startWorker(url, judge, { key: "third" }),
@@ -112,7 +111,7 @@ describe("workers", function () {
         : byNumber(request),
     );
     const [service, one, other] = await Promise.all([
-      startService(url, judge, { flags: ["--no-work"] }),
+      startTeamService(url, judge, { flags: ["--no-work"] }),
       startWorker(url, judge, { key: "one" }),
       startWorker(url, judge, { key: "other" }),
     ]);
@@ -131,7 +130,7 @@ describe("workers", function () {
 
   it("work through PgBouncer, where two services share idempotency keys and a quota", async () => {
     const judge = await startJudge();
-    const start = () => startService(database.pooledUrl, judge, { flags: ["--call-quota", "300"] });
+    const start = () => startTeamService(database.pooledUrl, judge, { flags: ["--call-quota", "300"] });
     const [one, other] = await Promise.all([start(), start()]);
     const answers = await Promise.all(
       [one, other].map(({ call }) =>
@@ -158,7 +157,7 @@ describe("workers", function () {
     const judge = await startJudge(held.respond);
     const flags = ["--lease", "2", "--concurrency", "4"];
     const [service, first] = await Promise.all([
-      startService(url, judge, { flags: ["--no-work"] }),
+      startTeamService(url, judge, { flags: ["--no-work"] }),
       startWorker(url, judge, { flags }),
     ]);
     const id = await service.submit(rowsOf(20));
@@ -175,7 +174,7 @@ describe("workers", function () {
     held.open();
     assert.equal((await first.exit).code, 0);
     assert.equal(judge.requests.length, 4);
-    const sofar = await service.page(id, 0);
+    const sofar = (await service.call(`jobs/${id}/rows`)).json;
     assertScoredByNumber(sofar.rows, 4);
     assert.equal(sofar.next, 4);
 
@@ -194,7 +193,7 @@ describe("workers", function () {
     const [late, prompt] = [await startJudge(held.respond), await startJudge()];
     prompt.respond = (request) => (numberIn(request) < 5 ? byNumber(request) : never);
     const [service, frozen] = await Promise.all([
-      startService(url, late, { flags: ["--no-work"] }),
+      startTeamService(url, late, { flags: ["--no-work"] }),
       startWorker(url, late, { flags: ["--lease", "1"] }),
     ]);
     const id = await service.submit(rowsOf(10));
@@ -216,7 +215,7 @@ describe("workers", function () {
     const { url } = database;
     const judge = await startJudge(() => ({ status: 401, body: { error: { message: "No." } } }));
     const [service] = await Promise.all([
-      startService(url, await startJudge(), { flags: ["--no-work"] }),
+      startTeamService(url, await startJudge(), { flags: ["--no-work"] }),
       startWorker(url, judge, { flags: ["--lease", "1"] }),
     ]);
     const job = await service.ended(await service.submit(rowsOf(3)));
@@ -230,7 +229,7 @@ describe("workers", function () {
   it("go on after the database has been away", async () => {
     const link = await startLink(database.url);
     const judge = await startJudge();
-    const service = await startService(link.url, judge);
+    const service = await startTeamService(link.url, judge);
     link.cut();
     const refused = await service.call("jobs", { body: { rows: rowsOf(3) } });
     assert.equal(refused.status, 503);

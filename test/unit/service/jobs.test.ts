@@ -153,14 +153,8 @@ describe("the service's jobs", () => {
     assert.equal(model.requests.length, 14 + 2);
     assert.ok(model.requests.every(({ text }) => !answered.includes(text)));
 
-    const lines = [];
-    for (let offset = 0; offset !== null;) {
-      const { json } = await service.call(`jobs/${id}/rows?offset=${offset}&limit=7`);
-      lines.push(...json.rows.map(({ line }: { line: number }) => line));
-      offset = json.next;
-    }
     assert.deepEqual(
-      lines,
+      (await service.rows(id, 7)).map(({ line }) => line),
       Array.from({ length: 20 }, (_, n) => n + 1),
     );
     const { cwd } = service;
