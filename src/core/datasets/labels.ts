@@ -26,8 +26,9 @@ const PASSES = new Set(["pass", "true", "yes"]);
 const FAILS = new Set(["fail", "false", "no"]);
 
 function tidy(label: string): string {
-  const text = label.trim().toLowerCase();
-  return /^-?\d+(\.\d+)?$/.test(text) ? String(Number(text)) : text;
+  const text = label.normalize("NFKC").trim().toLowerCase();
+  // A comma before three digits may part thousands, so it is not taken for a decimal one.
+  return /^-?\d+(\.\d+|,\d{1,2})?$/.test(text) ? String(Number(text.replace(",", "."))) : text;
 }
 
 /** A number's meaning depends on the whole column, so this takes all its distinct values. */

@@ -6,6 +6,8 @@ import { addChild, type Tree } from "./tree";
 
 const TOO_MANY = `This JSON holds over ${millions(MAX_VALUES)} values. ${SAVE_AS_JSONL}`;
 
+const PYTHON_WORDS = ["NaN", "Infinity", "-Infinity"];
+
 const HINTS: Record<string, string> = {
   CloseBraceExpected: "a closing } is missing",
   CloseBracketExpected: "a closing ] is missing",
@@ -35,7 +37,7 @@ export function parseJson(text: string, firstLine: number): Tree[] | Fault {
   const open: Open[] = [];
   const trees: Tree[] = [];
   let values = 0;
-  let afterNaN = false;
+  let afterWord = false;
 
   function columnOf(line: number, character: number): number {
     return line === 0 ? Math.max(1, character) : character + 1;
@@ -47,7 +49,7 @@ export function parseJson(text: string, firstLine: number): Tree[] | Fault {
 
   function start(value: unknown, line: number, character: number): Tree {
     if (++values > MAX_VALUES) stop(TOO_MANY, line, character);
-    afterNaN = false;
+    afterWord = false;
     return { value, line: firstLine + line, endLine: firstLine + line };
   }
 
@@ -93,7 +95,7 @@ export function parseJson(text: string, firstLine: number): Tree[] | Fault {
         onObjectProperty(key, _offset, _length, line, character) {
           const parent = open.at(-1);
           if (parent) Object.assign(parent, { key, keyColumn: columnOf(line, character) });
-          afterNaN = false;
+          afterWord = false;
         },
         onLiteralValue(value: unknown, offset, length, line, character) {
           if (open.length === 0 && trees.length > 0)
@@ -107,11 +109,13 @@ export function parseJson(text: string, firstLine: number): Tree[] | Fault {
         onError(error, offset, length, line, character) {
           const code = printParseErrorCode(error);
           const parent = open.at(-1);
-          if (parent && wrapped.slice(offset, offset + length) === "NaN") {
-            // Python writes a missing number so. The parser skips it, then misses a value.
-            add(start(null, line, character));
-            afterNaN = true;
-          } else if (code === "ValueExpected" && afterNaN) afterNaN = false;
+          if (parent && wrapped.startsWith("-Infinity", offset)) return;
+          const word = parent && pythonWordAt(wrapped, offset, length, parent.tree);
+          if (word) {
+            // The parser skips each word and sign, then misses a value.
+            add(start(word === "NaN" ? null : word, line, character));
+            afterWord = true;
+          } else if (code === "ValueExpected" && afterWord) afterWord = false;
           else if (parent) {
             const unclosed = offset >= lastOffset && code === "CommaExpected";
             fail(unclosed ? "CloseBraceExpected" : code, offset, line, character);
@@ -131,6 +135,16 @@ export function parseJson(text: string, firstLine: number): Tree[] | Fault {
     if (error instanceof Unreadable) return error.fault;
     throw error;
   }
+}
+
+/** What Python writes for a number that JSON lacks, if the token is that and a value is due. */
+function pythonWordAt(text: string, offset: number, length: number, parent: Tree): string | undefined {
+  let start = text[offset - 1] === "-" ? offset - 1 : offset;
+  const word = text.slice(start, offset + length);
+  if (!PYTHON_WORDS.includes(word)) return undefined;
+  while (/\s/.test(text.charAt(start - 1))) start--;
+  const leads = Array.isArray(parent.value) ? ["[", ","] : [":"];
+  return leads.includes(text.charAt(start - 1)) ? word : undefined;
 }
 
 function lineBreaksIn(text: string): number {
