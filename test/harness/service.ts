@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { type IncomingHttpHeaders, type IncomingMessage, request } from "node:http";
 import { text as readText } from "node:stream/consumers";
 import { judgelens } from "./command";
-import type { ModelServer } from "./model-server";
 import { scratchFolder } from "./scratch";
 import { waitFor } from "./wait";
 
@@ -35,6 +34,11 @@ export interface RowJson {
   error: { code: string; message: string } | null;
 }
 
+/** Where the judge is. */
+interface Server {
+  baseUrl: string;
+}
+
 interface StartOptions {
   /** Default: a folder of its own, as on another machine. */
   cwd?: string;
@@ -49,7 +53,7 @@ export async function stopAll(): Promise<void> {
 }
 
 /** Resolves once the command has said that it is ready. */
-async function start(command: string, model: ModelServer, flags: string[], options: StartOptions) {
+async function start(command: string, model: Server, flags: string[], options: StartOptions) {
   const judge = ["--judge", JUDGE, "--base-url", model.baseUrl];
   const exit = judgelens([command, ...judge, ...flags], options);
   const { child } = exit;
@@ -70,7 +74,7 @@ async function start(command: string, model: ModelServer, flags: string[], optio
 /** `key` is for the judge. */
 export function startWorker(
   store: string,
-  model: ModelServer,
+  model: Server,
   { flags = [], key }: { flags?: string[]; key?: string } = {},
 ) {
   const env: Record<string, string> = key ? { OPENAI_COMPATIBLE_API_KEY: key } : {};
@@ -80,7 +84,7 @@ export function startWorker(
 /** Its rate limit lets a test poll a long job. */
 export function startTeamService(
   store: string,
-  model: ModelServer,
+  model: Server,
   { flags = [], ...options }: StartOptions & { flags?: string[] } = {},
 ) {
   return startService(model, ["--store", store, "--rate-limit", "1000000", ...flags], options);
@@ -88,11 +92,14 @@ export function startTeamService(
 
 /** Starts the built service on a free loopback port. Its store is in `cwd`. */
 export async function startService(
-  model: ModelServer,
+  model: Server,
   flags: string[] = [],
   { cwd = scratchFolder(), env }: StartOptions = {},
 ) {
-  const { child, said, stop } = await start("serve", model, ["--port", "0", ...flags], { cwd, env });
+  const { child, said, stop } = await start("serve", model, ["--port", "0", ...flags], {
+    cwd,
+    env,
+  });
   const port = Number(/listening on http:\/\/127\.0\.0\.1:(\d+)/.exec(said)?.[1]);
   assert.ok(port, said);
 

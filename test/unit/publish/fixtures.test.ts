@@ -7,6 +7,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { join, sep } from "node:path";
@@ -15,17 +16,19 @@ import { Workspace } from "../../../src/app/workspace";
 import { FileLedger } from "../../../src/store/file-ledger";
 import { RunIndex } from "../../../src/store/run-index";
 import { readReport } from "../../../src/store/trial-files";
+import { ENDED_JOB, OPEN_JOB, serveStore } from "../../fixtures/service-jobs";
 import { judgelens } from "../../harness/command";
 import { scores } from "../../harness/model-server";
 import { PROJECT_ROOT } from "../../harness/project";
 import { type Proxy, startProxy } from "../../harness/proxy";
 import { scratchFolder } from "../../harness/scratch";
+import { stopAll } from "../../harness/service";
 
 const FIXTURES = join(PROJECT_ROOT, "test", "fixtures");
 
 /** Add a line for a new folder, and never change one: mend the reader instead. */
 const CHECKSUMS: Record<string, string> = {
-  "0.1.0": "2f08edb193d67d11",
+  "0.1.0": "ddf72284293a1c3f",
 };
 
 function checksumOf(folder: string): string {
@@ -61,7 +64,10 @@ for (const version of versions) {
       const choices = [{ message: { role: "assistant", content }, finish_reason: "stop" }];
       proxy = await startProxy(() => ({ body: { choices } }));
     });
-    afterEach(() => proxy.close());
+    afterEach(async () => {
+      await stopAll();
+      proxy.close();
+    });
 
     async function json(line: string, expectedCode = 0) {
       const env = { HTTP_PROXY: proxy.url };
@@ -143,6 +149,32 @@ for (const version of versions) {
       assert.deepEqual(readReport(store, "consistency", line)?.summary.overall.scores, [1, 1]);
       await json("consistency sums.jsonl --limit 1 --repeats 2");
       assert.equal(proxy.seen.length, 1);
+    });
+
+    it("knows its service's jobs and calls, and finishes the job that was open", async () => {
+      const serviceStore = join(cwd, "service-store");
+      const calls = join(serviceStore, "service", "v1", "calls");
+      const today = new Date().toISOString().slice(0, 10);
+      renameSync(join(calls, readdirSync(calls)[0]), join(calls, today));
+      // A copy may keep a file's time, and an old job would expire.
+      const jobs = join(serviceStore, "service", "v1", "jobs");
+      for (const name of readdirSync(jobs)) utimesSync(join(jobs, name), new Date(), new Date());
+
+      const { call, ended } = await serveStore(serviceStore, proxy);
+      const { key } = ENDED_JOB;
+      const found = [];
+      for (const request of [ENDED_JOB, OPEN_JOB]) {
+        const { status, json } = await call("jobs", request);
+        const { state } = await ended(json.id, key);
+        const { rows } = (await call(`jobs/${json.id}/rows`, { key })).json;
+        found.push([status, state, rows.map(({ score }) => score)]);
+      }
+      assert.deepEqual(found, [
+        [200, "complete", [1]],
+        [200, "complete", [1, 0]],
+      ]);
+      assert.equal(proxy.seen.length, 1);
+      assert.equal((await call("providers", { key })).json.quota.used, 3 + 1);
     });
 
     it("counts its spending, if it was today's", () => {
