@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { inspect } from "node:util";
 import { DatabaseAddress } from "../../src/store/postgres/address";
+import { BatchQueue } from "../../src/store/postgres/batch-queue";
 import { Database } from "../../src/store/postgres/database";
 import { migrate, MIGRATIONS } from "../../src/store/postgres/migrations";
 import { newDatabase, PASSWORD, startLink } from "../harness/postgres";
@@ -23,6 +24,22 @@ describe("the database", () => {
       );
       assert.deepEqual(await made.query("SELECT 1 FROM pg_tables WHERE schemaname = 'public'"), []);
       await assert.rejects(open(made[route]), /newer JudgeLens.*Update JudgeLens/);
+    });
+
+    it(`gets one queue from many workers who start together, by its ${route}`, async () => {
+      const made = await newDatabase();
+      const all = await Promise.all(Array.from({ length: 6 }, () => open(made[route])));
+      const opened = await Promise.allSettled(
+        all.map(async (database) => {
+          await (await BatchQueue.open(database, ["offline"], assert.ifError)).close();
+        }),
+      );
+      await Promise.all(all.map((database) => database.close()));
+      assert.deepEqual(
+        opened.filter(({ status }) => status === "rejected"),
+        [],
+      );
+      assert.equal((await made.query("SELECT 1 FROM judgelens_queue.queue")).length, 2);
     });
   }
 

@@ -1,4 +1,5 @@
 import type PgBoss from "pg-boss";
+import { messageOf } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { isObject } from "../../core/json";
 import type { Database, Queries } from "./database";
@@ -48,9 +49,15 @@ export class BatchQueue {
     onFault: (error: unknown) => void,
   ): Promise<BatchQueue> {
     const { default: Boss } = await import("pg-boss");
-    const boss = new Boss({ db: driver(database), schema: SCHEMA, schedule: false });
-    boss.on("error", onFault);
-    await boss.start();
+    const start = (): Promise<PgBoss> =>
+      new Boss({ db: driver(database), schema: SCHEMA, schedule: false })
+        .on("error", onFault)
+        .start();
+    // Of processes that create its schema at once, pg-boss fails all but one. They then find it made.
+    const boss = await start().catch((error: unknown) => {
+      if (!messageOf(error).includes("pg_namespace_nspname_index")) throw error;
+      return start();
+    });
     const creating = database.transaction(async (queries) => {
       // Two processes that create queues at once would deadlock.
       await queries.query("SELECT pg_advisory_xact_lock($1)", [QUEUE_LOCK]);
