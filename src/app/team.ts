@@ -1,9 +1,10 @@
 import { UserError } from "../core/errors";
 import { plural } from "../core/runs/wording";
+import { DatabaseFailure } from "../store/postgres/failures";
 import { TeamStore } from "../store/postgres/team-store";
 import type { Workspace } from "./workspace";
 
-export { DatabaseFailure } from "../store/postgres/failures";
+export { DatabaseFailure };
 export { NOT_UPLOADED } from "../store/postgres/team-store";
 
 const teams = new Map<string, TeamStore[]>();
@@ -46,7 +47,13 @@ export async function pushToTeam(
       "There is no team store to push to. Add --store postgres://USER@HOST/DATABASE, or set JUDGELENS_STORE.",
     );
   }
-  const pushed = await team.push();
+  const pushed = await team.push().catch((error: unknown) => {
+    if (!(error instanceof DatabaseFailure) || error.lasting) throw error;
+    throw new DatabaseFailure(
+      `${error.message} Nothing is lost: push again when it is back.`,
+      false,
+    );
+  });
   const [runs, cached] = [pushed.runs, pushed.replies + pushed.embeddings];
   const replies = cached === 1 ? "1 reply" : `${cached} replies`;
   const message =

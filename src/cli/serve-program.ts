@@ -39,12 +39,8 @@ export interface WorkerFlags extends JudgeFlags {
   lease?: number;
 }
 
-function addJudgeFlags(command: Command, run: Command): Command {
-  command.option(
-    "--judge <models>",
-    "the judges that a request may name; the first is the default",
-    commaList,
-  );
+function addJudgeFlags(command: Command, run: Command, judges: string): Command {
+  command.option("--judge <models>", judges, commaList);
   for (const option of run.options) {
     if (CALL_FLAGS.some((name) => name === option.attributeName())) command.addOption(option);
   }
@@ -57,7 +53,7 @@ export function addServeCommand(program: Command, run: Command): void {
     .description("offer the judge to other programs, as a REST service")
     .option("--port <n>", "the port; 0 takes a free one", wholeNumber, 8377)
     .option("--host <address>", "any but loopback needs JUDGELENS_API_KEYS", "127.0.0.1");
-  addJudgeFlags(serve, run)
+  addJudgeFlags(serve, run, "the judges that a request may name; the first is the default")
     .option("--rate-limit <n>", "a key's requests in a minute", countFromOne, 1200)
     .option("--call-quota <n>", "a key's model calls in a day", wholeNumber, 10_000)
     .option("--max-requests <n>", "the most POST requests in hand at once", countFromOne, 64)
@@ -78,7 +74,7 @@ export function addServeCommand(program: Command, run: Command): void {
   const worker = program
     .command("worker")
     .description("judge batches of the service's jobs, from a team store");
-  addJudgeFlags(worker, run)
+  addJudgeFlags(worker, run, "the judges whose batches it takes, named as on the service")
     .option("--lease <seconds>", "how long a dead worker keeps a batch (default: 30)", countFromOne)
     .action(async (flags: WorkerFlags) => {
       const { workerCommand } = await import("./serve-command");

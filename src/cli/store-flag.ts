@@ -15,5 +15,7 @@ export async function settleStore(command: Command): Promise<void> {
   const { onTeamNotice, teamOf } = await import("../app/team");
   const { workspaceHere } = await import("../app/open-run");
   onTeamNotice(tellOnce);
+  // A push cannot go on without the database, and says so itself.
+  if (command.name() === "push") return;
   await teamOf(workspaceHere(store))?.check();
 }

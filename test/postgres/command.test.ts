@@ -43,7 +43,9 @@ describe("the command with a team store", () => {
       assert.deepEqual([code, JSON.parse(stdout).summary.scored], [0, 6]);
       assert.match(stderr, /is not available[^]*judgelens runs push/);
     }
-    assert.equal((await ana.command("runs", "push")).code, 2);
+    const early = await ana.command("runs", "push");
+    assert.equal(early.code, 2);
+    assert.match(early.stderr, /^.* is not available .* push again when it is back\.\n$/);
 
     link.mend();
     const pushed = { format: 1, runs: 2, replies: 6, embeddings: 0 };

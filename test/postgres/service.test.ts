@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { type ModelServer, startModelServer } from "../harness/model-server";
 import { newDatabase, startLink, type TestDatabase } from "../harness/postgres";
 import { rowsAbout, startTeamService, stopAll } from "../harness/service";
+import { waitFor } from "../harness/wait";
 
 const [row, otherRow] = rowsAbout("Refunds", 2);
 
@@ -44,6 +45,25 @@ describe("services on a team store", function () {
     assert.equal((await other.call("jobs", { key, body })).json.error.code, "too-many-jobs");
     assert.equal((await other.call("jobs", { key: "ben", body })).status, 202);
     assert.equal((await one.call("jobs/%00", { key })).status, 404);
+  });
+
+  it("forget a job a week after its end, but not its run, nor a job that waits", async () => {
+    const first = await startTeamService(database.url, judge);
+    const [old, recent] = [await first.submit([row]), await first.submit([otherRow])];
+    const [{ runId }] = [await first.ended(old), await first.ended(recent)];
+    const idle = { flags: ["--no-work"] };
+    await first.stop();
+    const waiting = await (await startTeamService(database.url, judge, idle)).submit([row]);
+    const age = "UPDATE judgelens.jobs SET ended = ended - $2::interval WHERE id = $1";
+    await database.query(age, [old, "169 hours"]);
+    await database.query(age, [waiting, "169 hours"]);
+    await database.query(age, [recent, "167 hours"]);
+
+    const next = await startTeamService(database.url, judge, idle);
+    await waitFor("the job to go", async () => (await next.call(`jobs/${old}`)).status === 404);
+    assert.equal((await next.job(recent)).state, "complete");
+    assert.equal((await next.job(waiting)).state, "queued");
+    assert.equal((await next.call(`runs/${runId}`)).json.summary.scored, 1);
   });
 
   it("say to try again while the database is down, and catch up at once", async () => {

@@ -130,7 +130,8 @@ describe("workers", function () {
 
   it("work through PgBouncer, where two services share idempotency keys and a quota", async () => {
     const judge = await startJudge();
-    const start = () => startTeamService(database.pooledUrl, judge, { flags: ["--call-quota", "300"] });
+    const start = () =>
+      startTeamService(database.pooledUrl, judge, { flags: ["--call-quota", "300"] });
     const [one, other] = await Promise.all([start(), start()]);
     const answers = await Promise.all(
       [one, other].map(({ call }) =>
@@ -236,6 +237,51 @@ describe("workers", function () {
     assert.ok(!refused.text.includes(PASSWORD));
     link.mend();
     assert.equal((await service.ended(await service.submit(rowsOf(3)))).summary?.scored, 3);
+  });
+
+  it("log no batch of a job that was cancelled before they took it", async () => {
+    const judge = await startJudge();
+    const service = await startTeamService(database.url, judge, { flags: ["--no-work"] });
+    const cancelled = await service.submit(rowsOf(1));
+    await service.call(`jobs/${cancelled}/cancel`, { method: "POST" });
+    const wanted = await service.submit(rowsOf(1));
+    const worker = await startWorker(database.url, judge);
+    await service.ended(wanted);
+    const { stderr } = await worker.stop();
+    assert.deepEqual([stderr.includes(cancelled), stderr.includes(wanted)], [false, true]);
+    assert.equal(judge.requests.length, 1);
+  });
+
+  it("finish a job whose service is killed, for its successor to hand over", async () => {
+    const { url } = database;
+    const held = gate();
+    const judge = await startJudge(held.respond);
+    const start = () => startTeamService(url, judge, { flags: ["--no-work"] });
+    const [first] = await Promise.all([start(), startWorker(url, judge)]);
+    const request = { body: { rows: rowsOf(150) }, headers: { "idempotency-key": "k" } };
+    const { id } = (await first.call("jobs", request)).json;
+    await waitFor("the first calls", () => judge.requests.length > 0);
+    await first.stop("SIGKILL");
+    held.open();
+
+    const second = await start();
+    const again = await second.call("jobs", request);
+    assert.deepEqual([again.status, again.json.id], [200, id]);
+    await second.ended(id);
+    assertScoredByNumber(await second.rows(id), 150);
+    assert.equal(judge.requests.length, 150);
+  });
+
+  it("tell a user who does not own the queue what to do", async () => {
+    const judge = await startJudge();
+    await startWorker(database.url, judge);
+    await database.query(`CREATE ROLE guest LOGIN PASSWORD '${PASSWORD}';
+      GRANT USAGE ON SCHEMA judgelens TO guest;
+      GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA judgelens TO guest`);
+    await assert.rejects(
+      startWorker(database.url.replace("team:", "guest:"), judge),
+      /as the user that owns the schema judgelens_queue/,
+    );
   });
 
   it("need a team store", async () => {

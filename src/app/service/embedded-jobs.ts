@@ -6,12 +6,20 @@ import { newRunId } from "../../store/journal-paths";
 import { lockService } from "../../store/service-lock";
 import { removeRun } from "../../store/store-space";
 import { startRun } from "../live-run";
+import { repeat } from "../repeat";
 import type { RunView } from "../run-view";
 import { openRun } from "../stored-runs";
 import { teamOf } from "../team";
 import type { Workspace } from "../workspace";
 import { JobFiles } from "./job-files";
-import { type Capacity, type Job, type JobQueue, noRoomFor, type Order } from "./jobs";
+import {
+  type Capacity,
+  EXPIRE_EVERY_MS,
+  type Job,
+  type JobQueue,
+  noRoomFor,
+  type Order,
+} from "./jobs";
 import type { Judges } from "./judges";
 import { type Page, pageOfRows, type RowPage } from "./row-pages";
 
@@ -44,19 +52,22 @@ export class EmbeddedJobs implements JobQueue {
   private readonly turns = pLimit(JOBS_AT_ONCE);
   private readonly files: JobFiles;
   private readonly unlock: () => void;
-  private closing = false;
+  private readonly closing = new AbortController();
+  private readonly expiring: Promise<void>;
 
   /** Takes up the jobs that an earlier process left. */
   constructor(private readonly setup: EmbeddedJobsSetup) {
     this.unlock = lockService(setup.workspace.store);
     this.files = new JobFiles(setup.workspace.store);
     for (const job of this.files.recover()) this.enqueue({ ...job, state: "queued" });
+    const { signal } = this.closing;
+    this.expiring = repeat(() => this.files.expire(), EXPIRE_EVERY_MS, signal, setup.onFault);
   }
 
   async add(job: Job, order: Order): ReturnType<JobQueue["add"]> {
     const earlier = this.current(job.id);
     if (earlier) return { job: earlier, created: false };
-    if (this.closing) return "full";
+    if (this.isClosing) return "full";
     const others = Array.from(this.open.values(), (open) => open.job);
     const noRoom = noRoomFor(job, others, this.setup.capacity);
     if (noRoom) return noRoom;
@@ -92,11 +103,16 @@ export class EmbeddedJobs implements JobQueue {
   }
 
   async close(deadline: AbortSignal): Promise<void> {
-    this.closing = true;
+    this.closing.abort();
     const jobs = [...this.open.values()];
     deadline.addEventListener("abort", () => jobs.forEach(({ abort }) => abort.abort()));
     for (const { work } of jobs) await work;
+    await this.expiring;
     this.unlock();
+  }
+
+  private get isClosing(): boolean {
+    return this.closing.signal.aborted;
   }
 
   private current(id: string): Job | undefined {
@@ -107,7 +123,7 @@ export class EmbeddedJobs implements JobQueue {
     const open: OpenJob = { job, abort: new AbortController() };
     this.open.set(job.id, open);
     void this.turns(() => {
-      if (this.closing || open.abort.signal.aborted) return undefined;
+      if (this.isClosing || open.abort.signal.aborted) return undefined;
       open.work = this.work(open).catch(this.setup.onFault);
       return open.work;
     });
@@ -132,12 +148,12 @@ export class EmbeddedJobs implements JobQueue {
     const { signal } = open.abort;
     const run = judges.runFor(await judges.plan(this.files.orderOf(open.job)), open.job.owner);
     await this.dropEarlierRun(open);
-    if (signal.aborted || this.closing) return { state: "cancelled" };
+    if (signal.aborted || this.isClosing) return { state: "cancelled" };
 
     const runId = newRunId();
     this.update(open, { state: "running", runId });
     const { permit } = run.plan.calls;
-    run.plan.calls.permit = () => (this.closing ? SHUTDOWN : permit?.());
+    run.plan.calls.permit = () => (this.isClosing ? SHUTDOWN : permit?.());
     const { view, done } = startRun({
       ...run,
       signal,

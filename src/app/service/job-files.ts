@@ -1,9 +1,11 @@
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../../core/errors";
+import { inTimeSlices } from "../../engine/time-slices";
 import { namesIn } from "../../store/files";
 import { readStored, serviceFolder, writeDurably } from "../../store/service-files";
 import { remove } from "../../store/store-space";
-import { hasEnded, type Job, JOB_ID, type Order } from "./jobs";
+import { hasEnded, type Job, JOB_ID, JOB_KEPT_MS, type Order } from "./jobs";
 
 /** A small file for every job, and its order beside it until it has ended. */
 export class JobFiles {
@@ -44,5 +46,15 @@ export class JobFiles {
       else remove(join(this.orders, name));
     }
     return open.sort((first, second) => first.createdAt.localeCompare(second.createdAt));
+  }
+
+  /** Forgets the jobs that ended long ago. Such a job has no order, and its end was its last write. */
+  async expire(): Promise<void> {
+    const cutoff = Date.now() - JOB_KEPT_MS;
+    for await (const name of inTimeSlices(namesIn(this.jobs))) {
+      const path = join(this.jobs, name);
+      const written = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+      if (written < cutoff && !existsSync(join(this.orders, name))) remove(path);
+    }
   }
 }

@@ -39,6 +39,11 @@ export interface Order {
   settings: OrderSettings;
 }
 
+/** How long a job and its idempotency key are remembered after its end. Its run is not touched. */
+export const JOB_KEPT_DAYS = 7;
+export const JOB_KEPT_MS = JOB_KEPT_DAYS * 86_400_000;
+export const EXPIRE_EVERY_MS = 3_600_000;
+
 export const JOB_STATES = ["queued", "running", "complete", "failed", "cancelled"] as const;
 
 export interface Job {

@@ -2,12 +2,14 @@ import { messageOf, UserError } from "../../core/errors";
 import { BatchQueue, GIVEN_UP } from "../../store/postgres/batch-queue";
 import { Database } from "../../store/postgres/database";
 import { SharedCalls } from "../../store/postgres/shared-calls";
+import { repeat } from "../repeat";
 import type { Quota } from "../service/call-quota";
+import { EXPIRE_EVERY_MS, JOB_KEPT_MS } from "../service/jobs";
 import { Judges, type JudgesSetup } from "../service/judges";
 import type { Workspace } from "../workspace";
 import { recordGivenUp } from "./given-up";
+import { jobsIn } from "./job-records";
 import { Pauses } from "./pauses";
-import { repeat } from "./repeat";
 import { TeamQuota } from "./team-quota";
 
 const PAUSES_EVERY_MS = 250;
@@ -40,6 +42,7 @@ export class Cluster {
     this.chores = [
       repeat(() => this.pauses.catchUp(), PAUSES_EVERY_MS, signal, onFault),
       repeat(() => this.upkeep(), UPKEEP_EVERY_MS, signal, onFault),
+      repeat(() => jobsIn(database).expire(JOB_KEPT_MS), EXPIRE_EVERY_MS, signal, onFault),
     ];
   }
 

@@ -2,6 +2,7 @@ import { messageOf } from "../../core/errors";
 import type { RowRecord } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
 import { type Lease, queueOf } from "../../store/postgres/batch-queue";
+import { repeat, rest } from "../repeat";
 import { QUOTA_SPENT } from "../service/call-quota";
 import { hasEnded, type Job } from "../service/jobs";
 import type { Cluster } from "./cluster";
@@ -9,7 +10,6 @@ import { endJob } from "./end-job";
 import { JobPlans } from "./job-plans";
 import { jobsIn, recordRows } from "./job-records";
 import { judgeBatch } from "./judge-batch";
-import { repeat, rest } from "./repeat";
 
 /** So that a batch's last slow call leaves no slot idle. They share the judge's concurrency. */
 const BATCHES_AT_ONCE = 2;
@@ -100,6 +100,7 @@ export class Worker {
     this.shifts.delete(shift);
 
     if (result === "unfinished") return queue.handBack(lease);
+    if (result === "needless") return queue.complete(lease);
     const fault = result === "finished" ? undefined : result;
     this.options.onBatch?.({ job: lease.job, start: lease.start, end: lease.end, fault });
     if (!fault) return queue.complete(lease);
@@ -108,12 +109,13 @@ export class Worker {
     return queue.fail(lease, this.discreet(fault).message);
   }
 
-  private async attempt(shift: Shift): Promise<"finished" | "unfinished" | RowError> {
+  /** A batch is needless when its job ended before it was taken. */
+  private async attempt(shift: Shift): Promise<"needless" | "finished" | "unfinished" | RowError> {
     const { database } = this.cluster;
     const { job: id, start, end } = shift.lease;
     const jobs = jobsIn(database);
     const job = await jobs.find(id);
-    if (!job || hasEnded(job)) return "finished";
+    if (!job || hasEnded(job)) return "needless";
 
     await jobs.markRunning(id);
     const fault = await this.judge(shift, job);

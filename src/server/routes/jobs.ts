@@ -1,5 +1,5 @@
 import type { FastifyInstance } from "fastify";
-import { hasEnded, type Job, JOB_ID, jobId } from "../../app/service/jobs";
+import { hasEnded, type Job, JOB_ID, JOB_KEPT_DAYS, jobId } from "../../app/service/jobs";
 import { digest } from "../../core/hash";
 import { canonicalJson, type JsonObject } from "../../core/json";
 import { OFFLINE } from "../../core/models/model";
@@ -25,7 +25,9 @@ export function addJobRoutes(app: FastifyInstance, service: Service): void {
   async function ownJob(id: string, { owner, admin }: Caller): Promise<Job> {
     const job = JOB_ID.test(id) ? await jobs.find(id) : undefined;
     if (job && (admin || job.owner === owner)) return job;
-    throw notFound("This key has no such job. Use the id that POST /api/v1/jobs gave.");
+    throw notFound(
+      `This key has no such job. Use the id that POST /api/v1/jobs gave. A job is forgotten ${JOB_KEPT_DAYS} days after its end, and its run stays under /api/v1/runs.`,
+    );
   }
 
   route(app, {

@@ -18,6 +18,10 @@ const CURES: [RegExp, string][] = [
     "Check the user, the password and sslmode.",
   ],
   [/^3D000|no such database/, "Create the database, or correct its name."],
+  [
+    /^42501.*(judgelens_queue|owner of table job\b)/,
+    "Connect services and workers as the user that owns the schema judgelens_queue.",
+  ],
   [/^42501/, "Grant this user the rights to the schema judgelens."],
   [/certificate|support SSL|sslmode|^ENOENT.* open /i, "Check sslmode and sslrootcert."],
 ];

@@ -94,8 +94,16 @@ export class JobTables<Job extends Progress, Work> {
   async end(job: Job): Promise<void> {
     await this.queries.query(
       `WITH cleared AS (DELETE FROM judgelens.job_orders WHERE job = $1)
-       UPDATE judgelens.jobs SET state = $2, job = $3 WHERE id = $1`,
+       UPDATE judgelens.jobs SET state = $2, job = $3, ended = now() WHERE id = $1`,
       [job.id, job.state, encode(job)],
+    );
+  }
+
+  /** Forgets the jobs that ended over `ms` ago, by the database's clock. */
+  async expire(ms: number): Promise<void> {
+    await this.queries.query(
+      "DELETE FROM judgelens.jobs WHERE ended < now() - make_interval(secs => $1)",
+      [ms / 1000],
     );
   }
 

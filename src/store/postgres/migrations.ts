@@ -48,6 +48,9 @@ export const MIGRATIONS: readonly string[] = [
    );
    CREATE TABLE judgelens.calls (day date, owner text, made bigint NOT NULL, PRIMARY KEY (day, owner));
    CREATE TABLE judgelens.pauses (endpoint text PRIMARY KEY, until timestamptz NOT NULL);`,
+  `ALTER TABLE judgelens.jobs ADD COLUMN ended timestamptz;
+   UPDATE judgelens.jobs SET ended = now() WHERE state NOT IN ('queued', 'running');
+   CREATE INDEX ON judgelens.jobs (ended);`,
 ];
 
 /** Any number serves, so long as every version of JudgeLens uses it. */

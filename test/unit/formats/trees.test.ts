@@ -13,9 +13,21 @@ describe("reading JSON and JSONL", () => {
   });
 
   it("reads Python's infinities as text, but only where a value belongs", async () => {
-    const { json } = await read("a.json", '[{"a":-Infinity,"b":[Infinity,-Infinity],"c":Infinity}]');
+    const { json } = await read(
+      "a.json",
+      '[{"a":-Infinity,"b":[Infinity,-Infinity],"c":Infinity}]',
+    );
     assert.deepEqual(json, ['{"a":"-Infinity","b":["Infinity","-Infinity"],"c":"Infinity"}']);
-    const broken = ['{"a":-Infinityx}', '{"a":-NaN}', '{"a":Infinity Infinity}', '{"a":1 Infinity}', '{"a":1 NaN}', "{Infinity}", '{"a":[1 NaN]}', '{"a":[1-Infinity]}'];
+    const broken = [
+      '{"a":-Infinityx}',
+      '{"a":-NaN}',
+      '{"a":Infinity Infinity}',
+      '{"a":1 Infinity}',
+      '{"a":1 NaN}',
+      "{Infinity}",
+      '{"a":[1 NaN]}',
+      '{"a":[1-Infinity]}',
+    ];
     for (const line of broken) {
       assert.deepEqual((await read("a.jsonl", `{"a":1}\n${line}\n{"a":2}`)).badLines, [2], line);
     }

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { utimesSync } from "node:fs";
+import { join } from "node:path";
 import { judgelens } from "../../harness/command";
 import { type ModelServer, scores, startModelServer } from "../../harness/model-server";
 import { hold, rowsAbout, startService, type TestService } from "../../harness/service";
@@ -161,5 +163,34 @@ describe("the service's jobs", () => {
     const listed = await judgelens(["runs", "--experiment", "Kill", "--json"], { cwd });
     const [run, ...more] = JSON.parse(listed.stdout).runs;
     assert.deepEqual([run.runId, run.state, run.scored, more], [job.runId, "complete", 20, []]);
+  });
+
+  it("are forgotten a week after their end, but not their runs, nor jobs that wait", async () => {
+    answerOnly(2);
+    const headers = { "idempotency-key": "weekly" };
+    const old = await service.ended((await submit("Old", 1, headers)).json.id);
+    const recent = await service.ended((await submit("Recent", 1)).json.id);
+    const open = [];
+    for (const topic of ["One", "Two", "Waiting"]) open.push((await submit(topic, 1)).json);
+    await service.stop("SIGKILL");
+    const hoursOld = { [old.id]: 169, [recent.id]: 167, [open[2].id]: 169 };
+    for (const [id, hours] of Object.entries(hoursOld)) {
+      const then = new Date(Date.now() - hours * 3_600_000);
+      utimesSync(join(service.cwd, ".judgelens", "service", "v1", "jobs", id), then, then);
+    }
+
+    await restart();
+    await waitFor(
+      "the job to go",
+      async () => (await service.call(`jobs/${old.id}`)).status === 404,
+    );
+    assert.equal((await service.job(recent.id)).state, "complete");
+    assert.equal((await service.call(`runs/${old.runId}`)).json.summary.scored, 1);
+    await service.stop("SIGKILL");
+    await restart();
+    assert.equal((await service.job(open[2].id)).state, "queued");
+    release();
+    await service.ended(open[2].id);
+    assert.equal((await submit("Old", 2, headers)).status, 202);
   });
 });

@@ -138,7 +138,12 @@ export function parseJson(text: string, firstLine: number): Tree[] | Fault {
 }
 
 /** What Python writes for a number that JSON lacks, if the token is that and a value is due. */
-function pythonWordAt(text: string, offset: number, length: number, parent: Tree): string | undefined {
+function pythonWordAt(
+  text: string,
+  offset: number,
+  length: number,
+  parent: Tree,
+): string | undefined {
   let start = text[offset - 1] === "-" ? offset - 1 : offset;
   const word = text.slice(start, offset + length);
   if (!PYTHON_WORDS.includes(word)) return undefined;
