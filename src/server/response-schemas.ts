@@ -1,4 +1,4 @@
-// These describe responses in the OpenAPI document. Each may gain keys.
+// These describe responses in the OpenAPI document. What they declare is promised; each may gain keys.
 
 import * as z from "zod";
 import { JOB_STATES } from "../app/service/jobs";
@@ -74,8 +74,8 @@ export const job = object({
 export const consistency = object({
   state: text,
   repeats: count,
-  summary: object({}),
-  rows: z.array(object({ id: text, line: count })),
+  summary: object({ flaky: object({ count, rows: count, rate: score, interval }) }),
+  rows: z.array(object({ id: text, line: count, flaky: z.boolean(), mean: score, interval })),
 });
 
 export const validation = object({
@@ -96,7 +96,15 @@ export const comparison = object({
 });
 
 const side = object({ runId: text, judge: text, passRate: score });
-export const agreement = object({ first: side, second: side, paired: count });
+const figure = object({ value: z.number().nullable(), interval, rows: count });
+export const agreement = object({
+  first: side,
+  second: side,
+  paired: count,
+  accuracy: figure,
+  kappa: figure,
+  spearman: figure,
+});
 
 export const health = object({ status: z.literal("ok"), version: text });
 

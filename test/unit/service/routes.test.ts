@@ -52,6 +52,25 @@ describe("the service's routes", () => {
     await model.close();
   });
 
+  it("are just those that are promised", () => {
+    const found = Object.entries<object>(openApi.paths).flatMap(([path, methods]) =>
+      Object.keys(methods).map((method) => `${method} ${path.replace("/api/v1/", "")}`),
+    );
+    const promised = {
+      get:
+        "/health providers criteria examples examples/{name} experiments jobs/{id} jobs/{id}/rows " +
+        "runs runs/{run} runs/{run}/rows runs/{run}/report runs/{run}/compare runs/{run}/agreement",
+      post:
+        "evaluate/pointwise evaluate/reference evaluate/pairwise evaluate/ranking evaluate/rubric " +
+        "evaluate/rag evaluate/agent consistency datasets/validate jobs jobs/{id}/cancel",
+      delete: "runs/{run}",
+    };
+    const expected = Object.entries(promised).flatMap(([method, paths]) =>
+      paths.split(" ").map((path) => `${method} ${path}`),
+    );
+    assert.deepEqual(found.sort(), expected.sort());
+  });
+
   it("judge one row with the default judge, and buy its verdict once", async () => {
     const body = { input: "Why?", output: "Good.", criteria: ["tone"] };
     const first = await ask("evaluate/pointwise", body);
