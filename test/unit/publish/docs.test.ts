@@ -58,6 +58,15 @@ const fences = pages.flatMap((page) => page.fences);
 const manualText = manual.map(({ text }) => text).join("\n");
 
 describe("the manual", () => {
+  it("describes the architecture by paths that exist", () => {
+    const paths = pageAt("docs/architecture.md").spans.filter((span) => span.includes("/"));
+    assert.ok(paths.length > 0);
+    assert.deepEqual(
+      paths.filter((path) => !exists(path) && !exists(`src/${path}`)),
+      [],
+    );
+  });
+
   it("has no link to a missing file or heading", () => {
     const broken = pages.flatMap(({ name, links }) =>
       links
