@@ -1,5 +1,6 @@
 import type { StoreSize } from "../app/run-catalog";
 import type { ModelSpec } from "../core/models/model";
+import { joined } from "../core/reports/document";
 import type { RunEntry } from "../core/runs/history";
 import type { RunHeader } from "../core/runs/run";
 import type { Interval } from "../core/runs/view";
@@ -109,8 +110,4 @@ function notesOf({ name, pinned, state, selection }: RunEntry): string {
     state !== "complete" && state,
     selection && "some rows",
   ]);
-}
-
-function joined(parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(" · ");
 }

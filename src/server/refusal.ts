@@ -1,6 +1,7 @@
-import { STORE_DOWN } from "../app/service/call-quota";
+import { QUOTA_SPENT, secondsUntilRefill, STORE_DOWN } from "../app/service/call-quota";
 import { DatabaseFailure } from "../app/team";
 import { codeOf, UserError } from "../core/errors";
+import type { RowError } from "../core/runs/verdict";
 
 /** An answer other than success. Its message is for the caller, and says what to do. */
 export class Refusal extends Error {
@@ -36,6 +37,15 @@ export function shuttingDown(): Refusal {
 
 export function storeDown(): Refusal {
   return new Refusal(503, STORE_DOWN, "The database is not available. Try again shortly.", 5);
+}
+
+/** The answer for a fault that stopped a run. */
+export function failureOf({ code, message }: RowError): Error {
+  if (code === QUOTA_SPENT) return new Refusal(429, code, message, secondsUntilRefill());
+  if (code === "budget" || code === "daily-budget") return new Refusal(429, code, message);
+  if (code === STORE_DOWN) return storeDown();
+  if (code === "storage") return new UserError(message);
+  return code === "internal" ? new Error(message) : new Refusal(502, "judge-failed", message);
 }
 
 /** For work that reads only the request, where every `UserError` is the caller's to mend. */

@@ -55,7 +55,7 @@ export function append(file: number, path: string, text: string): number {
   }
 }
 
-function writeFailure(path: string, error: unknown): UserError {
+export function writeFailure(path: string, error: unknown): UserError {
   const full = codeOf(error) === "ENOSPC" || codeOf(error) === "EDQUOT";
   return new UserError(
     full

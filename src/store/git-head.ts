@@ -13,6 +13,15 @@ export function headCommit(folder: string): string | undefined {
   return commit !== undefined && COMMIT.test(commit) ? commit : undefined;
 }
 
+/** The remote's default branch; else `master` where that is checked out; else `main`. */
+export function defaultBranch(folder: string): string {
+  const git = gitFolder(resolve(folder));
+  if (git === undefined) return "main";
+  const remoteHead = textOf(join(commonFolder(git), "refs/remotes/origin/HEAD"));
+  const remote = /origin\/(\S+)/.exec(remoteHead ?? "")?.[1];
+  return remote ?? (textOf(join(git, "HEAD"))?.endsWith("heads/master") ? "master" : "main");
+}
+
 function gitFolder(folder: string): string | undefined {
   const path = join(folder, ".git");
   if (!existsSync(path)) return dirname(folder) === folder ? undefined : gitFolder(dirname(folder));
@@ -20,8 +29,13 @@ function gitFolder(folder: string): string | undefined {
   return resolve(folder, /^gitdir: (.+)$/.exec(textOf(path) ?? "")?.[1] ?? ".git");
 }
 
+/** What the worktrees of a repository share. */
+function commonFolder(git: string): string {
+  return resolve(git, textOf(join(git, "commondir")) ?? ".");
+}
+
 function tipOf(git: string, branch: string): string | undefined {
-  const common = resolve(git, textOf(join(git, "commondir")) ?? ".");
+  const common = commonFolder(git);
   const loose = textOf(join(common, branch));
   if (loose !== undefined) return loose;
   const packed = textOf(join(common, "packed-refs"))?.split("\n");

@@ -9,7 +9,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { codeOf, messageOf, UserError } from "../core/errors";
+import { codeOf, UserError } from "../core/errors";
+import { writeFailure } from "./files";
 
 /** Makes a folder of the service's part of the store, which git ignores whole. */
 export function serviceFolder(store: string, name: string): string {
@@ -55,10 +56,4 @@ function flushFolder(path: string): void {
   } finally {
     closeSync(folder);
   }
-}
-
-function writeFailure(path: string, error: unknown): UserError {
-  return new UserError(
-    `Cannot write ${path} (${messageOf(error)}). Make room, make it writable, or choose another store.`,
-  );
 }

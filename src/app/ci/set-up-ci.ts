@@ -17,6 +17,7 @@ import {
 import { requirePlain } from "../../core/ci/scripts";
 import { UserError } from "../../core/errors";
 import { stemOf } from "../../core/runs/history";
+import { defaultBranch } from "../../store/git-head";
 import { rootAround } from "../prompt-root";
 import { leadsOutside, routeFrom } from "../routes";
 import { prepareToWrite, writeWhole } from "../export-files";
@@ -80,7 +81,7 @@ export async function planCi(request: CiRequest): Promise<CiPlan> {
     })),
     flags: [judge ? ["--judge", judge] : [], baseUrl ? ["--base-url", baseUrl] : []].flat(),
     keys: distinctKeys([...needs.values()].flatMap(({ keys }) => keys)),
-    branch: requirePlain(request.branch ?? (await defaultBranch(root))),
+    branch: requirePlain(request.branch ?? defaultBranch(root)),
     sample,
     shards,
   };
@@ -111,13 +112,6 @@ export async function writeCi({ path, text }: CiPlan, overwrite = false): Promis
   }
   prepareToWrite(path);
   await writeWhole(path, [text]);
-}
-
-async function defaultBranch(root: string): Promise<string> {
-  const read = (name: string): Promise<string | undefined> =>
-    readIfThere(join(root, ".git", name)).catch(() => undefined);
-  const remote = /origin\/(\S+)/.exec((await read("refs/remotes/origin/HEAD")) ?? "")?.[1];
-  return remote ?? ((await read("HEAD"))?.trim().endsWith("heads/master") ? "master" : "main");
 }
 
 function fromRoot(root: string, path: string): string {

@@ -24,8 +24,9 @@ import {
   listRows,
   readBaseline,
 } from "./plan-gate";
+import { connectRival, type Rival } from "./rival";
 import type { GateOptions } from "./set-baseline";
-import { connectRival, estimateTournament, type Rival, startTournament } from "./tournament";
+import { estimateTournament, startTournament } from "./tournament";
 
 export interface Gate extends GatePlan {
   models: RunModels;

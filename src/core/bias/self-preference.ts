@@ -1,3 +1,4 @@
+import { PROVIDER_NAMES } from "../models/model-name";
 import type { Warning } from "../runs/verdict";
 
 // The first match counts, so a model distilled into another's weights goes with its teacher.
@@ -16,8 +17,7 @@ const FAMILIES: [family: string, pattern: RegExp][] = [
   ["GLM", /glm-?\d/],
 ];
 
-const PROVIDER_PREFIX =
-  /^(openai|openai-compatible|azure|anthropic|gemini|groq|ollama|vscode):(?=.)/;
+const PROVIDER_PREFIX = new RegExp(`^(${PROVIDER_NAMES.join("|")}):(?=.)`);
 
 /** An unknown model is a family of its own. */
 function familyOf(model: string): string {

@@ -1,10 +1,11 @@
 import { referencesOf, type RowContent } from "../datasets/row";
 import type { Game } from "../findings/ranking";
+import { pairsOf } from "../stats/pairs";
 import type { JudgingSettings } from "../suite/settings";
 import type { Judging } from "./mode";
 import { winnerOf } from "./pairwise-verdict";
 import { pointwise } from "./pointwise";
-import { pairsOf, partOf, type RankingMethod } from "./ranking-method";
+import { partOf, type RankingMethod } from "./ranking-method";
 import { reference } from "./reference";
 
 /** Each output is judged alone, as a pointwise or reference row, and the higher score wins a game. */

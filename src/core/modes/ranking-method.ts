@@ -24,12 +24,6 @@ export interface RankingMethod {
   play(row: RowContent, entrants: Entrant[], samples: Sample<unknown>[]): Played;
 }
 
-export function pairsOf<Item>(items: Item[]): [Item, Item][] {
-  return items.flatMap((first, index) =>
-    items.slice(index + 1).map((second): [Item, Item] => [first, second]),
-  );
-}
-
 /** The samples, cut down to the replies to one part of the questions. All parts are of one size. */
 export function partOf<Reply>(samples: Sample<Reply>[], part: number, of: number): Sample<Reply>[] {
   return samples.map((sample) => {

@@ -2,11 +2,12 @@ import { firstShareOf } from "../bias/traits";
 import { inputText, type RowContent } from "../datasets/row";
 import type { Game } from "../findings/ranking";
 import { digest } from "../hash";
+import { pairsOf } from "../stats/pairs";
 import type { JudgingSettings } from "../suite/settings";
 import type { Sample } from "./mode";
 import { pairwise } from "./pairwise";
 import { decidePair, type PairReply } from "./pairwise-verdict";
-import { type Entrant, pairsOf, partOf, type RankingMethod } from "./ranking-method";
+import { type Entrant, partOf, type RankingMethod } from "./ranking-method";
 
 type Pair = [a: Entrant, b: Entrant];
 

@@ -1,6 +1,7 @@
 import { type Game, type RankingFindings, resultOf } from "../findings/ranking";
 import { NO_GAMES, ranked, tallyGames, winShare } from "../stats/standings";
-import { type Entrant, pairsOf, type Played } from "./ranking-method";
+import { pairsOf } from "../stats/pairs";
+import { type Entrant, type Played } from "./ranking-method";
 
 /** Adds the games that checks decide to those that the judge did, and ranks the outputs. */
 export function rankOutputs(

@@ -1,6 +1,7 @@
 import type { Interval } from "../runs/view";
 import { mean, meanOrNull, standardDeviation } from "../stats/describe";
 import { studentQuantile } from "../stats/distributions";
+import { pairsOf } from "../stats/pairs";
 import {
   flipped,
   isScored,
@@ -8,7 +9,6 @@ import {
   type Rate,
   rateOf,
   type Reading,
-  type Scored,
   type TrialReport,
   type TrialRow,
 } from "./trial";
@@ -50,7 +50,7 @@ export interface ConsistencyReport extends TrialReport {
 
 export function repeatedRow({ id, line, input }: TrialRow, readings: Reading[]): RepeatedRow {
   const scored = readings.filter(isScored);
-  const flaky = pairsIn(scored).some((pair) => flipped(...pair));
+  const flaky = pairsOf(scored).some((pair) => flipped(...pair));
   return { id, line, input, ...scatterOf(scored.map(({ score }) => score)), flaky, readings };
 }
 
@@ -58,7 +58,7 @@ export function summariseRepeats(rows: RepeatedRow[]): ConsistencySummary {
   const measured = rows.filter(({ spread }) => spread !== null);
   const variance = meanOrNull(measured.map(({ spread }) => (spread ?? 0) ** 2));
   const moves = measured.map(({ readings }) =>
-    mean(pairsIn(readings.filter(isScored)).map((pair) => Number(moved(...pair)))),
+    mean(pairsOf(readings.filter(isScored)).map((pair) => Number(moved(...pair)))),
   );
   const whole = rows.flatMap(({ readings }) => (readings.every(isScored) ? [readings] : []));
   const scores = (whole[0] ?? []).map((_, repeat) =>
@@ -89,10 +89,4 @@ function scatterOf(scores: number[]): Scatter {
   const reach = (studentQuantile(0.975, scores.length - 1) * spread) / Math.sqrt(scores.length);
   const interval: Interval = [Math.max(0, centre - reach), Math.min(1, centre + reach)];
   return { mean: centre, spread, interval };
-}
-
-function pairsIn(readings: Scored[]): [Scored, Scored][] {
-  return readings.flatMap((first, index) =>
-    readings.slice(index + 1).map((second): [Scored, Scored] => [first, second]),
-  );
 }

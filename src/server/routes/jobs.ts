@@ -5,7 +5,7 @@ import { canonicalJson, type JsonObject } from "../../core/json";
 import { OFFLINE } from "../../core/models/model";
 import type { Caller } from "../keys";
 import { orderFrom } from "../orders";
-import { blameRequest, notFound, Refusal } from "../refusal";
+import { blameRequest, failureOf, notFound, Refusal } from "../refusal";
 import {
   type DatasetBody,
   datasetBody,
@@ -16,7 +16,6 @@ import {
 import * as responses from "../response-schemas";
 import { API, route } from "../route";
 import type { Service } from "../service";
-import { failureOf } from "./judging";
 
 export function addJobRoutes(app: FastifyInstance, service: Service): void {
   const { jobs } = service;

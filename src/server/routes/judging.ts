@@ -2,11 +2,9 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { inspectDataset } from "../../app/inspect-dataset";
 import { startRun } from "../../app/live-run";
 import { planOneOff } from "../../app/one-off";
-import { QUOTA_SPENT, secondsUntilRefill, STORE_DOWN } from "../../app/service/call-quota";
 import type { OrderSettings } from "../../app/service/jobs";
 import { pageOfRows } from "../../app/service/row-pages";
 import { planConsistency, runConsistency } from "../../app/trials/consistency";
-import { UserError } from "../../core/errors";
 import { headJson, tailJson } from "../../core/export/result-json";
 import type { JsonObject } from "../../core/json";
 import type { RowError } from "../../core/runs/verdict";
@@ -14,7 +12,7 @@ import { suiteHints } from "../../core/suite/hints";
 import { MODE_NAMES, type ModeName } from "../../core/suite/settings";
 import { onceOver } from "../guards";
 import { checkSettings, orderFrom, sourceOf } from "../orders";
-import { blameRequest, invalid, Refusal, shuttingDown, storeDown } from "../refusal";
+import { blameRequest, failureOf, invalid, shuttingDown } from "../refusal";
 import { consistencyBody, datasetBody, evaluationBody, SETTING_KEYS } from "../request-schemas";
 import * as responses from "../response-schemas";
 import { API, route } from "../route";
@@ -118,12 +116,4 @@ function requireFinished({ state, error }: { state: string; error?: RowError | n
   if (error) throw failureOf(error);
   // Any client that cancelled is not there to read this.
   if (state === "cancelled") throw shuttingDown();
-}
-
-export function failureOf({ code, message }: RowError): Error {
-  if (code === QUOTA_SPENT) return new Refusal(429, code, message, secondsUntilRefill());
-  if (code === "budget" || code === "daily-budget") return new Refusal(429, code, message);
-  if (code === STORE_DOWN) return storeDown();
-  if (code === "storage") return new UserError(message);
-  return code === "internal" ? new Error(message) : new Refusal(502, "judge-failed", message);
 }

@@ -32,6 +32,18 @@ function plan(folder: string, request: Partial<CiRequest> = {}) {
 describe("setting up CI", () => {
   const OPENAI = "judge: openai:gpt-5-mini\n";
 
+  it("takes the remote's default branch, also in a worktree", async () => {
+    const files = {
+      "clone/.git/refs/remotes/origin/HEAD": "ref: refs/remotes/origin/trunk\n",
+      "clone/.git/worktrees/side/commondir": "../..\n",
+      "side/.git": "gitdir: ../clone/.git/worktrees/side\n",
+      "side/qa.jsonl": gradedRows(2),
+      "side/qa.judge.yaml": OPENAI,
+    };
+    const { text } = await plan(join(scratchFolder(files), "side"));
+    assert.deepEqual(parse(text).on.push.branches, ["trunk"]);
+  });
+
   it("writes GitHub workflows that actionlint accepts", async function () {
     // The first run installs actionlint.
     this.timeout(300_000);

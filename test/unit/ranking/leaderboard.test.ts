@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { GameResult } from "../../../src/core/findings/ranking";
-import { pairsOf } from "../../../src/core/modes/ranking-method";
+import { pairsOf } from "../../../src/core/stats/pairs";
 import { leaderboardOf } from "../../../src/core/stats/leaderboard";
 import { assertNear } from "../support/near";
 
