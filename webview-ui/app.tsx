@@ -27,7 +27,8 @@ function stateFor({ dataset, overview, gate }: RunSnapshot, state: ViewState): P
     ...(isNew && gate && { tab: "gate", queue: undefined }),
   };
   if (dataset === state.dataset) return saved;
-  return { ...saved, rowId: undefined, queue: undefined, query: { sort: "worst", ...ALL_ROWS } };
+  const query = { sort: "worst", ...ALL_ROWS } as const;
+  return { tab: "results", ...saved, rowId: undefined, queue: undefined, query };
 }
 
 export function App(): VNode {
@@ -48,7 +49,7 @@ export function App(): VNode {
         case "compare":
           return changeState({ tab: "compare", queue: undefined, baseId: event.baseId });
         case "select":
-          return changeState({ rowId: event.rowId });
+          return changeState({ rowId: event.rowId, ...(event.asked && { tab: "results" }) });
       }
     });
     editor.postMessage({ type: "ready" });

@@ -38,8 +38,8 @@ export class TrialRendering {
     if (!this.replacesOutputs) return notices;
     return [
       ...notices,
-      "The target's outputs are judged, and the dataset's own are left aside. " +
-        "To use those as references, name their field in the suite: fields: { reference: NAME }",
+      "The target's outputs are judged, not the dataset's. " +
+        "To use those as references, add fields: { reference: NAME } to the suite.",
     ];
   }
 

@@ -17,6 +17,7 @@ import { attempt, showInfo } from "./messages";
 import type { OneOffCommands } from "./one-off/one-off-commands";
 import { openExample } from "./open-example";
 import type { ShownRun } from "./panel/panel-actions";
+import type { PromptSuites } from "./prompts/prompt-suites";
 import { rememberedJudge } from "./settings";
 import { createSuite } from "./suites/create-suite";
 import { bringIntoView, selectedLines, targetInView, targetOf } from "./target";
@@ -27,11 +28,13 @@ interface Services {
   keys: Keys;
   panel: LazyPanel;
   oneOff: OneOffCommands;
+  suites: PromptSuites;
 }
 
 export function registerCommands(services: Services): vscode.Disposable {
-  const { datasets, runner, keys, panel, oneOff } = services;
-  const target = (clicked: unknown): Promise<vscode.Uri> => targetOf(clicked, panel.shown?.dataset);
+  const { datasets, runner, keys, panel, oneOff, suites } = services;
+  const target = (clicked: unknown): Promise<vscode.Uri> =>
+    targetOf(clicked, panel.shown?.dataset, suites);
 
   async function evaluate(uri: vscode.Uri, lines?: LineSpan[]): Promise<void> {
     const dataset = datasets.get(await datasetOf(uri));

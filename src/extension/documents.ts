@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, posix } from "node:path";
 import * as vscode from "vscode";
 import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
 import type { Problem } from "../core/problem";
@@ -34,6 +34,13 @@ export function isSameUri(one: vscode.Uri | undefined, other: vscode.Uri): boole
 
 export function nameOf(uri: vscode.Uri): string {
   return basename(uri.fsPath);
+}
+
+/** Its folder in the workspace, which tells files of one name apart. Undefined at the only root. */
+export function folderOf(uri: vscode.Uri): string | undefined {
+  if (!vscode.workspace.getWorkspaceFolder(uri)) return undefined;
+  const folder = posix.dirname(vscode.workspace.asRelativePath(uri));
+  return folder === "." ? undefined : folder;
 }
 
 /** Undefined for a file that is closed, or too big for the editor to share with extensions. */

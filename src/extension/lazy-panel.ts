@@ -22,7 +22,7 @@ export class LazyPanel implements vscode.Disposable {
 
   async show(shown: ShownRun, rowId?: string): Promise<void> {
     (await this.load()).show(shown);
-    if (rowId !== undefined) this.selectRow(rowId);
+    if (rowId !== undefined) this.panel?.selectRow(rowId, true);
   }
 
   /** Shows the run's Compare tab, against that run or else its own base. */
@@ -36,8 +36,9 @@ export class LazyPanel implements vscode.Disposable {
     this.panel?.update(shown);
   }
 
+  /** Follows the cursor, and leaves the tab as it is. */
   selectRow(rowId: string): void {
-    this.panel?.selectRow(rowId);
+    this.panel?.selectRow(rowId, false);
   }
 
   forgetRun(runId: string): void {

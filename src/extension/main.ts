@@ -21,6 +21,7 @@ import { followEditor, panelActions } from "./results";
 import { registerStatusBar } from "./status-bar";
 import { registerSuiteEditing } from "./suites/suite-editing";
 import { registerTeam } from "./team/register-team";
+import { registerWalkthrough } from "./walkthrough";
 
 export function activate(context: vscode.ExtensionContext): void {
   const isShown = (dataset: Dataset): boolean => isSameUri(panel.shown?.dataset, dataset.uri);
@@ -38,7 +39,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const inView = (): Dataset | undefined => {
     const editor = vscode.window.activeTextEditor;
     if (!editor) return datasets.all.find(isShown);
-    const files = suites.firstUsing(editor.document.uri);
+    const { uri } = editor.document;
+    const saved = datasets.all.find(({ lastSaved }) => isSameUri(lastSaved, uri));
+    if (saved) return saved;
+    const files = suites.firstUsing(uri);
     return files ? datasets.get(files.dataset) : datasets.of(editor.document);
   };
 
@@ -49,13 +53,14 @@ export function activate(context: vscode.ExtensionContext): void {
     suites,
     registerTeam(context),
     registerPromptJudging({ datasets, runner, keys, suites, state: context.workspaceState }),
-    registerCommands({ datasets, runner, keys, panel, oneOff }),
-    registerGate(gates, datasets, panel),
+    registerCommands({ datasets, runner, keys, panel, oneOff, suites }),
+    registerGate(gates, datasets, panel, suites),
     registerMarks(datasets, context.extensionUri),
     registerStatusBar(datasets, inView),
     registerSuiteEditing(),
     registerAuthoring(suites, context.extensionUri),
     registerStoredTexts(),
+    registerWalkthrough(),
     registerSideBar(datasets, panel),
     followEditor(panel, datasets),
     followRenames(datasets, panel),

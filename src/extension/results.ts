@@ -47,6 +47,7 @@ export function panelActions(
     runGate: (shown) => void attempt(() => gates.runGate(of(shown))),
     setBaseline: (shown) => void attempt(() => gates.setBaseline(of(shown), shown.view)),
     setUpCi: (shown) => void attempt(() => gates.setUpCi(of(shown))),
+    suiteOf: (shown) => of(shown).link.suiteUri,
     rowNow(shown, brief) {
       const { index } = of(shown);
       const row = index.find(brief);

@@ -10,7 +10,7 @@ import {
 } from "../core/runs/wording";
 import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
-import { nameOf } from "./documents";
+import { folderOf, nameOf } from "./documents";
 import { isOffline } from "./marks/row-labels";
 import { describeProgress, describeRun, explainStanding } from "./run-labels";
 import { throttled } from "./timing";
@@ -35,7 +35,7 @@ export function registerStatusBar(
     const file = vscode.window.activeTextEditor?.document.uri;
     const view = (file && dataset?.lastRunsOf(file)[0]) ?? dataset?.history.newest;
     if (!dataset || !view) return item.hide();
-    const name = nameOf(dataset.uri);
+    const name = [folderOf(dataset.uri) ?? [], nameOf(dataset.uri)].flat().join("/");
     // An overview sums every row, which is too slow to repeat while a big run goes on.
     if (dataset.running) {
       item.text = `$(loading~spin) ${describeProgress(dataset.progress)}`;

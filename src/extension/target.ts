@@ -14,6 +14,8 @@ import {
 } from "./documents";
 import { isCompanionName, isDatasetName, isSuiteName } from "./file-kinds";
 import { inertInLabel } from "./inert-text";
+import type { PromptSuites } from "./prompts/prompt-suites";
+import { isEditorsOwnPage } from "./walkthrough";
 
 /** A larger file is quicker to judge from disk. */
 const MOST_BYTES_TO_OPEN = 5_000_000;
@@ -30,6 +32,7 @@ function isOurs(uri: vscode.Uri): boolean {
 export async function targetOf(
   clicked: unknown,
   shown: vscode.Uri | undefined,
+  suites: PromptSuites,
 ): Promise<vscode.Uri> {
   if (clicked instanceof vscode.Uri) {
     if (isOurs(clicked)) return clicked;
@@ -37,7 +40,19 @@ export async function targetOf(
       `${nameOf(clicked)} is not a suite or a dataset (${DATASET_EXTENSIONS.join(", ")}) on disk.`,
     );
   }
-  return targetInView(shown) ?? (await pickOpenDataset(shown)) ?? pickFile();
+  return (
+    targetInView(shown) ??
+    (await suiteOfPromptInView(suites)) ??
+    (await pickOpenDataset(shown)) ??
+    pickFile()
+  );
+}
+
+/** Undefined unless exactly one suite names the prompt. */
+async function suiteOfPromptInView(suites: PromptSuites): Promise<vscode.Uri | undefined> {
+  const prompt = vscode.window.activeTextEditor?.document.uri;
+  const using = prompt ? await suites.using(prompt) : [];
+  return using.length === 1 ? using[0]?.suiteUri : undefined;
 }
 
 /** Undefined if none is open, or the user wants another. */
@@ -71,11 +86,13 @@ async function pickFile(): Promise<vscode.Uri> {
 /** The dataset or suite in the active tab. `shown` is the dataset of the panel's run. */
 export function targetInView(shown: vscode.Uri | undefined): vscode.Uri | undefined {
   // A file that is too big for the editor has a tab, but no text editor.
-  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+  const input = tab?.input;
   const active =
     input instanceof vscode.TabInputText ? input.uri : vscode.window.activeTextEditor?.document.uri;
   if (active && isOurs(active)) return active;
-  return input instanceof vscode.TabInputWebview ? shown : undefined;
+  const isPage = input instanceof vscode.TabInputWebview || (tab && isEditorsOwnPage(tab));
+  return isPage ? shown : undefined;
 }
 
 /** Opens a dataset that is out of sight, as its verdicts are about to appear on its lines. */

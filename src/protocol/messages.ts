@@ -170,6 +170,10 @@ export interface RunSnapshot {
   dataset: string;
   /** The name that its file has now. */
   name: string;
+  /** Where that file is in the workspace. */
+  folder?: string;
+  /** Absent for a dataset that is not a file, and so can have none. */
+  baseline?: { file: string; exists: boolean };
   /** It judges a text that is in no dataset. */
   oneOff: boolean;
   /** The dataset is being judged, as when a finished run gains verdicts. */
@@ -189,7 +193,8 @@ export type HostEvent =
   | { type: "run"; run: RunSnapshot }
   | { type: "no-run"; reason: string }
   | { type: "compare"; baseId: string | undefined }
-  | { type: "select"; rowId: string };
+  /** `asked` is false when the selection only follows the cursor. */
+  | { type: "select"; rowId: string; asked: boolean };
 
 export type HostReply =
   | { type: "result"; id: number; result: PanelResult }

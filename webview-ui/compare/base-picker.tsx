@@ -35,7 +35,7 @@ export function BasePicker({ baseId }: { baseId: string | undefined }): VNode {
           onChange={(event) => changeState({ baseId: event.currentTarget.value })}
         >
           {!listed && (
-            <option value="" disabled>
+            <option value="" disabled selected>
               {others.length > 0 ? "Pick a run" : "No other run"}
             </option>
           )}

@@ -32,7 +32,7 @@ export function CompareView(): VNode {
       {result === null && (
         <Placeholder icon="git-compare">
           <p>No earlier version has been judged.</p>
-          <p>Change the prompt or the outputs and press Run, or pick a run above.</p>
+          <p>Change the prompt or the outputs, and press Run.</p>
         </Placeholder>
       )}
       {failure !== undefined && <Placeholder icon="error">{failure}</Placeholder>}

@@ -21,6 +21,10 @@ export function Verdict({ comparison, pairing }: ShownComparison): VNode {
 
   const means =
     before !== null && after !== null && formatMove({ before, after }, unitOf(settings));
+  // The means of an early stop are those of the rows before it, and more may have been paired since.
+  const stop = describeStop(comparison);
+  const facts =
+    means && stop ? [`${means} (${stop})`, `in all, ${pairing}`] : [means, pairing, stop];
   const doubt = describeDoubt(comparison);
   return (
     <div class="section" role="group" aria-label="Verdict">
@@ -30,7 +34,7 @@ export function Verdict({ comparison, pairing }: ShownComparison): VNode {
         </span>{" "}
         {describeChange(comparison)}
       </h2>
-      <p class="muted">{[means, pairing, describeStop(comparison)].filter(Boolean).join(" · ")}</p>
+      <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
       {doubt !== undefined && <Notice kind="info">{doubt}</Notice>}
       {warnings.map(({ message }) => (
         <Notice key={message} kind="warning">

@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
 import type { GateReport } from "../../src/protocol/gate";
+import type { RunSnapshot } from "../../src/protocol/messages";
 import { plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
+import { Placeholder } from "../components/placeholder";
 import { usePanel } from "../panel-context";
 import { StageView } from "./stage-view";
 
@@ -29,10 +31,30 @@ function Basis({ baseline, notices }: GateReport): VNode {
   );
 }
 
+function Advice({ file, exists }: NonNullable<RunSnapshot["baseline"]>): VNode {
+  return (
+    <p class="muted">
+      {exists
+        ? `The baseline is ${file}. After a change, run the gate.`
+        : "There is no baseline yet. Set one while the answers are good."}{" "}
+      The gate fails when scores drop, here and in CI, and pays for no row twice.
+    </p>
+  );
+}
+
 export function GateView(): VNode {
   const { run, act } = usePanel();
   const report = run.gate?.kind === "gate" ? run.gate.report : undefined;
-  const hasNewBaseline = run.gate?.kind === "baseline" && run.gate.report.written;
+  const { baseline } = run;
+  if (!baseline) {
+    return (
+      <Placeholder icon="save">
+        <p>A baseline is kept beside the dataset.</p>
+        <p>Save it as a file, and evaluate it again.</p>
+      </Placeholder>
+    );
+  }
+  const next = baseline.exists ? "runGate" : "setBaseline";
   return (
     <div class="judge-view">
       <section class="topic stage" aria-label="The gate">
@@ -40,7 +62,7 @@ export function GateView(): VNode {
           {ACTIONS.map(([method, title, hint]) => (
             <Button
               key={method}
-              look="secondary"
+              look={method === next ? "primary" : "secondary"}
               title={hint}
               busy={run.busy}
               onClick={() => act({ method })}
@@ -49,15 +71,7 @@ export function GateView(): VNode {
             </Button>
           ))}
         </div>
-        {report ? (
-          <Basis {...report} />
-        ) : (
-          <p class="muted">
-            {hasNewBaseline ? "The baseline is set." : "Set a baseline while the answers are good."}{" "}
-            The gate fails when scores drop, here and in CI. Neither pays again for a row that has
-            been judged.
-          </p>
-        )}
+        {report ? <Basis {...report} /> : <Advice {...baseline} />}
       </section>
       {report?.stages.map((stage) => (
         <StageView key={stage.name} stage={stage} said={report.headline} />

@@ -127,7 +127,7 @@ export function Chart(props: ChartProps): VNode {
   return (
     <figure class="chart">
       <figcaption>
-        <h3 class="ellipsis">{series.title}</h3>
+        <h2 class="ellipsis">{series.title}</h2>
         <span class="number">{run && describeValue(series, run)}</span>
       </figcaption>
       {range ? <Plot {...props} range={range} /> : <p class="muted">No run has this figure.</p>}

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { RowDetailPane } from "../detail/row-detail";
 import { useLabelKeys } from "../labels/use-label-keys";
+import { Breakdown } from "../summary/breakdown";
 import { RowList } from "./row-list";
 import { Toolbar } from "./toolbar";
 
@@ -8,6 +9,7 @@ export function ResultsView(): VNode {
   const onKeyDown = useLabelKeys();
   return (
     <section class="results" aria-label="Results">
+      <Breakdown />
       <Toolbar />
       <div class="panes" onKeyDown={onKeyDown}>
         <RowList />

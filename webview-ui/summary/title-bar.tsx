@@ -11,25 +11,30 @@ export function TitleBar(): VNode {
   const running = state === "running";
   const busy = running || run.busy;
   const runTitle = header.selection ? "Run all" : "Run";
-  const facts = [settings.mode, describeJudge(settings.judge), header.selection && "selected rows"]
+  const facts = [
+    run.folder,
+    header.subject?.prompt?.path.split("/").at(-1),
+    settings.mode,
+    describeJudge(settings.judge),
+    header.selection && "selected rows",
+  ]
     .filter(Boolean)
     .join(" · ");
   const started = new Date(header.startedAt).toLocaleString();
   const finished = summary.rows - summary.skipped;
 
   return (
-    <header class="title-bar">
+    <header class="title-bar with-facts">
       <div class="title">
         <h1 title={header.dataset}>{run.name}</h1>
         <span class="muted" title={`${facts}\nStarted ${started}`}>
-          {facts}
+          {facts} · {formatStart(header.startedAt)}
         </span>
-        <span class="muted"> · {formatStart(header.startedAt)}</span>
       </div>
       {!busy && (
         <Button
           look="secondary"
-          title="Save the results as JSONL, JSON or CSV"
+          title="Save the results as data or a report"
           onClick={() => act({ method: "export" })}
         >
           Export

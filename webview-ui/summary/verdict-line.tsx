@@ -16,6 +16,8 @@ const LOOKS: Record<Standing["verdict"], { name: string; tone: Tone }> = {
 export function VerdictLine(): VNode | null {
   const { run, act, changeState } = usePanel();
   const { standing, step } = run;
+  // A notice says what went wrong, and there is nothing to compare.
+  if (run.overview.state === "stopped" && run.overview.summary.scored === 0) return null;
   const offer = step && !run.busy && (
     <Button onClick={() => act({ method: "takeStep", step })}>{STEP_TITLES[step]}</Button>
   );

@@ -36,6 +36,8 @@ export class Dataset {
   progress: { finished: number; rows: number; stage?: string } | undefined;
   /** Its last gate or baseline in this window. */
   gate: { runId: string; shown: ShownGate } | undefined;
+  /** The file whose save last had it judged: a prompt, the suite, or one that they include. */
+  lastSaved: vscode.Uri | undefined;
   /** A labelling queue is open, so its lines must give no verdict away. */
   isBlind = false;
   /** The ids of the rows that its run has yet to finish. */

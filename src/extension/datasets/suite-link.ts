@@ -18,6 +18,7 @@ export class SuiteLink {
   exists = false;
   /** The suite as it last read without a mistake. */
   suite: Suite | undefined;
+  suiteUri: vscode.Uri | undefined;
 
   constructor(
     private readonly uri: vscode.Uri,
@@ -54,7 +55,7 @@ export class SuiteLink {
 
   async update(): Promise<void> {
     try {
-      this.suite = (await this.locate()).suite;
+      ({ suite: this.suite, suiteUri: this.suiteUri } = await this.locate());
       this.exists = this.suite !== undefined;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

@@ -6,6 +6,7 @@ import { isSameUri } from "../documents";
 import { isSuiteName } from "../file-kinds";
 import type { TreeNode } from "../history/run-nodes";
 import type { LazyPanel } from "../lazy-panel";
+import type { PromptSuites } from "../prompts/prompt-suites";
 import { targetOf } from "../target";
 import type { Gates } from "./gates";
 import { registerCiSteps } from "./ci-steps";
@@ -14,12 +15,13 @@ export function registerGate(
   gates: Gates,
   datasets: Datasets,
   panel: LazyPanel,
+  suites: PromptSuites,
 ): vscode.Disposable {
   /** The side bar passes its node, and the other menus a URI. */
   async function datasetFor(clicked: vscode.Uri | TreeNode | undefined): Promise<Dataset> {
     const isNode = clicked !== undefined && "kind" in clicked && clicked.kind === "dataset";
     const file = isNode ? (clicked.suite ?? clicked.uri) : clicked;
-    const uri = await targetOf(file, panel.shown?.dataset);
+    const uri = await targetOf(file, panel.shown?.dataset, suites);
     const dataset = datasets.get(await datasetOf(uri));
     await dataset.loaded;
     // The run in the panel may be of a suite that does not stand beside its dataset.

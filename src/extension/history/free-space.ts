@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import * as vscode from "vscode";
 import type { Pruning } from "../../app/run-catalog";
 import type { RunEntry } from "../../core/runs/history";
@@ -14,10 +15,11 @@ const CACHE_STAYS = "Cached replies stay, so judging the same rows again costs n
 export async function deleteRuns(nodes: RunNode[], onDeleted: OnDeleted): Promise<void> {
   const [first, ...others] = nodes;
   if (!first) return;
+  const dataset = vscode.workspace.asRelativePath(resolve(first.store.root, first.run.dataset));
   const what =
     others.length > 0
       ? plural(nodes.length, "run")
-      : `the run "${titleOfRun(first.run)}" of ${first.run.dataset}`;
+      : `the run "${titleOfRun(first.run)}" of ${dataset}`;
   const pinned = nodes.some(({ run }) => run.pinned) ? "This deletes a pinned run. " : "";
   await confirm(`Delete ${what}?`, forWhom(first.store) + pinned + CACHE_STAYS);
   const { RunCatalog } = await loadEngine();

@@ -1,9 +1,10 @@
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { RunEntry } from "../../core/runs/history";
 import { caveatsOf, formatMean, formatStart, titleOfRun } from "../../core/runs/run-wording";
 import { formatBytes, plural } from "../../core/runs/wording";
-import { nameOf } from "../documents";
+import { folderOf, nameOf } from "../documents";
 import type { DatasetNode, RunNode, StoreNode, TreeNode } from "./run-nodes";
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
@@ -36,16 +37,21 @@ export function itemOf(node: TreeNode): vscode.TreeItem {
 
 function datasetItem({ id, uri, suite, runs }: DatasetNode): vscode.TreeItem {
   const judged = runs.length > 0;
-  const paths = [suite ?? [], uri].flat().map((file) => vscode.workspace.asRelativePath(file));
+  const file = suite ?? uri;
+  // The runs of an untitled or deleted file stay, but there is nothing to open or evaluate.
+  const isOnDisk = existsSync(file.fsPath);
+  const place = isOnDisk ? folderOf(file) : "not on disk";
+  const count = judged ? plural(runs.length, "run") : "not judged yet";
+  const paths = [suite ?? [], uri].flat().map((one) => vscode.workspace.asRelativePath(one));
   return {
     // The editor keeps the folding of an id, and a first run should unfold its dataset.
     id: `${judged}:${id}`,
-    label: nameOf(suite ?? uri),
-    description: judged ? plural(runs.length, "run") : "not judged yet",
+    label: nameOf(file),
+    description: place === undefined ? count : `${place} · ${count}`,
     tooltip: paths.join("\n"),
     iconPath: new vscode.ThemeIcon(suite ? "law" : "table"),
     collapsibleState: judged ? Expanded : None,
-    contextValue: "dataset",
+    contextValue: isOnDisk ? "dataset" : undefined,
   };
 }
 

@@ -78,10 +78,11 @@ export function childrenOf(node: TreeNode): TreeNode[] {
 }
 
 function byExperiment(dataset: DatasetNode): TreeNode[] {
-  const { id, uri, runs } = dataset;
+  const { id, uri, suite, runs } = dataset;
   const names = [...new Set(runs.map(({ run }) => run.experiment))];
-  // An experiment that nobody named would only repeat the dataset's name.
-  if (names.every((name) => name === stemOf(uri.path))) return newestOf(dataset);
+  // An experiment that nobody named would only repeat the name of the dataset or its suite.
+  const unnamed = [uri, suite ?? uri].map(({ path }) => stemOf(path));
+  if (names.every((name) => unnamed.includes(name))) return newestOf(dataset);
   return names.map((name) => ({
     kind: "experiment",
     id: `${id}#${name}`,

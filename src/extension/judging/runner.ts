@@ -42,6 +42,7 @@ export class Runner {
   runSave(dataset: Dataset, save: Save, file: vscode.Uri): Promise<void> {
     return this.turns.takeForSave(dataset, save, async (signal) => {
       await dataset.loaded;
+      dataset.lastSaved = file;
       await dataset.evaluateWith(save.suite);
       await this.carryOut(dataset, { save, prompt: file }, signal);
     });

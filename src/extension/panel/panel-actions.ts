@@ -27,6 +27,7 @@ export interface PanelActions {
   runGate(shown: ShownRun): void;
   setBaseline(shown: ShownRun): void;
   setUpCi(shown: ShownRun): void;
+  suiteOf(shown: ShownRun): vscode.Uri | undefined;
   /** How a judged row stands in the dataset now. */
   rowNow(shown: ShownRun, row: RowBrief): Pick<ListedRow, "line" | "stale">;
   runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated" | "standing" | "step" | "gate">;

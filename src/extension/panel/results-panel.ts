@@ -70,8 +70,8 @@ export class ResultsPanel implements vscode.Disposable {
     this.publish();
   }
 
-  selectRow(rowId: string): void {
-    this.direct({ type: "select", rowId });
+  selectRow(rowId: string, asked: boolean): void {
+    this.direct({ type: "select", rowId, asked });
   }
 
   compareWith(baseId: string | undefined): void {

@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { rowChange } from "../../app/compare-runs";
+import { baselinePathFor } from "../../app/gate/plan-gate";
 import type { RunView } from "../../app/run-view";
 import type { LabelOf } from "../../core/bias/finding";
 import { BIAS_CODES, biasFilter } from "../../core/bias/report";
@@ -11,7 +14,7 @@ import type {
   PanelResult,
   RunSnapshot,
 } from "../../protocol/messages";
-import { isOneOff, nameOf } from "../documents";
+import { folderOf, isOneOff, nameOf } from "../documents";
 import { Bases, changeOf } from "./bases";
 import { Neighbours } from "./neighbours";
 import type { PanelActions, ShownRun } from "./panel-actions";
@@ -53,6 +56,8 @@ export class RunFeed {
       overview: { ...overview, summary: { ...overview.summary, bias } },
       dataset: dataset.toString(),
       name: nameOf(dataset),
+      folder: folderOf(dataset),
+      baseline: this.baseline(),
       oneOff: isOneOff(dataset),
       labels,
       trial: this.actions.trialsOf(this.shown).activity,
@@ -134,6 +139,13 @@ export class RunFeed {
   dispose(): void {
     clearTimeout(this.timer);
     this.stopListening();
+  }
+
+  private baseline(): RunSnapshot["baseline"] {
+    const { dataset } = this.shown;
+    if (dataset.scheme !== "file") return undefined;
+    const path = baselinePathFor(dataset.fsPath, this.actions.suiteOf(this.shown)?.fsPath);
+    return { file: basename(path), exists: existsSync(path) };
   }
 
   private scheduleUpdate(rowsChanged: boolean): void {

@@ -24,7 +24,9 @@ export async function writePromptSuite(prompt: vscode.Uri, keys: Keys): Promise<
 
   const { promptSuiteTemplate, suitePathFor } = await loadEngine();
   const usual = suitePathFor(dataset.fsPath);
-  const path = isTaken(usual) ? freeNameBeside(prompt) : usual;
+  // A suite can read no prompt outside its own workspace folder.
+  const isNear = rootOf(dataset) === rootOf(prompt);
+  const path = isTaken(usual) || !isNear ? freeNameBeside(prompt) : usual;
   const fromSuite = ({ fsPath }: vscode.Uri): string =>
     relative(dirname(path), fsPath).replaceAll(sep, "/");
   const files = { dataset: fromSuite(dataset), prompt: fromSuite(prompt) };
@@ -37,6 +39,10 @@ export async function writePromptSuite(prompt: vscode.Uri, keys: Keys): Promise<
     Open: () => revealLine(suite, 1, false),
   });
   return suite;
+}
+
+function rootOf(uri: vscode.Uri): string | undefined {
+  return vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
 }
 
 function isTaken(suitePath: string): boolean {
