@@ -5,7 +5,7 @@ import { scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
 import { example, scriptedJudge } from "./scripted-judge";
 
-const SIZES = { wide: { width: 1520, height: 860 }, narrow: { width: 850, height: 860 } };
+const SIZES = { wide: { width: 1520, height: 1040 }, narrow: { width: 850, height: 860 } };
 
 const SCENES = [
   { name: "pointwise", dataset: "support.jsonl", rows: 24, row: "return-late" },

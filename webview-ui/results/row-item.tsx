@@ -48,7 +48,6 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
       {row.change !== undefined && <Delta delta={row.change} unit={unitOf(settings)} />}
       <span class="row-facts ellipsis">
         <span class="row-line">line {row.line}</span>
-        {row.label && <LabelMark label={row.label} />}
         {row.stale && <Mark icon="edit">stale</Mark>}
         {row.flipped && <Mark icon="arrow-swap">flipped</Mark>}
         {row.warnings.map((code) => (
@@ -56,6 +55,7 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
             {code}
           </Mark>
         ))}
+        {row.label && <LabelMark label={row.label} />}
         {row.preview && row.message && <span title={row.message}>{row.message}</span>}
       </span>
     </div>
