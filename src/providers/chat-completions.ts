@@ -4,6 +4,7 @@ import * as z from "zod";
 import { isObject, type JsonObject, tryParse } from "../core/json";
 import { CallError } from "../core/models/call-error";
 import type { ModelReply } from "../core/models/model";
+import { messagesJson } from "../core/models/request-json";
 import type { SchemaMode } from "./adapter";
 import { bearer, postJson, readBody } from "./http";
 import type { Dialect } from "./http-model";
@@ -68,7 +69,8 @@ export function chatCompletions(
     schemaWords: /response.?format|json.?(schema|object|mode)|structured.output|grammar/i,
     limitNames: ["max_completion_tokens", "max_tokens"],
     async call(messages, fields, signal) {
-      const body = { ...fields, model: options.model, messages };
+      const others = JSON.stringify({ ...fields, model: options.model, messages: undefined });
+      const body = `${others.slice(0, -1)},"messages":${messagesJson(messages)}}`;
       return readCompletion(await postJson(options, { path, headers, body, signal }));
     },
   };

@@ -19,7 +19,8 @@ export const LOOKS_SECRET = /^(?=.*\d).{8,}|^.{16,}/;
 interface JsonCall {
   path: string;
   headers: Record<string, string>;
-  body: JsonObject;
+  /** A string is JSON already. */
+  body: JsonObject | string;
   signal: AbortSignal;
 }
 
@@ -32,7 +33,7 @@ export function postJson(options: ModelOptions, call: JsonCall): Promise<JsonObj
     method: "POST",
     url: options.baseUrl + call.path,
     headers: { "content-type": "application/json", ...call.headers },
-    body: JSON.stringify(call.body),
+    body: typeof call.body === "string" ? call.body : JSON.stringify(call.body),
     signal: call.signal,
   });
 }

@@ -3,8 +3,9 @@ import { subscribe } from "node:diagnostics_channel";
 /** V8's settings are no stable API, so they are left alone where they have not been tried. */
 const NEWEST_NODE = 22;
 
-/** A run that stays below this is left to go at full speed. */
-const LARGE_RUN_BYTES = 180_000_000;
+/** A run that stays below these is left to go at full speed. */
+const LARGE_RUN_BYTES = 170_000_000;
+const HUGE_RUN_BYTES = 270_000_000;
 const LOOK_EVERY_MS = 200;
 
 interface Setting {
@@ -18,8 +19,14 @@ const PLAIN_WEBASSEMBLY: Setting = {
   usual: "--wasm-dynamic-tiering --wasm-tier-up",
 };
 
-/** The heap would otherwise grow to four times what it holds before it is swept, and never shrink. */
+/** The heap would otherwise grow to four times what it holds before it is swept. */
 const LEAN_HEAP: Setting = {
+  tuned: "--heap-growing-percent=25",
+  usual: "--heap-growing-percent=0",
+};
+
+/** Gives memory back, and slows a run by a third. */
+const SHRINKING_HEAP: Setting = {
   tuned: "--optimize-for-size",
   usual: "--no-optimize-for-size",
 };
@@ -37,7 +44,9 @@ export function tuneV8(): () => void {
   if (parseInt(process.versions.node) <= NEWEST_NODE) {
     subscribe("undici:client:beforeConnect", () => apply(PLAIN_WEBASSEMBLY));
     setInterval(() => {
-      if (process.memoryUsage.rss() > LARGE_RUN_BYTES) apply(LEAN_HEAP);
+      const bytes = process.memoryUsage.rss();
+      if (bytes > LARGE_RUN_BYTES) apply(LEAN_HEAP);
+      if (bytes > HUGE_RUN_BYTES) apply(SHRINKING_HEAP);
     }, LOOK_EVERY_MS).unref();
   }
   return () => applied.forEach(({ usual }) => setFlags(usual));

@@ -4,6 +4,7 @@ import type { Question } from "../modes/mode";
 import { readReply } from "../replies/reply-format";
 import type { Attempt } from "../runs/run";
 import type { Model, ModelRequest } from "./model";
+import { messagesJson, schemaJson } from "./request-json";
 
 export interface CachedReply {
   /** The last is the valid reply. One before it is the reply that needed repair. */
@@ -27,7 +28,7 @@ export type CacheKeyOf = (request: ModelRequest, sample: number) => string;
 export function cacheKeysFor(model: Model): CacheKeyOf {
   const identity = canonicalJson(model.identity);
   return ({ messages, schema }, sample) =>
-    digest(`${identity}\n${sample}\n${JSON.stringify([messages, schema])}`, 32);
+    digest(`${identity}\n${sample}\n[${messagesJson(messages)},${schemaJson(schema)}]`, 32);
 }
 
 /** The oldest reply that is valid by today's rules, which is the one that every run is served. */

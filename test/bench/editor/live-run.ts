@@ -33,7 +33,7 @@ export async function measureLiveRun(
 
   await editor.start("judgelens.evaluate", join(folder, NAME));
   await lens(editor, "9.0 / 10").nth(REJUDGES).waitFor();
-  await editor.panel.getByRole("option").first().waitFor();
+  await editor.panel.getByRole("listbox").getByRole("option").first().waitFor();
   const rejudges = [];
   for (let row = 0; row < REJUDGES; row++) rejudges.push(await rejudge(editor, row));
   const whole = editor.panel.getByText("10,000 of 10,000 scored");
