@@ -40,6 +40,18 @@ const linkParts = {
   },
 };
 
+/** Each file that imports the editor's API would otherwise make its own copy of it, at activation. */
+const shareEditorApi = {
+  name: "share-editor-api",
+  setup({ onResolve, onLoad }) {
+    const namespace = "editor-api";
+    onResolve({ filter: /^vscode$/ }, ({ path, namespace: from }) =>
+      from === namespace ? { path, external: true } : { path, namespace },
+    );
+    onLoad({ filter: /./, namespace }, () => ({ contents: 'export * from "vscode";' }));
+  },
+};
+
 /** These stand apart, as Node would otherwise scan them at every start. */
 const templateLibraries = {
   "templates-nunjucks": "nunjucks/browser/nunjucks.js",
@@ -107,8 +119,7 @@ const bundles = {
     outExtension: { ".js": ".cjs" },
     // The editor gives its API to require alone.
     supported: { "dynamic-import": false },
-    plugins: [linkParts, linkTemplateLibraries],
-    external: ["vscode"],
+    plugins: [linkParts, linkTemplateLibraries, shareEditorApi],
   },
   panel: {
     entryPoints: { panel: "webview-ui/main.tsx", preview: "webview-ui/preview/main.tsx" },
