@@ -50,6 +50,8 @@ export function App(): VNode {
           return changeState({ tab: "compare", queue: undefined, baseId: event.baseId });
         case "select":
           return changeState({ rowId: event.rowId, ...(event.asked && { tab: "results" }) });
+        case "detail":
+          return;
       }
     });
     editor.postMessage({ type: "ready" });

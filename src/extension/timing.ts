@@ -16,7 +16,7 @@ export function debounced(action: () => void, delayMs: number): Delayed {
 }
 
 /** Acts at once on the first request, then at most once in each interval. */
-export function throttled(action: () => void, intervalMs: number): Delayed {
+export function throttled(action: () => void, intervalMs: number): Delayed & { hurry(): void } {
   let timer: NodeJS.Timeout | undefined;
   let lastAt = -Infinity;
   const act = (): void => {
@@ -27,6 +27,10 @@ export function throttled(action: () => void, intervalMs: number): Delayed {
   return {
     request() {
       timer ??= setTimeout(act, Math.max(0, lastAt + intervalMs - performance.now()));
+    },
+    hurry() {
+      clearTimeout(timer);
+      timer = setTimeout(act);
     },
     dispose: () => clearTimeout(timer),
   };

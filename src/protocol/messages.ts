@@ -193,6 +193,8 @@ export type HostEvent =
   | { type: "run"; run: RunSnapshot }
   | { type: "no-run"; reason: string }
   | { type: "compare"; baseId: string | undefined }
+  /** Of a row that is being selected, so that the page need not wait for its own request. */
+  | { type: "detail"; detail: ShownDetail }
   /** `asked` is false when the selection only follows the cursor. */
   | { type: "select"; rowId: string; asked: boolean };
 

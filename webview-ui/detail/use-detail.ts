@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ShownDetail } from "../../src/protocol/messages";
 import { messageOf } from "../../src/protocol/results";
-import { ask } from "../host";
+import { ask, onHostEvent } from "../host";
 import { usePanel } from "../panel-context";
 
 type Loaded = { detail: ShownDetail | null } | { failure: string };
@@ -13,6 +13,12 @@ export function useDetail(): Loaded | undefined {
   const [loaded, setLoaded] = useState<Loaded>();
   const sent = useRef(0);
   const received = useRef(0);
+
+  useLayoutEffect(() => {
+    return onHostEvent((event) => {
+      if (event.type === "detail") setLoaded({ detail: event.detail });
+    });
+  }, []);
 
   // An ordinary effect would wait for the next frame before it asked.
   useLayoutEffect(() => {

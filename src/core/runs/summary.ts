@@ -18,11 +18,11 @@ export function summarise(
 ): RunSummary {
   const count = (status: RowStatus): number => briefs.filter((row) => row.status === status).length;
   const scored = briefs.filter((row) => row.status === "scored");
-  const scores = present(scored.map((row) => row.score));
+  const scores = valuesOf(scored, (row) => row.score);
   const passes = scored.map((row) => Number(row.pass));
   const errors = count("error");
   const notApplicable = count("not-applicable");
-  const labelled = subject ? [] : present(scored.map((row) => row.labelMatches));
+  const labelled = subject ? [] : valuesOf(scored, (row) => row.labelMatches);
   const judgments = sum(labelled.map(({ total }) => total));
 
   return {
@@ -40,34 +40,48 @@ export function summarise(
       settings.criteria.map(({ name }) => name),
       scored.map((row) => row.criteria),
     ),
-    metrics: meansOf(allMetrics(settings.metrics), present(briefs.map((row) => row.metrics))),
-    checks: checkSummary(present(briefs.map((row) => row.failedChecks))),
+    metrics: meansOf(
+      allMetrics(settings.metrics),
+      valuesOf(briefs, (row) => row.metrics),
+    ),
+    checks: checkSummary(valuesOf(briefs, (row) => row.failedChecks)),
     ...(settings.mode === "ranking" && {
-      leaderboard: leaderboardOf(present(scored.map((row) => row.games))),
-      candidates: [...new Set(present(scored.map((row) => row.place?.candidate)))],
+      leaderboard: leaderboardOf(valuesOf(scored, (row) => row.games)),
+      candidates: [...new Set(valuesOf(scored, (row) => row.place?.candidate))],
     }),
     distribution: distributionOf(scores),
-    warnings: tally(scored.flatMap((row) => row.warnings)),
+    warnings: tally(scored, (row) => row.warnings),
     bias: biasReport(briefs, settings, datasetLabels({ subject })),
-    judges: tally(scored.flatMap((row) => row.judges)),
+    judges: tally(scored, (row) => row.judges),
     tags: tagSummaries(briefs),
     wins:
       settings.mode === "pairwise"
-        ? { a: 0, b: 0, tie: 0, ...tally(present(scored.map((row) => row.winner))) }
+        ? { a: 0, b: 0, tie: 0, ...tally(scored, ({ winner }) => (winner ? [winner] : [])) }
         : undefined,
     // A row agrees only if all its samples do, so these are the rows without a position warning.
-    positionAgreement: meanOrNull(present(scored.map((row) => row.orderAgreement)).map(Math.floor)),
+    positionAgreement: meanOrNull(valuesOf(scored, (row) => row.orderAgreement).map(Math.floor)),
     labelAccuracy: judgments === 0 ? null : sum(labelled.map(({ matched }) => matched)) / judgments,
   };
 }
 
-function present<Value>(values: (Value | null | undefined)[]): Value[] {
-  return values.filter((value) => value !== null && value !== undefined);
+/** Of the rows that have one. */
+function valuesOf<Row, Value>(rows: Row[], of: (row: Row) => Value | null | undefined): Value[] {
+  const values: Value[] = [];
+  for (const row of rows) {
+    const value = of(row);
+    if (value !== null && value !== undefined) values.push(value);
+  }
+  return values;
 }
 
-function tally<Key extends string>(keys: Key[]): Partial<Record<Key, number>> {
+function tally<Key extends string>(
+  rows: RowBrief[],
+  keysOf: (row: RowBrief) => Key[],
+): Partial<Record<Key, number>> {
   const counts: Partial<Record<Key, number>> = {};
-  for (const key of keys) counts[key] = (counts[key] ?? 0) + 1;
+  for (const row of rows) {
+    for (const key of keysOf(row)) counts[key] = (counts[key] ?? 0) + 1;
+  }
   return counts;
 }
 
@@ -77,7 +91,7 @@ function meansOf(
   rows: Partial<Record<string, number>>[],
 ): Record<string, Mean> {
   const entries = names.flatMap((name) => {
-    const scores = present(rows.map((row) => (Object.hasOwn(row, name) ? row[name] : undefined)));
+    const scores = valuesOf(rows, (row) => (Object.hasOwn(row, name) ? row[name] : undefined));
     if (scores.length === 0) return [];
     return [
       [name, { score: mean(scores), interval: meanInterval(scores), rows: scores.length }] as const,
@@ -110,14 +124,14 @@ function tagSummaries(briefs: RowBrief[]): TagSummary[] {
     }
   }
   const summaries = [...byTag].map(([tag, rows]) => {
-    const scores = present(rows.map((row) => row.score));
+    const scores = valuesOf(rows, (row) => row.score);
     return {
       tag,
       rows: rows.length,
       scored: scores.length,
       score: meanOrNull(scores),
       interval: meanInterval(scores),
-      passRate: meanOrNull(present(rows.map((row) => row.pass)).map(Number)),
+      passRate: meanOrNull(valuesOf(rows, (row) => row.pass).map(Number)),
     };
   });
   return summaries.sort((first, second) => second.rows - first.rows);

@@ -14,7 +14,7 @@ const EXTRA_AT_EACH_END = Z_95 ** 2 / 2;
  * often holds no failure at all, and a t interval would then be far too sure of itself.
  */
 export function meanInterval(scores: readonly number[]): Interval | null {
-  const squares = sum(scores.map((score) => score ** 2));
+  const squares = scores.reduce((total, score) => total + score * score, 0);
   return intervalOfMoments({ count: scores.length, sum: sum(scores), squares });
 }
 

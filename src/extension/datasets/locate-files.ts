@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { isUtf8 } from "node:buffer";
+import { existsSync, readFileSync } from "node:fs";
 import { extname } from "node:path";
 import * as vscode from "vscode";
 import { codeOf } from "../../core/errors";
@@ -38,7 +38,9 @@ export async function readAsEdited(path: string): Promise<string | undefined> {
   // A document outlives its deleted file, and lags behind one that has just been rewritten.
   if (document?.isDirty) return document.getText();
   try {
-    return await vscode.workspace.decode(await readFile(path));
+    // These files are small. During a run, each wait for the disk or the window takes far longer.
+    const bytes = readFileSync(path);
+    return isUtf8(bytes) ? new TextDecoder().decode(bytes) : await vscode.workspace.decode(bytes);
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
     throw error;

@@ -51,6 +51,7 @@ export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vsc
   }, REPAINT_INTERVAL_MS);
   repaint.request();
 
+  const awaited = new WeakSet<Dataset>();
   const diagnosed = new WeakSet<Dataset>();
   const diagnose = (dataset: Dataset): void => {
     if (dataset.isTracked) diagnosed.add(dataset);
@@ -70,6 +71,9 @@ export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vsc
     datasets.onDidChange((dataset) => {
       if (dataset.isTracked !== diagnosed.has(dataset)) diagnose(dataset);
       repaint.request();
+      if (dataset.rejudging.size > 0) awaited.add(dataset);
+      // Someone is watching that lens.
+      else if (awaited.delete(dataset)) repaint.hurry();
     }),
     vscode.workspace.onDidCloseTextDocument(({ uri }) => diagnostics.delete(uri)),
     vscode.window.onDidChangeVisibleTextEditors(repaintAnew),

@@ -1,15 +1,25 @@
 import { directTransport, type HttpResponse, type Transport } from "../../app/connect";
 import { codeOf } from "../../core/errors";
+import { Turnstile } from "./turnstile";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
+
+/** Calls start and end in waves, which would hold up the thread that all extensions share. */
+const departures = new Turnstile(4);
+const arrivals = new Turnstile(4);
 
 /**
  * Only the global fetch, which the editor patches, knows the user's proxy and certificates.
  * It gives up after five minutes, so a local model, which may be slower, is called directly.
  */
-export const editorTransport: Transport = (request) =>
-  LOOPBACK.test(new URL(request.url).hostname) ? directTransport(request) : fetchTransport(request);
+export const editorTransport: Transport = async (request) => {
+  const send = LOOPBACK.test(new URL(request.url).hostname) ? directTransport : fetchTransport;
+  await departures.pass();
+  const response = await send(request);
+  await arrivals.pass();
+  return response;
+};
 
 export const fetchTransport: Transport = async ({ url, method, headers, body, signal }) => {
   try {

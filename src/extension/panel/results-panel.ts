@@ -42,9 +42,10 @@ export class ResultsPanel implements vscode.Disposable {
     const columns = editorsOf(shown.dataset).flatMap(({ viewColumn }) => viewColumn ?? []);
     const beside = columns.length > 0 ? Math.max(...columns) + 1 : vscode.ViewColumn.Beside;
     if (this.panel) {
-      const { viewColumn } = this.panel;
+      const { viewColumn, visible } = this.panel;
       const wouldHideDataset = columns.length === 1 && columns[0] === viewColumn;
-      this.panel.reveal(wouldHideDataset ? beside : viewColumn, true);
+      if (!visible || wouldHideDataset)
+        this.panel.reveal(wouldHideDataset ? beside : viewColumn, true);
     } else {
       const place = { viewColumn: beside, preserveFocus: true };
       this.adopt(vscode.window.createWebviewPanel(PANEL_VIEW_TYPE, TITLE, place));
@@ -72,6 +73,7 @@ export class ResultsPanel implements vscode.Disposable {
 
   selectRow(rowId: string, asked: boolean): void {
     this.direct({ type: "select", rowId, asked });
+    if (asked && this.pageIsReady) void this.sendDetail(rowId);
   }
 
   compareWith(baseId: string | undefined): void {
@@ -164,6 +166,12 @@ export class ResultsPanel implements vscode.Disposable {
       const reply = await replyTo(message.id, message.request, this.feed);
       if (this.panel === panel) this.post(reply);
     }
+  }
+
+  private async sendDetail(rowId: string): Promise<void> {
+    // The page asks too, and is then told of any failure.
+    const detail = await this.feed?.detail(rowId).catch(() => null);
+    if (detail) this.post({ type: "detail", detail });
   }
 
   private publish(): void {

@@ -13,6 +13,7 @@ import type {
   PanelRequest,
   PanelResult,
   RunSnapshot,
+  ShownDetail,
 } from "../../protocol/messages";
 import { folderOf, isOneOff, nameOf } from "../documents";
 import { Bases, changeOf } from "./bases";
@@ -90,10 +91,8 @@ export class RunFeed {
         const position = rows.findIndex((row) => row.id === request.rowId);
         return position < 0 ? null : position;
       }
-      case "detail": {
-        const detail = await shown.view.detail(request.rowId);
-        return detail ? { ...detail, brief: this.listed(detail.brief) } : null;
-      }
+      case "detail":
+        return this.detail(request.rowId);
       case "comparison":
         return bases.comparison(request.baseId);
       case "rowChange":
@@ -134,6 +133,11 @@ export class RunFeed {
       default:
         return this.trust.answer(request);
     }
+  }
+
+  async detail(rowId: string): Promise<ShownDetail | null> {
+    const detail = await this.shown.view.detail(rowId);
+    return detail ? { ...detail, brief: this.listed(detail.brief) } : null;
   }
 
   dispose(): void {
