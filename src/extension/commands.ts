@@ -71,9 +71,10 @@ export function registerCommands(services: Services): vscode.Disposable {
       oneOff.compare(argument, files),
     ),
     command("judgelens.stop", () => datasets.all.forEach((dataset) => dataset.stop())),
-    command("judgelens.showResults", async (clicked?: unknown) =>
-      panel.show(await newestRun(await target(clicked))),
-    ),
+    command("judgelens.showResults", async (clicked?: unknown) => {
+      const uri = await target(clicked);
+      await panel.showOnceRead(uri, () => newestRun(uri));
+    }),
     command("judgelens.exportResults", async (clicked?: unknown) => {
       const uri = await target(clicked);
       const { shown } = panel;

@@ -25,6 +25,10 @@ export class LazyPanel implements vscode.Disposable {
     if (rowId !== undefined) this.panel?.selectRow(rowId, true);
   }
 
+  async showOnceRead(dataset: vscode.Uri, read: () => Promise<ShownRun>): Promise<void> {
+    await (await this.load()).showOnceRead(dataset, read());
+  }
+
   /** Shows the run's Compare tab, against that run or else its own base. */
   async compare(shown: ShownRun, baseId?: string): Promise<void> {
     await this.show(shown);

@@ -12,7 +12,13 @@ export interface Approval {
 
 /** API keys, each under the origin that it was given for, and the other origins that may have it. */
 export class KeyStore {
-  constructor(private readonly context: vscode.ExtensionContext) {}
+  /** To read a secret is to ask the window, which a re-judge should not wait for. */
+  private readonly known = new Map<string, Promise<string | undefined>>();
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    // It fires for a change in any window.
+    context.subscriptions.push(context.secrets.onDidChange(() => this.known.clear()));
+  }
 
   get origins(): string[] {
     return this.context.globalState.get<string[]>(ORIGINS, []);
@@ -22,17 +28,25 @@ export class KeyStore {
     return this.context.globalState.get<Approval[]>(APPROVALS, []);
   }
 
-  async read(origin: string): Promise<string | undefined> {
-    return this.context.secrets.get(secretName(origin));
+  read(origin: string): Promise<string | undefined> {
+    let key = this.known.get(origin);
+    if (!key) {
+      key = Promise.resolve(this.context.secrets.get(secretName(origin)));
+      this.known.set(origin, key);
+      key.catch(() => this.known.delete(origin));
+    }
+    return key;
   }
 
   async write(origin: string, key: string): Promise<void> {
     await this.context.secrets.store(secretName(origin), key);
+    this.known.delete(origin);
     await this.context.globalState.update(ORIGINS, [...new Set([...this.origins, origin])]);
   }
 
   async remove(origin: string): Promise<void> {
     await this.context.secrets.delete(secretName(origin));
+    this.known.delete(origin);
     const others = this.origins.filter((other) => other !== origin);
     await this.context.globalState.update(ORIGINS, others);
     await this.setApprovals(this.approvals.filter(({ keyOrigin }) => keyOrigin !== origin));

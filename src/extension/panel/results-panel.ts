@@ -18,6 +18,9 @@ export const PANEL_VIEW_TYPE = "judgelens.results";
 
 const TITLE = "JudgeLens";
 
+const NO_RESULTS = "There are no results to show yet.";
+const SLOW_READ_MS = 50;
+
 /** The one side panel. Results stay in the host, since a hidden panel loses its page. */
 export class ResultsPanel implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
@@ -39,18 +42,22 @@ export class ResultsPanel implements vscode.Disposable {
 
   /** Opens or reveals the panel beside the editor, and leaves the focus where it is. */
   show(shown: ShownRun): void {
-    const columns = editorsOf(shown.dataset).flatMap(({ viewColumn }) => viewColumn ?? []);
-    const beside = columns.length > 0 ? Math.max(...columns) + 1 : vscode.ViewColumn.Beside;
-    if (this.panel) {
-      const { viewColumn, visible } = this.panel;
-      const wouldHideDataset = columns.length === 1 && columns[0] === viewColumn;
-      if (!visible || wouldHideDataset)
-        this.panel.reveal(wouldHideDataset ? beside : viewColumn, true);
-    } else {
-      const place = { viewColumn: beside, preserveFocus: true };
-      this.adopt(vscode.window.createWebviewPanel(PANEL_VIEW_TYPE, TITLE, place));
-    }
+    this.reveal(shown.dataset);
     this.follow(shown);
+  }
+
+  /** A large run takes about as long to read as a new page to start, so they go side by side. */
+  async showOnceRead(dataset: vscode.Uri, reading: Promise<ShownRun>): Promise<void> {
+    const timer = setTimeout(() => this.reveal(dataset), SLOW_READ_MS);
+    try {
+      this.show(await reading);
+    } catch (error) {
+      if (this.panel && !this.feed) this.absence = NO_RESULTS;
+      this.publish();
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   update(shown: ShownRun): void {
@@ -108,10 +115,24 @@ export class ResultsPanel implements vscode.Disposable {
     this.forget();
   }
 
+  private reveal(dataset: vscode.Uri): void {
+    const columns = editorsOf(dataset).flatMap(({ viewColumn }) => viewColumn ?? []);
+    const beside = columns.length > 0 ? Math.max(...columns) + 1 : vscode.ViewColumn.Beside;
+    if (this.panel) {
+      const { viewColumn, visible } = this.panel;
+      const wouldHideDataset = columns.length === 1 && columns[0] === viewColumn;
+      if (wouldHideDataset) this.panel.reveal(beside, true);
+      else if (!visible) this.panel.reveal(viewColumn, true);
+    } else {
+      const place = { viewColumn: beside, preserveFocus: true };
+      this.adopt(vscode.window.createWebviewPanel(PANEL_VIEW_TYPE, TITLE, place));
+    }
+  }
+
   /** The saved run, or why it cannot be shown. */
   private async reopen(state: unknown): Promise<ShownRun | string> {
     const saved = savedRunSchema.safeParse(state);
-    if (!saved.success) return "There are no results to show yet.";
+    if (!saved.success) return NO_RESULTS;
     try {
       const { dataset, runId } = saved.data;
       const shown = await this.actions.reopen(vscode.Uri.parse(dataset), runId);
