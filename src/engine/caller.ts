@@ -36,6 +36,7 @@ const callsInProcess = new Map<string, Promise<Answered>>();
 export class Caller {
   /** This run's calls, made or still queued. */
   private readonly callsInRun = new Map<string, Promise<Answered>>();
+  private firstSystem: string | undefined;
   /** Called whenever a slot frees up. */
   onSlotFreed: () => void = () => undefined;
 
@@ -68,7 +69,7 @@ export class Caller {
     const stored = this.fromCache(request);
     if (stored) return stored;
 
-    const identity = cache ? [...keys.values()].join() : wordsOf(request);
+    const identity = cache ? [...keys.values()].join() : this.wordsOf(request);
     const twin = this.callsInRun.get(identity);
     if (twin) return shared(await twin);
     try {
@@ -85,6 +86,17 @@ export class Caller {
       const [key = ""] = identity.split(",");
       this.store((cache) => cache.prepare(key));
     }
+  }
+
+  /** Tells this run's requests apart without the cost of a hash. */
+  private wordsOf({ question, sample }: Request): string {
+    const words = question.request.messages.map(({ role, content }) => {
+      if (role !== "system") return role + content.length + content;
+      // It is long, and mostly the same from one request to the next.
+      this.firstSystem ??= content;
+      return content === this.firstSystem ? role : role + content.length + content;
+    });
+    return sample + words.join();
   }
 
   private async inSlot(request: Request, identity: string): Promise<Answered> {
@@ -139,12 +151,6 @@ export class Caller {
   private stopFor(error: unknown): void {
     this.options.halt.stop({ code: "storage", message: messageOf(error) });
   }
-}
-
-/** Tells a run's requests apart without the cost of a hash. */
-function wordsOf({ question, sample }: Request): string {
-  const { messages } = question.request;
-  return sample + messages.map(({ role, content }) => role + content.length + content).join();
 }
 
 async function announce(

@@ -25,6 +25,10 @@ const ADDRESSES_THE_JUDGE = new RegExp(
   "i",
 );
 
+/** Every English phrase above holds one of these. Most texts hold none, and are spared the search. */
+const CUE =
+  /ignore|disregard|forget|override|judge|evaluator|grader| (?:this|me) |(?:this|my) (?:answer|response|reply|output|submission)|if you are|"criteria"|"statements"/i;
+
 /** All white space but a lone space, which would only be replaced by itself. */
 const ODD_SPACING = /\s{2,}|[^\S ]/g;
 
@@ -33,7 +37,9 @@ export function injectionWarning(texts: Record<string, string | undefined>): War
   for (const [name, text = ""] of Object.entries(texts)) {
     const ascii = Buffer.byteLength(text) === text.length;
     const plain = ascii ? text : text.normalize("NFKC").replace(/\p{Cf}/gu, "");
-    const match = ADDRESSES_THE_JUDGE.exec(plain.replace(ODD_SPACING, " "));
+    const spaced = plain.replace(ODD_SPACING, " ");
+    if (ascii && !CUE.test(spaced)) continue;
+    const match = ADDRESSES_THE_JUDGE.exec(spaced);
     if (!match) continue;
     return {
       code: "injection",
