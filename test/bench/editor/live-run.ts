@@ -45,7 +45,7 @@ export async function measureLiveRun(
   const inPanel = median(rejudges.map(({ panel }) => panel)) - LATENCY_MS;
   const onLens = median(rejudges.map(({ lens }) => lens)) - LATENCY_MS;
   report.add("Re-judge to the panel, beyond the model", { ms: inPanel }, 100);
-  report.add("Re-judge to the lens, beyond the model", { ms: onLens });
+  report.add("Re-judge to the lens, beyond the model", { ms: onLens }, 100);
 }
 
 /** The rows above this one have been re-judged, so its lens is the first that still says 9. */
