@@ -4,6 +4,7 @@ import { describeMeasure, STAGE_TITLES, STATUS_TITLES } from "../core/gate/wordi
 import type { RunSummary } from "../core/runs/view";
 import { describeCalls, describeSpending, formatCount, plural } from "../core/runs/wording";
 import { excerpt } from "../core/text";
+import { paragraphs } from "./listing";
 import { keepDrawing } from "./progress";
 import { plain, styled } from "./terminal";
 
@@ -33,10 +34,7 @@ export function describeGate(report: GateReport, spent?: RunSummary): string {
       styled("dim", plain([dataset, judge, ...cost, `run ${runId}`].join(" · "))),
     ],
   ];
-  return blocks
-    .filter((lines) => lines.length > 0)
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
+  return paragraphs(blocks);
 }
 
 function rowLines({ name, status, rows, moreRows }: Stage, dataset: string): string[] {

@@ -2,7 +2,7 @@ import { compareRuns } from "../app/compare-runs";
 import type { RunView } from "../app/run-view";
 import { describeChange, describeDoubt, VERDICT_MARKS } from "../core/compare/wording";
 import { formatInterval, formatPercent, formatScore } from "../core/runs/wording";
-import { aligned } from "./listing";
+import { aligned, paragraphs } from "./listing";
 import { offlineLines, runTitle } from "./run-heading";
 import { coverage, warnings } from "./run-summary";
 import { plain, styled } from "./terminal";
@@ -29,9 +29,8 @@ export async function describeVariants(base: RunView, views: RunView[]): Promise
     ]);
   }
   const next = `For the rows that moved: judgelens compare ${base.header.runId} RUN`;
-  return [[runTitle(base.header), ...offlineLines(settings)], aligned(table), ...details, [next]]
-    .map((lines) => lines.join("\n"))
-    .join("\n\n");
+  const heading = [runTitle(base.header), ...offlineLines(settings)];
+  return paragraphs([heading, aligned(table), ...details, [next]]);
 }
 
 function nameOf({ header }: RunView): string {

@@ -36,6 +36,11 @@ export function nameOf(uri: vscode.Uri): string {
   return basename(uri.fsPath);
 }
 
+/** The path of the workspace folder that holds it. */
+export function rootOf(uri: vscode.Uri): string | undefined {
+  return vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
+}
+
 /** Its folder in the workspace, which tells files of one name apart. Undefined at the only root. */
 export function folderOf(uri: vscode.Uri): string | undefined {
   if (!vscode.workspace.getWorkspaceFolder(uri)) return undefined;

@@ -1,11 +1,12 @@
 // What a large journal comes to in a list, so that opening its run need not parse it.
 
 import { createHash, hash, randomBytes } from "node:crypto";
-import { mkdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { version } from "../../package.json";
 import { linesIn } from "./files";
 import { journalPath } from "./journal-paths";
+import { replaceFile } from "./replace-file";
 
 /** The store's `.gitignore` covers names that begin so. */
 export const BRIEFS_FOLDER = "index-briefs-v1";
@@ -48,7 +49,7 @@ export async function writeBriefsFile(
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(temporary, sealed(stamp, lines));
-    await rename(temporary, path);
+    await replaceFile(temporary, path);
   } catch {
     // A run in a store that is read-only or full still opens, only more slowly.
     await rm(temporary, { force: true }).catch(() => undefined);

@@ -1,10 +1,11 @@
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import { inspectPrompt } from "../../app/load-prompt";
 import type { ParsedTemplate } from "../../core/templates/template";
 import { readAsEdited } from "../datasets/locate-files";
+import { rootOf } from "../documents";
 
 /** Unsaved edits count, in the prompt and in the files that it refers to. */
 export function parseOpenPrompt(prompt: vscode.TextDocument): Promise<ParsedTemplate> {
-  const root = vscode.workspace.getWorkspaceFolder(prompt.uri)?.uri.fsPath;
+  const root = rootOf(prompt.uri);
   return inspectPrompt(prompt.uri.fsPath, prompt.getText(), { root, readText: readAsEdited });
 }

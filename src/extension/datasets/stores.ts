@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import { JudgedNames } from "../../app/judged-names";
 import { Workspace } from "../../app/workspace";
-import { nameOf } from "../documents";
+import { nameOf, rootOf } from "../documents";
 import { EditorWorkspace } from "../team/team-setting";
 import { type JournalListener, watchJournals } from "./journal-watch";
 
@@ -62,7 +62,7 @@ export class Stores implements vscode.Disposable {
       return [(vscode.workspace.workspaceFolders?.[0]?.uri ?? this.lastResort).fsPath];
     }
     const theirs = Workspace.around(uri.fsPath).root;
-    return [vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? theirs, theirs];
+    return [rootOf(uri) ?? theirs, theirs];
   }
 
   private async open(root: string, user: vscode.Uri): Promise<OpenStore> {

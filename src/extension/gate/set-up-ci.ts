@@ -6,7 +6,7 @@ import { INSTALL_HINT, parseInstallSource } from "../../core/ci/install-source";
 import type { CiSystem } from "../../core/ci/pipeline";
 import { messageOf, UserError } from "../../core/errors";
 import type { Dataset } from "../datasets/dataset";
-import { nameOf, revealLine } from "../documents";
+import { nameOf, revealLine, rootOf } from "../documents";
 import type { Keys } from "../judging/keys";
 import { requireTrust } from "../judging/prepare";
 import { loadEngine } from "../load-engine";
@@ -29,8 +29,7 @@ export async function setUpCi(
 ): Promise<void> {
   requireTrust();
   await requireSaved(dataset, [], () => setUpCi(dataset, keys, setBaseline));
-  const folder =
-    vscode.workspace.getWorkspaceFolder(dataset.uri)?.uri.fsPath ?? dirname(dataset.uri.fsPath);
+  const folder = rootOf(dataset.uri) ?? dirname(dataset.uri.fsPath);
   const system = await askSystem();
   const install = await askInstall(folder);
   await putJudgeInSuite(dataset, keys);

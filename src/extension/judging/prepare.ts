@@ -12,6 +12,7 @@ import { needsNoJudge } from "../../core/suite/resolve-judges";
 import type { Suite } from "../../core/suite/schema";
 import type { Dataset } from "../datasets/dataset";
 import { snapshotOf } from "../datasets/snapshot";
+import { rootOf } from "../documents";
 import { loadEngine } from "../load-engine";
 import { showError } from "../messages";
 import { confirmAboveCalls, rememberedJudge, spendingSettings } from "../settings";
@@ -67,7 +68,7 @@ export async function planWith<Plan>(
   const defaultJudge = await defaultJudgeFor(suite, keys);
   const { checkSpending } = await loadEngine();
   const request = { source, suite, defaultJudge, select, user: checkSpending(spendingSettings()) };
-  const root = vscode.workspace.getWorkspaceFolder(suiteUri ?? dataset.uri)?.uri.fsPath;
+  const root = rootOf(suiteUri ?? dataset.uri);
   return planAsking(dataset, (answers) => {
     const overrides = { fields: { ...answers, ...suite?.fields } };
     return plan({ ...request, overrides }, { suitePath: suiteUri?.fsPath, root, readText });

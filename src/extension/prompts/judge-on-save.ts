@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Datasets } from "../datasets/datasets";
-import { isSameUri } from "../documents";
+import { isSameUri, rootOf } from "../documents";
 import type { Runner } from "../judging/runner";
 import { loadEngine } from "../load-engine";
 import { attempt, logFailure } from "../messages";
@@ -72,7 +72,7 @@ export class JudgeOnSave implements vscode.Disposable {
 
 async function includes({ suiteUri, prompts }: SuiteFiles, file: vscode.Uri): Promise<boolean> {
   const { filesReadBy } = await loadEngine();
-  const root = vscode.workspace.getWorkspaceFolder(suiteUri)?.uri.fsPath;
+  const root = rootOf(suiteUri);
   for (const prompt of prompts) {
     // An unreadable prompt is no reason to complain at the save of some other file.
     const paths = await filesReadBy(prompt.fsPath, root).catch(logFailure);

@@ -4,7 +4,7 @@ import { dirname, join, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
 import { messageOf, UserError } from "../../core/errors";
-import { isSameUri, nameOf, revealLine } from "../documents";
+import { isSameUri, nameOf, revealLine, rootOf } from "../documents";
 import { isDatasetName } from "../file-kinds";
 import { inertInLabel } from "../inert-text";
 import { chooseTarget } from "../judging/choose-judge";
@@ -39,10 +39,6 @@ export async function writePromptSuite(prompt: vscode.Uri, keys: Keys): Promise<
     Open: () => revealLine(suite, 1, false),
   });
   return suite;
-}
-
-function rootOf(uri: vscode.Uri): string | undefined {
-  return vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
 }
 
 function isTaken(suitePath: string): boolean {
