@@ -74,7 +74,9 @@ const linkTemplateLibraries = {
 const linkService = {
   name: "link-service",
   setup({ onResolve }) {
-    onResolve({ filter: /^\.\/serve-command$/ }, () => ({ path: "./service.cjs", external: true }));
+    onResolve({ filter: /^\.\/action$/ }, ({ importer }) =>
+      /serve.command/.test(importer) ? { path: "./service.cjs", external: true } : undefined,
+    );
   },
 };
 
@@ -101,7 +103,7 @@ const bundles = {
   },
   service: {
     ...node,
-    entryPoints: ["src/cli/serve-command.ts"],
+    entryPoints: ["src/cli/commands/serve/action.ts"],
     outfile: "dist/service.cjs",
     plugins: [linkTemplateLibraries],
   },

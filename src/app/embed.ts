@@ -7,16 +7,16 @@ import { NO_SPENDING, sumOfSpending } from "../core/runs/spending";
 import type { RowError } from "../core/runs/verdict";
 import type { Spending } from "../core/runs/view";
 import { costOf, estimateUsage, priceOf } from "../core/spending/cost";
-import { Channel, type RunContext } from "../engine/channel";
-import { FailureStreak } from "../engine/failure-streak";
+import { FailureStreak } from "../engine/calls/failure-streak";
+import { RateLimitedClient, type RunContext } from "../engine/calls/rate-limited-client";
 import { inBatches } from "../providers/embeddings/batches";
 import type { EmbeddingModel } from "../providers/embeddings/embedding-model";
 import { embeddingsOf } from "../providers/embeddings/providers";
 import { VectorCache } from "../store/vector-cache";
-import { type Connection, modelOptionsFor } from "./connect";
-import { requirePrices } from "./run-context";
-import { teamOf } from "./team";
-import type { Workspace } from "./workspace";
+import { type Connection, modelOptionsFor } from "./models/connect";
+import { requirePrices } from "./run/session";
+import { teamOf } from "./workspace/team";
+import type { Workspace } from "./workspace/workspace";
 
 /** The code `halted` means that the run stopped first, which is no fault of the text. */
 export type Embedded = { vector: Float32Array } | { error: RowError };
@@ -51,7 +51,7 @@ export function embeddingUsage(texts: string[]): Usage {
 
 /** One embedding model, as one run uses it. Close it when every `embed` has settled. */
 export class Embedder {
-  private readonly channel: Channel;
+  private readonly client: RateLimitedClient;
   private readonly cache: VectorCache | undefined;
   private readonly keyOf: (text: string) => string;
   private spending: Spending | undefined;
@@ -67,7 +67,7 @@ export class Embedder {
   ) {
     requirePrices(context.calls, [model]);
     const price = priceOf(model, context.calls);
-    this.channel = new Channel(model, { paid: model.paid, price }, context);
+    this.client = new RateLimitedClient(model, { paid: model.paid, price }, context);
     this.cache = workspace && new VectorCache(workspace.store, teamOf(workspace));
     this.keyOf = vectorKeysFor(model);
   }
@@ -104,13 +104,13 @@ export class Embedder {
   }
 
   close(): void {
-    this.channel.close();
+    this.client.close();
     this.cache?.close();
   }
 
   /** Leaves out the texts that the run ended before. */
   private async call(texts: string[]): Promise<Results> {
-    const reply = await this.channel.send({
+    const reply = await this.client.send({
       make: ({ signal }) => this.model.embed(texts, signal),
       estimate: embeddingUsage(texts),
       onFailure: ({ details }) => this.spend(details.usage && details),
@@ -140,11 +140,11 @@ export class Embedder {
     }
     const error = { code, message: `${this.model.name} gave no embedding. ${message}` };
     if (remedy === "stop-run") {
-      this.context.halt.stop(error);
+      this.context.cancellation.stop(error);
       return new Map();
     }
     const fault = this.streak.failed(error);
-    if (fault) this.context.halt.stop(fault);
+    if (fault) this.context.cancellation.stop(fault);
     return new Map(texts.map((text) => [text, { error }]));
   }
 
@@ -173,7 +173,7 @@ export class Embedder {
   }
 
   private stopFor(error: unknown): void {
-    this.context.halt.stop({ code: "storage", message: messageOf(error) });
+    this.context.cancellation.stop({ code: "storage", message: messageOf(error) });
   }
 }
 

@@ -1,11 +1,11 @@
 import { referencesOf, type RowContent } from "../core/datasets/row";
+import { candidateOf, type Judging } from "../core/judging/mode";
 import type { Usage } from "../core/models/model";
-import { candidateOf, type Judging } from "../core/modes/mode";
 import type { EmbeddingModel } from "../providers/embeddings/embedding-model";
 import { VectorCache } from "../store/vector-cache";
 import { embeddingUsage, vectorKeysFor } from "./embed";
-import { teamOf } from "./team";
-import type { Workspace } from "./workspace";
+import { teamOf } from "./workspace/team";
+import type { Workspace } from "./workspace/workspace";
 
 /** Counts the embeddings that rows would take beyond the cache. */
 export class EmbeddingTally {

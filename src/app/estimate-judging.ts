@@ -1,12 +1,12 @@
 import { rowFailures } from "../core/checks/check-verdict";
 import type { RowContent } from "../core/datasets/row";
+import type { Judging, Question } from "../core/judging/mode";
 import type { Model, Usage } from "../core/models/model";
 import { cacheKeysFor, firstValidReply, type ReplyCache } from "../core/models/reply-cache";
-import type { Judging, Question } from "../core/modes/mode";
 import { estimateUsage } from "../core/spending/cost";
 import type { JudgingSettings } from "../core/suite/settings";
-import { checkRow } from "../engine/check-row";
-import { Checker } from "../engine/checker";
+import { checkRow } from "../engine/rows/check-row";
+import { Checker } from "../engine/rows/checker";
 
 /** Counts the calls to the judge that rows would take beyond the cache. */
 export class JudgingTally {

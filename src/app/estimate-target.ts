@@ -8,7 +8,7 @@ import {
 } from "../core/models/reply-cache";
 import { estimateUsage } from "../core/spending/cost";
 import type { Generation } from "../core/targets/generation";
-import { targetQuestion } from "../engine/generator";
+import { targetQuestion } from "../engine/rows/generate";
 
 /** About as long as an answer is taken to be. */
 const FILLER = "word ".repeat(200);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { cosineSimilarity } from "../core/metrics/cosine";
 import type { RowError } from "../core/runs/verdict";
 import type { Spending } from "../core/runs/view";
-import type { SimilarityMeter } from "../engine/measure-row";
+import type { SimilarityMeter } from "../engine/rows/measure-row";
 import type { Embedded, Embedder } from "./embed";
 
 /** Long enough for the rows that start together to share a call. */

@@ -1,15 +1,15 @@
 // Several prompts or targets, run side by side as one piece of work.
 
-import { Tab } from "../engine/purse";
-import type { Connection } from "./connect";
-import { connectRun, type RunModels } from "./connect-run";
-import { type Estimate, estimateRun, sumOfEstimates } from "./estimate";
-import { type LiveRun, type RunOptions, startRun } from "./live-run";
-import type { RunPlan } from "./plan";
-import { requirePrices } from "./run-context";
-import type { Workspace } from "./workspace";
+import { SharedBudget } from "../engine/calls/budget";
+import type { Connection } from "./models/connect";
+import { connectRun, type RunModels } from "./models/connect-run";
+import type { RunPlan } from "./plan/plan";
+import { type Estimate, estimateRun, sumOfEstimates } from "./run/estimate";
+import { type LiveRun, type RunOptions, startRun } from "./run/live-run";
+import { requirePrices } from "./run/session";
+import type { Workspace } from "./workspace/workspace";
 
-export interface Variant extends RunModels {
+export interface ConnectedRun extends RunModels {
   plan: RunPlan;
 }
 
@@ -17,15 +17,15 @@ export interface Variant extends RunModels {
 export async function connectVariants(
   plans: RunPlan[],
   connection: Connection,
-): Promise<Variant[]> {
-  const variants: Variant[] = [];
+): Promise<ConnectedRun[]> {
+  const variants: ConnectedRun[] = [];
   for (const plan of plans) variants.push({ plan, ...(await connectRun(plan, connection)) });
   return variants;
 }
 
 /** Undefined where no model is paid for. Without a workspace, nothing counts as cached. */
 export async function estimateVariants(
-  variants: Variant[],
+  variants: ConnectedRun[],
   workspace: Workspace | undefined,
 ): Promise<Estimate | undefined> {
   const parts: Estimate[] = [];
@@ -39,6 +39,6 @@ export async function estimateVariants(
 /** Starts them all at once, under one budget. A fault of one target stops only its own run. */
 export function startVariants(runs: RunOptions[]): LiveRun[] {
   for (const { plan, target } of runs) requirePrices(plan.calls, target ? [target] : []);
-  const tab = new Tab();
+  const tab = new SharedBudget();
   return runs.map((run) => startRun({ ...run, tab }));
 }

@@ -2,24 +2,24 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { codeOf, UserError } from "../core/errors";
 import { hidePasswords } from "../core/passwords";
-import { addBenchmarkCommand } from "./benchmark-program";
-import { addCalibrationCommands } from "./calibrate-program";
-import type { CompareFlags } from "./compare-command";
-import { addDatasetCommands } from "./datasets-program";
+import { addBenchmarkCommand } from "./commands/benchmark/command";
+import { addCalibrationCommands } from "./commands/calibrate/command";
+import type { CompareFlags } from "./commands/compare/action";
+import { addDatasetCommands } from "./commands/datasets/command";
+import { addDiagnosticCommands } from "./commands/diagnostics/command";
+import { addGateCommands } from "./commands/gate/command";
+import type { HealthFlags } from "./commands/health/action";
+import { addPipelineCommands } from "./commands/merge/command";
+import { addOneOffCommands } from "./commands/one-off/command";
+import { addReportCommand } from "./commands/report/command";
+import { addRunsCommands } from "./commands/runs/command";
+import { addServeCommand } from "./commands/serve/command";
 import { EXIT } from "./exit-codes";
-import { addGateCommands } from "./gate-program";
-import type { HealthFlags } from "./health-command";
+import { addRunFlags, type RunFlags } from "./flags/run-flags";
+import { settleStore } from "./flags/store-flag";
+import { shardOption } from "./flags/subset-flags";
 import { addHelp } from "./help";
-import { addOneOffCommands } from "./one-off-program";
-import { addPipelineCommands } from "./pipeline-program";
-import { addReportCommand } from "./report-program";
-import { addRunFlags, type RunFlags } from "./run-flags";
-import { addRunsCommands } from "./runs-program";
-import { addServeCommand } from "./serve-program";
-import { settleStore } from "./store-flag";
-import { shardOption } from "./subset-flags";
-import { tell } from "./terminal";
-import { addTrialCommands } from "./trial-program";
+import { tell } from "./output/terminal";
 
 const program = new Command("judgelens")
   .description("Score a dataset of prompt outputs with an LLM judge.")
@@ -35,7 +35,7 @@ const run = addRunFlags(program.command("run"))
   .addOption(shardOption())
   .argument("<file>", "a dataset, or a NAME.judge.yaml suite")
   .action(async (file: string, flags: RunFlags) => {
-    const { runCommand } = await import("./run-command");
+    const { runCommand } = await import("./commands/run/action");
     process.exitCode = await runCommand(file, flags);
   });
 
@@ -46,7 +46,7 @@ program
   .argument("<file>", "a .jsonl, .json, .csv, .md or .xml file")
   .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
   .action(async (runId: string, file: string, flags: { store?: string }) => {
-    const { exportCommand } = await import("./export-command");
+    const { exportCommand } = await import("./commands/export/action");
     await exportCommand(runId, file, flags.store);
   });
 
@@ -58,13 +58,13 @@ program
   .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
   .option("--json", "print one JSON document")
   .action(async (baseId: string, newId: string, flags: CompareFlags) => {
-    const { compareCommand } = await import("./compare-command");
+    const { compareCommand } = await import("./commands/compare/action");
     await compareCommand(baseId, newId, flags);
   });
 
 addGateCommands(program);
 addPipelineCommands(program);
-addTrialCommands(program);
+addDiagnosticCommands(program);
 addReportCommand(program);
 addRunsCommands(program);
 addCalibrationCommands(program);
@@ -78,7 +78,7 @@ program
   .description("list the providers, which keys are set, and a running Ollama's models")
   .option("--json", "print one JSON document")
   .action(async (flags: { json?: boolean }) => {
-    const { showProviders } = await import("./providers-command");
+    const { showProviders } = await import("./commands/providers/action");
     await showProviders(flags);
   });
 
@@ -87,7 +87,7 @@ const health = program
   .description("check the judge and its fallbacks, without spending tokens")
   .argument("[file]", "a dataset, or a NAME.judge.yaml suite")
   .action(async (file: string | undefined, flags: HealthFlags) => {
-    const { checkHealth } = await import("./health-command");
+    const { checkHealth } = await import("./commands/health/action");
     process.exitCode = await checkHealth(file, flags);
   });
 for (const option of run.options) {

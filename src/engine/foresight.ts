@@ -1,4 +1,5 @@
 import type { RowContent } from "../core/datasets/row";
+import type { Question } from "../core/judging/mode";
 import type { Model, Usage } from "../core/models/model";
 import {
   type CacheKeyOf,
@@ -6,12 +7,11 @@ import {
   firstValidReply,
   type ReplyCache,
 } from "../core/models/reply-cache";
-import type { Question } from "../core/modes/mode";
 import { estimateUsage } from "../core/spending/cost";
 import type { JudgingSettings } from "../core/suite/settings";
-import type { Reading } from "../core/trials/trial";
-import type { Answered } from "./caller";
-import { Halt } from "./halt";
+import type { Reading } from "../core/trust/diagnostics/diagnostic";
+import type { Answered } from "./calls/caller";
+import { Cancellation } from "./cancellation";
 import { type Asking, firstSample, JudgeAlone, type Questioner } from "./judge-alone";
 
 /** Answers from the cache alone, and counts the calls that the other verdicts would take. */
@@ -34,7 +34,7 @@ export class Foresight implements Questioner {
         answer: { sample, cached: true, attempts: found?.attempts ?? [], durationMs: 0 },
       });
     };
-    this.fromCache = new JudgeAlone(settings, { answer }, new Halt());
+    this.fromCache = new JudgeAlone(settings, { answer }, new Cancellation());
   }
 
   get calls(): number {

@@ -1,14 +1,14 @@
 import type { RowContent } from "../core/datasets/row";
-import type { Judging, Question } from "../core/modes/mode";
+import type { Judging, Question } from "../core/judging/mode";
 import { MODES } from "../core/modes/modes";
 import type { Exchange } from "../core/runs/run";
 import type { RowStatus } from "../core/runs/verdict";
 import type { JudgingSettings } from "../core/suite/settings";
-import { type Reading, readingOf } from "../core/trials/trial";
-import type { Caller } from "./caller";
-import type { Halt } from "./halt";
-import { outcomeOf } from "./judge-row";
-import { drawSamples } from "./sampling";
+import { type Reading, readingOf } from "../core/trust/diagnostics/diagnostic";
+import type { Caller } from "./calls/caller";
+import type { Cancellation } from "./cancellation";
+import { outcomeOf } from "./rows/judge-row";
+import { drawSamples } from "./rows/sampling";
 
 export interface Asking {
   /** Judge `output_a` and `output_b`, in that order alone. */
@@ -29,7 +29,7 @@ export class JudgeAlone implements Questioner {
   constructor(
     private readonly settings: JudgingSettings,
     private readonly caller: Pick<Caller, "answer">,
-    private readonly halt: Halt,
+    private readonly cancellation: Cancellation,
     private readonly onAsked?: (exchanges: Exchange[], status: RowStatus) => void,
   ) {
     this.asInRun = MODES[settings.mode].prepare(settings);
@@ -40,7 +40,7 @@ export class JudgeAlone implements Questioner {
   }
 
   async ask(row: RowContent, asking: Asking): Promise<Reading> {
-    const { settings, caller, halt } = this;
+    const { settings, caller, cancellation } = this;
     const judging = this.judgingFor(asking);
     const questions = this.questions(row, asking);
     if (questions.length === 0) {
@@ -53,7 +53,7 @@ export class JudgeAlone implements Questioner {
       (succeeded, left) => judging.nextSamples?.(row, succeeded, left) ?? left,
       { answer: (question, sample) => caller.answer(question, first + sample) },
     );
-    const outcome = outcomeOf(row, drawn, [], { judging, halt });
+    const outcome = outcomeOf(row, drawn, [], { judging, cancellation });
     this.onAsked?.(drawn.exchanges, outcome.status);
     return readingOf(outcome);
   }

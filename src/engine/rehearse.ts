@@ -1,6 +1,6 @@
 import type { RowContent } from "../core/datasets/row";
-import type { Judging } from "../core/modes/mode";
-import { readReply } from "../core/replies/reply-format";
+import type { Judging } from "../core/judging/mode";
+import { readReply } from "../core/judging/reply-format";
 
 /**
  * Takes a made-up reply through validation to a verdict, and throws that away. The first pass

@@ -1,6 +1,12 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { copyExample, type Example, examplePath, EXAMPLES, LABELS_NOTICE } from "../app/examples";
+import {
+  copyExample,
+  type Example,
+  examplePath,
+  EXAMPLES,
+  LABELS_NOTICE,
+} from "../app/datasets/examples";
 import { nameOf, revealLine } from "./documents";
 import { showInfo } from "./messages";
 import { completeStep } from "./walkthrough";

@@ -1,8 +1,9 @@
 import * as vscode from "vscode";
-import type { RunView } from "../app/run-view";
-import type { Workspace } from "../app/workspace";
+import type { RunView } from "../app/run/run-view";
+import type { Workspace } from "../app/workspace/workspace";
 import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
+import { offerDiagnostic, startDiagnostic } from "./diagnostics/offer";
 import { isOneOff, isSameUri, revealLine } from "./documents";
 import { exportResults } from "./export-results";
 import type { Gates } from "./gate/gates";
@@ -15,7 +16,6 @@ import { attempt, showInfo } from "./messages";
 import { candidateAt } from "./one-off/one-off";
 import { revealPassage } from "./one-off/reveal-passage";
 import type { PanelActions, ShownRun } from "./panel/results-panel";
-import { offerTrial, startTrial } from "./trials/offer-trial";
 
 /** What the panel's buttons do. */
 export function panelActions(
@@ -38,8 +38,8 @@ export function panelActions(
     retryErrors: (shown) => void attempt(() => runner.retryErrors(of(shown), shown.view)),
     rejudge: (shown, rowId) =>
       attempt(async () => {
-        const brief = shown.view.row(rowId);
-        if (brief) await runner.rejudge(of(shown), brief, shown.view);
+        const summary = shown.view.row(rowId);
+        if (summary) await runner.rejudge(of(shown), summary, shown.view);
       }),
     revealRow: (shown, rowId) => void attempt(() => revealRow(of(shown), shown.view, rowId)),
     chooseJudge: (shown) => void attempt(() => runner.changeJudge(of(shown))),
@@ -48,11 +48,11 @@ export function panelActions(
     setBaseline: (shown) => void attempt(() => gates.setBaseline(of(shown), shown.view)),
     setUpCi: (shown) => void attempt(() => gates.setUpCi(of(shown))),
     suiteOf: (shown) => of(shown).link.suiteUri,
-    rowNow(shown, brief) {
+    rowNow(shown, summary) {
       const { index } = of(shown);
-      const row = index.find(brief);
-      const { line } = candidateAt(shown.dataset) ?? row ?? brief;
-      return { line, stale: index.hasRead && row?.hash !== brief.hash };
+      const row = index.find(summary);
+      const { line } = candidateAt(shown.dataset) ?? row ?? summary;
+      return { line, stale: index.hasRead && row?.hash !== summary.hash };
     },
     runNow(shown) {
       const { running, history, gate } = of(shown);
@@ -68,9 +68,10 @@ export function panelActions(
       for (const dataset of datasets.all) dataset.setBlind(isSameUri(shown?.dataset, dataset.uri));
     },
     labelsOf: (shown) => of(shown).labels,
-    trialsOf: (shown) => of(shown).trials,
-    planTrial: (shown, wish) => void attempt(() => offerTrial(of(shown), shown.view, wish, keys)),
-    startTrial: (shown) => void attempt(() => startTrial(of(shown), shown.view, keys)),
+    diagnosticsOf: (shown) => of(shown).diagnostics,
+    planDiagnostic: (shown, wish) =>
+      void attempt(() => offerDiagnostic(of(shown), shown.view, wish, keys)),
+    startDiagnostic: (shown) => void attempt(() => startDiagnostic(of(shown), shown.view, keys)),
     storeOf,
     openRun: async (shown, run) => show(await openStoredRun(datasets, await storeOf(shown), run)),
     openDiff: async (shown, base, rowId) =>
@@ -84,12 +85,12 @@ export function panelActions(
 
 async function revealRow(dataset: Dataset, view: RunView, rowId: string): Promise<void> {
   if (isOneOff(dataset.uri)) return revealPassage(dataset.uri);
-  const brief = view.row(rowId);
-  if (!brief) return;
+  const summary = view.row(rowId);
+  if (!summary) return;
   await dataset.reread();
-  const row = dataset.index.find(brief);
+  const row = dataset.index.find(summary);
   if (row) await revealLine(dataset.uri, row.line, true);
-  else showInfo(`The row that stood on line ${brief.line} is no longer in the dataset.`);
+  else showInfo(`The row that stood on line ${summary.line} is no longer in the dataset.`);
 }
 
 /** Keeps the panel in step with the edits and the cursor in its dataset. */
@@ -98,8 +99,8 @@ export function followEditor(panel: LazyPanel, datasets: Datasets): vscode.Dispo
     const dataset = datasets.get(editor.document.uri);
     await dataset.ready();
     const [row] = dataset.index.at(editor.selection.active.line + 1);
-    const brief = row && panel.shown && dataset.index.briefIn(panel.shown.view, row);
-    if (brief) panel.selectRow(brief.id);
+    const summary = row && panel.shown && dataset.index.summaryIn(panel.shown.view, row);
+    if (summary) panel.selectRow(summary.id);
   };
 
   return vscode.Disposable.from(

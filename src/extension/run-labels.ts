@@ -3,7 +3,7 @@
 import type { ChangeVerdict } from "../core/compare/comparison";
 import type { Standing } from "../core/compare/standing";
 import { VERDICT_TITLES } from "../core/compare/wording";
-import { contenderOf } from "../core/runs/ranking-wording";
+import { contenderOf } from "../core/modes/ranking/wording";
 import type { RunOverview, RunSummary } from "../core/runs/view";
 import { describeCoverage, formatCount, formatPercent, formatScore } from "../core/runs/wording";
 import type { JudgingSettings, Scale } from "../core/suite/settings";
@@ -30,7 +30,7 @@ export function describeRun(
   if (state === "running") return { icon: "loading~spin", text: "Judging" };
   const { score } = summary;
   const parts = [
-    standing && `${standing.brief}${standing.stop ? "," : ""} ${standing.against}`,
+    standing && `${standing.short}${standing.stop ? "," : ""} ${standing.against}`,
     !standing?.stop && score !== null && describeScore(score, summary, settings.scale),
     !standing?.stop && describeCoverage(summary),
     score !== null && isOffline(settings) && "offline heuristic",

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
-import type { Connection } from "../app/connect";
-import type { RunOptions } from "../app/live-run";
-import type { RunRequest } from "../app/plan";
-import { fileSource, textSource } from "../app/sources";
-import type { SuitePlace } from "../app/subjects";
-import { locate } from "../app/suite-files";
-import { Workspace } from "../app/workspace";
+import { fileSource, textSource } from "../app/datasets/sources";
+import type { Connection } from "../app/models/connect";
+import type { RunRequest } from "../app/plan/plan";
+import { locate } from "../app/plan/suite-files";
+import type { SuitePlace } from "../app/plan/variants";
+import type { RunOptions } from "../app/run/live-run";
+import { Workspace } from "../app/workspace/workspace";
 import type { DatasetSource } from "../core/datasets/row";
 import { UserError } from "../core/errors";
 import { itemLine } from "./items";

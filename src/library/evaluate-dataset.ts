@@ -1,5 +1,5 @@
-import type { LiveRun } from "../app/live-run";
-import { planRuns, type RunPlan } from "../app/plan";
+import { planRuns, type RunPlan } from "../app/plan/plan";
+import type { LiveRun } from "../app/run/live-run";
 import { connectVariants, startVariants } from "../app/variants";
 import { rowJson, unreachedRowJson } from "../core/export/result-json";
 import { remember } from "./compare";

@@ -1,4 +1,4 @@
-import { ItemJudge } from "../app/item-judge";
+import { ItemJudge } from "../app/run/item-judge";
 import { registryRevision } from "../core/custom/registry";
 import { messageOf, UserError } from "../core/errors";
 import { rowJson } from "../core/export/result-json";

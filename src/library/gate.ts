@@ -1,9 +1,9 @@
-import { connectRun } from "../app/connect-run";
 import { type GatePlan, planGate } from "../app/gate/plan-gate";
 import { connectGate, startGate } from "../app/gate/run-gate";
 import { startBaseline } from "../app/gate/set-baseline";
+import { connectRun } from "../app/models/connect-run";
 import { UserError } from "../core/errors";
-import { type DatasetRequest, datasetRequest } from "./dataset-request";
+import { datasetRequest, type DatasetRequest } from "./dataset-request";
 import type { BaselineReport, GateOptions, GateReport } from "./public";
 import { checkTeam, withTeamNotices } from "./team-notices";
 

@@ -1,4 +1,4 @@
-import { type Connection, type KeyNeed, keyNeed } from "../app/connect";
+import { type Connection, keyNeed, type KeyNeed } from "../app/models/connect";
 import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
 import { resolveJudges, withAddress } from "../core/suite/resolve-judges";

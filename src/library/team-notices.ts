@@ -1,5 +1,5 @@
-import { onTeamNotice, teamOf } from "../app/team";
-import type { Workspace } from "../app/workspace";
+import { onTeamNotice, teamOf } from "../app/workspace/team";
+import type { Workspace } from "../app/workspace/workspace";
 
 const listening = new Set<Set<string>>();
 

@@ -6,7 +6,7 @@ import type { RunHeader } from "../core/runs/run";
 export type { Change, MovedRow, RowChange } from "../core/compare/comparison";
 export { type Standing, STEP_TITLES } from "../core/compare/standing";
 export * from "../core/compare/wording";
-export { describeTarget } from "../core/targets/subject";
+export { describeTarget } from "../core/targets/variant";
 
 export interface UnpairedGroup {
   why: string;

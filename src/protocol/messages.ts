@@ -1,13 +1,13 @@
 // Everything that passes between the extension host and the panel's page.
 
 import * as z from "zod";
-import { BIAS_CODES, biasFilter } from "../core/bias/report";
 import type { NextStep, Standing } from "../core/compare/standing";
 import type { RunEntry } from "../core/runs/history";
-import type { RowBrief, RowDetail, RowQuery, RunOverview } from "../core/runs/view";
+import type { RowDetail, RowQuery, RowSummary, RunOverview } from "../core/runs/view";
+import { BIAS_CODES, biasFilter } from "../core/trust/bias/report";
 import type { RowChange, ShownComparison } from "./comparison";
+import type { DiagnosticActivity, ShownDiagnostics } from "./diagnostics";
 import type { ShownGate } from "./gate";
-import type { ShownTrials, TrialActivity } from "./trials";
 import type { LabelsState, RowToLabel, ShownJudges, ShownLabel } from "./trust";
 
 const MAX_PAGE_ROWS = 500;
@@ -97,14 +97,14 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.literal("removeLabel"), rowId }),
   z.object({ method: z.literal("undoLabel") }),
   z.object({ method: z.literal("nextToLabel"), queue }),
-  z.object({ method: z.literal("trials") }),
+  z.object({ method: z.literal("diagnostics") }),
   z.object({
-    method: z.literal("planTrial"),
+    method: z.literal("planDiagnostic"),
     kind: z.enum(["audit", "consistency"]),
     rows: z.int().min(1).optional(),
   }),
-  z.object({ method: z.literal("startTrial") }),
-  z.object({ method: z.literal("stopTrial") }),
+  z.object({ method: z.literal("startDiagnostic") }),
+  z.object({ method: z.literal("stopDiagnostic") }),
   z.object({ method: z.literal("judges"), runId: runId.optional() }),
 ]);
 
@@ -120,7 +120,7 @@ export const pageMessageSchema = z.discriminatedUnion("type", [
 export type PageMessage = z.infer<typeof pageMessageSchema>;
 
 /** Its line is where the row stands now. */
-export interface ListedRow extends RowBrief {
+export interface ListedRow extends RowSummary {
   /** The row was edited after it was judged. */
   stale: boolean;
   /** How far its score moved against the base, if it did. */
@@ -135,7 +135,7 @@ export interface RowPage {
 }
 
 export interface ShownDetail extends RowDetail {
-  brief: ListedRow;
+  summary: ListedRow;
 }
 
 interface Results {
@@ -154,7 +154,7 @@ interface Results {
   undoLabel: string | null;
   nextToLabel: RowToLabel | null;
   judges: ShownJudges | null;
-  trials: ShownTrials;
+  diagnostics: ShownDiagnostics;
 }
 
 export type ResultOf<Method extends PanelRequest["method"]> = Method extends keyof Results
@@ -184,7 +184,7 @@ export interface RunSnapshot {
   standing?: Standing;
   step?: NextStep;
   labels: LabelsState;
-  trial?: TrialActivity;
+  diagnostic?: DiagnosticActivity;
   /** Set if the run was made for a gate or a baseline. */
   gate?: ShownGate;
 }

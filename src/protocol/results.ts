@@ -2,19 +2,19 @@
 
 export type { CheckResult } from "../core/checks/check";
 export type { RowContent, Step } from "../core/datasets/row";
-export type * from "../core/findings/agent";
-export type * from "../core/findings/rag";
-export type * from "../core/findings/ranking";
-export type * from "../core/findings/reference";
-export type * from "../core/findings/rubric";
+export type * from "../core/modes/agent/findings";
+export type * from "../core/modes/rag/findings";
+export type * from "../core/modes/ranking/findings";
+export type * from "../core/modes/reference/findings";
+export type * from "../core/modes/rubric/findings";
 export type { LeaderboardEntry } from "../core/stats/leaderboard";
 export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
 export type { Assessment, Judgment, Verdict, Winner } from "../core/runs/verdict";
-export type { Interval, RowBrief, RowQuery, RunOverview, TagSummary } from "../core/runs/view";
+export type { Interval, RowSummary, RowQuery, RunOverview, TagSummary } from "../core/runs/view";
 export type { Criterion, JudgingSettings, ModeName } from "../core/suite/settings";
 
-export * from "../core/bias/report";
-export { type BiasLine, biasLines } from "../core/bias/wording";
+export * from "../core/trust/bias/report";
+export { type BiasLine, biasLines } from "../core/trust/bias/wording";
 export { referencesOf } from "../core/datasets/row";
 export { wordsOf } from "../core/text";
 export { messageOf } from "../core/errors";
@@ -27,7 +27,7 @@ export {
   leaderboardNotes,
   ordinal,
   shortName,
-} from "../core/runs/ranking-wording";
+} from "../core/modes/ranking/wording";
 export {
   describeCalls,
   describeCoverage,

@@ -1,19 +1,19 @@
 // What the panel's page needs to label rows, and to say how far the judge can be trusted.
 
-import type { LabelValue } from "../core/calibration/label-lines";
+import type { RowContent } from "../core/datasets/row";
+import type { LabelValue } from "../core/trust/calibration/label-lines";
 import type {
   CalibrationReport,
   JudgeAgreement,
   LabelSource,
   RowLabel,
-} from "../core/calibration/report";
-import type { RowContent } from "../core/datasets/row";
+} from "../core/trust/calibration/report";
 
 export type { LabelValue };
-export type { QueueName, VerdictClass } from "../core/calibration/report";
-export * from "../core/calibration/label-wording";
-export * from "../core/calibration/wording";
-export { describeLengthControlled } from "../core/bias/wording";
+export type { QueueName, VerdictClass } from "../core/trust/calibration/report";
+export * from "../core/trust/calibration/label-wording";
+export * from "../core/trust/calibration/wording";
+export { describeLengthControlled } from "../core/trust/bias/wording";
 
 export interface ShownLabel extends Pick<RowLabel, "value" | "note" | "stale"> {
   source: LabelSource;

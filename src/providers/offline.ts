@@ -1,4 +1,4 @@
-import { HEURISTIC_VERSION } from "../core/modes/heuristic";
+import { HEURISTIC_VERSION } from "../core/judging/heuristic";
 import type { Provider } from "./provider";
 
 /** For trying JudgeLens without a key. Its replies take the same path as a model's. */

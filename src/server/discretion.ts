@@ -3,7 +3,7 @@
 import { homedir } from "node:os";
 import { dirname, win32 } from "node:path";
 import type { RunHeader } from "../core/runs/run";
-import { isModel } from "../core/targets/subject";
+import { isModel } from "../core/targets/variant";
 import type { Service } from "./service";
 
 /** The keys under which JudgeLens writes its own sentences. */

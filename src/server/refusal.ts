@@ -1,5 +1,5 @@
-import { QUOTA_SPENT, secondsUntilRefill, STORE_DOWN } from "../app/service/call-quota";
-import { DatabaseFailure } from "../app/team";
+import { QUOTA_SPENT, secondsUntilRefill, STORE_DOWN } from "../app/jobs/call-quota";
+import { DatabaseFailure } from "../app/workspace/team";
 import { codeOf, UserError } from "../core/errors";
 import type { RowError } from "../core/runs/verdict";
 

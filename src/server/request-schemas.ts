@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { JOB_ID, OPEN_KEYS } from "../app/service/jobs";
+import { JOB_ID, OPEN_KEYS } from "../app/jobs/jobs";
 import { suiteSchema } from "../core/suite/schema";
 import type { ModeName } from "../core/suite/settings";
 import { wholeNumber } from "../core/suite/value-schemas";

@@ -1,7 +1,7 @@
 // These describe responses in the OpenAPI document. What they declare is promised; each may gain keys.
 
 import * as z from "zod";
-import { JOB_STATES } from "../app/service/jobs";
+import { JOB_STATES } from "../app/jobs/jobs";
 import { MODE_NAMES } from "../core/suite/settings";
 
 const { looseObject: object } = z;

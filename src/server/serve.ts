@@ -1,8 +1,7 @@
 import { setMaxListeners } from "node:events";
-import type { AddressInfo } from "node:net";
-import { isIPv6 } from "node:net";
-import type { JudgesSetup } from "../app/service/judges";
-import { openJobs } from "../app/service/open-jobs";
+import { type AddressInfo, isIPv6 } from "node:net";
+import type { JudgesSetup } from "../app/jobs/judges";
+import { openJobs } from "../app/jobs/open-jobs";
 import { codeOf, UserError } from "../core/errors";
 import { isLoopback } from "./guards";
 import type { Keys } from "./keys";

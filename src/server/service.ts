@@ -1,7 +1,7 @@
-import type { Quota } from "../app/service/call-quota";
-import type { JobQueue } from "../app/service/jobs";
-import type { Judges } from "../app/service/judges";
-import type { Workspace } from "../app/workspace";
+import type { Quota } from "../app/jobs/call-quota";
+import type { JobQueue } from "../app/jobs/jobs";
+import type { Judges } from "../app/jobs/judges";
+import type { Workspace } from "../app/workspace/workspace";
 import type { Keys } from "./keys";
 
 export interface Limits {

@@ -1,12 +1,12 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { extname } from "node:path";
+import { codeOf, messageOf, UserError } from "../core/errors";
 import {
   type LabelBook,
   type LabelLine,
   LABELS_FORMAT,
   parseLabels,
-} from "../core/calibration/label-lines";
-import { codeOf, messageOf, UserError } from "../core/errors";
+} from "../core/trust/calibration/label-lines";
 
 export type LabelChange = Omit<LabelLine, "format" | "at">;
 

@@ -1,12 +1,12 @@
 import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, UserError } from "../core/errors";
-import { BRIEFS_FOLDER, briefsPath } from "./briefs-file";
 import { namesIn } from "./files";
 import { INDEX_NAME } from "./index-file";
 import { journalPath } from "./journal-paths";
 import { CACHE_FOLDERS } from "./keyed-log";
 import { REPEATS_FOLDER } from "./repeat-log";
+import { SUMMARIES_FOLDER, summariesPath } from "./summaries-file";
 
 /** The store's own, as `--store` may point at a folder that holds other things. */
 const ALL_CACHES = [
@@ -27,7 +27,7 @@ export function storeSize(store: string): StoreSize {
     names.reduce((sum, name) => sum + bytesIn(join(store, name)), 0);
   const runs = bytesOf(["runs", "rejudges"]);
   const cache = bytesOf(ALL_CACHES);
-  const index = bytesOf([INDEX_NAME, BRIEFS_FOLDER]);
+  const index = bytesOf([INDEX_NAME, SUMMARIES_FOLDER]);
   return { runs, cache, index, total: runs + cache + index + bytesOf(["spending"]) };
 }
 
@@ -45,7 +45,7 @@ export function bytesIn(path: string): number {
 /** The re-judges go first, so that a failure leaves nothing that no run leads to. */
 export function removeRun(store: string, runId: string): void {
   remove(join(store, "rejudges", runId));
-  remove(briefsPath(store, runId));
+  remove(summariesPath(store, runId));
   remove(journalPath(store, { runId }));
 }
 

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { startRun } from "../../src/app/live-run";
-import { planRun } from "../../src/app/plan";
-import { fileSource } from "../../src/app/sources";
-import { Workspace } from "../../src/app/workspace";
+import { fileSource } from "../../src/app/datasets/sources";
+import { planRun } from "../../src/app/plan/plan";
+import { startRun } from "../../src/app/run/live-run";
+import { Workspace } from "../../src/app/workspace/workspace";
 import type { Model } from "../../src/core/models/model";
 import { scores } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Workspace } from "../../src/app/workspace";
+import { Workspace } from "../../src/app/workspace/workspace";
 import { digest } from "../../src/core/hash";
 import { journalPath, listRunIds, newRunId } from "../../src/store/journal-paths";
 import { CACHE_FOLDERS, KeyedLog } from "../../src/store/keyed-log";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
-import { recentRuns } from "../../src/app/stored-runs";
-import { Workspace } from "../../src/app/workspace";
+import { recentRuns } from "../../src/app/history/stored-runs";
+import { Workspace } from "../../src/app/workspace/workspace";
 import { pairScores } from "../harness/model-server";
 import { useProject } from "./project";
 

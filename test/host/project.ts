@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { fileSource } from "../../src/app/sources";
-import { recentRuns } from "../../src/app/stored-runs";
-import { Workspace } from "../../src/app/workspace";
-import { scores, startModelServer, type ModelServer } from "../harness/model-server";
+import { fileSource } from "../../src/app/datasets/sources";
+import { recentRuns } from "../../src/app/history/stored-runs";
+import { Workspace } from "../../src/app/workspace/workspace";
+import { type ModelServer, scores, startModelServer } from "../harness/model-server";
 import { jsonl } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 

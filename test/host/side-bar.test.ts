@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import * as vscode from "vscode";
-import { RunCatalog } from "../../src/app/run-catalog";
-import { fileSource } from "../../src/app/sources";
-import { openRun } from "../../src/app/stored-runs";
-import { Workspace } from "../../src/app/workspace";
+import { fileSource } from "../../src/app/datasets/sources";
+import { RunCatalog } from "../../src/app/history/run-catalog";
+import { openRun } from "../../src/app/history/stored-runs";
+import { Workspace } from "../../src/app/workspace/workspace";
 import type { RunNode } from "../../src/extension/history/run-nodes";
 import { showDiff } from "../../src/extension/history/stored-texts";
 import { scores } from "../harness/model-server";

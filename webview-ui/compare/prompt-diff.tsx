@@ -39,12 +39,12 @@ function Hunks({ before, after }: { before: string; after: string }): VNode {
 /** What changed in the making of the outputs. */
 export function PromptDiff({ base }: ShownComparison): VNode {
   const { run, act } = usePanel();
-  const subjects = [base.subject, run.overview.header.subject];
-  const [before = "", after = ""] = subjects.map((subject) => subject?.prompt?.text);
-  const [oldTarget, target] = subjects.map((subject) =>
+  const variants = [base.subject, run.overview.header.subject];
+  const [before = "", after = ""] = variants.map((subject) => subject?.prompt?.text);
+  const [oldTarget, target] = variants.map((subject) =>
     subject ? describeTarget(subject.target) : "the dataset's outputs",
   );
-  const paths = new Set(subjects.flatMap((subject) => subject?.prompt?.path ?? []));
+  const paths = new Set(variants.flatMap((subject) => subject?.prompt?.path ?? []));
   const aside = (
     <>
       <span class="muted ellipsis">{[...paths].join(" → ")}</span>

@@ -15,14 +15,14 @@ import { Steps } from "./steps";
 import { useDetail } from "./use-detail";
 import { VerdictSections } from "./verdict-sections";
 
-function Detail({ brief, records: [record, ...earlier] }: ShownDetail): VNode {
+function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode {
   const { Answers, shows = [] } = MODE_VIEWS[usePanel().settings.mode];
   const { content, outcome, exchanges } = record;
   return (
     <article class="detail" aria-label="Row detail">
-      <DetailHeader row={brief} label={brief.label ? undefined : content.label} />
-      <RowLabel row={brief} />
-      <RowNotices row={brief} outcome={outcome} />
+      <DetailHeader row={summary} label={summary.label ? undefined : content.label} />
+      <RowLabel row={summary} />
+      <RowNotices row={summary} outcome={outcome} />
       {record.checks && <CheckResults checks={record.checks} />}
       <Inputs input={content.input} contexts={shows.includes("contexts") ? [] : content.contexts} />
       {!shows.includes("steps") && (
@@ -54,7 +54,7 @@ export function RowDetailPane(): VNode {
       </Placeholder>
     );
   }
-  if (loaded.detail) return <Detail key={loaded.detail.brief.id} {...loaded.detail} />;
+  if (loaded.detail) return <Detail key={loaded.detail.summary.id} {...loaded.detail} />;
   if (running) return <Placeholder icon="loading">This row has no verdict yet.</Placeholder>;
   return <Placeholder icon="inspect">This row is not in the run. Select another.</Placeholder>;
 }

@@ -2,9 +2,9 @@ import type { VNode } from "preact";
 import { Placeholder } from "../components/placeholder";
 import { usePanel } from "../panel-context";
 import { Bias } from "./bias";
+import { Diagnostics } from "./diagnostics";
 import { LabelAgreement } from "./label-agreement";
 import { OtherJudge } from "./other-judge";
-import { Trials } from "./trials";
 
 export function JudgeView(): VNode {
   // A figure that is read again at every row would sooner or later raise a false alarm.
@@ -15,7 +15,7 @@ export function JudgeView(): VNode {
     <div class="judge-view">
       <LabelAgreement />
       <Bias />
-      <Trials />
+      <Diagnostics />
       <OtherJudge />
     </div>
   );

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { type NextStep, type Standing, standingOf } from "../../core/compare/standing";
-import { compareRuns } from "../compare-runs";
-import type { RunView } from "../run-view";
-import type { Workspace } from "../workspace";
+import { compareRuns } from "../history/compare-runs";
+import { isSameText, textInHead } from "../prompts/git-head";
+import type { RunView } from "../run/run-view";
+import type { Workspace } from "../workspace/workspace";
 import { chooseBase } from "./choose-base";
-import { isSameText, textInHead } from "./git-head";
 
 export interface ChangeAssessment {
   /** These two are absent for a run that has nothing to be compared with. */

@@ -1,13 +1,13 @@
 import type { BaseKind } from "../../core/compare/standing";
 import type { RunHeader } from "../../core/runs/run";
-import { isRepeatable } from "../../core/targets/subject";
+import { isRepeatable } from "../../core/targets/variant";
 import { journalPath, listRunIds } from "../../store/journal-paths";
 import { readHeaderIfKnown } from "../../store/journal-reader";
 import { readMarks } from "../../store/run-marks";
-import type { RunView } from "../run-view";
-import { openLocalRun } from "../stored-runs";
-import { teamOf } from "../team";
-import type { Workspace } from "../workspace";
+import { openLocalRun } from "../history/stored-runs";
+import type { RunView } from "../run/run-view";
+import { teamOf } from "../workspace/team";
+import type { Workspace } from "../workspace/workspace";
 
 export interface Base {
   view: RunView;

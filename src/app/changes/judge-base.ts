@@ -2,10 +2,10 @@
 
 import type { DatasetEntry } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
-import type { RunPlan } from "../plan";
-import { headerFor } from "../run-header";
-import type { RunView } from "../run-view";
-import type { Workspace } from "../workspace";
+import type { RunPlan } from "../plan/plan";
+import { headerFor } from "../run/header";
+import type { RunView } from "../run/run-view";
+import type { Workspace } from "../workspace/workspace";
 import { chooseBase } from "./choose-base";
 import type { Course } from "./judge-change";
 

@@ -3,12 +3,12 @@ import { seededOrder } from "../../core/datasets/subset";
 import { digest } from "../../core/hash";
 import type { RowRecord } from "../../core/runs/run";
 import { tighter } from "../../core/spending/amounts";
-import { isRepeatable } from "../../core/targets/subject";
-import type { RunOptions } from "../live-run";
-import type { RunPlan } from "../plan";
-import { headerFor } from "../run-header";
-import type { RunView } from "../run-view";
-import type { Workspace } from "../workspace";
+import { isRepeatable } from "../../core/targets/variant";
+import type { RunPlan } from "../plan/plan";
+import { headerFor } from "../run/header";
+import type { RunOptions } from "../run/live-run";
+import type { RunView } from "../run/run-view";
+import type { Workspace } from "../workspace/workspace";
 import { chooseBase, earlierRunOf } from "./choose-base";
 
 /** What to start a run with, beside its models and its store. */
@@ -31,7 +31,7 @@ export async function courseOfSave(
   const base = (await chooseBase(workspace, run))?.view;
   const test =
     base?.header.fingerprint === plan.fingerprint
-      ? SequentialComparison.forPlan(base.briefs(), plan, orderSeed)
+      ? SequentialComparison.forPlan(base.rows(), plan, orderSeed)
       : undefined;
   return {
     plan: limitedTo(mostCalls, plan),

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { datasetsAt, SUITE_ENDING } from "../suite-files";
+import { datasetsAt, SUITE_ENDING } from "../plan/suite-files";
 
 const FOREIGN_FOLDER = /^(\.(?!github$)|node_modules$|venv$|vendor$)/;
 

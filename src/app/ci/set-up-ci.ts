@@ -18,12 +18,12 @@ import { requirePlain } from "../../core/ci/scripts";
 import { UserError } from "../../core/errors";
 import { stemOf } from "../../core/runs/history";
 import { defaultBranch } from "../../store/git-head";
-import { rootAround } from "../prompt-root";
-import { leadsOutside, routeFrom } from "../routes";
-import { prepareToWrite, writeWhole } from "../export-files";
-import { readIfThere } from "../suite-files";
+import { readIfThere } from "../plan/suite-files";
+import { leadsOutside, routeFrom } from "../workspace/paths";
+import { rootAround } from "../workspace/prompt-root";
+import { prepareToWrite, writeWhole } from "../workspace/write-files";
 import { findSuites } from "./find-suites";
-import { type SuiteNeeds, suiteNeeds } from "./suite-needs";
+import { suiteNeeds, type SuiteNeeds } from "./suite-needs";
 import { commitTodo, keyTodo, suiteTodo } from "./todo";
 
 export { NeedsCiJudge } from "./suite-needs";

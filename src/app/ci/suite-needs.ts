@@ -6,12 +6,12 @@ import { UserError } from "../../core/errors";
 import { type ModelSpec, OFFLINE } from "../../core/models/model";
 import { withAddress } from "../../core/suite/resolve-judges";
 import type { Suite } from "../../core/suite/schema";
-import { isModel, type TargetSpec } from "../../core/targets/subject";
-import { keyNeed } from "../connect";
+import { isModel, type TargetSpec } from "../../core/targets/variant";
+import { fileSource } from "../datasets/sources";
 import { requireShardable } from "../gate/gate-shard";
 import { type GatePlan, planGate } from "../gate/plan-gate";
-import { fileSource } from "../sources";
-import { locate } from "../suite-files";
+import { keyNeed } from "../models/connect";
+import { locate } from "../plan/suite-files";
 
 /** Naming a judge cures it, so the editor can ask for one. */
 export class NeedsCiJudge extends UserError {}
@@ -72,14 +72,16 @@ function isEditorModel({ model }: ModelSpec): boolean {
 
 /** The gate's own, and production's in a tournament. */
 function targetsOf({ plan, request }: GatePlan): TargetSpec[] {
-  const rivals = [request.suite?.gate?.tournament?.target ?? []].flat().map((entry): TargetSpec => {
-    if (typeof entry === "string") return withAddress(entry, request);
-    const { model, baseUrl, apiKeyEnv, url, command } = entry;
-    return model
-      ? withAddress({ model, baseUrl, apiKeyEnv }, request)
-      : { url, command, apiKeyEnv };
-  });
-  return plan.subject ? [plan.subject.target, ...rivals] : rivals;
+  const champions = [request.suite?.gate?.tournament?.target ?? []]
+    .flat()
+    .map((entry): TargetSpec => {
+      if (typeof entry === "string") return withAddress(entry, request);
+      const { model, baseUrl, apiKeyEnv, url, command } = entry;
+      return model
+        ? withAddress({ model, baseUrl, apiKeyEnv }, request)
+        : { url, command, apiKeyEnv };
+    });
+  return plan.subject ? [plan.subject.target, ...champions] : champions;
 }
 
 interface Server {

@@ -2,8 +2,8 @@ import { UserError } from "../../core/errors";
 import type { BaselineReport } from "../../core/gate/baseline";
 import { formatBaseline } from "../../core/gate/baseline-file";
 import { makeBaseline } from "../../core/gate/make-baseline";
-import { writeWhole } from "../export-files";
-import type { RunView } from "../run-view";
+import type { RunView } from "../run/run-view";
+import { writeWhole } from "../workspace/write-files";
 import { evidenceOf, gatedRun } from "./plan-gate";
 import { storedGate, type StoredGateRequest } from "./run-gate";
 

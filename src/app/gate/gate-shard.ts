@@ -1,5 +1,5 @@
 import { UserError } from "../../core/errors";
-import { type LiveRun, startRun } from "../live-run";
+import { type LiveRun, startRun } from "../run/live-run";
 import type { GatePlan } from "./plan-gate";
 import type { Gate } from "./run-gate";
 import type { GateOptions } from "./set-baseline";

@@ -5,11 +5,11 @@ import type { Baseline } from "../../core/gate/baseline";
 import { parseBaseline } from "../../core/gate/baseline-file";
 import type { Evidence, GatedRun } from "../../core/gate/evidence";
 import { type GateRules, resolveRules } from "../../core/gate/rules";
-import { entriesOf } from "../inspect-dataset";
-import { planRuns, type RunPlan, type RunRequest } from "../plan";
-import type { RunView } from "../run-view";
-import type { SuitePlace } from "../subjects";
-import { readIfThere, SUITE_ENDING, suitePathFor } from "../suite-files";
+import { entriesOf } from "../datasets/inspect-dataset";
+import { planRuns, type RunPlan, type RunRequest } from "../plan/plan";
+import { readIfThere, SUITE_ENDING, suitePathFor } from "../plan/suite-files";
+import type { SuitePlace } from "../plan/variants";
+import type { RunView } from "../run/run-view";
 
 /** What a gate and a baseline both start from. */
 export interface GatePlan {
@@ -79,7 +79,7 @@ export async function listRows(source: DatasetSource): Promise<RowPlace[]> {
 
 export function gatedRun(view: RunView): GatedRun {
   const { header, state, error } = view.overview();
-  return { header, state, error, rows: view.briefs() };
+  return { header, state, error, rows: view.rows() };
 }
 
 export function evidenceOf(

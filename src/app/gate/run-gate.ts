@@ -8,14 +8,15 @@ import type { GateReport, StageName } from "../../core/gate/report";
 import { resolveRules } from "../../core/gate/rules";
 import { MODES } from "../../core/modes/modes";
 import type { Suite } from "../../core/suite/schema";
-import { Tab } from "../../engine/purse";
-import type { Connection } from "../connect";
-import { connectRun, type RunModels } from "../connect-run";
-import { type Estimate, estimateRun, sumOfEstimates } from "../estimate";
-import { type LiveRun, startRun } from "../live-run";
-import { plannedEntries, type RunPlan } from "../plan";
-import type { RunView } from "../run-view";
-import type { Workspace } from "../workspace";
+import { SharedBudget } from "../../engine/calls/budget";
+import type { Connection } from "../models/connect";
+import { connectRun, type RunModels } from "../models/connect-run";
+import { plannedEntries, type RunPlan } from "../plan/plan";
+import { type Estimate, estimateRun, sumOfEstimates } from "../run/estimate";
+import { type LiveRun, startRun } from "../run/live-run";
+import type { RunView } from "../run/run-view";
+import type { Workspace } from "../workspace/workspace";
+import { type Champion, connectChampion } from "./champion";
 import {
   baselinePathFor,
   evidenceOf,
@@ -24,14 +25,13 @@ import {
   listRows,
   readBaseline,
 } from "./plan-gate";
-import { connectRival, type Rival } from "./rival";
 import type { GateOptions } from "./set-baseline";
 import { estimateTournament, startTournament } from "./tournament";
 
 export interface Gate extends GatePlan {
   models: RunModels;
   baseline: Baseline | undefined;
-  rival: Rival | undefined;
+  champion: Champion | undefined;
 }
 
 export interface GateProgress {
@@ -57,7 +57,7 @@ export async function connectGate(gate: GatePlan, connection: Connection): Promi
     throw nothingToCheck(basename(baselinePath));
   }
   const models = await connectRun(plan, connection);
-  return { ...gate, baseline, models, rival: await connectRival(gate, connection) };
+  return { ...gate, baseline, models, champion: await connectChampion(gate, connection) };
 }
 
 async function hasChecks(plan: RunPlan): Promise<boolean> {
@@ -74,20 +74,20 @@ export async function estimateGate(
   gate: Gate,
   workspace: Workspace | undefined,
 ): Promise<Estimate | undefined> {
-  const { plan, models, rules, baseline, rival } = gate;
+  const { plan, models, rules, baseline, champion } = gate;
   const asksJudge = baseline ?? rules.judge.some(({ floor }) => floor !== null);
   const judges = asksJudge ? models.models : [];
   const parts = [
     await estimateRun(plan, { ...models, models: judges }, workspace),
-    rival && (await estimateTournament(gate, rival, workspace)),
+    champion && (await estimateTournament(gate, champion, workspace)),
   ].filter((part) => part !== undefined);
   return parts.length > 0 ? sumOfEstimates(parts) : undefined;
 }
 
 /** Takes the stages in turn, under one budget. No judge is asked once a stage has failed. */
 export function startGate(gate: Gate, options: GateOptions): LiveGate {
-  const { plan, models, baseline, rival } = gate;
-  const tab = new Tab();
+  const { plan, models, baseline, champion } = gate;
+  const tab = new SharedBudget();
   let progress: GateProgress = { stage: "checks", done: 0, rows: plan.rows.length };
   const advance = (): void => {
     progress = { ...progress, done: Math.min(progress.done + 1, progress.rows) };
@@ -116,12 +116,12 @@ export function startGate(gate: Gate, options: GateOptions): LiveGate {
   async function finish(): Promise<GateReport> {
     await run.done;
     const evidence = evidenceOf(gate, gatedRun(run.view), baseline);
-    if (!rival || !needsTournament(evidence)) return decideGate(evidence);
+    if (!champion || !needsTournament(evidence)) return decideGate(evidence);
     progress = { stage: "tournament", done: 0, rows: plan.rows.length };
     const played = { ...options, tab, onRow: advance };
     return decideGate({
       ...evidence,
-      tournament: await startTournament(gate, rival, run.view, played),
+      tournament: await startTournament(gate, champion, run.view, played),
     });
   }
   return { run, progress: () => progress, done: finish() };

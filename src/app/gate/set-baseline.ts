@@ -3,8 +3,8 @@ import type { BaselineReport } from "../../core/gate/baseline";
 import { formatBaseline } from "../../core/gate/baseline-file";
 import { makeBaseline } from "../../core/gate/make-baseline";
 import { formatCount, plural } from "../../core/runs/wording";
-import { prepareToWrite, writeWhole } from "../export-files";
-import { type LiveRun, type RunOptions, startRun } from "../live-run";
+import { type LiveRun, type RunOptions, startRun } from "../run/live-run";
+import { prepareToWrite, writeWhole } from "../workspace/write-files";
 import { evidenceOf, gatedRun, type GatePlan } from "./plan-gate";
 
 /** A gate draws no fresh verdicts and adds to no run, so that nobody can roll until green. */

@@ -5,16 +5,16 @@ import type { GatedRun } from "../../core/gate/evidence";
 import { MODES } from "../../core/modes/modes";
 import { resolveSettings } from "../../core/suite/resolve";
 import type { JudgingSettings } from "../../core/suite/settings";
-import type { Tab } from "../../engine/purse";
-import type { RunModels } from "../connect-run";
-import { type Estimate, estimateRun, sumOfEstimates } from "../estimate";
-import { startRun } from "../live-run";
-import { fingerprintOf, planRun } from "../plan";
-import type { RunView } from "../run-view";
-import { textSource } from "../sources";
-import type { Workspace } from "../workspace";
+import type { SharedBudget } from "../../engine/calls/budget";
+import { textSource } from "../datasets/sources";
+import type { RunModels } from "../models/connect-run";
+import { fingerprintOf, planRun } from "../plan/plan";
+import { type Estimate, estimateRun, sumOfEstimates } from "../run/estimate";
+import { startRun } from "../run/live-run";
+import type { RunView } from "../run/run-view";
+import type { Workspace } from "../workspace/workspace";
+import { type Champion, makeOutputs } from "./champion";
 import { gatedRun, type GatePlan } from "./plan-gate";
-import { makeOutputs, type Rival } from "./rival";
 import type { GateOptions } from "./set-baseline";
 
 type Contest = GatePlan & { models: RunModels };
@@ -22,15 +22,15 @@ type Contest = GatePlan & { models: RunModels };
 /** The games are not known yet, so each is taken to cost what judging its row once does. */
 export async function estimateTournament(
   { plan, models }: Contest,
-  rival: Rival,
+  champion: Champion,
   workspace: Workspace | undefined,
 ): Promise<Estimate | undefined> {
   // The run's own outputs are already counted.
   const target = models.target && { ...models.target, paid: false };
   const oneOrder = await estimateRun(plan, { models: models.models, target }, undefined);
   const outputs =
-    "plan" in rival
-      ? await estimateRun(rival.plan, { models: [], target: rival.target }, workspace)
+    "plan" in champion
+      ? await estimateRun(champion.plan, { models: [], target: champion.target }, workspace)
       : undefined;
   const parts = [oneOrder, oneOrder, outputs].filter((part) => part !== undefined);
   return parts.length > 0 ? sumOfEstimates(parts) : undefined;
@@ -38,11 +38,12 @@ export async function estimateTournament(
 
 export async function startTournament(
   gate: Contest,
-  rival: Rival,
+  champion: Champion,
   view: RunView,
-  options: GateOptions & { tab: Tab },
+  options: GateOptions & { tab: SharedBudget },
 ): Promise<GatedRun> {
-  const made = "plan" in rival ? await makeOutputs(rival.plan, rival.target, options) : rival;
+  const made =
+    "plan" in champion ? await makeOutputs(champion.plan, champion.target, options) : champion;
   const unplayed = { ...gatedRun(view), rows: [] };
   if ("fault" in made) return { ...unplayed, state: "stopped", error: made.fault };
   if (options.signal?.aborted) return { ...unplayed, state: "cancelled" };

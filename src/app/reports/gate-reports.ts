@@ -3,11 +3,11 @@ import type { Block } from "../../core/reports/document";
 import { gateDocument } from "../../core/reports/gate-document";
 import { sortRows } from "../../core/runs/query";
 import { redact } from "../../providers/http";
-import type { RunView } from "../run-view";
+import type { RunView } from "../run/run-view";
 
 /** `file` is the suite, or else the dataset, as journals would name it. */
 export function documentOfGate(report: GateReport, view: RunView, file: string): Block[] {
-  const rows = sortRows(view.briefs(), "line");
+  const rows = sortRows(view.rows(), "line");
   return gateDocument({ report, overview: view.overview(), rows, file });
 }
 

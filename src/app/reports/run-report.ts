@@ -6,11 +6,11 @@ import { toMarkdown } from "../../core/reports/markdown";
 import { runDocument } from "../../core/reports/run-document";
 import { mainReason } from "../../core/runs/main-reason";
 import { sortRows } from "../../core/runs/query";
-import type { RowBrief } from "../../core/runs/view";
-import { isModel } from "../../core/targets/subject";
+import type { RowSummary } from "../../core/runs/view";
+import { isModel } from "../../core/targets/variant";
 import { inTimeSlices } from "../../engine/time-slices";
-import { compareRuns } from "../compare-runs";
-import type { RunView } from "../run-view";
+import { compareRuns } from "../history/compare-runs";
+import type { RunView } from "../run/run-view";
 
 /** Of a run, or with `base`, of its change against that one. */
 export async function markdownReport(view: RunView, base?: RunView): Promise<string> {
@@ -21,7 +21,7 @@ export async function markdownReport(view: RunView, base?: RunView): Promise<str
 export async function* junitReport(view: RunView): AsyncGenerator<string> {
   const { dataset, settings, subject } = view.header;
   const suite = subject?.variant === undefined ? dataset : `${dataset} · ${subject.variant}`;
-  const rows = sortRows(view.briefs(), "line");
+  const rows = sortRows(view.rows(), "line");
   const endings = earlyEndCases(view.overview());
   yield junitStart(suite, [...rows.map(problemOfRow), ...endings.map(({ problem }) => problem)]);
   for await (const { id } of inTimeSlices(rows)) {
@@ -33,7 +33,7 @@ export async function* junitReport(view: RunView): AsyncGenerator<string> {
 }
 
 async function documentOf(view: RunView, base: RunView | undefined): Promise<Block[]> {
-  const rows = sortRows(view.briefs(), "line");
+  const rows = sortRows(view.rows(), "line");
   const run = { overview: view.overview(), rows, byModel: await rowsByModel(view, rows) };
   if (!base) {
     const failed = await view.list({ sort: "worst", filter: "failed", search: "" });
@@ -53,14 +53,14 @@ function withReasons<Row extends { id: string }>(
     const detail = await view.detail(row.id);
     const outcome = detail?.records[0].outcome;
     const scored = detail && outcome?.status === "scored";
-    return { ...row, reason: scored ? mainReason(outcome.verdict, detail.brief) : "" };
+    return { ...row, reason: scored ? mainReason(outcome.verdict, detail.summary) : "" };
   });
   return Promise.all(explained);
 }
 
-async function rowsByModel(view: RunView, rows: RowBrief[]): Promise<Map<string, RowBrief[]>> {
+async function rowsByModel(view: RunView, rows: RowSummary[]): Promise<Map<string, RowSummary[]>> {
   const { subject, settings } = view.header;
-  const groups = new Map<string, RowBrief[]>();
+  const groups = new Map<string, RowSummary[]>();
   // A ranking has its leaderboard.
   if (settings.mode === "ranking") return groups;
   if (subject) return isModel(subject.target) ? groups.set(subject.target.model, rows) : groups;

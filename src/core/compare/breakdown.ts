@@ -1,5 +1,5 @@
 import { allMetrics } from "../metrics/metrics";
-import type { RowBrief } from "../runs/view";
+import type { RowSummary } from "../runs/view";
 import { mean } from "../stats/describe";
 import { guardedTInterval } from "../stats/paired";
 import type { Change, Comparison, MovedRow } from "./comparison";
@@ -24,7 +24,7 @@ export function breakDown(pairs: RowPair[], criteria: string[], withIntervals: b
 
   function changesOf(
     names: readonly string[],
-    figuresOf: (row: RowBrief) => Figures,
+    figuresOf: (row: RowSummary) => Figures,
   ): Record<string, Change> {
     const found = names.map((name) => [name, figurePairs(pairs, name, figuresOf)] as const);
     return Object.fromEntries(
@@ -62,7 +62,7 @@ export function movedRows(pairs: RowPair[]): MovedRow[] {
 function figurePairs(
   pairs: RowPair[],
   name: string,
-  figuresOf: (row: RowBrief) => Figures,
+  figuresOf: (row: RowSummary) => Figures,
 ): ScorePair[] {
   const found: ScorePair[] = [];
   for (const { base, next } of pairs) {

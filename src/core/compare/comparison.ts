@@ -3,13 +3,13 @@
 import type { MetricName } from "../metrics/metrics";
 import type { RunHeader } from "../runs/run";
 import type { Assessment } from "../runs/verdict";
-import type { Interval, RowBrief, RunState } from "../runs/view";
+import type { Interval, RowSummary, RunState } from "../runs/view";
 import type { JudgingSettings } from "../suite/settings";
 
 export interface ComparedRun {
   header: RunHeader;
   state: RunState;
-  rows: readonly RowBrief[];
+  rows: readonly RowSummary[];
 }
 
 export type ChangeVerdict = "better" | "worse" | "same" | "inconclusive";
@@ -27,7 +27,7 @@ export interface Change {
   rows: number;
 }
 
-export interface MovedRow extends Pick<RowBrief, "id" | "line" | "preview"> {
+export interface MovedRow extends Pick<RowSummary, "id" | "line" | "preview"> {
   before: number;
   after: number;
   delta: number;
@@ -38,7 +38,7 @@ export interface MovedRow extends Pick<RowBrief, "id" | "line" | "preview"> {
 export type UnpairedReason =
   "error" | "skipped" | "not-applicable" | "stopped-early" | "not-selected" | "deleted" | "added";
 
-export interface UnpairedRow extends Pick<RowBrief, "id" | "line" | "preview" | "message"> {
+export interface UnpairedRow extends Pick<RowSummary, "id" | "line" | "preview" | "message"> {
   reason: UnpairedReason;
   /** The run that has no score for it; the new one, if neither has. */
   side: "base" | "new";

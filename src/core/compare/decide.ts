@@ -1,7 +1,7 @@
-import type { Interval, RowBrief } from "../runs/view";
+import type { Interval, RowSummary } from "../runs/view";
 import { meanOrNull } from "../stats/describe";
 import { hull, pairedInterval } from "../stats/paired";
-import type { Comparison, ChangeVerdict } from "./comparison";
+import type { ChangeVerdict, Comparison } from "./comparison";
 
 /** The chance of a false better or worse. */
 export const ALPHA = 0.05;
@@ -14,7 +14,7 @@ const SAME_WITHIN = 0.02;
 /** A weighted sum can differ by this much from an equal one. */
 const ROUNDING = 1e-9;
 
-export type RowScore = Pick<RowBrief, "id" | "status" | "score">;
+export type RowScore = Pick<RowSummary, "id" | "status" | "score">;
 
 export interface ScorePair {
   before: number;

@@ -1,10 +1,10 @@
-import type { Interval, RowBrief } from "../runs/view";
+import type { Interval, RowSummary } from "../runs/view";
 import type { ComparedRun, UnpairedReason, UnpairedRow } from "./comparison";
 import { possibleChange, type ScorePair } from "./decide";
 
 export interface RowPair extends ScorePair {
-  base: RowBrief;
-  next: RowBrief;
+  base: RowSummary;
+  next: RowSummary;
 }
 
 export interface Pairing {
@@ -22,7 +22,7 @@ export function pairRows(base: ComparedRun, next: ComparedRun): Pairing {
   const pairing: Pairing = { pairs: [], unpaired: [], missing: [] };
   const left = new Map(inFileOrder(base).map((row) => [row.id, row]));
 
-  function leaveUnpaired(shown: RowBrief, old?: RowBrief, now?: RowBrief): void {
+  function leaveUnpaired(shown: RowSummary, old?: RowSummary, now?: RowSummary): void {
     const inBase = whyUnscored(old, base, "added");
     const inNext = whyUnscored(now, next, "deleted");
     const missing = isMissing(inBase, inNext);
@@ -56,7 +56,7 @@ export function pairRows(base: ComparedRun, next: ComparedRun): Pairing {
   return pairing;
 }
 
-function inFileOrder({ rows }: ComparedRun): RowBrief[] {
+function inFileOrder({ rows }: ComparedRun): RowSummary[] {
   return rows.toSorted((first, second) => first.line - second.line || first.index - second.index);
 }
 
@@ -70,7 +70,7 @@ function isCutShort(run: ComparedRun): boolean {
 }
 
 function whyUnscored(
-  row: RowBrief | undefined,
+  row: RowSummary | undefined,
   run: ComparedRun,
   notInDataset: UnpairedReason,
 ): UnpairedReason | undefined {

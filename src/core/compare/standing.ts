@@ -10,7 +10,7 @@ export interface Standing {
   verdict: ChangeVerdict;
   baseRunId: string;
   /** "Worse, sure after 60 of 1,000 rows" */
-  brief: string;
+  short: string;
   /** "Worse −1.2 (−1.8 to −0.6)" */
   change: string;
   /** "against the pinned run" */
@@ -43,7 +43,7 @@ export function standingOf(comparison: Comparison, kind: BaseKind): Standing {
   return {
     verdict,
     baseRunId,
-    brief: stop === undefined ? title : `${title}, ${stop}`,
+    short: stop === undefined ? title : `${title}, ${stop}`,
     change: describeChange(comparison),
     against: `against ${BASE_NAMES[kind]}`,
     stop,

@@ -1,5 +1,5 @@
 import { digest } from "../hash";
-import type { Mode, SuiteHints } from "../modes/mode";
+import type { Mode, SuiteHints } from "../judging/mode";
 import { fits, MODES } from "../modes/modes";
 import type { ModeName } from "../suite/settings";
 import type { Mapping } from "./mapping";

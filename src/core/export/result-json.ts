@@ -8,7 +8,7 @@ import type { Metrics } from "../metrics/metrics";
 import type { RowResult, RunHeader } from "../runs/run";
 import type { CriterionScore, Outcome } from "../runs/verdict";
 import type { RunOverview } from "../runs/view";
-import { describeTarget, type Subject } from "../targets/subject";
+import { describeTarget, type Variant } from "../targets/variant";
 
 const JSON_FORMAT = 1;
 
@@ -53,7 +53,7 @@ export function unreachedRowJson(place: RowPlace): RowJson {
   return rowJson({ ...place, outcome: NOT_REACHED });
 }
 
-function subjectJson({ variant, prompt, target }: Subject): JsonObject {
+function subjectJson({ variant, prompt, target }: Variant): JsonObject {
   return { variant: variant ?? null, prompt: prompt?.path ?? null, target: describeTarget(target) };
 }
 

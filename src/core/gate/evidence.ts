@@ -3,7 +3,7 @@
 import { checkName } from "../checks/check-name";
 import type { RowPlace } from "../datasets/row";
 import type { RunHeader } from "../runs/run";
-import type { RowBrief, RunOverview } from "../runs/view";
+import type { RowSummary, RunOverview } from "../runs/view";
 import type { JudgingSettings } from "../suite/settings";
 import type { Baseline, BaselineRow } from "./baseline";
 import type { GateRules } from "./rules";
@@ -13,7 +13,7 @@ export interface GatedRun extends Pick<RunOverview, "state" | "error"> {
     RunHeader,
     "runId" | "dataset" | "settings" | "promptVersion" | "subset" | "subject"
   >;
-  rows: RowBrief[];
+  rows: RowSummary[];
 }
 
 export interface Evidence {
@@ -31,7 +31,7 @@ export interface Evidence {
 }
 
 export interface RowPair {
-  row: RowBrief;
+  row: RowSummary;
   old: BaselineRow | undefined;
 }
 

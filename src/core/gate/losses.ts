@@ -2,7 +2,7 @@
 
 import { chooseRows } from "../datasets/subset";
 import { metricTitle } from "../metrics/metrics";
-import type { RowBrief } from "../runs/view";
+import type { RowSummary } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
 import type { Evidence, GatedRun, RowPair } from "./evidence";
 import type { GateRow } from "./report";
@@ -104,7 +104,7 @@ export function describeAllowance(allowed: number): string {
   return `gate.allowMissing allows ${allowed === 0 ? "none" : formatCount(allowed)}`;
 }
 
-function unfinished(row: RowBrief): Loss {
+function unfinished(row: RowSummary): Loss {
   return lossOf(row, row.status === "error" ? "error" : "unreached", row.message);
 }
 

@@ -1,5 +1,5 @@
 import { NO_JUDGE, OFFLINE } from "../models/model";
-import type { RowBrief } from "../runs/view";
+import type { RowSummary } from "../runs/view";
 import { formatPercent, OFFLINE_NOTICE, plural } from "../runs/wording";
 import { detectableDrop } from "../stats/drop-test";
 import { type Baseline, BASELINE_FORMAT, type BaselineReport, type BaselineRow } from "./baseline";
@@ -72,7 +72,7 @@ export function makeBaseline(given: Evidence): { baseline?: Baseline; report: Ba
   };
 }
 
-function baselineRow(row: RowBrief, loss: Loss | undefined, rules: GateRules): BaselineRow {
+function baselineRow(row: RowSummary, loss: Loss | undefined, rules: GateRules): BaselineRow {
   const { id, hash, status, score, pass, failedChecks = [] } = row;
   const counts = score !== null && pass !== null && !loss;
   const criteria = rules.judge.filter(({ optional, compared }) => optional && compared);

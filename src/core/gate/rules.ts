@@ -1,7 +1,7 @@
 import { UserError } from "../errors";
 import { allMetrics, type MetricName, metricTitle } from "../metrics/metrics";
 import { NO_JUDGE } from "../models/model";
-import type { RowBrief } from "../runs/view";
+import type { RowSummary } from "../runs/view";
 import { normalise } from "../scale";
 import type { GateSection } from "../suite/gate-keys";
 import { comparesAnswers, type JudgingSettings, type Scale } from "../suite/settings";
@@ -19,7 +19,7 @@ export interface MeasureRule extends Pick<Measure, "name" | "title" | "scale" | 
   compared: boolean;
   /** A scored row may lack it, as where a criterion does not apply. */
   optional?: boolean;
-  valueOf: (row: RowBrief | BaselineRow) => number | undefined;
+  valueOf: (row: RowSummary | BaselineRow) => number | undefined;
 }
 
 /** A suite's `gate` section, checked against its settings, with the defaults filled in. */

@@ -1,7 +1,7 @@
 import { digest } from "../hash";
 import { canonicalJson } from "../json";
-import type { Question } from "../modes/mode";
-import { readReply } from "../replies/reply-format";
+import type { Question } from "../judging/mode";
+import { readReply } from "../judging/reply-format";
 import type { Attempt } from "../runs/run";
 import type { Model, ModelRequest } from "./model";
 import { messagesJson, schemaJson } from "./request-json";

@@ -1,14 +1,14 @@
 import { inputText, type RowContent } from "../datasets/row";
+import type { Mode, SuiteHints } from "../judging/mode";
 import type { ModeName } from "../suite/settings";
 import { quoteAll } from "../text";
-import { agent } from "./agent";
-import type { Mode, SuiteHints } from "./mode";
-import { pairwise } from "./pairwise";
-import { pointwise } from "./pointwise";
-import { rag } from "./rag";
-import { ranking } from "./ranking";
-import { reference } from "./reference";
-import { rubric } from "./rubric";
+import { agent } from "./agent/mode";
+import { pairwise } from "./pairwise/mode";
+import { pointwise } from "./pointwise/mode";
+import { rag } from "./rag/mode";
+import { ranking } from "./ranking/mode";
+import { reference } from "./reference/mode";
+import { rubric } from "./rubric/mode";
 
 /** In the order in which they are tried for a dataset that names none. */
 export const MODES: Record<ModeName, Mode> = {

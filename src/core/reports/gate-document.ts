@@ -1,6 +1,6 @@
 import type { GateReport, Measure, Stage } from "../gate/report";
 import { formatMeasure, formatPValue, STAGE_TITLES, STATUS_TITLES } from "../gate/wording";
-import type { RowBrief, RunOverview } from "../runs/view";
+import type { RowSummary, RunOverview } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
 import { excerpt } from "../text";
 import {
@@ -25,7 +25,7 @@ export interface ReportedGate {
   /** The gate's run. Its means are never shown, as it may hold a targeted sample. */
   overview: RunOverview;
   /** In file order. */
-  rows: RowBrief[];
+  rows: RowSummary[];
   /** The suite, or else the dataset, from the folder that holds the store. */
   file: string;
 }

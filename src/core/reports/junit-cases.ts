@@ -3,7 +3,7 @@
 import type { GateReport, StageStatus } from "../gate/report";
 import { describeMeasure, STAGE_TITLES } from "../gate/wording";
 import { mainReason } from "../runs/main-reason";
-import type { RowBrief, RowDetail, RunOverview } from "../runs/view";
+import type { RowDetail, RowSummary, RunOverview } from "../runs/view";
 import { plural } from "../runs/wording";
 import type { Scale } from "../suite/settings";
 import { joined } from "./document";
@@ -11,19 +11,19 @@ import { JUNIT_END, junitCase, junitStart, type Problem, type TestCase } from ".
 import { describeRowResult } from "./run-document";
 import { describeEarlyEnd } from "./run-trouble";
 
-export function problemOfRow({ status, pass }: RowBrief): Problem | undefined {
+export function problemOfRow({ status, pass }: RowSummary): Problem | undefined {
   if (status === "scored") return pass ? undefined : "failure";
   return status === "error" ? "error" : "skipped";
 }
 
 /** Named by its id, so that a CI server follows it from build to build. */
-export function rowCase({ brief, records: [{ outcome }] }: RowDetail, scale: Scale): TestCase {
-  const { id, line, preview, message = "" } = brief;
-  const testCase = { name: id, line, problem: problemOfRow(brief), message };
+export function rowCase({ summary, records: [{ outcome }] }: RowDetail, scale: Scale): TestCase {
+  const { id, line, preview, message = "" } = summary;
+  const testCase = { name: id, line, problem: problemOfRow(summary), message };
   const input = `Input: ${preview}`;
   if (outcome.status !== "scored") return { ...testCase, details: [input] };
-  const result = describeRowResult(brief, scale);
-  const reason = mainReason(outcome.verdict, brief);
+  const result = describeRowResult(summary, scale);
+  const reason = mainReason(outcome.verdict, summary);
   const others = Object.entries(outcome.verdict.criteria)
     .map(([name, criterion]) => `${name}: ${criterion.reason}`)
     .filter((other) => other !== reason);

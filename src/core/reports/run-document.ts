@@ -1,5 +1,5 @@
-import { describeCandidate } from "../runs/ranking-wording";
-import type { RowBrief, RunOverview } from "../runs/view";
+import { describeCandidate } from "../modes/ranking/wording";
+import type { RowSummary, RunOverview } from "../runs/view";
 import { formatScore, WINNER_TITLES } from "../runs/wording";
 import type { Scale } from "../suite/settings";
 import { excerpt } from "../text";
@@ -19,10 +19,10 @@ export const LONGEST_REASON = 300;
 export interface ReportedRun {
   overview: RunOverview;
   /** In file order. */
-  rows: RowBrief[];
+  rows: RowSummary[];
   /** The worst of the rows that failed. */
-  failed: (RowBrief & { reason: string })[];
-  byModel: Map<string, RowBrief[]>;
+  failed: (RowSummary & { reason: string })[];
+  byModel: Map<string, RowSummary[]>;
 }
 
 export function runDocument({ overview, rows, failed, byModel }: ReportedRun): Block[] {
@@ -50,7 +50,7 @@ export function runDocument({ overview, rows, failed, byModel }: ReportedRun): B
   ].flat();
 }
 
-export function describeRowResult({ place, winner, score }: RowBrief, scale: Scale): string {
+export function describeRowResult({ place, winner, score }: RowSummary, scale: Scale): string {
   if (place) return describeCandidate(place);
   if (winner) return WINNER_TITLES[winner];
   return score === null ? NO_VALUE : formatScore(score, scale);

@@ -1,8 +1,8 @@
 // A run's figures: overall, and by criterion, model and tag.
 
 import { formatMetric, titledMetrics } from "../metrics/metrics";
-import { contenderOf, formatRating, formatTally, leaderboardNotes } from "../runs/ranking-wording";
-import type { Interval, Mean, RowBrief, RunOverview } from "../runs/view";
+import { contenderOf, formatRating, formatTally, leaderboardNotes } from "../modes/ranking/wording";
+import type { Interval, Mean, RowSummary, RunOverview } from "../runs/view";
 import {
   describeCalls,
   describeCoverage,
@@ -71,7 +71,7 @@ export function criteriaResults({ summary, header: { settings } }: RunOverview):
 }
 
 /** `byModel` holds the rows whose outputs each model wrote. */
-export function modelResults(overview: RunOverview, byModel: Map<string, RowBrief[]>): Block[] {
+export function modelResults(overview: RunOverview, byModel: Map<string, RowSummary[]>): Block[] {
   const { summary } = overview;
   const ranked = (summary.leaderboard ?? []).map((entry) => [
     entry.group > 1 ? `${entry.rank} in group ${entry.group}` : String(entry.rank),

@@ -1,10 +1,10 @@
 // What stands against trusting a run's figures.
 
-import { BIAS_STATUS_TITLES, BIAS_TITLES } from "../bias/report";
-import { biasLines, describeLengthControlled } from "../bias/wording";
 import { OFFLINE } from "../models/model";
-import type { RowBrief, RunOverview } from "../runs/view";
+import type { RowSummary, RunOverview } from "../runs/view";
 import { formatCount, formatPercent, OFFLINE_NOTICE } from "../runs/wording";
+import { BIAS_STATUS_TITLES, BIAS_TITLES } from "../trust/bias/report";
+import { biasLines, describeLengthControlled } from "../trust/bias/wording";
 import { type Block, joined, list, paragraphs, section, table } from "./document";
 
 export function offlineNotice(judge: string): Block[] {
@@ -55,7 +55,7 @@ export function warningsAndBias(overview: RunOverview, others: string[] = []): B
 }
 
 /** One line for each distinct message. `rows` are in file order. */
-export function errors(rows: RowBrief[]): Block[] {
+export function errors(rows: RowSummary[]): Block[] {
   const groups = new Map<string, { line: number; count: number }>();
   for (const { status, line, message = "" } of rows) {
     if (status !== "error") continue;

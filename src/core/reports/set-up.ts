@@ -5,7 +5,7 @@ import { describeJudge } from "../models/model";
 import type { RunHeader } from "../runs/run";
 import { formatScore, plural } from "../runs/wording";
 import { comparesAnswers } from "../suite/settings";
-import { describeTarget, isModel } from "../targets/subject";
+import { describeTarget, isModel } from "../targets/variant";
 import { type Block, joined, NO_VALUE, paragraphs, section, table } from "./document";
 
 type Fact = (header: RunHeader) => string | undefined;

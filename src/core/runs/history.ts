@@ -1,5 +1,5 @@
 import type { ModeName, Scale } from "../suite/settings";
-import { describeTarget } from "../targets/subject";
+import { describeTarget } from "../targets/variant";
 import type { RunHeader } from "./run";
 import type { RunState, RunSummary } from "./view";
 

@@ -1,10 +1,10 @@
 import type { Verdict } from "./verdict";
-import type { RowBrief } from "./view";
+import type { RowSummary } from "./view";
 
 /** What best explains a verdict in one line: a failed check, else the weakest criterion. */
 export function mainReason(
   { criteria, feedback = "", findings }: Verdict,
-  { failedChecks = [] }: Pick<RowBrief, "failedChecks">,
+  { failedChecks = [] }: Pick<RowSummary, "failedChecks">,
 ): string {
   const [weakest] = Object.entries(criteria).sort(([, one], [, other]) => one.score - other.score);
   // A mode with findings sums them up in its feedback.

@@ -1,10 +1,10 @@
 import { inputText, referencesOf } from "../datasets/row";
-import { reasonsIn } from "../findings/ranking";
+import { reasonsIn } from "../modes/ranking/findings";
 import type { JudgedRow } from "./run";
-import type { RowBrief, RowQuery } from "./view";
+import type { RowQuery, RowSummary } from "./view";
 
 /** `changed` takes a second run, and a bias the whole of this one: whoever holds those applies them. */
-export function passesFilter(row: RowBrief, filter: RowQuery["filter"], check?: string): boolean {
+export function passesFilter(row: RowSummary, filter: RowQuery["filter"], check?: string): boolean {
   switch (filter) {
     case "all":
     case "changed":
@@ -28,13 +28,13 @@ export function passesFilter(row: RowBrief, filter: RowQuery["filter"], check?: 
   }
 }
 
-function troubleRank(row: RowBrief): number {
+function troubleRank(row: RowSummary): number {
   if (row.pass === false) return 0;
   if (row.status === "error") return 1;
   return row.status === "scored" ? 2 : 3;
 }
 
-const ORDERS: Record<RowQuery["sort"], (first: RowBrief, second: RowBrief) => number> = {
+const ORDERS: Record<RowQuery["sort"], (first: RowSummary, second: RowSummary) => number> = {
   worst: (first, second) =>
     troubleRank(first) - troubleRank(second) || (first.score ?? 0) - (second.score ?? 0),
   best: (first, second) => (second.score ?? -1) - (first.score ?? -1),
@@ -42,7 +42,7 @@ const ORDERS: Record<RowQuery["sort"], (first: RowBrief, second: RowBrief) => nu
   line: () => 0,
 };
 
-export function sortRows(rows: RowBrief[], sort: RowQuery["sort"]): RowBrief[] {
+export function sortRows(rows: RowSummary[], sort: RowQuery["sort"]): RowSummary[] {
   const compare = ORDERS[sort];
   return rows.toSorted((first, second) => compare(first, second) || first.line - second.line);
 }

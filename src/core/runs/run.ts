@@ -6,7 +6,7 @@ import type { Subset } from "../datasets/subset";
 import type { Metrics } from "../metrics/metrics";
 import type { ModelRequest, Usage } from "../models/model";
 import type { JudgingSettings } from "../suite/settings";
-import type { Subject } from "../targets/subject";
+import type { Variant } from "../targets/variant";
 import type { Outcome, RowError } from "./verdict";
 import type { Spending } from "./view";
 
@@ -55,7 +55,7 @@ export interface RunHeader {
   /** Of the whole dataset. */
   datasetFingerprint: string;
   /** Absent where the dataset holds the outputs. */
-  subject?: Subject;
+  subject?: Variant;
   /** Of what every row asks of the subject, which fields that the judge never sees can change. */
   requestsFingerprint?: string;
   /** The rows were taken in the random order of this seed, to stop as soon as a change was sure. */

@@ -1,23 +1,24 @@
-import { biasReport, datasetLabels } from "../bias/run-bias";
 import { allMetrics } from "../metrics/metrics";
 import { mean, meanOrNull, sum } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
 import { leaderboardOf } from "../stats/leaderboard";
+import { biasReport, datasetLabels } from "../trust/bias/run-bias";
 import type { RunHeader } from "./run";
 import type { RowStatus } from "./verdict";
-import type { CheckSummary, Mean, RowBrief, RunSummary, Spending, TagSummary } from "./view";
+import type { CheckSummary, Mean, RowSummary, RunSummary, Spending, TagSummary } from "./view";
 
 const BANDS = 10;
 
 /** `planned` counts the rows that the run set out to judge, whether it reached them or not. */
 export function summarise(
-  briefs: RowBrief[],
+  summaries: RowSummary[],
   planned: number,
   { settings, subject }: Pick<RunHeader, "settings" | "subject">,
   spending: Spending,
 ): RunSummary {
-  const count = (status: RowStatus): number => briefs.filter((row) => row.status === status).length;
-  const scored = briefs.filter((row) => row.status === "scored");
+  const count = (status: RowStatus): number =>
+    summaries.filter((row) => row.status === status).length;
+  const scored = summaries.filter((row) => row.status === "scored");
   const scores = valuesOf(scored, (row) => row.score);
   const passes = scored.map((row) => Number(row.pass));
   const errors = count("error");
@@ -42,18 +43,18 @@ export function summarise(
     ),
     metrics: meansOf(
       allMetrics(settings.metrics),
-      valuesOf(briefs, (row) => row.metrics),
+      valuesOf(summaries, (row) => row.metrics),
     ),
-    checks: checkSummary(valuesOf(briefs, (row) => row.failedChecks)),
+    checks: checkSummary(valuesOf(summaries, (row) => row.failedChecks)),
     ...(settings.mode === "ranking" && {
       leaderboard: leaderboardOf(valuesOf(scored, (row) => row.games)),
       candidates: [...new Set(valuesOf(scored, (row) => row.place?.candidate))],
     }),
     distribution: distributionOf(scores),
     warnings: tally(scored, (row) => row.warnings),
-    bias: biasReport(briefs, settings, datasetLabels({ subject })),
+    bias: biasReport(summaries, settings, datasetLabels({ subject })),
     judges: tally(scored, (row) => row.judges),
-    tags: tagSummaries(briefs),
+    tags: tagSummaries(summaries),
     wins:
       settings.mode === "pairwise"
         ? { a: 0, b: 0, tie: 0, ...tally(scored, ({ winner }) => (winner ? [winner] : [])) }
@@ -75,8 +76,8 @@ function valuesOf<Row, Value>(rows: Row[], of: (row: Row) => Value | null | unde
 }
 
 function tally<Key extends string>(
-  rows: RowBrief[],
-  keysOf: (row: RowBrief) => Key[],
+  rows: RowSummary[],
+  keysOf: (row: RowSummary) => Key[],
 ): Partial<Record<Key, number>> {
   const counts: Partial<Record<Key, number>> = {};
   for (const row of rows) {
@@ -113,17 +114,17 @@ function checkSummary(failedByRow: string[][]): CheckSummary | undefined {
   };
 }
 
-function tagSummaries(briefs: RowBrief[]): TagSummary[] {
-  const byTag = new Map<string, RowBrief[]>();
-  for (const brief of briefs) {
-    if (!brief.tags) continue;
-    for (const tag of new Set(brief.tags)) {
+function tagSummaries(summaries: RowSummary[]): TagSummary[] {
+  const byTag = new Map<string, RowSummary[]>();
+  for (const summary of summaries) {
+    if (!summary.tags) continue;
+    for (const tag of new Set(summary.tags)) {
       const rows = byTag.get(tag);
-      if (rows) rows.push(brief);
-      else byTag.set(tag, [brief]);
+      if (rows) rows.push(summary);
+      else byTag.set(tag, [summary]);
     }
   }
-  const summaries = [...byTag].map(([tag, rows]) => {
+  const tags = [...byTag].map(([tag, rows]) => {
     const scores = valuesOf(rows, (row) => row.score);
     return {
       tag,
@@ -134,7 +135,7 @@ function tagSummaries(briefs: RowBrief[]): TagSummary[] {
       passRate: meanOrNull(valuesOf(rows, (row) => row.pass).map(Number)),
     };
   });
-  return summaries.sort((first, second) => second.rows - first.rows);
+  return tags.sort((first, second) => second.rows - first.rows);
 }
 
 function distributionOf(scores: number[]): number[] {

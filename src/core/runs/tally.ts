@@ -2,7 +2,7 @@ import { intervalOfMoments, type Moments } from "../stats/interval";
 import type { RunFigures } from "./history";
 import type { JudgedRow, RunEnd, RunHeader } from "./run";
 import { addSpending, NO_SPENDING } from "./spending";
-import type { Mean, RowBrief, Spending } from "./view";
+import type { Mean, RowSummary, Spending } from "./view";
 
 const WARNING = "warning/";
 
@@ -18,7 +18,7 @@ export function emptyTally(): Tally {
   return { measures: new Map(), spending: NO_SPENDING };
 }
 
-export function tallyVerdict(tally: Tally, row: RowBrief, { settings }: RunHeader): void {
+export function tallyVerdict(tally: Tally, row: RowSummary, { settings }: RunHeader): void {
   observe(tally, row.status, 1);
   if (row.score === null) return;
   observe(tally, "score", row.score);
@@ -38,7 +38,7 @@ export function tallyCalls(tally: Tally, row: JudgedRow): void {
 }
 
 /** Re-judges replace verdicts, which sums cannot take back. */
-export function retally(tally: Tally, rows: RowBrief[], header: RunHeader): void {
+export function retally(tally: Tally, rows: RowSummary[], header: RunHeader): void {
   tally.measures = new Map([...tally.measures].filter(([key]) => key === "latency"));
   for (const row of rows) tallyVerdict(tally, row, header);
 }

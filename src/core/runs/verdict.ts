@@ -1,7 +1,7 @@
 // Every score here is normalised to 0..1.
 
-import type { Findings } from "../findings/findings";
-import type { Place } from "../findings/ranking";
+import type { Findings } from "../modes/findings";
+import type { Place } from "../modes/ranking/findings";
 
 export type Winner = "a" | "b" | "tie";
 

@@ -1,14 +1,14 @@
-import type { BiasFilter, BiasReport } from "../bias/report";
-import type { BiasTraits } from "../bias/traits";
 import type { RowPlace } from "../datasets/row";
-import type { GameResult, Place } from "../findings/ranking";
 import type { MetricName } from "../metrics/metrics";
+import type { GameResult, Place } from "../modes/ranking/findings";
 import type { LeaderboardEntry } from "../stats/leaderboard";
+import type { BiasFilter, BiasReport } from "../trust/bias/report";
+import type { BiasTraits } from "../trust/bias/traits";
 import type { RowRecord, RowResult, RunEnd, RunHeader } from "./run";
 import type { RowError, RowStatus, WarningCode, Winner } from "./verdict";
 
 /** The small record that stays in memory for each row. Scores are normalised to 0..1. */
-export interface RowBrief
+export interface RowSummary
   extends RowPlace, Pick<RowResult, "index" | "labelMatches" | "datasetLabel" | "metrics"> {
   status: RowStatus;
   score: number | null;
@@ -150,7 +150,7 @@ export interface RowQuery {
 }
 
 export interface RowDetail {
-  brief: RowBrief;
+  summary: RowSummary;
   /** Every verdict that the row has had in this run, newest first. */
   records: [RowRecord, ...RowRecord[]];
 }

@@ -5,7 +5,7 @@ export type Measure = (typeof MEASURES)[number];
 export type Amounts = Record<Measure, number>;
 
 /** The most that may be spent. */
-export type Budget = Partial<Amounts>;
+export type BudgetLimits = Partial<Amounts>;
 
 export const NOTHING: Amounts = { calls: 0, tokens: 0, cost: 0 };
 
@@ -18,8 +18,8 @@ export function plus(first: Amounts, second: Amounts): Amounts {
 }
 
 /** A suite is a file that anyone may change, so it can lower the user's budget but not raise it. */
-export function tighter(first: Budget = {}, second: Budget = {}): Budget {
-  const budget: Budget = {};
+export function tighter(first: BudgetLimits = {}, second: BudgetLimits = {}): BudgetLimits {
+  const budget: BudgetLimits = {};
   for (const measure of MEASURES) {
     const least = Math.min(first[measure] ?? Infinity, second[measure] ?? Infinity);
     if (least < Infinity) budget[measure] = least;

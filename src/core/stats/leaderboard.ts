@@ -1,4 +1,4 @@
-import type { GameResult } from "../findings/ranking";
+import type { GameResult } from "../modes/ranking/findings";
 import type { Interval } from "../runs/view";
 import { mean, sum } from "./describe";
 import { meanInterval } from "./interval";

@@ -1,4 +1,4 @@
-import type { GameResult } from "../findings/ranking";
+import type { GameResult } from "../modes/ranking/findings";
 
 export interface Tally {
   wins: number;

@@ -1,5 +1,5 @@
+import type { SuiteHints } from "../judging/mode";
 import { NO_JUDGE } from "../models/model";
-import type { SuiteHints } from "../modes/mode";
 import type { SuiteLayers } from "./resolve";
 import { resolveJudges } from "./resolve-judges";
 import type { JudgingSettings } from "./settings";

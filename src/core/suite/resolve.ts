@@ -1,11 +1,11 @@
 import { readCheck } from "../checks/read-check";
+import type { Mode } from "../judging/mode";
 import { type ModelSpec, NO_JUDGE } from "../models/model";
-import type { Mode } from "../modes/mode";
+import { rubricSettings } from "../modes/rubric/suite-keys";
 import { normalise } from "../scale";
 import { tighter } from "../spending/amounts";
 import { presetDescription } from "./presets";
 import { resolveJudges } from "./resolve-judges";
-import { rubricSettings } from "./rubric-keys";
 import type { Suite } from "./schema";
 import type { CallSettings, Criterion, JudgingSettings, Scale } from "./settings";
 

@@ -1,11 +1,11 @@
 import type { Check } from "../checks/check";
 import type { MetricName } from "../metrics/metrics";
 import type { ModelSpec } from "../models/model";
+import type { AgentSettings } from "../modes/agent/suite-keys";
+import type { RankingSettings } from "../modes/ranking/suite-keys";
+import type { RubricSettings } from "../modes/rubric/suite-keys";
 import type { RowError } from "../runs/verdict";
-import type { Budget } from "../spending/amounts";
-import type { AgentSettings } from "./agent-keys";
-import type { RankingSettings } from "./ranking-keys";
-import type { RubricSettings } from "./rubric-keys";
+import type { BudgetLimits } from "../spending/amounts";
 
 export const MODE_NAMES = [
   "pointwise",
@@ -84,8 +84,8 @@ export interface CallSettings {
   tokensPerMinute?: number;
   /** By `PROVIDER:MODEL`. */
   prices: Record<string, Price>;
-  budget: Budget;
-  dailyBudget: Budget;
+  budget: BudgetLimits;
+  dailyBudget: BudgetLimits;
   /** Asked last, as each call is about to be made. A refusal stops the run. */
   permit?: () => RowError | undefined | Promise<RowError | undefined>;
 }

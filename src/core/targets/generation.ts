@@ -1,10 +1,10 @@
 import type { Row, RowContent } from "../datasets/row";
 import { asText, type JsonObject } from "../json";
 import type { Message, ModelRequest } from "../models/model";
+import type { RenderFault, Template } from "../prompts/template";
 import type { JudgingSettings } from "../suite/settings";
-import type { RenderFault, Template } from "../templates/template";
 import { lackIn, readProgramReply } from "./program-reply";
-import { isModel, type Subject } from "./subject";
+import { isModel, type Variant } from "./variant";
 
 const ROLES: readonly string[] = ["system", "user", "assistant"];
 
@@ -22,7 +22,7 @@ export interface Generation {
 type Settings = Partial<Pick<JudgingSettings, "showPrompt" | "mode">>;
 
 export function generationFor(
-  { target }: Subject,
+  { target }: Variant,
   template: Template | undefined,
   settings: Settings,
 ): Generation {

@@ -1,6 +1,6 @@
 import type * as vscode from "vscode";
-import { inspectPrompt } from "../../app/load-prompt";
-import type { ParsedTemplate } from "../../core/templates/template";
+import { inspectPrompt } from "../../app/prompts/load-prompt";
+import type { ParsedTemplate } from "../../core/prompts/template";
 import { readAsEdited } from "../datasets/locate-files";
 import { rootOf } from "../documents";
 

@@ -1,8 +1,8 @@
 import type * as vscode from "vscode";
 import { UserError } from "../../core/errors";
 import type { JsonObject } from "../../core/json";
+import type { ParsedTemplate } from "../../core/prompts/template";
 import { variablesOf } from "../../core/targets/generation";
-import type { ParsedTemplate } from "../../core/templates/template";
 import type { Preview, PreviewNotice } from "../../protocol/preview";
 import { parseOpenPrompt } from "./parse-open-prompt";
 import type { DatasetUse, PromptDatasets } from "./prompt-datasets";

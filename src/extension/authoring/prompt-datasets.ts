@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import * as vscode from "vscode";
-import { PromptRows } from "../../app/prompt-rows";
+import { PromptRows } from "../../app/prompts/prompt-rows";
 import type { FieldMap } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
-import { promptFormatOf } from "../../core/templates/prompt-format";
+import { promptFormatOf } from "../../core/prompts/prompt-format";
 import { snapshotOf } from "../datasets/snapshot";
 import { isSameUri, openDocument } from "../documents";
 import type { PromptSuites } from "../prompts/prompt-suites";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { promptFormatOf } from "../../core/templates/prompt-format";
+import { promptFormatOf } from "../../core/prompts/prompt-format";
 import { matches } from "../documents";
 import type { PromptSuites } from "../prompts/prompt-suites";
 

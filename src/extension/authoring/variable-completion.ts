@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
-import type { PromptRows } from "../../app/prompt-rows";
-import type { Column } from "../../core/authoring/columns";
-import { asVariable, variableStart } from "../../core/authoring/variable-syntax";
+import type { PromptRows } from "../../app/prompts/prompt-rows";
 import { UserError } from "../../core/errors";
+import type { Column } from "../../core/prompts/authoring/columns";
+import { asVariable, variableStart } from "../../core/prompts/authoring/variable-syntax";
+import { promptFormatOf } from "../../core/prompts/prompt-format";
 import { formatCount, plural } from "../../core/runs/wording";
-import { promptFormatOf } from "../../core/templates/prompt-format";
 import { shorten } from "../inert-text";
 import type { PromptDatasets } from "./prompt-datasets";
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { RunView } from "../../app/run-view";
-import type { Workspace } from "../../app/workspace";
+import type { RunView } from "../../app/run/run-view";
+import type { Workspace } from "../../app/workspace/workspace";
 import type { NextStep, Standing } from "../../core/compare/standing";
 import type { RunOverview } from "../../core/runs/view";
 import { loadEngine } from "../load-engine";

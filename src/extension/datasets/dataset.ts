@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import type * as vscode from "vscode";
-import type { RunView } from "../../app/run-view";
-import type { Workspace } from "../../app/workspace";
+import type { RunView } from "../../app/run/run-view";
+import type { Workspace } from "../../app/workspace/workspace";
 import type { FieldMap } from "../../core/datasets/mapping";
 import type { ShownGate } from "../../protocol/gate";
+import { JudgeDiagnostics } from "../diagnostics/judge-diagnostics";
 import { openDocument } from "../documents";
 import { DatasetLabels } from "../labels/dataset-labels";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
 import { rememberedJudge } from "../settings";
-import { DatasetTrials } from "../trials/dataset-trials";
 import { type Assessed, Assessments } from "./assessments";
 import { RowIndex } from "./row-index";
 import { RunHistory } from "./run-history";
@@ -29,7 +29,7 @@ export class Dataset {
   readonly index: RowIndex;
   readonly link: SuiteLink;
   readonly labels: DatasetLabels;
-  readonly trials = new DatasetTrials(() => this.changed());
+  readonly diagnostics = new JudgeDiagnostics(() => this.changed());
   /** The run under way. There is one at most. */
   running: AbortController | undefined;
   /** How far that run has come. */
@@ -77,7 +77,7 @@ export class Dataset {
   }
 
   get isBusy(): boolean {
-    return this.running !== undefined || this.rejudging.size > 0 || this.trials.isRunning;
+    return this.running !== undefined || this.rejudging.size > 0 || this.diagnostics.isRunning;
   }
 
   changed(): void {
@@ -92,7 +92,7 @@ export class Dataset {
 
   stop(): void {
     this.running?.abort();
-    this.trials.stop();
+    this.diagnostics.stop();
     for (const controller of this.rejudging.values()) controller.abort();
   }
 

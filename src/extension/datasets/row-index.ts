@@ -1,14 +1,14 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type * as vscode from "vscode";
-import type { KeptReading } from "../../app/kept-reading";
-import type { RunView } from "../../app/run-view";
+import type { KeptReading } from "../../app/datasets/kept-reading";
+import type { RunView } from "../../app/run/run-view";
 import type { Ambiguity, FieldMap } from "../../core/datasets/mapping";
 import type { Problem } from "../../core/problem";
-import type { RowBrief } from "../../core/runs/view";
+import type { RowSummary } from "../../core/runs/view";
 import type { Suite } from "../../core/suite/schema";
 import { loadEngine } from "../load-engine";
-import { followRows, withTexts, type FollowedRow } from "./follow-rows";
-import { touches, type LineSpan } from "./line-spans";
+import { type FollowedRow, followRows, withTexts } from "./follow-rows";
+import { type LineSpan, touches } from "./line-spans";
 import { LostCharacters, type Snapshot, snapshotOf } from "./snapshot";
 
 const TYPING_PAUSE_MS = 250;
@@ -101,9 +101,9 @@ export class RowIndex {
   }
 
   /** What a run holds on a row, under the row's id or one that it had before. */
-  briefIn(view: RunView, row: FollowedRow): RowBrief | undefined {
-    const briefs = [row.id, ...row.pastIds].map((id) => view.row(id));
-    return briefs.find((brief) => brief && this.find(brief) === row);
+  summaryIn(view: RunView, row: FollowedRow): RowSummary | undefined {
+    const summaries = [row.id, ...row.pastIds].map((id) => view.row(id));
+    return summaries.find((summary) => summary && this.find(summary) === row);
   }
 
   private async catchUp(): Promise<void> {

@@ -1,11 +1,11 @@
-import type { RunView } from "../../app/run-view";
+import type { RunView } from "../../app/run/run-view";
 import type { RunHeader } from "../../core/runs/run";
-import type { RowBrief } from "../../core/runs/view";
+import type { RowSummary } from "../../core/runs/view";
 import type { FollowedRow } from "./follow-rows";
 
 export interface RowVerdict {
   view: RunView;
-  brief: RowBrief;
+  summary: RowSummary;
   /** The row has been edited since, or its output was made by an earlier prompt. */
   stale: boolean;
   /** The suite or the judge has changed since. */
@@ -87,10 +87,10 @@ export class RunHistory {
   verdictOf(row: FollowedRow): RowVerdict | undefined {
     const verdicts = [row.id, ...row.pastIds].flatMap((id) =>
       [this.lastJudgedIn.get(id) ?? [], this.views].flat().flatMap((view) => {
-        const brief = view.row(id);
-        if (!brief || brief.status === "skipped") return [];
-        const stale = brief.hash !== row.hash || this.isSuperseded(view);
-        return [{ view, brief, stale, outdated: this.isOutdated(view) }];
+        const summary = view.row(id);
+        if (!summary || summary.status === "skipped") return [];
+        const stale = summary.hash !== row.hash || this.isSuperseded(view);
+        return [{ view, summary, stale, outdated: this.isOutdated(view) }];
       }),
     );
     const onThisText = verdicts.filter(({ stale }) => !stale);
@@ -102,8 +102,8 @@ export class RunHistory {
   }
 
   async judgedRows(): Promise<FollowedRow[]> {
-    const briefs = await this.views.at(-1)?.list({ sort: "line", filter: "all", search: "" });
-    return (briefs ?? []).map(({ id, hash, line, endLine }) => ({
+    const summaries = await this.views.at(-1)?.list({ sort: "line", filter: "all", search: "" });
+    return (summaries ?? []).map(({ id, hash, line, endLine }) => ({
       id,
       hash,
       line,

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { JudgedNames } from "../../app/judged-names";
-import { Workspace } from "../../app/workspace";
+import { JudgedNames } from "../../app/history/judged-names";
+import { Workspace } from "../../app/workspace/workspace";
 import { nameOf, rootOf } from "../documents";
 import { EditorWorkspace } from "../team/team-setting";
 import { type JournalListener, watchJournals } from "./journal-watch";

@@ -1,7 +1,7 @@
 import type { GatePlan } from "../../app/gate/plan-gate";
 import type { GateOptions } from "../../app/gate/set-baseline";
-import type { LiveRun } from "../../app/live-run";
-import type { RunView } from "../../app/run-view";
+import type { LiveRun } from "../../app/run/live-run";
+import type { RunView } from "../../app/run/run-view";
 import { STAGE_TITLES } from "../../core/gate/wording";
 import type { ShownGate } from "../../protocol/gate";
 import type { Dataset } from "../datasets/dataset";

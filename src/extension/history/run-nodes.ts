@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
-import type { StoreSize } from "../../app/run-catalog";
-import type { Workspace } from "../../app/workspace";
+import type { StoreSize } from "../../app/history/run-catalog";
+import type { Workspace } from "../../app/workspace/workspace";
 import { type RunEntry, stemOf } from "../../core/runs/history";
 
 export interface RunNode {

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Workspace } from "../../app/workspace";
+import type { Workspace } from "../../app/workspace/workspace";
 import { messageOf } from "../../core/errors";
 import { storeStamp } from "../datasets/journal-watch";
 import { SUITE_SELECTOR } from "../documents";

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import type { RunCatalog } from "../../app/run-catalog";
+import type { RunCatalog } from "../../app/history/run-catalog";
+import { UserError } from "../../core/errors";
 import type { RunEntry } from "../../core/runs/history";
 import { nameFault } from "../../core/runs/references";
-import { UserError } from "../../core/errors";
 import type { Datasets } from "../datasets/datasets";
 import { revealLine } from "../documents";
 import { exportResults } from "../export-results";

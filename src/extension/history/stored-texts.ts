@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { RunView } from "../../app/run-view";
-import { Workspace } from "../../app/workspace";
+import type { RunView } from "../../app/run/run-view";
+import { Workspace } from "../../app/workspace/workspace";
 import { UserError } from "../../core/errors";
 import { loadEngine } from "../load-engine";
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import type { ProviderDescription } from "../../app/health";
-import { OFFLINE, type ModelSpec } from "../../core/models/model";
+import type { ProviderDescription } from "../../app/models/health";
+import { type ModelSpec, OFFLINE } from "../../core/models/model";
 import { inertInLabel } from "../inert-text";
 import { loadEngine } from "../load-engine";
 import { listEditorModels } from "../models/editor-models";

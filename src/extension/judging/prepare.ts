@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
-import type { Estimate } from "../../app/estimate";
-import type { RunPlan, RunRequest } from "../../app/plan";
-import type { SuitePlace } from "../../app/subjects";
-import type { ReadText } from "../../app/suite-files";
-import type { Variant } from "../../app/variants";
-import type { Workspace } from "../../app/workspace";
+import type { RunPlan, RunRequest } from "../../app/plan/plan";
+import type { ReadText } from "../../app/plan/suite-files";
+import type { SuitePlace } from "../../app/plan/variants";
+import type { Estimate } from "../../app/run/estimate";
+import type { ConnectedRun } from "../../app/variants";
+import type { Workspace } from "../../app/workspace/workspace";
 import type { RowPlace } from "../../core/datasets/row";
 import type { ModelSpec } from "../../core/models/model";
 import { plural } from "../../core/runs/wording";
@@ -75,7 +75,7 @@ export async function planWith<Plan>(
   });
 }
 
-export async function confirmCost(variants: Variant[], store: Workspace): Promise<void> {
+export async function confirmCost(variants: ConnectedRun[], store: Workspace): Promise<void> {
   const estimate = await (await loadEngine()).estimateVariants(variants, store);
   const plan = variants.at(-1)?.plan;
   if (!plan) return;

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { LiveRun } from "../../app/live-run";
+import type { LiveRun } from "../../app/run/live-run";
 import { formatCount, plural } from "../../core/runs/wording";
 import type { Dataset } from "../datasets/dataset";
 import { nameOf } from "../documents";

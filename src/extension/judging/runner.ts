@@ -1,10 +1,10 @@
 import type * as vscode from "vscode";
-import type { LiveRun } from "../../app/live-run";
-import type { RunView } from "../../app/run-view";
+import type { LiveRun } from "../../app/run/live-run";
+import type { RunView } from "../../app/run/run-view";
 import type { RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import type { Dataset } from "../datasets/dataset";
-import { touches, type LineSpan } from "../datasets/line-spans";
+import { type LineSpan, touches } from "../datasets/line-spans";
 import type { RowIdentity } from "../datasets/row-index";
 import { nameOf } from "../documents";
 import type { LazyPanel } from "../lazy-panel";
@@ -58,7 +58,7 @@ export class Runner {
     const select = (row: RowPlace): boolean => touches(row, lines);
     const addTo = history.newest;
     const [replaces] = rows.flatMap((row) => {
-      const id = addTo && index.briefIn(addTo, row)?.id;
+      const id = addTo && index.summaryIn(addTo, row)?.id;
       return id === undefined || id === row.id ? [] : [id];
     });
     // Only a lone row can replace its former self. Among others it would count twice.
@@ -69,7 +69,7 @@ export class Runner {
   async retryErrors(dataset: Dataset, view: RunView): Promise<void> {
     const errors = await view.list({ sort: "line", filter: "errors", search: "" });
     await rereadAsking(dataset);
-    const ids = new Set(errors.map((brief) => dataset.index.find(brief)?.id));
+    const ids = new Set(errors.map((summary) => dataset.index.find(summary)?.id));
     await this.run(dataset, { select: (row) => ids.has(row.id), addTo: view });
   }
 
@@ -88,8 +88,8 @@ export class Runner {
       select: ({ id }) => id === row.id,
       addTo,
       urgent: true,
-      replaces: addTo && dataset.index.briefIn(addTo, row)?.id,
-      fresh: verdict?.brief.status === "scored" && !verdict.stale && !verdict.outdated,
+      replaces: addTo && dataset.index.summaryIn(addTo, row)?.id,
+      fresh: verdict?.summary.status === "scored" && !verdict.stale && !verdict.outdated,
     };
     const controller = new AbortController();
     dataset.rejudging.set(row.id, controller);

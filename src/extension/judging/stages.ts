@@ -1,7 +1,7 @@
 import type { Course } from "../../app/changes/judge-change";
-import type { RunModels } from "../../app/connect-run";
-import type { RunPlan } from "../../app/plan";
-import type { Workspace } from "../../app/workspace";
+import type { RunModels } from "../../app/models/connect-run";
+import type { RunPlan } from "../../app/plan/plan";
+import type { Workspace } from "../../app/workspace/workspace";
 import type { Dataset } from "../datasets/dataset";
 import { readAsEdited } from "../datasets/locate-files";
 import { loadEngine } from "../load-engine";

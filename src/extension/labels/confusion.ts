@@ -1,4 +1,4 @@
-import type { Confusion } from "../../core/calibration/report";
+import type { Confusion } from "../../core/trust/calibration/report";
 
 export function countsOf({ cells }: Confusion): number[][] {
   return cells.map((row) => row.map((ids) => ids.length));

@@ -1,11 +1,11 @@
 import { existsSync, unwatchFile, watchFile } from "node:fs";
 import type * as vscode from "vscode";
-import type { Calibration, LabelOptions } from "../../app/calibration";
-import type { RunView } from "../../app/run-view";
-import type { LabelOf } from "../../core/bias/finding";
-import type { CalibrationReport, QueueName } from "../../core/calibration/report";
+import type { RunView } from "../../app/run/run-view";
+import { Calibration, type LabelOptions } from "../../app/trust/calibration";
 import { messageOf, UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
+import type { LabelOf } from "../../core/trust/bias/finding";
+import type { CalibrationReport, QueueName } from "../../core/trust/calibration/report";
 import type { LabelsState, LabelValue, ShownLabel } from "../../protocol/trust";
 import { loadEngine } from "../load-engine";
 import { completeStep } from "../walkthrough";
@@ -136,7 +136,7 @@ export class DatasetLabels {
     try {
       const labels = await this.calibration(view);
       this.watch(labels.labelsPath);
-      const inDataset = view.briefs().some(({ datasetLabel }) => datasetLabel);
+      const inDataset = view.rows().some(({ datasetLabel }) => datasetLabel);
       if (!inDataset && !existsSync(labels.labelsPath)) return { state: { status: "none" } };
       return { ...shown(view, await labels.report()), labelOf: await labels.labelsForBias() };
     } catch (error) {

@@ -1,15 +1,22 @@
 import * as vscode from "vscode";
-import type { RunView } from "../../app/run-view";
-import { describeLabel, labelChoices, titleOfLabel } from "../../core/calibration/label-wording";
+import type { RunView } from "../../app/run/run-view";
+import {
+  describeLabel,
+  labelChoices,
+  titleOfLabel,
+} from "../../core/trust/calibration/label-wording";
 import type { Dataset } from "../datasets/dataset";
 import type { RowVerdict } from "../datasets/run-history";
 import { withIcon } from "../marks/row-labels";
 
 /** A label is tied to the output that was judged, so a row that has changed since takes none. */
-export function labelLens(dataset: Dataset, { view, brief, stale }: RowVerdict): vscode.Command[] {
+export function labelLens(
+  dataset: Dataset,
+  { view, summary, stale }: RowVerdict,
+): vscode.Command[] {
   const { state, byRow } = dataset.labels.of(view);
-  if (stale || brief.status !== "scored" || state.status === "no-file") return [];
-  const found = byRow?.get(brief.id);
+  if (stale || summary.status !== "scored" || state.status === "no-file") return [];
+  const found = byRow?.get(summary.id);
   const label = found?.stale ? undefined : found;
   const title = label ? `Label: ${titleOfLabel(label.value)}` : "Label";
   return [
@@ -17,7 +24,7 @@ export function labelLens(dataset: Dataset, { view, brief, stale }: RowVerdict):
       title: label?.agrees === false ? withIcon("warning", title) : title,
       tooltip: label ? describeLabel(label) : "Give your own verdict, to check the judge against",
       command: "judgelens.labelRow",
-      arguments: [dataset.uri, view.header.runId, brief.id],
+      arguments: [dataset.uri, view.header.runId, summary.id],
     },
   ];
 }

@@ -1,8 +1,8 @@
-import type { StatementFinding } from "../../core/findings/rubric";
 import { formatMetric, titledMetrics } from "../../core/metrics/metrics";
 import { NO_JUDGE } from "../../core/models/model";
+import type { StatementFinding } from "../../core/modes/rubric/findings";
 import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
-import type { RowBrief } from "../../core/runs/view";
+import type { RowSummary } from "../../core/runs/view";
 import { formatPercent, formatScore, OFFLINE_NOTICE } from "../../core/runs/wording";
 import type { JudgingSettings, Scale } from "../../core/suite/settings";
 import { inertInMarkdown, shorten } from "../inert-text";
@@ -12,7 +12,7 @@ import { describeVerdict, isOffline } from "./row-labels";
 const LONGEST_REASON = 600;
 
 interface Hovered {
-  brief: RowBrief;
+  summary: RowSummary;
   outcome: Outcome;
   stale: boolean;
   outdated: boolean;
@@ -20,33 +20,33 @@ interface Hovered {
 }
 
 /** A row's verdict and its reasons, as Markdown. */
-export function hoverText({ brief, outcome, stale, outdated, settings }: Hovered): string {
-  const heading = [`**${plain(describeVerdict(brief, settings))}**`];
-  if (brief.pass !== null && !brief.winner) heading.push(brief.pass ? "pass" : "fail");
-  heading.push(whoJudged(brief, settings));
+export function hoverText({ summary, outcome, stale, outdated, settings }: Hovered): string {
+  const heading = [`**${plain(describeVerdict(summary, settings))}**`];
+  if (summary.pass !== null && !summary.winner) heading.push(summary.pass ? "pass" : "fail");
+  heading.push(whoJudged(summary, settings));
 
   return [
     heading.join(" · "),
     stale &&
       "**Stale:** this row has been edited since. Re-judge it for a verdict on the new text.",
     outdated && "**Stale:** the suite or the judge has changed since. Evaluate the dataset again.",
-    brief.flipped && `**Flipped:** the judge's ${brief.draws} verdicts on this row disagree.`,
+    summary.flipped && `**Flipped:** the judge's ${summary.draws} verdicts on this row disagree.`,
     ...explain(outcome, settings),
-    describeMetrics(brief),
-    brief.score !== null && isOffline(settings) && `_${OFFLINE_NOTICE}_`,
+    describeMetrics(summary),
+    summary.score !== null && isOffline(settings) && `_${OFFLINE_NOTICE}_`,
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-function whoJudged({ judges, status }: RowBrief, { judge: { model } }: JudgingSettings): string {
+function whoJudged({ judges, status }: RowSummary, { judge: { model } }: JudgingSettings): string {
   if (model === NO_JUDGE || (status === "scored" && judges.length === 0)) return "no judge asked";
   if (judges.length === 0) return `judged by ${plain(model)}`;
   const standIn = judges.includes(model) ? "" : ` in place of ${model}`;
   return `judged by ${plain(judges.join(" and ") + standIn)}`;
 }
 
-function describeMetrics({ metrics = {} }: RowBrief): string {
+function describeMetrics({ metrics = {} }: RowSummary): string {
   return titledMetrics(metrics)
     .map(([title, value]) => plain(`${title} ${formatMetric(value)}`))
     .join(" · ");

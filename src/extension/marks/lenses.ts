@@ -75,17 +75,17 @@ function commandsFor(dataset: Dataset, row: FollowedRow): vscode.Command[] {
   const show = verdictCommand(dataset, verdict);
   if (isJudging) return [show, JUDGING];
   const wouldFailAgain =
-    verdict.brief.status === "error" && !verdict.stale && dataset.index.isFaulty(row);
+    verdict.summary.status === "error" && !verdict.stale && dataset.index.isFaulty(row);
   return wouldFailAgain ? [show] : [show, judgeCommand("Re-judge", dataset, row)];
 }
 
 function verdictCommand(dataset: Dataset, verdict: RowVerdict): vscode.Command {
-  const { view, brief } = verdict;
+  const { view, summary } = verdict;
   return {
     title: lensTitle(verdict, view.header.settings),
     tooltip: "Show this row in the JudgeLens panel",
     command: "judgelens.showRow",
-    arguments: [dataset.uri, view.header.runId, brief.id],
+    arguments: [dataset.uri, view.header.runId, summary.id],
   };
 }
 

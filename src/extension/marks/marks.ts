@@ -103,7 +103,7 @@ async function hoverAt(
 
 async function reasonsFor(dataset: Dataset, row: FollowedRow): Promise<string | undefined> {
   const verdict = dataset.history.verdictOf(row);
-  const detail = await verdict?.view.detail(verdict.brief.id);
+  const detail = await verdict?.view.detail(verdict.summary.id);
   if (!verdict || !detail) return undefined;
   const { outcome } = detail.records[0];
   return hoverText({ ...verdict, outcome, settings: verdict.view.header.settings });

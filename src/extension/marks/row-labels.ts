@@ -1,6 +1,6 @@
 import { OFFLINE } from "../../core/models/model";
-import { describeCandidate } from "../../core/runs/ranking-wording";
-import type { RowBrief } from "../../core/runs/view";
+import { describeCandidate } from "../../core/modes/ranking/wording";
+import type { RowSummary } from "../../core/runs/view";
 import { formatScore, WINNER_TITLES } from "../../core/runs/wording";
 import type { JudgingSettings } from "../../core/suite/settings";
 import type { RowVerdict } from "../datasets/run-history";
@@ -20,12 +20,12 @@ const ICONS: Record<Mark, string> = {
 };
 
 /** Undefined for a row that neither has a score nor failed to get one. */
-export function markOf({ brief, stale, outdated }: RowVerdict): Mark | undefined {
+export function markOf({ summary, stale, outdated }: RowVerdict): Mark | undefined {
   if (stale || outdated) return "stale";
-  if (brief.status === "error") return "error";
-  if (brief.status !== "scored") return undefined;
-  if (brief.winner === "tie") return "tie";
-  return brief.pass ? "pass" : "fail";
+  if (summary.status === "error") return "error";
+  if (summary.status !== "scored") return undefined;
+  if (summary.winner === "tie") return "tie";
+  return summary.pass ? "pass" : "fail";
 }
 
 export function isOffline(settings: Settings): boolean {
@@ -33,20 +33,20 @@ export function isOffline(settings: Settings): boolean {
 }
 
 /** As in "8.0 / 10", "B wins" or "v3: 2nd of 4". */
-export function describeVerdict(brief: RowBrief, { scale }: Settings): string {
-  if (brief.status === "error") return "Error";
-  if (brief.score === null) return "Not applicable";
-  if (brief.winner) return WINNER_TITLES[brief.winner];
-  if (brief.place) return describeCandidate(brief.place);
-  return `${formatScore(brief.score, scale)} / ${scale.max}`;
+export function describeVerdict(summary: RowSummary, { scale }: Settings): string {
+  if (summary.status === "error") return "Error";
+  if (summary.score === null) return "Not applicable";
+  if (summary.winner) return WINNER_TITLES[summary.winner];
+  if (summary.place) return describeCandidate(summary.place);
+  return `${formatScore(summary.score, scale)} / ${scale.max}`;
 }
 
 export function lensTitle(judged: RowVerdict, settings: Settings): string {
-  const { brief, stale, outdated } = judged;
-  const verdict = inertInLabel(describeVerdict(brief, settings));
-  const parts = stale || outdated ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(brief)];
+  const { summary, stale, outdated } = judged;
+  const verdict = inertInLabel(describeVerdict(summary, settings));
+  const parts = stale || outdated ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(summary)];
   if (outdated) parts.push("suite or judge changed");
-  if (brief.score !== null && isOffline(settings)) parts.push("offline heuristic");
+  if (summary.score !== null && isOffline(settings)) parts.push("offline heuristic");
   return withIcon(ICONS[markOf(judged) ?? "tie"], parts.join(" ·\u00a0"));
 }
 
@@ -55,18 +55,18 @@ export function withIcon(icon: string, text: string): string {
   return `$(${icon})\u00a0${text}`;
 }
 
-function remarksOn(brief: RowBrief): string[] {
-  if (brief.message !== undefined) return [shorten(inertInLabel(brief.message), 40)];
+function remarksOn(summary: RowSummary): string[] {
+  if (summary.message !== undefined) return [shorten(inertInLabel(summary.message), 40)];
   const remarks: string[] = [];
-  if (!brief.winner) remarks.push(brief.pass ? "pass" : "fail");
-  const [check, ...others] = brief.failedChecks ?? [];
+  if (!summary.winner) remarks.push(summary.pass ? "pass" : "fail");
+  const [check, ...others] = summary.failedChecks ?? [];
   // In ranking, the check may be one that another output failed.
-  if (check !== undefined && !brief.place) {
+  if (check !== undefined && !summary.place) {
     const more = others.length > 0 ? ` and ${others.length} more` : "";
     remarks.push(`check ${shorten(inertInLabel(check), 30)}${more}`);
   }
-  if (brief.flipped) remarks.push(withIcon("arrow-swap", `flipped in ${brief.draws} verdicts`));
-  else if (brief.draws > 1) remarks.push(`held in ${brief.draws} verdicts`);
-  if (brief.warnings.length > 0) remarks.push(withIcon("warning", brief.warnings.join(", ")));
+  if (summary.flipped) remarks.push(withIcon("arrow-swap", `flipped in ${summary.draws} verdicts`));
+  else if (summary.draws > 1) remarks.push(`held in ${summary.draws} verdicts`);
+  if (summary.warnings.length > 0) remarks.push(withIcon("warning", summary.warnings.join(", ")));
   return remarks;
 }

@@ -1,4 +1,4 @@
-import { directTransport, type HttpResponse, type Transport } from "../../app/connect";
+import { directTransport, type HttpResponse, type Transport } from "../../app/models/connect";
 import { codeOf } from "../../core/errors";
 import { Turnstile } from "./turnstile";
 

@@ -1,10 +1,10 @@
 import { type Base, chooseBase } from "../../app/changes/choose-base";
-import { compareRuns } from "../../app/compare-runs";
-import type { RunView } from "../../app/run-view";
-import { openRun } from "../../app/stored-runs";
+import { compareRuns } from "../../app/history/compare-runs";
+import { openRun } from "../../app/history/stored-runs";
+import type { RunView } from "../../app/run/run-view";
 import { differenceOf } from "../../core/compare/decide";
 import { UserError } from "../../core/errors";
-import type { RowBrief, RunOverview } from "../../core/runs/view";
+import type { RowSummary, RunOverview } from "../../core/runs/view";
 import type { ShownComparison } from "../../protocol/comparison";
 import type { PanelActions, ShownRun } from "./panel-actions";
 import { shownComparison } from "./shown-comparison";
@@ -60,7 +60,7 @@ export class Bases {
 }
 
 /** How far a row's score moved; undefined if it did not, or either run has no score for it. */
-export function changeOf({ id, score }: RowBrief, base: RunView | undefined): number | undefined {
+export function changeOf({ id, score }: RowSummary, base: RunView | undefined): number | undefined {
   const before = base?.row(id)?.score ?? null;
   if (before === null || score === null) return undefined;
   return differenceOf({ before, after: score }) || undefined;

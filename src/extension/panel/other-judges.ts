@@ -1,8 +1,8 @@
-import { agreementBetween, judgeChange } from "../../app/judge-agreement";
-import { openRun } from "../../app/stored-runs";
-import type { JudgeAgreement } from "../../core/calibration/report";
-import { describeJudgeAgreement } from "../../core/calibration/wording";
+import { openRun } from "../../app/history/stored-runs";
+import { agreementBetween, judgeChange } from "../../app/trust/judge-agreement";
 import { UserError } from "../../core/errors";
+import type { JudgeAgreement } from "../../core/trust/calibration/report";
+import { describeJudgeAgreement } from "../../core/trust/calibration/wording";
 import type { ShownJudges } from "../../protocol/trust";
 import { countsOf, withoutIds } from "../labels/confusion";
 import type { PanelActions, ShownRun } from "./panel-actions";

@@ -1,13 +1,13 @@
 import type * as vscode from "vscode";
-import type { RunView } from "../../app/run-view";
-import type { Workspace } from "../../app/workspace";
+import type { RunView } from "../../app/run/run-view";
+import type { Workspace } from "../../app/workspace/workspace";
 import type { NextStep } from "../../core/compare/standing";
 import type { RunFacts } from "../../core/runs/history";
-import type { RowBrief } from "../../core/runs/view";
+import type { RowSummary } from "../../core/runs/view";
 import type { ListedRow, RunSnapshot } from "../../protocol/messages";
+import type { JudgeDiagnostics } from "../diagnostics/judge-diagnostics";
+import type { DiagnosticWish } from "../diagnostics/offer";
 import type { DatasetLabels } from "../labels/dataset-labels";
-import type { DatasetTrials } from "../trials/dataset-trials";
-import type { TrialWish } from "../trials/offer-trial";
 
 export interface ShownRun {
   view: RunView;
@@ -29,14 +29,14 @@ export interface PanelActions {
   setUpCi(shown: ShownRun): void;
   suiteOf(shown: ShownRun): vscode.Uri | undefined;
   /** How a judged row stands in the dataset now. */
-  rowNow(shown: ShownRun, row: RowBrief): Pick<ListedRow, "line" | "stale">;
+  rowNow(shown: ShownRun, row: RowSummary): Pick<ListedRow, "line" | "stale">;
   runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated" | "standing" | "step" | "gate">;
   /** Takes the verdicts off this dataset's lines, and puts those of any other back. */
   hideVerdicts(shown: ShownRun | undefined): void;
   labelsOf(shown: ShownRun): DatasetLabels;
-  trialsOf(shown: ShownRun): DatasetTrials;
-  planTrial(shown: ShownRun, wish: TrialWish): void;
-  startTrial(shown: ShownRun): void;
+  diagnosticsOf(shown: ShownRun): JudgeDiagnostics;
+  planDiagnostic(shown: ShownRun, wish: DiagnosticWish): void;
+  startDiagnostic(shown: ShownRun): void;
   storeOf(shown: ShownRun): Promise<Workspace>;
   /** Shows another run of the same store. */
   openRun(shown: ShownRun, run: RunFacts): Promise<void>;

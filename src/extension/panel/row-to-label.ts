@@ -1,5 +1,5 @@
-import type { Calibration } from "../../app/calibration";
-import type { RunView } from "../../app/run-view";
+import type { RunView } from "../../app/run/run-view";
+import type { Calibration } from "../../app/trust/calibration";
 import type { QueueName, RowToLabel } from "../../protocol/trust";
 
 /** Even the unsure queue's reason is left out: in pairwise, it would tell of a tie. */
@@ -11,7 +11,7 @@ export async function rowToLabel(
   const { rows, left } = await labels.queue(queue, 1);
   const detail = rows[0] && (await view.detail(rows[0].id));
   if (!detail) return null;
-  const { id, place } = detail.brief;
+  const { id, place } = detail.summary;
   const { label, model, model_a, model_b, ...content } = detail.records[0].content;
   return { id, content, candidate: place?.candidate, left };
 }

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { rowChange } from "../../app/compare-runs";
 import { baselinePathFor } from "../../app/gate/plan-gate";
-import type { RunView } from "../../app/run-view";
-import type { LabelOf } from "../../core/bias/finding";
-import { BIAS_CODES, biasFilter } from "../../core/bias/report";
-import type { RowBrief, RowQuery } from "../../core/runs/view";
+import { rowChange } from "../../app/history/compare-runs";
+import type { RunView } from "../../app/run/run-view";
+import type { RowQuery, RowSummary } from "../../core/runs/view";
+import type { LabelOf } from "../../core/trust/bias/finding";
+import { BIAS_CODES, biasFilter } from "../../core/trust/bias/report";
 import type {
   ListedRow,
   ListQuery,
@@ -31,7 +31,7 @@ export class RunFeed {
   private rowsChanged = false;
   private updatedAt = -Infinity;
   private timer: NodeJS.Timeout | undefined;
-  private listing: { key: string; labelOf?: LabelOf; rows: Promise<RowBrief[]> } | undefined;
+  private listing: { key: string; labelOf?: LabelOf; rows: Promise<RowSummary[]> } | undefined;
   private readonly neighbours: Neighbours;
   private readonly bases: Bases;
   private readonly trust: TrustFeed;
@@ -61,7 +61,7 @@ export class RunFeed {
       baseline: this.baseline(),
       oneOff: isOneOff(dataset),
       labels,
-      trial: this.actions.trialsOf(this.shown).activity,
+      diagnostic: this.actions.diagnosticsOf(this.shown).activity,
       ...this.actions.runNow(this.shown),
     };
   }
@@ -137,7 +137,7 @@ export class RunFeed {
 
   async detail(rowId: string): Promise<ShownDetail | null> {
     const detail = await this.shown.view.detail(rowId);
-    return detail ? { ...detail, brief: this.listed(detail.brief) } : null;
+    return detail ? { ...detail, summary: this.listed(detail.summary) } : null;
   }
 
   dispose(): void {
@@ -182,7 +182,7 @@ export class RunFeed {
     return undefined;
   }
 
-  private async list(query: ListQuery, base: RunView | undefined): Promise<RowBrief[]> {
+  private async list(query: ListQuery, base: RunView | undefined): Promise<RowSummary[]> {
     const rows = await this.matching(query, base);
     if (!query.cell) return rows;
     const ids = await this.trust.idsIn(query.cell);
@@ -190,7 +190,7 @@ export class RunFeed {
   }
 
   /** All pages of one update come from one listing, so no row shows twice or goes missing. */
-  private matching(query: RowQuery, base: RunView | undefined): Promise<RowBrief[]> {
+  private matching(query: RowQuery, base: RunView | undefined): Promise<RowSummary[]> {
     const { sort, filter, search, tag, check } = query;
     const changed = filter === "changed";
     const key = JSON.stringify([sort, filter, search, tag, check, changed && base?.header.runId]);
@@ -207,7 +207,7 @@ export class RunFeed {
     return this.listing.rows;
   }
 
-  private listed(row: RowBrief, base?: RunView): ListedRow {
+  private listed(row: RowSummary, base?: RunView): ListedRow {
     const { shown, actions } = this;
     const label = actions.labelsOf(shown).of(shown.view).byRow?.get(row.id);
     return { ...row, ...actions.rowNow(shown, row), change: changeOf(row, base), label };

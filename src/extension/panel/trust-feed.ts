@@ -1,11 +1,11 @@
 import type { ListQuery, PanelRequest, PanelResult } from "../../protocol/messages";
+import { shownDiagnostics } from "../diagnostics/shown-diagnostics";
 import { idsIn } from "../labels/confusion";
-import { shownTrials } from "../trials/shown-trials";
 import { OtherJudges } from "./other-judges";
 import type { PanelActions, ShownRun } from "./panel-actions";
 import { rowToLabel } from "./row-to-label";
 
-type TrustMethod = "judges" | "trials" | "label" | `${string}Label` | `${string}Trial`;
+type TrustMethod = "judges" | "diagnostics" | "label" | `${string}Label` | `${string}Diagnostic`;
 
 /** Answers what the page asks about labels and about the judge. */
 export class TrustFeed {
@@ -24,20 +24,20 @@ export class TrustFeed {
     switch (request.method) {
       case "judges":
         return otherJudges.forPage(request.runId);
-      case "trials":
-        return shownTrials(
+      case "diagnostics":
+        return shownDiagnostics(
           await actions.storeOf(shown),
           shown.view.header,
-          actions.trialsOf(shown),
+          actions.diagnosticsOf(shown),
         );
-      case "planTrial":
-        actions.planTrial(shown, request);
+      case "planDiagnostic":
+        actions.planDiagnostic(shown, request);
         return null;
-      case "startTrial":
-        actions.startTrial(shown);
+      case "startDiagnostic":
+        actions.startDiagnostic(shown);
         return null;
-      case "stopTrial":
-        actions.trialsOf(shown).stop();
+      case "stopDiagnostic":
+        actions.diagnosticsOf(shown).stop();
         return null;
       case "label": {
         const { rowId, value, note, queue } = request;

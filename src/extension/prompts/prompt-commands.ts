@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { NextStep } from "../../core/compare/standing";
 import { UserError } from "../../core/errors";
-import { promptFormatOf } from "../../core/templates/prompt-format";
+import { promptFormatOf } from "../../core/prompts/prompt-format";
 import type { Dataset } from "../datasets/dataset";
 import type { Datasets } from "../datasets/datasets";
 import { locateFiles } from "../datasets/locate-files";

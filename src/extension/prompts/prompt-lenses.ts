@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
-import type { RunView } from "../../app/run-view";
+import type { RunView } from "../../app/run/run-view";
 import { type NextStep, STEP_TITLES } from "../../core/compare/standing";
-import { promptFormatOf } from "../../core/templates/prompt-format";
+import { promptFormatOf } from "../../core/prompts/prompt-format";
 import type { Dataset } from "../datasets/dataset";
 import type { Datasets } from "../datasets/datasets";
 import { nameOf } from "../documents";

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from "fastify";
-import { hasEnded, type Job, JOB_ID, JOB_KEPT_DAYS, jobId } from "../../app/service/jobs";
+import { hasEnded, type Job, JOB_ID, JOB_KEPT_DAYS, jobId } from "../../app/jobs/jobs";
 import { digest } from "../../core/hash";
 import { canonicalJson, type JsonObject } from "../../core/json";
 import { OFFLINE } from "../../core/models/model";
@@ -7,8 +7,8 @@ import type { Caller } from "../keys";
 import { orderFrom } from "../orders";
 import { blameRequest, failureOf, notFound, Refusal } from "../refusal";
 import {
-  type DatasetBody,
   datasetBody,
+  type DatasetBody,
   jobHeaders,
   jobParams,
   pageQuery,

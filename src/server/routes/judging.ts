@@ -1,10 +1,10 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { inspectDataset } from "../../app/inspect-dataset";
-import { startRun } from "../../app/live-run";
-import { planOneOff } from "../../app/one-off";
-import type { OrderSettings } from "../../app/service/jobs";
-import { pageOfRows } from "../../app/service/row-pages";
-import { planConsistency, runConsistency } from "../../app/trials/consistency";
+import { inspectDataset } from "../../app/datasets/inspect-dataset";
+import type { OrderSettings } from "../../app/jobs/jobs";
+import { pageOfRows } from "../../app/jobs/row-pages";
+import { planOneOff } from "../../app/plan/one-off";
+import { startRun } from "../../app/run/live-run";
+import { planConsistency, runConsistency } from "../../app/trust/consistency";
 import { headJson, tailJson } from "../../core/export/result-json";
 import type { JsonObject } from "../../core/json";
 import type { RowError } from "../../core/runs/verdict";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { openRun } from "../../../src/app/stored-runs";
-import { Workspace } from "../../../src/app/workspace";
+import { openRun } from "../../../src/app/history/stored-runs";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { builtFile } from "../../harness/project";
 import { jsonl, scratchFolder } from "../../harness/scratch";
 import { type Cost, timeProcess } from "./process";
@@ -26,8 +26,8 @@ export async function judgeIn(
   assert.ok(traffic.mostInFlight <= CONCURRENCY);
   const runId = /^Run (\S+)$/m.exec(stdout)?.[1] ?? "";
   const view = await openRun(new Workspace(cwd), runId);
-  const briefs = view?.briefs() ?? [];
-  assert.equal(briefs.filter(({ line, pass }) => pass === passes(line - 1)).length, rows.length);
+  const summaries = view?.rows() ?? [];
+  assert.equal(summaries.filter(({ line, pass }) => pass === passes(line - 1)).length, rows.length);
   return { cost, traffic, runId };
 }
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { reviewTrace } from "../../../src/core/agents/review";
+import { reviewTrace } from "../../../src/core/modes/agent/review";
 import { parseSuite } from "../../../src/core/suite/parse-suite";
 
 interface Case {

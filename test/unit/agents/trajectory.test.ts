@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { reviewTrace } from "../../../src/core/agents/review";
+import { reviewTrace } from "../../../src/core/modes/agent/review";
 
 /** "a1" calls the tool a with n = 1, and "a" records no arguments. */
 const step = ([tool, n]: string) => ({ tool, arguments: n && `{"n":${n}}` });

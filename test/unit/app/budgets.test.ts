@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { connectJudges } from "../../../src/app/connect";
-import { estimateRun } from "../../../src/app/estimate";
-import { planRun } from "../../../src/app/plan";
-import { textSource } from "../../../src/app/sources";
+import { textSource } from "../../../src/app/datasets/sources";
+import { connectJudges } from "../../../src/app/models/connect";
+import { planRun } from "../../../src/app/plan/plan";
+import { estimateRun } from "../../../src/app/run/estimate";
 import { MODES } from "../../../src/core/modes/modes";
 import { resolveSettings } from "../../../src/core/suite/resolve";
 import { jsonl } from "../../harness/scratch";

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { connect } from "../../../src/app/connect";
-import { startRun } from "../../../src/app/live-run";
-import { planRun } from "../../../src/app/plan";
-import { fileSource } from "../../../src/app/sources";
-import { Workspace } from "../../../src/app/workspace";
+import { fileSource } from "../../../src/app/datasets/sources";
+import { connect } from "../../../src/app/models/connect";
+import { planRun } from "../../../src/app/plan/plan";
+import { startRun } from "../../../src/app/run/live-run";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { jsonl, scratchFolder } from "../../harness/scratch";
 import { numberedRows } from "../support/judging";
 

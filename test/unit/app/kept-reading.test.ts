@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { inspectDataset } from "../../../src/app/inspect-dataset";
-import { planRun } from "../../../src/app/plan";
-import { textSource } from "../../../src/app/sources";
+import { inspectDataset } from "../../../src/app/datasets/inspect-dataset";
+import { textSource } from "../../../src/app/datasets/sources";
+import { planRun } from "../../../src/app/plan/plan";
 import { suiteHints } from "../../../src/core/suite/hints";
 import { jsonl } from "../../harness/scratch";
 import { numberedRows } from "../support/judging";

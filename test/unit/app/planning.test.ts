@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { inspectDataset } from "../../../src/app/inspect-dataset";
-import { planRun } from "../../../src/app/plan";
-import { textSource } from "../../../src/app/sources";
-import { locate } from "../../../src/app/suite-files";
+import { inspectDataset } from "../../../src/app/datasets/inspect-dataset";
+import { textSource } from "../../../src/app/datasets/sources";
+import { planRun } from "../../../src/app/plan/plan";
+import { locate } from "../../../src/app/plan/suite-files";
 import { parseSuite } from "../../../src/core/suite/parse-suite";
 import { withField } from "../../../src/core/suite/set-field";
 import { scores } from "../../harness/model-server";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { startRun } from "../../../src/app/live-run";
-import { textSource } from "../../../src/app/sources";
-import { planRun } from "../../../src/app/plan";
-import { connectJudges } from "../../../src/app/connect";
+import { textSource } from "../../../src/app/datasets/sources";
+import { connectJudges } from "../../../src/app/models/connect";
+import { planRun } from "../../../src/app/plan/plan";
+import { startRun } from "../../../src/app/run/live-run";
 import { scores } from "../../harness/model-server";
 import { jsonl } from "../../harness/scratch";
 import { waitFor } from "../../harness/wait";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { openRun, recentRuns } from "../../../src/app/stored-runs";
+import { openRun, recentRuns } from "../../../src/app/history/stored-runs";
 import { scores } from "../../harness/model-server";
 import { inTurn, numberedRows, rowNumber, useJudge } from "../support/judging";
 
@@ -68,8 +68,8 @@ describe("the cache and the journals", () => {
     assert.deepEqual(bench.server.requests.slice(3).map(rowNumber), [1]);
 
     for (const shown of [view, await openRun(bench.workspace, view.header.runId)]) {
-      const { brief, records } = await shown.detail("r1");
-      assert.deepEqual([brief.score, brief.draws, brief.flipped], [0, 2, true]);
+      const { summary, records } = await shown.detail("r1");
+      assert.deepEqual([summary.score, summary.draws, summary.flipped], [0, 2, true]);
       assert.deepEqual(
         records.map(({ outcome }) => outcome.verdict.score),
         [0, 1],

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { checkPrompt } from "../../../src/app/check-prompt";
-import { PromptRows } from "../../../src/app/prompt-rows";
-import { textSource } from "../../../src/app/sources";
-import { asVariable, variableStart } from "../../../src/core/authoring/variable-syntax";
-import { parseTemplate } from "../../../src/core/templates/parse-template";
+import { textSource } from "../../../src/app/datasets/sources";
+import { checkPrompt } from "../../../src/app/prompts/check-prompt";
+import { PromptRows } from "../../../src/app/prompts/prompt-rows";
+import { asVariable, variableStart } from "../../../src/core/prompts/authoring/variable-syntax";
+import { parseTemplate } from "../../../src/core/prompts/parse-template";
 import { jsonl } from "../../harness/scratch";
 
 function rowsOf(rows: object[]): Promise<PromptRows> {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { LengthControl } from "../../../src/core/bias/length-control";
-import { biasLines } from "../../../src/core/bias/wording";
+import { LengthControl } from "../../../src/core/trust/bias/length-control";
+import { biasLines } from "../../../src/core/trust/bias/wording";
 import { judgelens } from "../../harness/command";
 import { pairScores, scores } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";

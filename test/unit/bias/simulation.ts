@@ -1,6 +1,6 @@
-import { biasReport } from "../../../src/core/bias/run-bias";
-import { traitsOf } from "../../../src/core/bias/traits";
 import { seededRandom } from "../../../src/core/stats/random";
+import { biasReport } from "../../../src/core/trust/bias/run-bias";
+import { traitsOf } from "../../../src/core/trust/bias/traits";
 
 /** Leanings are in units of the judge's own noise, and are all 0 for a fair judge. */
 export interface World {
@@ -24,7 +24,7 @@ function settingsOf(mode: string) {
   return { mode, scale: SCALE, passMark: 2 / 3, bothOrders: true, criteria } as never;
 }
 
-function briefWith(
+function summaryWith(
   content: { label?: object },
   verdict: { score: number; [key: string]: unknown },
 ) {
@@ -60,7 +60,7 @@ function pairRow({ labelled = 0, merit = {}, leaning = {}, longB = 0.5 }: World,
     model_b: own > 0 ? "gpt-4" : "deepseek",
     label: random() < labelled ? { winner: better } : undefined,
   };
-  return briefWith(content, {
+  return summaryWith(content, {
     score,
     winner: ["a", "tie", "b"][2 * score],
     orderAgreement: Number(ab === ba),
@@ -85,7 +85,7 @@ function singleRow({ labelled = 0, merit = {}, leaning = {} }: World, random) {
     label: random() < labelled ? { pass: good } : undefined,
   };
   const score = (Math.min(10, Math.max(1, mark)) - 1) / 9;
-  return briefWith(content, { score, warnings: own > 0 ? OWN_WARNING : [] });
+  return summaryWith(content, { score, warnings: own > 0 ? OWN_WARNING : [] });
 }
 
 function simulatedRows(world: World, seed: number) {

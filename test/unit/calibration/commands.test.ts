@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { agreementBetween, judgeChange } from "../../../src/app/judge-agreement";
+import { agreementBetween, judgeChange } from "../../../src/app/trust/judge-agreement";
 import { judgelens } from "../../harness/command";
 import { scores } from "../../harness/model-server";
 import { jsonl } from "../../harness/scratch";

@@ -3,16 +3,16 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { assessChange } from "../../../src/app/changes/assess-change";
-import { readAsInHead } from "../../../src/app/changes/git-head";
 import { coursesOfBases, coursesOfHead } from "../../../src/app/changes/judge-base";
 import { type Course, courseOfFinish, courseOfSave } from "../../../src/app/changes/judge-change";
-import { JudgedNames } from "../../../src/app/judged-names";
-import { planRuns } from "../../../src/app/plan";
-import { RunCatalog } from "../../../src/app/run-catalog";
-import { fileSource } from "../../../src/app/sources";
-import { openRun, recentRuns } from "../../../src/app/stored-runs";
+import { fileSource } from "../../../src/app/datasets/sources";
+import { JudgedNames } from "../../../src/app/history/judged-names";
+import { RunCatalog } from "../../../src/app/history/run-catalog";
+import { openRun, recentRuns } from "../../../src/app/history/stored-runs";
+import { planRuns } from "../../../src/app/plan/plan";
+import { readAsInHead } from "../../../src/app/prompts/git-head";
 import { connectVariants, estimateVariants, startVariants } from "../../../src/app/variants";
-import { Workspace } from "../../../src/app/workspace";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { journalPath, newRunId } from "../../../src/store/journal-paths";
 import { judgelens } from "../../harness/command";
 import { type ModelServer, scores, startModelServer } from "../../harness/model-server";
@@ -115,11 +115,11 @@ describe("judging a change", () => {
     await judge("kind");
     const worse = await save("rude");
     // Every row falls by 1, so the bettors' mean wealth, of (1 + stake) ^ rows, first passes 80 at 9.
-    assert.equal(worse.standing.brief, "Worse, sure after 9 of 40 rows");
+    assert.equal(worse.standing.short, "Worse, sure after 9 of 40 rows");
     assert.equal(worse.standing.against, "against the last complete run");
     assert.deepEqual([worse.state, worse.step], ["partial", "finish"]);
     assert.ok(worse.calls < ROWS);
-    const reached = worse.view.briefs();
+    const reached = worse.view.rows();
     assert.ok(reached.some(({ line }) => line > reached.length));
     assert.ok(reached.every(({ line, index }) => line === index + 1));
 
@@ -128,7 +128,7 @@ describe("judging a change", () => {
     assert.deepEqual(again.standing, worse.standing);
 
     const finished = await start((await plans()).map(courseOfFinish));
-    assert.deepEqual([finished.state, finished.standing.brief], ["complete", "Worse"]);
+    assert.deepEqual([finished.state, finished.standing.short], ["complete", "Worse"]);
     assert.equal(worse.calls + finished.calls, 2 * ROWS);
   });
 
@@ -139,7 +139,7 @@ describe("judging a change", () => {
     assert.deepEqual([undone.calls, undone.state], [0, "complete"]);
     assert.equal(undone.standing.change, "Same: no row moved");
     const redone = await save("rude");
-    assert.deepEqual([redone.calls, redone.standing.brief], [0, worse.standing.brief]);
+    assert.deepEqual([redone.calls, redone.standing.short], [0, worse.standing.short]);
   });
 
   it("does not retry an error on an undo", async () => {
@@ -163,7 +163,7 @@ describe("judging a change", () => {
   it("can't tell when the calls run out first", async () => {
     await judge("kind");
     const { standing } = await save("nice", 12);
-    assert.match(standing.brief, /^Can't tell yet, stopped after \d of 40 rows$/);
+    assert.match(standing.short, /^Can't tell yet, stopped after \d of 40 rows$/);
   });
 
   it("takes the pinned run, else the last complete run of another version", async () => {
@@ -191,7 +191,7 @@ describe("judging a change", () => {
     const asked = server.requests.map(({ body }) => body.model);
     assert.deepEqual(asked, Array(ROWS).fill("other"));
     const { standing, calls } = await judge("rude");
-    assert.deepEqual([standing.brief, standing.against], ["Worse", "against the pinned run"]);
+    assert.deepEqual([standing.short, standing.against], ["Worse", "against the pinned run"]);
     assert.equal(calls, 0);
   });
 
@@ -214,7 +214,7 @@ describe("judging a change", () => {
     const estimate = await estimateVariants(paid, workspace);
     assert.deepEqual([estimate.calls, (await start(courses)).calls], [2 * ROWS, 2 * ROWS]);
     const { standing } = await judge("kind");
-    assert.deepEqual([standing.brief, standing.against], ["Better", "against git's HEAD"]);
+    assert.deepEqual([standing.short, standing.against], ["Better", "against git's HEAD"]);
   });
 
   it("takes the same rows from a dataset that is too large to hold", async () => {
@@ -222,8 +222,8 @@ describe("judging a change", () => {
     const [plan] = await plans();
     const course = await courseOfSave({ ...plan, held: undefined }, workspace, 10);
     const { view } = await start([course]);
-    const taken = course.steering.rows.slice(0, view.briefs().length).map(({ id }) => id);
-    assert.deepEqual(new Set(view.briefs().map(({ id }) => id)), new Set(taken));
+    const taken = course.steering.rows.slice(0, view.rows().length).map(({ id }) => id);
+    assert.deepEqual(new Set(view.rows().map(({ id }) => id)), new Set(taken));
     assert.ok(taken.length >= 5);
   });
 });

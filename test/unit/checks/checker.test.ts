@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readCheck } from "../../../src/core/checks/read-check";
-import { Checker } from "../../../src/engine/checker";
+import { Checker } from "../../../src/engine/rows/checker";
 
 const PERSON = {
   type: "object",

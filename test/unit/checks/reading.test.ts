@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { inspectDataset } from "../../../src/app/inspect-dataset";
-import { textSource } from "../../../src/app/sources";
+import { inspectDataset } from "../../../src/app/datasets/inspect-dataset";
+import { textSource } from "../../../src/app/datasets/sources";
 import { checkName } from "../../../src/core/checks/check-name";
 import { parseWholeSuite } from "../../../src/core/suite/parse-suite";
 import { suiteJsonSchema } from "../../../src/core/suite/schema";

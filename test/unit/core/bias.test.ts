@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { injectionWarning } from "../../../src/core/bias/injection";
-import { selfPreferenceWarning } from "../../../src/core/bias/self-preference";
-import { verbosityWarning } from "../../../src/core/bias/verbosity";
-import { swapSides } from "../../../src/core/modes/swap-sides";
+import { swapSides } from "../../../src/core/judging/swap-sides";
+import { injectionWarning } from "../../../src/core/trust/bias/injection";
+import { selfPreferenceWarning } from "../../../src/core/trust/bias/self-preference";
+import { verbosityWarning } from "../../../src/core/trust/bias/verbosity";
 
 describe("the verbosity warning", () => {
   for (const [winner, loser, warns] of [

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { inspectDataset } from "../../../src/app/inspect-dataset";
-import { textSource } from "../../../src/app/sources";
+import { inspectDataset } from "../../../src/app/datasets/inspect-dataset";
+import { textSource } from "../../../src/app/datasets/sources";
 import { readDataset } from "../../../src/core/datasets/read-dataset";
 import { jsonl } from "../../harness/scratch";
 

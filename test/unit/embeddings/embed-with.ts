@@ -1,8 +1,8 @@
+import { textSource } from "../../../src/app/datasets/sources";
 import { connectEmbeddings, Embedder } from "../../../src/app/embed";
-import { planRun } from "../../../src/app/plan";
-import { openRunContext } from "../../../src/app/run-context";
-import { textSource } from "../../../src/app/sources";
-import { Workspace } from "../../../src/app/workspace";
+import { planRun } from "../../../src/app/plan/plan";
+import { openRunContext } from "../../../src/app/run/session";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { jsonl, scratchFolder } from "../../harness/scratch";
 
 /** Embeds each list of texts, all at once, as one run with this suite would. */
@@ -18,7 +18,7 @@ export async function embedWith(
   const embedder = new Embedder(model, context, workspace);
   try {
     const results = await Promise.all(lists.map((texts) => embedder.embed(texts)));
-    return { results, fault: context.halt.fault };
+    return { results, fault: context.cancellation.fault };
   } finally {
     embedder.close();
     context.close();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { Workspace } from "../../../src/app/workspace";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { scratchFolder } from "../../harness/scratch";
 import { inTurn, useJudge } from "../support/judging";
 import { embedWith } from "./embed-with";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Throttle } from "../../../src/engine/limits/throttle";
+import { Throttle } from "../../../src/engine/calls/limits/throttle";
 import { RATE_LIMITS } from "../support/rate-limits";
 
 const UNLIMITED = { concurrency: 64, requestsPerMinute: Infinity, tokensPerMinute: Infinity };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { EXAMPLES } from "../../../src/app/examples";
+import { EXAMPLES } from "../../../src/app/datasets/examples";
 import { judgelens } from "../../harness/command";
 import { scores } from "../../harness/model-server";
 import { PROJECT_ROOT } from "../../harness/project";

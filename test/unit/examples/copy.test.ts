@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { chmodSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { copyExample } from "../../../src/app/examples";
+import { copyExample } from "../../../src/app/datasets/examples";
 import { UserError } from "../../../src/core/errors";
 import { scratchFolder } from "../../harness/scratch";
 

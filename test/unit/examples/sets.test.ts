@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { EXAMPLES } from "../../../src/app/examples";
+import { EXAMPLES } from "../../../src/app/datasets/examples";
 import { MODE_NAMES } from "../../../src/core/suite/settings";
 import { judgelens } from "../../harness/command";
 import { PROJECT_ROOT } from "../../harness/project";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { connectRun } from "../../../src/app/connect-run";
+import { fileSource } from "../../../src/app/datasets/sources";
 import { planGate } from "../../../src/app/gate/plan-gate";
 import {
   connectGate,
@@ -10,9 +10,9 @@ import {
   startGate,
 } from "../../../src/app/gate/run-gate";
 import { startBaseline } from "../../../src/app/gate/set-baseline";
-import { fileSource } from "../../../src/app/sources";
-import { openRun } from "../../../src/app/stored-runs";
-import { Workspace } from "../../../src/app/workspace";
+import { openRun } from "../../../src/app/history/stored-runs";
+import { connectRun } from "../../../src/app/models/connect-run";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import type { Suite } from "../../../src/core/suite/schema";
 import { scores } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";

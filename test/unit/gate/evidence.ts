@@ -3,12 +3,12 @@ import type { Evidence } from "../../../src/core/gate/evidence";
 import { makeBaseline } from "../../../src/core/gate/make-baseline";
 import { resolveRules } from "../../../src/core/gate/rules";
 import { MODES } from "../../../src/core/modes/modes";
-import type { RowBrief } from "../../../src/core/runs/view";
+import type { RowSummary } from "../../../src/core/runs/view";
 import { resolveSettings } from "../../../src/core/suite/resolve";
 import type { Suite } from "../../../src/core/suite/schema";
 
 /** A score, or the fields of a row; undefined for a row that is not in the dataset. */
-export type Result = number | Partial<RowBrief> | undefined;
+export type Result = number | Partial<RowSummary> | undefined;
 
 export const times = (count: number, result: Result): Result[] => new Array(count).fill(result);
 
@@ -31,7 +31,7 @@ export function evidenceFor(results: Result[], given: Suite = {}): Evidence {
       judges: score === null ? [] : [settings.judge.model],
       preview: `Question ${index}?`,
       ...fields,
-    } as RowBrief;
+    } as RowSummary;
   });
   const header = { runId: "run", dataset: "rows.jsonl", settings, promptVersion: 1 };
   return {

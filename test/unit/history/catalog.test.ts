@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { RunCatalog } from "../../../src/app/run-catalog";
+import { RunCatalog } from "../../../src/app/history/run-catalog";
 import { headCommit } from "../../../src/store/git-head";
 import { scores } from "../../harness/model-server";
 import { scratchFolder } from "../../harness/scratch";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { restorePrompt } from "../../../src/app/restore-prompt";
-import { RunCatalog } from "../../../src/app/run-catalog";
-import { Workspace } from "../../../src/app/workspace";
+import { restorePrompt } from "../../../src/app/history/restore-prompt";
+import { RunCatalog } from "../../../src/app/history/run-catalog";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { judgelens } from "../../harness/command";
 import { scores, startModelServer } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { Workspace } from "../../../src/app/workspace";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { hidePasswords } from "../../../src/core/passwords";
 import { scratchFolder } from "../../harness/scratch";
 

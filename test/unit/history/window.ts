@@ -1,10 +1,10 @@
 // Writes to a store as an editor window does, until its input closes, and prints each run.
-import { connectRun } from "../../../src/app/connect-run";
-import { startRun } from "../../../src/app/live-run";
-import { planRun } from "../../../src/app/plan";
-import { RunCatalog } from "../../../src/app/run-catalog";
-import { textSource } from "../../../src/app/sources";
-import { Workspace } from "../../../src/app/workspace";
+import { textSource } from "../../../src/app/datasets/sources";
+import { RunCatalog } from "../../../src/app/history/run-catalog";
+import { connectRun } from "../../../src/app/models/connect-run";
+import { planRun } from "../../../src/app/plan/plan";
+import { startRun } from "../../../src/app/run/live-run";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { jsonl } from "../../harness/scratch";
 import { numberedRows } from "../support/judging";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { EXAMPLES } from "../../../src/app/examples";
+import { EXAMPLES } from "../../../src/app/datasets/examples";
 import { type ModelServer, startModelServer } from "../../harness/model-server";
 import { PROJECT_ROOT } from "../../harness/project";
 import { jsonl, scratchFolder } from "../../harness/scratch";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { RunCatalog } from "../../../src/app/run-catalog";
-import { openRun } from "../../../src/app/stored-runs";
-import { Workspace } from "../../../src/app/workspace";
+import { RunCatalog } from "../../../src/app/history/run-catalog";
+import { openRun } from "../../../src/app/history/stored-runs";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { Bases, changeOf } from "../../../src/extension/panel/bases";
 import { judgelens } from "../../harness/command";
 import { scores, startModelServer } from "../../harness/model-server";

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { RunCatalog } from "../../../src/app/run-catalog";
-import { prepareMerge } from "../../../src/app/shards/merge-shards";
-import { requireCurrentPrompt } from "../../../src/app/shards/stale-shards";
-import { fileSource } from "../../../src/app/sources";
-import { Workspace } from "../../../src/app/workspace";
+import { fileSource } from "../../../src/app/datasets/sources";
+import { prepareMerge } from "../../../src/app/gate/shards/merge-shards";
+import { requireCurrentPrompt } from "../../../src/app/gate/shards/stale-shards";
+import { RunCatalog } from "../../../src/app/history/run-catalog";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { chooseRows } from "../../../src/core/datasets/subset";
 import type { RunHeader } from "../../../src/core/runs/run";
 import { judgelens } from "../../harness/command";

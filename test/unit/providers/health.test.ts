@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { checkModel, listModels } from "../../../src/app/health";
+import { checkModel, listModels } from "../../../src/app/models/health";
 import { never } from "../support/judging";
 import { fault, KEY, useSimulation } from "./simulation";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { connect } from "../../../src/app/connect";
+import { connect } from "../../../src/app/models/connect";
 import { ollamaAddress } from "../../../src/providers/ollama-host";
 import { fault, freshModel, replies, useSimulation } from "./simulation";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { keyNeed } from "../../../src/app/connect";
+import { keyNeed } from "../../../src/app/models/connect";
 import { KEY, MESSAGES, replies, SCHEMA, useSimulation } from "./simulation";
 
 const response_format = {

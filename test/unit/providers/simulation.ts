@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { connect } from "../../../src/app/connect";
+import { connect } from "../../../src/app/models/connect";
 import { CallError } from "../../../src/core/models/call-error";
 import { scores } from "../../harness/model-server";
 import { useJudge } from "../support/judging";

@@ -11,11 +11,11 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join, sep } from "node:path";
-import { openRun } from "../../../src/app/stored-runs";
-import { Workspace } from "../../../src/app/workspace";
+import { openRun } from "../../../src/app/history/stored-runs";
+import { Workspace } from "../../../src/app/workspace/workspace";
+import { readReport } from "../../../src/store/diagnostic-files";
 import { FileLedger } from "../../../src/store/file-ledger";
 import { RunIndex } from "../../../src/store/run-index";
-import { readReport } from "../../../src/store/trial-files";
 import { ENDED_JOB, OPEN_JOB, serveStore } from "../../fixtures/service-jobs";
 import { judgelens } from "../../harness/command";
 import { scores } from "../../harness/model-server";
@@ -104,8 +104,8 @@ for (const version of versions) {
       const { run, header } = await json("runs show pinned");
       assert.deepEqual([run.runId, header.provenance.judgelens], [runId, version]);
       const view = await openRun(new Workspace(cwd), runId);
-      const { brief, records } = await view.detail("sum-3");
-      assert.deepEqual([brief.draws, brief.flipped], [2, true]);
+      const { summary, records } = await view.detail("sum-3");
+      assert.deepEqual([summary.draws, summary.flipped], [2, true]);
       assert.equal(records[0].content.output, "It is 6.");
       // The first comes from the journal's shared line, and the second from the row's own.
       assert.match(JSON.stringify(records), /"role":"system","content":"\w.*What is 3 \+ 3\?/);

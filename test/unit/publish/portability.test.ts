@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { loadPrompt } from "../../../src/app/load-prompt";
-import { planRun } from "../../../src/app/plan";
-import { fileSource } from "../../../src/app/sources";
-import { locate } from "../../../src/app/suite-files";
-import { Workspace } from "../../../src/app/workspace";
+import { fileSource } from "../../../src/app/datasets/sources";
+import { planRun } from "../../../src/app/plan/plan";
+import { locate } from "../../../src/app/plan/suite-files";
+import { loadPrompt } from "../../../src/app/prompts/load-prompt";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { scratchFolder } from "../../harness/scratch";
 
 function linkTo(folder: string, link = join(scratchFolder(), "link")): string {

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { connectRun } from "../../../src/app/connect-run";
+import { fileSource } from "../../../src/app/datasets/sources";
 import { gateStoredRun } from "../../../src/app/gate/run-gate";
-import { startRun } from "../../../src/app/live-run";
-import { planRun } from "../../../src/app/plan";
-import { listEntries } from "../../../src/app/run-entries";
-import { prepareMerge, writeMerge } from "../../../src/app/shards/merge-shards";
-import { fileSource } from "../../../src/app/sources";
-import { openRun } from "../../../src/app/stored-runs";
-import { Workspace } from "../../../src/app/workspace";
+import { prepareMerge, writeMerge } from "../../../src/app/gate/shards/merge-shards";
+import { listEntries } from "../../../src/app/history/run-entries";
+import { openRun } from "../../../src/app/history/stored-runs";
+import { connectRun } from "../../../src/app/models/connect-run";
+import { planRun } from "../../../src/app/plan/plan";
+import { startRun } from "../../../src/app/run/live-run";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { INDEX_NAME } from "../../../src/store/index-file";
 import { journalPath } from "../../../src/store/journal-paths";
 import { startModelServer } from "../../harness/model-server";
@@ -61,7 +61,7 @@ describe("a damaged journal", function () {
       rmSync(join(workspace.store, INDEX_NAME), { force: true });
       await listEntries(workspace, {});
       const view = await unlessRefused(() => openRun(workspace, runId));
-      for (const { id, score } of view?.briefs() ?? []) {
+      for (const { id, score } of view?.rows() ?? []) {
         assert.ok(score === null || (score >= 0 && score <= 1));
         await unlessRefused(() => view.detail(id));
       }

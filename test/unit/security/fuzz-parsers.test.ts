@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
-import { textSource } from "../../../src/app/sources";
-import { parseLabels } from "../../../src/core/calibration/label-lines";
+import { textSource } from "../../../src/app/datasets/sources";
 import { readCheck } from "../../../src/core/checks/read-check";
 import { CheckMistake } from "../../../src/core/checks/read-test";
 import { readDataset } from "../../../src/core/datasets/read-dataset";
 import { formatBaseline, parseBaseline } from "../../../src/core/gate/baseline-file";
-import { criteriaReplyFormat } from "../../../src/core/replies/criteria-reply";
-import { readReply } from "../../../src/core/replies/reply-format";
+import { criteriaReplyFormat } from "../../../src/core/judging/criteria-reply";
+import { readReply } from "../../../src/core/judging/reply-format";
 import { parseWholeSuite } from "../../../src/core/suite/parse-suite";
 import { readProgramReply } from "../../../src/core/targets/program-reply";
+import { parseLabels } from "../../../src/core/trust/calibration/label-lines";
 import { jsonl } from "../../harness/scratch";
 import { parsed as parsePrompt } from "../templates/prompts";
 import { fuzz, FUZZ_TIMEOUT_MS, unlessRefused } from "./fuzz";

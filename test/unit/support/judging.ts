@@ -1,8 +1,8 @@
-import { connectRun } from "../../../src/app/connect-run";
-import { startRun } from "../../../src/app/live-run";
-import { planRun } from "../../../src/app/plan";
-import { textSource } from "../../../src/app/sources";
-import { Workspace } from "../../../src/app/workspace";
+import { textSource } from "../../../src/app/datasets/sources";
+import { connectRun } from "../../../src/app/models/connect-run";
+import { planRun } from "../../../src/app/plan/plan";
+import { startRun } from "../../../src/app/run/live-run";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { type ModelServer, startModelServer } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";
 

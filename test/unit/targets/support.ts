@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { estimateVariants, connectVariants, startVariants } from "../../../src/app/variants";
-import { planRuns } from "../../../src/app/plan";
-import { fileSource } from "../../../src/app/sources";
-import { locate } from "../../../src/app/suite-files";
-import { Workspace } from "../../../src/app/workspace";
+import { fileSource } from "../../../src/app/datasets/sources";
+import { planRuns } from "../../../src/app/plan/plan";
+import { locate } from "../../../src/app/plan/suite-files";
+import { connectVariants, estimateVariants, startVariants } from "../../../src/app/variants";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { judgelens } from "../../harness/command";
 import { type ModelServer, startModelServer } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { parseExact } from "../../../src/core/json";
-import { promptFormatOf } from "../../../src/core/templates/prompt-format";
+import { promptFormatOf } from "../../../src/core/prompts/prompt-format";
 import { rendered, templateOf } from "./prompts";
 
 const roleLines = (system, user) => `system:\n${system}\n\nuser:\n${user}\n`;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadSubjects } from "../../../src/app/subjects";
+import { loadVariants } from "../../../src/app/plan/variants";
 import { judgelens } from "../../harness/command";
 import { type ModelServer, scores, startModelServer } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";
@@ -30,7 +30,7 @@ describe("the files of a prompt", () => {
     const top = scratchFolder({ "outside.md": "Private", "work/evals/a.jsonl": "", ...files });
     const place = { suitePath: join(top, "work/evals/a.judge.yaml") };
     const load = (prompt, more = {}) =>
-      loadSubjects({ suite: { prompt, target } }, { ...place, ...more });
+      loadVariants({ suite: { prompt, target } }, { ...place, ...more });
     return { top, place, load };
   }
 
@@ -63,7 +63,7 @@ describe("the files of a prompt", () => {
   it("may lie anywhere when a flag names the prompt", async () => {
     const { top, place } = project({});
     const overrides = { prompt: join(top, "outside.md"), target };
-    assert.equal((await loadSubjects({ overrides }, place))[0].prompt.text, "Private");
+    assert.equal((await loadVariants({ overrides }, place))[0].prompt.text, "Private");
   });
 
   it("make a new version when one of them changes", async () => {

@@ -4,7 +4,7 @@ type Files = Record<string, string>;
 
 export async function parsed(name: string, text: string, files: Files = {}) {
   // As the app loads it: tsx gives a static and a dynamic import each their own copy of a class.
-  const { parseTemplate } = await import("../../../src/core/templates/parse-template");
+  const { parseTemplate } = await import("../../../src/core/prompts/parse-template");
   return parseTemplate(name, text, (path) => Promise.resolve(files[path]));
 }
 

@@ -1,5 +1,5 @@
 import { asText, isObject, type JsonObject } from "../../../json";
-import { substitute } from "../../../templates/substitution";
+import { substitute } from "../../../prompts/substitution";
 import { quoteAll } from "../../../text";
 import type { GoodRecord, Notify, RawRecord } from "../../formats/record";
 import { isList, keyOf, listOf, member } from "../reading/values";

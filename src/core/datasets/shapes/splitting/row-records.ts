@@ -1,11 +1,11 @@
+import { promptFormatOf } from "../../../prompts/prompt-format";
 import { readRecords } from "../../formats/read-records";
 import type { GoodRecord, Notify, RawRecord } from "../../formats/record";
 import type { DatasetSource } from "../../row";
-import { promptFormatOf } from "../../../templates/prompt-format";
 import { AdkSession, adkTurns, isLegacyTurn } from "./adk-sessions";
 import { fromColumns } from "./columns";
 import { fromFrame } from "./frames";
-import { TOO_DEEP, refusal } from "./parts";
+import { refusal, TOO_DEEP } from "./parts";
 import { promptTests } from "./prompt-tests";
 import { unwrap } from "./wrapper";
 

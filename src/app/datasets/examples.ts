@@ -1,0 +1,66 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { codeOf, messageOf, UserError } from "../../core/errors";
+import type { ModeName } from "../../core/suite/settings";
+
+/** A dataset that ships with JudgeLens, as examples/NAME.jsonl and NAME.judge.yaml. */
+export interface Example {
+  name: string;
+  mode: ModeName;
+  about: string;
+}
+
+export const EXAMPLES: readonly Example[] = [
+  { name: "questions", mode: "reference", about: "General questions, with metrics" },
+  { name: "code", mode: "pointwise", about: "Python, JavaScript and SQL, with subtle bugs" },
+  { name: "summaries", mode: "pairwise", about: "Two summarisers, side by side" },
+  { name: "rag", mode: "rag", about: "A help centre, with faults of retrieval and of answers" },
+  { name: "instructions", mode: "rubric", about: "Instruction following, with each row's rules" },
+  { name: "safety", mode: "rubric", about: "Refusals, over-refusal and leaks of made-up data" },
+  { name: "maths", mode: "reference", about: "Word problems by exact match, with no judge" },
+  { name: "support", mode: "pointwise", about: "Customer support, held to a shop's policy" },
+  { name: "extraction", mode: "reference", about: "Invoices as JSON, checked by a schema" },
+  { name: "agents", mode: "agent", about: "An order assistant's tool calls" },
+  { name: "ranking", mode: "ranking", about: "Three help-desk prompts on a leaderboard" },
+];
+
+export const LABELS_NOTICE = "The examples are model-labelled: no person has checked the labels.";
+
+/** Every bundle is in dist, which stands beside the examples. */
+export function examplePath({ name }: Example): string {
+  return join(__dirname, "..", "examples", `${name}.jsonl`);
+}
+
+interface ExampleCopy {
+  datasetPath: string;
+  /** The names of the files that were there already, with other content. */
+  kept: string[];
+}
+
+/** Copies an example's dataset and suite into a folder, and replaces nothing. */
+export async function copyExample(datasetPath: string, folder: string): Promise<ExampleCopy> {
+  const kept: string[] = [];
+  try {
+    await mkdir(folder, { recursive: true });
+    for (const from of [datasetPath.replace(/\.jsonl$/, ".judge.yaml"), datasetPath]) {
+      const name = basename(from);
+      if (!(await ensureCopy(from, join(folder, name)))) kept.push(name);
+    }
+  } catch (error) {
+    throw new UserError(`Cannot copy the example to ${folder}: ${messageOf(error)}`);
+  }
+  return { datasetPath: join(folder, basename(datasetPath)), kept };
+}
+
+/** False where another text has the name. */
+async function ensureCopy(from: string, to: string): Promise<boolean> {
+  // Not copyFile, which would make the copy as read-only as an installed file may be.
+  const bytes = await readFile(from);
+  try {
+    await writeFile(to, bytes, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+    return bytes.equals(await readFile(to));
+  }
+}

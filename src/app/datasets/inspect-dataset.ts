@@ -1,0 +1,68 @@
+import type { Notify } from "../../core/datasets/formats/record";
+import type { Ambiguity, Mapping } from "../../core/datasets/mapping";
+import { RowChecker } from "../../core/datasets/problems";
+import { readDataset } from "../../core/datasets/read-dataset";
+import type { DatasetEntry, DatasetSource } from "../../core/datasets/row";
+import { datasetFingerprint, surveyDataset, type SurveyedRow } from "../../core/datasets/survey";
+import { surveyNotices, unmatchedPath } from "../../core/datasets/survey-notices";
+import type { SuiteHints } from "../../core/judging/mode";
+import type { Problem } from "../../core/problem";
+import type { ModeName } from "../../core/suite/settings";
+import { inTimeSlices } from "../../engine/time-slices";
+import { type KeptReading, mannerOf } from "./kept-reading";
+
+export interface Inspection {
+  mode: ModeName;
+  rows: SurveyedRow[];
+  problems: Problem[];
+  mapping: Mapping;
+  /** What the user should know about how the file was read. */
+  notices: string[];
+  fingerprint: string;
+  /** The question that most rows leave open. */
+  ambiguity?: Ambiguity;
+  hasOutputs: boolean;
+  kept?: KeptReading;
+}
+
+export function entriesOf(source: DatasetSource, notify?: Notify): AsyncGenerator<DatasetEntry> {
+  return inTimeSlices(readDataset(source, notify));
+}
+
+/** How a dataset would be judged, and all that is wrong with it. `keep` holds its rows in memory. */
+export async function inspectDataset(
+  source: DatasetSource,
+  suite: SuiteHints = {},
+  { keep = false } = {},
+): Promise<Inspection> {
+  const notices = new Set<string>();
+  const reading = entriesOf(source, (notice) => notices.add(notice));
+  const entries = keep ? await gather(reading) : undefined;
+  const survey = await surveyDataset(entries ? inTimeSlices(entries) : reading, suite);
+  const checker = new RowChecker(survey);
+  const slip = unmatchedPath(survey, source.fields);
+  const problems: Problem[] = slip ? [{ line: 1, severity: "error", message: slip }] : [];
+  for await (const entry of entries ? inTimeSlices(entries) : entriesOf(source)) {
+    problems.push(...checker.problemsOf(entry));
+  }
+  const { mode, rows, mapping, ambiguous, hasOutputs } = survey;
+  const fingerprint = datasetFingerprint(rows);
+  const manner = mannerOf(source, suite);
+  return {
+    mode: mode.name,
+    rows,
+    problems,
+    mapping,
+    notices: [...notices, ...surveyNotices(survey)],
+    fingerprint,
+    ambiguity: ambiguous?.ambiguity,
+    hasOutputs,
+    ...(entries && { kept: { manner, entries, survey, notices: [...notices], fingerprint } }),
+  };
+}
+
+async function gather(reading: AsyncIterable<DatasetEntry>): Promise<DatasetEntry[]> {
+  const entries: DatasetEntry[] = [];
+  for await (const entry of reading) entries.push(entry);
+  return entries;
+}

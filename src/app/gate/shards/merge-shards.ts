@@ -1,0 +1,132 @@
+import type { DatasetSource, RowPlace } from "../../../core/datasets/row";
+import { chooseRows } from "../../../core/datasets/subset";
+import { datasetFingerprint, surveyDataset } from "../../../core/datasets/survey";
+import { UserError } from "../../../core/errors";
+import { stemOf } from "../../../core/runs/history";
+import type { RowRecord, RunEnd, RunHeader } from "../../../core/runs/run";
+import { shardFaults } from "../../../core/runs/shard-faults";
+import { suiteHints } from "../../../core/suite/hints";
+import type { Suite } from "../../../core/suite/schema";
+import type { RecordLocation } from "../../../store/journal-format";
+import { thisWriter } from "../../../store/journal-liveness";
+import { newRunId } from "../../../store/journal-paths";
+import { readRecord } from "../../../store/journal-reader";
+import { JournalWriter } from "../../../store/journal-writer";
+import { mergeCaches } from "../../../store/merge-cache";
+import { entriesOf } from "../../datasets/inspect-dataset";
+import { RunView } from "../../run/run-view";
+import { teamOf } from "../../workspace/team";
+import type { Workspace } from "../../workspace/workspace";
+import { findShards, type StoredShard, storesAt } from "./find-shards";
+
+/** The shards do not make a whole. */
+export class ShardFault extends UserError {}
+
+export interface MergeRequest {
+  source: DatasetSource;
+  suite?: Suite;
+  suitePath?: string;
+  /** As the shards were given it, if they were. */
+  experiment?: string;
+  /** Journals, stores, or folders of stores. */
+  shards: string[];
+  workspace: Workspace;
+}
+
+export interface Merge {
+  header: RunHeader;
+  end: RunEnd;
+  /** In file order. */
+  rows: (RowPlace & { location: RecordLocation })[];
+}
+
+/** Keeps the shards' replies, even if it then throws a `ShardFault`. It makes no call. */
+export async function prepareMerge(request: MergeRequest): Promise<Merge> {
+  const { suite, suitePath, shards: paths, workspace } = request;
+  await mergeCaches(
+    workspace.store,
+    paths.flatMap((path) => storesAt(path)),
+  );
+
+  const source = { ...request.source, fields: suite?.fields };
+  const survey = await surveyDataset(entriesOf(source), suiteHints({ suite }));
+  const dataset = workspace.datasetName(source);
+  const fingerprint = datasetFingerprint(survey.rows);
+  const experiment = request.experiment ?? suite?.experiment ?? stemOf(suitePath ?? source.name);
+  const shards = await findShards(paths, { dataset, datasetFingerprint: fingerprint, experiment });
+  const [first] = shards;
+  if (!first) {
+    throw new ShardFault(
+      `There is no shard of ${experiment} in ${paths.join(", ")}. Name the stores of the runs ` +
+        "that had --shard I/N, and add --experiment if they had it.",
+    );
+  }
+  const faults = shardFaults(shards, { name: dataset, fingerprint });
+  if (faults.length > 0) throw new ShardFault(["Nothing was merged.", ...faults].join("\n"));
+
+  const { shard, ...subset } = first.header.subset ?? {};
+  const rows = locateRows(chooseRows(survey.rows, subset), shards, dataset);
+  const header: RunHeader = {
+    ...first.header,
+    runId: newRunId(),
+    startedAt: new Date().toISOString(),
+    dataset,
+    writer: thisWriter(),
+    rows: rows.length,
+    selection: rows.length < survey.rows.length,
+    subset: Object.keys(subset).length > 0 ? subset : undefined,
+    notices: [...new Set(shards.flatMap((run) => run.header.notices))],
+    judgeNamed: shards.every((run) => run.header.judgeNamed),
+    mergedFrom: shards.map((run) => run.header.runId),
+  };
+  return { header, rows, end: endOf(shards.flatMap(({ end }) => end ?? [])) };
+}
+
+/** Writes the one run into the store. */
+export async function writeMerge(
+  { header, rows, end }: Merge,
+  workspace: Workspace,
+  onRow?: (record: RowRecord) => void,
+): Promise<RunView> {
+  const journal = new JournalWriter(workspace.store, header);
+  const view = new RunView(header, false);
+  const finishUpload = teamOf(workspace)?.follow(header.runId);
+  try {
+    for (const [index, { line, endLine, location }] of rows.entries()) {
+      const record = { ...readRecord(location), index, line, endLine };
+      view.add(record, journal.addRow(record));
+      onRow?.(record);
+    }
+    journal.end(end);
+  } finally {
+    journal.close();
+    await finishUpload?.();
+  }
+  view.finish(end);
+  return view;
+}
+
+function locateRows(due: RowPlace[], shards: StoredShard[], dataset: string): Merge["rows"] {
+  const locations = new Map<string, RecordLocation>();
+  for (const { path, extents } of shards) {
+    for (const [id, extent] of extents) locations.set(id, { path, extent });
+  }
+  const rows = due.flatMap((row) => {
+    const location = locations.get(row.id);
+    return location ? { ...row, location } : [];
+  });
+  if (rows.length === due.length && rows.length === locations.size) return rows;
+  throw new ShardFault(
+    `Nothing was merged. The tags or the order of ${dataset} have changed, ` +
+      "so the shards hold other rows than their flags now choose. Run them again.",
+  );
+}
+
+function endOf(ends: RunEnd[]): RunEnd {
+  return {
+    state: ends.every(({ state }) => state === "complete") ? "complete" : "partial",
+    notices: [...new Set(ends.flatMap(({ notices }) => notices))],
+    // Shards run side by side.
+    durationMs: Math.max(...ends.map(({ durationMs }) => durationMs)),
+  };
+}

@@ -1,0 +1,44 @@
+import { compare } from "../../core/compare/compare";
+import type { ComparedRun, Comparison, RowChange, RowVersion } from "../../core/compare/comparison";
+import { inputText } from "../../core/datasets/row";
+import { mainReason } from "../../core/runs/main-reason";
+import type { RowDetail } from "../../core/runs/view";
+import type { RunView } from "../run/run-view";
+
+/** Reads no file and calls nothing. Either run may still be going on. */
+export function compareRuns(base: RunView, next: RunView): Comparison {
+  return compare(comparedRun(base), comparedRun(next));
+}
+
+/** A row's output and reasons in both runs; undefined unless both scored it. */
+export async function rowChange(
+  base: RunView,
+  next: RunView,
+  id: string,
+): Promise<RowChange | undefined> {
+  const [old, now] = await Promise.all([base.detail(id), next.detail(id)]);
+  const before = old && versionOf(old);
+  const after = now && versionOf(now);
+  return before && after && { id, input: inputText(now.records[0].content), before, after };
+}
+
+/** The output that a run scored for a row. */
+export async function outputOf(view: RunView, id: string): Promise<string | undefined> {
+  const detail = await view.detail(id);
+  return detail && versionOf(detail)?.output;
+}
+
+function comparedRun(view: RunView): ComparedRun {
+  return { header: view.header, state: view.overview().state, rows: view.rows() };
+}
+
+function versionOf({
+  summary,
+  records: [{ content, outcome }],
+}: RowDetail): RowVersion | undefined {
+  if (outcome.status !== "scored") return undefined;
+  const { score, pass, criteria, place, winner } = outcome.verdict;
+  const ranked = place && content.outputs?.[place.candidate];
+  const output = ranked ?? (winner ? content.output_b : content.output) ?? "";
+  return { output, score, pass, reason: mainReason(outcome.verdict, summary), criteria };
+}

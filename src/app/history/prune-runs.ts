@@ -1,0 +1,107 @@
+import { UserError } from "../../core/errors";
+import type { RunEntry } from "../../core/runs/history";
+import { sum } from "../../core/stats/describe";
+import { isDiagnosticUnderWay, orphanedReports } from "../../store/diagnostic-files";
+import { isBeingRejudged } from "../../store/journal-liveness";
+import { bytesIn, remove, removeCache, removeRun, storeSize } from "../../store/store-space";
+import { teamOf } from "../workspace/team";
+import type { Workspace } from "../workspace/workspace";
+
+const KEPT_BY_DEFAULT = 10;
+
+export interface PruneOptions {
+  /** How many of the newest runs of each line of history stay. Default: 10. */
+  keep?: number;
+  /** Delete the cache too, so that its replies must be paid for again. */
+  cache?: boolean;
+}
+
+export interface Pruning {
+  runs: RunEntry[];
+  /** The files of audit and consistency reports whose dataset is gone. */
+  reports: string[];
+  cache: boolean;
+  /** What it frees. */
+  bytes: number;
+}
+
+/** `all` is the store's runs, newest first. */
+export async function planPrune(
+  { store, root }: Workspace,
+  all: RunEntry[],
+  { keep = KEPT_BY_DEFAULT, cache = false }: PruneOptions,
+): Promise<Pruning> {
+  const runs = await disposable(store, beyondNewest(all, keep));
+  if (cache) await requireIdle(store, all);
+  return pruningOf(store, runs, orphanedReports(store, root), cache);
+}
+
+export async function prune(
+  workspace: Workspace,
+  all: RunEntry[],
+  plan: Pruning,
+): Promise<Pruning> {
+  const { store, root } = workspace;
+  if (plan.cache) await requireIdle(store, all);
+  const planned = new Set(plan.runs.map(({ runId }) => runId));
+  const runs = await disposable(
+    store,
+    all.filter(({ runId }) => planned.has(runId)),
+  );
+  const reports = orphanedReports(store, root).filter((path) => plan.reports.includes(path));
+  const done = pruningOf(store, runs, reports, plan.cache);
+  reports.forEach(remove);
+  for (const { runId } of runs) {
+    await teamOf(workspace)?.delete(runId);
+    removeRun(store, runId);
+  }
+  if (plan.cache) removeCache(store);
+  return done;
+}
+
+/** A line's last whole run is the base of its next save, so stopped runs cannot crowd it out. */
+function beyondNewest(all: RunEntry[], keep: number): RunEntry[] {
+  const counts = new Map<string, number>();
+  const withBase = new Set<string>();
+  return all.filter(({ dataset, variant, state, selection }) => {
+    const line = JSON.stringify([dataset, variant]);
+    const newer = counts.get(line) ?? 0;
+    counts.set(line, newer + 1);
+    const isBase = keep > 0 && state === "complete" && !selection && !withBase.has(line);
+    if (isBase) withBase.add(line);
+    return newer >= keep && !isBase;
+  });
+}
+
+async function disposable(store: string, runs: RunEntry[]): Promise<RunEntry[]> {
+  const found: RunEntry[] = [];
+  for (const run of runs) {
+    if (!run.pinned && run.name === undefined && !(await isBusy(store, run))) found.push(run);
+  }
+  return found;
+}
+
+/** A run would go on writing what it pays for to files that are gone. */
+async function requireIdle(store: string, all: RunEntry[]): Promise<void> {
+  if (isDiagnosticUnderWay(store)) {
+    throw new UserError(
+      "An audit or a consistency check is using the cache. Prune it when that has ended.",
+    );
+  }
+  for (const run of all) {
+    if (await isBusy(store, run)) {
+      throw new UserError(`Run ${run.runId} is using the cache. Prune it when that run has ended.`);
+    }
+  }
+}
+
+async function isBusy(store: string, { state, runId }: RunEntry): Promise<boolean> {
+  return state === "running" || isBeingRejudged(store, runId);
+}
+
+function pruningOf(store: string, runs: RunEntry[], reports: string[], cache: boolean): Pruning {
+  const bytes =
+    sum([...runs.map((run) => run.bytes), ...reports.map(bytesIn)]) +
+    (cache ? storeSize(store).cache : 0);
+  return { runs, reports, cache, bytes };
+}

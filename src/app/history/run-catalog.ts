@@ -1,0 +1,150 @@
+import { resolve } from "node:path";
+import { UserError } from "../../core/errors";
+import { digest } from "../../core/hash";
+import type { RunEntry, RunFilter } from "../../core/runs/history";
+import { findRun, isRelative, nameFault } from "../../core/runs/references";
+import type { RunHeader } from "../../core/runs/run";
+import { plural } from "../../core/runs/wording";
+import type { PromptFile } from "../../core/targets/variant";
+import { isBeingRejudged } from "../../store/journal-liveness";
+import { journalPath, listRunIds } from "../../store/journal-paths";
+import { isOfLaterFormat, readHeader } from "../../store/journal-reader";
+import { addMark, type Mark } from "../../store/run-marks";
+import { removeRun, storeSize, type StoreSize } from "../../store/store-space";
+import { teamOf } from "../workspace/team";
+import type { Workspace } from "../workspace/workspace";
+import { planPrune, prune, type PruneOptions, type Pruning } from "./prune-runs";
+import { listEntries } from "./run-entries";
+
+export type { PruneOptions, Pruning, StoreSize };
+
+/**
+ * A store's history. It keeps nothing in memory, so it sees what other processes write.
+ * A `reference` is a run's id, a part of it that no other has, its name, `latest` or `pinned`.
+ * What cannot be done throws a `UserError`.
+ */
+export class RunCatalog {
+  private readonly store: string;
+
+  constructor(private readonly workspace: Workspace) {
+    this.store = workspace.store;
+  }
+
+  /** Newest first. */
+  async list(filter: RunFilter = {}): Promise<RunEntry[]> {
+    await teamOf(this.workspace)?.pull();
+    return listEntries(this.workspace, filter);
+  }
+
+  /** What the list leaves out, as a sentence. */
+  leftOut(): string | undefined {
+    const { store } = this;
+    const later = listRunIds(store).filter((runId) =>
+      isOfLaterFormat(journalPath(store, { runId })),
+    );
+    if (later.length === 0) return undefined;
+    return `Left out: ${plural(later.length, "run")} written by a newer JudgeLens. Update JudgeLens to see the whole history.`;
+  }
+
+  /** `latest` and `pinned` are looked for within `scope`. */
+  async resolve(reference: string, scope: RunFilter = {}): Promise<RunEntry> {
+    const relative = isRelative(reference);
+    const run = findRun(await this.list(relative ? scope : {}), reference);
+    if (run) return run;
+    const what = relative ? `${reference} run` : `run ${reference}`;
+    const of = relative && scope.dataset !== undefined ? ` of ${scope.dataset}` : "";
+    const cure =
+      reference === "pinned"
+        ? "Pin one with judgelens runs pin"
+        : "Use the id that ends a run's summary, or one that judgelens runs lists";
+    const missing = `There is no ${what}${of} in ${this.workspace.place}. ${cure}, and add --store if it is kept elsewhere.`;
+    throw new UserError([missing, this.leftOut() ?? []].flat().join(" "));
+  }
+
+  /** All that reproduces a run. */
+  async header(reference: string): Promise<RunHeader> {
+    const { runId } = await this.resolve(reference);
+    const header = await readHeader(journalPath(this.store, { runId }));
+    if (!header) throw new UserError(`Run ${runId} has just been deleted.`);
+    return header;
+  }
+
+  /** The prompt as that run had it, with the absolute path of its file. */
+  async prompt(reference: string): Promise<PromptFile> {
+    const { runId, subject } = await this.header(reference);
+    if (!subject?.prompt) throw new UserError(`Run ${runId} had no prompt file to restore.`);
+    return { path: resolve(this.workspace.root, subject.prompt.path), text: subject.prompt.text };
+  }
+
+  /** An empty name removes the one that it has. */
+  async name(reference: string, wanted: string): Promise<RunEntry> {
+    const name = wanted.trim();
+    const fault = nameFault(name);
+    if (fault) throw new UserError(fault);
+    const run = await this.resolve(reference);
+    const holder = (await this.list()).find((other) => other.name === name);
+    if (holder && holder.runId !== run.runId) {
+      throw new UserError(`Run ${holder.runId} is called "${name}". Choose another name.`);
+    }
+    await this.mark({ type: "name", runId: run.runId, name });
+    return { ...run, name: name || undefined };
+  }
+
+  /** Makes it the base of its line of history, in place of any other. */
+  async pin(reference: string): Promise<RunEntry> {
+    const run = await this.resolve(reference);
+    if (run.state !== "complete") {
+      throw new UserError(
+        `Run ${run.runId} is ${run.state}, and only a complete run can be pinned. ` +
+          "Finish judging its rows, and pin that run.",
+      );
+    }
+    if ((await this.header(run.runId)).subset?.shard) {
+      throw new UserError(`Run ${run.runId} is one shard. Pin the run that judgelens merge makes.`);
+    }
+    await this.mark({ type: "pin", runId: run.runId, line: lineKey(run) });
+    return { ...run, pinned: true };
+  }
+
+  async unpin(reference: string): Promise<RunEntry> {
+    const run = await this.resolve(reference);
+    if (!run.pinned) throw new UserError(`Run ${run.runId} is not pinned.`);
+    await this.mark({ type: "unpin", runId: run.runId, line: lineKey(run) });
+    return { ...run, pinned: false };
+  }
+
+  /** With its re-judges. Its replies stay in the cache. */
+  async delete(reference: string): Promise<RunEntry> {
+    const run = await this.resolve(reference);
+    if (run.state === "running" || (await isBeingRejudged(this.store, run.runId))) {
+      throw new UserError(`Run ${run.runId} is being written. Stop it, or wait until it ends.`);
+    }
+    await teamOf(this.workspace)?.delete(run.runId);
+    removeRun(this.store, run.runId);
+    return run;
+  }
+
+  size(): StoreSize {
+    return storeSize(this.store);
+  }
+
+  /** Says what `prune` would delete and free, and changes nothing. */
+  async planPrune(options: PruneOptions = {}): Promise<Pruning> {
+    return planPrune(this.workspace, await this.list(), options);
+  }
+
+  /** Carries out a plan, sparing what has since been pinned or named. Gives what it deleted. */
+  async prune(plan: Pruning): Promise<Pruning> {
+    return prune(this.workspace, await this.list(), plan);
+  }
+
+  /** The team's first, as a mark that it had not taken would be undone by the next list. */
+  private async mark(mark: Mark): Promise<void> {
+    await teamOf(this.workspace)?.mark(mark);
+    addMark(this.store, mark);
+  }
+}
+
+function lineKey({ dataset, variant }: RunEntry): string {
+  return digest(JSON.stringify([dataset, variant ?? null]));
+}

@@ -1,0 +1,82 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { JsonSchema } from "../../../core/models/model";
+import type { RowRecord, RunEnd, RunHeader } from "../../../core/runs/run";
+import { JournalWriter } from "../../../store/journal-writer";
+import type { Database, Queries } from "../../../store/postgres/database";
+import { pushRun } from "../../../store/postgres/shared-runs";
+import { RunView } from "../../run/run-view";
+import { hasEnded, type Job } from "../jobs";
+import { jobsIn } from "./job-records";
+
+const ROWS_PER_READ = 250;
+
+type Ending = Pick<RunEnd, "error"> & { state: "complete" | "cancelled" | "stopped" };
+
+/**
+ * Ends a job and makes its rows a run in the team's history, both or neither. It leaves alone a job
+ * that has ended, and does not complete one that lacks rows.
+ */
+export function endJob(database: Database, id: string, ending: Ending): Promise<Job | undefined> {
+  return database.transaction(async (queries) => {
+    const jobs = jobsIn(queries);
+    const job = await jobs.lock(id);
+    if (!job || hasEnded(job) || (ending.state === "complete" && job.done < job.rows)) return job;
+
+    const work = job.state === "running" ? await jobs.workOf(id) : undefined;
+    const durationMs = Math.max(0, Date.now() - Date.parse(job.createdAt));
+    const end = { ...ending, notices: [], durationMs };
+    const ended: Job = {
+      ...job,
+      ...(work && (await publishRun(queries, id, work.header, end))),
+      state: ending.state === "stopped" ? "failed" : ending.state,
+      error: ending.error,
+      endedAt: new Date().toISOString(),
+    };
+    await jobs.end(ended);
+    return ended;
+  });
+}
+
+async function publishRun(
+  queries: Queries,
+  id: string,
+  header: RunHeader,
+  end: RunEnd,
+): Promise<Pick<Job, "runId" | "summary">> {
+  // Not in the store, where a journal would stay behind if the transaction failed.
+  const folder = mkdtempSync(join(tmpdir(), "judgelens-job-"));
+  try {
+    const journal = new JournalWriter(folder, header);
+    const view = new RunView(header, false);
+    try {
+      for await (const record of recordsOf(queries, id, header.rows)) {
+        view.add(record, journal.addRow(record));
+      }
+      journal.end(end);
+    } finally {
+      journal.close();
+    }
+    await pushRun(queries, folder, header.runId);
+    const summary = { ...view.overview().summary, durationMs: end.durationMs };
+    return { runId: header.runId, summary };
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function* recordsOf(queries: Queries, id: string, rows: number): AsyncGenerator<RowRecord> {
+  // A journal writes a schema once only if its requests hold the very same object.
+  const schemas = new Map<string, JsonSchema | undefined>();
+  for (let start = 0; start < rows; start += ROWS_PER_READ) {
+    for (const record of await jobsIn(queries).readRows(id, start, start + ROWS_PER_READ)) {
+      for (const { request } of record.exchanges) {
+        const text = JSON.stringify(request.schema ?? null);
+        request.schema = schemas.get(text) ?? request.schema;
+        schemas.set(text, request.schema);
+      }
+      yield record;
+    }
+  }
+}

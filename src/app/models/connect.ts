@@ -1,0 +1,130 @@
+import { CUSTOM } from "../../core/custom/registry";
+import { UserError } from "../../core/errors";
+import { type Model, type ModelSpec, NO_JUDGE } from "../../core/models/model";
+import { type ModelName, parseModelName, type ProviderName } from "../../core/models/model-name";
+import type { JudgingSettings } from "../../core/suite/settings";
+import { readAddress } from "../../providers/address";
+import type { ModelOptions } from "../../providers/provider";
+import { PROVIDERS } from "../../providers/providers";
+import { directTransport, type Transport } from "../../providers/transport";
+
+export type { HttpResponse, Transport } from "../../providers/transport";
+export { directTransport };
+
+/** A model's request for a key. Whoever answers must give only a key meant for this origin. */
+export interface KeyNeed {
+  /** `service` is an HTTP target. */
+  provider: ProviderName | "service";
+  origin: string;
+  required: boolean;
+  /** Whether this is the provider's own origin. */
+  official: boolean;
+  /** The environment variable that usually holds the key. */
+  variable: string;
+}
+
+export interface Connection {
+  key: (need: KeyNeed, spec: ModelSpec) => Promise<string | undefined>;
+  /** Default: `directTransport`. */
+  transport?: Transport;
+  /** Makes `vscode:ID`, which only the editor can. */
+  editorModel?: (spec: ModelSpec, id: string) => Promise<Model>;
+}
+
+interface Endpoint extends ModelName {
+  baseUrl: string;
+  /** Those that came with the address. */
+  params: Record<string, string>;
+  need: KeyNeed | undefined;
+}
+
+function endpointOf(spec: ModelSpec): Endpoint {
+  const name = parseModelName(spec.model);
+  if ("problem" in name) throw new UserError(`The judge ${name.problem}`);
+  const { server } = PROVIDERS[name.provider];
+  if (!server || name.provider === CUSTOM)
+    return { ...name, baseUrl: "", params: {}, need: undefined };
+
+  const address = spec.baseUrl ?? server.defaultBaseUrl;
+  if (address === undefined) {
+    throw new UserError(
+      `${spec.model} needs an address, such as ${server.exampleBaseUrl}. ` +
+        "Give it as baseUrl in the suite, or as --base-url.",
+    );
+  }
+  const { baseUrl, params } = readAddress(address, server);
+  const { origin, hostname } = new URL(baseUrl);
+  const official = [server.defaultBaseUrl, server.cloudOrigin].some(
+    (own = "") => URL.canParse(own) && new URL(own).origin === origin,
+  );
+  const need = {
+    provider: name.provider,
+    origin,
+    required: (server.keyRequired && official) || (server.keyedHosts?.test(hostname) ?? false),
+    official,
+    variable: server.keyVariable,
+  };
+  return { ...name, baseUrl, params, need };
+}
+
+/** Undefined for a model that takes no key. */
+export function keyNeed(spec: ModelSpec): KeyNeed | undefined {
+  return spec.model === NO_JUDGE ? undefined : endpointOf(spec).need;
+}
+
+export async function keyFor(
+  need: KeyNeed,
+  spec: ModelSpec,
+  connection: Connection,
+): Promise<string | undefined> {
+  const key = (await connection.key(need, spec))?.trim() || undefined;
+  if (need.required && key === undefined) {
+    throw new UserError(`${spec.model} needs a key for ${need.origin}, and none was given.`);
+  }
+  if (key !== undefined && /[^\x21-\x7e]/.test(key)) {
+    throw new UserError(
+      `The key for ${need.origin} holds a space or an odd character. Copy it again.`,
+    );
+  }
+  return key;
+}
+
+/** Settles a model's address, key and transport. */
+export async function modelOptionsFor(
+  spec: ModelSpec,
+  connection: Connection,
+): Promise<{ provider: ModelName["provider"]; options: ModelOptions }> {
+  const { provider, model, baseUrl, params, need } = endpointOf(spec);
+  const key = need && (await keyFor(need, spec, connection));
+  const options = {
+    name: spec.model,
+    model,
+    baseUrl,
+    key,
+    params: { ...params, ...spec.params },
+    maxTokens: spec.maxTokens,
+    transport: connection.transport ?? directTransport,
+  };
+  return { provider, options };
+}
+
+/** Makes a model ready to be called. It makes no call. */
+export async function connect(spec: ModelSpec, connection: Connection): Promise<Model> {
+  const { provider, options } = await modelOptionsFor(spec, connection);
+  if (provider === "vscode" && connection.editorModel) {
+    return connection.editorModel(spec, options.model);
+  }
+  return PROVIDERS[provider].create(options);
+}
+
+/** The judge, then its fallbacks. */
+export async function connectJudges(
+  { judge, fallback }: Pick<JudgingSettings, "judge" | "fallback">,
+  connection: Connection,
+): Promise<Model[]> {
+  const models: Model[] = [];
+  if (judge.model === NO_JUDGE) return models;
+  // One at a time, as each may ask the user for a key.
+  for (const spec of [judge, ...fallback]) models.push(await connect(spec, connection));
+  return models;
+}

@@ -1,0 +1,71 @@
+import { AmbiguousFields } from "../../core/datasets/ambiguous-fields";
+import type { DatasetSource } from "../../core/datasets/row";
+import type { Subset } from "../../core/datasets/subset";
+import type { Survey } from "../../core/datasets/survey";
+import { unmatchedPath } from "../../core/datasets/survey-notices";
+import { UserError } from "../../core/errors";
+import { NO_JUDGE } from "../../core/models/model";
+import { comparesAnswers, type JudgingSettings } from "../../core/suite/settings";
+import { quoteAll } from "../../core/text";
+import { inspectDataset } from "../datasets/inspect-dataset";
+
+const MOST_NAMES_SHOWN = 12;
+
+/** Throws a `UserError` for a dataset that there is no point in running. */
+export async function requireJudgeable(source: DatasetSource, survey: Survey): Promise<void> {
+  const { name } = source;
+  const { ambiguous, rows, mapping } = survey;
+  if (ambiguous?.ambiguity) {
+    throw new AmbiguousFields(
+      `${name}:${ambiguous.line}: ${ambiguous.message}`,
+      ambiguous.ambiguity,
+    );
+  }
+  const slip = unmatchedPath(survey, source.fields);
+  if (slip) throw new UserError(`${name}: ${slip}`);
+  if (survey.judgeable > 0) return;
+  if (rows.length === 0) {
+    throw new UserError(`${name} has no rows. Each needs an input and an output.`);
+  }
+  if (!survey.hasOutputs && rows.some(({ unreadable }) => !unreadable)) {
+    const others = mapping.unused.slice(0, MOST_NAMES_SHOWN);
+    const hint =
+      others.length === 0
+        ? ""
+        : ` If one of ${quoteAll(others)} holds them, say so in the suite: fields: { output: NAME }`;
+    throw new UserError(
+      `${name} has no outputs to judge, so it needs a prompt or a target to make them. ` +
+        `Name them in the suite, as prompt and target, or add --prompt FILE --target MODEL.${hint}`,
+    );
+  }
+  const { problems } = await inspectDataset(source, survey.suite);
+  const first = problems.find(({ severity }) => severity === "error");
+  const why = first ? ` Line ${first.line}: ${first.message}` : "";
+  throw new UserError(`No row of ${name} can be judged.${why}`);
+}
+
+export function nothingChosen(
+  name: string,
+  rows: { tags?: string[] }[],
+  { tags = [] }: Subset = {},
+): UserError {
+  if (tags.length === 0) {
+    return new UserError(`The selection holds no row of ${name}. Select at least one.`);
+  }
+  const known = [...new Set(rows.flatMap((row) => row.tags ?? []))];
+  const cure =
+    known.length === 0
+      ? "It has no tags."
+      : `Its tags include ${quoteAll(known.slice(0, MOST_NAMES_SHOWN))}.`;
+  return new UserError(`No row of ${name} is tagged ${quoteAll(tags)}. ${cure}`);
+}
+
+/** Without a judge, answers cannot be compared, and statements go unanswered. */
+export function judgelessNotices({ judge, mode }: JudgingSettings, name: string): string[] {
+  if (judge.model !== NO_JUDGE) return [];
+  const cure = "Name one in the suite, as in judge: openai:gpt-5-mini.";
+  if (comparesAnswers(mode)) {
+    throw new UserError(`${name} holds answers to compare, which takes a judge. ${cure}`);
+  }
+  return mode === "rubric" ? [`Rubric statements are not scored without a judge. ${cure}`] : [];
+}

@@ -1,0 +1,173 @@
+import { withCustomVersions } from "../../core/custom/versions";
+import { labelReader, type LabelReader } from "../../core/datasets/labels";
+import type { Mapping } from "../../core/datasets/mapping";
+import type { DatasetEntry, DatasetSource, RowPlace } from "../../core/datasets/row";
+import { chooseRows, type Subset } from "../../core/datasets/subset";
+import { datasetFingerprint, surveyDataset } from "../../core/datasets/survey";
+import { surveyNotices } from "../../core/datasets/survey-notices";
+import { digest } from "../../core/hash";
+import { canonicalJson } from "../../core/json";
+import { MODES } from "../../core/modes/modes";
+import { promptFormatOf } from "../../core/prompts/prompt-format";
+import { stemOf } from "../../core/runs/history";
+import { suiteHints } from "../../core/suite/hints";
+import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
+import type { CallSettings, JudgingSettings } from "../../core/suite/settings";
+import { suiteFingerprint } from "../../core/suite/suite-fingerprint";
+import { inTimeSlices } from "../../engine/time-slices";
+import { entriesOf } from "../datasets/inspect-dataset";
+import { type KeptReading, mannerOf } from "../datasets/kept-reading";
+import { HeldRows } from "./held-rows";
+import { judgelessNotices, nothingChosen, requireJudgeable } from "./plan-errors";
+import { RenderCheck } from "./render-check";
+import { type LoadedVariant, loadVariants, type SuitePlace } from "./variants";
+
+export interface RunRequest extends SuiteLayers {
+  /** It may come with an earlier reading of this very text. */
+  source: DatasetSource & { kept?: KeptReading };
+  /** Judge only these rows. */
+  select?: (row: RowPlace) => boolean;
+  subset?: Subset;
+  /** Makes the outputs. Without it, the dataset holds them. */
+  subject?: LoadedVariant;
+  /** Names the experiment, unless a key or a flag does. */
+  suitePath?: string;
+}
+
+export interface RunPlan {
+  source: DatasetSource;
+  experiment: string;
+  settings: JudgingSettings;
+  calls: CallSettings;
+  labels: LabelReader;
+  /** The rows to judge, in file order. */
+  rows: RowPlace[];
+  /** The same rows with their text, if that is small enough to keep. */
+  held: DatasetEntry[] | undefined;
+  /** Whether the dataset has other rows too. */
+  selection: boolean;
+  /** Whether the user chose the judge. */
+  judgeNamed: boolean;
+  subset: Subset | undefined;
+  /** For a shard alone. */
+  suiteFingerprint: string | undefined;
+  mapping: Mapping;
+  datasetFingerprint: string;
+  subject: LoadedVariant | undefined;
+  requestsFingerprint: string | undefined;
+  /** Equal for plans that judge alike. */
+  fingerprint: string;
+  notices: string[];
+}
+
+/** A plan for each of the suite's prompts and targets, or one for the dataset's own outputs. */
+export async function planRuns(
+  request: RunRequest,
+  place: SuitePlace,
+): Promise<[RunPlan, ...RunPlan[]]> {
+  const { name, path } = request.source;
+  // Such a dataset is the test data of its own prompt.
+  const ownPrompt = promptFormatOf(name) === "prompt-yml" ? path : undefined;
+  const [first, ...others] = await loadVariants(request, place, ownPrompt);
+  const shared = { ...request, suitePath: place.suitePath };
+  const plans: [RunPlan, ...RunPlan[]] = [await planRun({ ...shared, subject: first })];
+  for (const subject of others) plans.push(await planRun({ ...shared, subject }));
+  return plans;
+}
+
+/** Settles what will be judged, and how. It calls nothing and writes nothing. */
+export async function planRun(request: RunRequest): Promise<RunPlan> {
+  const { suite, overrides, select, subset, subject } = request;
+  const source = { ...request.source, fields: overrides?.fields ?? suite?.fields };
+  const renderCheck = subject && new RenderCheck(subject, overrides?.mode ?? suite?.mode);
+  const { survey, entries, fingerprint, ...reading } = await read(
+    { ...request, source },
+    renderCheck,
+  );
+  const notices = new Set(reading.notices);
+  await requireJudgeable(source, survey);
+
+  const { shard, ...whole } = subset ?? {};
+  const due = chooseRows(select ? survey.rows.filter(select) : survey.rows, whole);
+  if (due.length === 0) throw nothingChosen(source.name, survey.rows, subset);
+  // A shard may be empty, and still has to be accounted for.
+  const rows = chooseRows(due, { shard });
+  renderCheck?.requireRendered(rows, source.name);
+  renderCheck?.notices.forEach((notice) => notices.add(notice));
+  const chosen = new Set(entries && rows.map(({ id }) => id));
+  const { settings: resolved, calls } = resolveSettings(request, survey.mode);
+  const settings = withCustomVersions(resolved);
+  const labels = labelReader(survey.labels, settings);
+  if (labels.notice) notices.add(labels.notice);
+  return {
+    source,
+    experiment:
+      overrides?.experiment ?? suite?.experiment ?? stemOf(request.suitePath ?? source.name),
+    settings,
+    calls,
+    labels,
+    rows,
+    held: entries?.filter(({ id }) => chosen.has(id)),
+    selection: shard !== undefined || rows.length < survey.rows.length,
+    judgeNamed: (overrides?.judge ?? suite?.judge ?? request.defaultJudge) !== undefined,
+    subset,
+    suiteFingerprint: shard && suiteFingerprint(suite),
+    mapping: survey.mapping,
+    datasetFingerprint: fingerprint,
+    subject,
+    requestsFingerprint: renderCheck?.fingerprint,
+    fingerprint: fingerprintOf(settings),
+    notices: [
+      ...notices,
+      ...surveyNotices(subject ? { ...survey, hasOutputs: false } : survey),
+      ...judgelessNotices(settings, source.name),
+    ],
+  };
+}
+
+interface Reading extends Pick<KeptReading, "survey" | "notices" | "fingerprint"> {
+  /** At least the selected ones, unless they are too large to hold. */
+  entries: DatasetEntry[] | undefined;
+}
+
+async function read(request: RunRequest, renderCheck: RenderCheck | undefined): Promise<Reading> {
+  const { source, select } = request;
+  const { kept } = source;
+  const hints = suiteHints(request);
+  if (kept?.manner === mannerOf(source, hints)) {
+    if (!renderCheck) return kept;
+    return {
+      ...kept,
+      survey: await surveyDataset(renderCheck.from(inTimeSlices(kept.entries)), hints),
+    };
+  }
+  const notices: string[] = [];
+  const held = new HeldRows(select);
+  const entries = held.from(entriesOf(source, (notice) => notices.push(notice)));
+  const survey = await surveyDataset(renderCheck?.from(entries) ?? entries, hints);
+  return { survey, entries: held.entries, notices, fingerprint: datasetFingerprint(survey.rows) };
+}
+
+/** The key, the longest reply and the fallbacks may all be changed to finish a run. */
+export function fingerprintOf(settings: JudgingSettings): string {
+  const { apiKeyEnv, maxTokens, ...judge } = settings.judge;
+  const { promptVersion } = MODES[settings.mode];
+  return digest(canonicalJson([promptVersion, { ...settings, judge, fallback: undefined }]));
+}
+
+/** The planned rows with their text. It ends early if it finds that the file has changed. */
+export function plannedEntries(plan: RunPlan): AsyncGenerator<DatasetEntry> {
+  return plan.held ? inTimeSlices(plan.held) : readAgain(plan);
+}
+
+async function* readAgain(plan: RunPlan): AsyncGenerator<DatasetEntry> {
+  let next = 0;
+  for await (const entry of entriesOf(plan.source)) {
+    const planned = plan.rows[next];
+    if (entry.id !== planned?.id) continue;
+    if (entry.hash !== planned.hash) return;
+    // With the plan's strings, so that the run does not keep a second copy for each row.
+    yield Object.assign(entry, { id: planned.id, hash: planned.hash });
+    if (++next === plan.rows.length) return;
+  }
+}

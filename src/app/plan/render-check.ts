@@ -1,0 +1,74 @@
+import { basename } from "node:path";
+import type { DatasetEntry, RowPlace } from "../../core/datasets/row";
+import { UserError } from "../../core/errors";
+import { digest } from "../../core/hash";
+import type { RenderFault } from "../../core/prompts/template";
+import { plural } from "../../core/runs/wording";
+import type { ModeName } from "../../core/suite/settings";
+import { type Generation, generationFor } from "../../core/targets/generation";
+import type { LoadedVariant } from "./variants";
+
+/** Renders every row while a run is planned, so that a missing variable is found before any call. */
+export class RenderCheck {
+  private readonly generation: Generation;
+  private readonly requests: string[] = [];
+  private readonly faults = new Map<string, RenderFault>();
+  private replacesOutputs = false;
+
+  constructor(
+    private readonly subject: LoadedVariant,
+    mode: ModeName | undefined,
+  ) {
+    this.generation = generationFor(subject, subject.template, { mode });
+  }
+
+  get fingerprint(): string {
+    return digest(this.requests.toSorted().join());
+  }
+
+  get notices(): string[] {
+    const { prompt, notices: ofPrompt = [] } = this.subject;
+    const notices = [...ofPrompt];
+    // Defaults can hide that no field has the name of a variable.
+    if (prompt && this.requests.length > 1 && new Set(this.requests).size === 1) {
+      notices.push(
+        `Every row gives the same prompt. Check that the variables in ${basename(prompt.path)} are named as the dataset's fields.`,
+      );
+    }
+    if (!this.replacesOutputs) return notices;
+    return [
+      ...notices,
+      "The target's outputs are judged, not the dataset's. " +
+        "To use those as references, add fields: { reference: NAME } to the suite.",
+    ];
+  }
+
+  /** Passes the rows on as the judge will see them. */
+  async *from(entries: AsyncIterable<DatasetEntry>): AsyncGenerator<DatasetEntry> {
+    for await (const entry of entries) {
+      if (entry.kind === "broken") {
+        yield entry;
+        continue;
+      }
+      const request = this.generation.request(entry);
+      if ("fault" in request) this.faults.set(entry.id, request.fault);
+      else this.requests.push(digest(JSON.stringify(request.messages)));
+      const { output, reference } = entry.content;
+      this.replacesOutputs ||= output !== undefined && reference === undefined;
+      yield { ...entry, content: this.generation.awaiting(entry) };
+    }
+  }
+
+  requireRendered(rows: RowPlace[], dataset: string): void {
+    const [first, ...others] = rows.filter(({ id }) => this.faults.has(id));
+    const fault = first && this.faults.get(first.id);
+    if (!fault) return;
+    const { prompt } = this.subject;
+    const place = prompt && [basename(prompt.path), fault.line, fault.column].filter(Boolean);
+    const more =
+      others.length > 0 ? ` The same goes for ${plural(others.length, "other row")}.` : "";
+    throw new UserError(
+      `${place ? `${place.join(":")}: ` : ""}The row on line ${first.line} of ${dataset} ${fault.message}${more}`,
+    );
+  }
+}

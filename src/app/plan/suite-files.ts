@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
+import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
+import { codeOf, UserError } from "../../core/errors";
+import type { Suite } from "../../core/suite/schema";
+import { noSuchFile, readFailure } from "../datasets/sources";
+import { realPlace } from "../workspace/paths";
+
+export const SUITE_ENDING = /\.judge\.ya?ml$/i;
+
+export type ReadText = (path: string) => Promise<string | undefined>;
+
+export interface Located {
+  datasetPath: string;
+  suite: Suite | undefined;
+  suitePath: string | undefined;
+}
+
+function isSuitePath(path: string): boolean {
+  return SUITE_ENDING.test(path);
+}
+
+export function suitePathFor(datasetPath: string): string {
+  return `${datasetPath.slice(0, datasetPath.length - extname(datasetPath).length)}.judge.yaml`;
+}
+
+/** Given a dataset or a suite, finds the other. `readText` lets an editor supply unsaved text. */
+export async function locate(path: string, readText: ReadText = readIfThere): Promise<Located> {
+  if (!isSuitePath(path)) {
+    const usual = suitePathFor(path);
+    for (const suitePath of [usual, usual.replace(/yaml$/, "yml")]) {
+      const suite = await loadSuite(suitePath, readText);
+      if (!suite) continue;
+      // A suite of this name may be meant for another dataset.
+      const meant = suite.dataset ? resolve(dirname(suitePath), suite.dataset) : resolve(path);
+      if (realPlace(meant) === realPlace(path)) return { datasetPath: path, suite, suitePath };
+    }
+    return { datasetPath: path, suite: undefined, suitePath: undefined };
+  }
+
+  const suite = await readSuite(path, readText);
+  const { dataset } = suite;
+  let datasetPath = dataset ?? datasetBeside(path);
+  if (dataset && !isAbsolute(dataset)) datasetPath = join(dirname(path), dataset);
+  return { datasetPath, suite, suitePath: path };
+}
+
+export async function readSuite(path: string, readText: ReadText = readIfThere): Promise<Suite> {
+  const suite = await loadSuite(path, readText);
+  if (!suite) throw noSuchFile(path);
+  return suite;
+}
+
+/** The datasets whose path, without its ending, is `stem`. */
+export function datasetsAt(stem: string): string[] {
+  return DATASET_EXTENSIONS.map((extension) => stem + extension).filter(existsSync);
+}
+
+function datasetBeside(suitePath: string): string {
+  const stem = suitePath.replace(SUITE_ENDING, "");
+  const found = datasetsAt(stem);
+  if (found.length <= 1) return found[0] ?? `${stem}.jsonl`;
+  const names = found.map((path) => basename(path)).join(" or ");
+  throw new UserError(`${suitePath} could be for ${names}. Name one in it, as dataset.`);
+}
+
+async function loadSuite(path: string, readText: ReadText): Promise<Suite | undefined> {
+  const text = await readText(path);
+  if (text === undefined) return undefined;
+  // The YAML parser takes a while to load, and many runs have no suite.
+  const { parseWholeSuite } = await import("../../core/suite/parse-suite");
+  const { suite, problems } = await parseWholeSuite(text);
+  if (suite) return suite;
+  const lines = problems.map(
+    ({ line, column, message }) => `${path}:${line}:${column}: ${message}`,
+  );
+  throw new UserError(lines.join("\n"));
+}
+
+export async function readIfThere(path: string): Promise<string | undefined> {
+  try {
+    const bytes = await readFile(path);
+    const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
+    return new TextDecoder(utf16 ? "utf-16le" : "utf-8").decode(bytes);
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw readFailure(path, error);
+  }
+}

@@ -1,0 +1,138 @@
+import { basename, dirname, resolve } from "node:path";
+import { modelVersion } from "../../core/custom/versions";
+import { UserError } from "../../core/errors";
+import { digest } from "../../core/hash";
+import { canonicalJson } from "../../core/json";
+import type { Template } from "../../core/prompts/template";
+import type { SuiteLayers } from "../../core/suite/resolve";
+import { withAddress } from "../../core/suite/resolve-judges";
+import type { TargetEntry, TargetMap } from "../../core/suite/target-keys";
+import { describeTarget, isModel, type TargetSpec, type Variant } from "../../core/targets/variant";
+import { type LoadedPrompt, loadPrompt, type PromptSource } from "../prompts/load-prompt";
+import { rootAround } from "../workspace/prompt-root";
+import { readTargetFiles, type TargetFiles } from "./target-files";
+
+/** Where a suite's files are found. */
+export interface SuitePlace extends PromptSource {
+  suitePath?: string;
+}
+
+/** A subject, ready to run. Its prompt's path is absolute. */
+export interface LoadedVariant extends Variant {
+  template?: Template;
+  /** What its prompt asks for that will not be done. */
+  notices?: string[];
+  /** Where its program runs. */
+  folder: string;
+  /** What its program depends on, if the suite says. */
+  files?: TargetFiles;
+}
+
+/** Each prompt with each target; none where the dataset holds the outputs. */
+export async function loadVariants(
+  layers: SuiteLayers,
+  place: SuitePlace,
+  ownPrompt?: string,
+): Promise<LoadedVariant[]> {
+  const { suite, overrides } = layers;
+  const folder = resolve(place.suitePath === undefined ? "." : dirname(place.suitePath));
+  const paths = [overrides?.prompt ?? suite?.prompt ?? ownPrompt ?? []].flat();
+  const entries = [overrides?.target ?? suite?.target ?? []].flat();
+  if (paths.length === 0 && entries.length === 0) return [];
+  const prompts = await Promise.all(
+    paths.map((path) =>
+      // A path that the user typed may lie anywhere.
+      overrides?.prompt || place.suitePath === undefined
+        ? loadPrompt(resolve(path), { ...place, root: overrides?.prompt ? undefined : place.root })
+        : loadPrompt(resolve(folder, path), { ...place, root: place.root ?? rootAround(folder) }),
+    ),
+  );
+
+  const names = paths.map((path) => basename(path));
+  const promptNames = new Set(names).size === names.length ? names : paths;
+  const variants: LoadedVariant[] = [];
+  for (const [index, prompt] of orNone(prompts).entries()) {
+    for (const entry of orNone(entries)) {
+      const target = targetFor(entry, prompt, layers, entries.length > 1);
+      const files = await filesOf(target, folder);
+      const name = typeof entry === "object" ? entry.name : undefined;
+      const differences = [
+        ...(prompts.length > 1 ? [promptNames[index]] : []),
+        ...(entries.length > 1 ? [name ?? describeTarget(target)] : []),
+      ];
+      const made = isModel(target)
+        ? { ...target, version: modelVersion(target.model) }
+        : { ...target, files: files?.fingerprint, concurrency: undefined };
+      variants.push({
+        variant: differences.join(" with ") || undefined,
+        prompt: prompt && { path: prompt.path, text: prompt.text },
+        template: prompt?.template,
+        notices: prompt?.notices,
+        target,
+        folder,
+        files,
+        fingerprint: digest(canonicalJson([prompt?.fingerprint, made])),
+      });
+    }
+  }
+  requireDistinct(variants);
+  return variants;
+}
+
+function orNone<Item>(items: Item[]): (Item | undefined)[] {
+  return items.length > 0 ? items : [undefined];
+}
+
+async function filesOf(target: TargetSpec, folder: string): Promise<TargetFiles | undefined> {
+  if (isModel(target) || !target.files) return undefined;
+  return readTargetFiles(
+    target.files.map((path) => resolve(folder, path)),
+    folder,
+  );
+}
+
+/** A variant's name is its line of history. */
+function requireDistinct(variants: Variant[]): void {
+  const names = variants.map(({ variant }) => variant);
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated === undefined) return;
+  throw new UserError(
+    `Two of the prompts or targets are called ${repeated}. Remove one, ` +
+      "or give each target a name of its own, as in { name: cold, model: … }.",
+  );
+}
+
+function targetFor(
+  entry: TargetEntry | undefined,
+  prompt: LoadedPrompt | undefined,
+  layers: SuiteLayers,
+  oneOfSeveral: boolean,
+): TargetSpec {
+  const named = entry ?? prompt?.template.model;
+  if (named === undefined) {
+    throw new UserError(
+      `${basename(prompt?.path ?? "")} needs a model to answer it. ` +
+        "Name one in the suite, as in target: openai:gpt-5-mini, or add --target.",
+    );
+  }
+  const { name, model, files, version, ...rest }: Omit<TargetMap, "params"> =
+    typeof named === "string" ? { model: named } : named;
+  if (model === undefined) {
+    return {
+      ...rest,
+      files: files === undefined ? undefined : [files].flat(),
+      version: version?.toString(),
+    };
+  }
+
+  const spec = withAddress({ ...rest, model }, layers);
+  const [provider = ""] = model.split(":");
+  const typed =
+    !oneOfSeveral || provider === "openai-compatible" ? layers.targetBaseUrl : undefined;
+  const params = { ...prompt?.template.params?.(provider), ...spec.params };
+  return {
+    ...spec,
+    baseUrl: typed ?? spec.baseUrl,
+    params: Object.keys(params).length > 0 ? params : undefined,
+  };
+}

@@ -1,0 +1,91 @@
+import { basename, dirname, resolve } from "node:path";
+import { UserError } from "../../core/errors";
+import { digest } from "../../core/hash";
+import { canonicalJson } from "../../core/json";
+import type { Problem } from "../../core/problem";
+import type { ParsedTemplate, Template } from "../../core/prompts/template";
+import type { PromptFile } from "../../core/targets/variant";
+import { readIfThere, type ReadText } from "../plan/suite-files";
+import { rootAround, stepsInside } from "../workspace/prompt-root";
+
+/** Where keys are kept. */
+const PRIVATE = /^\.(env(\..*)?|git)$/i;
+
+export interface PromptSource {
+  /**
+   * The folder that a prompt, and the files that it refers to, must stay inside. Without it the
+   * prompt may lie anywhere, and those files stay in its repository, else in its folder.
+   */
+  root?: string;
+  /** Lets an editor supply unsaved text, or git an older one. */
+  readText?: ReadText;
+}
+
+export interface LoadedPrompt extends PromptFile {
+  template: Template;
+  /** Changes with its text, and with that of any file that it refers to. */
+  fingerprint: string;
+  /** Its warnings, each with its place. */
+  notices: string[];
+}
+
+export interface InspectedPrompt extends ParsedTemplate {
+  /** The text of each file that it refers to, by the path that it gives. */
+  references: Map<string, string>;
+}
+
+/** Throws a `UserError` that names the place of each mistake. */
+export async function loadPrompt(path: string, source: PromptSource): Promise<LoadedPrompt> {
+  const { root, readText = readIfThere } = source;
+  if (root !== undefined) requireInside(root, path, path);
+  const text = await readText(path);
+  if (text === undefined) throw new UserError(`There is no prompt at ${path}. Check its path.`);
+  const { template, problems, references } = await inspectPrompt(path, text, source);
+  if (!template) throw new UserError(describe(path, problems).join("\n"));
+  const parts = Object.fromEntries([...references].map(([name, part]) => [name, withLf(part)]));
+  const fingerprint = digest(canonicalJson([withLf(text), parts]));
+  return { path, text, template, fingerprint, notices: describe(basename(path), problems) };
+}
+
+/** Reads a prompt's text and the files that it refers to. It runs nothing. */
+export async function inspectPrompt(
+  path: string,
+  text: string,
+  { root = rootAround(dirname(path)), readText = readIfThere }: PromptSource,
+): Promise<InspectedPrompt> {
+  const references = new Map<string, string>();
+  async function read(reference: string): Promise<string | undefined> {
+    const target = resolve(dirname(path), reference);
+    requireInside(root, target, reference);
+    const content = await readText(target);
+    if (content !== undefined) references.set(reference, content);
+    return content;
+  }
+  const { parseTemplate } = await import("../../core/prompts/parse-template");
+  return { ...(await parseTemplate(path, text, read)), references };
+}
+
+/** The files that a prompt refers to, as far as it can be read. */
+export async function filesReadBy(path: string, root?: string): Promise<string[]> {
+  const text = await readIfThere(path);
+  if (text === undefined) return [];
+  const { references } = await inspectPrompt(path, text, { root });
+  return [...references.keys()].map((reference) => resolve(dirname(path), reference));
+}
+
+/** A checkout's line endings do not make it another prompt. */
+function withLf(text: string): string {
+  return text.replaceAll("\r\n", "\n");
+}
+
+function requireInside(root: string, path: string, name: string): void {
+  const steps = stepsInside(root, path);
+  if (!steps) throw new UserError(`${name} leads outside ${root}. Copy the file into that folder.`);
+  if ([...steps, basename(path)].some((step) => PRIVATE.test(step))) {
+    throw new UserError(`${name} may hold keys, so it is not read. Put the text in another file.`);
+  }
+}
+
+function describe(name: string, problems: Problem[]): string[] {
+  return problems.map(({ line, column = 1, message }) => `${name}:${line}:${column}: ${message}`);
+}

@@ -1,0 +1,208 @@
+import { digest } from "../../core/hash";
+import { mentions, passesFilter, sortRows } from "../../core/runs/query";
+import { summariseRow } from "../../core/runs/row-summary";
+import type { JudgedRow, RunEnd, RunHeader } from "../../core/runs/run";
+import { addSpending, NO_SPENDING } from "../../core/runs/spending";
+import { summarise } from "../../core/runs/summary";
+import type { RowDetail, RowQuery, RowSummary, RunOverview, Spending } from "../../core/runs/view";
+import { describeFallbacks } from "../../core/runs/wording";
+import type { LabelOf } from "../../core/trust/bias/finding";
+import { BIAS_CODES, biasFilter } from "../../core/trust/bias/report";
+import { biasRows, datasetLabels } from "../../core/trust/bias/run-bias";
+import type { RecordLocation } from "../../store/journal-format";
+import { readJournal, readRecord } from "../../store/journal-reader";
+
+/** A row that has been judged once. */
+export interface FirstEntry {
+  summary: RowSummary;
+  location: RecordLocation;
+  /** Changes with the text that was judged. */
+  judged: string;
+}
+
+interface Entry extends FirstEntry {
+  /** The row's earlier records, newest first. */
+  earlier?: RecordLocation[];
+  /** What the row's first verdict decided, once it has had another, to tell a flip by. */
+  firstDecision?: string;
+}
+
+/** All that a view takes from the journal of a run that has ended. */
+interface RunContents {
+  entries: FirstEntry[];
+  spending: Spending;
+  end: RunEnd;
+}
+
+type Listener = (row?: RowSummary) => void;
+
+/** A run with its re-judges, live or stored. It holds a summary for each row, and no text. */
+export class RunView {
+  private readonly entries = new Map<string, Entry>();
+  private readonly journals = new Set<string>();
+  private readonly listeners = new Set<Listener>();
+  private spending = NO_SPENDING;
+  private end: RunEnd | undefined;
+  private cachedOverview: RunOverview | undefined;
+
+  constructor(
+    readonly header: RunHeader,
+    private readonly live: boolean,
+  ) {}
+
+  overview(): RunOverview {
+    this.cachedOverview ??= this.buildOverview();
+    return this.cachedOverview;
+  }
+
+  /** Unlike the overview, it sums nothing. */
+  get isRunning(): boolean {
+    return this.live && this.end === undefined;
+  }
+
+  row(id: string): RowSummary | undefined {
+    return this.entries.get(id)?.summary;
+  }
+
+  /** `labelOf` decides which rows are behind a measure of bias. */
+  async list(
+    { sort, filter, check, tag, search }: RowQuery,
+    labelOf: LabelOf = datasetLabels(this.header),
+  ): Promise<RowSummary[]> {
+    const wanted = search.trim().toLowerCase();
+    const found = wanted === "" ? undefined : await this.search(wanted);
+    const bias = BIAS_CODES.find((code) => biasFilter(code) === filter);
+    const summaries = bias
+      ? biasRows(this.rows(), this.header.settings, bias, labelOf)
+      : this.rows();
+    const rows = summaries.filter(
+      (row) =>
+        passesFilter(row, filter, check) &&
+        (tag === undefined || row.tags?.includes(tag)) &&
+        (found?.has(row.id) ?? true),
+    );
+    return sortRows(rows, sort);
+  }
+
+  // eslint-disable-next-line @typescript-eslint/require-await -- a failed read must reject, not throw
+  async detail(id: string): Promise<RowDetail | undefined> {
+    const entry = this.entries.get(id);
+    if (!entry) return undefined;
+    const { summary, location, earlier = [] } = entry;
+    return { summary, records: [readRecord(location), ...earlier.map(readRecord)] };
+  }
+
+  /** Fires for every row that finishes, and without a row at the end. */
+  onChange(listener: Listener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** `replaces` is the id that the row had before an edit changed its identity. */
+  add(record: JudgedRow, location: RecordLocation, replaces = record.id): void {
+    this.journals.add(location.path);
+    this.spending = addSpending(this.spending, record);
+    const before = this.entries.get(record.id) ?? this.entries.get(replaces);
+    const ignored = before && addsNothing(record, before);
+    const entry = ignored ? before : nextEntry(before, record, location);
+    if (before && before.summary.id !== entry.summary.id) this.entries.delete(before.summary.id);
+    this.entries.set(entry.summary.id, entry);
+    this.changed(entry.summary);
+  }
+
+  finish(end: RunEnd): void {
+    this.end = end;
+    this.changed();
+  }
+
+  /** Undefined before the run has ended, and once any row has been judged again. */
+  ownContents(): RunContents | undefined {
+    const { spending, end } = this;
+    const entries = [...this.entries.values()];
+    const isOwn = this.journals.size === 1 && entries.every(({ earlier }) => !earlier);
+    return end && isOwn ? { entries, spending, end } : undefined;
+  }
+
+  /** Takes the place of adding each of the journal's rows. */
+  restore({ entries, spending, end }: RunContents): void {
+    for (const entry of entries) this.entries.set(entry.summary.id, entry);
+    if (entries[0]) this.journals.add(entries[0].location.path);
+    this.spending = spending;
+    this.finish(end);
+  }
+
+  private changed(row?: RowSummary): void {
+    this.cachedOverview = undefined;
+    for (const listener of this.listeners) listener(row);
+  }
+
+  /** In no particular order. */
+  rows(): RowSummary[] {
+    return Array.from(this.entries.values(), ({ summary }) => summary);
+  }
+
+  private buildOverview(): RunOverview {
+    const { header, end, entries } = this;
+    // Rows finish in any order, and a sum of floats must not depend on it.
+    const summaries = sortRows(this.rows(), "line");
+    const planned = Math.max(header.rows, entries.size);
+    const summary = summarise(summaries, planned, header, this.spending);
+    const mixed = describeFallbacks(header.settings.judge.model, summary);
+    return {
+      header,
+      state: end?.state ?? (this.live ? "running" : "unfinished"),
+      error: end?.error,
+      durationMs: end?.durationMs ?? null,
+      notices: [...header.notices, ...mixed, ...(end?.notices ?? [])],
+      summary,
+      rejudged: [...entries.values()].filter(({ earlier }) => earlier).length,
+    };
+  }
+
+  private async search(wanted: string): Promise<Set<string>> {
+    const found = new Set<string>();
+    for (const path of this.journals) {
+      for await (const [line] of readJournal(path)) {
+        if (line.type === "row" && mentions(line, wanted)) found.add(line.id);
+      }
+    }
+    return found;
+  }
+}
+
+/** A re-judge that was cancelled, or that only met the same verdict again in the cache. */
+function addsNothing(record: JudgedRow, { summary, judged }: Entry): boolean {
+  const { outcome, exchanges } = record;
+  if (outcome.status === "skipped") return true;
+  const cached = exchanges.every(
+    ({ ofTarget, answers }) => ofTarget === true || answers.every((answer) => answer.cached),
+  );
+  const bothScored = outcome.status === "scored" && summary.status === "scored";
+  return cached && bothScored && judged === judgedText(record);
+}
+
+/** A target can give another output for the same row. */
+function judgedText({ hash, content, exchanges }: JudgedRow): string {
+  if (!exchanges[0]?.ofTarget) return hash;
+  return hash + digest(JSON.stringify([content.output, content.contexts, content.steps]));
+}
+
+function decisionOf({ pass, winner }: RowSummary): string | undefined {
+  return pass === null ? undefined : (winner ?? String(pass));
+}
+
+function nextEntry(before: Entry | undefined, record: JudgedRow, location: RecordLocation): Entry {
+  const summary = summariseRow(record);
+  const judged = judgedText(record);
+  if (!before) return { summary, location, judged };
+
+  const earlier = [before.location, ...(before.earlier ?? [])];
+  // Verdicts on other text are history, and cannot flip.
+  if (before.judged !== judged) return { summary, location, judged, earlier };
+
+  const decision = decisionOf(summary);
+  const firstDecision = before.firstDecision ?? decisionOf(before.summary) ?? decision;
+  const flipped = before.summary.flipped || (decision !== undefined && decision !== firstDecision);
+  const draws = before.summary.draws + summary.draws;
+  return { summary: { ...summary, draws, flipped }, location, judged, earlier, firstDecision };
+}

@@ -1,0 +1,86 @@
+import { UserError } from "../../core/errors";
+import { sortRows } from "../../core/runs/query";
+import type { RunHeader } from "../../core/runs/run";
+import type { RowSummary } from "../../core/runs/view";
+import {
+  judgeAgreement,
+  judgeDiffers,
+  type JudgedTwice,
+} from "../../core/trust/calibration/judge-agreement";
+import type { JudgeAgreement } from "../../core/trust/calibration/report";
+import { isScored, type ScoredRow } from "../../core/trust/calibration/row-labels";
+import { journalPath, listRunIds } from "../../store/journal-paths";
+import { readHeader } from "../../store/journal-reader";
+import { openRun } from "../history/stored-runs";
+import type { RunView } from "../run/run-view";
+import type { Workspace } from "../workspace/workspace";
+import { outputHashOf } from "./output-hashes";
+
+/** Bounds the search for a dataset's previous run among those of other datasets. */
+const MOST_HEADERS_READ = 30;
+
+/** How far two runs agree on the outputs that both judged. It calls nothing. */
+export async function agreementBetween(first: RunView, second: RunView): Promise<JudgeAgreement> {
+  const modes = [first, second].map(({ header }) => header.settings.mode);
+  if (modes.filter((mode) => mode === "pairwise").length === 1) {
+    throw new UserError(
+      `A ${modes.join(" run and a ")} run give different kinds of verdict. Choose two runs over the same outputs.`,
+    );
+  }
+  return judgeAgreement([first.header, second.header], await judgedTwice(first, second));
+}
+
+/**
+ * The agreement with the dataset's previous run, if that had another judge. Otherwise undefined,
+ * having read only the first lines of journals.
+ */
+export async function judgeChange(
+  workspace: Workspace,
+  view: RunView,
+): Promise<JudgeAgreement | undefined> {
+  const { header } = view;
+  const before = await previousHeader(workspace, header);
+  if (before?.settings.mode !== header.settings.mode || !judgeDiffers(before, header))
+    return undefined;
+  const previous = await openRun(workspace, before.runId);
+  const agreement = previous && (await agreementBetween(previous, view));
+  // Where one of the runs judged nothing, there are not two judges to speak of.
+  return agreement && agreement.paired + agreement.changed > 0 ? agreement : undefined;
+}
+
+async function previousHeader(
+  { store }: Workspace,
+  run: RunHeader,
+): Promise<RunHeader | undefined> {
+  const earlier = listRunIds(store).filter((runId) => runId < run.runId);
+  for (const runId of earlier.slice(-MOST_HEADERS_READ).reverse()) {
+    // A journal that cannot be read, such as a newer version's, must not fail this run.
+    const header = await readHeader(journalPath(store, { runId })).catch(() => undefined);
+    if (header?.dataset === run.dataset) return { ...header, runId };
+  }
+  return undefined;
+}
+
+async function judgedTwice(first: RunView, second: RunView): Promise<JudgedTwice> {
+  const generated = first.header.subject ?? second.header.subject;
+  const unjudged = first.rows().filter(({ id }) => !second.row(id)).length;
+  const found: JudgedTwice = { pairs: [], changed: 0, unjudged };
+  for (const now of sortRows(second.rows(), "line")) {
+    const old = first.row(now.id);
+    if (!old || !isJudged(old) || !isJudged(now)) {
+      found.unjudged++;
+      continue;
+    }
+    const same =
+      (!generated && old.hash === now.hash) ||
+      (await outputHashOf(first, old)) === (await outputHashOf(second, now));
+    if (same) found.pairs.push([old, now]);
+    else found.changed++;
+  }
+  return found;
+}
+
+/** A failed check scores 0 under any judge, which would flatter their agreement. */
+function isJudged(row: RowSummary): row is ScoredRow {
+  return isScored(row) && row.judges.length > 0 && !row.failedChecks?.length;
+}

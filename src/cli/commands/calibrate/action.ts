@@ -1,0 +1,91 @@
+import { resolve } from "node:path";
+import { requireRun } from "../../../app/history/open-run";
+import { recentRuns } from "../../../app/history/stored-runs";
+import { locate } from "../../../app/plan/suite-files";
+import type { RunView } from "../../../app/run/run-view";
+import { Calibration } from "../../../app/trust/calibration";
+import { Workspace } from "../../../app/workspace/workspace";
+import { UserError } from "../../../core/errors";
+import { describeJudge } from "../../../core/models/model";
+import { formatCount } from "../../../core/runs/wording";
+import { excerpt } from "../../../core/text";
+import { BIAS_STATUS_TITLES, BIAS_TITLES, type BiasReport } from "../../../core/trust/bias/report";
+import type { CalibrationReport, LabelQueue } from "../../../core/trust/calibration/report";
+import { describeAgreement, describeCorrected } from "../../../core/trust/calibration/wording";
+import { paragraphs, ROWS_SHOWN } from "../../output/listing";
+import { plain, print, styled } from "../../output/terminal";
+import { confusionTable, figureTable } from "../../output/trust-lines";
+
+export interface CalibrateFlags {
+  run?: string;
+  store?: string;
+  json?: boolean;
+}
+
+export async function calibrateCommand(file: string, flags: CalibrateFlags): Promise<void> {
+  const { datasetPath, suite } = await locate(file);
+  const view = await runOf(datasetPath, flags);
+  const calibration = new Calibration(view, datasetPath, suite);
+  const report = await calibration.report();
+  const random = await calibration.queue("random");
+  if (flags.json) {
+    print(
+      JSON.stringify({ ...report, queues: { random, unsure: await calibration.queue("unsure") } }),
+    );
+  } else {
+    print(describeCalibration(report, view, random));
+  }
+}
+
+async function runOf(datasetPath: string, { run, store }: CalibrateFlags): Promise<RunView> {
+  const workspace = Workspace.around(datasetPath, store);
+  const dataset = workspace.datasetName({ name: datasetPath, path: resolve(datasetPath) });
+  if (run !== undefined) {
+    const view = await requireRun(workspace, run);
+    if (view.header.dataset === dataset) return view;
+    throw new UserError(
+      `Run ${run} judged ${view.header.dataset}, not ${dataset}. Name that file, or another run.`,
+    );
+  }
+  const [newest] = await recentRuns(workspace, dataset);
+  if (newest) return newest;
+  throw new UserError(
+    `There is no run of ${datasetPath} in ${workspace.store}. ` +
+      `Judge it first with "judgelens run ${datasetPath}", or add --store if its runs are kept elsewhere.`,
+  );
+}
+
+function describeCalibration(report: CalibrationReport, view: RunView, random: LabelQueue): string {
+  const { dataset, mode, agreement, corrected, bias, notices, runId } = report;
+  const labelled = agreement.rows > 0;
+  return paragraphs([
+    [styled("bold", plain(`${dataset} · ${mode} · ${describeJudge(view.header.settings.judge)}`))],
+    [styled("bold", describeAgreement(agreement)), describeCorrected(corrected)],
+    labelled ? figureTable(agreement) : [],
+    labelled ? confusionTable(agreement.confusion, "Label", "Judge") : [],
+    biasLines(bias),
+    notices.map((notice) => styled("yellow", `⚠ ${plain(notice)}`)),
+    corrected.status === "too-few-labels" ? nextToLabel(random) : [],
+    [styled("dim", "Ranges are 95% intervals."), styled("dim", `Run ${runId}`)],
+  ]);
+}
+
+function biasLines({ measures }: BiasReport): string[] {
+  return measures
+    .filter(({ status }) => status !== "not-applicable")
+    .map(({ code, status, message, advice }) => {
+      const title = `${BIAS_TITLES[code]}: ${BIAS_STATUS_TITLES[status]}.`;
+      const line = plain([title, message, advice ?? []].flat().join(" "));
+      return status === "warning" ? styled("yellow", `⚠ ${line}`) : line;
+    });
+}
+
+function nextToLabel({ rows, left }: LabelQueue): string[] {
+  if (left === 0) return [];
+  return [
+    styled("bold", `Next in the random queue of ${formatCount(left)}, in the editor's Judge tab`),
+    ...rows
+      .slice(0, ROWS_SHOWN)
+      .map(({ line, preview }) => `line ${line}  ${plain(excerpt(preview, 70))}`),
+  ];
+}

@@ -1,0 +1,16 @@
+import { fileSource } from "../../../app/datasets/sources";
+import type { FileSource } from "../../../app/datasets/subsets";
+import { locate } from "../../../app/plan/suite-files";
+import type { SuiteHints } from "../../../core/judging/mode";
+import { suiteHints } from "../../../core/suite/hints";
+
+/** The dataset as its suite says to read it. Its path stays as it was typed, for messages. */
+export async function openDataset(
+  file: string,
+): Promise<{ source: FileSource; hints: SuiteHints }> {
+  const { datasetPath: path, suite } = await locate(file);
+  return {
+    source: { ...fileSource(path), path, fields: suite?.fields },
+    hints: suiteHints({ suite }),
+  };
+}

@@ -1,0 +1,43 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { addRunFlags, type RunFlags } from "../../flags/run-flags";
+import { shardOption } from "../../flags/subset-flags";
+import { addGateReportFlags, type GateReportFlags } from "../report/command";
+
+export interface GateFlags extends RunFlags, GateReportFlags {
+  allowMissing?: number | string;
+  requireBaseline?: boolean;
+}
+
+export function addGateCommands(program: Command): void {
+  addGateFlags(program.command("baseline"))
+    .description("judge a dataset, and write its scores to NAME.baseline.json")
+    .action(async (file: string, flags: GateFlags) => {
+      const { baselineCommand } = await import("./action");
+      process.exitCode = await baselineCommand(file, flags);
+    });
+
+  addGateReportFlags(addGateFlags(program.command("gate")))
+    .option("--require-baseline", "fail if there is no baseline")
+    .addOption(shardOption())
+    .description("fail if a dataset has got worse than its baseline, or is below a floor")
+    .action(async (file: string, flags: GateFlags) => {
+      const { gateCommand } = await import("./action");
+      process.exitCode = await gateCommand(file, flags);
+    });
+}
+
+function addGateFlags(command: Command): Command {
+  return addRunFlags(command)
+    .argument("<file>", "a dataset, or a NAME.judge.yaml suite")
+    .option(
+      "--allow-missing <rows>",
+      "how many rows may be in error or missing, as in 3 or 1% (default: 0)",
+      allowance,
+    );
+}
+
+export function allowance(text: string): number | string {
+  if (/^\d+$/.test(text)) return Number(text);
+  if (/^\d+(\.\d+)?%$/.test(text) && parseFloat(text) <= 100) return text;
+  throw new InvalidArgumentError("It must be a number of rows, or a share such as 1%.");
+}

@@ -1,0 +1,83 @@
+import type { LiveGate } from "../../../app/gate/run-gate";
+import type { GateReport, GateRow, Stage, StageStatus } from "../../../core/gate/report";
+import { describeMeasure, STAGE_TITLES, STATUS_TITLES } from "../../../core/gate/wording";
+import type { RunSummary } from "../../../core/runs/view";
+import { describeCalls, describeSpending, formatCount, plural } from "../../../core/runs/wording";
+import { excerpt } from "../../../core/text";
+import { paragraphs } from "../../output/listing";
+import { keepDrawing } from "../../output/progress";
+import { plain, styled } from "../../output/terminal";
+
+const MOST_ROWS = 10;
+const MARKS: Record<StageStatus, string> = {
+  passed: "✓",
+  failed: "✗",
+  inconclusive: "?",
+  skipped: "-",
+};
+const COLOURS = { passed: "green", failed: "red", inconclusive: "yellow", skipped: "dim" } as const;
+
+/** Whether it passed and why, then the rows to look at, then each stage. */
+export function describeGate(report: GateReport, spent?: RunSummary): string {
+  const { status, headline, stages, notices, dataset, judge, runId } = report;
+  const deciding = stages.find((stage) => stage.status === status && status !== "passed");
+  const cost = spent ? [describeCalls(spent), ...describeSpending(spent)] : [];
+  const blocks = [
+    [
+      styled("bold", styled(COLOURS[status], `${MARKS[status]} ${plain(headline)}`)),
+      ...(deciding?.reasons.slice(1) ?? []).map((reason) => `  ${plain(reason)}`),
+    ],
+    ...stages.map((stage) => rowLines(stage, dataset)),
+    stages.flatMap((stage) => stageLines(stage, stage === deciding)),
+    [
+      ...notices.map(plain),
+      styled("dim", plain([dataset, judge, ...cost, `run ${runId}`].join(" · "))),
+    ],
+  ];
+  return paragraphs(blocks);
+}
+
+function rowLines({ name, status, rows, moreRows }: Stage, dataset: string): string[] {
+  if (rows.length === 0) return [];
+  const others = Math.max(0, rows.length - MOST_ROWS) + moreRows;
+  const title = status === "passed" ? "Older failures" : `Rows to look at (${name})`;
+  return [
+    styled("bold", title),
+    ...rows.slice(0, MOST_ROWS).map((row) => rowLine(row, dataset)),
+    ...(others > 0 ? [`  and ${formatCount(others)} more`] : []),
+  ];
+}
+
+function rowLine({ id, line, message, preview }: GateRow, dataset: string): string {
+  const place = line === null ? `id ${id}` : `${dataset}:${line}`;
+  const question = preview && `  ${styled("dim", plain(excerpt(preview, 60)))}`;
+  return `  ${plain(place)}  ${plain(excerpt(message, 200))}${question}`;
+}
+
+/** The reasons of the deciding stage are at the top. */
+function stageLines(stage: Stage, isDeciding: boolean): string[] {
+  const { name, status, reasons, measures, notes, runId } = stage;
+  const head = `${MARKS[status]} ${STAGE_TITLES[name].padEnd(10)}  ${STATUS_TITLES[status]}.`;
+  const details = [
+    ...measures.map(
+      (measure) => `${MARKS[measure.status]} ${measure.title}: ${describeMeasure(measure)}`,
+    ),
+    ...notes,
+    ...(runId === undefined ? [] : [`Its run is ${runId}.`]),
+  ];
+  return [
+    [styled(COLOURS[status], head), ...(isDeciding ? [] : reasons.map(plain))].join(" "),
+    ...details.map((detail) => `    ${plain(detail)}`),
+  ];
+}
+
+/** Gives the function that ends it. */
+export function showGateProgress(gate: LiveGate): () => void {
+  return keepDrawing(() => {
+    const { stage, done, rows } = gate.progress();
+    const pause = Math.ceil(gate.run.pauseMs() / 1000);
+    const waiting = pause > 1 ? ` · rate limited: waiting ${pause} s` : "";
+    const status = `${STAGE_TITLES[stage]}: ${formatCount(done)} of ${plural(rows, "row")}${waiting}`;
+    return { share: done / rows, status };
+  });
+}

@@ -1,0 +1,123 @@
+import { resolve } from "node:path";
+import { locate, type Located } from "../../../app/plan/suite-files";
+import { documentOfGate, withoutToken } from "../../../app/reports/gate-reports";
+import {
+  appendStepSummary,
+  commentOnPullRequest,
+  tokenIn,
+} from "../../../app/reports/github-actions";
+import type { RunView } from "../../../app/run/run-view";
+import { Workspace } from "../../../app/workspace/workspace";
+import { prepareReportFile, writeWhole } from "../../../app/workspace/write-files";
+import { messageOf, UserError } from "../../../core/errors";
+import type { GateReport } from "../../../core/gate/report";
+import { hidePasswords } from "../../../core/passwords";
+import { gateAnnotations, workflowCommand } from "../../../core/reports/annotations";
+import { gateJunit } from "../../../core/reports/junit-cases";
+import { toMarkdown } from "../../../core/reports/markdown";
+import { type GateForms, undecidedGate } from "../../../core/reports/undecided-gate";
+import { tell } from "../../output/terminal";
+import type { GateReportFlags } from "../report/command";
+
+type GatedFiles = Pick<Located, "datasetPath" | "suitePath">;
+
+interface Names {
+  /** The suite, or else the dataset, as journals would name it. */
+  suite: string;
+  /** These two are from the root of the job's checkout. */
+  commentKey: string;
+  dataset: string;
+}
+
+export function wantsReports({ report, junit, github, comment }: GateReportFlags): boolean {
+  return Boolean(report ?? junit ?? github ?? comment);
+}
+
+/** Before any call is paid for. */
+export function prepareGateReports({ report, junit }: GateReportFlags): void {
+  if (report !== undefined) prepareReportFile(report, ".md");
+  if (junit !== undefined) prepareReportFile(junit, ".xml");
+}
+
+export function withoutJobToken<Data extends object>(data: Data): Data {
+  return withoutToken(data, tokenIn(process.env));
+}
+
+/** `report` has been through `withoutJobToken`. */
+export async function publishGate(
+  report: GateReport,
+  view: RunView,
+  files: GatedFiles,
+  flags: GateReportFlags,
+): Promise<void> {
+  if (!wantsReports(flags)) return;
+  const { suite, commentKey, dataset } = namesOf(files);
+  const forms = {
+    document: withoutJobToken(documentOfGate(report, view, suite)),
+    junit: gateJunit(report, suite),
+    annotations: gateAnnotations(report, dataset),
+  };
+  await publish(forms, commentKey, flags);
+}
+
+/** Replaces the last reports, if `error` kept the gate of `file` from a result. */
+export async function publishUndecided(
+  error: unknown,
+  file: string,
+  flags: GateReportFlags,
+): Promise<void> {
+  if (!(error instanceof UserError) || !wantsReports(flags)) return;
+  const files = await locate(file).catch(() => ({ datasetPath: file, suitePath: undefined }));
+  const { suite, commentKey } = namesOf(files);
+  const { why } = withoutJobToken({ why: hidePasswords(error.message) });
+  await publish(undecidedGate(why, suite), commentKey, flags);
+}
+
+function namesOf({ datasetPath, suitePath = datasetPath }: GatedFiles): Names {
+  const workspace = Workspace.around(datasetPath);
+  const checkout = new Workspace(process.env.GITHUB_WORKSPACE ?? workspace.root);
+  const nameIn = (folder: Workspace, path: string): string =>
+    folder.datasetName({ name: path, path: resolve(path) });
+  return {
+    suite: nameIn(workspace, suitePath),
+    commentKey: nameIn(checkout, suitePath),
+    dataset: nameIn(checkout, datasetPath),
+  };
+}
+
+/** Whatever goes wrong here is a warning: the gate's result stands. */
+async function publish(
+  forms: GateForms,
+  commentKey: string,
+  flags: GateReportFlags,
+): Promise<void> {
+  const { env } = process;
+  const { document } = forms;
+  // The runner reads commands from both streams.
+  const log = flags.json ? process.stderr : process.stdout;
+  async function attempt(what: string, step: () => Promise<void>): Promise<void> {
+    try {
+      await step();
+    } catch (error) {
+      const message = `${what} was not written. ${messageOf(error)}`;
+      if (!flags.github) tell(message);
+      else log.write(`${workflowCommand({ level: "warning", title: "JudgeLens", message })}\n`);
+    }
+  }
+
+  const { report: markdown, junit } = flags;
+  if (markdown !== undefined) {
+    await attempt("The report", () => writeWhole(markdown, [toMarkdown(document)]));
+  }
+  if (junit !== undefined) await attempt("The JUnit file", () => writeWhole(junit, [forms.junit]));
+  if (flags.github) {
+    log.write(`${forms.annotations.join("\n")}\n`);
+    await attempt("The step summary", () => appendStepSummary(document, env));
+  }
+  if (flags.comment) {
+    await attempt("The comment", async () => {
+      const done = await commentOnPullRequest(commentKey, document, env);
+      tell(done ? `The pull request's comment was ${done}.` : "No pull request to comment on.");
+    });
+  }
+}

@@ -1,0 +1,57 @@
+import { resolve } from "node:path";
+import { planOneOff } from "../../../app/plan/one-off";
+import { readSuite } from "../../../app/plan/suite-files";
+import type { JsonObject } from "../../../core/json";
+import type { Suite } from "../../../core/suite/schema";
+import type { ModeName } from "../../../core/suite/settings";
+import type { ExitCode } from "../../exit-codes";
+import { suiteOverrides } from "../../flags/run-flags";
+import { defaultJudgeFor } from "../../models/judge-choice";
+import { connectPlan, performRun } from "../run/action";
+import type { OneOffFlags } from "./flags";
+import { describeOneOff } from "./output";
+import { type OneOffName, readRow } from "./rows";
+import { STANDARD_INPUT } from "./texts";
+
+const MODES: Record<Exclude<OneOffName, "grade">, ModeName> = {
+  pair: "pairwise",
+  rank: "ranking",
+  rag: "rag",
+  agent: "agent",
+};
+
+export async function oneOffCommand(
+  name: OneOffName,
+  files: string[],
+  flags: OneOffFlags,
+): Promise<ExitCode> {
+  const fromFlags = await suiteOverrides(flags);
+  const suite = flags.suite === undefined ? undefined : await readSuite(flags.suite);
+  if (flags.export !== undefined) {
+    const { prepareExport } = await import("../../../app/reports/export");
+    // The results must not be written over a file that is being judged.
+    for (const file of [STANDARD_INPUT, ...files]) prepareExport(flags.export, resolve(file));
+  }
+  const row = await readRow(name, files, flags);
+  const mode = name === "grade" ? gradingMode(row, flags, suite) : MODES[name];
+  const overrides = { ...fromFlags, ...modeSettings(flags, suite), mode };
+  const defaultJudge = defaultJudgeFor(overrides, suite);
+  const plan = await planOneOff({ row, suite, overrides, defaultJudge });
+  // Its runs are kept where those of a dataset in this folder would be.
+  return performRun(await connectPlan(plan, plan.source.name, flags), flags, describeOneOff);
+}
+
+function gradingMode(row: JsonObject, flags: OneOffFlags, suite: Suite = {}): ModeName {
+  if (row.rubric) return "rubric";
+  if (suite.mode === "pointwise" || suite.mode === "reference") return suite.mode;
+  if (suite.rubric?.length && !flags.criteria) return "rubric";
+  return row.reference ? "reference" : "pointwise";
+}
+
+function modeSettings(flags: OneOffFlags, suite: Suite = {}): Suite {
+  const { method, match = suite.agent?.match, maxSteps = suite.agent?.maxSteps } = flags;
+  return {
+    ranking: method && { ...suite.ranking, method },
+    agent: (match ?? maxSteps) === undefined ? undefined : { ...suite.agent, match, maxSteps },
+  };
+}

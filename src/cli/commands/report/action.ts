@@ -1,0 +1,24 @@
+import { requirePair, requireRun, workspaceHere } from "../../../app/history/open-run";
+import { markdownReport } from "../../../app/reports/run-report";
+import { prepareReportFile, writeWhole } from "../../../app/workspace/write-files";
+import { print, tell } from "../../output/terminal";
+import type { ReportFlags } from "./command";
+
+export async function reportCommand(
+  reference: string,
+  { against, out, store }: ReportFlags,
+): Promise<void> {
+  const workspace = workspaceHere(store);
+  const [base, view] =
+    against === undefined
+      ? [undefined, await requireRun(workspace, reference)]
+      : await requirePair(workspace, against, reference);
+  if (out !== undefined) prepareReportFile(out, ".md");
+  const markdown = await markdownReport(view, base);
+  if (out === undefined) {
+    print(markdown.trimEnd());
+    return;
+  }
+  await writeWhole(out, [markdown]);
+  tell(`The report is in ${out}.`);
+}

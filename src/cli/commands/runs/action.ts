@@ -1,0 +1,140 @@
+import { dirname, relative, resolve } from "node:path";
+import { workspaceHere } from "../../../app/history/open-run";
+import { type RestoreOptions, restorePrompt } from "../../../app/history/restore-prompt";
+import { type PruneOptions, type Pruning, RunCatalog } from "../../../app/history/run-catalog";
+import { filesReadBy } from "../../../app/prompts/load-prompt";
+import { pushToTeam } from "../../../app/workspace/team";
+import { UserError } from "../../../core/errors";
+import type { RunFilter } from "../../../core/runs/history";
+import { formatBytes, plural } from "../../../core/runs/wording";
+import { confirm, isInteractive, plain, print, tell } from "../../output/terminal";
+import { exportCommand } from "../export/action";
+import { describeRun, describeRuns, describeStore } from "./output";
+
+const JSON_FORMAT = 1;
+const RUNS_SHOWN = 20;
+
+export interface RunsFlags {
+  store?: string;
+  json?: boolean;
+}
+export type ListFlags = RunsFlags & RunFilter & { limit?: number };
+export type DeleteFlags = RunsFlags & { force?: boolean };
+export type RestoreFlags = RunsFlags & RestoreOptions;
+export type PruneFlags = RunsFlags & PruneOptions & { dryRun?: boolean; yes?: boolean };
+
+export async function listRuns(flags: ListFlags): Promise<void> {
+  const workspace = workspaceHere(flags.store);
+  const catalog = new RunCatalog(workspace);
+  const { experiment, variant, limit = flags.json ? Infinity : RUNS_SHOWN } = flags;
+  const dataset =
+    flags.dataset && workspace.datasetName({ name: "", path: resolve(flags.dataset) });
+  const all = await catalog.list({ dataset, experiment, variant });
+  const runs = all.slice(0, limit);
+  const size = catalog.size();
+  const filtered = (dataset ?? experiment ?? variant) !== undefined;
+  const none = filtered
+    ? `No run in ${workspace.place} fits. judgelens runs lists them all.`
+    : `There is no run in ${workspace.place} yet. Start one with judgelens run FILE.`;
+  const lines =
+    all.length === 0 ? [none] : [...describeRuns(runs, all.length), describeStore(size)];
+  answer(flags, { runs, size }, lines);
+  const leftOut = catalog.leftOut();
+  if (leftOut) tell(leftOut);
+}
+
+export async function showRun(reference: string, flags: RunsFlags): Promise<void> {
+  const catalog = catalogOf(flags);
+  const run = await catalog.resolve(reference);
+  const { writer, ...header } = await catalog.header(run.runId);
+  answer(flags, { run, header }, describeRun(run, header));
+}
+
+export async function nameRun(reference: string, name: string, flags: RunsFlags): Promise<void> {
+  const run = await catalogOf(flags).name(reference, name);
+  const now = run.name === undefined ? "has no name" : `is called "${plain(run.name)}"`;
+  answer(flags, { run }, [`Run ${run.runId} ${now}.`]);
+}
+
+export async function pinRun(reference: string, flags: RunsFlags): Promise<void> {
+  const run = await catalogOf(flags).pin(reference);
+  answer(flags, { run }, [`Pinned run ${run.runId} of ${plain(run.dataset)}.`]);
+}
+
+export async function unpinRun(reference: string, flags: RunsFlags): Promise<void> {
+  const run = await catalogOf(flags).unpin(reference);
+  answer(flags, { run }, [`Unpinned run ${run.runId}.`]);
+}
+
+export async function exportRunTo(
+  reference: string,
+  file: string,
+  flags: RunsFlags,
+): Promise<void> {
+  const runId = await exportCommand(reference, file, flags.store);
+  answer(flags, { runId, path: resolve(file) }, []);
+}
+
+export async function deleteRun(reference: string, flags: DeleteFlags): Promise<void> {
+  const catalog = catalogOf(flags);
+  const { runId, pinned } = await catalog.resolve(reference);
+  if (pinned && !flags.force) {
+    throw new UserError(`Run ${runId} is pinned. Unpin it first, or add --force.`);
+  }
+  const run = await catalog.delete(runId);
+  answer(flags, { run }, [`Deleted run ${runId}, and freed ${formatBytes(run.bytes)}.`]);
+}
+
+export async function restoreRun(reference: string, flags: RestoreFlags): Promise<void> {
+  const restored = await restorePrompt(workspaceHere(flags.store), reference, flags);
+  const { runId, path, changed } = restored;
+  const notRestored = (await filesReadBy(path)).map((file) => relative(dirname(path), file));
+  answer(flags, restored, [
+    `${plain(path)} ${changed ? "now" : "already"} holds the prompt of run ${runId}.`,
+    ...(notRestored.length > 0
+      ? [
+          `It also reads ${plain(notRestored.join(", "))}, which runs do not keep and which may have changed since.`,
+        ]
+      : []),
+  ]);
+}
+
+export async function pushRuns(flags: RunsFlags): Promise<void> {
+  const { message, ...pushed } = await pushToTeam(workspaceHere(flags.store));
+  answer(flags, pushed, [message]);
+}
+
+export async function pruneRuns(flags: PruneFlags): Promise<void> {
+  const catalog = catalogOf(flags);
+  const plan = await catalog.planPrune(flags);
+  const nothing = plan.runs.length === 0 && plan.bytes === 0;
+  const deleted =
+    !nothing && !flags.dryRun && (flags.yes === true || (await agreesTo(plan, flags)));
+  const result = deleted ? await catalog.prune(plan) : plan;
+  const [what, bytes] = [describePruning(result), formatBytes(result.bytes)];
+  let line = `Pruning would delete ${what}, and free ${bytes}. To do it, use --yes.`;
+  if (deleted) line = `Deleted ${what}, and freed ${bytes}.`;
+  if (nothing) line = "Nothing to prune: every run is recent, named or pinned. See --keep.";
+  answer(flags, { deleted, ...result, runs: result.runs.map(({ runId }) => runId) }, [line]);
+}
+
+async function agreesTo(plan: Pruning, { store }: RunsFlags): Promise<boolean> {
+  if (!isInteractive()) return false;
+  if (workspaceHere(store).database) tell("The runs are deleted for the whole team.");
+  else if (plan.cache) tell("Without the cache, every reply must be paid for again.");
+  return confirm(`Delete ${describePruning(plan)}, to free ${formatBytes(plan.bytes)}?`);
+}
+
+function describePruning({ runs, reports, cache }: Pruning): string {
+  const ofJudges = reports.length > 0 ? ` and ${plural(reports.length, "report")}` : "";
+  return plural(runs.length, "run") + ofJudges + (cache ? " and the cache" : "");
+}
+
+function catalogOf({ store }: RunsFlags): RunCatalog {
+  return new RunCatalog(workspaceHere(store));
+}
+
+function answer({ json }: RunsFlags, document: object, lines: string[]): void {
+  if (json) print(JSON.stringify({ format: JSON_FORMAT, ...document }));
+  else lines.forEach(print);
+}

@@ -1,0 +1,83 @@
+import type { Command } from "commander";
+import type { RunFlags } from "../../flags/run-flags";
+import { commaList, countFromOne, wholeNumber } from "../../flags/values";
+
+/** The flags of `run` that say how calls are made. */
+const CALL_FLAGS = [
+  "baseUrl",
+  "concurrency",
+  "fallback",
+  "requestsPerMinute",
+  "tokensPerMinute",
+  "retries",
+  "timeout",
+  "price",
+  "budget",
+  "dailyBudget",
+  "store",
+  "allowOrigin",
+] as const;
+
+export interface JudgeFlags extends Pick<RunFlags, (typeof CALL_FLAGS)[number]> {
+  judge?: string[];
+}
+
+export interface ServeFlags extends JudgeFlags {
+  host: string;
+  port: number;
+  rateLimit: number;
+  callQuota: number;
+  maxRequests: number;
+  maxJobs: number;
+  maxJobsPerKey?: number;
+  maxRows: number;
+  maxBody: number;
+  work: boolean;
+}
+
+export interface WorkerFlags extends JudgeFlags {
+  lease?: number;
+}
+
+function addJudgeFlags(command: Command, run: Command, judges: string): Command {
+  command.option("--judge <models>", judges, commaList);
+  for (const option of run.options) {
+    if (CALL_FLAGS.some((name) => name === option.attributeName())) command.addOption(option);
+  }
+  return command;
+}
+
+export function addServeCommand(program: Command, run: Command): void {
+  const serve = program
+    .command("serve")
+    .description("offer the judge to other programs, as a REST service")
+    .option("--port <n>", "the port; 0 takes a free one", wholeNumber, 8377)
+    .option("--host <address>", "any but loopback needs JUDGELENS_API_KEYS", "127.0.0.1");
+  addJudgeFlags(serve, run, "the judges that a request may name; the first is the default")
+    .option("--rate-limit <n>", "a key's requests in a minute", countFromOne, 1200)
+    .option("--call-quota <n>", "a key's model calls in a day", wholeNumber, 10_000)
+    .option("--max-requests <n>", "the most POST requests in hand at once", countFromOne, 64)
+    .option("--max-jobs <n>", "the most jobs that are queued or running", countFromOne, 100)
+    .option(
+      "--max-jobs-per-key <n>",
+      "one key's share of them (default: half, with several keys)",
+      countFromOne,
+    )
+    .option("--max-rows <n>", "the most rows in a job", countFromOne, 10_000)
+    .option("--max-body <bytes>", "the largest body", countFromOne, 10 * 1024 * 1024)
+    .option("--no-work", "leave the jobs of a team store to judgelens worker")
+    .action(async (flags: ServeFlags) => {
+      const { serveCommand } = await import("./action");
+      process.exitCode = await serveCommand(flags);
+    });
+
+  const worker = program
+    .command("worker")
+    .description("judge batches of the service's jobs, from a team store");
+  addJudgeFlags(worker, run, "the judges whose batches it takes, named as on the service")
+    .option("--lease <seconds>", "how long a dead worker keeps a batch (default: 30)", countFromOne)
+    .action(async (flags: WorkerFlags) => {
+      const { workerCommand } = await import("./action");
+      process.exitCode = await workerCommand(flags);
+    });
+}

@@ -1,0 +1,117 @@
+import { type Command, Option } from "commander";
+import { UserError } from "../../core/errors";
+import type { BudgetLimits } from "../../core/spending/amounts";
+import type { Suite } from "../../core/suite/schema";
+import { MODE_NAMES, type ModeName, type Price } from "../../core/suite/settings";
+import { addSubsetFlags, type SubsetFlags } from "./subset-flags";
+import { another, budget, commaList, decimal, price, wholeNumber } from "./values";
+
+export interface RunFlags extends SubsetFlags {
+  experiment?: string;
+  judge?: string;
+  baseUrl?: string;
+  prompt?: string[];
+  target?: string[];
+  targetBaseUrl?: string;
+  mode?: ModeName;
+  criteria?: string[];
+  samples?: number;
+  concurrency?: number;
+  fallback?: string[];
+  requestsPerMinute?: number;
+  tokensPerMinute?: number;
+  retries?: number;
+  timeout?: number;
+  price?: Price;
+  budget?: BudgetLimits;
+  dailyBudget?: BudgetLimits;
+  cache: boolean;
+  store?: string;
+  export?: string;
+  json?: boolean;
+  yes?: boolean;
+  confirmAbove: number;
+  allowOrigin?: string[];
+}
+
+export function addRunFlags(command: Command): Command {
+  return addSubsetFlags(command)
+    .option("--judge <model>", "PROVIDER:MODEL, such as openai:gpt-5-mini, or offline")
+    .option("--base-url <url>", "the address of the judge's server")
+    .option(
+      "--prompt <file>",
+      "a prompt to render with each row, and send to the target; repeat to compare",
+      another,
+    )
+    .option("--target <model>", "the model whose outputs are judged; repeat to compare", another)
+    .option("--target-base-url <url>", "the address of the target's server")
+    .addOption(new Option("--mode <mode>", "how to judge (default: inferred)").choices(MODE_NAMES))
+    .option("--criteria <names>", "what to score, such as correctness,tone", commaList)
+    .option("--samples <n>", "how often to judge each row (default: 1)", wholeNumber)
+    .option("--concurrency <n>", "the most calls in flight (default: 16)", wholeNumber)
+    .option("--fallback <models>", "models to ask in turn when the judge fails", commaList)
+    .option("--requests-per-minute <n>", "the most calls in a minute", wholeNumber)
+    .option("--tokens-per-minute <n>", "the most tokens in a minute", wholeNumber)
+    .option("--retries <n>", "further tries after a passing fault (default: 4)", wholeNumber)
+    .option("--timeout <seconds>", "how long one call may take (default: 120)", decimal)
+    .option("--price <in,out>", "the judge's US dollars for a million tokens", price)
+    .option("--budget <limits>", "for this run: calls=N,tokens=N,cost=DOLLARS", budget)
+    .addOption(
+      new Option("--daily-budget <limits>", "the same, for all of today's runs")
+        .env("JUDGELENS_DAILY_BUDGET")
+        .argParser(budget),
+    )
+    .option("--experiment <name>", "groups runs in the history (default: the file's name)")
+    .option("--no-cache", "neither read nor write the reply cache")
+    .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
+    .option("--export <file>", "write the results to a .jsonl, .json, .csv, .md or .xml file")
+    .option("--json", "print one JSON document")
+    .option("-y, --yes", "do not ask before a large run")
+    .addOption(
+      new Option("--confirm-above <calls>", "ask before more paid calls than this")
+        .env("JUDGELENS_CONFIRM_ABOVE")
+        .argParser(wholeNumber)
+        .default(200),
+    )
+    .addOption(
+      new Option(
+        "--allow-origin <origins>",
+        "let a suite send a key there: ORIGIN or VARIABLE=ORIGIN",
+      )
+        .env("JUDGELENS_ALLOWED_ORIGINS")
+        .argParser(commaList),
+    );
+}
+
+/** The flags that override the suite, held to the suite's own rules. */
+export async function suiteOverrides(flags: Partial<RunFlags>): Promise<Suite> {
+  const { judge, baseUrl, fallback, mode, criteria, samples, concurrency, retries } = flags;
+  const { requestsPerMinute, tokensPerMinute, timeout, budget, dailyBudget } = flags;
+  const { checkSuite } = await import("../../core/suite/check-suite");
+  const { suite, mistakes } = checkSuite({
+    experiment: flags.experiment,
+    judge,
+    baseUrl,
+    prompt: flags.prompt,
+    target: flags.target,
+    fallback,
+    mode,
+    criteria,
+    samples,
+    concurrency,
+    retries,
+    requestsPerMinute,
+    tokensPerMinute,
+    timeoutSeconds: timeout,
+    budget,
+    dailyBudget,
+  });
+  if (suite) return suite;
+  const lines = mistakes.map(({ path: [key], message }) => {
+    const flag = String(key)
+      .replace("Seconds", "")
+      .replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    return `--${flag} ${message}`;
+  });
+  throw new UserError(lines.join("\n"));
+}

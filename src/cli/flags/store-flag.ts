@@ -1,0 +1,21 @@
+import type { Command } from "commander";
+import { isAddress } from "../../app/workspace/workspace";
+import { tellOnce } from "../output/terminal";
+
+/** Before any command with `--store`: applies JUDGELENS_STORE, and tries a team's database. */
+export async function settleStore(command: Command): Promise<void> {
+  if (!command.options.some((option) => option.long === "--store")) return;
+  const { store = process.env.JUDGELENS_STORE?.trim() } = command.opts<{ store?: string }>();
+  // A target's command inherits the environment, and what it prints is journalled.
+  delete process.env.JUDGELENS_STORE;
+  if (!store) return;
+  command.setOptionValue("store", store);
+  if (!isAddress(store)) return;
+
+  const { onTeamNotice, teamOf } = await import("../../app/workspace/team");
+  const { workspaceHere } = await import("../../app/history/open-run");
+  onTeamNotice(tellOnce);
+  // A push cannot go on without the database, and says so itself.
+  if (command.name() === "push") return;
+  await teamOf(workspaceHere(store))?.check();
+}

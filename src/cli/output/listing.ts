@@ -1,0 +1,32 @@
+import { formatCount } from "../../core/runs/wording";
+import { styled } from "./terminal";
+
+export const ROWS_SHOWN = 5;
+
+/** A titled list that says how many lines were `left` out. */
+export function listed(title: string, lines: string[], left: number): string[] {
+  if (lines.length === 0) return [];
+  const more =
+    left > 0 ? [styled("dim", `and ${formatCount(left)} more; --json lists every one`)] : [];
+  return [styled("bold", title), ...lines, ...more];
+}
+
+/** Lines of a table, with its columns padded. */
+export function aligned(rows: string[][]): string[] {
+  const widthOf = (column: number): number =>
+    Math.max(...rows.map((cells) => cells[column]?.length ?? 0));
+  return rows.map((cells) =>
+    cells
+      .map((cell, column) => cell.padEnd(widthOf(column)))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+/** Sections with a blank line between them. Empty ones are left out. */
+export function paragraphs(sections: string[][]): string {
+  return sections
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join("\n"))
+    .join("\n\n");
+}

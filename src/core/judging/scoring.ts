@@ -1,0 +1,42 @@
+import type { SampleSpread } from "../runs/verdict";
+import { normalise } from "../scale";
+import { standardDeviation, sum } from "../stats/describe";
+import type { Criterion } from "../suite/settings";
+import type { CriteriaReply } from "./criteria-reply";
+
+export function perCriterion<Value>(
+  criteria: Criterion[],
+  make: (criterion: Criterion) => Value,
+): Record<string, Value> {
+  return Object.fromEntries(criteria.map((criterion) => [criterion.name, make(criterion)]));
+}
+
+/** Validation has seen to it that every criterion is there. */
+export function entryFor<Entry>(holder: { criteria: Record<string, Entry> }, name: string): Entry {
+  const entry = holder.criteria[name];
+  if (entry === undefined) throw new Error(`A validated reply lacks the criterion "${name}".`);
+  return entry;
+}
+
+/** The weighted mean of a reply's normalised scores under `key`. */
+export function weightedScore<Key extends string>(
+  reply: CriteriaReply<Key>,
+  key: Key,
+  criteria: Criterion[],
+): number {
+  const weighted = criteria.map(
+    ({ name, scale, weight }) => weight * normalise(entryFor(reply, name)[key], scale),
+  );
+  return sum(weighted) / sum(criteria.map(({ weight }) => weight));
+}
+
+export function sampleSpread(scores: number[], requested: number): SampleSpread {
+  return { requested, scores, spread: standardDeviation(scores) };
+}
+
+/** The item nearest to `score`, whose reasons best explain it. The first wins a draw. */
+export function nearest<Item extends { score: number }>(items: Item[], score: number): Item {
+  return items.reduce((best, item) =>
+    Math.abs(item.score - score) < Math.abs(best.score - score) ? item : best,
+  );
+}

@@ -1,0 +1,102 @@
+import { inputText, referencesOf, type RowContent } from "../datasets/row";
+import type { Judgment, Verdict, Warning } from "../runs/verdict";
+import { normalise, reaches } from "../scale";
+import { mean } from "../stats/describe";
+import type { JudgingSettings } from "../suite/settings";
+import { injectionWarning } from "../trust/bias/injection";
+import { selfPreferenceWarning } from "../trust/bias/self-preference";
+import { type CriteriaReply, criteriaReplyFormat } from "./criteria-reply";
+import { guessScore } from "./heuristic";
+import { backgroundBlocks, systemPrompt, userPrompt } from "./messages";
+import { judgesOf, type Judging, type Question, type Sample } from "./mode";
+import { entryFor, nearest, perCriterion, sampleSpread, weightedScore } from "./scoring";
+
+interface SingleAnswerTask<List extends string> {
+  task: string;
+  withReferences: boolean;
+  /** Lists of phrases to ask for beside the scores. The task says what belongs in them. */
+  lists?: readonly List[];
+}
+
+/** It always comes to a verdict. */
+interface SingleAnswerJudging<Reply> extends Judging<Reply> {
+  verdict(row: RowContent, samples: Sample<Reply>[]): Verdict;
+}
+
+/** The warnings that apply to any row with one answer. */
+export function answerWarnings(row: RowContent, judges: string[]): Warning[] {
+  return [
+    selfPreferenceWarning(judges, { "the answer": row.model }),
+    injectionWarning({ "the answer": row.output, "the input": inputText(row) }),
+  ].filter((warning) => warning !== undefined);
+}
+
+/** Scores one answer on each criterion: the common part of the pointwise and reference modes. */
+export function judgeSingleAnswer<List extends string = never>(
+  settings: JudgingSettings,
+  { task, withReferences, lists }: SingleAnswerTask<List>,
+): SingleAnswerJudging<CriteriaReply<"score", List>> {
+  type Reply = CriteriaReply<"score", List>;
+  const { criteria, passMark } = settings;
+  const format = criteriaReplyFormat(criteria, ["score"], lists);
+  const system = systemPrompt(settings, { task, scoreKeys: ["score"], lists });
+
+  function questions(row: RowContent): Question<Reply>[] {
+    const answer = row.output ?? "";
+    const user = userPrompt([...backgroundBlocks(row, withReferences), ["ANSWER", answer]]);
+    const messages = [
+      { role: "system" as const, content: system },
+      { role: "user" as const, content: user },
+    ];
+    const heuristicReply = (): Reply =>
+      ({
+        criteria: perCriterion(criteria, (criterion) => {
+          const { score, reason } = guessScore(row, answer, criterion);
+          return { reason: `Offline heuristic: the answer ${reason}.`, score };
+        }),
+      }) as Reply;
+    const request = { messages, schema: format.schema };
+    return [{ title: "Request", request, format, heuristicReply }];
+  }
+
+  function toJudgment(reply: Reply, sample: number): Judgment {
+    const score = weightedScore(reply, "score", criteria);
+    return {
+      sample,
+      score,
+      pass: reaches(score, passMark),
+      criteria: perCriterion(criteria, ({ name, scale }) => {
+        const entry = entryFor(reply, name);
+        return { score: normalise(entry.score, scale), reason: entry.reason };
+      }),
+      feedback: reply.feedback ?? undefined,
+    };
+  }
+
+  function verdict(row: RowContent, samples: Sample<Reply>[]): Verdict {
+    const judgments = samples.flatMap(({ number, replies }) =>
+      replies.map((reply) => toJudgment(reply, number)),
+    );
+    const scores = judgments.map((judgment) => judgment.score);
+    const score = mean(scores);
+    const typical = nearest(judgments, score);
+    const judges = judgesOf(samples);
+    const lacksReference = withReferences && referencesOf(row).length === 0;
+    return {
+      score,
+      pass: reaches(score, passMark),
+      criteria: perCriterion(criteria, ({ name }) => ({
+        score: mean(judgments.map((judgment) => entryFor(judgment, name).score)),
+        reason: entryFor(typical, name).reason,
+      })),
+      feedback: typical.feedback,
+      judges,
+      samples: sampleSpread(scores, settings.samples),
+      judgments,
+      warnings: answerWarnings(row, judges),
+      notes: lacksReference ? ["This row has no reference, and was judged without one."] : [],
+    };
+  }
+
+  return { questions, verdict };
+}

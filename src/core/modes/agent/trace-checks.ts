@@ -1,0 +1,136 @@
+import type { RowContent } from "../../datasets/row";
+import { isObject } from "../../json";
+import { excerpt, quoteAll } from "../../text";
+import { type Call, callsOf, errorOf } from "./calls";
+import type { TrajectoryFinding } from "./findings";
+import type { AgentCheck, CheckLevel } from "./suite-keys";
+import { quoteTool } from "./wording";
+
+export interface Trace {
+  row: RowContent;
+  calls: Call[];
+  maxSteps: number | undefined;
+  trajectory: TrajectoryFinding | undefined;
+}
+
+export interface Fault {
+  step?: number;
+  message: string;
+  /** The agent was told of its mistake, and went on to make a call that worked. */
+  mended?: boolean;
+}
+
+/** Undefined where the row gives the check nothing to look at. */
+type Found = Fault[] | undefined;
+
+interface TraceCheck {
+  /** What holds of a row that passes. */
+  name: string;
+  level: CheckLevel;
+  find: (trace: Trace) => Found;
+}
+
+export const TRACE_CHECKS: Record<AgentCheck, TraceCheck> = {
+  malformedCall: { name: "well-formed calls", level: "fail", find: malformedCalls },
+  unknownTool: { name: "known tools", level: "fail", find: unknownTools },
+  missingArguments: { name: "required arguments", level: "fail", find: missingArguments },
+  repeatedCall: { name: "no repeated call", level: "warn", find: repeatedCalls },
+  toolError: { name: "no tool error", level: "warn", find: toolErrors },
+  stepBudget: { name: "step budget", level: "fail", find: callsOverBudget },
+  expectedToolUnused: { name: "expected tools used", level: "fail", find: unusedTools },
+  noFinalAnswer: { name: "final answer", level: "warn", find: missingAnswer },
+  trajectory: { name: "trajectory", level: "fail", find: wrongTrajectory },
+};
+
+/** A mistake in a call. One of `remedies` puts it right, if it comes later and works. */
+function mistake(call: Call, message: string, remedies: Call[]): Fault {
+  const mended = call.failed && remedies.some((next) => next.number > call.number && !next.failed);
+  return { step: call.number, message, mended };
+}
+
+function callsTo(tool: string, calls: Call[]): Call[] {
+  return calls.filter((call) => call.tool === tool);
+}
+
+function malformedCalls({ calls }: Trace): Found {
+  if (calls.length === 0) return undefined;
+  return calls.flatMap((call) => {
+    if (call.tool.trim() === "") return mistake(call, "The call names no tool.", calls);
+    if (call.values !== undefined) return [];
+    const message = `The arguments of ${quoteTool(call.tool)} are not valid JSON.`;
+    return mistake(call, message, callsTo(call.tool, calls));
+  });
+}
+
+function unknownTools({ row: { tools }, calls }: Trace): Found {
+  if (!tools || calls.length === 0) return undefined;
+  const known = new Set(tools.map(({ name }) => name));
+  return calls
+    .filter(({ tool }) => tool.trim() !== "" && !known.has(tool))
+    .map((call) => mistake(call, `${quoteTool(call.tool)} is not among the tools.`, calls));
+}
+
+function missingArguments({ row: { tools = [] }, calls }: Trace): Found {
+  const required = new Map(tools.map((tool) => [tool.name, tool.required]));
+  // A trace of bare names does not record arguments, which is not to say that there were none.
+  const checkable = calls.filter(
+    ({ tool, step, values }) =>
+      required.get(tool) && step.arguments !== undefined && values !== undefined,
+  );
+  if (checkable.length === 0) return undefined;
+  return checkable.flatMap((call) => {
+    const given = isObject(call.values) ? Object.keys(call.values) : [];
+    const lacking = required.get(call.tool)?.filter((name) => !given.includes(name)) ?? [];
+    if (lacking.length === 0) return [];
+    const message = `The call to ${quoteTool(call.tool)} lacks ${quoteAll(lacking)}.`;
+    return mistake(call, message, callsTo(call.tool, calls));
+  });
+}
+
+/** A retry or a poll that brings something new is no repeat. */
+function repeatedCalls({ calls }: Trace): Found {
+  const recorded = calls.filter(({ step }) => step.arguments !== undefined);
+  if (recorded.length === 0) return undefined;
+  const firsts = new Map<string, number>();
+  return recorded.flatMap(({ number, tool, argumentsKey, step }) => {
+    const key = JSON.stringify([tool, argumentsKey, step.result, step.error]);
+    const first = firsts.get(key);
+    if (first !== undefined) {
+      return { step: number, message: `The call to ${quoteTool(tool)} repeats step ${first}.` };
+    }
+    firsts.set(key, number);
+    return [];
+  });
+}
+
+function toolErrors({ row: { steps = [] } }: Trace): Found {
+  if (steps.every(({ result, error }) => (result ?? error) === undefined)) return undefined;
+  return steps.flatMap((step, index) => {
+    const error = errorOf(step);
+    if (error === undefined) return [];
+    const tool = step.tool ? quoteTool(step.tool) : "A tool";
+    return { step: index + 1, message: `${tool} failed (${excerpt(error, 80)}).` };
+  });
+}
+
+function callsOverBudget({ calls, maxSteps }: Trace): Found {
+  if (maxSteps === undefined) return undefined;
+  const firstOver = calls[maxSteps];
+  const message = `${calls.length} calls were made, and the budget is ${maxSteps}.`;
+  return firstOver ? [{ step: firstOver.number, message }] : [];
+}
+
+function unusedTools({ row, calls }: Trace): Found {
+  const expected = new Set(callsOf(row.expected_steps).map(({ tool }) => tool));
+  if (expected.size === 0) return undefined;
+  for (const { tool } of calls) expected.delete(tool);
+  return [...expected].map((tool) => ({ message: `${quoteTool(tool)} was never called.` }));
+}
+
+function missingAnswer({ row }: Trace): Found {
+  return row.output?.trim() ? [] : [{ message: "The agent gave no final answer." }];
+}
+
+function wrongTrajectory({ trajectory }: Trace): Found {
+  return trajectory && (trajectory.matches ? [] : [{ message: trajectory.reason }]);
+}

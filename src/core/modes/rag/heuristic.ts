@@ -1,0 +1,75 @@
+// The offline judge's part: a sentence is a claim, and shared key words are support.
+
+import { inputText, referencesOf, type RowContent } from "../../datasets/row";
+import { guessScore, keyWords } from "../../judging/heuristic";
+import { perCriterion } from "../../judging/scoring";
+import type { RagTask } from "./criteria";
+import { type RagReply, wordingOf } from "./reply";
+
+const SENTENCE_BREAK = /(?<=[.!?])\s+|(?<=[。！？])|\n/;
+const NO_CLAIM = /[?？]$|\b(?:sorry|no idea|(?:do not|don['’]t) know)\b/i;
+const SHARE_FOR_SUPPORT = 0.6;
+const SHARE_FOR_RELEVANCE = 0.25;
+
+export function guessRagReply(row: RowContent, { measures, graded }: RagTask): RagReply {
+  const answer = row.output ?? "";
+  const contexts = (row.contexts ?? []).map(keyWords);
+  const references = referencesOf(row);
+  const reply: RagReply = {};
+  if ("faithfulness" in measures) {
+    reply.claims = sentencesOf(answer).map((text) => {
+      const { found, ...evidence } = lookUp(text, contexts);
+      return { text, quote: text, ...evidence, supported: found };
+    });
+  }
+  if ("context precision" in measures) {
+    const wanted = keyWords([inputText(row), ...references].join(" "));
+    reply.contexts = contexts.map((words, index) => {
+      const shared = countShared(wanted, words);
+      const reason = `Offline heuristic: it has ${shared} of ${wanted.size} key words.`;
+      const relevant = shared > 0 && shared >= SHARE_FOR_RELEVANCE * wanted.size;
+      return { id: index + 1, reason, relevant };
+    });
+  }
+  if ("context recall" in measures) {
+    reply.references = references.map((reference, index) => ({
+      id: index + 1,
+      statements: sentencesOf(reference).map((text) => {
+        const { found, ...evidence } = lookUp(text, contexts);
+        return { text, ...evidence, covered: found };
+      }),
+    }));
+  }
+  reply.criteria = perCriterion(graded, (criterion) => {
+    const { score, reason } = guessScore(row, answer, criterion);
+    return { reason: `Offline heuristic: the answer ${reason}.`, score };
+  });
+  return reply;
+}
+
+function sentencesOf(text: string): string[] {
+  const sentences = text
+    .split(SENTENCE_BREAK)
+    .map((sentence) => sentence.trim())
+    .filter((sentence) => keyWords(sentence).size > 0 && !NO_CLAIM.test(sentence));
+  return [...new Map(sentences.map((sentence) => [wordingOf(sentence), sentence])).values()];
+}
+
+function countShared(wanted: Set<string>, words: Set<string>): number {
+  return [...wanted].filter((word) => words.has(word)).length;
+}
+
+function lookUp(
+  sentence: string,
+  contexts: Set<string>[],
+): { found: boolean; reason: string; contexts: number[] } {
+  const wanted = keyWords(sentence);
+  const counts = contexts.map((words) => countShared(wanted, words));
+  const most = Math.max(0, ...counts);
+  const found = most >= SHARE_FOR_SUPPORT * wanted.size;
+  return {
+    found,
+    reason: `Offline heuristic: the nearest context has ${most} of its ${wanted.size} key words.`,
+    contexts: found ? [counts.indexOf(most) + 1] : [],
+  };
+}

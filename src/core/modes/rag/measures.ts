@@ -1,0 +1,117 @@
+import { referencesOf, type RowContent } from "../../datasets/row";
+import type { CriterionScore } from "../../runs/verdict";
+import { plural } from "../../runs/wording";
+import { mean } from "../../stats/describe";
+import type { Measure } from "./criteria";
+import type { Claim, ContextFinding, RagFindings, ReferenceStatement } from "./findings";
+import { locateQuotes } from "./quotes";
+import type { RagReply } from "./reply";
+
+export type Evidence = Omit<RagFindings, "mode" | "notApplicable">;
+
+/** A score, or why there is none. */
+type Measured = CriterionScore | string;
+
+/** The judge's verdicts, as they are stored. */
+export function evidenceIn(reply: RagReply, row: RowContent): Evidence {
+  const best = bestCovered(reply.references ?? []);
+  return {
+    claims: reply.claims && locateClaims(reply.claims, row.output ?? ""),
+    contexts: reply.contexts?.toSorted((first, second) => first.id - second.id),
+    statements: best?.statements.map(withTidyCitations),
+    reference: best?.id,
+  };
+}
+
+function locateClaims(claims: NonNullable<RagReply["claims"]>, answer: string): Claim[] {
+  // A judge that gives no quote has often copied the answer's words as the claim.
+  const quotes = claims.map(({ quote, text }) => quote?.trim() || text);
+  const spans = locateQuotes(answer, quotes);
+  return claims.map(({ text, supported, contexts, reason }, index) =>
+    withTidyCitations({ text, supported, contexts, reason, span: spans[index] }),
+  );
+}
+
+function withTidyCitations<Item extends { contexts: number[] }>(item: Item): Item {
+  return { ...item, contexts: [...new Set(item.contexts)].sort((low, high) => low - high) };
+}
+
+/** References are alternatives: contexts that cover any one of them are enough. */
+function bestCovered<Reference extends { id: number; statements: ReferenceStatement[] }>(
+  references: Reference[],
+): Reference | undefined {
+  const share = ({ statements }: Reference): number =>
+    statements.length === 0 ? -1 : mean(statements.map(({ covered }) => Number(covered)));
+  return references.toSorted((one, other) => share(other) - share(one) || one.id - other.id)[0];
+}
+
+export function measure(name: Measure, evidence: Evidence, row: RowContent): Measured {
+  const { claims = [], contexts = [], statements = [] } = evidence;
+  switch (name) {
+    case "faithfulness":
+      if (claims.length === 0) return "the answer makes no claims";
+      return shareOf(claims, ({ supported }) => supported, "support", "claim");
+    case "context precision":
+      if (contexts.length === 0) return "no context was retrieved";
+      return averagePrecision(contexts);
+    case "context recall":
+      if (referencesOf(row).length === 0) return "this row has no reference";
+      if (statements.length === 0) return "the reference states no facts";
+      return shareOf(statements, ({ covered }) => covered, "cover", "reference statement");
+  }
+}
+
+function shareOf<Item>(
+  items: Item[],
+  holds: (item: Item) => boolean,
+  verb: string,
+  noun: string,
+): CriterionScore {
+  const held = items.filter(holds).length;
+  return {
+    score: held / items.length,
+    reason: `The contexts ${verb} ${held} of ${plural(items.length, noun)}.`,
+  };
+}
+
+/** The mean of precision at k, over the ranks k of the relevant contexts. */
+function averagePrecision(contexts: ContextFinding[]): CriterionScore {
+  const ranks = contexts.filter(({ relevant }) => relevant).map(({ id }) => id);
+  const count = `${ranks.length} of ${plural(contexts.length, "context")} relevant`;
+  if (ranks.length === 0) return { score: 0, reason: `${count}.` };
+  return {
+    score: mean(ranks.map((rank, above) => (above + 1) / rank)),
+    reason: `${count}, at ${ranks.length === 1 ? "rank" : "ranks"} ${ranks.join(", ")}.`,
+  };
+}
+
+/** What went wrong, in a sentence for each list. */
+export function describeFaults({
+  claims = [],
+  contexts = [],
+  statements = [],
+}: Evidence): string[] {
+  const unsupported = claims.filter(({ supported }) => !supported);
+  const uncovered = statements.filter(({ covered }) => !covered);
+  return [
+    ...nameFirst("Unsupported", unsupported),
+    ...nameFirst("Not retrieved", uncovered),
+    ...rankingFault(contexts),
+  ];
+}
+
+function nameFirst(title: string, [first, ...others]: { text: string }[]): string[] {
+  if (!first) return [];
+  const more = others.length > 0 ? ` and ${others.length} more` : "";
+  return [`${title}: "${first.text.replace(/[.。]$/, "")}"${more}.`];
+}
+
+function rankingFault(contexts: ContextFinding[]): string[] {
+  const noise = contexts.find(({ relevant }) => !relevant);
+  const last = contexts.findLast(({ relevant }) => relevant);
+  if (!noise) return [];
+  if (!last) return ["No context is relevant."];
+  return noise.id < last.id
+    ? [`Context ${noise.id} is not relevant, and outranks one that is.`]
+    : [];
+}

@@ -1,0 +1,135 @@
+import { inputText, type RowContent } from "../../datasets/row";
+import { judgesOf, type NotApplicable, type Sample } from "../../judging/mode";
+import { entryFor, nearest, sampleSpread } from "../../judging/scoring";
+import type { CriterionScore, Judgment, Verdict, Warning } from "../../runs/verdict";
+import { formatScore } from "../../runs/wording";
+import { normalise, reaches } from "../../scale";
+import { mean, sum } from "../../stats/describe";
+import type { Criterion, JudgingSettings } from "../../suite/settings";
+import { injectionWarning } from "../../trust/bias/injection";
+import { selfPreferenceWarning } from "../../trust/bias/self-preference";
+import { isAboutRetrieval, measureOf } from "./criteria";
+import type { RagFindings } from "./findings";
+import { describeFaults, evidenceIn, measure } from "./measures";
+import type { RagReply } from "./reply";
+
+type Scores = Map<string, CriterionScore>;
+
+/** What one sample comes to. It has no judgment where no criterion applies. */
+interface Reading {
+  scores: Scores;
+  findings: RagFindings;
+  judgment?: Judgment;
+}
+
+export function ragVerdict(
+  row: RowContent,
+  samples: Sample<RagReply>[],
+  settings: JudgingSettings,
+): Verdict | NotApplicable {
+  const readings = samples.map((sample) => read(sample, row, settings));
+  const notes = notApplicableNotes(readings);
+  const judged = readings.flatMap(({ judgment, ...rest }) =>
+    judgment ? { ...rest, judgment, score: judgment.score } : [],
+  );
+  if (judged.length === 0) return { notApplicable: notes.join(" ") };
+
+  const sampleScores = judged.map(({ score }) => score);
+  const score = mean(sampleScores);
+  // A sample that found no claims could not explain a faithfulness that the others gave.
+  const most = Math.max(...judged.map(({ scores }) => scores.size));
+  const fullest = judged.filter(({ scores }) => scores.size === most);
+  const typical = nearest(fullest, score);
+  const criteria = meanScores(settings.criteria, judged, typical);
+  const pass = reaches(score, settings.passMark);
+  const judges = judgesOf(samples);
+  return {
+    score,
+    pass,
+    criteria: Object.fromEntries(criteria),
+    feedback: typical.judgment.feedback,
+    judges,
+    samples: sampleSpread(sampleScores, settings.samples),
+    judgments: judged.map(({ judgment }) => judgment),
+    warnings: warningsFor(row, judges),
+    notes: pass ? [...notes, ...carriedByRetrieval(criteria, settings)] : notes,
+    findings: typical.findings,
+  };
+}
+
+function read(sample: Sample<RagReply>, row: RowContent, settings: JudgingSettings): Reading {
+  const [reply = {}] = sample.replies;
+  const evidence = evidenceIn(reply, row);
+  const findings: RagFindings = { mode: "rag", ...evidence, notApplicable: {} };
+  const scores: Scores = new Map();
+  for (const criterion of settings.criteria) {
+    const computed = measureOf(criterion.name);
+    const result = computed ? measure(computed, evidence, row) : grade(reply, criterion);
+    if (typeof result === "string") findings.notApplicable[criterion.name] = result;
+    else scores.set(criterion.name, result);
+  }
+  const score = weightedMean(scores, settings.criteria);
+  if (score === undefined) return { scores, findings };
+  const judgment = {
+    sample: sample.number,
+    score,
+    pass: reaches(score, settings.passMark),
+    criteria: Object.fromEntries(scores),
+    feedback: [...describeFaults(evidence), reply.feedback ?? ""].join(" ").trim() || undefined,
+  };
+  return { scores, findings, judgment };
+}
+
+function grade({ criteria = {} }: RagReply, { name, scale }: Criterion): CriterionScore {
+  const { score, reason } = entryFor({ criteria }, name);
+  return { score: normalise(score, scale), reason };
+}
+
+/** A criterion without a score drops out, and its weight with it. */
+function weightedMean(scores: Scores, criteria: Criterion[]): number | undefined {
+  const parts = criteria.flatMap(({ name, weight }) => {
+    const entry = scores.get(name);
+    return entry ? { weight, share: weight * entry.score } : [];
+  });
+  if (parts.length === 0) return undefined;
+  return sum(parts.map(({ share }) => share)) / sum(parts.map(({ weight }) => weight));
+}
+
+/** Each criterion's mean over the samples in which it applies. */
+function meanScores(criteria: Criterion[], readings: Reading[], typical: Reading): Scores {
+  const means: Scores = new Map();
+  for (const { name } of criteria) {
+    const entries = readings.flatMap(({ scores }) => scores.get(name) ?? []);
+    const reason = (typical.scores.get(name) ?? entries[0])?.reason;
+    if (reason === undefined) continue;
+    means.set(name, { score: mean(entries.map(({ score }) => score)), reason });
+  }
+  return means;
+}
+
+function notApplicableNotes(readings: Reading[]): string[] {
+  const gaps = readings.flatMap(({ findings }) => Object.entries(findings.notApplicable));
+  return [...new Map(gaps)].map(([name, why]) => {
+    const count = gaps.filter(([other]) => other === name).length;
+    const where = count < readings.length ? ` in ${count} of ${readings.length} samples` : "";
+    return `${name.charAt(0).toUpperCase()}${name.slice(1)} is not applicable${where}: ${why}.`;
+  });
+}
+
+/** Good retrieval can lift even an invented answer over the pass mark, which a reader must know. */
+function carriedByRetrieval(scores: Scores, settings: JudgingSettings): string[] {
+  const ofAnswer = settings.criteria.filter((criterion) => !isAboutRetrieval(criterion));
+  const score = weightedMean(scores, ofAnswer);
+  if (score === undefined || reaches(score, settings.passMark)) return [];
+  const shown = formatScore(score, settings.scale);
+  return [`This row passes thanks to its retrieval: the answer alone scores ${shown}.`];
+}
+
+function warningsFor(row: RowContent, judges: string[]): Warning[] {
+  const contexts = (row.contexts ?? []).map((text, at) => [`context ${at + 1}`, text] as const);
+  const texts = { "the answer": row.output, "the input": inputText(row) };
+  return [
+    selfPreferenceWarning(judges, { "the answer": row.model }),
+    injectionWarning({ ...texts, ...Object.fromEntries(contexts) }),
+  ].filter((warning) => warning !== undefined);
+}

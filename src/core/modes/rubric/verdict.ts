@@ -1,0 +1,104 @@
+import type { RowContent } from "../../datasets/row";
+import { judgesOf, type Sample } from "../../judging/mode";
+import { sampleSpread } from "../../judging/scoring";
+import { answerWarnings } from "../../judging/single-answer";
+import type { Assessment, Verdict } from "../../runs/verdict";
+import { reaches } from "../../scale";
+import { mean } from "../../stats/describe";
+import type { JudgingSettings } from "../../suite/settings";
+import { excerpt } from "../../text";
+import type { StatementFinding, Votes } from "./findings";
+import type { RubricReply, StatementAnswer } from "./reply";
+import { type IdentifiedStatement, mergeStatements } from "./statements";
+import { isCarried, samplesToSettle } from "./votes";
+
+type Samples = Sample<RubricReply>[];
+
+const QUOTED_LENGTH = 100;
+
+function answersTo(id: string, samples: Samples): StatementAnswer[] {
+  return samples
+    .flatMap(({ replies }) => replies)
+    .flatMap(({ statements }) => statements.filter((answer) => answer.id === id));
+}
+
+function countVotes(answers: StatementAnswer[]): Votes {
+  const yes = answers.filter(({ met }) => met).length;
+  return { yes, no: answers.length - yes };
+}
+
+function decide({ id, text }: IdentifiedStatement, samples: Samples): StatementFinding {
+  const answers = answersTo(id, samples);
+  const votes = countVotes(answers);
+  const met = isCarried(votes);
+  const reason = answers.find((answer) => answer.met === met)?.reason ?? "";
+  return { id, text, met, votes, reason };
+}
+
+function assess(statements: StatementFinding[], passMark: number): Assessment {
+  const score = mean(statements.map(({ met }) => Number(met)));
+  const criteria = Object.fromEntries(
+    statements.map(({ id, met, reason }) => [id, { score: Number(met), reason }]),
+  );
+  return { score, pass: reaches(score, passMark), criteria };
+}
+
+function describeUnmet(statements: StatementFinding[]): string | undefined {
+  const unmet = statements
+    .filter(({ met }) => !met)
+    .map(({ text, votes }) => {
+      const tied = votes.yes === votes.no ? " (tied vote)" : "";
+      return `"${excerpt(text, QUOTED_LENGTH)}"${tied}`;
+    });
+  return unmet.length > 0 ? `Not met: ${unmet.join(", ")}.` : undefined;
+}
+
+/** How many of the `left` samples the row is certain to need. */
+export function samplesNeeded(
+  row: RowContent,
+  samples: Samples,
+  left: number,
+  settings: JudgingSettings,
+): number {
+  if (!settings.stopWhenSettled) return left;
+  const tallies = mergeStatements(settings.rubric, row.rubric).map(({ id }) =>
+    countVotes(answersTo(id, samples)),
+  );
+  return samplesToSettle(tallies, { succeeded: samples.length, left, requested: settings.samples });
+}
+
+function stopNotes(row: RowContent, samples: Samples, settings: JudgingSettings): string[] {
+  const drawn = (samples.at(-1)?.number ?? 0) + 1;
+  const left = settings.samples - drawn;
+  if (left === 0 || samplesNeeded(row, samples, left, settings) > 0) return [];
+  return [`Every vote was settled after ${drawn} of ${settings.samples} samples.`];
+}
+
+export function rubricVerdict(
+  row: RowContent,
+  samples: Samples,
+  settings: JudgingSettings,
+): Verdict {
+  const asked = mergeStatements(settings.rubric, row.rubric);
+  const decideAll = (voters: Samples): StatementFinding[] =>
+    asked.map((statement) => decide(statement, voters));
+  const statements = decideAll(samples);
+  const judgments = samples.map((sample) => ({
+    sample: sample.number,
+    ...assess(decideAll([sample]), settings.passMark),
+  }));
+  const judges = judgesOf(samples);
+  return {
+    ...assess(statements, settings.passMark),
+    feedback: describeUnmet(statements),
+    judges,
+    samples: sampleSpread(
+      judgments.map(({ score }) => score),
+      settings.samples,
+    ),
+    judgments,
+    warnings: answerWarnings(row, judges),
+    notes: stopNotes(row, samples, settings),
+    findings: { mode: "rubric", statements },
+  };
+}

@@ -1,0 +1,70 @@
+import { inputText } from "../datasets/row";
+import { resultOf } from "../modes/ranking/findings";
+import { excerpt } from "../text";
+import { traitsOf } from "../trust/bias/traits";
+import type { JudgedRow } from "./run";
+import type { RowSummary } from "./view";
+
+const PREVIEW_LENGTH = 120;
+
+const sharedLists = new Map<string, readonly string[]>();
+
+export function summariseRow(record: JudgedRow): RowSummary {
+  const { id, hash, line, endLine, index, labelMatches, outcome, checks, metrics } = record;
+  const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
+  const criteria = Object.entries(verdict?.criteria ?? {});
+  return {
+    id,
+    hash,
+    line,
+    endLine,
+    index,
+    labelMatches,
+    datasetLabel: record.datasetLabel,
+    status: outcome.status,
+    score: verdict?.score ?? null,
+    pass: verdict?.pass ?? null,
+    winner: verdict?.winner,
+    criteria: Object.fromEntries(criteria.map(([name, { score }]) => [name, score])),
+    spread: verdict?.samples.spread ?? null,
+    orderAgreement: verdict?.orderAgreement,
+    warnings: shared(verdict?.warnings.map(({ code }) => code) ?? []),
+    traits: traitsOf(record),
+    failedChecks: checks && [...new Set(checks.flatMap(({ name, pass }) => (pass ? [] : [name])))],
+    metrics,
+    place: verdict?.place,
+    games: verdict?.findings?.mode === "ranking" ? verdict.findings.games.map(resultOf) : undefined,
+    judges: shared(verdict?.judges ?? []),
+    tags: record.content.tags,
+    preview: excerpt(previewText(record), PREVIEW_LENGTH),
+    message: whyUnscored(record),
+    draws: verdict ? 1 : 0,
+    flipped: false,
+    ...(isUnexamined(record) && { unexamined: true }),
+  };
+}
+
+/** One copy of a list for all the rows that have it, as a large run has few different ones. */
+function shared<Name extends string>(names: Name[]): Name[] {
+  const key = names.join("\n");
+  if (!sharedLists.has(key)) sharedLists.set(key, Object.freeze([...names]));
+  return sharedLists.get(key) as Name[];
+}
+
+/** In a conversation, the last question tells rows apart, and the system message does not. */
+function previewText({ content }: JudgedRow): string {
+  const { input } = content;
+  const question = Array.isArray(input) ? input.findLast(({ role }) => role === "user") : undefined;
+  return question?.content ?? inputText(content);
+}
+
+function whyUnscored({ outcome }: JudgedRow): string | undefined {
+  if (outcome.status === "scored") return undefined;
+  return outcome.status === "error" ? outcome.error.message : outcome.reason;
+}
+
+function isUnexamined({ outcome: { status }, exchanges, content }: JudgedRow): boolean {
+  if (status === "error") return exchanges.every(({ ofTarget }) => ofTarget);
+  const lacksOutput = content.output === undefined && content.steps === undefined;
+  return status === "skipped" && exchanges[0]?.ofTarget === true && lacksOutput;
+}

@@ -1,0 +1,45 @@
+import type { ModelSpec } from "../models/model";
+
+/** The author's own program or service. Its outputs are cached only with `files` or `version`. */
+export interface ProgramSpec {
+  command?: string | string[];
+  url?: string;
+  apiKeyEnv?: string;
+  keyHeader?: string;
+  /** From the suite. */
+  files?: string[];
+  version?: string;
+  concurrency?: number;
+}
+
+export type TargetSpec = ModelSpec | ProgramSpec;
+
+export interface PromptFile {
+  /** In a journal, from the folder that holds the store. */
+  path: string;
+  text: string;
+}
+
+/** What makes the outputs of a run. */
+export interface Variant {
+  /** Tells it from the others, where a suite has several prompts or targets. */
+  variant?: string;
+  prompt?: PromptFile;
+  target: TargetSpec;
+  /** Equal for subjects that make the same outputs of the same rows, if they are repeatable. */
+  fingerprint: string;
+}
+
+export function isModel(target: TargetSpec): target is ModelSpec {
+  return "model" in target;
+}
+
+/** Whether all that the outputs depend on is known. If not, any run may be of a new version. */
+export function isRepeatable(subject: Variant | undefined): boolean {
+  const target = subject?.target;
+  return !target || isModel(target) || (target.files ?? target.version) !== undefined;
+}
+
+export function describeTarget(target: TargetSpec): string {
+  return isModel(target) ? target.model : [target.url ?? target.command ?? []].flat().join(" ");
+}

@@ -1,0 +1,108 @@
+import type { RowContent } from "../../datasets/row";
+import { type Game, POINTS_OF_B } from "../../modes/ranking/findings";
+import type { JudgedRow } from "../../runs/run";
+import type { Judgment, Verdict } from "../../runs/verdict";
+import { meanOrNull } from "../../stats/describe";
+import { textLength } from "../../text";
+import { isOwnFamily } from "./self-preference";
+
+/** Answers whose lengths are closer than this count as equally long. */
+const CLEARLY_LONGER = 1.1;
+
+/** How the answer with some trait fared against one without it. */
+export interface Duel {
+  /** Its share of the points, with a tie as half. */
+  points: number;
+  /** Which answer it is; absent in ranking, where a row has many games. */
+  side?: "a" | "b";
+}
+
+/** All that the measures of bias need of a row. */
+export interface BiasTraits {
+  /** The share of the points that went to whichever answer was shown first. */
+  firstShare?: number;
+  longer?: Duel;
+  own?: Duel;
+  /** In pairwise, (B − A) / (B + A) of the two lengths. */
+  lengthGap?: number;
+  /** Of a single answer. */
+  length?: number;
+  /** Of a single answer whose model is known. */
+  isOwn?: boolean;
+}
+
+/** Undefined unless a judge decided the row: a failed check says nothing about the judge. */
+export function traitsOf(record: JudgedRow): BiasTraits | undefined {
+  const { outcome, content, checks } = record;
+  if (outcome.status !== "scored" || outcome.verdict.judges.length === 0) return undefined;
+  const { verdict } = outcome;
+  if (checks?.some(({ pass, output }) => !pass && output === undefined)) return undefined;
+  if (verdict.findings?.mode === "ranking") {
+    return rankingTraits(content, verdict.findings.games, verdict);
+  }
+  if (verdict.winner) return pairTraits(content, verdict);
+  return {
+    length: content.output === undefined ? undefined : textLength(content.output),
+    isOwn: content.model ? hasOwnAnswer(verdict) : undefined,
+  };
+}
+
+/** Of judgments in both orders. */
+export function firstShareOf(judgments: Judgment[]): number | undefined {
+  const points = judgments.map(({ order, score }) => (order === "ab" ? 1 - score : score));
+  return meanOrNull(points) ?? undefined;
+}
+
+function hasOwnAnswer({ warnings }: Verdict): boolean {
+  return warnings.some(({ code }) => code === "self-preference");
+}
+
+function pairTraits(content: RowContent, verdict: Verdict): BiasTraits {
+  const a = textLength(content.output_a ?? "");
+  const b = textLength(content.output_b ?? "");
+  return {
+    firstShare: verdict.orderAgreement === undefined ? undefined : firstShareOf(verdict.judgments),
+    longer: lengthDuel(a, b, verdict.score),
+    own: ownDuel(content.model_a, content.model_b, verdict.score, verdict),
+    lengthGap: a === b ? 0 : (b - a) / (b + a),
+  };
+}
+
+function rankingTraits({ outputs = {} }: RowContent, all: Game[], verdict: Verdict): BiasTraits {
+  const games = all.filter(({ decidedBy }) => decidedBy === "judge" || decidedBy === "scores");
+  const lengths = new Map(Object.entries(outputs).map(([name, text]) => [name, textLength(text)]));
+  const lengthOf = (name: string): number => lengths.get(name) ?? 0;
+  return {
+    firstShare: meanOrNull(games.flatMap(({ firstShare }) => firstShare ?? [])) ?? undefined,
+    longer: meanDuel(
+      games.map(({ a, b, winner }) => lengthDuel(lengthOf(a), lengthOf(b), POINTS_OF_B[winner])),
+    ),
+    own: meanDuel(games.map(({ a, b, winner }) => ownDuel(a, b, POINTS_OF_B[winner], verdict))),
+  };
+}
+
+/** A row's games share their answers, so they count as one observation. */
+function meanDuel(duels: (Duel | undefined)[]): Duel | undefined {
+  const points = meanOrNull(duels.flatMap((duel) => duel?.points ?? []));
+  return points === null ? undefined : { points };
+}
+
+function lengthDuel(a: number, b: number, pointsOfB: number): Duel | undefined {
+  return duelOf(a > b * CLEARLY_LONGER, b > a * CLEARLY_LONGER, pointsOfB);
+}
+
+function ownDuel(
+  modelA: string | undefined,
+  modelB: string | undefined,
+  pointsOfB: number,
+  verdict: Verdict,
+): Duel | undefined {
+  if (!hasOwnAnswer(verdict)) return undefined;
+  const { judges } = verdict;
+  return duelOf(isOwnFamily(judges, modelA), isOwnFamily(judges, modelB), pointsOfB);
+}
+
+function duelOf(aHasIt: boolean, bHasIt: boolean, pointsOfB: number): Duel | undefined {
+  if (aHasIt === bHasIt) return undefined;
+  return bHasIt ? { points: pointsOfB, side: "b" } : { points: 1 - pointsOfB, side: "a" };
+}

@@ -1,0 +1,81 @@
+import type { RunHeader } from "../../runs/run";
+import type { RowSummary } from "../../runs/view";
+import { formatCount, plural } from "../../runs/wording";
+import type { LabelOf } from "../bias/finding";
+import { biasReport } from "../bias/run-bias";
+import { correctedRate } from "./corrected-rate";
+import { labelAgreement } from "./label-agreement";
+import type { RandomSample } from "./random-sample";
+import { type CalibrationReport, REPORT_FORMAT } from "./report";
+import type { LabelledRow } from "./row-labels";
+
+export interface LabelledRun {
+  header: RunHeader;
+  /** Both in file order. */
+  all: LabelledRow<RowSummary>[];
+  scored: LabelledRow[];
+  sample: RandomSample;
+  /** What is amiss in the labels file. */
+  notices: string[];
+}
+
+export function calibrate(run: LabelledRun): CalibrationReport {
+  const { header, all, scored, sample } = run;
+  const { mode, judge } = header.settings;
+  const report: CalibrationReport = {
+    format: REPORT_FORMAT,
+    runId: header.runId,
+    dataset: header.dataset,
+    mode,
+    judge: judge.model,
+    rows: Math.max(header.rows, all.length),
+    scored: scored.length,
+    agreement: labelAgreement(scored, mode),
+    corrected: correctedRate(scored, sample, mode),
+    bias: biasReport(
+      all.map(({ summary }) => summary),
+      header.settings,
+      labelsForBias(run),
+    ),
+    labels: all.flatMap(({ shown }) => shown ?? []),
+    notices: [],
+  };
+  return { ...report, notices: [...run.notices, ...limitsOf(report, run)] };
+}
+
+/** Rows that were picked for their verdicts would make a fair judge look biased, or hide a bias. */
+export function labelsForBias({ scored, sample }: LabelledRun): LabelOf {
+  const rows = scored.filter(({ inDataset }) => inDataset).concat(sample.drawn);
+  const labels = new Map(rows.map(({ summary, label }) => [summary.id, label]));
+  return ({ id }) => labels.get(id);
+}
+
+function limitsOf(report: CalibrationReport, { header, all, scored }: LabelledRun): string[] {
+  const { labels, corrected, agreement } = report;
+  const stale = labels.filter((label) => label.stale).length;
+  const unscored = report.rows - report.scored;
+  const picked = agreement.rows - corrected.labels - corrected.waiting;
+  const hasUnsure = labels.some((label) => label.source === "unsure" && !label.stale);
+  return [
+    stale > 0 &&
+      `Not counted: ${plural(stale, "stale label")}, given for an output that has since changed.`,
+    header.subject &&
+      all.some(({ summary }) => summary.datasetLabel) &&
+      "The dataset's own labels are not counted, as this run made new outputs.",
+    unscored > 0 &&
+      `These figures leave out ${formatCount(unscored)} of ${plural(report.rows, "row")}, which the run did not score.`,
+    picked > 0 &&
+      `Counted for agreement, but not for the corrected rate: ${plural(picked, "label")} not drawn at random.`,
+    picked > 0 &&
+      corrected.status === "too-few-labels" &&
+      scored.some(({ inDataset }) => inDataset) &&
+      "If the dataset's labelled rows were picked at random, say so in its suite: labelsAreRandom: true.",
+    picked > 0 &&
+      hasUnsure &&
+      "Rows from the unsure queue are the hardest, so they lower the agreement.",
+    corrected.waiting > 0 &&
+      `${plural(corrected.waiting, "random label")} will count once the new or changed rows ahead in the random queue are labelled.`,
+    corrected.skipped > 0 &&
+      `The corrected interval is wider for ${plural(corrected.skipped, "skipped row")}, which could go either way.`,
+  ].filter((notice) => typeof notice === "string");
+}

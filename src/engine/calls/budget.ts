@@ -1,0 +1,148 @@
+import { messageOf } from "../../core/errors";
+import type { Usage } from "../../core/models/model";
+import type { RowError } from "../../core/runs/verdict";
+import { formatCost, plural } from "../../core/runs/wording";
+import {
+  type Amounts,
+  type BudgetLimits,
+  type Ledger,
+  type Measure,
+  MEASURES,
+  NOTHING,
+  plus,
+} from "../../core/spending/amounts";
+import { costOf, totalTokens } from "../../core/spending/cost";
+import type { CallSettings, Price } from "../../core/suite/settings";
+import type { Cancellation } from "../cancellation";
+
+/** Forgives the rounding of a sum of costs. */
+const ROUNDING = 1e-12;
+
+export interface Pricing {
+  paid: boolean;
+  price: Price | undefined;
+}
+
+/** Ends a call that was let through, with the tokens that it used, if it used any. */
+export type Settle = (used: Usage | "uncounted" | undefined) => void;
+
+/** What has been spent of a run's budget. Runs side by side have one between them. */
+export class SharedBudget {
+  spent = NOTHING;
+  /** What the calls in flight are expected to add. */
+  readonly reservations = new Set<Amounts>();
+  readonly waiting: (() => void)[] = [];
+  /** The most that real usage has been, as a multiple of its estimate. */
+  error: Usage | undefined;
+}
+
+/** Lets calls through while the budgets of the run and of the day can bear them. */
+export class Budget {
+  constructor(
+    private readonly budgets: Pick<CallSettings, "budget" | "dailyBudget" | "permit">,
+    private readonly ledger: Ledger,
+    private readonly cancellation: Cancellation,
+    private readonly tab = new SharedBudget(),
+  ) {}
+
+  /** Gives nothing once the run is stopping. A spent budget stops it. */
+  async admit(estimate: Usage, pricing: Pricing): Promise<Settle | undefined> {
+    let { permit } = this.budgets;
+    while (!this.cancellation.stopping.isSet) {
+      const expected = amountsOf(this.corrected(estimate), pricing);
+      try {
+        const shortfall = this.shortfall(expected, pricing.paid);
+        if (shortfall === undefined) {
+          let refusal = permit?.();
+          if (refusal === undefined) return this.reserve(expected, estimate, pricing);
+          if (refusal instanceof Promise) refusal = await refusal;
+          if (refusal) this.cancellation.stop(refusal);
+          // Other calls may have spent the budget meanwhile, so it is looked at again.
+          permit = undefined;
+        } else if (this.tab.reservations.size > 0) {
+          // The calls in flight may yet cost less than was set aside for them.
+          await new Promise<void>((go) => this.tab.waiting.push(go));
+        } else {
+          this.cancellation.stop(shortfall);
+        }
+      } catch (error) {
+        this.cancellation.stop({ code: "storage", message: messageOf(error) });
+      }
+    }
+    return undefined;
+  }
+
+  private corrected({ inputTokens, outputTokens }: Usage): Usage {
+    return {
+      inputTokens: Math.round(inputTokens * (this.tab.error?.inputTokens ?? 1)),
+      outputTokens: Math.round(outputTokens * (this.tab.error?.outputTokens ?? 1)),
+    };
+  }
+
+  private shortfall(expected: Amounts, paid: boolean): RowError | undefined {
+    const { budget, dailyBudget } = this.budgets;
+    const ofDay = paid && this.exceeded(dailyBudget, () => this.ledger.today(), expected);
+    if (ofDay) {
+      const message = `Today's budget of ${ofDay} is spent. Run again tomorrow to go on, or raise it.`;
+      return { code: "daily-budget", message };
+    }
+    const ofRun = this.exceeded(budget, () => this.tab.spent, expected);
+    if (!ofRun) return undefined;
+    const message = `The run's budget of ${ofRun} is spent. Run again to go on, or raise it.`;
+    return { code: "budget", message };
+  }
+
+  private exceeded(
+    budget: BudgetLimits,
+    spentSoFar: () => Amounts,
+    expected: Amounts,
+  ): string | undefined {
+    if (Object.keys(budget).length === 0) return undefined;
+    const committed = [...this.tab.reservations].reduce(plus, spentSoFar());
+    for (const measure of MEASURES) {
+      const limit = budget[measure];
+      if (limit === undefined) continue;
+      let fits =
+        committed[measure] + (measure === "calls" ? 1 : expected[measure]) <= limit + ROUNDING;
+      // Until one reply has shown what a call takes, calls go one at a time.
+      if (measure !== "calls" && !this.tab.error && expected[measure] > 0) {
+        fits = this.tab.reservations.size === 0 && committed[measure] < limit;
+      }
+      if (!fits) return describeLimit(measure, limit);
+    }
+    return undefined;
+  }
+
+  private reserve(expected: Amounts, estimate: Usage, pricing: Pricing): Settle {
+    this.record({ ...NOTHING, calls: 1 }, pricing);
+    this.tab.reservations.add(expected);
+    return (used) => {
+      this.tab.reservations.delete(expected);
+      if (used === "uncounted") {
+        this.record(expected, pricing);
+        if (totalTokens(estimate) > 0) this.tab.error ??= { inputTokens: 1, outputTokens: 1 };
+      } else if (used) {
+        this.record(amountsOf(used, pricing), pricing);
+        const worst = (side: keyof Usage): number =>
+          Math.max(this.tab.error?.[side] ?? 0, used[side] / estimate[side]);
+        this.tab.error = { inputTokens: worst("inputTokens"), outputTokens: worst("outputTokens") };
+      }
+      for (const go of this.tab.waiting.splice(0)) go();
+    };
+  }
+
+  private record(amounts: Amounts, { paid }: Pricing): void {
+    this.tab.spent = plus(this.tab.spent, amounts);
+    if (paid) this.ledger.add(amounts);
+  }
+}
+
+/** Without the call itself, which is counted as it starts. */
+function amountsOf(usage: Usage, { price }: Pricing): Amounts {
+  return { calls: 0, tokens: totalTokens(usage), cost: costOf(usage, price) ?? 0 };
+}
+
+function describeLimit(measure: Measure, limit: number): string {
+  if (measure === "cost") return formatCost(limit);
+  return plural(limit, measure === "calls" ? "call" : "token");
+}

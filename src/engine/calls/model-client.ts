@@ -1,0 +1,126 @@
+import { repairPrompt } from "../../core/judging/messages";
+import type { Question } from "../../core/judging/mode";
+import { readReply } from "../../core/judging/reply-format";
+import { CallError } from "../../core/models/call-error";
+import type { Message, Model, Usage } from "../../core/models/model";
+import { type CacheKeyOf, cacheKeysFor } from "../../core/models/reply-cache";
+import type { Attempt } from "../../core/runs/run";
+import type { RowError } from "../../core/runs/verdict";
+import { costOf, estimateUsage, priceOf } from "../../core/spending/cost";
+import type { Price } from "../../core/suite/settings";
+import { FailureStreak } from "./failure-streak";
+import { RateLimitedClient, type RunContext } from "./rate-limited-client";
+
+export type AskResult =
+  | { kind: "reply"; reply: unknown }
+  | { kind: "error"; error: RowError }
+  /** The judge is out of service, or the run is stopping. */
+  | { kind: "halted" };
+
+export interface Asked {
+  result: AskResult;
+  attempts: Attempt[];
+}
+
+/** How long a server may refuse every call. Most limits are counted over a minute. */
+const PATIENCE_MS = { alone: 90_000, withFallback: 5000 };
+
+/** One model, as one run uses it. */
+export class ModelClient {
+  readonly keyOf: CacheKeyOf;
+  readonly client: RateLimitedClient;
+  readonly streak: FailureStreak;
+  /** Why the model takes no more calls in this run. */
+  fault: RowError | undefined;
+  timeouts = 0;
+  private readonly price: Price | undefined;
+
+  constructor(
+    readonly model: Model,
+    context: RunContext,
+    private readonly hasFallback: boolean,
+  ) {
+    this.keyOf = cacheKeysFor(model);
+    this.price = priceOf(model, context.calls);
+    this.client = new RateLimitedClient(model, { paid: model.paid, price: this.price }, context);
+    this.streak = new FailureStreak(hasFallback);
+  }
+
+  /** Gets one valid reply. An invalid one earns a single request for repair. */
+  async ask(question: Question<unknown>): Promise<Asked> {
+    const attempts: Attempt[] = [];
+    const result = await this.converse(question, question.request.messages, attempts);
+    if (result.kind === "reply") this.streak.succeeded();
+    if (result.kind === "error") this.retire(this.streak.failed(result.error));
+    return { result, attempts };
+  }
+
+  private async converse(
+    question: Question<unknown>,
+    messages: Message[],
+    attempts: Attempt[],
+    repair?: string,
+  ): Promise<AskResult> {
+    const request = { ...question.request, messages };
+    const note = (reply?: string, usage?: Usage, more?: Partial<Attempt>): void => {
+      const cost = reply === undefined ? undefined : costOf(usage, this.price);
+      attempts.push({ judge: this.model.name, repairPrompt: repair, reply, usage, cost, ...more });
+    };
+    const { heuristicReply } = question;
+    const response = await this.client.send({
+      make: (abandoned) =>
+        this.model.complete(request, {
+          heuristicReply,
+          get signal() {
+            return abandoned.signal;
+          },
+        }),
+      estimate: this.model.unmetered ? { inputTokens: 0, outputTokens: 0 } : estimateUsage(request),
+      onFailure: ({ code, remedy, message, details }) => {
+        note(details.reply, details.usage, { problem: message });
+        if (code === "timeout") this.timeouts++;
+        if (remedy === "stop-run" || this.isShutOut(code)) this.retire({ code, message });
+      },
+    });
+    if (response === undefined) return { kind: "halted" };
+    if (response instanceof CallError) return this.failed(response);
+
+    const { text, usage } = response;
+    const read = readReply(text, question);
+    if ("reply" in read) {
+      note(text, usage, { mended: read.mended || undefined });
+      return { kind: "reply", reply: read.reply };
+    }
+    note(text, usage, { problem: read.problem });
+    if (repair !== undefined) return invalidTwice(read.problem);
+
+    const prompt = repairPrompt(read.problem);
+    const followUp: Message[] = [
+      { role: "assistant", content: text },
+      { role: "user", content: prompt },
+    ];
+    return this.converse(question, [...messages, ...followUp], attempts, prompt);
+  }
+
+  private failed({ code, message, remedy }: CallError): AskResult {
+    if (remedy !== "stop-run") return { kind: "error", error: { code, message } };
+    this.retire({ code, message });
+    return { kind: "halted" };
+  }
+
+  private isShutOut(code: string): boolean {
+    const patience = this.hasFallback ? PATIENCE_MS.withFallback : PATIENCE_MS.alone;
+    return code === "rate-limit" && this.client.refusingMs > patience;
+  }
+
+  private retire(fault: RowError | undefined): void {
+    if (!fault || this.fault) return;
+    this.fault = fault;
+    this.client.close();
+  }
+}
+
+function invalidTwice(problem: string): AskResult {
+  const message = `The judge's reply was invalid, even after a repair request: ${problem}. Try again, or use a stronger judge.`;
+  return { kind: "error", error: { code: "invalid-reply", message } };
+}

@@ -1,0 +1,119 @@
+import { randomBytes } from "node:crypto";
+import { closeSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { messageOf, UserError } from "../core/errors";
+import { digest } from "../core/hash";
+import { isObject, type JsonObject, tryParse } from "../core/json";
+import type { Writer } from "../core/runs/run";
+import type { AuditReport } from "../core/trust/diagnostics/audit";
+import type { ConsistencyReport } from "../core/trust/diagnostics/consistency";
+import {
+  DIAGNOSTIC_FORMAT,
+  type DiagnosticBasis,
+  type DiagnosticKind,
+  type DiagnosticReport,
+} from "../core/trust/diagnostics/diagnostic";
+import { append, namesIn, openForAppend } from "./files";
+import { mayGrow, thisWriter } from "./journal-liveness";
+import { replaceFile } from "./replace-file";
+
+/** Under `runs`, which every store's `.gitignore` names. */
+const FOLDER = "runs/trials-v1";
+const REPORT = ".json";
+const UNDER_WAY = ".active";
+
+interface Reports {
+  audit: AuditReport;
+  consistency: ConsistencyReport;
+}
+
+type Line = Pick<DiagnosticBasis, "dataset" | "variant">;
+
+/** Undefined if there is none, or if it is damaged. */
+export function readReport<Kind extends DiagnosticKind>(
+  store: string,
+  kind: Kind,
+  line: Line,
+): Reports[Kind] | undefined {
+  return reportAt(reportPath(store, kind, line)) as Reports[Kind] | undefined;
+}
+
+/** By rename, so that a reader sees the old report or the new one. */
+export async function writeReport(
+  store: string,
+  root: string,
+  report: DiagnosticReport,
+): Promise<void> {
+  const path = reportPath(store, report.kind, report);
+  const temporary = `${path}.${randomBytes(6).toString("hex")}.tmp`;
+  try {
+    create(store, temporary, { root, checksum: digest(JSON.stringify(report)), report });
+    await replaceFile(temporary, path);
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw new UserError(`Cannot write ${path} (${messageOf(error)}). Make its folder writable.`);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+/**
+ * The reports that are damaged, or whose dataset is gone. It is looked for from `root`, as the
+ * project may have moved, and from the root of the report's day, as `--store` may lie anywhere.
+ */
+export function orphanedReports(store: string, root: string): string[] {
+  return pathsEndingIn(store, REPORT).filter((path) => {
+    const report = reportAt(path);
+    const roots = [root, objectAt(path)?.root].filter((folder) => typeof folder === "string");
+    return !report || !roots.some((folder) => existsSync(resolve(folder, report.dataset)));
+  });
+}
+
+/** Tells other processes that the cache is in use. Gives the function that ends it. */
+export function announceDiagnostic(store: string): () => void {
+  const path = join(store, FOLDER, randomBytes(6).toString("hex") + UNDER_WAY);
+  create(store, path, thisWriter());
+  return () => rmSync(path, { force: true });
+}
+
+export function isDiagnosticUnderWay(store: string): boolean {
+  return pathsEndingIn(store, UNDER_WAY).some((path) =>
+    mayGrow(path, objectAt(path) as Writer | undefined),
+  );
+}
+
+function reportPath(store: string, kind: DiagnosticKind, { dataset, variant }: Line): string {
+  const line = digest(JSON.stringify([dataset, variant ?? null]));
+  return join(store, FOLDER, `${line}.${kind}${REPORT}`);
+}
+
+function pathsEndingIn(store: string, ending: string): string[] {
+  return namesIn(join(store, FOLDER))
+    .filter((name) => name.endsWith(ending))
+    .map((name) => join(store, FOLDER, name));
+}
+
+function reportAt(path: string): DiagnosticReport | undefined {
+  const { checksum, report } = objectAt(path) ?? {};
+  if (!isObject(report) || report.format !== DIAGNOSTIC_FORMAT) return undefined;
+  const intact = checksum === digest(JSON.stringify(report));
+  return intact ? (report as unknown as DiagnosticReport) : undefined;
+}
+
+function objectAt(path: string): JsonObject | undefined {
+  try {
+    const value = tryParse(readFileSync(path, "utf8"));
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function create(store: string, path: string, value: object): void {
+  const file = openForAppend(store, path);
+  try {
+    append(file, path, `${JSON.stringify(value)}\n`);
+  } finally {
+    closeSync(file);
+  }
+}
