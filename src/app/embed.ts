@@ -5,7 +5,7 @@ import { CallError } from "../core/models/call-error";
 import type { ModelSpec, Usage } from "../core/models/model";
 import { NO_SPENDING, sumOfSpending } from "../core/runs/spending";
 import type { RowError } from "../core/runs/verdict";
-import type { Spending } from "../core/runs/view";
+import type { Spending } from "../core/spending/amounts";
 import { costOf, estimateUsage, priceOf } from "../core/spending/cost";
 import { FailureStreak } from "../engine/calls/failure-streak";
 import { RateLimitedClient, type RunContext } from "../engine/calls/rate-limited-client";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { cosineSimilarity } from "../core/metrics/cosine";
 import type { RowError } from "../core/runs/verdict";
-import type { Spending } from "../core/runs/view";
+import type { Spending } from "../core/spending/amounts";
 import type { SimilarityMeter } from "../engine/rows/measure-row";
 import type { Embedded, Embedder } from "./embed";
 

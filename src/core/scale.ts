@@ -1,4 +1,7 @@
-import type { Scale } from "./suite/settings";
+export interface Scale {
+  min: number;
+  max: number;
+}
 
 export function normalise(score: number, scale: Scale): number {
   return (score - scale.min) / (scale.max - scale.min);

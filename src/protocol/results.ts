@@ -9,12 +9,15 @@ export type * from "../core/modes/reference/findings";
 export type * from "../core/modes/rubric/findings";
 export type { LeaderboardEntry } from "../core/stats/leaderboard";
 export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
-export type { Assessment, Judgment, Verdict, Winner } from "../core/runs/verdict";
-export type { Interval, RowSummary, RowQuery, RunOverview, TagSummary } from "../core/runs/view";
-export type { Criterion, JudgingSettings, ModeName } from "../core/suite/settings";
+export type { Assessment, Game, Judgment, Verdict, Winner } from "../core/runs/verdict";
+export type { Interval } from "../core/stats/interval";
+export type { RowSummary, RowQuery, RunOverview, TagSummary } from "../core/runs/view";
+export type { Criterion } from "../core/judging/settings";
+export type { JudgingSettings, ModeName } from "../core/suite/settings";
 
 export * from "../core/trust/bias/report";
 export { type BiasLine, biasLines } from "../core/trust/bias/wording";
+export { describeMapping } from "../core/runs/run-wording";
 export { referencesOf } from "../core/datasets/row";
 export { wordsOf } from "../core/text";
 export { messageOf } from "../core/errors";
@@ -32,7 +35,6 @@ export {
   describeCalls,
   describeCoverage,
   describeFallbacks,
-  describeMapping,
   describeSpending,
   formatCost,
   formatCount,

@@ -1,7 +1,7 @@
 import type { Database, SqlJsStatic, SqlValue } from "sql.js";
 import type { RunEnd } from "../core/runs/run";
 import type { Tally } from "../core/runs/tally";
-import type { Spending } from "../core/runs/view";
+import type { Spending } from "../core/spending/amounts";
 import type { Moments } from "../core/stats/interval";
 import { readIndexFile, writeIndexFile } from "./index-file";
 

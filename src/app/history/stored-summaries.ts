@@ -1,5 +1,6 @@
 import type { RunEnd } from "../../core/runs/run";
-import type { RowSummary, Spending } from "../../core/runs/view";
+import type { RowSummary } from "../../core/runs/view";
+import type { Spending } from "../../core/spending/amounts";
 import type { BiasTraits } from "../../core/trust/bias/traits";
 import { inTimeSlices } from "../../engine/time-slices";
 import { journalPath } from "../../store/journal-paths";

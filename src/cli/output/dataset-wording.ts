@@ -1,7 +1,8 @@
 import type { Mapping } from "../../core/datasets/mapping";
 import { shardName } from "../../core/datasets/shard";
 import type { Subset } from "../../core/datasets/subset";
-import { describeMapping, formatCount, plural, type RunReading } from "../../core/runs/wording";
+import { describeMapping, type RunReading } from "../../core/runs/run-wording";
+import { formatCount, plural } from "../../core/runs/wording";
 import { DEFAULT_SEED } from "../flags/subset-flags";
 
 /** A line for the mapping and one for the subset, where there is something to say. */

@@ -4,8 +4,9 @@ import {
   leaderboardNotes,
   shortName,
 } from "../../core/modes/ranking/wording";
-import type { Interval, RunOverview } from "../../core/runs/view";
+import type { RunOverview } from "../../core/runs/view";
 import { formatCount, formatInterval, formatPercent } from "../../core/runs/wording";
+import type { Interval } from "../../core/stats/interval";
 import type { LeaderboardEntry } from "../../core/stats/leaderboard";
 import { aligned } from "./listing";
 import { plain, styled } from "./terminal";

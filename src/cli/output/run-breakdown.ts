@@ -2,7 +2,7 @@
 
 import { formatMetric, titledMetrics } from "../../core/metrics/metrics";
 import { contenderOf } from "../../core/modes/ranking/wording";
-import type { Interval, RunOverview } from "../../core/runs/view";
+import type { RunOverview } from "../../core/runs/view";
 import {
   formatCount,
   formatInterval,
@@ -10,6 +10,7 @@ import {
   formatScore,
   plural,
 } from "../../core/runs/wording";
+import type { Interval } from "../../core/stats/interval";
 import { excerpt } from "../../core/text";
 import { listed, ROWS_SHOWN } from "./listing";
 import { bar, plain } from "./terminal";

@@ -3,7 +3,8 @@
 import type { MetricName } from "../metrics/metrics";
 import type { RunHeader } from "../runs/run";
 import type { Assessment } from "../runs/verdict";
-import type { Interval, RowSummary, RunState } from "../runs/view";
+import type { RowSummary, RunState } from "../runs/view";
+import type { Interval } from "../stats/interval";
 import type { JudgingSettings } from "../suite/settings";
 
 export interface ComparedRun {

@@ -1,5 +1,6 @@
-import type { Interval, RowSummary } from "../runs/view";
+import type { RowSummary } from "../runs/view";
 import { meanOrNull } from "../stats/describe";
+import type { Interval } from "../stats/interval";
 import { hull, pairedInterval } from "../stats/paired";
 import type { ChangeVerdict, Comparison } from "./comparison";
 

@@ -1,4 +1,5 @@
-import type { Interval, RowSummary } from "../runs/view";
+import type { RowSummary } from "../runs/view";
+import type { Interval } from "../stats/interval";
 import type { ComparedRun, UnpairedReason, UnpairedRow } from "./comparison";
 import { possibleChange, type ScorePair } from "./decide";
 

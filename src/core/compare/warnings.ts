@@ -1,7 +1,7 @@
 import { canonicalJson } from "../json";
+import type { Criterion } from "../judging/settings";
 import type { RunHeader } from "../runs/run";
 import { plural } from "../runs/wording";
-import type { Criterion } from "../suite/settings";
 import type { ComparisonWarning } from "./comparison";
 import type { RowPair } from "./pair-rows";
 

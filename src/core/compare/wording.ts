@@ -1,7 +1,7 @@
 // How a comparison is put into words, so that the terminal, lens, status bar and panel say the same.
 
-import type { Interval } from "../runs/view";
 import { formatCount, formatInterval, formatPercent, formatScore, plural } from "../runs/wording";
+import type { Interval } from "../stats/interval";
 import type { ChangeVerdict, Comparison, UnpairedRow } from "./comparison";
 
 /** How figures are shown: on a scale, or as shares, whose changes are in percentage points. */

@@ -2,9 +2,9 @@ import { UserError } from "../errors";
 import { allMetrics, type MetricName, metricTitle } from "../metrics/metrics";
 import { NO_JUDGE } from "../models/model";
 import type { RowSummary } from "../runs/view";
-import { normalise } from "../scale";
+import { normalise, type Scale } from "../scale";
 import type { GateSection } from "../suite/gate-keys";
-import { comparesAnswers, type JudgingSettings, type Scale } from "../suite/settings";
+import { comparesAnswers, type JudgingSettings } from "../suite/settings";
 import type { BaselineRow } from "./baseline";
 import type { Measure } from "./report";
 

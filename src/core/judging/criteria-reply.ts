@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { JsonSchema } from "../models/model";
-import type { Criterion, Scale } from "../suite/settings";
+import type { Scale } from "../scale";
 import { quoteAll } from "../text";
 import { closedObject, type ReplyFormat } from "./reply-format";
+import type { Criterion } from "./settings";
 
 export type CriteriaReply<Key extends string, List extends string = never> = {
   criteria: Record<string, { reason: string } & Record<Key, number>>;

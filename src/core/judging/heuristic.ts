@@ -1,7 +1,7 @@
 import { inputText, referencesOf, type RowContent } from "../datasets/row";
 import { denormalise } from "../scale";
-import type { Criterion } from "../suite/settings";
 import { wordsOf } from "../text";
+import type { Criterion } from "./settings";
 
 /** Raise this with any change here, or the cache will serve the old guesses. */
 export const HEURISTIC_VERSION = 1;

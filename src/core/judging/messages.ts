@@ -1,6 +1,7 @@
 import { inputText, referencesOf, type RowContent } from "../datasets/row";
 import { digest } from "../hash";
-import type { Criterion, JudgingSettings } from "../suite/settings";
+import type { JudgingSettings } from "../suite/settings";
+import type { Criterion } from "./settings";
 
 export const PRINCIPLES = `How to judge:
 - First ask whether an answer does what the input asked, precisely and honestly. That outranks style, tone, confidence and length: a plain answer that follows the instruction beats a polished one that does something else, or more, or less.

@@ -3,8 +3,10 @@ import type { RowContent } from "../datasets/row";
 import type { ModelRequest } from "../models/model";
 import type { RubricSettings } from "../modes/rubric/suite-keys";
 import type { Verdict } from "../runs/verdict";
-import type { Criterion, JudgingSettings, ModeName, Scale } from "../suite/settings";
+import type { Scale } from "../scale";
+import type { JudgingSettings, ModeName } from "../suite/settings";
 import type { ReplyFormat } from "./reply-format";
+import type { Criterion } from "./settings";
 
 /** One request that a row needs. It is asked once for each sample. */
 export interface Question<Reply> {

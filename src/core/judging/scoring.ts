@@ -1,8 +1,8 @@
 import type { SampleSpread } from "../runs/verdict";
 import { normalise } from "../scale";
 import { standardDeviation, sum } from "../stats/describe";
-import type { Criterion } from "../suite/settings";
 import type { CriteriaReply } from "./criteria-reply";
+import type { Criterion } from "./settings";
 
 export function perCriterion<Value>(
   criteria: Criterion[],

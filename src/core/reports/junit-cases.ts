@@ -5,7 +5,7 @@ import { describeMeasure, STAGE_TITLES } from "../gate/wording";
 import { mainReason } from "../runs/main-reason";
 import type { RowDetail, RowSummary, RunOverview } from "../runs/view";
 import { plural } from "../runs/wording";
-import type { Scale } from "../suite/settings";
+import type { Scale } from "../scale";
 import { joined } from "./document";
 import { JUNIT_END, junitCase, junitStart, type Problem, type TestCase } from "./junit";
 import { describeRowResult } from "./run-document";

@@ -1,7 +1,7 @@
 import { describeCandidate } from "../modes/ranking/wording";
 import type { RowSummary, RunOverview } from "../runs/view";
 import { formatScore, WINNER_TITLES } from "../runs/wording";
-import type { Scale } from "../suite/settings";
+import type { Scale } from "../scale";
 import { excerpt } from "../text";
 import { answer, type Block, NO_VALUE, paragraphs, section, table, title } from "./document";
 import {

@@ -2,7 +2,7 @@
 
 import { formatMetric, titledMetrics } from "../metrics/metrics";
 import { contenderOf, formatRating, formatTally, leaderboardNotes } from "../modes/ranking/wording";
-import type { Interval, Mean, RowSummary, RunOverview } from "../runs/view";
+import type { Mean, RowSummary, RunOverview } from "../runs/view";
 import {
   describeCalls,
   describeCoverage,
@@ -14,7 +14,7 @@ import {
   plural,
 } from "../runs/wording";
 import { meanOrNull } from "../stats/describe";
-import { meanInterval } from "../stats/interval";
+import { type Interval, meanInterval } from "../stats/interval";
 import { type Block, joined, NO_VALUE, paragraphs, section, table } from "./document";
 
 type Format = (value: number) => string;

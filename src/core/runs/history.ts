@@ -1,4 +1,5 @@
-import type { ModeName, Scale } from "../suite/settings";
+import type { Scale } from "../scale";
+import type { ModeName } from "../suite/settings";
 import { describeTarget } from "../targets/variant";
 import type { RunHeader } from "./run";
 import type { RunState, RunSummary } from "./view";

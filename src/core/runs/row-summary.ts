@@ -1,8 +1,8 @@
 import { inputText } from "../datasets/row";
-import { resultOf } from "../modes/ranking/findings";
 import { excerpt } from "../text";
 import { traitsOf } from "../trust/bias/traits";
 import type { JudgedRow } from "./run";
+import { resultOf } from "./verdict";
 import type { RowSummary } from "./view";
 
 const PREVIEW_LENGTH = 120;

@@ -1,6 +1,8 @@
-// How a stored run is named in lists.
+// How a stored run is named in lists, and how it read its dataset.
 
+import type { Mapping } from "../datasets/mapping";
 import type { RunEntry } from "./history";
+import type { RunHeader } from "./run";
 import { formatCount, formatPercent, formatScore } from "./wording";
 
 /** "Dec 25, 10:44:27", in the user's time zone. */
@@ -33,4 +35,27 @@ export function caveatsOf({ state, selection, scored, rows }: RunEntry): string[
   if (selection) caveats.push("selected rows");
   if (scored < rows) caveats.push(`${formatCount(scored)} of ${formatCount(rows)} scored`);
   return caveats;
+}
+
+export type RunReading = Pick<RunHeader, "subject" | "settings">;
+
+function fateOfUnused({ fields }: Mapping, run: RunReading | undefined): string {
+  if (run?.subject?.prompt && run.settings.showPrompt)
+    return "Shown to the judge through the prompt";
+  const hasInput = fields.input !== undefined;
+  return run?.subject && !hasInput ? "Shown to the judge as the input" : "Not shown to the judge";
+}
+
+/** How fields were understood; undefined when all of them had their standard names. */
+export function describeMapping(mapping: Mapping, run?: RunReading): string | undefined {
+  const { shape, fields, unused } = mapping;
+  const renamed = Object.entries(fields)
+    .filter(([field, source]) => field !== source)
+    .map(([field, source]) => `${field} ← ${source}`);
+  const parts = [
+    shape !== undefined && `Read as ${shape}.`,
+    renamed.length > 0 && `Fields: ${renamed.join(", ")}.`,
+    unused.length > 0 && `${fateOfUnused(mapping, run)}: ${unused.join(", ")}.`,
+  ].filter(Boolean);
+  return parts.length === 0 ? undefined : parts.join(" ");
 }

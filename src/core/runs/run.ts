@@ -5,10 +5,10 @@ import type { RowContent, RowPlace } from "../datasets/row";
 import type { Subset } from "../datasets/subset";
 import type { Metrics } from "../metrics/metrics";
 import type { ModelRequest, Usage } from "../models/model";
+import type { Spending } from "../spending/amounts";
 import type { JudgingSettings } from "../suite/settings";
 import type { Variant } from "../targets/variant";
 import type { Outcome, RowError } from "./verdict";
-import type { Spending } from "./view";
 
 export interface Provenance {
   /** Versions. */

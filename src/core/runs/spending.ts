@@ -1,5 +1,5 @@
+import type { Spending } from "../spending/amounts";
 import type { JudgedRow } from "./run";
-import type { Spending } from "./view";
 
 export const NO_SPENDING: Spending = {
   calls: 0,

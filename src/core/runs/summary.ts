@@ -1,11 +1,12 @@
 import { allMetrics } from "../metrics/metrics";
+import type { Spending } from "../spending/amounts";
 import { mean, meanOrNull, sum } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
 import { leaderboardOf } from "../stats/leaderboard";
 import { biasReport, datasetLabels } from "../trust/bias/run-bias";
 import type { RunHeader } from "./run";
 import type { RowStatus } from "./verdict";
-import type { CheckSummary, Mean, RowSummary, RunSummary, Spending, TagSummary } from "./view";
+import type { CheckSummary, Mean, RowSummary, RunSummary, TagSummary } from "./view";
 
 const BANDS = 10;
 

@@ -1,8 +1,9 @@
+import type { Spending } from "../spending/amounts";
 import { intervalOfMoments, type Moments } from "../stats/interval";
 import type { RunFigures } from "./history";
 import type { JudgedRow, RunEnd, RunHeader } from "./run";
 import { addSpending, NO_SPENDING } from "./spending";
-import type { Mean, RowSummary, Spending } from "./view";
+import type { Mean, RowSummary } from "./view";
 
 const WARNING = "warning/";
 

@@ -1,9 +1,11 @@
 // Every score here is normalised to 0..1.
 
 import type { Findings } from "../modes/findings";
-import type { Place } from "../modes/ranking/findings";
+import type { GameResult } from "../stats/standings";
 
 export type Winner = "a" | "b" | "tie";
+
+export const POINTS_OF_B: Record<Winner, number> = { a: 0, tie: 0.5, b: 1 };
 
 export type WarningCode = "position" | "verbosity" | "self-preference" | "injection";
 
@@ -19,6 +21,16 @@ export interface CriterionScore {
   /** In pairwise, the score of each answer. `a` is always the row's `output_a`. */
   a?: number;
   b?: number;
+}
+
+/** Where the candidate finished in its row. */
+export interface Place {
+  candidate: string;
+  rank: number;
+  /** How many outputs the row has. */
+  of: number;
+  shared: boolean;
+  failedCheck: boolean;
 }
 
 export interface Assessment {
@@ -37,6 +49,22 @@ export interface Judgment extends Assessment {
   sample: number;
   /** In pairwise, the order in which the answers were shown. */
   order?: "ab" | "ba";
+}
+
+/** Two outputs of a row, by name. In the reasons they are Answer A and Answer B. */
+export interface Game extends Partial<Pick<Assessment, "criteria" | "feedback">> {
+  a: string;
+  b: string;
+  winner: Winner;
+  decidedBy: "judge" | "scores" | "check" | "same-text";
+  /** With both orders, the share of samples whose two orders agree. */
+  orderAgreement?: number;
+  /** With both orders, the share of the points that went to whichever was shown first. */
+  firstShare?: number;
+}
+
+export function resultOf({ a, b, winner }: Game): GameResult {
+  return [a, b, POINTS_OF_B[winner]];
 }
 
 export interface SampleSpread {

@@ -1,11 +1,13 @@
 import type { RowPlace } from "../datasets/row";
 import type { MetricName } from "../metrics/metrics";
-import type { GameResult, Place } from "../modes/ranking/findings";
+import type { Spending } from "../spending/amounts";
+import type { Interval } from "../stats/interval";
 import type { LeaderboardEntry } from "../stats/leaderboard";
+import type { GameResult } from "../stats/standings";
 import type { BiasFilter, BiasReport } from "../trust/bias/report";
 import type { BiasTraits } from "../trust/bias/traits";
 import type { RowRecord, RowResult, RunEnd, RunHeader } from "./run";
-import type { RowError, RowStatus, WarningCode, Winner } from "./verdict";
+import type { Place, RowError, RowStatus, WarningCode, Winner } from "./verdict";
 
 /** The small record that stays in memory for each row. Scores are normalised to 0..1. */
 export interface RowSummary
@@ -38,18 +40,6 @@ export interface RowSummary
   draws: number;
   /** Whether those verdicts disagree on passing, or on the winner. */
   flipped: boolean;
-}
-
-export type Interval = [low: number, high: number];
-
-export interface Spending {
-  calls: number;
-  cachedCalls: number;
-  /** Null when a reply came without its token counts. */
-  inputTokens: number | null;
-  outputTokens: number | null;
-  /** In US dollars. Null when a price or a count is unknown. */
-  cost: number | null;
 }
 
 export interface TagSummary {

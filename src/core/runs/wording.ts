@@ -1,11 +1,9 @@
 // How results are put into words, so that the panel, the lenses and the terminal say the same.
 
-import type { Mapping } from "../datasets/mapping";
-import { denormalise } from "../scale";
-import type { Scale } from "../suite/settings";
-import type { RunHeader } from "./run";
+import { denormalise, type Scale } from "../scale";
+import type { Spending } from "../spending/amounts";
+import type { Interval } from "../stats/interval";
 import type { WarningCode, Winner } from "./verdict";
-import type { Interval, RunSummary, Spending } from "./view";
 
 export const OFFLINE_NOTICE =
   "Offline heuristic, not a model: these scores only show how JudgeLens works.";
@@ -45,7 +43,7 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
-export function describeCoverage(summary: RunSummary): string {
+export function describeCoverage(summary: { scored: number; rows: number }): string {
   return `${formatCount(summary.scored)} of ${formatCount(summary.rows)} scored`;
 }
 
@@ -88,34 +86,14 @@ export function describeSpending({ calls, inputTokens, outputTokens, cost }: Spe
 }
 
 /** A warning, if any verdict is not from the run's own judge. */
-export function describeFallbacks(judge: string, { judges }: RunSummary): string[] {
+export function describeFallbacks(
+  judge: string,
+  { judges }: { judges: Partial<Record<string, number>> },
+): string[] {
   const others = Object.entries(judges).filter(([name]) => name !== judge);
   if (others.length === 0) return [];
   const shares = others.map(([name, rows = 0]) => `${name} judged ${plural(rows, "row")}`);
   return [
     `Mixed judges: ${shares.join(" and ")} in place of ${judge}. Their scores may not compare.`,
   ];
-}
-
-export type RunReading = Pick<RunHeader, "subject" | "settings">;
-
-function fateOfUnused({ fields }: Mapping, run: RunReading | undefined): string {
-  if (run?.subject?.prompt && run.settings.showPrompt)
-    return "Shown to the judge through the prompt";
-  const hasInput = fields.input !== undefined;
-  return run?.subject && !hasInput ? "Shown to the judge as the input" : "Not shown to the judge";
-}
-
-/** How fields were understood; undefined when all of them had their standard names. */
-export function describeMapping(mapping: Mapping, run?: RunReading): string | undefined {
-  const { shape, fields, unused } = mapping;
-  const renamed = Object.entries(fields)
-    .filter(([field, source]) => field !== source)
-    .map(([field, source]) => `${field} ← ${source}`);
-  const parts = [
-    shape !== undefined && `Read as ${shape}.`,
-    renamed.length > 0 && `Fields: ${renamed.join(", ")}.`,
-    unused.length > 0 && `${fateOfUnused(mapping, run)}: ${unused.join(", ")}.`,
-  ].filter(Boolean);
-  return parts.length === 0 ? undefined : parts.join(" ");
 }

@@ -32,3 +32,13 @@ export interface Ledger {
   today(): Amounts;
   add(amounts: Amounts): void;
 }
+
+export interface Spending {
+  calls: number;
+  cachedCalls: number;
+  /** Null when a reply came without its token counts. */
+  inputTokens: number | null;
+  outputTokens: number | null;
+  /** In US dollars. Null when a price or a count is unknown. */
+  cost: number | null;
+}

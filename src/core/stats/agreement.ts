@@ -1,6 +1,5 @@
-import type { Interval } from "../runs/view";
 import { mean, sum } from "./describe";
-import { Z_95 } from "./interval";
+import { type Interval, Z_95 } from "./interval";
 
 export interface Estimate {
   value: number;

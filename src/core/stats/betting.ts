@@ -1,5 +1,5 @@
-import type { Interval } from "../runs/view";
 import { bisect } from "./bisect";
+import type { Interval } from "./interval";
 
 /** The shares of its wealth that each bettor stakes. Small, steady changes need the bold ones. */
 const STAKES = [0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 0.95];

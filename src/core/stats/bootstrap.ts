@@ -1,6 +1,6 @@
-import type { Interval } from "../runs/view";
 import { sum } from "./describe";
 import { binomialPmf } from "./distributions";
+import type { Interval } from "./interval";
 import { seededRandom } from "./random";
 
 const RESAMPLES = 1000;

@@ -1,5 +1,6 @@
-import type { Interval } from "../runs/view";
 import { sum } from "./describe";
+
+export type Interval = [low: number, high: number];
 
 export const Z_95 = 1.959963984540054;
 

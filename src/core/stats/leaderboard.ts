@@ -1,9 +1,7 @@
-import type { GameResult } from "../modes/ranking/findings";
-import type { Interval } from "../runs/view";
 import { mean, sum } from "./describe";
-import { meanInterval } from "./interval";
+import { type Interval, meanInterval } from "./interval";
 import { ratingsOf } from "./ratings";
-import { ranked, type Tally, tallyGames, winShare } from "./standings";
+import { type GameResult, ranked, type Tally, tallyGames, winShare } from "./standings";
 
 export interface LeaderboardEntry extends Tally {
   name: string;

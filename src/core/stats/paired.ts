@@ -1,9 +1,9 @@
 // Intervals for the mean of paired differences, each in -1..1. `alpha` is the chance of a miss.
 
-import type { Interval } from "../runs/view";
 import { bootstrapInterval } from "./bootstrap";
 import { mean, standardDeviation } from "./describe";
 import { studentQuantile } from "./distributions";
+import type { Interval } from "./interval";
 import { signFlipPValue } from "./sign-flip";
 
 /** With fewer moves than this, the bootstrap has too little to resample. */

@@ -1,8 +1,7 @@
 // Prediction-powered inference with a tuned weight (PPI++), for a mean of values in 0..1.
 
-import type { Interval } from "../runs/view";
 import { mean, standardDeviation, sum } from "./describe";
-import { Z_95 } from "./interval";
+import { type Interval, Z_95 } from "./interval";
 
 export interface LabelledValue {
   label: number;

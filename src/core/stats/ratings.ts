@@ -1,9 +1,8 @@
-import type { GameResult } from "../modes/ranking/findings";
-import type { Interval } from "../runs/view";
 import { chanceOfB, fitStrengths, type Meeting } from "./bradley-terry";
 import { sum } from "./describe";
-import { Z_95 } from "./interval";
+import { type Interval, Z_95 } from "./interval";
 import { Matrix } from "./matrix";
+import type { GameResult } from "./standings";
 
 export interface Rating {
   rating: number;

@@ -1,4 +1,5 @@
-import type { GameResult } from "../modes/ranking/findings";
+/** All that a leaderboard needs of a game: the names, and B's share of the point. */
+export type GameResult = [a: string, b: string, pointsOfB: number];
 
 export interface Tally {
   wins: number;

@@ -8,17 +8,9 @@ import { plainName } from "../text";
 import { GATE_KEYS, PRODUCTION_KEYS } from "./gate-keys";
 import { DEFAULT_SCALE, SCALE_WITHOUT_JUDGE } from "./resolve";
 import { resolveJudges } from "./resolve-judges";
-import { type Suite, suiteSchema } from "./schema";
+import { type Suite, type SuiteMistake, suiteSchema } from "./schema";
 import { targetMap } from "./target-keys";
 import { targetMistakes } from "./target-mistakes";
-
-export interface SuiteMistake {
-  path: PropertyKey[];
-  /** Reads on from the name of the key. */
-  message: string;
-  /** The key itself is wrong, not its value. */
-  unknownKey?: boolean;
-}
 
 export function checkSuite(data: unknown): { suite?: Suite; mistakes: SuiteMistake[] } {
   const result = suiteSchema.safeParse(data);

@@ -4,8 +4,8 @@ import { hasSchema, schemaFaults } from "../checks/schema-faults";
 import { noBreakSpaceCure } from "../datasets/formats/no-break-space";
 import { messageOf } from "../errors";
 import type { Problem } from "../problem";
-import { accessorOf, checkSuite, type SuiteMistake } from "./check-suite";
-import type { Suite } from "./schema";
+import { accessorOf, checkSuite } from "./check-suite";
+import type { Suite, SuiteMistake } from "./schema";
 
 type Span = [start: number, end: number];
 

@@ -1,11 +1,18 @@
 import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
-import type { SuiteLayers } from "./resolve";
 import type { Suite } from "./schema";
 import type { JudgingSettings } from "./settings";
 
+export interface JudgeLayers {
+  suite?: Suite;
+  /** Wins over the suite. */
+  overrides?: Suite;
+  /** Judges when neither of them names a judge. */
+  defaultJudge?: ModelSpec;
+}
+
 type Models = Pick<JudgingSettings, "judge" | "fallback" | "embeddings">;
 
-export function resolveJudges(layers: SuiteLayers): Models {
+export function resolveJudges(layers: JudgeLayers): Models {
   const { suite, overrides } = layers;
   const maxTokens = overrides?.maxTokens ?? suite?.maxTokens;
   const judge = { ...resolveJudge(layers), maxTokens };
@@ -31,7 +38,7 @@ export function needsNoJudge(suite: Suite = {}, overrides: Suite = {}): boolean 
 /** The judge's address serves any other compatible server that has none of its own. */
 export function withAddress(
   entry: string | ModelSpec,
-  { suite, overrides }: SuiteLayers,
+  { suite, overrides }: JudgeLayers,
 ): ModelSpec {
   const spec = typeof entry === "string" ? { model: entry } : entry;
   const common = overrides?.baseUrl ?? suite?.baseUrl;
@@ -51,7 +58,7 @@ function providerOf({ model }: ModelSpec): string | undefined {
   return model.split(":")[0];
 }
 
-function resolveJudge({ suite, overrides, defaultJudge }: SuiteLayers): ModelSpec {
+function resolveJudge({ suite, overrides, defaultJudge }: JudgeLayers): ModelSpec {
   const ofSuite = toSpec(suite?.judge);
   const named = toSpec(overrides?.judge) ?? ofSuite;
   const free = needsNoJudge(suite, overrides);

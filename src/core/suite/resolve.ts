@@ -1,13 +1,14 @@
 import { readCheck } from "../checks/read-check";
 import type { Mode } from "../judging/mode";
-import { type ModelSpec, NO_JUDGE } from "../models/model";
+import type { Criterion } from "../judging/settings";
+import { NO_JUDGE } from "../models/model";
 import { rubricSettings } from "../modes/rubric/suite-keys";
-import { normalise } from "../scale";
+import { normalise, type Scale } from "../scale";
 import { tighter } from "../spending/amounts";
 import { presetDescription } from "./presets";
-import { resolveJudges } from "./resolve-judges";
+import { type JudgeLayers, resolveJudges } from "./resolve-judges";
 import type { Suite } from "./schema";
-import type { CallSettings, Criterion, JudgingSettings, Scale } from "./settings";
+import type { CallSettings, JudgingSettings } from "./settings";
 
 export const DEFAULT_SCALE: Scale = { min: 1, max: 10 };
 
@@ -19,14 +20,9 @@ const DEFAULT_PASS_MARK = 2 / 3;
 
 type CriterionEntry = NonNullable<Suite["criteria"]>[number];
 
-export interface SuiteLayers {
-  suite?: Suite;
-  /** Wins over the suite. */
-  overrides?: Suite;
+export interface SuiteLayers extends JudgeLayers {
   /** The address of the one target, or of each compatible server among several. */
   targetBaseUrl?: string;
-  /** Judges when neither of them names a judge. */
-  defaultJudge?: ModelSpec;
   /** The user's own settings. A suite may lower these budgets, and adds to these prices. */
   user?: Pick<Suite, "prices" | "budget" | "dailyBudget">;
 }

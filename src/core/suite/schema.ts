@@ -188,3 +188,11 @@ export type Suite = z.infer<typeof suiteSchema>;
 export function suiteJsonSchema(): JsonSchema {
   return z.toJSONSchema(suiteSchema, { io: "input" });
 }
+
+export interface SuiteMistake {
+  path: PropertyKey[];
+  /** Reads on from the name of the key. */
+  message: string;
+  /** The key itself is wrong, not its value. */
+  unknownKey?: boolean;
+}

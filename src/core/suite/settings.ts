@@ -1,10 +1,12 @@
 import type { Check } from "../checks/check";
+import type { Criterion } from "../judging/settings";
 import type { MetricName } from "../metrics/metrics";
 import type { ModelSpec } from "../models/model";
 import type { AgentSettings } from "../modes/agent/suite-keys";
 import type { RankingSettings } from "../modes/ranking/suite-keys";
 import type { RubricSettings } from "../modes/rubric/suite-keys";
 import type { RowError } from "../runs/verdict";
+import type { Scale } from "../scale";
 import type { BudgetLimits } from "../spending/amounts";
 
 export const MODE_NAMES = [
@@ -21,20 +23,6 @@ export type ModeName = (typeof MODE_NAMES)[number];
 /** Whether a row holds several answers, which the judge weighs against each other. */
 export function comparesAnswers(mode: ModeName | undefined): mode is "pairwise" | "ranking" {
   return mode === "pairwise" || mode === "ranking";
-}
-
-export interface Scale {
-  min: number;
-  max: number;
-}
-
-export interface Criterion {
-  name: string;
-  description: string;
-  scale: Scale;
-  weight: number;
-  /** What some of the scores mean, by score. */
-  levels?: Record<string, string>;
 }
 
 /**

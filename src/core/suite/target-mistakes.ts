@@ -1,8 +1,7 @@
 import { OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
 import { commandMistake } from "../targets/command-line";
-import type { SuiteMistake } from "./check-suite";
-import type { Suite } from "./schema";
+import type { Suite, SuiteMistake } from "./schema";
 import { comparesAnswers } from "./settings";
 import type { TargetMap } from "./target-keys";
 

@@ -3,7 +3,7 @@ import { candidateOf, type Judging } from "../../core/judging/mode";
 import type { Measured, Metrics } from "../../core/metrics/metrics";
 import { overlapMetrics } from "../../core/metrics/overlap";
 import type { RowError } from "../../core/runs/verdict";
-import type { Spending } from "../../core/runs/view";
+import type { Spending } from "../../core/spending/amounts";
 
 export interface SimilarityMeter {
   /** To the nearest reference. The code `halted` means that the run stopped first. */

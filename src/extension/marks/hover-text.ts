@@ -4,7 +4,8 @@ import type { StatementFinding } from "../../core/modes/rubric/findings";
 import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
 import type { RowSummary } from "../../core/runs/view";
 import { formatPercent, formatScore, OFFLINE_NOTICE } from "../../core/runs/wording";
-import type { JudgingSettings, Scale } from "../../core/suite/settings";
+import type { Scale } from "../../core/scale";
+import type { JudgingSettings } from "../../core/suite/settings";
 import { inertInMarkdown, shorten } from "../inert-text";
 import { describeVerdict, isOffline } from "./row-labels";
 

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { GameResult } from "../../../src/core/modes/ranking/findings";
 import { leaderboardOf } from "../../../src/core/stats/leaderboard";
 import { pairsOf } from "../../../src/core/stats/pairs";
+import type { GameResult } from "../../../src/core/stats/standings";
 import { assertNear } from "../support/near";
 
 const POINTS_PER_LOG_ODDS = 400 / Math.LN10;

@@ -6,7 +6,7 @@ import type { Claim, RagFindings, ReferenceStatement } from "../../../core/modes
 import { type RankingFindings, reasonIn } from "../../../core/modes/ranking/findings";
 import type { RubricFindings } from "../../../core/modes/rubric/findings";
 import { formatScore } from "../../../core/runs/wording";
-import type { Scale } from "../../../core/suite/settings";
+import type { Scale } from "../../../core/scale";
 import { plain, styled } from "../../output/terminal";
 
 const MOST_GAMES_SHOWN = 10;

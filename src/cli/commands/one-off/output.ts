@@ -10,7 +10,8 @@ import {
   formatScore,
   WINNER_TITLES,
 } from "../../../core/runs/wording";
-import type { JudgingSettings, Scale } from "../../../core/suite/settings";
+import type { Scale } from "../../../core/scale";
+import type { JudgingSettings } from "../../../core/suite/settings";
 import { paragraphs } from "../../output/listing";
 import { offlineLines } from "../../output/run-heading";
 import { plain, styled } from "../../output/terminal";

@@ -3,7 +3,6 @@ import type { ModelSpec } from "../../../core/models/model";
 import { joined } from "../../../core/reports/document";
 import type { RunEntry } from "../../../core/runs/history";
 import type { RunHeader } from "../../../core/runs/run";
-import type { Interval } from "../../../core/runs/view";
 import {
   formatBytes,
   formatCost,
@@ -14,6 +13,7 @@ import {
   formatScore,
   plural,
 } from "../../../core/runs/wording";
+import type { Interval } from "../../../core/stats/interval";
 import { isModel } from "../../../core/targets/variant";
 import { aligned } from "../../output/listing";
 import { plain, styled } from "../../output/terminal";

@@ -1,6 +1,6 @@
 import type { RowContent } from "../../datasets/row";
+import type { Criterion } from "../../judging/settings";
 import { denormalise } from "../../scale";
-import type { Criterion } from "../../suite/settings";
 import { plainName } from "../../text";
 import { callsOf } from "./calls";
 

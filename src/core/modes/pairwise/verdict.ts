@@ -3,14 +3,20 @@ import type { CriteriaReply } from "../../judging/criteria-reply";
 import { judgesOf, type Sample } from "../../judging/mode";
 import { entryFor, perCriterion, sampleSpread, weightedScore } from "../../judging/scoring";
 import { swapSides } from "../../judging/swap-sides";
-import type { CriterionScore, Judgment, Verdict, Warning, Winner } from "../../runs/verdict";
+import {
+  type CriterionScore,
+  type Judgment,
+  POINTS_OF_B,
+  type Verdict,
+  type Warning,
+  type Winner,
+} from "../../runs/verdict";
 import { normalise, reaches } from "../../scale";
 import { mean } from "../../stats/describe";
 import type { JudgingSettings } from "../../suite/settings";
 import { injectionWarning } from "../../trust/bias/injection";
 import { selfPreferenceWarning } from "../../trust/bias/self-preference";
 import { verbosityWarning } from "../../trust/bias/verbosity";
-import { POINTS_OF_B } from "../ranking/findings";
 
 export type PairReply = CriteriaReply<"a" | "b">;
 

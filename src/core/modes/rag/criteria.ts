@@ -1,5 +1,5 @@
 import { referencesOf, type RowContent } from "../../datasets/row";
-import type { Criterion } from "../../suite/settings";
+import type { Criterion } from "../../judging/settings";
 import { plainName } from "../../text";
 
 export const RAG_PRESETS = {

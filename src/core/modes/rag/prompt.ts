@@ -7,8 +7,9 @@ import {
   PRINCIPLES,
   userPrompt,
 } from "../../judging/messages";
+import type { Criterion } from "../../judging/settings";
 import type { Message } from "../../models/model";
-import type { Criterion, JudgingSettings } from "../../suite/settings";
+import type { JudgingSettings } from "../../suite/settings";
 import { plainName } from "../../text";
 import { isAboutRetrieval, type Measure, type RagTask } from "./criteria";
 

@@ -1,11 +1,12 @@
 import { inputText, type RowContent } from "../../datasets/row";
 import { judgesOf, type NotApplicable, type Sample } from "../../judging/mode";
 import { entryFor, nearest, sampleSpread } from "../../judging/scoring";
+import type { Criterion } from "../../judging/settings";
 import type { CriterionScore, Judgment, Verdict, Warning } from "../../runs/verdict";
 import { formatScore } from "../../runs/wording";
 import { normalise, reaches } from "../../scale";
 import { mean, sum } from "../../stats/describe";
-import type { Criterion, JudgingSettings } from "../../suite/settings";
+import type { JudgingSettings } from "../../suite/settings";
 import { injectionWarning } from "../../trust/bias/injection";
 import { selfPreferenceWarning } from "../../trust/bias/self-preference";
 import { isAboutRetrieval, measureOf } from "./criteria";

@@ -1,10 +1,10 @@
-import type { Assessment, CriterionScore } from "../../runs/verdict";
+import { type Assessment, type CriterionScore, type Game, POINTS_OF_B } from "../../runs/verdict";
 import { mean } from "../../stats/describe";
 import { winShare } from "../../stats/standings";
 import type { JudgingSettings } from "../../suite/settings";
 import { quoteAll } from "../../text";
 import { winnerOf } from "../pairwise/verdict";
-import { type Game, POINTS_OF_B, type RankingFindings, reasonIn, type Standing } from "./findings";
+import { type RankingFindings, reasonIn, type Standing } from "./findings";
 import { describePlace } from "./wording";
 
 const MOST_NAMED = 3;

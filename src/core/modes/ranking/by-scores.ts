@@ -1,11 +1,11 @@
 import { referencesOf, type RowContent } from "../../datasets/row";
 import type { Judging } from "../../judging/mode";
+import type { Game } from "../../runs/verdict";
 import { pairsOf } from "../../stats/pairs";
 import type { JudgingSettings } from "../../suite/settings";
 import { winnerOf } from "../pairwise/verdict";
 import { pointwise } from "../pointwise/mode";
 import { reference } from "../reference/mode";
-import type { Game } from "./findings";
 import { partOf, type RankingMethod } from "./method";
 
 /** Each output is judged alone, as a pointwise or reference row, and the higher score wins a game. */

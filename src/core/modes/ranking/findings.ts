@@ -1,4 +1,4 @@
-import type { Assessment, Winner } from "../../runs/verdict";
+import type { Assessment, Game } from "../../runs/verdict";
 
 /** How one output did in its row. */
 export interface Standing {
@@ -14,18 +14,6 @@ export interface Standing {
   graded?: Pick<Assessment, "score" | "criteria" | "feedback">;
 }
 
-/** Two outputs of a row, by name. In the reasons they are Answer A and Answer B. */
-export interface Game extends Partial<Pick<Assessment, "criteria" | "feedback">> {
-  a: string;
-  b: string;
-  winner: Winner;
-  decidedBy: "judge" | "scores" | "check" | "same-text";
-  /** With both orders, the share of samples whose two orders agree. */
-  orderAgreement?: number;
-  /** With both orders, the share of the points that went to whichever was shown first. */
-  firstShare?: number;
-}
-
 export interface RankingFindings {
   mode: "ranking";
   /** The output whose result is the row's own. */
@@ -33,25 +21,6 @@ export interface RankingFindings {
   /** The best first. */
   standings: Standing[];
   games: Game[];
-}
-
-/** Where the candidate finished in its row. */
-export interface Place {
-  candidate: string;
-  rank: number;
-  /** How many outputs the row has. */
-  of: number;
-  shared: boolean;
-  failedCheck: boolean;
-}
-
-/** All that a leaderboard needs of a game: the names, and B's share of the point. */
-export type GameResult = [a: string, b: string, pointsOfB: number];
-
-export const POINTS_OF_B: Record<Winner, number> = { a: 0, tie: 0.5, b: 1 };
-
-export function resultOf({ a, b, winner }: Game): GameResult {
-  return [a, b, POINTS_OF_B[winner]];
 }
 
 /** All that the judge said, of every game and output. */

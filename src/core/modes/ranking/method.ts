@@ -1,6 +1,7 @@
 import type { RowContent } from "../../datasets/row";
 import type { Question, Sample } from "../../judging/mode";
-import type { Game, Standing } from "./findings";
+import type { Game } from "../../runs/verdict";
+import type { Standing } from "./findings";
 
 /** An output of a row. */
 export interface Entrant {

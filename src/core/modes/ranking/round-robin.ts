@@ -1,12 +1,12 @@
 import { inputText, type RowContent } from "../../datasets/row";
 import { digest } from "../../hash";
 import type { Sample } from "../../judging/mode";
+import type { Game } from "../../runs/verdict";
 import { pairsOf } from "../../stats/pairs";
 import type { JudgingSettings } from "../../suite/settings";
 import { firstShareOf } from "../../trust/bias/traits";
 import { pairwise } from "../pairwise/mode";
 import { decidePair, type PairReply } from "../pairwise/verdict";
-import type { Game } from "./findings";
 import { type Entrant, partOf, type RankingMethod } from "./method";
 
 type Pair = [a: Entrant, b: Entrant];

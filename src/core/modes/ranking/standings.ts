@@ -1,6 +1,7 @@
+import { type Game, resultOf } from "../../runs/verdict";
 import { pairsOf } from "../../stats/pairs";
 import { NO_GAMES, ranked, tallyGames, winShare } from "../../stats/standings";
-import { type Game, type RankingFindings, resultOf } from "./findings";
+import type { RankingFindings } from "./findings";
 import type { Entrant, Played } from "./method";
 
 /** Adds the games that checks decide to those that the judge did, and ranks the outputs. */

@@ -1,10 +1,10 @@
 import { inputText, type RowContent } from "../../datasets/row";
-import type { Warning } from "../../runs/verdict";
+import type { Game, Warning } from "../../runs/verdict";
 import { plural } from "../../runs/wording";
 import { injectionWarning } from "../../trust/bias/injection";
 import { selfPreferenceWarning } from "../../trust/bias/self-preference";
 import { verbosityWarning } from "../../trust/bias/verbosity";
-import type { Game, RankingFindings } from "./findings";
+import type { RankingFindings } from "./findings";
 
 export function rankingWarnings(
   row: RowContent,

@@ -1,10 +1,10 @@
 // How rankings are put into words, so that the panel, the lenses and the terminal say the same.
 
+import type { Place } from "../../runs/verdict";
 import type { RunSummary } from "../../runs/view";
 import { formatCount } from "../../runs/wording";
 import type { Tally } from "../../stats/standings";
 import { excerpt } from "../../text";
-import type { Place } from "./findings";
 
 const LONGEST_NAME = 40;
 

@@ -1,6 +1,7 @@
-import type { Interval, RowSummary } from "../../runs/view";
+import type { RowSummary } from "../../runs/view";
 import { formatCount, formatScore } from "../../runs/wording";
 import { reaches } from "../../scale";
+import type { Interval } from "../../stats/interval";
 import { comparesAnswers, type JudgingSettings } from "../../suite/settings";
 import { MIN_ROWS, noMoments, observe, weightedMeans } from "./evidence";
 import {

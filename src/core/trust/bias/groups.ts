@@ -2,9 +2,9 @@
 
 import type { RowSummary } from "../../runs/view";
 import { formatInterval } from "../../runs/wording";
+import type { Scale } from "../../scale";
 import { sum } from "../../stats/describe";
 import type { Moments } from "../../stats/interval";
-import type { Scale } from "../../suite/settings";
 import {
   noMoments,
   observe,

@@ -1,6 +1,6 @@
 // What a whole run says about its judge's leanings.
 
-import type { Interval } from "../../runs/view";
+import type { Interval } from "../../stats/interval";
 
 export const BIAS_CODES = ["position", "verbosity", "self-preference", "ceiling"] as const;
 export type BiasCode = (typeof BIAS_CODES)[number];

@@ -1,7 +1,6 @@
 import type { RowContent } from "../../datasets/row";
-import { type Game, POINTS_OF_B } from "../../modes/ranking/findings";
 import type { JudgedRow } from "../../runs/run";
-import type { Judgment, Verdict } from "../../runs/verdict";
+import { type Game, type Judgment, POINTS_OF_B, type Verdict } from "../../runs/verdict";
 import { meanOrNull } from "../../stats/describe";
 import { textLength } from "../../text";
 import { isOwnFamily } from "./self-preference";

@@ -5,7 +5,7 @@ import { UserError } from "../../errors";
 import { digest } from "../../hash";
 import { canonicalJson, isObject, type JsonObject, tryParse } from "../../json";
 import type { Winner } from "../../runs/verdict";
-import type { Scale } from "../../suite/settings";
+import type { Scale } from "../../scale";
 
 export const LABELS_FORMAT = 1;
 

@@ -1,6 +1,6 @@
 import type { Winner } from "../../runs/verdict";
-import type { Interval } from "../../runs/view";
 import type { Estimate } from "../../stats/agreement";
+import type { Interval } from "../../stats/interval";
 import type { ModeName } from "../../suite/settings";
 import type { BiasReport } from "../bias/report";
 import type { Chosen, LabelValue } from "./label-lines";

@@ -1,9 +1,9 @@
 import type { Label } from "../../datasets/labels";
-import { POINTS_OF_B } from "../../modes/ranking/findings";
 import type { RunHeader } from "../../runs/run";
+import { POINTS_OF_B } from "../../runs/verdict";
 import type { RowSummary } from "../../runs/view";
-import { denormalise, normalise, reaches } from "../../scale";
-import type { JudgingSettings, Scale } from "../../suite/settings";
+import { denormalise, normalise, reaches, type Scale } from "../../scale";
+import type { JudgingSettings } from "../../suite/settings";
 import { byTime, isOnScale, type LabelLine, type LabelValue } from "./label-lines";
 import type { RowLabel, VerdictClass } from "./report";
 

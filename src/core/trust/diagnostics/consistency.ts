@@ -1,6 +1,6 @@
-import type { Interval } from "../../runs/view";
 import { mean, meanOrNull, standardDeviation } from "../../stats/describe";
 import { studentQuantile } from "../../stats/distributions";
+import type { Interval } from "../../stats/interval";
 import { pairsOf } from "../../stats/pairs";
 import {
   type DiagnosticReport,

@@ -2,11 +2,11 @@
 
 import type { RowPlace } from "../../datasets/row";
 import type { Outcome, RowError, Winner } from "../../runs/verdict";
-import type { Interval, Spending } from "../../runs/view";
-import { reaches } from "../../scale";
+import { reaches, type Scale } from "../../scale";
+import type { Spending } from "../../spending/amounts";
 import { meanOrNull } from "../../stats/describe";
-import { meanInterval } from "../../stats/interval";
-import type { ModeName, Scale } from "../../suite/settings";
+import { type Interval, meanInterval } from "../../stats/interval";
+import type { ModeName } from "../../suite/settings";
 import { excerpt } from "../../text";
 
 export const DIAGNOSTIC_FORMAT = 1;
