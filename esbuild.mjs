@@ -1,182 +1,139 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
-import { build } from "esbuild";
+// Builds dist. Usage: node esbuild.mjs [npm] [extension] [panel]; with no name, all three.
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, relative, resolve } from "node:path";
+import { build, transform } from "esbuild";
 
-const node = { platform: "node", format: "cjs", target: "node20" };
+const API = resolve("src/app/index.ts");
 
 /**
- * The extension's files in dist. The entry stays small by loading the engine when it is needed.
- * The errors stand apart, as `instanceof` needs both to use the same class.
+ * esbuild loads all that a file re-exports together with that file, whatever `sideEffects` says.
+ * So each importer gets a copy of the application's API that has only the lines that it needs.
  */
-const extensionParts = {
-  extension: "src/extension/main.ts",
-  "extension-engine": "src/extension/engine.ts",
-  "extension-errors": "src/core/errors.ts",
-  "extension-schemas": "src/core/checks/compile-schema.ts",
-};
-
-/** Half of the engine's size. The editor's thread would stand still while it scanned them. */
-const extensionLibraries = {
-  "extension-http": "undici/lib/dispatcher/agent.js",
-  "extension-proxy": "undici",
-  "extension-sqlite": "sql.js",
-};
-
-/** Turns an import of one of those parts into a require of its file. */
-const linkParts = {
-  name: "link-parts",
-  setup({ onResolve }) {
-    const names = new Map(
-      Object.entries(extensionParts).map(([name, path]) => [resolve(path), name]),
-    );
-    onResolve({ filter: /^\./ }, ({ importer, path }) => {
-      const name = names.get(resolve(dirname(importer), `${path}.ts`));
-      return name && { path: `./${name}.cjs`, external: true };
-    });
-    onResolve({ filter: /^(undici|sql\.js)/ }, ({ kind, path }) => {
-      const [name] = Object.entries(extensionLibraries).find((part) => part[1] === path) ?? [];
-      return name && kind !== "entry-point" ? { path: `./${name}.cjs`, external: true } : undefined;
-    });
-  },
-};
-
-/** Each file that imports the editor's API would otherwise make its own copy of it, at activation. */
-const shareEditorApi = {
-  name: "share-editor-api",
+const narrowApi = {
+  name: "narrow-api",
   setup({ onResolve, onLoad }) {
-    const namespace = "editor-api";
-    onResolve({ filter: /^vscode$/ }, ({ path, namespace: from }) =>
-      from === namespace ? { path, external: true } : { path, namespace },
-    );
-    onLoad({ filter: /./, namespace }, () => ({ contents: 'export * from "vscode";' }));
+    const namesIn = (text, lists) => (text.match(lists) ?? []).join().match(/[\w$]+/g) ?? [];
+    onResolve({ filter: /^[./]+\/app(\/index)?$/ }, ({ kind, importer }) => {
+      if (kind !== "import-statement") return undefined;
+      const lists = /\{[^{}]*\}(?= from "[./]+\/app(\/index)?")/g;
+      const names = namesIn(readFileSync(importer, "utf8"), lists);
+      const wanted = names.filter((name) => name !== "type" && name !== "as");
+      return { path: API, suffix: `?${wanted.join()}`, pluginData: wanted };
+    });
+    onLoad({ filter: /index\.ts$/ }, ({ pluginData: wanted }) => {
+      if (!wanted) return undefined;
+      const lines = readFileSync(API, "utf8").match(/^export \{[^}]*\} from .*/gm);
+      const isWanted = (line) => namesIn(line, /\{[^}]*\}/).some((name) => wanted.includes(name));
+      return { contents: lines.filter(isWanted).join("\n"), loader: "ts" };
+    });
   },
 };
 
-/** These stand apart, as Node would otherwise scan them at every start. */
-const templateLibraries = {
-  "templates-nunjucks": "nunjucks/browser/nunjucks.js",
-  "templates-handlebars": "handlebars/dist/cjs/handlebars.js",
-  pg: "pg/lib/index.js",
+const shared = {
+  bundle: true,
+  minify: true,
+  write: false,
+  // The CommonJS builds of some packages load their parts at run time, which cannot be bundled.
+  mainFields: ["module", "main"],
+  logLevel: "warning",
 };
 
-const linkTemplateLibraries = {
-  name: "link-template-libraries",
-  setup({ onResolve }) {
-    onResolve({ filter: /^(nunjucks|handlebars)\// }, ({ path }) => ({
-      path: `./templates-${path.split("/")[0]}.cjs`,
-      external: true,
-    }));
-    onResolve({ filter: /^pg$/ }, () => ({ path: "./pg.cjs", external: true }));
-  },
-};
-
-/** The service is a bundle of its own, which only its command loads. */
-const linkService = {
-  name: "link-service",
-  setup({ onResolve }) {
-    onResolve({ filter: /^\.\/action$/ }, ({ importer }) =>
-      /serve.command/.test(importer) ? { path: "./service.cjs", external: true } : undefined,
-    );
-  },
-};
-
-const bundles = {
-  templates: {
+/**
+ * One module graph, in which each `import()` starts a chunk that is loaded when it is needed.
+ * esbuild splits only ES modules, and the editor loads only CommonJS, so each chunk is converted.
+ */
+async function buildForNode(entryPoints, chunkNames) {
+  const node = { platform: "node", target: "node20" };
+  const { outputFiles } = await build({
+    ...shared,
     ...node,
-    entryPoints: templateLibraries,
+    entryPoints,
+    chunkNames,
+    format: "esm",
+    splitting: true,
+    // The code finds the examples and sql-wasm.wasm from its own folder, so chunks get no other.
     outdir: "dist",
     outExtension: { ".js": ".cjs" },
-  },
-  launcher: {
-    ...node,
-    entryPoints: ["src/cli/launch/launch.ts"],
-    outfile: "dist/cli.cjs",
-    banner: { js: "#!/usr/bin/env node" },
-  },
-  cli: {
-    ...node,
-    entryPoints: ["src/cli/main.ts"],
-    outfile: "dist/command.cjs",
-    // The launcher runs it as a script, which has require alone.
-    supported: { "dynamic-import": false },
-    plugins: [linkTemplateLibraries, linkService],
-  },
-  service: {
-    ...node,
-    entryPoints: ["src/cli/commands/serve/action.ts"],
-    outfile: "dist/service.cjs",
-    plugins: [linkTemplateLibraries],
-  },
-  // One file serves both import and require, so a program never has two registries or limiters.
-  library: {
-    ...node,
-    entryPoints: ["src/index.ts"],
-    outfile: "dist/library.cjs",
-    plugins: [linkTemplateLibraries],
-  },
-  extension: {
-    ...node,
-    entryPoints: { ...extensionParts, ...extensionLibraries },
-    outdir: "dist",
-    outExtension: { ".js": ".cjs" },
-    // The editor gives its API to require alone.
-    supported: { "dynamic-import": false },
-    plugins: [linkParts, linkTemplateLibraries, shareEditorApi],
-  },
-  panel: {
-    entryPoints: { panel: "webview-ui/main.tsx", preview: "webview-ui/preview/main.tsx" },
-    outdir: "dist/panel",
-    platform: "browser",
-    target: "es2022",
-    loader: { ".ttf": "file" },
-  },
-};
-
-/** `npm` stands for all that the npm package holds. */
-const ofPackage = Object.keys(bundles).filter((name) => !["extension", "panel"].includes(name));
-const named = process.argv.slice(2).flatMap((name) => (name === "npm" ? ofPackage : name));
-const chosen = named.length > 0 ? ["templates", "launcher", ...named] : Object.keys(bundles);
-
-const results = await Promise.all(
-  [...new Set(chosen)].map((name) =>
-    build({
-      bundle: true,
-      minify: true,
-      write: false,
-      // The CommonJS builds of some packages load their parts at run time, which cannot be bundled.
-      mainFields: ["module", "main"],
-      logLevel: "warning",
-      ...bundles[name],
+    external: ["vscode"],
+    plugins: [narrowApi],
+  });
+  return Promise.all(
+    outputFiles.map(async ({ path, text }) => {
+      // As an import, the editor's whole API would be copied for each source file, at activation.
+      const source = text.replace(/import\*as (\S+) from"vscode"/g, 'const $1=require("vscode")');
+      const { code } = await transform(source, {
+        ...node,
+        format: "cjs",
+        minify: true,
+        supported: { "dynamic-import": false },
+        tsconfigRaw: { compilerOptions: { alwaysStrict: true } },
+      });
+      return { path, contents: Buffer.from(code) };
     }),
-  ),
-);
+  );
+}
 
+const parts = {
+  // One library file serves both import and require, so a program never has two registries.
+  npm: async () => [
+    ...(await buildForNode({ cli: "src/cli/launch.ts", library: "src/index.ts" }, "[name]-[hash]")),
+    copyOf("src/library/public.ts", "dist/library.d.cts"),
+  ],
+  extension: () => buildForNode({ extension: "src/extension/main.ts" }, "extension-[name]-[hash]"),
+  panel: async () => {
+    const { outputFiles } = await build({
+      ...shared,
+      entryPoints: { panel: "webview-ui/main.tsx", preview: "webview-ui/preview/main.tsx" },
+      outdir: "dist/panel",
+      platform: "browser",
+      target: "es2022",
+      loader: { ".ttf": "file" },
+    });
+    return outputFiles;
+  },
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const files = [
-  ...results.flatMap(({ outputFiles }) => outputFiles),
-  // sql.js looks for this beside the bundle that holds it.
   copyOf("node_modules/sql.js/dist/sql-wasm.wasm", "dist/sql-wasm.wasm"),
-  copyOf("src/library/public.ts", "dist/library.d.cts"),
+  ...(await Promise.all(chosen.map((name) => parts[name]()))).flat(),
 ];
-files.forEach(writeIfChanged);
-if (named.length === 0) removeAllBut(files);
+// Some tests build while others run the bundles, so no entry may name a chunk that is yet to come.
+files.filter((file) => !isEntry(file)).forEach(writeIfChanged);
+files.filter(isEntry).forEach(writeIfChanged);
+removeAllBut(files);
 
 function copyOf(source, target) {
   return { path: resolve(target), contents: readFileSync(source) };
 }
 
-/** Some tests build while others are running the bundles. */
+function isEntry({ path }) {
+  return /^\w+\.cjs$/.test(basename(path));
+}
+
 function writeIfChanged({ path, contents }) {
   if (existsSync(path) && readFileSync(path).equals(contents)) return;
   mkdirSync(dirname(path), { recursive: true });
-  const isProgram = Buffer.from(contents.subarray(0, 2)).toString() === "#!";
-  writeFileSync(path, contents, { mode: isProgram ? 0o755 : 0o644 });
+  const draft = `${path}.${process.pid}.draft`;
+  writeFileSync(draft, contents, { mode: basename(path) === "cli.cjs" ? 0o755 : 0o644 });
+  renameSync(draft, path);
 }
 
-/** The command looks after its own code cache. */
+/** Clears away the earlier files of the parts that were built, as a chunk's name changes with it. */
 function removeAllBut(files) {
   const kept = new Set(files.map(({ path }) => path));
   for (const entry of readdirSync("dist", { recursive: true, withFileTypes: true })) {
     const path = resolve(entry.parentPath, entry.name);
-    if (entry.isFile() && !kept.has(path) && !entry.name.includes(".cache")) rmSync(path);
+    const [part = "npm"] = /^(extension|panel)/.exec(relative("dist", path)) ?? [];
+    const isOld = entry.isFile() && !kept.has(path) && !path.endsWith(".draft");
+    if (isOld && chosen.includes(part)) rmSync(path, { force: true });
   }
 }

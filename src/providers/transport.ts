@@ -36,14 +36,8 @@ async function createAgent(proxy: string | undefined): Promise<Dispatcher> {
     const { default: Agent } = await import("undici/lib/dispatcher/agent.js");
     return new Agent(LIMITS);
   }
-  const { EnvHttpProxyAgent, Pool } = await import("undici");
-  return new EnvHttpProxyAgent({
-    httpProxy: proxy,
-    httpsProxy: proxy,
-    // Many proxies open tunnels for HTTPS alone.
-    proxyTunnel: false,
-    factory: (origin, options) => new Pool(origin, { ...options, ...LIMITS }),
-  });
+  const { proxyAgent } = await import("./proxy-agent");
+  return proxyAgent(proxy, LIMITS);
 }
 
 async function send(request: HttpRequest, url: URL, proxy?: string): Promise<HttpResponse> {

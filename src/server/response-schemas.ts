@@ -4,7 +4,7 @@ import * as z from "zod";
 import { JOB_STATES } from "../app/jobs/jobs";
 import { MODE_NAMES } from "../core/suite/settings";
 
-const { looseObject: object } = z;
+const object = z.looseObject;
 const text = z.string();
 const count = z.int();
 const mode = z.enum(MODE_NAMES);

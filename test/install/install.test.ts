@@ -105,7 +105,7 @@ describe("installed in an empty folder", () => {
             ...readFileSync(join(dist, file), "utf8").matchAll(/"\.\/([\w-]+\.cjs)"/g),
           ])
           .map(([, file]) => file);
-        assert.ok(loaded.includes("templates-nunjucks.cjs"));
+        assert.ok(loaded.some((file) => file.startsWith("jinja-")));
         assert.deepEqual(
           loaded.filter((file) => !files.includes(file)),
           [],
