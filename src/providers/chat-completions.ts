@@ -4,7 +4,6 @@ import * as z from "zod";
 import { isObject, type JsonObject, tryParse } from "../core/json";
 import { CallError } from "../core/models/call-error";
 import type { ModelReply } from "../core/models/model";
-import { messagesJson } from "../core/models/request-json";
 import type { SchemaMode } from "./adapter";
 import { bearer, postJson, readBody } from "./http";
 import type { Dialect } from "./http-model";
@@ -68,9 +67,9 @@ export function chatCompletions(
     schemaModes: SCHEMA_MODES,
     schemaWords: /response.?format|json.?(schema|object|mode)|structured.output|grammar/i,
     limitNames: ["max_completion_tokens", "max_tokens"],
-    async call(messages, fields, signal) {
-      const others = JSON.stringify({ ...fields, model: options.model, messages: undefined });
-      const body = `${others.slice(0, -1)},"messages":${messagesJson(messages)}}`;
+    async call(turns, fields, signal) {
+      const messages = turns.map(({ role, content }) => ({ role, content }));
+      const body = { ...fields, model: options.model, messages };
       return readCompletion(await postJson(options, { path, headers, body, signal }));
     },
   };

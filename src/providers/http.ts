@@ -19,8 +19,7 @@ export const LOOKS_SECRET = /^(?=.*\d).{8,}|^.{16,}/;
 interface JsonCall {
   path: string;
   headers: Record<string, string>;
-  /** A string is JSON already. */
-  body: JsonObject | string;
+  body: JsonObject;
   signal: AbortSignal;
 }
 
@@ -33,7 +32,7 @@ export function postJson(options: ModelOptions, call: JsonCall): Promise<JsonObj
     method: "POST",
     url: options.baseUrl + call.path,
     headers: { "content-type": "application/json", ...call.headers },
-    body: typeof call.body === "string" ? call.body : JSON.stringify(call.body),
+    body: JSON.stringify(call.body),
     signal: call.signal,
   });
 }

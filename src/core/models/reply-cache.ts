@@ -4,7 +4,6 @@ import type { Question } from "../judging/mode";
 import { readReply } from "../judging/reply-format";
 import type { Attempt } from "../runs/run";
 import type { Model, ModelRequest } from "./model";
-import { messagesJson, schemaJson } from "./request-json";
 
 export interface CachedReply {
   /** The last is the valid reply. One before it is the reply that needed repair. */
@@ -27,8 +26,11 @@ export type CacheKeyOf = (request: ModelRequest, sample: number) => string;
 
 export function cacheKeysFor(model: Model): CacheKeyOf {
   const identity = canonicalJson(model.identity);
-  return ({ messages, schema }, sample) =>
-    digest(`${identity}\n${sample}\n[${messagesJson(messages)},${schemaJson(schema)}]`, 32);
+  return ({ messages, schema }, sample) => {
+    // Keys are stored, so they must not depend on the order of a message's fields, or on any others.
+    const turns = messages.map(({ role, content }) => ({ role, content }));
+    return digest(`${identity}\n${sample}\n${JSON.stringify([turns, schema ?? null])}`, 32);
+  };
 }
 
 /** The oldest reply that is valid by today's rules, which is the one that every run is served. */

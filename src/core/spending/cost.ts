@@ -26,17 +26,9 @@ export function totalTokens({ inputTokens, outputTokens }: Usage): number {
   return inputTokens + outputTokens;
 }
 
-const schemaLengths = new WeakMap<object, number>();
-
-function lengthOf(schema: object): number {
-  const length = schemaLengths.get(schema) ?? JSON.stringify(schema).length;
-  schemaLengths.set(schema, length);
-  return length;
-}
-
 /** A rough guess, in which a reply is about as long as its schema. It leaves out any thinking. */
 export function estimateUsage({ messages, schema }: ModelRequest): Usage {
-  const schemaLength = schema ? lengthOf(schema) : 0;
+  const schemaLength = schema ? JSON.stringify(schema).length : 0;
   let letters = schemaLength;
   for (const { content } of messages) {
     // Nearly all text is ASCII, whose length is known without a search.
