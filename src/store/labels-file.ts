@@ -41,6 +41,7 @@ export function appendLabel(
   }
 }
 
+/** Always UTF-8, whatever its byte-order mark says, as that is how labels are appended. */
 function readText(path: string): string {
   try {
     return new TextDecoder().decode(readFileSync(path));

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
+import { decodeText } from "../../core/decode-text";
 import { codeOf, UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
 import { noSuchFile, readFailure } from "../datasets/sources";
@@ -80,9 +81,7 @@ async function loadSuite(path: string, readText: ReadText): Promise<Suite | unde
 
 export async function readIfThere(path: string): Promise<string | undefined> {
   try {
-    const bytes = await readFile(path);
-    const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-    return new TextDecoder(utf16 ? "utf-16le" : "utf-8").decode(bytes);
+    return decodeText(await readFile(path));
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
     throw readFailure(path, error);

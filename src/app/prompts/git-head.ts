@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { basename, dirname } from "node:path";
 import { promisify } from "node:util";
+import { decodeText } from "../../core/decode-text";
 import { readIfThere } from "../plan/suite-files";
 
 const MOST_BYTES = 16_000_000;
@@ -12,8 +13,8 @@ export async function textInHead(path: string): Promise<string | undefined> {
   const command = ["-C", dirname(path), "cat-file", "blob", `HEAD:./${basename(path)}`];
   const options = { maxBuffer: MOST_BYTES, timeout: TIMEOUT_MS, windowsHide: true };
   try {
-    const { stdout } = await promisify(execFile)("git", command, options);
-    return stdout.replace(/^\uFEFF/, "");
+    const { stdout } = await promisify(execFile)("git", command, { ...options, encoding: null });
+    return decodeText(stdout);
   } catch {
     return undefined;
   }

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse } from "dotenv";
 import { Workspace } from "../../app/workspace/workspace";
+import { decodeText } from "../../core/decode-text";
 import { codeOf, messageOf } from "../../core/errors";
 import { tell } from "../output/terminal";
 
@@ -31,9 +32,7 @@ export function findKey(variable: string): { key: string; source: string } | und
 
 function readKeyFile(path: string): KeyFile {
   try {
-    const bytes = readFileSync(path);
-    const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
-    const text = new TextDecoder(utf16 ? "utf-16le" : "utf-8").decode(bytes);
+    const text = decodeText(readFileSync(path));
     return { path, variables: new Map(Object.entries(parse(text))) };
   } catch (error) {
     // Python's virtual environments often have this name.

@@ -27,6 +27,8 @@ describe("a .env file", () => {
     const text = '\ufeff# Keys\r\nexport OPENAI_API_KEY="quoted" # mine\r\n';
     assert.equal(await sentWith({ ".env": text }), "Bearer quoted");
     assert.equal(await sentWith({ ".env": Buffer.from(text, "utf16le") }), "Bearer quoted");
+    const bigEndian = Buffer.from(text, "utf16le").swap16();
+    assert.equal(await sentWith({ ".env": bigEndian }), "Bearer quoted");
   });
 
   it("is passed over when it is a folder", async () => {

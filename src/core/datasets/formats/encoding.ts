@@ -1,12 +1,14 @@
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-export type Encoding = "UTF-8" | "UTF-16LE" | "UTF-16BE" | "Windows-1252";
+export type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
 
 const HEAD_BYTES = 1024;
 const NEVER_UTF8 = Buffer.from([0xff]);
 const LONE_SURROGATE = /\p{Surrogate}/u;
-// Some releases of Node 20 decode Windows-1252 as Latin-1, which lacks these.
-const WINDOWS_1252_FROM_0X80 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+// Not Node's own decoder, which in some releases reads this as Latin-1.
+const WINDOWS_1252 = new TextDecoder("windows-1252");
 
 const EXPORT_IT = "Export its rows as CSV or JSONL.";
 const SIGNATURES: [hex: string, refusal: string][] = [
@@ -34,19 +36,22 @@ export function refusalOf(head: Buffer): string | undefined {
   return SIGNATURES.find(([hex]) => start.startsWith(hex))?.[1];
 }
 
-/** The encoding that a byte-order mark names, or that zeros at every other byte give away. */
 export function evidentEncoding(head: Buffer): Encoding | undefined {
+  return getBOMEncoding(head) ?? unmarkedUtf16(head);
+}
+
+/** Zeros at every other byte give it away. */
+function unmarkedUtf16(head: Buffer): Encoding | undefined {
   const start = head.toString("hex", 0, 4);
-  if (start.startsWith("efbbbf")) return "UTF-8";
-  if (/^(fffe|(?!00)..00(?!00)..00)/.test(start)) return "UTF-16LE";
-  if (/^(feff|00(?!00)..00(?!00)..)/.test(start)) return "UTF-16BE";
+  if (/^(?!00)..00(?!00)..00/.test(start)) return "utf-16le";
+  if (/^00(?!00)..00(?!00)../.test(start)) return "utf-16be";
 
   const zerosAt = (parity: number): number =>
     head.filter((byte, at) => byte === 0 && at % 2 === parity).length;
   const [even, odd] = [zerosAt(0), zerosAt(1)];
   const enough = Math.max(2, head.length / 64);
-  if (odd >= enough && odd > 4 * even) return "UTF-16LE";
-  if (even >= enough && even > 4 * odd) return "UTF-16BE";
+  if (odd >= enough && odd > 4 * even) return "utf-16le";
+  if (even >= enough && even > 4 * odd) return "utf-16be";
   return undefined;
 }
 
@@ -55,8 +60,8 @@ export async function* toUtf8(chunks: Chunks, encoding: Encoding): AsyncGenerato
   let carried = Buffer.alloc(0);
   for await (const chunk of chunks) {
     const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.byteLength);
-    if (encoding === "UTF-8") yield bytes;
-    else if (encoding === "Windows-1252") yield fromWindows1252(bytes);
+    if (encoding === "utf-8") yield bytes;
+    else if (encoding === "windows-1252") yield Buffer.from(WINDOWS_1252.decode(bytes));
     else {
       const joined = Buffer.concat([carried, bytes]);
       const end = endOfWholeCharacters(joined, encoding);
@@ -67,22 +72,16 @@ export async function* toUtf8(chunks: Chunks, encoding: Encoding): AsyncGenerato
   if (carried.length > 0) yield NEVER_UTF8;
 }
 
-function fromWindows1252(bytes: Buffer): Buffer {
-  const text = bytes
-    .toString("latin1")
-    .replace(/[\x80-\x9f]/g, (byte) => WINDOWS_1252_FROM_0X80.charAt(byte.charCodeAt(0) - 0x80));
-  return Buffer.from(text);
-}
-
 function endOfWholeCharacters(bytes: Buffer, encoding: Encoding): number {
   const end = bytes.length - (bytes.length % 2);
-  const highByte = bytes[encoding === "UTF-16LE" ? end - 1 : end - 2] ?? 0;
+  const highByte = bytes[encoding === "utf-16le" ? end - 1 : end - 2] ?? 0;
   const startsPair = highByte >= 0xd8 && highByte <= 0xdb;
   return startsPair ? end - 2 : end;
 }
 
+/** A `TextDecoder` would turn half a character into U+FFFD, which a sound file may hold too. */
 function fromUtf16(bytes: Buffer, encoding: Encoding): Buffer {
-  const text = (encoding === "UTF-16BE" ? bytes.swap16() : bytes).toString("utf16le");
+  const text = (encoding === "utf-16be" ? bytes.swap16() : bytes).toString("utf16le");
   const parts = text.split(LONE_SURROGATE).flatMap((part) => [NEVER_UTF8, Buffer.from(part)]);
   return Buffer.concat(parts.slice(1));
 }

@@ -34,7 +34,7 @@ export async function* readLines(
     // Joining files leaves byte-order marks at the start of later lines too.
     const text = content.toString().replace(/^\ufeff+/, "");
     if (typeof content === "string" || isUtf8(content)) return { number, text };
-    const message = `This line is not valid ${encoding}. Save the file as UTF-8.`;
+    const message = `This line is not valid ${encoding.toUpperCase()}. Save the file as UTF-8.`;
     return { number, text, fault: { line: number, column: invalidColumn(content), message } };
   }
 

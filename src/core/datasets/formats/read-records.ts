@@ -33,13 +33,13 @@ export async function* readRecords(
   }
 
   const evident = evidentEncoding(head);
-  let encoding: Encoding = evident ?? "UTF-8";
+  let encoding: Encoding = evident ?? "utf-8";
   const extension = source.name.slice(source.name.lastIndexOf(".")).toLowerCase();
   const format =
     FORMATS.get(extension) ?? (await sniff(withoutFence(readLines(source.open(), encoding))));
   const isTable = format === "csv" || format === "tsv";
   if (isTable && !evident && (await isLegacyText(readLines(source.open(), encoding)))) {
-    encoding = "Windows-1252";
+    encoding = "windows-1252";
     notify(
       "The file is not UTF-8, so it is read as Windows-1252. If letters look wrong, save it as UTF-8.",
     );
