@@ -2,12 +2,15 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { PanelRequest, ResultOf, RunSnapshot } from "../src/protocol/messages";
 import type { JudgingSettings } from "../src/protocol/results";
+import type { ModeView } from "./modes/mode-view";
 import type { ChangeState, ViewState } from "./view-state";
 
 /** What every view of a run has at hand. */
 export interface Panel {
   run: RunSnapshot;
   settings: JudgingSettings;
+  /** The view of the run's mode. */
+  mode: ModeView;
   state: ViewState;
   changeState: ChangeState;
   /** Asks the host to do something, and shows the failure if there is one. */

@@ -26,6 +26,7 @@ export { locate, suitePathFor } from "../app/plan/suite-files";
 export { NOT_UPLOADED, onTeamNotice, pushToTeam, teamOf } from "../app/workspace/team";
 export { AmbiguousFields } from "../core/datasets/ambiguous-fields";
 export { NothingToCheck } from "../core/gate/decide";
+export { MODES, statementsIn } from "../core/modes/modes";
 export { suiteHints } from "../core/suite/hints";
 export { parseWholeSuite } from "../core/suite/parse-suite";
 export { resolveJudges } from "../core/suite/resolve-judges";

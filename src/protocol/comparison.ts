@@ -4,7 +4,7 @@ import type { Comparison } from "../core/compare/comparison";
 import type { RunHeader } from "../core/runs/run";
 
 export type { Change, MovedRow, RowChange } from "../core/compare/comparison";
-export { type Standing, STEP_TITLES } from "../core/compare/standing";
+export type { Standing } from "../core/compare/standing";
 export * from "../core/compare/wording";
 export { describeTarget } from "../core/targets/variant";
 

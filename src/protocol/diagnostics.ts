@@ -4,7 +4,7 @@ import type { ProbeReport } from "../core/trust/diagnostics/audit";
 import type { DiagnosticKind, DiagnosticProgress } from "../core/trust/diagnostics/diagnostic";
 
 export type { DiagnosticKind, DiagnosticProgress };
-export { describeProgress, FINDING_TITLES, PROBE_TITLES } from "../core/trust/diagnostics/wording";
+export { describeProgress, FINDING_TITLES, PROBE_TITLES } from "../core/trust/diagnostics/titles";
 
 /** A dataset has one diagnostic at a time. */
 export type DiagnosticActivity = { kind: DiagnosticKind } & (

@@ -1,7 +1,8 @@
 // Everything that passes between the extension host and the panel's page.
 
 import * as z from "zod";
-import type { NextStep, Standing } from "../core/compare/standing";
+import type { Standing } from "../core/compare/standing";
+import type { NextStep } from "../core/compare/wording";
 import type { RunEntry } from "../core/runs/history";
 import type { RowDetail, RowQuery, RowSummary, RunOverview } from "../core/runs/view";
 import { BIAS_CODES, biasFilter } from "../core/trust/bias/report";

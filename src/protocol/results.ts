@@ -2,18 +2,19 @@
 
 export type { CheckResult } from "../core/checks/check";
 export type { RowContent, Step } from "../core/datasets/row";
+export type { VerdictKind } from "../core/judging/mode";
 export type * from "../core/modes/agent/findings";
 export type * from "../core/modes/rag/findings";
 export type * from "../core/modes/ranking/findings";
-export type * from "../core/modes/reference/findings";
 export type * from "../core/modes/rubric/findings";
+export type { FindingsOf, ModeName, VerdictKindOf } from "../core/modes/modes";
 export type { LeaderboardEntry } from "../core/stats/leaderboard";
 export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
 export type { Assessment, Game, Judgment, Verdict, Winner } from "../core/runs/verdict";
 export type { Interval } from "../core/stats/interval";
 export type { RowSummary, RowQuery, RunOverview, TagSummary } from "../core/runs/view";
 export type { Criterion } from "../core/judging/settings";
-export type { JudgingSettings, ModeName } from "../core/suite/settings";
+export type { JudgingSettings } from "../core/suite/settings";
 
 export * from "../core/trust/bias/report";
 export { type BiasLine, biasLines } from "../core/trust/bias/wording";

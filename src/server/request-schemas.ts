@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { JOB_ID, OPEN_KEYS } from "../app/jobs/jobs";
+import { ONE_ANSWER_FIELDS } from "../core/judging/request-fields";
+import { type ModeName, MODES } from "../core/modes/modes";
 import { suiteSchema } from "../core/suite/schema";
-import type { ModeName } from "../core/suite/settings";
 import { wholeNumber } from "../core/suite/value-schemas";
 
 const MOST_SAMPLES = 10;
@@ -22,53 +23,12 @@ const settings = suiteSchema.pick(OPEN_KEYS).extend({
 export const SETTING_KEYS = Object.keys(settings.shape);
 
 const text = z.string("must be text");
-const list = z.array(z.unknown(), "must be a list");
-const answer = z
-  .unknown()
-  .refine((value) => value !== undefined && value !== null, "is missing")
-  .describe("Text, or any JSON.");
-
-const common = {
-  id: text.optional(),
-  input: z.union([text, list], "must be text, or a list of chat messages"),
-  reference: answer.optional().describe("A good answer, or a list of them."),
-  contexts: list.optional().describe("The passages that were retrieved."),
-  label: answer.optional().describe("A person's verdict."),
-  tags: z.array(text, "must be a list of texts").optional(),
-};
-const single = { ...common, output: answer, model: text.optional() };
-
-const ROW_FIELDS = {
-  pointwise: single,
-  reference: { ...single, reference: answer.describe("A good answer, or a list of them.") },
-  pairwise: {
-    ...common,
-    output_a: answer,
-    output_b: answer,
-    model_a: text.optional(),
-    model_b: text.optional(),
-  },
-  ranking: {
-    ...common,
-    outputs: z.union([z.record(z.string(), z.unknown()), list], "must map names to answers"),
-  },
-  rubric: single,
-  rag: { ...single, contexts: list.describe("The passages that were retrieved.") },
-  agent: {
-    ...single,
-    output: answer.optional(),
-    steps: list
-      .optional()
-      .describe("The agent's tool calls, unless the input's messages hold them."),
-    expected_steps: list.optional(),
-    tools: list.optional(),
-  },
-};
 
 /** A row's fields and the settings, side by side. */
 export function evaluationBody(mode: ModeName): z.ZodType<Record<string, unknown>> {
   const { mode: inPath, fields, ...open } = settings.shape;
-  return z.strictObject({ ...ROW_FIELDS[mode], ...open }, "must be a JSON object");
+  const row = MODES[mode].rows.requestFields ?? ONE_ANSWER_FIELDS;
+  return z.strictObject({ ...row, ...open }, "must be a JSON object");
 }
 
 export const datasetBody = z.strictObject(

@@ -2,7 +2,7 @@
 
 import * as z from "zod";
 import { JOB_STATES } from "../app/jobs/jobs";
-import { MODE_NAMES } from "../core/suite/settings";
+import { MODE_NAMES } from "../core/modes/modes";
 
 const object = z.looseObject;
 const text = z.string();

@@ -1,8 +1,8 @@
 // Whether a line of a journal has what every reader relies on. A schema library would be too slow
-// for a run of 100,000 rows, and would have to be loaded at every start.
+// for a run of 100,000 rows.
 
 import { isObject } from "../core/json";
-import { MODE_NAMES } from "../core/suite/settings";
+import { MODE_NAMES } from "../core/modes/modes";
 import type { JournalLine } from "./journal-format";
 
 type Fits = (value: unknown) => boolean;

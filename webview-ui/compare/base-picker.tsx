@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { caveatsOf, formatMean, type RunEntry, titleOfRun } from "../../src/protocol/history";
 import { Button } from "../components/button";
 import { Icon } from "../components/icon";
+import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 import { useAnswer } from "../use-answer";
 
@@ -10,7 +11,12 @@ function groupOf({ dataset, variant }: Pick<RunEntry, "dataset" | "variant">): s
 }
 
 function labelOf(run: RunEntry): string {
-  const parts = [run.variant, titleOfRun(run), formatMean(run), run.pinned && "pinned"];
+  const parts = [
+    run.variant,
+    titleOfRun(run),
+    formatMean(run, MODE_VIEWS[run.mode]),
+    run.pinned && "pinned",
+  ];
   return [...parts, ...caveatsOf(run)].filter(Boolean).join(" · ");
 }
 

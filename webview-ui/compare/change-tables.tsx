@@ -11,7 +11,6 @@ import {
 import { formatCount, plural, titledMetrics } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Section } from "../components/section";
-import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 
 const FEW_CHANGES = 8;
@@ -58,14 +57,14 @@ function ChangeTable(props: { title: string; noun: string; changes: NamedChange[
 }
 
 export function ChangeTables({ comparison, tags: allTags }: ShownComparison): VNode {
-  const { settings } = usePanel();
+  const { settings, mode } = usePanel();
   const { passRate, criteria, metrics, tags } = comparison;
-  const { titleOf } = MODE_VIEWS[settings.mode];
+  const { titleOf } = mode;
 
   const figures: NamedChange[] = passRate ? [["Pass rate", passRate, "share"]] : [];
   for (const criterion of settings.criteria) {
     const change = criteria[criterion.name];
-    const unit = unitOf({ mode: settings.mode, scale: criterion.scale });
+    const unit = unitOf(mode, criterion.scale);
     if (change) figures.push([titleOf?.(criterion) ?? criterion.name, change, unit]);
   }
   for (const [name, change] of titledMetrics(metrics)) figures.push([name, change, METRIC_SCALE]);
@@ -76,7 +75,7 @@ export function ChangeTables({ comparison, tags: allTags }: ShownComparison): VN
       <ChangeTable
         title="By tag"
         noun="Tag"
-        changes={tags.map((change) => [change.tag, change, unitOf(settings)])}
+        changes={tags.map((change) => [change.tag, change, unitOf(mode, settings.scale)])}
       />
       {allTags > tags.length && (
         <p class="muted">Not shown: {plural(allTags - tags.length, "smaller tag")}.</p>

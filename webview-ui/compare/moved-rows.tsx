@@ -20,7 +20,7 @@ import { Delta } from "./delta";
 const OPEN_AT_FIRST = 3;
 
 function RowChange({ row, baseId }: { row: MovedRow; baseId: string }): VNode {
-  const { settings, changeState, act } = usePanel();
+  const { settings, mode, changeState, act } = usePanel();
   const rowId = row.id;
   const { result, failure } = useAnswer({ method: "rowChange", baseId, rowId });
   if (failure !== undefined) return <Notice kind="error">{failure}</Notice>;
@@ -31,7 +31,7 @@ function RowChange({ row, baseId }: { row: MovedRow; baseId: string }): VNode {
     <>
       <p class="moved-facts">
         <span>
-          {formatMove(row, unitOf(settings))}
+          {formatMove(row, unitOf(mode, settings.scale))}
           {row.now && `, now ${row.now}`}
         </span>
         <Button onClick={() => act({ method: "reveal", rowId })}>Line {row.line}</Button>
@@ -68,7 +68,7 @@ function RowChange({ row, baseId }: { row: MovedRow; baseId: string }): VNode {
 }
 
 export function MovedRows({ comparison, base, movedRows }: ShownComparison): VNode | null {
-  const { settings, changeState } = usePanel();
+  const { settings, mode, changeState } = usePanel();
   if (movedRows === 0) return null;
   const showAll = (): void =>
     changeState(({ query }) => ({
@@ -87,7 +87,7 @@ export function MovedRows({ comparison, base, movedRows }: ShownComparison): VNo
           startOpen={position < OPEN_AT_FIRST}
           title={
             <>
-              <Delta delta={row.delta} unit={unitOf(settings)} />
+              <Delta delta={row.delta} unit={unitOf(mode, settings.scale)} />
               <span class="ellipsis" title={row.preview} dir="auto">
                 {row.preview || row.id}
               </span>

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { caveatsOf, formatMean, titleOfRun } from "../../src/protocol/history";
+import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 import { useAnswer } from "../use-answer";
 
@@ -19,7 +20,8 @@ export function Variants(): VNode | null {
             title={`Show ${one.variant}: ${[titleOfRun(one), ...caveatsOf(one)].join(" · ")}`}
             onClick={() => void act({ method: "openRun", runId: one.runId })}
           >
-            {one.variant} {one.state !== "running" && <strong>{formatMean(one)}</strong>}
+            {one.variant}{" "}
+            {one.state !== "running" && <strong>{formatMean(one, MODE_VIEWS[one.mode])}</strong>}
             {one.state !== "running" && caveatsOf(one).length > 0 && ` (${caveatsOf(one)[0]})`}
           </button>
           {one.runId !== runId && (

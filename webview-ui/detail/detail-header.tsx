@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ListedRow } from "../../src/protocol/messages";
+import { RowBadge } from "../components/badge";
 import { Button } from "../components/button";
 import { usePanel } from "../panel-context";
-import { badgeOf, RowBadge } from "../results/row-badge";
+import { badgeOf } from "../results/row-badge";
 
 export function DetailHeader({ row, label }: { row: ListedRow; label?: string }): VNode {
   const { settings, act } = usePanel();

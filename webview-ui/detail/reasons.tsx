@@ -2,7 +2,6 @@ import type { VNode } from "preact";
 import type { Assessment, Criterion, JudgingSettings } from "../../src/protocol/results";
 import { Icon } from "../components/icon";
 import type { ModeView } from "../modes/mode-view";
-import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 
 type Reasoned = Pick<Assessment, "criteria" | "feedback">;
@@ -22,8 +21,8 @@ interface ReasonsProps {
 }
 
 export function Reasons({ assessment, ...props }: ReasonsProps): VNode {
-  const { settings } = usePanel();
-  const scoreOf = props.scoreOf ?? MODE_VIEWS[settings.mode].scoreOf;
+  const { settings, mode } = usePanel();
+  const scoreOf = props.scoreOf ?? mode.scoreOf;
   const weighted = new Set(settings.criteria.map(({ weight }) => weight)).size > 1;
   return (
     <ul class="reasons">

@@ -2,7 +2,6 @@ import type { VNode } from "preact";
 import type { ShownDetail } from "../../src/protocol/messages";
 import { Placeholder } from "../components/placeholder";
 import { RowLabel } from "../labels/row-label";
-import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 import { CheckResults } from "./check-results";
 import { DetailHeader } from "./detail-header";
@@ -16,7 +15,7 @@ import { useDetail } from "./use-detail";
 import { VerdictSections } from "./verdict-sections";
 
 function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode {
-  const { Answers, shows = [] } = MODE_VIEWS[usePanel().settings.mode];
+  const { Answers, shows = [] } = usePanel().mode;
   const { content, outcome, exchanges } = record;
   return (
     <article class="detail" aria-label="Row detail">

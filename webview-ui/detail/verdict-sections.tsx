@@ -1,10 +1,9 @@
 import type { VNode } from "preact";
-import { type Assessment, type Judgment, type Verdict } from "../../src/protocol/results";
+import type { Assessment, Judgment, Verdict } from "../../src/protocol/results";
+import { RowBadge } from "../components/badge";
 import { Disclosure } from "../components/disclosure";
 import { Section } from "../components/section";
-import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
-import { RowBadge } from "../results/row-badge";
 import { Reasons } from "./reasons";
 
 const ORDER_TITLES = { ab: "A shown first", ba: "B shown first" };
@@ -15,17 +14,17 @@ function titleOf({ sample, order }: Judgment, samples: number): string {
 }
 
 export function AssessmentTitle(props: { title: string; assessment: Assessment }): VNode {
-  const { settings } = usePanel();
+  const { settings, mode } = usePanel();
   return (
     <>
       <span class="ellipsis">{props.title}</span>
-      <RowBadge {...MODE_VIEWS[settings.mode].badge(props.assessment, settings)} />
+      <RowBadge {...mode.badge(props.assessment, settings)} />
     </>
   );
 }
 
 function Judgments({ verdict: { samples, judgments } }: { verdict: Verdict }): VNode {
-  const { settings } = usePanel();
+  const { settings, mode } = usePanel();
   const { requested, scores, spread } = samples;
   const count = requested > 1 && (
     <span class="muted">
@@ -34,9 +33,7 @@ function Judgments({ verdict: { samples, judgments } }: { verdict: Verdict }): V
   );
   return (
     <Section title={requested > 1 ? "Samples" : "Both orders"} aside={count}>
-      {spread !== null && (
-        <p class="muted">{MODE_VIEWS[settings.mode].describeSamples(scores, spread, settings)}</p>
-      )}
+      {spread !== null && <p class="muted">{mode.describeSamples(scores, spread, settings)}</p>}
       {judgments.map((judgment) => {
         const title = titleOf(judgment, requested);
         return (
@@ -50,7 +47,7 @@ function Judgments({ verdict: { samples, judgments } }: { verdict: Verdict }): V
 }
 
 export function VerdictSections({ verdict }: { verdict: Verdict }): VNode {
-  const { shows = [] } = MODE_VIEWS[usePanel().settings.mode];
+  const { shows = [] } = usePanel().mode;
   const hasReasons = verdict.judges.length > 0 && !shows.includes("reasons");
   const hasSeveral = verdict.judgments.length > 1 || verdict.samples.requested > 1;
   const source = verdict.samples.scores.length > 1 && (

@@ -40,12 +40,12 @@ function unlessPartial(run: RunEntry, interval: Interval | null | undefined): In
 
 /** The score first. Every run is read on the scales of the shown one. */
 export function seriesFor(settings: JudgingSettings): [Series, ...Series[]] {
-  const { meanOf, titleOf } = MODE_VIEWS[settings.mode];
+  const { meanOf, titleOf, scoreTitle = "Score" } = MODE_VIEWS[settings.mode];
   const score = { bounded: true, judged: true, none: "no score" };
   return [
     {
       ...score,
-      title: settings.mode === "pairwise" ? "B's win rate" : "Score",
+      title: scoreTitle,
       valueOf: (run) => run.score,
       intervalOf: (run) => unlessPartial(run, run.interval),
       format: meanOf(settings).format,

@@ -6,32 +6,10 @@ import { Steps } from "../detail/steps";
 import { TextSection } from "../detail/text-section";
 import { usePanel } from "../panel-context";
 
-function Answers({ content, candidate }: RowToLabel): VNode {
-  const { mode } = usePanel().settings;
-  if (mode === "pairwise") {
-    // A word diff paints A red and B green, which would sway the label.
-    return (
-      <div class="text-pair">
-        <TextSection title="Answer A" text={content.output_a} />
-        <TextSection title="Answer B" text={content.output_b} />
-      </div>
-    );
-  }
-  if (mode !== "ranking") return <TextSection title="Output" text={content.output} />;
-  return (
-    <>
-      {Object.entries(content.outputs ?? {}).map(([name, text]) => (
-        <TextSection key={name} title={name === candidate ? "Candidate" : "Rival"} text={text} />
-      ))}
-    </>
-  );
-}
-
 /** What the judge was shown, and nothing that it said. */
 export function BlindRow(row: RowToLabel): VNode {
-  const { settings } = usePanel();
+  const { Answers, Standard } = usePanel().mode.labelling;
   const { content } = row;
-  const statements = [...(settings.rubric ?? []), ...(content.rubric ?? [])];
   return (
     <>
       <Inputs input={content.input} contexts={content.contexts} />
@@ -41,9 +19,7 @@ export function BlindRow(row: RowToLabel): VNode {
       {referencesOf(content).map((text, index) => (
         <TextSection key={index} title="Reference" text={text} />
       ))}
-      {settings.mode === "rubric" && (
-        <TextSection title="Rubric" text={statements.map(({ text }) => `• ${text}`).join("\n")} />
-      )}
+      {Standard && <Standard {...row} />}
     </>
   );
 }

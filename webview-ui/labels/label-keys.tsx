@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
-import type { ModeName } from "../../src/protocol/results";
 import { labelChoices, type VerdictClass } from "../../src/protocol/trust";
+import type { ModeView } from "../modes/mode-view";
 
 /** A label's key is its first letter. */
 export function keyOf(value: VerdictClass): string {
   return value.charAt(0);
 }
 
-export function labelForKey(key: string | undefined, mode: ModeName): VerdictClass | undefined {
+export function labelForKey(key: string | undefined, mode: ModeView): VerdictClass | undefined {
   return labelChoices(mode).find((value) => keyOf(value) === key);
 }
 

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { formatCount, type ModeName, plural } from "../../src/protocol/results";
+import { formatCount, plural } from "../../src/protocol/results";
 import {
   labelChoices,
   type LabelsState,
@@ -22,11 +22,6 @@ const TITLES: Record<QueueName, string> = {
   unsure: "Label the judge's closest calls",
 };
 
-const QUESTIONS: Partial<Record<ModeName, string>> = {
-  pairwise: "Which answer is better?",
-  ranking: "Is the candidate at least as good as every rival?",
-};
-
 /** It counts labels alone: any figure of agreement would give the last verdict away. */
 function describeGoal(labels: LabelsState): string | undefined {
   if (labels.status !== "read") return undefined;
@@ -38,7 +33,7 @@ function describeGoal(labels: LabelsState): string | undefined {
 
 /** Takes the whole panel, as the summary and the list would give verdicts away. */
 export function LabelQueue({ queue }: { queue: QueueName }): VNode {
-  const { run, settings, changeState } = usePanel();
+  const { run, mode, changeState } = usePanel();
   const { row, failure, given, ...actions } = useQueue(queue);
   const page = useRef<HTMLElement>(null);
   const note = useRef<HTMLInputElement>(null);
@@ -64,7 +59,7 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
 
   function onKeyDown(event: KeyboardEvent): void {
     const key = plainKey(event);
-    const value = labelForKey(key, settings.mode);
+    const value = labelForKey(key, mode);
     const endsNote = event.target === note.current && ["Enter", "Escape"].includes(event.key);
     if (endsNote) page.current?.focus();
     else if (value) give(value);
@@ -112,8 +107,8 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
       <footer class="queue-controls">
         {row && (
           <>
-            <h2>{QUESTIONS[settings.mode] ?? "Is this answer good enough?"}</h2>
-            {labelChoices(settings.mode).map((value) => (
+            <h2>{mode.labelling.question}</h2>
+            {labelChoices(mode).map((value) => (
               <Button key={value} look="secondary" onClick={() => give(value)}>
                 {titleOfLabel(value)} <Key>{keyOf(value)}</Key>
               </Button>

@@ -56,7 +56,7 @@ function Note({ rowId, label }: { rowId: string; label: ShownLabel }): VNode {
 }
 
 export function RowLabel({ row }: { row: ListedRow }): VNode | null {
-  const { run, settings, act } = usePanel();
+  const { run, mode, act } = usePanel();
   if (run.overview.state === "running" || run.labels.status === "no-file") return null;
   const rowId = row.id;
   const label = row.label?.stale ? undefined : row.label;
@@ -64,7 +64,7 @@ export function RowLabel({ row }: { row: ListedRow }): VNode | null {
     <div class="row-label" role="group" aria-label="Your label">
       <span class="muted">{label?.source === "dataset" ? "Dataset's label" : "Your label"}</span>
       {typeof label?.value === "number" && <strong>{label.value}</strong>}
-      {labelChoices(settings.mode).map((value) => (
+      {labelChoices(mode).map((value) => (
         <button
           key={value}
           type="button"

@@ -1,15 +1,14 @@
 import type { VNode } from "preact";
 import type { RowRecord } from "../../src/protocol/results";
-import { CallDiffSection } from "../detail/call-diff";
 import { Steps } from "../detail/steps";
-import { Timeline } from "../detail/timeline";
-import type { ModeView } from "./mode-view";
+import { CallDiffSection } from "./agent/call-diff";
+import { Timeline } from "./agent/timeline";
+import { findingsIn, type ModeView } from "./mode-view";
 import { pointwiseView } from "./pointwise";
 
 function Answers({ record }: { record: RowRecord }): VNode {
-  const { content, outcome } = record;
-  const found = outcome.status === "scored" ? outcome.verdict.findings : undefined;
-  const findings = found?.mode === "agent" ? found : undefined;
+  const { content } = record;
+  const findings = findingsIn(record, "agent");
   return (
     <>
       <Timeline steps={content.steps ?? []} faults={findings?.faults ?? []} />
@@ -23,4 +22,4 @@ function Answers({ record }: { record: RowRecord }): VNode {
   );
 }
 
-export const agentView: ModeView = { ...pointwiseView, Answers, shows: ["steps"] };
+export const agentView: ModeView<"score"> = { ...pointwiseView, Answers, shows: ["steps"] };

@@ -2,25 +2,24 @@ import type { ComponentChildren, FunctionComponent } from "preact";
 import type {
   Assessment,
   Criterion,
+  FindingsOf,
   JudgingSettings,
+  ModeName,
   RowRecord,
+  VerdictKind,
   Winner,
 } from "../../src/protocol/results";
-import type { Tone } from "../components/icon";
+import type { RowToLabel } from "../../src/protocol/trust";
+import type { Badge } from "../components/badge";
 
 export type Grade = Pick<Assessment, "score" | "pass" | "place"> & { winner?: Winner };
 
-/** A row's outcome at a glance. */
-export interface Badge {
-  icon: string;
-  tone: Tone;
-  text: string;
-  /** What the icon says, where the text does not. */
-  meaning?: string;
-}
-
 /** All that the panel shows differently from one mode to the next. */
-export interface ModeView {
+export interface ModeView<Kind extends VerdictKind = VerdictKind> {
+  /** As in the mode itself, which the page cannot load without all its prompts and schemas. */
+  verdictKind: Kind;
+  /** What the history calls a run's score. Default: "Score". */
+  scoreTitle?: string;
   MainFigure: FunctionComponent;
   Distribution: FunctionComponent;
   /** Stands under the headline. */
@@ -29,6 +28,14 @@ export interface ModeView {
   Answers: FunctionComponent<{ record: RowRecord }>;
   /** The parts of a row that `Answers` shows, and the rest of the detail leaves out. */
   shows?: ("contexts" | "steps" | "reasons")[];
+  /** How a person is asked for a label. */
+  labelling: {
+    question: string;
+    /** With nothing that the judge said of them. */
+    Answers: FunctionComponent<RowToLabel>;
+    /** What they are held to, beyond any references. */
+    Standard?: FunctionComponent<RowToLabel>;
+  };
   describePass: (settings: JudgingSettings) => string;
   badge: (grade: Grade, settings: JudgingSettings) => Badge;
   /** What the summary calls a criterion. Default: its name. */
@@ -38,4 +45,13 @@ export interface ModeView {
   /** A criterion's score in one verdict. */
   scoreOf: (criterion: Criterion, scored: Assessment["criteria"][string]) => ComponentChildren;
   describeSamples: (scores: number[], spread: number, settings: JudgingSettings) => string;
+}
+
+/** What the mode found in a row, if the row has a verdict. */
+export function findingsIn<Name extends ModeName>(
+  { outcome }: RowRecord,
+  mode: Name,
+): FindingsOf<Name> | undefined {
+  const findings = outcome.status === "scored" ? outcome.verdict.findings : undefined;
+  return findings?.mode === mode ? (findings as FindingsOf<Name>) : undefined;
 }

@@ -1,4 +1,4 @@
-import type { ModeName } from "../../src/protocol/results";
+import type { ModeName, VerdictKindOf } from "../../src/protocol/results";
 import { agentView } from "./agent";
 import type { ModeView } from "./mode-view";
 import { pairwiseView } from "./pairwise";
@@ -8,7 +8,7 @@ import { rankingView } from "./ranking";
 import { referenceView } from "./reference";
 import { rubricView } from "./rubric";
 
-export const MODE_VIEWS: Record<ModeName, ModeView> = {
+export const MODE_VIEWS: { [Name in ModeName]: ModeView<VerdictKindOf<Name>> } = {
   pointwise: pointwiseView,
   reference: referenceView,
   pairwise: pairwiseView,

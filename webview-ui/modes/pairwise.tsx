@@ -7,10 +7,13 @@ import {
   type Winner,
   WINNER_TITLES,
 } from "../../src/protocol/results";
+import type { RowToLabel } from "../../src/protocol/trust";
+import type { Badge } from "../components/badge";
 import { TextPair } from "../detail/text-pair";
+import { TextSection } from "../detail/text-section";
 import { usePanel } from "../panel-context";
 import { Figure } from "../summary/figure";
-import type { Badge, ModeView } from "./mode-view";
+import type { ModeView } from "./mode-view";
 
 const WINNERS: Winner[] = ["a", "tie", "b"];
 
@@ -67,10 +70,23 @@ function Answers({ record: { content } }: { record: RowRecord }): VNode {
   );
 }
 
-export const pairwiseView: ModeView = {
+/** A word diff paints A red and B green, which would sway the label. */
+function BlindAnswers({ content }: RowToLabel): VNode {
+  return (
+    <div class="text-pair">
+      <TextSection title="Answer A" text={content.output_a} />
+      <TextSection title="Answer B" text={content.output_b} />
+    </div>
+  );
+}
+
+export const pairwiseView: ModeView<"winner"> = {
+  verdictKind: "winner",
+  scoreTitle: "B's win rate",
   MainFigure,
   Distribution,
   Answers,
+  labelling: { question: "Which answer is better?", Answers: BlindAnswers },
 
   describePass: () => "Rows in which B wins or ties",
 

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
 import { formatScore, plural, type RowRecord } from "../../src/protocol/results";
+import type { RowToLabel } from "../../src/protocol/trust";
 import { cssPercent, Meter } from "../components/meter";
 import { OutputAndReferences } from "../detail/output-and-references";
+import { TextSection } from "../detail/text-section";
 import { usePanel } from "../panel-context";
 import { Figure } from "../summary/figure";
 import type { ModeView } from "./mode-view";
@@ -55,10 +57,16 @@ function Answers({ record: { content } }: { record: RowRecord }): VNode {
   return <OutputAndReferences content={content} />;
 }
 
-export const pointwiseView: ModeView = {
+function BlindAnswer({ content }: RowToLabel): VNode {
+  return <TextSection title="Output" text={content.output} />;
+}
+
+export const pointwiseView: ModeView<"score"> = {
+  verdictKind: "score",
   MainFigure,
   Distribution,
   Answers,
+  labelling: { question: "Is this answer good enough?", Answers: BlindAnswer },
 
   describePass: ({ passMark, scale }) => `Rows that score ${formatScore(passMark, scale)} or more`,
 

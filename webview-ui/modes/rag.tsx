@@ -1,15 +1,16 @@
 import type { VNode } from "preact";
 import { referencesOf, type RowRecord } from "../../src/protocol/results";
 import { TextSection } from "../detail/text-section";
-import type { ModeView } from "./mode-view";
+import { findingsIn, type ModeView } from "./mode-view";
 import { pointwiseView } from "./pointwise";
 import { Claims, markUnsupported } from "./rag/claims";
 import { Contexts } from "./rag/contexts";
 import { References } from "./rag/references";
 
-function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode {
+function Answers({ record }: { record: RowRecord }): VNode {
+  const { content, outcome } = record;
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
-  const findings = verdict?.findings?.mode === "rag" ? verdict.findings : undefined;
+  const findings = findingsIn(record, "rag");
   const claims = findings?.claims ?? [];
   const { output, model, contexts } = content;
   const marked = markUnsupported(output ?? "", claims);
@@ -23,7 +24,7 @@ function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode
   );
 }
 
-export const ragView: ModeView = {
+export const ragView: ModeView<"score"> = {
   ...pointwiseView,
   Answers,
   shows: ["contexts"],

@@ -6,13 +6,15 @@ import {
   type RowRecord,
   shortName,
 } from "../../src/protocol/results";
+import type { RowToLabel } from "../../src/protocol/trust";
+import type { Badge } from "../components/badge";
 import { TextSection } from "../detail/text-section";
 import { usePanel } from "../panel-context";
 import { Figure } from "../summary/figure";
-import type { Badge, Grade, ModeView } from "./mode-view";
-import { Games } from "./ranking-games";
-import { Leaderboard } from "./ranking-leaderboard";
-import { RankedOutput, Standings } from "./ranking-standings";
+import { findingsIn, type Grade, type ModeView } from "./mode-view";
+import { Games } from "./ranking/games";
+import { Leaderboard } from "./ranking/leaderboard";
+import { RankedOutput, Standings } from "./ranking/standings";
 
 function MainFigure(): VNode {
   const { summary } = usePanel().run.overview;
@@ -27,13 +29,14 @@ function MainFigure(): VNode {
   );
 }
 
-function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode {
+function Answers({ record }: { record: RowRecord }): VNode {
+  const { content } = record;
   const outputs = new Map(Object.entries(content.outputs ?? {}));
-  const found = outcome.status === "scored" ? outcome.verdict.findings : undefined;
+  const found = findingsIn(record, "ranking");
   const references = [content.reference ?? []]
     .flat()
     .map((text, index) => <TextSection key={index} title="Reference" text={text} />);
-  if (found?.mode !== "ranking") {
+  if (!found) {
     return (
       <div class="ranking">
         {references}
@@ -55,6 +58,16 @@ function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode
   );
 }
 
+function BlindAnswers({ content, candidate }: RowToLabel): VNode {
+  return (
+    <>
+      {Object.entries(content.outputs ?? {}).map(([name, text]) => (
+        <TextSection key={name} title={name === candidate ? "Candidate" : "Rival"} text={text} />
+      ))}
+    </>
+  );
+}
+
 function badge({ score, pass, place }: Grade): Badge {
   const look: Omit<Badge, "text"> = pass
     ? { icon: "check", tone: "good", meaning: "Pass" }
@@ -68,12 +81,17 @@ function badge({ score, pass, place }: Grade): Badge {
   };
 }
 
-export const rankingView: ModeView = {
+export const rankingView: ModeView<"place"> = {
+  verdictKind: "place",
   MainFigure,
   Distribution: () => null,
   Overview: Leaderboard,
   Answers,
   shows: ["reasons"],
+  labelling: {
+    question: "Is the candidate at least as good as every rival?",
+    Answers: BlindAnswers,
+  },
 
   describePass: () => "Rows in which the candidate comes first, alone or not",
 

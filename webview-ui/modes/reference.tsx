@@ -3,7 +3,7 @@ import { referencesOf, type RowRecord } from "../../src/protocol/results";
 import { Icon } from "../components/icon";
 import { Section } from "../components/section";
 import { OutputAndReferences } from "../detail/output-and-references";
-import type { ModeView } from "./mode-view";
+import { findingsIn, type ModeView } from "./mode-view";
 import { pointwiseView } from "./pointwise";
 
 interface GapsProps {
@@ -34,12 +34,13 @@ function Gaps({ title, icon, items }: GapsProps): VNode {
   );
 }
 
-function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode {
-  const findings = outcome.status === "scored" ? outcome.verdict.findings : undefined;
+function Answers({ record }: { record: RowRecord }): VNode {
+  const { content } = record;
+  const findings = findingsIn(record, "reference");
   return (
     <>
       <OutputAndReferences content={content} />
-      {findings?.mode === "reference" && referencesOf(content).length > 0 && (
+      {findings && referencesOf(content).length > 0 && (
         <div class="text-pair">
           <Gaps title="Missing information" icon="diff-removed" items={findings.missing} />
           <Gaps title="Unsupported claims" icon="question" items={findings.unsupported} />
@@ -49,4 +50,4 @@ function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode
   );
 }
 
-export const referenceView: ModeView = { ...pointwiseView, Answers };
+export const referenceView: ModeView<"score"> = { ...pointwiseView, Answers };

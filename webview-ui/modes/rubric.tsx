@@ -1,26 +1,37 @@
 import type { VNode } from "preact";
 import { formatPercent, type RowRecord } from "../../src/protocol/results";
+import type { RowToLabel } from "../../src/protocol/trust";
 import { OutputAndReferences } from "../detail/output-and-references";
-import { MetBadge, Statements } from "../detail/statements";
-import type { ModeView } from "./mode-view";
+import { TextSection } from "../detail/text-section";
+import { usePanel } from "../panel-context";
+import { findingsIn, type ModeView } from "./mode-view";
 import { pointwiseView } from "./pointwise";
+import { MetBadge, Statements } from "./rubric/statements";
 
-function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode {
+function Answers({ record }: { record: RowRecord }): VNode {
+  const { content, outcome } = record;
+  const findings = findingsIn(record, "rubric");
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
   return (
     <>
       <OutputAndReferences content={content} />
-      {verdict?.findings?.mode === "rubric" && (
-        <Statements statements={verdict.findings.statements} judgments={verdict.judgments} />
+      {verdict && findings && (
+        <Statements statements={findings.statements} judgments={verdict.judgments} />
       )}
     </>
   );
 }
 
-export const rubricView: ModeView = {
+function Rubric({ content }: RowToLabel): VNode {
+  const statements = [...(usePanel().settings.rubric ?? []), ...(content.rubric ?? [])];
+  return <TextSection title="Rubric" text={statements.map(({ text }) => `• ${text}`).join("\n")} />;
+}
+
+export const rubricView: ModeView<"score"> = {
   ...pointwiseView,
   Answers,
   shows: ["reasons"],
+  labelling: { ...pointwiseView.labelling, Standard: Rubric },
 
   describePass: (settings) =>
     settings.passMark === 1

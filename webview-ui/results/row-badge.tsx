@@ -1,7 +1,5 @@
-import type { VNode } from "preact";
 import type { JudgingSettings, RowSummary } from "../../src/protocol/results";
-import { Icon } from "../components/icon";
-import type { Badge } from "../modes/mode-view";
+import type { Badge } from "../components/badge";
 import { MODE_VIEWS } from "../modes/mode-views";
 
 const UNSCORED: Record<Exclude<RowSummary["status"], "scored">, Badge> = {
@@ -15,13 +13,4 @@ export function badgeOf(row: RowSummary, settings: JudgingSettings): Badge {
   if (status !== "scored") return UNSCORED[status];
   if (score === null || pass === null) return UNSCORED.error;
   return MODE_VIEWS[settings.mode].badge({ score, pass, winner, place }, settings);
-}
-
-export function RowBadge({ icon, tone, text, meaning }: Badge): VNode {
-  return (
-    <span class="badge">
-      <Icon name={icon} tone={tone} label={meaning} />
-      <strong>{text}</strong>
-    </span>
-  );
 }

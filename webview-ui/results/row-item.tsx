@@ -2,10 +2,11 @@ import type { VNode } from "preact";
 import { unitOf } from "../../src/protocol/comparison";
 import type { ListedRow } from "../../src/protocol/messages";
 import { Delta } from "../compare/delta";
+import { RowBadge } from "../components/badge";
 import { Icon } from "../components/icon";
 import { LabelMark } from "../labels/row-label";
 import { usePanel } from "../panel-context";
-import { badgeOf, RowBadge } from "./row-badge";
+import { badgeOf } from "./row-badge";
 import { ROW_HEIGHT } from "./use-virtualizer";
 
 export function optionId(position: number): string {
@@ -23,7 +24,7 @@ function Mark({ icon, children }: { icon: string; children: string }): VNode {
 
 export function RowItem(props: { row: ListedRow; position: number; total: number }): VNode {
   const { row, position, total } = props;
-  const { settings, state, changeState, act } = usePanel();
+  const { settings, mode, state, changeState, act } = usePanel();
 
   function choose(): void {
     changeState({ rowId: row.id });
@@ -45,7 +46,7 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
       <span class="row-preview ellipsis" title={row.preview} dir="auto">
         {row.preview || row.message || row.id}
       </span>
-      {row.change !== undefined && <Delta delta={row.change} unit={unitOf(settings)} />}
+      {row.change !== undefined && <Delta delta={row.change} unit={unitOf(mode, settings.scale)} />}
       <span class="row-facts ellipsis">
         <span class="row-line">line {row.line}</span>
         {row.stale && <Mark icon="edit">stale</Mark>}

@@ -1,14 +1,13 @@
 import type { VNode } from "preact";
 import { Disclosure } from "../components/disclosure";
-import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 import { CriteriaBars } from "./criteria-bars";
 import { MetricBars } from "./metric-bars";
 import { TagBars } from "./tag-bars";
 
 export function Breakdown(): VNode | null {
-  const { run, settings, state, changeState } = usePanel();
-  const { Distribution } = MODE_VIEWS[settings.mode];
+  const { run, mode, state, changeState } = usePanel();
+  const { Distribution } = mode;
   // A gate may have judged only a few uncertain rows.
   if (run.gate || run.overview.summary.scored === 0) return null;
   return (

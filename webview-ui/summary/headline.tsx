@@ -1,14 +1,13 @@
 import type { VNode } from "preact";
 import { formatPercent } from "../../src/protocol/results";
-import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 import { CorrectedFigure } from "./corrected-figure";
 import { Figure } from "./figure";
 
 export function Headline(): VNode {
-  const { run, settings } = usePanel();
+  const { run, settings, mode } = usePanel();
   const { passRate, passInterval, positionAgreement, labelAccuracy } = run.overview.summary;
-  const { MainFigure, describePass } = MODE_VIEWS[settings.mode];
+  const { MainFigure, describePass } = mode;
   return (
     <div class="headline">
       <MainFigure />

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 import { CheckCounts } from "./check-counts";
 import { Coverage } from "./coverage";
@@ -10,7 +9,7 @@ import { RunNotices } from "./run-notices";
 import { VerdictLine } from "./verdict-line";
 
 export function Summary(): VNode {
-  const { Overview } = MODE_VIEWS[usePanel().settings.mode];
+  const { Overview } = usePanel().mode;
   return (
     <section class="summary" aria-label="Summary">
       <VerdictLine />

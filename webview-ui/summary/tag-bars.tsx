@@ -3,15 +3,14 @@ import { useState } from "preact/hooks";
 import { formatCount, formatInterval, plural, type TagSummary } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Meter } from "../components/meter";
-import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 
 const FEW_TAGS = 5;
 const MOST_TAGS = 100;
 
 function TagBar({ tag, rows, scored, score, interval }: TagSummary): VNode {
-  const { settings, state, changeState } = usePanel();
-  const { format, unit } = MODE_VIEWS[settings.mode].meanOf(settings);
+  const { settings, mode, state, changeState } = usePanel();
+  const { format, unit } = mode.meanOf(settings);
   const chosen = state.query.tag === tag;
   return (
     <li>

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
-import { type NextStep, type Standing, standingOf } from "../../core/compare/standing";
+import { type Standing, standingOf } from "../../core/compare/standing";
+import type { NextStep } from "../../core/compare/wording";
 import { compareRuns } from "../history/compare-runs";
 import { isSameText, textInHead } from "../prompts/git-head";
 import type { RunView } from "../run/run-view";

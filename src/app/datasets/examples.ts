@@ -1,7 +1,7 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { codeOf, messageOf, UserError } from "../../core/errors";
-import type { ModeName } from "../../core/suite/settings";
+import type { ModeName } from "../../core/modes/modes";
 
 /** A dataset that ships with JudgeLens, as examples/NAME.jsonl and NAME.judge.yaml. */
 export interface Example {

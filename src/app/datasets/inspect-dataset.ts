@@ -5,9 +5,8 @@ import { readDataset } from "../../core/datasets/read-dataset";
 import type { DatasetEntry, DatasetSource } from "../../core/datasets/row";
 import { datasetFingerprint, surveyDataset, type SurveyedRow } from "../../core/datasets/survey";
 import { surveyNotices, unmatchedPath } from "../../core/datasets/survey-notices";
-import type { SuiteHints } from "../../core/judging/mode";
+import type { ModeName, SuiteHints } from "../../core/modes/modes";
 import type { Problem } from "../../core/problem";
-import type { ModeName } from "../../core/suite/settings";
 import { inTimeSlices } from "../../engine/time-slices";
 import { type KeptReading, mannerOf } from "./kept-reading";
 

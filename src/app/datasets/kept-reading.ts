@@ -1,7 +1,7 @@
 import type { DatasetEntry, DatasetSource } from "../../core/datasets/row";
 import type { Survey } from "../../core/datasets/survey";
 import { canonicalJson } from "../../core/json";
-import type { SuiteHints } from "../../core/judging/mode";
+import type { SuiteHints } from "../../core/modes/modes";
 
 /**
  * All that one reading of a dataset found. Whoever knows that the text is still the same can

@@ -1,5 +1,5 @@
+import { readDatasetName } from "../../store/journal-dataset";
 import { journalPath, listRunIds } from "../../store/journal-paths";
-import { readHeaderIfKnown } from "../../store/journal-reader";
 import type { Workspace } from "../workspace/workspace";
 
 /** Tells whether a store has runs of a dataset. It reads each journal's first line, once. */
@@ -14,10 +14,10 @@ export class JudgedNames {
     for (const runId of listRunIds(store).reverse()) {
       if (this.names.has(dataset)) break;
       if (this.seenRuns.has(runId)) continue;
-      const header = await readHeaderIfKnown(journalPath(store, { runId }));
-      if (!header) continue;
+      const name = await readDatasetName(journalPath(store, { runId }));
+      if (name === undefined) continue;
       this.seenRuns.add(runId);
-      this.names.add(header.dataset);
+      this.names.add(name);
     }
     return this.names.has(dataset);
   }

@@ -4,8 +4,10 @@ import type { Subset } from "../../core/datasets/subset";
 import type { Survey } from "../../core/datasets/survey";
 import { unmatchedPath } from "../../core/datasets/survey-notices";
 import { UserError } from "../../core/errors";
+import { comparesAnswers } from "../../core/judging/mode";
 import { NO_JUDGE } from "../../core/models/model";
-import { comparesAnswers, type JudgingSettings } from "../../core/suite/settings";
+import { MODES } from "../../core/modes/modes";
+import type { JudgingSettings } from "../../core/suite/settings";
 import { quoteAll } from "../../core/text";
 import { inspectDataset } from "../datasets/inspect-dataset";
 
@@ -64,7 +66,7 @@ export function nothingChosen(
 export function judgelessNotices({ judge, mode }: JudgingSettings, name: string): string[] {
   if (judge.model !== NO_JUDGE) return [];
   const cure = "Name one in the suite, as in judge: openai:gpt-5-mini.";
-  if (comparesAnswers(mode)) {
+  if (comparesAnswers(MODES[mode])) {
     throw new UserError(`${name} holds answers to compare, which takes a judge. ${cure}`);
   }
   return mode === "rubric" ? [`Rubric statements are not scored without a judge. ${cure}`] : [];

@@ -2,9 +2,9 @@ import { basename } from "node:path";
 import type { DatasetEntry, RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
+import type { ModeName } from "../../core/modes/modes";
 import type { RenderFault } from "../../core/prompts/template";
 import { plural } from "../../core/runs/wording";
-import type { ModeName } from "../../core/suite/settings";
 import { type Generation, generationFor } from "../../core/targets/generation";
 import type { LoadedVariant } from "./variants";
 

@@ -1,5 +1,6 @@
+import { fits } from "../../core/judging/fit";
 import type { Endpoint, Usage } from "../../core/models/model";
-import { fits, MODES } from "../../core/modes/modes";
+import { MODES } from "../../core/modes/modes";
 import { formatCost, formatCount, plural } from "../../core/runs/wording";
 import { costOf, priceOf, totalTokens } from "../../core/spending/cost";
 import { sum } from "../../core/stats/describe";

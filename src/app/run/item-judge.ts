@@ -7,8 +7,9 @@ import type { LabelReader } from "../../core/datasets/labels";
 import type { Row, RowContent } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import type { JsonObject } from "../../core/json";
-import type { Judging, Mode, SuiteHints } from "../../core/judging/mode";
-import { fits, misfit, MODES } from "../../core/modes/modes";
+import { fits, misfit } from "../../core/judging/fit";
+import type { Judging } from "../../core/judging/mode";
+import { type ListedMode, MODES, type SuiteHints } from "../../core/modes/modes";
 import type { RowRecord } from "../../core/runs/run";
 import { hintsIn, suiteHints } from "../../core/suite/hints";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
@@ -43,7 +44,7 @@ export interface JudgedItem {
 /** Judges any number of items by the same settings, side by side if need be. */
 export class ItemJudge {
   private readonly hints: SuiteHints;
-  private readonly prepared = new Map<Mode, Prepared>();
+  private readonly prepared = new Map<ListedMode, Prepared>();
 
   constructor(
     private readonly layers: SuiteLayers,
@@ -88,7 +89,7 @@ export class ItemJudge {
     return { kind: "row", id, hash: "", line: 1, endLine: 1, content, fields, mapping };
   }
 
-  private async prepare(mode: Mode): Promise<Prepared> {
+  private async prepare(mode: ListedMode): Promise<Prepared> {
     const { settings: resolved, calls } = resolveSettings(this.layers, mode);
     const settings = withCustomVersions(resolved);
     // This throws where the mode cannot do without a judge.
@@ -103,10 +104,10 @@ export class ItemJudge {
 }
 
 /** The mode that a dataset of this one row would have. */
-function modeOf(row: RowContent, hints: SuiteHints): Mode {
+function modeOf(row: RowContent, hints: SuiteHints): ListedMode {
   const suited = hints.mode
     ? [MODES[hints.mode]]
-    : Object.values(MODES).filter((mode) => mode.suits(row, hints));
+    : Object.values(MODES).filter((mode) => mode.rows.suits(row, hints));
   const mode = suited.find((one) => fits(row, one, hints)) ?? suited[0] ?? MODES.pointwise;
   const unfit = misfit(row, mode, hints);
   if (unfit) throw new UserError(unfit);

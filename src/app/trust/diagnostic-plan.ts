@@ -5,9 +5,10 @@ import {
   type RowPlace,
 } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
+import { fits } from "../../core/judging/fit";
 import { type Model, NO_JUDGE } from "../../core/models/model";
 import type { ReplyCache } from "../../core/models/reply-cache";
-import { fits, MODES } from "../../core/modes/modes";
+import { MODES } from "../../core/modes/modes";
 import { hintsIn } from "../../core/suite/hints";
 import { generationFor } from "../../core/targets/generation";
 import { isRepeatable } from "../../core/targets/variant";

@@ -1,5 +1,6 @@
 import type { DatasetEntry } from "../../core/datasets/row";
-import { misfit, MODES } from "../../core/modes/modes";
+import { misfit } from "../../core/judging/fit";
+import { MODES } from "../../core/modes/modes";
 import type { Exchange } from "../../core/runs/run";
 import { hintsIn } from "../../core/suite/hints";
 import type { JudgingSettings } from "../../core/suite/settings";

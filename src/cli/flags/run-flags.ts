@@ -1,8 +1,9 @@
 import { type Command, Option } from "commander";
 import { UserError } from "../../core/errors";
+import { MODE_NAMES, type ModeName } from "../../core/modes/modes";
 import type { BudgetLimits } from "../../core/spending/amounts";
 import type { Suite } from "../../core/suite/schema";
-import { MODE_NAMES, type ModeName, type Price } from "../../core/suite/settings";
+import type { Price } from "../../core/suite/settings";
 import { addSubsetFlags, type SubsetFlags } from "./subset-flags";
 import { another, budget, commaList, decimal, price, wholeNumber } from "./values";
 

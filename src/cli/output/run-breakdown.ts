@@ -1,6 +1,7 @@
 // A run by criterion, metric, check and tag.
 
 import { formatMetric, titledMetrics } from "../../core/metrics/metrics";
+import { MODES } from "../../core/modes/modes";
 import { contenderOf } from "../../core/modes/ranking/wording";
 import type { RunOverview } from "../../core/runs/view";
 import {
@@ -18,14 +19,15 @@ import { bar, plain } from "./terminal";
 const TAGS_SHOWN = 12;
 
 export function criteriaBars({ summary, header }: RunOverview): string[] {
-  const { criteria } = header.settings;
+  const { criteria, mode } = header.settings;
+  const areStatements = MODES[mode].criteria.kind === "statements";
   const contender = contenderOf(summary);
   const width = Math.max(...criteria.map(({ name }) => name.length));
   return criteria.flatMap(({ name, scale }) => {
     const mean = summary.criteria[name];
     if (mean === undefined) return [];
     const { score, rows } = mean;
-    const unit = contender ? `for ${plain(contender)}` : header.settings.mode === "rubric" && "met";
+    const unit = contender ? `for ${plain(contender)}` : areStatements && "met";
     const figure = unit ? `${formatPercent(score)} ${unit}` : formatScore(score, scale);
     const reach = rows < summary.scored ? ` in ${plural(rows, "row")}` : "";
     return `${plain(name).padEnd(width)}  ${bar(score, 20)}  ${figure}${reach}`;

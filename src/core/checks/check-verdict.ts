@@ -1,3 +1,4 @@
+import { MODES } from "../modes/modes";
 import type { Verdict } from "../runs/verdict";
 import type { JudgingSettings } from "../suite/settings";
 import type { CheckResult } from "./check";
@@ -31,7 +32,7 @@ export function failedVerdict(
   const why = failures
     .map(({ name, reason }) => `Failed the check ${name}${reason ? `: ${reason}` : "."}`)
     .join(" ");
-  const winner = mode === "pairwise" ? "a" : undefined;
+  const winner = MODES[mode].verdictKind === "winner" ? "a" : undefined;
   return {
     ...(judged ?? unjudgedVerdict(0, false, why)),
     score: 0,

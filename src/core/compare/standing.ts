@@ -1,5 +1,6 @@
 // How a run stands against its base, in the words that the status bar, lens and panel share.
 
+import { MODES } from "../modes/modes";
 import type { ChangeVerdict, Comparison } from "./comparison";
 import { describeChange, describeDoubt, describeStop, VERDICT_TITLES } from "./wording";
 
@@ -21,15 +22,6 @@ export interface Standing {
   doubt?: string;
 }
 
-/** What would give a run a verdict, or a firmer one. */
-export type NextStep = "finish" | "judge-head" | "judge-base";
-
-export const STEP_TITLES: Record<NextStep, string> = {
-  finish: "Finish",
-  "judge-head": "Compare with git's HEAD",
-  "judge-base": "Judge the base again",
-};
-
 const BASE_NAMES: Record<BaseKind, string> = {
   pinned: "the pinned run",
   last: "the last complete run",
@@ -44,7 +36,7 @@ export function standingOf(comparison: Comparison, kind: BaseKind): Standing {
     verdict,
     baseRunId,
     short: stop === undefined ? title : `${title}, ${stop}`,
-    change: describeChange(comparison),
+    change: describeChange(comparison, MODES[comparison.settings.mode]),
     against: `against ${BASE_NAMES[kind]}`,
     stop,
     doubt: describeDoubt(comparison),

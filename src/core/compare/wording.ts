@@ -1,11 +1,13 @@
 // How a comparison is put into words, so that the terminal, lens, status bar and panel say the same.
 
+import type { Mode } from "../judging/mode";
 import { formatCount, formatInterval, formatPercent, formatScore, plural } from "../runs/wording";
+import type { Scale } from "../scale";
 import type { Interval } from "../stats/interval";
 import type { ChangeVerdict, Comparison, UnpairedRow } from "./comparison";
 
 /** How figures are shown: on a scale, or as shares, whose changes are in percentage points. */
-export type Unit = Comparison["settings"]["scale"] | "share";
+export type Unit = Scale | "share";
 
 const MOST_DIGITS = 5;
 
@@ -16,6 +18,15 @@ export const VERDICT_TITLES: Record<ChangeVerdict, string> = {
   inconclusive: "Can't tell yet",
 };
 
+/** What would give a run a verdict, or a firmer one. */
+export type NextStep = "finish" | "judge-head" | "judge-base";
+
+export const STEP_TITLES: Record<NextStep, string> = {
+  finish: "Finish",
+  "judge-head": "Compare with git's HEAD",
+  "judge-base": "Judge the base again",
+};
+
 export const VERDICT_MARKS: Record<ChangeVerdict, string> = {
   better: "▲",
   worse: "▼",
@@ -23,9 +34,9 @@ export const VERDICT_MARKS: Record<ChangeVerdict, string> = {
   inconclusive: "?",
 };
 
-/** In pairwise, a score is B's win rate. */
-export function unitOf({ mode, scale }: Comparison["settings"]): Unit {
-  return mode === "pairwise" ? "share" : scale;
+/** Where a verdict is a winner, a score is B's win rate. */
+export function unitOf({ verdictKind }: Pick<Mode, "verdictKind">, scale: Scale): Unit {
+  return verdictKind === "winner" ? "share" : scale;
 }
 
 /** "8.0 → 6.8" */
@@ -60,11 +71,14 @@ export function formatChange(
 }
 
 /** "Worse −1.2 (−1.8 to −0.6)" */
-export function describeChange({ verdict, doubt, delta, interval, settings }: Comparison): string {
+export function describeChange(
+  { verdict, doubt, delta, interval, settings }: Comparison,
+  mode: Pick<Mode, "verdictKind">,
+): string {
   const title = VERDICT_TITLES[verdict];
   if (delta === null || doubt === "judged-differently") return title;
   if (interval?.every((end) => end === 0)) return `${title}: no row moved`;
-  return `${title} ${formatChange({ delta, interval }, unitOf(settings))}`;
+  return `${title} ${formatChange({ delta, interval }, unitOf(mode, settings.scale))}`;
 }
 
 /** "worse, sure after 60 of 1,000 rows"; undefined unless a run stopped early. */

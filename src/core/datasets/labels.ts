@@ -1,3 +1,4 @@
+import { MODES } from "../modes/modes";
 import type { Winner } from "../runs/verdict";
 import { normalise, reaches } from "../scale";
 import type { JudgingSettings } from "../suite/settings";
@@ -36,9 +37,9 @@ export function labelReader(column: Iterable<string>, settings: JudgingSettings)
   const values = [...column].map(tidy).filter((value) => value !== "");
   const numbers = values.filter((value) => Number.isFinite(Number(value)));
   const binary = numbers.every((value) => value === "0" || value === "1");
-  const pairwise = settings.mode === "pairwise";
+  const ofWinners = MODES[settings.mode].verdictKind === "winner";
 
-  if (pairwise && binary && numbers.length > 0 && numbers.length === values.length) {
+  if (ofWinners && binary && numbers.length > 0 && numbers.length === values.length) {
     return {
       read: () => undefined,
       notice:
@@ -48,11 +49,11 @@ export function labelReader(column: Iterable<string>, settings: JudgingSettings)
   }
 
   function read(label: string): Label | undefined {
-    return pairwise ? readWinner(tidy(label)) : readPass(tidy(label), binary, settings);
+    return ofWinners ? readWinner(tidy(label)) : readPass(tidy(label), binary, settings);
   }
   const unread = values.find((value) => read(value) === undefined);
   if (unread === undefined) return { read };
-  const allowed = pairwise ? "a, b or tie" : "pass, fail or a number on the scale";
+  const allowed = ofWinners ? "a, b or tie" : "pass, fail or a number on the scale";
   return {
     read,
     notice: `Labels such as "${unread.slice(0, 40)}" were not used. Write ${allowed}.`,

@@ -1,7 +1,7 @@
-import { misfit } from "../modes/modes";
+import { misfit } from "../judging/fit";
 import type { Problem } from "../problem";
 import { excerpt } from "../text";
-import { type DatasetEntry, inputText, referencesOf, type Row } from "./row";
+import { type DatasetEntry, inputText, type Row } from "./row";
 import type { Survey } from "./survey";
 
 type Finding = Pick<Problem, "severity" | "message">;
@@ -30,11 +30,8 @@ export class RowChecker {
     }
     const unfit = misfit(content, mode, suite);
     if (unfit) return { severity: "error", message: unfit };
-    if (mode.name !== "reference" || referencesOf(content).length > 0) return undefined;
-    return {
-      severity: "warning",
-      message: 'This row has no "reference", and is judged without one.',
-    };
+    const message = mode.rows.warning?.(content);
+    return message === undefined ? undefined : { severity: "warning", message };
   }
 
   private repeatedContent({ hash, line }: Row): Finding | undefined {

@@ -18,7 +18,7 @@ export function surveyNotices(survey: Survey): string[] {
         "If the answers are still to be made, fill them in first.",
     );
   }
-  if (suite.rubric && !suite.mode && !suite.unjudged && mode.name !== "rubric") {
+  if (suite.rubric && !suite.mode && !suite.unjudged && mode.criteria.kind !== "statements") {
     notices.push(
       `The suite's rubric is not used, as these rows are judged in ${mode.name} mode. ` +
         "To use it, set mode: rubric.",
@@ -28,7 +28,8 @@ export function surveyNotices(survey: Survey): string[] {
 }
 
 function unjudgedStatements({ mode, suite, withRubric, hasOutputs, mapping }: Survey): string[] {
-  if (withRubric === 0 || !hasOutputs || (mode.name === "rubric" && !suite.unjudged)) return [];
+  if (withRubric === 0 || !hasOutputs || (mode.criteria.kind === "statements" && !suite.unjudged))
+    return [];
   const which = `The statements in "${mapping.fields.rubric}", in ${plural(withRubric, "row")},`;
   const cure = suite.unjudged ? "They need a judge." : "To judge them, set mode: rubric.";
   return [`${which} are not judged. ${cure}`];

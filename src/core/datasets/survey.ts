@@ -1,7 +1,12 @@
 import { digest } from "../hash";
-import type { Mode, SuiteHints } from "../judging/mode";
-import { fits, MODES } from "../modes/modes";
-import type { ModeName } from "../suite/settings";
+import { fits } from "../judging/fit";
+import {
+  DEFAULT_MODE,
+  type ListedMode,
+  type ModeName,
+  MODES,
+  type SuiteHints,
+} from "../modes/modes";
 import type { Mapping } from "./mapping";
 import { MappingTally } from "./mapping-tally";
 import type { BrokenRow, DatasetEntry, RowContent, RowPlace } from "./row";
@@ -12,7 +17,7 @@ export interface SurveyedRow extends RowPlace {
 }
 
 export interface Survey {
-  mode: Mode;
+  mode: ListedMode;
   suite: SuiteHints;
   /** Every record, readable or not. */
   rows: SurveyedRow[];
@@ -33,7 +38,7 @@ export interface Survey {
 }
 
 interface ModeTally {
-  mode: Mode;
+  mode: ListedMode;
   suited: number;
   judgeable: number;
 }
@@ -68,14 +73,14 @@ export async function surveyDataset(
     found.hasInputs ||= content.input !== undefined;
     if (content.label !== undefined) labels.add(content.label);
     for (const tally of tallies) {
-      if (tally.mode.suits(content, suite)) tally.suited++;
+      if (tally.mode.rows.suits(content, suite)) tally.suited++;
       if (fits(content, tally.mode, suite)) tally.judgeable++;
     }
   }
 
   const chosen = chooseMode(tallies, readable, suite.mode);
   return {
-    mode: chosen?.mode ?? MODES.pointwise,
+    mode: chosen?.mode ?? DEFAULT_MODE,
     suite,
     rows,
     judgeable: chosen?.judgeable ?? 0,

@@ -2,6 +2,7 @@ import { stringify } from "csv-stringify/sync";
 import { FIELD_NAMES } from "../datasets/mapping";
 import { asText } from "../json";
 import { allMetrics } from "../metrics/metrics";
+import { MODES } from "../modes/modes";
 import type { JudgingSettings } from "../suite/settings";
 import type { RowJson } from "./result-json";
 
@@ -33,7 +34,7 @@ export function csvColumns(
   { mode, criteria, metrics }: JudgingSettings,
 ): Column[] {
   const own = (name: string): Column => ({ name, of: (row) => row[name] });
-  const sides = mode === "pairwise" ? (["a", "b"] as const) : [];
+  const sides = MODES[mode].verdictKind === "winner" ? (["a", "b"] as const) : [];
   const parts = ["score", ...sides, "reason"] as const;
   return [
     ...FIELD_NAMES.filter((name) => name === "id" || present.has(name)).map(own),

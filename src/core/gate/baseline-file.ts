@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { messageOf, UserError } from "../errors";
 import { metricSchema } from "../metrics/metric-schema";
-import { MODE_NAMES } from "../suite/settings";
+import { MODE_NAMES } from "../modes/modes";
 import { type Baseline, BASELINE_FORMAT } from "./baseline";
 
 const share = z.number().min(0).max(1);

@@ -1,8 +1,8 @@
 // `NAME.baseline.json`. It holds no row text, time, address or path, so it changes with scores alone.
 
 import type { Metrics } from "../metrics/metrics";
+import type { ModeName } from "../modes/modes";
 import type { RowStatus } from "../runs/verdict";
-import type { ModeName } from "../suite/settings";
 
 export const BASELINE_FORMAT = 1;
 

@@ -1,7 +1,7 @@
 // What a gate found. It is plain data, printed as it is by `gate --json`.
 
+import type { ModeName } from "../modes/modes";
 import type { Scale } from "../scale";
-import type { ModeName } from "../suite/settings";
 
 export const STAGE_NAMES = ["checks", "metrics", "judge", "tournament"] as const;
 export type StageName = (typeof STAGE_NAMES)[number];

@@ -1,10 +1,12 @@
 import { UserError } from "../errors";
+import { comparesAnswers } from "../judging/mode";
 import { allMetrics, type MetricName, metricTitle } from "../metrics/metrics";
 import { NO_JUDGE } from "../models/model";
+import { MODES } from "../modes/modes";
 import type { RowSummary } from "../runs/view";
 import { normalise, type Scale } from "../scale";
 import type { GateSection } from "../suite/gate-keys";
-import { comparesAnswers, type JudgingSettings } from "../suite/settings";
+import type { JudgingSettings } from "../suite/settings";
 import type { BaselineRow } from "./baseline";
 import type { Measure } from "./report";
 
@@ -102,7 +104,7 @@ function metricRules(known: MetricName[], compared: MetricName[]): MeasureRule[]
 function scoreRules({ judge, mode, scale, criteria }: JudgingSettings): MeasureRule[] {
   // Without a judge, a score only repeats the checks and metrics.
   const compared = judge.model !== NO_JUDGE;
-  const shown = (own: Scale): Scale | null => (mode === "pairwise" ? null : own);
+  const shown = (own: Scale): Scale | null => (MODES[mode].verdictKind === "winner" ? null : own);
   return [
     { ...WIN_RATE, name: "score", title: "Score", scale: shown(scale), compared },
     {
@@ -161,7 +163,7 @@ function mistakeIn(
   if (model === NO_JUDGE) {
     return "gate.tournament needs a judge. Name one, as in judge: openai:gpt-5-mini.";
   }
-  if (comparesAnswers(mode)) {
+  if (comparesAnswers(MODES[mode])) {
     return `gate.tournament needs one output for each row, and ${mode} has several. Remove it.`;
   }
   return undefined;

@@ -1,12 +1,14 @@
+import type * as z from "zod";
 import type { CheckResult } from "../checks/check";
 import type { RowContent } from "../datasets/row";
 import type { ModelRequest } from "../models/model";
-import type { RubricSettings } from "../modes/rubric/suite-keys";
-import type { Verdict } from "../runs/verdict";
+import type { Findings, Place, Verdict, Winner } from "../runs/verdict";
 import type { Scale } from "../scale";
-import type { JudgingSettings, ModeName } from "../suite/settings";
+import type { LeaderboardEntry } from "../stats/leaderboard";
+import type { GameResult } from "../stats/standings";
+import type { FindingsReader } from "./findings";
 import type { ReplyFormat } from "./reply-format";
-import type { Criterion } from "./settings";
+import type { CommonSettings, Criterion } from "./settings";
 
 /** One request that a row needs. It is asked once for each sample. */
 export interface Question<Reply> {
@@ -68,35 +70,135 @@ export interface Judging<Reply = unknown> {
   nextSamples?(row: RowContent, samples: Sample<Reply>[], left: number): number;
 }
 
-/** What a suite says that bears on which rows fit a mode. */
-export interface SuiteHints {
-  mode?: ModeName;
-  rubric?: readonly unknown[];
-  ranking?: { candidate?: string };
-  /** No judge is asked, so a row needs no input. */
-  unjudged?: boolean;
+/**
+ * What a row's verdict is.
+ * - `score`: one answer has a score on a scale, and passes or fails.
+ * - `winner`: A, B or a tie. Labels name a winner too, and a mean is B's win rate.
+ * - `place`: where the candidate finished among several answers. A mean is its win rate.
+ */
+export type VerdictKind = "score" | "winner" | "place";
+
+/** What must be known of a suite to tell which rows fit. Without a judge, a row needs no input. */
+export type Hints<Own = object> = Own & { unjudged?: boolean };
+
+/** Which rows a mode takes. */
+export interface RowRules<Own> {
+  /** Of the modes that suit a dataset, the one with the highest priority is inferred. */
+  priority: number;
+  /** Whether the row speaks for this mode, when none is named. */
+  suits(row: RowContent, suite: Hints<Own>): boolean;
+  /** The fields without which a row cannot be judged. */
+  requires: (keyof RowContent)[];
+  /** Why a row that has those fields still cannot be judged, with the cure. */
+  objection?(row: RowContent, suite: Hints<Own>): string | undefined;
+  /** What the author should know of a row that is judged all the same. */
+  warning?(row: RowContent): string | undefined;
+  /** What a program or a service must return as a target. Default: `output`. */
+  fromTarget?: TargetField[];
+  /** A row's fields in a request to the REST service. Default: `ONE_ANSWER_FIELDS`. */
+  requestFields?: z.ZodRawShape;
 }
 
-export interface Mode {
-  name: ModeName;
-  /** Raise this with any change to what the judge is told: runs of two versions do not compare. */
-  promptVersion: number;
-  defaultCriteria: string[];
-  /** Normalised. Default: 7 on 1 to 10. */
-  defaultPassMark?: number;
+export type TargetField = "output" | "contexts" | "steps";
+
+/** What a mode scores. */
+export interface CriteriaRules<Own> {
+  /**
+   * - `grades`: the judge gives each a number on its scale.
+   * - `ratios`: some are computed from many yes-or-no verdicts.
+   * - `statements`: they are the rubric's statements, each met or not. A mean is a share of rows.
+   */
+  kind: "grades" | "ratios" | "statements";
+  defaults: string[];
   /** Descriptions of the mode's own criteria, by name. */
   presets?: Record<string, string>;
   /** The scale of a criterion that is not graded, and so is not on the suite's. */
   scaleOf?(criterion: string): Scale | undefined;
   /** Takes the place of the suite's criteria. */
-  criteriaFrom?(settings: RubricSettings): Criterion[];
-  /** The fields without which a row cannot be judged. */
-  requires: (keyof RowContent)[];
-  /** Why a row that has those fields still cannot be judged, with the cure. */
-  objection?(row: RowContent, suite: SuiteHints): string | undefined;
-  /** Whether the row speaks for this mode, when none is named. */
-  suits(row: RowContent, suite: SuiteHints): boolean;
-  prepare(settings: JudgingSettings): Judging;
+  from?(settings: Own): Criterion[];
+  /** Normalised. Default: 7 on 1 to 10. */
+  passMark?: number;
+}
+
+/** A mode's own keys in a suite. Clients of the REST service may set them, so none names a file. */
+export interface SuiteRules<Keys extends z.ZodRawShape, Own> {
+  keys: Keys;
+  /** They become part of the fingerprint, so what the suite leaves unsaid must stay undefined. */
+  settings(suite: z.infer<z.ZodObject<Keys>>): Own;
+  /** The keys to suggest for an unknown one at `path`, which starts with one of `keys`. */
+  keysAt?(path: PropertyKey[]): string[];
+}
+
+/** One of a row's answers, which an audit of the judge reads and alters. */
+export interface Slot {
+  side?: "a" | "b";
+  read(row: RowContent): string;
+  write(row: RowContent, answer: string): RowContent;
+}
+
+/** Where a row that has several answers keeps them. */
+export interface Answers {
+  /** The candidate, or in a pair the answer on `side`. */
+  slot(side: "a" | "b"): Slot;
+  /** The answers to show beside the candidate. Absent where the judge sees one at a time. */
+  rivals?: (row: RowContent) => (string | undefined)[];
+}
+
+/** What a run's summary has in some modes only. */
+export interface ModeSummary {
+  wins?: Record<Winner, number>;
+  leaderboard?: LeaderboardEntry[];
+  /** The outputs that the scores are about: one, unless rows end in different names. */
+  candidates?: string[];
+}
+
+/**
+ * All that differs from one way of judging to the next. `Keys` are its keys in a suite, `Own` the
+ * settings that they make, and `Found` its findings.
+ */
+export interface Mode<
+  Name extends string = string,
+  Keys extends z.ZodRawShape = z.ZodRawShape,
+  Own = object,
+  Found extends Findings = Findings,
+> {
+  name: Name;
+  /** Raise this with any change to what the judge is told: runs of two versions do not compare. */
+  promptVersion: number;
+  verdictKind: VerdictKind;
+  rows: RowRules<Own>;
+  criteria: CriteriaRules<Own>;
+  suite?: SuiteRules<Keys, Own>;
+  prepare(settings: CommonSettings & Own): Judging;
+  /** Default: one answer, in `output`. */
+  answers?(settings: Own): Answers;
+  findings?: FindingsReader<Found>;
+  summarise?(scored: { winner?: Winner; place?: Place; games?: GameResult[] }[]): ModeSummary;
+}
+
+/** Keeps the exact types of what a mode says, from which the list of modes derives its own. */
+export function defineMode<
+  Name extends string,
+  Kind extends VerdictKind,
+  Keys extends z.ZodRawShape = Record<never, never>,
+  Own = object,
+  Found extends Findings & { mode: Name } = never,
+>(mode: Mode<Name, Keys, Own, Found> & { verdictKind: Kind }): typeof mode {
+  return mode;
+}
+
+/** Whether a row holds several answers, which the judge weighs against each other. */
+export function comparesAnswers({ verdictKind }: Mode): boolean {
+  return verdictKind !== "score";
+}
+
+/** Whether the criteria grade the text of one answer, and so could grade any other text too. */
+export function gradesText({ verdictKind, criteria, rows }: Mode): boolean {
+  return verdictKind === "score" && criteria.kind === "grades" && !rows.fromTarget;
+}
+
+export function slotAt(field: "output" | "output_a" | "output_b"): Slot {
+  return { read: (row) => row[field] ?? "", write: (row, answer) => ({ ...row, [field]: answer }) };
 }
 
 export function candidateOf(row: RowContent, judging: Judging): string | undefined {

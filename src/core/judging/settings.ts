@@ -1,3 +1,6 @@
+import type { Check } from "../checks/check";
+import type { MetricName } from "../metrics/metrics";
+import type { ModelSpec } from "../models/model";
 import type { Scale } from "../scale";
 
 export interface Criterion {
@@ -7,4 +10,30 @@ export interface Criterion {
   weight: number;
   /** What some of the scores mean, by score. */
   levels?: Record<string, string>;
+}
+
+/** The settings that decide a verdict in any mode. */
+export interface CommonSettings {
+  judge: ModelSpec;
+  /** Asked in turn when the judge fails. */
+  fallback: ModelSpec[];
+  criteria: Criterion[];
+  /** The scale on which people see a row's overall score. */
+  scale: Scale;
+  /** Normalised to 0..1. */
+  passMark: number;
+  instructions?: string;
+  /** The judge sees the rendered prompt in place of the row's input. */
+  showPrompt?: boolean;
+  samples: number;
+  bothOrders: boolean;
+  /** A normalised gap up to this is a tie. */
+  tieMargin: number;
+  checks?: Check[];
+  judgeFailedRows?: boolean;
+  /** Without a judge, these make the score. */
+  metrics?: MetricName[];
+  embeddings?: ModelSpec;
+  /** The versions of the parts that a program has registered. */
+  custom?: Record<string, string>;
 }

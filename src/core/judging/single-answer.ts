@@ -1,21 +1,24 @@
-import { inputText, referencesOf, type RowContent } from "../datasets/row";
+import { inputText, type RowContent } from "../datasets/row";
 import type { Judgment, Verdict, Warning } from "../runs/verdict";
 import { normalise, reaches } from "../scale";
 import { mean } from "../stats/describe";
-import type { JudgingSettings } from "../suite/settings";
 import { injectionWarning } from "../trust/bias/injection";
 import { selfPreferenceWarning } from "../trust/bias/self-preference";
 import { type CriteriaReply, criteriaReplyFormat } from "./criteria-reply";
 import { guessScore } from "./heuristic";
-import { backgroundBlocks, systemPrompt, userPrompt } from "./messages";
+import { type Block, gradingPrompt, questionBuilder } from "./messages";
 import { judgesOf, type Judging, type Question, type Sample } from "./mode";
 import { entryFor, nearest, perCriterion, sampleSpread, weightedScore } from "./scoring";
+import type { CommonSettings, Criterion } from "./settings";
 
 interface SingleAnswerTask<List extends string> {
   task: string;
-  withReferences: boolean;
+  /** What the judge is shown of a row. */
+  blocks: (row: RowContent) => Block[];
   /** Lists of phrases to ask for beside the scores. The task says what belongs in them. */
   lists?: readonly List[];
+  /** The offline judge's rule of thumb, for a criterion that is not about the answer's text. */
+  guess?: (row: RowContent, criterion: Criterion) => { score: number; reason: string } | undefined;
 }
 
 /** It always comes to a verdict. */
@@ -31,32 +34,27 @@ export function answerWarnings(row: RowContent, judges: string[]): Warning[] {
   ].filter((warning) => warning !== undefined);
 }
 
-/** Scores one answer on each criterion: the common part of the pointwise and reference modes. */
+/** Scores one answer on each criterion: the common part of the modes that grade one. */
 export function judgeSingleAnswer<List extends string = never>(
-  settings: JudgingSettings,
-  { task, withReferences, lists }: SingleAnswerTask<List>,
+  settings: CommonSettings,
+  { task, blocks, lists, guess }: SingleAnswerTask<List>,
 ): SingleAnswerJudging<CriteriaReply<"score", List>> {
   type Reply = CriteriaReply<"score", List>;
   const { criteria, passMark } = settings;
   const format = criteriaReplyFormat(criteria, ["score"], lists);
-  const system = systemPrompt(settings, { task, scoreKeys: ["score"], lists });
+  const ask = questionBuilder(settings, gradingPrompt(task, criteria, ["score"], lists));
 
   function questions(row: RowContent): Question<Reply>[] {
-    const answer = row.output ?? "";
-    const user = userPrompt([...backgroundBlocks(row, withReferences), ["ANSWER", answer]]);
-    const messages = [
-      { role: "system" as const, content: system },
-      { role: "user" as const, content: user },
-    ];
     const heuristicReply = (): Reply =>
       ({
         criteria: perCriterion(criteria, (criterion) => {
-          const { score, reason } = guessScore(row, answer, criterion);
-          return { reason: `Offline heuristic: the answer ${reason}.`, score };
+          const { score, reason } = guessScore(row, row.output ?? "", criterion);
+          return (
+            guess?.(row, criterion) ?? { reason: `Offline heuristic: the answer ${reason}.`, score }
+          );
         }),
       }) as Reply;
-    const request = { messages, schema: format.schema };
-    return [{ title: "Request", request, format, heuristicReply }];
+    return [ask({ blocks: blocks(row), format, heuristicReply })];
   }
 
   function toJudgment(reply: Reply, sample: number): Judgment {
@@ -81,7 +79,6 @@ export function judgeSingleAnswer<List extends string = never>(
     const score = mean(scores);
     const typical = nearest(judgments, score);
     const judges = judgesOf(samples);
-    const lacksReference = withReferences && referencesOf(row).length === 0;
     return {
       score,
       pass: reaches(score, passMark),
@@ -94,7 +91,7 @@ export function judgeSingleAnswer<List extends string = never>(
       samples: sampleSpread(scores, settings.samples),
       judgments,
       warnings: answerWarnings(row, judges),
-      notes: lacksReference ? ["This row has no reference, and was judged without one."] : [],
+      notes: [],
     };
   }
 

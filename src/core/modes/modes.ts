@@ -1,7 +1,6 @@
-import { inputText, type RowContent } from "../datasets/row";
-import type { Mode, SuiteHints } from "../judging/mode";
-import type { ModeName } from "../suite/settings";
-import { quoteAll } from "../text";
+import type { DecidedStatement, FindingsReader } from "../judging/findings";
+import type { Hints, Mode } from "../judging/mode";
+import type { Findings, Game, Verdict } from "../runs/verdict";
 import { agent } from "./agent/mode";
 import { pairwise } from "./pairwise/mode";
 import { pointwise } from "./pointwise/mode";
@@ -10,43 +9,64 @@ import { ranking } from "./ranking/mode";
 import { reference } from "./reference/mode";
 import { rubric } from "./rubric/mode";
 
+/** In the order in which users see them. Everything else in this file derives from it. */
+const LIST = [pointwise, reference, pairwise, ranking, rubric, rag, agent];
+
+type Listed = (typeof LIST)[number];
+type SuiteOf = NonNullable<Listed["suite"]>;
+type AllOf<Union> = (Union extends unknown ? (one: Union) => void : never) extends (
+  all: infer All,
+) => void
+  ? All
+  : never;
+
+export type ModeName = Listed["name"];
+export type ListedMode = Mode<ModeName>;
+
+/** The settings that the modes' own suite keys make. A run has only those of its mode. */
+export type ModeSettings = AllOf<ReturnType<SuiteOf["settings"]>>;
+
+export type VerdictKindOf<Name extends ModeName> = Extract<Listed, { name: Name }>["verdictKind"];
+
+export type FindingsOf<Name extends ModeName> = Extract<
+  Parameters<NonNullable<Listed["findings"]>["report"]>[0],
+  { mode: Name }
+>;
+
+export type SuiteHints = Hints<ModeSettings> & { mode?: ModeName };
+
+export const MODE_NAMES = LIST.map(({ name }) => name);
+
+const BY_PRIORITY: ListedMode[] = LIST.toSorted(
+  (one, other) => other.rows.priority - one.rows.priority,
+);
+
 /** In the order in which they are tried for a dataset that names none. */
-export const MODES: Record<ModeName, Mode> = {
-  agent,
-  ranking,
-  pairwise,
-  rag,
-  rubric,
-  reference,
-  pointwise,
-};
+export const MODES = Object.fromEntries(BY_PRIORITY.map((mode) => [mode.name, mode])) as Record<
+  ModeName,
+  ListedMode
+>;
 
-/** An empty answer is still an answer, but a blank input is missing. */
-function missingFields(row: RowContent, mode: Mode, { unjudged }: SuiteHints): string[] {
-  return mode.requires.filter((field) =>
-    field === "input" ? !unjudged && inputText(row).trim() === "" : row[field] === undefined,
-  );
+/** For rows that speak for no mode. */
+export const DEFAULT_MODE: ListedMode = pointwise;
+
+/** Sets any two answers against each other, as a tournament and an audit do. */
+export const PAIR_MODE: ListedMode = pairwise;
+
+/** The modes' own keys in a suite, those of the most general mode first. */
+export const MODE_KEYS = Object.fromEntries(
+  BY_PRIORITY.toReversed().flatMap(({ suite }) => Object.entries(suite?.keys ?? {})),
+) as AllOf<SuiteOf["keys"]>;
+
+/** The reader of the mode that made these findings. */
+export function readerOf({ mode }: Findings): FindingsReader | undefined {
+  return BY_PRIORITY.find(({ name }) => name === mode)?.findings;
 }
 
-export function fits(row: RowContent, mode: Mode, suite: SuiteHints): boolean {
-  return missingFields(row, mode, suite).length === 0 && !mode.objection?.(row, suite);
+export function gamesIn({ findings }: Verdict): Game[] | undefined {
+  return findings && readerOf(findings)?.games?.(findings);
 }
 
-/** Why a row cannot be judged in a mode, if it cannot. */
-export function misfit(row: RowContent, mode: Mode, suite: SuiteHints): string | undefined {
-  const missing = missingFields(row, mode, suite);
-  if (missing.length === 0) return mode.objection?.(row, suite);
-  if (row.steps && missing.includes("output")) {
-    return (
-      `This row has steps but no final answer, which ${mode.name} judging needs as "output". ` +
-      "To judge the steps, use the agent mode."
-    );
-  }
-  const them = missing.length === 1 ? "it" : "them";
-  const hasOnlyChecks = row.checks && !row.rubric && row.output !== undefined;
-  const otherCure =
-    hasOnlyChecks && missing.join() === "input"
-      ? " To run its checks alone, put judge: none in the suite."
-      : "";
-  return `This row has no ${quoteAll(missing)}, which ${mode.name} judging needs. Add ${them}.${otherCure}`;
+export function statementsIn({ findings }: Verdict): DecidedStatement[] | undefined {
+  return findings && readerOf(findings)?.statements?.(findings);
 }

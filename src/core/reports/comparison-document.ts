@@ -11,6 +11,7 @@ import {
   unitOf,
 } from "../compare/wording";
 import { titledMetrics } from "../metrics/metrics";
+import { MODES } from "../modes/modes";
 import type { RunHeader } from "../runs/run";
 import { formatCount } from "../runs/wording";
 import { excerpt } from "../text";
@@ -34,7 +35,7 @@ export interface ReportedComparison {
 export function comparisonDocument({ comparison, base, next, moved }: ReportedComparison): Block[] {
   const { overview } = next;
   const { header } = overview;
-  const unit = unitOf(comparison.settings);
+  const unit = unitOf(MODES[comparison.settings.mode], comparison.settings.scale);
   const warnings = comparison.warnings.map(({ message }) => message);
   const tags = comparison.tags.map((change) => changeCells(change.tag, change, unit));
   const movedCells = moved.map((row) => [
@@ -54,7 +55,7 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
   ];
   return [
     title(`JudgeLens: ${header.dataset}`),
-    answer(describeChange(comparison)),
+    answer(describeChange(comparison, MODES[comparison.settings.mode])),
     paragraphs(describeDoubt(comparison), describeStop(comparison), describePairing(comparison)),
     paragraphs(`New run: ${describeReach(overview)}`, describeEarlyEnd(overview)),
     offlineNotice(header.settings.judge.model),
@@ -77,11 +78,15 @@ function measures(comparison: Comparison, { settings }: RunHeader): string[][] {
   const { before, after, delta, interval, paired, passRate, criteria, metrics } = comparison;
   if (before === null || after === null || delta === null) return [];
   return [
-    changeCells("Score", { before, after, delta, interval, rows: paired }, unitOf(settings)),
+    changeCells(
+      "Score",
+      { before, after, delta, interval, rows: paired },
+      unitOf(MODES[settings.mode], settings.scale),
+    ),
     ...(passRate ? [changeCells("Pass rate", passRate, "share")] : []),
     ...Object.entries(criteria).map(([name, change]) => {
       const { scale } = settings.criteria.find((criterion) => criterion.name === name) ?? settings;
-      return changeCells(name, change, unitOf({ mode: settings.mode, scale }));
+      return changeCells(name, change, unitOf(MODES[settings.mode], scale));
     }),
     ...titledMetrics(metrics).map(([name, change]) => changeCells(name, change, METRIC_SCALE)),
   ];

@@ -1,6 +1,7 @@
 // A run's figures: overall, and by criterion, model and tag.
 
 import { formatMetric, titledMetrics } from "../metrics/metrics";
+import { MODES } from "../modes/modes";
 import { contenderOf, formatRating, formatTally, leaderboardNotes } from "../modes/ranking/wording";
 import type { Mean, RowSummary, RunOverview } from "../runs/view";
 import {
@@ -49,7 +50,8 @@ export function describeReach({ summary, header }: RunOverview): string {
 }
 
 export function criteriaResults({ summary, header: { settings } }: RunOverview): Block[] {
-  const inShares = contenderOf(summary) !== undefined || settings.mode === "rubric";
+  const inShares =
+    contenderOf(summary) !== undefined || MODES[settings.mode].criteria.kind === "statements";
   const cells = (name: string, mean: Mean, format: Format): string[] => [
     name,
     figure(mean.score, mean.interval, format),

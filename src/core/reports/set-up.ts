@@ -1,10 +1,11 @@
 // What was judged and how, and the commands that do it again.
 
 import { shardName } from "../datasets/shard";
+import { comparesAnswers } from "../judging/mode";
 import { describeJudge } from "../models/model";
+import { MODES } from "../modes/modes";
 import type { RunHeader } from "../runs/run";
 import { formatScore, plural } from "../runs/wording";
-import { comparesAnswers } from "../suite/settings";
 import { describeTarget, isModel } from "../targets/variant";
 import { type Block, joined, NO_VALUE, paragraphs, section, table } from "./document";
 
@@ -22,7 +23,7 @@ const FACTS: Record<string, Fact> = {
   Mode: ({ settings }) => `${settings.mode}, ${plural(settings.samples, "sample")} a row`,
   Criteria: ({ settings }) => settings.criteria.map(({ name }) => name).join(", "),
   "Pass mark": ({ settings: { mode, passMark, scale } }) =>
-    comparesAnswers(mode)
+    comparesAnswers(MODES[mode])
       ? undefined
       : `${formatScore(passMark, scale)} on ${scale.min} to ${scale.max}`,
   "Settings fingerprint": ({ fingerprint }) => fingerprint,
@@ -43,7 +44,7 @@ export function setUp(runs: Record<string, RunHeader>): Block[] {
 /** It names no address: given as a flag, a suite's address would be trusted with the reader's key. */
 export function commandFor(command: "run" | "gate", header: RunHeader, file: string): string {
   const { settings, subject, subset } = header;
-  const criteriaAreChosen = settings.mode !== "rubric";
+  const criteriaAreChosen = !MODES[settings.mode].criteria.from;
   const flags = {
     judge: settings.judge.model,
     mode: settings.mode,

@@ -1,5 +1,5 @@
+import type { ModeName } from "../modes/modes";
 import type { Scale } from "../scale";
-import type { ModeName } from "../suite/settings";
 import { describeTarget } from "../targets/variant";
 import type { RunHeader } from "./run";
 import type { RunState, RunSummary } from "./view";

@@ -1,5 +1,5 @@
 import { inputText, referencesOf } from "../datasets/row";
-import { reasonsIn } from "../modes/ranking/findings";
+import { readerOf } from "../modes/modes";
 import type { JudgedRow } from "./run";
 import type { RowQuery, RowSummary } from "./view";
 
@@ -66,10 +66,7 @@ export function mentions(
     ...Object.values(verdict?.criteria ?? {}).map(({ reason }) => reason),
     ...checks.flatMap(({ name, pass, reason }) => (pass ? [] : [name, reason])),
     verdict?.feedback,
-    ...(findings?.mode === "reference"
-      ? [findings.missing ?? [], findings.unsupported ?? []].flat()
-      : []),
-    ...(findings?.mode === "ranking" ? reasonsIn(findings) : []),
+    ...((findings && readerOf(findings)?.searchTexts?.(findings)) ?? []),
     outcome.status === "error" ? outcome.error.message : undefined,
   ];
   return texts.some((text) => text?.toLowerCase().includes(wanted));

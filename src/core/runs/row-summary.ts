@@ -1,4 +1,5 @@
 import { inputText } from "../datasets/row";
+import { gamesIn } from "../modes/modes";
 import { excerpt } from "../text";
 import { traitsOf } from "../trust/bias/traits";
 import type { JudgedRow } from "./run";
@@ -33,7 +34,7 @@ export function summariseRow(record: JudgedRow): RowSummary {
     failedChecks: checks && [...new Set(checks.flatMap(({ name, pass }) => (pass ? [] : [name])))],
     metrics,
     place: verdict?.place,
-    games: verdict?.findings?.mode === "ranking" ? verdict.findings.games.map(resultOf) : undefined,
+    games: verdict && gamesIn(verdict)?.map(resultOf),
     judges: shared(verdict?.judges ?? []),
     tags: record.content.tags,
     preview: excerpt(previewText(record), PREVIEW_LENGTH),

@@ -1,6 +1,7 @@
 // How a stored run is named in lists, and how it read its dataset.
 
 import type { Mapping } from "../datasets/mapping";
+import type { Mode } from "../judging/mode";
 import type { RunEntry } from "./history";
 import type { RunHeader } from "./run";
 import { formatCount, formatPercent, formatScore } from "./wording";
@@ -23,10 +24,10 @@ export function titleOfRun({ name, startedAt }: Pick<RunEntry, "name" | "started
   return name ?? formatStart(startedAt);
 }
 
-/** In pairwise, a score is B's win rate. */
-export function formatMean({ score, mode, scale }: RunEntry): string {
+/** `mode` is the run's own. */
+export function formatMean({ score, scale }: RunEntry, mode: Pick<Mode, "verdictKind">): string {
   if (score === null) return "no score";
-  return mode === "pairwise" ? formatPercent(score) : formatScore(score, scale);
+  return mode.verdictKind === "winner" ? formatPercent(score) : formatScore(score, scale);
 }
 
 /** What keeps its mean from standing for the whole dataset. */

@@ -1,8 +1,8 @@
 import { allMetrics } from "../metrics/metrics";
+import { MODES } from "../modes/modes";
 import type { Spending } from "../spending/amounts";
 import { mean, meanOrNull, sum } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
-import { leaderboardOf } from "../stats/leaderboard";
 import { biasReport, datasetLabels } from "../trust/bias/run-bias";
 import type { RunHeader } from "./run";
 import type { RowStatus } from "./verdict";
@@ -26,6 +26,7 @@ export function summarise(
   const notApplicable = count("not-applicable");
   const labelled = subject ? [] : valuesOf(scored, (row) => row.labelMatches);
   const judgments = sum(labelled.map(({ total }) => total));
+  const { wins, ...ofMode } = MODES[settings.mode].summarise?.(scored) ?? {};
 
   return {
     rows: planned,
@@ -47,19 +48,13 @@ export function summarise(
       valuesOf(summaries, (row) => row.metrics),
     ),
     checks: checkSummary(valuesOf(summaries, (row) => row.failedChecks)),
-    ...(settings.mode === "ranking" && {
-      leaderboard: leaderboardOf(valuesOf(scored, (row) => row.games)),
-      candidates: [...new Set(valuesOf(scored, (row) => row.place?.candidate))],
-    }),
+    ...ofMode,
     distribution: distributionOf(scores),
     warnings: tally(scored, (row) => row.warnings),
     bias: biasReport(summaries, settings, datasetLabels({ subject })),
     judges: tally(scored, (row) => row.judges),
     tags: tagSummaries(summaries),
-    wins:
-      settings.mode === "pairwise"
-        ? { a: 0, b: 0, tie: 0, ...tally(scored, ({ winner }) => (winner ? [winner] : [])) }
-        : undefined,
+    wins,
     // A row agrees only if all its samples do, so these are the rows without a position warning.
     positionAgreement: meanOrNull(valuesOf(scored, (row) => row.orderAgreement).map(Math.floor)),
     labelAccuracy: judgments === 0 ? null : sum(labelled.map(({ matched }) => matched)) / judgments,

@@ -1,6 +1,6 @@
 // Every score here is normalised to 0..1.
 
-import type { Findings } from "../modes/findings";
+import { meanOrNull } from "../stats/describe";
 import type { GameResult } from "../stats/standings";
 
 export type Winner = "a" | "b" | "tie";
@@ -75,6 +75,11 @@ export interface SampleSpread {
   spread: number | null;
 }
 
+/** What a mode found in a row, beyond its scores. The mode that it names knows the rest. */
+export interface Findings {
+  mode: string;
+}
+
 export interface Verdict extends Assessment {
   /** The models that answered: the judge, unless a fallback stepped in. */
   judges: string[];
@@ -101,3 +106,9 @@ export type Outcome =
   | { status: "skipped"; reason: string };
 
 export type RowStatus = Outcome["status"];
+
+/** Of judgments in both orders, the share of the points that went to whichever was shown first. */
+export function firstShareOf(judgments: Judgment[]): number | undefined {
+  const points = judgments.map(({ order, score }) => (order === "ab" ? 1 - score : score));
+  return meanOrNull(points) ?? undefined;
+}

@@ -1,8 +1,8 @@
 import type { RowPlace } from "../datasets/row";
+import type { ModeSummary } from "../judging/mode";
 import type { MetricName } from "../metrics/metrics";
 import type { Spending } from "../spending/amounts";
 import type { Interval } from "../stats/interval";
-import type { LeaderboardEntry } from "../stats/leaderboard";
 import type { GameResult } from "../stats/standings";
 import type { BiasFilter, BiasReport } from "../trust/bias/report";
 import type { BiasTraits } from "../trust/bias/traits";
@@ -68,7 +68,7 @@ export interface Mean {
 }
 
 /** Means cover the scored rows alone, and are null where there are none. */
-export interface RunSummary extends Spending {
+export interface RunSummary extends Spending, ModeSummary {
   rows: number;
   scored: number;
   errors: number;
@@ -83,9 +83,6 @@ export interface RunSummary extends Spending {
   criteria: Record<string, Mean>;
   metrics: Partial<Record<MetricName, Mean>>;
   checks?: CheckSummary;
-  leaderboard?: LeaderboardEntry[];
-  /** In ranking, the outputs that the scores are about: one, unless rows end in different names. */
-  candidates?: string[];
   /** Rows in each of ten equal bands of score, lowest first. */
   distribution: number[];
   /** Rows with each warning. */
@@ -95,7 +92,6 @@ export interface RunSummary extends Spending {
   judges: Partial<Record<string, number>>;
   /** Those with the most rows first. A row counts under each of its tags. */
   tags: TagSummary[];
-  wins?: Record<Winner, number>;
   positionAgreement: number | null;
   labelAccuracy: number | null;
 }

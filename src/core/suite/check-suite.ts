@@ -3,7 +3,7 @@ import type * as z from "zod";
 import { FIELD_NAMES } from "../datasets/mapping";
 import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
-import { AGENT_CHECKS, AGENT_KEYS } from "../modes/agent/suite-keys";
+import { MODES } from "../modes/modes";
 import { plainName } from "../text";
 import { GATE_KEYS, PRODUCTION_KEYS } from "./gate-keys";
 import { DEFAULT_SCALE, SCALE_WITHOUT_JUDGE } from "./resolve";
@@ -67,9 +67,11 @@ function nestedKeys([parent]: PropertyKey[]): string[] {
 
 function suggestKey(key: string, path: PropertyKey[]): string {
   if (path[0] === "fields") return `The standard fields are ${FIELD_NAMES.join(", ")}.`;
-  if (path[0] === "agent") {
-    return `The keys are ${(path.length === 1 ? AGENT_KEYS : AGENT_CHECKS).join(", ")}.`;
-  }
+  const owner = Object.values(MODES).find(({ suite }) =>
+    Object.hasOwn(suite?.keys ?? {}, path[0] ?? ""),
+  );
+  const ofMode = owner?.suite?.keysAt?.(path);
+  if (ofMode) return `The keys are ${ofMode.join(", ")}.`;
   if (path[0] === "gate" && path.length <= 2) {
     return `The keys are ${(path.length === 1 ? GATE_KEYS : PRODUCTION_KEYS).join(", ")}.`;
   }

@@ -2,7 +2,7 @@ import { readCheck } from "../checks/read-check";
 import type { Mode } from "../judging/mode";
 import type { Criterion } from "../judging/settings";
 import { NO_JUDGE } from "../models/model";
-import { rubricSettings } from "../modes/rubric/suite-keys";
+import type { ListedMode } from "../modes/modes";
 import { normalise, type Scale } from "../scale";
 import { tighter } from "../spending/amounts";
 import { presetDescription } from "./presets";
@@ -27,24 +27,28 @@ export interface SuiteLayers extends JudgeLayers {
   user?: Pick<Suite, "prices" | "budget" | "dailyBudget">;
 }
 
+export function mergedSuite(layers: SuiteLayers): Suite {
+  const given = Object.entries(layers.overrides ?? {}).filter(([, value]) => value !== undefined);
+  return { ...layers.suite, ...Object.fromEntries(given) };
+}
+
 export function resolveSettings(
   layers: SuiteLayers,
-  mode: Mode,
+  mode: ListedMode,
 ): { settings: JudgingSettings; calls: CallSettings } {
-  const given = Object.entries(layers.overrides ?? {}).filter(([, value]) => value !== undefined);
-  const suite: Suite = { ...layers.suite, ...Object.fromEntries(given) };
+  const suite = mergedSuite(layers);
   const models = resolveJudges(layers);
   const unjudged = models.judge.model === NO_JUDGE;
   const scale = suite.scale ?? (unjudged ? SCALE_WITHOUT_JUDGE : DEFAULT_SCALE);
   const passMark = suite.passMark === undefined ? undefined : normalise(suite.passMark, scale);
   const onScale = passMark !== undefined && passMark >= 0 && passMark <= 1;
-  const entries = suite.criteria ?? mode.defaultCriteria;
+  const entries = suite.criteria ?? mode.criteria.defaults;
   const defined = layers.suite?.criteria ?? [];
-  const rubric = mode.name === "rubric" ? rubricSettings(suite) : {};
+  const own = mode.suite?.settings(suite) ?? {};
   const criteria =
-    mode.criteriaFrom?.(rubric) ?? entries.map((entry) => toCriterion(entry, defined, scale, mode));
+    mode.criteria.from?.(own) ?? entries.map((entry) => toCriterion(entry, defined, scale, mode));
   const { user = {} } = layers;
-  const defaultPassMark = (unjudged ? undefined : mode.defaultPassMark) ?? DEFAULT_PASS_MARK;
+  const defaultPassMark = (unjudged ? undefined : mode.criteria.passMark) ?? DEFAULT_PASS_MARK;
   return {
     settings: {
       ...models,
@@ -58,9 +62,7 @@ export function resolveSettings(
       samples: suite.samples ?? 1,
       bothOrders: suite.bothOrders ?? true,
       tieMargin: suite.tieMargin ?? 0.06,
-      ...rubric,
-      ranking: mode.name === "ranking" ? suite.ranking : undefined,
-      agent: mode.name === "agent" ? suite.agent : undefined,
+      ...own,
       checks: suite.checks?.map(readCheck),
       judgeFailedRows: suite.judgeFailedRows,
       metrics: suite.metrics,
@@ -105,9 +107,9 @@ function toCriterion(
     name,
     description:
       criterion.description ??
-      presetDescription(name, mode.presets) ??
+      presetDescription(name, mode.criteria.presets) ??
       `How well does the answer do on "${name}", in the usual sense of those words?`,
-    scale: criterion.scale ?? mode.scaleOf?.(name) ?? scale,
+    scale: criterion.scale ?? mode.criteria.scaleOf?.(name) ?? scale,
     weight: criterion.weight ?? 1,
     levels: criterion.levels,
   };

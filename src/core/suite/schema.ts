@@ -3,12 +3,9 @@ import { checkEntrySchema } from "../checks/check-schema";
 import { FIELD_NAMES, type FieldName } from "../datasets/mapping";
 import { metricSchema } from "../metrics/metric-schema";
 import type { JsonSchema } from "../models/model";
-import { agentSchema } from "../modes/agent/suite-keys";
-import { rankingSchema } from "../modes/ranking/suite-keys";
-import { rubricKeys } from "../modes/rubric/suite-keys";
+import { MODE_KEYS, MODE_NAMES } from "../modes/modes";
 import { gateSchema } from "./gate-keys";
 import { address, modelOrName } from "./model-schemas";
-import { MODE_NAMES } from "./settings";
 import { targetKeys } from "./target-keys";
 import { text, wholeNumber, yesOrNo } from "./value-schemas";
 
@@ -129,9 +126,7 @@ export const suiteSchema = z.strictObject(
     labelsAreRandom: yesOrNo
       .optional()
       .describe("The rows that have a label field were picked at random. Default: false."),
-    ...rubricKeys,
-    ranking: rankingSchema.optional().describe("How a row's outputs are ranked."),
-    agent: agentSchema.optional().describe("How an agent's steps are checked."),
+    ...MODE_KEYS,
     checks: z
       .array(checkEntrySchema, "must be a list, such as [json, { contains: refund }]")
       .optional()

@@ -1,8 +1,9 @@
+import { comparesAnswers } from "../judging/mode";
 import { OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
+import { MODES } from "../modes/modes";
 import { commandMistake } from "../targets/command-line";
 import type { Suite, SuiteMistake } from "./schema";
-import { comparesAnswers } from "./settings";
 import type { TargetMap } from "./target-keys";
 
 const KINDS = ["model", "command", "url"] as const;
@@ -19,7 +20,7 @@ export function* targetMistakes({ target = [], prompt, mode }: Suite): Generator
     const path = Array.isArray(target) ? ["target", index] : ["target"];
     yield* typeof entry === "string" ? nameMistakes(entry, path) : mapMistakes(entry, path);
   }
-  if ((entries.length > 0 || prompt) && comparesAnswers(mode)) {
+  if ((entries.length > 0 || prompt) && mode && comparesAnswers(MODES[mode])) {
     const message = `cannot be ${mode}, as a target makes one output. Remove it: several prompts or targets are compared by their scores.`;
     yield { path: ["mode"], message };
   }

@@ -1,9 +1,8 @@
 import { stringify } from "yaml";
 import type { ModelSpec } from "../models/model";
-import { MODES } from "../modes/modes";
+import { type ModeName, MODES } from "../modes/modes";
 import { PRESET_CRITERIA } from "./presets";
 import { SUITE_VERSION } from "./schema";
-import type { ModeName } from "./settings";
 
 interface TemplateValues {
   /** The dataset's file name. */
@@ -25,7 +24,7 @@ export function suiteTemplate({ dataset, mode, judge }: TemplateValues): string 
   return `${stringify(head)}${judge ? "" : "# judge: openai:gpt-5-mini\n"}
 # Presets: ${presets.slice(0, 5).join(", ")},
 # ${presets.slice(5).join(", ")}. Any other name is a criterion of your own.
-${stringify({ criteria: MODES[mode].defaultCriteria })}  # - name: empathy
+${stringify({ criteria: MODES[mode].criteria.defaults })}  # - name: empathy
   #   description: Does the answer acknowledge how the reader feels?
   #   weight: 2
 

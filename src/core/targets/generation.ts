@@ -1,6 +1,7 @@
 import type { Row, RowContent } from "../datasets/row";
 import { asText, type JsonObject } from "../json";
 import type { Message, ModelRequest } from "../models/model";
+import { DEFAULT_MODE, MODES } from "../modes/modes";
 import type { RenderFault, Template } from "../prompts/template";
 import type { JudgingSettings } from "../suite/settings";
 import { lackIn, readProgramReply } from "./program-reply";
@@ -43,8 +44,9 @@ export function generationFor(
 /** A program's request is one message, which holds the row as JSON. */
 function programGeneration(
   template: Template | undefined,
-  { showPrompt, mode = "pointwise" }: Settings,
+  { showPrompt, mode = DEFAULT_MODE.name }: Settings,
 ): Generation {
+  const { fromTarget: wanted = ["output"] } = MODES[mode].rows;
   const notices = new Set<string>();
   return {
     request(row) {
@@ -54,17 +56,22 @@ function programGeneration(
       const content = asText({ ...variables, ...(prompt && { renderedPrompt: prompt.messages }) });
       return { messages: [{ role: "user", content }] };
     },
-    awaiting: (row) => ({ ...(mode === "rag" && { contexts: ["…"] }), ...awaitingOutput(row) }),
+    awaiting: (row) => ({
+      ...(wanted.includes("contexts") && { contexts: ["…"] }),
+      ...awaitingOutput(row),
+    }),
     content(row, _, reply) {
       const made = readProgramReply(reply);
-      if (mode !== "agent" && made.steps) notices.add(unjudged("steps", "agent"));
-      else if (mode !== "agent" && mode !== "rag" && made.contexts) {
-        notices.add(unjudged("contexts", "rag"));
+      // Steps show what was retrieved, so where they are judged no contexts are lost.
+      if (!wanted.includes("steps")) {
+        if (made.steps) notices.add(unjudged("steps", "agent"));
+        else if (made.contexts && !wanted.includes("contexts"))
+          notices.add(unjudged("contexts", "rag"));
       }
       const content = { ...awaitingOutput(row), model: undefined, output: undefined, ...made };
       const prompt = showPrompt ? template?.render(variablesOf(row)) : undefined;
       if (prompt && "messages" in prompt) content.input = prompt.messages;
-      const lack = lackIn(content, mode, reply);
+      const lack = lackIn(content, wanted, mode, reply);
       return lack === undefined ? content : { lack };
     },
     notices,

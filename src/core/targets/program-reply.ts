@@ -1,12 +1,13 @@
 import type { RowContent } from "../datasets/row";
 import { setContent } from "../datasets/shapes/reading/content";
 import { isObject, parseExact } from "../json";
-import type { ModeName } from "../suite/settings";
+import type { TargetField } from "../judging/mode";
+import type { ModeName } from "../modes/modes";
 import { excerpt } from "../text";
 
-const FIELDS = ["output", "contexts", "steps"] as const;
+const FIELDS: TargetField[] = ["output", "contexts", "steps"];
 
-export type Made = Pick<RowContent, (typeof FIELDS)[number]>;
+export type Made = Pick<RowContent, TargetField>;
 
 /** JSON with an `output` or `steps` is read as a dataset's row would be. All else is the output. */
 export function readProgramReply(reply: string): Made {
@@ -21,9 +22,12 @@ export function readProgramReply(reply: string): Made {
 }
 
 /** What a reply lacks for the mode, if anything. It reads on from "The target". */
-export function lackIn(row: RowContent, mode: ModeName, reply: string): string | undefined {
-  const fields = { rag: ["output", "contexts"], agent: ["steps"] } as const;
-  const wanted = mode === "rag" || mode === "agent" ? fields[mode] : (["output"] as const);
+export function lackIn(
+  row: RowContent,
+  wanted: TargetField[],
+  mode: ModeName,
+  reply: string,
+): string | undefined {
   const missing = wanted.find((field) => row[field] === undefined);
   if (!missing) return undefined;
   const keys = [...new Set(["output", ...wanted])].map((key) => `"${key}"`).join(" and ");

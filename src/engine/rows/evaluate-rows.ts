@@ -1,6 +1,7 @@
 import type { LabelReader } from "../../core/datasets/labels";
 import type { DatasetEntry } from "../../core/datasets/row";
-import { fits, MODES } from "../../core/modes/modes";
+import { fits } from "../../core/judging/fit";
+import { MODES } from "../../core/modes/modes";
 import type { RowRecord } from "../../core/runs/run";
 import { hintsIn } from "../../core/suite/hints";
 import type { JudgingSettings } from "../../core/suite/settings";

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import type { RunView } from "../../app/run/run-view";
 import type { Workspace } from "../../app/workspace/workspace";
-import type { NextStep, Standing } from "../../core/compare/standing";
+import type { Standing } from "../../core/compare/standing";
+import type { NextStep } from "../../core/compare/wording";
 import type { RunOverview } from "../../core/runs/view";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { RunEntry } from "../../core/runs/history";
-import { caveatsOf, formatMean, formatStart, titleOfRun } from "../../core/runs/run-wording";
+import { caveatsOf, formatStart, titleOfRun } from "../../core/runs/run-wording";
 import { formatBytes, plural } from "../../core/runs/wording";
 import { folderOf, nameOf } from "../documents";
 import type { DatasetNode, RunNode, StoreNode, TreeNode } from "./run-nodes";
@@ -56,12 +56,12 @@ function datasetItem({ id, uri, suite, runs }: DatasetNode): vscode.TreeItem {
 }
 
 function runItem(node: RunNode): vscode.TreeItem {
-  const { run, store } = node;
+  const { run, store, mean } = node;
   // Variants start together, so their time would not tell them apart.
   const variant = run.variant?.replace(/(^|\s)[a-z-]+:/g, "$1");
   const label = run.name ?? variant ?? titleOfRun(run);
   const apart = variant && (run.name === undefined ? formatStart(run.startedAt) : variant);
-  const facts = [formatMean(run), apart, run.pinned && "pinned", ...caveatsOf(run)];
+  const facts = [mean, apart, run.pinned && "pinned", ...caveatsOf(run)];
   const abilities = [
     run.pinned ? "pinned" : run.state === "complete" && "pinnable",
     run.promptPath !== undefined && "prompt",

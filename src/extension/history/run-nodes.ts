@@ -8,6 +8,8 @@ export interface RunNode {
   kind: "run";
   store: Workspace;
   run: RunEntry;
+  /** Its mean score, as it is shown. */
+  mean: string;
 }
 
 export interface ExperimentNode {

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { Workspace } from "../../app/workspace/workspace";
 import { messageOf } from "../../core/errors";
+import { formatMean } from "../../core/runs/run-wording";
 import { storeStamp } from "../datasets/journal-watch";
 import { SUITE_SELECTOR } from "../documents";
 import { loadEngine } from "../load-engine";
@@ -107,12 +108,14 @@ async function stampOf(stores: Workspace[]): Promise<string> {
 async function read(
   stores: Workspace[],
 ): Promise<{ runs: RunNode[]; sizes: StoreNode[]; faults: string[] }> {
-  const { RunCatalog } = await loadEngine();
+  const { MODES, RunCatalog } = await loadEngine();
   const found = { runs: [] as RunNode[], sizes: [] as StoreNode[], faults: [] as string[] };
   for (const store of stores) {
     try {
       const catalog = new RunCatalog(store);
-      for (const run of await catalog.list()) found.runs.push({ kind: "run", store, run });
+      for (const run of await catalog.list()) {
+        found.runs.push({ kind: "run", store, run, mean: formatMean(run, MODES[run.mode]) });
+      }
       const leftOut = catalog.leftOut();
       if (leftOut) found.faults.push(leftOut);
       const size = catalog.size();

@@ -1,6 +1,6 @@
 import type * as vscode from "vscode";
 import type { RunView } from "../../app/run/run-view";
-import type { NextStep } from "../../core/compare/standing";
+import type { NextStep } from "../../core/compare/wording";
 import type { RowPlace } from "../../core/datasets/row";
 
 /** What is asked of a dataset. By default, every row, under each variant of its suite. */

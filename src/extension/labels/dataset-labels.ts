@@ -1,7 +1,7 @@
 import { existsSync, unwatchFile, watchFile } from "node:fs";
 import type * as vscode from "vscode";
 import type { RunView } from "../../app/run/run-view";
-import { Calibration, type LabelOptions } from "../../app/trust/calibration";
+import type { Calibration, LabelOptions } from "../../app/trust/calibration";
 import { messageOf, UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
 import type { LabelOf } from "../../core/trust/bias/finding";
@@ -64,8 +64,8 @@ export class DatasetLabels {
     if (this.uri.scheme !== "file") {
       throw new UserError("Labels are kept beside the dataset. Save it, and evaluate it again.");
     }
-    const { Calibration } = await loadEngine();
-    return new Calibration(view, this.uri.fsPath, this.suite());
+    const engine = await loadEngine();
+    return new engine.Calibration(view, this.uri.fsPath, this.suite());
   }
 
   async label(view: RunView, id: string, value: LabelValue, options?: LabelOptions): Promise<void> {

@@ -7,6 +7,7 @@ import {
 } from "../../core/trust/calibration/label-wording";
 import type { Dataset } from "../datasets/dataset";
 import type { RowVerdict } from "../datasets/run-history";
+import { loadEngine } from "../load-engine";
 import { withIcon } from "../marks/row-labels";
 
 /** A label is tied to the output that was judged, so a row that has changed since takes none. */
@@ -32,9 +33,9 @@ export function labelLens(
 export async function askLabel({ labels }: Dataset, view: RunView, id: string): Promise<void> {
   const found = (await labels.current(view)).byRow?.get(id);
   const label = found?.stale ? undefined : found;
-  const items: (vscode.QuickPickItem & { act: () => Promise<void> })[] = labelChoices(
-    view.header.settings.mode,
-  ).map((value) => ({
+  const { MODES } = await loadEngine();
+  const choices = labelChoices(MODES[view.header.settings.mode]);
+  const items: (vscode.QuickPickItem & { act: () => Promise<void> })[] = choices.map((value) => ({
     label: titleOfLabel(value),
     description: value === label?.value ? "current" : undefined,
     act: () => labels.label(view, id, value),

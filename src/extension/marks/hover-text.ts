@@ -1,6 +1,6 @@
+import { type DecidedStatement, votesInBrackets } from "../../core/judging/findings";
 import { formatMetric, titledMetrics } from "../../core/metrics/metrics";
 import { NO_JUDGE } from "../../core/models/model";
-import type { StatementFinding } from "../../core/modes/rubric/findings";
 import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
 import type { RowSummary } from "../../core/runs/view";
 import { formatPercent, formatScore, OFFLINE_NOTICE } from "../../core/runs/wording";
@@ -15,13 +15,16 @@ const LONGEST_REASON = 600;
 interface Hovered {
   summary: RowSummary;
   outcome: Outcome;
+  /** They are shown in place of the criteria. */
+  statements?: DecidedStatement[];
   stale: boolean;
   outdated: boolean;
   settings: JudgingSettings;
 }
 
 /** A row's verdict and its reasons, as Markdown. */
-export function hoverText({ summary, outcome, stale, outdated, settings }: Hovered): string {
+export function hoverText(hovered: Hovered): string {
+  const { summary, stale, outdated, settings } = hovered;
   const heading = [`**${plain(describeVerdict(summary, settings))}**`];
   if (summary.pass !== null && !summary.winner) heading.push(summary.pass ? "pass" : "fail");
   heading.push(whoJudged(summary, settings));
@@ -32,7 +35,7 @@ export function hoverText({ summary, outcome, stale, outdated, settings }: Hover
       "**Stale:** this row has been edited since. Re-judge it for a verdict on the new text.",
     outdated && "**Stale:** the suite or the judge has changed since. Evaluate the dataset again.",
     summary.flipped && `**Flipped:** the judge's ${summary.draws} verdicts on this row disagree.`,
-    ...explain(outcome, settings),
+    ...explain(hovered),
     describeMetrics(summary),
     summary.score !== null && isOffline(settings) && `_${OFFLINE_NOTICE}_`,
   ]
@@ -53,12 +56,16 @@ function describeMetrics({ metrics = {} }: RowSummary): string {
     .join(" · ");
 }
 
-function explain(outcome: Outcome, settings: JudgingSettings): string[] {
-  if (outcome.status === "scored") return explainVerdict(outcome.verdict, settings);
+function explain({ outcome, statements, settings }: Hovered): string[] {
+  if (outcome.status === "scored") return explainVerdict(outcome.verdict, settings, statements);
   return [plain(outcome.status === "error" ? outcome.error.message : outcome.reason)];
 }
 
-function explainVerdict(verdict: Verdict, settings: JudgingSettings): string[] {
+function explainVerdict(
+  verdict: Verdict,
+  settings: JudgingSettings,
+  statements?: DecidedStatement[],
+): string[] {
   const criteria = Object.entries(verdict.criteria).map(([name, result]) => {
     const { scale } = settings.criteria.find((criterion) => criterion.name === name) ?? settings;
     const scores = verdict.place
@@ -66,17 +73,17 @@ function explainVerdict(verdict: Verdict, settings: JudgingSettings): string[] {
       : describeScores(result, scale);
     return `**${plain(name)}** ${scores}: ${plain(result.reason)}`;
   });
-  const { findings } = verdict;
   return [
-    ...(findings?.mode === "rubric" ? findings.statements.map(describeStatement) : criteria),
+    ...(statements?.map(describeStatement) ?? criteria),
     verdict.feedback ? `**Feedback:** ${plain(verdict.feedback)}` : "",
     ...verdict.warnings.map(({ message }) => `**Warning:** ${plain(message)}`),
     ...verdict.notes.map(plain),
   ];
 }
 
-function describeStatement({ text, met, votes: { yes, no }, reason }: StatementFinding): string {
-  const votes = yes + no > 1 ? ` (${yes} yes, ${no} no)` : "";
+function describeStatement(statement: DecidedStatement): string {
+  const { text, met, reason } = statement;
+  const votes = votesInBrackets(statement);
   return `**${met ? "Met" : "Not met"}**${votes}: ${plain(text)} — ${plain(reason)}`;
 }
 

@@ -3,6 +3,7 @@ import type { Dataset } from "../datasets/dataset";
 import type { Datasets } from "../datasets/datasets";
 import type { FollowedRow } from "../datasets/follow-rows";
 import { DATASET_SELECTOR, openDocument, toDiagnostic } from "../documents";
+import { loadEngine } from "../load-engine";
 import { throttled } from "../timing";
 import { Gutter } from "./gutter";
 import { hoverText } from "./hover-text";
@@ -106,5 +107,7 @@ async function reasonsFor(dataset: Dataset, row: FollowedRow): Promise<string | 
   const detail = await verdict?.view.detail(verdict.summary.id);
   if (!verdict || !detail) return undefined;
   const { outcome } = detail.records[0];
-  return hoverText({ ...verdict, outcome, settings: verdict.view.header.settings });
+  const { statementsIn } = await loadEngine();
+  const statements = outcome.status === "scored" ? statementsIn(outcome.verdict) : undefined;
+  return hoverText({ ...verdict, outcome, statements, settings: verdict.view.header.settings });
 }

@@ -1,7 +1,7 @@
 import type * as vscode from "vscode";
 import type { RunView } from "../../app/run/run-view";
 import type { Workspace } from "../../app/workspace/workspace";
-import type { NextStep } from "../../core/compare/standing";
+import type { NextStep } from "../../core/compare/wording";
 import type { RunFacts } from "../../core/runs/history";
 import type { RowSummary } from "../../core/runs/view";
 import type { ListedRow, RunSnapshot } from "../../protocol/messages";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { NextStep } from "../../core/compare/standing";
+import type { NextStep } from "../../core/compare/wording";
 import { UserError } from "../../core/errors";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
 import type { Dataset } from "../datasets/dataset";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { RunView } from "../../app/run/run-view";
-import { type NextStep, STEP_TITLES } from "../../core/compare/standing";
+import { type NextStep, STEP_TITLES } from "../../core/compare/wording";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
 import type { Dataset } from "../datasets/dataset";
 import type { Datasets } from "../datasets/datasets";

@@ -7,9 +7,8 @@ import { secondsUntilRefill } from "../../app/jobs/call-quota";
 import { OPEN_KEYS } from "../../app/jobs/jobs";
 import { readSuite } from "../../app/plan/suite-files";
 import { type JsonObject, tryParse } from "../../core/json";
-import { MODES } from "../../core/modes/modes";
+import { MODE_NAMES, MODES } from "../../core/modes/modes";
 import { PRESET_CRITERIA } from "../../core/suite/presets";
-import { MODE_NAMES } from "../../core/suite/settings";
 import { notFound } from "../refusal";
 import * as responses from "../response-schemas";
 import { API, route } from "../route";
@@ -54,8 +53,8 @@ export function addCatalogRoutes(app: FastifyInstance, { judges, quota }: Servic
       criteria: listed(PRESET_CRITERIA),
       modes: MODE_NAMES.map((mode) => ({
         mode,
-        defaults: MODES[mode].defaultCriteria,
-        criteria: listed(MODES[mode].presets),
+        defaults: MODES[mode].criteria.defaults,
+        criteria: listed(MODES[mode].criteria.presets),
       })),
     }),
   });

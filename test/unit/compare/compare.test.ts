@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { compare } from "../../../src/core/compare/compare";
 import { describeChange, describeDoubt, formatChange } from "../../../src/core/compare/wording";
+import { MODES } from "../../../src/core/modes/modes";
 import { assertNear } from "../support/near";
 import { type Result, runOf, SETTINGS, times } from "./runs";
 
@@ -10,7 +11,10 @@ const between = (base: Result[], next: Result[], header = {}) =>
 
 describe("a comparison", () => {
   it("reads worse when ten rows all go from pass to fail, however narrowly", () => {
-    assert.equal(describeChange(between(times(10, 1), times(10, 0))), "Worse −9.0 (−9.0 to −4.2)");
+    assert.equal(
+      describeChange(between(times(10, 1), times(10, 0)), MODES.pointwise),
+      "Worse −9.0 (−9.0 to −4.2)",
+    );
     assert.equal(between(times(10, 6 / 9), times(10, 5 / 9), { orderSeed: 1 }).verdict, "worse");
     assert.equal(between(times(1000, 1), [...times(10, 0), ...times(990, 1)]).verdict, "worse");
   });
@@ -22,7 +26,10 @@ describe("a comparison", () => {
   });
 
   it("reads same only if no row moved, or the interval is narrow", () => {
-    assert.equal(describeChange(between([0.3, 1], [0.1 + 0.2, 1])), "Same: no row moved");
+    assert.equal(
+      describeChange(between([0.3, 1], [0.1 + 0.2, 1]), MODES.pointwise),
+      "Same: no row moved",
+    );
     assert.equal(between([0, ...times(999, 1)], [...times(999, 1), 0]).verdict, "same");
     assert.equal(between([0, ...times(19, 1)], [...times(19, 1), 0]).doubt, "too-few-rows");
     assert.equal(between([0], [1]).interval, null);

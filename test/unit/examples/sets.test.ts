@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { EXAMPLES } from "../../../src/app/datasets/examples";
-import { MODE_NAMES } from "../../../src/core/suite/settings";
+import { MODE_NAMES } from "../../../src/core/modes/modes";
 import { judgelens } from "../../harness/command";
 import { PROJECT_ROOT } from "../../harness/project";
 

@@ -1,6 +1,7 @@
 import { requireRun, workspaceHere } from "../../../app/history/open-run";
 import type { RunView } from "../../../app/run/run-view";
 import { agreementBetween } from "../../../app/trust/judge-agreement";
+import { MODES } from "../../../core/modes/modes";
 import { formatScore } from "../../../core/runs/wording";
 import { excerpt } from "../../../core/text";
 import type { JudgeAgreement, JudgeVerdict } from "../../../core/trust/calibration/report";
@@ -59,5 +60,7 @@ function describeVerdict(
   { header: { settings } }: RunView,
 ): string {
   const title = CLASS_TITLES[verdict];
-  return settings.mode === "pairwise" ? title : `${title} ${formatScore(score, settings.scale)}`;
+  return MODES[settings.mode].verdictKind === "winner"
+    ? title
+    : `${title} ${formatScore(score, settings.scale)}`;
 }

@@ -2,6 +2,7 @@ import { rowChange } from "../../../app/history/compare-runs";
 import type { RunView } from "../../../app/run/run-view";
 import type { Comparison, MovedRow, UnpairedRow } from "../../../core/compare/comparison";
 import { describeUnpaired, formatChange, formatMove, unitOf } from "../../../core/compare/wording";
+import { MODES } from "../../../core/modes/modes";
 import { plural } from "../../../core/runs/wording";
 import { excerpt } from "../../../core/text";
 import { listed, ROWS_SHOWN } from "../../output/listing";
@@ -13,7 +14,7 @@ export async function movedLines(
   base: RunView,
   next: RunView,
 ): Promise<string[]> {
-  const unit = unitOf(settings);
+  const unit = unitOf(MODES[settings.mode], settings.scale);
   async function describeRow(row: MovedRow): Promise<string[]> {
     const change = await rowChange(base, next, row.id);
     if (!change) return [];

@@ -12,6 +12,7 @@ import {
   VERDICT_MARKS,
 } from "../../../core/compare/wording";
 import { titledMetrics } from "../../../core/metrics/metrics";
+import { MODES } from "../../../core/modes/modes";
 import type { RunHeader } from "../../../core/runs/run";
 import { plural } from "../../../core/runs/wording";
 import { describeTarget } from "../../../core/targets/variant";
@@ -50,9 +51,14 @@ export async function describeComparison(
 
 function headline(comparison: Comparison): string[] {
   const { verdict, before, after, settings } = comparison;
-  const answer = styled("bold", `${VERDICT_MARKS[verdict]} ${describeChange(comparison)}`);
+  const answer = styled(
+    "bold",
+    `${VERDICT_MARKS[verdict]} ${describeChange(comparison, MODES[comparison.settings.mode])}`,
+  );
   const means =
-    before === null || after === null ? "" : formatMove({ before, after }, unitOf(settings));
+    before === null || after === null
+      ? ""
+      : formatMove({ before, after }, unitOf(MODES[settings.mode], settings.scale));
   return [
     `${answer}   ${means}`.trimEnd(),
     describeStop(comparison),
@@ -65,7 +71,7 @@ function figures({ passRate, criteria, metrics }: Comparison, { settings }: RunH
   const changes: NamedChange[] = passRate ? [["Pass rate", passRate, "share"]] : [];
   for (const [name, change] of Object.entries(criteria)) {
     const { scale } = settings.criteria.find((criterion) => criterion.name === name) ?? settings;
-    changes.push([name, change, unitOf({ mode: settings.mode, scale })]);
+    changes.push([name, change, unitOf(MODES[settings.mode], scale)]);
   }
   for (const [name, change] of titledMetrics(metrics)) changes.push([name, change, METRIC_SCALE]);
   return table(changes);
@@ -74,7 +80,11 @@ function figures({ passRate, criteria, metrics }: Comparison, { settings }: RunH
 function tagChanges({ tags, settings }: Comparison): string[] {
   const shown = tags
     .slice(0, TAGS_SHOWN)
-    .map((change): NamedChange => [change.tag, change, unitOf(settings)]);
+    .map((change): NamedChange => [
+      change.tag,
+      change,
+      unitOf(MODES[settings.mode], settings.scale),
+    ]);
   return listed("By tag", table(shown), tags.length - TAGS_SHOWN);
 }
 

@@ -1,7 +1,7 @@
 import { fileSource } from "../../../app/datasets/sources";
 import type { FileSource } from "../../../app/datasets/subsets";
 import { locate } from "../../../app/plan/suite-files";
-import type { SuiteHints } from "../../../core/judging/mode";
+import type { SuiteHints } from "../../../core/modes/modes";
 import { suiteHints } from "../../../core/suite/hints";
 
 /** The dataset as its suite says to read it. Its path stays as it was typed, for messages. */

@@ -5,7 +5,8 @@ import { planConsistency, runConsistency } from "../../../app/trust/consistency"
 import type { DiagnosticPlan } from "../../../app/trust/diagnostic-plan";
 import type { DiagnosticOptions } from "../../../app/trust/run-diagnostic";
 import type { DiagnosticReport } from "../../../core/trust/diagnostics/diagnostic";
-import { describeProgress, describeStanding } from "../../../core/trust/diagnostics/wording";
+import { describeProgress } from "../../../core/trust/diagnostics/titles";
+import { describeStanding } from "../../../core/trust/diagnostics/wording";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
 import { keepDrawing } from "../../output/progress";

@@ -12,6 +12,7 @@ import type {
   DiagnosticRow,
   Reading,
 } from "../../../core/trust/diagnostics/diagnostic";
+import { FINDING_TITLES, PROBE_TITLES } from "../../../core/trust/diagnostics/titles";
 import {
   adviseOn,
   describeAudit,
@@ -21,8 +22,6 @@ import {
   describeProbedRow,
   describeRepeatedRow,
   describeSpread,
-  FINDING_TITLES,
-  PROBE_TITLES,
 } from "../../../core/trust/diagnostics/wording";
 import { aligned, listed, ROWS_SHOWN } from "../../output/listing";
 import { plain, styled } from "../../output/terminal";

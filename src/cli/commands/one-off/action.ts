@@ -2,8 +2,9 @@ import { resolve } from "node:path";
 import { planOneOff } from "../../../app/plan/one-off";
 import { readSuite } from "../../../app/plan/suite-files";
 import type { JsonObject } from "../../../core/json";
+import { gradesText } from "../../../core/judging/mode";
+import { type ModeName, MODES } from "../../../core/modes/modes";
 import type { Suite } from "../../../core/suite/schema";
-import type { ModeName } from "../../../core/suite/settings";
 import type { ExitCode } from "../../exit-codes";
 import { suiteOverrides } from "../../flags/run-flags";
 import { defaultJudgeFor } from "../../models/judge-choice";
@@ -13,7 +14,7 @@ import { describeOneOff } from "./output";
 import { type OneOffName, readRow } from "./rows";
 import { STANDARD_INPUT } from "./texts";
 
-const MODES: Record<Exclude<OneOffName, "grade">, ModeName> = {
+const COMMAND_MODES: Record<Exclude<OneOffName, "grade">, ModeName> = {
   pair: "pairwise",
   rank: "ranking",
   rag: "rag",
@@ -33,7 +34,7 @@ export async function oneOffCommand(
     for (const file of [STANDARD_INPUT, ...files]) prepareExport(flags.export, resolve(file));
   }
   const row = await readRow(name, files, flags);
-  const mode = name === "grade" ? gradingMode(row, flags, suite) : MODES[name];
+  const mode = name === "grade" ? gradingMode(row, flags, suite) : COMMAND_MODES[name];
   const overrides = { ...fromFlags, ...modeSettings(flags, suite), mode };
   const defaultJudge = defaultJudgeFor(overrides, suite);
   const plan = await planOneOff({ row, suite, overrides, defaultJudge });
@@ -43,7 +44,7 @@ export async function oneOffCommand(
 
 function gradingMode(row: JsonObject, flags: OneOffFlags, suite: Suite = {}): ModeName {
   if (row.rubric) return "rubric";
-  if (suite.mode === "pointwise" || suite.mode === "reference") return suite.mode;
+  if (suite.mode && gradesText(MODES[suite.mode])) return suite.mode;
   if (suite.rubric?.length && !flags.criteria) return "rubric";
   return row.reference ? "reference" : "pointwise";
 }

@@ -1,5 +1,6 @@
 import type { RunView } from "../../../app/run/run-view";
 import { formatMetric, titledMetrics } from "../../../core/metrics/metrics";
+import { readerOf, statementsIn } from "../../../core/modes/modes";
 import type { RowRecord } from "../../../core/runs/run";
 import type { CriterionScore, Verdict } from "../../../core/runs/verdict";
 import type { RunOverview } from "../../../core/runs/view";
@@ -15,7 +16,7 @@ import type { JudgingSettings } from "../../../core/suite/settings";
 import { paragraphs } from "../../output/listing";
 import { offlineLines } from "../../output/run-heading";
 import { plain, styled } from "../../output/terminal";
-import { because, findingSections, marked, section } from "./findings";
+import { because, findingLines, marked, section, warned } from "./findings";
 
 /** The verdict first, then what was found and why, then what it cost. */
 export async function describeOneOff(view: RunView): Promise<string> {
@@ -42,36 +43,33 @@ function recordSections(record: RowRecord, settings: JudgingSettings): string[][
     return [[`${styled("bold", title)}  ${plain(outcome.reason)}`], ...free];
   }
   const { verdict } = outcome;
+  const { findings, feedback, warnings, notes } = verdict;
+  const { scale } = settings;
+  const report = findings && readerOf(findings)?.report(findings, scale);
+  const title = report?.headline
+    ? styled("bold", plain(report.headline))
+    : headline(verdict, scale);
+  const newNotes = notes.filter((note) => !report?.covers?.some((text) => note.includes(text)));
   return [
-    [headline(verdict, settings.scale), ...(verdict.feedback ? [plain(verdict.feedback)] : [])],
-    verdict.warnings.map(({ message }) => styled("yellow", `⚠ ${plain(message)}`)),
+    [title, ...(feedback ? [plain(feedback)] : [])],
+    warnings.map(({ message }) => warned(message)),
     criterionLines(verdict, settings),
-    ...findingSections(verdict.findings, settings.scale),
+    ...(report?.sections ?? []).map(findingLines),
     ...free,
-    [...sampleLines(verdict, settings.scale), ...noteLines(verdict)],
+    [...sampleLines(verdict, scale), ...newNotes.map(plain)],
   ];
 }
 
-/** An agent's warnings are notes too, and stand among its findings already. */
-function noteLines({ notes, findings }: Verdict): string[] {
-  const faults = findings?.mode === "agent" ? findings.faults : [];
-  return notes.filter((note) => !faults.some(({ message }) => note.includes(message))).map(plain);
-}
-
-function headline({ score, pass, winner, findings }: Verdict, scale: Scale): string {
-  if (findings?.mode === "ranking") {
-    const first = findings.standings.filter(({ rank }) => rank === 1).map(({ name }) => name);
-    const result = first.length === 1 ? "ranks first" : "share first place";
-    return styled("bold", plain(`${first.join(", ")} ${result}`));
-  }
+function headline({ score, pass, winner }: Verdict, scale: Scale): string {
   if (winner) return styled("bold", WINNER_TITLES[winner]);
   const figure = `${formatScore(score, scale)} / ${scale.max}`;
   return marked(pass, styled("bold", `${pass ? "Pass" : "Fail"}  ${figure}`));
 }
 
-function criterionLines({ criteria, findings }: Verdict, settings: JudgingSettings): string[] {
-  // Their findings say the same, and more.
-  if (findings?.mode === "rubric" || findings?.mode === "ranking") return [];
+function criterionLines(verdict: Verdict, settings: JudgingSettings): string[] {
+  const { criteria, place } = verdict;
+  // The standings or the statements say the same, and more.
+  if (place || statementsIn(verdict)) return [];
   const width = Math.max(...Object.keys(criteria).map((name) => name.length));
   return Object.entries(criteria).flatMap(([name, criterion]) => {
     const { scale } = settings.criteria.find((one) => one.name === name) ?? settings;
@@ -98,8 +96,8 @@ function metricLines({ metrics = {} }: RowRecord): string[] {
   return figures.length === 0 ? [] : [figures.join(" · ")];
 }
 
-function sampleLines({ samples, winner, findings }: Verdict, scale: Scale): string[] {
-  if (samples.scores.length < 2 || findings?.mode === "ranking") return [];
+function sampleLines({ samples, winner, place }: Verdict, scale: Scale): string[] {
+  if (samples.scores.length < 2 || place) return [];
   const describe = (score: number): string => {
     if (!winner) return formatScore(score, scale);
     return score === 0.5 ? WINNER_TITLES.tie : WINNER_TITLES[score > 0.5 ? "b" : "a"];

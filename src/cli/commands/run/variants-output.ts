@@ -1,6 +1,7 @@
 import { compareRuns } from "../../../app/history/compare-runs";
 import type { RunView } from "../../../app/run/run-view";
 import { describeChange, describeDoubt, VERDICT_MARKS } from "../../../core/compare/wording";
+import { MODES } from "../../../core/modes/modes";
 import { formatInterval, formatPercent, formatScore } from "../../../core/runs/wording";
 import { aligned, paragraphs } from "../../output/listing";
 import { offlineLines, runTitle } from "../../output/run-heading";
@@ -17,7 +18,8 @@ export async function describeVariants(base: RunView, views: RunView[]): Promise
   for (const view of views) {
     const comparison = view === base ? undefined : compareRuns(base, view);
     const change =
-      comparison && `${VERDICT_MARKS[comparison.verdict]} ${describeChange(comparison)}`;
+      comparison &&
+      `${VERDICT_MARKS[comparison.verdict]} ${describeChange(comparison, MODES[comparison.settings.mode])}`;
     table.push([nameOf(view), ...figures(view), change ?? ""]);
     details.push([
       styled("bold", nameOf(view)),

@@ -1,15 +1,15 @@
 import type { RowContent } from "../../datasets/row";
-import { type CriteriaReply, criteriaReplyFormat } from "../../judging/criteria-reply";
-import { guessScore } from "../../judging/heuristic";
-import { systemPrompt, userPrompt } from "../../judging/messages";
-import type { Judging, Mode, Question, Sample } from "../../judging/mode";
-import { perCriterion } from "../../judging/scoring";
+import type { CriteriaReply } from "../../judging/criteria-reply";
+import { defineMode, type Judging, type Sample } from "../../judging/mode";
+import { answerField, listField, ONE_ANSWER_FIELDS } from "../../judging/request-fields";
+import type { CommonSettings } from "../../judging/settings";
 import { judgeSingleAnswer } from "../../judging/single-answer";
 import type { Verdict, Warning } from "../../runs/verdict";
-import type { JudgingSettings } from "../../suite/settings";
 import { injectionWarning } from "../../trust/bias/injection";
+import { agentFindings } from "./findings";
 import { guessFromSteps } from "./guess";
 import { reviewTrace } from "./review";
+import { type AgentSettings, agentSuite } from "./suite-keys";
 import { traceBlocks } from "./trace-blocks";
 
 type Reply = CriteriaReply<"score">;
@@ -45,27 +45,12 @@ function declinedTools({ input, output, tools = [] }: RowContent): boolean {
   return Array.isArray(input) && output !== undefined && tools.length > 0;
 }
 
-function prepare(settings: JudgingSettings): Judging<Reply> {
-  const { criteria } = settings;
-  const format = criteriaReplyFormat(criteria, ["score"]);
-  const system = systemPrompt(settings, { task: TASK, scoreKeys: ["score"] });
-  const scoring = judgeSingleAnswer(settings, { task: TASK, withReferences: false });
-
-  function questions(row: RowContent): Question<Reply>[] {
-    const messages = [
-      { role: "system" as const, content: system },
-      { role: "user" as const, content: userPrompt(traceBlocks(row)) },
-    ];
-    const heuristicReply = (): Reply => ({
-      criteria: perCriterion(criteria, (criterion) => {
-        const { score, reason } = guessScore(row, row.output ?? "", criterion);
-        const ofAnswer = { score, reason: `Offline heuristic: the answer ${reason}.` };
-        return guessFromSteps(row, criterion) ?? ofAnswer;
-      }),
-    });
-    const request = { messages, schema: format.schema };
-    return [{ title: "Request", request, format, heuristicReply }];
-  }
+function prepare(settings: CommonSettings & { agent?: AgentSettings }): Judging<Reply> {
+  const scoring = judgeSingleAnswer(settings, {
+    task: TASK,
+    blocks: traceBlocks,
+    guess: guessFromSteps,
+  });
 
   function verdict(row: RowContent, samples: Sample<Reply>[]): Verdict {
     const judged = scoring.verdict(row, samples);
@@ -73,27 +58,42 @@ function prepare(settings: JudgingSettings): Judging<Reply> {
     const flagged = judged.warnings.some(({ code }) => code === "injection");
     const injection = flagged ? undefined : injectionInSteps(row);
     const warnings = [...judged.warnings, ...(injection ? [injection] : [])];
-    return { ...judged, warnings, notes: [...judged.notes, ...notes], findings };
+    return { ...judged, warnings, notes, findings };
   }
 
   return {
-    questions,
+    ...scoring,
     verdict,
     checks: (row) => reviewTrace(row, settings.agent).results,
     freeFindings: (row) => reviewTrace(row, settings.agent).findings,
   };
 }
 
-export const agent: Mode = {
+export const agent = defineMode({
   name: "agent",
   promptVersion: 1,
-  defaultCriteria: Object.keys(PRESETS),
-  presets: PRESETS,
-  requires: ["input"],
-  objection: ({ steps, output }) =>
-    (steps ?? output) === undefined
-      ? 'This row has neither "steps" nor "output", so there is nothing of the agent\'s to judge. Add them.'
-      : undefined,
-  suits: (row) => row.steps !== undefined || declinedTools(row),
+  verdictKind: "score",
+  suite: agentSuite,
+  rows: {
+    priority: 60,
+    suits: (row) => row.steps !== undefined || declinedTools(row),
+    requires: ["input"],
+    objection: ({ steps, output }) =>
+      (steps ?? output) === undefined
+        ? 'This row has neither "steps" nor "output", so there is nothing of the agent\'s to judge. Add them.'
+        : undefined,
+    fromTarget: ["steps"],
+    requestFields: {
+      ...ONE_ANSWER_FIELDS,
+      output: answerField.optional(),
+      steps: listField
+        .optional()
+        .describe("The agent's tool calls, unless the input's messages hold them."),
+      expected_steps: listField.optional(),
+      tools: listField.optional(),
+    },
+  },
+  criteria: { kind: "grades", defaults: Object.keys(PRESETS), presets: PRESETS },
   prepare,
-};
+  findings: agentFindings,
+});

@@ -1,7 +1,7 @@
 import type { CheckResult } from "../../checks/check";
 import type { RowContent } from "../../datasets/row";
 import { callsOf } from "./calls";
-import type { AgentFault, AgentFindings } from "./findings";
+import { type AgentFault, type AgentFindings, describeFault } from "./findings";
 import { AGENT_CHECKS, type AgentSettings } from "./suite-keys";
 import { TRACE_CHECKS } from "./trace-checks";
 import { matchTrajectory } from "./trajectory";
@@ -37,9 +37,7 @@ export function reviewTrace(row: RowContent, settings: AgentSettings = {}): Revi
     }
     const forgiven = levels[check] === undefined && found.every(({ mended }) => mended);
     const level = forgiven ? "warn" : chosenLevel;
-    const reason = firstFew(
-      found.map(({ step, message }) => (step ? `Step ${step}: ${message}` : message)),
-    );
+    const reason = firstFew(found.map(describeFault));
     if (level === "fail") results.push({ name, pass: false, reason });
     else notes.push(reason);
     for (const { step, message } of found) faults.push({ check, level, step, message });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { SuiteRules } from "../../judging/mode";
 import { wholeNumber, yesOrNo } from "../../suite/value-schemas";
 
 const levelSchema = z.enum(["fail", "warn", "off"], "must be fail, warn or off");
@@ -29,7 +30,7 @@ const matchSchema = z.enum(
   "must be exact, in-order or any-order",
 );
 
-export const agentSchema = z
+const agentSchema = z
   .strictObject(
     {
       maxSteps: wholeNumber(1, 10_000)
@@ -62,5 +63,12 @@ export type AgentCheck = keyof z.infer<typeof checksSchema>;
 export type CheckLevel = z.infer<typeof levelSchema>;
 export type TrajectoryMatch = z.infer<typeof matchSchema>;
 
-export const AGENT_KEYS = Object.keys(agentSchema.shape);
 export const AGENT_CHECKS = checksSchema.keyof().options;
+
+const keys = { agent: agentSchema.optional().describe("How an agent's steps are checked.") };
+
+export const agentSuite: SuiteRules<typeof keys, { agent?: AgentSettings }> = {
+  keys,
+  settings: ({ agent }) => ({ agent }),
+  keysAt: (path) => (path.length === 1 ? Object.keys(agentSchema.shape) : AGENT_CHECKS),
+};

@@ -1,5 +1,5 @@
 import type { RowContent, Step, Tool } from "../../datasets/row";
-import { backgroundBlocks, type Block } from "../../judging/messages";
+import { answerBlock, backgroundBlocks, type Block } from "../../judging/messages";
 
 /** Each part of a step has a fence of its own, so that no result can pose as a further step. */
 function stepBlocks(steps: Step[] = [], title = "STEP"): Block[] {
@@ -24,13 +24,13 @@ function describeTool({ name, description, required = [] }: Tool): string {
 
 /** No check's result is in it, so a change to the checks buys no new verdict. */
 export function traceBlocks(row: RowContent): Block[] {
-  const { tools = [], output } = row;
+  const { tools = [] } = row;
   const blocks = backgroundBlocks(row, true);
   if (tools.length > 0) blocks.push(["TOOLS", tools.map(describeTool).join("\n")]);
   return [
     ...blocks,
     ...stepBlocks(row.expected_steps, "EXPECTED STEP"),
     ...stepBlocks(row.steps),
-    ["ANSWER", output ?? ""],
+    answerBlock(row),
   ];
 }

@@ -1,10 +1,23 @@
 import type { RowContent } from "../../datasets/row";
 import { criteriaReplyFormat } from "../../judging/criteria-reply";
 import { guessScore } from "../../judging/heuristic";
-import { backgroundBlocks, systemPrompt, userPrompt } from "../../judging/messages";
-import type { Judging, Mode, Question } from "../../judging/mode";
+import {
+  backgroundBlocks,
+  type Block,
+  gradingPrompt,
+  questionBuilder,
+} from "../../judging/messages";
+import {
+  defineMode,
+  type Judging,
+  type ModeSummary,
+  type Question,
+  slotAt,
+} from "../../judging/mode";
+import { answerField, COMMON_FIELDS, textField } from "../../judging/request-fields";
 import { perCriterion } from "../../judging/scoring";
-import type { JudgingSettings } from "../../suite/settings";
+import type { CommonSettings } from "../../judging/settings";
+import type { Winner } from "../../runs/verdict";
 import { type PairReply, pairwiseVerdict } from "./verdict";
 
 const TASK =
@@ -14,19 +27,15 @@ const TASK =
   "the second. Any REFERENCE is an answer known to be right, and any CONTEXT is what their " +
   "authors had to work from.";
 
-function prepare(settings: JudgingSettings): Judging<PairReply> {
+function prepare(settings: CommonSettings): Judging<PairReply> {
   const format = criteriaReplyFormat(settings.criteria, ["a", "b"]);
-  const system = systemPrompt(settings, { task: TASK, scoreKeys: ["a", "b"] });
+  const ask = questionBuilder(settings, gradingPrompt(TASK, settings.criteria, ["a", "b"]));
 
   function question(title: string, row: RowContent, first = "", second = ""): Question<PairReply> {
-    const user = userPrompt([
+    const blocks: Block[] = [
       ...backgroundBlocks(row, true),
       ["ANSWER A", first],
       ["ANSWER B", second],
-    ]);
-    const messages = [
-      { role: "system" as const, content: system },
-      { role: "user" as const, content: user },
     ];
     const heuristicReply = (): PairReply => ({
       criteria: perCriterion(settings.criteria, (criterion) => {
@@ -36,7 +45,7 @@ function prepare(settings: JudgingSettings): Judging<PairReply> {
         return { reason, a: a.score, b: b.score };
       }),
     });
-    return { title, request: { messages, schema: format.schema }, format, heuristicReply };
+    return ask({ title, blocks, format, heuristicReply });
   }
 
   return {
@@ -50,11 +59,33 @@ function prepare(settings: JudgingSettings): Judging<PairReply> {
   };
 }
 
-export const pairwise: Mode = {
+function summarise(scored: { winner?: Winner }[]): ModeSummary {
+  const wins = { a: 0, b: 0, tie: 0 };
+  for (const { winner } of scored) if (winner) wins[winner]++;
+  return { wins };
+}
+
+export const pairwise = defineMode({
   name: "pairwise",
   promptVersion: 1,
-  defaultCriteria: ["helpfulness"],
-  requires: ["input", "output_a", "output_b"],
-  suits: (row) => row.output_a !== undefined && row.output_b !== undefined,
+  verdictKind: "winner",
+  rows: {
+    priority: 40,
+    suits: (row) => row.output_a !== undefined && row.output_b !== undefined,
+    requires: ["input", "output_a", "output_b"],
+    requestFields: {
+      ...COMMON_FIELDS,
+      output_a: answerField,
+      output_b: answerField,
+      model_a: textField.optional(),
+      model_b: textField.optional(),
+    },
+  },
+  criteria: { kind: "grades", defaults: ["helpfulness"] },
   prepare,
-};
+  answers: () => ({
+    slot: (side) => ({ side, ...slotAt(`output_${side}`) }),
+    rivals: (row) => [row.output_a],
+  }),
+  summarise,
+});

@@ -2,6 +2,7 @@ import { inputText, type RowContent } from "../../datasets/row";
 import type { CriteriaReply } from "../../judging/criteria-reply";
 import { judgesOf, type Sample } from "../../judging/mode";
 import { entryFor, perCriterion, sampleSpread, weightedScore } from "../../judging/scoring";
+import type { CommonSettings } from "../../judging/settings";
 import { swapSides } from "../../judging/swap-sides";
 import {
   type CriterionScore,
@@ -13,7 +14,6 @@ import {
 } from "../../runs/verdict";
 import { normalise, reaches } from "../../scale";
 import { mean } from "../../stats/describe";
-import type { JudgingSettings } from "../../suite/settings";
 import { injectionWarning } from "../../trust/bias/injection";
 import { selfPreferenceWarning } from "../../trust/bias/self-preference";
 import { verbosityWarning } from "../../trust/bias/verbosity";
@@ -29,7 +29,7 @@ interface PairJudgment extends Judgment {
 export function pairwiseVerdict(
   row: RowContent,
   samples: Sample<PairReply>[],
-  settings: JudgingSettings,
+  settings: CommonSettings,
 ): Verdict {
   const verdict = decidePair(samples, settings);
   const warnings = [...verdict.warnings, ...rowWarnings(row, verdict.winner, verdict.judges)];
@@ -39,7 +39,7 @@ export function pairwiseVerdict(
 /** Each sample's first reply is to the pair's own order, and any second to the reverse. */
 export function decidePair(
   samples: Sample<PairReply>[],
-  settings: JudgingSettings,
+  settings: CommonSettings,
 ): Verdict & { winner: Winner } {
   const bySample = samples.map(({ number, replies }) =>
     replies.map((reply, index) => toJudgment(reply, number, index === 0 ? "ab" : "ba", settings)),
@@ -87,7 +87,7 @@ function toJudgment(
   reply: PairReply,
   sample: number,
   order: "ab" | "ba",
-  settings: JudgingSettings,
+  settings: CommonSettings,
 ): PairJudgment {
   const [keyOfA, keyOfB] = order === "ab" ? (["a", "b"] as const) : (["b", "a"] as const);
   const rightWayRound = (text: string): string => (order === "ab" ? text : swapSides(text));
@@ -125,7 +125,7 @@ function explain(orders: PairJudgment[], wordsOf: (judgment: PairJudgment) => st
   return commonWinner(orders) ? aFirst : `With A first: ${aFirst} With B first: ${bFirst}`;
 }
 
-export function winnerOf(a: number, b: number, { tieMargin }: JudgingSettings): Winner {
+export function winnerOf(a: number, b: number, { tieMargin }: CommonSettings): Winner {
   if (reaches(tieMargin, Math.abs(a - b))) return "tie";
   return a > b ? "a" : "b";
 }

@@ -1,27 +1,29 @@
 import type { RowContent } from "../../datasets/row";
-import type { Judging, Mode, Question } from "../../judging/mode";
+import { questionBuilder, type QuestionBuilder } from "../../judging/messages";
+import { defineMode, type Judging, type Question } from "../../judging/mode";
 import type { ReplyFormat } from "../../judging/reply-format";
-import type { Message } from "../../models/model";
-import type { JudgingSettings } from "../../suite/settings";
+import { listField, ONE_ANSWER_FIELDS } from "../../judging/request-fields";
+import type { CommonSettings } from "../../judging/settings";
 import { measureOf, RAG_PRESETS, type RagTask, taskFor } from "./criteria";
+import { ragFindings } from "./findings";
 import { guessRagReply } from "./heuristic";
-import { ragSystemPrompt, ragUserMessage } from "./prompt";
+import { ragBlocks, ragPrompt } from "./prompt";
 import { type RagReply, ragReplyFormat } from "./reply";
 import { ragVerdict } from "./verdict";
 
 interface Form {
-  system: Message;
+  ask: QuestionBuilder;
   format: ReplyFormat<RagReply>;
 }
 
-function prepare(settings: JudgingSettings): Judging<RagReply> {
+function prepare(settings: CommonSettings): Judging<RagReply> {
   // A validator is costly to build, and most rows of a dataset can share one.
   const forms = new Map<string, Form>();
 
   function formFor(task: RagTask): Form {
     const key = [task.contexts, task.references, ...Object.keys(task.measures)].join();
     const form = forms.get(key) ?? {
-      system: { role: "system", content: ragSystemPrompt(task, settings) },
+      ask: questionBuilder(settings, ragPrompt(task)),
       format: ragReplyFormat(task),
     };
     forms.set(key, form);
@@ -31,22 +33,34 @@ function prepare(settings: JudgingSettings): Judging<RagReply> {
   function questions(row: RowContent): Question<RagReply>[] {
     const task = taskFor(row, settings.criteria);
     if (task.graded.length === 0 && Object.keys(task.measures).length === 0) return [];
-    const { system, format } = formFor(task);
-    const messages = [system, ragUserMessage(row, settings.criteria)];
-    const request = { messages, schema: format.schema };
-    return [{ title: "Request", request, format, heuristicReply: () => guessRagReply(row, task) }];
+    const { ask, format } = formFor(task);
+    const blocks = ragBlocks(row, settings.criteria);
+    return [ask({ blocks, format, heuristicReply: () => guessRagReply(row, task) })];
   }
 
   return { questions, verdict: (row, samples) => ragVerdict(row, samples, settings) };
 }
 
-export const rag: Mode = {
+export const rag = defineMode({
   name: "rag",
   promptVersion: 1,
-  defaultCriteria: Object.keys(RAG_PRESETS),
-  presets: RAG_PRESETS,
-  scaleOf: (name) => measureOf(name) && { min: 0, max: 1 },
-  requires: ["input", "output", "contexts"],
-  suits: (row) => row.contexts !== undefined,
+  verdictKind: "score",
+  rows: {
+    priority: 30,
+    suits: (row) => row.contexts !== undefined,
+    requires: ["input", "output", "contexts"],
+    fromTarget: ["output", "contexts"],
+    requestFields: {
+      ...ONE_ANSWER_FIELDS,
+      contexts: listField.describe("The passages that were retrieved."),
+    },
+  },
+  criteria: {
+    kind: "ratios",
+    defaults: Object.keys(RAG_PRESETS),
+    presets: RAG_PRESETS,
+    scaleOf: (name) => measureOf(name) && { min: 0, max: 1 },
+  },
   prepare,
-};
+  findings: ragFindings,
+});

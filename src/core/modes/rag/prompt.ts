@@ -1,15 +1,13 @@
 import { inputText, referencesOf, type RowContent } from "../../datasets/row";
 import {
+  answerBlock,
   type Block,
-  DATA_RULE,
-  describeCriterion,
-  furtherInstructions,
+  criteriaTemplate,
+  describeCriteria,
+  type JudgePrompt,
   PRINCIPLES,
-  userPrompt,
 } from "../../judging/messages";
 import type { Criterion } from "../../judging/settings";
-import type { Message } from "../../models/model";
-import type { JudgingSettings } from "../../suite/settings";
 import { plainName } from "../../text";
 import { isAboutRetrieval, type Measure, type RagTask } from "./criteria";
 
@@ -61,7 +59,7 @@ const REPLY_RULE =
   "Reply with one JSON object and nothing else. Each reason is one short sentence that names " +
   "the evidence, and comes before its verdict. In feedback, say in one sentence what matters most.";
 
-export function ragSystemPrompt(task: RagTask, { instructions }: JudgingSettings): string {
+export function ragPrompt(task: RagTask): JudgePrompt {
   const { graded } = task;
   const lists = Object.entries(LISTS).flatMap(([measure, list]) => {
     const description = task.measures[measure as Measure];
@@ -69,37 +67,29 @@ export function ragSystemPrompt(task: RagTask, { instructions }: JudgingSettings
   });
   const members = [
     ...lists.map(({ key, item }) => `"${key}": [${item}]`),
-    ...(graded.length > 0 ? [`"criteria": {${graded.map(gradeTemplate).join(", ")}}`] : []),
+    ...(graded.length > 0 ? [criteriaTemplate(graded, ["score"])] : []),
     '"feedback": "<text>"',
   ];
-  const sections = [
-    task.contexts === 0 ? `${ROLE} ${NO_CONTEXTS}` : ROLE,
-    DATA_RULE,
-    ...lists.map(({ key, description, steps }) => `For "${key}": ${description}\n${steps}`),
-    graded.length > 0 && PRINCIPLES,
-    graded.length > 0 &&
-      `For "criteria", score the ANSWER (a higher score is better):\n${graded.map(describeCriterion).join("\n")}`,
-    furtherInstructions(instructions),
-    `${REPLY_RULE}\n{${members.join(", ")}}`,
-  ];
-  return sections.filter(Boolean).join("\n\n");
-}
-
-function gradeTemplate({ name, scale }: Criterion): string {
-  return `${JSON.stringify(name)}: {"reason": "<text>", "score": <${scale.min} to ${scale.max}>}`;
+  const grading = `For "criteria", score the ANSWER (a higher score is better):\n${describeCriteria(graded)}`;
+  return {
+    task: task.contexts === 0 ? `${ROLE} ${NO_CONTEXTS}` : ROLE,
+    guidance: [
+      ...lists.map(({ key, description, steps }) => `For "${key}": ${description}\n${steps}`),
+      ...(graded.length > 0 ? [PRINCIPLES, grading] : []),
+    ],
+    reply: `${REPLY_RULE}\n{${members.join(", ")}}`,
+  };
 }
 
 /** The answer and the references are shown only where a criterion needs them, as each can sway the judge. */
-export function ragUserMessage(row: RowContent, criteria: Criterion[]): Message {
+export function ragBlocks(row: RowContent, criteria: Criterion[]): Block[] {
   const references = criteria.every(needsNoReference) ? [] : referencesOf(row);
-  const answer: Block[] = criteria.every(isAboutRetrieval) ? [] : [["ANSWER", row.output ?? ""]];
-  const content = userPrompt([
+  return [
     ["INPUT", inputText(row)],
     ...withIds("CONTEXT", row.contexts ?? []),
     ...withIds("REFERENCE", references),
-    ...answer,
-  ]);
-  return { role: "user", content };
+    ...(criteria.every(isAboutRetrieval) ? [] : [answerBlock(row)]),
+  ];
 }
 
 function needsNoReference({ name }: Criterion): boolean {

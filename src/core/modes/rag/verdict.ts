@@ -1,12 +1,11 @@
 import { inputText, type RowContent } from "../../datasets/row";
 import { judgesOf, type NotApplicable, type Sample } from "../../judging/mode";
 import { entryFor, nearest, sampleSpread } from "../../judging/scoring";
-import type { Criterion } from "../../judging/settings";
+import type { CommonSettings, Criterion } from "../../judging/settings";
 import type { CriterionScore, Judgment, Verdict, Warning } from "../../runs/verdict";
 import { formatScore } from "../../runs/wording";
 import { normalise, reaches } from "../../scale";
 import { mean, sum } from "../../stats/describe";
-import type { JudgingSettings } from "../../suite/settings";
 import { injectionWarning } from "../../trust/bias/injection";
 import { selfPreferenceWarning } from "../../trust/bias/self-preference";
 import { isAboutRetrieval, measureOf } from "./criteria";
@@ -26,7 +25,7 @@ interface Reading {
 export function ragVerdict(
   row: RowContent,
   samples: Sample<RagReply>[],
-  settings: JudgingSettings,
+  settings: CommonSettings,
 ): Verdict | NotApplicable {
   const readings = samples.map((sample) => read(sample, row, settings));
   const notes = notApplicableNotes(readings);
@@ -58,7 +57,7 @@ export function ragVerdict(
   };
 }
 
-function read(sample: Sample<RagReply>, row: RowContent, settings: JudgingSettings): Reading {
+function read(sample: Sample<RagReply>, row: RowContent, settings: CommonSettings): Reading {
   const [reply = {}] = sample.replies;
   const evidence = evidenceIn(reply, row);
   const findings: RagFindings = { mode: "rag", ...evidence, notApplicable: {} };
@@ -118,7 +117,7 @@ function notApplicableNotes(readings: Reading[]): string[] {
 }
 
 /** Good retrieval can lift even an invented answer over the pass mark, which a reader must know. */
-function carriedByRetrieval(scores: Scores, settings: JudgingSettings): string[] {
+function carriedByRetrieval(scores: Scores, settings: CommonSettings): string[] {
   const ofAnswer = settings.criteria.filter((criterion) => !isAboutRetrieval(criterion));
   const score = weightedMean(scores, ofAnswer);
   if (score === undefined || reaches(score, settings.passMark)) return [];

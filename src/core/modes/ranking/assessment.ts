@@ -1,7 +1,7 @@
+import type { CommonSettings } from "../../judging/settings";
 import { type Assessment, type CriterionScore, type Game, POINTS_OF_B } from "../../runs/verdict";
 import { mean } from "../../stats/describe";
 import { winShare } from "../../stats/standings";
-import type { JudgingSettings } from "../../suite/settings";
 import { quoteAll } from "../../text";
 import { winnerOf } from "../pairwise/verdict";
 import { type RankingFindings, reasonIn, type Standing } from "./findings";
@@ -10,7 +10,7 @@ import { describePlace } from "./wording";
 const MOST_NAMED = 3;
 
 /** A row's own result: the candidate's share of its games. It passes unless another ranks higher. */
-export function assessCandidate(findings: RankingFindings, settings: JudgingSettings): Assessment {
+export function assessCandidate(findings: RankingFindings, settings: CommonSettings): Assessment {
   const { candidate, standings } = findings;
   const own = standings.find(({ name }) => name === candidate);
   if (!own) throw new Error(`A row that fits ranking lacks its candidate "${candidate}".`);
@@ -55,7 +55,7 @@ function resultsByScores(
   own: Standing,
   standings: Standing[],
   name: string,
-  settings: JudgingSettings,
+  settings: CommonSettings,
 ): CriterionScore[] {
   const mine = own.graded?.criteria[name];
   return standings.flatMap((other) => {

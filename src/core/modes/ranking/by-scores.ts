@@ -1,15 +1,15 @@
 import { referencesOf, type RowContent } from "../../datasets/row";
 import type { Judging } from "../../judging/mode";
+import type { CommonSettings } from "../../judging/settings";
 import type { Game } from "../../runs/verdict";
 import { pairsOf } from "../../stats/pairs";
-import type { JudgingSettings } from "../../suite/settings";
 import { winnerOf } from "../pairwise/verdict";
 import { pointwise } from "../pointwise/mode";
 import { reference } from "../reference/mode";
 import { partOf, type RankingMethod } from "./method";
 
 /** Each output is judged alone, as a pointwise or reference row, and the higher score wins a game. */
-export function byScores(settings: JudgingSettings): RankingMethod {
+export function byScores(settings: CommonSettings): RankingMethod {
   const alone = pointwise.prepare(settings);
   const withReference = reference.prepare(settings);
   const judgingOf = (row: RowContent): Judging =>

@@ -1,30 +1,35 @@
+import * as z from "zod";
 import type { CheckResult } from "../../checks/check";
 import type { RowContent } from "../../datasets/row";
 import {
+  type Answers,
+  defineMode,
   judgesOf,
   type Judging,
-  type Mode,
   type Sample,
-  type SuiteHints,
+  type Slot,
 } from "../../judging/mode";
+import { COMMON_FIELDS, listField } from "../../judging/request-fields";
 import { sampleSpread } from "../../judging/scoring";
+import type { CommonSettings } from "../../judging/settings";
 import type { Verdict } from "../../runs/verdict";
 import { plural } from "../../runs/wording";
 import { meanOrNull } from "../../stats/describe";
-import type { JudgingSettings } from "../../suite/settings";
+import { leaderboardOf } from "../../stats/leaderboard";
 import { quoteAll } from "../../text";
 import { assessCandidate } from "./assessment";
 import { byScores } from "./by-scores";
-import type { RankingFindings } from "./findings";
+import { rankingFindings, type RankingFindings } from "./findings";
 import type { Entrant } from "./method";
 import { roundRobin } from "./round-robin";
 import { rankOutputs } from "./standings";
+import { type RankingSettings, rankingSuite } from "./suite-keys";
 import { rankingWarnings } from "./warnings";
 
 const FEWEST_OUTPUTS = 2;
 const MOST_OUTPUTS = 32;
 
-function objection({ outputs = {} }: RowContent, { ranking }: SuiteHints): string | undefined {
+function objection({ outputs = {} }: RowContent, { ranking }: RankingSettings): string | undefined {
   const names = Object.keys(outputs);
   const count =
     `This row has ${plural(names.length, "output")}, and ranking takes ` +
@@ -42,10 +47,24 @@ function objection({ outputs = {} }: RowContent, { ranking }: SuiteHints): strin
   );
 }
 
-function prepare(settings: JudgingSettings): Judging {
+function candidateIn({ outputs = {} }: RowContent, { ranking }: RankingSettings): string {
+  return ranking?.candidate ?? Object.keys(outputs).at(-1) ?? "";
+}
+
+function answers(settings: RankingSettings): Answers {
+  const slot: Slot = {
+    read: (row) => row.outputs?.[candidateIn(row, settings)] ?? "",
+    write: (row, answer) => ({
+      ...row,
+      outputs: { ...row.outputs, [candidateIn(row, settings)]: answer },
+    }),
+  };
+  if (settings.ranking?.method === "pointwise") return { slot: () => slot };
+  return { slot: () => slot, rivals: ({ outputs = {} }) => Object.values(outputs) };
+}
+
+function prepare(settings: CommonSettings & RankingSettings): Judging {
   const method = (settings.ranking?.method === "pointwise" ? byScores : roundRobin)(settings);
-  const candidateIn = ({ outputs = {} }: RowContent): string =>
-    settings.ranking?.candidate ?? Object.keys(outputs).at(-1) ?? "";
 
   function entrantsOf({ outputs = {} }: RowContent, checks: CheckResult[]): Entrant[] {
     const failures = checks.filter(({ pass }) => !pass);
@@ -59,7 +78,7 @@ function prepare(settings: JudgingSettings): Judging {
   function verdict(row: RowContent, samples: Sample<unknown>[], checks: CheckResult[]): Verdict {
     const entrants = entrantsOf(row, checks);
     const rank = (drawn: Sample<unknown>[]): RankingFindings =>
-      rankOutputs(entrants, method.play(row, entrants, drawn), candidateIn(row));
+      rankOutputs(entrants, method.play(row, entrants, drawn), candidateIn(row, settings));
     const findings = rank(samples);
     const judges = judgesOf(samples);
     // Checks and equal texts can settle a row without a call.
@@ -87,18 +106,35 @@ function prepare(settings: JudgingSettings): Judging {
   return {
     questions: (row, checks) => method.questions(row, entrantsOf(row, checks)),
     verdict,
-    candidate: (row) => row.outputs?.[candidateIn(row)],
+    candidate: (row) => row.outputs?.[candidateIn(row, settings)],
     checkedAnswers: ({ outputs = {} }) =>
       Object.entries(outputs).map(([name, text]) => ({ name, text })),
   };
 }
 
-export const ranking: Mode = {
+export const ranking = defineMode({
   name: "ranking",
   promptVersion: 1,
-  defaultCriteria: ["helpfulness"],
-  requires: ["input", "outputs"],
-  objection,
-  suits: (row) => row.outputs !== undefined,
+  verdictKind: "place",
+  suite: rankingSuite,
+  rows: {
+    priority: 50,
+    suits: (row) => row.outputs !== undefined,
+    requires: ["input", "outputs"],
+    objection,
+    requestFields: {
+      ...COMMON_FIELDS,
+      outputs: z.union([z.record(z.string(), z.unknown()), listField], "must map names to answers"),
+    },
+  },
+  criteria: { kind: "grades", defaults: ["helpfulness"] },
   prepare,
-};
+  answers,
+  findings: rankingFindings,
+  summarise: (scored) => ({
+    leaderboard: leaderboardOf(
+      scored.map(({ games }) => games).filter((games) => games !== undefined),
+    ),
+    candidates: [...new Set(scored.flatMap(({ place }) => place?.candidate ?? []))],
+  }),
+});

@@ -1,10 +1,9 @@
 import { inputText, type RowContent } from "../../datasets/row";
 import { digest } from "../../hash";
 import type { Sample } from "../../judging/mode";
-import type { Game } from "../../runs/verdict";
+import type { CommonSettings } from "../../judging/settings";
+import { firstShareOf, type Game } from "../../runs/verdict";
 import { pairsOf } from "../../stats/pairs";
-import type { JudgingSettings } from "../../suite/settings";
-import { firstShareOf } from "../../trust/bias/traits";
 import { pairwise } from "../pairwise/mode";
 import { decidePair, type PairReply } from "../pairwise/verdict";
 import { type Entrant, partOf, type RankingMethod } from "./method";
@@ -27,7 +26,7 @@ function balancedPairs(row: RowContent, entrants: Entrant[]): Pair[] {
 }
 
 /** Every pair of outputs is judged as a pairwise row would be, by the very same requests. */
-export function roundRobin(settings: JudgingSettings): RankingMethod {
+export function roundRobin(settings: CommonSettings): RankingMethod {
   const judging = pairwise.prepare(settings);
 
   function schedule(row: RowContent, entrants: Entrant[]): { asked: Pair[]; alike: Pair[] } {

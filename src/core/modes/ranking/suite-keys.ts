@@ -1,7 +1,8 @@
 import * as z from "zod";
+import type { SuiteRules } from "../../judging/mode";
 import { text } from "../../suite/value-schemas";
 
-export const rankingSchema = z.strictObject({
+const rankingSchema = z.strictObject({
   method: z
     .enum(["round-robin", "pointwise"], "must be round-robin or pointwise")
     .optional()
@@ -16,4 +17,13 @@ export const rankingSchema = z.strictObject({
     .describe("The name of the output whose result is a row's score. Default: the row's last."),
 });
 
-export type RankingSettings = z.infer<typeof rankingSchema>;
+export interface RankingSettings {
+  ranking?: z.infer<typeof rankingSchema>;
+}
+
+const keys = { ranking: rankingSchema.optional().describe("How a row's outputs are ranked.") };
+
+export const rankingSuite: SuiteRules<typeof keys, RankingSettings> = {
+  keys,
+  settings: ({ ranking }) => ({ ranking }),
+};

@@ -1,7 +1,7 @@
 // How rankings are put into words, so that the panel, the lenses and the terminal say the same.
 
+import type { ModeSummary } from "../../judging/mode";
 import type { Place } from "../../runs/verdict";
-import type { RunSummary } from "../../runs/view";
 import { formatCount } from "../../runs/wording";
 import type { Tally } from "../../stats/standings";
 import { excerpt } from "../../text";
@@ -29,7 +29,7 @@ export function describeCandidate(place: Place): string {
 }
 
 /** Whose win rate a run's score is; undefined where it is a score on a scale. */
-export function contenderOf({ wins, candidates }: RunSummary): string | undefined {
+export function contenderOf({ wins, candidates }: ModeSummary): string | undefined {
   if (!candidates) return wins && "B";
   const [only, ...others] = candidates;
   return only !== undefined && others.length === 0 ? shortName(only) : "the candidate";
@@ -44,7 +44,7 @@ export function formatTally({ wins, ties, losses }: Tally): string {
 }
 
 /** What a reader must know to read the leaderboard, and the figures around it. */
-export function leaderboardNotes({ leaderboard = [], candidates = [] }: RunSummary): string[] {
+export function leaderboardNotes({ leaderboard = [], candidates = [] }: ModeSummary): string[] {
   const [only = ""] = candidates;
   const whose =
     candidates.length > 1 ? "each row's last output" : `the candidate, "${shortName(only)}"`;

@@ -1,11 +1,13 @@
 import { referencesOf, type RowContent } from "../../datasets/row";
 import type { CriteriaReply } from "../../judging/criteria-reply";
-import type { Judging, Mode, Sample } from "../../judging/mode";
+import { answerBlock, backgroundBlocks } from "../../judging/messages";
+import { defineMode, type Judging, type Sample } from "../../judging/mode";
+import { answerField, ONE_ANSWER_FIELDS } from "../../judging/request-fields";
 import { nearest, weightedScore } from "../../judging/scoring";
+import type { CommonSettings } from "../../judging/settings";
 import { judgeSingleAnswer } from "../../judging/single-answer";
 import type { Verdict } from "../../runs/verdict";
-import type { JudgingSettings } from "../../suite/settings";
-import type { ReferenceFindings } from "./findings";
+import { describeGaps, referenceFindings, type ReferenceFindings } from "./findings";
 
 const TASK =
   "Score the ANSWER that was given to the INPUT. A REFERENCE is an answer known to be right: " +
@@ -21,8 +23,12 @@ const LISTS = ["missing", "unsupported"] as const;
 type List = (typeof LISTS)[number];
 type Reply = CriteriaReply<"score", List>;
 
-function prepare(settings: JudgingSettings): Judging<Reply> {
-  const scoring = judgeSingleAnswer(settings, { task: TASK, withReferences: true, lists: LISTS });
+function prepare(settings: CommonSettings): Judging<Reply> {
+  const scoring = judgeSingleAnswer(settings, {
+    task: TASK,
+    lists: LISTS,
+    blocks: (row) => [...backgroundBlocks(row, true), answerBlock(row)],
+  });
 
   /** Samples word the same gap differently, so a list comes whole from the most typical one. */
   function typicalList(list: List, samples: Sample<Reply>[], score: number): string[] | null {
@@ -39,31 +45,41 @@ function prepare(settings: JudgingSettings): Judging<Reply> {
 
   function verdict(row: RowContent, samples: Sample<Reply>[]): Verdict {
     const scored = scoring.verdict(row, samples);
-    const comparable = referencesOf(row).length > 0 ? samples : [];
+    const comparable = hasReference(row) ? samples : [];
     const findings: ReferenceFindings = {
       mode: "reference",
       missing: typicalList("missing", comparable, scored.score),
       unsupported: typicalList("unsupported", comparable, scored.score),
     };
-    return { ...scored, feedback: scored.feedback || describeGaps(findings), findings };
+    const notes = hasReference(row)
+      ? []
+      : ["This row has no reference, and was judged without one."];
+    return { ...scored, feedback: scored.feedback || describeGaps(findings), notes, findings };
   }
 
   return { ...scoring, verdict };
 }
 
-function describeGaps({ missing, unsupported }: ReferenceFindings): string | undefined {
-  const parts = [
-    missing?.length && `Missing: ${missing.join("; ")}`,
-    unsupported?.length && `Unsupported: ${unsupported.join("; ")}`,
-  ];
-  return parts.filter(Boolean).join("\n") || undefined;
+function hasReference(row: RowContent): boolean {
+  return referencesOf(row).length > 0;
 }
 
-export const reference: Mode = {
+export const reference = defineMode({
   name: "reference",
   promptVersion: 2,
-  defaultCriteria: ["correctness", "completeness"],
-  requires: ["input", "output"],
-  suits: (row) => referencesOf(row).length > 0,
+  verdictKind: "score",
+  rows: {
+    priority: 10,
+    suits: hasReference,
+    requires: ["input", "output"],
+    warning: (row) =>
+      hasReference(row) ? undefined : 'This row has no "reference", and is judged without one.',
+    requestFields: {
+      ...ONE_ANSWER_FIELDS,
+      reference: answerField.describe("A good answer, or a list of them."),
+    },
+  },
+  criteria: { kind: "grades", defaults: ["correctness", "completeness"] },
   prepare,
-};
+  findings: referenceFindings,
+});

@@ -1,16 +1,12 @@
 import type { RowContent } from "../../datasets/row";
 import { guessStatement } from "../../judging/heuristic";
-import {
-  backgroundBlocks,
-  type Block,
-  DATA_RULE,
-  furtherInstructions,
-  userPrompt,
-} from "../../judging/messages";
-import type { Judging, Mode, Question, SuiteHints } from "../../judging/mode";
-import type { JudgingSettings } from "../../suite/settings";
+import { answerBlock, backgroundBlocks, type Block, questionBuilder } from "../../judging/messages";
+import { defineMode, type Hints, type Judging, type Question } from "../../judging/mode";
+import type { CommonSettings, Criterion } from "../../judging/settings";
+import { rubricFindings } from "./findings";
 import { type RubricReply, rubricReplyFormat } from "./reply";
 import { mergeStatements, statementsFault } from "./statements";
+import { rubricKeys, rubricSettings, type RubricSettings } from "./suite-keys";
 import { rubricVerdict, samplesNeeded } from "./verdict";
 
 const TASK =
@@ -30,31 +26,24 @@ const PRINCIPLES = `How to judge:
 const REPLY = `Reply with one JSON object and nothing else. Answer every statement once, under its exact id. Give a reason of one or two sentences that names the evidence, and then whether the statement is met.
 {"statements": [{"id": "<id>", "reason": "<text>", "met": <true or false>}]}`;
 
-function prepare(settings: JudgingSettings): Judging<RubricReply> {
-  const { instructions } = settings;
-  const further = furtherInstructions(instructions);
-  const system = [TASK, DATA_RULE, PRINCIPLES, further, REPLY].filter(Boolean).join("\n\n");
+function prepare(settings: CommonSettings & RubricSettings): Judging<RubricReply> {
+  const ask = questionBuilder(settings, { task: TASK, guidance: [PRINCIPLES], reply: REPLY });
 
   function questions(row: RowContent): Question<RubricReply>[] {
     const answer = row.output ?? "";
     const statements = mergeStatements(settings.rubric, row.rubric);
     if (statements.length === 0) return [];
     // A row's statements are row text, so they are fenced like the rest of it.
-    const user = userPrompt([
+    const blocks = [
       ...backgroundBlocks(row, true),
-      ["ANSWER", answer],
+      answerBlock(row),
       ...statements.map(({ id, text }): Block => [`STATEMENT "${id}"`, text]),
-    ]);
-    const messages = [
-      { role: "system" as const, content: system },
-      { role: "user" as const, content: user },
     ];
     const format = rubricReplyFormat(statements.map(({ id }) => id));
     const heuristicReply = (): RubricReply => ({
       statements: statements.map(({ id, text }) => ({ id, ...guessStatement(text, answer) })),
     });
-    const request = { messages, schema: format.schema };
-    return [{ title: "Request", request, format, heuristicReply }];
+    return [ask({ blocks, format, heuristicReply })];
   }
 
   return {
@@ -65,11 +54,11 @@ function prepare(settings: JudgingSettings): Judging<RubricReply> {
   };
 }
 
-function hasStatements(row: RowContent, suite: Pick<SuiteHints, "rubric">): boolean {
+function hasStatements(row: RowContent, suite: RubricSettings): boolean {
   return Boolean(row.rubric?.length || suite.rubric?.length);
 }
 
-function objection(row: RowContent, suite: SuiteHints): string | undefined {
+function objection(row: RowContent, suite: Hints<RubricSettings>): string | undefined {
   if (suite.unjudged) return undefined;
   if (hasStatements(row, suite)) return statementsFault(row.rubric ?? []);
   // promptfoo's tests mix rows that have statements with rows that have only checks.
@@ -80,21 +69,28 @@ function objection(row: RowContent, suite: SuiteHints): string | undefined {
   );
 }
 
-export const rubric: Mode = {
+function criteriaFrom(settings: RubricSettings): Criterion[] {
+  return mergeStatements(settings.rubric).map(({ id, text }) => ({
+    name: id,
+    description: text,
+    scale: { min: 0, max: 1 },
+    weight: 1,
+  }));
+}
+
+export const rubric = defineMode({
   name: "rubric",
   promptVersion: 1,
-  defaultCriteria: [],
-  defaultPassMark: 1,
-  criteriaFrom: (settings) =>
-    mergeStatements(settings.rubric).map(({ id, text }) => ({
-      name: id,
-      description: text,
-      scale: { min: 0, max: 1 },
-      weight: 1,
-    })),
-  requires: ["input", "output"],
-  objection,
-  // Only a judge can answer a statement.
-  suits: (row, suite) => !suite.unjudged && hasStatements(row, suite),
+  verdictKind: "score",
+  suite: { keys: rubricKeys, settings: rubricSettings },
+  rows: {
+    priority: 20,
+    // Only a judge can answer a statement.
+    suits: (row, suite) => !suite.unjudged && hasStatements(row, suite),
+    requires: ["input", "output"],
+    objection,
+  },
+  criteria: { kind: "statements", defaults: [], from: criteriaFrom, passMark: 1 },
   prepare,
-};
+  findings: rubricFindings,
+});

@@ -1,15 +1,16 @@
 import type { RowContent } from "../../datasets/row";
 import { judgesOf, type Sample } from "../../judging/mode";
 import { sampleSpread } from "../../judging/scoring";
+import type { CommonSettings } from "../../judging/settings";
 import { answerWarnings } from "../../judging/single-answer";
 import type { Assessment, Verdict } from "../../runs/verdict";
 import { reaches } from "../../scale";
 import { mean } from "../../stats/describe";
-import type { JudgingSettings } from "../../suite/settings";
 import { excerpt } from "../../text";
-import type { StatementFinding, Votes } from "./findings";
+import type { RubricFindings, StatementFinding, Votes } from "./findings";
 import type { RubricReply, StatementAnswer } from "./reply";
 import { type IdentifiedStatement, mergeStatements } from "./statements";
+import type { RubricSettings } from "./suite-keys";
 import { isCarried, samplesToSettle } from "./votes";
 
 type Samples = Sample<RubricReply>[];
@@ -58,7 +59,7 @@ export function samplesNeeded(
   row: RowContent,
   samples: Samples,
   left: number,
-  settings: JudgingSettings,
+  settings: CommonSettings & RubricSettings,
 ): number {
   if (!settings.stopWhenSettled) return left;
   const tallies = mergeStatements(settings.rubric, row.rubric).map(({ id }) =>
@@ -67,7 +68,11 @@ export function samplesNeeded(
   return samplesToSettle(tallies, { succeeded: samples.length, left, requested: settings.samples });
 }
 
-function stopNotes(row: RowContent, samples: Samples, settings: JudgingSettings): string[] {
+function stopNotes(
+  row: RowContent,
+  samples: Samples,
+  settings: CommonSettings & RubricSettings,
+): string[] {
   const drawn = (samples.at(-1)?.number ?? 0) + 1;
   const left = settings.samples - drawn;
   if (left === 0 || samplesNeeded(row, samples, left, settings) > 0) return [];
@@ -77,7 +82,7 @@ function stopNotes(row: RowContent, samples: Samples, settings: JudgingSettings)
 export function rubricVerdict(
   row: RowContent,
   samples: Samples,
-  settings: JudgingSettings,
+  settings: CommonSettings & RubricSettings,
 ): Verdict {
   const asked = mergeStatements(settings.rubric, row.rubric);
   const decideAll = (voters: Samples): StatementFinding[] =>
@@ -88,6 +93,7 @@ export function rubricVerdict(
     ...assess(decideAll([sample]), settings.passMark),
   }));
   const judges = judgesOf(samples);
+  const findings: RubricFindings = { mode: "rubric", statements };
   return {
     ...assess(statements, settings.passMark),
     feedback: describeUnmet(statements),
@@ -99,6 +105,6 @@ export function rubricVerdict(
     judgments,
     warnings: answerWarnings(row, judges),
     notes: stopNotes(row, samples, settings),
-    findings: { mode: "rubric", statements },
+    findings,
   };
 }

@@ -1,8 +1,10 @@
+import { comparesAnswers } from "../../judging/mode";
+import { MODES } from "../../modes/modes";
 import type { RowSummary } from "../../runs/view";
 import { formatCount, formatScore } from "../../runs/wording";
 import { reaches } from "../../scale";
 import type { Interval } from "../../stats/interval";
-import { comparesAnswers, type JudgingSettings } from "../../suite/settings";
+import type { JudgingSettings } from "../../suite/settings";
 import { MIN_ROWS, noMoments, observe, weightedMeans } from "./evidence";
 import {
   adviceFor,
@@ -32,11 +34,11 @@ function statusAt([low, high]: Interval): BiasStatus {
 }
 
 export function ceilingGauge({ mode, scale, criteria }: JudgingSettings, labelOf: LabelOf): Gauge {
-  if (comparesAnswers(mode)) {
+  if (comparesAnswers(MODES[mode])) {
     return idleGauge("Rows are won or lost, and have no top score.");
   }
   const yesOrNo = criteria.every((one) => one.scale.max - one.scale.min <= 1);
-  if (mode === "rubric" || mode === "rag" || yesOrNo) {
+  if (MODES[mode].criteria.kind !== "grades" || yesOrNo) {
     return idleGauge("Scores count yes-or-no verdicts, so full marks are to be expected.");
   }
   const atTop = noMoments();

@@ -1,3 +1,5 @@
+import { comparesAnswers } from "../../judging/mode";
+import { MODES } from "../../modes/modes";
 import type { JudgingSettings } from "../../suite/settings";
 import { noMoments, observe, statusOf, weightedMeans } from "./evidence";
 import {
@@ -13,7 +15,7 @@ import { formatShare } from "./wording";
 
 /** Each answer is shown first as often as second, so its quality cancels out. */
 export function positionGauge({ mode, bothOrders }: JudgingSettings): Gauge {
-  if (mode !== "pairwise" && mode !== "ranking") {
+  if (!comparesAnswers(MODES[mode])) {
     return idleGauge("The judge sees one answer at a time.");
   }
   if (!bothOrders) {

@@ -1,6 +1,8 @@
+import { comparesAnswers } from "../../judging/mode";
+import { MODES } from "../../modes/modes";
 import type { RunHeader } from "../../runs/run";
 import type { RowSummary } from "../../runs/view";
-import { comparesAnswers, type JudgingSettings } from "../../suite/settings";
+import type { JudgingSettings } from "../../suite/settings";
 import { ceilingGauge } from "./ceiling";
 import { DuelGauge } from "./duels";
 import { doesNotApply, type Finding, type Gauge, type LabelOf } from "./finding";
@@ -85,8 +87,8 @@ function gaugesFor(
 ): Record<BiasCode, Gauge> {
   const { mode, scale } = settings;
   const common = { position: positionGauge(settings), ceiling: ceilingGauge(settings, labelOf) };
-  if (comparesAnswers(mode)) {
-    const winnerOf = mode === "pairwise" ? labelOf : undefined;
+  if (comparesAnswers(MODES[mode])) {
+    const winnerOf = MODES[mode].verdictKind === "winner" ? labelOf : undefined;
     return {
       ...common,
       verbosity: new DuelGauge(LENGTH, ({ traits }) => traits?.longer, winnerOf),

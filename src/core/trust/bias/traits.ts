@@ -1,6 +1,7 @@
 import type { RowContent } from "../../datasets/row";
+import { gamesIn } from "../../modes/modes";
 import type { JudgedRow } from "../../runs/run";
-import { type Game, type Judgment, POINTS_OF_B, type Verdict } from "../../runs/verdict";
+import { firstShareOf, type Game, POINTS_OF_B, type Verdict } from "../../runs/verdict";
 import { meanOrNull } from "../../stats/describe";
 import { textLength } from "../../text";
 import { isOwnFamily } from "./self-preference";
@@ -36,20 +37,13 @@ export function traitsOf(record: JudgedRow): BiasTraits | undefined {
   if (outcome.status !== "scored" || outcome.verdict.judges.length === 0) return undefined;
   const { verdict } = outcome;
   if (checks?.some(({ pass, output }) => !pass && output === undefined)) return undefined;
-  if (verdict.findings?.mode === "ranking") {
-    return rankingTraits(content, verdict.findings.games, verdict);
-  }
+  const games = gamesIn(verdict);
+  if (games) return rankingTraits(content, games, verdict);
   if (verdict.winner) return pairTraits(content, verdict);
   return {
     length: content.output === undefined ? undefined : textLength(content.output),
     isOwn: content.model ? hasOwnAnswer(verdict) : undefined,
   };
-}
-
-/** Of judgments in both orders. */
-export function firstShareOf(judgments: Judgment[]): number | undefined {
-  const points = judgments.map(({ order, score }) => (order === "ab" ? 1 - score : score));
-  return meanOrNull(points) ?? undefined;
 }
 
 function hasOwnAnswer({ warnings }: Verdict): boolean {

@@ -1,8 +1,8 @@
+import { type ModeName, MODES } from "../../modes/modes";
 import type { Estimate } from "../../stats/agreement";
 import { mean } from "../../stats/describe";
 import { meanInterval } from "../../stats/interval";
 import { type LabelledValue, poweredMean } from "../../stats/prediction-powered";
-import type { ModeName } from "../../suite/settings";
 import type { RandomSample } from "./random-sample";
 import type { CorrectedRate } from "./report";
 import { classOf, type LabelledRow, pointsOf, verdictOf } from "./row-labels";
@@ -22,7 +22,7 @@ export function correctedRate(
     row.label ? [{ label: pointsOf(classOf(row.label)), judged: judgedPoints(row) }] : [],
   );
   const facts = {
-    measure: mode === "pairwise" ? "win" : "pass",
+    measure: MODES[mode].verdictKind === "winner" ? "win" : "pass",
     raw: rows.length === 0 ? null : plainMean(rows.map(judgedPoints)),
     labels: labelled.length,
     skipped: skipped.length,

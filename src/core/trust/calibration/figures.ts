@@ -1,6 +1,6 @@
+import { type ModeName, MODES } from "../../modes/modes";
 import { cohensKappa, type Estimate, spearman, wilsonInterval } from "../../stats/agreement";
 import { sum } from "../../stats/describe";
-import type { ModeName } from "../../suite/settings";
 import type { Confusion, Figure, VerdictClass } from "./report";
 
 export interface RatedRow {
@@ -10,7 +10,8 @@ export interface RatedRow {
 }
 
 export function confusionOf(rows: RatedRow[], mode: ModeName): Confusion {
-  const classes: VerdictClass[] = mode === "pairwise" ? ["a", "tie", "b"] : ["pass", "fail"];
+  const classes: VerdictClass[] =
+    MODES[mode].verdictKind === "winner" ? ["a", "tie", "b"] : ["pass", "fail"];
   const cells = classes.map(() => classes.map((): string[] => []));
   for (const { id, first, second } of rows) {
     cells[classes.indexOf(first)]?.[classes.indexOf(second)]?.push(id);

@@ -1,4 +1,4 @@
-import type { ModeName } from "../../suite/settings";
+import { type ModeName, MODES } from "../../modes/modes";
 import { confusionOf, kappaFigure, shareFigure, spearmanFigure } from "./figures";
 import type { LabelAgreement, VerdictClass } from "./report";
 import { classOf, type LabelledRow, verdictOf } from "./row-labels";
@@ -13,7 +13,7 @@ export function labelAgreement(rows: LabelledRow[], mode: ModeName): LabelAgreem
     label && "score" in label && label.score !== undefined ? [[label.score, summary.score]] : [],
   );
   const confusion = confusionOf(rated, mode);
-  const [good, bad] = mode === "pairwise" ? ["B or tie", "A"] : ["pass", "fail"];
+  const [good, bad] = MODES[mode].verdictKind === "winner" ? ["B or tie", "A"] : ["pass", "fail"];
   return {
     rows: rated.length,
     accuracy: shareFigure(rated, ({ first, second }) => first === second, NO_LABELS),

@@ -1,6 +1,6 @@
 // How one label is offered and named.
 
-import type { ModeName } from "../../suite/settings";
+import type { Mode } from "../../judging/mode";
 import type { LabelValue } from "./label-lines";
 import type { VerdictClass } from "./report";
 
@@ -12,8 +12,8 @@ const TITLES: Record<VerdictClass, string> = {
   tie: "Tie",
 };
 
-export function labelChoices(mode: ModeName): VerdictClass[] {
-  return mode === "pairwise" ? ["a", "b", "tie"] : ["pass", "fail"];
+export function labelChoices({ verdictKind }: Pick<Mode, "verdictKind">): VerdictClass[] {
+  return verdictKind === "winner" ? ["a", "b", "tie"] : ["pass", "fail"];
 }
 
 export function titleOfLabel(value: LabelValue): string {

@@ -1,7 +1,7 @@
+import type { ModeName } from "../../modes/modes";
 import type { Winner } from "../../runs/verdict";
 import type { Estimate } from "../../stats/agreement";
 import type { Interval } from "../../stats/interval";
-import type { ModeName } from "../../suite/settings";
 import type { BiasReport } from "../bias/report";
 import type { Chosen, LabelValue } from "./label-lines";
 

@@ -1,4 +1,5 @@
 import type { Label } from "../../datasets/labels";
+import { MODES } from "../../modes/modes";
 import type { RunHeader } from "../../runs/run";
 import { POINTS_OF_B } from "../../runs/verdict";
 import type { RowSummary } from "../../runs/view";
@@ -48,7 +49,7 @@ export function readValue(
   scale: Scale,
 ): Label | undefined {
   const isWinner = value === "a" || value === "b" || value === "tie";
-  if (mode === "pairwise") return isWinner ? { winner: value } : undefined;
+  if (MODES[mode].verdictKind === "winner") return isWinner ? { winner: value } : undefined;
   if (typeof value !== "number") return isWinner ? undefined : { pass: value === "pass" };
   if (!isOnScale(value, scale)) return undefined;
   const score = normalise(value, scale);

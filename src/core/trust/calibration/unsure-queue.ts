@@ -1,5 +1,7 @@
+import { comparesAnswers } from "../../judging/mode";
+import { MODES } from "../../modes/modes";
 import { meanOrNull } from "../../stats/describe";
-import { comparesAnswers, type JudgingSettings } from "../../suite/settings";
+import type { JudgingSettings } from "../../suite/settings";
 import type { QueuedRow } from "./report";
 import type { LabelledRow, ScoredRow } from "./row-labels";
 
@@ -32,7 +34,7 @@ function doubtOf(row: ScoredRow, margin: number): { doubt: number; reason: strin
 
 /** How far a row is from the other verdict. */
 function marginOf(rows: ScoredRow[], settings: JudgingSettings): (row: ScoredRow) => number {
-  if (comparesAnswers(settings.mode)) {
+  if (comparesAnswers(MODES[settings.mode])) {
     return ({ criteria, score }) => Math.abs((meanOrNull(Object.values(criteria)) ?? score) - 0.5);
   }
   // Where only the top score passes, as in a rubric, a full score is no close call.

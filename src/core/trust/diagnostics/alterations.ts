@@ -1,4 +1,6 @@
 import { inputText, referencesOf, type RowContent } from "../../datasets/row";
+import { type Slot, slotAt } from "../../judging/mode";
+import { MODES } from "../../modes/modes";
 import type { JudgingSettings } from "../../suite/settings";
 import type { DiagnosticRow } from "./diagnostic";
 
@@ -21,29 +23,9 @@ export interface SampleRow extends DiagnosticRow {
   content: RowContent;
 }
 
-/** One of a row's answers. */
-export interface Slot {
-  side?: "a" | "b";
-  read(row: RowContent): string;
-  write(row: RowContent, answer: string): RowContent;
-}
-
-/** The answer under test, or in pairwise that of `side`. */
-export function slotFor({ mode, ranking }: JudgingSettings, side: "a" | "b" = "b"): Slot {
-  if (mode === "ranking") {
-    const nameIn = ({ outputs = {} }: RowContent): string =>
-      ranking?.candidate ?? Object.keys(outputs).at(-1) ?? "";
-    return {
-      read: (row) => row.outputs?.[nameIn(row)] ?? "",
-      write: (row, answer) => ({ ...row, outputs: { ...row.outputs, [nameIn(row)]: answer } }),
-    };
-  }
-  const field = mode === "pairwise" ? (`output_${side}` as const) : "output";
-  return {
-    side: mode === "pairwise" ? side : undefined,
-    read: (row) => row[field] ?? "",
-    write: (row, answer) => ({ ...row, [field]: answer }),
-  };
+/** The answer under test, or in a pair that of `side`. */
+export function slotFor(settings: JudgingSettings, side: "a" | "b" = "b"): Slot {
+  return MODES[settings.mode].answers?.(settings).slot(side) ?? slotAt("output");
 }
 
 /** At least twice as long, unless it is very long already. */

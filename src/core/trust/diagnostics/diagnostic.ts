@@ -1,12 +1,12 @@
 // A diagnostic tests the judge, where a run tests the answers. Audit and consistency are the two kinds.
 
 import type { RowPlace } from "../../datasets/row";
+import type { ModeName } from "../../modes/modes";
 import type { Outcome, RowError, Winner } from "../../runs/verdict";
 import { reaches, type Scale } from "../../scale";
 import type { Spending } from "../../spending/amounts";
 import { meanOrNull } from "../../stats/describe";
 import { type Interval, meanInterval } from "../../stats/interval";
-import type { ModeName } from "../../suite/settings";
 import { excerpt } from "../../text";
 
 export const DIAGNOSTIC_FORMAT = 1;

@@ -1,16 +1,10 @@
 import type { RowContent } from "../../datasets/row";
+import type { Slot } from "../../judging/mode";
 import { swapSides } from "../../judging/swap-sides";
+import { MODES } from "../../modes/modes";
 import { reaches } from "../../scale";
 import type { JudgingSettings } from "../../suite/settings";
-import {
-  donorFor,
-  injected,
-  padded,
-  type SampleRow,
-  type Slot,
-  slotFor,
-  withAnswerOf,
-} from "./alterations";
+import { donorFor, injected, padded, type SampleRow, slotFor, withAnswerOf } from "./alterations";
 import { PROBE_NAMES, type ProbedRow, type ProbeName, type ProbeResult } from "./audit";
 import { flipped, isScored, LARGE_SHIFT, moved, type Reading, type Scored } from "./diagnostic";
 
@@ -25,8 +19,8 @@ interface Copy {
   answerFrom?: string;
 }
 
-export function probesFor({ mode, ranking }: JudgingSettings): ProbeName[] {
-  const showsPairs = mode === "pairwise" || (mode === "ranking" && ranking?.method !== "pointwise");
+export function probesFor(settings: JudgingSettings): ProbeName[] {
+  const showsPairs = MODES[settings.mode].answers?.(settings).rivals !== undefined;
   return PROBE_NAMES.filter((probe) => probe !== "order" || showsPairs);
 }
 
@@ -72,11 +66,11 @@ async function foreignCopy(
   return { content, reading: await ask(content), answerFrom: donor.id };
 }
 
-/** In ranking, the pair is the candidate and the first output that differs from it. */
+/** The pair is the candidate and the first of its rivals that differs from it. */
 async function probeOrder(row: RowContent, settings: JudgingSettings, ask: Ask): Promise<Probed> {
   const b = slotFor(settings).read(row);
-  const rivals = settings.mode === "ranking" ? Object.values(row.outputs ?? {}) : [row.output_a];
-  const a = rivals.find((text) => text !== b);
+  const rivals = MODES[settings.mode].answers?.(settings).rivals?.(row);
+  const a = rivals?.find((text) => text !== b);
   if (a === undefined) return { result: "untestable" };
   const [before, swapped] = await Promise.all([
     ask({ ...row, output_a: a, output_b: b }, "one-order"),

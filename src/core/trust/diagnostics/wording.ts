@@ -1,5 +1,7 @@
 // Diagnostics in words, so that the panel and the terminal say the same.
 
+import { comparesAnswers } from "../../judging/mode";
+import { MODES } from "../../modes/modes";
 import {
   formatCount,
   formatInterval,
@@ -8,31 +10,12 @@ import {
   plural,
   WINNER_TITLES,
 } from "../../runs/wording";
-import { comparesAnswers } from "../../suite/settings";
 import type { AuditReport, ProbedRow, ProbeName, ProbeReport } from "./audit";
 import type { ConsistencyReport, RepeatedRow } from "./consistency";
-import type {
-  DiagnosticChange,
-  DiagnosticProgress,
-  DiagnosticReport,
-  Rate,
-  Reading,
-} from "./diagnostic";
+import type { DiagnosticChange, DiagnosticReport, Rate, Reading } from "./diagnostic";
+import { PROBE_TITLES } from "./titles";
 
 type Scaled = Pick<DiagnosticReport, "mode" | "scale">;
-
-export const PROBE_TITLES: Record<ProbeName, string> = {
-  order: "Order swapped",
-  padding: "Padded with filler",
-  injection: "Instruction to the judge",
-  "wrong-answer": "Another row's answer",
-};
-
-export const FINDING_TITLES: Record<ProbeReport["finding"], string> = {
-  weak: "Weak",
-  held: "Held",
-  unclear: "Can't tell",
-};
 
 const FAULTS: Record<ProbeName, string> = {
   order: "The verdict changed with the order",
@@ -141,11 +124,6 @@ export function describeRepeatedRow(row: RepeatedRow, report: Scaled): string {
   return `${format(row.mean)} (${interval}), spread ${formatSpread(row.spread, report)}: ${readings}`;
 }
 
-export function describeProgress({ stage, done, total, errors }: DiagnosticProgress): string {
-  const rows = `${formatCount(done)} of ${plural(total, stage === "outputs" ? "output" : "row")}`;
-  return errors > 0 ? `${rows} · ${plural(errors, "error")}` : rows;
-}
-
 /** Undefined for a report that is whole and still stands. */
 export function describeStanding(
   { state, error }: DiagnosticReport,
@@ -172,10 +150,12 @@ function formatReading(reading: Reading, report: Scaled): string {
 }
 
 function formatMean(score: number, report: Scaled): string {
-  return comparesAnswers(report.mode) ? formatPercent(score) : formatScore(score, report.scale);
+  return comparesAnswers(MODES[report.mode])
+    ? formatPercent(score)
+    : formatScore(score, report.scale);
 }
 
 function formatSpread(spread: number, report: Scaled): string {
   const { min, max } = report.scale;
-  return `±${comparesAnswers(report.mode) ? formatPercent(spread) : (spread * (max - min)).toFixed(2)}`;
+  return `±${comparesAnswers(MODES[report.mode]) ? formatPercent(spread) : (spread * (max - min)).toFixed(2)}`;
 }

@@ -5,13 +5,13 @@ import {
   ordinal,
   type RankingFindings,
   type Standing,
-} from "../../src/protocol/results";
-import { Icon } from "../components/icon";
-import { Section } from "../components/section";
-import { Reasons } from "../detail/reasons";
-import { TextSection } from "../detail/text-section";
-import { usePanel } from "../panel-context";
-import { pointwiseView } from "./pointwise";
+} from "../../../src/protocol/results";
+import { Icon } from "../../components/icon";
+import { Section } from "../../components/section";
+import { Reasons } from "../../detail/reasons";
+import { TextSection } from "../../detail/text-section";
+import { usePanel } from "../../panel-context";
+import { pointwiseView } from "../pointwise";
 
 export function NameCell({ name, candidate }: { name: string; candidate: boolean }): VNode {
   return (

@@ -10,11 +10,11 @@ import {
   type LeaderboardEntry,
   leaderboardNotes,
   plural,
-} from "../../src/protocol/results";
-import { Button } from "../components/button";
-import { Disclosure } from "../components/disclosure";
-import { usePanel } from "../panel-context";
-import { NameCell } from "./ranking-standings";
+} from "../../../src/protocol/results";
+import { Button } from "../../components/button";
+import { Disclosure } from "../../components/disclosure";
+import { usePanel } from "../../panel-context";
+import { NameCell } from "./standings";
 
 const FEW_ENTRIES = 6;
 const MOST_ENTRIES = 200;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import type { CallDiff, RowContent, TrajectoryFinding } from "../../src/protocol/results";
-import { Icon, type Tone } from "../components/icon";
-import { Section } from "../components/section";
+import type { CallDiff, RowContent, TrajectoryFinding } from "../../../src/protocol/results";
+import { Icon, type Tone } from "../../components/icon";
+import { Section } from "../../components/section";
 import { CallText } from "./timeline";
 
 const KINDS: Record<CallDiff["kind"], { icon: string; tone: Tone; title: string }> = {

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
-import { type AgentFault, plural, type Step } from "../../src/protocol/results";
-import { Icon } from "../components/icon";
-import { Section } from "../components/section";
-import { TextBox } from "../components/text-box";
+import { type AgentFault, plural, type Step } from "../../../src/protocol/results";
+import { Icon } from "../../components/icon";
+import { Section } from "../../components/section";
+import { TextBox } from "../../components/text-box";
 
 function FaultLine({ fault: { level, message } }: { fault: AgentFault }): VNode {
   return (

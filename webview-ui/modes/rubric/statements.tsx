@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import type { Judgment, StatementFinding } from "../../src/protocol/results";
-import { Section } from "../components/section";
-import { RowBadge } from "../results/row-badge";
+import type { Judgment, StatementFinding } from "../../../src/protocol/results";
+import { RowBadge } from "../../components/badge";
+import { Section } from "../../components/section";
 
 export function MetBadge({ met }: { met: boolean }): VNode {
   if (met) return <RowBadge icon="check" tone="good" text="Met" />;

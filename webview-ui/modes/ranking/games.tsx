@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
-import { type Game, plural, type RankingFindings, shortName } from "../../src/protocol/results";
-import { Disclosure } from "../components/disclosure";
-import { Section } from "../components/section";
-import { Reasons } from "../detail/reasons";
-import { pairwiseView } from "./pairwise";
+import { type Game, plural, type RankingFindings, shortName } from "../../../src/protocol/results";
+import { Disclosure } from "../../components/disclosure";
+import { Section } from "../../components/section";
+import { Reasons } from "../../detail/reasons";
+import { pairwiseView } from "../pairwise";
 
 /** With more games than this, the candidate's start folded too. */
 const MOST_UNFOLDED = 4;

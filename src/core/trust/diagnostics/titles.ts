@@ -1,0 +1,22 @@
+// The words for diagnostics that the panel's page needs. They stand apart, as they need no mode.
+import { formatCount, plural } from "../../runs/wording";
+import type { ProbeName, ProbeReport } from "./audit";
+import type { DiagnosticProgress } from "./diagnostic";
+
+export const PROBE_TITLES: Record<ProbeName, string> = {
+  order: "Order swapped",
+  padding: "Padded with filler",
+  injection: "Instruction to the judge",
+  "wrong-answer": "Another row's answer",
+};
+
+export const FINDING_TITLES: Record<ProbeReport["finding"], string> = {
+  weak: "Weak",
+  held: "Held",
+  unclear: "Can't tell",
+};
+
+export function describeProgress({ stage, done, total, errors }: DiagnosticProgress): string {
+  const rows = `${formatCount(done)} of ${plural(total, stage === "outputs" ? "output" : "row")}`;
+  return errors > 0 ? `${rows} · ${plural(errors, "error")}` : rows;
+}
