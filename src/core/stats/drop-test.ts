@@ -7,7 +7,7 @@ import { signFlipPValue } from "./sign-flip";
 /** The chance of confirming a real drop, for which sizes are worked out. */
 const POWER = 0.8;
 
-/** The normal tail is lost in rounding beyond this. */
+/** The normal curve says little about a tail beyond this. */
 const FARTHEST_Z = 8;
 
 /**
