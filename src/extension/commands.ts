@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import type { Datasets } from "./datasets/datasets";
 import type { LineSpan } from "./datasets/line-spans";
-import type { RowIdentity } from "./datasets/row-index";
 import { locateFiles } from "./datasets/locate-files";
+import type { RowIdentity } from "./datasets/row-index";
 import { isSameUri, nameOf } from "./documents";
 import { exportResults } from "./export-results";
 import { isSuiteName } from "./file-kinds";

@@ -1,29 +1,39 @@
 // The heavy part, which is a file of its own in dist. Reach it through `loadEngine` alone.
 
-export { Calibration } from "../app/trust/calibration";
-export { assessChange, differsFromHead } from "../app/changes/assess-change";
-export { readAsInHead } from "../app/prompts/git-head";
-export { coursesOfBases, coursesOfHead } from "../app/changes/judge-base";
-export { courseOfFinish, courseOfSave } from "../app/changes/judge-change";
-export { planCi, writeCi } from "../app/ci/set-up-ci";
-export { outputOf } from "../app/history/compare-runs";
-export { connectJudges, keyNeed } from "../app/models/connect";
-export { connectRun } from "../app/models/connect-run";
-export { describeEstimate } from "../app/run/estimate";
-export { exportRun } from "../app/reports/export";
-export { baselinePathFor, planGate, readBaseline } from "../app/gate/plan-gate";
-export { connectGate, estimateGate, startGate } from "../app/gate/run-gate";
-export { startBaseline } from "../app/gate/set-baseline";
-export { checkModel, describeProviders, listModels } from "../app/models/health";
-export { inspectDataset } from "../app/datasets/inspect-dataset";
-export { filesReadBy } from "../app/prompts/load-prompt";
-export { inputOrNone, oneOffSource } from "../app/plan/one-off";
-export { planRun, planRuns } from "../app/plan/plan";
-export { RunCatalog } from "../app/history/run-catalog";
-export { fileSource, textSource } from "../app/datasets/sources";
-export { openRun, recentRuns } from "../app/history/stored-runs";
-export { locate, suitePathFor } from "../app/plan/suite-files";
-export { NOT_UPLOADED, onTeamNotice, pushToTeam, teamOf } from "../app/workspace/team";
+export {
+  approveCost,
+  assessChange,
+  AUDIT_ROWS,
+  baselinePathFor,
+  Calibration,
+  checkModel,
+  DEFAULT_REPEATS,
+  describeProviders,
+  differsFromHead,
+  exportRun,
+  fileSource,
+  filesReadBy,
+  inputOrNone,
+  inspectDataset,
+  keyNeed,
+  listModels,
+  locate,
+  NOT_UPLOADED,
+  oneOffSource,
+  onTeamNotice,
+  openRun,
+  outputOf,
+  planCi,
+  prepare,
+  pushToTeam,
+  readBaseline,
+  recentRuns,
+  RunCatalog,
+  suitePathFor,
+  teamOf,
+  textSource,
+  writeCi,
+} from "../app";
 export { AmbiguousFields } from "../core/datasets/ambiguous-fields";
 export { NothingToCheck } from "../core/gate/decide";
 export { MODES, statementsIn } from "../core/modes/modes";
@@ -38,6 +48,4 @@ export { checkSpending } from "./judging/check-spending";
 export { editorConnection } from "./models/connection";
 export { ResultsPanel } from "./panel/results-panel";
 export { judgesAlike } from "./suites/judges-alike";
-export { planDiagnostic } from "./diagnostics/plan";
 export { suggestAt } from "./suites/suggestions";
-export { estimateVariants, startVariants } from "../app/variants";

@@ -1,5 +1,7 @@
-import type * as Engine from "./engine";
+import type * as Heavy from "./engine";
 
-export function loadEngine(): Promise<typeof Engine> {
+export type Engine = typeof Heavy;
+
+export function loadEngine(): Promise<Engine> {
   return import("./engine");
 }

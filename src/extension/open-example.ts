@@ -1,12 +1,6 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import {
-  copyExample,
-  type Example,
-  examplePath,
-  EXAMPLES,
-  LABELS_NOTICE,
-} from "../app/datasets/examples";
+import { copyExample, type Example, examplePath, EXAMPLES, LABELS_NOTICE } from "../app";
 import { nameOf, revealLine } from "./documents";
 import { showInfo } from "./messages";
 import { completeStep } from "./walkthrough";

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import type { RunView } from "../app/run/run-view";
-import type { Workspace } from "../app/workspace/workspace";
+import type { RunView, Workspace } from "../app";
 import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { offerDiagnostic, startDiagnostic } from "./diagnostics/offer";

@@ -21,7 +21,7 @@ const ICONS: Record<ChangeVerdict, string> = {
 
 export function describeProgress(progress: Dataset["progress"]): string {
   if (!progress) return "Judging";
-  return `Judging ${formatCount(progress.finished)} of ${formatCount(progress.rows)}`;
+  return `Judging ${formatCount(progress.done)} of ${formatCount(progress.total)}`;
 }
 
 export function describeRun(

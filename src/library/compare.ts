@@ -1,8 +1,12 @@
-import { compareRuns } from "../app/history/compare-runs";
-import { requirePair, requireRun, workspaceHere } from "../app/history/open-run";
-import type { RunView } from "../app/run/run-view";
-import { teamOf } from "../app/workspace/team";
-import type { Workspace } from "../app/workspace/workspace";
+import {
+  compareRuns,
+  requirePair,
+  requireRun,
+  type RunView,
+  teamOf,
+  type Workspace,
+  workspaceHere,
+} from "../app";
 import { withReason } from "../core/compare/wording";
 import { UserError } from "../core/errors";
 import { isObject } from "../core/json";

@@ -1,10 +1,8 @@
-import { planRuns, type RunPlan } from "../app/plan/plan";
-import type { LiveRun } from "../app/run/live-run";
-import { connectVariants, startVariants } from "../app/variants";
+import { prepare, type RunEvent as TaskEvent } from "../app";
 import { rowJson, unreachedRowJson } from "../core/export/result-json";
 import { remember } from "./compare";
-import { type Dataset, datasetRequest } from "./dataset-request";
 import type { DatasetOptions, RunEvent } from "./public";
+import { type Dataset, datasetRequest } from "./request";
 import { asResult, endedRun, runStart } from "./results";
 import { checkTeam, withTeamNotices } from "./team-notices";
 
@@ -12,47 +10,31 @@ export async function* evaluateDataset(
   dataset: Dataset,
   options: DatasetOptions = {},
 ): AsyncGenerator<RunEvent> {
-  const { request, place, connection, keeping } = await datasetRequest(dataset, options);
-  const variants = await connectVariants(await planRuns(request, place), connection);
-  const teamNotices = await checkTeam(keeping.workspace);
+  const request = await datasetRequest(dataset, options);
+  const task = await prepare({ ...request, kind: "evaluate" });
+  const teamNotices = await checkTeam(request.workspace);
   options.signal?.throwIfAborted();
 
   const queue: RunEvent[] = [];
   let wake = (): void => undefined;
-  function emit(event: RunEvent): void {
-    queue.push(event);
-    wake();
-  }
-
   const stop = new AbortController();
-  const runs: LiveRun[] = startVariants(
-    variants.map((variant, position) => ({
-      ...variant,
-      ...keeping,
-      signal: stop.signal,
-      onRow(record) {
-        const runId = runs[position]?.view.header.runId ?? "";
-        emit({ type: "row", runId, row: asResult(rowJson(record)) });
-      },
-    })),
-  );
   const cancel = (): void => stop.abort();
   options.signal?.addEventListener("abort", cancel);
-  for (const { view } of runs) {
-    emit({ type: "start", run: runStart(view.header), rows: view.header.rows });
-  }
-
   let ended = false;
-  const endings = Promise.allSettled(
-    runs.map(async (run, position) => {
-      const [, later] = await withTeamNotices(keeping.workspace, () => run.done);
-      const planned = variants[position]?.plan.rows ?? [];
-      for (const event of closingEvents(run, planned, [...teamNotices, ...later])) emit(event);
+  const ending = withTeamNotices(request.workspace, (later) =>
+    task.start({
+      signal: stop.signal,
+      onEvent(event) {
+        for (const own of publicEvents(event, [teamNotices, later])) queue.push(own);
+        wake();
+      },
     }),
   ).finally(() => {
     ended = true;
     wake();
   });
+  // It is thrown below, once the events before it have been read.
+  const settled = ending.catch(() => undefined);
 
   try {
     while (queue.length > 0 || !ended) {
@@ -62,24 +44,29 @@ export async function* evaluateDataset(
   } finally {
     options.signal?.removeEventListener("abort", cancel);
     cancel();
-    await endings;
+    await settled;
   }
-  for (const ending of await endings) if (ending.status === "rejected") throw ending.reason;
-  if (runs.some(({ view }) => view.overview().state === "cancelled")) {
-    options.signal?.throwIfAborted();
-  }
+  const [runs] = await ending;
+  if (runs.some(({ end }) => end.state === "cancelled")) options.signal?.throwIfAborted();
 }
 
-function* closingEvents(
-  { view }: LiveRun,
-  planned: RunPlan["rows"],
-  teamNotices: string[],
-): Generator<RunEvent> {
+function* publicEvents(event: TaskEvent, teamNotices: Iterable<string>[]): Generator<RunEvent> {
+  if (event.type === "progress") return;
+  if (event.type === "start") {
+    for (const { view } of event.runs)
+      yield { type: "start", run: runStart(view.header), rows: view.header.rows };
+    return;
+  }
+  const { plan, view } = event.run;
   const { runId } = view.header;
-  for (const place of planned) {
+  if (event.type === "row") {
+    yield { type: "row", runId, row: asResult(rowJson(event.record)) };
+    return;
+  }
+  for (const place of plan.rows) {
     if (!view.row(place.id)) yield { type: "row", runId, row: asResult(unreachedRowJson(place)) };
   }
   const run = endedRun(view.overview());
-  run.notices = [...new Set([...run.notices, ...teamNotices])];
+  run.notices = [...new Set([run.notices, ...teamNotices].flatMap((notices) => [...notices]))];
   yield { type: "end", run: remember(run, view) };
 }

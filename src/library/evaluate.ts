@@ -1,4 +1,4 @@
-import { ItemJudge } from "../app/run/item-judge";
+import { ItemEvaluator } from "../app";
 import { registryRevision } from "../core/custom/registry";
 import { messageOf, UserError } from "../core/errors";
 import { rowJson } from "../core/export/result-json";
@@ -13,12 +13,12 @@ const DATASET_OPTIONS = ["store", "cache", "experiment", "prompt", "target", "da
 const MOST_KEPT = 64;
 
 /** By their options, the oldest first. */
-const judges = new Map<string, { judge: ItemJudge; keys: ProgramKeys }>();
+const judges = new Map<string, { judge: ItemEvaluator; keys: ProgramKeys }>();
 
 export async function evaluate(item: Item, options: Options = {}): Promise<Evaluation> {
   requireOptions(options);
   const { signal } = options;
-  const { record, settings } = await judgeFor(options).judge(plainItem(item), signal);
+  const { record, settings } = await judgeFor(options).evaluate(plainItem(item), signal);
   // A verdict that was paid for is given, even if the signal has fired since.
   if (record.outcome.status !== "scored") signal?.throwIfAborted();
   return Object.assign(asResult(rowJson(record)), {
@@ -29,7 +29,7 @@ export async function evaluate(item: Item, options: Options = {}): Promise<Evalu
 }
 
 /** Equal options are checked and prepared once. */
-function judgeFor(options: Options): ItemJudge {
+function judgeFor(options: Options): ItemEvaluator {
   const identity = identityOf(options);
   const kept = judges.get(identity);
   if (kept?.keys.current) return kept.judge;
@@ -44,7 +44,7 @@ function judgeFor(options: Options): ItemJudge {
   }
   const layers = layersOf(options);
   const keys = new ProgramKeys(layers.overrides, options.keys);
-  const judge = new ItemJudge(layers, keys);
+  const judge = new ItemEvaluator(layers, keys);
   judges.set(identity, { judge, keys });
   const [oldest = ""] = judges.keys();
   if (judges.size > MOST_KEPT) judges.delete(oldest);

@@ -1,49 +1,44 @@
-import { type GatePlan, planGate } from "../app/gate/plan-gate";
-import { connectGate, startGate } from "../app/gate/run-gate";
-import { startBaseline } from "../app/gate/set-baseline";
-import { connectRun } from "../app/models/connect-run";
+import { type GateRequest, prepare, type Task } from "../app";
 import { UserError } from "../core/errors";
-import { datasetRequest, type DatasetRequest } from "./dataset-request";
 import type { BaselineReport, GateOptions, GateReport } from "./public";
+import { datasetRequest } from "./request";
 import { checkTeam, withTeamNotices } from "./team-notices";
 
 export async function setBaseline(
   file: string,
   options: GateOptions = {},
 ): Promise<BaselineReport> {
-  const { planned, connection, keeping } = await prepare(file, options);
-  const { signal } = options;
-  const models = await connectRun(planned.plan, connection);
-  const [report, notices] = await withTeamNotices(keeping.workspace, async () => {
-    await checkTeam(keeping.workspace);
-    return startBaseline(planned, { ...keeping, ...models, signal }).done;
-  });
-  if (!report.written) signal?.throwIfAborted();
+  const request = await gateRequest(file, options);
+  const task = await prepare({ ...request, kind: "baseline" });
+  const [{ report }, notices] = await perform(task, request, options);
+  if (!report.written) options.signal?.throwIfAborted();
   return { ...report, notes: [...report.notes, ...notices] };
 }
 
 export async function gate(file: string, options: GateOptions = {}): Promise<GateReport> {
-  const { planned, connection, keeping } = await prepare(file, options);
-  const { signal } = options;
-  const connected = await connectGate(planned, connection);
-  const [report, notices] = await withTeamNotices(keeping.workspace, async () => {
-    await checkTeam(keeping.workspace);
-    return startGate(connected, { ...keeping, signal }).done;
-  });
-  signal?.throwIfAborted();
+  const request = await gateRequest(file, options);
+  const task = await prepare({ ...request, kind: "gate" });
+  const [{ report }, notices] = await perform(task, request, options);
+  options.signal?.throwIfAborted();
   return { ...report, notices: [...report.notices, ...notices] };
 }
 
-async function prepare(
-  file: unknown,
-  options: GateOptions,
-): Promise<DatasetRequest & { planned: GatePlan }> {
+async function gateRequest(file: unknown, options: GateOptions): Promise<GateRequest> {
   if (typeof file !== "string") {
     throw new UserError("A baseline is kept beside its dataset, so give the path of a file.");
   }
-  const asked = await datasetRequest(file, options);
-  if (asked.keeping.unstored) {
-    throw new UserError("A gate goes by the first verdicts in a store. Leave out store: false.");
-  }
-  return { ...asked, planned: await planGate(asked.request, asked.place) };
+  const { workspace, ...request } = await datasetRequest(file, options);
+  if (workspace) return { ...request, workspace };
+  throw new UserError("A gate goes by the first verdicts in a store. Leave out store: false.");
+}
+
+function perform<Result>(
+  task: Task<unknown, Result>,
+  { workspace }: GateRequest,
+  { signal }: GateOptions,
+): Promise<[result: Result, notices: string[]]> {
+  return withTeamNotices(workspace, async () => {
+    await checkTeam(workspace);
+    return task.start({ signal });
+  });
 }

@@ -1,4 +1,4 @@
-import { type Connection, keyNeed, type KeyNeed } from "../app/models/connect";
+import { type Connection, environmentKey, keyNeed, type KeyNeed, keyRule } from "../app";
 import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
 import { resolveJudges, withAddress } from "../core/suite/resolve-judges";
@@ -32,11 +32,14 @@ export class ProgramKeys implements Connection {
   readonly key = async (need: KeyNeed, spec: ModelSpec): Promise<string | undefined> => {
     const own = this.given.get(need.origin);
     if (own) return own;
-    const variable = spec.apiKeyEnv ?? need.variable;
-    const allowed = (need.official && variable === need.variable) || this.asksFor(variable, need);
-    if (allowed) this.read.set(variable, process.env[variable]);
-    const key = allowed ? process.env[variable]?.trim() : undefined;
-    if (key || (!need.required && spec.apiKeyEnv === undefined)) return key;
+    const { key, variable, expected, allowed } = environmentKey(need, spec, {
+      approves: (name) => this.asksFor(name, need),
+      read: (name) => {
+        this.read.set(name, process.env[name]);
+        return process.env[name]?.trim();
+      },
+    });
+    if (key || !expected) return key;
 
     const option = `pass keys: { "${need.origin}": key }`;
     throw new UserError(
@@ -57,7 +60,7 @@ export class ProgramKeys implements Connection {
       // Without an address from the program, only a provider's own can have been meant.
       if (spec.baseUrl === undefined && spec.apiKeyEnv === undefined) return false;
       const need = needOrNone(spec);
-      return need?.origin === origin && (spec.apiKeyEnv ?? need.variable) === variable;
+      return need?.origin === origin && keyRule(need, spec).variable === variable;
     });
   }
 }

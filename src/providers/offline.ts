@@ -11,7 +11,7 @@ export const offline: Provider = {
     paid: false,
     complete: (_request, { heuristicReply }) =>
       Promise.resolve({
-        text: JSON.stringify(heuristicReply()),
+        text: JSON.stringify(heuristicReply?.() ?? null),
         usage: { inputTokens: 0, outputTokens: 0 },
       }),
   }),

@@ -1,8 +1,6 @@
 // From a body that has passed its schema to what the use cases take.
 
-import { entriesOf } from "../app/datasets/inspect-dataset";
-import { textSource } from "../app/datasets/sources";
-import type { Order, OrderSettings } from "../app/jobs/jobs";
+import { entriesOf, type Order, type OrderSettings, textSource } from "../app";
 import { type Check, schemaOf } from "../core/checks/check";
 import { readCheck } from "../core/checks/read-check";
 import { hasSchema, schemaFaults } from "../core/checks/schema-faults";

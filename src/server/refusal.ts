@@ -1,5 +1,4 @@
-import { QUOTA_SPENT, secondsUntilRefill, STORE_DOWN } from "../app/jobs/call-quota";
-import { DatabaseFailure } from "../app/workspace/team";
+import { DatabaseFailure, QUOTA_SPENT, secondsUntilRefill, STORE_DOWN } from "../app";
 import { codeOf, UserError } from "../core/errors";
 import type { RowError } from "../core/runs/verdict";
 

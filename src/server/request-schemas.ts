@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { JOB_ID, OPEN_KEYS } from "../app/jobs/jobs";
+import { JOB_ID, OPEN_KEYS } from "../app";
 import { ONE_ANSWER_FIELDS } from "../core/judging/request-fields";
 import { type ModeName, MODES } from "../core/modes/modes";
 import { suiteSchema } from "../core/suite/schema";

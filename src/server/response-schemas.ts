@@ -1,7 +1,7 @@
 // These describe responses in the OpenAPI document. What they declare is promised; each may gain keys.
 
 import * as z from "zod";
-import { JOB_STATES } from "../app/jobs/jobs";
+import { JOB_STATES } from "../app";
 import { MODE_NAMES } from "../core/modes/modes";
 
 const object = z.looseObject;

@@ -1,7 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { type AddressInfo, isIPv6 } from "node:net";
-import type { JudgesSetup } from "../app/jobs/judges";
-import { openJobs } from "../app/jobs/open-jobs";
+import { type JudgesSetup, openJobs } from "../app";
 import { codeOf, UserError } from "../core/errors";
 import { isLoopback } from "./guards";
 import type { Keys } from "./keys";

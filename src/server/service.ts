@@ -1,7 +1,4 @@
-import type { Quota } from "../app/jobs/call-quota";
-import type { JobQueue } from "../app/jobs/jobs";
-import type { Judges } from "../app/jobs/judges";
-import type { Workspace } from "../app/workspace/workspace";
+import type { JobQueue, Judges, Quota, Workspace } from "../app";
 import type { Keys } from "./keys";
 
 export interface Limits {

@@ -20,10 +20,6 @@ export class FileCache implements ReplyCache {
     }
   }
 
-  prepare(key: string): void {
-    this.log.prepare(key);
-  }
-
   put(key: string, reply: CachedReply): void {
     this.log.put(key, reply);
   }

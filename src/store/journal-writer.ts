@@ -14,15 +14,6 @@ import { journalPath } from "./journal-paths";
 /** A row's requests, to its target and its judge, have a few beginnings between them. */
 const RECENT = 4;
 
-export type Journal = Pick<JournalWriter, "addRow" | "end" | "close">;
-
-/** For a run that is not kept. */
-export const NO_JOURNAL: Journal = {
-  addRow: () => ({ path: "", extent: [0, 0] }),
-  end: () => undefined,
-  close: () => undefined,
-};
-
 /** The one writer of a run's journal. Each line is on disk when its method returns. */
 export class JournalWriter {
   private readonly path: string;

@@ -20,7 +20,7 @@ export const CACHE_FOLDERS = {
 
 export type CacheKind = keyof typeof CACHE_FOLDERS;
 
-export interface Log extends Pick<KeyedLog, "get" | "prepare" | "put" | "close"> {
+export interface Log extends Pick<KeyedLog, "get" | "put" | "close"> {
   /** Brings a team's entries within reach of `get`. */
   fetch?(keys: Iterable<string>): Promise<void>;
 }
@@ -74,10 +74,6 @@ export class KeyedLog {
         if (typeof entry?.key === "string") yield entry;
       }
     }
-  }
-
-  prepare(key: string): void {
-    this.shardOf(key);
   }
 
   put(key: string, entry: object): void {

@@ -8,10 +8,6 @@ export class MemoryCache implements ReplyCache {
     return this.replies.get(key) ?? [];
   }
 
-  prepare(key: string): void {
-    this.replies.set(key, this.get(key));
-  }
-
   put(key: string, reply: CachedReply): void {
     this.replies.set(key, [...this.get(key), reply]);
   }

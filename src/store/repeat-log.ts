@@ -22,10 +22,6 @@ export class RepeatLog implements ReplyCache {
     return unused.filter(({ attempts }) => Array.isArray(attempts)) as unknown as CachedReply[];
   }
 
-  prepare(key: string): void {
-    this.log.prepare(key);
-  }
-
   put(key: string, reply: CachedReply): void {
     this.log.put(key, reply);
   }

@@ -1,10 +1,11 @@
+import type { EmbeddingCache } from "../core/models/reply-cache";
 import { CACHE_FOLDERS, KeyedLog, type Log } from "./keyed-log";
 import type { TeamStore } from "./postgres/team-store";
 
 const BYTES = Float32Array.BYTES_PER_ELEMENT;
 
 /** Embeddings, each as little-endian 32-bit floats in base64. */
-export class VectorCache {
+export class VectorCache implements EmbeddingCache {
   private readonly log: Log;
 
   constructor(store: string, team?: TeamStore) {

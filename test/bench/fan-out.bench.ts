@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileSource } from "../../src/app/datasets/sources";
-import { planRun } from "../../src/app/plan/plan";
-import { startRun } from "../../src/app/run/live-run";
+import { prepare } from "../../src/app/prepare";
 import { Workspace } from "../../src/app/workspace/workspace";
 import type { Model } from "../../src/core/models/model";
 import { scores } from "../harness/model-server";
@@ -44,19 +43,16 @@ function slowJudge() {
 async function timeRun(concurrency: number): Promise<number> {
   const folder = scratchFolder({ "sums.jsonl": DATASET });
   const { model, seen } = slowJudge();
-  const plan = await planRun({
+  const task = await prepare({
+    kind: "evaluate",
+    connection: { key: async () => undefined, connected: () => model },
+    workspace: new Workspace(folder),
     source: fileSource(join(folder, "sums.jsonl")),
     overrides: { judge: JUDGE, criteria: CRITERIA, samples: SAMPLES, concurrency },
   });
 
   const start = performance.now();
-  const { view, done } = startRun({
-    plan,
-    models: [model],
-    workspace: new Workspace(folder),
-    cache: "use",
-  });
-  const end = await done;
+  const [{ view, end }] = await task.start();
   const elapsed = performance.now() - start;
 
   assert.equal(end.state, "complete");

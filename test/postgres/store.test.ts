@@ -1,17 +1,14 @@
 import assert from "node:assert/strict";
 import { chooseBase } from "../../src/app/changes/choose-base";
-import { textSource } from "../../src/app/datasets/sources";
 import { RunCatalog } from "../../src/app/history/run-catalog";
 import { openRun } from "../../src/app/history/stored-runs";
-import { connectRun } from "../../src/app/models/connect-run";
-import { planRun } from "../../src/app/plan/plan";
-import { estimateRun } from "../../src/app/run/estimate";
+import { prepare } from "../../src/app/prepare";
 import { teamOf } from "../../src/app/workspace/team";
 import { Workspace } from "../../src/app/workspace/workspace";
 import { VectorCache } from "../../src/store/vector-cache";
 import { scores } from "../harness/model-server";
 import { newDatabase } from "../harness/postgres";
-import { jsonl, scratchFolder } from "../harness/scratch";
+import { scratchFolder } from "../harness/scratch";
 import { numberedRows, useJudge } from "../unit/support/judging";
 
 /** Each gives what two people would pass as `--store`. */
@@ -59,7 +56,7 @@ for (const [kind, newStore] of Object.entries(STORES)) {
       assert.ok(JSON.stringify(served).includes(JSON.stringify(AWKWARD)));
 
       bench.server.respond = (request) => scores(request, 1);
-      await judge(ben, rows.slice(0, 1), { addTo: theirs, cache: "fresh" });
+      await judge(ben, rows.slice(0, 1), { amend: { run: theirs }, cache: "fresh" });
       const reopened = await openRun(ana, runId);
       assert.deepEqual(await reopened.list(ALL_ROWS), await theirs.list(ALL_ROWS));
       assert.ok(reopened.overview().summary.score < view.overview().summary.score);
@@ -70,15 +67,10 @@ for (const [kind, newStore] of Object.entries(STORES)) {
       bench.server.respond = (request) => scores(request, 1);
       await judge(ana, numberedRows(3), { cache: "fresh" });
 
-      const suite = { judge: "openai-compatible:judge", baseUrl: bench.server.baseUrl };
-      const plan = await planRun({
-        source: textSource("rows.jsonl", jsonl(numberedRows(5))),
-        suite,
-      });
-      const { models } = await connectRun(plan, { key: async () => undefined });
-      const paid = { models: models.map((model) => ({ ...model, paid: true })) };
       const newcomer = new Workspace(scratchFolder(), store);
-      assert.equal((await estimateRun(plan, paid, newcomer)).calls, 2);
+      const request = { ...bench.request(numberedRows(5)), workspace: newcomer };
+      const task = await prepare({ kind: "evaluate", ...request });
+      assert.equal((await task.estimate()).calls, 2);
 
       const { outcomes } = await judge(ben, numberedRows(5));
       assert.equal(bench.server.requests.length, 3 + 3 + 2);

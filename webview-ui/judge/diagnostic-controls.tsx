@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import {
   describeProgress,
   type DiagnosticKind,
-  type DiagnosticProgress,
+  type Progress,
 } from "../../src/protocol/diagnostics";
 import { plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
@@ -12,7 +12,7 @@ import { usePanel } from "../panel-context";
 /** Each offer of more rows is this many times the last. */
 const GROWTH = 3;
 
-function Progress(progress: DiagnosticProgress): VNode {
+function ProgressBar(progress: Progress): VNode {
   const { done, total } = progress;
   return (
     <>
@@ -82,7 +82,7 @@ export function DiagnosticControls({
           {planned.offer}
         </p>
       )}
-      {own?.phase === "running" && own.progress && <Progress {...own.progress} />}
+      {own?.phase === "running" && own.progress && <ProgressBar {...own.progress} />}
     </div>
   );
 }

@@ -4,13 +4,15 @@ import { existsSync } from "node:fs";
 import type { PipelineKey } from "../../core/ci/pipeline";
 import { UserError } from "../../core/errors";
 import { type ModelSpec, OFFLINE } from "../../core/models/model";
+import type { SuiteLayers } from "../../core/suite/resolve";
 import { withAddress } from "../../core/suite/resolve-judges";
 import type { Suite } from "../../core/suite/schema";
 import { isModel, type TargetSpec } from "../../core/targets/variant";
 import { fileSource } from "../datasets/sources";
-import { requireShardable } from "../gate/gate-shard";
-import { type GatePlan, planGate } from "../gate/plan-gate";
+import { planGate, requireShardable } from "../gate/plan-gate";
 import { keyNeed } from "../models/connect";
+import { keyRule } from "../models/environment-keys";
+import type { RunPlan } from "../plan/plan";
 import { locate } from "../plan/suite-files";
 
 /** Naming a judge cures it, so the editor can ask for one. */
@@ -30,12 +32,13 @@ export async function suiteNeeds(
   sharded: boolean,
 ): Promise<SuiteNeeds> {
   const { datasetPath, suite, suitePath } = await locate(path);
-  const gate = await planGate({ source: fileSource(datasetPath), suite, overrides }, { suitePath });
+  const request = { source: fileSource(datasetPath), suite, overrides };
+  const gate = await planGate(request, { suitePath });
   if (sharded) requireShardable(gate);
-  const { judge, fallback, embeddings } = gate.plan.settings;
+  const { judge, fallback, embeddings } = gate.run.settings;
   requireCallable(judge, gate.judgeNamed);
 
-  const targets = targetsOf(gate);
+  const targets = targetsOf(gate.run, request);
   const models = [judge, ...fallback, embeddings ?? [], targets.filter(isModel)].flat();
   const editors = models.find(isEditorModel);
   if (editors) {
@@ -71,7 +74,7 @@ function isEditorModel({ model }: ModelSpec): boolean {
 }
 
 /** The gate's own, and production's in a tournament. */
-function targetsOf({ plan, request }: GatePlan): TargetSpec[] {
+function targetsOf(plan: RunPlan, request: SuiteLayers): TargetSpec[] {
   const champions = [request.suite?.gate?.tournament?.target ?? []]
     .flat()
     .map((entry): TargetSpec => {
@@ -96,10 +99,9 @@ function serverOf(spec: ModelSpec): Server[] {
   const need = keyNeed(spec);
   if (!need) return [];
   const { origin } = need;
-  const variable = spec.apiKeyEnv ?? need.variable;
-  const required = need.required || spec.apiKeyEnv !== undefined;
+  const { variable, expected: required, trusted } = keyRule(need, spec);
   if (!required && isLocal(origin)) return [{ origin, variable: undefined, required }];
-  return [{ origin, variable, required, trusted: need.official && variable === need.variable }];
+  return [{ origin, variable, required, trusted }];
 }
 
 function keyOf({ origin, variable, required, trusted }: Server): PipelineKey[] {

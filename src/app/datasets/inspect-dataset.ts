@@ -3,12 +3,17 @@ import type { Ambiguity, Mapping } from "../../core/datasets/mapping";
 import { RowChecker } from "../../core/datasets/problems";
 import { readDataset } from "../../core/datasets/read-dataset";
 import type { DatasetEntry, DatasetSource } from "../../core/datasets/row";
-import { datasetFingerprint, surveyDataset, type SurveyedRow } from "../../core/datasets/survey";
+import {
+  datasetFingerprint,
+  type Survey,
+  surveyDataset,
+  type SurveyedRow,
+} from "../../core/datasets/survey";
 import { surveyNotices, unmatchedPath } from "../../core/datasets/survey-notices";
+import { canonicalJson } from "../../core/json";
 import type { ModeName, SuiteHints } from "../../core/modes/modes";
 import type { Problem } from "../../core/problem";
 import { inTimeSlices } from "../../engine/time-slices";
-import { type KeptReading, mannerOf } from "./kept-reading";
 
 export interface Inspection {
   mode: ModeName;
@@ -64,4 +69,22 @@ async function gather(reading: AsyncIterable<DatasetEntry>): Promise<DatasetEntr
   const entries: DatasetEntry[] = [];
   for await (const entry of reading) entries.push(entry);
   return entries;
+}
+
+/**
+ * All that one reading of a dataset found. Whoever knows that the text is still the same can
+ * hand it to a plan, so that judging one row does not wait for all the others to be read.
+ */
+export interface KeptReading {
+  /** How the text was read. A plan that would read it in another way does so. */
+  manner: string;
+  entries: DatasetEntry[];
+  survey: Survey;
+  /** The reader's own. */
+  notices: string[];
+  fingerprint: string;
+}
+
+export function mannerOf({ name, fields = {} }: DatasetSource, suite: SuiteHints): string {
+  return canonicalJson([name, fields, suite]);
 }

@@ -1,16 +1,16 @@
-// Samples and splits of a dataset, written as JSONL with each row's own fields.
-
 import { existsSync } from "node:fs";
 import { extname, join, parse } from "node:path";
-import type { DatasetSource, Row } from "../../core/datasets/row";
-import { chooseRows, type Subset } from "../../core/datasets/subset";
+import { type DatasetSource, inputText, type Row } from "../../core/datasets/row";
+import { chooseRows, seededOrder, type Subset } from "../../core/datasets/subset";
 import { UserError } from "../../core/errors";
+import { digest } from "../../core/hash";
 import { asText } from "../../core/json";
 import { plural } from "../../core/runs/wording";
 import { nothingChosen } from "../plan/plan-errors";
 import { isSameFile, prepareToWrite, writeWhole } from "../workspace/write-files";
 import { entriesOf } from "./inspect-dataset";
-import { inputKey, type Share, shareOut } from "./shares";
+
+// Samples and splits of a dataset, written as JSONL with each row's own fields.
 
 interface ListedRow extends Pick<Row, "id" | "hash"> {
   tags: string[] | undefined;
@@ -129,4 +129,43 @@ async function listRows(source: FileSource): Promise<{ rows: ListedRow[]; notice
     notices.add("The rows keep their own field names: give the new file's suite the same fields.");
   }
   return { rows, notices: [...notices] };
+}
+
+export interface Share {
+  name: string;
+  share: number;
+}
+
+/** Equal for rows that ask the same thing, whatever their letter case and spacing. */
+export function inputKey({ content, hash }: Row): string {
+  const input = inputText(content).trim().replace(/\s+/g, " ").toLowerCase();
+  return input === "" ? hash : digest(input);
+}
+
+/** Rows with one input stay together: apart, they would leak from training into a test. */
+export function shareOut<Item extends { inputKey: string }>(
+  rows: Item[],
+  shares: Share[],
+  seed: number,
+): { name: string; rows: Item[] }[] {
+  const sizes = new Map<string, number>();
+  for (const row of rows) sizes.set(row.inputKey, (sizes.get(row.inputKey) ?? 0) + 1);
+  const groups = Array.from(sizes, ([id, size]) => ({ id, size }));
+
+  const whole = shares.reduce((sum, { share }) => sum + share, 0);
+  let shared = 0;
+  const ends = shares.map(({ share }) => ((shared += share) / whole) * rows.length);
+
+  // The shuffled groups lie end to end, and each goes to the part that holds its middle.
+  const partOf = new Map<string, number>();
+  let start = 0;
+  for (const { id, size } of seededOrder(groups, seed)) {
+    const part = ends.findIndex((end) => start + size / 2 < end);
+    partOf.set(id, part);
+    start += size;
+  }
+  return shares.map(({ name }, part) => ({
+    name,
+    rows: rows.filter((row) => partOf.get(row.inputKey) === part),
+  }));
 }

@@ -1,25 +1,29 @@
 import { basename } from "node:path";
 import type { DatasetSource, RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
-import type { Baseline } from "../../core/gate/baseline";
-import { parseBaseline } from "../../core/gate/baseline-file";
+import type { Baseline, BaselineReport } from "../../core/gate/baseline";
+import { formatBaseline, parseBaseline } from "../../core/gate/baseline-file";
 import type { Evidence, GatedRun } from "../../core/gate/evidence";
+import { makeBaseline } from "../../core/gate/make-baseline";
 import { type GateRules, resolveRules } from "../../core/gate/rules";
 import { entriesOf } from "../datasets/inspect-dataset";
-import { planRuns, type RunPlan, type RunRequest } from "../plan/plan";
+import { type PlanRequest, planRuns, type RunPlan } from "../plan/plan";
 import { readIfThere, SUITE_ENDING, suitePathFor } from "../plan/suite-files";
 import type { SuitePlace } from "../plan/variants";
 import type { RunView } from "../run/run-view";
+import { writeWhole } from "../workspace/write-files";
 
-/** What a gate and a baseline both start from. */
-export interface GatePlan {
-  plan: RunPlan;
+/** What a run is held to. */
+export interface GateTerms {
   rules: GateRules;
   baselinePath: string;
   datasetRows: Evidence["datasetRows"];
   judgeNamed: boolean;
-  request: RunRequest;
-  place: SuitePlace;
+}
+
+/** What a gate and a baseline both start from. */
+export interface GatePlan extends GateTerms {
+  run: RunPlan;
 }
 
 /** `NAME.baseline.json`, beside the suite if there is one, as a dataset may have several. */
@@ -46,7 +50,7 @@ export async function requireBaseline(path: string): Promise<void> {
  * Like `planRuns`, it calls nothing and writes nothing. Give a `defaultJudge` only if the user chose
  * it: `offline` passes a gate only when named. `overrides.gate` wins over the suite's, key by key.
  */
-export async function planGate(request: RunRequest, place: SuitePlace): Promise<GatePlan> {
+export async function planGate(request: PlanRequest, place: SuitePlace): Promise<GatePlan> {
   const { source, suite, overrides } = request;
   if (source.path === undefined) {
     throw new UserError(`Save ${source.name} first: its baseline is kept beside it.`);
@@ -59,13 +63,11 @@ export async function planGate(request: RunRequest, place: SuitePlace): Promise<
     );
   }
   return {
-    plan,
+    run: plan,
     rules: resolveRules({ ...suite?.gate, ...overrides?.gate }, plan.settings),
     baselinePath: baselinePathFor(source.path, place.suitePath),
     datasetRows: plan.selection ? await listRows(plan.source) : plan.rows,
     judgeNamed: plan.judgeNamed,
-    request,
-    place,
   };
 }
 
@@ -83,9 +85,23 @@ export function gatedRun(view: RunView): GatedRun {
 }
 
 export function evidenceOf(
-  { rules, datasetRows, judgeNamed, baselinePath }: Omit<GatePlan, "plan" | "request" | "place">,
+  { rules, datasetRows, judgeNamed, baselinePath }: GateTerms,
   run: GatedRun,
   baseline?: Baseline,
 ): Evidence {
   return { rules, run, datasetRows, judgeNamed, baseline, baselineFile: basename(baselinePath) };
+}
+
+export function requireShardable({ rules }: GatePlan): void {
+  if (!rules.tournament) return;
+  throw new UserError(
+    "A gate with a tournament cannot be sharded, as merging makes no call. " +
+      "Run it whole, or remove gate.tournament.",
+  );
+}
+
+export async function writeBaseline(gate: GateTerms, view: RunView): Promise<BaselineReport> {
+  const { baseline, report } = makeBaseline(evidenceOf(gate, gatedRun(view)));
+  if (baseline) await writeWhole(gate.baselinePath, [formatBaseline(baseline)]);
+  return report;
 }

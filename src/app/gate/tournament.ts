@@ -3,73 +3,99 @@
 import type { RowContent } from "../../core/datasets/row";
 import type { GatedRun } from "../../core/gate/evidence";
 import { MODES } from "../../core/modes/modes";
+import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
 import { resolveSettings } from "../../core/suite/resolve";
 import type { JudgingSettings } from "../../core/suite/settings";
-import type { SharedBudget } from "../../engine/calls/budget";
+import { mapRows } from "../../engine/evaluate-rows";
+import type { Models, Session } from "../../engine/session";
 import { textSource } from "../datasets/sources";
-import type { RunModels } from "../models/connect-run";
-import { fingerprintOf, planRun } from "../plan/plan";
-import { type Estimate, estimateRun, sumOfEstimates } from "../run/estimate";
-import { startRun } from "../run/live-run";
-import type { RunView } from "../run/run-view";
-import type { Workspace } from "../workspace/workspace";
-import { type Champion, makeOutputs } from "./champion";
-import { gatedRun, type GatePlan } from "./plan-gate";
-import type { GateOptions } from "./set-baseline";
+import { fingerprintOf, planRun, type RunPlan } from "../plan/plan";
+import { plannedEntries } from "../plan/planned-rows";
+import { dryRun, estimateRun } from "../run/estimate";
+import type { Execution } from "../run/execution";
+import type { LiveRun, TaskContext } from "../run/task";
+import type { Champion, RowsById } from "./champion";
+import { gatedRun } from "./plan-gate";
 
-type Contest = GatePlan & { models: RunModels };
-
-/** The games are not known yet, so each is taken to cost what judging its row once does. */
+/** Where an output is not in the cache, a placeholder plays in its games. */
 export async function estimateTournament(
-  { plan, models }: Contest,
+  plan: RunPlan,
+  models: Models,
   champion: Champion,
-  workspace: Workspace | undefined,
+  context: TaskContext,
 ): Promise<Estimate | undefined> {
-  // The run's own outputs are already counted.
-  const target = models.target && { ...models.target, paid: false };
-  const oneOrder = await estimateRun(plan, { models: models.models, target }, undefined);
-  const outputs =
+  const { judges } = models;
+  const own: RowsById = new Map();
+  // The gate's own outputs are counted with its run.
+  await dryRun({ plan, models }, context, (session) => generateInto(own, session, plan));
+
+  const theirs: RowsById = "rows" in champion ? champion.rows : new Map<string, RowContent>();
+  const ofOutputs =
     "plan" in champion
-      ? await estimateRun(champion.plan, { models: [], target: champion.target }, workspace)
+      ? await dryRun({ ...champion, models: { ...champion.models, judges } }, context, (session) =>
+          generateInto(theirs, session, champion.plan),
+        )
       : undefined;
-  const parts = [oneOrder, oneOrder, outputs].filter((part) => part !== undefined);
-  return parts.length > 0 ? sumOfEstimates(parts) : undefined;
+  const games = await planGames(plan, (id) => own.get(id), theirs);
+  const ofGames = games && (await estimateRun({ plan: games, models: { judges } }, context));
+  return sumOfEstimates([ofGames, ofOutputs]);
 }
 
-export async function startTournament(
-  gate: Contest,
+export async function playTournament(
+  execution: Execution,
+  { plan, view }: LiveRun,
+  { judges }: Models,
   champion: Champion,
-  view: RunView,
-  options: GateOptions & { tab: SharedBudget },
 ): Promise<GatedRun> {
-  const made =
-    "plan" in champion ? await makeOutputs(champion.plan, champion.target, options) : champion;
+  execution.progress.begin("tournament", plan.rows.length);
   const unplayed = { ...gatedRun(view), rows: [] };
-  if ("fault" in made) return { ...unplayed, state: "stopped", error: made.fault };
-  if (options.signal?.aborted) return { ...unplayed, state: "cancelled" };
-
-  const lines: string[] = [];
-  for (const { id } of gate.plan.rows) {
-    const content = (await view.detail(id))?.records[0].content;
-    const theirs = made.outputs.get(id);
-    if (content?.output !== undefined && theirs !== undefined)
-      lines.push(game(id, content, theirs));
+  const theirs: RowsById = "rows" in champion ? champion.rows : new Map<string, RowContent>();
+  if ("plan" in champion) {
+    const session = execution.openSession(champion);
+    await generateInto(theirs, session, champion.plan).finally(() => session.close());
+    const { fault } = session.cancellation;
+    if (fault) return { ...unplayed, state: "stopped", error: fault };
   }
-  if (lines.length === 0) return unplayed;
+  if (execution.isCancelled) return { ...unplayed, state: "cancelled" };
 
-  const name = `${gate.plan.experiment} (tournament)`;
-  const source = textSource(`${name}.jsonl`, lines.join("\n"));
+  const games = await planGames(
+    plan,
+    async (id) => (await view.detail(id))?.records[0].content,
+    theirs,
+  );
+  if (!games) return unplayed;
+  const played = await execution.run({ plan: games, models: { judges } }, "tournament");
+  return gatedRun(played.view);
+}
+
+/** Through the cache and the budget like any outputs, but into no journal of their own. */
+async function generateInto(rows: RowsById, session: Session, plan: RunPlan): Promise<void> {
+  const generated = mapRows(session, plannedEntries(plan), async (entry) => ({
+    id: entry.id,
+    ...(await session.generate(entry)),
+  }));
+  for await (const { id, content } of generated) rows.set(id, content);
+}
+
+/** A game for each row that has an output on both sides. Undefined if none has. */
+async function planGames(
+  own: RunPlan,
+  ownRow: (id: string) => RowContent | undefined | Promise<RowContent | undefined>,
+  theirs: RowsById,
+): Promise<RunPlan | undefined> {
+  const lines: string[] = [];
+  for (const { id } of own.rows) {
+    const content = await ownRow(id);
+    const output = theirs.get(id)?.output;
+    if (content?.output !== undefined && output !== undefined)
+      lines.push(game(id, content, output));
+  }
+  if (lines.length === 0) return undefined;
+
+  const source = textSource(`${own.experiment} (tournament).jsonl`, lines.join("\n"));
   const planned = await planRun({ source, overrides: { mode: "pairwise" } });
-  const settings = pairwiseSettings(gate.plan.settings);
-  const plan = {
-    ...planned,
-    settings,
-    calls: gate.plan.calls,
-    fingerprint: fingerprintOf(settings),
-  };
-  const run = startRun({ ...options, plan, models: gate.models.models });
-  await run.done;
-  return gatedRun(run.view);
+  const settings = pairwiseSettings(own.settings);
+  return { ...planned, settings, calls: own.calls, fingerprint: fingerprintOf(settings) };
 }
 
 function game(id: string, own: RowContent, theirs: string): string {

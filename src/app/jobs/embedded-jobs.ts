@@ -6,7 +6,7 @@ import { newRunId } from "../../store/journal-paths";
 import { lockService } from "../../store/service-lock";
 import { removeRun } from "../../store/store-space";
 import { openRun } from "../history/stored-runs";
-import { startRun } from "../run/live-run";
+import { prepareEvaluation } from "../run/prepare-evaluation";
 import type { RunView } from "../run/run-view";
 import { teamOf } from "../workspace/team";
 import type { Workspace } from "../workspace/workspace";
@@ -146,24 +146,27 @@ export class EmbeddedJobs implements JobQueue {
   private async judge(open: OpenJob): Promise<Partial<Job>> {
     const { judges } = this.setup;
     const { signal } = open.abort;
-    const run = judges.runFor(await judges.plan(this.files.orderOf(open.job)), open.job.owner);
+    const request = judges.requestFor(this.files.orderOf(open.job), open.job.owner);
+    const runId = newRunId();
+    const task = await prepareEvaluation({
+      ...request,
+      runId,
+      permit: () => (this.isClosing ? SHUTDOWN : request.permit?.()),
+    });
     await this.dropEarlierRun(open);
     if (signal.aborted || this.isClosing) return { state: "cancelled" };
 
-    const runId = newRunId();
     this.update(open, { state: "running", runId });
-    const { permit } = run.plan.calls;
-    run.plan.calls.permit = () => (this.isClosing ? SHUTDOWN : permit?.());
-    const { view, done } = startRun({
-      ...run,
+    const [{ view, end }] = await task.start({
       signal,
-      header: { runId },
-      onRow({ outcome }) {
-        if (outcome.status !== "skipped") open.job = { ...open.job, done: open.job.done + 1 };
+      onEvent(event) {
+        if (event.type === "start") open.view = event.runs[0]?.view;
+        if (event.type === "row" && event.record.outcome.status !== "skipped") {
+          open.job = { ...open.job, done: open.job.done + 1 };
+        }
       },
     });
-    open.view = view;
-    const { state, error, durationMs } = await done;
+    const { state, error, durationMs } = end;
     const summary = { ...view.overview().summary, durationMs };
     return { state: state === "stopped" || state === "partial" ? "failed" : state, error, summary };
   }

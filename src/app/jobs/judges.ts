@@ -4,11 +4,11 @@ import { MODES } from "../../core/modes/modes";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
 import { withAddress } from "../../core/suite/resolve-judges";
 import type { Suite } from "../../core/suite/schema";
+import { requirePrices } from "../../engine/calls/budget";
 import { textSource } from "../datasets/sources";
 import { type Connection, connectJudges } from "../models/connect";
 import { planRun, type RunPlan } from "../plan/plan";
-import type { RunOptions } from "../run/live-run";
-import { requirePrices } from "../run/session";
+import type { DatasetRequest, TaskContext } from "../run/task";
 import type { Workspace } from "../workspace/workspace";
 import type { Quota } from "./call-quota";
 import type { Order, OrderSettings } from "./jobs";
@@ -17,6 +17,7 @@ interface Judge {
   overrides: Suite;
   /** It and its fallbacks. */
   models: Model[];
+  connection: Connection;
 }
 
 export interface JudgesSetup {
@@ -49,9 +50,17 @@ export class Judges {
       const fallback = setup.fallback?.filter((other) => other !== model).map(located);
       const overrides = { ...operator, baseUrl: undefined, judge, fallback };
       const { settings, calls } = resolveSettings({ overrides }, MODES.pointwise);
-      const models = await connectJudges(settings, connectionOf(settings.judge));
+      const connection = connectionOf(settings.judge);
+      const models = await connectJudges(settings, connection);
       requirePrices(calls, models);
-      judges.set(model, { overrides, models });
+      judges.set(model, {
+        overrides,
+        models,
+        connection: {
+          ...connection,
+          connected: (spec) => models.find(({ name }) => name === spec.model),
+        },
+      });
     }
     return new Judges(judges, setup);
   }
@@ -74,13 +83,22 @@ export class Judges {
     return await planRun({ ...this.layersFor(settings), source: textSource(name, text) });
   }
 
-  /** What `startRun` needs, with every call charged to the owner's quota. */
-  runFor(plan: RunPlan, owner: string, quota = this.setup.quota): RunOptions {
-    const { workspace } = this.setup;
-    const { model } = plan.settings.judge;
-    const permit = model === OFFLINE ? undefined : () => quota.take(owner);
-    const { models } = this.find(model);
-    return { plan: { ...plan, calls: { ...plan.calls, permit } }, models, workspace };
+  /** Every call is charged to the owner's quota. */
+  contextFor(
+    judge = this.names[0],
+    owner: string,
+    quota = this.setup.quota,
+  ): TaskContext & { workspace: Workspace } {
+    const permit = judge === OFFLINE ? undefined : () => quota.take(owner);
+    return { connection: this.find(judge).connection, workspace: this.setup.workspace, permit };
+  }
+
+  requestFor(
+    { name, text, settings }: Order,
+    owner: string,
+  ): DatasetRequest & { workspace: Workspace } {
+    const context = this.contextFor(settings.judge, owner);
+    return { ...this.layersFor(settings), ...context, source: textSource(name, text) };
   }
 
   private find(name = this.names[0]): Judge {

@@ -1,9 +1,10 @@
 import { CUSTOM } from "../../core/custom/registry";
 import { UserError } from "../../core/errors";
-import { type Model, type ModelSpec, NO_JUDGE } from "../../core/models/model";
+import { type EmbeddingModel, type Model, type ModelSpec, NO_JUDGE } from "../../core/models/model";
 import { type ModelName, parseModelName, type ProviderName } from "../../core/models/model-name";
 import type { JudgingSettings } from "../../core/suite/settings";
 import { readAddress } from "../../providers/address";
+import { embeddingsOf } from "../../providers/embeddings/providers";
 import type { ModelOptions } from "../../providers/provider";
 import { PROVIDERS } from "../../providers/providers";
 import { directTransport, type Transport } from "../../providers/transport";
@@ -21,6 +22,8 @@ export interface KeyNeed {
   official: boolean;
   /** The environment variable that usually holds the key. */
   variable: string;
+  /** Whether the key is for the target, and not for a judge or for embeddings. */
+  ofTarget?: boolean;
 }
 
 export interface Connection {
@@ -29,6 +32,8 @@ export interface Connection {
   transport?: Transport;
   /** Makes `vscode:ID`, which only the editor can. */
   editorModel?: (spec: ModelSpec, id: string) => Promise<Model>;
+  /** A model that is connected already, and keeps what it has learnt of its server. */
+  connected?: (spec: ModelSpec) => Model | undefined;
 }
 
 interface Endpoint extends ModelName {
@@ -110,6 +115,8 @@ export async function modelOptionsFor(
 
 /** Makes a model ready to be called. It makes no call. */
 export async function connect(spec: ModelSpec, connection: Connection): Promise<Model> {
+  const known = connection.connected?.(spec);
+  if (known) return known;
   const { provider, options } = await modelOptionsFor(spec, connection);
   if (provider === "vscode" && connection.editorModel) {
     return connection.editorModel(spec, options.model);
@@ -127,4 +134,13 @@ export async function connectJudges(
   // One at a time, as each may ask the user for a key.
   for (const spec of [judge, ...fallback]) models.push(await connect(spec, connection));
   return models;
+}
+
+/** Makes an embedding model ready to be called. It makes no call. */
+export async function connectEmbeddings(
+  spec: ModelSpec,
+  connection: Connection,
+): Promise<EmbeddingModel> {
+  const create = embeddingsOf(spec.model);
+  return create((await modelOptionsFor(spec, connection)).options);
 }

@@ -2,10 +2,9 @@ import type { DatasetSource } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import { asText, type JsonObject } from "../../core/json";
 import { suiteHints } from "../../core/suite/hints";
-import type { SuiteLayers } from "../../core/suite/resolve";
 import { inspectDataset } from "../datasets/inspect-dataset";
 import { textSource } from "../datasets/sources";
-import { planRun, type RunPlan } from "./plan";
+import { type PlanRequest, planRun, type RunPlan } from "./plan";
 
 /** No dataset has this name, so a one-off never enters a file's history. */
 const ONE_OFF_NAME = "(one-off)";
@@ -13,7 +12,7 @@ const ONE_OFF_NAME = "(one-off)";
 const NO_REQUEST =
   "(The request is not known. Judge the text on its own merits, for the purpose that it evidently has.)";
 
-export interface OneOffRequest extends SuiteLayers {
+export interface OneOffRequest extends Omit<PlanRequest, "source"> {
   /** Any row that a dataset could hold. */
   row: JsonObject;
 }

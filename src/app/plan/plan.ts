@@ -12,17 +12,16 @@ import { promptFormatOf } from "../../core/prompts/prompt-format";
 import { stemOf } from "../../core/runs/history";
 import { suiteHints } from "../../core/suite/hints";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
-import type { CallSettings, JudgingSettings } from "../../core/suite/settings";
+import type { CallSettings, JudgingSettings, Price } from "../../core/suite/settings";
 import { suiteFingerprint } from "../../core/suite/suite-fingerprint";
 import { inTimeSlices } from "../../engine/time-slices";
-import { entriesOf } from "../datasets/inspect-dataset";
-import { type KeptReading, mannerOf } from "../datasets/kept-reading";
+import { entriesOf, type KeptReading, mannerOf } from "../datasets/inspect-dataset";
 import { HeldRows } from "./held-rows";
 import { judgelessNotices, nothingChosen, requireJudgeable } from "./plan-errors";
 import { RenderCheck } from "./render-check";
 import { type LoadedVariant, loadVariants, type SuitePlace } from "./variants";
 
-export interface RunRequest extends SuiteLayers {
+export interface PlanRequest extends SuiteLayers {
   /** It may come with an earlier reading of this very text. */
   source: DatasetSource & { kept?: KeptReading };
   /** Judge only these rows. */
@@ -32,6 +31,8 @@ export interface RunRequest extends SuiteLayers {
   subject?: LoadedVariant;
   /** Names the experiment, unless a key or a flag does. */
   suitePath?: string;
+  /** Wins over any other price of the judge, whichever model that turns out to be. */
+  judgePrice?: Price;
 }
 
 export interface RunPlan {
@@ -60,23 +61,22 @@ export interface RunPlan {
   notices: string[];
 }
 
+export type Plans = [RunPlan, ...RunPlan[]];
+
 /** A plan for each of the suite's prompts and targets, or one for the dataset's own outputs. */
-export async function planRuns(
-  request: RunRequest,
-  place: SuitePlace,
-): Promise<[RunPlan, ...RunPlan[]]> {
+export async function planRuns(request: PlanRequest, place: SuitePlace): Promise<Plans> {
   const { name, path } = request.source;
   // Such a dataset is the test data of its own prompt.
   const ownPrompt = promptFormatOf(name) === "prompt-yml" ? path : undefined;
   const [first, ...others] = await loadVariants(request, place, ownPrompt);
   const shared = { ...request, suitePath: place.suitePath };
-  const plans: [RunPlan, ...RunPlan[]] = [await planRun({ ...shared, subject: first })];
+  const plans: Plans = [await planRun({ ...shared, subject: first })];
   for (const subject of others) plans.push(await planRun({ ...shared, subject }));
   return plans;
 }
 
 /** Settles what will be judged, and how. It calls nothing and writes nothing. */
-export async function planRun(request: RunRequest): Promise<RunPlan> {
+export async function planRun(request: PlanRequest): Promise<RunPlan> {
   const { suite, overrides, select, subset, subject } = request;
   const source = { ...request.source, fields: overrides?.fields ?? suite?.fields };
   const renderCheck = subject && new RenderCheck(subject, overrides?.mode ?? suite?.mode);
@@ -97,6 +97,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
   const chosen = new Set(entries && rows.map(({ id }) => id));
   const { settings: resolved, calls } = resolveSettings(request, survey.mode);
   const settings = withCustomVersions(resolved);
+  if (request.judgePrice) calls.prices[settings.judge.model] = request.judgePrice;
   const labels = labelReader(survey.labels, settings);
   if (labels.notice) notices.add(labels.notice);
   return {
@@ -130,7 +131,7 @@ interface Reading extends Pick<KeptReading, "survey" | "notices" | "fingerprint"
   entries: DatasetEntry[] | undefined;
 }
 
-async function read(request: RunRequest, renderCheck: RenderCheck | undefined): Promise<Reading> {
+async function read(request: PlanRequest, renderCheck: RenderCheck | undefined): Promise<Reading> {
   const { source, select } = request;
   const { kept } = source;
   const hints = suiteHints(request);
@@ -153,21 +154,4 @@ export function fingerprintOf(settings: JudgingSettings): string {
   const { apiKeyEnv, maxTokens, ...judge } = settings.judge;
   const { promptVersion } = MODES[settings.mode];
   return digest(canonicalJson([promptVersion, { ...settings, judge, fallback: undefined }]));
-}
-
-/** The planned rows with their text. It ends early if it finds that the file has changed. */
-export function plannedEntries(plan: RunPlan): AsyncGenerator<DatasetEntry> {
-  return plan.held ? inTimeSlices(plan.held) : readAgain(plan);
-}
-
-async function* readAgain(plan: RunPlan): AsyncGenerator<DatasetEntry> {
-  let next = 0;
-  for await (const entry of entriesOf(plan.source)) {
-    const planned = plan.rows[next];
-    if (entry.id !== planned?.id) continue;
-    if (entry.hash !== planned.hash) return;
-    // With the plan's strings, so that the run does not keep a second copy for each row.
-    yield Object.assign(entry, { id: planned.id, hash: planned.hash });
-    if (++next === plan.rows.length) return;
-  }
 }

@@ -9,7 +9,7 @@ import { withAddress } from "../../core/suite/resolve-judges";
 import type { TargetEntry, TargetMap } from "../../core/suite/target-keys";
 import { describeTarget, isModel, type TargetSpec, type Variant } from "../../core/targets/variant";
 import { type LoadedPrompt, loadPrompt, type PromptSource } from "../prompts/load-prompt";
-import { rootAround } from "../workspace/prompt-root";
+import { rootAround } from "../workspace/paths";
 import { readTargetFiles, type TargetFiles } from "./target-files";
 
 /** Where a suite's files are found. */

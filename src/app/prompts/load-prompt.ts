@@ -6,7 +6,7 @@ import type { Problem } from "../../core/problem";
 import type { ParsedTemplate, Template } from "../../core/prompts/template";
 import type { PromptFile } from "../../core/targets/variant";
 import { readIfThere, type ReadText } from "../plan/suite-files";
-import { rootAround, stepsInside } from "../workspace/prompt-root";
+import { rootAround, stepsInside } from "../workspace/paths";
 
 /** Where keys are kept. */
 const PRIVATE = /^\.(env(\..*)?|git)$/i;

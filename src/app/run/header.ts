@@ -6,9 +6,13 @@ import { headCommit } from "../../store/git-head";
 import { thisWriter } from "../../store/journal-liveness";
 import { newRunId } from "../../store/journal-paths";
 import type { RunPlan } from "../plan/plan";
-import type { Workspace } from "../workspace/workspace";
+import { Workspace } from "../workspace/workspace";
 
-export function headerFor(plan: RunPlan, workspace: Workspace): RunHeader {
+/** A run that no workspace keeps names its files as the one around its dataset would. */
+export function headerFor(
+  plan: RunPlan,
+  workspace = Workspace.around(plan.source.path ?? plan.source.name),
+): RunHeader {
   return {
     runId: newRunId(),
     startedAt: new Date().toISOString(),

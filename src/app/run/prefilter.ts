@@ -1,67 +1,81 @@
-import type { DatasetEntry } from "../../core/datasets/row";
 import { summariseRow } from "../../core/runs/row-summary";
 import type { RowRecord, RunHeader } from "../../core/runs/run";
 import type { RowSummary } from "../../core/runs/view";
-import { type EngineOptions, judgeRows } from "../../engine/rows/evaluate-rows";
+import { evaluateRows, mapRows, matchLabel, untilFailure } from "../../engine/evaluate-rows";
+import type { Session } from "../../engine/session";
 import { inTimeSlices } from "../../engine/time-slices";
 import { Spool } from "../../store/spool";
+import type { RunPlan } from "../plan/plan";
+import { plannedEntries } from "../plan/planned-rows";
+import type { ProgressMeter } from "./progress";
+import type { RowSchedule } from "./schedule";
 
-/** Lets a run see every row's output, checks and metrics before the judge is asked about any. */
-export interface Prefilter {
-  /** The ids of the rows to ask about. A run that leaves any out is partial. */
-  choose(rows: RowSummary[], header: RunHeader): Set<string>;
-  /** Called as each row's free part is done. */
-  onRow?(): void;
-}
+/** Sees every row's output, checks and metrics, and gives the ids of those to ask the judge about. */
+export type Prefilter = (rows: RowSummary[], header: RunHeader) => Set<string>;
 
 /**
- * Judges in two passes, and gives one record for each row. What the first pass made is put aside
+ * Evaluates in two passes, and gives one record for each row. What the first pass made is put aside
  * for the second, so that the judge sees the very output that was checked, with or without a cache.
  */
-export async function* judgeScreened(
-  entries: AsyncIterable<DatasetEntry>,
-  engine: EngineOptions,
-  screening: Prefilter,
-  header: RunHeader,
-): AsyncGenerator<RowRecord> {
-  const waiting = new Spool<RowRecord>();
-  try {
-    const summaries: RowSummary[] = [];
-    for await (const record of judgeRows(entries, { ...engine, holdJudge: true })) {
-      summaries.push(summariseRow(record));
-      screening.onRow?.();
-      if (record.outcome.status === "skipped") waiting.set(record.id, record);
-      else yield record;
-    }
-
-    const whole = summaries.length === header.rows && !engine.cancellation.stopping.isSet;
-    const chosen = whole ? screening.choose(summaries, header) : new Set();
-    const held = summaries.filter(({ status }) => status === "skipped");
-    const left = new Set(
-      held.sort((first, second) => first.index - second.index).map(({ id }) => id),
-    );
-
-    function* chosenEntries(): Generator<DatasetEntry> {
-      for (const { id } of held) {
-        const record = chosen.has(id) && waiting.get(id);
-        if (record) yield { ...record, kind: "row", fields: {}, mapping: header.mapping };
+export function prefiltered(plan: RunPlan, choose: Prefilter): RowSchedule {
+  async function* evaluate(
+    session: Session,
+    header: RunHeader,
+    progress: ProgressMeter,
+  ): AsyncGenerator<RowRecord> {
+    const waiting = new Spool<RowRecord>();
+    try {
+      const rows: RowSummary[] = [];
+      const options = { labels: plan.labels, judge: false } as const;
+      for await (const record of evaluateRows(session, plannedEntries(plan), options)) {
+        rows.push(summariseRow(record));
+        if (record.outcome.status === "skipped") {
+          waiting.set(record.id, record);
+          progress.advance();
+        } else {
+          yield record;
+        }
       }
+
+      const whole = rows.length === header.rows && !session.cancellation.stopping.isSet;
+      const chosen = whole ? choose(rows, header) : new Set();
+      const held = rows.filter(({ status }) => status === "skipped");
+      const left = new Set(held.sort((one, other) => one.index - other.index).map(({ id }) => id));
+      const due = [...left].filter((id) => chosen.has(id));
+      if (due.length > 0) progress.begin("judge", due.length);
+
+      const judged = mapRows(session, readBack(waiting, due), (record) =>
+        judgeHeld(session, record),
+      );
+      for await (const record of judged) {
+        left.delete(record.id);
+        yield record;
+      }
+      yield* readBack(waiting, left);
+    } finally {
+      waiting.close();
     }
-    const judgeAlone = { ...engine, target: undefined, similarity: undefined };
-    for await (const { id, outcome, exchanges, labelMatches } of judgeRows(
-      inTimeSlices(chosenEntries()),
-      judgeAlone,
-    )) {
-      const first = waiting.get(id);
-      if (!first) continue;
-      left.delete(id);
-      yield { ...first, outcome, labelMatches, exchanges: [...first.exchanges, ...exchanges] };
-    }
-    for await (const id of inTimeSlices(left)) {
-      const record = waiting.get(id);
-      if (record) yield record;
-    }
-  } finally {
-    waiting.close();
   }
+
+  return {
+    size: plan.rows.length,
+    evaluate: (session, ...run) => untilFailure(session, evaluate(session, ...run)),
+  };
+}
+
+async function* readBack(
+  waiting: Spool<RowRecord>,
+  ids: Iterable<string>,
+): AsyncGenerator<RowRecord> {
+  for await (const id of inTimeSlices(ids)) {
+    const record = waiting.get(id);
+    if (record) yield record;
+  }
+}
+
+async function judgeHeld(session: Session, held: RowRecord): Promise<RowRecord> {
+  const { content, checks = [], datasetLabel } = held;
+  const { outcome, exchanges } = await session.judge(content, { checks, metrics: false });
+  const labelMatches = matchLabel(datasetLabel, outcome);
+  return { ...held, outcome, labelMatches, exchanges: [...held.exchanges, ...exchanges] };
 }

@@ -1,13 +1,24 @@
 import type { DatasetEntry, RowPlace } from "../../core/datasets/row";
-import type { RowRecord } from "../../core/runs/run";
+import { summariseRow } from "../../core/runs/row-summary";
+import type { RowRecord, RunHeader } from "../../core/runs/run";
 import type { RowSummary } from "../../core/runs/view";
+import { evaluateRows } from "../../engine/evaluate-rows";
+import type { Session } from "../../engine/session";
 import { inTimeSlices } from "../../engine/time-slices";
-import { plannedEntries, type RunPlan } from "../plan/plan";
+import type { RunPlan } from "../plan/plan";
+import { plannedEntries, readPlanned } from "../plan/planned-rows";
+import type { ProgressMeter } from "./progress";
 
-/** Lets a run leave rows out on purpose. One that does, or that spends its budget, is partial. */
+/** Decides which of a plan's rows a run takes, and in what order. */
 export interface RowSchedule {
-  /** The planned rows to judge, in the order to take them. */
-  rows: RowPlace[];
+  /** How many records it gives, unless the session stops. */
+  size: number;
+  /** A spent budget is one of its ways to end, and so no fault. */
+  endsWithBudget?: boolean;
+  evaluate(session: Session, header: RunHeader, progress: ProgressMeter): AsyncIterable<RowRecord>;
+}
+
+interface Order {
   /** Results that stand as they are, for other planned rows. */
   carried?: RowRecord[];
   /** Sees each row as it finishes. After a yes, no call starts. */
@@ -17,38 +28,42 @@ export interface RowSchedule {
 /** A dataset too large to hold is read once for each so many rows. */
 const ROWS_PER_READING = 2000;
 
-/** These rows with their text, in this order. It ends early if the file has changed. */
-export async function* entriesInOrder(
-  plan: RunPlan,
-  rows: RowPlace[],
-): AsyncGenerator<DatasetEntry> {
-  const size = plan.held?.length ?? ROWS_PER_READING;
-  for (let start = 0; start < rows.length; start += size) {
-    const batch = new Map<string, DatasetEntry | undefined>(
-      rows.slice(start, start + size).map(({ id }) => [id, undefined]),
-    );
-    for await (const entry of plannedEntries(plan)) {
-      if (batch.has(entry.id)) batch.set(entry.id, entry);
-    }
-    for await (const entry of inTimeSlices(batch.values())) {
-      if (!entry) return;
-      yield entry;
-    }
-  }
+export function inFileOrder(plan: RunPlan): RowSchedule {
+  return {
+    size: plan.rows.length,
+    evaluate: (session) => evaluateRows(session, plannedEntries(plan), { labels: plan.labels }),
+  };
 }
 
-/** Gives each record the place that its row has in the plan, whatever order they are taken in. */
-export async function* inPlannedPlaces(
+/** Takes these rows in this order, for as long as the budget lasts. */
+export function inGivenOrder(
   plan: RunPlan,
-  { carried = [] }: RowSchedule,
-  judged: AsyncIterable<RowRecord>,
-): AsyncGenerator<RowRecord> {
-  const indexes = new Map(plan.rows.map(({ id }, index) => [id, index]));
-  for (const records of [carried, judged]) {
-    for await (const record of records) {
-      const index = indexes.get(record.id) ?? record.index;
-      const { line, endLine } = plan.rows[index] ?? record;
-      yield { ...record, index, line, endLine };
+  rows: RowPlace[],
+  { carried = [], isEnough }: Order,
+): RowSchedule {
+  async function* entries(): AsyncGenerator<DatasetEntry> {
+    const size = plan.held?.length ?? ROWS_PER_READING;
+    for (let start = 0; start < rows.length; start += size) {
+      const wanted = rows.slice(start, start + size);
+      const found = await readPlanned(plan, wanted);
+      yield* inTimeSlices(found);
+      if (found.length < wanted.length) return;
     }
   }
+
+  async function* evaluate(session: Session): AsyncGenerator<RowRecord> {
+    const indexes = new Map(plan.rows.map(({ id }, index) => [id, index]));
+    for (const records of [carried, evaluateRows(session, entries(), { labels: plan.labels })]) {
+      for await (const record of records) {
+        // Each record gets the place that its row has in the plan.
+        const index = indexes.get(record.id) ?? record.index;
+        const { line, endLine } = plan.rows[index] ?? record;
+        const placed = { ...record, index, line, endLine };
+        yield placed;
+        if (isEnough?.(summariseRow(placed))) session.cancellation.stop();
+      }
+    }
+  }
+
+  return { size: rows.length + carried.length, endsWithBudget: true, evaluate };
 }

@@ -1,53 +1,51 @@
-import { UserError } from "../../core/errors";
-import type { Endpoint } from "../../core/models/model";
-import { type Ledger, NOTHING } from "../../core/spending/amounts";
-import { priceOf } from "../../core/spending/cost";
-import type { CallSettings } from "../../core/suite/settings";
-import { Budget, type SharedBudget } from "../../engine/calls/budget";
-import type { RunContext } from "../../engine/calls/rate-limited-client";
-import { Cancellation } from "../../engine/cancellation";
+import type { ReplyCache } from "../../core/models/reply-cache";
+import { generationFor } from "../../core/targets/generation";
+import { isRepeatable } from "../../core/targets/variant";
+import { type Models, Session, type SessionOptions } from "../../engine/session";
+import { FileCache } from "../../store/file-cache";
 import { FileLedger } from "../../store/file-ledger";
-import type { Workspace } from "../workspace/workspace";
+import { VectorCache } from "../../store/vector-cache";
+import type { RunPlan } from "../plan/plan";
+import { teamOf } from "../workspace/team";
+import type { TaskContext } from "./task";
 
-interface Options {
-  /** Without one, the day's spending is neither read nor kept. */
-  workspace?: Workspace;
-  signal?: AbortSignal;
-  urgent?: boolean;
-  tab?: SharedBudget;
+/** A plan, with its models ready to be called. */
+export interface ConnectedPlan {
+  plan: Pick<RunPlan, "settings" | "calls" | "subject">;
+  models: Models;
 }
 
-const NO_LEDGER: Ledger = { today: () => NOTHING, add: () => undefined };
+export interface SessionSetup
+  extends
+    Pick<TaskContext, "workspace" | "cache" | "urgent" | "permit">,
+    Pick<SessionOptions, "signal" | "sharedBudget" | "dryRun"> {
+  /** Holds the judge's replies, in place of the store's cache. */
+  judgeCache?: ReplyCache;
+}
 
-/** What all the calls of one run have in common. Close it when they are done. */
-export function openRunContext(
-  calls: CallSettings,
-  { workspace, signal, urgent = false, tab }: Options,
-): RunContext & { close(): void } {
-  const cancellation = new Cancellation();
-  const cancel = (): void => cancellation.cancel();
-  if (signal?.aborted) cancel();
-  signal?.addEventListener("abort", cancel);
-  const ledger = workspace && new FileLedger(workspace.store);
-  return {
-    calls,
-    cancellation,
+/** Joins a plan's models to the store's caches and ledger. No other place makes a `Session`. */
+export function openSession(
+  { plan: { settings, calls, subject }, models }: ConnectedPlan,
+  { workspace, cache, judgeCache, urgent, permit, signal, sharedBudget, dryRun }: SessionSetup,
+): Session {
+  const cached = cache === "off" ? undefined : workspace;
+  const replies = cached && new FileCache(cached.store, teamOf(cached));
+  return new Session({
     urgent,
-    budget: new Budget(calls, ledger ?? NO_LEDGER, cancellation, tab),
-    close() {
-      signal?.removeEventListener("abort", cancel);
-      ledger?.close();
+    permit,
+    signal,
+    sharedBudget,
+    dryRun,
+    settings,
+    calls,
+    models,
+    generation: subject && generationFor(subject, subject.template, settings),
+    caches: {
+      judge: judgeCache ?? replies,
+      target: isRepeatable(subject) ? replies : undefined,
+      embeddings: cached && new VectorCache(cached.store, teamOf(cached)),
     },
-  };
-}
-
-/** A budget in money would never be reached by a model whose price is unknown. */
-export function requirePrices(calls: CallSettings, models: Endpoint[]): void {
-  if (calls.budget.cost === undefined && calls.dailyBudget.cost === undefined) return;
-  const unpriced = models.find((model) => !priceOf(model, calls));
-  if (!unpriced) return;
-  throw new UserError(
-    `A budget in money needs the price of ${unpriced.name}, in US dollars for a million tokens. ` +
-      `In the suite, write prices: { "${unpriced.name}": { input: 0.25, output: 2 } }, or give it as --price or in the setting judgelens.prices.`,
-  );
+    fresh: cache === "fresh",
+    ledger: workspace && new FileLedger(workspace.store),
+  });
 }

@@ -1,85 +1,69 @@
 import { seededOrder } from "../../core/datasets/subset";
-import { type AuditReport, summariseProbe } from "../../core/trust/diagnostics/audit";
-import { type Ask, probeRow, probesFor } from "../../core/trust/diagnostics/probes";
-import type { Questioner } from "../../engine/judge-alone";
-import { FileCache } from "../../store/file-cache";
-import { MemoryCache } from "../../store/memory-cache";
-import { teamOf } from "../workspace/team";
+import type { ReplyCache } from "../../core/models/reply-cache";
 import {
-  type DiagnosticPlan,
-  type DiagnosticRequest,
-  type DiagnosticSetting,
-  estimateDiagnostic,
-  settleDiagnostic,
-} from "./diagnostic-plan";
-import { type DiagnosticOptions, runDiagnostic } from "./run-diagnostic";
+  type AuditReport,
+  type ProbeName,
+  summariseProbe,
+} from "../../core/trust/diagnostics/audit";
+import type { DiagnosticRow } from "../../core/trust/diagnostics/diagnostic";
+import { type Probed, probeRow, probesFor } from "../../core/trust/diagnostics/probes";
+import { MemoryCache } from "../../store/memory-cache";
+import type { Task } from "../run/task";
+import { connectDiagnostic, type DiagnosticPlan, type DiagnosticRequest } from "./diagnostic-plan";
+import { estimateDiagnostic, runDiagnostic, type TestRow } from "./run-diagnostic";
 import { keepReport, knownNoise } from "./stored-diagnostics";
 
 /** Enough for a judge that makes one slip still to be found sound. */
 export const AUDIT_ROWS = 30;
 
+/** Without a `sample`, it probes as many rows as its subset asks for, else 30. */
 export interface AuditRequest extends DiagnosticRequest {
-  /** How many of the plan's rows to probe. Default: as many as its subset asks for, else 30. */
-  sample?: number;
   seed?: number;
-  cache?: "use" | "off";
 }
 
-export interface AuditPlan extends DiagnosticPlan {
-  seed: number;
-}
-
-/** Draws the rows, and estimates the cost. It calls nothing and writes nothing. */
-export async function planAudit(request: AuditRequest): Promise<AuditPlan> {
-  const { rows, subset, settings } = request.plan;
-  const { sample = subset?.sample ?? subset?.limit ?? AUDIT_ROWS } = request;
+/** The task gives a report even when it is cancelled or stopped, and stores it as the latest. */
+export async function prepareAudit(
+  request: AuditRequest,
+): Promise<Task<DiagnosticPlan, AuditReport>> {
+  const { workspace, subset, sample = subset?.sample ?? subset?.limit ?? AUDIT_ROWS } = request;
   const { seed = subset?.seed ?? 0 } = request;
-  const drawn = seededOrder(rows, seed).slice(0, sample);
-  const setting = await settleDiagnostic(request, drawn, request.cache !== "off");
-  const replies = repliesFor(setting);
-  const estimate = await estimateDiagnostic(setting, replies, async (sampleRows, questioner) => {
-    for (const index of sampleRows.keys()) {
-      await probeRow(sampleRows, index, settings, asking(questioner));
-    }
-  }).finally(() => replies.close());
-  return { ...setting, seed, estimate };
-}
-
-/** Gives a report even when it is cancelled or stopped, and stores it as the latest. */
-export async function runAudit(
-  audit: AuditPlan,
-  options: DiagnosticOptions = {},
-): Promise<AuditReport> {
-  const { workspace, seed } = audit;
+  const audit = await connectDiagnostic(request, ({ rows }) =>
+    seededOrder(rows, seed).slice(0, sample),
+  );
   const { settings } = audit.plan;
-  const replies = repliesFor(audit);
-  const { facts, results } = await runDiagnostic(
-    audit,
-    replies,
-    options,
-    async ({ id, line, input }, questioner, { sampleRows, index }) => {
-      const probed = await probeRow(sampleRows, index, settings, asking(questioner));
-      return { id, line, input, probed };
-    },
-  ).finally(() => replies.close());
+  // Probes ask for the same verdicts, which must not be bought twice even without the cache.
+  const replies = (): ReplyCache | undefined =>
+    request.cache === "off" ? new MemoryCache() : undefined;
 
-  const noise = knownNoise(workspace, facts);
-  const probes = probesFor(settings).map((probe) => {
-    const rows = results.flatMap(({ probed: { [probe]: result }, ...row }) =>
-      result ? { ...row, ...result } : [],
+  const probe: TestRow<DiagnosticRow & { probed: Partial<Record<ProbeName, Probed>> }> = async (
+    { id, line, input },
+    ask,
+    { rows, index },
+  ) => {
+    const probed = await probeRow(rows, index, settings, (row, how) =>
+      ask(row, { oneOrder: how === "one-order" }),
     );
-    return summariseProbe(probe, rows, noise);
-  });
-  const { bothOrders } = settings;
-  const report: AuditReport = { ...facts, kind: "audit", seed, bothOrders, noise, probes };
-  const failed = facts.errors > 0 || facts.state !== "complete";
-  return failed && probes.every(({ rows }) => rows === 0) ? report : keepReport(workspace, report);
-}
+    return { id, line, input, probed };
+  };
 
-function repliesFor({ cached, workspace }: DiagnosticSetting): FileCache | MemoryCache {
-  return cached ? new FileCache(workspace.store, teamOf(workspace)) : new MemoryCache();
-}
-
-function asking(questioner: Questioner): Ask {
-  return (row, how) => questioner.ask(row, { oneOrder: how === "one-order" });
+  return {
+    plan: { run: audit.plan, entries: audit.entries },
+    estimate: () => estimateDiagnostic(audit, request, replies(), probe),
+    async start(options) {
+      const { facts, results } = await runDiagnostic(audit, request, replies(), probe, options);
+      const noise = knownNoise(workspace, facts);
+      const probes = probesFor(settings).map((name) => {
+        const rows = results.flatMap(({ probed: { [name]: result }, ...row }) =>
+          result ? { ...row, ...result } : [],
+        );
+        return summariseProbe(name, rows, noise);
+      });
+      const { bothOrders } = settings;
+      const report: AuditReport = { ...facts, kind: "audit", seed, bothOrders, noise, probes };
+      const failed = facts.errors > 0 || facts.state !== "complete";
+      return failed && probes.every(({ rows }) => rows === 0)
+        ? report
+        : keepReport(workspace, report);
+    },
+  };
 }

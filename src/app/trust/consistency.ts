@@ -1,78 +1,62 @@
-import type { RowContent } from "../../core/datasets/row";
+import { chooseRows } from "../../core/datasets/subset";
 import { UserError } from "../../core/errors";
 import {
   type ConsistencyReport,
   repeatedRow,
+  type RepeatedRow,
   summariseRepeats,
 } from "../../core/trust/diagnostics/consistency";
-import type { Reading } from "../../core/trust/diagnostics/diagnostic";
-import type { Questioner } from "../../engine/judge-alone";
 import { RepeatLog } from "../../store/repeat-log";
-import {
-  type DiagnosticPlan,
-  type DiagnosticRequest,
-  estimateDiagnostic,
-  settleDiagnostic,
-} from "./diagnostic-plan";
-import { type DiagnosticOptions, runDiagnostic } from "./run-diagnostic";
+import type { Task } from "../run/task";
+import { connectDiagnostic, type DiagnosticPlan, type DiagnosticRequest } from "./diagnostic-plan";
+import { estimateDiagnostic, runDiagnostic, type TestRow } from "./run-diagnostic";
 import { keepReport } from "./stored-diagnostics";
 
-const DEFAULT_REPEATS = 5;
+export const DEFAULT_REPEATS = 5;
 const MOST_REPEATS = 100;
 
-export interface ConsistencyRequest extends DiagnosticRequest {
+/** Without a `sample`, it repeats every planned row. */
+export interface ConsistencyRequest extends Omit<DiagnosticRequest, "cache"> {
   repeats?: number;
 }
 
-export interface ConsistencyPlan extends DiagnosticPlan {
-  repeats: number;
-}
-
-/** Estimates the cost of repeating every row of the plan. It calls nothing and writes nothing. */
-export async function planConsistency(request: ConsistencyRequest): Promise<ConsistencyPlan> {
-  const { repeats = DEFAULT_REPEATS, plan, workspace } = request;
+/**
+ * The task gives a report even when it is cancelled or stopped, and stores it as the latest. The
+ * replies of an unfinished check serve the next one.
+ */
+export async function prepareConsistency(
+  given: ConsistencyRequest,
+): Promise<Task<DiagnosticPlan, ConsistencyReport>> {
+  const request = { ...given, cache: "use" } as const;
+  const { workspace, sample, repeats = DEFAULT_REPEATS } = request;
   if (!Number.isInteger(repeats) || repeats < 2 || repeats > MOST_REPEATS) {
     throw new UserError(`The number of repeats must be from 2 to ${MOST_REPEATS}, not ${repeats}.`);
   }
-  const setting = await settleDiagnostic(request, plan.rows, true);
-  const replies = new RepeatLog(workspace.store);
-  const estimate = await estimateDiagnostic(setting, replies, async (sampleRows, questioner) => {
-    for (const { content } of sampleRows) await repeatRow(content, repeats, questioner);
-  }).finally(() => replies.close());
-  return { ...setting, repeats, estimate };
-}
+  const check = await connectDiagnostic(request, ({ rows }) => chooseRows(rows, { sample }));
 
-/**
- * Gives a report even when it is cancelled or stopped, and stores it as the latest. The replies of
- * an unfinished check serve the next one.
- */
-export async function runConsistency(
-  check: ConsistencyPlan,
-  options: DiagnosticOptions = {},
-): Promise<ConsistencyReport> {
-  const { workspace, repeats } = check;
-  const replies = new RepeatLog(workspace.store);
-  try {
-    const { facts, results: rows } = await runDiagnostic(
-      check,
-      replies,
-      options,
-      async (row, questioner) =>
-        repeatedRow(row, await repeatRow(row.content, repeats, questioner)),
-    );
-    const summary = summariseRepeats(rows);
-    const report: ConsistencyReport = { ...facts, kind: "consistency", repeats, summary, rows };
-    if (summary.flaky.rows === 0) return report;
-    return await keepReport(workspace, report, () => {
-      if (report.state === "complete") replies.markUsed();
-    });
-  } finally {
-    replies.close();
-  }
-}
+  const repeatRow: TestRow<RepeatedRow> = async (row, ask) => {
+    const readings = Array.from({ length: repeats }, (_, repeat) => ask(row.content, { repeat }));
+    return repeatedRow(row, await Promise.all(readings));
+  };
 
-function repeatRow(row: RowContent, repeats: number, questioner: Questioner): Promise<Reading[]> {
-  return Promise.all(
-    Array.from({ length: repeats }, (_, repeat) => questioner.ask(row, { repeat })),
-  );
+  return {
+    plan: { run: check.plan, entries: check.entries },
+    estimate: () => estimateDiagnostic(check, request, new RepeatLog(workspace.store), repeatRow),
+    async start(options) {
+      const replies = new RepeatLog(workspace.store);
+      const { facts, results: rows } = await runDiagnostic(
+        check,
+        request,
+        replies,
+        repeatRow,
+        options,
+      );
+      const summary = summariseRepeats(rows);
+      const report: ConsistencyReport = { ...facts, kind: "consistency", repeats, summary, rows };
+      if (summary.flaky.rows === 0) return report;
+      return keepReport(workspace, report, () => {
+        if (report.state === "complete") replies.markUsed();
+      }).finally(() => replies.close());
+    },
+  };
 }

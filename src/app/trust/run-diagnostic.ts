@@ -1,133 +1,180 @@
 import pLimit from "p-limit";
+import { type DatasetEntry, inputText, type RowContent } from "../../core/datasets/row";
+import type { Judging } from "../../core/judging/mode";
 import { OFFLINE } from "../../core/models/model";
 import type { ReplyCache } from "../../core/models/reply-cache";
+import { MODES } from "../../core/modes/modes";
+import type { Progress } from "../../core/runs/progress";
 import type { Exchange } from "../../core/runs/run";
 import { addSpending, NO_SPENDING } from "../../core/runs/spending";
+import type { Outcome, RowStatus } from "../../core/runs/verdict";
 import { OFFLINE_NOTICE } from "../../core/runs/wording";
-import { generationFor } from "../../core/targets/generation";
-import { isRepeatable } from "../../core/targets/variant";
+import type { Spending } from "../../core/spending/amounts";
+import type { Estimate } from "../../core/spending/estimate";
+import { excerpt } from "../../core/text";
 import type { SampleRow } from "../../core/trust/diagnostics/alterations";
 import {
   DIAGNOSTIC_FORMAT,
-  type DiagnosticProgress,
   type DiagnosticReport,
+  type LeftOutRow,
+  type Reading,
+  readingOf,
 } from "../../core/trust/diagnostics/diagnostic";
-import { Caller } from "../../engine/calls/caller";
-import { FallbackChain } from "../../engine/calls/fallback-chain";
-import { JudgeAlone, type Questioner } from "../../engine/judge-alone";
-import { blameTarget, Generator } from "../../engine/rows/generate";
+import type { Judged } from "../../engine/rows/judge";
+import type { Session } from "../../engine/session";
 import { announceDiagnostic } from "../../store/diagnostic-files";
-import { FileCache } from "../../store/file-cache";
-import { openRunContext } from "../run/session";
-import { teamOf } from "../workspace/team";
-import type { DiagnosticSetting } from "./diagnostic-plan";
-import { gatherRow } from "./gather-row";
+import { dryRun } from "../run/estimate";
+import { execute } from "../run/execution";
+import type { ProgressMeter } from "../run/progress";
+import type { StartOptions } from "../run/task";
+import type { ConnectedDiagnostic, DiagnosticRequest } from "./diagnostic-plan";
 import { basisOf } from "./stored-diagnostics";
 
-export interface DiagnosticOptions {
-  signal?: AbortSignal;
-  onProgress?: (progress: DiagnosticProgress) => void;
-}
+const INPUT_LENGTH = 120;
 
-/** What a diagnostic does with the row at `index`. */
-type TryRow<Result> = (
-  sampleRow: SampleRow,
-  questioner: Questioner,
-  among: { sampleRows: SampleRow[]; index: number },
+/** Gets the judge's own verdict on a row, which no check or metric has a part in. */
+export type AskJudge = (
+  row: RowContent,
+  how?: { oneOrder?: boolean; repeat?: number },
+) => Promise<Reading>;
+
+/** What a diagnostic does with one of its rows. */
+export type TestRow<Result> = (
+  row: SampleRow,
+  ask: AskJudge,
+  among: { rows: SampleRow[]; index: number },
 ) => Promise<Result>;
 
-interface Conducted<Result> {
+interface Tested<Result> {
   facts: Omit<DiagnosticReport, "kind">;
   /** In file order. */
   results: Result[];
 }
 
-/** Gets the outputs, then tries each row. It writes no journal, so no history ever sees it. */
-export async function runDiagnostic<Result extends { line: number }>(
-  { plan, workspace, judge, target, entries, cached }: DiagnosticSetting,
-  replies: ReplyCache,
-  { signal, onProgress }: DiagnosticOptions,
-  tryRow: TryRow<Result>,
-): Promise<Conducted<Result>> {
-  const { settings, calls, subject } = plan;
-  const started = Date.now();
-  const endAnnouncement = announceDiagnostic(workspace.store);
-  const context = openRunContext(calls, { workspace, signal });
-  const { cancellation } = context;
-  const chain = new FallbackChain([judge], context);
-  const targetChain = new FallbackChain(target ? [target] : [], context, blameTarget);
-  const outputs =
-    cached && isRepeatable(subject) ? new FileCache(workspace.store, teamOf(workspace)) : undefined;
-  const { concurrency } = calls;
-  const caller = new Caller({ chain, concurrency, cancellation, cache: replies, fresh: false });
-  const generation = subject && generationFor(subject, subject.template, settings);
-  const ofTarget = caller.alongside({ chain: targetChain, cache: outputs, fresh: false });
-  const generator = generation && new Generator(generation, ofTarget, cancellation);
+/** Goes through the diagnostic's work, and counts what `replies` lacks. */
+export function estimateDiagnostic(
+  diagnostic: ConnectedDiagnostic,
+  request: DiagnosticRequest,
+  replies: ReplyCache | undefined,
+  testRow: TestRow<unknown>,
+): Promise<Estimate | undefined> {
+  return dryRun(diagnostic, { ...request, judgeCache: replies }, (session) =>
+    testRows(session, diagnostic.entries, testRow),
+  );
+}
 
+/** It writes no journal, so no history ever sees it. Without `replies`, it uses the store's cache. */
+export function runDiagnostic<Result extends { line: number }>(
+  diagnostic: ConnectedDiagnostic,
+  request: DiagnosticRequest,
+  replies: ReplyCache | undefined,
+  testRow: TestRow<Result>,
+  options: StartOptions | undefined,
+): Promise<Tested<Result>> {
+  const { plan, entries } = diagnostic;
+  const { settings } = plan;
+  const started = Date.now();
+  const endAnnouncement = announceDiagnostic(request.workspace.store);
+  return execute(request, options, async (execution): Promise<Tested<Result>> => {
+    const session = execution.openSession(diagnostic, replies);
+    const { results, leftOut, counts, spending } = await testRows(
+      session,
+      entries,
+      testRow,
+      execution.progress,
+    );
+    const { fault } = session.cancellation;
+    const unfinished = counts.skipped > 0 ? "cancelled" : "complete";
+    return {
+      results: byLine(results),
+      facts: {
+        format: DIAGNOSTIC_FORMAT,
+        ...basisOf(plan, request.workspace),
+        startedAt: new Date(started).toISOString(),
+        durationMs: Date.now() - started,
+        judge: settings.judge.model,
+        mode: settings.mode,
+        scale: settings.scale,
+        planned: entries.length,
+        leftOut: byLine(leftOut),
+        state: fault ? "stopped" : unfinished,
+        error: fault ?? null,
+        errors: counts.error,
+        spending,
+        notices: [
+          ...(settings.judge.model === OFFLINE ? [OFFLINE_NOTICE] : []),
+          ...session.notices(),
+        ],
+      },
+    };
+  }).finally(endAnnouncement);
+}
+
+/** Gets every row's output first, as a test of one row may borrow another's. */
+async function testRows<Result>(
+  session: Session,
+  entries: DatasetEntry[],
+  testRow: TestRow<Result>,
+  progress?: ProgressMeter,
+): Promise<{
+  results: Result[];
+  leftOut: LeftOutRow[];
+  counts: Record<RowStatus, number>;
+  spending: Spending;
+}> {
   let spending = NO_SPENDING;
   const counts = { error: 0, skipped: 0, scored: 0, "not-applicable": 0 };
-  function count(exchanges: Exchange[], status?: keyof typeof counts): void {
+  function count({ exchanges, outcome }: { exchanges: Exchange[]; outcome?: Outcome }): void {
     spending = addSpending(spending, { exchanges });
-    if (status) counts[status]++;
+    if (outcome) counts[outcome.status]++;
+    if (outcome?.status === "error") progress?.advance(0, 1);
   }
 
   function inTurn<Item, Made>(
-    stage: DiagnosticProgress["stage"] | undefined,
+    stage: Progress["stage"] | undefined,
     items: Item[],
     make: (item: Item, index: number) => Promise<Made>,
   ): Promise<Made[]> {
-    let done = 0;
-    const tell = (): void =>
-      stage && onProgress?.({ stage, done, total: items.length, errors: counts.error });
-    tell();
-    return pLimit(concurrency).map(items, async (item, index) => {
+    if (stage) progress?.begin(stage, items.length);
+    return pLimit(session.calls.concurrency).map(items, async (item, index) => {
       const made = await make(item, index);
-      if (!cancellation.stopping.isSet) done++;
-      tell();
+      if (stage && !session.cancellation.stopping.isSet) progress?.advance();
       return made;
     });
   }
 
-  try {
-    const gathered = await inTurn(generator && "outputs", entries, async (entry) => {
-      const { row, exchanges } = await gatherRow(entry, generator, settings);
-      count(exchanges, "outcome" in row ? row.outcome.status : undefined);
-      return row;
-    });
-    const sampleRows = gathered.filter((row) => "content" in row);
-    const questioner = new JudgeAlone(settings, caller, cancellation, count);
-    const results = await inTurn("judging", sampleRows, (sampleRow, index) =>
-      tryRow(sampleRow, questioner, { sampleRows, index }),
-    );
-    const unfinished = counts.skipped > 0 ? "cancelled" : "complete";
-    const facts: Conducted<Result>["facts"] = {
-      format: DIAGNOSTIC_FORMAT,
-      ...basisOf(plan, workspace),
-      startedAt: new Date(started).toISOString(),
-      durationMs: Date.now() - started,
-      judge: settings.judge.model,
-      mode: settings.mode,
-      scale: settings.scale,
-      planned: entries.length,
-      leftOut: inFileOrder(gathered.filter((row) => "outcome" in row)),
-      state: cancellation.fault ? "stopped" : unfinished,
-      error: cancellation.fault ?? null,
-      errors: counts.error,
-      spending,
-      notices: [
-        ...(settings.judge.model === OFFLINE ? [OFFLINE_NOTICE] : []),
-        ...(generation?.notices ?? []),
-        ...targetChain.notices(),
-        ...chain.notices(),
-      ],
+  const gathered = await inTurn(session.generation && "outputs", entries, async (entry) => {
+    const generated = await session.generate(entry);
+    count(generated);
+    const { content, outcome } = generated;
+    const row = {
+      id: entry.id,
+      line: entry.line,
+      input: excerpt(inputText(content), INPUT_LENGTH),
     };
-    return { facts, results: inFileOrder(results) };
-  } finally {
-    for (const part of [chain, targetChain, context, outputs]) part?.close();
-    endAnnouncement();
-  }
+    return outcome ? { ...row, outcome } : { ...row, content };
+  });
+  const rows = gathered.filter((row) => "content" in row);
+  const ask = judgeAlone(session, count);
+  const results = await inTurn("judge", rows, (row, index) => testRow(row, ask, { rows, index }));
+  return { results, leftOut: gathered.filter((row) => "outcome" in row), counts, spending };
 }
 
-function inFileOrder<Row extends { line: number }>(rows: Row[]): Row[] {
+function judgeAlone(session: Session, onJudged: (judged: Judged) => void): AskJudge {
+  let inOneOrder: Judging | undefined;
+  return async (row, { oneOrder, repeat } = {}) => {
+    const judging = oneOrder
+      ? (inOneOrder ??= MODES.pairwise.prepare({ ...session.settings, bothOrders: false }))
+      : session.judging;
+    if (judging.questions(row, []).length === 0) {
+      return { status: "not-applicable", reason: "The judge is asked nothing about this row." };
+    }
+    const judged = await session.judge(row, { checks: [], metrics: false, judging, repeat });
+    onJudged(judged);
+    return readingOf(judged.outcome);
+  };
+}
+
+function byLine<Row extends { line: number }>(rows: Row[]): Row[] {
   return rows.toSorted((first, second) => first.line - second.line);
 }

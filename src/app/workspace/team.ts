@@ -28,15 +28,6 @@ export function teamOf({ store, database }: Workspace): TeamStore | undefined {
   return team;
 }
 
-/** Lets an estimate know of the replies that teammates have paid for. */
-export function withTeamReplies<Result>(
-  workspace: Workspace | undefined,
-  estimate: () => Promise<Result>,
-): Promise<Result> {
-  const team = workspace && teamOf(workspace);
-  return team ? team.counting(estimate) : estimate();
-}
-
 /** Uploads the runs, names, pins and replies that the team lacks. */
 export async function pushToTeam(
   workspace: Workspace,

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import { isAddress } from "../../app/workspace/workspace";
-import { tellOnce } from "../output/terminal";
+import { isAddress } from "../../app";
 
 /** Before any command with `--store`: applies JUDGELENS_STORE, and tries a team's database. */
 export async function settleStore(command: Command): Promise<void> {
@@ -12,10 +11,7 @@ export async function settleStore(command: Command): Promise<void> {
   command.setOptionValue("store", store);
   if (!isAddress(store)) return;
 
-  const { onTeamNotice, teamOf } = await import("../../app/workspace/team");
-  const { workspaceHere } = await import("../../app/history/open-run");
-  onTeamNotice(tellOnce);
+  const { joinTeam } = await import("./team-store");
   // A push cannot go on without the database, and says so itself.
-  if (command.name() === "push") return;
-  await teamOf(workspaceHere(store))?.check();
+  await joinTeam(store, { check: command.name() !== "push" });
 }

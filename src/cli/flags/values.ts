@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from "commander";
-import type { Share } from "../../app/datasets/shares";
+import type { Share } from "../../app";
 import type { Shard } from "../../core/datasets/shard";
 import { type BudgetLimits, MEASURES } from "../../core/spending/amounts";
 import type { Price } from "../../core/suite/settings";

@@ -1,12 +1,8 @@
-import type { Connection } from "../../app/models/connect";
 import { UserError } from "../../core/errors";
 import type { ModelSpec } from "../../core/models/model";
 import { needsNoJudge } from "../../core/suite/resolve-judges";
 import type { Suite } from "../../core/suite/schema";
-import type { TargetSpec } from "../../core/targets/variant";
-import type { RunFlags } from "../flags/run-flags";
 import { tell } from "../output/terminal";
-import { keyFromEnvironment } from "./keys";
 
 /** The judge for when neither a flag nor the suite names one. Says so if there is none at all. */
 export function defaultJudgeFor(overrides: Suite, suite: Suite | undefined): ModelSpec | undefined {
@@ -20,20 +16,4 @@ export function defaultJudgeFor(overrides: Suite, suite: Suite | undefined): Mod
     "No judge is named, so the offline heuristic is used. See judgelens providers, and --judge.",
   );
   return undefined;
-}
-
-export function connectionFor(
-  flags: Pick<RunFlags, "baseUrl" | "targetBaseUrl" | "allowOrigin">,
-  judge: ModelSpec,
-  target?: TargetSpec,
-): Connection {
-  // An address that the user typed needs no other approval.
-  const approved = [flags.baseUrl ?? [], flags.allowOrigin ?? []].flat();
-  const { targetBaseUrl } = flags;
-  return {
-    key(need, spec) {
-      const typed = targetBaseUrl && spec === target ? [`${need.variable}=${targetBaseUrl}`] : [];
-      return Promise.resolve(keyFromEnvironment(need, spec, [...approved, ...typed], judge));
-    },
-  };
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parse } from "dotenv";
-import { Workspace } from "../../app/workspace/workspace";
+import { Workspace } from "../../app";
 import { decodeText } from "../../core/decode-text";
 import { codeOf, messageOf } from "../../core/errors";
 import { tell } from "../output/terminal";

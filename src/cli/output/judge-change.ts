@@ -1,6 +1,4 @@
-import type { RunView } from "../../app/run/run-view";
-import { judgeChange } from "../../app/trust/judge-agreement";
-import type { Workspace } from "../../app/workspace/workspace";
+import { judgeChange, type RunView, type Workspace } from "../../app";
 import { describeJudgeChange } from "../../core/trust/calibration/wording";
 import { plain, styled } from "./terminal";
 

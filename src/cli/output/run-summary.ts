@@ -1,5 +1,4 @@
-import type { RunView } from "../../app/run/run-view";
-import type { Workspace } from "../../app/workspace/workspace";
+import type { RunView, Workspace } from "../../app";
 import { contenderOf } from "../../core/modes/ranking/wording";
 import type { RunOverview } from "../../core/runs/view";
 import {

@@ -1,4 +1,4 @@
-import type { RunView } from "../../app/run/run-view";
+import type { RunView } from "../../app";
 import { describeCandidate } from "../../core/modes/ranking/wording";
 import { mainReason } from "../../core/runs/main-reason";
 import type { RowSummary } from "../../core/runs/view";

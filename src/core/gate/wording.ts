@@ -1,5 +1,6 @@
 // How a gate is put into words, so that the terminal, the panel and the reports say the same.
 
+import type { Progress } from "../runs/progress";
 import { formatPercent, formatScore, plural } from "../runs/wording";
 import { denormalise } from "../scale";
 import type { Measure, StageName, StageStatus } from "./report";
@@ -58,4 +59,9 @@ export function describeMeasure(measure: Measure): string {
   }
   if (floor !== null) parts.push(`floor ${shown(floor)}`);
   return parts.join(", ");
+}
+
+/** A gate runs each row's checks and metrics as soon as it has the row's output. */
+export function gateStageOf({ stage }: Progress): StageName {
+  return stage === "outputs" ? "checks" : stage;
 }

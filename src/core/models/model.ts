@@ -36,7 +36,7 @@ export interface ModelSpec {
 export interface CallContext {
   signal: AbortSignal;
   /** A reply worked out by rule of thumb, which is all that the offline judge has. */
-  heuristicReply: () => unknown;
+  heuristicReply?: () => unknown;
 }
 
 /** What every kind of model has. */
@@ -62,6 +62,19 @@ export interface Model extends Endpoint {
   readonly adaptations?: readonly string[];
   /** Makes one call, and throws a `CallError` if it fails. Retries are the engine's job. */
   complete(request: ModelRequest, context: CallContext): Promise<ModelReply>;
+}
+
+export interface Embeddings {
+  /** One for each text, in their order. */
+  vectors: Float32Array[];
+  usage?: Usage;
+}
+
+export interface EmbeddingModel extends Endpoint {
+  /** The most that one call carries. */
+  batchLimit: { texts: number; bytes: number };
+  /** Makes one call, and throws a `CallError` if it fails. No text may be empty. */
+  embed(texts: string[], signal: AbortSignal): Promise<Embeddings>;
 }
 
 export const OFFLINE = "offline";

@@ -112,3 +112,5 @@ export function firstShareOf(judgments: Judgment[]): number | undefined {
   const points = judgments.map(({ order, score }) => (order === "ab" ? 1 - score : score));
   return meanOrNull(points) ?? undefined;
 }
+
+export type Unscored = Exclude<Outcome, { status: "scored" }>;

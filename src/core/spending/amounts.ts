@@ -31,6 +31,7 @@ export function tighter(first: BudgetLimits = {}, second: BudgetLimits = {}): Bu
 export interface Ledger {
   today(): Amounts;
   add(amounts: Amounts): void;
+  close(): void;
 }
 
 export interface Spending {

@@ -1,6 +1,5 @@
 import type { CommonSettings } from "../judging/settings";
 import type { ModeName, ModeSettings } from "../modes/modes";
-import type { RowError } from "../runs/verdict";
 import type { BudgetLimits } from "../spending/amounts";
 
 /**
@@ -28,6 +27,4 @@ export interface CallSettings {
   prices: Record<string, Price>;
   budget: BudgetLimits;
   dailyBudget: BudgetLimits;
-  /** Asked last, as each call is about to be made. A refusal stops the run. */
-  permit?: () => RowError | undefined | Promise<RowError | undefined>;
 }

@@ -1,5 +1,5 @@
-import { messageOf } from "../../core/errors";
-import type { Usage } from "../../core/models/model";
+import { messageOf, UserError } from "../../core/errors";
+import type { Endpoint, Usage } from "../../core/models/model";
 import type { RowError } from "../../core/runs/verdict";
 import { formatCost, plural } from "../../core/runs/wording";
 import {
@@ -11,7 +11,7 @@ import {
   NOTHING,
   plus,
 } from "../../core/spending/amounts";
-import { costOf, totalTokens } from "../../core/spending/cost";
+import { costOf, priceOf, totalTokens } from "../../core/spending/cost";
 import type { CallSettings, Price } from "../../core/suite/settings";
 import type { Cancellation } from "../cancellation";
 
@@ -36,18 +36,33 @@ export class SharedBudget {
   error: Usage | undefined;
 }
 
+export interface BudgetOptions {
+  /** Without one, the day's spending is neither read nor kept. */
+  ledger?: Ledger;
+  sharedBudget?: SharedBudget;
+  /** Asked last, as each call is about to be made. A refusal stops the session. */
+  permit?: () => RowError | undefined | Promise<RowError | undefined>;
+}
+
 /** Lets calls through while the budgets of the run and of the day can bear them. */
 export class Budget {
+  private readonly ledger: Ledger | undefined;
+  private readonly shared: SharedBudget;
+  private readonly permit: BudgetOptions["permit"];
+
   constructor(
-    private readonly budgets: Pick<CallSettings, "budget" | "dailyBudget" | "permit">,
-    private readonly ledger: Ledger,
+    private readonly budgets: Pick<CallSettings, "budget" | "dailyBudget">,
     private readonly cancellation: Cancellation,
-    private readonly tab = new SharedBudget(),
-  ) {}
+    { ledger, sharedBudget = new SharedBudget(), permit }: BudgetOptions,
+  ) {
+    this.ledger = ledger;
+    this.shared = sharedBudget;
+    this.permit = permit;
+  }
 
   /** Gives nothing once the run is stopping. A spent budget stops it. */
   async admit(estimate: Usage, pricing: Pricing): Promise<Settle | undefined> {
-    let { permit } = this.budgets;
+    let { permit } = this;
     while (!this.cancellation.stopping.isSet) {
       const expected = amountsOf(this.corrected(estimate), pricing);
       try {
@@ -59,9 +74,9 @@ export class Budget {
           if (refusal) this.cancellation.stop(refusal);
           // Other calls may have spent the budget meanwhile, so it is looked at again.
           permit = undefined;
-        } else if (this.tab.reservations.size > 0) {
+        } else if (this.shared.reservations.size > 0) {
           // The calls in flight may yet cost less than was set aside for them.
-          await new Promise<void>((go) => this.tab.waiting.push(go));
+          await new Promise<void>((go) => this.shared.waiting.push(go));
         } else {
           this.cancellation.stop(shortfall);
         }
@@ -74,19 +89,20 @@ export class Budget {
 
   private corrected({ inputTokens, outputTokens }: Usage): Usage {
     return {
-      inputTokens: Math.round(inputTokens * (this.tab.error?.inputTokens ?? 1)),
-      outputTokens: Math.round(outputTokens * (this.tab.error?.outputTokens ?? 1)),
+      inputTokens: Math.round(inputTokens * (this.shared.error?.inputTokens ?? 1)),
+      outputTokens: Math.round(outputTokens * (this.shared.error?.outputTokens ?? 1)),
     };
   }
 
   private shortfall(expected: Amounts, paid: boolean): RowError | undefined {
     const { budget, dailyBudget } = this.budgets;
-    const ofDay = paid && this.exceeded(dailyBudget, () => this.ledger.today(), expected);
+    const ofDay =
+      paid && this.exceeded(dailyBudget, () => this.ledger?.today() ?? NOTHING, expected);
     if (ofDay) {
       const message = `Today's budget of ${ofDay} is spent. Run again tomorrow to go on, or raise it.`;
       return { code: "daily-budget", message };
     }
-    const ofRun = this.exceeded(budget, () => this.tab.spent, expected);
+    const ofRun = this.exceeded(budget, () => this.shared.spent, expected);
     if (!ofRun) return undefined;
     const message = `The run's budget of ${ofRun} is spent. Run again to go on, or raise it.`;
     return { code: "budget", message };
@@ -98,15 +114,15 @@ export class Budget {
     expected: Amounts,
   ): string | undefined {
     if (Object.keys(budget).length === 0) return undefined;
-    const committed = [...this.tab.reservations].reduce(plus, spentSoFar());
+    const committed = [...this.shared.reservations].reduce(plus, spentSoFar());
     for (const measure of MEASURES) {
       const limit = budget[measure];
       if (limit === undefined) continue;
       let fits =
         committed[measure] + (measure === "calls" ? 1 : expected[measure]) <= limit + ROUNDING;
       // Until one reply has shown what a call takes, calls go one at a time.
-      if (measure !== "calls" && !this.tab.error && expected[measure] > 0) {
-        fits = this.tab.reservations.size === 0 && committed[measure] < limit;
+      if (measure !== "calls" && !this.shared.error && expected[measure] > 0) {
+        fits = this.shared.reservations.size === 0 && committed[measure] < limit;
       }
       if (!fits) return describeLimit(measure, limit);
     }
@@ -115,25 +131,28 @@ export class Budget {
 
   private reserve(expected: Amounts, estimate: Usage, pricing: Pricing): Settle {
     this.record({ ...NOTHING, calls: 1 }, pricing);
-    this.tab.reservations.add(expected);
+    this.shared.reservations.add(expected);
     return (used) => {
-      this.tab.reservations.delete(expected);
+      this.shared.reservations.delete(expected);
       if (used === "uncounted") {
         this.record(expected, pricing);
-        if (totalTokens(estimate) > 0) this.tab.error ??= { inputTokens: 1, outputTokens: 1 };
+        if (totalTokens(estimate) > 0) this.shared.error ??= { inputTokens: 1, outputTokens: 1 };
       } else if (used) {
         this.record(amountsOf(used, pricing), pricing);
         const worst = (side: keyof Usage): number =>
-          Math.max(this.tab.error?.[side] ?? 0, used[side] / estimate[side]);
-        this.tab.error = { inputTokens: worst("inputTokens"), outputTokens: worst("outputTokens") };
+          Math.max(this.shared.error?.[side] ?? 0, used[side] / estimate[side]);
+        this.shared.error = {
+          inputTokens: worst("inputTokens"),
+          outputTokens: worst("outputTokens"),
+        };
       }
-      for (const go of this.tab.waiting.splice(0)) go();
+      for (const go of this.shared.waiting.splice(0)) go();
     };
   }
 
   private record(amounts: Amounts, { paid }: Pricing): void {
-    this.tab.spent = plus(this.tab.spent, amounts);
-    if (paid) this.ledger.add(amounts);
+    this.shared.spent = plus(this.shared.spent, amounts);
+    if (paid) this.ledger?.add(amounts);
   }
 }
 
@@ -145,4 +164,15 @@ function amountsOf(usage: Usage, { price }: Pricing): Amounts {
 function describeLimit(measure: Measure, limit: number): string {
   if (measure === "cost") return formatCost(limit);
   return plural(limit, measure === "calls" ? "call" : "token");
+}
+
+/** A budget in money would never be reached by a model whose price is unknown. */
+export function requirePrices(calls: CallSettings, models: Endpoint[]): void {
+  if (calls.budget.cost === undefined && calls.dailyBudget.cost === undefined) return;
+  const unpriced = models.find((model) => !priceOf(model, calls));
+  if (!unpriced) return;
+  throw new UserError(
+    `A budget in money needs the price of ${unpriced.name}, in US dollars for a million tokens. ` +
+      `In the suite, write prices: { "${unpriced.name}": { input: 0.25, output: 2 } }, or give it as --price or in the setting judgelens.prices.`,
+  );
 }

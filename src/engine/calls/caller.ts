@@ -1,163 +1,135 @@
-import pLimit, { type LimitFunction } from "p-limit";
 import { messageOf } from "../../core/errors";
-import type { Question } from "../../core/judging/mode";
-import { firstValidReply, type ReplyCache } from "../../core/models/reply-cache";
-import type { Answer, Attempt } from "../../core/runs/run";
-import type { Cancellation } from "../cancellation";
-import type { Latch } from "../latch";
-import type { ChainAsked, FallbackChain } from "./fallback-chain";
-import type { AskResult, ModelClient } from "./model-client";
+import { readReply } from "../../core/judging/reply-format";
+import type { ReplyCache } from "../../core/models/reply-cache";
+import type { Attempt } from "../../core/runs/run";
+import type { Latch } from "../cancellation";
+import type { DryRun } from "./dry-run";
+import type { FallbackChain } from "./fallback-chain";
+import type { ModelClient } from "./model-client";
+import type { Answered, Query } from "./query";
+import type { CallEnvironment } from "./rate-limited-client";
 
-export interface CallerOptions {
-  chain: FallbackChain;
-  concurrency: number;
-  cancellation: Cancellation;
+export interface CallerOptions extends CallEnvironment {
   cache: ReplyCache | undefined;
   /** Call the model even where the cache has a reply. */
-  fresh: boolean;
+  fresh?: boolean;
+  /** Runs a call once the session has a free slot for it. */
+  inSlot<Result>(call: () => Promise<Result>): Promise<Result>;
 }
 
-export interface Answered {
-  result: AskResult;
-  answer: Answer;
-}
-
-interface Request {
-  question: Question<unknown>;
+interface Request<Reply> {
+  query: Query<Reply>;
   sample: number;
-  /** Its cache key under each judge of the chain. Empty without a cache. */
+  /** Its cache key under each model of the chain. Empty without a cache. */
   keys: Map<ModelClient, string>;
 }
 
-/** The calls that any run of this process is making, by their keys. */
-const callsInProcess = new Map<string, Promise<Answered>>();
+/** Calls by their identity. Equal requests have one reply format. */
+type Calls = Map<string, Promise<Answered<unknown>>>;
 
-/** Answers questions from the cache, or else from a model under one bound on concurrency. */
+/** The calls that any session of this process is making. */
+const callsInProcess: Calls = new Map();
+
+/** Answers one role's queries from the cache, or else from its models. No reply is bought twice. */
 export class Caller {
-  /** This run's calls, made or still queued. */
-  private readonly callsInRun = new Map<string, Promise<Answered>>();
-  private firstSystem: string | undefined;
-  /** Called whenever a slot frees up. */
-  onSlotFreed: () => void = () => undefined;
+  /** This session's calls, made or still queued. */
+  private readonly calls: Calls = new Map();
 
   constructor(
+    readonly chain: FallbackChain,
     private readonly options: CallerOptions,
-    private readonly limit: LimitFunction = pLimit(options.concurrency),
   ) {}
 
-  /** A caller of other models, under the same bound. */
-  alongside(options: Pick<CallerOptions, "chain" | "cache" | "fresh">): Caller {
-    const other = new Caller({ ...this.options, ...options }, this.limit);
-    other.onSlotFreed = () => this.onSlotFreed();
-    return other;
-  }
-
-  /** Whether enough calls wait to fill every slot once more. */
-  get saturated(): boolean {
-    return this.limit.pendingCount >= this.limit.concurrency;
-  }
-
-  async answer(question: Question<unknown>, sample: number): Promise<Answered> {
-    const { chain, cache } = this.options;
-    const keys = new Map<ModelClient, string>();
-    if (cache) {
-      for (const judge of chain.judges) keys.set(judge, judge.keyOf(question.request, sample));
-    }
-    const request = { question, sample, keys };
-    const fetching = !this.options.fresh && cache?.fetch?.(keys.values());
+  async answer<Reply>(query: Query<Reply>, sample: number): Promise<Answered<Reply>> {
+    const { cache, fresh } = this.options;
+    const clients = cache ? this.chain.clients : [];
+    const keys = new Map(clients.map((client) => [client, client.keyOf(query.request, sample)]));
+    const request = { query, sample, keys };
+    const fetching = !fresh && cache?.fetch?.(keys.values());
     if (fetching) await fetching.catch((error: unknown) => this.stopFor(error));
     const stored = this.fromCache(request);
     if (stored) return stored;
 
-    const identity = cache ? [...keys.values()].join() : this.wordsOf(request);
-    const twin = this.callsInRun.get(identity);
+    const identity = cache
+      ? [...keys.values()].join()
+      : sample + JSON.stringify(query.request.messages);
+    const twin = this.calls.get(identity) as Promise<Answered<Reply>> | undefined;
     if (twin) return shared(await twin);
-    try {
-      const call = this.limit(() => this.inSlot(request, identity));
-      return await announce(this.callsInRun, identity, call);
-    } finally {
-      this.onSlotFreed();
-    }
+    return announce(
+      this.calls,
+      identity,
+      this.options.inSlot(() => this.obtain(request, identity)),
+    );
   }
 
-  /** Makes the files that the first replies will go to. */
-  prepareCache(): void {
-    for (const identity of this.callsInRun.keys()) {
-      const [key = ""] = identity.split(",");
-      this.store((cache) => cache.prepare(key));
-    }
-  }
-
-  /** Tells this run's requests apart without the cost of a hash. */
-  private wordsOf({ question, sample }: Request): string {
-    const words = question.request.messages.map(({ role, content }) => {
-      if (role !== "system") return role + content.length + content;
-      // It is long, and mostly the same from one request to the next.
-      this.firstSystem ??= content;
-      return content === this.firstSystem ? role : role + content.length + content;
-    });
-    return sample + words.join();
-  }
-
-  private async inSlot(request: Request, identity: string): Promise<Answered> {
-    const { fresh, cache, cancellation } = this.options;
+  private async obtain<Reply>(request: Request<Reply>, identity: string): Promise<Answered<Reply>> {
+    const { fresh, cache, cancellation, dryRun } = this.options;
+    if (dryRun) return this.count(request, dryRun);
     if (fresh || !cache) return this.call(request);
 
-    // Another run may be making this very call, or may have made it while this one queued.
+    // Another session may be making this very call, or may have made it while this one queued.
     const twin = callsInProcess.get(identity);
     if (twin) await settledOr(twin, cancellation.stopping);
     return this.fromCache(request) ?? announce(callsInProcess, identity, this.call(request));
   }
 
-  private fromCache({ question, sample, keys }: Request): Answered | undefined {
-    if (this.options.fresh) return undefined;
-    for (const [judge, key] of keys) {
-      const found = firstValidReply(this.options.cache, key, question);
-      if (!found) continue;
-      judge.streak.succeeded();
-      const answer = { sample, cached: true, attempts: found.attempts, durationMs: 0 };
-      return { result: { kind: "reply", reply: found.reply }, answer };
+  /** The oldest reply that is valid by today's rules, which is the one that every run is served. */
+  private fromCache<Reply>({ query, sample, keys }: Request<Reply>): Answered<Reply> | undefined {
+    const { fresh, cache } = this.options;
+    if (fresh || !cache) return undefined;
+    for (const [client, key] of keys) {
+      for (const { attempts } of cache.get(key)) {
+        const read = readReply(attempts.at(-1)?.reply ?? "", query);
+        if (!("reply" in read)) continue;
+        client.streak.succeeded();
+        const answer = { sample, cached: true, attempts, durationMs: 0 };
+        return { result: { kind: "reply", reply: read.reply }, answer };
+      }
     }
     return undefined;
   }
 
-  private async call({ question, sample, keys }: Request): Promise<Answered> {
+  private count({ query, sample, keys }: Request<unknown>, dryRun: DryRun): Answered<never> {
+    const { role, clients } = this.chain;
+    const [key] = keys.values();
+    const id = clients[0] ? dryRun.count(role, clients[0].estimate(query.request), key) : "";
+    const answer = { sample, cached: false, attempts: [], durationMs: 0 };
+    return { result: { kind: "counted", id }, answer };
+  }
+
+  private async call<Reply>({ query, sample, keys }: Request<Reply>): Promise<Answered<Reply>> {
     const started = performance.now();
-    const asked = await this.options.chain.ask(question);
-    this.keep(asked, keys);
-    const { result, attempts } = asked;
+    const { result, attempts, client } = await this.chain.ask(query);
+    const key = client && keys.get(client);
+    if (key !== undefined) {
+      const own = attempts.filter(
+        ({ judge, reply }) => judge === client?.model.name && reply !== undefined,
+      );
+      this.keep(key, own);
+    }
     const durationMs = Math.round(performance.now() - started);
     return { result, answer: { sample, cached: false, attempts, durationMs } };
   }
 
-  private keep({ judge, attempts }: ChainAsked, keys: Request["keys"]): void {
-    const key = judge && keys.get(judge);
-    if (key === undefined) return;
-    const own = (attempt: Attempt): boolean =>
-      attempt.judge === judge?.model.name && attempt.reply !== undefined;
-    const entry = { attempts: attempts.filter(own), at: new Date().toISOString() };
-    this.store((cache) => cache.put(key, entry));
-  }
-
-  /** Going on without a cache would spend money on replies that are then lost. */
-  private store(write: (cache: ReplyCache) => void): void {
+  private keep(key: string, attempts: Attempt[]): void {
     try {
-      if (this.options.cache) write(this.options.cache);
+      this.options.cache?.put(key, { attempts, at: new Date().toISOString() });
     } catch (error) {
       this.stopFor(error);
     }
   }
 
+  /** Going on without a cache would spend money on replies that are then lost. */
   private stopFor(error: unknown): void {
     this.options.cancellation.stop({ code: "storage", message: messageOf(error) });
   }
 }
 
-async function announce(
-  calls: Map<string, Promise<Answered>>,
+async function announce<Reply>(
+  calls: Calls,
   identity: string,
-  call: Promise<Answered>,
-): Promise<Answered> {
+  call: Promise<Answered<Reply>>,
+): Promise<Answered<Reply>> {
   calls.set(identity, call);
   try {
     return await call;
@@ -166,7 +138,7 @@ async function announce(
   }
 }
 
-function shared({ result, answer }: Answered): Answered {
+function shared<Reply>({ result, answer }: Answered<Reply>): Answered<Reply> {
   return { result, answer: { ...answer, cached: true, durationMs: 0 } };
 }
 

@@ -1,56 +1,55 @@
-import type { Question } from "../../core/judging/mode";
 import type { Model } from "../../core/models/model";
 import type { Attempt } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
 import { plural } from "../../core/runs/wording";
-import { type Asked, type AskResult, ModelClient } from "./model-client";
-import type { RunContext } from "./rate-limited-client";
+import { type Asked, ModelClient } from "./model-client";
+import type { AskResult, Query, Role } from "./query";
+import type { CallEnvironment } from "./rate-limited-client";
 
-export interface ChainAsked extends Asked {
+export interface ChainAsked<Reply> extends Asked<Reply> {
   /** Who gave the reply, if there is one. */
-  judge?: ModelClient;
+  client?: ModelClient;
 }
 
-/** The judge, and behind it any fallbacks, each asked only when those before it have failed. */
+/** A role's model, and behind it any fallbacks, each asked only when those before it have failed. */
 export class FallbackChain {
-  readonly judges: ModelClient[];
+  readonly clients: ModelClient[];
 
   constructor(
+    readonly role: Role,
     models: Model[],
-    private readonly context: RunContext,
-    /** Rewords a failure, for a model that is not the judge. */
-    private readonly blame = (error: RowError): RowError => error,
+    private readonly environment: CallEnvironment,
   ) {
-    this.judges = models.map(
-      (model, rank) => new ModelClient(model, context, rank < models.length - 1),
+    this.clients = models.map(
+      (model, rank) => new ModelClient(model, role, environment, rank < models.length - 1),
     );
   }
 
-  /** How much longer the judge now in use has asked the run to wait. */
+  /** How much longer the model now in use has asked the session to wait. */
   get pauseMs(): number {
-    return this.judges.find(({ fault }) => !fault)?.client.pauseMs ?? 0;
+    return this.clients.find(({ fault }) => !fault)?.limited.pauseMs ?? 0;
   }
 
-  async ask(question: Question<unknown>): Promise<ChainAsked> {
-    const { cancellation } = this.context;
+  async ask<Reply>(query: Query<Reply>): Promise<ChainAsked<Reply>> {
+    const { stopping } = this.environment.cancellation;
     const attempts: Attempt[] = [];
-    let result: AskResult = { kind: "halted" };
-    for (const judge of this.judges) {
-      if (judge.fault) continue;
-      const asked = await judge.ask(question);
+    let result: AskResult<Reply> = { kind: "halted" };
+    for (const client of this.clients) {
+      if (client.fault) continue;
+      const asked = await client.ask(query);
       attempts.push(...asked.attempts);
-      if (asked.result.kind === "reply") return { result: asked.result, attempts, judge };
-      if (asked.result.kind === "error" || cancellation.stopping.isSet) result = asked.result;
+      if (asked.result.kind === "reply") return { result: asked.result, attempts, client };
+      if (asked.result.kind === "error" || stopping.isSet) result = asked.result;
     }
     this.stopIfNoneIsLeft();
-    if (result.kind === "error") result = { kind: "error", error: this.blame(result.error) };
+    if (result.kind === "error") result = { kind: "error", error: this.named(result.error) };
     return { result, attempts };
   }
 
   /** What the user should know about how the models behaved. */
   notices(): string[] {
-    const anyLeft = this.judges.some(({ fault }) => !fault);
-    return this.judges.flatMap(({ model, fault, timeouts }) => {
+    const anyLeft = this.clients.some(({ fault }) => !fault);
+    return this.clients.flatMap(({ model, fault, timeouts }) => {
       const notices = (model.adaptations ?? []).map((change) => `${model.name}: ${change}`);
       if (fault && anyLeft) notices.push(`${model.name} was dropped. ${fault.message}`);
       if (timeouts > 0 && model.paid && !model.unmetered) {
@@ -64,14 +63,21 @@ export class FallbackChain {
   }
 
   close(): void {
-    for (const { client } of this.judges) client.close();
+    for (const { limited } of this.clients) limited.close();
   }
 
   private stopIfNoneIsLeft(): void {
-    const faults = this.judges.flatMap(({ fault }) => fault ?? []);
+    const faults = this.clients.flatMap(({ fault }) => fault ?? []);
     const [first] = faults;
-    if (!first || faults.length < this.judges.length) return;
+    if (!first || faults.length < this.clients.length) return;
     const message = faults.map((fault) => fault.message).join(" Then a fallback failed: ");
-    this.context.cancellation.stop(this.blame({ code: first.code, message }));
+    this.environment.cancellation.stop(this.named({ code: first.code, message }));
+  }
+
+  /** People take a failure to be the judge's, unless it says otherwise. */
+  private named({ code, message }: RowError): RowError {
+    const { role } = this;
+    if (role === "judge") return { code, message };
+    return { code: `${role}-${code}`, message: `The ${role} failed. ${message}` };
   }
 }

@@ -1,73 +1,76 @@
 import { repairPrompt } from "../../core/judging/messages";
-import type { Question } from "../../core/judging/mode";
 import { readReply } from "../../core/judging/reply-format";
 import { CallError } from "../../core/models/call-error";
-import type { Message, Model, Usage } from "../../core/models/model";
+import type { Message, Model, ModelRequest, Usage } from "../../core/models/model";
 import { type CacheKeyOf, cacheKeysFor } from "../../core/models/reply-cache";
 import type { Attempt } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
 import { costOf, estimateUsage, priceOf } from "../../core/spending/cost";
 import type { Price } from "../../core/suite/settings";
 import { FailureStreak } from "./failure-streak";
-import { RateLimitedClient, type RunContext } from "./rate-limited-client";
+import type { AskResult, Query, Role } from "./query";
+import { type CallEnvironment, RateLimitedClient } from "./rate-limited-client";
 
-export type AskResult =
-  | { kind: "reply"; reply: unknown }
-  | { kind: "error"; error: RowError }
-  /** The judge is out of service, or the run is stopping. */
-  | { kind: "halted" };
-
-export interface Asked {
-  result: AskResult;
+export interface Asked<Reply> {
+  result: AskResult<Reply>;
   attempts: Attempt[];
 }
 
 /** How long a server may refuse every call. Most limits are counted over a minute. */
 const PATIENCE_MS = { alone: 90_000, withFallback: 5000 };
 
-/** One model, as one run uses it. */
+/** One model, as one session uses it. */
 export class ModelClient {
   readonly keyOf: CacheKeyOf;
-  readonly client: RateLimitedClient;
+  readonly limited: RateLimitedClient;
   readonly streak: FailureStreak;
-  /** Why the model takes no more calls in this run. */
+  /** Why the model takes no more calls in this session. */
   fault: RowError | undefined;
   timeouts = 0;
   private readonly price: Price | undefined;
 
   constructor(
     readonly model: Model,
-    context: RunContext,
+    private readonly role: Role,
+    environment: CallEnvironment,
     private readonly hasFallback: boolean,
   ) {
     this.keyOf = cacheKeysFor(model);
-    this.price = priceOf(model, context.calls);
-    this.client = new RateLimitedClient(model, { paid: model.paid, price: this.price }, context);
+    this.price = priceOf(model, environment.calls);
+    this.limited = new RateLimitedClient(
+      model,
+      { paid: model.paid, price: this.price },
+      environment,
+    );
     this.streak = new FailureStreak(hasFallback);
   }
 
   /** Gets one valid reply. An invalid one earns a single request for repair. */
-  async ask(question: Question<unknown>): Promise<Asked> {
+  async ask<Reply>(query: Query<Reply>): Promise<Asked<Reply>> {
     const attempts: Attempt[] = [];
-    const result = await this.converse(question, question.request.messages, attempts);
+    const result = await this.converse(query, query.request.messages, attempts);
     if (result.kind === "reply") this.streak.succeeded();
     if (result.kind === "error") this.retire(this.streak.failed(result.error));
     return { result, attempts };
   }
 
-  private async converse(
-    question: Question<unknown>,
+  estimate(request: ModelRequest): Usage {
+    return this.model.unmetered ? { inputTokens: 0, outputTokens: 0 } : estimateUsage(request);
+  }
+
+  private async converse<Reply>(
+    query: Query<Reply>,
     messages: Message[],
     attempts: Attempt[],
     repair?: string,
-  ): Promise<AskResult> {
-    const request = { ...question.request, messages };
+  ): Promise<AskResult<Reply>> {
+    const request = { ...query.request, messages };
     const note = (reply?: string, usage?: Usage, more?: Partial<Attempt>): void => {
       const cost = reply === undefined ? undefined : costOf(usage, this.price);
       attempts.push({ judge: this.model.name, repairPrompt: repair, reply, usage, cost, ...more });
     };
-    const { heuristicReply } = question;
-    const response = await this.client.send({
+    const { heuristicReply } = query;
+    const response = await this.limited.send({
       make: (abandoned) =>
         this.model.complete(request, {
           heuristicReply,
@@ -75,7 +78,7 @@ export class ModelClient {
             return abandoned.signal;
           },
         }),
-      estimate: this.model.unmetered ? { inputTokens: 0, outputTokens: 0 } : estimateUsage(request),
+      estimate: this.estimate(request),
       onFailure: ({ code, remedy, message, details }) => {
         note(details.reply, details.usage, { problem: message });
         if (code === "timeout") this.timeouts++;
@@ -86,23 +89,28 @@ export class ModelClient {
     if (response instanceof CallError) return this.failed(response);
 
     const { text, usage } = response;
-    const read = readReply(text, question);
+    const read = readReply(text, query);
     if ("reply" in read) {
       note(text, usage, { mended: read.mended || undefined });
       return { kind: "reply", reply: read.reply };
     }
     note(text, usage, { problem: read.problem });
-    if (repair !== undefined) return invalidTwice(read.problem);
+    if (repair !== undefined) return this.invalidTwice(read.problem);
 
     const prompt = repairPrompt(read.problem);
     const followUp: Message[] = [
       { role: "assistant", content: text },
       { role: "user", content: prompt },
     ];
-    return this.converse(question, [...messages, ...followUp], attempts, prompt);
+    return this.converse(query, [...messages, ...followUp], attempts, prompt);
   }
 
-  private failed({ code, message, remedy }: CallError): AskResult {
+  private invalidTwice(problem: string): AskResult<never> {
+    const message = `The ${this.role}'s reply was invalid, even after a repair request: ${problem}. Try again, or use a stronger ${this.role}.`;
+    return { kind: "error", error: { code: "invalid-reply", message } };
+  }
+
+  private failed({ code, message, remedy }: CallError): AskResult<never> {
     if (remedy !== "stop-run") return { kind: "error", error: { code, message } };
     this.retire({ code, message });
     return { kind: "halted" };
@@ -110,17 +118,12 @@ export class ModelClient {
 
   private isShutOut(code: string): boolean {
     const patience = this.hasFallback ? PATIENCE_MS.withFallback : PATIENCE_MS.alone;
-    return code === "rate-limit" && this.client.refusingMs > patience;
+    return code === "rate-limit" && this.limited.refusingMs > patience;
   }
 
   private retire(fault: RowError | undefined): void {
     if (!fault || this.fault) return;
     this.fault = fault;
-    this.client.close();
+    this.limited.close();
   }
-}
-
-function invalidTwice(problem: string): AskResult {
-  const message = `The judge's reply was invalid, even after a repair request: ${problem}. Try again, or use a stronger judge.`;
-  return { kind: "error", error: { code: "invalid-reply", message } };
 }

@@ -1,21 +1,12 @@
 import type { CheckResult } from "../../core/checks/check";
 import type { RowContent } from "../../core/datasets/row";
-import { candidateOf, type Judging } from "../../core/judging/mode";
-import type { Checked, Checker } from "./checker";
-import { type CustomContext, observeCustom } from "./custom-parts";
-
-interface CheckContext extends CustomContext {
-  judging: Judging;
-  checker: Checker;
-}
-
-/** Whether there is anything for `checkRow` to do. */
-export function hasChecks(row: RowContent, { settings, judging }: CheckContext): boolean {
-  return (settings.checks ?? row.checks ?? judging.checks) !== undefined;
-}
+import { candidateOf } from "../../core/judging/mode";
+import type { Checked } from "./checker";
+import type { RowContext } from "./context";
+import { observeCustom } from "./custom-parts";
 
 /** The mode's own checks, then the suite's, then the row's. */
-export async function checkRow(row: RowContent, context: CheckContext): Promise<Checked> {
+export async function checkRow(row: RowContent, context: RowContext): Promise<Checked> {
   const { settings, judging, checker } = context;
   const results: CheckResult[] = [...(judging.checks?.(row) ?? [])];
   const checks = [...(settings.checks ?? []), ...(row.checks ?? [])];

@@ -6,22 +6,16 @@ import { versionKey } from "../../core/custom/versions";
 import { inputText, referencesOf, type RowContent } from "../../core/datasets/row";
 import { messageOf } from "../../core/errors";
 import { isObject } from "../../core/json";
-import { candidateOf, type Judging } from "../../core/judging/mode";
+import { candidateOf } from "../../core/judging/mode";
 import type { Metrics } from "../../core/metrics/metrics";
 import type { RowError } from "../../core/runs/verdict";
-import type { JudgingSettings } from "../../core/suite/settings";
-import type { Cancellation } from "../cancellation";
-
-export interface CustomContext {
-  settings: JudgingSettings;
-  cancellation?: Cancellation;
-}
+import type { RowContext } from "./context";
 
 export async function observeCustom(
   name: string,
   output: string,
   row: RowContent,
-  context: CustomContext,
+  context: RowContext,
 ): Promise<Observation | { fault: string }> {
   const done = await run("check", name, output, row, context);
   if ("fault" in done) return done;
@@ -30,24 +24,20 @@ export async function observeCustom(
   return { holds: pass, seen: typeof reason === "string" ? reason : `The check said ${pass}.` };
 }
 
-export function hasCustomMetrics({ metrics }: JudgingSettings): boolean {
-  return metrics?.some((metric) => customNameIn(metric) !== undefined) ?? false;
-}
-
 /** Unlike the built-in metrics, these need no reference. */
 export async function measureCustom(
   row: RowContent,
-  context: CustomContext & { judging: Judging },
+  context: RowContext,
 ): Promise<{ metrics?: Metrics } | { error: RowError }> {
   const output = candidateOf(row, context.judging);
   if (output === undefined) return {};
-  const metrics: Metrics = {};
+  let metrics: Metrics | undefined;
   for (const metric of context.settings.metrics ?? []) {
     const name = customNameIn(metric);
     if (name === undefined) continue;
     const done = await run("metric", name, output, row, context);
     if ("value" in done && isShare(done.value)) {
-      metrics[metric] = done.value;
+      metrics = { ...metrics, [metric]: done.value };
       continue;
     }
     const fault = "fault" in done ? done.fault : "must return a number from 0 to 1";
@@ -65,7 +55,7 @@ async function run(
   name: string,
   output: string,
   row: RowContent,
-  { settings, cancellation }: CustomContext,
+  { settings, cancellation }: RowContext,
 ): Promise<{ value: unknown } | { fault: string }> {
   // Only what the settings name has its version in the run's fingerprint.
   const version = settings.custom?.[versionKey(kind, name)];
@@ -73,7 +63,7 @@ async function run(
   const part = requireCustom(kind, name);
   if (part.version !== version) return { fault: "changed its version during the run. Run again" };
 
-  const signal = cancellation?.cancelled.asSignal() ?? new AbortController().signal;
+  const signal = cancellation.cancelled.asSignal();
   // A copy, so that the program cannot change what the judge and the journal see.
   const { checks, ...item } = structuredClone(row);
   const answer: Examined = {

@@ -1,54 +1,70 @@
-import type { Row, RowContent } from "../../core/datasets/row";
-import type { Question } from "../../core/judging/mode";
+import type { DatasetEntry, Row, RowContent } from "../../core/datasets/row";
+import { misfit } from "../../core/judging/fit";
 import { ANY_TEXT } from "../../core/judging/reply-format";
-import type { ModelRequest } from "../../core/models/model";
+import { MODES } from "../../core/modes/modes";
 import type { Exchange } from "../../core/runs/run";
-import type { Outcome, RowError } from "../../core/runs/verdict";
-import type { Generation } from "../../core/targets/generation";
-import type { Caller } from "../calls/caller";
-import type { Cancellation } from "../cancellation";
+import type { Unscored } from "../../core/runs/verdict";
+import { hintsIn } from "../../core/suite/hints";
+import { awaitingOutput, type Generation } from "../../core/targets/generation";
+import type { RowContext } from "./context";
 
-export type Generated = { exchanges: Exchange[] } & (
-  { content: RowContent } | { outcome: Exclude<Outcome, { status: "scored" }> }
-);
+/** About as long as an answer is taken to be. */
+const PLACEHOLDER = "word ".repeat(200);
 
-export function targetQuestion(request: ModelRequest): Question<string> {
-  return { title: "Target", request, format: ANY_TEXT, heuristicReply: () => "" };
+/** A row as the judge will see it. */
+export interface Generated {
+  content: RowContent;
+  exchanges: Exchange[];
+  /** Present if the row cannot go on to the judge. */
+  outcome?: Unscored;
+  /** A dry run has put a placeholder where the target's output would be. */
+  placeholder?: boolean;
 }
 
-/** So that nobody looks for the fault in the judge. */
-export function blameTarget({ code, message }: RowError): RowError {
-  return { code: `target-${code}`, message: `The target failed. ${message}` };
-}
-
-/** Gets each row's output from the target. */
-export class Generator {
-  constructor(
-    private readonly generation: Generation,
-    private readonly caller: Caller,
-    private readonly cancellation: Cancellation,
-  ) {}
-
-  async generate(row: Row): Promise<Generated> {
-    const request = this.generation.request(row);
-    if ("fault" in request) {
-      const error = { code: "template", message: `This row ${request.fault.message}` };
-      return { outcome: { status: "error", error }, exchanges: [] };
-    }
-    const question = targetQuestion(request);
-    const { result, answer } = await this.caller.answer(question, 0);
-    const exchanges = [{ title: question.title, ofTarget: true, request, answers: [answer] }];
-    switch (result.kind) {
-      case "reply": {
-        const content = this.generation.content(row, request, String(result.reply));
-        if (!("lack" in content)) return { content, exchanges };
-        const error = { code: "target-output", message: `The target ${content.lack}` };
-        return { outcome: { status: "error", error }, exchanges };
-      }
-      case "error":
-        return { outcome: { status: "error", error: result.error }, exchanges };
-      case "halted":
-        return { outcome: { status: "skipped", reason: this.cancellation.reason }, exchanges };
-    }
+/** Gets the row's output, if a target makes it, and makes sure that the row then fits the mode. */
+export async function generateRow(entry: DatasetEntry, context: RowContext): Promise<Generated> {
+  if (entry.kind === "broken") {
+    return { content: {}, outcome: inError("unreadable", entry.message), exchanges: [] };
   }
+  const { generation, settings } = context;
+  const row: Generated = generation
+    ? await askTarget(entry, generation, context)
+    : { content: entry.content, exchanges: [] };
+  const unfit = !row.outcome && misfit(row.content, MODES[settings.mode], hintsIn(settings));
+  return unfit ? { ...row, outcome: inError("missing-field", unfit) } : row;
+}
+
+async function askTarget(
+  row: Row,
+  generation: Generation,
+  context: RowContext,
+): Promise<Generated> {
+  const exchanges: Exchange[] = [];
+  function without(outcome: Unscored): Generated {
+    return { content: { ...awaitingOutput(row), output: undefined }, outcome, exchanges };
+  }
+
+  const request = generation.request(row);
+  if ("fault" in request) return without(inError("template", `This row ${request.fault.message}`));
+  const { result, answer } = await context.ask("target", request, ANY_TEXT);
+  exchanges.push({ title: "Target", ofTarget: true, request, answers: [answer] });
+  switch (result.kind) {
+    case "reply": {
+      const content = generation.content(row, request, result.reply);
+      if ("lack" in content) return without(inError("target-output", `The target ${content.lack}`));
+      return { content, exchanges };
+    }
+    case "counted": {
+      const content = { ...generation.awaiting(row), output: `${result.id} ${PLACEHOLDER}` };
+      return { content, exchanges, placeholder: true };
+    }
+    case "error":
+      return without({ status: "error", error: result.error });
+    case "halted":
+      return without({ status: "skipped", reason: context.cancellation.reason });
+  }
+}
+
+function inError(code: string, message: string): Unscored {
+  return { status: "error", error: { code, message } };
 }

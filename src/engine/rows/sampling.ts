@@ -1,50 +1,60 @@
 import type { Question, Sample } from "../../core/judging/mode";
 import type { Exchange } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
-import type { Answered, Caller } from "../calls/caller";
+import type { Answered } from "../calls/query";
+import type { RowContext } from "./context";
 
 export interface Drawn {
   exchanges: Exchange[];
   succeeded: Sample<unknown>[];
   failures: RowError[];
-  /** The run stopped before all was asked. */
+  /** The session stopped before all was asked, or is a dry run. */
   halted: boolean;
 }
 
-/** How many of the samples that are left to draw next; 0 stops. */
-type NextSamples = (succeeded: Sample<unknown>[], left: number) => number;
+interface Sampling {
+  firstSample: number;
+  /** How many of the samples that are left to draw next; 0 stops. */
+  nextSamples: (succeeded: Sample<unknown>[], left: number) => number;
+}
 
 /** Asks every question for each sample, a whole wave of samples at once. */
 export async function drawSamples(
   questions: Question<unknown>[],
-  samples: number,
-  next: NextSamples,
-  caller: Pick<Caller, "answer">,
+  context: RowContext,
+  { firstSample, nextSamples }: Sampling,
 ): Promise<Drawn> {
+  const { samples } = context.settings;
   const exchanges = questions.map(({ title, request }): Exchange => ({
     title,
     request,
     answers: [],
   }));
   const drawn: Drawn = { exchanges, succeeded: [], failures: [], halted: false };
-  for (let first = 0; first < samples && !drawn.halted;) {
-    const size = Math.min(samples - first, next(drawn.succeeded, samples - first));
-    if (size <= 0) break;
-    const wave = await Promise.all(
-      Array.from({ length: size }, (_, offset) =>
-        Promise.all(questions.map((question) => caller.answer(question, first + offset))),
+  const ask = (sample: number): Promise<Answered<unknown>[]> =>
+    Promise.all(
+      questions.map(({ request, format, heuristicReply }) =>
+        context.ask("judge", request, format, { sample: firstSample + sample, heuristicReply }),
       ),
     );
-    for (const answered of wave) addSample(drawn, answered, first++);
+
+  for (let next = 0; next < samples;) {
+    if (drawn.halted && context.cancellation.stopping.isSet) break;
+    const left = samples - next;
+    // A dry run lacks the replies that could end the sampling early, so it counts all the rest.
+    const size = drawn.halted ? left : Math.min(left, nextSamples(drawn.succeeded, left));
+    if (size <= 0) break;
+    const wave = await Promise.all(Array.from({ length: size }, (_, offset) => ask(next + offset)));
+    for (const answered of wave) addSample(drawn, answered, next++);
   }
   return drawn;
 }
 
-function addSample(drawn: Drawn, answered: Answered[], number: number): void {
+function addSample(drawn: Drawn, answered: Answered<unknown>[], number: number): void {
   answered.forEach(({ answer }, position) => drawn.exchanges[position]?.answers.push(answer));
   const results = answered.map(({ result }) => result);
   const failure = results.find((result) => result.kind === "error");
-  if (results.some(({ kind }) => kind === "halted")) {
+  if (results.some(({ kind }) => kind === "halted" || kind === "counted")) {
     drawn.halted = true;
   } else if (failure) {
     drawn.failures.push(failure.error);

@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import { inspectPrompt } from "../../app/prompts/load-prompt";
+import { inspectPrompt } from "../../app";
 import type { ParsedTemplate } from "../../core/prompts/template";
 import { readAsEdited } from "../datasets/locate-files";
 import { rootOf } from "../documents";

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import * as vscode from "vscode";
-import { PromptRows } from "../../app/prompts/prompt-rows";
+import { PromptRows } from "../../app";
 import type { FieldMap } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
 import { promptFormatOf } from "../../core/prompts/prompt-format";

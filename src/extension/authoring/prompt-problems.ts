@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { checkPrompt } from "../../app/prompts/check-prompt";
+import { checkPrompt } from "../../app";
 import { UserError } from "../../core/errors";
 import type { Problem } from "../../core/problem";
 import { parseOpenPrompt } from "./parse-open-prompt";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { PromptRows } from "../../app/prompts/prompt-rows";
+import type { PromptRows } from "../../app";
 import { UserError } from "../../core/errors";
 import type { Column } from "../../core/prompts/authoring/columns";
 import { asVariable, variableStart } from "../../core/prompts/authoring/variable-syntax";

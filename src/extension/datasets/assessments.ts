@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import type { RunView } from "../../app/run/run-view";
-import type { Workspace } from "../../app/workspace/workspace";
+import type { RunView, Workspace } from "../../app";
 import type { Standing } from "../../core/compare/standing";
 import type { NextStep } from "../../core/compare/wording";
 import type { RunOverview } from "../../core/runs/view";

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type * as vscode from "vscode";
-import type { RunView } from "../../app/run/run-view";
-import type { Workspace } from "../../app/workspace/workspace";
+import type { RunEvent, RunView, Workspace } from "../../app";
 import type { FieldMap } from "../../core/datasets/mapping";
+import type { Progress } from "../../core/runs/progress";
 import type { ShownGate } from "../../protocol/gate";
 import { JudgeDiagnostics } from "../diagnostics/judge-diagnostics";
 import { openDocument } from "../documents";
@@ -33,7 +33,7 @@ export class Dataset {
   /** The run under way. There is one at most. */
   running: AbortController | undefined;
   /** How far that run has come. */
-  progress: { finished: number; rows: number; stage?: string } | undefined;
+  progress: Progress | undefined;
   /** Its last gate or baseline in this window. */
   gate: { runId: string; shown: ShownGate } | undefined;
   /** The file whose save last had it judged: a prompt, the suite, or one that they include. */
@@ -94,6 +94,16 @@ export class Dataset {
     this.running?.abort();
     this.diagnostics.stop();
     for (const controller of this.rejudging.values()) controller.abort();
+  }
+
+  /** Subscribes to the dataset's one run. */
+  follow(event: RunEvent, store: Workspace): void {
+    if (event.type === "start") {
+      this.pending = new Set(event.runs.flatMap(({ plan }) => plan.rows.map(({ id }) => id)));
+      for (const { view } of event.runs) this.addRun(view, store);
+    }
+    if (event.type === "row") this.pending.delete(event.record.id);
+    if (event.type === "progress") this.progress = event.progress;
   }
 
   endRun(): void {

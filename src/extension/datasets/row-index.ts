@@ -1,7 +1,6 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type * as vscode from "vscode";
-import type { KeptReading } from "../../app/datasets/kept-reading";
-import type { RunView } from "../../app/run/run-view";
+import type { KeptReading, RunView } from "../../app";
 import type { Ambiguity, FieldMap } from "../../core/datasets/mapping";
 import type { Problem } from "../../core/problem";
 import type { RowSummary } from "../../core/runs/view";

@@ -1,4 +1,4 @@
-import type { RunView } from "../../app/run/run-view";
+import type { RunView } from "../../app";
 import type { RunHeader } from "../../core/runs/run";
 import type { RowSummary } from "../../core/runs/view";
 import type { FollowedRow } from "./follow-rows";

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { JudgedNames } from "../../app/history/judged-names";
-import { Workspace } from "../../app/workspace/workspace";
+import { JudgedNames, Workspace } from "../../app";
 import { nameOf, rootOf } from "../documents";
 import { EditorWorkspace } from "../team/team-setting";
 import { type JournalListener, watchJournals } from "./journal-watch";

@@ -1,7 +1,12 @@
+import type { Task } from "../../app";
 import type { AuditReport } from "../../core/trust/diagnostics/audit";
 import type { ConsistencyReport } from "../../core/trust/diagnostics/consistency";
 import type { DiagnosticActivity, DiagnosticKind } from "../../protocol/diagnostics";
-import type { PlannedDiagnostic } from "./plan";
+
+interface PlannedDiagnostic {
+  task: Task<unknown, AuditReport | ConsistencyReport>;
+  terms: { rows: number; available: number; offer: string };
+}
 
 /** A dataset's audit or consistency check, from its estimate to its report. */
 export class JudgeDiagnostics {
@@ -41,9 +46,12 @@ export class JudgeDiagnostics {
     this.controller = new AbortController();
     this.show({ kind, phase: "running" });
     try {
-      const report = await planned.run({
+      const report = await planned.task.start({
         signal: this.controller.signal,
-        onProgress: (progress) => this.show({ kind, phase: "running", progress }),
+        onEvent: (event) => {
+          if (event.type === "progress")
+            this.show({ kind, phase: "running", progress: event.progress });
+        },
       });
       if (report.kind === "audit") this.latest.audit = report;
       else this.latest.consistency = report;

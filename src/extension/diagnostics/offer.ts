@@ -1,12 +1,13 @@
-import type { RunView } from "../../app/run/run-view";
+import type { Plans, RunView } from "../../app";
 import { UserError } from "../../core/errors";
+import { formatCount, plural } from "../../core/runs/wording";
+import { describeEstimate } from "../../core/spending/estimate";
 import type { DiagnosticKind } from "../../protocol/diagnostics";
 import type { Dataset } from "../datasets/dataset";
 import { readAsEdited } from "../datasets/locate-files";
 import type { Keys } from "../judging/keys";
-import { plansFor, requireTrust } from "../judging/prepare";
+import { prepareTask } from "../judging/prepare";
 import { reportStop } from "../judging/ways-on";
-import { loadEngine } from "../load-engine";
 
 export interface DiagnosticWish {
   kind: DiagnosticKind;
@@ -20,18 +21,39 @@ export function offerDiagnostic(
   { kind, rows }: DiagnosticWish,
   keys: Keys,
 ): Promise<void> {
-  return dataset.diagnostics.offer(kind, async () => {
-    requireTrust();
-    const { connectRun, editorConnection, planDiagnostic } = await loadEngine();
-    const plans = await plansFor(dataset, keys, { readText: readAsEdited });
-    const plan = plans.find(({ subject }) => subject?.variant === view.header.subject?.variant);
-    if (!plan) throw new UserError("The suite no longer has this run's variant. Press Run first.");
-    const models = await connectRun(
-      plan,
-      editorConnection((need) => keys.get(need)),
-    );
-    return planDiagnostic(kind, { plan, ...models, workspace: await dataset.storeFor(view) }, rows);
-  });
+  const variant = view.header.subject?.variant;
+  function onPlan(plans: Plans): void {
+    if (plans.some(({ subject }) => subject?.variant === variant)) return;
+    throw new UserError("The suite no longer has this run's variant. Press Run first.");
+  }
+
+  return dataset.diagnostics.offer(kind, () =>
+    prepareTask(
+      dataset,
+      keys,
+      { readText: readAsEdited, beside: view, onPlan },
+      async (request, engine) => {
+        const task = await engine.prepare({
+          ...request,
+          kind,
+          variant,
+          sample: rows ?? engine.AUDIT_ROWS,
+        });
+        const { run, entries } = task.plan;
+        const which = `${formatCount(entries.length)} of ${plural(run.rows.length, "row")}`;
+        const work =
+          kind === "audit"
+            ? `Probing ${which}`
+            : `Judging ${which} ${engine.DEFAULT_REPEATS} times`;
+        const estimate = await task.estimate();
+        const cost = estimate ? `takes ${describeEstimate(estimate)}` : "makes no paid call";
+        return {
+          task,
+          terms: { rows: entries.length, available: run.rows.length, offer: `${work} ${cost}.` },
+        };
+      },
+    ),
+  );
 }
 
 export async function startDiagnostic(dataset: Dataset, view: RunView, keys: Keys): Promise<void> {

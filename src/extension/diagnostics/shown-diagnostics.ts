@@ -1,5 +1,4 @@
-import { basisOf, latestDiagnostics } from "../../app/trust/stored-diagnostics";
-import type { Workspace } from "../../app/workspace/workspace";
+import { basisOf, latestDiagnostics, type Workspace } from "../../app";
 import type { RunHeader } from "../../core/runs/run";
 import { formatStart } from "../../core/runs/run-wording";
 import { describeCalls, plural } from "../../core/runs/wording";

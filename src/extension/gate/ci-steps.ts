@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { CiPlan } from "../../app/ci/set-up-ci";
+import type { CiPlan } from "../../app";
 
 const SCHEME = "judgelens-ci";
 

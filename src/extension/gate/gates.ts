@@ -1,23 +1,26 @@
-import type { GatePlan } from "../../app/gate/plan-gate";
-import type { GateOptions } from "../../app/gate/set-baseline";
-import type { LiveRun } from "../../app/run/live-run";
-import type { RunView } from "../../app/run/run-view";
-import { STAGE_TITLES } from "../../core/gate/wording";
+import type { EndedRun, GatePlan, GateResult, RunEvent, RunView, Task } from "../../app";
+import { gateStageOf, STAGE_TITLES } from "../../core/gate/wording";
+import type { Progress } from "../../core/runs/progress";
 import type { ShownGate } from "../../protocol/gate";
 import type { Dataset } from "../datasets/dataset";
 import { nameOf } from "../documents";
 import type { Keys } from "../judging/keys";
-import { confirmCost, confirmEstimate, requireTrust } from "../judging/prepare";
-import { countRows, showProgress } from "../judging/progress";
+import { confirmCost, describeJudging, requireTrust } from "../judging/prepare";
+import { showProgress } from "../judging/progress";
 import type { Runner } from "../judging/runner";
-import { reportStop } from "../judging/ways-on";
 import type { LazyPanel } from "../lazy-panel";
-import { loadEngine } from "../load-engine";
-import { showWarning } from "../messages";
+import { logFailure, showWarning } from "../messages";
 import { completeStep } from "../walkthrough";
 import { putJudgeInSuite } from "./ci-judge";
-import { gatePlanFor, requireSaved } from "./prepare-gate";
+import { prepareGateTask, requireSaved } from "./prepare-gate";
 import { setUpCi } from "./set-up-ci";
+
+/** What the Gate tab and the notification show of a task. */
+interface Display<Report> {
+  during: (progress: Progress) => ShownGate;
+  after: (report: Report) => ShownGate;
+  stageTitle?: (progress: Progress) => string;
+}
 
 /** Run Gate, Set as Baseline and Set up CI. A gate or a baseline is the dataset's one run. */
 export class Gates {
@@ -29,41 +32,31 @@ export class Gates {
 
   runGate(dataset: Dataset): Promise<void> {
     return this.runner.inTurn(dataset, async (signal) => {
-      requireTrust();
-      const engine = await loadEngine();
-      const planned = await gatePlanFor(dataset, this.keys);
-      const connection = engine.editorConnection((need) => this.keys.get(need));
-      const gate = await engine.connectGate(planned, connection).catch((error: unknown) => {
-        if (!(error instanceof engine.NothingToCheck)) throw error;
-        showWarning(`The gate has nothing to check: ${nameOf(dataset.uri)} has no baseline yet.`, {
-          "Set as Baseline": () => this.setBaseline(dataset),
-        });
-      });
-      if (!gate) return;
-      const options = await optionsFor(dataset, signal);
-      const estimate = await engine.estimateGate(gate, options.workspace);
-      await confirmEstimate(estimate, `Gating ${nameOf(dataset.uri)} takes at most`, "Run Gate");
+      const task = await prepareGateTask(
+        dataset,
+        this.keys,
+        (request, { prepare, NothingToCheck }) =>
+          prepare({ ...request, kind: "gate" }).catch((error: unknown) => {
+            if (!(error instanceof NothingToCheck)) throw error;
+            showWarning(
+              `The gate has nothing to check: ${nameOf(dataset.uri)} has no baseline yet.`,
+              {
+                "Set as Baseline": () => this.setBaseline(dataset),
+              },
+            );
+          }),
+      );
+      if (!task) return;
+      await confirmCost(task, `Gating ${nameOf(dataset.uri)} takes at most`, "Run Gate");
       if (signal.aborted) return;
 
-      const live = engine.startGate(gate, options);
-      const { run } = live;
-      function follow(): void {
-        const { stage, done, rows } = live.progress();
-        dataset.progress = { finished: done, rows, stage: STAGE_TITLES[stage] };
-        const shown = dataset.gate?.shown;
-        if (shown?.kind !== "gating" || shown.stage !== stage) {
-          note(dataset, run, { kind: "gating", stage });
-        }
-      }
-      follow();
-      // A tournament goes on after the gate's own run has ended.
-      const whole = { ...run, done: live.done.then(() => run.done) };
-      const outcome = live.done.then((report): ShownGate => ({ kind: "gate", report }));
-      await this.watch(dataset, gate, { run, workspace: options.workspace, outcome }, [
-        showProgress(dataset, [whole], follow),
-      ]);
+      const run = await this.watch(dataset, task, signal, {
+        during: (progress) => ({ kind: "gating", stage: gateStageOf(progress) }),
+        after: (report) => ({ kind: "gate", report }),
+        stageTitle: (progress) => STAGE_TITLES[gateStageOf(progress)],
+      });
       if (!signal.aborted) completeStep("gate");
-      await this.reportFault(dataset, run, () => this.runGate(dataset));
+      await this.runner.reportFault(dataset, [run], () => this.runGate(dataset));
     });
   }
 
@@ -77,26 +70,23 @@ export class Gates {
     }
     await this.runner.inTurn(dataset, async (signal) => {
       requireTrust();
-      const { connectRun, editorConnection, startBaseline } = await loadEngine();
+
       await requireSaved(dataset, [], again);
       await putJudgeInSuite(dataset, this.keys);
-      const planned = await gatePlanFor(dataset, this.keys);
-      const { plan } = planned;
-      await requireSaved(dataset, [plan.subject?.prompt?.path], again);
-      const connection = editorConnection((need) => this.keys.get(need));
-      const models = await connectRun(plan, connection);
-      const options = await optionsFor(dataset, signal);
-      await confirmCost([{ plan, ...models }], options.workspace);
+      const task = await prepareGateTask(
+        dataset,
+        this.keys,
+        (request, { prepare }) => prepare({ ...request, kind: "baseline" }),
+        ([{ subject }]) => requireSaved(dataset, [subject?.prompt?.path], again),
+      );
+      await confirmCost(task, describeJudging([task.plan.run]));
       if (signal.aborted) return;
 
-      const { run, done } = startBaseline(planned, { ...options, ...models });
-      note(dataset, run, { kind: "setting" });
-      const outcome = done.then((report): ShownGate => ({ kind: "baseline", report }));
-      await this.watch(dataset, planned, { run, workspace: options.workspace, outcome }, [
-        countRows(dataset, [run], plan.rows.length),
-        showProgress(dataset, [run]),
-      ]);
-      await this.reportFault(dataset, run, again);
+      const run = await this.watch(dataset, task, signal, {
+        during: () => ({ kind: "setting" }),
+        after: (report) => ({ kind: "baseline", report }),
+      });
+      await this.runner.reportFault(dataset, [run], again);
     });
   }
 
@@ -105,45 +95,43 @@ export class Gates {
   }
 
   /** Shows the run in the panel, and then what came of it. */
-  private async watch(
+  private async watch<Report>(
     dataset: Dataset,
-    { plan }: GatePlan,
-    { run, workspace, outcome }: Started,
-    progress: Promise<void>[],
-  ): Promise<void> {
-    dataset.pending = new Set(plan.rows.map(({ id }) => id));
-    dataset.addRun(run.view, workspace);
-    const showing = this.panel().show({ view: run.view, dataset: dataset.uri });
+    task: Task<GatePlan, GateResult<Report>>,
+    signal: AbortSignal,
+    { during, after, stageTitle }: Display<Report>,
+  ): Promise<EndedRun> {
+    const workspace = await dataset.storeFor(undefined);
+    let runId: string | undefined;
+    let showing: Promise<unknown> | undefined;
+    function note(shown: ShownGate): void {
+      if (runId === undefined) return;
+      dataset.gate = { runId, shown };
+      dataset.changed();
+    }
+
+    const onEvent = (event: RunEvent): void => {
+      if (event.type === "start") {
+        // A tournament is a later run, and has no place on the dataset's lines.
+        const view = event.runs[0]?.view;
+        if (runId !== undefined || !view) return;
+        runId = view.header.runId;
+        showing = Promise.resolve()
+          .then(() => this.panel().show({ view, dataset: dataset.uri }))
+          .catch(logFailure);
+      }
+      if (event.type === "progress" && event.progress.stage !== dataset.progress?.stage)
+        note(during(event.progress));
+      dataset.follow(event, workspace);
+    };
     try {
-      const [shown] = await Promise.all([outcome, showing, ...progress]);
-      note(dataset, run, shown);
+      const result = await showProgress(dataset, () => task.start({ signal, onEvent }), stageTitle);
+      await showing;
+      note(after(result.report));
+      return result;
     } catch (error) {
       dataset.gate = undefined;
       throw error;
     }
   }
-
-  private async reportFault(
-    dataset: Dataset,
-    { view, done }: LiveRun,
-    again: () => Promise<void>,
-  ): Promise<void> {
-    const { error } = await done;
-    if (error) await reportStop({ error, dataset, header: view.header, again }, this.keys);
-  }
-}
-
-interface Started extends Pick<GateOptions, "workspace"> {
-  run: LiveRun;
-  outcome: Promise<ShownGate>;
-}
-
-async function optionsFor(dataset: Dataset, signal: AbortSignal): Promise<GateOptions> {
-  const workspace = await dataset.storeFor(undefined);
-  return { workspace, signal, onRow: ({ id }) => void dataset.pending.delete(id) };
-}
-
-function note(dataset: Dataset, { view }: LiveRun, shown: ShownGate): void {
-  dataset.gate = { runId: view.header.runId, shown };
-  dataset.changed();
 }

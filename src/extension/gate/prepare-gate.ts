@@ -1,26 +1,29 @@
 import * as vscode from "vscode";
-import type { GatePlan } from "../../app/gate/plan-gate";
+import type { GateRequest } from "../../app";
 import { UserError } from "../../core/errors";
 import { needsNoJudge } from "../../core/suite/resolve-judges";
 import type { Dataset } from "../datasets/dataset";
 import { readAsEdited } from "../datasets/locate-files";
 import { isOneOff, nameOf, openDocument } from "../documents";
 import type { Keys } from "../judging/keys";
-import { planWith } from "../judging/prepare";
-import { loadEngine } from "../load-engine";
+import { prepareTask, requireTrust } from "../judging/prepare";
+import type { Engine } from "../load-engine";
 import { showWarning } from "../messages";
 
-export async function gatePlanFor(dataset: Dataset, keys: Keys): Promise<GatePlan> {
+/** A gate and a baseline start from the same request. */
+export function prepareGateTask<Prepared>(
+  dataset: Dataset,
+  keys: Keys,
+  make: (request: GateRequest, engine: Engine) => Promise<Prepared>,
+  onPlan?: GateRequest["onPlan"],
+): Promise<Prepared> {
+  requireTrust();
   requireFile(dataset);
-  const { planGate } = await loadEngine();
-  const planned = await planWith(dataset, keys, { readText: readAsEdited }, (request, place) => {
+  return prepareTask(dataset, keys, { readText: readAsEdited, onPlan }, (request, engine) => {
     // CI asks no judge about a suite of checks alone, and the two must agree.
     const defaultJudge = needsNoJudge(request.suite) ? undefined : request.defaultJudge;
-    return planGate({ ...request, defaultJudge }, place);
+    return make({ ...request, defaultJudge }, engine);
   });
-  // The judge may only just have been chosen.
-  await dataset.lookForSuite();
-  return planned;
 }
 
 /** CI sees files, so what is made for it must not rest on unsaved edits. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
 import * as vscode from "vscode";
-import type { CiPlan, CiRequest } from "../../app/ci/set-up-ci";
+import type { CiPlan, CiRequest } from "../../app";
 import { INSTALL_HINT, parseInstallSource } from "../../core/ci/install-source";
 import type { CiSystem } from "../../core/ci/pipeline";
 import { messageOf, UserError } from "../../core/errors";

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import * as vscode from "vscode";
-import { Workspace } from "../../app/workspace/workspace";
+import { Workspace } from "../../app";
 import { locateFiles } from "../datasets/locate-files";
 import { SUITE_SELECTOR } from "../documents";
 import { EditorWorkspace } from "../team/team-setting";

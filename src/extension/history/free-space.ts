@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
-import type { Pruning } from "../../app/history/run-catalog";
+import type { Pruning } from "../../app";
 import type { RunEntry } from "../../core/runs/history";
 import { titleOfRun } from "../../core/runs/run-wording";
 import { formatBytes, plural } from "../../core/runs/wording";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
-import type { Workspace } from "../../app/workspace/workspace";
+import type { Workspace } from "../../app";
 import { UserError } from "../../core/errors";
 import type { RunFacts } from "../../core/runs/history";
 import type { Datasets } from "../datasets/datasets";

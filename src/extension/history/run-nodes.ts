@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
-import type { StoreSize } from "../../app/history/run-catalog";
-import type { Workspace } from "../../app/workspace/workspace";
+import type { StoreSize, Workspace } from "../../app";
 import { type RunEntry, stemOf } from "../../core/runs/history";
 
 export interface RunNode {

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Workspace } from "../../app/workspace/workspace";
+import type { Workspace } from "../../app";
 import { messageOf } from "../../core/errors";
 import { formatMean } from "../../core/runs/run-wording";
 import { storeStamp } from "../datasets/journal-watch";

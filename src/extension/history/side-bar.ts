@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { RunCatalog } from "../../app/history/run-catalog";
+import type { RunCatalog } from "../../app";
 import { UserError } from "../../core/errors";
 import type { RunEntry } from "../../core/runs/history";
 import { nameFault } from "../../core/runs/references";

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { RunView } from "../../app/run/run-view";
-import { Workspace } from "../../app/workspace/workspace";
+import { type RunView, Workspace } from "../../app";
 import { UserError } from "../../core/errors";
 import { loadEngine } from "../load-engine";
 

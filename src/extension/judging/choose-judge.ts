@@ -4,10 +4,10 @@ import { logFailure } from "../messages";
 import { rememberedJudge, rememberJudge } from "../settings";
 import {
   editorChoices,
+  type JudgeChoice,
   ollamaChoices,
   ownChoices,
   providerChoices,
-  type JudgeChoice,
 } from "./judge-choices";
 import type { Keys } from "./keys";
 

@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import type { RunView } from "../../app/run/run-view";
+import type { RunView } from "../../app";
 import type { NextStep } from "../../core/compare/wording";
 import type { RowPlace } from "../../core/datasets/row";
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { ProviderDescription } from "../../app/models/health";
+import type { ProviderDescription } from "../../app";
 import { type ModelSpec, OFFLINE } from "../../core/models/model";
 import { inertInLabel } from "../inert-text";
 import { loadEngine } from "../load-engine";

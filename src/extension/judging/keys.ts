@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { KeyNeed } from "../../app/models/connect";
+import type { KeyNeed } from "../../app";
 import { loadEngine } from "../load-engine";
 import { rememberedAddress } from "../settings";
 import { originOf } from "./address";

@@ -1,19 +1,14 @@
 import * as vscode from "vscode";
-import type { RunPlan, RunRequest } from "../../app/plan/plan";
-import type { ReadText } from "../../app/plan/suite-files";
-import type { SuitePlace } from "../../app/plan/variants";
-import type { Estimate } from "../../app/run/estimate";
-import type { ConnectedRun } from "../../app/variants";
-import type { Workspace } from "../../app/workspace/workspace";
-import type { RowPlace } from "../../core/datasets/row";
+import type { DatasetRequest, Plans, ReadText, RunPlan, RunView, Task, Workspace } from "../../app";
 import type { ModelSpec } from "../../core/models/model";
 import { plural } from "../../core/runs/wording";
+import { describeEstimate } from "../../core/spending/estimate";
 import { needsNoJudge } from "../../core/suite/resolve-judges";
 import type { Suite } from "../../core/suite/schema";
 import type { Dataset } from "../datasets/dataset";
 import { snapshotOf } from "../datasets/snapshot";
 import { rootOf } from "../documents";
-import { loadEngine } from "../load-engine";
+import { type Engine, loadEngine } from "../load-engine";
 import { showError } from "../messages";
 import { confirmAboveCalls, rememberedJudge, spendingSettings } from "../settings";
 import { chooseJudge } from "./choose-judge";
@@ -41,66 +36,75 @@ export async function defaultJudgeFor(
   return judge;
 }
 
-interface Reading {
-  select?: (row: RowPlace) => boolean;
+interface Reading extends Pick<DatasetRequest, "select" | "onPlan"> {
   /** Reads the suite's prompts. */
   readText?: ReadText;
+  /** The run whose store the task uses. */
+  beside?: RunView;
 }
 
-/** One for each of the suite's variants. */
-export async function plansFor(dataset: Dataset, keys: Keys, reading: Reading): Promise<RunPlan[]> {
-  return planWith(dataset, keys, reading, (request, place) =>
-    loadEngine().then(({ planRuns }) => planRuns(request, place)),
-  );
-}
-
-/** Gathers what any plan starts from, and asks for what is lacking. */
-export async function planWith<Plan>(
+/** Gathers what any task starts from, asks for what is lacking, and has `make` prepare it. */
+export async function prepareTask<Prepared>(
   dataset: Dataset,
   keys: Keys,
-  { select, readText }: Reading,
-  plan: (request: RunRequest, place: SuitePlace) => Promise<Plan>,
-): Promise<Plan> {
+  { select, readText, beside, onPlan }: Reading,
+  make: (
+    request: Omit<DatasetRequest, "cache"> & { workspace: Workspace },
+    engine: Engine,
+  ) => Promise<Prepared>,
+): Promise<Prepared> {
+  requireTrust();
   // Taken before any question is asked, as the selected lines are lines of this text.
   const snapshot = await snapshotOf(dataset.uri);
   const source = { ...snapshot.source, kept: dataset.index.keptFor(snapshot) };
   const { suite, suiteUri } = await dataset.link.locate();
   const defaultJudge = await defaultJudgeFor(suite, keys);
-  const { checkSpending } = await loadEngine();
-  const request = { source, suite, defaultJudge, select, user: checkSpending(spendingSettings()) };
-  const root = rootOf(suiteUri ?? dataset.uri);
-  return planAsking(dataset, (answers) => {
+  const engine = await loadEngine();
+  const request = {
+    source,
+    suite,
+    defaultJudge,
+    select,
+    user: engine.checkSpending(spendingSettings()),
+    place: { suitePath: suiteUri?.fsPath, root: rootOf(suiteUri ?? dataset.uri), readText },
+    connection: engine.editorConnection((need) => keys.get(need)),
+    workspace: await dataset.storeFor(beside),
+  };
+  return planAsking(dataset, (answers, onRead) => {
     const overrides = { fields: { ...answers, ...suite?.fields } };
-    return plan({ ...request, overrides }, { suitePath: suiteUri?.fsPath, root, readText });
+    async function review(plans: Plans): Promise<void> {
+      onRead();
+      // The judge may only just have been chosen.
+      await dataset.lookForSuite();
+      await onPlan?.(plans);
+    }
+    return make({ ...request, overrides, onPlan: review }, engine);
   });
 }
 
-export async function confirmCost(variants: ConnectedRun[], store: Workspace): Promise<void> {
-  const estimate = await (await loadEngine()).estimateVariants(variants, store);
-  const plan = variants.at(-1)?.plan;
-  if (!plan) return;
-  const versions = variants.length > 1 ? ` in ${variants.length} versions` : "";
-  const work = `Judging ${plural(plan.rows.length, "row")} of ${plan.source.name}${versions} takes`;
-  await confirmEstimate(estimate, work, "Evaluate");
+/** Begins the sentence that an estimate ends. */
+export function describeJudging(plans: RunPlan[]): string {
+  const { rows = [], source } = plans.at(-1) ?? {};
+  const versions = plans.length > 1 ? ` in ${plans.length} versions` : "";
+  return `Judging ${plural(rows.length, "row")} of ${source?.name ?? ""}${versions} takes`;
 }
 
 /** `work` begins the sentence that the estimate ends. */
-export async function confirmEstimate(
-  estimate: Estimate | undefined,
+export async function confirmCost(
+  task: Task<unknown, unknown>,
   work: string,
-  button: string,
+  button = "Evaluate",
 ): Promise<void> {
-  if (!estimate || estimate.calls <= confirmAboveCalls()) return;
-  const { describeEstimate } = await loadEngine();
-  const answer = await vscode.window.showWarningMessage(
-    `Make ${plural(estimate.calls, "call")} to ${estimate.model}?`,
-    {
-      modal: true,
-      detail:
-        `${work} ${describeEstimate(estimate)}. Cached replies are not counted. ` +
-        "If you cancel part way, the finished rows are kept.",
-    },
-    button,
-  );
-  if (answer === undefined) throw new vscode.CancellationError();
+  const { approveCost } = await loadEngine();
+  const approved = await approveCost(task, confirmAboveCalls(), async (estimate) => {
+    const question = `Make ${plural(estimate.calls, "call")} to ${estimate.model}?`;
+    const detail =
+      `${work} ${describeEstimate(estimate)}. Cached replies are not counted. ` +
+      "If you cancel part way, the finished rows are kept.";
+    return (
+      (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) !==
+      undefined
+    );
+  });
+  if (!approved) throw new vscode.CancellationError();
 }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { LiveRun } from "../../app/run/live-run";
+import type { Progress } from "../../core/runs/progress";
 import { formatCount, plural } from "../../core/runs/wording";
 import type { Dataset } from "../datasets/dataset";
 import { nameOf } from "../documents";
@@ -8,48 +8,35 @@ import { inertInNotification } from "../inert-text";
 const REPORT_INTERVAL_MS = 200;
 const SECOND_MS = 1000;
 
-/** Keeps the dataset's count of finished rows until the runs end. */
-export async function countRows(dataset: Dataset, runs: LiveRun[], rows: number): Promise<void> {
-  const progress = { finished: 0, rows };
-  dataset.progress = progress;
-  const listening = runs.map(({ view }) =>
-    view.onChange((row) => {
-      if (row) progress.finished = Math.min(rows, progress.finished + 1);
-    }),
-  );
-  await Promise.all(runs.map(({ done }) => done)).finally(() => {
-    for (const stop of listening) stop();
-  });
-}
-
-/** Shows that count in a notification with Cancel, until the runs end. */
-export async function showProgress(
+/** Shows the progress of the dataset's run in a notification with Cancel, until the work ends. */
+export async function showProgress<Result>(
   dataset: Dataset,
-  runs: LiveRun[],
-  recount?: () => void,
-): Promise<void> {
+  work: () => Promise<Result>,
+  stageTitle?: (progress: Progress) => string,
+): Promise<Result> {
   const options = {
     location: vscode.ProgressLocation.Notification,
     title: inertInNotification(`Judging ${nameOf(dataset.uri)}`),
     cancellable: true,
   };
   const { running } = dataset;
-  await vscode.window.withProgress(options, async (progress, token) => {
+  return vscode.window.withProgress(options, (notification, token) => {
     let reported = 0;
     function report(): void {
-      recount?.();
-      const { finished = 0, rows = 1, stage } = dataset.progress ?? {};
-      const pause = describePause(Math.max(...runs.map(({ pauseMs }) => pauseMs())));
-      progress.report({
-        message: `${stage ? `${stage}: ` : ""}${formatCount(finished)} of ${plural(rows, "row")}${pause}`,
-        increment: 100 * (finished / rows - reported),
+      if (!dataset.progress) return;
+      const { done, total, pauseMs } = dataset.progress;
+      const stage = stageTitle ? `${stageTitle(dataset.progress)}: ` : "";
+      notification.report({
+        message: `${stage}${formatCount(done)} of ${plural(total, "row")}${describePause(pauseMs)}`,
+        increment: 100 * (done / total - reported),
       });
-      reported = finished / rows;
+      reported = done / total;
     }
     const ticker = setInterval(report, REPORT_INTERVAL_MS);
     token.onCancellationRequested(() => running?.abort());
+    const working = work().finally(() => clearInterval(ticker));
     report();
-    await Promise.all(runs.map(({ done }) => done)).finally(() => clearInterval(ticker));
+    return working;
   });
 }
 

@@ -1,21 +1,20 @@
 import type * as vscode from "vscode";
-import type { LiveRun } from "../../app/run/live-run";
-import type { RunView } from "../../app/run/run-view";
+import type { EndedRun, Evaluation, LiveRun, RunEvent, RunView, Workspace } from "../../app";
 import type { RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import type { Dataset } from "../datasets/dataset";
 import { type LineSpan, touches } from "../datasets/line-spans";
+import { readAsEdited } from "../datasets/locate-files";
 import type { RowIdentity } from "../datasets/row-index";
 import { nameOf } from "../documents";
 import type { LazyPanel } from "../lazy-panel";
-import { loadEngine } from "../load-engine";
-import { showInfo } from "../messages";
+import { logFailure, showInfo } from "../messages";
 import { completeStep } from "../walkthrough";
 import type { Job, Save } from "./job";
 import type { Keys } from "./keys";
-import { countRows, showProgress } from "./progress";
+import { confirmCost, describeJudging, prepareTask } from "./prepare";
+import { showProgress } from "./progress";
 import { rereadAsking } from "./settle-fields";
-import { type Stage, stagesFor } from "./stages";
 import { Turns } from "./turns";
 import { changeJudge, reportStop } from "./ways-on";
 
@@ -95,10 +94,17 @@ export class Runner {
     dataset.rejudging.set(row.id, controller);
     dataset.changed();
     try {
-      const stage = (await stagesFor(dataset, job, this.keys)).flat();
-      const runs = await start(dataset, stage, job, controller.signal);
-      await this.finish(dataset, runs, () => this.rejudge(dataset, row, shown));
-      if (controller.signal.aborted || !runs[0]) return;
+      const { task, workspace } = await this.prepare(dataset, job);
+      const runs = await task.start({
+        signal: controller.signal,
+        onEvent(event) {
+          if (event.type === "row") dataset.pending.delete(event.record.id);
+          if (event.type === "start")
+            for (const { view } of event.runs) dataset.addRun(view, workspace);
+        },
+      });
+      await this.reportFault(dataset, runs, () => this.rejudge(dataset, row, shown));
+      if (controller.signal.aborted) return;
       completeStep("rejudge");
       await this.panel().show({ view: runs[0].view, dataset: dataset.uri }, row.id);
     } finally {
@@ -116,63 +122,71 @@ export class Runner {
       job.save
         ? this.runSave(dataset, job.save, job.prompt ?? dataset.uri)
         : this.run(dataset, job);
-    for (const stage of await stagesFor(dataset, job, this.keys)) {
-      if (signal.aborted) return;
-      const rows = stage.flatMap(({ plan }) => plan.rows);
-      dataset.pending = new Set(rows.map(({ id }) => id));
-      const runs = await start(dataset, stage, job, signal);
-      const view = runs[variantToShow(stage, job)]?.view;
-      const shown = view && { view, dataset: dataset.uri };
-      await Promise.all([
-        countRows(dataset, runs, rows.length),
-        !job.save && showProgress(dataset, runs),
-        shown && (job.save ? this.panel().update(shown) : this.panel().show(shown)),
-      ]);
-      if (!(await this.finish(dataset, runs, again))) return;
-    }
+    const { task, workspace } = await this.prepare(dataset, job);
+    if (signal.aborted) return;
+
+    const showing: Promise<unknown>[] = [];
+    const onEvent = (event: RunEvent): void => {
+      dataset.follow(event, workspace);
+      const view = event.type === "start" && variantToShow(event.runs, job);
+      if (!view) return;
+      const shown = { view, dataset: dataset.uri };
+      showing.push(
+        Promise.resolve(job.save ? this.panel().update(shown) : this.panel().show(shown)).catch(
+          logFailure,
+        ),
+      );
+    };
+    const start = (): Promise<EndedRun[]> => task.start({ signal, onEvent });
+    const runs = await (job.save ? start() : showProgress(dataset, start));
+    await Promise.all(showing);
+    if (await this.reportFault(dataset, runs, again)) return;
     if (!signal.aborted) completeStep(job.save ? "save" : "evaluate");
   }
 
-  /** Reports the first fault, and tells whether there was none. */
-  private async finish(
+  /** Asks all that must be asked for a job, and calls nothing. */
+  private async prepare(
     dataset: Dataset,
-    runs: LiveRun[],
+    job: Job,
+  ): Promise<{ task: Evaluation; workspace: Workspace }> {
+    const { select, addTo, replaces, urgent, save } = job;
+    const step = save ? { save } : job.step;
+    // A save is of what is on disk, whatever has been typed since.
+    const reading = { select, beside: addTo, readText: save ? undefined : readAsEdited };
+    const prepared = await prepareTask(dataset, this.keys, reading, async (given, { prepare }) => {
+      const request = { ...given, urgent, cache: job.fresh ? "fresh" : "use" } as const;
+      const task = await (step
+        ? prepare({ ...request, kind: "change", step })
+        : prepare({ ...request, kind: "evaluate", amend: addTo && { run: addTo, replaces } }));
+      return { task, workspace: request.workspace };
+    });
+    if (!save) await confirmCost(prepared.task, describeJudging(prepared.task.plan));
+    return prepared;
+  }
+
+  /** Offers a way on from the first fault, and tells whether there was one. */
+  async reportFault(
+    dataset: Dataset,
+    runs: EndedRun[],
     again: () => Promise<void>,
   ): Promise<boolean> {
-    await Promise.all(runs.map(({ done }) => done));
-    for (const { view, done } of runs) {
-      const { error } = await done;
+    for (const {
+      view,
+      end: { error },
+    } of runs) {
       if (!error) continue;
       await reportStop({ error, dataset, header: view.header, again }, this.keys);
-      return false;
+      return true;
     }
-    return true;
+    return false;
   }
 }
 
-function variantToShow(stage: Stage, { prompt, after }: Job): number {
-  const found = stage.findIndex(({ plan: { subject } }) =>
+function variantToShow(runs: LiveRun[], { prompt, after }: Job): RunView | undefined {
+  const found = runs.find(({ plan: { subject } }) =>
     after
       ? subject?.variant === after.header.subject?.variant
       : subject?.prompt?.path === prompt?.fsPath,
   );
-  return Math.max(found, 0);
-}
-
-async function start(
-  dataset: Dataset,
-  stage: Stage,
-  { fresh, addTo, urgent, replaces }: Job,
-  signal: AbortSignal,
-): Promise<LiveRun[]> {
-  const { startVariants } = await loadEngine();
-  const cache = fresh ? "fresh" : "use";
-  const onRow = ({ id }: RowPlace): void => void dataset.pending.delete(id);
-  const runs = startVariants(
-    stage.map((run) => ({ ...run, signal, cache, addTo, urgent, replaces, onRow })),
-  );
-  for (const [variant, { workspace }] of stage.entries()) {
-    if (runs[variant]) dataset.addRun(runs[variant].view, workspace);
-  }
-  return runs;
+  return (found ?? runs[0])?.view;
 }

@@ -5,20 +5,25 @@ import { loadEngine } from "../load-engine";
 import { askField } from "../suites/ask-field";
 import { offerToSaveAnswers } from "../suites/save-answers";
 
-/** Plans a run, and asks in turn about each field that is in doubt. */
+/** Asks in turn about each field that is in doubt, until `plan` says that its rows have been read. */
 export async function planAsking<Plan>(
   dataset: Dataset,
-  plan: (answers: FieldMap) => Promise<Plan>,
+  plan: (answers: FieldMap, onRead: () => void) => Promise<Plan>,
 ): Promise<Plan> {
   const { AmbiguousFields } = await loadEngine();
   let asked = false;
+  let isRead = false;
+  function onRead(): void {
+    isRead = true;
+    if (asked) offerToSaveAnswers(dataset);
+  }
+
   for (;;) {
     const { answers } = dataset.link;
     try {
-      const planned = await plan(answers);
-      if (asked) offerToSaveAnswers(dataset);
-      return planned;
+      return await plan(answers, onRead);
     } catch (error) {
+      if (isRead) throw error;
       if (error instanceof AmbiguousFields) {
         await askField(dataset, error.ambiguity);
         asked = true;

@@ -1,7 +1,6 @@
 import { existsSync, unwatchFile, watchFile } from "node:fs";
 import type * as vscode from "vscode";
-import type { RunView } from "../../app/run/run-view";
-import type { Calibration, LabelOptions } from "../../app/trust/calibration";
+import type { Calibration, LabelOptions, RunView } from "../../app";
 import { messageOf, UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
 import type { LabelOf } from "../../core/trust/bias/finding";

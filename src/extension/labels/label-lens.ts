@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { RunView } from "../../app/run/run-view";
+import type { RunView } from "../../app";
 import {
   describeLabel,
   labelChoices,

@@ -1,4 +1,4 @@
-import type { Connection } from "../../app/models/connect";
+import type { Connection } from "../../app";
 import { editorModel } from "./editor-model";
 import { editorTransport } from "./transport";
 

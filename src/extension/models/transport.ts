@@ -1,4 +1,4 @@
-import { directTransport, type HttpResponse, type Transport } from "../../app/models/connect";
+import { directTransport, type HttpResponse, type Transport } from "../../app";
 import { codeOf } from "../../core/errors";
 import { Turnstile } from "./turnstile";
 

@@ -1,7 +1,4 @@
-import { type Base, chooseBase } from "../../app/changes/choose-base";
-import { compareRuns } from "../../app/history/compare-runs";
-import { openRun } from "../../app/history/stored-runs";
-import type { RunView } from "../../app/run/run-view";
+import { type Base, chooseBase, compareRuns, openRun, type RunView } from "../../app";
 import { differenceOf } from "../../core/compare/decide";
 import { UserError } from "../../core/errors";
 import type { RowSummary, RunOverview } from "../../core/runs/view";

@@ -1,4 +1,4 @@
-import { RunCatalog } from "../../app/history/run-catalog";
+import { RunCatalog } from "../../app";
 import { UserError } from "../../core/errors";
 import { factsOf, fitsFilter, lineOf, type RunEntry } from "../../core/runs/history";
 import type { PanelActions, ShownRun } from "./panel-actions";

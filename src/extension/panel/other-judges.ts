@@ -1,5 +1,4 @@
-import { openRun } from "../../app/history/stored-runs";
-import { agreementBetween, judgeChange } from "../../app/trust/judge-agreement";
+import { agreementBetween, judgeChange, openRun } from "../../app";
 import { UserError } from "../../core/errors";
 import type { JudgeAgreement } from "../../core/trust/calibration/report";
 import { describeJudgeAgreement } from "../../core/trust/calibration/wording";

@@ -1,6 +1,5 @@
 import type * as vscode from "vscode";
-import type { RunView } from "../../app/run/run-view";
-import type { Workspace } from "../../app/workspace/workspace";
+import type { RunView, Workspace } from "../../app";
 import type { NextStep } from "../../core/compare/wording";
 import type { RunFacts } from "../../core/runs/history";
 import type { RowSummary } from "../../core/runs/view";

@@ -1,5 +1,4 @@
-import type { RunView } from "../../app/run/run-view";
-import type { Calibration } from "../../app/trust/calibration";
+import type { Calibration, RunView } from "../../app";
 import type { QueueName, RowToLabel } from "../../protocol/trust";
 
 /** Even the unsure queue's reason is left out: in pairwise, it would tell of a tie. */

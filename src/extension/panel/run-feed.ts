@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { baselinePathFor } from "../../app/gate/plan-gate";
-import { rowChange } from "../../app/history/compare-runs";
-import type { RunView } from "../../app/run/run-view";
+import { baselinePathFor, rowChange, type RunView } from "../../app";
 import type { RowQuery, RowSummary } from "../../core/runs/view";
 import type { LabelOf } from "../../core/trust/bias/finding";
 import { BIAS_CODES, biasFilter } from "../../core/trust/bias/report";

@@ -1,4 +1,4 @@
-import type { Workspace } from "../../app/workspace/workspace";
+import type { Workspace } from "../../app";
 import { storeStamp } from "../datasets/journal-watch";
 import type { PanelActions, ShownRun } from "./panel-actions";
 

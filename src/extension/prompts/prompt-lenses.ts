@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { RunView } from "../../app/run/run-view";
+import type { RunView } from "../../app";
 import { type NextStep, STEP_TITLES } from "../../core/compare/wording";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
 import type { Dataset } from "../datasets/dataset";

@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import * as vscode from "vscode";
-import type { Inspection } from "../../app/datasets/inspect-dataset";
+import type { Inspection } from "../../app";
 import type { FieldMap, FieldName } from "../../core/datasets/mapping";
 import { codeOf, messageOf, UserError } from "../../core/errors";
 import type { ModelSpec } from "../../core/models/model";

@@ -1,4 +1,4 @@
-import { fingerprintOf } from "../../app/plan/plan";
+import { fingerprintOf } from "../../app";
 import { UserError } from "../../core/errors";
 import { MODES } from "../../core/modes/modes";
 import type { RunHeader } from "../../core/runs/run";

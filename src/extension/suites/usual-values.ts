@@ -1,4 +1,4 @@
-import { describeProviders } from "../../app/models/health";
+import { describeProviders } from "../../app";
 import { OFFLINE } from "../../core/models/model";
 import { PRESET_CRITERIA } from "../../core/suite/presets";
 import { ITEM, type Step } from "./cursor-path";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Workspace } from "../../app/workspace/workspace";
+import type { Workspace } from "../../app";
 import { UserError } from "../../core/errors";
 import { command } from "../commands";
 import { loadEngine } from "../load-engine";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { DatabaseAddress, Workspace } from "../../app/workspace/workspace";
+import { DatabaseAddress, Workspace } from "../../app";
 import { messageOf } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { showError } from "../messages";

@@ -1,19 +1,6 @@
 import { CallError } from "../../core/models/call-error";
-import type { Endpoint, Usage } from "../../core/models/model";
+import type { EmbeddingModel, Embeddings } from "../../core/models/model";
 import type { ModelOptions } from "../provider";
-
-interface Embeddings {
-  /** One for each text, in their order. */
-  vectors: Float32Array[];
-  usage?: Usage;
-}
-
-export interface EmbeddingModel extends Endpoint {
-  /** The most that one call carries. */
-  batchLimit: { texts: number; bytes: number };
-  /** Makes one call, and throws a `CallError` if it fails. No text may be empty. */
-  embed(texts: string[], signal: AbortSignal): Promise<Embeddings>;
-}
 
 export type EmbeddingApi = (
   options: ModelOptions,

@@ -1,8 +1,9 @@
 import { UserError } from "../../core/errors";
-import { parseModelName, type ModelName } from "../../core/models/model-name";
+import type { EmbeddingModel } from "../../core/models/model";
+import { type ModelName, parseModelName } from "../../core/models/model-name";
 import type { ModelOptions } from "../provider";
 import { PROVIDERS } from "../providers";
-import type { EmbeddingApi, EmbeddingModel } from "./embedding-model";
+import type { EmbeddingApi } from "./embedding-model";
 import { ollamaEmbeddings } from "./ollama";
 import { azureEmbeddings, openaiEmbeddings } from "./openai";
 

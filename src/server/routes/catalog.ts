@@ -2,10 +2,15 @@ import { readFile } from "node:fs/promises";
 import type { FastifyInstance } from "fastify";
 import * as z from "zod";
 import { version } from "../../../package.json";
-import { type Example, examplePath, EXAMPLES, LABELS_NOTICE } from "../../app/datasets/examples";
-import { secondsUntilRefill } from "../../app/jobs/call-quota";
-import { OPEN_KEYS } from "../../app/jobs/jobs";
-import { readSuite } from "../../app/plan/suite-files";
+import {
+  type Example,
+  examplePath,
+  EXAMPLES,
+  LABELS_NOTICE,
+  OPEN_KEYS,
+  readSuite,
+  secondsUntilRefill,
+} from "../../app";
 import { type JsonObject, tryParse } from "../../core/json";
 import { MODE_NAMES, MODES } from "../../core/modes/modes";
 import { PRESET_CRITERIA } from "../../core/suite/presets";

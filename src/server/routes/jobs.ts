@@ -1,5 +1,5 @@
 import type { FastifyInstance } from "fastify";
-import { hasEnded, type Job, JOB_ID, JOB_KEPT_DAYS, jobId } from "../../app/jobs/jobs";
+import { hasEnded, type Job, JOB_ID, JOB_KEPT_DAYS, jobId } from "../../app";
 import { digest } from "../../core/hash";
 import { canonicalJson, type JsonObject } from "../../core/json";
 import { OFFLINE } from "../../core/models/model";

@@ -1,12 +1,8 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { inspectDataset } from "../../app/datasets/inspect-dataset";
-import type { OrderSettings } from "../../app/jobs/jobs";
-import { pageOfRows } from "../../app/jobs/row-pages";
-import { planOneOff } from "../../app/plan/one-off";
-import { startRun } from "../../app/run/live-run";
-import { planConsistency, runConsistency } from "../../app/trust/consistency";
+import { inspectDataset, type OrderSettings, pageOfRows, prepare } from "../../app";
 import { headJson, tailJson } from "../../core/export/result-json";
 import type { JsonObject } from "../../core/json";
+import { NO_JUDGE } from "../../core/models/model";
 import { MODE_NAMES, type ModeName } from "../../core/modes/modes";
 import type { RowError } from "../../core/runs/verdict";
 import { suiteHints } from "../../core/suite/hints";
@@ -38,11 +34,14 @@ export function addJudgingRoutes(app: FastifyInstance, service: Service): void {
       async handle(request, reply) {
         const signal = whileWanted(request, reply, service);
         const { row, settings } = split(request.body, mode);
-        const plan = await checkSettings(settings)
-          .then(() => planOneOff({ ...judges.layersFor(settings), row }))
+        const task = await checkSettings(settings)
+          .then(() => {
+            const context = judges.contextFor(settings.judge, request.caller.owner);
+            return prepare({ ...judges.layersFor(settings), ...context, kind: "row", row });
+          })
           .catch(blameRequest);
-        const { view, done } = startRun({ ...judges.runFor(plan, request.caller.owner), signal });
-        requireFinished(await done);
+        const [{ view, end }] = await task.start({ signal });
+        requireFinished(end);
         const { rows } = await pageOfRows(view, { offset: 0, limit: 1 });
         return { ...headJson(view.header), rows, ...tailJson(view.overview()) };
       },
@@ -61,9 +60,11 @@ export function addJudgingRoutes(app: FastifyInstance, service: Service): void {
       const { repeats, ...body } = request.body;
       const order = await orderFrom(body, Math.min(limits.maxRows, MOST_REPEATED_ROWS));
       const plan = await judges.plan(order).catch(blameRequest);
-      const run = judges.runFor(plan, request.caller.owner);
-      if (run.models.length === 0) throw invalid("There is no judge to test. Name one.");
-      const report = await runConsistency(await planConsistency({ ...run, repeats }), { signal });
+      if (plan.settings.judge.model === NO_JUDGE)
+        throw invalid("There is no judge to test. Name one.");
+      const asked = judges.requestFor(order, request.caller.owner);
+      const task = await prepare({ ...asked, kind: "consistency", repeats });
+      const report = await task.start({ signal });
       requireFinished(report);
       return report;
     },

@@ -1,13 +1,15 @@
 import type { FastifyInstance } from "fastify";
 import * as z from "zod";
-import { compareRuns } from "../../app/history/compare-runs";
-import { RunCatalog } from "../../app/history/run-catalog";
-import { openRun } from "../../app/history/stored-runs";
-import { pageOfRows } from "../../app/jobs/row-pages";
-import { markdownReport } from "../../app/reports/run-report";
-import type { RunView } from "../../app/run/run-view";
-import { agreementBetween } from "../../app/trust/judge-agreement";
-import { teamOf } from "../../app/workspace/team";
+import {
+  agreementBetween,
+  compareRuns,
+  markdownReport,
+  openRun,
+  pageOfRows,
+  RunCatalog,
+  type RunView,
+  teamOf,
+} from "../../app";
 import { withReason } from "../../core/compare/wording";
 import { headJson, tailJson } from "../../core/export/result-json";
 import type { RunEntry } from "../../core/runs/history";

@@ -9,10 +9,6 @@ const BATCH = 250;
 
 /** One kind of cache entry, as the team has it. What is read is copied to this machine. */
 export class SharedCache {
-  /** While a set is here, it is given the keys that were asked for and have no copy. */
-  readonly listeners = new Set<Set<string>>();
-  /** How many entries have been copied. */
-  copied = 0;
   private readonly reads: Batcher<string>;
   private readonly writes: Batcher<JsonObject>;
 
@@ -30,13 +26,12 @@ export class SharedCache {
     return this.writes.idle;
   }
 
-  async fetch(keys: Iterable<string>): Promise<void> {
+  private async fetch(keys: Iterable<string>): Promise<void> {
     await Promise.all(new Set(Array.from(keys, (key) => this.reads.add(key))));
   }
 
   /** The team's entries come before this machine's own, so that everyone is served the same. */
   open(): Log {
-    const { listeners } = this;
     const [own, copies] = [this.openOwn(), this.openCopies()];
     const lacks = (key: string): boolean => copies.get(key).next().done === true;
     // With all that came before it, so that a second opinion never becomes the team's first.
@@ -45,7 +40,6 @@ export class SharedCache {
     };
     return {
       *get(key) {
-        if (listeners.size > 0 && lacks(key)) for (const keys of listeners) keys.add(key);
         yield* copies.get(key);
         yield* own.get(key);
       },
@@ -54,7 +48,7 @@ export class SharedCache {
         await this.fetch(wanted);
         wanted.filter(lacks).forEach(share);
       },
-      prepare: (key) => own.prepare(key),
+
       put(key, entry) {
         own.put(key, entry);
         share(key);
@@ -106,7 +100,6 @@ export class SharedCache {
         const parsed = tryParse(entry.toString());
         if (!isObject(parsed) || parsed.key !== key) continue;
         copies.put(key, parsed);
-        this.copied++;
       }
     } finally {
       copies.close();

@@ -10,8 +10,6 @@ import { pullMarks, pushMarks, shareMark } from "./shared-marks";
 import { deleteRun, pullRuns, pushRun } from "./shared-runs";
 
 const PUSH_EVERY_MS = 2000;
-/** Outputs lead to judgments, and judgments to further ones. */
-const MOST_PASSES = 4;
 
 export const NOT_UPLOADED =
   "Not all has reached the team store. Nothing is lost: upload it later with judgelens runs push.";
@@ -85,27 +83,6 @@ export class TeamStore {
 
   openLog(kind: CacheKind): Log {
     return this.caches[kind].open();
-  }
-
-  /** Repeats `count`, which only reads the cache, until the team has nothing more that it lacks. */
-  async counting<Result>(count: () => Promise<Result>): Promise<Result> {
-    const asked = this.allCaches.map((cache) => ({ cache, keys: new Set<string>() }));
-    const copied = (): number => asked.reduce((sum, { cache }) => sum + cache.copied, 0);
-    for (const { cache, keys } of asked) cache.listeners.add(keys);
-    try {
-      for (let pass = 1; ; pass++) {
-        const before = copied();
-        const result = await count();
-        if (pass === MOST_PASSES) return result;
-        for (const { cache, keys } of asked) {
-          await cache.fetch(keys);
-          keys.clear();
-        }
-        if (copied() === before) return result;
-      }
-    } finally {
-      for (const { cache, keys } of asked) cache.listeners.delete(keys);
-    }
   }
 
   /** With its run, which the team may not have yet. */

@@ -1,11 +1,7 @@
 import assert from "node:assert/strict";
-import { textSource } from "../../../src/app/datasets/sources";
-import { connectJudges } from "../../../src/app/models/connect";
-import { planRun } from "../../../src/app/plan/plan";
-import { estimateRun } from "../../../src/app/run/estimate";
+import { prepare } from "../../../src/app/prepare";
 import { MODES } from "../../../src/core/modes/modes";
 import { resolveSettings } from "../../../src/core/suite/resolve";
-import { jsonl } from "../../harness/scratch";
 import { never, numberedRows, useJudge } from "../support/judging";
 import { assertNear } from "../support/near";
 
@@ -79,9 +75,8 @@ describe("cost and budgets", () => {
     await bench.judge(numberedRows(3));
     const rows = [...numberedRows(5), numberedRows(5)[4], { input: "No output" }];
     const suite = { judge: "openai-compatible:judge", baseUrl: bench.server.baseUrl, samples: 2 };
-    const plan = await planRun({ source: textSource("rows.jsonl", jsonl(rows)), suite });
-    const models = await connectJudges(plan.settings, { key: async () => undefined });
-    const { calls, cost } = await estimateRun(plan, { models }, bench.workspace);
+    const task = await prepare({ kind: "evaluate", ...bench.request(rows, suite) });
+    const { calls, cost } = await task.estimate();
     assert.deepEqual([calls, cost], [7, undefined]);
     assert.equal((await bench.judge(rows, suite)).summary.calls, 7);
   });

@@ -2,22 +2,24 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileSource } from "../../../src/app/datasets/sources";
-import { connect } from "../../../src/app/models/connect";
-import { planRun } from "../../../src/app/plan/plan";
-import { startRun } from "../../../src/app/run/live-run";
+import { prepare } from "../../../src/app/prepare";
 import { Workspace } from "../../../src/app/workspace/workspace";
 import { jsonl, scratchFolder } from "../../harness/scratch";
-import { numberedRows } from "../support/judging";
+import { NO_KEYS, numberedRows } from "../support/judging";
 
 async function judgeWhileSaving(padding: number) {
   const rows = numberedRows(50).map((row) => ({ ...row, output: "word ".repeat(padding) }));
   const folder = scratchFolder({ "rows.jsonl": jsonl(rows) });
-  const plan = await planRun({ source: fileSource(join(folder, "rows.jsonl")) });
+  const task = await prepare({
+    kind: "evaluate",
+    source: fileSource(join(folder, "rows.jsonl")),
+    connection: NO_KEYS,
+    workspace: new Workspace(folder),
+  });
   rows[2].output = "Edited.";
   writeFileSync(join(folder, "rows.jsonl"), jsonl(rows));
-  const model = await connect(plan.settings.judge, { key: async () => undefined });
-  const { view, done } = startRun({ plan, models: [model], workspace: new Workspace(folder) });
-  return { end: await done, summary: view.overview().summary };
+  const [{ view, end }] = await task.start();
+  return { end, summary: view.overview().summary };
 }
 
 describe("a dataset that is saved during its run", () => {

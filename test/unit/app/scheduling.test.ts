@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import { textSource } from "../../../src/app/datasets/sources";
-import { connectJudges } from "../../../src/app/models/connect";
-import { planRun } from "../../../src/app/plan/plan";
-import { startRun } from "../../../src/app/run/live-run";
+import { prepare } from "../../../src/app/prepare";
 import { scores } from "../../harness/model-server";
 import { jsonl } from "../../harness/scratch";
 import { waitFor } from "../../harness/wait";
-import { never, numberedRows, rowNumber, useJudge } from "../support/judging";
+import { never, NO_KEYS, numberedRows, rowNumber, useJudge } from "../support/judging";
 
 describe("scheduling", () => {
   const bench = useJudge();
@@ -50,19 +48,21 @@ describe("scheduling", () => {
   it("reads only a little ahead of the calls", async () => {
     const source = textSource("rows.jsonl", jsonl(numberedRows(1000)));
     const suite = { judge: "openai-compatible:m", baseUrl: bench.server.baseUrl, concurrency: 4 };
-    const plan = await planRun({ source, suite });
-    const models = await connectJudges(plan.settings, { key: async () => undefined });
+    const { workspace } = bench;
+    const task = await prepare({ kind: "evaluate", source, suite, connection: NO_KEYS, workspace });
+    const [plan] = task.plan;
+    const { held } = plan;
     let read = 0;
     let finished = 0;
     let furthestAhead = 0;
     function* counted() {
-      for (const entry of plan.held) {
+      for (const entry of held) {
         furthestAhead = Math.max(furthestAhead, ++read - finished);
         yield entry;
       }
     }
-    const options = { models, workspace: bench.workspace, onRow: () => finished++ };
-    await startRun({ plan: { ...plan, held: counted() }, ...options }).done;
+    plan.held = counted();
+    await task.start({ onEvent: ({ type }) => type === "row" && finished++ });
     assert.equal(finished, 1000);
     assert.ok(furthestAhead <= 16, `${furthestAhead} rows were open at once`);
   });

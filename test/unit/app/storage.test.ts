@@ -15,7 +15,7 @@ describe("the cache and the journals", () => {
   const bench = useJudge();
   const journalOf = (view) => join(bench.workspace.store, "runs", `${view.header.runId}.jsonl`);
   const rejudge = (rows, id, view, suite = {}) =>
-    bench.judge(rows, suite, { select: only(id), cache: "fresh", addTo: view });
+    bench.judge(rows, suite, { select: only(id), cache: "fresh", amend: { run: view } });
 
   it("makes no call the second time, and judges only an edited row the third", async () => {
     const rows = numberedRows(6);
@@ -94,7 +94,7 @@ describe("the cache and the journals", () => {
 
   it("does not count a cached verdict as a second one", async () => {
     const { view } = await bench.judge(numberedRows(2));
-    await bench.judge(numberedRows(2), {}, { select: only("r0"), addTo: view });
+    await bench.judge(numberedRows(2), {}, { select: only("r0"), amend: { run: view } });
     assert.deepEqual([view.row("r0").draws, view.overview().rejudged], [1, 0]);
   });
 
@@ -104,7 +104,7 @@ describe("the cache and the journals", () => {
     bench.server.respond = gives(10);
     rows[0].input = "Reworded?";
     const select = ({ line }) => line === 1;
-    await bench.judge(rows, {}, { select, addTo: view, replaces: records[0].id });
+    await bench.judge(rows, {}, { select, amend: { run: view, replaces: records[0].id } });
     for (const shown of [view, await openRun(bench.workspace, view.header.runId)]) {
       const listed = await shown.list({ sort: "line", filter: "all", search: "" });
       assert.deepEqual(

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
 import { openRun } from "../../../src/app/history/stored-runs";
 import { FEWEST_ROWS, restoreSummaries } from "../../../src/app/history/stored-summaries";
+import { planRun } from "../../../src/app/plan/plan";
+import { evaluationOf } from "../../../src/app/run/prepare-evaluation";
 import { RunView } from "../../../src/app/run/run-view";
 import { journalPath } from "../../../src/store/journal-paths";
 import { removeRun } from "../../../src/store/store-space";
@@ -24,7 +26,9 @@ describe("the row summaries of a large run", () => {
     bench.server.respond = (request) =>
       rowNumber(request) === 5 ? "No verdict." : scores(request, 5 + rowNumber(request));
     // A run counts as large by the rows that its header plans.
-    ({ view } = await bench.judge(rows, {}, { header: { rows: FEWEST_ROWS } }));
+    const request = bench.request(rows);
+    const run = { plan: await planRun(request), header: { rows: FEWEST_ROWS } };
+    [{ view }] = await (await evaluationOf([[run]], request)).start();
     summaries = summariesPath(bench.workspace.store, view.header.runId);
   });
 
@@ -45,7 +49,11 @@ describe("the row summaries of a large run", () => {
 
   it("take in a later re-judge, and its flip", async () => {
     bench.server.respond = (request) => scores(request, 1);
-    await bench.judge(rows, {}, { select: ({ id }) => id === "r4", cache: "fresh", addTo: view });
+    await bench.judge(
+      rows,
+      {},
+      { select: ({ id }) => id === "r4", cache: "fresh", amend: { run: view } },
+    );
     const restored = await reopen();
     assert.deepEqual([restored.row("r4").flipped, restored.row("r4").draws], [true, 2]);
     assert.deepEqual(shown(restored), shown(view));

@@ -3,20 +3,22 @@ import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { assessChange } from "../../../src/app/changes/assess-change";
-import { coursesOfBases, coursesOfHead } from "../../../src/app/changes/judge-base";
-import { type Course, courseOfFinish, courseOfSave } from "../../../src/app/changes/judge-change";
+import { runsOfBases, runsOfHead } from "../../../src/app/changes/base-runs";
 import { fileSource } from "../../../src/app/datasets/sources";
 import { JudgedNames } from "../../../src/app/history/judged-names";
 import { RunCatalog } from "../../../src/app/history/run-catalog";
 import { openRun, recentRuns } from "../../../src/app/history/stored-runs";
 import { planRuns } from "../../../src/app/plan/plan";
+import { prepare } from "../../../src/app/prepare";
 import { readAsInHead } from "../../../src/app/prompts/git-head";
-import { connectVariants, estimateVariants, startVariants } from "../../../src/app/variants";
+import { evaluationOf } from "../../../src/app/run/prepare-evaluation";
 import { Workspace } from "../../../src/app/workspace/workspace";
+import { seededOrder } from "../../../src/core/datasets/subset";
 import { journalPath, newRunId } from "../../../src/store/journal-paths";
 import { judgelens } from "../../harness/command";
 import { type ModelServer, scores, startModelServer } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";
+import { NO_KEYS } from "../support/judging";
 
 const ROWS = 40;
 
@@ -44,38 +46,33 @@ describe("judging a change", () => {
 
   const write = (word: string, name = "p.md") =>
     writeFileSync(join(folder, name), `Be ${word}. {{input}}`);
-  const plans = (readText?) =>
-    planRuns(
-      { source: fileSource(join(folder, "a.jsonl")), suite },
-      { suitePath: join(folder, "a.judge.yaml"), readText },
-    );
-  const connect = (courses: Course[]) =>
-    connectVariants(
-      courses.map(({ plan }) => plan),
-      { key: async () => undefined },
-    );
+  const request = () => ({
+    source: fileSource(join(folder, "a.jsonl")),
+    suite,
+    place: { suitePath: join(folder, "a.judge.yaml") },
+    connection: NO_KEYS,
+    workspace,
+  });
+  const change = (step, more = {}) => prepare({ kind: "change", step, ...request(), ...more });
+  const plans = (readText?) => planRuns(request(), { ...request().place, readText });
+  /** The runs that go ahead of a change's own, by themselves. */
+  const alone = (runs) => evaluationOf([runs], request());
 
-  async function start(courses: Course[], signal?: AbortSignal) {
+  async function start(task, signal?: AbortSignal) {
     server.requests.length = 0;
-    const variants = await connect(courses);
-    const runs = startVariants(
-      courses.map((course, n) => ({ ...variants[n], ...course, workspace, signal })),
-    );
-    const [end] = await Promise.all(runs.map(({ done }) => done));
-    const { view } = runs[0];
+    const [{ view, end }] = await task.start({ signal });
     const assessed = await assessChange(workspace, view, { mayRunGit: true });
     return { ...assessed, ...end, view, id: view.header.runId, calls: server.requests.length };
   }
 
   async function judge(word: string) {
     write(word);
-    return start((await plans()).map((plan) => ({ plan })));
+    return start(await prepare({ kind: "evaluate", ...request() }));
   }
 
   async function save(word: string, mostCalls = 200, signal?: AbortSignal) {
     write(word);
-    const courses = (await plans()).map((plan) => courseOfSave(plan, workspace, mostCalls));
-    return start(await Promise.all(courses), signal);
+    return start(await change({ save: { mostCalls } }), signal);
   }
 
   it("goes on beside a journal of a later format, and says that it is left out", async () => {
@@ -127,7 +124,7 @@ describe("judging a change", () => {
     const again = await assessChange(workspace, stored, { mayRunGit: false });
     assert.deepEqual(again.standing, worse.standing);
 
-    const finished = await start((await plans()).map(courseOfFinish));
+    const finished = await start(await change("finish"));
     assert.deepEqual([finished.state, finished.standing.short], ["complete", "Worse"]);
     assert.equal(worse.calls + finished.calls, 2 * ROWS);
   });
@@ -187,7 +184,7 @@ describe("judging a change", () => {
     const unlike = await save("rude");
     assert.deepEqual([unlike.standing.change, unlike.step], ["Can't tell yet", "judge-base"]);
 
-    await start(await coursesOfBases(await plans(), workspace));
+    await start(await alone(await runsOfBases(await plans(), workspace)));
     const asked = server.requests.map(({ body }) => body.model);
     assert.deepEqual(asked, Array(ROWS).fill("other"));
     const { standing, calls } = await judge("rude");
@@ -201,28 +198,24 @@ describe("judging a change", () => {
     git("init");
     git("add", "p.md");
     git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "Start");
-    const unedited = [await plans(), await plans(readAsInHead)] as const;
-    assert.throws(() => coursesOfHead(...unedited), /same in git's HEAD/);
+    await assert.rejects(change("judge-head"), /same in git's HEAD/);
     assert.equal((await save("kind")).step, "judge-head");
 
-    const courses = coursesOfHead(await plans(), await plans(readAsInHead));
-    const paid = (await connect(courses)).map(({ models, target, plan }) => ({
-      plan,
-      models: models.map((model) => Object.assign(model, { paid: true })),
-      target: Object.assign(target, { paid: true }),
-    }));
-    const estimate = await estimateVariants(paid, workspace);
-    assert.deepEqual([estimate.calls, (await start(courses)).calls], [2 * ROWS, 2 * ROWS]);
+    const head = await alone(runsOfHead(await plans(), await plans(readAsInHead)));
+    const estimate = await head.estimate();
+    assert.deepEqual([estimate.calls, (await start(head)).calls], [2 * ROWS, 2 * ROWS]);
     const { standing } = await judge("kind");
     assert.deepEqual([standing.short, standing.against], ["Better", "against git's HEAD"]);
   });
 
   it("takes the same rows from a dataset that is too large to hold", async () => {
     write("kind");
-    const [plan] = await plans();
-    const course = await courseOfSave({ ...plan, held: undefined }, workspace, 10);
-    const { view } = await start([course]);
-    const taken = course.steering.rows.slice(0, view.rows().length).map(({ id }) => id);
+    const onPlan = ([plan]) => void (plan.held = undefined);
+    const task = await change({ save: { mostCalls: 10 } }, { onPlan });
+    const { view } = await start(task);
+    const taken = seededOrder(task.plan[0].rows, view.header.orderSeed)
+      .slice(0, view.rows().length)
+      .map(({ id }) => id);
     assert.deepEqual(new Set(view.rows().map(({ id }) => id)), new Set(taken));
     assert.ok(taken.length >= 5);
   });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { RunCatalog } from "../../../src/app/history/run-catalog";
-import { planAudit } from "../../../src/app/trust/audit";
+import { prepare } from "../../../src/app/prepare";
 import { pairScores, scores } from "../../harness/model-server";
 import { jsonl } from "../../harness/scratch";
 import { numberedRows, rowNumber } from "../support/judging";
@@ -153,9 +153,11 @@ describe("an audit", () => {
   });
 
   it("draws other rows with another seed, and refuses a suite without a judge", async () => {
-    const request = await bench.request(numberedRows(40));
+    const request = bench.request(numberedRows(40));
     const ids = async (seed) =>
-      (await planAudit({ ...request, sample: 5, seed })).entries.map(({ id }) => id);
+      (await prepare({ kind: "audit", ...request, sample: 5, seed })).plan.entries.map(
+        ({ id }) => id,
+      );
     assert.deepEqual(await ids(1), await ids(1));
     assert.notDeepEqual(await ids(1), await ids(2));
     assert.equal(bench.server.requests.length, 0);

@@ -1,37 +1,35 @@
-import { textSource } from "../../../src/app/datasets/sources";
-import { connectRun } from "../../../src/app/models/connect-run";
 import { planRun } from "../../../src/app/plan/plan";
-import { planAudit, runAudit } from "../../../src/app/trust/audit";
-import { planConsistency, runConsistency } from "../../../src/app/trust/consistency";
+import { prepare } from "../../../src/app/prepare";
 import { scores } from "../../harness/model-server";
-import { jsonl } from "../../harness/scratch";
 import { rowNumber, useJudge } from "../support/judging";
 
 export function useDiagnostics() {
   const bench = useJudge();
 
-  async function request(rows, suite = {}) {
-    const plan = await planRun({
-      source: textSource("rows.jsonl", typeof rows === "string" ? rows : jsonl(rows)),
-      suite: { judge: "openai-compatible:judge", baseUrl: bench.server.baseUrl, ...suite },
-    });
-    const models = await connectRun(plan, { key: async () => undefined });
-    return { plan, ...models, workspace: bench.workspace };
+  const plan = (rows, suite = {}) => planRun(bench.request(rows, suite));
+
+  async function perform(
+    kind,
+    rows,
+    suite,
+    { signal = undefined, onProgress = undefined, ...options },
+  ) {
+    const task = await prepare({ kind, ...bench.request(rows, suite), ...options });
+    const estimate = await task.estimate();
+    const onEvent = ({ type, progress }) => type === "progress" && onProgress?.(progress);
+    return { estimate, report: await task.start({ signal, onEvent }) };
   }
 
   async function audit(rows, suite = {}, options = {}) {
-    const plan = await planAudit({ ...(await request(rows, suite)), ...options });
-    const report = await runAudit(plan, options);
+    const { estimate, report } = await perform("audit", rows, suite, options);
     const probes = Object.fromEntries(report.probes.map((probe) => [probe.probe, probe]));
-    return { estimate: plan.estimate, report, probes };
+    return { estimate, report, probes };
   }
 
-  async function consistency(rows, suite = {}, options = {}) {
-    const plan = await planConsistency({ ...(await request(rows, suite)), ...options });
-    return { estimate: plan.estimate, report: await runConsistency(plan, options) };
-  }
+  const consistency = (rows, suite = {}, options = {}) =>
+    perform("consistency", rows, suite, options);
 
-  return Object.assign(bench, { request, audit, consistency });
+  return Object.assign(bench, { plan, audit, consistency });
 }
 
 /** The text that a request fences under this name. */

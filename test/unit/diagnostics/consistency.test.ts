@@ -75,7 +75,7 @@ describe("a consistency check", () => {
     };
     const { report: cut } = await bench.consistency(rows, inOrder, { signal: stop.signal });
     assert.deepEqual([cut.state, cut.errors], ["cancelled", 0]);
-    const { plan } = await bench.request(rows);
+    const plan = await bench.plan(rows);
     assert.deepEqual(latestDiagnostics(bench.workspace, plan).consistency.report.rows, first.rows);
 
     bench.server.respond = (request) => scores(request, 10);
@@ -102,7 +102,7 @@ describe("stored audit and consistency reports", () => {
   const bench = useDiagnostics();
   const rows = numberedRows(4);
   const latest = async (now = rows, suite = {}) =>
-    latestDiagnostics(new Workspace(bench.workspace.root), (await bench.request(now, suite)).plan);
+    latestDiagnostics(new Workspace(bench.workspace.root), await bench.plan(now, suite));
 
   it("say whether the judge or the rows have changed", async () => {
     assert.deepEqual(await latest(), { audit: undefined, consistency: undefined });

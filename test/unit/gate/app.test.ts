@@ -2,16 +2,9 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileSource } from "../../../src/app/datasets/sources";
-import { planGate } from "../../../src/app/gate/plan-gate";
-import {
-  connectGate,
-  estimateGate,
-  gateStoredRun,
-  startGate,
-} from "../../../src/app/gate/run-gate";
-import { startBaseline } from "../../../src/app/gate/set-baseline";
+import { gateStoredRun } from "../../../src/app/gate/stored-gate";
 import { openRun } from "../../../src/app/history/stored-runs";
-import { connectRun } from "../../../src/app/models/connect-run";
+import { prepare } from "../../../src/app/prepare";
 import { Workspace } from "../../../src/app/workspace/workspace";
 import type { Suite } from "../../../src/core/suite/schema";
 import { scores } from "../../harness/model-server";
@@ -42,23 +35,28 @@ describe("a gate's use cases", () => {
     };
     const source = { ...fileSource(path), path };
     const workspace = new Workspace(root);
-    const plan = () => planGate({ source, suite }, { suitePath: join(root, "rows.judge.yaml") });
+    const request = {
+      source,
+      suite,
+      place: { suitePath: join(root, "rows.judge.yaml") },
+      connection,
+      workspace,
+    };
+    const connect = () => prepare({ kind: "gate", ...request });
     return {
       path,
       source,
       suite,
       workspace,
-      connect: async () => connectGate(await plan(), connection),
-      async baseline() {
-        const planned = await plan();
-        const models = await connectRun(planned.plan, connection);
-        return startBaseline(planned, { workspace, ...models }).done;
-      },
+      connect,
+      gate: async (signal?) => (await (await connect()).start({ signal })).report,
+      baseline: async () =>
+        (await (await prepare({ kind: "baseline", ...request })).start()).report,
     };
   }
 
   it("estimates the calls that all four stages make", async () => {
-    const { connect, workspace } = project(
+    const { connect } = project(
       {
         prompt: "new.md",
         target: "openai-compatible:writer",
@@ -70,15 +68,15 @@ describe("a gate's use cases", () => {
     bench.server.respond = (request) =>
       request.body.model === "writer" ? request.text : judge(request);
     const gate = await connect();
-    const estimate = await estimateGate(gate, workspace);
-    assert.equal((await startGate(gate, { workspace }).done).passed, true);
+    const estimate = await gate.estimate();
+    assert.equal((await gate.start()).report.passed, true);
     assert.deepEqual([estimate?.calls, bench.server.requests.length], [40, 40]);
   });
 
   it("stops at similarity that fell or could not be measured, and asks no judge", async () => {
     const { server } = bench;
     const embeddings = "openai-compatible:vectors";
-    const { path, baseline, connect, workspace } = project({
+    const { path, baseline, gate } = project({
       embeddings,
       gate: { metrics: ["similarity"] },
     });
@@ -100,7 +98,7 @@ describe("a gate's use cases", () => {
     ] as const) {
       writeFileSync(path, rows(output));
       server.requests.length = 0;
-      assert.match((await startGate(await connect(), { workspace }).done).headline, why);
+      assert.match((await gate()).headline, why);
       assert.deepEqual(
         server.requests.filter(({ url }) => !url.endsWith("/embeddings")),
         [],
@@ -109,13 +107,13 @@ describe("a gate's use cases", () => {
   });
 
   it("gives a stored run the same report, until its dataset changes", async () => {
-    const { path, source, suite, baseline, connect, workspace } = project({
+    const { path, source, suite, baseline, gate, workspace } = project({
       gate: { metrics: [] },
     });
     await baseline();
     writeFileSync(path, rows("Down south"));
     bench.server.respond = (request) => scores(request, 2);
-    const report = await startGate(await connect(), { workspace }).done;
+    const report = await gate();
     assert.equal(report.stages[2].status, "failed");
 
     const view = await openRun(workspace, report.runId);
@@ -126,19 +124,19 @@ describe("a gate's use cases", () => {
   });
 
   it("needs no judge where checks and metrics make the score", async () => {
-    const { path, baseline, connect, workspace } = project({
+    const { path, baseline, gate } = project({
       judge: "none",
       metrics: ["exactMatch"],
     });
     await baseline();
     writeFileSync(path, rows("Down south"));
-    const { headline } = await startGate(await connect(), { workspace }).done;
+    const { headline } = await gate();
     assert.match(headline, /^Gate failed\. Exact match fell from 1\.00 to 0\.00/);
     assert.equal(bench.server.requests.length, 0);
   });
 
   it("fails when it is cancelled", async () => {
-    const { connect, workspace } = project({
+    const { gate } = project({
       gate: { floors: { score: 2 }, allowMissing: "100%" },
     });
     const stop = new AbortController();
@@ -146,7 +144,7 @@ describe("a gate's use cases", () => {
       stop.abort();
       return scores(request, 8);
     };
-    const { headline } = await startGate(await connect(), { workspace, signal: stop.signal }).done;
+    const { headline } = await gate(stop.signal);
     assert.match(headline, /^Gate failed\. The run was cancelled/);
   });
 });

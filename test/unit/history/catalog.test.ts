@@ -43,7 +43,7 @@ describe("the catalog of runs", () => {
     assert.ok(first.latencyMs > 0);
 
     bench.server.respond = (request) => scores(request, 10);
-    await bench.judge(rows, suite, { addTo: view, select: ({ id }) => id === "bad" });
+    await bench.judge(rows, suite, { amend: { run: view }, select: ({ id }) => id === "bad" });
     const second = await listed(view);
     assert.deepEqual([second.score, second.errors], [0.6, 0]);
 
@@ -122,7 +122,7 @@ describe("the catalog of runs", () => {
     const { view } = await bench.judge(numberedRows(1));
     bench.server.respond = never;
     const stop = new AbortController();
-    const options = { signal: stop.signal, addTo: view, cache: "fresh" };
+    const options = { signal: stop.signal, amend: { run: view }, cache: "fresh" };
     const { done } = await bench.start(numberedRows(1), {}, options);
     await assert.rejects(catalog().delete("latest"), /being written/);
     stop.abort();

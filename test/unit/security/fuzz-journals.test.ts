@@ -2,19 +2,18 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileSource } from "../../../src/app/datasets/sources";
-import { gateStoredRun } from "../../../src/app/gate/run-gate";
 import { prepareMerge, writeMerge } from "../../../src/app/gate/shards/merge-shards";
+import { gateStoredRun } from "../../../src/app/gate/stored-gate";
 import { listEntries } from "../../../src/app/history/run-entries";
 import { openRun } from "../../../src/app/history/stored-runs";
-import { connectRun } from "../../../src/app/models/connect-run";
-import { planRun } from "../../../src/app/plan/plan";
-import { startRun } from "../../../src/app/run/live-run";
+import { prepare } from "../../../src/app/prepare";
 import { Workspace } from "../../../src/app/workspace/workspace";
 import { INDEX_NAME } from "../../../src/store/index-file";
 import { journalPath } from "../../../src/store/journal-paths";
 import { startModelServer } from "../../harness/model-server";
 import { scratchFolder } from "../../harness/scratch";
 import { graded, gradedRows } from "../pipeline/project";
+import { NO_KEYS } from "../support/judging";
 import { fuzz, FUZZ_TIMEOUT_MS, unlessRefused } from "./fuzz";
 
 const ROWS = 3;
@@ -41,10 +40,16 @@ describe("a damaged journal", function () {
       baseUrl: server.baseUrl,
       checks: ["noSecrets"],
     };
-    const plan = await planRun({ source, suite, subset: { shard: { index: 1, count: 1 } } });
-    const models = await connectRun(plan, { key: async () => undefined });
-    const { view, done } = startRun({ plan, ...models, workspace });
-    await done.finally(() => server.close());
+    const subset = { shard: { index: 1, count: 1 } };
+    const task = await prepare({
+      kind: "evaluate",
+      source,
+      suite,
+      subset,
+      connection: NO_KEYS,
+      workspace,
+    });
+    const [{ view }] = await task.start().finally(() => server.close());
     ({ runId } = view.header);
     path = journalPath(workspace.store, { runId });
     journal = readFileSync(path, "utf8");

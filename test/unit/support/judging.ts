@@ -1,33 +1,56 @@
 import { textSource } from "../../../src/app/datasets/sources";
-import { connectRun } from "../../../src/app/models/connect-run";
-import { planRun } from "../../../src/app/plan/plan";
-import { startRun } from "../../../src/app/run/live-run";
+import { prepare } from "../../../src/app/prepare";
 import { Workspace } from "../../../src/app/workspace/workspace";
 import { type ModelServer, startModelServer } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";
 
+export const NO_KEYS = { key: async () => undefined };
+
+/** Starts a task, and gives its first run as soon as it has begun. */
+export async function follow(task, signal?: AbortSignal) {
+  const records = [];
+  let view;
+  let progress;
+  const ending = task.start({
+    signal,
+    onEvent(event) {
+      if (event.type === "start") view ??= event.runs[0].view;
+      if (event.type === "progress") progress = event.progress;
+      if (event.type === "row" && event.run.view === view)
+        records[event.record.index] = event.record;
+    },
+  });
+  // A task that cannot start sends no event, and rejects.
+  if (!view) await ending;
+  return { records, view, done: ending.then(([{ end }]) => end), pauseMs: () => progress.pauseMs };
+}
+
 /** Gives each test of a `describe` its own model server and store, and a way to judge with them. */
 export function useJudge() {
-  const bench = { server: undefined as unknown as ModelServer, workspace: undefined, start, judge };
+  const bench = {
+    server: undefined as unknown as ModelServer,
+    workspace: undefined,
+    request,
+    start,
+    judge,
+  };
   beforeEach(async () => {
     bench.server = await startModelServer();
     bench.workspace = new Workspace(scratchFolder());
   });
   afterEach(() => bench.server.close());
 
-  async function start(rows, suite = {}, { select = undefined, ...options } = {}) {
-    const plan = await planRun({
+  function request(rows, suite = {}) {
+    return {
       source: textSource("rows.jsonl", typeof rows === "string" ? rows : jsonl(rows)),
       suite: { judge: "openai-compatible:judge", baseUrl: bench.server.baseUrl, ...suite },
-      select,
-    });
-    const models = await connectRun(plan, { key: async () => undefined });
-    const records = [];
-    const onRow = (record) => (records[record.index] = record);
-    return {
-      records,
-      ...startRun({ plan, ...models, workspace: bench.workspace, onRow, ...options }),
+      connection: NO_KEYS,
+      workspace: bench.workspace,
     };
+  }
+
+  async function start(rows, suite = {}, { signal = undefined, ...options } = {}) {
+    return follow(await prepare({ kind: "evaluate", ...request(rows, suite), ...options }), signal);
   }
 
   async function judge(rows, suite = {}, options = {}) {

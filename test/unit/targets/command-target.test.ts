@@ -84,10 +84,10 @@ describe("a command as the target", () => {
     bench.server.respond = (request) => scores(request, request.text.includes("Two.") ? 1 : 10);
     const { cwd, run } = project(FROM_FILE);
     const { view } = await run();
-    await run({ addTo: view });
+    await run({ amend: { run: view } });
     assert.equal(view.overview().rejudged, 0);
     writeFileSync(join(cwd, "lib/answer.txt"), "Two.");
-    await run({ addTo: view });
+    await run({ amend: { run: view } });
     assert.deepEqual([view.row("r").score, Boolean(view.row("r").flipped)], [0, false]);
   });
 

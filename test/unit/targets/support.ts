@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileSource } from "../../../src/app/datasets/sources";
-import { planRuns } from "../../../src/app/plan/plan";
 import { locate } from "../../../src/app/plan/suite-files";
-import { connectVariants, estimateVariants, startVariants } from "../../../src/app/variants";
+import { prepare } from "../../../src/app/prepare";
 import { Workspace } from "../../../src/app/workspace/workspace";
 import { judgelens } from "../../harness/command";
 import { type ModelServer, startModelServer } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";
+import { follow } from "../support/judging";
 
 export const NODE_APP = [process.execPath, "app.cjs"];
 
@@ -34,18 +34,22 @@ export function useProjects() {
     });
     const workspace = new Workspace(cwd);
 
-    async function connect(key?: string) {
-      const { datasetPath, ...found } = await locate(join(cwd, "a.jsonl"));
-      const plans = await planRuns({ source: fileSource(datasetPath), suite: found.suite }, found);
-      return connectVariants(plans, { key: async () => key });
+    async function connect(key?: string, options = {}) {
+      const { datasetPath, suite, suitePath } = await locate(join(cwd, "a.jsonl"));
+      const connection = { key: async () => key };
+      const request = {
+        source: fileSource(datasetPath),
+        suite,
+        place: { suitePath },
+        connection,
+        workspace,
+      };
+      return prepare({ kind: "evaluate", ...request, ...options });
     }
 
     /** The first variant's run. */
-    async function run({ key = undefined, ...options } = {}) {
-      const records = [];
-      const onRow = (record) => (records[record.index] = record);
-      const variants = await connect(key);
-      const [{ view, done }] = startVariants([{ ...variants[0], workspace, onRow, ...options }]);
+    async function run({ key = undefined, signal = undefined, ...options } = {}) {
+      const { view, done, records } = await follow(await connect(key, options), signal);
       const end = await done;
       return { view, end, records, error: records[0]?.outcome.error, ...view.overview().summary };
     }
@@ -54,7 +58,7 @@ export function useProjects() {
       cwd,
       connect,
       run,
-      estimate: async () => estimateVariants(await connect(), workspace),
+      estimate: async () => (await connect()).estimate(),
       command: (flags: string[], env = {}) => judgelens(["run", "a.jsonl", ...flags], { cwd, env }),
       starts() {
         const log = join(cwd, "starts.log");

@@ -11,11 +11,10 @@ import type { RecordLocation } from "../../../store/journal-format";
 import { thisWriter } from "../../../store/journal-liveness";
 import { newRunId } from "../../../store/journal-paths";
 import { readRecord } from "../../../store/journal-reader";
-import { JournalWriter } from "../../../store/journal-writer";
 import { mergeCaches } from "../../../store/merge-cache";
 import { entriesOf } from "../../datasets/inspect-dataset";
-import { RunView } from "../../run/run-view";
-import { teamOf } from "../../workspace/team";
+import { RunRecorder } from "../../run/recorder";
+import type { RunView } from "../../run/run-view";
 import type { Workspace } from "../../workspace/workspace";
 import { findShards, type StoredShard, storesAt } from "./find-shards";
 
@@ -88,22 +87,19 @@ export async function writeMerge(
   workspace: Workspace,
   onRow?: (record: RowRecord) => void,
 ): Promise<RunView> {
-  const journal = new JournalWriter(workspace.store, header);
-  const view = new RunView(header, false);
-  const finishUpload = teamOf(workspace)?.follow(header.runId);
+  const recorder = new RunRecorder(header, workspace);
   try {
     for (const [index, { line, endLine, location }] of rows.entries()) {
       const record = { ...readRecord(location), index, line, endLine };
-      view.add(record, journal.addRow(record));
+      recorder.addRow(record);
       onRow?.(record);
     }
-    journal.end(end);
+    recorder.writeEnd(end);
+    await recorder.close(end);
   } finally {
-    journal.close();
-    await finishUpload?.();
+    await recorder.close();
   }
-  view.finish(end);
-  return view;
+  return recorder.view;
 }
 
 function locateRows(due: RowPlace[], shards: StoredShard[], dataset: string): Merge["rows"] {

@@ -2,7 +2,8 @@ import type { DatasetEntry } from "../../../core/datasets/row";
 import { UserError } from "../../../core/errors";
 import { SharedBudget } from "../../../engine/calls/budget";
 import type { Queries } from "../../../store/postgres/database";
-import { fingerprintOf, plannedEntries, type RunPlan } from "../../plan/plan";
+import { fingerprintOf, type RunPlan } from "../../plan/plan";
+import { plannedEntries } from "../../plan/planned-rows";
 import { OPEN_KEYS, type OrderSettings } from "../jobs";
 import type { Judges } from "../judges";
 import { jobsIn, type Work } from "./job-records";
@@ -13,7 +14,7 @@ export interface JobPlan {
   plan: RunPlan;
   entries: DatasetEntry[];
   quota: number;
-  tab: SharedBudget;
+  sharedBudget: SharedBudget;
 }
 
 /** Plans jobs with this process's own judges, and keeps the last few for their next batches. */
@@ -47,7 +48,7 @@ export class JobPlans {
     requireAlike(plan, work);
     const entries: DatasetEntry[] = [];
     for await (const entry of plannedEntries(plan)) entries.push(entry);
-    return { plan, entries, quota: work.quota, tab: new SharedBudget() };
+    return { plan, entries, quota: work.quota, sharedBudget: new SharedBudget() };
   }
 }
 

@@ -7,9 +7,9 @@ import { hasEnded, type Job } from "../jobs";
 import { repeat, rest } from "../repeat";
 import type { Cluster } from "./cluster";
 import { endJob } from "./end-job";
+import { evaluateBatch } from "./evaluate-batch";
 import { JobPlans } from "./job-plans";
 import { jobsIn, recordRows } from "./job-records";
-import { judgeBatch } from "./judge-batch";
 
 /** So that a batch's last slow call leaves no slot idle. They share the judge's concurrency. */
 const BATCHES_AT_ONCE = 2;
@@ -139,9 +139,12 @@ export class Worker {
     if (!planned) return undefined;
     const places = await jobsIn(cluster.database).missingRows(id, lease.start, lease.end);
     await cluster.pauses.catchUp();
-    return judgeBatch(planned.entries, places, {
-      ...cluster.judges.runFor(planned.plan, owner, cluster.quotaOf(planned.quota)),
-      tab: planned.tab,
+    return evaluateBatch(planned, places, {
+      ...cluster.judges.contextFor(
+        planned.plan.settings.judge.model,
+        owner,
+        cluster.quotaOf(planned.quota),
+      ),
       stopping: stop.signal,
       signal: abort.signal,
       onRow: ({ outcome, ...record }) => {

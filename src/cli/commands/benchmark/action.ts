@@ -1,5 +1,4 @@
-import { examplePath, EXAMPLES, LABELS_NOTICE } from "../../../app/datasets/examples";
-import { Workspace } from "../../../app/workspace/workspace";
+import { examplePath, EXAMPLES, LABELS_NOTICE, Workspace } from "../../../app";
 import { UserError } from "../../../core/errors";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";

@@ -1,10 +1,5 @@
 import { resolve } from "node:path";
-import { requireRun } from "../../../app/history/open-run";
-import { recentRuns } from "../../../app/history/stored-runs";
-import { locate } from "../../../app/plan/suite-files";
-import type { RunView } from "../../../app/run/run-view";
-import { Calibration } from "../../../app/trust/calibration";
-import { Workspace } from "../../../app/workspace/workspace";
+import { Calibration, locate, recentRuns, requireRun, type RunView, Workspace } from "../../../app";
 import { UserError } from "../../../core/errors";
 import { describeJudge } from "../../../core/models/model";
 import { formatCount } from "../../../core/runs/wording";

@@ -1,6 +1,4 @@
-import { requireRun, workspaceHere } from "../../../app/history/open-run";
-import type { RunView } from "../../../app/run/run-view";
-import { agreementBetween } from "../../../app/trust/judge-agreement";
+import { agreementBetween, requireRun, type RunView, workspaceHere } from "../../../app";
 import { MODES } from "../../../core/modes/modes";
 import { formatScore } from "../../../core/runs/wording";
 import { excerpt } from "../../../core/text";

@@ -1,5 +1,4 @@
-import { compareRuns } from "../../../app/history/compare-runs";
-import { requirePair, workspaceHere } from "../../../app/history/open-run";
+import { compareRuns, requirePair, workspaceHere } from "../../../app";
 import { withReason } from "../../../core/compare/wording";
 import { print } from "../../output/terminal";
 import { describeComparison } from "./output";

@@ -1,5 +1,4 @@
-import { rowChange } from "../../../app/history/compare-runs";
-import type { RunView } from "../../../app/run/run-view";
+import { rowChange, type RunView } from "../../../app";
 import type { Comparison, MovedRow, UnpairedRow } from "../../../core/compare/comparison";
 import { describeUnpaired, formatChange, formatMove, unitOf } from "../../../core/compare/wording";
 import { MODES } from "../../../core/modes/modes";

@@ -1,4 +1,4 @@
-import type { RunView } from "../../../app/run/run-view";
+import type { RunView } from "../../../app";
 import type { Change, Comparison } from "../../../core/compare/comparison";
 import {
   describeChange,

@@ -1,5 +1,10 @@
-import { entriesOf, inspectDataset, type Inspection } from "../../../app/datasets/inspect-dataset";
-import { chooseSome, type FileSource } from "../../../app/datasets/subsets";
+import {
+  chooseSome,
+  entriesOf,
+  type FileSource,
+  inspectDataset,
+  type Inspection,
+} from "../../../app";
 import { withWrittenChecks } from "../../../core/checks/write-check";
 import { inputText, type Row } from "../../../core/datasets/row";
 import type { Subset } from "../../../core/datasets/subset";

@@ -1,6 +1,4 @@
-import { fileSource } from "../../../app/datasets/sources";
-import type { FileSource } from "../../../app/datasets/subsets";
-import { locate } from "../../../app/plan/suite-files";
+import { fileSource, type FileSource, locate } from "../../../app";
 import type { SuiteHints } from "../../../core/modes/modes";
 import { suiteHints } from "../../../core/suite/hints";
 

@@ -1,13 +1,13 @@
 import { dirname } from "node:path";
-import type { Share } from "../../../app/datasets/shares";
 import {
   type Division,
   linesOf,
   type PartFile,
   sampleDataset,
+  type Share,
   splitDataset,
   writeParts,
-} from "../../../app/datasets/subsets";
+} from "../../../app";
 import { UserError } from "../../../core/errors";
 import { formatCount, plural } from "../../../core/runs/wording";
 import { DEFAULT_SEED } from "../../flags/subset-flags";

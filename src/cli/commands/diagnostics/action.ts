@@ -1,74 +1,60 @@
-import { describeEstimate } from "../../../app/run/estimate";
-import type { RunOptions } from "../../../app/run/live-run";
-import { planAudit, runAudit } from "../../../app/trust/audit";
-import { planConsistency, runConsistency } from "../../../app/trust/consistency";
-import type { DiagnosticPlan } from "../../../app/trust/diagnostic-plan";
-import type { DiagnosticOptions } from "../../../app/trust/run-diagnostic";
+import { type DiagnosticRequest, prepare, type Task } from "../../../app";
+import { describeEstimate } from "../../../core/spending/estimate";
 import type { DiagnosticReport } from "../../../core/trust/diagnostics/diagnostic";
 import { describeProgress } from "../../../core/trust/diagnostics/titles";
 import { describeStanding } from "../../../core/trust/diagnostics/wording";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
-import { keepDrawing } from "../../output/progress";
-import { confirm, isInteractive, print, tell, tellOnce } from "../../output/terminal";
-import { prepareRuns } from "../run/action";
-import { interruption } from "../run/steps";
+import { print, tell, tellOnce } from "../../output/terminal";
+import { confirmCost, interruption, perform } from "../../perform";
+import { requestFor, reviewPlans } from "../../request";
 import type { ConsistencyFlags } from "./command";
 import { auditLines, consistencyLines } from "./output";
 
 export async function auditCommand(file: string, flags: RunFlags): Promise<ExitCode> {
   // An audit always samples, so a seed needs no --sample beside it.
-  const { seed, sample, cache } = flags;
-  const run = await firstRun(file, sample === undefined ? { ...flags, seed: undefined } : flags);
-  const audit = await planAudit({ ...run, seed, cache: cache ? "use" : "off" });
-  return perform(audit, flags, (options) => runAudit(audit, options), auditLines);
+  const { seed, sample } = flags;
+  const request = await diagnosticRequestFor(
+    file,
+    sample === undefined ? { ...flags, seed: undefined } : flags,
+  );
+  return performDiagnostic(await prepare({ ...request, kind: "audit", seed }), flags, auditLines);
 }
 
 export async function consistencyCommand(file: string, flags: ConsistencyFlags): Promise<ExitCode> {
-  const check = await planConsistency({ ...(await firstRun(file, flags)), repeats: flags.repeats });
-  return perform(check, flags, (options) => runConsistency(check, options), consistencyLines);
+  const request = await diagnosticRequestFor(file, flags);
+  const task = await prepare({ ...request, kind: "consistency", repeats: flags.repeats });
+  return performDiagnostic(task, flags, consistencyLines);
 }
 
-async function firstRun(file: string, flags: RunFlags): Promise<RunOptions> {
-  const [first, ...others] = await prepareRuns(file, flags);
-  if (others.length > 0) {
-    const variant = first.plan.subject?.variant ?? "";
-    tell(`The outputs are those of ${variant}. To try others, use --prompt or --target.`);
-  }
-  return first;
+async function diagnosticRequestFor(file: string, flags: RunFlags): Promise<DiagnosticRequest> {
+  return {
+    ...(await requestFor(file, flags)),
+    onPlan(plans) {
+      reviewPlans(plans, flags);
+      if (plans.length === 1) return;
+      const variant = plans[0].subject?.variant ?? "";
+      tell(`The outputs are those of ${variant}. To try others, use --prompt or --target.`);
+    },
+  };
 }
 
-async function perform<Report extends DiagnosticReport>(
-  diagnostic: DiagnosticPlan,
+async function performDiagnostic<Report extends DiagnosticReport>(
+  task: Task<unknown, Report>,
   flags: RunFlags,
-  run: (options: DiagnosticOptions) => Promise<Report>,
   linesOf: (report: Report) => string[],
 ): Promise<ExitCode> {
-  if (!(await approve(diagnostic, flags))) return EXIT.interrupted;
+  // The cost always comes first, even where nobody is asked.
+  const estimate = await task.estimate();
+  if (estimate?.calls) tell(`This makes up to ${describeEstimate(estimate)}.`);
+  const estimated = { estimate: () => Promise.resolve(estimate) };
+  if (!(await confirmCost(estimated, flags, () => "Go ahead?"))) return EXIT.interrupted;
 
-  let shown = { share: 0, status: "" };
-  const hideProgress = keepDrawing(() => shown);
-  const report = await run({
-    signal: interruption(),
-    onProgress(progress) {
-      shown = { share: progress.done / (progress.total || 1), status: describeProgress(progress) };
-    },
-  }).finally(hideProgress);
-
+  const report = await perform(task, describeProgress, { signal: interruption() });
   print(flags.json ? JSON.stringify(report) : linesOf(report).join("\n"));
   report.notices.forEach(tellOnce);
   const unfinished = describeStanding(report, []);
   if (unfinished) tell(unfinished);
   if (report.state === "cancelled") return EXIT.interrupted;
   return report.state === "stopped" || report.errors > 0 ? EXIT.failed : EXIT.done;
-}
-
-/** The cost always comes first, but a script is never asked. */
-async function approve({ estimate }: DiagnosticPlan, flags: RunFlags): Promise<boolean> {
-  if (!estimate || estimate.calls === 0) return true;
-  tell(`This makes up to ${describeEstimate(estimate)}.`);
-  if (flags.yes || !isInteractive() || estimate.calls <= flags.confirmAbove) return true;
-  const approved = await confirm("Go ahead?");
-  if (!approved) tell("Nothing was judged.");
-  return approved;
 }

@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { requireRun, workspaceHere } from "../../../app/history/open-run";
-import { exportRun } from "../../../app/reports/export";
-import type { RunView } from "../../../app/run/run-view";
+import { exportRun, requireRun, type RunView, workspaceHere } from "../../../app";
 import { plural } from "../../../core/runs/wording";
 import { tell } from "../../output/terminal";
 

@@ -1,11 +1,10 @@
-import type { LiveGate } from "../../../app/gate/run-gate";
+import type { BaselineReport } from "../../../core/gate/baseline";
 import type { GateReport, GateRow, Stage, StageStatus } from "../../../core/gate/report";
 import { describeMeasure, STAGE_TITLES, STATUS_TITLES } from "../../../core/gate/wording";
 import type { RunSummary } from "../../../core/runs/view";
-import { describeCalls, describeSpending, formatCount, plural } from "../../../core/runs/wording";
+import { describeCalls, describeSpending, formatCount } from "../../../core/runs/wording";
 import { excerpt } from "../../../core/text";
 import { paragraphs } from "../../output/listing";
-import { keepDrawing } from "../../output/progress";
 import { plain, styled } from "../../output/terminal";
 
 const MOST_ROWS = 10;
@@ -71,13 +70,6 @@ function stageLines(stage: Stage, isDeciding: boolean): string[] {
   ];
 }
 
-/** Gives the function that ends it. */
-export function showGateProgress(gate: LiveGate): () => void {
-  return keepDrawing(() => {
-    const { stage, done, rows } = gate.progress();
-    const pause = Math.ceil(gate.run.pauseMs() / 1000);
-    const waiting = pause > 1 ? ` · rate limited: waiting ${pause} s` : "";
-    const status = `${STAGE_TITLES[stage]}: ${formatCount(done)} of ${plural(rows, "row")}${waiting}`;
-    return { share: done / rows, status };
-  });
+export function describeBaseline({ headline, notes }: BaselineReport): string {
+  return [styled("bold", plain(headline)), ...notes.map(plain)].join("\n");
 }

@@ -1,14 +1,17 @@
 import { resolve } from "node:path";
-import { locate, type Located } from "../../../app/plan/suite-files";
-import { documentOfGate, withoutToken } from "../../../app/reports/gate-reports";
 import {
   appendStepSummary,
   commentOnPullRequest,
+  documentOfGate,
+  locate,
+  type Located,
+  prepareReportFile,
+  type RunView,
   tokenIn,
-} from "../../../app/reports/github-actions";
-import type { RunView } from "../../../app/run/run-view";
-import { Workspace } from "../../../app/workspace/workspace";
-import { prepareReportFile, writeWhole } from "../../../app/workspace/write-files";
+  withoutToken,
+  Workspace,
+  writeWhole,
+} from "../../../app";
 import { messageOf, UserError } from "../../../core/errors";
 import type { GateReport } from "../../../core/gate/report";
 import { hidePasswords } from "../../../core/passwords";

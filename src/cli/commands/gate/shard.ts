@@ -1,26 +1,19 @@
-import { startGateShard } from "../../../app/gate/gate-shard";
-import type { Gate } from "../../../app/gate/run-gate";
-import type { GateOptions } from "../../../app/gate/set-baseline";
-import type { RunView } from "../../../app/run/run-view";
+import type { EndedRun, GatePlan } from "../../../app";
 import { type Shard, shardName } from "../../../core/datasets/shard";
 import { describeCalls, describeCoverage } from "../../../core/runs/wording";
 import { EXIT, type ExitCode } from "../../exit-codes";
-import { showProgress } from "../../output/progress";
 import { print } from "../../output/terminal";
 import { errorRows } from "../../output/worst-rows";
-import { conclude } from "../run/steps";
+import { conclude } from "../../perform";
 import { withoutJobToken } from "./reports";
 
 /** The exit code tells whether the shard is fit to merge, and nothing of its scores. */
-export async function performGateShard(
-  gate: Gate,
+export async function concludeShard(
+  gate: GatePlan,
   shard: Shard,
-  options: GateOptions,
+  { view, end: { state } }: EndedRun,
   json = false,
-): Promise<{ view: RunView; code: ExitCode }> {
-  const live = startGateShard(gate, options);
-  const { state } = await live.done.finally(showProgress([live]));
-  const { view } = live;
+): Promise<ExitCode> {
   const overview = withoutJobToken(view.overview());
   const { header, summary } = overview;
 
@@ -32,8 +25,8 @@ export async function performGateShard(
   else print([headline, figures, ...withoutJobToken(await errorRows(view))].join("\n"));
 
   const code = conclude([overview]);
-  const due = gate.plan.subset?.sample ?? Infinity;
+  const due = gate.run.subset?.sample ?? Infinity;
   const allowed = gate.rules.allowance(Math.min(due, gate.datasetRows.length));
   const excused = code === EXIT.failed && !overview.error && summary.errors <= allowed;
-  return { view, code: excused ? EXIT.done : code };
+  return excused ? EXIT.done : code;
 }

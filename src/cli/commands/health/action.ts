@@ -1,14 +1,12 @@
 import { existsSync } from "node:fs";
-import { noSuchFile } from "../../../app/datasets/sources";
-import type { Connection } from "../../../app/models/connect";
-import { checkModel } from "../../../app/models/health";
-import { locate } from "../../../app/plan/suite-files";
+import { checkModel, type Connection, locate, noSuchFile } from "../../../app";
 import type { ModelSpec } from "../../../core/models/model";
 import { resolveJudges } from "../../../core/suite/resolve-judges";
 import type { Suite } from "../../../core/suite/schema";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import { type RunFlags, suiteOverrides } from "../../flags/run-flags";
-import { connectionFor, defaultJudgeFor } from "../../models/judge-choice";
+import { connectionFor } from "../../models/connection";
+import { defaultJudgeFor } from "../../models/judge-choice";
 import { plain, print, styled } from "../../output/terminal";
 
 const JSON_FORMAT = 1;

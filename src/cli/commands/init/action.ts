@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { type CiRequest, planCi, writeCi } from "../../../app/ci/set-up-ci";
+import { type CiRequest, planCi, writeCi } from "../../../app";
 import { INSTALL_HINT } from "../../../core/ci/install-source";
 import type { CiSystem } from "../../../core/ci/pipeline";
 import { UserError } from "../../../core/errors";

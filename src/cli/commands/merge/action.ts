@@ -1,22 +1,30 @@
 import { resolve } from "node:path";
-import { fileSource } from "../../../app/datasets/sources";
-import { baselineFromRun } from "../../../app/gate/baseline-from-run";
-import { baselinePathFor, requireBaseline } from "../../../app/gate/plan-gate";
-import { gateStoredRun } from "../../../app/gate/run-gate";
-import { prepareMerge, ShardFault, writeMerge } from "../../../app/gate/shards/merge-shards";
-import { requireCurrentPrompt, requireCurrentSuite } from "../../../app/gate/shards/stale-shards";
-import { locate, type Located } from "../../../app/plan/suite-files";
-import { prepareExport } from "../../../app/reports/export";
-import type { RunView } from "../../../app/run/run-view";
-import { Workspace } from "../../../app/workspace/workspace";
+import {
+  baselineFromRun,
+  baselinePathFor,
+  fileSource,
+  gateStoredRun,
+  locate,
+  type Located,
+  prepareExport,
+  prepareMerge,
+  requireBaseline,
+  requireCurrentPrompt,
+  requireCurrentSuite,
+  type RunView,
+  ShardFault,
+  Workspace,
+  writeMerge,
+} from "../../../app";
 import { UserError } from "../../../core/errors";
 import { plural } from "../../../core/runs/wording";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import { RunJson } from "../../output/run-json";
 import { describeRun } from "../../output/run-summary";
-import { plain, print, styled, tell } from "../../output/terminal";
+import { print, tell } from "../../output/terminal";
+import { conclude } from "../../perform";
 import { writeExport } from "../export/action";
-import { describeGate } from "../gate/output";
+import { describeBaseline, describeGate } from "../gate/output";
 import {
   prepareGateReports,
   publishGate,
@@ -24,7 +32,6 @@ import {
   wantsReports,
   withoutJobToken,
 } from "../gate/reports";
-import { conclude } from "../run/steps";
 import type { MergeFlags } from "./command";
 
 export async function mergeCommand(
@@ -94,8 +101,8 @@ async function decide(view: RunView, located: Located, flags: MergeFlags): Promi
   };
   if (flags.baseline) {
     const report = withoutJobToken(await baselineFromRun(view, request));
-    const lines = [styled("bold", plain(report.headline)), ...report.notes.map(plain)];
-    print(flags.json ? JSON.stringify(report) : lines.join("\n"));
+
+    print(flags.json ? JSON.stringify(report) : describeBaseline(report));
     return report.written ? EXIT.done : EXIT.failed;
   }
   if (flags.requireBaseline) await requireBaseline(baselinePathFor(datasetPath, suitePath));

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
-import { planOneOff } from "../../../app/plan/one-off";
-import { readSuite } from "../../../app/plan/suite-files";
+import { prepare, prepareExport, readSuite, workspaceHere } from "../../../app";
 import type { JsonObject } from "../../../core/json";
 import { gradesText } from "../../../core/judging/mode";
 import { type ModeName, MODES } from "../../../core/modes/modes";
@@ -8,7 +7,8 @@ import type { Suite } from "../../../core/suite/schema";
 import type { ExitCode } from "../../exit-codes";
 import { suiteOverrides } from "../../flags/run-flags";
 import { defaultJudgeFor } from "../../models/judge-choice";
-import { connectPlan, performRun } from "../run/action";
+import { contextFor, reviewPlans } from "../../request";
+import { performRun } from "../run/action";
 import type { OneOffFlags } from "./flags";
 import { describeOneOff } from "./output";
 import { type OneOffName, readRow } from "./rows";
@@ -29,17 +29,21 @@ export async function oneOffCommand(
   const fromFlags = await suiteOverrides(flags);
   const suite = flags.suite === undefined ? undefined : await readSuite(flags.suite);
   if (flags.export !== undefined) {
-    const { prepareExport } = await import("../../../app/reports/export");
     // The results must not be written over a file that is being judged.
     for (const file of [STANDARD_INPUT, ...files]) prepareExport(flags.export, resolve(file));
   }
   const row = await readRow(name, files, flags);
   const mode = name === "grade" ? gradingMode(row, flags, suite) : COMMAND_MODES[name];
   const overrides = { ...fromFlags, ...modeSettings(flags, suite), mode };
-  const defaultJudge = defaultJudgeFor(overrides, suite);
-  const plan = await planOneOff({ row, suite, overrides, defaultJudge });
-  // Its runs are kept where those of a dataset in this folder would be.
-  return performRun(await connectPlan(plan, plan.source.name, flags), flags, describeOneOff);
+  const layers = { suite, overrides, defaultJudge: defaultJudgeFor(overrides, suite) };
+  const task = await prepare({
+    kind: "row",
+    row,
+    ...layers,
+    ...contextFor(flags, layers, workspaceHere(flags.store)),
+    onPlan: (plans) => reviewPlans(plans, flags),
+  });
+  return performRun(task, flags, describeOneOff);
 }
 
 function gradingMode(row: JsonObject, flags: OneOffFlags, suite: Suite = {}): ModeName {

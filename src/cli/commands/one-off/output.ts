@@ -1,4 +1,4 @@
-import type { RunView } from "../../../app/run/run-view";
+import type { RunView } from "../../../app";
 import { formatMetric, titledMetrics } from "../../../core/metrics/metrics";
 import { readerOf, statementsIn } from "../../../core/modes/modes";
 import type { RowRecord } from "../../../core/runs/run";

@@ -1,7 +1,7 @@
 // Turns the arguments of each one-off command into a dataset's row.
 
 import { parse } from "node:path";
-import { inputOrNone } from "../../../app/plan/one-off";
+import { inputOrNone } from "../../../app";
 import { UserError } from "../../../core/errors";
 import type { JsonObject } from "../../../core/json";
 import { plural } from "../../../core/runs/wording";

@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
-import { readFailure } from "../../../app/datasets/sources";
+import { readFailure } from "../../../app";
 import { evidentEncoding } from "../../../core/datasets/formats/encoding";
 import { UserError } from "../../../core/errors";
 import { parseExact } from "../../../core/json";

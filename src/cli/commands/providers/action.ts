@@ -1,7 +1,7 @@
-import { describeProviders, listModels } from "../../../app/models/health";
+import { describeProviders, listModels } from "../../../app";
 import type { RowError } from "../../../core/runs/verdict";
+import { connectionFor } from "../../models/connection";
 import { findKey } from "../../models/key-sources";
-import { keyFromEnvironment } from "../../models/keys";
 import { plain, print, styled } from "../../output/terminal";
 
 const JSON_FORMAT = 1;
@@ -18,9 +18,7 @@ interface AtHand {
 }
 
 export async function showProviders(flags: { json?: boolean }): Promise<void> {
-  const ollama = await listModels("ollama", undefined, {
-    key: (need, spec) => Promise.resolve(keyFromEnvironment(need, spec, [], spec)),
-  });
+  const ollama = await listModels("ollama", undefined, connectionFor({}, { model: "ollama:" }));
   const providers = describeProviders().map(
     ({ name, defaultBaseUrl, keyVariable, keyRequired }): AtHand => ({
       name,

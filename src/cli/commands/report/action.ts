@@ -1,6 +1,11 @@
-import { requirePair, requireRun, workspaceHere } from "../../../app/history/open-run";
-import { markdownReport } from "../../../app/reports/run-report";
-import { prepareReportFile, writeWhole } from "../../../app/workspace/write-files";
+import {
+  markdownReport,
+  prepareReportFile,
+  requirePair,
+  requireRun,
+  workspaceHere,
+  writeWhole,
+} from "../../../app";
 import { print, tell } from "../../output/terminal";
 import type { ReportFlags } from "./command";
 

@@ -1,5 +1,4 @@
-import { compareRuns } from "../../../app/history/compare-runs";
-import type { RunView } from "../../../app/run/run-view";
+import { compareRuns, type RunView } from "../../../app";
 import { describeChange, describeDoubt, VERDICT_MARKS } from "../../../core/compare/wording";
 import { MODES } from "../../../core/modes/modes";
 import { formatInterval, formatPercent, formatScore } from "../../../core/runs/wording";

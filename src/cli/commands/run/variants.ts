@@ -1,30 +1,23 @@
-import { compareRuns } from "../../../app/history/compare-runs";
-import type { RunOptions } from "../../../app/run/live-run";
-import type { RunView } from "../../../app/run/run-view";
-import { startVariants } from "../../../app/variants";
+import { compareRuns, type Evaluation, type RunView } from "../../../app";
 import { withReason } from "../../../core/compare/wording";
 import type { RowPlace } from "../../../core/datasets/row";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
-import { showProgress } from "../../output/progress";
+import { runStatus } from "../../output/progress";
 import { RunJson } from "../../output/run-json";
 import { print, stream } from "../../output/terminal";
-import { approveSpending, conclude, interruption } from "./steps";
+import { conclude, confirmCost, interruption, perform } from "../../perform";
 import { describeVariants } from "./variants-output";
 
 /** Runs several prompts or targets at once, and compares each with the first. */
-export async function performVariants(runs: RunOptions[], flags: RunFlags): Promise<ExitCode> {
-  if (!(await approveSpending(runs, flags))) return EXIT.interrupted;
+export async function performVariants(task: Evaluation, flags: RunFlags): Promise<ExitCode> {
+  if (!(await confirmCost(task, flags))) return EXIT.interrupted;
 
-  const signal = interruption();
-  const live = startVariants(runs.map((run) => ({ ...run, signal })));
-  const hideProgress = showProgress(live);
-  await Promise.all(live.map(({ done }) => done)).finally(hideProgress);
-
-  const views = live.map(({ view }) => view);
-  const [base] = views;
-  if (base && flags.json) await printJson(base, views, runs[0]?.plan.rows ?? []);
-  else if (base) print(await describeVariants(base, views));
+  const runs = await perform(task, runStatus, { signal: interruption() });
+  const views = runs.map(({ view }) => view);
+  const [{ view: base, plan }] = runs;
+  if (flags.json) await printJson(base, views, plan.rows);
+  else print(await describeVariants(base, views));
   return conclude(views.map((view) => view.overview()));
 }
 

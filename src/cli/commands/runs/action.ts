@@ -1,9 +1,14 @@
 import { dirname, relative, resolve } from "node:path";
-import { workspaceHere } from "../../../app/history/open-run";
-import { type RestoreOptions, restorePrompt } from "../../../app/history/restore-prompt";
-import { type PruneOptions, type Pruning, RunCatalog } from "../../../app/history/run-catalog";
-import { filesReadBy } from "../../../app/prompts/load-prompt";
-import { pushToTeam } from "../../../app/workspace/team";
+import {
+  filesReadBy,
+  type PruneOptions,
+  type Pruning,
+  pushToTeam,
+  type RestoreOptions,
+  restorePrompt,
+  RunCatalog,
+  workspaceHere,
+} from "../../../app";
 import { UserError } from "../../../core/errors";
 import type { RunFilter } from "../../../core/runs/history";
 import { formatBytes, plural } from "../../../core/runs/wording";

@@ -1,4 +1,4 @@
-import type { StoreSize } from "../../../app/history/run-catalog";
+import type { StoreSize } from "../../../app";
 import type { ModelSpec } from "../../../core/models/model";
 import { joined } from "../../../core/reports/document";
 import type { RunEntry } from "../../../core/runs/history";

@@ -1,7 +1,7 @@
 // The entry of a bundle of its own, so that no other command loads the service.
 
 import { once } from "node:events";
-import { onTeamNotice } from "../../../app/workspace/team";
+import { onTeamNotice } from "../../../app";
 import { UserError } from "../../../core/errors";
 import { hidePasswords } from "../../../core/passwords";
 import { Keys } from "../../../server/keys";
@@ -10,7 +10,7 @@ import { serve } from "../../../server/serve";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import { commaList } from "../../flags/values";
 import { print, tell } from "../../output/terminal";
-import { interruption } from "../run/steps";
+import { interruption } from "../../perform";
 import type { ServeFlags, WorkerFlags } from "./command";
 import { judgesFrom } from "./judges";
 import { workUntilInterrupted } from "./worker";

@@ -1,8 +1,8 @@
-import { workspaceHere } from "../../../app/history/open-run";
-import type { JudgesSetup } from "../../../app/jobs/judges";
+import { type JudgesSetup, workspaceHere } from "../../../app";
 import { OFFLINE } from "../../../core/models/model";
 import { suiteOverrides } from "../../flags/run-flags";
-import { connectionFor, defaultJudgeFor } from "../../models/judge-choice";
+import { connectionFor } from "../../models/connection";
+import { defaultJudgeFor } from "../../models/judge-choice";
 import type { JudgeFlags } from "./command";
 
 /** The operator's judges, held to the same rules as the flags of `run`. */

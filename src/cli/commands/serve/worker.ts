@@ -1,11 +1,10 @@
 import { once } from "node:events";
-import { Cluster } from "../../../app/jobs/workers/cluster";
-import { Worker } from "../../../app/jobs/workers/worker";
+import { Cluster, Worker } from "../../../app";
 import { placeHider } from "../../../server/discretion";
 import { logEvent, logFault } from "../../../server/log";
 import { GRACE_MS } from "../../../server/serve";
 import { print } from "../../output/terminal";
-import { interruption } from "../run/steps";
+import { interruption } from "../../perform";
 import type { WorkerFlags } from "./command";
 import { judgesFrom } from "./judges";
 

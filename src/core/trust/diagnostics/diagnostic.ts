@@ -2,7 +2,7 @@
 
 import type { RowPlace } from "../../datasets/row";
 import type { ModeName } from "../../modes/modes";
-import type { Outcome, RowError, Winner } from "../../runs/verdict";
+import type { Outcome, RowError, Unscored, Winner } from "../../runs/verdict";
 import { reaches, type Scale } from "../../scale";
 import type { Spending } from "../../spending/amounts";
 import { meanOrNull } from "../../stats/describe";
@@ -59,17 +59,6 @@ export interface DiagnosticReport extends DiagnosticBasis {
   spending: Spending;
   notices: string[];
 }
-
-export interface DiagnosticProgress {
-  /** A target makes the outputs first. */
-  stage: "outputs" | "judging";
-  /** Rows. */
-  done: number;
-  total: number;
-  errors: number;
-}
-
-export type Unscored = Exclude<Outcome, { status: "scored" }>;
 
 /** What a report keeps of a verdict. The score is normalised. */
 export interface Scored {

@@ -1,7 +1,7 @@
 // The words for diagnostics that the panel's page needs. They stand apart, as they need no mode.
+import type { Progress } from "../../runs/progress";
 import { formatCount, plural } from "../../runs/wording";
 import type { ProbeName, ProbeReport } from "./audit";
-import type { DiagnosticProgress } from "./diagnostic";
 
 export const PROBE_TITLES: Record<ProbeName, string> = {
   order: "Order swapped",
@@ -16,7 +16,7 @@ export const FINDING_TITLES: Record<ProbeReport["finding"], string> = {
   unclear: "Can't tell",
 };
 
-export function describeProgress({ stage, done, total, errors }: DiagnosticProgress): string {
+export function describeProgress({ stage, done, total, errors }: Progress): string {
   const rows = `${formatCount(done)} of ${plural(total, stage === "outputs" ? "output" : "row")}`;
   return errors > 0 ? `${rows} · ${plural(errors, "error")}` : rows;
 }

@@ -1,4 +1,4 @@
-import type { Latch } from "../../latch";
+import type { Latch } from "../../cancellation";
 import { type Allowance, type Response, Throttle } from "./throttle";
 
 /** A run's standing with a limiter. */

@@ -1,0 +1,121 @@
+import { SequentialComparison } from "../../core/compare/sequential";
+import type { NextStep } from "../../core/compare/wording";
+import { seededOrder } from "../../core/datasets/subset";
+import { digest } from "../../core/hash";
+import type { RowRecord } from "../../core/runs/run";
+import { tighter } from "../../core/spending/amounts";
+import { isRepeatable } from "../../core/targets/variant";
+import { planRuns, type RunPlan } from "../plan/plan";
+import { readAsInHead } from "../prompts/git-head";
+import type { PlannedRun } from "../run/execution";
+import { headerFor } from "../run/header";
+import { type Evaluation, evaluationOf } from "../run/prepare-evaluation";
+import type { RunView } from "../run/run-view";
+import { inGivenOrder } from "../run/schedule";
+import { type DatasetRequest, planRequest } from "../run/task";
+import type { Workspace } from "../workspace/workspace";
+import { runsOfBases, runsOfHead } from "./base-runs";
+import { chooseBase, earlierRunOf } from "./choose-base";
+
+export interface ChangeRequest extends DatasetRequest {
+  workspace: Workspace;
+  /** A save, or the step that an assessment of one has offered. */
+  step: NextStep | { save: { mostCalls: number } };
+}
+
+/** Judges an edit, after any runs that give it something to be compared with. */
+export async function prepareChange(request: ChangeRequest): Promise<Evaluation> {
+  return evaluationOf(await stagesOf(request, await planRequest(request)), request);
+}
+
+async function stagesOf(request: ChangeRequest, plans: RunPlan[]): Promise<PlannedRun[][]> {
+  const { step, workspace, place } = request;
+  const whole = plans.map((plan) => ({ plan }));
+  switch (step) {
+    case "finish":
+      // The verdict must allow for the chance that the save had to stop.
+      return [plans.map((plan) => ({ plan, header: { orderSeed: seedOf(plan) } }))];
+    case "judge-base":
+      return [await runsOfBases(plans, workspace), whole];
+    case "judge-head":
+      return [
+        runsOfHead(plans, await planRuns(request, { ...place, readText: readAsInHead })),
+        whole,
+      ];
+    default:
+      return [
+        await Promise.all(plans.map((plan) => runOfSave(plan, workspace, step.save.mostCalls))),
+      ];
+  }
+}
+
+/**
+ * How a save is judged: in random order, until the change is sure or `mostCalls` are spent.
+ * A version that has been judged before is gone over again from the cache, with no call.
+ */
+async function runOfSave(
+  plan: RunPlan,
+  workspace: Workspace,
+  mostCalls: number,
+): Promise<PlannedRun> {
+  const run = headerFor(plan, workspace);
+  const earlier = isRepeatable(plan.subject) ? await earlierRunOf(workspace, run) : undefined;
+  if (earlier) return repeating(earlier, limitedTo(0, plan));
+
+  const orderSeed = seedOf(plan);
+  const base = (await chooseBase(workspace, run))?.view;
+  const test =
+    base?.header.fingerprint === plan.fingerprint
+      ? SequentialComparison.forPlan(base.rows(), plan, orderSeed)
+      : undefined;
+  return {
+    plan: limitedTo(mostCalls, plan),
+    header: { orderSeed },
+    schedule: inGivenOrder(plan, seededOrder(plan.rows, orderSeed), {
+      isEnough(row) {
+        test?.add(row);
+        return test?.sure !== undefined;
+      },
+    }),
+  };
+}
+
+/** Each edit gets an order of its own, as the rows that its author has just read are no sample. */
+function seedOf({ subject, datasetFingerprint }: RunPlan): number {
+  return parseInt(digest(subject?.fingerprint ?? datasetFingerprint, 7), 16);
+}
+
+function limitedTo(calls: number, plan: RunPlan): RunPlan {
+  return { ...plan, calls: { ...plan.calls, budget: tighter(plan.calls.budget, { calls }) } };
+}
+
+/** Takes the rows that the earlier run reached. Its errors are not in the cache, so they stand. */
+async function repeating(earlier: RunView, plan: RunPlan): Promise<PlannedRun> {
+  const reached = plan.rows.filter(
+    ({ id }) => (earlier.row(id)?.status ?? "skipped") !== "skipped",
+  );
+  const carried = new Map<string, RowRecord>();
+  for (const { id } of reached) {
+    const detail = earlier.row(id)?.status === "error" ? await earlier.detail(id) : undefined;
+    if (detail) carried.set(id, atNoCost(detail.records[0]));
+  }
+  return {
+    plan,
+    header: { orderSeed: earlier.header.orderSeed },
+    schedule: inGivenOrder(
+      plan,
+      reached.filter(({ id }) => !carried.has(id)),
+      { carried: [...carried.values()] },
+    ),
+  };
+}
+
+function atNoCost({ embedding, exchanges, ...record }: RowRecord): RowRecord {
+  return {
+    ...record,
+    exchanges: exchanges.map((exchange) => ({
+      ...exchange,
+      answers: exchange.answers.map((answer) => ({ ...answer, cached: true, durationMs: 0 })),
+    })),
+  };
+}

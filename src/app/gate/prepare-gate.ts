@@ -1,0 +1,133 @@
+import { basename } from "node:path";
+import type { Baseline } from "../../core/gate/baseline";
+import { decideGate, needsTournament, nothingToCheck, rowsToJudge } from "../../core/gate/decide";
+import type { GateReport } from "../../core/gate/report";
+import { MODES } from "../../core/modes/modes";
+import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
+import type { Models } from "../../engine/session";
+import { connectModels } from "../models/connect-models";
+import type { RunPlan } from "../plan/plan";
+import { plannedEntries } from "../plan/planned-rows";
+import { estimateRun } from "../run/estimate";
+import { execute, type Execution } from "../run/execution";
+import { prefiltered } from "../run/prefilter";
+import type { DatasetRequest, EndedRun, Task, TaskContext } from "../run/task";
+import type { Workspace } from "../workspace/workspace";
+import { type Champion, connectChampion } from "./champion";
+import {
+  evidenceOf,
+  gatedRun,
+  type GatePlan,
+  planGate,
+  readBaseline,
+  requireBaseline,
+  requireShardable,
+} from "./plan-gate";
+import { estimateTournament, playTournament } from "./tournament";
+
+/** A gate draws no fresh verdicts and adds to no run, so that nobody can roll until green. */
+export interface GateRequest extends DatasetRequest {
+  workspace: Workspace;
+  cache?: "use" | "off";
+  /** Refuses to start without a baseline. */
+  requireBaseline?: boolean;
+}
+
+/** The run is partial if the judge was not needed for every row. */
+export interface GateResult<Report> extends EndedRun {
+  report: Report;
+}
+
+interface Gate extends GatePlan {
+  models: Models;
+  baseline: Baseline | undefined;
+  champion: Champion | undefined;
+  /** Whether any rule needs a verdict. */
+  asksJudge: boolean;
+}
+
+export async function planGateRequest(request: GateRequest): Promise<GatePlan> {
+  const gate = await planGate(request, request.place ?? {});
+  await request.onPlan?.([gate.run]);
+  return gate;
+}
+
+/** Takes the stages in turn, under one budget. No judge is asked once a stage has failed. */
+export async function prepareGate(
+  request: GateRequest,
+): Promise<Task<GatePlan, GateResult<GateReport>>> {
+  const gate = await connectGate(request);
+  const { run: plan, models, baseline, champion } = gate;
+  const schedule = prefiltered(plan, (rows, header) =>
+    rowsToJudge(evidenceOf(gate, { header, state: "running", rows }, baseline)),
+  );
+
+  async function decide(execution: Execution): Promise<GateResult<GateReport>> {
+    const run = await execution.run({ plan, models, schedule }, "outputs");
+    const evidence = evidenceOf(gate, gatedRun(run.view), baseline);
+    const tournament =
+      champion && needsTournament(evidence)
+        ? await playTournament(execution, run, models, champion)
+        : undefined;
+    return { ...run, report: decideGate({ ...evidence, tournament }) };
+  }
+
+  return {
+    plan: gate,
+    estimate: () => estimateGate(gate, request),
+    start: (options) => execute(request, options, decide),
+  };
+}
+
+/** A shard cannot see whether an earlier stage fails, so it judges all its rows or none. */
+export async function prepareGateShard(request: GateRequest): Promise<Task<GatePlan, EndedRun>> {
+  const gate = await connectGate(request);
+  requireShardable(gate);
+  const { run: plan, models, asksJudge } = gate;
+  const schedule = asksJudge ? undefined : prefiltered(plan, () => new Set());
+  return {
+    plan: gate,
+    estimate: () => estimateGate(gate, request),
+    start: (options) =>
+      execute(request, options, (execution) => execution.run({ plan, models, schedule })),
+  };
+}
+
+async function connectGate(request: GateRequest): Promise<Gate> {
+  const gate = await planGateRequest(request);
+  const { run, rules, baselinePath } = gate;
+  if (request.requireBaseline) await requireBaseline(baselinePath);
+  const baseline = await readBaseline(baselinePath);
+  const hasFloors = [...rules.metrics, ...rules.judge].some(({ floor }) => floor !== null);
+  if (!baseline && !hasFloors && !rules.tournament && !(await hasChecks(run))) {
+    throw nothingToCheck(basename(baselinePath));
+  }
+  return {
+    ...gate,
+    baseline,
+    models: await connectModels(run, request.connection),
+    champion: await connectChampion(request, run),
+    asksJudge: baseline !== undefined || rules.judge.some(({ floor }) => floor !== null),
+  };
+}
+
+async function hasChecks(plan: RunPlan): Promise<boolean> {
+  const { settings } = plan;
+  if (settings.checks?.length || MODES[settings.mode].prepare(settings).checks) return true;
+  for await (const entry of plannedEntries(plan)) {
+    if (entry.kind === "row" && entry.content.checks?.length) return true;
+  }
+  return false;
+}
+
+/** The most that it can cost, if no stage fails. */
+async function estimateGate(
+  { run: plan, models, champion, asksJudge }: Gate,
+  context: TaskContext,
+): Promise<Estimate | undefined> {
+  const judges = asksJudge ? models.judges : [];
+  return sumOfEstimates([
+    await estimateRun({ plan, models: { ...models, judges } }, context),
+    champion && (await estimateTournament(plan, models, champion, context)),
+  ]);
+}

@@ -1,0 +1,66 @@
+import type { DatasetSource } from "../../core/datasets/row";
+import { datasetFingerprint } from "../../core/datasets/survey";
+import { UserError } from "../../core/errors";
+import type { BaselineReport } from "../../core/gate/baseline";
+import { decideGate } from "../../core/gate/decide";
+import type { GateReport } from "../../core/gate/report";
+import { resolveRules } from "../../core/gate/rules";
+import type { Suite } from "../../core/suite/schema";
+import type { RunView } from "../run/run-view";
+import {
+  baselinePathFor,
+  evidenceOf,
+  gatedRun,
+  type GateTerms,
+  listRows,
+  readBaseline,
+  writeBaseline,
+} from "./plan-gate";
+
+export interface StoredGateRequest {
+  /** The run's dataset, as it was when the run was made. */
+  source: DatasetSource & { path: string };
+  suite?: Suite;
+  suitePath?: string;
+  /** Whether the user chose the judge other than in the suite. It matters only for `offline`. */
+  judgeNamed?: boolean;
+}
+
+/** Gates a run that has ended, such as merged shards, with no call. A tournament cannot pass so. */
+export async function gateStoredRun(
+  view: RunView,
+  request: StoredGateRequest,
+): Promise<GateReport> {
+  const gate = await storedGate(view, request);
+  return decideGate(evidenceOf(gate, gatedRun(view), await readBaseline(gate.baselinePath)));
+}
+
+/** The rules for a run that has ended. Throws a `UserError` if it cannot stand for the dataset. */
+async function storedGate(view: RunView, request: StoredGateRequest): Promise<GateTerms> {
+  const { source, suite, suitePath, judgeNamed = false } = request;
+  const { header, rejudged } = view.overview();
+  if (rejudged > 0) {
+    throw new UserError("A gate goes by first verdicts, and this run has re-judges. Run the gate.");
+  }
+  const datasetRows = await listRows({ ...source, fields: suite?.fields });
+  if (datasetFingerprint(datasetRows) !== header.datasetFingerprint) {
+    throw new UserError(`${source.name} has changed since this run. Run the gate again.`);
+  }
+  return {
+    rules: resolveRules(suite?.gate, header.settings),
+    baselinePath: baselinePathFor(source.path, suitePath),
+    datasetRows,
+    judgeNamed: judgeNamed || suite?.judge !== undefined,
+  };
+}
+
+/** Sets the baseline from a run that has ended, such as merged shards, with no call. */
+export async function baselineFromRun(
+  view: RunView,
+  request: StoredGateRequest,
+): Promise<BaselineReport> {
+  if (view.header.selection) {
+    throw new UserError("A baseline needs every row. Run the shards on the whole dataset.");
+  }
+  return writeBaseline(await storedGate(view, request), view);
+}

@@ -1,0 +1,122 @@
+// The application API: all that the editor, the command, the library and the service may import
+// from this layer. Export by name, so that a bundle holds only what it uses.
+
+// Work that calls a model: `prepare(request)` gives a plan, `estimate()` and `start()`.
+export { prepare } from "./prepare";
+export type { GateRequest, GateResult } from "./gate/prepare-gate";
+export { fingerprintOf, type PlanRequest, type Plans, type RunPlan } from "./plan/plan";
+export { ItemEvaluator } from "./run/item-evaluator";
+export type { Evaluation } from "./run/prepare-evaluation";
+export {
+  approveCost,
+  type DatasetRequest,
+  type EndedRun,
+  type LiveRun,
+  type RunEvent,
+  type StartOptions,
+  type Task,
+  type TaskContext,
+} from "./run/task";
+export { AUDIT_ROWS } from "./trust/audit";
+export { DEFAULT_REPEATS } from "./trust/consistency";
+export type { DiagnosticRequest } from "./trust/diagnostic-plan";
+
+// Datasets, suites and prompts.
+export {
+  copyExample,
+  type Example,
+  examplePath,
+  EXAMPLES,
+  LABELS_NOTICE,
+} from "./datasets/examples";
+export {
+  entriesOf,
+  inspectDataset,
+  type Inspection,
+  type KeptReading,
+} from "./datasets/inspect-dataset";
+export { fileSource, noSuchFile, readFailure, textSource } from "./datasets/sources";
+export {
+  chooseSome,
+  type Division,
+  type FileSource,
+  linesOf,
+  type PartFile,
+  sampleDataset,
+  type Share,
+  splitDataset,
+  writeParts,
+} from "./datasets/subsets";
+export { inputOrNone, oneOffSource } from "./plan/one-off";
+export { locate, type Located, readSuite, type ReadText, suitePathFor } from "./plan/suite-files";
+export { checkPrompt } from "./prompts/check-prompt";
+export { filesReadBy, inspectPrompt } from "./prompts/load-prompt";
+export { PromptRows } from "./prompts/prompt-rows";
+
+// Models and their keys.
+export {
+  type Connection,
+  directTransport,
+  type HttpResponse,
+  keyNeed,
+  type KeyNeed,
+  type Transport,
+} from "./models/connect";
+export { environmentKey, keyRule } from "./models/environment-keys";
+export {
+  checkModel,
+  describeProviders,
+  listModels,
+  type ProviderDescription,
+} from "./models/health";
+
+// The store and its history.
+export { assessChange, differsFromHead } from "./changes/assess-change";
+export { type Base, chooseBase } from "./changes/choose-base";
+export { compareRuns, outputOf, rowChange } from "./history/compare-runs";
+export { JudgedNames } from "./history/judged-names";
+export { requirePair, requireRun, workspaceHere } from "./history/open-run";
+export type { PruneOptions, Pruning } from "./history/prune-runs";
+export { type RestoreOptions, restorePrompt } from "./history/restore-prompt";
+export { RunCatalog, type StoreSize } from "./history/run-catalog";
+export { openRun, recentRuns } from "./history/stored-runs";
+export { exportRun, prepareExport } from "./reports/export";
+export { documentOfGate, withoutToken } from "./reports/gate-reports";
+export { appendStepSummary, commentOnPullRequest, tokenIn } from "./reports/github-actions";
+export { markdownReport } from "./reports/run-report";
+export { RunView } from "./run/run-view";
+export { DatabaseFailure, NOT_UPLOADED, onTeamNotice, pushToTeam, teamOf } from "./workspace/team";
+export { DatabaseAddress, isAddress, Workspace } from "./workspace/workspace";
+export { prepareReportFile, writeWhole } from "./workspace/write-files";
+
+// How far the judge can be trusted.
+export { Calibration, type LabelOptions } from "./trust/calibration";
+export { agreementBetween, judgeChange } from "./trust/judge-agreement";
+export { basisOf, latestDiagnostics } from "./trust/stored-diagnostics";
+
+// Baselines, shards and CI.
+export { type CiPlan, type CiRequest, planCi, writeCi } from "./ci/set-up-ci";
+export { baselinePathFor, type GatePlan, readBaseline, requireBaseline } from "./gate/plan-gate";
+export { prepareMerge, ShardFault, writeMerge } from "./gate/shards/merge-shards";
+export { requireCurrentPrompt, requireCurrentSuite } from "./gate/shards/stale-shards";
+export { baselineFromRun, gateStoredRun } from "./gate/stored-gate";
+
+// The service's jobs.
+export { type Quota, QUOTA_SPENT, secondsUntilRefill, STORE_DOWN } from "./jobs/call-quota";
+export {
+  hasEnded,
+  type Job,
+  JOB_ID,
+  JOB_KEPT_DAYS,
+  JOB_STATES,
+  jobId,
+  type JobQueue,
+  OPEN_KEYS,
+  type Order,
+  type OrderSettings,
+} from "./jobs/jobs";
+export { Judges, type JudgesSetup } from "./jobs/judges";
+export { openJobs } from "./jobs/open-jobs";
+export { pageOfRows } from "./jobs/row-pages";
+export { Cluster } from "./jobs/workers/cluster";
+export { Worker } from "./jobs/workers/worker";

@@ -1,0 +1,69 @@
+import { UserError } from "../../core/errors";
+import { CallError } from "../../core/models/call-error";
+import { type Model, type ModelReply, OFFLINE } from "../../core/models/model";
+import { isModel } from "../../core/targets/variant";
+import type { Models } from "../../engine/session";
+import type { RunPlan } from "../plan/plan";
+import type { LoadedVariant } from "../plan/variants";
+import { connect, connectEmbeddings, type Connection, connectJudges } from "./connect";
+import { connectProgram, type TargetContext } from "./connect-program";
+
+/** Makes every model of a run ready to be called. It makes no call. */
+export async function connectModels(
+  { settings, calls: { timeoutSeconds }, subject }: Pick<RunPlan, "settings" | "calls" | "subject">,
+  given: Connection,
+): Promise<Models> {
+  const keys = new Set<string>();
+  const connection: Connection = {
+    ...given,
+    async key(need, spec) {
+      const key = await given.key(need, spec);
+      if (key) keys.add(key.trim());
+      return key;
+    },
+  };
+  const ofTarget: Connection = {
+    ...connection,
+    key: (need, spec) => connection.key({ ...need, ofTarget: true }, spec),
+  };
+  return {
+    target:
+      subject && (await connectTarget(subject, { connection: ofTarget, keys, timeoutSeconds })),
+    judges: await connectJudges(settings, connection),
+    embeddings: settings.embeddings && (await connectEmbeddings(settings.embeddings, connection)),
+  };
+}
+
+/** Makes a target ready to be called. It makes no call. */
+async function connectTarget(subject: LoadedVariant, context: TargetContext): Promise<Model> {
+  const { target } = subject;
+  if (!isModel(target)) return connectProgram(target, subject, context);
+  if (target.model === OFFLINE) {
+    throw new UserError("A target must be a model that writes, such as openai:gpt-5-mini.");
+  }
+  const model = await connect(target, context.connection).catch((error: unknown) => {
+    if (error instanceof UserError) error.message = reworded(error.message);
+    throw error;
+  });
+  const complete = model.complete.bind(model);
+  return Object.assign(model, {
+    complete: (...call: Parameters<Model["complete"]>) => complete(...call).catch(asTargetSeesIt),
+  });
+}
+
+/** Providers speak of the judge, to which an empty reply is a failure and not a bad answer. */
+function asTargetSeesIt(error: unknown): ModelReply {
+  if (!(error instanceof CallError)) throw error;
+  if (error.code === "empty-reply") return { text: "", usage: error.details.usage };
+  error.message = reworded(error.message);
+  throw error;
+}
+
+function reworded(message: string): string {
+  return message
+    .replaceAll(/(?<![\w:/.-])judge\b(?!-)/g, "target")
+    .replace(
+      "as baseUrl in the suite, or as --base-url",
+      "as the target's baseUrl, or as --target-base-url",
+    );
+}

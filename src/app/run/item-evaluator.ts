@@ -1,0 +1,81 @@
+// The lean way to judge one item: no dataset is read, and nothing is cached or kept.
+
+import { withCustomVersions } from "../../core/custom/versions";
+import { mapFields } from "../../core/datasets/fields";
+import { RowIdentities } from "../../core/datasets/identity";
+import type { Row, RowContent } from "../../core/datasets/row";
+import { UserError } from "../../core/errors";
+import type { JsonObject } from "../../core/json";
+import { fits, misfit } from "../../core/judging/fit";
+import { type ListedMode, MODES, type SuiteHints } from "../../core/modes/modes";
+import type { RowRecord } from "../../core/runs/run";
+import { suiteHints } from "../../core/suite/hints";
+import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
+import type { JudgingSettings } from "../../core/suite/settings";
+import { evaluateRow } from "../../engine/evaluate-rows";
+import type { Connection } from "../models/connect";
+import { connectModels } from "../models/connect-models";
+import { judgelessNotices } from "../plan/plan-errors";
+import { type ConnectedPlan, openSession } from "./session";
+
+export interface JudgedItem {
+  record: RowRecord;
+  settings: JudgingSettings;
+}
+
+/** Judges any number of items by the same settings, side by side if need be. */
+export class ItemEvaluator {
+  private readonly hints: SuiteHints;
+  private readonly prepared = new Map<ListedMode, ConnectedPlan>();
+
+  constructor(
+    private readonly layers: SuiteLayers,
+    private readonly connection: Connection,
+  ) {
+    this.hints = suiteHints(layers);
+  }
+
+  /** Throws a `UserError`, before any call, for an item or settings that cannot be used. */
+  async evaluate(item: JsonObject, signal?: AbortSignal): Promise<JudgedItem> {
+    const row = this.read(item);
+    const mode = modeOf(row.content, this.hints);
+    const connected = this.prepared.get(mode) ?? (await this.prepare(mode));
+    const session = openSession(connected, { workspace: undefined, signal });
+    const record = await evaluateRow(session, row, 0).finally(() => session.close());
+    // With no run around it, what stopped the session is the item's own error.
+    const { fault } = session.cancellation;
+    if (fault && record.outcome.status === "skipped")
+      record.outcome = { status: "error", error: fault };
+    return { record, settings: session.settings };
+  }
+
+  private read(fields: JsonObject): Row {
+    const mapped = mapFields(fields, this.layers.overrides?.fields);
+    if ("problem" in mapped) throw new UserError(mapped.problem);
+    const { content, mapping } = mapped;
+    const id = new RowIdentities().of(mapped);
+    return { kind: "row", id, hash: "", line: 1, endLine: 1, content, fields, mapping };
+  }
+
+  private async prepare(mode: ListedMode): Promise<ConnectedPlan> {
+    const { settings: resolved, calls } = resolveSettings(this.layers, mode);
+    const settings = withCustomVersions(resolved);
+    // This throws where the mode cannot do without a judge.
+    judgelessNotices(settings, "The item");
+    const plan = { settings, calls, subject: undefined };
+    const prepared = { plan, models: await connectModels(plan, this.connection) };
+    this.prepared.set(mode, prepared);
+    return prepared;
+  }
+}
+
+/** The mode that a dataset of this one row would have. */
+function modeOf(row: RowContent, hints: SuiteHints): ListedMode {
+  const suited = hints.mode
+    ? [MODES[hints.mode]]
+    : Object.values(MODES).filter((mode) => mode.rows.suits(row, hints));
+  const mode = suited.find((one) => fits(row, one, hints)) ?? suited[0] ?? MODES.pointwise;
+  const unfit = misfit(row, mode, hints);
+  if (unfit) throw new UserError(unfit);
+  return mode;
+}

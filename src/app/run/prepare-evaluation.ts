@@ -1,0 +1,88 @@
+import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
+import { connectModels } from "../models/connect-models";
+import { type OneOffRequest, planOneOff } from "../plan/one-off";
+import type { RunPlan } from "../plan/plan";
+import { estimateRun } from "./estimate";
+import { type ConnectedRun, execute, type PlannedRun } from "./execution";
+import { continues } from "./header";
+import type { RunView } from "./run-view";
+import {
+  type DatasetRequest,
+  type EndedRun,
+  planRequest,
+  type Task,
+  type TaskContext,
+} from "./task";
+
+export interface EvaluateRequest extends DatasetRequest {
+  /** Adds the verdicts to an earlier run, in place of making a new one, if it was judged alike. */
+  amend?: {
+    run: RunView;
+    /** The id in that run of the one row being judged, if an edit has changed its identity. */
+    replaces?: string;
+  };
+  /** For a caller that must store the id before the run starts. It suits one variant only. */
+  runId?: string;
+}
+
+export interface RowRequest extends OneOffRequest, TaskContext {}
+
+/** It has a run for each variant, in the suite's order. */
+export type Evaluation = Task<RunPlan[], [EndedRun, ...EndedRun[]]>;
+
+export async function prepareEvaluation(request: EvaluateRequest): Promise<Evaluation> {
+  const { amend, runId } = request;
+  const plans = await planRequest(request);
+  // Verdicts that are added to a run are those of its own variant.
+  const variant = amend?.run.header.subject?.variant;
+  const own = amend && plans.find(({ subject }) => subject?.variant === variant);
+  const runs = (own ? [own] : plans).map((plan): PlannedRun =>
+    amend && continues(plan, amend.run.header)
+      ? { plan, parent: amend.run, header: { replaces: amend.replaces } }
+      : { plan, header: runId === undefined ? {} : { runId } },
+  );
+  return evaluationOf([runs], request);
+}
+
+/** Judges one row as a dataset of its own. */
+export async function prepareRow(request: RowRequest): Promise<Evaluation> {
+  const plan = await planOneOff(request);
+  await request.onPlan?.([plan]);
+  return evaluationOf([[{ plan }]], request);
+}
+
+/**
+ * The runs of a stage go side by side, under one budget. The next stage starts only if none of them
+ * stopped for a fault. The result is the last stage that ran.
+ */
+export async function evaluationOf(
+  planned: PlannedRun[][],
+  context: TaskContext,
+): Promise<Evaluation> {
+  const stages: ConnectedRun[][] = [];
+  for (const runs of planned.filter(({ length }) => length > 0)) {
+    const stage: ConnectedRun[] = [];
+    // One at a time, as each may ask the user for a key.
+    for (const run of runs)
+      stage.push({ ...run, models: await connectModels(run.plan, context.connection) });
+    stages.push(stage);
+  }
+
+  return {
+    plan: stages.flat().map(({ plan }) => plan),
+    async estimate() {
+      const parts: (Estimate | undefined)[] = [];
+      for (const run of stages.flat()) parts.push(await estimateRun(run, context));
+      return sumOfEstimates(parts);
+    },
+    async start(options) {
+      let ended: EndedRun[] = [];
+      for (const stage of stages) {
+        ended = await execute(context, options, (execution) => execution.runAll(stage));
+        if (options?.signal?.aborted || ended.some(({ end }) => end.error)) break;
+      }
+      // No task is without a run.
+      return ended as [EndedRun, ...EndedRun[]];
+    },
+  };
+}

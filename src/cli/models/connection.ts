@@ -1,0 +1,57 @@
+import { type Connection, environmentKey, type KeyNeed } from "../../app";
+import { UserError } from "../../core/errors";
+import type { ModelSpec } from "../../core/models/model";
+import type { RunFlags } from "../flags/run-flags";
+import { tellOnce } from "../output/terminal";
+import { findKey } from "./key-sources";
+
+type ApprovalFlags = Pick<RunFlags, "baseUrl" | "targetBaseUrl" | "allowOrigin">;
+
+/** Takes keys from the environment or `.env`. It warns, and goes on, where a key may not be needed. */
+export function connectionFor(flags: ApprovalFlags, judge: Pick<ModelSpec, "model">): Connection {
+  return {
+    // eslint-disable-next-line @typescript-eslint/require-await -- a missing key must reject, not throw
+    async key(need, spec) {
+      // A bare origin was approved with the judge in mind, and not for a fallback's other provider.
+      const implied = judge.model.startsWith(`${need.provider}:`) ? need.variable : undefined;
+      const { key, variable, expected } = environmentKey(need, spec, {
+        approves: (name) => approvals(flags, need).some((one) => allows(one, implied, name, need)),
+        read: (name) => findKey(name)?.key,
+      });
+      if (key) return key;
+      if (!findKey(variable)) {
+        if (!expected) return undefined;
+        throw new UserError(
+          `${spec.model} needs a key. Set ${variable}, in the environment or in .env.`,
+        );
+      }
+
+      const withheld =
+        `${variable} is not sent to ${need.origin}, as only the suite asks for that. ` +
+        `If you trust it, add --allow-origin ${variable === implied ? "" : `${variable}=`}${need.origin}`;
+      if (need.required) throw new UserError(withheld);
+      tellOnce(withheld);
+      return undefined;
+    },
+  };
+}
+
+/** An address that the user typed needs no other approval. */
+function approvals(
+  { baseUrl, targetBaseUrl, allowOrigin }: ApprovalFlags,
+  need: KeyNeed,
+): string[] {
+  const ofTarget = need.ofTarget && targetBaseUrl ? `${need.variable}=${targetBaseUrl}` : [];
+  return [baseUrl ?? [], allowOrigin ?? [], ofTarget].flat();
+}
+
+/** `ORIGIN` approves the implied variable, and `VARIABLE=ORIGIN` that one alone. */
+function allows(
+  approval: string,
+  implied: string | undefined,
+  variable: string,
+  { origin }: KeyNeed,
+): boolean {
+  const [, named = implied, address = ""] = /^(?:(\w+)=)?(.*)$/.exec(approval) ?? [];
+  return named === variable && URL.canParse(address) && new URL(address).origin === origin;
+}

@@ -1,0 +1,62 @@
+// What every command does around a task: it asks, shows progress, and concludes.
+
+import { approveCost, type StartOptions, type Task } from "../app";
+import type { RunOverview } from "../core/runs/view";
+import { describeEstimate, type Estimate } from "../core/spending/estimate";
+import { EXIT, type ExitCode } from "./exit-codes";
+import type { RunFlags } from "./flags/run-flags";
+import { ProgressDisplay, type ProgressStatus } from "./output/progress";
+import { confirm, isInteractive, tell, tellOnce } from "./output/terminal";
+
+/** A script is never asked. */
+export async function confirmCost(
+  task: Pick<Task<unknown, unknown>, "estimate">,
+  flags: RunFlags,
+  question = (estimate: Estimate): string =>
+    `This run makes ${describeEstimate(estimate)}. Go ahead?`,
+): Promise<boolean> {
+  if (flags.yes || !isInteractive()) return true;
+  const approved = await approveCost(task, flags.confirmAbove, (estimate) =>
+    confirm(question(estimate)),
+  );
+  if (!approved) tell("Nothing was judged.");
+  return approved;
+}
+
+/** Starts a task, and shows its progress until it ends. */
+export function perform<Result>(
+  task: Task<unknown, Result>,
+  status: ProgressStatus,
+  { signal, onEvent }: StartOptions,
+): Promise<Result> {
+  const display = new ProgressDisplay(status);
+  const ending = task.start({
+    signal,
+    onEvent(event) {
+      if (event.type === "progress") display.progress = event.progress;
+      onEvent?.(event);
+    },
+  });
+  return ending.finally(() => display.close());
+}
+
+export function interruption(): AbortSignal {
+  const interrupt = new AbortController();
+  // Once only, so that a second Ctrl+C ends the process as usual.
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK"])
+    process.once(name, () => interrupt.abort());
+  return interrupt.signal;
+}
+
+export function conclude(runs: RunOverview[]): ExitCode {
+  for (const { error, notices, header } of runs) {
+    notices.filter((notice) => !header.notices.includes(notice)).forEach(tellOnce);
+    const which = runs.length > 1 ? ` of ${header.subject?.variant ?? ""}` : "";
+    if (error) tell(`The run${which} stopped. ${error.message}`);
+  }
+  if (runs.some(({ state }) => state === "cancelled")) {
+    tell("Cancelled. Run again to go on from here.");
+    return EXIT.interrupted;
+  }
+  return runs.some(({ error, summary }) => error ?? summary.errors > 0) ? EXIT.failed : EXIT.done;
+}

@@ -1,0 +1,108 @@
+// Turns a command's arguments into a request for `prepare`.
+import { resolve } from "node:path";
+import {
+  type DatasetRequest,
+  fileSource,
+  locate,
+  type PlanRequest,
+  type Plans,
+  prepareExport,
+  type RunPlan,
+  type TaskContext,
+  Workspace,
+} from "../app";
+import { UserError } from "../core/errors";
+import { OFFLINE } from "../core/models/model";
+import { OFFLINE_NOTICE } from "../core/runs/wording";
+import type { SuiteLayers } from "../core/suite/resolve";
+import { resolveJudges } from "../core/suite/resolve-judges";
+import { isModel } from "../core/targets/variant";
+import { type RunFlags, suiteOverrides } from "./flags/run-flags";
+import { subsetOf } from "./flags/subset-flags";
+import { connectionFor } from "./models/connection";
+import { defaultJudgeFor } from "./models/judge-choice";
+import { tellOnce } from "./output/terminal";
+
+/** How a run shows a dataset that is not one of the user's files. */
+export interface Alias {
+  /** Stands for its path. */
+  name: string;
+  notices: string[];
+  /** Where its runs are kept. */
+  workspace: Workspace;
+}
+
+type Context = TaskContext &
+  Pick<PlanRequest, "judgePrice"> & { workspace: Workspace; cache: "use" | "off" };
+
+/** What the file and the flags ask for, before the dataset is read. */
+export async function requestFor(
+  file: string,
+  flags: RunFlags,
+  alias?: Alias,
+): Promise<DatasetRequest & Context> {
+  const overrides = await suiteOverrides(flags);
+  const subset = subsetOf(flags);
+  const { datasetPath, suite, suitePath } = await locate(file);
+  if (flags.export !== undefined) prepareExport(flags.export, resolve(datasetPath));
+
+  const layers = { suite, overrides, defaultJudge: defaultJudgeFor(overrides, suite) };
+  const workspace = alias?.workspace ?? Workspace.around(datasetPath, flags.store);
+  return {
+    ...layers,
+    ...contextFor(flags, layers, workspace),
+    source: { ...fileSource(datasetPath), ...(alias && { name: alias.name, path: undefined }) },
+    place: { suitePath },
+    subset,
+    targetBaseUrl: flags.targetBaseUrl,
+    onPlan(plans) {
+      for (const plan of plans) plan.notices.push(...(alias?.notices ?? []));
+      reviewPlans(plans, flags);
+    },
+  };
+}
+
+export function contextFor(flags: RunFlags, layers: SuiteLayers, workspace: Workspace): Context {
+  return {
+    workspace,
+    connection: connectionFor(flags, resolveJudges(layers).judge),
+    cache: flags.cache ? "use" : "off",
+    judgePrice: flags.price,
+  };
+}
+
+/** Refuses flags that do not fit the plans, and prints what the user should know before any call. */
+export function reviewPlans(
+  plans: Plans,
+  flags: RunFlags,
+  { namesHeuristic = flags.json } = {},
+): void {
+  requireFlagsFit(plans, flags);
+  if (plans[0].settings.judge.model === OFFLINE && namesHeuristic) tellOnce(OFFLINE_NOTICE);
+  for (const { notices } of plans) notices.forEach(tellOnce);
+}
+
+function requireFlagsFit(plans: RunPlan[], flags: RunFlags): void {
+  if (plans.length > 1 && flags.shard) {
+    throw new UserError(
+      "--shard divides one run, and there is one for each prompt and target. " +
+        "Choose one with --prompt and --target.",
+    );
+  }
+  if (plans.length > 1 && flags.export !== undefined) {
+    throw new UserError(
+      "--export writes one run, and there is one for each prompt and target. " +
+        "Leave it out, then use judgelens export RUN FILE.",
+    );
+  }
+  const used = plans.some(
+    ({ subject }) =>
+      subject && isModel(subject.target) && subject.target.baseUrl === flags.targetBaseUrl,
+  );
+  if (flags.targetBaseUrl !== undefined && !used) {
+    throw new UserError(
+      "--target-base-url needs a model as the target, or an openai-compatible one among several. " +
+        "Add --target PROVIDER:MODEL.",
+    );
+  }
+}

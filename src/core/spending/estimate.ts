@@ -1,0 +1,38 @@
+import { formatCost, formatCount, plural } from "../runs/wording";
+import { sum } from "../stats/describe";
+
+/** What a run would ask of paid models beyond the cache, retries and repairs aside. */
+export interface Estimate {
+  model: string;
+  calls: number;
+  tokens: number;
+  /** In US dollars; undefined without a price. */
+  cost: number | undefined;
+  /** Some calls go to the author's own program, whose tokens and cost are left out. */
+  unmetered?: boolean;
+}
+
+export function sumOfEstimates(estimates: (Estimate | undefined)[]): Estimate | undefined {
+  const parts = estimates.filter((part) => part !== undefined);
+  if (parts.length === 0) return undefined;
+  const due = parts.some(({ calls }) => calls > 0) ? parts.filter(({ calls }) => calls > 0) : parts;
+  const costs = due.flatMap(({ cost }) => cost ?? []);
+  return {
+    model: [...new Set(due.flatMap(({ model }) => model.split(" and ")))].join(" and "),
+    calls: sum(due.map(({ calls }) => calls)),
+    tokens: sum(due.map(({ tokens }) => tokens)),
+    cost: costs.length === due.length ? sum(costs) : undefined,
+    ...(due.some(({ unmetered }) => unmetered) && { unmetered: true }),
+  };
+}
+
+export function describeEstimate({ model, calls, tokens, cost, unmetered }: Estimate): string {
+  const unseen = unmetered ? ", besides whatever the target itself spends" : "";
+  if (unmetered && tokens === 0) return `${plural(calls, "call")} to ${model}, at an unknown cost`;
+  const roughly = (value: number): number => Number(value.toPrecision(2));
+  const price = cost === undefined ? "at an unknown price" : `or ${formatCost(roughly(cost))}`;
+  return (
+    `${plural(calls, "call")} to ${model}: roughly ${formatCount(roughly(tokens))} tokens, ` +
+    `${price}, and more if the model thinks first${unseen}`
+  );
+}

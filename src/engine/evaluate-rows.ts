@@ -1,0 +1,118 @@
+import type { Label, LabelReader } from "../core/datasets/labels";
+import type { DatasetEntry } from "../core/datasets/row";
+import type { RowRecord } from "../core/runs/run";
+import type { Outcome } from "../core/runs/verdict";
+import type { JudgeOptions } from "./rows/judge";
+import type { Session } from "./session";
+
+/** Rows that wait on an identical call hold no slot, so they need a bound of their own. */
+const OPEN_ROWS_PER_SLOT = 32;
+
+export interface EvaluateOptions extends Pick<JudgeOptions, "judge"> {
+  /** Without it, a row's `label` is not read. */
+  labels?: LabelReader;
+}
+
+/** Gets a row's output, if it needs one, and goes straight on to judge it. */
+export async function evaluateRow(
+  session: Session,
+  entry: DatasetEntry,
+  index: number,
+  { labels, judge }: EvaluateOptions = {},
+): Promise<RowRecord> {
+  const { content, outcome, exchanges, placeholder } = await session.generate(entry);
+  // Nobody knows whether an output that is yet to be made will pass its checks.
+  const judged = outcome
+    ? { outcome, exchanges: [] }
+    : await session.judge(content, { judge, checks: placeholder ? [] : undefined });
+  const { id, hash, line, endLine } = entry;
+  const datasetLabel = content.label === undefined ? undefined : labels?.read(content.label);
+  return {
+    id,
+    hash,
+    line,
+    endLine,
+    index,
+    labelMatches: matchLabel(datasetLabel, judged.outcome),
+    datasetLabel,
+    content,
+    embedding: session.similarity?.takeSpending(),
+    ...judged,
+    exchanges: [...exchanges, ...judged.exchanges],
+  };
+}
+
+/** Yields each row as it finishes, with its index in the stream. */
+export function evaluateRows(
+  session: Session,
+  entries: AsyncIterable<DatasetEntry>,
+  options?: EvaluateOptions,
+): AsyncGenerator<RowRecord> {
+  return mapRows(session, entries, (entry, index) => evaluateRow(session, entry, index, options));
+}
+
+/**
+ * Works on rows as they stream in, and yields each result as it comes. A row starts only when the
+ * queue of calls runs short, so one slow call holds up nothing else and memory follows the calls
+ * in flight. No row is started once the session is stopping.
+ */
+export async function* mapRows<Item, Result>(
+  session: Session,
+  rows: AsyncIterable<Item>,
+  work: (row: Item, index: number) => Promise<Result>,
+): AsyncGenerator<Result> {
+  const finished: Promise<Result>[] = [];
+  let openRows = 0;
+  let wake = (): void => undefined;
+  session.onSlotFreed = () => wake();
+
+  function start(row: Item, index: number): void {
+    openRows++;
+    const result = work(row, index);
+    function finish(): void {
+      openRows--;
+      finished.push(result);
+      wake();
+    }
+    result.then(finish, finish);
+  }
+
+  async function* yieldWhile(busy: () => boolean): AsyncGenerator<Result> {
+    while (finished.length > 0 || busy()) {
+      if (finished.length === 0) await new Promise<void>((resolve) => (wake = resolve));
+      for (const result of finished.splice(0)) yield await result;
+    }
+  }
+
+  const mostOpen = session.calls.concurrency * OPEN_ROWS_PER_SLOT;
+  let index = 0;
+  for await (const row of untilFailure(session, rows)) {
+    yield* yieldWhile(() => session.saturated || openRows >= mostOpen);
+    if (session.cancellation.stopping.isSet) break;
+    start(row, index++);
+  }
+  yield* yieldWhile(() => openRows > 0);
+}
+
+/** A failure stops the session and throws nothing, as the calls in flight are paid for. */
+export async function* untilFailure<Item>(
+  session: Session,
+  items: AsyncIterable<Item>,
+): AsyncGenerator<Item> {
+  try {
+    yield* items;
+  } catch (error) {
+    session.cancellation.fail(error);
+  }
+}
+
+export function matchLabel(label: Label | undefined, outcome: Outcome): RowRecord["labelMatches"] {
+  if (!label || outcome.status !== "scored") return undefined;
+  const { verdict } = outcome;
+  // A verdict that rests on checks or metrics alone is its own single judgment.
+  const judgments = verdict.judgments.length > 0 ? verdict.judgments : [verdict];
+  const matching = judgments.filter(({ winner, pass }) =>
+    "winner" in label ? winner === label.winner : pass === label.pass,
+  );
+  return { matched: matching.length, total: judgments.length };
+}

@@ -1,0 +1,146 @@
+import type { CheckResult } from "../../core/checks/check";
+import { failedVerdict, rowFailures } from "../../core/checks/check-verdict";
+import type { RowContent } from "../../core/datasets/row";
+import type { Judging } from "../../core/judging/mode";
+import { freeOutcome } from "../../core/metrics/free-outcome";
+import type { Measured } from "../../core/metrics/metrics";
+import { NO_JUDGE } from "../../core/models/model";
+import type { RowRecord } from "../../core/runs/run";
+import type { Outcome, RowError, Verdict } from "../../core/runs/verdict";
+import { checkRow } from "./check-row";
+import type { RowContext } from "./context";
+import { measureCustom } from "./custom-parts";
+import { measureRow } from "./metrics";
+import { type Drawn, drawSamples } from "./sampling";
+
+export type Judged = Pick<RowRecord, "outcome" | "exchanges" | "checks" | "metrics">;
+
+/** By default a row takes every step: its checks, its metrics and the judge. */
+export interface JudgeOptions {
+  /** The results to go by, in place of running the row's checks. */
+  checks?: CheckResult[];
+  metrics?: false;
+  /** A row that needs the judge is then `skipped`. */
+  judge?: false;
+  /** In place of the session's own. */
+  judging?: Judging;
+  /** Each repeat has sample numbers of its own, so no two share a reply. */
+  repeat?: number;
+}
+
+const HELD: Outcome = {
+  status: "skipped",
+  reason: "The gate did not ask the judge about this row.",
+};
+
+/** What is free comes first, as it may save the calls. */
+export async function judgeRow(
+  row: RowContent,
+  context: RowContext,
+  options: JudgeOptions,
+): Promise<Judged> {
+  const checked = options.checks ? { results: options.checks } : await checkRow(row, context);
+  if ("error" in checked) return unlessCancelled(checked.error, context);
+  const measures = options.metrics ?? true;
+  const custom = measures ? await measureCustom(row, context) : {};
+  if ("error" in custom) return unlessCancelled(custom.error, context);
+
+  const checks = checked.results;
+  // The embeddings and the judge are asked side by side.
+  const measuring: Promise<Measured> = measures
+    ? measureRow(row, context, custom.metrics)
+    : Promise.resolve({});
+  const { outcome, exchanges } =
+    !needsJudge(row, context) && rowFailures(checks).length === 0
+      ? withoutJudge(row, checks, await measuring, context)
+      : await askJudge(row, checks, context, options);
+  const { metrics, error } = await measuring;
+  return {
+    outcome: error ? noted(outcome, `No similarity. ${error.message}`) : outcome,
+    exchanges,
+    checks: checks.length > 0 ? checks : undefined,
+    metrics,
+  };
+}
+
+function unlessCancelled(error: RowError, { cancellation }: RowContext): Judged {
+  const outcome: Outcome = cancellation.cancelled.isSet
+    ? { status: "skipped", reason: cancellation.reason }
+    : { status: "error", error };
+  return { outcome, exchanges: [] };
+}
+
+function needsJudge(row: RowContent, { settings, judging }: RowContext): boolean {
+  return settings.judge.model !== NO_JUDGE && !judging.checksSuffice?.(row);
+}
+
+function withoutJudge(
+  row: RowContent,
+  checks: CheckResult[],
+  measured: Measured,
+  { settings, judging, cancellation }: RowContext,
+): Judged {
+  let outcome = freeOutcome(checks, measured, settings);
+  if (outcome.status === "scored") outcome.verdict.findings = judging.freeFindings?.(row);
+  if (measured.error?.code === "halted")
+    outcome = { status: "skipped", reason: cancellation.reason };
+  return { outcome, exchanges: [] };
+}
+
+async function askJudge(
+  row: RowContent,
+  checks: CheckResult[],
+  context: RowContext,
+  { judge, judging = context.judging, repeat = 0 }: JudgeOptions,
+): Promise<Judged> {
+  const { settings } = context;
+  const failures = rowFailures(checks);
+  function failed(judged?: Verdict): Outcome {
+    const findings = judged?.findings ?? judging.freeFindings?.(row);
+    return {
+      status: "scored",
+      verdict: { ...failedVerdict(failures, settings, judged), findings },
+    };
+  }
+
+  const asksAnyway = settings.judgeFailedRows && needsJudge(row, context);
+  if (failures.length > 0 && !asksAnyway) return { outcome: failed(), exchanges: [] };
+  if (judge === false) return { outcome: HELD, exchanges: [] };
+
+  const drawn = await drawSamples(judging.questions(row, checks), context, {
+    firstSample: repeat * settings.samples,
+    nextSamples: (succeeded, left) => judging.nextSamples?.(row, succeeded, left) ?? left,
+  });
+  const { exchanges } = drawn;
+  if (drawn.halted)
+    return { outcome: { status: "skipped", reason: context.cancellation.reason }, exchanges };
+  const outcome = outcomeOf(row, drawn, checks, judging);
+  if (failures.length === 0) return { outcome, exchanges };
+  // The row has its score, whatever became of the judge's part.
+  return { outcome: failed(outcome.status === "scored" ? outcome.verdict : undefined), exchanges };
+}
+
+function outcomeOf(
+  row: RowContent,
+  { succeeded, failures }: Drawn,
+  checks: CheckResult[],
+  judging: Judging,
+): Outcome {
+  const [failure] = failures;
+  const total = succeeded.length + failures.length;
+  const share = `${failures.length} of ${total} samples failed. `;
+  if (failure && succeeded.length <= failures.length) {
+    const message = total > 1 ? share + failure.message : failure.message;
+    return { status: "error", error: { code: failure.code, message } };
+  }
+  const verdict = judging.verdict(row, succeeded, checks);
+  if ("notApplicable" in verdict)
+    return { status: "not-applicable", reason: verdict.notApplicable };
+  const outcome = { status: "scored", verdict } as const;
+  return failure ? noted(outcome, share + failure.message) : outcome;
+}
+
+function noted(outcome: Outcome, note: string): Outcome {
+  if (outcome.status !== "scored") return outcome;
+  return { ...outcome, verdict: { ...outcome.verdict, notes: [...outcome.verdict.notes, note] } };
+}

@@ -1,0 +1,154 @@
+import pLimit, { type LimitFunction } from "p-limit";
+import type { DatasetEntry, RowContent } from "../core/datasets/row";
+import type { Judging } from "../core/judging/mode";
+import type { ReplyFormat } from "../core/judging/reply-format";
+import type { EmbeddingModel, Model, ModelRequest } from "../core/models/model";
+import type { EmbeddingCache, ReplyCache } from "../core/models/reply-cache";
+import { MODES } from "../core/modes/modes";
+import type { CallSettings, JudgingSettings } from "../core/suite/settings";
+import type { Generation } from "../core/targets/generation";
+import { Budget, type BudgetOptions, requirePrices } from "./calls/budget";
+import { Caller } from "./calls/caller";
+import { Embedder } from "./calls/embedder";
+import { FallbackChain } from "./calls/fallback-chain";
+import type { Answered, Role } from "./calls/query";
+import type { CallEnvironment } from "./calls/rate-limited-client";
+import { Cancellation } from "./cancellation";
+import { Checker } from "./rows/checker";
+import type { AskOptions, RowContext } from "./rows/context";
+import { type Generated, generateRow } from "./rows/generate";
+import { type Judged, type JudgeOptions, judgeRow } from "./rows/judge";
+import { SimilarityMeter } from "./rows/similarity";
+
+export interface Models {
+  /** The judge, then its fallbacks; empty for a run without a judge. */
+  judges: Model[];
+  target?: Model;
+  embeddings?: EmbeddingModel;
+}
+
+export interface SessionOptions
+  extends BudgetOptions, Pick<CallEnvironment, "calls" | "urgent" | "dryRun"> {
+  settings: JudgingSettings;
+  models: Models;
+  /** How the target is asked for a row's output. Without it, the rows hold their outputs. */
+  generation?: Generation;
+  /** The session closes them, and its ledger. */
+  caches?: Partial<Record<Role, ReplyCache>> & { embeddings?: EmbeddingCache };
+  /** Draws new verdicts on the same outputs, while the cache goes on serving the first. */
+  fresh?: boolean;
+  signal?: AbortSignal;
+}
+
+/** A mode builds its system prompt and reply schema once for the same settings. */
+const judgings = new WeakMap<JudgingSettings, Judging>();
+
+/**
+ * The one way to call a model. It owns the models, caches, limits, budget and cancellation of a
+ * piece of work, and records nothing. Close it when its rows are done.
+ */
+export class Session implements RowContext {
+  readonly settings: JudgingSettings;
+  readonly calls: CallSettings;
+  readonly judging: Judging;
+  readonly generation: Generation | undefined;
+  readonly similarity: SimilarityMeter | undefined;
+  readonly checker = new Checker();
+  readonly cancellation = new Cancellation();
+  /** Called whenever a call has left its slot. */
+  onSlotFreed: (() => void) | undefined;
+  /** One bound on the calls of all roles together. */
+  private readonly slots: LimitFunction;
+  private readonly callers: Record<Role, Caller>;
+  private readonly cancel = (): void => this.cancellation.cancel();
+
+  /** Throws a `UserError` if the budget is in money and a model has no price. */
+  constructor(private readonly options: SessionOptions) {
+    const { settings, calls, models, caches = {}, signal, fresh, urgent, dryRun } = options;
+    requirePrices(calls, [models.judges, models.embeddings ?? [], models.target ?? []].flat());
+    this.settings = settings;
+    this.calls = calls;
+    this.judging = judgings.get(settings) ?? MODES[settings.mode].prepare(settings);
+    judgings.set(settings, this.judging);
+    this.generation = options.generation;
+    this.slots = pLimit(calls.concurrency);
+
+    const { cancellation } = this;
+    const budget = new Budget(calls, cancellation, options);
+    const environment = { calls, cancellation, budget, urgent, dryRun };
+    const callerOf = (role: Role, chain: Model[], fresh?: boolean): Caller =>
+      new Caller(new FallbackChain(role, chain, environment), {
+        ...environment,
+        cache: caches[role],
+        fresh,
+        inSlot: (call) => this.slots(call).finally(() => this.onSlotFreed?.()),
+      });
+    this.callers = {
+      target: callerOf("target", models.target ? [models.target] : []),
+      judge: callerOf("judge", models.judges, fresh),
+    };
+    this.similarity =
+      models.embeddings &&
+      new SimilarityMeter(new Embedder(models.embeddings, environment, caches.embeddings));
+
+    cancellation.cancelled.listen(() => this.checker.close());
+    if (signal?.aborted) this.cancel();
+    signal?.addEventListener("abort", this.cancel);
+  }
+
+  /** Gives the row with its output: the target's if there is one, else its own. */
+  generate(row: DatasetEntry): Promise<Generated> {
+    return generateRow(row, this);
+  }
+
+  /** Takes a row that has its output through its checks, its metrics and the judge. */
+  judge(row: RowContent, options: JudgeOptions = {}): Promise<Judged> {
+    return judgeRow(row, this, options);
+  }
+
+  /** Gets one reply that fits the format, from the cache or else from the role's models. */
+  ask<Reply>(
+    role: Role,
+    request: ModelRequest,
+    format: ReplyFormat<Reply>,
+    { sample = 0, heuristicReply }: AskOptions<Reply> = {},
+  ): Promise<Answered<Reply>> {
+    return this.callers[role].answer({ request, format, heuristicReply }, sample);
+  }
+
+  /** Whether enough calls wait to fill every slot once more. */
+  get saturated(): boolean {
+    return this.slots.pendingCount >= this.slots.concurrency;
+  }
+
+  /** How much longer a server has asked the session to wait. */
+  get pauseMs(): number {
+    return Math.max(...this.chains.map(({ pauseMs }) => pauseMs));
+  }
+
+  /** What the user should know about how the models behaved. */
+  notices(): string[] {
+    return [
+      ...(this.generation?.notices ?? []),
+      ...this.chains.flatMap((chain) => chain.notices()),
+    ];
+  }
+
+  close(): void {
+    const { caches = {}, ledger, signal } = this.options;
+    signal?.removeEventListener("abort", this.cancel);
+    const parts = [
+      this.checker,
+      this.similarity,
+      ledger,
+      caches.judge,
+      caches.target,
+      caches.embeddings,
+    ];
+    for (const part of [...this.chains, ...parts]) part?.close();
+  }
+
+  private get chains(): FallbackChain[] {
+    return Object.values(this.callers).map(({ chain }) => chain);
+  }
+}

@@ -1,0 +1,56 @@
+import { type DatasetRequest, fileSource, locate, textSource, Workspace } from "../app";
+import type { DatasetSource } from "../core/datasets/row";
+import { UserError } from "../core/errors";
+import { itemLine } from "./items";
+import { ProgramKeys } from "./keys";
+import { layersOf, requireOptions } from "./options";
+import type { DatasetOptions, Item } from "./public";
+
+/** No file has this name, so these rows never enter a file's history. */
+const ROWS_NAME = "(rows).jsonl";
+
+export type Dataset = string | Iterable<Item> | AsyncIterable<Item>;
+
+/** Settles what a dataset's options mean. It calls nothing and writes nothing. */
+export async function datasetRequest(
+  dataset: Dataset,
+  options: DatasetOptions,
+): Promise<DatasetRequest & { cache: "use" | "off" }> {
+  requireOptions(options);
+  const located = typeof dataset === "string" ? await locate(dataset) : undefined;
+  const layers = layersOf(options, located?.suite);
+  const source = located ? fileSource(located.datasetPath) : await rowsSource(dataset, options);
+
+  const { store = located ? undefined : false } = options;
+  const unstored = store === false;
+  if (unstored && (layers.overrides.dailyBudget ?? layers.suite?.dailyBudget)) {
+    throw new UserError("A dailyBudget is counted in a store. Name one, as options.store.");
+  }
+  return {
+    ...layers,
+    source,
+    place: { suitePath: located?.suitePath },
+    connection: new ProgramKeys(layers.overrides, options.keys),
+    workspace: unstored ? undefined : Workspace.around(source.path ?? ROWS_NAME, store),
+    cache: options.cache === false ? "off" : "use",
+  };
+}
+
+async function rowsSource(rows: unknown, { signal }: DatasetOptions): Promise<DatasetSource> {
+  if (!isIterable(rows)) {
+    throw new UserError(
+      "A dataset is a file's path, or a list of rows. For one item, use evaluate.",
+    );
+  }
+  const lines: string[] = [];
+  for await (const row of rows) {
+    signal?.throwIfAborted();
+    lines.push(itemLine(row, `Row ${lines.length + 1}`));
+  }
+  return textSource(ROWS_NAME, lines.join("\n"));
+}
+
+function isIterable(value: unknown): value is Iterable<unknown> | AsyncIterable<unknown> {
+  if (typeof value !== "object" || value === null) return false;
+  return Symbol.iterator in value || Symbol.asyncIterator in value;
+}
