@@ -21,12 +21,13 @@ export function keyWords(text: string): Set<string> {
   return new Set(words.map((word) => word.slice(0, STEM_LENGTH)));
 }
 
+export interface Guess {
+  score: number;
+  reason: string;
+}
+
 /** The offline judge's rule of thumb: shared key words and length. It understands nothing. */
-export function guessScore(
-  row: RowContent,
-  answer: string,
-  criterion: Criterion,
-): { score: number; reason: string } {
+export function guessScore(row: RowContent, answer: string, criterion: Criterion): Guess {
   const [reference] = referencesOf(row);
   const wanted = keyWords(reference ?? inputText(row));
   const given = keyWords(answer);
@@ -49,6 +50,11 @@ export function guessScore(
     score: Math.min(max, Math.max(min, rounded)),
     reason: `repeats ${shared} of the ${source}'s ${wanted.size} key words, in ${words} words`,
   };
+}
+
+export function guessFromAnswer(row: RowContent, criterion: Criterion): Guess {
+  const { score, reason } = guessScore(row, row.output ?? "", criterion);
+  return { reason: `Offline heuristic: the answer ${reason}.`, score };
 }
 
 /** A statement counts as met when the answer repeats at least half of its key words. */

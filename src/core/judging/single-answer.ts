@@ -5,7 +5,7 @@ import { mean } from "../stats/describe";
 import { injectionWarning } from "../trust/bias/injection";
 import { selfPreferenceWarning } from "../trust/bias/self-preference";
 import { type CriteriaReply, criteriaReplyFormat } from "./criteria-reply";
-import { guessScore } from "./heuristic";
+import { type Guess, guessFromAnswer } from "./heuristic";
 import { type Block, gradingPrompt, questionBuilder } from "./messages";
 import { judgesOf, type Judging, type Question, type Sample } from "./mode";
 import { entryFor, nearest, perCriterion, sampleSpread, weightedScore } from "./scoring";
@@ -17,8 +17,8 @@ interface SingleAnswerTask<List extends string> {
   blocks: (row: RowContent) => Block[];
   /** Lists of phrases to ask for beside the scores. The task says what belongs in them. */
   lists?: readonly List[];
-  /** The offline judge's rule of thumb, for a criterion that is not about the answer's text. */
-  guess?: (row: RowContent, criterion: Criterion) => { score: number; reason: string } | undefined;
+  /** The offline judge's rule of thumb. Default: `guessFromAnswer`. */
+  guess?: (row: RowContent, criterion: Criterion) => Guess;
 }
 
 /** It always comes to a verdict. */
@@ -37,7 +37,7 @@ export function answerWarnings(row: RowContent, judges: string[]): Warning[] {
 /** Scores one answer on each criterion: the common part of the modes that grade one. */
 export function judgeSingleAnswer<List extends string = never>(
   settings: CommonSettings,
-  { task, blocks, lists, guess }: SingleAnswerTask<List>,
+  { task, blocks, lists, guess = guessFromAnswer }: SingleAnswerTask<List>,
 ): SingleAnswerJudging<CriteriaReply<"score", List>> {
   type Reply = CriteriaReply<"score", List>;
   const { criteria, passMark } = settings;
@@ -46,14 +46,7 @@ export function judgeSingleAnswer<List extends string = never>(
 
   function questions(row: RowContent): Question<Reply>[] {
     const heuristicReply = (): Reply =>
-      ({
-        criteria: perCriterion(criteria, (criterion) => {
-          const { score, reason } = guessScore(row, row.output ?? "", criterion);
-          return (
-            guess?.(row, criterion) ?? { reason: `Offline heuristic: the answer ${reason}.`, score }
-          );
-        }),
-      }) as Reply;
+      ({ criteria: perCriterion(criteria, (criterion) => guess(row, criterion)) }) as Reply;
     return [ask({ blocks: blocks(row), format, heuristicReply })];
   }
 

@@ -1,16 +1,18 @@
 import type { RowContent } from "../../datasets/row";
+import { type Guess, guessFromAnswer } from "../../judging/heuristic";
 import type { Criterion } from "../../judging/settings";
 import { denormalise } from "../../scale";
 import { plainName } from "../../text";
 import { callsOf } from "./calls";
 
-interface Guess {
-  score: number;
-  reason: string;
+/** The offline judge's rule of thumb. Its replies are stored, with the score before the reason. */
+export function guessFromTrace(row: RowContent, criterion: Criterion): Guess {
+  const { score, reason } = guessFromSteps(row, criterion) ?? guessFromAnswer(row, criterion);
+  return { score, reason };
 }
 
-/** The offline judge's rule of thumb for a criterion of the steps. Undefined for any other. */
-export function guessFromSteps(row: RowContent, { name, scale }: Criterion): Guess | undefined {
+/** Undefined unless the criterion is about the steps. */
+function guessFromSteps(row: RowContent, { name, scale }: Criterion): Guess | undefined {
   const calls = callsOf(row.steps);
   if (calls.length === 0) return undefined;
   function share(count: number, what: string): Guess {

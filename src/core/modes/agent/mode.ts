@@ -7,7 +7,7 @@ import { judgeSingleAnswer } from "../../judging/single-answer";
 import type { Verdict, Warning } from "../../runs/verdict";
 import { injectionWarning } from "../../trust/bias/injection";
 import { agentFindings } from "./findings";
-import { guessFromSteps } from "./guess";
+import { guessFromTrace } from "./guess";
 import { reviewTrace } from "./review";
 import { type AgentSettings, agentSuite } from "./suite-keys";
 import { traceBlocks } from "./trace-blocks";
@@ -49,7 +49,7 @@ function prepare(settings: CommonSettings & { agent?: AgentSettings }): Judging<
   const scoring = judgeSingleAnswer(settings, {
     task: TASK,
     blocks: traceBlocks,
-    guess: guessFromSteps,
+    guess: guessFromTrace,
   });
 
   function verdict(row: RowContent, samples: Sample<Reply>[]): Verdict {
