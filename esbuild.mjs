@@ -20,12 +20,15 @@ const API = resolve("src/app/index.ts");
 const narrowApi = {
   name: "narrow-api",
   setup({ onResolve, onLoad }) {
-    const namesIn = (text, lists) => (text.match(lists) ?? []).join().match(/[\w$]+/g) ?? [];
+    const namesIn = (text, lists) =>
+      (text.match(lists) ?? [])
+        .join()
+        .replace(/\btype [^,}]+/g, "")
+        .match(/[\w$]+/g) ?? [];
     onResolve({ filter: /^[./]+\/app(\/index)?$/ }, ({ kind, importer }) => {
       if (kind !== "import-statement") return undefined;
-      const lists = /\{[^{}]*\}(?= from "[./]+\/app(\/index)?")/g;
-      const names = namesIn(readFileSync(importer, "utf8"), lists);
-      const wanted = names.filter((name) => name !== "type" && name !== "as");
+      const lists = /(?<!type )\{[^{}]*\}(?= from "[./]+\/app(\/index)?")/g;
+      const wanted = namesIn(readFileSync(importer, "utf8"), lists).filter((name) => name !== "as");
       return { path: API, suffix: `?${wanted.join()}`, pluginData: wanted };
     });
     onLoad({ filter: /index\.ts$/ }, ({ pluginData: wanted }) => {
