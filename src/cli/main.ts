@@ -15,7 +15,7 @@ import { addReportCommand } from "./commands/report/command";
 import { addRunsCommands } from "./commands/runs/command";
 import { addServeCommand } from "./commands/serve/command";
 import { EXIT } from "./exit-codes";
-import { addRunFlags, type RunFlags } from "./flags/run-flags";
+import { addRunFlags, loadModeChoices, type RunFlags } from "./flags/run-flags";
 import { settleStore } from "./flags/store-flag";
 import { shardOption } from "./flags/subset-flags";
 import { addHelp } from "./help";
@@ -104,7 +104,13 @@ process.stdout.on("error", (error) => {
   process.exit(EXIT.interrupted);
 });
 
-program.parseAsync().catch((error: unknown) => {
+async function main(): Promise<void> {
+  const namesCommand = process.argv.slice(2).some((word) => !word.startsWith("-"));
+  if (namesCommand) await loadModeChoices();
+  await program.parseAsync();
+}
+
+main().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
   } else if (error instanceof UserError) {

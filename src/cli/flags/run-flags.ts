@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { UserError } from "../../core/errors";
-import { MODE_NAMES, type ModeName } from "../../core/modes/modes";
+import type { ModeName } from "../../core/modes/modes";
 import type { BudgetLimits } from "../../core/spending/amounts";
 import type { Suite } from "../../core/suite/schema";
 import type { Price } from "../../core/suite/settings";
@@ -35,6 +35,14 @@ export interface RunFlags extends SubsetFlags {
   allowOrigin?: string[];
 }
 
+const modeOption = new Option("--mode <mode>", "how to judge (default: inferred)");
+
+/** The list of modes brings all their prompts and schemas, so it is loaded only for a command. */
+export async function loadModeChoices(): Promise<void> {
+  const modes = await import("../../core/modes/modes");
+  modeOption.choices(modes.MODE_NAMES);
+}
+
 export function addRunFlags(command: Command): Command {
   return addSubsetFlags(command)
     .option("--judge <model>", "PROVIDER:MODEL, such as openai:gpt-5-mini, or offline")
@@ -46,7 +54,7 @@ export function addRunFlags(command: Command): Command {
     )
     .option("--target <model>", "the model whose outputs are judged; repeat to compare", another)
     .option("--target-base-url <url>", "the address of the target's server")
-    .addOption(new Option("--mode <mode>", "how to judge (default: inferred)").choices(MODE_NAMES))
+    .addOption(modeOption)
     .option("--criteria <names>", "what to score, such as correctness,tone", commaList)
     .option("--samples <n>", "how often to judge each row (default: 1)", wholeNumber)
     .option("--concurrency <n>", "the most calls in flight (default: 16)", wholeNumber)
