@@ -2,7 +2,8 @@
 
 import type { RowContent } from "../../core/datasets/row";
 import type { GatedRun } from "../../core/gate/evidence";
-import { MODES } from "../../core/modes/modes";
+import { gradesText } from "../../core/judging/mode";
+import { MODES, PAIR_MODE } from "../../core/modes/modes";
 import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
 import { resolveSettings } from "../../core/suite/resolve";
 import type { JudgingSettings } from "../../core/suite/settings";
@@ -93,7 +94,7 @@ async function planGames(
   if (lines.length === 0) return undefined;
 
   const source = textSource(`${own.experiment} (tournament).jsonl`, lines.join("\n"));
-  const planned = await planRun({ source, overrides: { mode: "pairwise" } });
+  const planned = await planRun({ source, overrides: { mode: PAIR_MODE.name } });
   const settings = pairwiseSettings(own.settings);
   return { ...planned, settings, calls: own.calls, fingerprint: fingerprintOf(settings) };
 }
@@ -111,11 +112,10 @@ function game(id: string, own: RowContent, theirs: string): string {
   });
 }
 
-/** The criteria of rag, agent and rubric are not scores of an answer's text, so they do not carry over. */
+/** The run's criteria carry over only if they are scores of an answer's text. */
 function pairwiseSettings(own: JudgingSettings): JudgingSettings {
   const { judge, fallback, instructions, samples, tieMargin, mode, criteria, scale } = own;
-  const { settings } = resolveSettings({}, MODES.pairwise);
-  const graded = mode === "pointwise" || mode === "reference";
+  const { settings } = resolveSettings({}, PAIR_MODE);
   return {
     ...settings,
     judge,
@@ -124,6 +124,6 @@ function pairwiseSettings(own: JudgingSettings): JudgingSettings {
     samples,
     tieMargin,
     custom: own.custom,
-    ...(graded && { criteria, scale }),
+    ...(gradesText(MODES[mode]) && { criteria, scale }),
   };
 }

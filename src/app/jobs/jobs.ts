@@ -1,9 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { digest } from "../../core/hash";
 import type { JsonObject } from "../../core/json";
+import { MODE_KEYS } from "../../core/modes/modes";
 import type { RowError } from "../../core/runs/verdict";
 import type { Suite } from "../../core/suite/schema";
 import type { Page, RowPage } from "./row-pages";
+
+const OPEN_MODE_KEYS = Object.fromEntries(
+  Object.keys(MODE_KEYS).map((key) => [key, true]),
+) as Record<keyof typeof MODE_KEYS, true>;
 
 /** The keys of a suite that a request may set. None holds an address, a path, a template or a command. */
 export const OPEN_KEYS = {
@@ -17,10 +22,7 @@ export const OPEN_KEYS = {
   samples: true,
   bothOrders: true,
   tieMargin: true,
-  rubric: true,
-  stopWhenSettled: true,
-  ranking: true,
-  agent: true,
+  ...OPEN_MODE_KEYS,
   checks: true,
   judgeFailedRows: true,
   metrics: true,

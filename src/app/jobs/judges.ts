@@ -1,6 +1,6 @@
 import { UserError } from "../../core/errors";
 import { type Model, type ModelSpec, OFFLINE } from "../../core/models/model";
-import { MODES } from "../../core/modes/modes";
+import { DEFAULT_MODE } from "../../core/modes/modes";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
 import { withAddress } from "../../core/suite/resolve-judges";
 import type { Suite } from "../../core/suite/schema";
@@ -49,7 +49,7 @@ export class Judges {
       const judge = model === names[0] ? { model, baseUrl: operator.baseUrl } : located(model);
       const fallback = setup.fallback?.filter((other) => other !== model).map(located);
       const overrides = { ...operator, baseUrl: undefined, judge, fallback };
-      const { settings, calls } = resolveSettings({ overrides }, MODES.pointwise);
+      const { settings, calls } = resolveSettings({ overrides }, DEFAULT_MODE);
       const connection = connectionOf(settings.judge);
       const models = await connectJudges(settings, connection);
       requirePrices(calls, models);

@@ -69,5 +69,6 @@ export function judgelessNotices({ judge, mode }: JudgingSettings, name: string)
   if (comparesAnswers(MODES[mode])) {
     throw new UserError(`${name} holds answers to compare, which takes a judge. ${cure}`);
   }
-  return mode === "rubric" ? [`Rubric statements are not scored without a judge. ${cure}`] : [];
+  if (MODES[mode].criteria.kind !== "statements") return [];
+  return [`Rubric statements are not scored without a judge. ${cure}`];
 }

@@ -1,3 +1,4 @@
+import { MODES } from "../../core/modes/modes";
 import { comparisonDocument } from "../../core/reports/comparison-document";
 import { type Block, MOST_ROWS } from "../../core/reports/document";
 import { JUNIT_END, junitCase, junitStart } from "../../core/reports/junit";
@@ -60,15 +61,16 @@ function withReasons<Row extends { id: string }>(
 
 async function rowsByModel(view: RunView, rows: RowSummary[]): Promise<Map<string, RowSummary[]>> {
   const { subject, settings } = view.header;
+  const { verdictKind } = MODES[settings.mode];
   const groups = new Map<string, RowSummary[]>();
   // A ranking has its leaderboard.
-  if (settings.mode === "ranking") return groups;
+  if (verdictKind === "place") return groups;
   if (subject) return isModel(subject.target) ? groups.set(subject.target.model, rows) : groups;
 
   for await (const row of inTimeSlices(rows)) {
     const { model, model_a, model_b } = (await view.detail(row.id))?.records[0].content ?? {};
     const pair = (model_a ?? model_b) && `${model_b ?? "B"} against ${model_a ?? "A"}`;
-    const name = settings.mode === "pairwise" ? pair : model;
+    const name = verdictKind === "winner" ? pair : model;
     if (!name) continue;
     const group = groups.get(name) ?? [];
     group.push(row);

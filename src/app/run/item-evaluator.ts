@@ -7,7 +7,7 @@ import type { Row, RowContent } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import type { JsonObject } from "../../core/json";
 import { fits, misfit } from "../../core/judging/fit";
-import { type ListedMode, MODES, type SuiteHints } from "../../core/modes/modes";
+import { DEFAULT_MODE, type ListedMode, MODES, type SuiteHints } from "../../core/modes/modes";
 import type { RowRecord } from "../../core/runs/run";
 import { suiteHints } from "../../core/suite/hints";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
@@ -74,7 +74,7 @@ function modeOf(row: RowContent, hints: SuiteHints): ListedMode {
   const suited = hints.mode
     ? [MODES[hints.mode]]
     : Object.values(MODES).filter((mode) => mode.rows.suits(row, hints));
-  const mode = suited.find((one) => fits(row, one, hints)) ?? suited[0] ?? MODES.pointwise;
+  const mode = suited.find((one) => fits(row, one, hints)) ?? suited[0] ?? DEFAULT_MODE;
   const unfit = misfit(row, mode, hints);
   if (unfit) throw new UserError(unfit);
   return mode;

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { seededOrder } from "../../core/datasets/subset";
 import { UserError } from "../../core/errors";
+import { MODES } from "../../core/modes/modes";
 import { sortRows } from "../../core/runs/query";
 import type { RowSummary } from "../../core/runs/view";
 import { plural } from "../../core/runs/wording";
@@ -67,7 +68,7 @@ export class Calibration {
     const { mode, scale } = settings;
     if (!readValue(value, settings, scale)) {
       const allowed =
-        mode === "pairwise"
+        MODES[mode].verdictKind === "winner"
           ? "a, b or tie"
           : `pass, fail or a number from ${scale.min} to ${scale.max}`;
       throw new UserError(`${value} is not a label for a ${mode} row. Use ${allowed}.`);

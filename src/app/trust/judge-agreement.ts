@@ -1,4 +1,5 @@
 import { UserError } from "../../core/errors";
+import { MODES } from "../../core/modes/modes";
 import { sortRows } from "../../core/runs/query";
 import type { RunHeader } from "../../core/runs/run";
 import type { RowSummary } from "../../core/runs/view";
@@ -22,7 +23,7 @@ const MOST_HEADERS_READ = 30;
 /** How far two runs agree on the outputs that both judged. It calls nothing. */
 export async function agreementBetween(first: RunView, second: RunView): Promise<JudgeAgreement> {
   const modes = [first, second].map(({ header }) => header.settings.mode);
-  if (modes.filter((mode) => mode === "pairwise").length === 1) {
+  if (modes.filter((mode) => MODES[mode].verdictKind === "winner").length === 1) {
     throw new UserError(
       `A ${modes.join(" run and a ")} run give different kinds of verdict. Choose two runs over the same outputs.`,
     );

@@ -3,7 +3,7 @@ import { type DatasetEntry, inputText, type RowContent } from "../../core/datase
 import type { Judging } from "../../core/judging/mode";
 import { OFFLINE } from "../../core/models/model";
 import type { ReplyCache } from "../../core/models/reply-cache";
-import { MODES } from "../../core/modes/modes";
+import { PAIR_MODE } from "../../core/modes/modes";
 import type { Progress } from "../../core/runs/progress";
 import type { Exchange } from "../../core/runs/run";
 import { addSpending, NO_SPENDING } from "../../core/runs/spending";
@@ -164,7 +164,7 @@ function judgeAlone(session: Session, onJudged: (judged: Judged) => void): AskJu
   let inOneOrder: Judging | undefined;
   return async (row, { oneOrder, repeat } = {}) => {
     const judging = oneOrder
-      ? (inOneOrder ??= MODES.pairwise.prepare({ ...session.settings, bothOrders: false }))
+      ? (inOneOrder ??= PAIR_MODE.prepare({ ...session.settings, bothOrders: false }))
       : session.judging;
     if (judging.questions(row, []).length === 0) {
       return { status: "not-applicable", reason: "The judge is asked nothing about this row." };

@@ -120,7 +120,10 @@ export interface CriteriaRules<Own> {
   passMark?: number;
 }
 
-/** A mode's own keys in a suite. Clients of the REST service may set them, so none names a file. */
+/**
+ * A mode's own keys in a suite. Clients of the REST service may set them all, so none may hold an
+ * address, a path, a template or a command.
+ */
 export interface SuiteRules<Keys extends z.ZodRawShape, Own> {
   keys: Keys;
   /** They become part of the fingerprint, so what the suite leaves unsaid must stay undefined. */
