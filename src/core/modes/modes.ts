@@ -14,6 +14,8 @@ const LIST = [pointwise, reference, pairwise, ranking, rubric, rag, agent];
 
 type Listed = (typeof LIST)[number];
 type SuiteOf = NonNullable<Listed["suite"]>;
+
+/** The intersection of the members of a union. */
 type AllOf<Union> = (Union extends unknown ? (one: Union) => void : never) extends (
   all: infer All,
 ) => void
