@@ -1,9 +1,12 @@
 // What the panel's page needs to compare runs.
 
-import type { Comparison } from "../core/compare/comparison";
+import type { Comparison, MovedRow } from "../core/compare/comparison";
 import type { RunHeader } from "../core/runs/run";
+import type { ComparisonModel } from "../core/view-models/comparison";
 
-export type { Change, MovedRow, RowChange } from "../core/compare/comparison";
+export type { MovedRow, RowChange } from "../core/compare/comparison";
+export type { ChangeRow } from "../core/view-models/comparison";
+export type { Unit } from "../core/runs/wording";
 export type { Standing } from "../core/compare/standing";
 export * from "../core/compare/wording";
 export { describeTarget } from "../core/targets/variant";
@@ -17,9 +20,9 @@ export interface UnpairedGroup {
 
 /** A comparison whose lists are cut short, so that its size does not follow the dataset's. */
 export interface ShownComparison {
-  comparison: Comparison;
+  model: ComparisonModel;
   base: RunHeader;
-  pairing: string;
+  moved: MovedRow[];
   movedRows: number;
   tags: number;
   unpaired: UnpairedGroup[];

@@ -6,6 +6,7 @@ import type { NextStep } from "../core/compare/wording";
 import type { RunEntry } from "../core/runs/history";
 import type { RowDetail, RowQuery, RowSummary, RunOverview } from "../core/runs/view";
 import { BIAS_CODES, biasFilter } from "../core/trust/bias/report";
+import type { RunModel } from "../core/view-models/run";
 import type { RowChange, ShownComparison } from "./comparison";
 import type { DiagnosticActivity, ShownDiagnostics } from "./diagnostics";
 import type { ShownGate } from "./gate";
@@ -167,6 +168,7 @@ export type PanelResult = ResultOf<PanelRequest["method"]>;
 /** Each new snapshot also means that the rows which the page holds may be out of date. */
 export interface RunSnapshot {
   overview: RunOverview;
+  model: RunModel;
   /** The dataset's URI. */
   dataset: string;
   /** The name that its file has now. */

@@ -13,6 +13,7 @@ export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
 export type { Assessment, Game, Judgment, Verdict, Winner } from "../core/runs/verdict";
 export type { Interval } from "../core/stats/interval";
 export type { RowSummary, RowQuery, RunOverview, TagSummary } from "../core/runs/view";
+export type { CriterionModel, Figure, RunModel, TagModel } from "../core/view-models/run";
 export type { Criterion } from "../core/judging/settings";
 export type { JudgingSettings } from "../core/suite/settings";
 
@@ -40,6 +41,7 @@ export {
   formatCost,
   formatCount,
   formatDuration,
+  formatIn,
   formatInterval,
   formatPercent,
   formatScore,

@@ -1,26 +1,17 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import {
-  type Change,
-  formatChange,
-  formatMove,
-  type ShownComparison,
-  type Unit,
-  unitOf,
-} from "../../src/protocol/comparison";
-import { formatCount, plural, titledMetrics } from "../../src/protocol/results";
+import type { ChangeRow, ShownComparison } from "../../src/protocol/comparison";
+import { formatCount, plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Section } from "../components/section";
 import { usePanel } from "../panel-context";
 
 const FEW_CHANGES = 8;
-const METRIC_SCALE = { min: 0, max: 1 };
 
-type NamedChange = [name: string, change: Change, unit: Unit];
-
-function ChangeTable(props: { title: string; noun: string; changes: NamedChange[] }): VNode | null {
+function ChangeTable(props: { title: string; noun: string; changes: ChangeRow[] }): VNode | null {
   const { title, noun, changes } = props;
-  const running = usePanel().run.overview.state === "running";
+  const { run, mode } = usePanel();
+  const running = run.overview.state === "running";
   const [unfolded, setUnfolded] = useState(false);
   if (changes.length === 0) return null;
   return (
@@ -35,14 +26,16 @@ function ChangeTable(props: { title: string; noun: string; changes: NamedChange[
           </tr>
         </thead>
         <tbody>
-          {changes.slice(0, unfolded ? undefined : FEW_CHANGES).map(([name, change, unit]) => (
-            <tr key={name}>
-              <th scope="row">{name}</th>
-              <td>{formatMove(change, unit)}</td>
-              <td>{formatChange(running ? { delta: change.delta } : change, unit)}</td>
-              <td class="muted">{formatCount(change.rows)}</td>
-            </tr>
-          ))}
+          {changes
+            .slice(0, unfolded ? undefined : FEW_CHANGES)
+            .map(({ name, criterion, move, change, delta, rows }) => (
+              <tr key={name}>
+                <th scope="row">{(criterion && mode.titleOf?.(criterion)) ?? name}</th>
+                <td>{move}</td>
+                <td>{running ? delta : change}</td>
+                <td class="muted">{formatCount(rows)}</td>
+              </tr>
+            ))}
         </tbody>
       </table>
       {changes.length > FEW_CHANGES && (
@@ -56,27 +49,11 @@ function ChangeTable(props: { title: string; noun: string; changes: NamedChange[
   );
 }
 
-export function ChangeTables({ comparison, tags: allTags }: ShownComparison): VNode {
-  const { settings, mode } = usePanel();
-  const { passRate, criteria, metrics, tags } = comparison;
-  const { titleOf } = mode;
-
-  const figures: NamedChange[] = passRate ? [["Pass rate", passRate, "share"]] : [];
-  for (const criterion of settings.criteria) {
-    const change = criteria[criterion.name];
-    const unit = unitOf(mode, criterion.scale);
-    if (change) figures.push([titleOf?.(criterion) ?? criterion.name, change, unit]);
-  }
-  for (const [name, change] of titledMetrics(metrics)) figures.push([name, change, METRIC_SCALE]);
-
+export function ChangeTables({ model: { measures, tags }, tags: allTags }: ShownComparison): VNode {
   return (
     <>
-      <ChangeTable title="By criterion" noun="Figure" changes={figures} />
-      <ChangeTable
-        title="By tag"
-        noun="Tag"
-        changes={tags.map((change) => [change.tag, change, unitOf(mode, settings.scale)])}
-      />
+      <ChangeTable title="By criterion" noun="Figure" changes={measures} />
+      <ChangeTable title="By tag" noun="Tag" changes={tags} />
       {allTags > tags.length && (
         <p class="muted">Not shown: {plural(allTags - tags.length, "smaller tag")}.</p>
       )}

@@ -3,7 +3,7 @@ import {
   formatMove,
   type MovedRow,
   type ShownComparison,
-  unitOf,
+  type Unit,
 } from "../../src/protocol/comparison";
 import { plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
@@ -19,8 +19,8 @@ import { Delta } from "./delta";
 
 const OPEN_AT_FIRST = 3;
 
-function RowChange({ row, baseId }: { row: MovedRow; baseId: string }): VNode {
-  const { settings, mode, changeState, act } = usePanel();
+function RowChange({ row, baseId, unit }: { row: MovedRow; baseId: string; unit: Unit }): VNode {
+  const { changeState, act } = usePanel();
   const rowId = row.id;
   const { result, failure } = useAnswer({ method: "rowChange", baseId, rowId });
   if (failure !== undefined) return <Notice kind="error">{failure}</Notice>;
@@ -31,7 +31,7 @@ function RowChange({ row, baseId }: { row: MovedRow; baseId: string }): VNode {
     <>
       <p class="moved-facts">
         <span>
-          {formatMove(row, unitOf(mode, settings.scale))}
+          {formatMove(row, unit)}
           {row.now && `, now ${row.now}`}
         </span>
         <Button onClick={() => act({ method: "reveal", rowId })}>Line {row.line}</Button>
@@ -67,8 +67,13 @@ function RowChange({ row, baseId }: { row: MovedRow; baseId: string }): VNode {
   );
 }
 
-export function MovedRows({ comparison, base, movedRows }: ShownComparison): VNode | null {
-  const { settings, mode, changeState } = usePanel();
+export function MovedRows({
+  model: { unit },
+  moved,
+  base,
+  movedRows,
+}: ShownComparison): VNode | null {
+  const { changeState } = usePanel();
   if (movedRows === 0) return null;
   const showAll = (): void =>
     changeState(({ query }) => ({
@@ -81,20 +86,20 @@ export function MovedRows({ comparison, base, movedRows }: ShownComparison): VNo
       title="Moved most"
       aside={<Button onClick={showAll}>List {plural(movedRows, "changed row")}</Button>}
     >
-      {comparison.moved.map((row, position) => (
+      {moved.map((row, position) => (
         <Disclosure
           key={row.id}
           startOpen={position < OPEN_AT_FIRST}
           title={
             <>
-              <Delta delta={row.delta} unit={unitOf(mode, settings.scale)} />
+              <Delta delta={row.delta} unit={unit} />
               <span class="ellipsis" title={row.preview} dir="auto">
                 {row.preview || row.id}
               </span>
             </>
           }
         >
-          <RowChange row={row} baseId={base.runId} />
+          <RowChange row={row} baseId={base.runId} unit={unit} />
         </Disclosure>
       ))}
     </Section>

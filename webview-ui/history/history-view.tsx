@@ -20,11 +20,11 @@ function History({
   first: RunEntry;
   last: RunEntry;
 }): VNode {
-  const { run, settings, changeState, act } = usePanel();
+  const { run, settings, mode, changeState, act } = usePanel();
   const shownId = run.overview.header.runId;
   const [activeId, setActiveId] = useState(shownId);
   const active = runs.find(({ runId }) => runId === activeId) ?? last;
-  const series = seriesFor(settings);
+  const series = seriesFor(run.model, mode);
   const [score, ...others] = series;
 
   function open({ runId }: RunEntry): void {

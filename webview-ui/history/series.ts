@@ -3,12 +3,13 @@ import {
   formatCost,
   formatCount,
   formatDuration,
+  formatIn,
   formatInterval,
   formatPercent,
   type Interval,
-  type JudgingSettings,
+  type RunModel,
 } from "../../src/protocol/results";
-import { MODE_VIEWS } from "../modes/mode-views";
+import type { ModeView } from "../modes/mode-view";
 
 /** One figure, followed over the runs. */
 export interface Series {
@@ -39,16 +40,18 @@ function unlessPartial(run: RunEntry, interval: Interval | null | undefined): In
 }
 
 /** The score first. Every run is read on the scales of the shown one. */
-export function seriesFor(settings: JudgingSettings): [Series, ...Series[]] {
-  const { meanOf, titleOf, scoreTitle = "Score" } = MODE_VIEWS[settings.mode];
+export function seriesFor(
+  { kind, title, unit, criteria }: RunModel,
+  { titleOf }: ModeView,
+): [Series, ...Series[]] {
   const score = { bounded: true, judged: true, none: "no score" };
   return [
     {
       ...score,
-      title: scoreTitle,
+      title: kind === "winner" ? title : "Score",
       valueOf: (run) => run.score,
       intervalOf: (run) => unlessPartial(run, run.interval),
-      format: meanOf(settings).format,
+      format: formatIn(unit),
     },
     {
       ...score,
@@ -57,12 +60,12 @@ export function seriesFor(settings: JudgingSettings): [Series, ...Series[]] {
       intervalOf: (run) => unlessPartial(run, run.passInterval),
       format: formatPercent,
     },
-    ...settings.criteria.map((criterion): Series => ({
+    ...criteria.map((criterion): Series => ({
       ...score,
       title: titleOf?.(criterion) ?? criterion.name,
       valueOf: (run) => run.criteria[criterion.name]?.score ?? null,
       intervalOf: (run) => unlessPartial(run, run.criteria[criterion.name]?.interval),
-      format: meanOf(criterion).format,
+      format: formatIn(criterion.unit),
     })),
     {
       title: "Warnings",

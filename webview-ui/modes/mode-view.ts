@@ -1,4 +1,5 @@
 import type { ComponentChildren, FunctionComponent } from "preact";
+import type { Unit } from "../../src/protocol/comparison";
 import type {
   Assessment,
   Criterion,
@@ -18,9 +19,7 @@ export type Grade = Pick<Assessment, "score" | "pass" | "place"> & { winner?: Wi
 export interface ModeView<Kind extends VerdictKind = VerdictKind> {
   /** As in the mode itself, which the page cannot load without all its prompts and schemas. */
   verdictKind: Kind;
-  /** What the history calls a run's score. Default: "Score". */
-  scoreTitle?: string;
-  MainFigure: FunctionComponent;
+
   Distribution: FunctionComponent;
   /** Stands under the headline. */
   Overview?: FunctionComponent;
@@ -40,8 +39,8 @@ export interface ModeView<Kind extends VerdictKind = VerdictKind> {
   badge: (grade: Grade, settings: JudgingSettings) => Badge;
   /** What the summary calls a criterion. Default: its name. */
   titleOf?: (criterion: Criterion) => string;
-  /** How a mean is written: a criterion's, or a tag's on the run's scale. */
-  meanOf: (of: Pick<Criterion, "scale">) => { format: (score: number) => string; unit: string };
+  /** What follows a mean of the summary, as in "/ 10". */
+  describeUnit: (unit: Unit) => string;
   /** A criterion's score in one verdict. */
   scoreOf: (criterion: Criterion, scored: Assessment["criteria"][string]) => ComponentChildren;
   describeSamples: (scores: number[], spread: number, settings: JudgingSettings) => string;

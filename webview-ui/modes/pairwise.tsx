@@ -1,7 +1,6 @@
 import type { VNode } from "preact";
 import {
   formatCount,
-  formatPercent,
   formatScore,
   type RowRecord,
   type Winner,
@@ -12,7 +11,6 @@ import type { Badge } from "../components/badge";
 import { TextPair } from "../detail/text-pair";
 import { TextSection } from "../detail/text-section";
 import { usePanel } from "../panel-context";
-import { Figure } from "../summary/figure";
 import type { ModeView } from "./mode-view";
 
 const WINNERS: Winner[] = ["a", "tie", "b"];
@@ -24,19 +22,6 @@ const LOOKS: Record<Winner, Pick<Badge, "icon" | "tone">> = {
   tie: { icon: "dash", tone: "muted" },
   b: { icon: "check", tone: "good" },
 };
-
-function MainFigure(): VNode {
-  const { score, interval } = usePanel().run.overview.summary;
-  return (
-    <Figure
-      label="B's win rate"
-      meaning="Rows in which B beats A, with a tie as half a win"
-      value={score}
-      interval={interval}
-      format={formatPercent}
-    />
-  );
-}
 
 function Distribution(): VNode | null {
   const { wins } = usePanel().run.overview.summary;
@@ -82,8 +67,7 @@ function BlindAnswers({ content }: RowToLabel): VNode {
 
 export const pairwiseView: ModeView<"winner"> = {
   verdictKind: "winner",
-  scoreTitle: "B's win rate",
-  MainFigure,
+
   Distribution,
   Answers,
   labelling: { question: "Which answer is better?", Answers: BlindAnswers },
@@ -92,7 +76,7 @@ export const pairwiseView: ModeView<"winner"> = {
 
   badge: ({ winner = "tie" }) => ({ ...LOOKS[winner], text: WINNER_TITLES[winner] }),
 
-  meanOf: () => ({ format: formatPercent, unit: "for B" }),
+  describeUnit: () => "for B",
 
   scoreOf: ({ scale }, { a, b }) =>
     a !== undefined &&

@@ -5,23 +5,7 @@ import { cssPercent, Meter } from "../components/meter";
 import { OutputAndReferences } from "../detail/output-and-references";
 import { TextSection } from "../detail/text-section";
 import { usePanel } from "../panel-context";
-import { Figure } from "../summary/figure";
 import type { ModeView } from "./mode-view";
-
-function MainFigure(): VNode {
-  const { run, settings } = usePanel();
-  const { score, interval } = run.overview.summary;
-  return (
-    <Figure
-      label="Mean score"
-      meaning="The mean of the scored rows"
-      value={score}
-      interval={interval}
-      unit={`/ ${settings.scale.max}`}
-      format={(value) => formatScore(value, settings.scale)}
-    />
-  );
-}
 
 function Distribution(): VNode {
   const { run, settings } = usePanel();
@@ -63,7 +47,7 @@ function BlindAnswer({ content }: RowToLabel): VNode {
 
 export const pointwiseView: ModeView<"score"> = {
   verdictKind: "score",
-  MainFigure,
+
   Distribution,
   Answers,
   labelling: { question: "Is this answer good enough?", Answers: BlindAnswer },
@@ -77,7 +61,7 @@ export const pointwiseView: ModeView<"score"> = {
       : { icon: "close", tone: "bad", meaning: "Fail" }),
   }),
 
-  meanOf: ({ scale }) => ({ format: (score) => formatScore(score, scale), unit: `/ ${scale.max}` }),
+  describeUnit: (unit) => (unit === "share" ? "met" : `/ ${unit.max}`),
 
   scoreOf: ({ scale }, { score }) => (
     <>

@@ -29,9 +29,7 @@ export const ragView: ModeView<"score"> = {
   Answers,
   shows: ["contexts"],
 
-  meanOf(of) {
-    const { format, unit } = pointwiseView.meanOf(of);
-    // A ratio needs no unit, and "0.40 / 1 in 2 rows" would read as one row in two.
-    return { format, unit: of.scale.max === 1 ? "" : unit };
-  },
+  // A ratio needs no unit, and "0.40 / 1 in 2 rows" would read as one row in two.
+  describeUnit: (unit) =>
+    unit !== "share" && unit.max === 1 ? "" : pointwiseView.describeUnit(unit),
 };

@@ -1,33 +1,12 @@
 import type { VNode } from "preact";
-import {
-  contenderOf,
-  formatPercent,
-  ordinal,
-  type RowRecord,
-  shortName,
-} from "../../src/protocol/results";
+import { formatPercent, ordinal, type RowRecord, shortName } from "../../src/protocol/results";
 import type { RowToLabel } from "../../src/protocol/trust";
 import type { Badge } from "../components/badge";
 import { TextSection } from "../detail/text-section";
-import { usePanel } from "../panel-context";
-import { Figure } from "../summary/figure";
 import { findingsIn, type Grade, type ModeView } from "./mode-view";
 import { Games } from "./ranking/games";
 import { Leaderboard } from "./ranking/leaderboard";
 import { RankedOutput, Standings } from "./ranking/standings";
-
-function MainFigure(): VNode {
-  const { summary } = usePanel().run.overview;
-  return (
-    <Figure
-      label={`Win rate of ${contenderOf(summary) ?? ""}`}
-      meaning="The share of its games that the candidate wins, with a tie as half a win"
-      value={summary.score}
-      interval={summary.interval}
-      format={formatPercent}
-    />
-  );
-}
 
 function Answers({ record }: { record: RowRecord }): VNode {
   const { content } = record;
@@ -83,7 +62,7 @@ function badge({ score, pass, place }: Grade): Badge {
 
 export const rankingView: ModeView<"place"> = {
   verdictKind: "place",
-  MainFigure,
+
   Distribution: () => null,
   Overview: Leaderboard,
   Answers,
@@ -97,7 +76,7 @@ export const rankingView: ModeView<"place"> = {
 
   badge,
 
-  meanOf: () => ({ format: formatPercent, unit: "won" }),
+  describeUnit: () => "won",
 
   scoreOf: (_criterion, { score }) => (
     <span class="number">

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { formatPercent, type RowRecord } from "../../src/protocol/results";
+import type { RowRecord } from "../../src/protocol/results";
 import type { RowToLabel } from "../../src/protocol/trust";
 import { OutputAndReferences } from "../detail/output-and-references";
 import { TextSection } from "../detail/text-section";
@@ -39,10 +39,6 @@ export const rubricView: ModeView<"score"> = {
       : pointwiseView.describePass(settings),
 
   titleOf: ({ description }) => description,
-
-  // A statement's mean is a share of rows. A tag's, which has no name, is a score.
-  meanOf: (of) =>
-    "name" in of ? { format: formatPercent, unit: "met" } : pointwiseView.meanOf(of),
 
   scoreOf: (_, { score }) => <MetBadge met={score === 1} />,
 };

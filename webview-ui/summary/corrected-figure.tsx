@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { formatPercent, plural } from "../../src/protocol/results";
+import { formatInterval, formatPercent, plural } from "../../src/protocol/results";
 import { describeCorrected } from "../../src/protocol/trust";
 import { Button } from "../components/button";
 import { usePanel } from "../panel-context";
@@ -15,11 +15,14 @@ export function CorrectedFigure({ measure }: { measure: "pass" | "win" }): VNode
   const label = `Corrected ${measure} rate`;
   const meaning = describeCorrected(rate);
   if (rate.status === "corrected") {
-    const { value, interval } = rate;
-    return <Figure {...{ label, meaning, value, interval }} format={formatPercent} />;
+    const figure = {
+      text: formatPercent(rate.value),
+      range: formatInterval(rate.interval, formatPercent),
+    };
+    return <Figure {...{ label, meaning, figure }} />;
   }
   return (
-    <Figure label={label} meaning={meaning} value={null} format={formatPercent}>
+    <Figure label={label} meaning={meaning} figure={undefined}>
       <Button onClick={() => changeState({ queue: "random" })}>
         needs {plural(rate.needed, "more label")}
       </Button>

@@ -1,40 +1,28 @@
 import type { VNode } from "preact";
-import {
-  describeCalls,
-  describeCoverage,
-  describeSpending,
-  formatCount,
-  formatDuration,
-  plural,
-  type RunOverview,
-} from "../../src/protocol/results";
+import { formatCount } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Icon } from "../components/icon";
 import { usePanel } from "../panel-context";
 
-function otherFacts({ summary, state, durationMs, rejudged }: RunOverview): string[] {
-  const { notApplicable, skipped } = summary;
-  return [
-    notApplicable > 0 && `${formatCount(notApplicable)} not applicable`,
-    skipped > 0 && `${formatCount(skipped)} ${state === "running" ? "to go" : "not judged"}`,
-    rejudged > 0 && `${formatCount(rejudged)} re-judged`,
-    durationMs !== null && formatDuration(durationMs),
-    describeCalls(summary),
-    ...describeSpending(summary),
-  ].filter((fact) => fact !== false);
-}
-
 /** How many rows the headline rests on, and what they cost. */
 export function Coverage(): VNode {
   const { run, act } = usePanel();
-  const { summary, state } = run.overview;
+  const { state, rejudged } = run.overview;
+  const { coverage, duration, spending } = run.model;
   const running = state === "running";
+  const otherFacts = [
+    coverage.notApplicable,
+    coverage.skipped && `${coverage.skipped} ${running ? "to go" : "not judged"}`,
+    rejudged > 0 && `${formatCount(rejudged)} re-judged`,
+    duration,
+    ...spending,
+  ].filter((fact) => typeof fact === "string");
   return (
     <div class="coverage" role="status" aria-busy={running}>
-      <span class="covered">{describeCoverage(summary)}</span>
-      {summary.errors > 0 && (
+      <span class="covered">{coverage.scored}</span>
+      {coverage.errors && (
         <span class="covered">
-          <Icon name="error" tone="bad" /> {plural(summary.errors, "error")}{" "}
+          <Icon name="error" tone="bad" /> {coverage.errors}{" "}
           {!running && !run.busy && (
             <Button
               title="Judge the rows in error again"
@@ -45,7 +33,7 @@ export function Coverage(): VNode {
           )}
         </span>
       )}
-      {otherFacts(run.overview).map((fact) => (
+      {otherFacts.map((fact) => (
         <span key={fact}>{fact}</span>
       ))}
     </div>

@@ -1,31 +1,29 @@
 import type { ComponentChildren, VNode } from "preact";
-import { formatInterval, type Interval } from "../../src/protocol/results";
+import type { Figure as Shown } from "../../src/protocol/results";
 
 interface FigureProps {
   label: string;
   /** What the figure means, for its tooltip. */
   meaning: string;
-  value: number | null;
-  format: (value: number) => string;
+  figure: Pick<Shown, "text" | "range"> | undefined;
   unit?: string;
-  /** Null when there is too little evidence for one. */
-  interval?: Interval | null;
+  /** It is a plain share, which never has an interval. */
+  plain?: boolean;
   /** Stands in the interval's place. */
   children?: ComponentChildren;
 }
 
-export function Figure(props: FigureProps): VNode {
-  const { label, meaning, value, format, unit, interval, children } = props;
+export function Figure({ label, meaning, figure, unit, plain, children }: FigureProps): VNode {
   return (
     <div class="figure" role="group" aria-label={label} title={meaning}>
       <span class="figure-label">{label}</span>
       <span class="figure-value">
-        <strong>{value === null ? "–" : format(value)}</strong>
-        {value !== null && unit && <span class="muted"> {unit}</span>}
+        <strong>{figure?.text ?? "–"}</strong>
+        {figure && unit && <span class="muted"> {unit}</span>}
       </span>
-      {value !== null && interval !== undefined && (
+      {figure && !plain && (
         <span class="figure-interval" title="95% confidence interval">
-          {interval ? formatInterval(interval, format) : "too few rows to tell"}
+          {figure.range ?? "too few rows to tell"}
         </span>
       )}
       {children && <span class="figure-interval">{children}</span>}

@@ -1,39 +1,39 @@
 import type { VNode } from "preact";
-import { formatPercent } from "../../src/protocol/results";
+import type { VerdictKind } from "../../src/protocol/results";
 import { usePanel } from "../panel-context";
 import { CorrectedFigure } from "./corrected-figure";
 import { Figure } from "./figure";
 
+const MEANINGS: Record<VerdictKind, string> = {
+  score: "The mean of the scored rows",
+  winner: "Rows in which B beats A, with a tie as half a win",
+  place: "The share of its games that the candidate wins, with a tie as half a win",
+};
+
 export function Headline(): VNode {
   const { run, settings, mode } = usePanel();
-  const { passRate, passInterval, positionAgreement, labelAccuracy } = run.overview.summary;
-  const { MainFigure, describePass } = mode;
+  const { kind, title, unit, score, passRate, ordersAgree, labelAccuracy } = run.model;
+  const outOf = unit === "share" ? undefined : `/ ${unit.max}`;
   return (
     <div class="headline">
-      <MainFigure />
+      <Figure label={title} meaning={MEANINGS[kind]} figure={score} unit={outOf} />
       <CorrectedFigure measure="win" />
-      <Figure
-        label="Pass rate"
-        meaning={describePass(settings)}
-        value={passRate}
-        interval={passInterval}
-        format={formatPercent}
-      />
+      <Figure label="Pass rate" meaning={mode.describePass(settings)} figure={passRate} />
       <CorrectedFigure measure="pass" />
-      {positionAgreement !== null && (
+      {ordersAgree && (
         <Figure
           label="Orders agree"
           meaning="Rows whose verdict is the same whichever answer the judge sees first"
-          value={positionAgreement}
-          format={formatPercent}
+          figure={ordersAgree}
+          plain
         />
       )}
-      {labelAccuracy !== null && (
+      {labelAccuracy && (
         <Figure
           label="Label accuracy"
           meaning="Single judgments that equal the row's label"
-          value={labelAccuracy}
-          format={formatPercent}
+          figure={labelAccuracy}
+          plain
         />
       )}
     </div>

@@ -1,22 +1,19 @@
 import type { VNode } from "preact";
-import { formatInterval, formatMetric, plural, titledMetrics } from "../../src/protocol/results";
+import { plural } from "../../src/protocol/results";
 import { Meter } from "../components/meter";
 import { usePanel } from "../panel-context";
 
 export function MetricBars(): VNode | null {
-  const metrics = titledMetrics(usePanel().run.overview.summary.metrics);
+  const { metrics } = usePanel().run.model;
   if (metrics.length === 0) return null;
   return (
     <ul class="bars metrics" aria-label="Metrics">
-      {metrics.map(([title, { score, interval, rows }]) => (
-        <li
-          key={title}
-          title={interval ? `95% interval ${formatInterval(interval, formatMetric)}` : ""}
-        >
-          <span class="ellipsis">{title}</span>
-          <Meter share={score} interval={interval} />
+      {metrics.map(({ name, mean, rows }) => (
+        <li key={name} title={mean.range ? `95% interval ${mean.range}` : ""}>
+          <span class="ellipsis">{name}</span>
+          <Meter share={mean.value} interval={mean.interval} />
           <span class="number">
-            {formatMetric(score)} <span class="muted">in {plural(rows, "row")}</span>
+            {mean.text} <span class="muted">in {plural(rows, "row")}</span>
           </span>
         </li>
       ))}

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { formatCount, formatInterval, plural, type TagSummary } from "../../src/protocol/results";
+import { plural, type TagModel } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Meter } from "../components/meter";
 import { usePanel } from "../panel-context";
@@ -8,9 +8,9 @@ import { usePanel } from "../panel-context";
 const FEW_TAGS = 5;
 const MOST_TAGS = 100;
 
-function TagBar({ tag, rows, scored, score, interval }: TagSummary): VNode {
-  const { settings, mode, state, changeState } = usePanel();
-  const { format, unit } = mode.meanOf(settings);
+function TagBar({ tag, scored, score }: TagModel): VNode {
+  const { run, mode, state, changeState } = usePanel();
+
   const chosen = state.query.tag === tag;
   return (
     <li>
@@ -22,16 +22,16 @@ function TagBar({ tag, rows, scored, score, interval }: TagSummary): VNode {
         onClick={() => changeState({ query: { ...state.query, tag: chosen ? undefined : tag } })}
       >
         <span class="ellipsis">{tag}</span>
-        {score === null ? <span /> : <Meter share={score} interval={interval} />}
+        {score ? <Meter share={score.value} interval={score.interval} /> : <span />}
         <span class="number">
-          {score === null ? "No score" : format(score)}{" "}
-          <span class="muted">{score !== null && unit}</span>
+          {score?.text ?? "No score"}{" "}
+          <span class="muted">{score && mode.describeUnit(run.model.unit)}</span>
         </span>
         <span class="number muted" title="95% interval">
-          {interval && formatInterval(interval, format)}
+          {score?.range}
         </span>
         <span class="number muted" title="Rows scored">
-          {formatCount(scored)} of {formatCount(rows)}
+          {scored}
         </span>
       </button>
     </li>
@@ -40,7 +40,7 @@ function TagBar({ tag, rows, scored, score, interval }: TagSummary): VNode {
 
 /** The score of each tag, those with the most rows first. A click filters the list. */
 export function TagBars(): VNode | null {
-  const { tags } = usePanel().run.overview.summary;
+  const { tags } = usePanel().run.model;
   const [unfolded, setUnfolded] = useState(false);
   if (tags.length === 0) return null;
   const shown = tags.slice(0, unfolded ? MOST_TAGS : FEW_TAGS);

@@ -1,18 +1,9 @@
 import type { RunView, Workspace } from "../../app";
-import { contenderOf } from "../../core/modes/ranking/wording";
-import type { RunOverview } from "../../core/runs/view";
-import {
-  describeCalls,
-  describeCoverage,
-  describeSpending,
-  formatCount,
-  formatDuration,
-  formatPercent,
-  formatScore,
-  plural,
-} from "../../core/runs/wording";
+import type { RunOverview, RunSummary } from "../../core/runs/view";
+import { formatCount } from "../../core/runs/wording";
 import { describeTarget } from "../../core/targets/variant";
 import { biasLines } from "../../core/trust/bias/wording";
+import { describeScore, runModel, type RunModel } from "../../core/view-models/run";
 import { describeReading } from "./dataset-wording";
 import { judgeChangeLines } from "./judge-change";
 import { leaderboardLines } from "./leaderboard";
@@ -25,6 +16,7 @@ import { errorRows, failedRows, notApplicableRows } from "./worst-rows";
 /** The answer first, then the criteria and warnings, then the worst rows. */
 export async function describeRun(view: RunView, workspace: Workspace): Promise<string> {
   const overview = view.overview();
+  const model = runModel(overview);
   const { settings, runId, mapping, subset, datasetFingerprint } = overview.header;
   const sections = [
     [
@@ -33,13 +25,13 @@ export async function describeRun(view: RunView, workspace: Workspace): Promise<
       ...offlineLines(settings),
       ...describeReading(mapping, subset, overview.header).map(plain),
     ],
-    [headline(overview), coverage(overview), ...agreement(overview)],
+    [headline(model, overview.summary), coverage(model), ...agreement(model)],
     await judgeChangeLines(workspace, view),
     leaderboardLines(overview),
-    criteriaBars(overview),
-    metricBars(overview),
+    criteriaBars(model),
+    metricBars(model),
     checkCounts(overview),
-    tagScores(overview),
+    tagScores(model),
     warnings(overview),
     await failedRows(view),
     await errorRows(view),
@@ -55,43 +47,32 @@ function subjectLine({ header: { subject } }: RunOverview): string[] {
   return [plain(`Outputs of ${prompt}${describeTarget(subject.target)}`)];
 }
 
-function headline({ summary, header }: RunOverview): string {
-  const { score, interval, passRate, wins } = summary;
-  const { scale } = header.settings;
-  if (score === null || passRate === null) return styled("bold", "No row was scored");
+function headline(model: RunModel, { wins }: RunSummary): string {
+  const { score, passRate } = model;
+  if (!score || !passRate) return styled("bold", "No row was scored");
   if (wins) {
-    const rate = styled("bold", `B's win rate ${formatPercent(score)}`);
     const counts = `A ${formatCount(wins.a)} · tie ${formatCount(wins.tie)} · B ${formatCount(wins.b)}`;
-    return `${rate} ${inBrackets(interval, formatPercent)}   ${counts}`;
+    return `${styled("bold", `${model.title} ${score.text}`)} ${inBrackets(score)}   ${counts}`;
   }
-  if (summary.candidates) {
-    const title = plain(`Win rate of ${contenderOf(summary) ?? ""}`);
-    const rate = styled("bold", `${title}: ${formatPercent(score)}`);
-    return `${rate} ${inBrackets(interval, formatPercent)}   first in ${formatPercent(passRate)} of rows`;
-  }
-  const onScale = (value: number): string => formatScore(value, scale);
-  const mean = styled("bold", `${onScale(score)} / ${scale.max}`);
-  return `${mean} ${inBrackets(interval, onScale)}   ${formatPercent(passRate)} pass`;
+  const passed = model.contender ? `first in ${passRate.text} of rows` : `${passRate.text} pass`;
+  return `${styled("bold", plain(describeScore(model, score)))} ${inBrackets(score)}   ${passed}`;
 }
 
-export function coverage({ summary, durationMs }: RunOverview): string {
-  const parts = [describeCoverage(summary)];
-  if (summary.errors > 0) parts.push(styled("red", plural(summary.errors, "error")));
-  if (summary.notApplicable > 0) parts.push(`${formatCount(summary.notApplicable)} not applicable`);
-  if (summary.skipped > 0) parts.push(styled("yellow", `${formatCount(summary.skipped)} skipped`));
-  if (durationMs !== null) parts.push(formatDuration(durationMs));
-  return [...parts, describeCalls(summary), ...describeSpending(summary)].join(" · ");
+export function coverage({ coverage, duration, spending }: RunModel): string {
+  const { scored, errors, notApplicable, skipped } = coverage;
+  const unjudged = [
+    errors && styled("red", errors),
+    notApplicable,
+    skipped && styled("yellow", `${skipped} skipped`),
+  ];
+  return [scored, ...unjudged, duration, ...spending].filter(Boolean).join(" · ");
 }
 
-function agreement({ summary: { positionAgreement, labelAccuracy } }: RunOverview): string[] {
-  const lines: string[] = [];
-  if (positionAgreement !== null) {
-    lines.push(`Both orders agree in ${formatPercent(positionAgreement)} of rows`);
-  }
-  if (labelAccuracy !== null) {
-    lines.push(`${formatPercent(labelAccuracy)} of judgments match the labels`);
-  }
-  return lines;
+function agreement({ ordersAgree, labelAccuracy }: RunModel): string[] {
+  return [
+    ordersAgree && `Both orders agree in ${ordersAgree.text} of rows`,
+    labelAccuracy && `${labelAccuracy.text} of judgments match the labels`,
+  ].filter((line) => line !== undefined);
 }
 
 export function warnings(overview: RunOverview): string[] {

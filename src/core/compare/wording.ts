@@ -1,13 +1,10 @@
 // How a comparison is put into words, so that the terminal, lens, status bar and panel say the same.
 
 import type { Mode } from "../judging/mode";
-import { formatCount, formatInterval, formatPercent, formatScore, plural } from "../runs/wording";
+import { formatCount, formatIn, formatInterval, plural, type Unit } from "../runs/wording";
 import type { Scale } from "../scale";
 import type { Interval } from "../stats/interval";
 import type { ChangeVerdict, Comparison, UnpairedRow } from "./comparison";
-
-/** How figures are shown: on a scale, or as shares, whose changes are in percentage points. */
-export type Unit = Scale | "share";
 
 const MOST_DIGITS = 5;
 
@@ -44,8 +41,7 @@ export function formatMove(
   { before, after }: { before: number; after: number },
   unit: Unit,
 ): string {
-  const format = (score: number): string =>
-    unit === "share" ? formatPercent(score) : formatScore(score, unit);
+  const format = formatIn(unit);
   return `${format(before)} → ${format(after)}`;
 }
 

@@ -1,28 +1,15 @@
-import type { Change, Comparison, MovedRow } from "../compare/comparison";
-import {
-  describeChange,
-  describeDoubt,
-  describePairing,
-  describeStop,
-  describeUnpaired,
-  formatChange,
-  formatMove,
-  type Unit,
-  unitOf,
-} from "../compare/wording";
-import { titledMetrics } from "../metrics/metrics";
-import { MODES } from "../modes/modes";
+import type { Comparison, MovedRow } from "../compare/comparison";
+import { describeUnpaired, formatMove } from "../compare/wording";
 import type { RunHeader } from "../runs/run";
 import { formatCount } from "../runs/wording";
 import { excerpt } from "../text";
+import { type ChangeRow, comparisonModel } from "../view-models/comparison";
+import { runModel } from "../view-models/run";
 import { answer, type Block, paragraphs, section, table, title } from "./document";
 import { LONGEST_REASON, type ReportedRun } from "./run-document";
 import { describeReach, modelResults } from "./run-results";
 import { describeEarlyEnd, errors, offlineNotice, warningsAndBias } from "./run-trouble";
 import { commandFor, reproduce, setUp } from "./set-up";
-
-const METRIC_SCALE = { min: 0, max: 1 };
-const CHANGE_COLUMNS = ["Base → new", "Change (95% interval)", "Rows"];
 
 export interface ReportedComparison {
   comparison: Comparison;
@@ -35,9 +22,11 @@ export interface ReportedComparison {
 export function comparisonDocument({ comparison, base, next, moved }: ReportedComparison): Block[] {
   const { overview } = next;
   const { header } = overview;
-  const unit = unitOf(MODES[comparison.settings.mode], comparison.settings.scale);
-  const warnings = comparison.warnings.map(({ message }) => message);
-  const tags = comparison.tags.map((change) => changeCells(change.tag, change, unit));
+  const run = runModel(overview);
+  const { headline, unit, doubt, stop, pairing, warnings, score, measures, tags } = comparisonModel(
+    comparison,
+    header.settings,
+  );
   const movedCells = moved.map((row) => [
     String(row.line),
     formatMove(row, unit) + (row.now ? `, now ${row.now}` : ""),
@@ -55,13 +44,13 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
   ];
   return [
     title(`JudgeLens: ${header.dataset}`),
-    answer(describeChange(comparison, MODES[comparison.settings.mode])),
-    paragraphs(describeDoubt(comparison), describeStop(comparison), describePairing(comparison)),
-    paragraphs(`New run: ${describeReach(overview)}`, describeEarlyEnd(overview)),
+    answer(headline),
+    paragraphs(doubt, stop, pairing),
+    paragraphs(`New run: ${describeReach(run, overview)}`, describeEarlyEnd(overview)),
     offlineNotice(header.settings.judge.model),
-    section("Results", table(["Measure", ...CHANGE_COLUMNS], measures(comparison, header))),
-    modelResults(overview, next.byModel),
-    section("By tag", table(["Tag", ...CHANGE_COLUMNS], tags)),
+    section("Results", changeTable("Measure", score ? [score, ...measures] : [])),
+    modelResults(run, overview.summary, next.byModel),
+    section("By tag", changeTable("Tag", tags)),
     warningsAndBias(overview, warnings),
     section(
       "Rows that moved",
@@ -74,24 +63,12 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
   ].flat();
 }
 
-function measures(comparison: Comparison, { settings }: RunHeader): string[][] {
-  const { before, after, delta, interval, paired, passRate, criteria, metrics } = comparison;
-  if (before === null || after === null || delta === null) return [];
-  return [
-    changeCells(
-      "Score",
-      { before, after, delta, interval, rows: paired },
-      unitOf(MODES[settings.mode], settings.scale),
-    ),
-    ...(passRate ? [changeCells("Pass rate", passRate, "share")] : []),
-    ...Object.entries(criteria).map(([name, change]) => {
-      const { scale } = settings.criteria.find((criterion) => criterion.name === name) ?? settings;
-      return changeCells(name, change, unitOf(MODES[settings.mode], scale));
-    }),
-    ...titledMetrics(metrics).map(([name, change]) => changeCells(name, change, METRIC_SCALE)),
-  ];
-}
-
-function changeCells(name: string, change: Change, unit: Unit): string[] {
-  return [name, formatMove(change, unit), formatChange(change, unit), formatCount(change.rows)];
+function changeTable(noun: string, changes: ChangeRow[]): Block[] {
+  const cells = changes.map(({ name, move, change, rows }) => [
+    name,
+    move,
+    change,
+    formatCount(rows),
+  ]);
+  return table([noun, "Base → new", "Change (95% interval)", "Rows"], cells);
 }

@@ -3,6 +3,7 @@ import type { RowSummary, RunOverview } from "../runs/view";
 import { formatScore, WINNER_TITLES } from "../runs/wording";
 import type { Scale } from "../scale";
 import { excerpt } from "../text";
+import { runModel } from "../view-models/run";
 import { answer, type Block, NO_VALUE, paragraphs, section, table, title } from "./document";
 import {
   criteriaResults,
@@ -26,7 +27,8 @@ export interface ReportedRun {
 }
 
 export function runDocument({ overview, rows, failed, byModel }: ReportedRun): Block[] {
-  const { header } = overview;
+  const { header, summary } = overview;
+  const model = runModel(overview);
   const failedCells = failed.map((row) => [
     String(row.line),
     describeRowResult(row, header.settings.scale),
@@ -36,12 +38,12 @@ export function runDocument({ overview, rows, failed, byModel }: ReportedRun): B
   const failures = rows.filter(({ pass }) => pass === false).length;
   return [
     title(`JudgeLens: ${header.dataset}`),
-    answer(describeResult(overview)),
-    paragraphs(describeReach(overview), describeEarlyEnd(overview)),
+    answer(describeResult(model)),
+    paragraphs(describeReach(model, overview), describeEarlyEnd(overview)),
     offlineNotice(header.settings.judge.model),
-    criteriaResults(overview),
-    modelResults(overview, byModel),
-    tagResults(overview),
+    criteriaResults(model, summary),
+    modelResults(model, summary, byModel),
+    tagResults(model),
     warningsAndBias(overview),
     section("Failed rows", table(["Line", "Result", "Input", "Why"], failedCells, failures)),
     errors(rows),

@@ -97,3 +97,10 @@ export function describeFallbacks(
     `Mixed judges: ${shares.join(" and ")} in place of ${judge}. Their scores may not compare.`,
   ];
 }
+
+/** How figures are shown: on a scale, or as shares, whose changes are in percentage points. */
+export type Unit = Scale | "share";
+
+export function formatIn(unit: Unit): (score: number) => string {
+  return unit === "share" ? formatPercent : (score) => formatScore(score, unit);
+}

@@ -39,7 +39,10 @@ export class Bases {
     const { view } = this.shown;
     const of = [base.overview(), view.overview()];
     if (!this.compared?.of.every((overview, side) => overview === of[side])) {
-      this.compared = { of, shown: shownComparison(compareRuns(base, view), base.header) };
+      this.compared = {
+        of,
+        shown: shownComparison(compareRuns(base, view), base.header, view.header),
+      };
     }
     return this.compared.shown;
   }

@@ -5,6 +5,7 @@ import { baselinePathFor, rowChange, type RunView } from "../../app";
 import type { RowQuery, RowSummary } from "../../core/runs/view";
 import type { LabelOf } from "../../core/trust/bias/finding";
 import { BIAS_CODES, biasFilter } from "../../core/trust/bias/report";
+import { runModel } from "../../core/view-models/run";
 import type {
   ListedRow,
   ListQuery,
@@ -53,6 +54,7 @@ export class RunFeed {
     const bias = report?.bias ?? overview.summary.bias;
     return {
       overview: { ...overview, summary: { ...overview.summary, bias } },
+      model: runModel(overview),
       dataset: dataset.toString(),
       name: nameOf(dataset),
       folder: folderOf(dataset),

@@ -1,23 +1,23 @@
 import type { Comparison } from "../../core/compare/comparison";
-import { describePairing, describeUnpaired } from "../../core/compare/wording";
+import { describeUnpaired } from "../../core/compare/wording";
 import type { RunHeader } from "../../core/runs/run";
+import { comparisonModel } from "../../core/view-models/comparison";
 import type { ShownComparison, UnpairedGroup } from "../../protocol/comparison";
 
 const MOST_MOVED = 50;
 const MOST_TAGS = 100;
 const MOST_UNPAIRED = 20;
 
-export function shownComparison(comparison: Comparison, base: RunHeader): ShownComparison {
+export function shownComparison(
+  comparison: Comparison,
+  base: RunHeader,
+  next: RunHeader,
+): ShownComparison {
   const { moved, tags, unpaired } = comparison;
   return {
-    comparison: {
-      ...comparison,
-      moved: moved.slice(0, MOST_MOVED),
-      tags: tags.slice(0, MOST_TAGS),
-      unpaired: [],
-    },
+    model: comparisonModel({ ...comparison, tags: tags.slice(0, MOST_TAGS) }, next.settings),
     base,
-    pairing: describePairing(comparison),
+    moved: moved.slice(0, MOST_MOVED),
     movedRows: moved.length,
     tags: tags.length,
     unpaired: byReason(unpaired),

@@ -46,8 +46,8 @@ describe("the panel's base", () => {
 
   it("gives a comparison whose lists are cut short, and whose counts are whole", async () => {
     const shown = await (await basesOf(runIds[2])).bases.comparison(undefined);
-    assert.deepEqual([shown.comparison.moved.length, shown.movedRows], [50, 60]);
-    assert.equal(shown.pairing, "60 rows paired · 0 up · 60 down");
+    assert.deepEqual([shown.moved.length, shown.movedRows], [50, 60]);
+    assert.equal(shown.model.pairing, "60 rows paired · 0 up · 60 down");
     assert.deepEqual(
       shown.unpaired.map(({ why, count, rows }) => [why, count, rows.length]),
       [["added to the dataset", 30, 20]],

@@ -1,19 +1,18 @@
 import { rowChange, type RunView } from "../../../app";
 import type { Comparison, MovedRow, UnpairedRow } from "../../../core/compare/comparison";
-import { describeUnpaired, formatChange, formatMove, unitOf } from "../../../core/compare/wording";
-import { MODES } from "../../../core/modes/modes";
-import { plural } from "../../../core/runs/wording";
+import { describeUnpaired, formatChange, formatMove } from "../../../core/compare/wording";
+import { plural, type Unit } from "../../../core/runs/wording";
 import { excerpt } from "../../../core/text";
 import { listed, ROWS_SHOWN } from "../../output/listing";
 import { plain, styled } from "../../output/terminal";
 import { wordDiff } from "../../output/text-diff";
 
 export async function movedLines(
-  { moved, settings }: Comparison,
+  { moved }: Comparison,
+  unit: Unit,
   base: RunView,
   next: RunView,
 ): Promise<string[]> {
-  const unit = unitOf(MODES[settings.mode], settings.scale);
   async function describeRow(row: MovedRow): Promise<string[]> {
     const change = await rowChange(base, next, row.id);
     if (!change) return [];

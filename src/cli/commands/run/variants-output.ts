@@ -1,7 +1,6 @@
 import { compareRuns, type RunView } from "../../../app";
-import { describeChange, describeDoubt, VERDICT_MARKS } from "../../../core/compare/wording";
-import { MODES } from "../../../core/modes/modes";
-import { formatInterval, formatPercent, formatScore } from "../../../core/runs/wording";
+import { comparisonModel } from "../../../core/view-models/comparison";
+import { runModel, withRange } from "../../../core/view-models/run";
 import { aligned, paragraphs } from "../../output/listing";
 import { offlineLines, runTitle } from "../../output/run-heading";
 import { coverage, warnings } from "../../output/run-summary";
@@ -15,16 +14,22 @@ export async function describeVariants(base: RunView, views: RunView[]): Promise
   const table = [["Variant", score, "Pass", "Scored", "Against the first"]];
   const details: string[][] = [];
   for (const view of views) {
-    const comparison = view === base ? undefined : compareRuns(base, view);
+    const overview = view.overview();
+    const model = runModel(overview);
     const change =
-      comparison &&
-      `${VERDICT_MARKS[comparison.verdict]} ${describeChange(comparison, MODES[comparison.settings.mode])}`;
-    table.push([nameOf(view), ...figures(view), change ?? ""]);
+      view === base ? undefined : comparisonModel(compareRuns(base, view), view.header.settings);
+    table.push([
+      nameOf(view),
+      model.score ? withRange(model.score) : "none",
+      model.passRate?.text ?? "none",
+      `${overview.summary.scored} of ${overview.summary.rows}`,
+      change ? `${change.mark} ${change.headline}` : "",
+    ]);
     details.push([
       styled("bold", nameOf(view)),
-      coverage(view.overview()),
-      ...[(comparison && describeDoubt(comparison)) ?? []].flat(),
-      ...warnings(view.overview()),
+      coverage(model),
+      ...(change?.doubt ? [change.doubt] : []),
+      ...warnings(overview),
       ...(await errorRows(view)),
       styled("dim", `Run ${view.header.runId}`),
     ]);
@@ -36,15 +41,4 @@ export async function describeVariants(base: RunView, views: RunView[]): Promise
 
 function nameOf({ header }: RunView): string {
   return plain(header.subject?.variant ?? "");
-}
-
-function figures(view: RunView): string[] {
-  const { score, interval, passRate, scored, rows } = view.overview().summary;
-  const onScale = (value: number): string => formatScore(value, view.header.settings.scale);
-  const range = interval ? ` (${formatInterval(interval, onScale)})` : "";
-  return [
-    score === null ? "none" : onScale(score) + range,
-    passRate === null ? "none" : formatPercent(passRate),
-    `${scored} of ${rows}`,
-  ];
 }

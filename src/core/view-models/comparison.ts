@@ -1,0 +1,94 @@
+// A comparison's verdict and figures as plain data. The terminal, Markdown and the panel only lay them out.
+import type { Change, ChangeVerdict, Comparison } from "../compare/comparison";
+import {
+  describeChange,
+  describeDoubt,
+  describePairing,
+  describeStop,
+  formatChange,
+  formatMove,
+  unitOf,
+  VERDICT_MARKS,
+} from "../compare/wording";
+import type { Criterion } from "../judging/settings";
+import { titledMetrics } from "../metrics/metrics";
+import { MODES } from "../modes/modes";
+import type { Unit } from "../runs/wording";
+import type { JudgingSettings } from "../suite/settings";
+
+const METRIC_SCALE = { min: 0, max: 1 };
+
+export interface ChangeRow {
+  name: string;
+  criterion?: Criterion;
+  /** "8.0 → 6.8" */
+  move: string;
+  /** "−1.2 (−1.8 to −0.6)" */
+  change: string;
+  /** "−1.2" */
+  delta: string;
+  rows: number;
+}
+
+export interface ComparisonModel {
+  verdict: ChangeVerdict;
+  mark: string;
+  /** "Worse −1.2 (−1.8 to −0.6)" */
+  headline: string;
+  unit: Unit;
+  stop?: string;
+  pairing: string;
+  doubt?: string;
+  warnings: string[];
+  /** Absent where no row has a score in both runs. */
+  score?: ChangeRow;
+  /** The pass rate, the criteria and the metrics. */
+  measures: ChangeRow[];
+  tags: ChangeRow[];
+}
+
+/** `settings` are the new run's. */
+export function comparisonModel(
+  comparison: Comparison,
+  settings: JudgingSettings,
+): ComparisonModel {
+  const { verdict, before, after, delta, interval, paired, passRate, criteria, metrics } =
+    comparison;
+  const mode = MODES[settings.mode];
+  const unit = unitOf(mode, settings.scale);
+  const hasScore = before !== null && after !== null && delta !== null;
+  return {
+    verdict,
+    mark: VERDICT_MARKS[verdict],
+    headline: describeChange(comparison, mode),
+    unit,
+    stop: describeStop(comparison),
+    pairing: describePairing(comparison),
+    doubt: describeDoubt(comparison),
+    warnings: comparison.warnings.map(({ message }) => message),
+    score: hasScore
+      ? rowOf("Score", { before, after, delta, interval, rows: paired }, unit)
+      : undefined,
+    measures: [
+      ...(passRate ? [rowOf("Pass rate", passRate, "share")] : []),
+      ...settings.criteria.flatMap((criterion) => {
+        const change = criteria[criterion.name];
+        return change
+          ? { ...rowOf(criterion.name, change, unitOf(mode, criterion.scale)), criterion }
+          : [];
+      }),
+      ...titledMetrics(metrics).map(([name, change]) => rowOf(name, change, METRIC_SCALE)),
+    ],
+    tags: comparison.tags.map((change) => rowOf(change.tag, change, unit)),
+  };
+}
+
+function rowOf(name: string, change: Change, unit: Unit): ChangeRow {
+  return {
+    name,
+    move: formatMove(change, unit),
+    change: formatChange(change, unit),
+    delta: formatChange({ delta: change.delta }, unit),
+    rows: change.rows,
+  };
+}

@@ -1,0 +1,159 @@
+// A run's headline and figures as plain data. The terminal, Markdown and the panel only lay them out.
+import type { VerdictKind } from "../judging/mode";
+import type { Criterion } from "../judging/settings";
+import { formatMetric, titledMetrics } from "../metrics/metrics";
+import { MODES } from "../modes/modes";
+import { contenderOf } from "../modes/ranking/wording";
+import type { Mean, RunOverview } from "../runs/view";
+import {
+  describeCalls,
+  describeCoverage,
+  describeSpending,
+  formatCount,
+  formatDuration,
+  formatIn,
+  formatInterval,
+  formatPercent,
+  plural,
+  type Unit,
+} from "../runs/wording";
+import type { Interval } from "../stats/interval";
+
+export interface Figure {
+  /** Normalised to 0..1, for a bar. */
+  value: number;
+  interval: Interval | null;
+  /** "7.8" */
+  text: string;
+  /** "7.1 to 8.4"; absent where there is too little evidence. */
+  range?: string;
+}
+
+/** A criterion or a metric. */
+export interface Measure {
+  name: string;
+  mean: Figure;
+  rows: number;
+}
+
+export interface CriterionModel extends Criterion {
+  unit: Unit;
+  /** What a share is of, as in "met" or "for B". */
+  suffix?: string;
+  /** Absent if no row has a score on it. */
+  measure?: Measure & { lacksRows: boolean };
+}
+
+export interface TagModel {
+  tag: string;
+  score?: Figure;
+  passRate?: string;
+  /** "3 of 5" */
+  scored: string;
+}
+
+export interface RunModel {
+  kind: VerdictKind;
+  /** Whose win rate the score is, where it is one. */
+  contender?: string;
+  /** "Mean score", or "B's win rate". */
+  title: string;
+  unit: Unit;
+  /** These are absent where no row has one. */
+  score?: Figure;
+  passRate?: Figure;
+  ordersAgree?: Figure;
+  labelAccuracy?: Figure;
+  /** Each count of 0 is absent. Front ends have their own words for the skipped rows. */
+  coverage: { scored: string; errors?: string; notApplicable?: string; skipped?: string };
+  duration?: string;
+  /** Calls, tokens and cost. */
+  spending: string[];
+  criteria: CriterionModel[];
+  metrics: Measure[];
+  tags: TagModel[];
+}
+
+export function runModel({ header: { settings }, summary, durationMs }: RunOverview): RunModel {
+  const mode = MODES[settings.mode];
+  const contender = contenderOf(summary);
+  const unit = contender ? "share" : settings.scale;
+  const { errors, notApplicable, skipped } = summary;
+  const suffix = contender ? `for ${contender}` : mode.criteria.kind === "statements" && "met";
+  const titles = { score: "Mean score", winner: "B's win rate", place: `Win rate of ${contender}` };
+  return {
+    kind: mode.verdictKind,
+    contender,
+    title: titles[mode.verdictKind],
+    unit,
+    score: figureOf(summary.score, summary.interval, unit),
+    passRate: figureOf(summary.passRate, summary.passInterval, "share"),
+    ordersAgree: figureOf(summary.positionAgreement, null, "share"),
+    labelAccuracy: figureOf(summary.labelAccuracy, null, "share"),
+    coverage: {
+      scored: describeCoverage(summary),
+      errors: errors > 0 ? plural(errors, "error") : undefined,
+      notApplicable: notApplicable > 0 ? `${formatCount(notApplicable)} not applicable` : undefined,
+      skipped: skipped > 0 ? formatCount(skipped) : undefined,
+    },
+    duration: durationMs === null ? undefined : formatDuration(durationMs),
+    spending: [describeCalls(summary), ...describeSpending(summary)],
+    criteria: settings.criteria.map((criterion) => {
+      const mean = summary.criteria[criterion.name];
+      const unit = suffix ? "share" : criterion.scale;
+      const measure = mean && {
+        ...measureOf(criterion.name, mean, formatIn(unit)),
+        lacksRows: mean.rows < summary.scored,
+      };
+      return { ...criterion, unit, suffix: suffix || undefined, measure };
+    }),
+    metrics: titledMetrics(summary.metrics).map(([name, mean]) =>
+      measureOf(name, mean, formatMetric),
+    ),
+    tags: summary.tags.map(({ tag, rows, scored, score, interval, passRate }) => ({
+      tag,
+      score: figureOf(score, interval, unit),
+      passRate: passRate === null ? undefined : formatPercent(passRate),
+      scored: `${formatCount(scored)} of ${formatCount(rows)}`,
+    })),
+  };
+}
+
+function measureOf(
+  name: string,
+  { score, interval, rows }: Mean,
+  format: (value: number) => string,
+): Measure {
+  return { name, mean: figureIn(score, interval, format), rows };
+}
+
+export function figureOf(
+  value: number | null,
+  interval: Interval | null,
+  unit: Unit,
+): Figure | undefined {
+  return value === null ? undefined : figureIn(value, interval, formatIn(unit));
+}
+
+export function figureIn(
+  value: number,
+  interval: Interval | null,
+  format: (value: number) => string,
+): Figure {
+  return {
+    value,
+    interval,
+    text: format(value),
+    range: interval ? formatInterval(interval, format) : undefined,
+  };
+}
+
+/** "7.8 (7.1 to 8.4)" */
+export function withRange({ text, range }: Figure): string {
+  return range ? `${text} (${range})` : text;
+}
+
+/** "7.8 / 10", or "Win rate of B: 62%". */
+export function describeScore({ unit, contender }: RunModel, { text }: Figure): string {
+  return unit === "share" ? `Win rate of ${contender}: ${text}` : `${text} / ${unit.max}`;
+}
