@@ -71,8 +71,7 @@ export {
 } from "./models/health";
 
 // The store and its history.
-export { assessChange, differsFromHead } from "./changes/assess-change";
-export { type Base, chooseBase } from "./changes/choose-base";
+export { assessChange, type Base, chooseBase, differsFromHead } from "./changes/choose-base";
 export { compareRuns, outputOf, rowChange } from "./history/compare-runs";
 export { JudgedNames } from "./history/judged-names";
 export { requirePair, requireRun, workspaceHere } from "./history/open-run";
@@ -81,9 +80,8 @@ export { type RestoreOptions, restorePrompt } from "./history/restore-prompt";
 export { RunCatalog, type StoreSize } from "./history/run-catalog";
 export { openRun, recentRuns } from "./history/stored-runs";
 export { exportRun, prepareExport } from "./reports/export";
-export { documentOfGate, withoutToken } from "./reports/gate-reports";
 export { appendStepSummary, commentOnPullRequest, tokenIn } from "./reports/github-actions";
-export { markdownReport } from "./reports/run-report";
+export { documentOfGate, markdownReport, withoutToken } from "./reports/run-report";
 export { RunView } from "./run/run-view";
 export { DatabaseFailure, NOT_UPLOADED, onTeamNotice, pushToTeam, teamOf } from "./workspace/team";
 export { DatabaseAddress, isAddress, Workspace } from "./workspace/workspace";
@@ -97,8 +95,13 @@ export { basisOf, latestDiagnostics } from "./trust/stored-diagnostics";
 // Baselines, shards and CI.
 export { type CiPlan, type CiRequest, planCi, writeCi } from "./ci/set-up-ci";
 export { baselinePathFor, type GatePlan, readBaseline, requireBaseline } from "./gate/plan-gate";
-export { prepareMerge, ShardFault, writeMerge } from "./gate/shards/merge-shards";
-export { requireCurrentPrompt, requireCurrentSuite } from "./gate/shards/stale-shards";
+export {
+  prepareMerge,
+  requireCurrentPrompt,
+  requireCurrentSuite,
+  ShardFault,
+  writeMerge,
+} from "./gate/shards/merge-shards";
 export { baselineFromRun, gateStoredRun } from "./gate/stored-gate";
 
 // The service's jobs.

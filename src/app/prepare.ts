@@ -1,6 +1,5 @@
 import { prepareChange } from "./changes/prepare-change";
-import { prepareBaseline } from "./gate/prepare-baseline";
-import { prepareGate, prepareGateShard } from "./gate/prepare-gate";
+import { prepareBaseline, prepareGate, prepareGateShard } from "./gate/prepare-gate";
 import { prepareEvaluation, prepareRow } from "./run/prepare-evaluation";
 import { prepareAudit } from "./trust/audit";
 import { prepareConsistency } from "./trust/consistency";

@@ -19,8 +19,7 @@ import { resolveJudges } from "../core/suite/resolve-judges";
 import { isModel } from "../core/targets/variant";
 import { type RunFlags, suiteOverrides } from "./flags/run-flags";
 import { subsetOf } from "./flags/subset-flags";
-import { connectionFor } from "./models/connection";
-import { defaultJudgeFor } from "./models/judge-choice";
+import { connectionFor, defaultJudgeFor } from "./models";
 import { tellOnce } from "./output/terminal";
 
 /** How a run shows a dataset that is not one of the user's files. */

@@ -8,7 +8,7 @@ import type { Session } from "./session";
 /** Rows that wait on an identical call hold no slot, so they need a bound of their own. */
 const OPEN_ROWS_PER_SLOT = 32;
 
-export interface EvaluateOptions extends Pick<JudgeOptions, "judge"> {
+interface EvaluateOptions extends Pick<JudgeOptions, "judge"> {
   /** Without it, a row's `label` is not read. */
   labels?: LabelReader;
 }

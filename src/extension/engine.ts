@@ -1,4 +1,4 @@
-// The heavy part, which is a file of its own in dist. Reach it through `loadEngine` alone.
+// What activation must not load. Reach it through `loadEngine` alone.
 
 export {
   approveCost,
@@ -43,9 +43,9 @@ export { resolveJudges } from "../core/suite/resolve-judges";
 export { suiteJsonSchema } from "../core/suite/schema";
 export { withField, withJudge } from "../core/suite/set-field";
 export { promptSuiteTemplate, suiteTemplate } from "../core/suite/template";
-export { PromptEditing } from "./authoring/prompt-editing";
+
 export { checkSpending } from "./judging/check-spending";
 export { editorConnection } from "./models/connection";
-export { ResultsPanel } from "./panel/results-panel";
+
 export { judgesAlike } from "./suites/judges-alike";
 export { suggestAt } from "./suites/suggestions";

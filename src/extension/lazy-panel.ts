@@ -1,6 +1,10 @@
 import * as vscode from "vscode";
-import { loadEngine } from "./load-engine";
-import type { PANEL_VIEW_TYPE, PanelActions, ResultsPanel, ShownRun } from "./panel/results-panel";
+import {
+  type PANEL_VIEW_TYPE,
+  type PanelActions,
+  ResultsPanel,
+  type ShownRun,
+} from "./panel/results-panel";
 
 const VIEW_TYPE: typeof PANEL_VIEW_TYPE = "judgelens.results";
 
@@ -63,7 +67,7 @@ export class LazyPanel implements vscode.Disposable {
   }
 
   private async load(): Promise<ResultsPanel> {
-    const { ResultsPanel } = await loadEngine();
+    const { ResultsPanel } = await import("./panel/results-panel");
     return (this.panel ??= new ResultsPanel(this.extensionUri, this.actions));
   }
 }

@@ -3,7 +3,7 @@ import type { RunView, Workspace } from "../app";
 import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { offerDiagnostic, startDiagnostic } from "./diagnostics/offer";
-import { isOneOff, isSameUri, revealLine } from "./documents";
+import { isOneOff, isSameUri, nameOf, revealLine } from "./documents";
 import { exportResults } from "./export-results";
 import type { Gates } from "./gate/gates";
 import { openStoredRun } from "./history/open-stored-run";
@@ -13,7 +13,6 @@ import type { Runner } from "./judging/runner";
 import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
 import { candidateAt } from "./one-off/one-off";
-import { revealPassage } from "./one-off/reveal-passage";
 import type { PanelActions, ShownRun } from "./panel/results-panel";
 
 /** What the panel's buttons do. */
@@ -114,4 +113,14 @@ export function followEditor(panel: LazyPanel, datasets: Datasets): vscode.Dispo
       }
     }),
   );
+}
+
+/** Goes to the text that a one-off judged. */
+async function revealPassage(oneOff: vscode.Uri): Promise<void> {
+  const passage = candidateAt(oneOff);
+  if (!passage || !(await passage.open())) {
+    return showInfo(`${nameOf(passage?.uri ?? oneOff)} has been closed or deleted.`);
+  }
+  await passage.read();
+  await revealLine(passage.uri, passage.line, true);
 }

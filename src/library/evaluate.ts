@@ -3,9 +3,8 @@ import { registryRevision } from "../core/custom/registry";
 import { messageOf, UserError } from "../core/errors";
 import { rowJson } from "../core/export/result-json";
 import { addSpending, NO_SPENDING } from "../core/runs/spending";
-import { plainItem } from "./items";
 import { ProgramKeys } from "./keys";
-import { layersOf, requireOptions } from "./options";
+import { layersOf, plainItem, requireOptions } from "./options";
 import type { Evaluation, Item, Options } from "./public";
 import { asResult } from "./results";
 

@@ -1,9 +1,8 @@
 import { type DatasetRequest, fileSource, locate, textSource, Workspace } from "../app";
 import type { DatasetSource } from "../core/datasets/row";
 import { UserError } from "../core/errors";
-import { itemLine } from "./items";
 import { ProgramKeys } from "./keys";
-import { layersOf, requireOptions } from "./options";
+import { itemLine, layersOf, requireOptions } from "./options";
 import type { DatasetOptions, Item } from "./public";
 
 /** No file has this name, so these rows never enter a file's history. */

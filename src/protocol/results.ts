@@ -12,7 +12,7 @@ export type { LeaderboardEntry } from "../core/stats/leaderboard";
 export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
 export type { Assessment, Game, Judgment, Verdict, Winner } from "../core/runs/verdict";
 export type { Interval } from "../core/stats/interval";
-export type { RowSummary, RowQuery, RunOverview, TagSummary } from "../core/runs/view";
+export type { RowSummary, RowQuery, RunOverview } from "../core/runs/view";
 export type { CriterionModel, Figure, RunModel, TagModel } from "../core/view-models/run";
 export type { Criterion } from "../core/judging/settings";
 export type { JudgingSettings } from "../core/suite/settings";
@@ -26,7 +26,6 @@ export { messageOf } from "../core/errors";
 export { formatMetric, type Metrics, titledMetrics } from "../core/metrics/metrics";
 export { describeJudge, OFFLINE } from "../core/models/model";
 export {
-  contenderOf,
   formatRating,
   formatTally,
   leaderboardNotes,
@@ -35,9 +34,7 @@ export {
 } from "../core/modes/ranking/wording";
 export {
   describeCalls,
-  describeCoverage,
   describeFallbacks,
-  describeSpending,
   formatCost,
   formatCount,
   formatDuration,

@@ -3,11 +3,11 @@ import type { JsonObject } from "../core/json";
 import type { ModelReply } from "../core/models/model";
 import type { SchemaMode } from "./adapter";
 import { modelsCatalog } from "./chat-completions";
+import { cutOff, refused, unfinished, unlessEmpty } from "./failures";
 import { postJson, readBody } from "./http";
 import { httpModel, splitSystem } from "./http-model";
 import type { Provider } from "./provider";
 import { withoutKeywords } from "./schema-subset";
-import { cutOff, refused, unfinished, unlessEmpty } from "./unusable";
 
 /** Later versions reject temperature for every model. */
 const API_VERSION = "2023-06-01";

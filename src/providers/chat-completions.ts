@@ -5,10 +5,10 @@ import { isObject, type JsonObject, tryParse } from "../core/json";
 import { CallError } from "../core/models/call-error";
 import type { ModelReply } from "../core/models/model";
 import type { SchemaMode } from "./adapter";
+import { cutOff, refused, unlessEmpty } from "./failures";
 import { bearer, postJson, readBody } from "./http";
 import type { Dialect } from "./http-model";
 import type { Catalog, ModelOptions } from "./provider";
-import { cutOff, refused, unlessEmpty } from "./unusable";
 
 /** Some servers send parts, with their thinking among them. */
 const partsSchema = z

@@ -3,12 +3,11 @@ import type { JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
 import type { Message, Model, ModelReply } from "../core/models/model";
 import type { SchemaMode } from "./adapter";
-import { ServerFailure } from "./failures";
+import { cutOff, refused, ServerFailure, unfinished, unlessEmpty } from "./failures";
 import { postJson, readBody } from "./http";
 import { httpModel, regroup, splitSystem, ungroup } from "./http-model";
 import type { ModelOptions, Provider } from "./provider";
 import { withoutKeywords } from "./schema-subset";
-import { cutOff, refused, unfinished, unlessEmpty } from "./unusable";
 
 const TOP_LEVEL_FIELDS = ["safetySettings", "cachedContent", "serviceTier", "tools", "toolConfig"];
 const UNSUPPORTED_KEYWORDS = ["const", "pattern", "minLength", "maxLength"];

@@ -2,11 +2,10 @@ import { asText } from "../core/json";
 import type { ModelReply } from "../core/models/model";
 import { hasPath } from "./address";
 import { chatCompletions, modelsCatalog } from "./chat-completions";
-import { ServerFailure } from "./failures";
+import { cutOff, ServerFailure } from "./failures";
 import { bearer } from "./http";
 import { httpModel } from "./http-model";
 import type { Provider } from "./provider";
-import { cutOff } from "./unusable";
 
 export const groq: Provider = {
   title: "Groq",

@@ -1,16 +1,49 @@
 import * as z from "zod";
 import type { JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
-import type { Model, ModelReply } from "../core/models/model";
+import type { Message, Model, ModelReply } from "../core/models/model";
 import { isLocal } from "./address";
 import { verdictInThinking } from "./chat-completions";
-import { ServerFailure } from "./failures";
+import { cutOff, ServerFailure, unlessEmpty } from "./failures";
 import { bearer, postJson, readBody } from "./http";
 import { httpModel, regroup, ungroup } from "./http-model";
-import { ollamaAddress } from "./ollama-host";
-import { ContextWindow } from "./ollama-window";
 import type { ModelOptions, Provider } from "./provider";
-import { cutOff, unlessEmpty } from "./unusable";
+
+const SMALLEST = 8192;
+/** Memory grows with the window, so anything larger is the user's choice. */
+const LARGEST = 32_768;
+const BYTES_PER_TOKEN = 3;
+const ROOM_FOR_REPLY = 2048;
+
+const sizes = new Map<string, number>();
+
+/** A model's `num_ctx`. Ollama reloads the model at each change, so it doubles and never shrinks. */
+class ContextWindow {
+  constructor(private readonly endpoint: string) {}
+
+  sizeFor(messages: Message[], maxTokens = ROOM_FOR_REPLY): number {
+    return this.growTo(bytesOf(messages) / BYTES_PER_TOKEN + maxTokens);
+  }
+
+  /** After an overflow: whether a larger window is now in use that may hold these messages. */
+  widen(tried: number, messages: Message[]): boolean {
+    // No text has more tokens than bytes. If those fit, the limit was the model's own.
+    return bytesOf(messages) > tried && this.growTo(tried * 2) > tried;
+  }
+
+  private growTo(tokens: number): number {
+    let size = sizes.get(this.endpoint) ?? SMALLEST;
+    while (size < tokens && size < LARGEST) size *= 2;
+    sizes.set(this.endpoint, size);
+    return size;
+  }
+}
+
+function bytesOf(messages: Message[]): number {
+  return messages.reduce((sum, { content }) => sum + Buffer.byteLength(content), 0);
+}
+
+const DEFAULT_PORT = "11434";
 
 const TOP_LEVEL_FIELDS = [
   "format",
@@ -110,4 +143,23 @@ function readChat(body: JsonObject): ModelReply {
     throw new CallError("unfinished", "retry", problem, { reply: reply.text });
   }
   return unlessEmpty(reply);
+}
+
+/** The address that Ollama's own command would use, given the value of `OLLAMA_HOST`. */
+export function ollamaAddress(variable = ""): string {
+  const value = variable.replace(/^[\s"']+|[\s"']+$/g, "");
+  if (value === "ollama.com") return "https://ollama.com";
+  const [, scheme, authority = "", path = ""] = /^(?:(\w+):\/\/)?([^/]*)(.*)$/s.exec(value) ?? [];
+  const bareIpv6 = /^[\da-f]*:[\da-f]*:[\da-f:]*$/i.test(authority);
+  const [, host = "", port] =
+    /^(.*?)(?::(\d+))?$/.exec(bareIpv6 ? `[${authority}]` : authority) ?? [];
+  // With a scheme, a missing port is the scheme's own.
+  const chosenPort = port ?? (scheme ? undefined : DEFAULT_PORT);
+  return `${scheme ?? "http"}://${reachable(host)}${chosenPort ? `:${chosenPort}` : ""}${path}`;
+}
+
+/** The variable also tells the server where to listen, which may be everywhere. */
+function reachable(host: string): string {
+  if (host === "0.0.0.0") return "127.0.0.1";
+  return host === "[::]" ? "[::1]" : host || "localhost";
 }

@@ -1,14 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
+import swagger from "@fastify/swagger";
 import fastify, { type FastifyInstance, type FastifyReply, type FastifyRequest } from "fastify";
-import type * as z from "zod";
+import * as z from "zod";
+import { version } from "../../package.json";
 import { codeOf } from "../core/errors";
+import { isObject } from "../core/json";
 import { discreetJson, placeHider } from "./discretion";
 import { addGuards } from "./guards";
-import { acceptOnlyJson } from "./json-body";
 import { logFault, logRequest } from "./log";
-import { addOpenApi } from "./openapi";
 import { invalid, notFound, Refusal, refusalFor } from "./refusal";
 import { validate } from "./route";
 import { addCatalogRoutes } from "./routes/catalog";
@@ -16,6 +17,9 @@ import { addJobRoutes } from "./routes/jobs";
 import { addJudgingRoutes } from "./routes/judging";
 import { addRunRoutes } from "./routes/runs";
 import type { Service } from "./service";
+
+/** Deeper than any row, and far short of what would overflow the stack. */
+const MOST_LEVELS = 100;
 
 /** For a request to arrive whole, so that a slow client cannot keep its place for ever. */
 const ARRIVAL_MS = 60_000;
@@ -93,4 +97,60 @@ function refuseBrokenHttp(error: Error, socket: Socket): void {
     socket.write([...head, "", body].join("\r\n"));
   }
   socket.destroy();
+}
+
+/** JSON alone: a web page can send a form or plain text anywhere without asking first. */
+function acceptOnlyJson(app: FastifyInstance): void {
+  const parse = app.getDefaultJsonParser("error", "error");
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser<string>(
+    "application/json",
+    { parseAs: "string" },
+    (request, text, done) => {
+      // Many clients name the type even when they send nothing.
+      if (text === "") return done(null);
+      void parse(request, text, (error, body?: unknown) => {
+        if (error) done(badJson("is not valid JSON, or has a key such as __proto__. Mend it."));
+        else if (isDeeperThan(MOST_LEVELS, body))
+          done(badJson(`is nested over ${MOST_LEVELS} levels deep. Flatten it.`));
+        else done(null, body);
+      });
+    },
+  );
+}
+
+function badJson(fault: string): Refusal {
+  return new Refusal(400, "bad-json", `The body ${fault}`);
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((part) => isDeeperThan(levels - 1, part));
+}
+
+/** It must come before the routes that it describes. */
+async function addOpenApi(app: FastifyInstance): Promise<void> {
+  await app.register(swagger, {
+    openapi: {
+      openapi: "3.1.0",
+      info: { title: "JudgeLens", version },
+      components: { securitySchemes: { key: { type: "http", scheme: "bearer" } } },
+      security: [{ key: [] }],
+    },
+    transform: ({ schema, url }) => ({ schema: withJsonSchemas(schema) as typeof schema, url }),
+  });
+  for (const url of ["/openapi.json", "/api/v1/openapi.json"]) {
+    app.get(url, { config: { access: "open" }, schema: { hide: true } }, () => app.swagger());
+  }
+}
+
+function withJsonSchemas(value: unknown): unknown {
+  if (value instanceof z.ZodType) {
+    const { $schema, ...schema } = z.toJSONSchema(value, { io: "input" });
+    return schema;
+  }
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, part]) => [key, withJsonSchemas(part)]),
+  );
 }

@@ -13,9 +13,8 @@ import {
   type DiagnosticKind,
   type DiagnosticReport,
 } from "../core/trust/diagnostics/diagnostic";
-import { append, namesIn, openForAppend } from "./files";
+import { append, namesIn, openForAppend, replaceFile } from "./files";
 import { mayGrow, thisWriter } from "./journal-liveness";
-import { replaceFile } from "./replace-file";
 
 /** Under `runs`, which every store's `.gitignore` names. */
 const FOLDER = "runs/trials-v1";

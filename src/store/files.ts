@@ -6,11 +6,15 @@ import {
   openSync,
   readdirSync,
   readSync,
+  renameSync,
   writeFileSync,
   writeSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, UserError } from "../core/errors";
+
+const PAUSES_MS = [10, 40, 150, 400, 900];
 
 export const NEWLINE = 0x0a;
 
@@ -128,4 +132,22 @@ export function namesIn(folder: string): string[] {
     if (codeOf(error) === "ENOENT") return [];
     throw new UserError(`Cannot read ${folder} (${messageOf(error)}).`);
   }
+}
+
+/** Windows refuses to rename over a file while a reader or a virus scanner has it open. */
+export function isHeldOpen(error: unknown): boolean {
+  return process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(codeOf(error) ?? "");
+}
+
+/** Renames `temporary` over `path`, and waits a moment for whoever holds either open. */
+export async function replaceFile(temporary: string, path: string): Promise<void> {
+  for (const pause of PAUSES_MS) {
+    try {
+      return renameSync(temporary, path);
+    } catch (error) {
+      if (!isHeldOpen(error)) throw error;
+      await sleep(pause);
+    }
+  }
+  renameSync(temporary, path);
 }

@@ -4,13 +4,13 @@ import { isObject, type JsonObject, tryParse } from "../core/json";
 import type { RowRecord, RunHeader } from "../core/runs/run";
 import { type Extent, readExtent, readFirstLine, streamLines } from "./files";
 import {
+  isJournalLine,
   JOURNAL_FORMAT,
   type JournalLine,
   type RecordLocation,
   type RowLine,
   type SharedLine,
 } from "./journal-format";
-import { isJournalLine } from "./journal-shapes";
 
 /** Streams the lines that can be read. A torn or damaged line costs only itself. */
 export async function* readJournal(path: string, start = 0): AsyncGenerator<[JournalLine, Extent]> {

@@ -4,9 +4,8 @@ import { createHash, hash, randomBytes } from "node:crypto";
 import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { version } from "../../package.json";
-import { linesIn } from "./files";
+import { linesIn, replaceFile } from "./files";
 import { journalPath } from "./journal-paths";
-import { replaceFile } from "./replace-file";
 
 /** The store's `.gitignore` covers names that begin so. */
 export const SUMMARIES_FOLDER = "index-briefs-v1";

@@ -5,7 +5,7 @@ import { openRun } from "../../src/app/history/stored-runs";
 import { prepare } from "../../src/app/prepare";
 import { teamOf } from "../../src/app/workspace/team";
 import { Workspace } from "../../src/app/workspace/workspace";
-import { VectorCache } from "../../src/store/vector-cache";
+import { VectorCache } from "../../src/store/caches";
 import { scores } from "../harness/model-server";
 import { newDatabase } from "../harness/postgres";
 import { scratchFolder } from "../harness/scratch";

@@ -1,14 +1,18 @@
 import type { VNode } from "preact";
 import type { ShownComparison } from "../../src/protocol/comparison";
+import { formatCount, plural } from "../../src/protocol/results";
+import { Disclosure } from "../components/disclosure";
+import { Notice } from "../components/notice";
 import { Placeholder } from "../components/placeholder";
+import { Section } from "../components/section";
 import { usePanel } from "../panel-context";
 import { useAnswer } from "../use-answer";
 import { BasePicker } from "./base-picker";
 import { ChangeTables } from "./change-tables";
 import { MovedRows } from "./moved-rows";
 import { PromptDiff } from "./prompt-diff";
-import { UnpairedRows } from "./unpaired-rows";
-import { Verdict } from "./verdict";
+
+const TONES = { better: "good", worse: "bad", same: "muted", inconclusive: "muted" };
 
 function Comparison(shown: ShownComparison): VNode {
   return (
@@ -40,5 +44,57 @@ export function CompareView(): VNode {
         <Placeholder icon="loading">Comparing the runs…</Placeholder>
       )}
     </section>
+  );
+}
+
+export function Verdict({ model }: ShownComparison): VNode {
+  const running = usePanel().run.overview.state === "running";
+  const { verdict, mark, headline, score, stop, pairing, doubt, warnings } = model;
+  // A verdict that is read again and again as rows arrive would often be chance.
+  if (running) return <Notice kind="info">The verdict comes when the run ends.</Notice>;
+
+  const means = score?.move;
+  // The means of an early stop are those of the rows before it, and more may have been paired since.
+
+  const facts =
+    means && stop ? [`${means} (${stop})`, `in all, ${pairing}`] : [means, pairing, stop];
+
+  return (
+    <div class="section" role="group" aria-label="Verdict">
+      <h2 class="comparison-verdict">
+        <span class={`tone-${TONES[verdict]}`} aria-hidden="true">
+          {mark}
+        </span>{" "}
+        {headline}
+      </h2>
+      <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
+      {doubt !== undefined && <Notice kind="info">{doubt}</Notice>}
+      {warnings.map((message) => (
+        <Notice key={message} kind="warning">
+          {message}
+        </Notice>
+      ))}
+    </div>
+  );
+}
+
+function UnpairedRows({ unpaired }: ShownComparison): VNode | null {
+  if (unpaired.length === 0) return null;
+  return (
+    <Section title="Not paired">
+      {unpaired.map(({ why, count, rows }) => (
+        <Disclosure key={why} title={`${plural(count, "row")} ${why}`}>
+          <ul>
+            {rows.map(({ id, line, preview, message }) => (
+              <li key={id} class="ellipsis" title={message ?? preview}>
+                <span class="muted">line {line}</span> {preview || id}{" "}
+                <span class="muted">{message}</span>
+              </li>
+            ))}
+          </ul>
+          {count > rows.length && <p class="muted">And {formatCount(count - rows.length)} more.</p>}
+        </Disclosure>
+      ))}
+    </Section>
   );
 }

@@ -1,18 +1,29 @@
 import type { VNode } from "preact";
-import type { ShownDetail } from "../../src/protocol/messages";
+import { useState } from "preact/hooks";
+import type { ListedRow, ShownDetail } from "../../src/protocol/messages";
+import {
+  formatMetric,
+  type Metrics,
+  type RowRecord,
+  titledMetrics,
+} from "../../src/protocol/results";
+import { RowBadge } from "../components/badge";
+import { Button } from "../components/button";
+import { Disclosure } from "../components/disclosure";
+import { Meter } from "../components/meter";
 import { Placeholder } from "../components/placeholder";
+import { Section } from "../components/section";
 import { RowLabel } from "../labels/row-label";
 import { usePanel } from "../panel-context";
+import { badgeOf } from "../results/row-item";
 import { CheckResults } from "./check-results";
-import { DetailHeader } from "./detail-header";
-import { EarlierVerdicts } from "./earlier-verdicts";
-import { Exchanges } from "./exchanges";
+import { ExchangeList, Exchanges } from "./exchanges";
 import { Inputs } from "./inputs";
-import { RowMetrics } from "./row-metrics";
-import { RowNotices } from "./row-notices";
+import { Reasons } from "./reasons";
+import { OutcomeNotices, RowNotices } from "./row-notices";
 import { Steps } from "./steps";
 import { useDetail } from "./use-detail";
-import { VerdictSections } from "./verdict-sections";
+import { AssessmentTitle, VerdictSections } from "./verdict-sections";
 
 function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode {
   const { Answers, shows = [] } = usePanel().mode;
@@ -56,4 +67,82 @@ export function RowDetailPane(): VNode {
   if (loaded.detail) return <Detail key={loaded.detail.summary.id} {...loaded.detail} />;
   if (running) return <Placeholder icon="loading">This row has no verdict yet.</Placeholder>;
   return <Placeholder icon="inspect">This row is not in the run. Select another.</Placeholder>;
+}
+
+function RowMetrics({ metrics }: { metrics: Metrics }): VNode {
+  return (
+    <Section title="Metrics" aside={<span class="muted">against the nearest reference</span>}>
+      <ul class="bars">
+        {titledMetrics(metrics).map(([title, value]) => (
+          <li key={title}>
+            <span class="ellipsis">{title}</span>
+            <Meter share={value} />
+            <span class="number">{formatMetric(value)}</span>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+function DetailHeader({ row, label }: { row: ListedRow; label?: string }): VNode {
+  const { settings, act } = usePanel();
+  const [busy, setBusy] = useState(false);
+  const badge = badgeOf(row, settings);
+
+  async function rejudge(): Promise<void> {
+    setBusy(true);
+    await act({ method: "rejudge", rowId: row.id });
+    setBusy(false);
+  }
+
+  return (
+    <div class="detail-header">
+      <h2>
+        <RowBadge {...badge} meaning={undefined} /> {badge.meaning}
+      </h2>
+      <Button
+        title={`Go to row ${row.id}`}
+        onClick={() => act({ method: "reveal", rowId: row.id })}
+      >
+        Line {row.line}
+      </Button>
+      <span class="muted ellipsis">{label !== undefined && `label: ${label}`}</span>
+      <Button
+        look="secondary"
+        icon="refresh"
+        title="Ask the judge for a fresh verdict on this row"
+        busy={busy}
+        onClick={rejudge}
+      >
+        Re-judge
+      </Button>
+    </div>
+  );
+}
+
+/** `hash` is that of the newest verdict's text. */
+function EarlierVerdicts({ records, hash }: { records: RowRecord[]; hash: string }): VNode {
+  return (
+    <Section title="Earlier verdicts">
+      {records.map((record, index) => {
+        const { outcome, exchanges } = record;
+        const number = records.length - index;
+        const name = `Verdict ${number}${record.hash === hash ? "" : ", on other text"}`;
+        const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
+        const title = verdict ? (
+          <AssessmentTitle title={name} assessment={verdict} />
+        ) : (
+          `${name}: no score`
+        );
+        return (
+          <Disclosure key={number} title={title}>
+            <OutcomeNotices outcome={outcome} />
+            {verdict && <Reasons assessment={verdict} />}
+            <ExchangeList exchanges={exchanges} />
+          </Disclosure>
+        );
+      })}
+    </Section>
+  );
 }

@@ -2,14 +2,14 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { caveatsOf, formatStart, type RunEntry, titleOfRun } from "../../src/protocol/history";
 import { plural } from "../../src/protocol/results";
+import { Button } from "../components/button";
 import { Disclosure } from "../components/disclosure";
 import { Notice } from "../components/notice";
 import { Placeholder } from "../components/placeholder";
 import { usePanel } from "../panel-context";
 import { useAnswer } from "../use-answer";
 import { Chart } from "./chart";
-import { HistoryTable } from "./history-table";
-import { seriesFor } from "./series";
+import { describeValue, type Series, seriesFor } from "./series";
 
 function History({
   runs,
@@ -102,4 +102,44 @@ export function HistoryView(): VNode {
   const [first, last] = [runs[0], runs.at(-1)];
   if (first && last) return <History runs={runs} first={first} last={last} />;
   return <Placeholder icon="graph-line">A run appears here when it ends.</Placeholder>;
+}
+
+interface TableProps {
+  series: Series[];
+  /** Oldest first. */
+  runs: RunEntry[];
+  onOpen: (run: RunEntry) => void;
+}
+
+/** All that the charts show, as text. */
+function HistoryTable({ series, runs, onOpen }: TableProps): VNode {
+  return (
+    <div class="history-table" role="group" aria-label="Runs" tabIndex={0}>
+      <table class="figures">
+        <thead>
+          <tr>
+            {["Run", ...series.map(({ title }) => title), "Judge", "Notes"].map((title, column) => (
+              <th key={column} scope="col">
+                {title}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {runs.toReversed().map((run) => (
+            <tr key={run.runId}>
+              <th scope="row">
+                <Button onClick={() => onOpen(run)}>{titleOfRun(run)}</Button>
+              </th>
+              {series.map((one, column) => (
+                <td key={column}>{describeValue(one, run)}</td>
+              ))}
+              <td>{run.judge}</td>
+              <td>{[run.pinned ? "pinned" : [], caveatsOf(run)].flat().join(", ")}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
 }

@@ -10,8 +10,7 @@ import { Disclosure } from "../components/disclosure";
 import { Notice } from "../components/notice";
 import { usePanel } from "../panel-context";
 import { ConfusionTable, Disagreements } from "./confusion-table";
-import { Statistics } from "./statistics";
-import { Topic } from "./topic";
+import { Statistics, Topic } from "./topic";
 
 function Queues(): VNode {
   const { run, changeState } = usePanel();

@@ -14,8 +14,7 @@ import { Notice } from "../components/notice";
 import { usePanel } from "../panel-context";
 import { useAnswer } from "../use-answer";
 import { ConfusionTable, Disagreements } from "./confusion-table";
-import { Statistics } from "./statistics";
-import { Topic } from "./topic";
+import { Statistics, Topic } from "./topic";
 
 function Agreement({ agreement, counts, headline }: ShownJudges): VNode {
   const { runId } = agreement.first;

@@ -1,19 +1,22 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { formatCount, plural } from "../../src/protocol/results";
+import { formatCount, plural, referencesOf } from "../../src/protocol/results";
 import {
   labelChoices,
   type LabelsState,
   type QueueName,
+  type RowToLabel,
   titleOfLabel,
   type VerdictClass,
 } from "../../src/protocol/trust";
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
 import { Placeholder } from "../components/placeholder";
+import { Inputs } from "../detail/inputs";
+import { Steps } from "../detail/steps";
+import { TextSection } from "../detail/text-section";
 import { editor } from "../host";
 import { usePanel } from "../panel-context";
-import { BlindRow } from "./blind-row";
 import { Key, keyOf, labelForKey, plainKey } from "./label-keys";
 import { useQueue } from "./use-queue";
 
@@ -128,5 +131,23 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
         )}
       </footer>
     </div>
+  );
+}
+
+/** What the judge was shown, and nothing that it said. */
+function BlindRow(row: RowToLabel): VNode {
+  const { Answers, Standard } = usePanel().mode.labelling;
+  const { content } = row;
+  return (
+    <>
+      <Inputs input={content.input} contexts={content.contexts} />
+      <Steps noun="step" remark="as taken" steps={content.steps} />
+      <Steps noun="step" remark="as expected" steps={content.expected_steps} />
+      <Answers {...row} />
+      {referencesOf(content).map((text, index) => (
+        <TextSection key={index} title="Reference" text={text} />
+      ))}
+      {Standard && <Standard {...row} />}
+    </>
   );
 }

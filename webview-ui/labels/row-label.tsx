@@ -10,8 +10,7 @@ import {
 import { Button } from "../components/button";
 import { Icon } from "../components/icon";
 import { usePanel } from "../panel-context";
-import { Key, keyOf } from "./label-keys";
-import { NOTE_FIELD } from "./use-label-keys";
+import { Key, keyOf, NOTE_FIELD } from "./label-keys";
 
 export function LabelMark({ label }: { label: ShownLabel }): VNode {
   const differs = label.agrees === false;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { RowDetailPane } from "../detail/row-detail";
-import { useLabelKeys } from "../labels/use-label-keys";
+import { useLabelKeys } from "../labels/label-keys";
 import { Breakdown } from "../summary/breakdown";
 import { RowList } from "./row-list";
 import { Toolbar } from "./toolbar";

@@ -1,13 +1,20 @@
 import type { VNode } from "preact";
 import { unitOf } from "../../src/protocol/comparison";
 import type { ListedRow } from "../../src/protocol/messages";
+import type { JudgingSettings, RowSummary } from "../../src/protocol/results";
 import { Delta } from "../compare/delta";
-import { RowBadge } from "../components/badge";
+import { type Badge, RowBadge } from "../components/badge";
 import { Icon } from "../components/icon";
 import { LabelMark } from "../labels/row-label";
+import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
-import { badgeOf } from "./row-badge";
 import { ROW_HEIGHT } from "./use-virtualizer";
+
+const UNSCORED: Record<Exclude<RowSummary["status"], "scored">, Badge> = {
+  error: { icon: "error", tone: "bad", text: "Error" },
+  "not-applicable": { icon: "circle-slash", tone: "muted", text: "N/A" },
+  skipped: { icon: "debug-step-over", tone: "muted", text: "Skipped" },
+};
 
 export function optionId(position: number): string {
   return `row-${position}`;
@@ -61,4 +68,11 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
       </span>
     </div>
   );
+}
+
+export function badgeOf(row: RowSummary, settings: JudgingSettings): Badge {
+  const { status, score, pass, winner, place } = row;
+  if (status !== "scored") return UNSCORED[status];
+  if (score === null || pass === null) return UNSCORED.error;
+  return MODE_VIEWS[settings.mode].badge({ score, pass, winner, place }, settings);
 }

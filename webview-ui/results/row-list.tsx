@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { formatCount, messageOf, plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Placeholder } from "../components/placeholder";
+import { ask } from "../host";
 import { usePanel } from "../panel-context";
+import { useRerender } from "../use-rerender";
 import { ALL_ROWS } from "../view-state";
-import type { PageCache } from "./page-cache";
+import { PageCache } from "./page-cache";
 import { optionId, RowItem } from "./row-item";
-import { useRows } from "./use-rows";
 import { useSelection } from "./use-selection";
 import { ROW_HEIGHT, useVirtualizer } from "./use-virtualizer";
 
@@ -96,4 +97,24 @@ export function RowList(): VNode {
       </div>
     </div>
   );
+}
+
+/** The rows that match the query. After a change of query, the old ones stay until the new come. */
+function useRows(): { rows: PageCache; isCurrent: boolean } {
+  const { run, state } = usePanel();
+  const { query, baseId } = state;
+  const rerender = useRerender();
+  const latest = useMemo(
+    () =>
+      new PageCache(
+        (offset, limit) => ask({ method: "rows", query, baseId, offset, limit }),
+        rerender,
+      ),
+    [query, baseId, rerender],
+  );
+  useLayoutEffect(() => latest.expire(), [latest, run]);
+
+  const shown = useRef(latest);
+  if (latest.total !== undefined || latest.failure !== undefined) shown.current = latest;
+  return { rows: shown.current, isCurrent: shown.current === latest };
 }

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
+import { type CriterionModel, plural } from "../../src/protocol/results";
 import { Disclosure } from "../components/disclosure";
+import { Meter } from "../components/meter";
 import { usePanel } from "../panel-context";
-import { CriteriaBars } from "./criteria-bars";
-import { MetricBars } from "./metric-bars";
 import { TagBars } from "./tag-bars";
 
 export function Breakdown(): VNode | null {
@@ -25,5 +25,53 @@ export function Breakdown(): VNode | null {
         </div>
       </Disclosure>
     </div>
+  );
+}
+
+function CriterionBar({ criterion }: { criterion: CriterionModel }): VNode | null {
+  const { titleOf, describeUnit } = usePanel().mode;
+  if (!criterion.measure) return null;
+  const { mean, rows, lacksRows } = criterion.measure;
+  const interval = mean.range && `95% interval ${mean.range}`;
+  return (
+    <li title={[criterion.description, interval].filter(Boolean).join("\n")}>
+      <span class="ellipsis">{titleOf?.(criterion) ?? criterion.name}</span>
+      <Meter share={mean.value} interval={mean.interval} />
+      <span class="number">
+        {mean.text} <span class="muted">{describeUnit(criterion.unit)}</span>
+        {lacksRows && <span class="muted row-count"> in {plural(rows, "row")}</span>}
+      </span>
+    </li>
+  );
+}
+
+function CriteriaBars(): VNode | null {
+  const { run, mode } = usePanel();
+  const { criteria } = run.model;
+  if (criteria.length === 0) return null;
+  return (
+    <ul class={mode.titleOf ? "bars titled" : "bars"} aria-label="Criteria">
+      {criteria.map((criterion) => (
+        <CriterionBar key={criterion.name} criterion={criterion} />
+      ))}
+    </ul>
+  );
+}
+
+function MetricBars(): VNode | null {
+  const { metrics } = usePanel().run.model;
+  if (metrics.length === 0) return null;
+  return (
+    <ul class="bars metrics" aria-label="Metrics">
+      {metrics.map(({ name, mean, rows }) => (
+        <li key={name} title={mean.range ? `95% interval ${mean.range}` : ""}>
+          <span class="ellipsis">{name}</span>
+          <Meter share={mean.value} interval={mean.interval} />
+          <span class="number">
+            {mean.text} <span class="muted">in {plural(rows, "row")}</span>
+          </span>
+        </li>
+      ))}
+    </ul>
   );
 }

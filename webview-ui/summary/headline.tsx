@@ -1,8 +1,14 @@
-import type { VNode } from "preact";
-import type { VerdictKind } from "../../src/protocol/results";
+import type { ComponentChildren, VNode } from "preact";
+import {
+  type Figure as Shown,
+  formatInterval,
+  formatPercent,
+  plural,
+  type VerdictKind,
+} from "../../src/protocol/results";
+import { describeCorrected } from "../../src/protocol/trust";
+import { Button } from "../components/button";
 import { usePanel } from "../panel-context";
-import { CorrectedFigure } from "./corrected-figure";
-import { Figure } from "./figure";
 
 const MEANINGS: Record<VerdictKind, string> = {
   score: "The mean of the scored rows",
@@ -36,6 +42,61 @@ export function Headline(): VNode {
           plain
         />
       )}
+    </div>
+  );
+}
+
+/** Stands beside the raw figure of that measure, once the run has a label. */
+function CorrectedFigure({ measure }: { measure: "pass" | "win" }): VNode | null {
+  const { run, changeState } = usePanel();
+  const { labels } = run;
+  if (labels.status !== "read" || labels.agreement.rows === 0) return null;
+  const rate = labels.corrected;
+  if (rate.measure !== measure || rate.status === "too-few-rows") return null;
+  const label = `Corrected ${measure} rate`;
+  const meaning = describeCorrected(rate);
+  if (rate.status === "corrected") {
+    const figure = {
+      text: formatPercent(rate.value),
+      range: formatInterval(rate.interval, formatPercent),
+    };
+    return <Figure {...{ label, meaning, figure }} />;
+  }
+  return (
+    <Figure label={label} meaning={meaning} figure={undefined}>
+      <Button onClick={() => changeState({ queue: "random" })}>
+        needs {plural(rate.needed, "more label")}
+      </Button>
+    </Figure>
+  );
+}
+
+interface FigureProps {
+  label: string;
+  /** What the figure means, for its tooltip. */
+  meaning: string;
+  figure: Pick<Shown, "text" | "range"> | undefined;
+  unit?: string;
+  /** It is a plain share, which never has an interval. */
+  plain?: boolean;
+  /** Stands in the interval's place. */
+  children?: ComponentChildren;
+}
+
+export function Figure({ label, meaning, figure, unit, plain, children }: FigureProps): VNode {
+  return (
+    <div class="figure" role="group" aria-label={label} title={meaning}>
+      <span class="figure-label">{label}</span>
+      <span class="figure-value">
+        <strong>{figure?.text ?? "–"}</strong>
+        {figure && unit && <span class="muted"> {unit}</span>}
+      </span>
+      {figure && !plain && (
+        <span class="figure-interval" title="95% confidence interval">
+          {figure.range ?? "too few rows to tell"}
+        </span>
+      )}
+      {children && <span class="figure-interval">{children}</span>}
     </div>
   );
 }

@@ -1,6 +1,8 @@
 import { SequentialComparison } from "../../core/compare/sequential";
 import type { NextStep } from "../../core/compare/wording";
+import type { DatasetEntry } from "../../core/datasets/row";
 import { seededOrder } from "../../core/datasets/subset";
+import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
 import type { RowRecord } from "../../core/runs/run";
 import { tighter } from "../../core/spending/amounts";
@@ -14,10 +16,9 @@ import type { RunView } from "../run/run-view";
 import { inGivenOrder } from "../run/schedule";
 import { type DatasetRequest, planRequest } from "../run/task";
 import type { Workspace } from "../workspace/workspace";
-import { runsOfBases, runsOfHead } from "./base-runs";
 import { chooseBase, earlierRunOf } from "./choose-base";
 
-export interface ChangeRequest extends DatasetRequest {
+interface ChangeRequest extends DatasetRequest {
   workspace: Workspace;
   /** A save, or the step that an assessment of one has offered. */
   step: NextStep | { save: { mostCalls: number } };
@@ -117,5 +118,58 @@ function atNoCost({ embedding, exchanges, ...record }: RowRecord): RowRecord {
       ...exchange,
       answers: exchange.answers.map((answer) => ({ ...answer, cached: true, durationMs: 0 })),
     })),
+  };
+}
+
+/** `inHead` are the same plans, read with `readAsInHead`. Only those that differ are judged. */
+export function runsOfHead(plans: RunPlan[], inHead: RunPlan[]): PlannedRun[] {
+  const edited = inHead.filter(
+    ({ subject, requestsFingerprint }, variant) =>
+      subject?.fingerprint !== plans[variant]?.subject?.fingerprint ||
+      requestsFingerprint !== plans[variant]?.requestsFingerprint,
+  );
+  if (edited.length === 0) {
+    throw new UserError("The prompt is the same in git's HEAD. Edit it, and judge it again.");
+  }
+  return edited.map((plan) => ({ plan, header: { promptFrom: "git-head" } }));
+}
+
+/** For each plan whose base was judged in another way, that base's outputs judged in the plan's. */
+export async function runsOfBases(plans: RunPlan[], workspace: Workspace): Promise<PlannedRun[]> {
+  const runs: PlannedRun[] = [];
+  for (const plan of plans) {
+    const base = (await chooseBase(workspace, headerFor(plan, workspace)))?.view;
+    if (base && base.header.fingerprint !== plan.fingerprint) {
+      runs.push(await judgingAgain(base, plan));
+    }
+  }
+  return runs;
+}
+
+/** The outputs come from the journal: no target is called, and the files may have changed since. */
+async function judgingAgain(base: RunView, plan: RunPlan): Promise<PlannedRun> {
+  const { subject, requestsFingerprint, datasetFingerprint, promptFrom, settings } = base.header;
+  const { selection, subset, mapping } = base.header;
+  if (subject && Boolean(settings.showPrompt) !== Boolean(plan.settings.showPrompt)) {
+    throw new UserError(
+      "The base had another showPrompt, so its rows read differently. Restore its prompt, and judge that.",
+    );
+  }
+  const held: DatasetEntry[] = [];
+  for (const { id } of await base.list({ sort: "line", filter: "all", search: "" })) {
+    const record = (await base.detail(id))?.records[0];
+    if (!record) continue;
+    const { hash, line, endLine, content, outcome } = record;
+    const place = { id, hash, line, endLine };
+    held.push(
+      outcome.status === "error" && outcome.error.code === "unreadable"
+        ? { kind: "broken", ...place, message: outcome.error.message }
+        : { kind: "row", ...place, content, fields: {}, mapping },
+    );
+  }
+  const version = { requestsFingerprint, datasetFingerprint, selection, subset, mapping };
+  return {
+    plan: { ...plan, ...version, subject: undefined, rows: held, held, notices: [] },
+    header: { subject, promptFrom },
   };
 }

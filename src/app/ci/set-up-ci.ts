@@ -18,12 +18,10 @@ import { requirePlain } from "../../core/ci/scripts";
 import { UserError } from "../../core/errors";
 import { stemOf } from "../../core/runs/history";
 import { defaultBranch } from "../../store/git-head";
-import { readIfThere } from "../plan/suite-files";
+import { findSuites, readIfThere } from "../plan/suite-files";
 import { leadsOutside, rootAround, routeFrom } from "../workspace/paths";
 import { prepareToWrite, writeWhole } from "../workspace/write-files";
-import { findSuites } from "./find-suites";
-import { suiteNeeds, type SuiteNeeds } from "./suite-needs";
-import { commitTodo, keyTodo, suiteTodo } from "./todo";
+import { commitTodo, keyTodo, suiteNeeds, type SuiteNeeds, suiteTodo } from "./suite-needs";
 
 export { NeedsCiJudge } from "./suite-needs";
 

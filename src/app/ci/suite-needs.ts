@@ -1,7 +1,6 @@
 // What a suite needs in CI, and what keeps it from running there.
-
 import { existsSync } from "node:fs";
-import type { PipelineKey } from "../../core/ci/pipeline";
+import type { CiWriter, InstallSource, Pipeline, PipelineKey } from "../../core/ci/pipeline";
 import { UserError } from "../../core/errors";
 import { type ModelSpec, OFFLINE } from "../../core/models/model";
 import type { SuiteLayers } from "../../core/suite/resolve";
@@ -114,4 +113,31 @@ function keyOf({ origin, variable, required, trusted }: Server): PipelineKey[] {
 
 function isLocal(origin: string): boolean {
   return /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(origin).hostname);
+}
+
+export function suiteTodo(file: string, need: SuiteNeeds, { flags }: Pipeline): string[] {
+  const command = ["judgelens baseline", file, ...flags].join(" ");
+  return [
+    !need.hasBaseline && `Set a baseline, and commit it: ${command}`,
+    need.runsProgram && `Add the steps that install what the target of ${file} needs.`,
+    ...need.local.map(
+      (origin) => `${origin} is this machine. Start that server in the pipeline, or name another.`,
+    ),
+  ].filter((line) => typeof line === "string");
+}
+
+export function keyTodo(key: PipelineKey, writer: CiWriter): string {
+  return [
+    !key.required && "Only if the server needs a key:",
+    writer.keyTodo(key),
+    key.origin && `The pipeline lets it go to ${key.origin}: make sure that you trust that.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function commitTodo(name: string, install: InstallSource): string[] {
+  if ("packed" in install) return [`Commit ${name} and ${install.packed}.`];
+  const pin = install.ref ? "" : " End it in #COMMIT, so that the gate changes only when you say.";
+  return [`Make sure that CI can fetch ${install.git} without a login.${pin}`, `Commit ${name}.`];
 }

@@ -137,13 +137,13 @@ export interface Share {
 }
 
 /** Equal for rows that ask the same thing, whatever their letter case and spacing. */
-export function inputKey({ content, hash }: Row): string {
+function inputKey({ content, hash }: Row): string {
   const input = inputText(content).trim().replace(/\s+/g, " ").toLowerCase();
   return input === "" ? hash : digest(input);
 }
 
 /** Rows with one input stay together: apart, they would leak from training into a test. */
-export function shareOut<Item extends { inputKey: string }>(
+function shareOut<Item extends { inputKey: string }>(
   rows: Item[],
   shares: Share[],
   seed: number,

@@ -1,8 +1,10 @@
 import { basename } from "node:path";
-import type { Baseline } from "../../core/gate/baseline";
+import { UserError } from "../../core/errors";
+import type { Baseline, BaselineReport } from "../../core/gate/baseline";
 import { decideGate, needsTournament, nothingToCheck, rowsToJudge } from "../../core/gate/decide";
 import type { GateReport } from "../../core/gate/report";
 import { MODES } from "../../core/modes/modes";
+import { formatCount, plural } from "../../core/runs/wording";
 import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
 import type { Models } from "../../engine/session";
 import { connectModels } from "../models/connect-models";
@@ -13,7 +15,7 @@ import { execute, type Execution } from "../run/execution";
 import { prefiltered } from "../run/prefilter";
 import type { DatasetRequest, EndedRun, Task, TaskContext } from "../run/task";
 import type { Workspace } from "../workspace/workspace";
-import { type Champion, connectChampion } from "./champion";
+import { prepareToWrite } from "../workspace/write-files";
 import {
   evidenceOf,
   gatedRun,
@@ -22,8 +24,9 @@ import {
   readBaseline,
   requireBaseline,
   requireShardable,
+  writeBaseline,
 } from "./plan-gate";
-import { estimateTournament, playTournament } from "./tournament";
+import { type Champion, connectChampion, estimateTournament, playTournament } from "./tournament";
 
 /** A gate draws no fresh verdicts and adds to no run, so that nobody can roll until green. */
 export interface GateRequest extends DatasetRequest {
@@ -46,7 +49,7 @@ interface Gate extends GatePlan {
   asksJudge: boolean;
 }
 
-export async function planGateRequest(request: GateRequest): Promise<GatePlan> {
+async function planGateRequest(request: GateRequest): Promise<GatePlan> {
   const gate = await planGate(request, request.place ?? {});
   await request.onPlan?.([gate.run]);
   return gate;
@@ -130,4 +133,28 @@ async function estimateGate(
     await estimateRun({ plan, models: { ...models, judges } }, context),
     champion && (await estimateTournament(plan, models, champion, context)),
   ]);
+}
+
+/** Judges every row, and writes the baseline. The old file stays unless the report says `written`. */
+export async function prepareBaseline(
+  request: GateRequest,
+): Promise<Task<GatePlan, GateResult<BaselineReport>>> {
+  const gate = await planGateRequest(request);
+  const { run: plan, rules, datasetRows, baselinePath } = gate;
+  const run = { plan, models: await connectModels(plan, request.connection) };
+  if (datasetRows.length - plan.rows.length > rules.allowance(datasetRows.length)) {
+    throw new UserError(
+      `A baseline needs every row, and this run takes ${formatCount(plan.rows.length)} of ` +
+        `${plural(datasetRows.length, "row")}. Set it on the whole dataset; a gate can then take a sample.`,
+    );
+  }
+  return {
+    plan: gate,
+    estimate: () => estimateRun(run, request),
+    async start(options) {
+      prepareToWrite(baselinePath);
+      const ended = await execute(request, options, (execution) => execution.run(run));
+      return { ...ended, report: await writeBaseline(gate, ended.view) };
+    },
+  };
 }

@@ -17,7 +17,7 @@ import {
   writeBaseline,
 } from "./plan-gate";
 
-export interface StoredGateRequest {
+interface StoredGateRequest {
   /** The run's dataset, as it was when the run was made. */
   source: DatasetSource & { path: string };
   suite?: Suite;

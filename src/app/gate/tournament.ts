@@ -1,21 +1,24 @@
 // The gate's last stage: a pairwise run of production's outputs, as A, against the gate's own.
-
-import type { RowContent } from "../../core/datasets/row";
+import { dirname, resolve } from "node:path";
+import type { DatasetSource, RowContent } from "../../core/datasets/row";
+import { UserError } from "../../core/errors";
 import type { GatedRun } from "../../core/gate/evidence";
 import { gradesText } from "../../core/judging/mode";
 import { MODES, PAIR_MODE } from "../../core/modes/modes";
 import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
 import { resolveSettings } from "../../core/suite/resolve";
 import type { JudgingSettings } from "../../core/suite/settings";
+import { requirePrices } from "../../engine/calls/budget";
 import { mapRows } from "../../engine/evaluate-rows";
 import type { Models, Session } from "../../engine/session";
-import { textSource } from "../datasets/sources";
-import { fingerprintOf, planRun, type RunPlan } from "../plan/plan";
+import { entriesOf } from "../datasets/inspect-dataset";
+import { fileSource, textSource } from "../datasets/sources";
+import { connectModels } from "../models/connect-models";
+import { fingerprintOf, planRun, planRuns, type RunPlan } from "../plan/plan";
 import { plannedEntries } from "../plan/planned-rows";
 import { dryRun, estimateRun } from "../run/estimate";
 import type { Execution } from "../run/execution";
-import type { LiveRun, TaskContext } from "../run/task";
-import type { Champion, RowsById } from "./champion";
+import type { DatasetRequest, LiveRun, TaskContext } from "../run/task";
 import { gatedRun } from "./plan-gate";
 
 /** Where an output is not in the cache, a placeholder plays in its games. */
@@ -126,4 +129,55 @@ function pairwiseSettings(own: JudgingSettings): JudgingSettings {
     custom: own.custom,
     ...(gradesText(MODES[mode]) && { criteria, scale }),
   };
+}
+
+type RowsById = Map<string, RowContent>;
+
+/** Production: its outputs, or what makes them. */
+export type Champion = { rows: RowsById } | { plan: RunPlan; models: Models };
+
+/** Undefined without a tournament. It makes no call. */
+export async function connectChampion(
+  request: DatasetRequest,
+  own: RunPlan,
+): Promise<Champion | undefined> {
+  const { suite, overrides, place = {}, connection } = request;
+  const production = overrides?.gate?.tournament ?? suite?.gate?.tournament;
+  if (!production) return undefined;
+  const { prompt, target, outputs } = production;
+  if (outputs !== undefined) {
+    const path = resolve(dirname(place.suitePath ?? "."), outputs);
+    return { rows: await readOutputs({ ...fileSource(path), fields: own.source.fields }, own) };
+  }
+
+  // What production does not name, it shares with the run, flags included.
+  const layers = {
+    suite: { ...suite, prompt: prompt ?? suite?.prompt, target: target ?? suite?.target },
+    overrides: {
+      ...overrides,
+      ...(prompt && { prompt: undefined }),
+      ...(target && { target: undefined }),
+    },
+  };
+  const [plan, ...others] = await planRuns({ ...request, ...layers }, place);
+  if (others.length > 0)
+    throw new UserError("gate.tournament must name one prompt and one target.");
+  if (!plan.subject) return { rows: new Map() };
+  const { target: model } = await connectModels(plan, connection);
+  requirePrices(plan.calls, model ? [model] : []);
+  return { plan, models: { judges: [], target: model } };
+}
+
+async function readOutputs(source: DatasetSource, own: RunPlan): Promise<RowsById> {
+  const wanted = new Set(own.rows.map(({ id }) => id));
+  const outputs = new Map<string, RowContent>();
+  for await (const entry of entriesOf(source)) {
+    const output = entry.kind === "row" ? entry.content.output : undefined;
+    if (output !== undefined && wanted.has(entry.id)) outputs.set(entry.id, { output });
+  }
+  if (outputs.size > 0) return outputs;
+  throw new UserError(
+    `${source.name} has no output for any row of ${own.source.name}. ` +
+      "Give each of its rows an output, and the same id or input.",
+  );
 }

@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { UserError } from "../../core/errors";
-import { factsOf, lineOf, type RunFilter } from "../../core/runs/history";
-import { isRelative } from "../../core/runs/references";
+import { factsOf, isRelative, lineOf, type RunFilter } from "../../core/runs/history";
 import type { RunView } from "../run/run-view";
 import { Workspace } from "../workspace/workspace";
 import { RunCatalog } from "./run-catalog";

@@ -1,8 +1,13 @@
 import { resolve } from "node:path";
 import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
-import type { RunEntry, RunFilter } from "../../core/runs/history";
-import { findRun, isRelative, nameFault } from "../../core/runs/references";
+import {
+  findRun,
+  isRelative,
+  nameFault,
+  type RunEntry,
+  type RunFilter,
+} from "../../core/runs/history";
 import type { RunHeader } from "../../core/runs/run";
 import { plural } from "../../core/runs/wording";
 import type { PromptFile } from "../../core/targets/variant";

@@ -1,6 +1,8 @@
 import type { RowError } from "../../core/runs/verdict";
 import { plural } from "../../core/runs/wording";
-import { CallCounts } from "../../store/call-counts";
+import { DatabaseFailure } from "../../store/postgres/failures";
+import type { SharedCalls } from "../../store/postgres/shared-calls";
+import { CallCounts } from "../../store/service-files";
 import type { Workspace } from "../workspace/workspace";
 
 const DAY_MS = 86_400_000;
@@ -19,7 +21,7 @@ export interface Quota {
   take(owner: string): RowError | undefined | Promise<RowError | undefined>;
 }
 
-export function quotaSpent(limit: number): RowError {
+function quotaSpent(limit: number): RowError {
   const message = `This key's quota of ${plural(limit, "model call")} a day is spent. Send the request again after 00:00 UTC: what has been judged is kept.`;
   return { code: QUOTA_SPENT, message };
 }
@@ -56,4 +58,29 @@ export function secondsUntilRefill(): number {
 
 function today(): string {
   return new Date().toISOString().slice(0, 10);
+}
+
+/** Counted in the team's database, by every service and worker. */
+export class TeamQuota implements Quota {
+  constructor(
+    private readonly calls: SharedCalls,
+    readonly limit: number,
+  ) {}
+
+  used(owner: string): Promise<number> {
+    return this.calls.count(owner);
+  }
+
+  async refusal(owner: string): Promise<RowError | undefined> {
+    return (await this.used(owner)) < this.limit ? undefined : quotaSpent(this.limit);
+  }
+
+  async take(owner: string): Promise<RowError | undefined> {
+    try {
+      return (await this.calls.take(owner, this.limit)) ? undefined : quotaSpent(this.limit);
+    } catch (error) {
+      if (!(error instanceof DatabaseFailure) || error.lasting) throw error;
+      return { code: STORE_DOWN, message: error.message };
+    }
+  }
 }

@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { messageOf, UserError } from "../../core/errors";
 import type { RowError } from "../../core/runs/verdict";
 import { newRunId } from "../../store/journal-paths";
-import { lockService } from "../../store/service-lock";
+import { lockService } from "../../store/service-files";
 import { removeRun } from "../../store/store-space";
 import { openRun } from "../history/stored-runs";
 import { prepareEvaluation } from "../run/prepare-evaluation";

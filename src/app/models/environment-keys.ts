@@ -1,7 +1,7 @@
 import type { ModelSpec } from "../../core/models/model";
 import type { KeyNeed } from "./connect";
 
-export interface KeyRule {
+interface KeyRule {
   /** The environment variable that would hold the key. */
   variable: string;
   /** The server is known to need a key, or the model's settings name a variable. */
@@ -10,7 +10,7 @@ export interface KeyRule {
   trusted: boolean;
 }
 
-export type EnvironmentKey = KeyRule & {
+type EnvironmentKey = KeyRule & {
   /** Undefined unless the variable is set and may be sent. */
   key: string | undefined;
   allowed: boolean;

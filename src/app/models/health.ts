@@ -19,7 +19,7 @@ export interface ProviderDescription {
   exampleModel?: string;
 }
 
-export interface Health {
+interface Health {
   ok: boolean;
   code?: string;
   message: string;

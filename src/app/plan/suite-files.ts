@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
 import { decodeText } from "../../core/decode-text";
@@ -7,6 +7,8 @@ import { codeOf, UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
 import { noSuchFile, readFailure } from "../datasets/sources";
 import { realPlace } from "../workspace/paths";
+
+const FOREIGN_FOLDER = /^(\.(?!github$)|node_modules$|venv$|vendor$)/;
 
 export const SUITE_ENDING = /\.judge\.ya?ml$/i;
 
@@ -54,7 +56,7 @@ export async function readSuite(path: string, readText: ReadText = readIfThere):
 }
 
 /** The datasets whose path, without its ending, is `stem`. */
-export function datasetsAt(stem: string): string[] {
+function datasetsAt(stem: string): string[] {
   return DATASET_EXTENSIONS.map((extension) => stem + extension).filter(existsSync);
 }
 
@@ -86,4 +88,27 @@ export async function readIfThere(path: string): Promise<string | undefined> {
     if (codeOf(error) === "ENOENT") return undefined;
     throw readFailure(path, error);
   }
+}
+
+/** Every suite under a folder, and every dataset that has a baseline but no suite. */
+export async function findSuites(folder: string): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true });
+  const found: string[] = [];
+  for (const entry of entries) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) {
+      const foreign = FOREIGN_FOLDER.test(entry.name) || existsSync(join(path, ".git"));
+      if (!foreign) found.push(...(await findSuites(path)));
+    } else if (SUITE_ENDING.test(entry.name)) {
+      found.push(path);
+    } else if (entry.name.endsWith(".baseline.json")) {
+      found.push(...datasetWithoutSuite(path.replace(/\.baseline\.json$/, "")));
+    }
+  }
+  return found.sort();
+}
+
+function datasetWithoutSuite(stem: string): string[] {
+  if (existsSync(`${stem}.judge.yaml`) || existsSync(`${stem}.judge.yml`)) return [];
+  return datasetsAt(stem);
 }

@@ -1,5 +1,5 @@
 import type { Problem } from "../../core/problem";
-import { variableProblems } from "../../core/prompts/authoring/variable-problems";
+import { variableProblems } from "../../core/prompts/authoring/columns";
 import type { RenderFault, Template } from "../../core/prompts/template";
 import { formatCount, plural } from "../../core/runs/wording";
 import { variablesOf } from "../../core/targets/generation";

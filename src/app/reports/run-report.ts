@@ -1,8 +1,16 @@
+import type { GateReport } from "../../core/gate/report";
 import { MODES } from "../../core/modes/modes";
 import { comparisonDocument } from "../../core/reports/comparison-document";
 import { type Block, MOST_ROWS } from "../../core/reports/document";
-import { JUNIT_END, junitCase, junitStart } from "../../core/reports/junit";
-import { earlyEndCases, problemOfRow, rowCase } from "../../core/reports/junit-cases";
+import { gateDocument } from "../../core/reports/gate-document";
+import {
+  earlyEndCases,
+  JUNIT_END,
+  junitCase,
+  junitStart,
+  problemOfRow,
+  rowCase,
+} from "../../core/reports/junit";
 import { toMarkdown } from "../../core/reports/markdown";
 import { runDocument } from "../../core/reports/run-document";
 import { mainReason } from "../../core/runs/main-reason";
@@ -10,6 +18,7 @@ import { sortRows } from "../../core/runs/query";
 import type { RowSummary } from "../../core/runs/view";
 import { isModel } from "../../core/targets/variant";
 import { inTimeSlices } from "../../engine/time-slices";
+import { redact } from "../../providers/http";
 import { compareRuns } from "../history/compare-runs";
 import type { RunView } from "../run/run-view";
 
@@ -77,4 +86,17 @@ async function rowsByModel(view: RunView, rows: RowSummary[]): Promise<Map<strin
     groups.set(name, group);
   }
   return groups;
+}
+
+/** `file` is the suite, or else the dataset, as journals would name it. */
+export function documentOfGate(report: GateReport, view: RunView, file: string): Block[] {
+  const rows = sortRows(view.rows(), "line");
+  return gateDocument({ report, overview: view.overview(), rows, file });
+}
+
+/** A target's program inherits the job's token, and may echo it in an error. */
+export function withoutToken<Data extends object>(data: Data, token: string): Data {
+  return JSON.parse(JSON.stringify(data), (_key, value: unknown) =>
+    typeof value === "string" && token && value.includes(token) ? redact(value, token) : value,
+  ) as Data;
 }

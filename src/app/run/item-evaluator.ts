@@ -18,7 +18,7 @@ import { connectModels } from "../models/connect-models";
 import { judgelessNotices } from "../plan/plan-errors";
 import { type ConnectedPlan, openSession } from "./session";
 
-export interface JudgedItem {
+interface JudgedItem {
   record: RowRecord;
   settings: JudgingSettings;
 }

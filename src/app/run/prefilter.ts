@@ -11,7 +11,7 @@ import type { ProgressMeter } from "./progress";
 import type { RowSchedule } from "./schedule";
 
 /** Sees every row's output, checks and metrics, and gives the ids of those to ask the judge about. */
-export type Prefilter = (rows: RowSummary[], header: RunHeader) => Set<string>;
+type Prefilter = (rows: RowSummary[], header: RunHeader) => Set<string>;
 
 /**
  * Evaluates in two passes, and gives one record for each row. What the first pass made is put aside

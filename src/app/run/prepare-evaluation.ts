@@ -14,7 +14,7 @@ import {
   type TaskContext,
 } from "./task";
 
-export interface EvaluateRequest extends DatasetRequest {
+interface EvaluateRequest extends DatasetRequest {
   /** Adds the verdicts to an earlier run, in place of making a new one, if it was judged alike. */
   amend?: {
     run: RunView;
@@ -25,7 +25,7 @@ export interface EvaluateRequest extends DatasetRequest {
   runId?: string;
 }
 
-export interface RowRequest extends OneOffRequest, TaskContext {}
+interface RowRequest extends OneOffRequest, TaskContext {}
 
 /** It has a run for each variant, in the suite's order. */
 export type Evaluation = Task<RunPlan[], [EndedRun, ...EndedRun[]]>;

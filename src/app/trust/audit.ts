@@ -7,7 +7,7 @@ import {
 } from "../../core/trust/diagnostics/audit";
 import type { DiagnosticRow } from "../../core/trust/diagnostics/diagnostic";
 import { type Probed, probeRow, probesFor } from "../../core/trust/diagnostics/probes";
-import { MemoryCache } from "../../store/memory-cache";
+import { MemoryCache } from "../../store/caches";
 import type { Task } from "../run/task";
 import { connectDiagnostic, type DiagnosticPlan, type DiagnosticRequest } from "./diagnostic-plan";
 import { estimateDiagnostic, runDiagnostic, type TestRow } from "./run-diagnostic";
@@ -17,7 +17,7 @@ import { keepReport, knownNoise } from "./stored-diagnostics";
 export const AUDIT_ROWS = 30;
 
 /** Without a `sample`, it probes as many rows as its subset asks for, else 30. */
-export interface AuditRequest extends DiagnosticRequest {
+interface AuditRequest extends DiagnosticRequest {
   seed?: number;
 }
 

@@ -16,7 +16,7 @@ export const DEFAULT_REPEATS = 5;
 const MOST_REPEATS = 100;
 
 /** Without a `sample`, it repeats every planned row. */
-export interface ConsistencyRequest extends Omit<DiagnosticRequest, "cache"> {
+interface ConsistencyRequest extends Omit<DiagnosticRequest, "cache"> {
   repeats?: number;
 }
 

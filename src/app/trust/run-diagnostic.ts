@@ -33,7 +33,7 @@ import { basisOf } from "./stored-diagnostics";
 const INPUT_LENGTH = 120;
 
 /** Gets the judge's own verdict on a row, which no check or metric has a part in. */
-export type AskJudge = (
+type AskJudge = (
   row: RowContent,
   how?: { oneOrder?: boolean; repeat?: number },
 ) => Promise<Reading>;

@@ -15,13 +15,13 @@ import { readReport, writeReport } from "../../store/diagnostic-files";
 import { fingerprintOf, type RunPlan } from "../plan/plan";
 import type { Workspace } from "../workspace/workspace";
 
-export interface StoredDiagnostic<Report> {
+interface StoredDiagnostic<Report> {
   report: Report;
   /** What is no longer as it was. */
   changed: DiagnosticChange[];
 }
 
-export interface LatestDiagnostics {
+interface LatestDiagnostics {
   audit?: StoredDiagnostic<AuditReport>;
   consistency?: StoredDiagnostic<ConsistencyReport>;
 }

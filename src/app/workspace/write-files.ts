@@ -4,7 +4,7 @@ import { rm } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { codeOf, messageOf, UserError } from "../../core/errors";
-import { isHeldOpen, replaceFile } from "../../store/replace-file";
+import { isHeldOpen, replaceFile } from "../../store/files";
 
 /** Makes the file's folder, and throws a `UserError` if the file could not be written there. */
 export function prepareToWrite(path: string): void {

@@ -1,5 +1,8 @@
-import { formatCount } from "../../core/runs/wording";
-import { styled } from "./terminal";
+import { describeJudge, OFFLINE } from "../../core/models/model";
+import type { RunHeader } from "../../core/runs/run";
+import { formatCount, OFFLINE_NOTICE } from "../../core/runs/wording";
+import type { JudgingSettings } from "../../core/suite/settings";
+import { plain, styled } from "./terminal";
 
 export const ROWS_SHOWN = 5;
 
@@ -29,4 +32,12 @@ export function paragraphs(sections: string[][]): string {
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))
     .join("\n\n");
+}
+
+export function runTitle({ dataset, settings }: RunHeader): string {
+  return styled("bold", plain(`${dataset} · ${settings.mode} · ${describeJudge(settings.judge)}`));
+}
+
+export function offlineLines({ judge }: JudgingSettings): string[] {
+  return judge.model === OFFLINE ? [styled("yellow", OFFLINE_NOTICE)] : [];
 }

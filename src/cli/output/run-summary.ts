@@ -1,15 +1,20 @@
-import type { RunView, Workspace } from "../../app";
+import { judgeChange, type RunView, type Workspace } from "../../app";
 import type { RunOverview, RunSummary } from "../../core/runs/view";
 import { formatCount } from "../../core/runs/wording";
 import { describeTarget } from "../../core/targets/variant";
 import { biasLines } from "../../core/trust/bias/wording";
+import { describeJudgeChange } from "../../core/trust/calibration/wording";
 import { describeScore, runModel, type RunModel } from "../../core/view-models/run";
 import { describeReading } from "./dataset-wording";
-import { judgeChangeLines } from "./judge-change";
-import { leaderboardLines } from "./leaderboard";
-import { paragraphs } from "./listing";
-import { checkCounts, criteriaBars, inBrackets, metricBars, tagScores } from "./run-breakdown";
-import { offlineLines, runTitle } from "./run-heading";
+import { offlineLines, paragraphs, runTitle } from "./listing";
+import {
+  checkCounts,
+  criteriaBars,
+  inBrackets,
+  leaderboardLines,
+  metricBars,
+  tagScores,
+} from "./run-breakdown";
 import { plain, styled } from "./terminal";
 import { errorRows, failedRows, notApplicableRows } from "./worst-rows";
 
@@ -80,4 +85,16 @@ export function warnings(overview: RunOverview): string[] {
     kind === "warning" ? styled("yellow", `⚠ ${message}`) : message,
     ...(advice ? [`  ${advice}`] : []),
   ]);
+}
+
+/** A paragraph for a run's summary, if its judge is not the previous run's. */
+async function judgeChangeLines(workspace: Workspace, view: RunView): Promise<string[]> {
+  const agreement = await judgeChange(workspace, view);
+  const change = agreement && describeJudgeChange(agreement);
+  if (!change) return [];
+  const { first, second, thresholds } = agreement;
+  return [
+    thresholds === "renew" ? styled("yellow", `⚠ ${plain(change)}`) : plain(change),
+    styled("dim", `See the rows: judgelens agreement ${first.runId} ${second.runId}`),
+  ];
 }

@@ -1,9 +1,7 @@
 import { asText } from "../json";
 import { excerpt } from "../text";
 import type { Check, LengthTest } from "./check";
-import { findLeaks } from "./leak";
-import { PERSONAL_DATA } from "./personal-data";
-import { SECRETS } from "./secrets";
+import { findLeaks, PERSONAL_DATA, SECRETS } from "./leaks";
 
 const LONGEST_VALUE = 60;
 const MOST_VALUES = 4;

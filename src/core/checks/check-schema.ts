@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { JsonObject } from "../json";
 import { LENGTH_UNITS } from "./check";
 import { BARE_KEYS, OPTION_KEYS, TEST_KEYS } from "./check-keys";
-import { PERSONAL_KINDS } from "./personal-data";
+import { PERSONAL_KINDS } from "./leaks";
 import { readCheck } from "./read-check";
 import { CheckMistake } from "./read-test";
 

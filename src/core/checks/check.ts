@@ -1,5 +1,5 @@
 import type { JsonObject } from "../json";
-import type { PersonalKind } from "./personal-data";
+import type { PersonalKind } from "./leaks";
 
 export const LENGTH_UNITS = ["characters", "words", "lines"] as const;
 

@@ -4,7 +4,7 @@ import { messageOf } from "../errors";
 import { asText, isObject, type JsonObject, tryParse } from "../json";
 import { type Check, LENGTH_UNITS, type TextTest } from "./check";
 import type { TestKey } from "./check-keys";
-import { PERSONAL_KINDS } from "./personal-data";
+import { PERSONAL_KINDS } from "./leaks";
 
 /** The message reads on from the name of the place. */
 export class CheckMistake extends Error {

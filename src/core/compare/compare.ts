@@ -1,8 +1,8 @@
 import { breakDown, movedRows } from "./breakdown";
-import type { ComparedRun, Comparison } from "./comparison";
+import type { ComparedRun, Comparison, Stop } from "./comparison";
 import { decide, decideAtEnd, type Decision } from "./decide";
 import { type Pairing, pairRows } from "./pair-rows";
-import { replay } from "./replay";
+import { SequentialComparison } from "./sequential";
 import { warningsOf } from "./warnings";
 
 /** How `next` differs from `base`. The same runs always give the same figures. */
@@ -31,4 +31,33 @@ export function compare(base: ComparedRun, next: ComparedRun): Comparison {
 /** An interval would pass off a change of the judge as a change of the answers. */
 function withheld(pairing: Pairing): Decision {
   return { ...decide(pairing, () => null), doubt: "judged-differently" };
+}
+
+/** If either run stopped early, what the sequential test makes of their stored rows. */
+export function replay(
+  base: ComparedRun,
+  next: ComparedRun,
+): (Decision & { stop: Stop }) | undefined {
+  const seed = stoppingSeed(next) ?? stoppingSeed(base);
+  if (seed === undefined) return undefined;
+
+  const baseStopped = base.state === "partial";
+  const baseRows = base.rows.filter(({ status }) => !baseStopped || status !== "skipped");
+  const inBase = new Set(baseRows.map(({ id }) => id));
+  const rows = next.rows.filter(({ id }) => next.state === "partial" || inBase.has(id));
+
+  // A journal lacks the rows that its run did not reach. On the same dataset, the base names them.
+  const { selection, datasetFingerprint } = next.header;
+  const sameRows = !selection && datasetFingerprint === base.header.datasetFingerprint;
+  const ids = new Set([...rows, ...(sameRows ? baseRows : [])].map(({ id }) => id));
+  const plan = { rows: Array.from(ids, (id) => ({ id })), selection };
+
+  const test = SequentialComparison.forPlan(baseRows, plan, seed);
+  for (const row of rows) test.add(row);
+  const stop = { sure: test.sure !== undefined, after: test.taken, of: next.header.rows };
+  return { ...test.decision(), stop };
+}
+
+function stoppingSeed({ state, header }: ComparedRun): number | undefined {
+  return state === "partial" ? header.orderSeed : undefined;
 }

@@ -1,13 +1,13 @@
 import { asText, type JsonObject } from "../json";
 import { FIELD_NAMES, type FieldMap, type FieldName, type Mapping } from "./mapping";
 import type { RowContent } from "./row";
-import { ambiguous, lacking, unusedAnswer, type Unmapped } from "./shapes/reading/advice";
+import { ambiguous, lacking, type Unmapped, unusedAnswer } from "./shapes/reading/advice";
 import { contentProblem, setContent } from "./shapes/reading/content";
 import { setExpectation } from "./shapes/reading/expectations";
 import { ALIAS_RANK, meaningOf, STANDARD_RANK } from "./shapes/reading/names";
-import { addPreamble } from "./shapes/reading/preamble";
+import { addPreamble } from "./shapes/reading/transcript";
 import { follow, isBlank, rootOf } from "./shapes/reading/values";
-import { RowView, type Claims, type Found, type Shape } from "./shapes/shape";
+import { type Claims, type Found, RowView, type Shape } from "./shapes/shape";
 import { shapesFor } from "./shapes/shapes";
 
 export interface MappedFields {

@@ -2,13 +2,11 @@
 
 import { NO_JUDGE, OFFLINE } from "../models/model";
 import { formatCount, plural } from "../runs/wording";
-import { checkFindings } from "./check-findings";
 import { type Evidence, removedChecks, type RowPair } from "./evidence";
-import type { Findings } from "./findings";
+import { checkFindings, type Findings, measureFindings } from "./findings";
 import { identityOf, judgeDifference } from "./identity";
 import { describeCut, type Loss, unmeasuredRows, unscoredRows } from "./losses";
 import { assessMeasures, type TestFamily } from "./measure";
-import { measureFindings } from "./measure-findings";
 import type { StageName } from "./report";
 import type { MeasureRule } from "./rules";
 import { mostUncertain } from "./uncertain";

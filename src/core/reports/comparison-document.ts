@@ -6,8 +6,7 @@ import { excerpt } from "../text";
 import { type ChangeRow, comparisonModel } from "../view-models/comparison";
 import { runModel } from "../view-models/run";
 import { answer, type Block, paragraphs, section, table, title } from "./document";
-import { LONGEST_REASON, type ReportedRun } from "./run-document";
-import { describeReach, modelResults } from "./run-results";
+import { describeReach, LONGEST_REASON, modelResults, type ReportedRun } from "./run-document";
 import { describeEarlyEnd, errors, offlineNotice, warningsAndBias } from "./run-trouble";
 import { commandFor, reproduce, setUp } from "./set-up";
 

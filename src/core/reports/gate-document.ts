@@ -3,6 +3,7 @@ import { formatMeasure, formatPValue, STAGE_TITLES, STATUS_TITLES } from "../gat
 import type { RowSummary, RunOverview } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
 import { excerpt } from "../text";
+import { workflowCommand } from "./annotations";
 import {
   answer,
   type Block,
@@ -14,13 +15,14 @@ import {
   table,
   title,
 } from "./document";
+import { JUNIT_END, junitCase, junitStart } from "./junit";
 import { LONGEST_REASON } from "./run-document";
 import { errors, offlineNotice, warningsAndBias } from "./run-trouble";
 import { commandFor, reproduce, setUp } from "./set-up";
 
 const MEASURE_COLUMNS = ["Measure", "Result", "Mean", "Floor", "Baseline → now", "Test"];
 
-export interface ReportedGate {
+interface ReportedGate {
   report: GateReport;
   /** The gate's run. Its means are never shown, as it may hold a targeted sample. */
   overview: RunOverview;
@@ -108,4 +110,30 @@ function measureCells(measure: Measure): string[] {
       : NO_VALUE,
     joined(test, ", ") || NO_VALUE,
   ];
+}
+
+export interface GateForms {
+  document: Block[];
+  junit: string;
+  annotations: string[];
+}
+
+// A gate that came to no result is reported too, or its last report would stand, and may be green.
+
+/** `file` is the suite, or else the dataset. `why` may have several lines. */
+export function undecidedGate(why: string, file: string): GateForms {
+  const headline = "Gate failed. It could not be decided.";
+  const details = why.split("\n");
+  const testCase = junitCase(file, file, {
+    name: "Gate",
+    problem: "error",
+    message: headline,
+    details,
+  });
+  const message = `${headline} ${why}`;
+  return {
+    document: [title(`JudgeLens gate: ${file}`), answer(headline), list(details)].flat(),
+    junit: junitStart(file, ["error"]) + testCase + JUNIT_END,
+    annotations: [workflowCommand({ level: "error", title: "JudgeLens gate", message })],
+  };
 }

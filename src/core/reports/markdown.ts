@@ -1,7 +1,24 @@
 import { Buffer } from "node:buffer";
 import { formatCount } from "../runs/wording";
+import { excerpt } from "../text";
 import type { Block } from "./document";
-import { codeBlock, markdownText } from "./markdown-text";
+import { inertInLog, onOneLine } from "./log-text";
+
+const LONGEST_TEXT = 1000;
+/**
+ * What GitHub or GitLab may turn into a link, an emoji or a formula. They look for these after
+ * rendering, so a backslash does not stop them; only a code span does.
+ */
+const LIVE_WORD = new RegExp(
+  [
+    String.raw`[@#$]|[!~%&^]\S*[\p{L}\p{N}]`, // mentions, references and formulas
+    String.raw`//|:\S|\.[\p{L}\p{S}_-]|\.\d+\p{L}|\d\.\d+\.\d|www\.`, // addresses and emoji
+    String.raw`\p{L}-\d|[\da-f]{7}`, // GH-12, a tracker's keys, and commits
+  ].join("|"),
+  "iu",
+);
+const INLINE_MARKUP = /[\\`*_[\]<>&~]/g;
+const BLOCK_MARKUP = /^(?:[-+=](?=[-=]*(?: |$))|-(?=-)|\d+[.)](?= |$))/;
 
 const FEWER_ROWS = [20, 10, 5, 1];
 const SHORTENED = "This report was shortened to fit. `--report FILE` writes all of it.";
@@ -53,4 +70,37 @@ function tableLine(cells: string[]): string {
 
 function leftOut(count: number): string {
   return count > 0 ? `\n\nAnd ${formatCount(count)} more.` : "";
+}
+
+/** Markdown that shows the text on one line, and does nothing else, in any place. */
+function markdownText(text: string): string {
+  const line = inertInLog(excerpt(onOneLine(text), LONGEST_TEXT));
+  return (
+    line
+      .replace(/[^ |]+/g, (word) =>
+        LIVE_WORD.test(word) ? codeSpan(word) : word.replace(INLINE_MARKUP, "\\$&"),
+      )
+      // Renderers disagree on a backslash before a bar.
+      .replaceAll("|", "&#124;")
+      .replace(BLOCK_MARKUP, (start) => `${start.slice(0, -1)}\\${start.slice(-1)}`)
+  );
+}
+
+function codeBlock(lines: string[]): string {
+  const text = inertInLog(lines.map(onOneLine).join("\n"));
+  const fence = fenceFor(text, 3);
+  return `${fence}sh\n${text}\n${fence}`;
+}
+
+/** The punctuation that follows the word stays outside. */
+function codeSpan(text: string): string {
+  const word = text.replace(/(?<=[\p{L}\p{N}])[,.;?]$/u, "");
+  const fence = fenceFor(word, 1);
+  const padding = word.includes("`") ? " " : "";
+  return fence + padding + word + padding + fence + text.slice(word.length);
+}
+
+function fenceFor(text: string, shortest: number): string {
+  const runs = text.match(/`+/g) ?? [];
+  return "`".repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), shortest));
 }

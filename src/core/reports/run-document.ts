@@ -1,19 +1,38 @@
-import { describeCandidate } from "../modes/ranking/wording";
-import type { RowSummary, RunOverview } from "../runs/view";
-import { formatScore, WINNER_TITLES } from "../runs/wording";
-import type { Scale } from "../scale";
-import { excerpt } from "../text";
-import { runModel } from "../view-models/run";
-import { answer, type Block, NO_VALUE, paragraphs, section, table, title } from "./document";
 import {
-  criteriaResults,
-  describeReach,
-  describeResult,
-  modelResults,
-  tagResults,
-} from "./run-results";
+  describeCandidate,
+  formatRating,
+  formatTally,
+  leaderboardNotes,
+} from "../modes/ranking/wording";
+import type { RowSummary, RunOverview, RunSummary } from "../runs/view";
+import { formatCount, formatScore, WINNER_TITLES } from "../runs/wording";
+import type { Scale } from "../scale";
+import { meanOrNull } from "../stats/describe";
+import { meanInterval } from "../stats/interval";
+import { excerpt } from "../text";
+import {
+  describeScore,
+  type Figure,
+  figureIn,
+  figureOf,
+  runModel,
+  type RunModel,
+  withRange,
+} from "../view-models/run";
+import {
+  answer,
+  type Block,
+  joined,
+  NO_VALUE,
+  paragraphs,
+  section,
+  table,
+  title,
+} from "./document";
 import { describeEarlyEnd, errors, offlineNotice, warningsAndBias } from "./run-trouble";
 import { commandFor, reproduce, setUp } from "./set-up";
+
+const MEAN = "Mean (95% interval)";
 
 export const LONGEST_REASON = 300;
 
@@ -56,4 +75,89 @@ export function describeRowResult({ place, winner, score }: RowSummary, scale: S
   if (place) return describeCandidate(place);
   if (winner) return WINNER_TITLES[winner];
   return score === null ? NO_VALUE : formatScore(score, scale);
+}
+
+export function describeResult(model: RunModel): string {
+  const { score, passRate, contender } = model;
+  if (!score || !passRate) return "No row was scored";
+  const range = score.range ? `95% interval ${score.range}` : "one row";
+  return joined([
+    `${describeScore(model, score)} (${range})`,
+    !contender && `${passRate.text} pass`,
+  ]);
+}
+
+export function describeReach(
+  { coverage, spending }: RunModel,
+  { summary: { wins }, header }: RunOverview,
+): string {
+  return joined([
+    coverage.scored,
+    header.selection && "only some of the dataset's rows",
+    coverage.errors,
+    coverage.notApplicable,
+    coverage.skipped && `${coverage.skipped} skipped`,
+    wins && `A ${formatCount(wins.a)}, tie ${formatCount(wins.tie)}, B ${formatCount(wins.b)}`,
+    ...spending,
+  ]);
+}
+
+function criteriaResults({ criteria, metrics }: RunModel, { checks }: RunSummary): Block[] {
+  const measures = [...criteria.flatMap(({ measure }) => measure ?? []), ...metrics];
+  const cells = measures.map(({ name, mean, rows }) => [name, withRange(mean), formatCount(rows)]);
+  const failures = checks?.failures.map(({ name, rows }) => [name, formatCount(rows)]);
+  return section(
+    "Results",
+    table(["Criterion or metric", MEAN, "Rows"], cells),
+    table(["Check", "Rows that fail it"], failures ?? []),
+  );
+}
+
+/** `byModel` holds the rows whose outputs each model wrote. */
+export function modelResults(
+  { unit }: RunModel,
+  summary: RunSummary,
+  byModel: Map<string, RowSummary[]>,
+): Block[] {
+  const ranked = (summary.leaderboard ?? []).map((entry) => [
+    entry.group > 1 ? `${entry.rank} in group ${entry.group}` : String(entry.rank),
+    entry.name,
+    cell(
+      entry.rating === null
+        ? undefined
+        : figureIn(entry.rating, entry.ratingInterval, formatRating),
+    ),
+    cell(figureOf(entry.winRate, entry.winRateInterval, "share")),
+    formatTally(entry),
+  ]);
+  const models = [...byModel].map(([model, rows]) => {
+    const scores = rows.flatMap(({ score }) => score ?? []);
+    const passes = rows.flatMap(({ pass }) => (pass === null ? [] : Number(pass)));
+    return [
+      model,
+      cell(figureOf(meanOrNull(scores), meanInterval(scores), unit)),
+      cell(figureOf(meanOrNull(passes), null, "share")),
+      `${formatCount(scores.length)} of ${formatCount(rows.length)}`,
+    ];
+  });
+  return section(
+    "By model",
+    table(["Rank", "Output", "Rating (95%)", "Win rate (95%)", "Won–tied–lost"], ranked),
+    paragraphs(...(ranked.length > 0 ? leaderboardNotes(summary) : [])),
+    table(["Model", MEAN, "Pass", "Scored"], models),
+  );
+}
+
+function tagResults({ tags }: RunModel): Block[] {
+  const cells = tags.map(({ tag, score, passRate, scored }) => [
+    tag,
+    cell(score),
+    passRate ?? NO_VALUE,
+    scored,
+  ]);
+  return section("By tag", table(["Tag", MEAN, "Pass", "Scored"], cells));
+}
+
+function cell(figure: Figure | undefined): string {
+  return figure ? withRange(figure) : NO_VALUE;
 }

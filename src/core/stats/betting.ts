@@ -1,5 +1,6 @@
-import { bisect } from "./bisect";
 import type { Interval } from "./interval";
+
+const HALVINGS = 45;
 
 /** The shares of its wealth that each bettor stakes. Small, steady changes need the bold ones. */
 const STAKES = [0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 0.95];
@@ -66,4 +67,14 @@ export class BettingTest {
     for (const { logWealth } of bettors) wealth += Math.exp(logWealth);
     return wealth / bettors.length >= 2 / this.alpha;
   }
+}
+
+/** Where `isPast` turns from false to true, strictly between `low` and `high`. */
+function bisect(low: number, high: number, isPast: (value: number) => boolean): number {
+  for (let step = 0; step < HALVINGS; step++) {
+    const middle = (low + high) / 2;
+    if (isPast(middle)) high = middle;
+    else low = middle;
+  }
+  return (low + high) / 2;
 }

@@ -20,3 +20,10 @@ export function standardDeviation(values: readonly number[]): number | null {
   const centre = mean(values);
   return Math.sqrt(sum(values.map((value) => (value - centre) ** 2)) / (values.length - 1));
 }
+
+/** Every two items once, in their order. */
+export function pairsOf<Item>(items: Item[]): [Item, Item][] {
+  return items.flatMap((first, index) =>
+    items.slice(index + 1).map((second): [Item, Item] => [first, second]),
+  );
+}

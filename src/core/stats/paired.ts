@@ -1,10 +1,14 @@
 // Intervals for the mean of paired differences, each in -1..1. `alpha` is the chance of a miss.
-
-import { bootstrapInterval } from "./bootstrap";
-import { mean, standardDeviation } from "./describe";
-import { studentQuantile } from "./distributions";
+import { mean, standardDeviation, sum } from "./describe";
+import { binomialPmf, studentQuantile } from "./distributions";
 import type { Interval } from "./interval";
+import { seededRandom } from "./random";
 import { signFlipPValue } from "./sign-flip";
+
+const RESAMPLES = 1000;
+const SEED = 1;
+/** Beyond this, resamples are smaller than the data, and their spread is scaled to make up. */
+const MOST_MOVES_DRAWN = 500;
 
 /** With fewer moves than this, the bootstrap has too little to resample. */
 const BOOTSTRAP_FROM = 50;
@@ -44,4 +48,36 @@ export function guardedTInterval(differences: readonly number[], alpha: number):
 export function hull(intervals: readonly Interval[]): Interval {
   const ends = intervals.flat();
   return [Math.min(...ends), Math.max(...ends)];
+}
+
+/**
+ * The percentile bootstrap interval for the mean of `rows` differences, of which all but `moves`
+ * are zero. Zeros add nothing to a sum, so only the moves are drawn, and the time has a bound.
+ */
+export function bootstrapInterval(moves: readonly number[], rows: number, alpha: number): Interval {
+  // Sorted, so that the order of the rows makes no difference.
+  const pool = Float64Array.from(moves).sort();
+  const size = Math.round(rows * Math.min(1, MOST_MOVES_DRAWN / pool.length));
+  const random = seededRandom(SEED);
+  const means = Float64Array.from(moveCounts(size, pool.length / rows), (count) => {
+    let total = 0;
+    for (let drawn = 0; drawn < count; drawn++) total += pool[(random() * pool.length) | 0] ?? 0;
+    return total / size;
+  }).sort();
+
+  const centre = sum(moves) / rows;
+  const at = (rank: number): number =>
+    centre + ((means[rank] ?? centre) - centre) * Math.sqrt(size / rows);
+  const outside = Math.floor((RESAMPLES * alpha) / 2) - 1;
+  return [at(outside), at(RESAMPLES - 1 - outside)];
+}
+
+/** How many moves each resample holds: evenly spaced quantiles of the binomial distribution. */
+function moveCounts(size: number, share: number): number[] {
+  const counts: number[] = [];
+  for (let count = 0, below = 0; counts.length < RESAMPLES; count++) {
+    below += binomialPmf(count, size, share);
+    while (counts.length + 0.5 < below * RESAMPLES) counts.push(count);
+  }
+  return counts;
 }

@@ -5,9 +5,8 @@ import { metricSchema } from "../metrics/metric-schema";
 import type { JsonSchema } from "../models/model";
 import { MODE_KEYS, MODE_NAMES } from "../modes/modes";
 import { gateSchema } from "./gate-keys";
-import { address, modelOrName } from "./model-schemas";
 import { targetKeys } from "./target-keys";
-import { text, wholeNumber, yesOrNo } from "./value-schemas";
+import { address, modelOrName, text, wholeNumber, yesOrNo } from "./value-schemas";
 
 export const SUITE_VERSION = 1;
 

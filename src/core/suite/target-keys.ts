@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { address, model } from "./model-schemas";
-import { text, wholeNumber, yesOrNo } from "./value-schemas";
+import { address, model, text, wholeNumber, yesOrNo } from "./value-schemas";
 
 const A_TARGET = "must be PROVIDER:MODEL, or a map with a model, a command or a url";
 

@@ -24,7 +24,7 @@ export interface Pricing {
 }
 
 /** Ends a call that was let through, with the tokens that it used, if it used any. */
-export type Settle = (used: Usage | "uncounted" | undefined) => void;
+type Settle = (used: Usage | "uncounted" | undefined) => void;
 
 /** What has been spent of a run's budget. Runs side by side have one between them. */
 export class SharedBudget {

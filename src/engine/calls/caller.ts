@@ -9,7 +9,7 @@ import type { ModelClient } from "./model-client";
 import type { Answered, Query } from "./query";
 import type { CallEnvironment } from "./rate-limited-client";
 
-export interface CallerOptions extends CallEnvironment {
+interface CallerOptions extends CallEnvironment {
   cache: ReplyCache | undefined;
   /** Call the model even where the cache has a reply. */
   fresh?: boolean;

@@ -6,7 +6,7 @@ import { type Asked, ModelClient } from "./model-client";
 import type { AskResult, Query, Role } from "./query";
 import type { CallEnvironment } from "./rate-limited-client";
 
-export interface ChainAsked<Reply> extends Asked<Reply> {
+interface ChainAsked<Reply> extends Asked<Reply> {
   /** Who gave the reply, if there is one. */
   client?: ModelClient;
 }

@@ -1,7 +1,12 @@
 import type { Check, CheckResult, JsonTest, RegexTest } from "../../core/checks/check";
 import { checkName, masked } from "../../core/checks/check-name";
-import { jsonFault, jsonObjectsIn } from "../../core/checks/json-texts";
-import { type Observation, observe, placeIn } from "../../core/checks/plain-tests";
+import {
+  jsonFault,
+  jsonObjectsIn,
+  type Observation,
+  observe,
+  placeIn,
+} from "../../core/checks/plain-tests";
 import type { RowError } from "../../core/runs/verdict";
 import { excerpt } from "../../core/text";
 import { CheckWorker, type Violation } from "./check-worker";

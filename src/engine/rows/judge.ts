@@ -1,16 +1,16 @@
 import type { CheckResult } from "../../core/checks/check";
 import { failedVerdict, rowFailures } from "../../core/checks/check-verdict";
-import type { RowContent } from "../../core/datasets/row";
-import type { Judging } from "../../core/judging/mode";
+import { referencesOf, type RowContent } from "../../core/datasets/row";
+import { candidateOf, type Judging } from "../../core/judging/mode";
 import { freeOutcome } from "../../core/metrics/free-outcome";
-import type { Measured } from "../../core/metrics/metrics";
+import type { Measured, Metrics } from "../../core/metrics/metrics";
+import { overlapMetrics } from "../../core/metrics/overlap";
 import { NO_JUDGE } from "../../core/models/model";
 import type { RowRecord } from "../../core/runs/run";
 import type { Outcome, RowError, Verdict } from "../../core/runs/verdict";
-import { checkRow } from "./check-row";
+import type { Checked } from "./checker";
 import type { RowContext } from "./context";
-import { measureCustom } from "./custom-parts";
-import { measureRow } from "./metrics";
+import { measureCustom, observeCustom } from "./custom-parts";
 import { type Drawn, drawSamples } from "./sampling";
 
 export type Judged = Pick<RowRecord, "outcome" | "exchanges" | "checks" | "metrics">;
@@ -143,4 +143,38 @@ function outcomeOf(
 function noted(outcome: Outcome, note: string): Outcome {
   if (outcome.status !== "scored") return outcome;
   return { ...outcome, verdict: { ...outcome.verdict, notes: [...outcome.verdict.notes, note] } };
+}
+
+/** The mode's own checks, then the suite's, then the row's. */
+async function checkRow(row: RowContent, context: RowContext): Promise<Checked> {
+  const { settings, judging, checker } = context;
+  const results: CheckResult[] = [...(judging.checks?.(row) ?? [])];
+  const checks = [...(settings.checks ?? []), ...(row.checks ?? [])];
+  if (checks.length === 0) return { results };
+  const answers = judging.checkedAnswers?.(row) ?? [{ text: candidateOf(row, judging) ?? "" }];
+  for (const { name, text } of answers) {
+    const checked = await checker.run(checks, text, (test, answer) =>
+      observeCustom(test, answer, row, context),
+    );
+    if ("error" in checked) return checked;
+    results.push(...checked.results.map((result) => ({ ...result, output: name })));
+  }
+  return { results };
+}
+
+/** Nothing is added to the `custom` metrics in a row that lacks an answer or a reference. */
+async function measureRow(
+  row: RowContent,
+  { judging, similarity: meter }: RowContext,
+  custom?: Metrics,
+): Promise<Measured> {
+  const references = referencesOf(row);
+  const answer = candidateOf(row, judging);
+  if (answer === undefined || references.length === 0) return { metrics: custom };
+  const metrics = { ...overlapMetrics(answer, references), ...custom };
+  if (!meter) return { metrics };
+  const similarity = await meter.measure(answer, references);
+  return typeof similarity === "number"
+    ? { metrics: { ...metrics, similarity } }
+    : { metrics, error: similarity };
 }

@@ -1,11 +1,15 @@
 import * as vscode from "vscode";
-import { loadEngine } from "../load-engine";
 import { attempt, logFailure } from "../messages";
 import type { PromptSuites } from "../prompts/prompt-suites";
 import { debounced } from "../timing";
-import { isPrompt, mayBePrompt, PROMPT_CANDIDATES } from "./prompt-documents";
-import type { PromptEditing } from "./prompt-editing";
-import { registerTextHighlighting } from "./text-highlighting";
+import { isPrompt, mayBePrompt, PROMPT_CANDIDATES, TEXT_CANDIDATES } from "./prompt-documents";
+import { PromptEditing } from "./prompt-editing";
+
+const PATTERNS = {
+  promptRole: /^[ \t]*#?[ \t]*(?:system|developer|user|assistant)(?:\[[^\]]*\])?[ \t]*:[ \t]*$/gi,
+  promptVariable: /\{\{[ \t]*[\p{L}_][\p{L}\p{M}\p{N}_.[\] -]*\}\}/gu,
+};
+const LEGEND = new vscode.SemanticTokensLegend(Object.keys(PATTERNS));
 
 const TYPING_PAUSE_MS = 200;
 
@@ -16,7 +20,7 @@ export function registerAuthoring(
 ): vscode.Disposable {
   let editing: PromptEditing | undefined;
   async function load(): Promise<PromptEditing> {
-    const { PromptEditing } = await loadEngine();
+    const { PromptEditing } = await import("./prompt-editing");
     return (editing ??= new PromptEditing(suites, extensionUri, () => refresh.request()));
   }
 
@@ -56,4 +60,27 @@ export function registerAuthoring(
       attempt(async () => (await load()).showPreview(clicked)),
     ),
   );
+}
+
+/** A grammar would colour every Markdown and text file. This colours those that a suite names. */
+function registerTextHighlighting(suites: PromptSuites): vscode.Disposable {
+  const provider: vscode.DocumentSemanticTokensProvider = {
+    onDidChangeSemanticTokens: suites.onDidChange,
+    provideDocumentSemanticTokens: async (document) =>
+      (await isPrompt(document, suites)) ? tokensOf(document) : undefined,
+  };
+  return vscode.languages.registerDocumentSemanticTokensProvider(TEXT_CANDIDATES, provider, LEGEND);
+}
+
+function tokensOf(document: vscode.TextDocument): vscode.SemanticTokens {
+  const tokens = new vscode.SemanticTokensBuilder(LEGEND);
+  for (let line = 0; line < document.lineCount; line++) {
+    const { text } = document.lineAt(line);
+    for (const [type, pattern] of Object.entries(PATTERNS)) {
+      for (const { 0: found, index } of text.matchAll(pattern)) {
+        tokens.push(new vscode.Range(line, index, line, index + found.length), type);
+      }
+    }
+  }
+  return tokens.build();
 }

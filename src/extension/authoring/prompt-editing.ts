@@ -1,11 +1,19 @@
 import * as vscode from "vscode";
+import { checkPrompt, type PromptRows } from "../../app";
 import { UserError } from "../../core/errors";
+import type { Problem } from "../../core/problem";
+import type { Column } from "../../core/prompts/authoring/columns";
+import { asVariable, variableStart } from "../../core/prompts/authoring/variable-syntax";
+import { promptFormatOf } from "../../core/prompts/prompt-format";
+import { formatCount, plural } from "../../core/runs/wording";
 import { toDiagnostic } from "../documents";
+import { shorten } from "../inert-text";
 import type { PromptSuites } from "../prompts/prompt-suites";
+import { parseOpenPrompt } from "./parse-open-prompt";
 import { PreviewPanel } from "./preview-panel";
 import { PromptDatasets } from "./prompt-datasets";
-import { promptProblems } from "./prompt-problems";
-import { completeVariable } from "./variable-completion";
+
+const INLINE_SAMPLE_LENGTH = 40;
 
 /** Keeps the diagnostics and the preview of the open prompts up to date. */
 export class PromptEditing implements vscode.Disposable {
@@ -64,4 +72,63 @@ export class PromptEditing implements vscode.Disposable {
     this.preview.dispose();
     this.datasets.dispose();
   }
+}
+
+/** None in an untrusted workspace, as finding them runs the template. */
+async function promptProblems(
+  prompt: vscode.TextDocument,
+  datasets: PromptDatasets,
+): Promise<Problem[]> {
+  if (!vscode.workspace.isTrusted) return [];
+  const { template, problems } = await parseOpenPrompt(prompt);
+  if (!template) return problems;
+
+  const found = [...problems];
+  for (const use of await datasets.of(prompt)) {
+    const rows = await datasets.rows(use);
+    if (rows instanceof UserError) found.push(unchecked(rows.message));
+    else if (rows.count === 0) found.push(unchecked(rows.whyEmpty));
+    else found.push(...(await checkPrompt(template, rows)));
+  }
+  return found;
+}
+
+function unchecked(reason: string): Problem {
+  return { line: 1, severity: "warning", message: `The variables are not checked. ${reason}` };
+}
+
+/** The columns of the prompt's datasets, when the cursor is inside a tag. */
+async function completeVariable(
+  prompt: vscode.TextDocument,
+  position: vscode.Position,
+  datasets: PromptDatasets,
+): Promise<vscode.CompletionItem[]> {
+  const format = promptFormatOf(prompt.uri.path) ?? "text";
+  const start = variableStart(prompt.lineAt(position).text.slice(0, position.character), format);
+  if (start === undefined) return [];
+  const range = new vscode.Range(position.with({ character: start }), position);
+
+  const items = new Map<string, vscode.CompletionItem>();
+  for (const use of await datasets.of(prompt)) {
+    const rows = await datasets.rows(use);
+    if (rows instanceof UserError) continue;
+    for (const column of rows.columns.all) {
+      const insertText = asVariable(column.name, format);
+      if (insertText === undefined || items.has(column.name)) continue;
+      items.set(column.name, { ...describe(column, rows), insertText, range });
+    }
+  }
+  return [...items.values()];
+}
+
+function describe(column: Column, dataset: PromptRows): vscode.CompletionItem {
+  const { name, sample, standsFor, rows } = column;
+  const share = `${formatCount(rows)} of ${plural(dataset.count, "row")} of ${dataset.name}`;
+  return {
+    label: { label: name, description: shorten(sample, INLINE_SAMPLE_LENGTH) },
+    kind: vscode.CompletionItemKind.Variable,
+    detail: standsFor ? `The standard name of "${standsFor}", in ${share}` : `In ${share}`,
+    documentation: sample,
+    sortText: `${standsFor ? 1 : 0}${name}`,
+  };
 }

@@ -11,7 +11,7 @@ import type { Runner } from "../judging/runner";
 import type { LazyPanel } from "../lazy-panel";
 import { logFailure, showWarning } from "../messages";
 import { completeStep } from "../walkthrough";
-import { putJudgeInSuite } from "./ci-judge";
+import { putJudgeInSuite } from "./ci-steps";
 import { prepareGateTask, requireSaved } from "./prepare-gate";
 import { setUpCi } from "./set-up-ci";
 

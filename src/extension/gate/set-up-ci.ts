@@ -11,8 +11,7 @@ import type { Keys } from "../judging/keys";
 import { requireTrust } from "../judging/prepare";
 import { loadEngine } from "../load-engine";
 import { showError, showWarning } from "../messages";
-import { putJudgeInSuite } from "./ci-judge";
-import { showCiSteps } from "./ci-steps";
+import { putJudgeInSuite, showCiSteps } from "./ci-steps";
 import { requireSaved } from "./prepare-gate";
 
 const SYSTEMS: (vscode.QuickPickItem & { system: CiSystem })[] = [

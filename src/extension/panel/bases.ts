@@ -1,11 +1,18 @@
 import { type Base, chooseBase, compareRuns, openRun, type RunView } from "../../app";
+import type { Comparison } from "../../core/compare/comparison";
 import { differenceOf } from "../../core/compare/decide";
+import { describeUnpaired } from "../../core/compare/wording";
 import { UserError } from "../../core/errors";
+import type { RunHeader } from "../../core/runs/run";
 import type { RowSummary, RunOverview } from "../../core/runs/view";
-import type { ShownComparison } from "../../protocol/comparison";
+import { comparisonModel } from "../../core/view-models/comparison";
+import type { ShownComparison, UnpairedGroup } from "../../protocol/comparison";
 import type { PanelActions, ShownRun } from "./panel-actions";
-import { shownComparison } from "./shown-comparison";
 import { StoreMemo } from "./store-memo";
+
+const MOST_MOVED = 50;
+const MOST_TAGS = 100;
+const MOST_UNPAIRED = 20;
 
 /** The run that the shown one is compared with: the one that the user picked, or else its own base. */
 export class Bases {
@@ -64,4 +71,31 @@ export function changeOf({ id, score }: RowSummary, base: RunView | undefined): 
   const before = base?.row(id)?.score ?? null;
   if (before === null || score === null) return undefined;
   return differenceOf({ before, after: score }) || undefined;
+}
+
+function shownComparison(
+  comparison: Comparison,
+  base: RunHeader,
+  next: RunHeader,
+): ShownComparison {
+  const { moved, tags, unpaired } = comparison;
+  return {
+    model: comparisonModel({ ...comparison, tags: tags.slice(0, MOST_TAGS) }, next.settings),
+    base,
+    moved: moved.slice(0, MOST_MOVED),
+    movedRows: moved.length,
+    tags: tags.length,
+    unpaired: byReason(unpaired),
+  };
+}
+
+function byReason(unpaired: Comparison["unpaired"]): UnpairedGroup[] {
+  const groups = new Map<string, UnpairedGroup>();
+  for (const row of unpaired) {
+    const why = describeUnpaired(row);
+    const group = groups.get(why) ?? { why, count: 0, rows: [] };
+    groups.set(why, group);
+    if (++group.count <= MOST_UNPAIRED) group.rows.push(row);
+  }
+  return [...groups.values()];
 }

@@ -1,9 +1,52 @@
+import { agreementBetween, type Calibration, judgeChange, openRun, type RunView } from "../../app";
+import { UserError } from "../../core/errors";
+import type { JudgeAgreement } from "../../core/trust/calibration/report";
+import { describeJudgeAgreement } from "../../core/trust/calibration/wording";
 import type { ListQuery, PanelRequest, PanelResult } from "../../protocol/messages";
+import type { QueueName, RowToLabel, ShownJudges } from "../../protocol/trust";
 import { shownDiagnostics } from "../diagnostics/shown-diagnostics";
-import { idsIn } from "../labels/confusion";
-import { OtherJudges } from "./other-judges";
+import { countsOf, idsIn, withoutIds } from "../labels/confusion";
 import type { PanelActions, ShownRun } from "./panel-actions";
-import { rowToLabel } from "./row-to-label";
+import { StoreMemo } from "./store-memo";
+
+/** How far the shown run agrees with another judge's. */
+class OtherJudges {
+  private readonly previous: StoreMemo<JudgeAgreement | undefined>;
+  private picked: { runId: string; agreement: StoreMemo<JudgeAgreement> } | undefined;
+
+  constructor(
+    private readonly shown: ShownRun,
+    private readonly actions: PanelActions,
+  ) {
+    this.previous = new StoreMemo(shown, actions, (store) => judgeChange(store, shown.view));
+  }
+
+  /** With that run, or else with the dataset's previous one if it had another judge. */
+  async agreement(runId: string | undefined): Promise<JudgeAgreement | undefined> {
+    const { view } = this.shown;
+    if (view.isRunning) return undefined;
+    if (runId === undefined) return this.previous.get();
+    if (this.picked?.runId !== runId) {
+      const agreement = new StoreMemo(this.shown, this.actions, async (store) => {
+        const other = await openRun(store, runId);
+        if (!other) throw new UserError("That run is no longer stored. Pick another.");
+        return agreementBetween(other, view);
+      });
+      this.picked = { runId, agreement };
+    }
+    return this.picked.agreement.get();
+  }
+
+  async forPage(runId: string | undefined): Promise<ShownJudges | null> {
+    const agreement = await this.agreement(runId);
+    if (!agreement) return null;
+    return {
+      agreement: { ...withoutIds(agreement), disagreements: [] },
+      counts: countsOf(agreement.confusion),
+      headline: describeJudgeAgreement(agreement),
+    };
+  }
+}
 
 type TrustMethod = "judges" | "diagnostics" | "label" | `${string}Label` | `${string}Diagnostic`;
 
@@ -65,4 +108,18 @@ export class TrustFeed {
         : await this.otherJudges.agreement(runId);
     return agreement ? idsIn(agreement.confusion, at) : new Set();
   }
+}
+
+/** Even the unsure queue's reason is left out: in pairwise, it would tell of a tie. */
+async function rowToLabel(
+  labels: Calibration,
+  view: RunView,
+  queue: QueueName,
+): Promise<RowToLabel | null> {
+  const { rows, left } = await labels.queue(queue, 1);
+  const detail = rows[0] && (await view.detail(rows[0].id));
+  if (!detail) return null;
+  const { id, place } = detail.summary;
+  const { label, model, model_a, model_b, ...content } = detail.records[0].content;
+  return { id, content, candidate: place?.candidate, left };
 }

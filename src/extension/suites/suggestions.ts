@@ -1,5 +1,25 @@
+import { describeProviders } from "../../app";
+import { OFFLINE } from "../../core/models/model";
+import { PRESET_CRITERIA } from "../../core/suite/presets";
 import { cursorPath, ITEM, type Step } from "./cursor-path";
-import { usualValues } from "./usual-values";
+
+const MODELS = Object.fromEntries(
+  describeProviders()
+    .filter(({ name }) => name !== OFFLINE)
+    .map(({ name, title, exampleModel = "" }) => [`${name}:${exampleModel}`, title]),
+);
+const JUDGES = {
+  ...MODELS,
+  [OFFLINE]: "A heuristic, not a model. For trying JudgeLens without a key.",
+};
+const USUAL_VALUES: Record<string, Record<string, string>> = {
+  judge: JUDGES,
+  "judge/model": JUDGES,
+  "fallback/*": MODELS,
+  "fallback/*/model": MODELS,
+  "criteria/*": PRESET_CRITERIA,
+  "criteria/*/name": PRESET_CRITERIA,
+};
 
 /** The parts of JSON Schema that completion reads. */
 interface Schema {
@@ -84,4 +104,9 @@ function valuesAt(path: Step[], schemas: Schema[]): Suggestion[] {
     isKey: false,
     description: usual[label],
   }));
+}
+
+/** Values worth offering, with their descriptions, where the schema allows any text. */
+function usualValues(path: Step[]): Record<string, string> {
+  return USUAL_VALUES[path.map((step) => (step === ITEM ? "*" : step)).join("/")] ?? {};
 }

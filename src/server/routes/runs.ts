@@ -12,8 +12,7 @@ import {
 } from "../../app";
 import { withReason } from "../../core/compare/wording";
 import { headJson, tailJson } from "../../core/export/result-json";
-import type { RunEntry } from "../../core/runs/history";
-import { findRun } from "../../core/runs/references";
+import { findRun, type RunEntry } from "../../core/runs/history";
 import {
   discreetParts,
   discreetTarget,

@@ -2,7 +2,8 @@ import type PgBoss from "pg-boss";
 import { messageOf } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { isObject } from "../../core/json";
-import type { Database, Queries } from "./database";
+import type { Database } from "./database";
+import type { Queries } from "./queries";
 
 const SCHEMA = "judgelens_queue";
 const QUEUE_LOCK = 0x4a4c656e74;

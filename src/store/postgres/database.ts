@@ -2,11 +2,7 @@ import type { Pool, PoolClient } from "pg";
 import type { DatabaseAddress } from "./address";
 import { failureOf } from "./failures";
 import { migrate } from "./migrations";
-
-export interface Queries {
-  /** Gives the rows. Without values, the text may hold several statements. */
-  query<Row = unknown>(text: string, values?: unknown[]): Promise<Row[]>;
-}
+import type { Queries, Transactions } from "./queries";
 
 export interface DatabaseOptions {
   connections?: number;
@@ -18,7 +14,7 @@ export interface DatabaseOptions {
  * Connections that work through a transaction pooler: nothing may outlive a transaction, so use no
  * SET, named statement, LISTEN or session lock. Failures are `DatabaseFailure`s.
  */
-export class Database implements Queries {
+export class Database implements Transactions {
   private constructor(
     readonly label: string,
     private readonly pool: Pool,

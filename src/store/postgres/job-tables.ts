@@ -1,5 +1,5 @@
 import type { RowRecord } from "../../core/runs/run";
-import type { Queries } from "./database";
+import type { Queries } from "./queries";
 
 const ADMISSION_LOCK = 0x4a4c656e75;
 

@@ -1,5 +1,5 @@
-import type { Database, Queries } from "./database";
 import { DatabaseFailure } from "./failures";
+import type { Queries, Transactions } from "./queries";
 
 /**
  * The schema's version is the number of these that it has had. Add to the end, and change none.
@@ -57,7 +57,7 @@ export const MIGRATIONS: readonly string[] = [
 const MIGRATION_LOCK = 0x4a4c656e73;
 
 /** Brings the schema up to date. Of processes that start at once, one does it while the rest wait. */
-export async function migrate(database: Database, migrations = MIGRATIONS): Promise<void> {
+export async function migrate(database: Transactions, migrations = MIGRATIONS): Promise<void> {
   async function versionIn(queries: Queries): Promise<number> {
     const version = await readVersion(queries);
     if (version <= migrations.length) return version;

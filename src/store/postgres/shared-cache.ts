@@ -2,8 +2,8 @@ import { digest } from "../../core/hash";
 import { isObject, type JsonObject, tryParse } from "../../core/json";
 import { CACHE_FOLDERS, type CacheKind, KeyedLog, type Log } from "../keyed-log";
 import { Batcher } from "./batcher";
-import type { Queries } from "./database";
 import type { Link } from "./link";
+import type { Queries } from "./queries";
 
 const BATCH = 250;
 

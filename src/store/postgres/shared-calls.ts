@@ -1,5 +1,5 @@
 import { Batcher } from "./batcher";
-import type { Queries } from "./database";
+import type { Queries } from "./queries";
 
 const TODAY = "(now() AT TIME ZONE 'UTC')::date";
 

@@ -1,6 +1,6 @@
 import { listRunIds } from "../journal-paths";
 import { addMark, type Mark, readMarks } from "../run-marks";
-import type { Queries } from "./database";
+import type { Queries } from "./queries";
 
 export async function shareMark(queries: Queries, mark: Mark): Promise<void> {
   if (mark.type === "name") {

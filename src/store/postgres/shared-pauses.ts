@@ -1,7 +1,7 @@
 // Only lengths of time cross the wire, so no machine's clock matters but the database's.
 
 import { digest } from "../../core/hash";
-import type { Queries } from "./database";
+import type { Queries } from "./queries";
 
 export async function sharePause(queries: Queries, endpoint: string, ms: number): Promise<void> {
   await queries.query(

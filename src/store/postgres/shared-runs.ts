@@ -4,7 +4,7 @@ import { closeSync, futimesSync, openSync, writeSync } from "node:fs";
 import { NEWLINE, openForAppend, readExtent } from "../files";
 import { isRunId, journalPath, listRunIds } from "../journal-paths";
 import { bytesIn, removeRun } from "../store-space";
-import type { Queries } from "./database";
+import type { Queries } from "./queries";
 
 const PART_BYTES = 512 * 1024;
 const PARTS_PER_READ = 8;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { readTools } from "../../../src/core/datasets/shapes/reading/content";
 import { readSteps } from "../../../src/core/datasets/shapes/reading/steps";
-import { readTools } from "../../../src/core/datasets/shapes/reading/tools";
 
 const schema = { type: "object", properties: { id: {}, all: {} }, required: ["id"] };
 const named = { name: "find", description: "Finds." };

@@ -2,14 +2,17 @@
 
 import assert from "node:assert/strict";
 import { BettingTest } from "../../../src/core/stats/betting";
-import { bootstrapInterval } from "../../../src/core/stats/bootstrap";
 import {
   binomialCdf,
   binomialPmf,
   normalQuantile,
   studentQuantile,
 } from "../../../src/core/stats/distributions";
-import { guardedTInterval, pairedInterval } from "../../../src/core/stats/paired";
+import {
+  bootstrapInterval,
+  guardedTInterval,
+  pairedInterval,
+} from "../../../src/core/stats/paired";
 import { signFlipPValue } from "../../../src/core/stats/sign-flip";
 import { assertNear } from "../support/near";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { samplesToSettle } from "../../../src/core/modes/rubric/votes";
+import { samplesToSettle } from "../../../src/core/modes/rubric/verdict";
 
 /** Every way in which `count` samples can go: y, n, or x for a failed call. */
 function sequences(count: number): string[] {

@@ -5,7 +5,7 @@ import { Workspace } from "../../../src/app/workspace/workspace";
 import { Budget } from "../../../src/engine/calls/budget";
 import { Embedder } from "../../../src/engine/calls/embedder";
 import { Cancellation } from "../../../src/engine/cancellation";
-import { VectorCache } from "../../../src/store/vector-cache";
+import { VectorCache } from "../../../src/store/caches";
 import { jsonl, scratchFolder } from "../../harness/scratch";
 
 /** Embeds each list of texts, all at once, as one run with this suite would. */

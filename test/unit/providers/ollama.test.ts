@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { connect } from "../../../src/app/models/connect";
-import { ollamaAddress } from "../../../src/providers/ollama-host";
+import { ollamaAddress } from "../../../src/providers/ollama";
 import { fault, freshModel, replies, useSimulation } from "./simulation";
 
 const OVERFLOW = fault(400, "the input length exceeds the context length");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { locateQuotes } from "../../../src/core/modes/rag/quotes";
+import { locateQuotes } from "../../../src/core/modes/rag/measures";
 import { answerPieces } from "../../../webview-ui/modes/rag/answer-pieces";
 
 describe("finding a claim's quote", () => {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { pairsOf } from "../../../src/core/stats/describe";
 import { leaderboardOf } from "../../../src/core/stats/leaderboard";
-import { pairsOf } from "../../../src/core/stats/pairs";
 import type { GameResult } from "../../../src/core/stats/standings";
 import { assertNear } from "../support/near";
 

@@ -7,7 +7,7 @@ import { formatBaseline, parseBaseline } from "../../../src/core/gate/baseline-f
 import { criteriaReplyFormat } from "../../../src/core/judging/criteria-reply";
 import { readReply } from "../../../src/core/judging/reply-format";
 import { parseWholeSuite } from "../../../src/core/suite/parse-suite";
-import { readProgramReply } from "../../../src/core/targets/program-reply";
+import { readProgramReply } from "../../../src/core/targets/generation";
 import { parseLabels } from "../../../src/core/trust/calibration/label-lines";
 import { jsonl } from "../../harness/scratch";
 import { parsed as parsePrompt } from "../templates/prompts";

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { DatasetSource, RowPlace } from "../../../core/datasets/row";
 import { chooseRows } from "../../../core/datasets/subset";
 import { datasetFingerprint, surveyDataset } from "../../../core/datasets/survey";
@@ -7,12 +8,14 @@ import type { RowRecord, RunEnd, RunHeader } from "../../../core/runs/run";
 import { shardFaults } from "../../../core/runs/shard-faults";
 import { suiteHints } from "../../../core/suite/hints";
 import type { Suite } from "../../../core/suite/schema";
+import { suiteFingerprint } from "../../../core/suite/suite-fingerprint";
 import type { RecordLocation } from "../../../store/journal-format";
 import { thisWriter } from "../../../store/journal-liveness";
 import { newRunId } from "../../../store/journal-paths";
 import { readRecord } from "../../../store/journal-reader";
 import { mergeCaches } from "../../../store/merge-cache";
 import { entriesOf } from "../../datasets/inspect-dataset";
+import { loadPrompt } from "../../prompts/load-prompt";
 import { RunRecorder } from "../../run/recorder";
 import type { RunView } from "../../run/run-view";
 import type { Workspace } from "../../workspace/workspace";
@@ -21,7 +24,7 @@ import { findShards, type StoredShard, storesAt } from "./find-shards";
 /** The shards do not make a whole. */
 export class ShardFault extends UserError {}
 
-export interface MergeRequest {
+interface MergeRequest {
   source: DatasetSource;
   suite?: Suite;
   suitePath?: string;
@@ -125,4 +128,20 @@ function endOf(ends: RunEnd[]): RunEnd {
     // Shards run side by side.
     durationMs: Math.max(...ends.map(({ durationMs }) => durationMs)),
   };
+}
+
+/** Shards know nothing of a check, judge or target that the suite has gained since. */
+export function requireCurrentSuite(header: RunHeader, suite: Suite | undefined): void {
+  const current = suiteFingerprint(suite);
+  if ((header.suiteFingerprint ?? current) === current) return;
+  throw new ShardFault("The suite has changed since the shards were run. Run them again.");
+}
+
+/** Shards that were left from an earlier prompt must not vouch for this one. */
+export async function requireCurrentPrompt(header: RunHeader, { root }: Workspace): Promise<void> {
+  const prompt = header.subject?.prompt;
+  if (!prompt) return;
+  const { text } = await loadPrompt(resolve(root, prompt.path), {});
+  if (text === prompt.text) return;
+  throw new ShardFault(`${prompt.path} has changed since the shards were run. Run them again.`);
 }

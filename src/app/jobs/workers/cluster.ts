@@ -3,14 +3,13 @@ import { BatchQueue, GIVEN_UP } from "../../../store/postgres/batch-queue";
 import { Database } from "../../../store/postgres/database";
 import { SharedCalls } from "../../../store/postgres/shared-calls";
 import type { Workspace } from "../../workspace/workspace";
-import type { Quota } from "../call-quota";
+import { type Quota, TeamQuota } from "../call-quota";
 import { EXPIRE_EVERY_MS, JOB_KEPT_MS } from "../jobs";
 import { Judges, type JudgesSetup } from "../judges";
 import { repeat } from "../repeat";
-import { recordGivenUp } from "./given-up";
+import { recordGivenUp } from "./end-job";
 import { jobsIn } from "./job-records";
 import { Pauses } from "./pauses";
-import { TeamQuota } from "./team-quota";
 
 const PAUSES_EVERY_MS = 250;
 const UPKEEP_EVERY_MS = 1000;

@@ -4,11 +4,17 @@ import { join } from "node:path";
 import type { JsonSchema } from "../../../core/models/model";
 import type { RowRecord, RunEnd, RunHeader } from "../../../core/runs/run";
 import { JournalWriter } from "../../../store/journal-writer";
-import type { Database, Queries } from "../../../store/postgres/database";
+import type { Lease } from "../../../store/postgres/batch-queue";
+import type { Database } from "../../../store/postgres/database";
+import type { Queries } from "../../../store/postgres/queries";
 import { pushRun } from "../../../store/postgres/shared-runs";
+import { entriesOf } from "../../datasets/inspect-dataset";
+import { textSource } from "../../datasets/sources";
 import { RunView } from "../../run/run-view";
 import { hasEnded, type Job } from "../jobs";
-import { jobsIn } from "./job-records";
+import { jobsIn, recordRows } from "./job-records";
+
+const SILENCE = "Its worker stopped answering. See the workers' logs, and send the job again.";
 
 const ROWS_PER_READ = 250;
 
@@ -79,4 +85,28 @@ async function* recordsOf(queries: Queries, id: string, rows: number): AsyncGene
       yield record;
     }
   }
+}
+
+/** Records as errors the rows that a batch still lacks after its last try. It needs no judge. */
+export async function recordGivenUp(database: Database, batch: Lease): Promise<void> {
+  const jobs = jobsIn(database);
+  const work = await jobs.workOf(batch.job);
+  if (!work) return;
+  const { name, text, settings } = work.order;
+  const message = `Every try at this row's batch failed. ${batch.failure ?? SILENCE}`;
+  const outcome = { status: "error", error: { code: "batch-failed", message } } as const;
+
+  const records: RowRecord[] = [];
+  let index = 0;
+  for await (const entry of entriesOf({ ...textSource(name, text), fields: settings.fields })) {
+    const { id, hash, line, endLine } = entry;
+    const content = entry.kind === "row" ? entry.content : {};
+    if (index >= batch.start) {
+      records.push({ id, hash, line, endLine, index, content, outcome, exchanges: [] });
+    }
+    if (++index === batch.end) break;
+  }
+  await jobs.markRunning(batch.job);
+  await recordRows(database, batch.job, records);
+  await endJob(database, batch.job, { state: "complete" });
 }

@@ -1,7 +1,7 @@
 import type { DatasetEntry } from "../../../core/datasets/row";
 import { UserError } from "../../../core/errors";
 import { SharedBudget } from "../../../engine/calls/budget";
-import type { Queries } from "../../../store/postgres/database";
+import type { Queries } from "../../../store/postgres/queries";
 import { fingerprintOf, type RunPlan } from "../../plan/plan";
 import { plannedEntries } from "../../plan/planned-rows";
 import { OPEN_KEYS, type OrderSettings } from "../jobs";

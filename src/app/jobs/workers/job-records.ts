@@ -1,6 +1,7 @@
 import type { RowRecord, RunHeader } from "../../../core/runs/run";
-import type { Database, Queries } from "../../../store/postgres/database";
+import type { Database } from "../../../store/postgres/database";
 import { JobTables } from "../../../store/postgres/job-tables";
+import type { Queries } from "../../../store/postgres/queries";
 import { hasEnded, type Job, type Order } from "../jobs";
 
 /** All that a worker is told of a job. */

@@ -1,6 +1,6 @@
 import { limiterFor } from "../../../engine/calls/limits/limiter";
 import { Batcher } from "../../../store/postgres/batcher";
-import type { Queries } from "../../../store/postgres/database";
+import type { Queries } from "../../../store/postgres/queries";
 import { readPauses, sharePause } from "../../../store/postgres/shared-pauses";
 
 /** Tells other processes of the pauses that a server asks of this one, and sits out theirs. */

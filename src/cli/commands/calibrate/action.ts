@@ -11,7 +11,7 @@ import { paragraphs, ROWS_SHOWN } from "../../output/listing";
 import { plain, print, styled } from "../../output/terminal";
 import { confusionTable, figureTable } from "../../output/trust-lines";
 
-export interface CalibrateFlags {
+interface CalibrateFlags {
   run?: string;
   store?: string;
   json?: boolean;

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
-import type { CalibrateFlags } from "./action";
-import type { AgreementFlags } from "./agreement";
+import { lazy } from "../../lazy";
 
 export function addCalibrationCommands(program: Command): void {
   program
@@ -10,10 +9,7 @@ export function addCalibrationCommands(program: Command): void {
     .option("--run <run>", "the run to check (default: the dataset's newest)")
     .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
     .option("--json", "print one JSON document")
-    .action(async (file: string, flags: CalibrateFlags) => {
-      const { calibrateCommand } = await import("./action");
-      await calibrateCommand(file, flags);
-    });
+    .action(lazy(() => import("./action"), "calibrateCommand"));
 
   program
     .command("agreement")
@@ -22,8 +18,5 @@ export function addCalibrationCommands(program: Command): void {
     .argument("<second-run>", "the other's")
     .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
     .option("--json", "print one JSON document")
-    .action(async (firstId: string, secondId: string, flags: AgreementFlags) => {
-      const { agreementCommand } = await import("./agreement");
-      await agreementCommand(firstId, secondId, flags);
-    });
+    .action(lazy(() => import("./agreement"), "agreementCommand"));
 }

@@ -23,9 +23,9 @@ const ROWS_SHOWN = 10;
 const PROBLEMS_SHOWN = 20;
 const NO_OUTPUTS = "No row has an output: judging this dataset needs a prompt or a target.";
 
-export type ShowFlags = SubsetFlags & { json?: boolean };
+type ShowFlags = SubsetFlags & { json?: boolean };
 
-export interface ValidateFlags {
+interface ValidateFlags {
   strict?: boolean;
   json?: boolean;
 }

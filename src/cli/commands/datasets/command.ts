@@ -1,8 +1,7 @@
 import { type Command, Option } from "commander";
 import { addSubsetFlags, seedOption, tagOption } from "../../flags/subset-flags";
 import { countFromOne, shares } from "../../flags/values";
-import type { ShowFlags, ValidateFlags } from "./action";
-import type { SampleFlags, SplitFlags } from "./subsets";
+import { lazy } from "../../lazy";
 
 const DEFAULT_PARTS = "train=0.8,test=0.2";
 
@@ -20,18 +19,12 @@ export function addDatasetCommands(program: Command): void {
   }
 
   addSubsetFlags(command("show", "show how a dataset is read, and what is wrong with it")).action(
-    async (file: string, flags: ShowFlags) => {
-      const { showDataset } = await import("./action");
-      process.exitCode = await showDataset(file, flags);
-    },
+    lazy(() => import("./action"), "showDataset"),
   );
 
   command("validate", "list a dataset's problems, and fail on an error")
     .option("--strict", "fail on a warning too")
-    .action(async (file: string, flags: ValidateFlags) => {
-      const { validateDataset } = await import("./action");
-      process.exitCode = await validateDataset(file, flags);
-    });
+    .action(lazy(() => import("./action"), "validateDataset"));
 
   command("sample", "draw some of a dataset's rows, as JSONL")
     .requiredOption("--size <n>", "how many rows", countFromOne)
@@ -39,10 +32,7 @@ export function addDatasetCommands(program: Command): void {
     .addOption(tagOption())
     .option("--out <file>", "where to write them (default: standard output)")
     .option("--force", "replace a file that exists")
-    .action(async (file: string, flags: SampleFlags) => {
-      const { sampleCommand } = await import("./subsets");
-      await sampleCommand(file, flags);
-    });
+    .action(lazy(() => import("./subsets"), "sampleCommand"));
 
   command("split", "divide a dataset's rows among NAME.PART.jsonl files")
     .addOption(
@@ -53,8 +43,5 @@ export function addDatasetCommands(program: Command): void {
     .addOption(seedOption())
     .option("--out <dir>", "where to write them (default: beside the dataset)")
     .option("--force", "replace files that exist")
-    .action(async (file: string, flags: SplitFlags) => {
-      const { splitCommand } = await import("./subsets");
-      await splitCommand(file, flags);
-    });
+    .action(lazy(() => import("./subsets"), "splitCommand"));
 }

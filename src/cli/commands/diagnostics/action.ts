@@ -8,8 +8,11 @@ import type { RunFlags } from "../../flags/run-flags";
 import { print, tell, tellOnce } from "../../output/terminal";
 import { confirmCost, interruption, perform } from "../../perform";
 import { requestFor, reviewPlans } from "../../request";
-import type { ConsistencyFlags } from "./command";
 import { auditLines, consistencyLines } from "./output";
+
+interface ConsistencyFlags extends RunFlags {
+  repeats?: number;
+}
 
 export async function auditCommand(file: string, flags: RunFlags): Promise<ExitCode> {
   // An audit always samples, so a seed needs no --sample beside it.

@@ -1,10 +1,7 @@
 import { Command } from "commander";
-import { addRunFlags, type RunFlags } from "../../flags/run-flags";
+import { addRunFlags } from "../../flags/run-flags";
 import { wholeNumber } from "../../flags/values";
-
-export interface ConsistencyFlags extends RunFlags {
-  repeats?: number;
-}
+import { lazy } from "../../lazy";
 
 /** A diagnostic is no run, and is of one judge. */
 const ONLY_FOR_RUNS = ["experiment", "export", "fallback"];
@@ -20,16 +17,10 @@ export function addDiagnosticCommands(program: Command): void {
 
   command("audit", ONLY_FOR_RUNS)
     .description("test the judge with altered copies of 30 rows, or of --sample N")
-    .action(async (file: string, flags: RunFlags) => {
-      const { auditCommand } = await import("./action");
-      process.exitCode = await auditCommand(file, flags);
-    });
+    .action(lazy(() => import("./action"), "auditCommand"));
 
   command("consistency", [...ONLY_FOR_RUNS, "no-cache"])
     .description("judge the rows again and again, and list those whose verdict flips")
     .option("--repeats <n>", "how many verdicts to draw for each row (default: 5)", wholeNumber)
-    .action(async (file: string, flags: ConsistencyFlags) => {
-      const { consistencyCommand } = await import("./action");
-      process.exitCode = await consistencyCommand(file, flags);
-    });
+    .action(lazy(() => import("./action"), "consistencyCommand"));
 }

@@ -8,7 +8,7 @@ import { tell } from "../../output/terminal";
 export async function exportCommand(
   reference: string,
   file: string,
-  store?: string,
+  { store }: { store?: string },
 ): Promise<string> {
   const workspace = workspaceHere(store);
   const view = await requireRun(workspace, reference);

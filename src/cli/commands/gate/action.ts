@@ -2,21 +2,26 @@ import { type GateRequest, type LiveRun, prepare } from "../../../app";
 import type { Shard } from "../../../core/datasets/shard";
 import { UserError } from "../../../core/errors";
 import { EXIT, type ExitCode } from "../../exit-codes";
+import type { RunFlags } from "../../flags/run-flags";
 import { gateStatus, runStatus } from "../../output/progress";
 import { print, tellOnce } from "../../output/terminal";
 import { confirmCost, interruption, perform } from "../../perform";
 import { requestFor, reviewPlans } from "../../request";
 import { writeExport } from "../export/action";
-import type { GateFlags } from "./command";
-import { describeBaseline, describeGate } from "./output";
+import { concludeShard, describeBaseline, describeGate } from "./output";
 import {
+  type GateReportFlags,
   prepareGateReports,
   publishGate,
   publishUndecided,
   wantsReports,
   withoutJobToken,
 } from "./reports";
-import { concludeShard } from "./shard";
+
+interface GateFlags extends RunFlags, GateReportFlags {
+  allowMissing?: number | string;
+  requireBaseline?: boolean;
+}
 
 export async function baselineCommand(file: string, flags: GateFlags): Promise<ExitCode> {
   const task = await prepare({ ...(await gateRequestFor(file, flags)), kind: "baseline" });

@@ -1,29 +1,18 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { addRunFlags, type RunFlags } from "../../flags/run-flags";
+import { addRunFlags } from "../../flags/run-flags";
 import { shardOption } from "../../flags/subset-flags";
-import { addGateReportFlags, type GateReportFlags } from "../report/command";
-
-export interface GateFlags extends RunFlags, GateReportFlags {
-  allowMissing?: number | string;
-  requireBaseline?: boolean;
-}
+import { lazy } from "../../lazy";
 
 export function addGateCommands(program: Command): void {
   addGateFlags(program.command("baseline"))
     .description("judge a dataset, and write its scores to NAME.baseline.json")
-    .action(async (file: string, flags: GateFlags) => {
-      const { baselineCommand } = await import("./action");
-      process.exitCode = await baselineCommand(file, flags);
-    });
+    .action(lazy(() => import("./action"), "baselineCommand"));
 
   addGateReportFlags(addGateFlags(program.command("gate")))
     .option("--require-baseline", "fail if there is no baseline")
     .addOption(shardOption())
     .description("fail if a dataset has got worse than its baseline, or is below a floor")
-    .action(async (file: string, flags: GateFlags) => {
-      const { gateCommand } = await import("./action");
-      process.exitCode = await gateCommand(file, flags);
-    });
+    .action(lazy(() => import("./action"), "gateCommand"));
 }
 
 function addGateFlags(command: Command): Command {
@@ -40,4 +29,12 @@ export function allowance(text: string): number | string {
   if (/^\d+$/.test(text)) return Number(text);
   if (/^\d+(\.\d+)?%$/.test(text) && parseFloat(text) <= 100) return text;
   throw new InvalidArgumentError("It must be a number of rows, or a share such as 1%.");
+}
+
+export function addGateReportFlags(command: Command): Command {
+  return command
+    .option("--report <file>", "write a Markdown report")
+    .option("--junit <file>", "write JUnit XML")
+    .option("--github", "in GitHub Actions, annotate the dataset and write the step summary")
+    .option("--comment", "in GitHub Actions, keep one comment on the pull request up to date");
 }

@@ -16,11 +16,18 @@ import { messageOf, UserError } from "../../../core/errors";
 import type { GateReport } from "../../../core/gate/report";
 import { hidePasswords } from "../../../core/passwords";
 import { gateAnnotations, workflowCommand } from "../../../core/reports/annotations";
-import { gateJunit } from "../../../core/reports/junit-cases";
+import { type GateForms, undecidedGate } from "../../../core/reports/gate-document";
+import { gateJunit } from "../../../core/reports/junit";
 import { toMarkdown } from "../../../core/reports/markdown";
-import { type GateForms, undecidedGate } from "../../../core/reports/undecided-gate";
 import { tell } from "../../output/terminal";
-import type { GateReportFlags } from "../report/command";
+
+export interface GateReportFlags {
+  report?: string;
+  junit?: string;
+  github?: boolean;
+  comment?: boolean;
+  json?: boolean;
+}
 
 type GatedFiles = Pick<Located, "datasetPath" | "suitePath">;
 

@@ -5,13 +5,12 @@ import { resolveJudges } from "../../../core/suite/resolve-judges";
 import type { Suite } from "../../../core/suite/schema";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import { type RunFlags, suiteOverrides } from "../../flags/run-flags";
-import { connectionFor } from "../../models/connection";
-import { defaultJudgeFor } from "../../models/judge-choice";
+import { connectionFor, defaultJudgeFor } from "../../models";
 import { plain, print, styled } from "../../output/terminal";
 
 const JSON_FORMAT = 1;
 
-export type HealthFlags = Pick<RunFlags, "judge" | "baseUrl" | "allowOrigin" | "json">;
+type HealthFlags = Pick<RunFlags, "judge" | "baseUrl" | "allowOrigin" | "json">;
 
 interface Check {
   model: string;

@@ -6,10 +6,7 @@ import { UserError } from "../../../core/errors";
 import { suiteOverrides } from "../../flags/run-flags";
 import { plain, print } from "../../output/terminal";
 
-export interface InitFlags extends Pick<
-  CiRequest,
-  "judge" | "baseUrl" | "sample" | "shards" | "branch"
-> {
+interface InitFlags extends Pick<CiRequest, "judge" | "baseUrl" | "sample" | "shards" | "branch"> {
   ci: CiSystem;
   from?: string;
   force?: boolean;

@@ -26,13 +26,23 @@ import { conclude } from "../../perform";
 import { writeExport } from "../export/action";
 import { describeBaseline, describeGate } from "../gate/output";
 import {
+  type GateReportFlags,
   prepareGateReports,
   publishGate,
   publishUndecided,
   wantsReports,
   withoutJobToken,
 } from "../gate/reports";
-import type { MergeFlags } from "./command";
+
+interface MergeFlags extends GateReportFlags {
+  gate?: boolean;
+  baseline?: boolean;
+  allowMissing?: number | string;
+  requireBaseline?: boolean;
+  experiment?: string;
+  store?: string;
+  export?: string;
+}
 
 export async function mergeCommand(
   file: string,

@@ -6,7 +6,7 @@ import { type ModeName, MODES } from "../../../core/modes/modes";
 import type { Suite } from "../../../core/suite/schema";
 import type { ExitCode } from "../../exit-codes";
 import { suiteOverrides } from "../../flags/run-flags";
-import { defaultJudgeFor } from "../../models/judge-choice";
+import { defaultJudgeFor } from "../../models";
 import { contextFor, reviewPlans } from "../../request";
 import { performRun } from "../run/action";
 import type { OneOffFlags } from "./flags";

@@ -1,4 +1,5 @@
 import type { RunView } from "../../../app";
+import type { FindingLine, FindingSection } from "../../../core/judging/findings";
 import { formatMetric, titledMetrics } from "../../../core/metrics/metrics";
 import { readerOf, statementsIn } from "../../../core/modes/modes";
 import type { RowRecord } from "../../../core/runs/run";
@@ -13,10 +14,8 @@ import {
 } from "../../../core/runs/wording";
 import type { Scale } from "../../../core/scale";
 import type { JudgingSettings } from "../../../core/suite/settings";
-import { paragraphs } from "../../output/listing";
-import { offlineLines } from "../../output/run-heading";
+import { offlineLines, paragraphs } from "../../output/listing";
 import { plain, styled } from "../../output/terminal";
-import { because, findingLines, marked, section, warned } from "./findings";
 
 /** The verdict first, then what was found and why, then what it cost. */
 export async function describeOneOff(view: RunView): Promise<string> {
@@ -114,4 +113,31 @@ function footer({ header: { settings, runId }, summary, durationMs }: RunOvervie
     ...describeSpending(summary),
   ];
   return [plain(facts.join(" · ")), `Run ${runId}`].map((line) => styled("dim", line));
+}
+
+export function marked(pass: boolean, text: string): string {
+  return `${pass ? styled("green", "✓") : styled("red", "✗")} ${text}`;
+}
+
+export function section(title: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : [styled("bold", title), ...lines];
+}
+
+export function because(reason: string | undefined): string[] {
+  return reason ? [styled("dim", `  ${plain(reason)}`)] : [];
+}
+
+export function warned(text: string): string {
+  return styled("yellow", `⚠ ${plain(text)}`);
+}
+
+function findingLines({ title, lines }: FindingSection): string[] {
+  const shown = lines.flatMap((line) => [styledLine(line), ...because(line.reason)]);
+  return title === undefined ? shown : section(title, shown);
+}
+
+function styledLine({ text, mark }: FindingLine): string {
+  if (mark === "warning") return warned(text);
+  if (mark === "aside") return styled("dim", plain(text));
+  return mark ? marked(mark === "pass", plain(text)) : plain(text);
 }

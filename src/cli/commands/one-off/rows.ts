@@ -1,13 +1,11 @@
 // Turns the arguments of each one-off command into a dataset's row.
-
 import { parse } from "node:path";
 import { inputOrNone } from "../../../app";
 import { UserError } from "../../../core/errors";
-import type { JsonObject } from "../../../core/json";
+import { isObject, type JsonObject } from "../../../core/json";
 import { plural } from "../../../core/runs/wording";
 import type { OneOffFlags } from "./flags";
-import { STANDARD_INPUT, TextReader } from "./texts";
-import { agentRow } from "./trace";
+import { describeFile, STANDARD_INPUT, TextReader } from "./texts";
 
 export type OneOffName = "grade" | "pair" | "rank" | "rag" | "agent";
 
@@ -125,4 +123,36 @@ async function onlyAnswer({ files, flags, read }: Given): Promise<string> {
   const piped = read.hasPipe ? await read.text(STANDARD_INPUT) : "";
   if (piped.trim() !== "") return piped;
   throw new UserError("There is no answer to judge. Name its file, give --output, or pipe it in.");
+}
+
+/** The row of `judgelens agent`: a trace, and the flags that add to it or win over it. */
+async function agentRow({ files, flags, read, input }: Given): Promise<JsonObject> {
+  const [output, ...others] = flags.output ?? [];
+  if (others.length > 0) throw new UserError("Give --output once: a trace has one final answer.");
+  const json = async (file?: string): Promise<unknown> => file && read.json(file);
+  const added = {
+    input,
+    output,
+    expected_steps: flags.expect ?? (await json(flags.expectFile)),
+    tools: await json(flags.toolsFile),
+  };
+  const file = files[0] ?? (read.hasPipe ? STANDARD_INPUT : undefined);
+  if (file === undefined) {
+    throw new UserError("There is no trace to judge. Name its file, or pipe it in.");
+  }
+  const present = Object.entries(added).filter(([, value]) => value !== undefined);
+  return { ...traceFields(await read.json(file), file), ...Object.fromEntries(present) };
+}
+
+function traceFields(trace: unknown, file: string): JsonObject {
+  const name = describeFile(file);
+  if (isObject(trace)) return "tool" in trace ? { steps: [trace] } : trace;
+  if (!Array.isArray(trace)) {
+    throw new UserError(`${name} holds no trace. Give a list of steps or messages, or one row.`);
+  }
+  const has = (key: string): boolean => trace.some((item) => isObject(item) && key in item);
+  if (has("steps") || has("messages")) {
+    throw new UserError(`${name} holds several traces. Judge it with judgelens run.`);
+  }
+  return has("role") ? { messages: trace } : { steps: trace };
 }

@@ -7,7 +7,12 @@ import {
   writeWhole,
 } from "../../../app";
 import { print, tell } from "../../output/terminal";
-import type { ReportFlags } from "./command";
+
+interface ReportFlags {
+  against?: string;
+  out?: string;
+  store?: string;
+}
 
 export async function reportCommand(
   reference: string,

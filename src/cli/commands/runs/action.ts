@@ -19,14 +19,14 @@ import { describeRun, describeRuns, describeStore } from "./output";
 const JSON_FORMAT = 1;
 const RUNS_SHOWN = 20;
 
-export interface RunsFlags {
+interface RunsFlags {
   store?: string;
   json?: boolean;
 }
-export type ListFlags = RunsFlags & RunFilter & { limit?: number };
-export type DeleteFlags = RunsFlags & { force?: boolean };
-export type RestoreFlags = RunsFlags & RestoreOptions;
-export type PruneFlags = RunsFlags & PruneOptions & { dryRun?: boolean; yes?: boolean };
+type ListFlags = RunsFlags & RunFilter & { limit?: number };
+type DeleteFlags = RunsFlags & { force?: boolean };
+type RestoreFlags = RunsFlags & RestoreOptions;
+type PruneFlags = RunsFlags & PruneOptions & { dryRun?: boolean; yes?: boolean };
 
 export async function listRuns(flags: ListFlags): Promise<void> {
   const workspace = workspaceHere(flags.store);
@@ -76,7 +76,7 @@ export async function exportRunTo(
   file: string,
   flags: RunsFlags,
 ): Promise<void> {
-  const runId = await exportCommand(reference, file, flags.store);
+  const runId = await exportCommand(reference, file, flags);
   answer(flags, { runId, path: resolve(file) }, []);
 }
 

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import { countFromOne, wholeNumber } from "../../flags/values";
+import { lazy } from "../../lazy";
 import type * as Actions from "./action";
 
 const RUN = "an id or a part of one, a name, latest or pinned";
@@ -22,53 +23,43 @@ export function addRunsCommands(program: Command): void {
     .option("--experiment <name>", "only this experiment's runs")
     .option("--variant <name>", "only this variant's runs")
     .option("--limit <n>", "how many (default: 20, or all with --json)", countFromOne)
-    .action(async (flags: Actions.ListFlags) => (await actions()).listRuns(flags));
+    .action(lazy(actions, "listRuns"));
 
   command("show", "show a run's figures, and what reproduces it")
     .argument("<run>", RUN)
-    .action(async (run: string, flags: Actions.RunsFlags) => (await actions()).showRun(run, flags));
+    .action(lazy(actions, "showRun"));
 
   command("name", "name a run")
     .argument("<run>", RUN)
     .argument("<name>", 'its new name, or "" for none')
-    .action(async (run: string, name: string, flags: Actions.RunsFlags) =>
-      (await actions()).nameRun(run, name, flags),
-    );
+    .action(lazy(actions, "nameRun"));
 
   command("pin", "make a run the one that changes are compared against")
     .argument("<run>", RUN)
-    .action(async (run: string, flags: Actions.RunsFlags) => (await actions()).pinRun(run, flags));
+    .action(lazy(actions, "pinRun"));
 
   command("unpin", "take a run's pin away")
     .argument("[run]", RUN, "pinned")
-    .action(async (run: string, flags: Actions.RunsFlags) =>
-      (await actions()).unpinRun(run, flags),
-    );
+    .action(lazy(actions, "unpinRun"));
 
   command("export", "write a run's rows and verdicts to a file")
     .argument("<run>", RUN)
     .argument("<file>", "a .jsonl, .json, .csv, .md or .xml file")
-    .action(async (run: string, file: string, flags: Actions.RunsFlags) =>
-      (await actions()).exportRunTo(run, file, flags),
-    );
+    .action(lazy(actions, "exportRunTo"));
 
   command("delete", "delete a run and its re-judges")
     .argument("<run>", RUN)
     .option("--force", "even if it is pinned")
-    .action(async (run: string, flags: Actions.DeleteFlags) =>
-      (await actions()).deleteRun(run, flags),
-    );
+    .action(lazy(actions, "deleteRun"));
 
   command("restore", "write a run's prompt back to its file")
     .argument("<run>", RUN)
     .option("--out <file>", "write it there instead")
     .option("--force", "replace even text that no run holds")
-    .action(async (run: string, flags: Actions.RestoreFlags) =>
-      (await actions()).restoreRun(run, flags),
-    );
+    .action(lazy(actions, "restoreRun"));
 
   command("push", "upload this machine's runs and replies to the team's database").action(
-    async (flags: Actions.RunsFlags) => (await actions()).pushRuns(flags),
+    lazy(actions, "pushRuns"),
   );
 
   command("prune", "free space: delete old runs that have no name and no pin")
@@ -80,5 +71,5 @@ export function addRunsCommands(program: Command): void {
     .option("--cache", "delete the cache too, so that its replies must be paid for again")
     .option("--dry-run", "only say what would be deleted")
     .option("-y, --yes", "delete without asking")
-    .action(async (flags: Actions.PruneFlags) => (await actions()).pruneRuns(flags));
+    .action(lazy(actions, "pruneRuns"));
 }

@@ -1,43 +1,7 @@
 import type { Command } from "commander";
-import type { RunFlags } from "../../flags/run-flags";
 import { commaList, countFromOne, wholeNumber } from "../../flags/values";
-
-/** The flags of `run` that say how calls are made. */
-const CALL_FLAGS = [
-  "baseUrl",
-  "concurrency",
-  "fallback",
-  "requestsPerMinute",
-  "tokensPerMinute",
-  "retries",
-  "timeout",
-  "price",
-  "budget",
-  "dailyBudget",
-  "store",
-  "allowOrigin",
-] as const;
-
-export interface JudgeFlags extends Pick<RunFlags, (typeof CALL_FLAGS)[number]> {
-  judge?: string[];
-}
-
-export interface ServeFlags extends JudgeFlags {
-  host: string;
-  port: number;
-  rateLimit: number;
-  callQuota: number;
-  maxRequests: number;
-  maxJobs: number;
-  maxJobsPerKey?: number;
-  maxRows: number;
-  maxBody: number;
-  work: boolean;
-}
-
-export interface WorkerFlags extends JudgeFlags {
-  lease?: number;
-}
+import { lazy } from "../../lazy";
+import { CALL_FLAGS } from "./flags";
 
 function addJudgeFlags(command: Command, run: Command, judges: string): Command {
   command.option("--judge <models>", judges, commaList);
@@ -66,18 +30,12 @@ export function addServeCommand(program: Command, run: Command): void {
     .option("--max-rows <n>", "the most rows in a job", countFromOne, 10_000)
     .option("--max-body <bytes>", "the largest body", countFromOne, 10 * 1024 * 1024)
     .option("--no-work", "leave the jobs of a team store to judgelens worker")
-    .action(async (flags: ServeFlags) => {
-      const { serveCommand } = await import("./action");
-      process.exitCode = await serveCommand(flags);
-    });
+    .action(lazy(() => import("./action"), "serveCommand"));
 
   const worker = program
     .command("worker")
     .description("judge batches of the service's jobs, from a team store");
   addJudgeFlags(worker, run, "the judges whose batches it takes, named as on the service")
     .option("--lease <seconds>", "how long a dead worker keeps a batch (default: 30)", countFromOne)
-    .action(async (flags: WorkerFlags) => {
-      const { workerCommand } = await import("./action");
-      process.exitCode = await workerCommand(flags);
-    });
+    .action(lazy(() => import("./action"), "workerCommand"));
 }

@@ -1,6 +1,6 @@
-import type { Fault } from "./fault";
 import { MAX_DEPTH, MAX_DOCUMENT_SIZE, MAX_VALUES } from "./limits";
 import type { Line } from "./lines";
+import type { Fault } from "./record";
 
 /** The lines from an opening bracket to its closing one. Only parsing tells if they are JSON. */
 export class JsonBlock {

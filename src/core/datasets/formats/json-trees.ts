@@ -1,7 +1,7 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { LosslessNumber } from "lossless-json";
-import { type Fault, Unreadable } from "./fault";
 import { MAX_DEPTH, MAX_VALUES, millions, SAVE_AS_JSONL, TOO_DEEP } from "./limits";
+import { type Fault, Unreadable } from "./record";
 import { addChild, type Tree } from "./tree";
 
 const TOO_MANY = `This JSON holds over ${millions(MAX_VALUES)} values. ${SAVE_AS_JSONL}`;

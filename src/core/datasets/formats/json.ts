@@ -1,12 +1,17 @@
-import { badRecord } from "./fault";
+import { LosslessNumber } from "lossless-json";
+import { isObject, type JsonObject, tryParse } from "../../json";
 import { JsonBlock } from "./json-block";
-import { plainRow } from "./json-plain-row";
 import { parseJson } from "./json-trees";
 import { MAX_DOCUMENT_SIZE, MAX_VALUES, megabytes, millions, SAVE_AS_JSONL } from "./limits";
-import { isBlank, type Line } from "./lines";
 import type { LineReader } from "./line-reader";
-import type { RawRecord } from "./record";
-import { recordOf, recordsOf } from "./tree";
+import { isBlank, type Line } from "./lines";
+import { badRecord, type RawRecord } from "./record";
+import { recordOf, recordsOf, setField } from "./tree";
+
+const MAX_SIZE = 1024 * 1024;
+const MAX_DEPTH = 16;
+const KEY_END = /"\s*:/g;
+const NUMBER = /[:,[]\s*(-?\d[\d.eE+-]*)(?=\s*[,\]}])/g;
 
 const TOO_LARGE = `This JSON is over the limit of ${megabytes(MAX_DOCUMENT_SIZE)} or ${millions(MAX_VALUES)} values. ${SAVE_AS_JSONL}`;
 
@@ -78,4 +83,41 @@ function readAlone(line: Line): RawRecord[] {
   if (isBlank(line)) return [];
   const parsed = line.fault ?? parseJson(line.text, line.number);
   return Array.isArray(parsed) ? parsed.map(recordOf) : [badRecord(parsed, line.text)];
+}
+
+// Both may also match inside text, which only sends a row the slow way.
+
+/** Reads a row with the built-in parser, which is much faster, unless it could lose a digit or a key. */
+function plainRow(text: string): JsonObject | undefined {
+  if (text.length > MAX_SIZE || !text.startsWith("{") || !text.endsWith("}")) return undefined;
+  const row = tryParse(text);
+  if (!isObject(row)) return undefined;
+  let keys = 0;
+  let hasNumbers = false;
+  let isDeep = false;
+
+  function exact(value: unknown, depth: number): unknown {
+    isDeep ||= depth > MAX_DEPTH;
+    if (typeof value === "number") {
+      hasNumbers = true;
+      return Number.isFinite(value) ? new LosslessNumber(String(value)) : value;
+    }
+    if (isDeep) return value;
+    if (Array.isArray(value)) return value.map((item) => exact(item, depth + 1));
+    if (isObject(value)) {
+      for (const key of Object.keys(value)) {
+        keys++;
+        setField(value, key, exact(value[key], depth + 1));
+      }
+    }
+    return value;
+  }
+
+  exact(row, 0);
+  if (isDeep || keys !== (text.match(KEY_END)?.length ?? 0)) return undefined;
+  return !hasNumbers || numbersSurvive(text) ? row : undefined;
+}
+
+function numbersSurvive(text: string): boolean {
+  return [...text.matchAll(NUMBER)].every(([, digits]) => String(Number(digits)) === digits);
 }

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { type Chunks, type Encoding, toUtf8 } from "./encoding";
-import type { Fault } from "./fault";
 import { MAX_ROW_SIZE, megabytes } from "./limits";
+import type { Fault } from "./record";
 
 export interface Line {
   number: number;

@@ -1,12 +1,14 @@
 import type { DatasetSource } from "../row";
 import { type Encoding, evidentEncoding, headOf, refusalOf } from "./encoding";
-import { badRecord } from "./fault";
-import { withoutFence } from "./fence";
 import { MAX_DOCUMENT_SIZE, MAX_ROW_SIZE } from "./limits";
 import { type LineReader, readWith } from "./line-reader";
-import { isBlank, type Lines, readLines } from "./lines";
-import type { Notify, RawRecord } from "./record";
+import { isBlank, type Line, type Lines, readLines } from "./lines";
+import { badRecord, type Notify, type RawRecord } from "./record";
 import { TableReader } from "./table";
+
+const OPENING = /^```\w*\s*$/;
+const CLOSING = /^```\s*$/;
+const MAX_HELD_LINES = 100;
 
 type Format = "jsonl" | "json" | "csv" | "tsv" | "yaml";
 
@@ -77,4 +79,28 @@ async function isLegacyText(lines: Lines): Promise<boolean> {
     }
   }
   return balance > 0;
+}
+
+/** Blanks the Markdown fence around a whole file, as when it is pasted from a chat. */
+async function* withoutFence(lines: Lines): AsyncGenerator<Line[]> {
+  let isFenced: boolean | undefined;
+  /** A fence and the blank lines after it, until it is known whether they end the file. */
+  const held: Line[] = [];
+
+  function pass(line: Line): Line[] {
+    if (isFenced === undefined && !isBlank(line)) {
+      isFenced = OPENING.test(line.text);
+      if (isFenced) return [{ ...line, text: "" }];
+    }
+    if (!isFenced) return [line];
+    if (held.length > 0 && held.length < MAX_HELD_LINES && isBlank(line)) {
+      held.push(line);
+      return [];
+    }
+    const released = held.splice(0);
+    (CLOSING.test(line.text) ? held : released).push(line);
+    return released;
+  }
+
+  for await (const batch of lines) yield isFenced === false ? batch : batch.flatMap(pass);
 }

@@ -1,7 +1,6 @@
 import type { JsonObject } from "../../json";
-import { badRecord } from "./fault";
 import { textOf } from "./lines";
-import type { Notify, RawRecord } from "./record";
+import { badRecord, type Notify, type RawRecord } from "./record";
 import { isFilled, type TableRow } from "./table-rows";
 import { setField } from "./tree";
 

@@ -1,6 +1,6 @@
-import type { Fault } from "./fault";
 import { MAX_COLUMNS, MAX_ROW_SIZE, megabytes } from "./limits";
 import type { Line } from "./lines";
+import type { Fault } from "./record";
 
 export interface Dialect {
   delimiter: string;

@@ -1,8 +1,7 @@
-import { badRecord } from "./fault";
 import { MAX_ROW_SIZE } from "./limits";
 import type { LineReader } from "./line-reader";
 import { isBlank, type Line, textOf } from "./lines";
-import type { Notify, RawRecord } from "./record";
+import { badRecord, type Notify, type RawRecord } from "./record";
 import { Columns } from "./table-columns";
 import { findLayout } from "./table-layout";
 import { isEmptyRow, RowSplitter, type TableRow } from "./table-rows";

@@ -1,6 +1,5 @@
 import { asText, canonicalJson, isObject, type JsonObject } from "../../json";
-import { badRecord, type Fault } from "./fault";
-import type { LineRange, RawRecord } from "./record";
+import { badRecord, type Fault, type LineRange, type RawRecord } from "./record";
 
 type Key = string | number;
 

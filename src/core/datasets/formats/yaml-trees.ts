@@ -11,8 +11,8 @@ import {
   type Scalar,
 } from "yaml";
 import { asText, isObject } from "../../json";
-import { Unreadable } from "./fault";
 import { MAX_DEPTH, MAX_DOCUMENT_SIZE, MAX_VALUES, megabytes, millions, TOO_DEEP } from "./limits";
+import { Unreadable } from "./record";
 import { addChild, type Tree } from "./tree";
 
 type YamlPair = Pair<ParsedNode | null, ParsedNode | null>;

@@ -1,5 +1,4 @@
 import { Composer, type Document, Lexer, LineCounter, Parser } from "yaml";
-import { badRecord, type Fault, Unreadable } from "./fault";
 import {
   MAX_DEPTH,
   MAX_YAML_SIZE,
@@ -12,7 +11,7 @@ import {
 import type { LineReader } from "./line-reader";
 import type { Line } from "./lines";
 import { noBreakSpaceCure } from "./no-break-space";
-import type { RawRecord } from "./record";
+import { badRecord, type Fault, type RawRecord, Unreadable } from "./record";
 import { recordsOf, type Tree } from "./tree";
 import { YamlTrees } from "./yaml-trees";
 

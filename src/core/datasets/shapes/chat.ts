@@ -3,6 +3,12 @@ import { readTurns } from "./reading/messages";
 import { transcriptClaims } from "./reading/transcript";
 import type { Claims, RowView, Shape } from "./shape";
 
+export const shareGpt: Shape = {
+  name: "ShareGPT",
+  signs: ["conversations"],
+  read: (row) => readChat(row, ["conversations"]),
+};
+
 const NAMES = ["messages", "conversation", "dialogue", "dialog", "transcript", "contents"];
 
 export const chat: Shape = {

@@ -2,7 +2,7 @@ import { adk } from "./adk";
 import { alpaca } from "./alpaca";
 import { arena } from "./arena";
 import { azure } from "./azure";
-import { chat } from "./chat";
+import { chat, shareGpt } from "./chat";
 import { chosenRejected } from "./chosen-rejected";
 import { deepEval } from "./deepeval";
 import { mtBench } from "./mt-bench";
@@ -11,7 +11,6 @@ import { promptfoo } from "./promptfoo";
 import { ragas } from "./ragas";
 import { matchedName } from "./reading/names";
 import type { Shape } from "./shape";
-import { shareGpt } from "./sharegpt";
 import { truthfulQa } from "./truthfulqa";
 
 /** A row may fit several. The first names it, and the first to claim a field has it. */

@@ -1,16 +1,19 @@
-import type { RowContent } from "../../datasets/row";
+import type { RowContent, Step, Tool } from "../../datasets/row";
 import type { CriteriaReply } from "../../judging/criteria-reply";
+import { type Guess, guessFromAnswer } from "../../judging/heuristic";
+import { answerBlock, backgroundBlocks, type Block } from "../../judging/messages";
 import { defineMode, type Judging, type Sample } from "../../judging/mode";
 import { answerField, listField, ONE_ANSWER_FIELDS } from "../../judging/request-fields";
-import type { CommonSettings } from "../../judging/settings";
+import type { CommonSettings, Criterion } from "../../judging/settings";
 import { judgeSingleAnswer } from "../../judging/single-answer";
 import type { Verdict, Warning } from "../../runs/verdict";
+import { denormalise } from "../../scale";
+import { plainName } from "../../text";
 import { injectionWarning } from "../../trust/bias/injection";
+import { callsOf } from "./calls";
 import { agentFindings } from "./findings";
-import { guessFromTrace } from "./guess";
 import { reviewTrace } from "./review";
 import { type AgentSettings, agentSuite } from "./suite-keys";
-import { traceBlocks } from "./trace-blocks";
 
 type Reply = CriteriaReply<"score">;
 
@@ -97,3 +100,61 @@ export const agent = defineMode({
   prepare,
   findings: agentFindings,
 });
+
+/** The offline judge's rule of thumb. Its replies are stored, with the score before the reason. */
+function guessFromTrace(row: RowContent, criterion: Criterion): Guess {
+  const { score, reason } = guessFromSteps(row, criterion) ?? guessFromAnswer(row, criterion);
+  return { score, reason };
+}
+
+/** Undefined unless the criterion is about the steps. */
+function guessFromSteps(row: RowContent, { name, scale }: Criterion): Guess | undefined {
+  const calls = callsOf(row.steps);
+  if (calls.length === 0) return undefined;
+  function share(count: number, what: string): Guess {
+    return {
+      score: Math.min(scale.max, denormalise(count / calls.length, scale)),
+      reason: `Offline heuristic: ${count} of ${calls.length} calls ${what}.`,
+    };
+  }
+  if (plainName(name) === "efficiency") {
+    const distinct = new Set(calls.map(({ tool, argumentsKey }) => `${tool} ${argumentsKey}`));
+    return share(distinct.size, "are distinct");
+  }
+  if (plainName(name) !== "toolchoice") return undefined;
+  return share(calls.filter(({ failed }) => !failed).length, "drew no error");
+}
+
+/** Each part of a step has a fence of its own, so that no result can pose as a further step. */
+function stepBlocks(steps: Step[] = [], title = "STEP"): Block[] {
+  return steps.flatMap((step, index) => {
+    const call = [step.tool, step.arguments].filter((part) => part !== undefined);
+    const parts = {
+      MESSAGE: step.text,
+      CALL: call.length > 0 ? call.join("\n") : undefined,
+      RESULT: step.result,
+      ERROR: step.error,
+    };
+    return Object.entries(parts).flatMap(([part, text]): Block[] =>
+      text === undefined ? [] : [[`${title} ${index + 1} ${part}`, text]],
+    );
+  });
+}
+
+function describeTool({ name, description, required = [] }: Tool): string {
+  const needs = required.length > 0 ? ` (requires ${required.join(", ")})` : "";
+  return `- ${name}${needs}${description ? `: ${description}` : ""}`;
+}
+
+/** No check's result is in it, so a change to the checks buys no new verdict. */
+function traceBlocks(row: RowContent): Block[] {
+  const { tools = [] } = row;
+  const blocks = backgroundBlocks(row, true);
+  if (tools.length > 0) blocks.push(["TOOLS", tools.map(describeTool).join("\n")]);
+  return [
+    ...blocks,
+    ...stepBlocks(row.expected_steps, "EXPECTED STEP"),
+    ...stepBlocks(row.steps),
+    answerBlock(row),
+  ];
+}

@@ -1,10 +1,23 @@
+import { inputText, type RowContent } from "../../datasets/row";
 import type { CommonSettings } from "../../judging/settings";
-import { type Assessment, type CriterionScore, type Game, POINTS_OF_B } from "../../runs/verdict";
-import { mean } from "../../stats/describe";
-import { winShare } from "../../stats/standings";
+import {
+  type Assessment,
+  type CriterionScore,
+  type Game,
+  POINTS_OF_B,
+  resultOf,
+  type Warning,
+} from "../../runs/verdict";
+import { plural } from "../../runs/wording";
+import { mean, pairsOf } from "../../stats/describe";
+import { NO_GAMES, ranked, tallyGames, winShare } from "../../stats/standings";
 import { quoteAll } from "../../text";
+import { injectionWarning } from "../../trust/bias/injection";
+import { selfPreferenceWarning } from "../../trust/bias/self-preference";
+import { verbosityWarning } from "../../trust/bias/verbosity";
 import { winnerOf } from "../pairwise/verdict";
 import { type RankingFindings, reasonIn, type Standing } from "./findings";
+import type { Entrant, Played } from "./method";
 import { describePlace } from "./wording";
 
 const MOST_NAMED = 3;
@@ -84,4 +97,75 @@ function explain(own: Standing, { games, standings }: RankingFindings): string {
 /** The judge never sees the names, so its words need a key. */
 function withSides({ a, b }: Game, words: string): string {
   return `With "${a}" as A and "${b}" as B: ${words}`;
+}
+
+/** Adds the games that checks decide to those that the judge did, and ranks the outputs. */
+export function rankOutputs(
+  entrants: Entrant[],
+  { games: judged, graded }: Played,
+  candidate: string,
+): RankingFindings {
+  const failed = new Set(
+    entrants.filter(({ failedChecks }) => failedChecks.length > 0).map(({ name }) => name),
+  );
+  const unjudged = pairsOf(entrants)
+    .filter(([a, b]) => !a.judged || !b.judged)
+    .map(([a, b]): Game => ({ a: a.name, b: b.name, winner: "tie", decidedBy: "check" }));
+  const games = [...judged, ...unjudged].flatMap((game) => afterChecks(game, failed));
+  const tallies = tallyGames(games.map(resultOf));
+  const standings = entrants.map(({ name, failedChecks }) => ({
+    name,
+    ...(tallies.get(name) ?? NO_GAMES),
+    failedChecks: failed.has(name) ? failedChecks : undefined,
+    graded: graded?.get(name),
+  }));
+  return { mode: "ranking", candidate, standings: ranked(standings, winShare), games };
+}
+
+/** An output that failed a check loses, and earns nothing from another that failed too. */
+function afterChecks(game: Game, failed: Set<string>): Game[] {
+  const [aFailed, bFailed] = [failed.has(game.a), failed.has(game.b)];
+  if (aFailed && bFailed) return [];
+  if (!aFailed && !bFailed) return [game];
+  return [{ ...game, winner: aFailed ? "b" : "a", decidedBy: "check" }];
+}
+
+export function rankingWarnings(
+  row: RowContent,
+  findings: RankingFindings,
+  judges: string[],
+): Warning[] {
+  const outputs = Object.entries(row.outputs ?? {});
+  const texts = Object.fromEntries(outputs.map(([name, text]) => [`"${name}"`, text]));
+  // Outputs are often named for the models that wrote them.
+  const authors = Object.fromEntries(outputs.map(([name]) => [`"${name}"`, name]));
+  return [
+    positionWarning(findings.games),
+    lengthWarning(row, findings),
+    selfPreferenceWarning(judges, authors),
+    injectionWarning({ ...texts, "the input": inputText(row) }),
+  ].filter((warning) => warning !== undefined);
+}
+
+function positionWarning(games: Game[]): Warning | undefined {
+  const agreements = games.flatMap(({ orderAgreement }) => orderAgreement ?? []);
+  const swayed = agreements.filter((agreement) => agreement < 1).length;
+  if (swayed === 0) return undefined;
+  return {
+    code: "position",
+    message:
+      `The verdict changed when the answers swapped places in ${swayed} of ` +
+      `${plural(agreements.length, "game")}. Such a verdict counts as a tie.`,
+  };
+}
+
+/** Sets a sole winner against the runner-up, unless a check decided between them. */
+function lengthWarning(
+  { outputs = {} }: RowContent,
+  { standings: [first, second] }: RankingFindings,
+): Warning | undefined {
+  if (!first || !second || second.rank === 1 || second.failedChecks) return undefined;
+  const warning = verbosityWarning(outputs[first.name] ?? "", outputs[second.name] ?? "");
+  const pair = `"${first.name}" ranks above "${second.name}".`;
+  return warning && { ...warning, message: `${pair} ${warning.message}` };
 }

@@ -2,7 +2,7 @@ import { referencesOf, type RowContent } from "../../datasets/row";
 import type { Judging } from "../../judging/mode";
 import type { CommonSettings } from "../../judging/settings";
 import type { Game } from "../../runs/verdict";
-import { pairsOf } from "../../stats/pairs";
+import { pairsOf } from "../../stats/describe";
 import { winnerOf } from "../pairwise/verdict";
 import { pointwise } from "../pointwise/mode";
 import { reference } from "../reference/mode";

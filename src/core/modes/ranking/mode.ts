@@ -17,14 +17,12 @@ import { plural } from "../../runs/wording";
 import { meanOrNull } from "../../stats/describe";
 import { leaderboardOf } from "../../stats/leaderboard";
 import { quoteAll } from "../../text";
-import { assessCandidate } from "./assessment";
+import { assessCandidate, rankingWarnings, rankOutputs } from "./assessment";
 import { byScores } from "./by-scores";
 import { rankingFindings, type RankingFindings } from "./findings";
 import type { Entrant } from "./method";
 import { roundRobin } from "./round-robin";
-import { rankOutputs } from "./standings";
 import { type RankingSettings, rankingSuite } from "./suite-keys";
-import { rankingWarnings } from "./warnings";
 
 const FEWEST_OUTPUTS = 2;
 const MOST_OUTPUTS = 32;

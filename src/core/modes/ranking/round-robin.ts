@@ -3,7 +3,7 @@ import { digest } from "../../hash";
 import type { Sample } from "../../judging/mode";
 import type { CommonSettings } from "../../judging/settings";
 import { firstShareOf, type Game } from "../../runs/verdict";
-import { pairsOf } from "../../stats/pairs";
+import { pairsOf } from "../../stats/describe";
 import { pairwise } from "../pairwise/mode";
 import { decidePair, type PairReply } from "../pairwise/verdict";
 import { type Entrant, partOf, type RankingMethod } from "./method";

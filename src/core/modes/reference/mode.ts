@@ -1,5 +1,6 @@
 import { referencesOf, type RowContent } from "../../datasets/row";
 import type { CriteriaReply } from "../../judging/criteria-reply";
+import type { FindingSection, FindingsReader } from "../../judging/findings";
 import { answerBlock, backgroundBlocks } from "../../judging/messages";
 import { defineMode, type Judging, type Sample } from "../../judging/mode";
 import { answerField, ONE_ANSWER_FIELDS } from "../../judging/request-fields";
@@ -7,7 +8,34 @@ import { nearest, weightedScore } from "../../judging/scoring";
 import type { CommonSettings } from "../../judging/settings";
 import { judgeSingleAnswer } from "../../judging/single-answer";
 import type { Verdict } from "../../runs/verdict";
-import { describeGaps, referenceFindings, type ReferenceFindings } from "./findings";
+
+/** A list is null when the judge gave none, or the row has no reference. Empty means none found. */
+interface ReferenceFindings {
+  mode: "reference";
+  /** What the reference has and the answer lacks. */
+  missing: string[] | null;
+  /** What the answer says and the reference does not bear out. */
+  unsupported: string[] | null;
+}
+
+function describeGaps({ missing, unsupported }: ReferenceFindings): string | undefined {
+  const parts = [
+    missing?.length && `Missing: ${missing.join("; ")}`,
+    unsupported?.length && `Unsupported: ${unsupported.join("; ")}`,
+  ];
+  return parts.filter(Boolean).join("\n") || undefined;
+}
+
+function bullets(title: string, items: string[] | null): FindingSection {
+  return { title, lines: (items ?? []).map((item) => ({ text: `- ${item}` })) };
+}
+
+const referenceFindings: FindingsReader<ReferenceFindings> = {
+  report: ({ missing, unsupported }) => ({
+    sections: [bullets("Missing information", missing), bullets("Unsupported claims", unsupported)],
+  }),
+  searchTexts: ({ missing, unsupported }) => [missing ?? [], unsupported ?? []].flat(),
+};
 
 const TASK =
   "Score the ANSWER that was given to the INPUT. A REFERENCE is an answer known to be right: " +

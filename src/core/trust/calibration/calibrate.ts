@@ -1,13 +1,21 @@
+import { type ModeName, MODES } from "../../modes/modes";
 import type { RunHeader } from "../../runs/run";
 import type { RowSummary } from "../../runs/view";
 import { formatCount, plural } from "../../runs/wording";
 import type { LabelOf } from "../bias/finding";
 import { biasReport } from "../bias/run-bias";
 import { correctedRate } from "./corrected-rate";
-import { labelAgreement } from "./label-agreement";
+import { confusionOf, kappaFigure, shareFigure, spearmanFigure } from "./figures";
 import type { RandomSample } from "./random-sample";
-import { type CalibrationReport, REPORT_FORMAT } from "./report";
-import type { LabelledRow } from "./row-labels";
+import {
+  type CalibrationReport,
+  type LabelAgreement,
+  REPORT_FORMAT,
+  type VerdictClass,
+} from "./report";
+import { classOf, type LabelledRow, verdictOf } from "./row-labels";
+
+const NO_LABELS = "no scored row has a label";
 
 export interface LabelledRun {
   header: RunHeader;
@@ -78,4 +86,36 @@ function limitsOf(report: CalibrationReport, { header, all, scored }: LabelledRu
     corrected.skipped > 0 &&
       `The corrected interval is wider for ${plural(corrected.skipped, "skipped row")}, which could go either way.`,
   ].filter((notice) => typeof notice === "string");
+}
+
+function labelAgreement(rows: LabelledRow[], mode: ModeName): LabelAgreement {
+  const rated = rows.flatMap(({ summary, label }) =>
+    label ? { id: summary.id, first: classOf(label), second: verdictOf(summary) } : [],
+  );
+  const graded = rows.flatMap(({ summary, label }): [number, number][] =>
+    label && "score" in label && label.score !== undefined ? [[label.score, summary.score]] : [],
+  );
+  const confusion = confusionOf(rated, mode);
+  const [good, bad] = MODES[mode].verdictKind === "winner" ? ["B or tie", "A"] : ["pass", "fail"];
+  return {
+    rows: rated.length,
+    accuracy: shareFigure(rated, ({ first, second }) => first === second, NO_LABELS),
+    kappa: kappaFigure(confusion, NO_LABELS),
+    sensitivity: shareFigure(
+      rated.filter(({ first }) => passes(first)),
+      ({ second }) => passes(second),
+      `no row is labelled ${good}`,
+    ),
+    specificity: shareFigure(
+      rated.filter(({ first }) => !passes(first)),
+      ({ second }) => !passes(second),
+      `no row is labelled ${bad}`,
+    ),
+    spearman: graded.length === 0 ? null : spearmanFigure(graded),
+    confusion,
+  };
+}
+
+function passes(verdict: VerdictClass): boolean {
+  return verdict !== "fail" && verdict !== "a";
 }

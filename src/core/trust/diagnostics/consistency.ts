@@ -1,7 +1,6 @@
-import { mean, meanOrNull, standardDeviation } from "../../stats/describe";
+import { mean, meanOrNull, pairsOf, standardDeviation } from "../../stats/describe";
 import { studentQuantile } from "../../stats/distributions";
 import type { Interval } from "../../stats/interval";
-import { pairsOf } from "../../stats/pairs";
 import {
   type DiagnosticReport,
   type DiagnosticRow,

@@ -16,7 +16,7 @@ const DOUBLINGS_PER_HOLD = 5;
 const OUTGROWN = 32;
 
 /** What happened between one pause and the end of the next. */
-export interface Episode {
+interface Episode {
   accepted: number;
   refused: number;
   /** From the first response to the first refusal. */
