@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import ts from "typescript";
@@ -39,6 +39,29 @@ const imports = ["src", "webview-ui"]
       .importedFiles.map(({ fileName: target }) => ({ file, layer: layerOf(file), target })),
   );
 
+/** Types and lazy imports count too. */
+const ownImports = imports.flatMap(({ file, layer, target }) => {
+  const base = resolve(dirname(file), target);
+  const found = [".ts", ".tsx", `${sep}index.ts`].map((end) => base + end).find(existsSync);
+  return target.startsWith(".") && found ? { file, layer, found } : [];
+});
+
+function cyclesIn(edges: { file: string; found: string }[]) {
+  const cycles: string[] = [];
+  const done = new Set<string>();
+  function visit(file: string, path: string[]) {
+    if (path.includes(file)) {
+      const cycle = [...path.slice(path.indexOf(file)), file];
+      cycles.push(cycle.map((one) => relative(ROOT, one)).join(" > "));
+    } else if (!done.has(file)) {
+      for (const edge of edges) if (edge.file === file) visit(edge.found, [...path, file]);
+      done.add(file);
+    }
+  }
+  for (const { file } of edges) visit(file, []);
+  return cycles;
+}
+
 describe("the layers", () => {
   it("are all known", () => {
     assert.deepEqual(new Set(imports.map(({ layer }) => layer)), new Set(Object.keys(MAY_IMPORT)));
@@ -50,6 +73,26 @@ describe("the layers", () => {
       return ![layer, ...MAY_IMPORT[layer]].includes(layerOf(resolve(dirname(file), target)));
     });
     assert.deepEqual(wrong, []);
+  });
+
+  it("give the front ends the application's API, and nothing else of it", () => {
+    const used = ownImports.filter(
+      ({ layer, found }) => layer !== "app" && layerOf(found) === "app",
+    );
+    assert.deepEqual(
+      new Set(used.map(({ layer }) => layer)),
+      new Set(["cli", "extension", "library", "server"]),
+    );
+    assert.deepEqual(
+      used.filter(({ found }) => found !== join(ROOT, "src", "app", "index.ts")),
+      [],
+    );
+  });
+
+  it("have no import cycle", () => {
+    assert.deepEqual(cyclesIn(ownImports), []);
+    const [{ file, found }] = ownImports;
+    assert.equal(cyclesIn([...ownImports, { file: found, found: file }]).length > 0, true);
   });
 
   it("leave vscode to the extension", () => {

@@ -71,6 +71,7 @@ describe("a gate's use cases", () => {
     const estimate = await gate.estimate();
     assert.equal((await gate.start()).report.passed, true);
     assert.deepEqual([estimate?.calls, bench.server.requests.length], [40, 40]);
+    assert.equal((await gate.estimate()).calls, 0);
   });
 
   it("stops at similarity that fell or could not be measured, and asks no judge", async () => {

@@ -7,7 +7,7 @@ import { jsonl, scratchFolder } from "../../harness/scratch";
 export const NO_KEYS = { key: async () => undefined };
 
 /** Starts a task, and gives its first run as soon as it has begun. */
-export async function follow(task, signal?: AbortSignal) {
+export async function follow(task, signal?: AbortSignal, onRow?) {
   const records = [];
   let view;
   let progress;
@@ -16,8 +16,9 @@ export async function follow(task, signal?: AbortSignal) {
     onEvent(event) {
       if (event.type === "start") view ??= event.runs[0].view;
       if (event.type === "progress") progress = event.progress;
-      if (event.type === "row" && event.run.view === view)
-        records[event.record.index] = event.record;
+      if (event.type !== "row" || event.run.view !== view) return;
+      records[event.record.index] = event.record;
+      onRow?.(event.record);
     },
   });
   // A task that cannot start sends no event, and rejects.
@@ -49,8 +50,16 @@ export function useJudge() {
     };
   }
 
-  async function start(rows, suite = {}, { signal = undefined, ...options } = {}) {
-    return follow(await prepare({ kind: "evaluate", ...request(rows, suite), ...options }), signal);
+  async function start(
+    rows,
+    suite = {},
+    { signal = undefined, onRow = undefined, ...options } = {},
+  ) {
+    return follow(
+      await prepare({ kind: "evaluate", ...request(rows, suite), ...options }),
+      signal,
+      onRow,
+    );
   }
 
   async function judge(rows, suite = {}, options = {}) {
