@@ -71,7 +71,8 @@ export {
 } from "./models/health";
 
 // The store and its history.
-export { assessChange, type Base, chooseBase, differsFromHead } from "./changes/choose-base";
+export { assessChange, differsFromHead } from "./changes/assess-change";
+export { type Base, chooseBase } from "./changes/choose-base";
 export { compareRuns, outputOf, rowChange } from "./history/compare-runs";
 export { JudgedNames } from "./history/judged-names";
 export { requirePair, requireRun, workspaceHere } from "./history/open-run";
@@ -80,8 +81,13 @@ export { type RestoreOptions, restorePrompt } from "./history/restore-prompt";
 export { RunCatalog, type StoreSize } from "./history/run-catalog";
 export { openRun, recentRuns } from "./history/stored-runs";
 export { exportRun, prepareExport } from "./reports/export";
-export { appendStepSummary, commentOnPullRequest, tokenIn } from "./reports/github-actions";
-export { documentOfGate, markdownReport, withoutToken } from "./reports/run-report";
+export {
+  appendStepSummary,
+  commentOnPullRequest,
+  tokenIn,
+  withoutToken,
+} from "./reports/github-actions";
+export { documentOfGate, markdownReport } from "./reports/run-report";
 export { RunView } from "./run/run-view";
 export { DatabaseFailure, NOT_UPLOADED, onTeamNotice, pushToTeam, teamOf } from "./workspace/team";
 export { DatabaseAddress, isAddress, Workspace } from "./workspace/workspace";

@@ -1,13 +1,10 @@
-import { readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { parse } from "dotenv";
-import { type Connection, environmentKey, type KeyNeed, Workspace } from "../app";
-import { decodeText } from "../core/decode-text";
-import { codeOf, messageOf, UserError } from "../core/errors";
+import { type Connection, environmentKey, type KeyNeed } from "../app";
+import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
 import { needsNoJudge } from "../core/suite/resolve-judges";
 import type { Suite } from "../core/suite/schema";
 import type { RunFlags } from "./flags/run-flags";
+import { findKey } from "./key-sources";
 import { tell, tellOnce } from "./output/terminal";
 
 type ApprovalFlags = Pick<RunFlags, "baseUrl" | "targetBaseUrl" | "allowOrigin">;
@@ -59,42 +56,6 @@ function allows(
 ): boolean {
   const [, named = implied, address = ""] = /^(?:(\w+)=)?(.*)$/.exec(approval) ?? [];
   return named === variable && URL.canParse(address) && new URL(address).origin === origin;
-}
-
-interface KeyFile {
-  path: string;
-  variables: Map<string, string>;
-}
-
-let files: KeyFile[] | undefined;
-
-/**
- * A key, and its source: `environment` or the path of a `.env` file. Those files belong to the
- * workspace, so they never enter `process.env`, where they could set an address or an approval.
- */
-export function findKey(variable: string): { key: string; source: string } | undefined {
-  const own = Object.hasOwn(process.env, variable) && process.env[variable]?.trim();
-  if (own) return { key: own, source: "environment" };
-
-  const nearest = resolve(".env");
-  files ??= [...new Set([nearest, join(Workspace.around(nearest).root, ".env")])].map(readKeyFile);
-  for (const { path, variables } of files) {
-    const key = variables.get(variable)?.trim();
-    if (key) return { key, source: path };
-  }
-  return undefined;
-}
-
-function readKeyFile(path: string): KeyFile {
-  try {
-    const text = decodeText(readFileSync(path));
-    return { path, variables: new Map(Object.entries(parse(text))) };
-  } catch (error) {
-    // Python's virtual environments often have this name.
-    const absent = codeOf(error) === "ENOENT" || codeOf(error) === "EISDIR";
-    if (!absent) tell(`Cannot read ${path} (${messageOf(error)}), so no key is taken from it.`);
-    return { path, variables: new Map() };
-  }
 }
 
 /** The judge for when neither a flag nor the suite names one. Says so if there is none at all. */

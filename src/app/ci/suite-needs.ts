@@ -1,4 +1,4 @@
-// What a suite needs in CI, and what keeps it from running there.
+// What a suite needs in CI, what keeps it from running there, and what the user must still do.
 import { existsSync } from "node:fs";
 import type { CiWriter, InstallSource, Pipeline, PipelineKey } from "../../core/ci/pipeline";
 import { UserError } from "../../core/errors";

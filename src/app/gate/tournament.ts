@@ -21,6 +21,11 @@ import type { Execution } from "../run/execution";
 import type { DatasetRequest, LiveRun, TaskContext } from "../run/task";
 import { gatedRun } from "./plan-gate";
 
+type RowsById = Map<string, RowContent>;
+
+/** Production: its outputs, or what makes them. */
+export type Champion = { rows: RowsById } | { plan: RunPlan; models: Models };
+
 /** Where an output is not in the cache, a placeholder plays in its games. */
 export async function estimateTournament(
   plan: RunPlan,
@@ -130,11 +135,6 @@ function pairwiseSettings(own: JudgingSettings): JudgingSettings {
     ...(gradesText(MODES[mode]) && { criteria, scale }),
   };
 }
-
-type RowsById = Map<string, RowContent>;
-
-/** Production: its outputs, or what makes them. */
-export type Champion = { rows: RowsById } | { plan: RunPlan; models: Models };
 
 /** Undefined without a tournament. It makes no call. */
 export async function connectChampion(

@@ -53,14 +53,9 @@ export class Judges {
       const connection = connectionOf(settings.judge);
       const models = await connectJudges(settings, connection);
       requirePrices(calls, models);
-      judges.set(model, {
-        overrides,
-        models,
-        connection: {
-          ...connection,
-          connected: (spec) => models.find(({ name }) => name === spec.model),
-        },
-      });
+      const connected: Connection["connected"] = (spec) =>
+        models.find(({ name }) => name === spec.model);
+      judges.set(model, { overrides, models, connection: { ...connection, connected } });
     }
     return new Judges(judges, setup);
   }

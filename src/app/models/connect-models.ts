@@ -1,25 +1,12 @@
 import { UserError } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
 import { type Model, type ModelReply, OFFLINE } from "../../core/models/model";
-import { commandWords } from "../../core/targets/command-line";
-import { describeTarget, isModel, type ProgramSpec } from "../../core/targets/variant";
+import { isModel } from "../../core/targets/variant";
 import type { Models } from "../../engine/session";
-import { LOOKS_SECRET, redact } from "../../providers/http";
-import { commandModel } from "../../providers/programs/command";
-import { serviceModel } from "../../providers/programs/service";
 import type { RunPlan } from "../plan/plan";
-import type { TargetFiles } from "../plan/target-files";
 import type { LoadedVariant } from "../plan/variants";
-import {
-  connect,
-  connectEmbeddings,
-  type Connection,
-  connectJudges,
-  directTransport,
-  keyFor,
-} from "./connect";
-
-const SECRET_VARIABLE = /(KEY|TOKEN|SECRET|PASSWORD)$/i;
+import { connect, connectEmbeddings, type Connection, connectJudges } from "./connect";
+import { connectProgram, type TargetContext } from "./connect-program";
 
 /** Makes every model of a run ready to be called. It makes no call. */
 export async function connectModels(
@@ -79,71 +66,4 @@ function reworded(message: string): string {
       "as baseUrl in the suite, or as --base-url",
       "as the target's baseUrl, or as --target-base-url",
     );
-}
-
-interface TargetContext {
-  connection: Connection;
-  /** The keys that the run's models are given, which a program must not pass on to a journal. */
-  keys: ReadonlySet<string>;
-  timeoutSeconds: number;
-}
-
-/** Makes the author's command or service ready to be called. It starts and calls nothing. */
-async function connectProgram(
-  spec: ProgramSpec,
-  { folder, files }: LoadedVariant,
-  { connection, keys, timeoutSeconds }: TargetContext,
-): Promise<Model> {
-  const { command = [], url, keyHeader, version, concurrency } = spec;
-  const words = commandWords(command);
-  const inherited = Object.entries(process.env).flatMap(([name, value = ""]) =>
-    SECRET_VARIABLE.test(name) ? [value.trim()] : [],
-  );
-  const common = {
-    name: describeTarget(spec),
-    identity: {
-      program: url ?? [withLowerDrive(folder), words],
-      version,
-      files: files?.fingerprint,
-    },
-    maxConcurrency: concurrency,
-    conceal: (text: string) =>
-      [...keys, ...inherited].filter((key) => LOOKS_SECRET.test(key)).reduce(redact, text),
-  };
-  const transport = connection.transport ?? directTransport;
-  const model =
-    url === undefined
-      ? commandModel({ ...common, words, folder, timeoutSeconds })
-      : serviceModel({ ...common, url, keyHeader, transport, key: await keyOf(spec, connection) });
-  return files ? heeding(files, model) : model;
-}
-
-/** On Windows the editor writes `c:` where a terminal writes `C:`, and they share one cache. */
-function withLowerDrive(path: string): string {
-  return path.replace(/^[A-Z]:/, (drive) => drive.toLowerCase());
-}
-
-/** A service has no usual key, so it gets none unless the suite asks and the user agrees. */
-async function keyOf(
-  { url = "", apiKeyEnv }: ProgramSpec,
-  connection: Connection,
-): Promise<string | undefined> {
-  if (apiKeyEnv === undefined) return undefined;
-  const { origin } = new URL(url);
-  const need = { provider: "service", origin, required: true, official: false } as const;
-  return keyFor({ ...need, variable: "" }, { model: url, apiKeyEnv }, connection);
-}
-
-/** An output of edited files must not be cached as that of the files before. */
-function heeding(files: TargetFiles, model: Model): Model {
-  return {
-    ...model,
-    async complete(request, context) {
-      const reply = await model.complete(request, context);
-      const file = await files.changed();
-      if (file === undefined) return reply;
-      const message = `${file} changed during the run. Run again. If the target writes that file, leave it out of the suite's files.`;
-      throw new CallError("changed", "stop-run", message);
-    },
-  };
 }

@@ -18,7 +18,6 @@ import { sortRows } from "../../core/runs/query";
 import type { RowSummary } from "../../core/runs/view";
 import { isModel } from "../../core/targets/variant";
 import { inTimeSlices } from "../../engine/time-slices";
-import { redact } from "../../providers/http";
 import { compareRuns } from "../history/compare-runs";
 import type { RunView } from "../run/run-view";
 
@@ -92,11 +91,4 @@ async function rowsByModel(view: RunView, rows: RowSummary[]): Promise<Map<strin
 export function documentOfGate(report: GateReport, view: RunView, file: string): Block[] {
   const rows = sortRows(view.rows(), "line");
   return gateDocument({ report, overview: view.overview(), rows, file });
-}
-
-/** A target's program inherits the job's token, and may echo it in an error. */
-export function withoutToken<Data extends object>(data: Data, token: string): Data {
-  return JSON.parse(JSON.stringify(data), (_key, value: unknown) =>
-    typeof value === "string" && token && value.includes(token) ? redact(value, token) : value,
-  ) as Data;
 }

@@ -8,8 +8,8 @@ import { NO_SPENDING, sumOfSpending } from "../../core/runs/spending";
 import type { RowError } from "../../core/runs/verdict";
 import type { Spending } from "../../core/spending/amounts";
 import { costOf, estimateUsage, priceOf } from "../../core/spending/cost";
+import { FailureStreak } from "./failure-streak";
 import { type CallEnvironment, RateLimitedClient } from "./rate-limited-client";
-import { FailureStreak } from "./retry";
 
 /** The code `halted` means that the run stopped first, which is no fault of the text. */
 export type Embedded = { vector: Float32Array } | { error: RowError };

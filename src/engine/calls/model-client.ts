@@ -7,9 +7,9 @@ import type { Attempt } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
 import { costOf, estimateUsage, priceOf } from "../../core/spending/cost";
 import type { Price } from "../../core/suite/settings";
+import { FailureStreak } from "./failure-streak";
 import type { AskResult, Query, Role } from "./query";
 import { type CallEnvironment, RateLimitedClient } from "./rate-limited-client";
-import { FailureStreak } from "./retry";
 
 export interface Asked<Reply> {
   result: AskResult<Reply>;

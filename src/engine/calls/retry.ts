@@ -1,13 +1,4 @@
 import { CallError } from "../../core/models/call-error";
-import type { RowError } from "../../core/runs/verdict";
-
-/** Faults of the server, whatever the row. */
-const OUTAGES = new Set(["server", "overloaded", "connection", "timeout", "rate-limit"]);
-/** Faults of the row itself. To stop for them would keep every rerun from the rows behind. */
-const OF_THE_ROW = new Set(["too-long", "refused"]);
-const WITH_FALLBACK = 5;
-const USUALLY = 100;
-const BY_CODE: Record<string, number> = { "rate-limit": 20, "cut-off": 30 };
 
 const FIRST_BACKOFF_MS = 400;
 const LONGEST_BACKOFF_MS = 20_000;
@@ -53,24 +44,5 @@ export class Retries {
     // The limiter already holds everyone back for as long as a refusal asks.
     if (code === "rate-limit" && details.waitMs !== 0) return 0;
     return backoff * (0.5 + Math.random() / 2);
-  }
-}
-
-/** Notices a fault that hits every row, so that a run does not grind through thousands of them. */
-export class FailureStreak {
-  private length = 0;
-
-  constructor(private readonly hasFallback: boolean) {}
-
-  succeeded(): void {
-    this.length = 0;
-  }
-
-  /** Gives the reason to call the model no more, if there now is one. */
-  failed({ code, message }: RowError): RowError | undefined {
-    if (OF_THE_ROW.has(code)) return undefined;
-    const patience = this.hasFallback && OUTAGES.has(code) ? WITH_FALLBACK : BY_CODE[code];
-    if (++this.length < (patience ?? USUALLY)) return undefined;
-    return { code, message: `${this.length} calls in a row failed. ${message}` };
   }
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { assessChange } from "../../../src/app/changes/choose-base";
+import { assessChange } from "../../../src/app/changes/assess-change";
 import { runsOfBases, runsOfHead } from "../../../src/app/changes/prepare-change";
 import { fileSource } from "../../../src/app/datasets/sources";
 import { JudgedNames } from "../../../src/app/history/judged-names";

@@ -3,14 +3,14 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { JsonSchema } from "../../../core/models/model";
 import type { RowRecord, RunEnd, RunHeader } from "../../../core/runs/run";
-import { JournalWriter } from "../../../store/journal-writer";
 import type { Lease } from "../../../store/postgres/batch-queue";
 import type { Database } from "../../../store/postgres/database";
 import type { Queries } from "../../../store/postgres/queries";
 import { pushRun } from "../../../store/postgres/shared-runs";
 import { entriesOf } from "../../datasets/inspect-dataset";
 import { textSource } from "../../datasets/sources";
-import { RunView } from "../../run/run-view";
+import { RunRecorder } from "../../run/recorder";
+import { Workspace } from "../../workspace/workspace";
 import { hasEnded, type Job } from "../jobs";
 import { jobsIn, recordRows } from "./job-records";
 
@@ -54,18 +54,15 @@ async function publishRun(
   // Not in the store, where a journal would stay behind if the transaction failed.
   const folder = mkdtempSync(join(tmpdir(), "judgelens-job-"));
   try {
-    const journal = new JournalWriter(folder, header);
-    const view = new RunView(header, false);
+    const recorder = new RunRecorder(header, new Workspace(folder, folder));
     try {
-      for await (const record of recordsOf(queries, id, header.rows)) {
-        view.add(record, journal.addRow(record));
-      }
-      journal.end(end);
+      for await (const record of recordsOf(queries, id, header.rows)) recorder.addRow(record);
+      recorder.writeEnd(end);
     } finally {
-      journal.close();
+      await recorder.close();
     }
     await pushRun(queries, folder, header.runId);
-    const summary = { ...view.overview().summary, durationMs: end.durationMs };
+    const summary = { ...recorder.view.overview().summary, durationMs: end.durationMs };
     return { runId: header.runId, summary };
   } finally {
     rmSync(folder, { recursive: true, force: true });

@@ -1,6 +1,7 @@
 import { describeProviders, listModels } from "../../../app";
 import type { RowError } from "../../../core/runs/verdict";
-import { connectionFor, findKey } from "../../models";
+import { findKey } from "../../key-sources";
+import { connectionFor } from "../../models";
 import { plain, print, styled } from "../../output/terminal";
 
 const JSON_FORMAT = 1;

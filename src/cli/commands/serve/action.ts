@@ -1,4 +1,3 @@
-// The entry of a bundle of its own, so that no other command loads the service.
 import { once } from "node:events";
 import { Cluster, type JudgesSetup, onTeamNotice, Worker, workspaceHere } from "../../../app";
 import { OFFLINE } from "../../../core/models/model";
