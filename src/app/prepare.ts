@@ -27,5 +27,5 @@ export function prepare<Chosen extends Kind>(
   request: Requests[Chosen] & { kind: Chosen },
 ): Tasks[Chosen] {
   const preparers: { [Each in Kind]: (request: Requests[Each]) => Tasks[Each] } = PREPARERS;
-  return preparers[request.kind as Chosen](request);
+  return preparers[request.kind](request);
 }

@@ -1,10 +1,5 @@
 import * as vscode from "vscode";
-import {
-  type PANEL_VIEW_TYPE,
-  type PanelActions,
-  ResultsPanel,
-  type ShownRun,
-} from "./panel/results-panel";
+import type { PANEL_VIEW_TYPE, PanelActions, ResultsPanel, ShownRun } from "./panel/results-panel";
 
 const VIEW_TYPE: typeof PANEL_VIEW_TYPE = "judgelens.results";
 

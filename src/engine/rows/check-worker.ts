@@ -1,4 +1,4 @@
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 
 /** Where a pattern first matches, or how each JSON text breaks a schema. */
 type Job = { pattern: string; flags: string; text: string } | { code: string; texts: string[] };

@@ -3,7 +3,7 @@ import { attempt, logFailure } from "../messages";
 import type { PromptSuites } from "../prompts/prompt-suites";
 import { debounced } from "../timing";
 import { isPrompt, mayBePrompt, PROMPT_CANDIDATES, TEXT_CANDIDATES } from "./prompt-documents";
-import { PromptEditing } from "./prompt-editing";
+import type { PromptEditing } from "./prompt-editing";
 
 const PATTERNS = {
   promptRole: /^[ \t]*#?[ \t]*(?:system|developer|user|assistant)(?:\[[^\]]*\])?[ \t]*:[ \t]*$/gi,

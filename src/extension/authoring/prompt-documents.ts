@@ -1,4 +1,4 @@
-import * as vscode from "vscode";
+import type * as vscode from "vscode";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
 import { matches } from "../documents";
 import type { PromptSuites } from "../prompts/prompt-suites";

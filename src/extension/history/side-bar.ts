@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
-import { RunCatalog } from "../../app";
+import type { RunCatalog } from "../../app";
 import { UserError } from "../../core/errors";
 import { nameFault, type RunEntry } from "../../core/runs/history";
 import { titleOfRun } from "../../core/runs/run-wording";
