@@ -17,6 +17,12 @@ export function tryParse(text: string): unknown {
   }
 }
 
+/** Undefined where the text is not a JSON object. */
+export function tryParseObject(text: string): JsonObject | undefined {
+  const value = tryParse(text);
+  return isObject(value) ? value : undefined;
+}
+
 /** Unlike `JSON.parse`, keeps every digit, and throws where a key has two different values. */
 export function parseExact(text: string): unknown {
   return parse(text);

@@ -1,7 +1,7 @@
 // OpenAI's Chat Completions API, which Azure, Groq and most local servers also speak.
 
 import * as z from "zod";
-import { isObject, type JsonObject, tryParse } from "../core/json";
+import { type JsonObject, tryParseObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
 import type { ModelReply } from "../core/models/model";
 import type { SchemaMode } from "./adapter";
@@ -104,5 +104,5 @@ function textOf(message: z.infer<typeof messageSchema>): string {
 
 /** A schema can force the whole reply into the thinking. JSON among thoughts is only a draft. */
 export function verdictInThinking(thinking: string | undefined): string | undefined {
-  return isObject(tryParse(thinking ?? "")) ? thinking : undefined;
+  return tryParseObject(thinking ?? "") ? thinking : undefined;
 }

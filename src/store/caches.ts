@@ -1,19 +1,47 @@
 import type { CachedReply, EmbeddingCache, ReplyCache } from "../core/models/reply-cache";
-import { CACHE_FOLDERS, KeyedLog, type Log } from "./keyed-log";
+import { CACHE_FOLDERS, type CacheKind, KeyedLog, type Log } from "./keyed-log";
 import type { TeamStore } from "./postgres/team-store";
 
-const BYTES = Float32Array.BYTES_PER_ELEMENT;
+/** What the caches on disk share. With a team, its entries are served too. */
+abstract class StoredCache {
+  protected readonly log: Log;
 
-/** Embeddings, each as little-endian 32-bit floats in base64. */
-export class VectorCache implements EmbeddingCache {
-  private readonly log: Log;
-
-  constructor(store: string, team?: TeamStore) {
-    this.log = team?.openLog("embeddings") ?? new KeyedLog(store, CACHE_FOLDERS.embeddings.own);
+  constructor(kind: CacheKind, store: string, team: TeamStore | undefined) {
+    this.log = team?.openLog(kind) ?? new KeyedLog(store, CACHE_FOLDERS[kind].own);
   }
 
   fetch(keys: Iterable<string>): Promise<void> | undefined {
     return this.log.fetch?.(keys);
+  }
+
+  close(): void {
+    this.log.close();
+  }
+}
+
+/** The replies that were paid for. */
+export class FileCache extends StoredCache implements ReplyCache {
+  constructor(store: string, team?: TeamStore) {
+    super("replies", store, team);
+  }
+
+  *get(key: string): Generator<CachedReply> {
+    for (const entry of this.log.get(key)) {
+      if (Array.isArray(entry.attempts)) yield entry as unknown as CachedReply;
+    }
+  }
+
+  put(key: string, reply: CachedReply): void {
+    this.log.put(key, reply);
+  }
+}
+
+const BYTES = Float32Array.BYTES_PER_ELEMENT;
+
+/** Embeddings, each as little-endian 32-bit floats in base64. */
+export class VectorCache extends StoredCache implements EmbeddingCache {
+  constructor(store: string, team?: TeamStore) {
+    super("embeddings", store, team);
   }
 
   get(key: string): Float32Array | undefined {
@@ -29,10 +57,6 @@ export class VectorCache implements EmbeddingCache {
     const bytes = Buffer.alloc(vector.byteLength);
     vector.forEach((value, at) => bytes.writeFloatLE(value, at * BYTES));
     this.log.put(key, { vector: bytes.toString("base64") });
-  }
-
-  close(): void {
-    this.log.close();
   }
 }
 
@@ -50,32 +74,5 @@ export class MemoryCache implements ReplyCache {
 
   close(): void {
     this.replies.clear();
-  }
-}
-
-/** The replies that were paid for. */
-export class FileCache implements ReplyCache {
-  private readonly log: Log;
-
-  constructor(store: string, team?: TeamStore) {
-    this.log = team?.openLog("replies") ?? new KeyedLog(store, CACHE_FOLDERS.replies.own);
-  }
-
-  fetch(keys: Iterable<string>): Promise<void> | undefined {
-    return this.log.fetch?.(keys);
-  }
-
-  *get(key: string): Generator<CachedReply> {
-    for (const entry of this.log.get(key)) {
-      if (Array.isArray(entry.attempts)) yield entry as unknown as CachedReply;
-    }
-  }
-
-  put(key: string, reply: CachedReply): void {
-    this.log.put(key, reply);
-  }
-
-  close(): void {
-    this.log.close();
   }
 }

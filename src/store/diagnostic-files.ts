@@ -1,9 +1,9 @@
 import { randomBytes } from "node:crypto";
-import { closeSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf, UserError } from "../core/errors";
 import { digest } from "../core/hash";
-import { isObject, type JsonObject, tryParse } from "../core/json";
+import { isObject, type JsonObject, tryParseObject } from "../core/json";
 import type { Writer } from "../core/runs/run";
 import type { AuditReport } from "../core/trust/diagnostics/audit";
 import type { ConsistencyReport } from "../core/trust/diagnostics/consistency";
@@ -13,7 +13,7 @@ import {
   type DiagnosticKind,
   type DiagnosticReport,
 } from "../core/trust/diagnostics/diagnostic";
-import { append, namesIn, openForAppend, replaceFile } from "./files";
+import { appendOnce, namesIn, replaceFile, temporaryFor } from "./files";
 import { mayGrow, thisWriter } from "./journal-liveness";
 
 /** Under `runs`, which every store's `.gitignore` names. */
@@ -44,9 +44,10 @@ export async function writeReport(
   report: DiagnosticReport,
 ): Promise<void> {
   const path = reportPath(store, report.kind, report);
-  const temporary = `${path}.${randomBytes(6).toString("hex")}.tmp`;
+  const temporary = temporaryFor(path);
   try {
-    create(store, temporary, { root, checksum: digest(JSON.stringify(report)), report });
+    const sealed = { root, checksum: digest(JSON.stringify(report)), report };
+    appendOnce(store, temporary, `${JSON.stringify(sealed)}\n`);
     await replaceFile(temporary, path);
   } catch (error) {
     if (error instanceof UserError) throw error;
@@ -71,7 +72,7 @@ export function orphanedReports(store: string, root: string): string[] {
 /** Tells other processes that the cache is in use. Gives the function that ends it. */
 export function announceDiagnostic(store: string): () => void {
   const path = join(store, FOLDER, randomBytes(6).toString("hex") + UNDER_WAY);
-  create(store, path, thisWriter());
+  appendOnce(store, path, `${JSON.stringify(thisWriter())}\n`);
   return () => rmSync(path, { force: true });
 }
 
@@ -101,18 +102,8 @@ function reportAt(path: string): DiagnosticReport | undefined {
 
 function objectAt(path: string): JsonObject | undefined {
   try {
-    const value = tryParse(readFileSync(path, "utf8"));
-    return isObject(value) ? value : undefined;
+    return tryParseObject(readFileSync(path, "utf8"));
   } catch {
     return undefined;
-  }
-}
-
-function create(store: string, path: string, value: object): void {
-  const file = openForAppend(store, path);
-  try {
-    append(file, path, `${JSON.stringify(value)}\n`);
-  } finally {
-    closeSync(file);
   }
 }

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import {
   closeSync,
   createReadStream,
@@ -13,8 +14,6 @@ import {
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeOf, messageOf, UserError } from "../core/errors";
-
-const PAUSES_MS = [10, 40, 150, 400, 900];
 
 export const NEWLINE = 0x0a;
 
@@ -56,6 +55,16 @@ export function append(file: number, path: string, text: string): number {
     return written;
   } catch (error) {
     throw writeFailure(path, error);
+  }
+}
+
+/** For a file that is not written often enough to keep it open. */
+export function appendOnce(store: string, path: string, text: string): void {
+  const file = openForAppend(store, path);
+  try {
+    append(file, path, text);
+  } finally {
+    closeSync(file);
   }
 }
 
@@ -125,19 +134,35 @@ export function readFirstLine(path: string): string | undefined {
   }
 }
 
-export function namesIn(folder: string): string[] {
+/** Undefined if there is no such file or folder. Any other failure is the user's to fix. */
+export function readIfThere<Value>(
+  path: string,
+  read: (path: string) => Value,
+  cure?: string,
+): Value | undefined {
   try {
-    return readdirSync(folder);
+    return read(path);
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return [];
-    throw new UserError(`Cannot read ${folder} (${messageOf(error)}).`);
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw new UserError(`Cannot read ${path} (${messageOf(error)}).${cure ? ` ${cure}` : ""}`);
   }
+}
+
+export function namesIn(folder: string): string[] {
+  return readIfThere(folder, () => readdirSync(folder)) ?? [];
+}
+
+/** Beside `path`, so that it can be renamed over it. */
+export function temporaryFor(path: string): string {
+  return `${path}.${randomBytes(6).toString("hex")}.tmp`;
 }
 
 /** Windows refuses to rename over a file while a reader or a virus scanner has it open. */
 export function isHeldOpen(error: unknown): boolean {
   return process.platform === "win32" && ["EPERM", "EACCES", "EBUSY"].includes(codeOf(error) ?? "");
 }
+
+const PAUSES_MS = [10, 40, 150, 400, 900];
 
 /** Renames `temporary` over `path`, and waits a moment for whoever holds either open. */
 export async function replaceFile(temporary: string, path: string): Promise<void> {

@@ -1,6 +1,7 @@
-import { hash, randomBytes } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { temporaryFor } from "./files";
 
 export const INDEX_NAME = "index-v1.sqlite";
 
@@ -20,7 +21,7 @@ export function readIndexFile(store: string): Buffer | undefined {
 
 /** Of several writers the last wins, and the next reader catches up with what that one missed. */
 export function writeIndexFile(store: string, database: Uint8Array): void {
-  const temporary = join(store, `${INDEX_NAME}.${randomBytes(6).toString("hex")}.tmp`);
+  const temporary = temporaryFor(join(store, INDEX_NAME));
   try {
     try {
       writeFileSync(temporary, Buffer.concat([database, checksumOf(database)]));

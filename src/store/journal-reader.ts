@@ -1,8 +1,8 @@
 import { closeSync, openSync } from "node:fs";
 import { codeOf, messageOf, UserError } from "../core/errors";
-import { isObject, type JsonObject, tryParse } from "../core/json";
+import { isObject, type JsonObject, tryParse, tryParseObject } from "../core/json";
 import type { RowRecord, RunHeader } from "../core/runs/run";
-import { type Extent, readExtent, readFirstLine, streamLines } from "./files";
+import { type Extent, readExtent, readFirstLine, readIfThere, streamLines } from "./files";
 import {
   isJournalLine,
   JOURNAL_FORMAT,
@@ -60,13 +60,7 @@ export function isOfLaterFormat(path: string): boolean {
 }
 
 function firstLineOf(path: string): JsonObject | undefined {
-  try {
-    const line = tryParse(readFirstLine(path) ?? "");
-    return isObject(line) ? line : undefined;
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw new UserError(`Cannot read ${path} (${messageOf(error)}). Make it readable.`);
-  }
+  return tryParseObject(readIfThere(path, readFirstLine, "Make it readable.") ?? "");
 }
 
 export function readRecord({ path, extent }: RecordLocation): RowRecord {

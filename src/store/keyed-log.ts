@@ -1,6 +1,6 @@
 import { closeSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import { isObject, type JsonObject, tryParse } from "../core/json";
+import { type JsonObject, tryParseObject } from "../core/json";
 import {
   append,
   type Extent,
@@ -60,7 +60,7 @@ export class KeyedLog {
       if (!extentOf(shard, key, position)) catchUp(shard);
       const extent = extentOf(shard, key, position);
       if (!extent) return;
-      const entry = parseEntry(readExtent(shard.file, extent).toString());
+      const entry = tryParseObject(readExtent(shard.file, extent).toString());
       if (entry) yield entry;
     }
   }
@@ -70,7 +70,7 @@ export class KeyedLog {
     const folder = join(this.store, this.folder);
     for (const name of namesIn(folder).filter((one) => one.endsWith(".jsonl"))) {
       for await (const [text] of streamLines(join(folder, name))) {
-        const entry = parseEntry(text);
+        const entry = tryParseObject(text);
         if (typeof entry?.key === "string") yield entry;
       }
     }
@@ -130,11 +130,6 @@ function keyOf(bytes: Buffer, start: number, end: number): string | undefined {
     const keyEnd = bytes.indexOf(QUOTE, keyStart);
     return keyEnd >= 0 && keyEnd < end ? bytes.toString("utf8", keyStart, keyEnd) : undefined;
   }
-  const key = parseEntry(bytes.toString("utf8", start, end))?.key;
+  const key = tryParseObject(bytes.toString("utf8", start, end))?.key;
   return typeof key === "string" ? key : undefined;
-}
-
-function parseEntry(text: string): JsonObject | undefined {
-  const entry = tryParse(text);
-  return isObject(entry) ? entry : undefined;
 }

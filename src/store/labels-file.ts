@@ -1,12 +1,13 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { extname } from "node:path";
-import { codeOf, messageOf, UserError } from "../core/errors";
+import { messageOf, UserError } from "../core/errors";
 import {
   type LabelBook,
   type LabelLine,
   LABELS_FORMAT,
   parseLabels,
 } from "../core/trust/calibration/label-lines";
+import { readIfThere } from "./files";
 
 export type LabelChange = Omit<LabelLine, "format" | "at">;
 
@@ -43,10 +44,5 @@ export function appendLabel(
 
 /** Always UTF-8, whatever its byte-order mark says, as that is how labels are appended. */
 function readText(path: string): string {
-  try {
-    return new TextDecoder().decode(readFileSync(path));
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return "";
-    throw new UserError(`Cannot read ${path} (${messageOf(error)}).`);
-  }
+  return readIfThere(path, () => new TextDecoder().decode(readFileSync(path))) ?? "";
 }

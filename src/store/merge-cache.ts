@@ -1,14 +1,13 @@
 import { closeSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { digest } from "../core/hash";
-import { isObject, tryParse } from "../core/json";
+import { tryParseObject } from "../core/json";
 import { append, namesIn, openForAppend, streamLines } from "./files";
-
-const FOLDERS = ["cache/v1", "cache/embeddings/v1"];
+import { CACHE_FOLDERS } from "./keyed-log";
 
 /** Appends the entries that `store` lacks, so that those it had stay the first. */
 export async function mergeCaches(store: string, others: string[]): Promise<void> {
-  for (const folder of FOLDERS) {
+  for (const { own: folder } of Object.values(CACHE_FOLDERS)) {
     const names = new Set(others.flatMap((other) => namesIn(join(other, folder))));
     for (const name of names) {
       if (!name.endsWith(".jsonl")) continue;
@@ -26,7 +25,7 @@ async function mergeFile(store: string, path: string, sources: string[]): Promis
     for (const source of sources) {
       for await (const [text] of streamLines(source)) {
         const hash = digest(text);
-        if (known.has(hash) || !isObject(tryParse(text))) continue;
+        if (known.has(hash) || !tryParseObject(text)) continue;
         known.add(hash);
         // The first newline ends any line that a killed process left torn.
         append(file, path, `\n${text}\n`);

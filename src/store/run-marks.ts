@@ -1,8 +1,7 @@
-import { closeSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { codeOf, messageOf, UserError } from "../core/errors";
-import { isObject, tryParse } from "../core/json";
-import { append, linesIn, openForAppend } from "./files";
+import { tryParseObject } from "../core/json";
+import { appendOnce, linesIn, readIfThere } from "./files";
 
 /** An empty name removes the run's name. `line` tells one line of history from another. */
 export type Mark =
@@ -23,37 +22,22 @@ function marksPath(store: string): string {
 
 /** One write for each mark, so that any number of processes may add theirs at once. */
 export function addMark(store: string, mark: Mark): void {
-  const path = marksPath(store);
-  const file = openForAppend(store, path);
-  try {
-    // The first newline ends any line that a killed process left torn.
-    append(file, path, `\n${JSON.stringify(mark)}\n`);
-  } finally {
-    closeSync(file);
-  }
+  // The first newline ends any line that a killed process left torn.
+  appendOnce(store, marksPath(store), `\n${JSON.stringify(mark)}\n`);
 }
 
 /** The last name of each run, and the last pin of each line of history. */
 export function readMarks(store: string): Marks {
   const names = new Map<string, string>();
   const pins = new Map<unknown, string>();
-  for (const [text] of linesIn(readIfThere(marksPath(store)), 0)) {
-    const mark = tryParse(text);
-    if (!isObject(mark) || typeof mark.runId !== "string") continue;
-    const { type, runId, name, line } = mark;
+  const bytes = readIfThere(marksPath(store), (path) => readFileSync(path), "Make it readable.");
+  for (const [text] of linesIn(bytes ?? Buffer.alloc(0), 0)) {
+    const { type, runId, name, line } = tryParseObject(text) ?? {};
+    if (typeof runId !== "string") continue;
     if (type === "name" && name === "") names.delete(runId);
     else if (type === "name" && typeof name === "string") names.set(runId, name);
     else if (type === "pin") pins.set(line, runId);
     else if (type === "unpin" && pins.get(line) === runId) pins.delete(line);
   }
   return { names, pins, pinned: new Set(pins.values()) };
-}
-
-function readIfThere(path: string): Buffer {
-  try {
-    return readFileSync(path);
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return Buffer.alloc(0);
-    throw new UserError(`Cannot read ${path} (${messageOf(error)}). Make it readable.`);
-  }
 }

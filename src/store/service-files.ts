@@ -13,8 +13,8 @@ import {
 import { utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { codeOf, UserError } from "../core/errors";
-import { isObject, tryParse } from "../core/json";
-import { append, openForAppend, writeFailure } from "./files";
+import { tryParseObject } from "../core/json";
+import { appendOnce, writeFailure } from "./files";
 import { isAlive, thisWriter } from "./journal-liveness";
 
 /** A file for each day and owner, which grows by a byte a call: no count is ever half written. */
@@ -30,13 +30,7 @@ export class CallCounts {
   }
 
   add(day: string, owner: string): void {
-    const path = join(this.folder, day, owner);
-    const file = openForAppend(this.store, path);
-    try {
-      append(file, path, ".");
-    } finally {
-      closeSync(file);
-    }
+    appendOnce(this.store, join(this.folder, day, owner), ".");
   }
 }
 
@@ -114,8 +108,8 @@ function isAbandoned(path: string): boolean {
   const touched = statSync(path, { throwIfNoEntry: false })?.mtimeMs;
   if (touched === undefined) return false;
   if (Date.now() - touched > STALE_AFTER_MS) return true;
-  const holder = tryParse(readFileSync(path, "utf8"));
-  if (!isObject(holder) || holder.host !== thisWriter().host) return false;
+  const holder = tryParseObject(readFileSync(path, "utf8"));
+  if (holder?.host !== thisWriter().host) return false;
   // In a container, the service has the same process id at every start.
   return holder.pid === process.pid || !isAlive(Number(holder.pid));
 }

@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { appendFileSync, closeSync, openSync, readSync, unlinkSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, unlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { type Extent, readExtent } from "./files";
 
 /** Keeps values out of memory for a while. Its file has no name, so not even a kill leaves it behind. */
 export class Spool<Value> {
-  private readonly extents = new Map<string, [offset: number, length: number]>();
+  private readonly extents = new Map<string, Extent>();
   private file: number | undefined;
   private size = 0;
 
@@ -19,10 +20,7 @@ export class Spool<Value> {
   get(key: string): Value | undefined {
     const extent = this.extents.get(key);
     if (!extent || this.file === undefined) return undefined;
-    const [offset, length] = extent;
-    const bytes = Buffer.alloc(length);
-    readSync(this.file, bytes, 0, length, offset);
-    return JSON.parse(bytes.toString()) as Value;
+    return JSON.parse(readExtent(this.file, extent).toString()) as Value;
   }
 
   close(): void {

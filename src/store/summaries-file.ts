@@ -1,10 +1,10 @@
 // What a large journal comes to in a list, so that opening its run need not parse it.
 
-import { createHash, hash, randomBytes } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { version } from "../../package.json";
-import { linesIn, replaceFile } from "./files";
+import { linesIn, replaceFile, temporaryFor } from "./files";
 import { journalPath } from "./journal-paths";
 
 /** The store's `.gitignore` covers names that begin so. */
@@ -44,7 +44,7 @@ export async function writeSummariesFile(
   stamp: string,
   lines: Iterable<string>,
 ): Promise<void> {
-  const temporary = `${path}.${randomBytes(6).toString("hex")}.tmp`;
+  const temporary = temporaryFor(path);
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(temporary, sealed(stamp, lines));

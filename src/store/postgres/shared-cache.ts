@@ -1,5 +1,5 @@
 import { digest } from "../../core/hash";
-import { isObject, type JsonObject, tryParse } from "../../core/json";
+import { type JsonObject, tryParseObject } from "../../core/json";
 import { CACHE_FOLDERS, type CacheKind, KeyedLog, type Log } from "../keyed-log";
 import { Batcher } from "./batcher";
 import type { Link } from "./link";
@@ -97,9 +97,8 @@ export class SharedCache {
     const copies = this.openCopies();
     try {
       for (const { key, entry } of rows) {
-        const parsed = tryParse(entry.toString());
-        if (!isObject(parsed) || parsed.key !== key) continue;
-        copies.put(key, parsed);
+        const parsed = tryParseObject(entry.toString());
+        if (parsed?.key === key) copies.put(key, parsed);
       }
     } finally {
       copies.close();
