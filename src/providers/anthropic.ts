@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { JsonObject } from "../core/json";
 import type { ModelReply } from "../core/models/model";
 import type { SchemaMode } from "./adapter";
-import { modelsCatalog } from "./chat-completions";
+import { modelsCatalog, partsSchema } from "./chat-completions";
 import { cutOff, refused, unfinished, unlessEmpty } from "./failures";
 import { postJson, readBody } from "./http";
 import { httpModel, splitSystem } from "./http-model";
@@ -25,7 +25,7 @@ const UNSUPPORTED_KEYWORDS = [
 ];
 
 const messageSchema = z.object({
-  content: z.array(z.object({ type: z.string(), text: z.string().optional() })),
+  content: partsSchema,
   stop_reason: z.string().nullish(),
   stop_details: z.object({ category: z.string() }).optional().catch(undefined),
   usage: z
@@ -90,7 +90,7 @@ function headers(key: string | undefined): Record<string, string> {
 function readMessage(body: JsonObject): ModelReply {
   const { content, usage, ...stop } = readBody(messageSchema, body);
   const reply = {
-    text: content.map(({ type, text }) => (type === "text" ? text : "")).join(""),
+    text: content,
     usage: usage && {
       inputTokens:
         usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,

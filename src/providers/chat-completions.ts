@@ -11,7 +11,7 @@ import type { Dialect } from "./http-model";
 import type { Catalog, ModelOptions } from "./provider";
 
 /** Some servers send parts, with their thinking among them. */
-const partsSchema = z
+export const partsSchema = z
   .array(z.object({ type: z.string(), text: z.string().optional() }))
   .transform((parts) => parts.map(({ type, text }) => (type === "text" ? text : "")).join(""));
 

@@ -5,9 +5,7 @@ import { CallError } from "../core/models/call-error";
 import { classifyFailure } from "./failures";
 import { errorIn, readFault } from "./fault";
 import type { ModelOptions } from "./provider";
-import type { HttpRequest, HttpResponse } from "./transport";
-
-const NO_SERVER = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+import { type HttpRequest, type HttpResponse, NO_CONNECTION } from "./transport";
 const BAD_CERTIFICATE = /CERT|SSL|SELF_SIGNED|UNABLE_TO_VERIFY/;
 
 /** A shorter one is a placeholder, and would match inside the codes that errors are told by. */
@@ -81,7 +79,7 @@ export function connectionFailure(
   { name, baseUrl, key }: Pick<ModelOptions, "name" | "baseUrl" | "key">,
 ): CallError {
   const code = codeOf(error) ?? "";
-  if (NO_SERVER.test(code)) {
+  if (NO_CONNECTION.test(code)) {
     const message = `Cannot reach ${baseUrl} for ${name} (${code}). Check the address, and that the server is running.`;
     return new CallError("unreachable", "retry", message, { stopsRunIfLasting: true });
   }

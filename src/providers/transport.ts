@@ -3,7 +3,7 @@ import { codeOf, messageOf } from "../core/errors";
 import { CallError } from "../core/models/call-error";
 
 const THIS_MACHINE = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
-const NO_CONNECTION =
+export const NO_CONNECTION =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
 /** undici gives the proxy's status in its message alone. */
 const REFUSAL = /^Proxy (?:response|Authentication Required) \((\d+)\)/;

@@ -3,7 +3,7 @@ import type { JsonSchema } from "../models/model";
 import type { Scale } from "../scale";
 import { quoteAll } from "../text";
 import { closedObject, type ReplyFormat } from "./reply-format";
-import type { Criterion } from "./settings";
+import { type Criterion, perCriterion } from "./settings";
 
 export type CriteriaReply<Key extends string, List extends string = never> = {
   criteria: Record<string, { reason: string } & Record<Key, number>>;
@@ -21,9 +21,6 @@ export function criteriaReplyFormat<Key extends string, List extends string = ne
   keys: Key[],
   lists: readonly List[] = [],
 ): ReplyFormat<CriteriaReply<Key, List>> {
-  function perCriterion<Value>(make: (scale: Scale) => Value): Record<string, Value> {
-    return Object.fromEntries(criteria.map(({ name, scale }) => [name, make(scale)]));
-  }
   function perKey<Value>(value: Value): Record<Key, Value> {
     return Object.fromEntries(keys.map((key) => [key, value])) as Record<Key, Value>;
   }
@@ -35,7 +32,7 @@ export function criteriaReplyFormat<Key extends string, List extends string = ne
   const schema = closedObject({
     ...perList({ type: "array", items: { type: "string" } }),
     criteria: closedObject(
-      perCriterion((scale) =>
+      perCriterion(criteria, ({ scale }) =>
         closedObject({ reason: { type: "string" }, ...perKey(scoreSchema(scale)) }),
       ),
     ),
@@ -43,7 +40,7 @@ export function criteriaReplyFormat<Key extends string, List extends string = ne
   });
 
   const validator = z.lazy(() => {
-    const entries = perCriterion((scale) =>
+    const entries = perCriterion(criteria, ({ scale }) =>
       z.object(
         { reason: z.string("must be text"), ...perKey(scoreValidator(scale)) },
         `must be an object with ${quoteAll(["reason", ...keys])}`,

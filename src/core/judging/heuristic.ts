@@ -21,6 +21,10 @@ export function keyWords(text: string): Set<string> {
   return new Set(words.map((word) => word.slice(0, STEM_LENGTH)));
 }
 
+export function countShared(wanted: Set<string>, words: Set<string>): number {
+  return [...wanted].filter((word) => words.has(word)).length;
+}
+
 export interface Guess {
   score: number;
   reason: string;
@@ -30,8 +34,7 @@ export interface Guess {
 export function guessScore(row: RowContent, answer: string, criterion: Criterion): Guess {
   const [reference] = referencesOf(row);
   const wanted = keyWords(reference ?? inputText(row));
-  const given = keyWords(answer);
-  const shared = [...wanted].filter((word) => given.has(word)).length;
+  const shared = countShared(wanted, keyWords(answer));
   const overlap = wanted.size === 0 ? 0 : Math.sqrt(shared / wanted.size);
   const words = wordsOf(answer).length;
 
@@ -60,8 +63,7 @@ export function guessFromAnswer(row: RowContent, criterion: Criterion): Guess {
 /** A statement counts as met when the answer repeats at least half of its key words. */
 export function guessStatement(text: string, answer: string): { reason: string; met: boolean } {
   const wanted = keyWords(text);
-  const given = keyWords(answer);
-  const shared = [...wanted].filter((word) => given.has(word)).length;
+  const shared = countShared(wanted, keyWords(answer));
   return {
     reason: `Offline heuristic: the answer repeats ${shared} of the statement's ${wanted.size} key words.`,
     met: shared > 0 && shared >= wanted.size / 2,

@@ -1,21 +1,20 @@
-import type { SampleSpread } from "../runs/verdict";
+import type { CriterionScore, SampleSpread } from "../runs/verdict";
 import { normalise } from "../scale";
 import { standardDeviation, sum } from "../stats/describe";
 import type { CriteriaReply } from "./criteria-reply";
 import type { Criterion } from "./settings";
-
-export function perCriterion<Value>(
-  criteria: Criterion[],
-  make: (criterion: Criterion) => Value,
-): Record<string, Value> {
-  return Object.fromEntries(criteria.map((criterion) => [criterion.name, make(criterion)]));
-}
 
 /** Validation has seen to it that every criterion is there. */
 export function entryFor<Entry>(holder: { criteria: Record<string, Entry> }, name: string): Entry {
   const entry = holder.criteria[name];
   if (entry === undefined) throw new Error(`A validated reply lacks the criterion "${name}".`);
   return entry;
+}
+
+/** A reply's normalised score on one criterion, with its reason. */
+export function gradeOf(reply: CriteriaReply<"score">, { name, scale }: Criterion): CriterionScore {
+  const { score, reason } = entryFor(reply, name);
+  return { score: normalise(score, scale), reason };
 }
 
 /** The weighted mean of a reply's normalised scores under `key`. */

@@ -12,6 +12,13 @@ export interface Criterion {
   levels?: Record<string, string>;
 }
 
+export function perCriterion<Value>(
+  criteria: Criterion[],
+  make: (criterion: Criterion) => Value,
+): Record<string, Value> {
+  return Object.fromEntries(criteria.map((criterion) => [criterion.name, make(criterion)]));
+}
+
 /** The settings that decide a verdict in any mode. */
 export interface CommonSettings {
   judge: ModelSpec;

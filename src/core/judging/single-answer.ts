@@ -1,6 +1,6 @@
 import { inputText, type RowContent } from "../datasets/row";
 import type { Judgment, Verdict, Warning } from "../runs/verdict";
-import { normalise, reaches } from "../scale";
+import { reaches } from "../scale";
 import { mean } from "../stats/describe";
 import { injectionWarning } from "../trust/bias/injection";
 import { selfPreferenceWarning } from "../trust/bias/self-preference";
@@ -8,8 +8,8 @@ import { type CriteriaReply, criteriaReplyFormat } from "./criteria-reply";
 import { type Guess, guessFromAnswer } from "./heuristic";
 import { type Block, gradingPrompt, questionBuilder } from "./messages";
 import { judgesOf, type Judging, type Question, type Sample } from "./mode";
-import { entryFor, nearest, perCriterion, sampleSpread, weightedScore } from "./scoring";
-import type { CommonSettings, Criterion } from "./settings";
+import { entryFor, gradeOf, nearest, sampleSpread, weightedScore } from "./scoring";
+import { type CommonSettings, type Criterion, perCriterion } from "./settings";
 
 interface SingleAnswerTask<List extends string> {
   task: string;
@@ -19,6 +19,8 @@ interface SingleAnswerTask<List extends string> {
   lists?: readonly List[];
   /** The offline judge's rule of thumb. Default: `guessFromAnswer`. */
   guess?: (row: RowContent, criterion: Criterion) => Guess;
+  /** Further texts that may address the judge, by what a warning calls each. */
+  otherTexts?: (row: RowContent) => Record<string, string>;
 }
 
 /** It always comes to a verdict. */
@@ -27,17 +29,21 @@ interface SingleAnswerJudging<Reply> extends Judging<Reply> {
 }
 
 /** The warnings that apply to any row with one answer. */
-export function answerWarnings(row: RowContent, judges: string[]): Warning[] {
+export function answerWarnings(
+  row: RowContent,
+  judges: string[],
+  otherTexts?: Record<string, string>,
+): Warning[] {
   return [
     selfPreferenceWarning(judges, { "the answer": row.model }),
-    injectionWarning({ "the answer": row.output, "the input": inputText(row) }),
+    injectionWarning({ "the answer": row.output, "the input": inputText(row), ...otherTexts }),
   ].filter((warning) => warning !== undefined);
 }
 
 /** Scores one answer on each criterion: the common part of the modes that grade one. */
 export function judgeSingleAnswer<List extends string = never>(
   settings: CommonSettings,
-  { task, blocks, lists, guess = guessFromAnswer }: SingleAnswerTask<List>,
+  { task, blocks, lists, guess = guessFromAnswer, otherTexts }: SingleAnswerTask<List>,
 ): SingleAnswerJudging<CriteriaReply<"score", List>> {
   type Reply = CriteriaReply<"score", List>;
   const { criteria, passMark } = settings;
@@ -56,10 +62,7 @@ export function judgeSingleAnswer<List extends string = never>(
       sample,
       score,
       pass: reaches(score, passMark),
-      criteria: perCriterion(criteria, ({ name, scale }) => {
-        const entry = entryFor(reply, name);
-        return { score: normalise(entry.score, scale), reason: entry.reason };
-      }),
+      criteria: perCriterion(criteria, (criterion) => gradeOf(reply, criterion)),
       feedback: reply.feedback ?? undefined,
     };
   }
@@ -83,7 +86,7 @@ export function judgeSingleAnswer<List extends string = never>(
       judges,
       samples: sampleSpread(scores, settings.samples),
       judgments,
-      warnings: answerWarnings(row, judges),
+      warnings: answerWarnings(row, judges, otherTexts?.(row)),
       notes: [],
     };
   }

@@ -2,12 +2,10 @@ import type { CheckResult } from "../checks/check";
 import { unjudgedVerdict } from "../checks/check-verdict";
 import type { Outcome } from "../runs/verdict";
 import { plural } from "../runs/wording";
+import { reaches } from "../scale";
 import { mean } from "../stats/describe";
 import type { JudgingSettings } from "../suite/settings";
 import { formatMetric, type Measured, type MetricName, metricTitle } from "./metrics";
-
-/** Forgives the rounding of a mean that lies on the pass mark. */
-const ROUNDING = 1e-9;
 
 const UNMEASURED = "This row has no reference, so its checks alone make its score, and no metric.";
 
@@ -27,7 +25,7 @@ export function freeOutcome(
   if (names.length > 0 && values.length === names.length) {
     const score = mean(values.map(({ value }) => value));
     const shown = values.map(({ name, value }) => `${metricTitle(name)} ${formatMetric(value)}`);
-    const pass = score >= settings.passMark - ROUNDING;
+    const pass = reaches(score, settings.passMark);
     return { status: "scored", verdict: unjudgedVerdict(score, pass, `${shown.join(", ")}.`) };
   }
   if (checks.length === 0) {

@@ -1,6 +1,7 @@
 import { UserError } from "../errors";
 import type { ModeName } from "../modes/modes";
 import type { Scale } from "../scale";
+import type { Spending } from "../spending/amounts";
 import { describeTarget } from "../targets/variant";
 import type { RunHeader } from "./run";
 import type { RunState, RunSummary } from "./view";
@@ -24,11 +25,7 @@ type Totals = Pick<
   | "passInterval"
   | "criteria"
   | "warnings"
-  | "calls"
-  | "cachedCalls"
-  | "inputTokens"
-  | "outputTokens"
-  | "cost"
+  | keyof Spending
 >;
 
 export interface RunFigures extends Totals {

@@ -67,6 +67,12 @@ export function resultOf({ a, b, winner }: Game): GameResult {
   return [a, b, POINTS_OF_B[winner]];
 }
 
+/** What the judge said, in one text. */
+export function reasonIn({ feedback, criteria = {} }: Pick<Game, "feedback" | "criteria">): string {
+  const reasons = Object.values(criteria).map(({ reason }) => reason);
+  return feedback ?? reasons.join(" ");
+}
+
 export interface SampleSpread {
   requested: number;
   /** The score of each sample that succeeded. */

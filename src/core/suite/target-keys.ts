@@ -3,6 +3,11 @@ import { address, model, text, wholeNumber, yesOrNo } from "./value-schemas";
 
 const A_TARGET = "must be PROVIDER:MODEL, or a map with a model, a command or a url";
 
+const paths = z.union(
+  [text, z.array(text).min(1, "must name a file")],
+  "must be a path, or a list of them",
+);
+
 /** One map serves every kind of target, so that `targetMistakes` can tell which was meant. */
 export const targetMap = z.strictObject({
   name: text.optional().describe("Tells this target from the others."),
@@ -21,8 +26,7 @@ export const targetMap = z.strictObject({
     .regex(/^[\w-]+$/, "must be the name of a header, such as x-api-key")
     .optional()
     .describe("The header that carries the key. Default: Authorization, as a bearer token."),
-  files: z
-    .union([text, z.array(text).min(1, "must name a file")], "must be a path, or a list of them")
+  files: paths
     .optional()
     .describe("The files and folders that the outputs depend on, so that they can be cached."),
   version: z
@@ -36,8 +40,7 @@ export type TargetMap = z.infer<typeof targetMap>;
 export type TargetEntry = string | TargetMap;
 
 export const targetKeys = {
-  prompt: z
-    .union([text, z.array(text).min(1, "must name a file")], "must be a path, or a list of them")
+  prompt: paths
     .optional()
     .describe("The prompt file under test, from this file. Several run side by side."),
   target: z

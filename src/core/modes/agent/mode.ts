@@ -6,10 +6,9 @@ import { defineMode, type Judging, type Sample } from "../../judging/mode";
 import { answerField, listField, ONE_ANSWER_FIELDS } from "../../judging/request-fields";
 import type { CommonSettings, Criterion } from "../../judging/settings";
 import { judgeSingleAnswer } from "../../judging/single-answer";
-import type { Verdict, Warning } from "../../runs/verdict";
+import type { Verdict } from "../../runs/verdict";
 import { denormalise } from "../../scale";
 import { plainName } from "../../text";
-import { injectionWarning } from "../../trust/bias/injection";
 import { callsOf } from "./calls";
 import { agentFindings } from "./findings";
 import { reviewTrace } from "./review";
@@ -35,12 +34,10 @@ const PRESETS = {
 };
 
 /** A tool's result is the likeliest place for a stranger's text. */
-function injectionInSteps({ steps = [] }: RowContent): Warning | undefined {
-  const texts = steps.map((step, index): [string, string] => [
-    `step ${index + 1}`,
-    Object.values(step).join("\n"),
-  ]);
-  return injectionWarning(Object.fromEntries(texts));
+function stepTexts({ steps = [] }: RowContent): Record<string, string> {
+  return Object.fromEntries(
+    steps.map((step, index) => [`step ${index + 1}`, Object.values(step).join("\n")]),
+  );
 }
 
 /** A conversation in which the model was offered tools, and answered without them. */
@@ -53,15 +50,12 @@ function prepare(settings: CommonSettings & { agent?: AgentSettings }): Judging<
     task: TASK,
     blocks: traceBlocks,
     guess: guessFromTrace,
+    otherTexts: stepTexts,
   });
 
   function verdict(row: RowContent, samples: Sample<Reply>[]): Verdict {
-    const judged = scoring.verdict(row, samples);
     const { notes, findings } = reviewTrace(row, settings.agent);
-    const flagged = judged.warnings.some(({ code }) => code === "injection");
-    const injection = flagged ? undefined : injectionInSteps(row);
-    const warnings = [...judged.warnings, ...(injection ? [injection] : [])];
-    return { ...judged, warnings, notes, findings };
+    return { ...scoring.verdict(row, samples), notes, findings };
   }
 
   return {

@@ -15,8 +15,7 @@ import {
   slotAt,
 } from "../../judging/mode";
 import { answerField, COMMON_FIELDS, textField } from "../../judging/request-fields";
-import { perCriterion } from "../../judging/scoring";
-import type { CommonSettings } from "../../judging/settings";
+import { type CommonSettings, perCriterion } from "../../judging/settings";
 import type { Winner } from "../../runs/verdict";
 import { type PairReply, pairwiseVerdict } from "./verdict";
 

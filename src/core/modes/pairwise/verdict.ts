@@ -1,8 +1,8 @@
 import { inputText, type RowContent } from "../../datasets/row";
 import type { CriteriaReply } from "../../judging/criteria-reply";
 import { judgesOf, type Sample } from "../../judging/mode";
-import { entryFor, perCriterion, sampleSpread, weightedScore } from "../../judging/scoring";
-import type { CommonSettings } from "../../judging/settings";
+import { entryFor, sampleSpread, weightedScore } from "../../judging/scoring";
+import { type CommonSettings, perCriterion } from "../../judging/settings";
 import { swapSides } from "../../judging/swap-sides";
 import {
   type CriterionScore,

@@ -1,8 +1,8 @@
 // The offline judge's part: a sentence is a claim, and shared key words are support.
 
 import { inputText, referencesOf, type RowContent } from "../../datasets/row";
-import { guessScore, keyWords } from "../../judging/heuristic";
-import { perCriterion } from "../../judging/scoring";
+import { countShared, guessFromAnswer, keyWords } from "../../judging/heuristic";
+import { perCriterion } from "../../judging/settings";
 import type { RagTask } from "./criteria";
 import { type RagReply, wordingOf } from "./reply";
 
@@ -40,10 +40,7 @@ export function guessRagReply(row: RowContent, { measures, graded }: RagTask): R
       }),
     }));
   }
-  reply.criteria = perCriterion(graded, (criterion) => {
-    const { score, reason } = guessScore(row, answer, criterion);
-    return { reason: `Offline heuristic: the answer ${reason}.`, score };
-  });
+  reply.criteria = perCriterion(graded, (criterion) => guessFromAnswer(row, criterion));
   return reply;
 }
 
@@ -53,10 +50,6 @@ function sentencesOf(text: string): string[] {
     .map((sentence) => sentence.trim())
     .filter((sentence) => keyWords(sentence).size > 0 && !NO_CLAIM.test(sentence));
   return [...new Map(sentences.map((sentence) => [wordingOf(sentence), sentence])).values()];
-}
-
-function countShared(wanted: Set<string>, words: Set<string>): number {
-  return [...wanted].filter((word) => words.has(word)).length;
 }
 
 function lookUp(

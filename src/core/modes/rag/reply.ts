@@ -18,10 +18,7 @@ export interface RagReply extends Partial<CriteriaReply<"score">> {
 }
 
 /** One value of a reply, as the server is to shape it and as it is checked here. */
-interface Part<Value = unknown> {
-  schema: JsonSchema;
-  validator: z.ZodType<Value>;
-}
+type Part<Value = unknown> = ReplyFormat<Value>;
 
 const MAX_ENUMERATED_IDS = 50;
 

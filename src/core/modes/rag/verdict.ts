@@ -1,13 +1,12 @@
-import { inputText, type RowContent } from "../../datasets/row";
+import type { RowContent } from "../../datasets/row";
 import { judgesOf, type NotApplicable, type Sample } from "../../judging/mode";
-import { entryFor, nearest, sampleSpread } from "../../judging/scoring";
+import { gradeOf, nearest, sampleSpread } from "../../judging/scoring";
 import type { CommonSettings, Criterion } from "../../judging/settings";
-import type { CriterionScore, Judgment, Verdict, Warning } from "../../runs/verdict";
+import { answerWarnings } from "../../judging/single-answer";
+import type { CriterionScore, Judgment, Verdict } from "../../runs/verdict";
 import { formatScore } from "../../runs/wording";
-import { normalise, reaches } from "../../scale";
+import { reaches } from "../../scale";
 import { mean, sum } from "../../stats/describe";
-import { injectionWarning } from "../../trust/bias/injection";
-import { selfPreferenceWarning } from "../../trust/bias/self-preference";
 import { isAboutRetrieval, measureOf } from "./criteria";
 import type { RagFindings } from "./findings";
 import { describeFaults, evidenceIn, measure } from "./measures";
@@ -51,7 +50,7 @@ export function ragVerdict(
     judges,
     samples: sampleSpread(sampleScores, settings.samples),
     judgments: judged.map(({ judgment }) => judgment),
-    warnings: warningsFor(row, judges),
+    warnings: answerWarnings(row, judges, contextTexts(row)),
     notes: pass ? [...notes, ...carriedByRetrieval(criteria, settings)] : notes,
     findings: typical.findings,
   };
@@ -59,12 +58,13 @@ export function ragVerdict(
 
 function read(sample: Sample<RagReply>, row: RowContent, settings: CommonSettings): Reading {
   const [reply = {}] = sample.replies;
+  const grades = { criteria: reply.criteria ?? {} };
   const evidence = evidenceIn(reply, row);
   const findings: RagFindings = { mode: "rag", ...evidence, notApplicable: {} };
   const scores: Scores = new Map();
   for (const criterion of settings.criteria) {
     const computed = measureOf(criterion.name);
-    const result = computed ? measure(computed, evidence, row) : grade(reply, criterion);
+    const result = computed ? measure(computed, evidence, row) : gradeOf(grades, criterion);
     if (typeof result === "string") findings.notApplicable[criterion.name] = result;
     else scores.set(criterion.name, result);
   }
@@ -78,11 +78,6 @@ function read(sample: Sample<RagReply>, row: RowContent, settings: CommonSetting
     feedback: [...describeFaults(evidence), reply.feedback ?? ""].join(" ").trim() || undefined,
   };
   return { scores, findings, judgment };
-}
-
-function grade({ criteria = {} }: RagReply, { name, scale }: Criterion): CriterionScore {
-  const { score, reason } = entryFor({ criteria }, name);
-  return { score: normalise(score, scale), reason };
 }
 
 /** A criterion without a score drops out, and its weight with it. */
@@ -125,11 +120,6 @@ function carriedByRetrieval(scores: Scores, settings: CommonSettings): string[] 
   return [`This row passes thanks to its retrieval: the answer alone scores ${shown}.`];
 }
 
-function warningsFor(row: RowContent, judges: string[]): Warning[] {
-  const contexts = (row.contexts ?? []).map((text, at) => [`context ${at + 1}`, text] as const);
-  const texts = { "the answer": row.output, "the input": inputText(row) };
-  return [
-    selfPreferenceWarning(judges, { "the answer": row.model }),
-    injectionWarning({ ...texts, ...Object.fromEntries(contexts) }),
-  ].filter((warning) => warning !== undefined);
+function contextTexts({ contexts = [] }: RowContent): Record<string, string> {
+  return Object.fromEntries(contexts.map((text, at) => [`context ${at + 1}`, text]));
 }

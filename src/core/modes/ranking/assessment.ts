@@ -5,6 +5,7 @@ import {
   type CriterionScore,
   type Game,
   POINTS_OF_B,
+  reasonIn,
   resultOf,
   type Warning,
 } from "../../runs/verdict";
@@ -16,7 +17,7 @@ import { injectionWarning } from "../../trust/bias/injection";
 import { selfPreferenceWarning } from "../../trust/bias/self-preference";
 import { verbosityWarning } from "../../trust/bias/verbosity";
 import { winnerOf } from "../pairwise/verdict";
-import { type RankingFindings, reasonIn, type Standing } from "./findings";
+import type { RankingFindings, Standing } from "./findings";
 import type { Entrant, Played } from "./method";
 import { describePlace } from "./wording";
 

@@ -1,6 +1,6 @@
 import type { FindingLine, FindingsReader } from "../../judging/findings";
 import { onOneLine } from "../../reports/log-text";
-import type { Assessment, Game } from "../../runs/verdict";
+import { type Assessment, type Game, reasonIn } from "../../runs/verdict";
 import { formatScore } from "../../runs/wording";
 import type { Scale } from "../../scale";
 
@@ -35,11 +35,6 @@ function reasonsIn({ games, standings }: RankingFindings): string[] {
       feedback,
     ],
   );
-}
-
-export function reasonIn({ feedback, criteria = {} }: Pick<Game, "feedback" | "criteria">): string {
-  const reasons = Object.values(criteria).map(({ reason }) => reason);
-  return feedback ?? reasons.join(" ");
 }
 
 const MOST_GAMES_SHOWN = 10;

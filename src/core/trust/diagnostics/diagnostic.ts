@@ -2,7 +2,13 @@
 
 import type { RowPlace } from "../../datasets/row";
 import type { ModeName } from "../../modes/modes";
-import type { Outcome, RowError, Unscored, Winner } from "../../runs/verdict";
+import {
+  type Outcome,
+  reasonIn,
+  type RowError,
+  type Unscored,
+  type Winner,
+} from "../../runs/verdict";
 import { reaches, type Scale } from "../../scale";
 import type { Spending } from "../../spending/amounts";
 import { meanOrNull } from "../../stats/describe";
@@ -80,9 +86,8 @@ export interface Rate {
 
 export function readingOf(outcome: Outcome): Reading {
   if (outcome.status !== "scored") return outcome;
-  const { score, pass, winner, feedback, criteria } = outcome.verdict;
-  const reasons = Object.values(criteria).map(({ reason }) => reason);
-  const reason = excerpt(feedback ?? reasons.join(" "), REASON_LENGTH);
+  const { score, pass, winner } = outcome.verdict;
+  const reason = excerpt(reasonIn(outcome.verdict), REASON_LENGTH);
   return { status: "scored", score, pass, ...(winner && { winner }), reason };
 }
 
