@@ -1,4 +1,4 @@
-/** A mistake that the user can mend. Its message names the place and the cure. */
+/** A mistake that the user can fix. Its message names the place and the cure. */
 export class UserError extends Error {
   /** The library exports the class under this name. */
   override readonly name = "JudgeLensError";

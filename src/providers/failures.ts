@@ -24,7 +24,7 @@ interface Diagnosis {
   cure: string;
 }
 
-// Gemini words a passing limit like a bill, so under status 429 only codes tell of spent credit.
+// Gemini words a temporary limit like a bill, so under status 429 only codes tell of spent credit.
 const SPENT_CODE =
   /insufficient_quota|credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)|billing_(error|hard_limit|not_active)|blocked_api_access/;
 const SPENT_MESSAGE = /credit balance is too low|specified (workspace )?API usage limits/i;
@@ -40,7 +40,7 @@ const BLOCKED_CODE = /content_filter|content_policy|invalid_prompt/;
 const RESUME = "then run again: finished rows are kept.";
 
 export function classifyFailure(fault: Fault, options: ModelOptions): ServerFailure {
-  const found = ofRun(fault, options) ?? ofRow(fault) ?? passing(fault, options);
+  const found = ofRun(fault, options) ?? ofRow(fault) ?? temporary(fault, options);
   return new ServerFailure(fault, { ...found, remedy: remedyAsked(fault, found) });
 }
 
@@ -104,7 +104,7 @@ function ofRow({ status, codes, message }: Fault): Diagnosis | undefined {
   return undefined;
 }
 
-function passing({ status, codes }: Fault, { name }: ModelOptions): Diagnosis {
+function temporary({ status, codes }: Fault, { name }: ModelOptions): Diagnosis {
   const retry = diagnoser("retry");
   if (status === 429 || /rate_limit|slow_down/.test(codes)) {
     const cure = "Try again, or lower concurrency.";
@@ -127,11 +127,11 @@ function remedyAsked({ headers }: Fault, { remedy }: Diagnosis): Remedy {
   return shouldRetry === "false" && remedy === "retry" ? "fail-row" : remedy;
 }
 
+// These replies arrive in good order but hold no judgment. Asking again would only cost more.
+
 function unusable(code: string, message: string, { text, usage }: ModelReply): CallError {
   return new CallError(code, "fail-row", message, { reply: text, usage });
 }
-
-// These replies arrive in good order but hold no judgment. Asking again would only cost more.
 
 export function cutOff(reply: ModelReply, cure = "Raise maxTokens in the suite."): CallError {
   return unusable("cut-off", `The judge's reply was cut off. ${cure}`, reply);

@@ -84,7 +84,7 @@ function create(options: ModelOptions): Model {
       try {
         return readResponse(await postJson(options, call));
       } catch (error) {
-        // Gemini also names the daily quota in refusals that pass, so it gets one wait.
+        // Gemini also names the daily quota in temporary refusals, so it gets one wait.
         if (afterWait || !isDailyQuotaWithHint(error)) throw error;
         waitedForQuota = true;
         const details = { ...error.details, stopsRunIfLasting: true };

@@ -2,12 +2,6 @@ import type { Dispatcher } from "undici";
 import { codeOf, messageOf } from "../core/errors";
 import { CallError } from "../core/models/call-error";
 
-const THIS_MACHINE = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
-export const NO_CONNECTION =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
-/** undici gives the proxy's status in its message alone. */
-const REFUSAL = /^Proxy (?:response|Authentication Required) \((\d+)\)/;
-
 export interface HttpRequest {
   method: "GET" | "POST" | "PATCH";
   url: string;
@@ -99,6 +93,12 @@ export const directTransport: Transport = async (request) => {
     throw blameProxy(error, variable, url);
   }
 };
+
+const THIS_MACHINE = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
+export const NO_CONNECTION =
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+/** undici gives the proxy's status in its message alone. */
+const REFUSAL = /^Proxy (?:response|Authentication Required) \((\d+)\)/;
 
 /** The variable that names the proxy for a URL. `NO_PROXY` may yet exempt its host. */
 function proxyVariableFor({ protocol, hostname }: URL): string | undefined {

@@ -4,6 +4,35 @@ import { MODE_NAMES } from "../core/modes/modes";
 import type { Exchange, RowRecord, RunEnd, RunHeader } from "../core/runs/run";
 import type { Extent } from "./files";
 
+export const JOURNAL_FORMAT = 1;
+
+/** What many requests have in common: their first message, and the reply's schema. */
+export interface SharedLine {
+  type: "shared";
+  message: Message | undefined;
+  schema: JsonSchema | undefined;
+}
+
+interface StoredExchange extends Omit<Exchange, "request"> {
+  /** Where the rest of the request is, in the same journal. */
+  shared: Extent;
+  messages: Message[];
+}
+
+export interface RowLine extends Omit<RowRecord, "exchanges"> {
+  type: "row";
+  exchanges: StoredExchange[];
+}
+
+export type JournalLine =
+  ({ type: "run"; format: number } & RunHeader) | SharedLine | RowLine | ({ type: "end" } & RunEnd);
+
+/** Where a row's record is. */
+export interface RecordLocation {
+  path: string;
+  extent: Extent;
+}
+
 type Fits = (value: unknown) => boolean;
 
 const text: Fits = (value) => typeof value === "string";
@@ -103,38 +132,11 @@ const end = having({
 
 const anyLine = either(row, having({ type: oneOf("shared") }), header, end);
 
-// Whether a line has what every reader relies on. A schema library would be too slow for a run of
-// 100,000 rows.
+/**
+ * Whether a line has what every reader relies on. A schema library would be too slow for a run of
+ * 100,000 rows.
+ */
 
 export function isJournalLine(line: unknown): line is JournalLine {
   return anyLine(line);
-}
-
-export const JOURNAL_FORMAT = 1;
-
-/** What many requests have in common: their first message, and the reply's schema. */
-export interface SharedLine {
-  type: "shared";
-  message: Message | undefined;
-  schema: JsonSchema | undefined;
-}
-
-interface StoredExchange extends Omit<Exchange, "request"> {
-  /** Where the rest of the request is, in the same journal. */
-  shared: Extent;
-  messages: Message[];
-}
-
-export interface RowLine extends Omit<RowRecord, "exchanges"> {
-  type: "row";
-  exchanges: StoredExchange[];
-}
-
-export type JournalLine =
-  ({ type: "run"; format: number } & RunHeader) | SharedLine | RowLine | ({ type: "end" } & RunEnd);
-
-/** Where a row's record is. */
-export interface RecordLocation {
-  path: string;
-  extent: Extent;
 }

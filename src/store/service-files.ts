@@ -17,25 +17,7 @@ import { tryParseObject } from "../core/json";
 import { appendOnce, writeFailure } from "./files";
 import { isAlive, thisWriter } from "./journal-liveness";
 
-/** A file for each day and owner, which grows by a byte a call: no count is ever half written. */
-export class CallCounts {
-  private readonly folder: string;
-
-  constructor(private readonly store: string) {
-    this.folder = serviceFolder(store, "calls");
-  }
-
-  count(day: string, owner: string): number {
-    return statSync(join(this.folder, day, owner), { throwIfNoEntry: false })?.size ?? 0;
-  }
-
-  add(day: string, owner: string): void {
-    appendOnce(this.store, join(this.folder, day, owner), ".");
-  }
-}
-
-const TOUCH_EVERY_MS = 5000;
-const STALE_AFTER_MS = 30_000;
+// The REST service's part of the store: its files, its counts of calls and its lock.
 
 /** Makes a folder of the service's part of the store, which git ignores whole. */
 export function serviceFolder(store: string, name: string): string {
@@ -82,6 +64,26 @@ function flushFolder(path: string): void {
     closeSync(folder);
   }
 }
+
+/** A file for each day and owner, which grows by a byte a call: no count is ever half written. */
+export class CallCounts {
+  private readonly folder: string;
+
+  constructor(private readonly store: string) {
+    this.folder = serviceFolder(store, "calls");
+  }
+
+  count(day: string, owner: string): number {
+    return statSync(join(this.folder, day, owner), { throwIfNoEntry: false })?.size ?? 0;
+  }
+
+  add(day: string, owner: string): void {
+    appendOnce(this.store, join(this.folder, day, owner), ".");
+  }
+}
+
+const TOUCH_EVERY_MS = 5000;
+const STALE_AFTER_MS = 30_000;
 
 /** Two services on one folder would each take up the other's jobs. Gives the way to unlock. */
 export function lockService(store: string): () => void {

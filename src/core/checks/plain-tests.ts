@@ -4,9 +4,6 @@ import type { Check, CustomTest, JsonTest, LengthTest, RegexTest, TextTest } fro
 import { quoted } from "./check-name";
 import { type Detector, findLeaks, PERSONAL_DATA, PERSONAL_KINDS, SECRETS } from "./leaks";
 
-/** Each false start reads to the end of the answer, so their number needs a bound. */
-const MOST_FALSE_STARTS = 100;
-
 /**
  * Whether a test holds, and a sentence that says what was seen. The sentence never quotes the
  * answer, which may hold a secret.
@@ -105,6 +102,9 @@ export function jsonFault(answer: string): string | undefined {
     ? "The answer is not valid JSON."
     : "The answer has text around its JSON.";
 }
+
+/** Each false start reads to the end of the answer, so their number needs a bound. */
+const MOST_FALSE_STARTS = 100;
 
 /** The outermost JSON objects that stand anywhere in a text. */
 export function jsonObjectsIn(text: string): string[] {

@@ -5,10 +5,6 @@ import type { Check } from "./check";
 import { BARE_KEYS, OPTION_KEYS, TEST_KEYS, type TestKey } from "./check-keys";
 import { CheckMistake, TEST_READERS } from "./read-test";
 
-const QUOTED = String.raw`'(?:[^']|'')*'|"(?:[^"\\]|\\.)*"`;
-const WHOLLY_QUOTED = new RegExp(`^(?:${QUOTED})$`, "s");
-const ITEM = new RegExp(String.raw`${QUOTED}|[^,\s][^,]*`, "gs");
-
 const TESTS = Object.keys(TEST_KEYS) as TestKey[];
 const BUILT_IN = TESTS.filter((test) => test !== "custom");
 const OPTIONS = Object.keys(OPTION_KEYS);
@@ -98,6 +94,11 @@ function suggestion(word: string, keys: string[]): string {
   return near ? `Did you mean ${near}?` : LISTED;
 }
 
+const QUOTED = String.raw`'(?:[^']|'')*'|"(?:[^"\\]|\\.)*"`;
+const WHOLLY_QUOTED = new RegExp(`^(?:${QUOTED})$`, "s");
+const ITEM = new RegExp(String.raw`${QUOTED}|[^,\s][^,]*`, "gs");
+
+/** The value of a check that is written on one line, as in `contains: refund`. */
 function inlineValue(test: TestKey | undefined, text: string): unknown {
   if (WHOLLY_QUOTED.test(text)) return unquoted(text);
   switch (test) {

@@ -10,8 +10,6 @@ import {
 import type { FieldName, Mapping } from "./mapping";
 import type { BrokenRow, DatasetEntry, RowContent, RowPlace } from "./row";
 
-const MOST_NAMES = 40;
-
 export interface SurveyedRow extends RowPlace {
   tags?: string[];
   unreadable?: boolean;
@@ -116,6 +114,8 @@ export function datasetFingerprint(rows: RowPlace[]): string {
       .join("\n"),
   );
 }
+
+const MOST_NAMES = 40;
 
 /** Gathers the mappings of a dataset's rows into one. */
 class MappingTally {

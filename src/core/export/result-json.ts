@@ -53,7 +53,7 @@ export function unreachedRowJson(place: RowPlace): RowJson {
   return rowJson({ ...place, outcome: NOT_REACHED });
 }
 
-function subjectJson({ variant, prompt, target }: Variant): JsonObject {
+function variantJson({ variant, prompt, target }: Variant): JsonObject {
   return { variant: variant ?? null, prompt: prompt?.path ?? null, target: describeTarget(target) };
 }
 
@@ -70,7 +70,7 @@ export function headJson(header: RunHeader): JsonObject {
     mapping,
     subset: subset ?? null,
     scale: settings.scale,
-    ...(header.subject && subjectJson(header.subject)),
+    ...(header.subject && variantJson(header.subject)),
   };
 }
 

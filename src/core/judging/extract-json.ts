@@ -53,7 +53,7 @@ function soleObject(text: string, material: string): Extracted {
   }
   return (
     parseObject(json) ??
-    parseObject(mendSyntax(json), true) ?? {
+    parseObject(fixSyntax(json), true) ?? {
       problem: "the reply is not valid JSON (escape each backslash and quote inside text)",
     }
   );
@@ -91,8 +91,8 @@ function countKeys(value: unknown): number {
 
 const STRING_OR_TRAILING_COMMA = new RegExp(`${STRING}|,(?=\\s*[}\\]])`, "g");
 
-/** Mends only what cannot change the meaning. A cut-off reply is never completed. */
-function mendSyntax(json: string): string {
+/** Fixes only what cannot change the meaning. A cut-off reply is never completed. */
+function fixSyntax(json: string): string {
   return json.replace(STRING_OR_TRAILING_COMMA, (token) =>
     token === "," ? "" : token.replace(/[\n\r\t]/g, (space) => JSON.stringify(space).slice(1, -1)),
   );

@@ -1,16 +1,5 @@
 import type { Metrics } from "./metrics";
 
-/** Scripts that put no spaces between words. Each of their characters counts as a word. */
-const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"]
-  .map((script) => String.raw`\p{Script=${script}}`)
-  .join("");
-/** A sign, a leading point, and a mark between digits are part of their number. */
-const PUNCTUATION = /(?!(?<=\p{Nd})[-.,:/٫]\p{Nd}|(?<![\p{L}\p{N}.])(?:-\.?|\.)\p{Nd})[\p{P}`]/gu;
-/** The commas of 1,000 and of India's 1,00,000, but not that of 1,5. */
-const GROUPING_COMMA = /(?<=\d),(?=(?:\d\d,){0,4}\d{3}(?!\d))/g;
-const MINUS_OR_DASH = /[−–]/g;
-const ARTICLES = new Set(["a", "an", "the"]);
-
 /** The metrics that need no model. Each takes the reference that suits it best. */
 export function overlapMetrics(answer: string, references: readonly string[]): Metrics {
   const words = answerTokens(answer);
@@ -68,6 +57,17 @@ function commonSubsequenceLength(first: string[], second: string[]): number {
   }
   return (ones ^ row).toString(2).replaceAll("0", "").length;
 }
+
+/** Scripts that put no spaces between words. Each of their characters counts as a word. */
+const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar"]
+  .map((script) => String.raw`\p{Script=${script}}`)
+  .join("");
+/** A sign, a leading point, and a mark between digits are part of their number. */
+const PUNCTUATION = /(?!(?<=\p{Nd})[-.,:/٫]\p{Nd}|(?<![\p{L}\p{N}.])(?:-\.?|\.)\p{Nd})[\p{P}`]/gu;
+/** The commas of 1,000 and of India's 1,00,000, but not that of 1,5. */
+const GROUPING_COMMA = /(?<=\d),(?=(?:\d\d,){0,4}\d{3}(?!\d))/g;
+const MINUS_OR_DASH = /[−–]/g;
+const ARTICLES = new Set(["a", "an", "the"]);
 
 function wordPattern(letter: string): RegExp {
   return new RegExp(String.raw`[${UNSPACED}]\p{M}*|(?:(?![${UNSPACED}])${letter})+`, "gu");

@@ -6,7 +6,7 @@ export type Remedy = "retry" | "resend" | "fail-row" | "stop-run";
 interface CallErrorDetails {
   /** How long the server asked us to wait. */
   waitMs?: number;
-  /** If retries do not mend it, no other row will fare better. */
+  /** If retries do not fix it, no other row will fare better. */
   stopsRunIfLasting?: boolean;
   /** What the model wrote before the call failed. */
   reply?: string;

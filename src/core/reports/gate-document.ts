@@ -118,9 +118,10 @@ export interface GateForms {
   annotations: string[];
 }
 
-// A gate that came to no result is reported too, or its last report would stand, and may be green.
-
-/** `file` is the suite, or else the dataset. `why` may have several lines. */
+/**
+ * A gate that came to no result is reported too, or its last report would stand, and may be green.
+ * `file` is the suite, or else the dataset. `why` may have several lines.
+ */
 export function undecidedGate(why: string, file: string): GateForms {
   const headline = "Gate failed. It could not be decided.";
   const details = why.split("\n");

@@ -4,22 +4,6 @@ import { excerpt } from "../text";
 import type { Block } from "./document";
 import { inertInLog, onOneLine } from "./log-text";
 
-const LONGEST_TEXT = 1000;
-/**
- * What GitHub or GitLab may turn into a link, an emoji or a formula. They look for these after
- * rendering, so a backslash does not stop them; only a code span does.
- */
-const LIVE_WORD = new RegExp(
-  [
-    String.raw`[@#$]|[!~%&^]\S*[\p{L}\p{N}]`, // mentions, references and formulas
-    String.raw`//|:\S|\.[\p{L}\p{S}_-]|\.\d+\p{L}|\d\.\d+\.\d|www\.`, // addresses and emoji
-    String.raw`\p{L}-\d|[\da-f]{7}`, // GH-12, a tracker's keys, and commits
-  ].join("|"),
-  "iu",
-);
-const INLINE_MARKUP = /[\\`*_[\]<>&~]/g;
-const BLOCK_MARKUP = /^(?:[-+=](?=[-=]*(?: |$))|-(?=-)|\d+[.)](?= |$))/;
-
 const FEWER_ROWS = [20, 10, 5, 1];
 const SHORTENED = "This report was shortened to fit. `--report FILE` writes all of it.";
 
@@ -71,6 +55,22 @@ function tableLine(cells: string[]): string {
 function leftOut(count: number): string {
   return count > 0 ? `\n\nAnd ${formatCount(count)} more.` : "";
 }
+
+const LONGEST_TEXT = 1000;
+/**
+ * What GitHub or GitLab may turn into a link, an emoji or a formula. They look for these after
+ * rendering, so a backslash does not stop them; only a code span does.
+ */
+const LIVE_WORD = new RegExp(
+  [
+    String.raw`[@#$]|[!~%&^]\S*[\p{L}\p{N}]`, // mentions, references and formulas
+    String.raw`//|:\S|\.[\p{L}\p{S}_-]|\.\d+\p{L}|\d\.\d+\.\d|www\.`, // addresses and emoji
+    String.raw`\p{L}-\d|[\da-f]{7}`, // GH-12, a tracker's keys, and commits
+  ].join("|"),
+  "iu",
+);
+const INLINE_MARKUP = /[\\`*_[\]<>&~]/g;
+const BLOCK_MARKUP = /^(?:[-+=](?=[-=]*(?: |$))|-(?=-)|\d+[.)](?= |$))/;
 
 /** Markdown that shows the text on one line, and does nothing else, in any place. */
 function markdownText(text: string): string {

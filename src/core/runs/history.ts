@@ -6,11 +6,6 @@ import { describeTarget } from "../targets/variant";
 import type { RunHeader } from "./run";
 import type { RunState, RunSummary } from "./view";
 
-const LONGEST_NAME = 80;
-const CHOICES_SHOWN = 5;
-/** So that a slip of the finger does not fit some id by chance. */
-const SHORTEST_PART = 4;
-
 /** The part of a summary that history keeps. */
 type Totals = Pick<
   RunSummary,
@@ -116,6 +111,11 @@ export function fitsFilter(run: RunFacts, { dataset, experiment, variant }: RunF
     (variant === undefined || (run.variant ?? null) === variant)
   );
 }
+
+const LONGEST_NAME = 80;
+const CHOICES_SHOWN = 5;
+/** So that a slip of the finger does not fit some id by chance. */
+const SHORTEST_PART = 4;
 
 interface Referable extends Pick<RunFacts, "runId" | "dataset" | "variant"> {
   name?: string;

@@ -56,7 +56,7 @@ export interface RunHeader {
   datasetFingerprint: string;
   /** Absent where the dataset holds the outputs. */
   subject?: Variant;
-  /** Of what every row asks of the subject, which fields that the judge never sees can change. */
+  /** Of what every row asks of the variant, which fields that the judge never sees can change. */
   requestsFingerprint?: string;
   /** The rows were taken in the random order of this seed, to stop as soon as a change was sure. */
   orderSeed?: number;
@@ -95,14 +95,14 @@ export interface Attempt {
   problem?: string;
   /** For a repair request, the message that followed the invalid reply. */
   repairPrompt?: string;
-  /** The reply was not strict JSON, and its syntax was mended. */
+  /** The reply was not strict JSON, and its syntax was fixed. */
   mended?: boolean;
 }
 
 /** How one sample of a request was answered. */
 export interface Answer {
   sample: number;
-  /** No call was made, as the reply was already at hand. */
+  /** No call was made, as the reply was already available. */
   cached: boolean;
   attempts: Attempt[];
   durationMs: number;

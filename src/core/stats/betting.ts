@@ -1,7 +1,5 @@
 import type { Interval } from "./interval";
 
-const HALVINGS = 45;
-
 /** The shares of its wealth that each bettor stakes. Small, steady changes need the bold ones. */
 const STAKES = [0.1, 0.25, 0.4, 0.55, 0.7, 0.85, 0.95];
 
@@ -68,6 +66,8 @@ export class BettingTest {
     return wealth / bettors.length >= 2 / this.alpha;
   }
 }
+
+const HALVINGS = 45;
 
 /** Where `isPast` turns from false to true, strictly between `low` and `high`. */
 function bisect(low: number, high: number, isPast: (value: number) => boolean): number {

@@ -20,7 +20,7 @@ export interface LeaderboardEntry extends Tally {
   ratingInterval: Interval | null;
 }
 
-/** The fit takes cubic time, and is made anew while a run streams. */
+/** The fit takes cubic time, and is made again while a run streams. */
 const MOST_RATED = 200;
 
 interface Group {

@@ -3,11 +3,6 @@ import { type Interval, Z_95 } from "./interval";
 import { Matrix } from "./matrix";
 import type { GameResult } from "./standings";
 
-const MOST_STEPS = 100;
-const SETTLED = 1e-10;
-/** Far from the top, a whole Newton step can overshoot. */
-const LONGEST_STEP = 2;
-
 export interface Rating {
   rating: number;
   interval: Interval;
@@ -132,6 +127,11 @@ interface Fit {
 function chanceOfB(strengths: readonly number[], a: number, b: number): number {
   return 1 / (1 + Math.exp((strengths[a] ?? 0) - (strengths[b] ?? 0)));
 }
+
+const MOST_STEPS = 100;
+const SETTLED = 1e-10;
+/** Far from the top, a whole Newton step can overshoot. */
+const LONGEST_STEP = 2;
 
 /**
  * The most likely Bradley-Terry strengths, by Newton's method. The meetings must link all the

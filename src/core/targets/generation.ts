@@ -9,8 +9,6 @@ import type { JudgingSettings } from "../suite/settings";
 import { excerpt } from "../text";
 import { isModel, type Variant } from "./variant";
 
-const FIELDS: TargetField[] = ["output", "contexts", "steps"];
-
 const ROLES: readonly string[] = ["system", "user", "assistant"];
 
 /** How a row becomes a request to the target, and the reply becomes a row to judge. */
@@ -119,6 +117,8 @@ function inputAsRequest({ input }: RowContent): ModelRequest | { fault: RenderFa
 }
 
 export type Made = Pick<RowContent, TargetField>;
+
+const FIELDS: TargetField[] = ["output", "contexts", "steps"];
 
 /** JSON with an `output` or `steps` is read as a dataset's row would be. All else is the output. */
 export function readProgramReply(reply: string): Made {

@@ -35,8 +35,8 @@ export function isModel(target: TargetSpec): target is ModelSpec {
 }
 
 /** Whether all that the outputs depend on is known. If not, any run may be of a new version. */
-export function isRepeatable(subject: Variant | undefined): boolean {
-  const target = subject?.target;
+export function isRepeatable(variant: Variant | undefined): boolean {
+  const target = variant?.target;
   return !target || isModel(target) || (target.files ?? target.version) !== undefined;
 }
 

@@ -1,7 +1,7 @@
 import { codeOf, messageOf, UserError } from "../../core/errors";
 import { hidePasswords } from "../../core/passwords";
 
-/** The database failed. `lasting` means that waiting will not help: someone has to mend it. */
+/** The database failed. `lasting` means that waiting will not help: someone has to fix it. */
 export class DatabaseFailure extends UserError {
   constructor(
     message: string,

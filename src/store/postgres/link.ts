@@ -28,7 +28,7 @@ export class Link {
       this.retryAt = undefined;
       return result;
     } catch (error) {
-      // The password and the schema are read anew. The old connections close when they are idle.
+      // The password and the schema are read again. The old connections close when they are idle.
       if (this.opened === opening) this.opened = undefined;
       throw error;
     }

@@ -8,11 +8,6 @@ import { isBlank, type Line } from "./lines";
 import { badRecord, type RawRecord } from "./record";
 import { recordOf, recordsOf, setField } from "./tree";
 
-const MAX_SIZE = 1024 * 1024;
-const MAX_DEPTH = 16;
-const KEY_END = /"\s*:/g;
-const NUMBER = /[:,[]\s*(-?\d[\d.eE+-]*)(?=\s*[,\]}])/g;
-
 const TOO_LARGE = `This JSON is over the limit of ${megabytes(MAX_DOCUMENT_SIZE)} or ${millions(MAX_VALUES)} values. ${SAVE_AS_JSONL}`;
 
 /** Reads JSON and JSONL alike, as people put either in a file of either name. */
@@ -85,7 +80,11 @@ function readAlone(line: Line): RawRecord[] {
   return Array.isArray(parsed) ? parsed.map(recordOf) : [badRecord(parsed, line.text)];
 }
 
+const MAX_SIZE = 1024 * 1024;
+const MAX_DEPTH = 16;
 // Both may also match inside text, which only sends a row the slow way.
+const KEY_END = /"\s*:/g;
+const NUMBER = /[:,[]\s*(-?\d[\d.eE+-]*)(?=\s*[,\]}])/g;
 
 /** Reads a row with the built-in parser, which is much faster, unless it could lose a digit or a key. */
 function plainRow(text: string): JsonObject | undefined {

@@ -6,10 +6,6 @@ import { isBlank, type Line, type Lines, readLines } from "./lines";
 import { badRecord, type Notify, type RawRecord } from "./record";
 import { TableReader } from "./table";
 
-const OPENING = /^```\w*\s*$/;
-const CLOSING = /^```\s*$/;
-const MAX_HELD_LINES = 100;
-
 type Format = "jsonl" | "json" | "csv" | "tsv" | "yaml";
 
 const FORMATS = new Map<string, Format>([
@@ -80,6 +76,10 @@ async function isLegacyText(lines: Lines): Promise<boolean> {
   }
   return balance > 0;
 }
+
+const OPENING = /^```\w*\s*$/;
+const CLOSING = /^```\s*$/;
+const MAX_HELD_LINES = 100;
 
 /** Blanks the Markdown fence around a whole file, as when it is pasted from a chat. */
 async function* withoutFence(lines: Lines): AsyncGenerator<Line[]> {

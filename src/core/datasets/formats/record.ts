@@ -1,23 +1,5 @@
 import type { JsonObject } from "../../json";
 
-/** What is wrong, and where. Lines and columns count from 1. */
-export interface Fault {
-  line: number;
-  column: number;
-  message: string;
-}
-
-/** Stops a parser at its first fault. It never leaves the readers. */
-export class Unreadable extends Error {
-  constructor(readonly fault: Fault) {
-    super(fault.message);
-  }
-}
-
-export function badRecord(fault: Fault, text = "", endLine = fault.line): BadRecord {
-  return { ...fault, endLine, text };
-}
-
 /** Lines count from 1. */
 export interface LineRange {
   line: number;
@@ -44,3 +26,21 @@ export type RawRecord = GoodRecord | BadRecord;
 
 /** Tells the user something about how the file was read, such as its encoding. */
 export type Notify = (notice: string) => void;
+
+/** What is wrong, and where. Lines and columns count from 1. */
+export interface Fault {
+  line: number;
+  column: number;
+  message: string;
+}
+
+/** Stops a parser at its first fault. It never leaves the readers. */
+export class Unreadable extends Error {
+  constructor(readonly fault: Fault) {
+    super(fault.message);
+  }
+}
+
+export function badRecord(fault: Fault, text = "", endLine = fault.line): BadRecord {
+  return { ...fault, endLine, text };
+}

@@ -3,18 +3,18 @@ import { readTurns } from "./reading/messages";
 import { transcriptClaims } from "./reading/transcript";
 import type { Claims, RowView, Shape } from "./shape";
 
-export const shareGpt: Shape = {
-  name: "ShareGPT",
-  signs: ["conversations"],
-  read: (row) => readChat(row, ["conversations"]),
-};
-
 const NAMES = ["messages", "conversation", "dialogue", "dialog", "transcript", "contents"];
 
 export const chat: Shape = {
   name: "Chat transcript",
   signs: NAMES,
   read: (row) => readChat(row, NAMES),
+};
+
+export const shareGpt: Shape = {
+  name: "ShareGPT",
+  signs: ["conversations"],
+  read: (row) => readChat(row, ["conversations"]),
 };
 
 /** Reads the first of these fields that holds messages. */

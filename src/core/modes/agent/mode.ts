@@ -66,35 +66,6 @@ function prepare(settings: CommonSettings & { agent?: AgentSettings }): Judging<
   };
 }
 
-export const agent = defineMode({
-  name: "agent",
-  promptVersion: 1,
-  verdictKind: "score",
-  suite: agentSuite,
-  rows: {
-    priority: 60,
-    suits: (row) => row.steps !== undefined || declinedTools(row),
-    requires: ["input"],
-    objection: ({ steps, output }) =>
-      (steps ?? output) === undefined
-        ? 'This row has neither "steps" nor "output", so there is nothing of the agent\'s to judge. Add them.'
-        : undefined,
-    fromTarget: ["steps"],
-    requestFields: {
-      ...ONE_ANSWER_FIELDS,
-      output: answerField.optional(),
-      steps: listField
-        .optional()
-        .describe("The agent's tool calls, unless the input's messages hold them."),
-      expected_steps: listField.optional(),
-      tools: listField.optional(),
-    },
-  },
-  criteria: { kind: "grades", defaults: Object.keys(PRESETS), presets: PRESETS },
-  prepare,
-  findings: agentFindings,
-});
-
 /** The offline judge's rule of thumb. Its replies are stored, with the score before the reason. */
 function guessFromTrace(row: RowContent, criterion: Criterion): Guess {
   const { score, reason } = guessFromSteps(row, criterion) ?? guessFromAnswer(row, criterion);
@@ -152,3 +123,32 @@ function traceBlocks(row: RowContent): Block[] {
     answerBlock(row),
   ];
 }
+
+export const agent = defineMode({
+  name: "agent",
+  promptVersion: 1,
+  verdictKind: "score",
+  suite: agentSuite,
+  rows: {
+    priority: 60,
+    suits: (row) => row.steps !== undefined || declinedTools(row),
+    requires: ["input"],
+    objection: ({ steps, output }) =>
+      (steps ?? output) === undefined
+        ? 'This row has neither "steps" nor "output", so there is nothing of the agent\'s to judge. Add them.'
+        : undefined,
+    fromTarget: ["steps"],
+    requestFields: {
+      ...ONE_ANSWER_FIELDS,
+      output: answerField.optional(),
+      steps: listField
+        .optional()
+        .describe("The agent's tool calls, unless the input's messages hold them."),
+      expected_steps: listField.optional(),
+      tools: listField.optional(),
+    },
+  },
+  criteria: { kind: "grades", defaults: Object.keys(PRESETS), presets: PRESETS },
+  prepare,
+  findings: agentFindings,
+});

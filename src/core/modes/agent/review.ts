@@ -47,7 +47,7 @@ export function reviewTrace(row: RowContent, settings: AgentSettings = {}): Revi
       if (chosenLevel === "fail") results.push({ name, pass: true });
       continue;
     }
-    const forgiven = levels[check] === undefined && found.every(({ mended }) => mended);
+    const forgiven = levels[check] === undefined && found.every(({ recovered }) => recovered);
     const level = forgiven ? "warn" : chosenLevel;
     const reason = firstFew(found.map(describeFault));
     if (level === "fail") results.push({ name, pass: false, reason });

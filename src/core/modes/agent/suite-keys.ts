@@ -8,13 +8,13 @@ function level(fault: string, byDefault: string): z.ZodOptional<typeof levelSche
   return levelSchema.optional().describe(`${fault} Default: ${byDefault}.`);
 }
 
-const UNLESS_MENDED = "fail, or warn where the agent got an error and put the call right";
+const UNLESS_RECOVERED = "fail, or warn where the agent got an error and put the call right";
 
 const checksSchema = z.strictObject(
   {
-    malformedCall: level("A call has no name, or its arguments are not JSON.", UNLESS_MENDED),
-    unknownTool: level("A call names a tool that is not in the row's tools.", UNLESS_MENDED),
-    missingArguments: level("A call lacks an argument that its tool requires.", UNLESS_MENDED),
+    malformedCall: level("A call has no name, or its arguments are not JSON.", UNLESS_RECOVERED),
+    unknownTool: level("A call names a tool that is not in the row's tools.", UNLESS_RECOVERED),
+    missingArguments: level("A call lacks an argument that its tool requires.", UNLESS_RECOVERED),
     repeatedCall: level("A call is made again, with the same arguments and outcome.", "warn"),
     toolError: level("A tool answered with an error.", "warn"),
     stepBudget: level("There are more tool calls than maxSteps.", "fail"),

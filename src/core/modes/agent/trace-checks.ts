@@ -17,7 +17,7 @@ export interface Fault {
   step?: number;
   message: string;
   /** The agent was told of its mistake, and went on to make a call that worked. */
-  mended?: boolean;
+  recovered?: boolean;
 }
 
 /** Undefined where the row gives the check nothing to look at. */
@@ -44,8 +44,9 @@ export const TRACE_CHECKS: Record<AgentCheck, TraceCheck> = {
 
 /** A mistake in a call. One of `remedies` puts it right, if it comes later and works. */
 function mistake(call: Call, message: string, remedies: Call[]): Fault {
-  const mended = call.failed && remedies.some((next) => next.number > call.number && !next.failed);
-  return { step: call.number, message, mended };
+  const recovered =
+    call.failed && remedies.some((next) => next.number > call.number && !next.failed);
+  return { step: call.number, message, recovered };
 }
 
 function callsTo(tool: string, calls: Call[]): Call[] {

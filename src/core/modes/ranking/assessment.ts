@@ -21,6 +21,39 @@ import type { RankingFindings, Standing } from "./findings";
 import type { Entrant, Played } from "./method";
 import { describePlace } from "./wording";
 
+// From a row's games to its standings, the candidate's result and the warnings.
+
+/** Adds the games that checks decide to those that the judge did, and ranks the outputs. */
+export function rankOutputs(
+  entrants: Entrant[],
+  { games: judged, graded }: Played,
+  candidate: string,
+): RankingFindings {
+  const failed = new Set(
+    entrants.filter(({ failedChecks }) => failedChecks.length > 0).map(({ name }) => name),
+  );
+  const unjudged = pairsOf(entrants)
+    .filter(([a, b]) => !a.judged || !b.judged)
+    .map(([a, b]): Game => ({ a: a.name, b: b.name, winner: "tie", decidedBy: "check" }));
+  const games = [...judged, ...unjudged].flatMap((game) => afterChecks(game, failed));
+  const tallies = tallyGames(games.map(resultOf));
+  const standings = entrants.map(({ name, failedChecks }) => ({
+    name,
+    ...(tallies.get(name) ?? NO_GAMES),
+    failedChecks: failed.has(name) ? failedChecks : undefined,
+    graded: graded?.get(name),
+  }));
+  return { mode: "ranking", candidate, standings: ranked(standings, winShare), games };
+}
+
+/** An output that failed a check loses, and earns nothing from another that failed too. */
+function afterChecks(game: Game, failed: Set<string>): Game[] {
+  const [aFailed, bFailed] = [failed.has(game.a), failed.has(game.b)];
+  if (aFailed && bFailed) return [];
+  if (!aFailed && !bFailed) return [game];
+  return [{ ...game, winner: aFailed ? "b" : "a", decidedBy: "check" }];
+}
+
 const MOST_NAMED = 3;
 
 /** A row's own result: the candidate's share of its games. It passes unless another ranks higher. */
@@ -98,37 +131,6 @@ function explain(own: Standing, { games, standings }: RankingFindings): string {
 /** The judge never sees the names, so its words need a key. */
 function withSides({ a, b }: Game, words: string): string {
   return `With "${a}" as A and "${b}" as B: ${words}`;
-}
-
-/** Adds the games that checks decide to those that the judge did, and ranks the outputs. */
-export function rankOutputs(
-  entrants: Entrant[],
-  { games: judged, graded }: Played,
-  candidate: string,
-): RankingFindings {
-  const failed = new Set(
-    entrants.filter(({ failedChecks }) => failedChecks.length > 0).map(({ name }) => name),
-  );
-  const unjudged = pairsOf(entrants)
-    .filter(([a, b]) => !a.judged || !b.judged)
-    .map(([a, b]): Game => ({ a: a.name, b: b.name, winner: "tie", decidedBy: "check" }));
-  const games = [...judged, ...unjudged].flatMap((game) => afterChecks(game, failed));
-  const tallies = tallyGames(games.map(resultOf));
-  const standings = entrants.map(({ name, failedChecks }) => ({
-    name,
-    ...(tallies.get(name) ?? NO_GAMES),
-    failedChecks: failed.has(name) ? failedChecks : undefined,
-    graded: graded?.get(name),
-  }));
-  return { mode: "ranking", candidate, standings: ranked(standings, winShare), games };
-}
-
-/** An output that failed a check loses, and earns nothing from another that failed too. */
-function afterChecks(game: Game, failed: Set<string>): Game[] {
-  const [aFailed, bFailed] = [failed.has(game.a), failed.has(game.b)];
-  if (aFailed && bFailed) return [];
-  if (!aFailed && !bFailed) return [game];
-  return [{ ...game, winner: aFailed ? "b" : "a", decidedBy: "check" }];
 }
 
 export function rankingWarnings(

@@ -6,9 +6,6 @@ import type { PromptText } from "../prompt-text";
 import { type Settings, splitFrontMatter } from "../settings";
 import type { Template } from "../template";
 
-const SCALARS = ["string", "number", "integer", "boolean", "null"];
-const FIELD = /^([^?(]*)(\?)?\s*(?:\((\w+)(?:,\s*(.*))?\))?$/;
-
 export async function parse(file: PromptText): Promise<Template> {
   const { settings, body } = splitFrontMatter(file);
   const defaults = settings.map("input", "default");
@@ -38,6 +35,9 @@ function readOutput(settings: Settings): JsonOutput | undefined {
   }
   return {};
 }
+
+const SCALARS = ["string", "number", "integer", "boolean", "null"];
+const FIELD = /^([^?(]*)(\?)?\s*(?:\((\w+)(?:,\s*(.*))?\))?$/;
 
 /** Dotprompt's short schemas as JSON Schema. A name that only the author's code knows allows anything. */
 function toJsonSchema(schema: unknown): JsonObject {

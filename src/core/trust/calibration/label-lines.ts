@@ -68,8 +68,8 @@ export function parseLabels(text: string, fileName: string): LabelBook {
 
 function enter({ rows }: LabelBook, line: LabelLine): void {
   const outputs = rows.get(line.id) ?? new Map<string, LabelLine>();
-  const rival = outputs.get(line.output);
-  if (!rival || byTime(line, rival) > 0) rows.set(line.id, outputs.set(line.output, line));
+  const standing = outputs.get(line.output);
+  if (!standing || byTime(line, standing) > 0) rows.set(line.id, outputs.set(line.output, line));
 }
 
 /** A draw is settled by the text, so that every merge of the same lines reads alike. */

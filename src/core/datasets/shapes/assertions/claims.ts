@@ -5,23 +5,6 @@ import { isBlank, listOf, member } from "../reading/values";
 import type { Claims, Found, RowView } from "../shape";
 import { flattened, isSupported, translate } from "./assertion";
 
-const OLDER_NAMES = new Map([
-  ["grade", "llm-rubric"],
-  ["fn", "javascript"],
-  ["eval", "javascript"],
-]);
-/** These must be known too, or such a cell would pass for the text that the answer must equal. */
-const OTHER_TYPES = new Set(
-  `answer-relevance bleu classifier contains-html contains-sql contains-xml context-faithfulness
-  context-recall context-relevance conversation-relevance cost finish-reason gleu guardrails is-html
-  is-refusal is-sql is-valid-function-call is-valid-openai-function-call is-valid-openai-tools-call
-  is-xml javascript latency levenshtein max-score meteor moderation numeric-match perplexity
-  perplexity-score pi python rouge-l rouge-n rouge-s ruby search-rubric select-best similar
-  skill-used tool-call-f1 trace-error-spans trace-span-count trace-span-duration trajectory
-  webhook`.split(/\s+/),
-);
-const TYPED = /^(not-)?([a-z][a-z\d-]*)(?:\([\d.]+\))?(?::(.*))?$/s;
-
 /** A test's `assert` and a table's `__expected` cells, as checks and rubric statements. */
 export function assertionClaims(row: RowView): Claims | undefined {
   const list = assertList(row);
@@ -82,6 +65,23 @@ function joined(
   const both = [...value, ...entriesOf(own.value)];
   return { path: `${path} + ${own.path}`, value: both, settled: true };
 }
+
+const OLDER_NAMES = new Map([
+  ["grade", "llm-rubric"],
+  ["fn", "javascript"],
+  ["eval", "javascript"],
+]);
+/** These must be known too, or such a cell would pass for the text that the answer must equal. */
+const OTHER_TYPES = new Set(
+  `answer-relevance bleu classifier contains-html contains-sql contains-xml context-faithfulness
+  context-recall context-relevance conversation-relevance cost finish-reason gleu guardrails is-html
+  is-refusal is-sql is-valid-function-call is-valid-openai-function-call is-valid-openai-tools-call
+  is-xml javascript latency levenshtein max-score meteor moderation numeric-match perplexity
+  perplexity-score pi python rouge-l rouge-n rouge-s ruby search-rubric select-best similar
+  skill-used tool-call-f1 trace-error-spans trace-span-count trace-span-duration trajectory
+  webhook`.split(/\s+/),
+);
+const TYPED = /^(not-)?([a-z][a-z\d-]*)(?:\([\d.]+\))?(?::(.*))?$/s;
 
 /** The assertion in an `__expected` cell: `TYPE: VALUE`, `TYPE(THRESHOLD): VALUE`, or a bare text. */
 function assertionInCell(cell: string): JsonObject {
