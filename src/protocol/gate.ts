@@ -1,7 +1,6 @@
 // A gate or a baseline, as far as the panel's page needs it.
 
-import type { BaselineReport } from "../core/gate/baseline";
-import type { GateReport, StageName } from "../core/gate/report";
+import type { BaselineReport, GateReport, StageName } from "../core/gate/report";
 
 export type { GateReport, GateRow, Stage, StageStatus } from "../core/gate/report";
 export { describeMeasure, STAGE_TITLES, STATUS_TITLES } from "../core/gate/wording";

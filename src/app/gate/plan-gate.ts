@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import type { DatasetSource, RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
-import type { Baseline, BaselineReport } from "../../core/gate/baseline";
-import { formatBaseline, parseBaseline } from "../../core/gate/baseline-file";
+import { type Baseline, formatBaseline, parseBaseline } from "../../core/gate/baseline-file";
 import type { Evidence, GatedRun } from "../../core/gate/evidence";
 import { makeBaseline } from "../../core/gate/make-baseline";
+import type { BaselineReport } from "../../core/gate/report";
 import { type GateRules, resolveRules } from "../../core/gate/rules";
 import { entriesOf } from "../datasets/inspect-dataset";
 import { type PlanRequest, planRuns, type RunPlan } from "../plan/plan";

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { UserError } from "../../core/errors";
-import type { Baseline, BaselineReport } from "../../core/gate/baseline";
+import type { Baseline } from "../../core/gate/baseline-file";
 import { decideGate, needsTournament, nothingToCheck, rowsToJudge } from "../../core/gate/decide";
-import type { GateReport } from "../../core/gate/report";
+import type { BaselineReport, GateReport } from "../../core/gate/report";
 import { MODES } from "../../core/modes/modes";
 import { formatCount, plural } from "../../core/runs/wording";
 import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";

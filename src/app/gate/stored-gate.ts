@@ -1,9 +1,8 @@
 import type { DatasetSource } from "../../core/datasets/row";
 import { datasetFingerprint } from "../../core/datasets/survey";
 import { UserError } from "../../core/errors";
-import type { BaselineReport } from "../../core/gate/baseline";
 import { decideGate } from "../../core/gate/decide";
-import type { GateReport } from "../../core/gate/report";
+import type { BaselineReport, GateReport } from "../../core/gate/report";
 import { resolveRules } from "../../core/gate/rules";
 import type { Suite } from "../../core/suite/schema";
 import type { RunView } from "../run/run-view";

@@ -2,14 +2,20 @@ import * as z from "zod";
 import { messageOf, UserError } from "../errors";
 import { metricSchema } from "../metrics/metric-schema";
 import { MODE_NAMES } from "../modes/modes";
-import { type Baseline, BASELINE_FORMAT } from "./baseline";
+
+// `NAME.baseline.json`. It holds no row text, time, address or path, so it changes with scores alone.
+
+export const BASELINE_FORMAT = 1;
 
 const share = z.number().min(0).max(1);
 
+/** Scores are normalised to 0..1, and rounded to four places. */
 const row = z
   .object({
     id: z.string(),
+    /** Of the row's content. */
     hash: z.string(),
+    /** Absent for a scored row. */
     status: z.enum(["error", "not-applicable", "skipped"]).optional(),
     score: share.optional(),
     pass: z.boolean().optional(),
@@ -25,20 +31,29 @@ const row = z
 
 const baselineSchema = z.object({
   format: z.literal(BASELINE_FORMAT),
+  /** Equal where scores can be compared, on any machine. */
   judging: z.object({
     judge: z.string(),
     mode: z.enum(MODE_NAMES),
     criteria: z.array(z.string()),
     embeddings: z.string().optional(),
+    /** The versions of the parts that a program has registered. */
     custom: z.record(z.string(), z.string()).optional(),
+    /** A short hash of each setting that shapes a verdict, by the setting's name. */
     fingerprints: z.record(z.string(), z.string()),
   }),
+  /** The names of the suite's checks. */
   checks: z.array(z.string()),
+  /** By id, so that moving a line of the dataset changes nothing. */
   rows: z
     .array(row)
     .min(1)
     .refine((rows) => new Set(rows.map(({ id }) => id)).size === rows.length, "an id is repeated"),
 });
+
+export type Baseline = z.infer<typeof baselineSchema>;
+export type BaselineRow = z.infer<typeof row>;
+export type JudgeIdentity = Baseline["judging"];
 
 /** JSON with one row on each line. */
 export function formatBaseline({ rows, ...head }: Baseline): string {

@@ -5,7 +5,7 @@ import type { RowPlace } from "../datasets/row";
 import type { RunHeader } from "../runs/run";
 import type { RowSummary, RunOverview } from "../runs/view";
 import type { JudgingSettings } from "../suite/settings";
-import type { Baseline, BaselineRow } from "./baseline";
+import type { Baseline, BaselineRow } from "./baseline-file";
 import type { GateRules } from "./rules";
 
 export interface GatedRun extends Pick<RunOverview, "state" | "error"> {

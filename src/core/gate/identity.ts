@@ -3,7 +3,7 @@ import { digest } from "../hash";
 import { canonicalJson } from "../json";
 import { describeJudge, NO_JUDGE } from "../models/model";
 import type { RunHeader } from "../runs/run";
-import type { JudgeIdentity } from "./baseline";
+import type { JudgeIdentity } from "./baseline-file";
 
 /** Addresses and key variables are left out: they say where a model runs, not which it is. */
 export function identityOf({

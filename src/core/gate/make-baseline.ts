@@ -2,7 +2,7 @@ import { NO_JUDGE, OFFLINE } from "../models/model";
 import type { RowSummary } from "../runs/view";
 import { formatPercent, OFFLINE_NOTICE, plural } from "../runs/wording";
 import { detectableDrop } from "../stats/drop-test";
-import { type Baseline, BASELINE_FORMAT, type BaselineReport, type BaselineRow } from "./baseline";
+import { type Baseline, BASELINE_FORMAT, type BaselineRow } from "./baseline-file";
 import { checkNames, type Evidence, pairWithBaseline, rounded } from "./evidence";
 import { identityOf } from "./identity";
 import {
@@ -15,6 +15,7 @@ import {
   unmeasuredRows,
   unscoredRows,
 } from "./losses";
+import type { BaselineReport } from "./report";
 import { GATE_ALPHA, type GateRules } from "./rules";
 
 /** One run cannot show how noisy its judge is, so this much is assumed. */

@@ -104,3 +104,19 @@ export interface GateReport {
   /** Sentences about the whole gate, such as that rows were added. */
   notices: string[];
 }
+
+/** What came of setting a baseline. It is printed as it is by `baseline --json`. */
+export interface BaselineReport {
+  format: 1;
+  runId: string;
+  written: boolean;
+  /** The file's name, without a folder. */
+  file: string;
+  /** One line: that it was written, or why not. */
+  headline: string;
+  /** Further sentences, such as how small a drop the gate can detect. */
+  notes: string[];
+  rows: number;
+  /** The smallest drop in pass rate, in 0..1, that is caught 80% of the time. Null if none is. */
+  detectableDrop: number | null;
+}

@@ -7,7 +7,7 @@ import type { RowSummary } from "../runs/view";
 import { normalise, type Scale } from "../scale";
 import type { GateSection } from "../suite/gate-keys";
 import type { JudgingSettings } from "../suite/settings";
-import type { BaselineRow } from "./baseline";
+import type { BaselineRow } from "./baseline-file";
 import type { Measure } from "./report";
 
 /** The chance that an unchanged prompt fails, over all the measures together. */

@@ -1,7 +1,12 @@
 import type { EndedRun, GatePlan } from "../../../app";
 import { type Shard, shardName } from "../../../core/datasets/shard";
-import type { BaselineReport } from "../../../core/gate/baseline";
-import type { GateReport, GateRow, Stage, StageStatus } from "../../../core/gate/report";
+import type {
+  BaselineReport,
+  GateReport,
+  GateRow,
+  Stage,
+  StageStatus,
+} from "../../../core/gate/report";
 import { describeMeasure, STAGE_TITLES, STATUS_TITLES } from "../../../core/gate/wording";
 import type { RunSummary } from "../../../core/runs/view";
 import {
