@@ -20,7 +20,7 @@ function History({
   first: RunEntry;
   last: RunEntry;
 }): VNode {
-  const { run, settings, mode, changeState, act } = usePanel();
+  const { run, mode, changeState, act } = usePanel();
   const shownId = run.overview.header.runId;
   const [activeId, setActiveId] = useState(shownId);
   const active = runs.find(({ runId }) => runId === activeId) ?? last;
