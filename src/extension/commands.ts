@@ -1,5 +1,4 @@
 import * as vscode from "vscode";
-import type { Datasets } from "./datasets/datasets";
 import type { LineSpan } from "./datasets/line-spans";
 import { locateFiles } from "./datasets/locate-files";
 import type { RowIdentity } from "./datasets/row-index";
@@ -8,31 +7,23 @@ import { exportResults } from "./export-results";
 import { isSuiteName } from "./file-kinds";
 import { checkJudge } from "./judging/check-judge";
 import { chooseJudge } from "./judging/choose-judge";
-import type { Keys } from "./judging/keys";
 import { manageKeys } from "./judging/manage-keys";
-import type { Runner } from "./judging/runner";
 import { askLabel } from "./labels/label-lens";
-import type { LazyPanel } from "./lazy-panel";
 import { attempt, showInfo } from "./messages";
 import type { OneOffCommands } from "./one-off/one-off-commands";
 import { openExample } from "./open-example";
-import type { ShownRun } from "./panel/panel-actions";
-import type { PromptSuites } from "./prompts/prompt-suites";
+import type { ResultsPanel } from "./panel/results-panel";
+import type { ShownRun } from "./panel/shown-run";
+import type { Services } from "./services";
 import { rememberedJudge } from "./settings";
 import { createSuite } from "./suites/create-suite";
 import { bringIntoView, selectedLines, targetInView, targetOf } from "./target";
 
-interface Services {
-  datasets: Datasets;
-  runner: Runner;
-  keys: Keys;
-  panel: LazyPanel;
-  oneOff: OneOffCommands;
-  suites: PromptSuites;
-}
-
-export function registerCommands(services: Services): vscode.Disposable {
-  const { datasets, runner, keys, panel, oneOff, suites } = services;
+export function registerCommands(
+  { datasets, runner, keys, suites }: Services,
+  panel: ResultsPanel,
+  oneOff: OneOffCommands,
+): vscode.Disposable {
   const target = (clicked: unknown): Promise<vscode.Uri> =>
     targetOf(clicked, panel.shown?.dataset, suites);
 
@@ -73,7 +64,7 @@ export function registerCommands(services: Services): vscode.Disposable {
     command("judgelens.stop", () => datasets.all.forEach((dataset) => dataset.stop())),
     command("judgelens.showResults", async (clicked?: unknown) => {
       const uri = await target(clicked);
-      await panel.showOnceRead(uri, () => newestRun(uri));
+      await panel.showOnceRead(uri, newestRun(uri));
     }),
     command("judgelens.exportResults", async (clicked?: unknown) => {
       const uri = await target(clicked);

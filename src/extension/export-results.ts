@@ -4,7 +4,7 @@ import { UserError } from "../core/errors";
 import { nameOf, revealLine } from "./documents";
 import { loadEngine } from "./load-engine";
 import { showInfo } from "./messages";
-import type { ShownRun } from "./panel/panel-actions";
+import type { ShownRun } from "./panel/shown-run";
 
 /** Asks where to, and writes the run in the format that the file's name ends in. */
 export async function exportResults({ view, dataset }: ShownRun): Promise<void> {

@@ -11,13 +11,13 @@ import { registerStoredTexts } from "./history/stored-texts";
 import { KeyStore } from "./judging/key-store";
 import { Keys } from "./judging/keys";
 import { Runner } from "./judging/runner";
-import { LazyPanel } from "./lazy-panel";
 import { registerMarks } from "./marks/marks";
 import { OneOffCommands } from "./one-off/one-off-commands";
+import { followEditor } from "./panel/follow-editor";
+import { ResultsPanel } from "./panel/results-panel";
 import { PromptSuites } from "./prompts/prompt-suites";
 import { registerPromptJudging } from "./prompts/register-prompts";
 import { followRenames } from "./renames";
-import { followEditor, panelActions } from "./results";
 import { registerStatusBar } from "./status-bar";
 import { registerSuiteEditing } from "./suites/suite-editing";
 import { registerTeam } from "./team/register-team";
@@ -30,11 +30,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const runner = new Runner(keys, () => panel);
   const gates = new Gates(runner, keys, () => panel);
   const suites = new PromptSuites();
-  const panel: LazyPanel = new LazyPanel(
-    context.extensionUri,
-    panelActions(datasets, runner, gates, keys, (shown) => panel.show(shown)),
-  );
-  const oneOff = new OneOffCommands({ datasets, runner, panel, state: context.workspaceState });
+  const services = { datasets, runner, gates, keys, suites, state: context.workspaceState };
+  const panel: ResultsPanel = new ResultsPanel(context.extensionUri, services);
+  const oneOff = new OneOffCommands(services, panel);
 
   const inView = (): Dataset | undefined => {
     const editor = vscode.window.activeTextEditor;
@@ -52,9 +50,9 @@ export function activate(context: vscode.ExtensionContext): void {
     oneOff,
     suites,
     registerTeam(context),
-    registerPromptJudging({ datasets, runner, keys, suites, state: context.workspaceState }),
-    registerCommands({ datasets, runner, keys, panel, oneOff, suites }),
-    registerGate(gates, datasets, panel, suites),
+    registerPromptJudging(services),
+    registerCommands(services, panel, oneOff),
+    registerGate(services, panel),
     registerMarks(datasets, context.extensionUri),
     registerStatusBar(datasets, inView),
     registerSuiteEditing(),

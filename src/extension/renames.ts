@@ -2,19 +2,21 @@ import * as vscode from "vscode";
 import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { isSameUri } from "./documents";
-import type { LazyPanel } from "./lazy-panel";
 import { logFailure } from "./messages";
+import type { ResultsPanel } from "./panel/results-panel";
 
 type Rename = vscode.FileRenameEvent["files"][number];
 
 /** Keeps the verdicts and the panel with a dataset whose file or folder is renamed. */
-export function followRenames(datasets: Datasets, panel: LazyPanel): vscode.Disposable {
+export function followRenames(datasets: Datasets, panel: ResultsPanel): vscode.Disposable {
   // A renamed file's document is closed, and its dataset forgotten, before the rename is reported.
   let before: Dataset[] = [];
 
   async function carryOver(former: Dataset, uri: vscode.Uri): Promise<void> {
     await datasets.get(uri).takeOver(former);
-    if (isSameUri(panel.shown?.dataset, former.uri)) panel.retarget(uri);
+    const { shown } = panel;
+    if (shown && isSameUri(shown.dataset, former.uri))
+      await panel.update({ ...shown, dataset: uri });
     datasets.forget(former);
   }
 

@@ -59,6 +59,20 @@ const query = z.object({
     .optional(),
 }) satisfies z.ZodType<ListQuery>;
 
+/** What the buttons ask for. Their replies carry nothing. */
+const actionSchema = z.discriminatedUnion("method", [
+  z.object({ method: z.enum(["run", "stop", "retryErrors", "chooseJudge", "export"]) }),
+  z.object({ method: z.enum(["runGate", "setBaseline", "setUpCi"]) }),
+  z.object({ method: z.enum(["reveal", "rejudge"]), rowId }),
+  z.object({ method: z.literal("takeStep"), step: z.enum(["finish", "judge-head", "judge-base"]) }),
+]);
+
+export type ActionRequest = z.infer<typeof actionSchema>;
+
+export function isAction(request: { method: string }): request is ActionRequest {
+  return actionSchema.safeParse(request).success;
+}
+
 /** The page shows text that models wrote, so the host checks all that comes from it. */
 export const requestSchema = z.discriminatedUnion("method", [
   z.object({
@@ -70,17 +84,7 @@ export const requestSchema = z.discriminatedUnion("method", [
   }),
   z.object({ method: z.literal("position"), query, baseId, rowId }),
   z.object({ method: z.literal("detail"), rowId }),
-  z.object({ method: z.literal("reveal"), rowId }),
-  z.object({ method: z.literal("rejudge"), rowId }),
-  z.object({ method: z.literal("run") }),
-  z.object({ method: z.literal("takeStep"), step: z.enum(["finish", "judge-head", "judge-base"]) }),
-  z.object({ method: z.literal("stop") }),
-  z.object({ method: z.literal("retryErrors") }),
-  z.object({ method: z.literal("chooseJudge") }),
-  z.object({ method: z.literal("export") }),
-  z.object({ method: z.literal("runGate") }),
-  z.object({ method: z.literal("setBaseline") }),
-  z.object({ method: z.literal("setUpCi") }),
+  ...actionSchema.options,
   z.object({ method: z.literal("comparison"), baseId }),
   z.object({ method: z.literal("rowChange"), baseId: runId, rowId }),
   z.object({ method: z.literal("openDiff"), baseId: runId, rowId: rowId.optional() }),

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { DATASET_SELECTOR, matches, SUITE_SELECTOR } from "../documents";
+import { DATASET_SELECTOR, isSameUri, matches, SUITE_SELECTOR } from "../documents";
 import { isCompanionName, isSuiteName } from "../file-kinds";
 import { logFailure } from "../messages";
 import { debounced } from "../timing";
@@ -86,6 +86,11 @@ export class Datasets implements vscode.Disposable {
     if (isSuiteName(document.uri.path) || isCompanionName(document.uri.path)) return undefined;
     const isDatasetFile = !document.isUntitled && matches(DATASET_SELECTOR, document);
     return isDatasetFile ? this.get(document.uri) : this.known.get(document.uri.toString());
+  }
+
+  /** Takes the verdicts off this dataset's lines, and puts those of any other back. */
+  hideVerdicts(uri: vscode.Uri | undefined): void {
+    for (const dataset of this.all) dataset.setBlind(isSameUri(uri, dataset.uri));
   }
 
   forget(dataset: Dataset): void {

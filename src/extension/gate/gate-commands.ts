@@ -1,21 +1,17 @@
 import * as vscode from "vscode";
 import { command, datasetOf } from "../commands";
 import type { Dataset } from "../datasets/dataset";
-import type { Datasets } from "../datasets/datasets";
 import { isSameUri } from "../documents";
 import { isSuiteName } from "../file-kinds";
 import type { TreeNode } from "../history/run-nodes";
-import type { LazyPanel } from "../lazy-panel";
-import type { PromptSuites } from "../prompts/prompt-suites";
+import type { ResultsPanel } from "../panel/results-panel";
+import type { Services } from "../services";
 import { targetOf } from "../target";
-import type { Gates } from "./gates";
 import { registerCiSteps } from "./ci-steps";
 
 export function registerGate(
-  gates: Gates,
-  datasets: Datasets,
-  panel: LazyPanel,
-  suites: PromptSuites,
+  { gates, datasets, suites }: Services,
+  panel: ResultsPanel,
 ): vscode.Disposable {
   /** The side bar passes its node, and the other menus a URI. */
   async function datasetFor(clicked: vscode.Uri | TreeNode | undefined): Promise<Dataset> {

@@ -8,8 +8,9 @@ import type { Keys } from "../judging/keys";
 import { confirmCost, describeJudging, requireTrust } from "../judging/prepare";
 import { showProgress } from "../judging/progress";
 import type { Runner } from "../judging/runner";
-import type { LazyPanel } from "../lazy-panel";
-import { logFailure, showWarning } from "../messages";
+import { reportFault } from "../judging/ways-on";
+import { attempt, showWarning } from "../messages";
+import type { RunDisplay } from "../panel/shown-run";
 import { completeStep } from "../walkthrough";
 import { putJudgeInSuite } from "./ci-steps";
 import { prepareGateTask, requireSaved } from "./prepare-gate";
@@ -27,7 +28,7 @@ export class Gates {
   constructor(
     private readonly runner: Runner,
     private readonly keys: Keys,
-    private readonly panel: () => Pick<LazyPanel, "show">,
+    private readonly panel: () => RunDisplay,
   ) {}
 
   runGate(dataset: Dataset): Promise<void> {
@@ -56,7 +57,7 @@ export class Gates {
         stageTitle: (progress) => STAGE_TITLES[gateStageOf(progress)],
       });
       if (!signal.aborted) completeStep("gate");
-      await this.runner.reportFault(dataset, [run], () => this.runGate(dataset));
+      await reportFault(dataset, [run], this.keys, () => this.runGate(dataset));
     });
   }
 
@@ -86,7 +87,7 @@ export class Gates {
         during: () => ({ kind: "setting" }),
         after: (report) => ({ kind: "baseline", report }),
       });
-      await this.runner.reportFault(dataset, [run], again);
+      await reportFault(dataset, [run], this.keys, again);
     });
   }
 
@@ -103,7 +104,6 @@ export class Gates {
   ): Promise<EndedRun> {
     const workspace = await dataset.storeFor(undefined);
     let runId: string | undefined;
-    let showing: Promise<unknown> | undefined;
     function note(shown: ShownGate): void {
       if (runId === undefined) return;
       dataset.gate = { runId, shown };
@@ -116,9 +116,7 @@ export class Gates {
         const view = event.runs[0]?.view;
         if (runId !== undefined || !view) return;
         runId = view.header.runId;
-        showing = Promise.resolve()
-          .then(() => this.panel().show({ view, dataset: dataset.uri }))
-          .catch(logFailure);
+        void attempt(() => this.panel().show({ view, dataset: dataset.uri }));
       }
       if (event.type === "progress" && event.progress.stage !== dataset.progress?.stage)
         note(during(event.progress));
@@ -126,7 +124,6 @@ export class Gates {
     };
     try {
       const result = await showProgress(dataset, () => task.start({ signal, onEvent }), stageTitle);
-      await showing;
       note(after(result.report));
       return result;
     } catch (error) {

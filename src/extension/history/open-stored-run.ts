@@ -5,7 +5,7 @@ import { UserError } from "../../core/errors";
 import type { RunFacts } from "../../core/runs/history";
 import type { Datasets } from "../datasets/datasets";
 import { loadEngine } from "../load-engine";
-import type { ShownRun } from "../panel/panel-actions";
+import type { ShownRun } from "../panel/shown-run";
 
 /** A stored run with its dataset, whose file may be gone. A run at hand stays live. */
 export async function openStoredRun(

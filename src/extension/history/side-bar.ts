@@ -8,10 +8,10 @@ import { titleOfRun } from "../../core/runs/run-wording";
 import type { Datasets } from "../datasets/datasets";
 import { nameOf, revealLine } from "../documents";
 import { exportResults } from "../export-results";
-import type { LazyPanel } from "../lazy-panel";
 import { loadEngine } from "../load-engine";
 import { attempt, logFailure, showInfo } from "../messages";
-import type { ShownRun } from "../panel/panel-actions";
+import type { ResultsPanel } from "../panel/results-panel";
+import type { ShownRun } from "../panel/shown-run";
 import { deleteRuns, pruneStore } from "./free-space";
 import { openStoredRun } from "./open-stored-run";
 import type { DatasetNode, RunNode, StoreNode, TreeNode } from "./run-nodes";
@@ -19,7 +19,7 @@ import { RunTree } from "./run-tree";
 import { besidePanel } from "./stored-texts";
 
 /** The view of suites and runs, and what its items can do. */
-export function registerSideBar(datasets: Datasets, panel: LazyPanel): vscode.Disposable {
+export function registerSideBar(datasets: Datasets, panel: ResultsPanel): vscode.Disposable {
   const tree = new RunTree();
   const open = ({ store, run }: RunNode): Promise<ShownRun> => openStoredRun(datasets, store, run);
 

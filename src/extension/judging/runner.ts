@@ -7,8 +7,8 @@ import { type LineSpan, touches } from "../datasets/line-spans";
 import { readAsEdited } from "../datasets/locate-files";
 import type { RowIdentity } from "../datasets/row-index";
 import { nameOf } from "../documents";
-import type { LazyPanel } from "../lazy-panel";
-import { logFailure, showInfo } from "../messages";
+import { attempt, showInfo } from "../messages";
+import type { RunDisplay } from "../panel/shown-run";
 import { completeStep } from "../walkthrough";
 import type { Job, Save } from "./job";
 import type { Keys } from "./keys";
@@ -16,7 +16,7 @@ import { confirmCost, describeJudging, prepareTask } from "./prepare";
 import { showProgress } from "./progress";
 import { rereadAsking } from "./settle-fields";
 import { Turns } from "./turns";
-import { changeJudge, reportStop } from "./ways-on";
+import { reportFault } from "./ways-on";
 
 /** Starts the runs that the user asks for, and offers a way on when one is stopped. */
 export class Runner {
@@ -24,7 +24,7 @@ export class Runner {
 
   constructor(
     private readonly keys: Keys,
-    private readonly panel: () => Pick<LazyPanel, "show" | "update">,
+    private readonly panel: () => RunDisplay,
   ) {}
 
   run(dataset: Dataset, job: Job = {}): Promise<void> {
@@ -103,7 +103,7 @@ export class Runner {
             for (const { view } of event.runs) dataset.addRun(view, workspace);
         },
       });
-      await this.reportFault(dataset, runs, () => this.rejudge(dataset, row, shown));
+      await reportFault(dataset, runs, this.keys, () => this.rejudge(dataset, row, shown));
       if (controller.signal.aborted) return;
       completeStep("rejudge");
       await this.panel().show({ view: runs[0].view, dataset: dataset.uri }, row.id);
@@ -111,10 +111,6 @@ export class Runner {
       dataset.rejudging.delete(row.id);
       dataset.changed();
     }
-  }
-
-  changeJudge(dataset: Dataset): Promise<void> {
-    return changeJudge(dataset, this.keys, () => this.run(dataset));
   }
 
   private async carryOut(dataset: Dataset, job: Job, signal: AbortSignal): Promise<void> {
@@ -125,23 +121,17 @@ export class Runner {
     const { task, workspace } = await this.prepare(dataset, job);
     if (signal.aborted) return;
 
-    const showing: Promise<unknown>[] = [];
     const onEvent = (event: RunEvent): void => {
       dataset.follow(event, workspace);
       const view = event.type === "start" && variantToShow(event.runs, job);
       if (!view) return;
       const shown = { view, dataset: dataset.uri };
-      showing.push(
-        Promise.resolve(job.save ? this.panel().update(shown) : this.panel().show(shown)).catch(
-          logFailure,
-        ),
-      );
+      void attempt(() => (job.save ? this.panel().update(shown) : this.panel().show(shown)));
     };
     const start = (): Promise<EndedRun[]> => task.start({ signal, onEvent });
     const runs = await (job.save ? start() : showProgress(dataset, start));
-    await Promise.all(showing);
-    if (await this.reportFault(dataset, runs, again)) return;
-    if (!signal.aborted) completeStep(job.save ? "save" : "evaluate");
+    const stopped = await reportFault(dataset, runs, this.keys, again);
+    if (!stopped && !signal.aborted) completeStep(job.save ? "save" : "evaluate");
   }
 
   /** Asks all that must be asked for a job, and calls nothing. */
@@ -162,23 +152,6 @@ export class Runner {
     });
     if (!save) await confirmCost(prepared.task, describeJudging(prepared.task.plan));
     return prepared;
-  }
-
-  /** Offers a way on from the first fault, and tells whether there was one. */
-  async reportFault(
-    dataset: Dataset,
-    runs: EndedRun[],
-    again: () => Promise<void>,
-  ): Promise<boolean> {
-    for (const {
-      view,
-      end: { error },
-    } of runs) {
-      if (!error) continue;
-      await reportStop({ error, dataset, header: view.header, again }, this.keys);
-      return true;
-    }
-    return false;
   }
 }
 

@@ -1,6 +1,7 @@
 // What the user is offered when a run has been stopped.
 
 import * as vscode from "vscode";
+import type { EndedRun } from "../../app";
 import type { ModelSpec } from "../../core/models/model";
 import type { RunHeader } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
@@ -15,7 +16,7 @@ import type { Keys } from "./keys";
 
 /** Faults that another judge would not cure. */
 const OWN_FAULTS = ["storage", "internal", "dataset-changed"];
-const PASSING_FAULTS = ["unreachable", "rate-limit", "consent"];
+const TEMPORARY_FAULTS = ["unreachable", "rate-limit", "consent"];
 
 type Again = () => Promise<void>;
 
@@ -24,6 +25,19 @@ interface Stop {
   dataset: Dataset;
   header: RunHeader;
   again: Again;
+}
+
+/** Offers a way on from the first fault, and tells whether there was one. */
+export async function reportFault(
+  dataset: Dataset,
+  runs: EndedRun[],
+  keys: Keys,
+  again: Again,
+): Promise<boolean> {
+  const run = runs.find(({ end }) => end.error);
+  const error = run?.end.error;
+  if (error) await reportStop({ error, dataset, header: run.view.header, again }, keys);
+  return error !== undefined;
 }
 
 export async function reportStop(
@@ -42,7 +56,7 @@ export async function reportStop(
   }
   showError(message, {
     ...(code === "auth" && (await offerKey(header.settings.judge, keys, again))),
-    ...(PASSING_FAULTS.includes(code) && { "Try Again": again }),
+    ...(TEMPORARY_FAULTS.includes(code) && { "Try Again": again }),
     ...(!OWN_FAULTS.includes(code) && { "Change Judge": () => changeJudge(dataset, keys, again) }),
   });
 }

@@ -2,13 +2,12 @@ import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { UserError } from "../../core/errors";
 import { isObject } from "../../core/json";
-import type { Datasets } from "../datasets/datasets";
 import { isSameUri, ONE_OFF_SCHEME } from "../documents";
 import { inertInNotification } from "../inert-text";
 import { requireTrust } from "../judging/prepare";
-import type { Runner } from "../judging/runner";
-import type { LazyPanel } from "../lazy-panel";
 import { logFailure } from "../messages";
+import type { ResultsPanel } from "../panel/results-panel";
+import type { Services } from "../services";
 import { debounced } from "../timing";
 import { pairInView, textInView, wholeFile } from "./choose-texts";
 import { type OneOff, oneOffs, titleOf } from "./one-off";
@@ -20,20 +19,16 @@ const MOST_CHARACTERS = 100_000;
 
 const SAVE_PAUSE_MS = 500;
 
-interface Services {
-  datasets: Datasets;
-  runner: Runner;
-  panel: LazyPanel;
-  state: vscode.Memento;
-}
-
 /** Judges text that is in no dataset. A key binding may pass `{ input }`, and is then asked nothing. */
 export class OneOffCommands implements vscode.Disposable {
   /** Text A, while the user goes to select text B. */
   private held: { passage: Passage; release: () => void } | undefined;
   private readonly subscriptions: vscode.Disposable;
 
-  constructor(private readonly services: Services) {
+  constructor(
+    private readonly services: Services,
+    private readonly panel: ResultsPanel,
+  ) {
     restoreOneOffs(services.state);
     const save = debounced(() => void saveOneOffs(services.state).catch(logFailure), SAVE_PAUSE_MS);
     this.subscriptions = vscode.Disposable.from(
@@ -110,10 +105,10 @@ export class OneOffCommands implements vscode.Disposable {
   }
 
   private forgetUnused(): void {
-    const { datasets, panel } = this.services;
+    const { datasets } = this.services;
     for (const key of oneOffs.keys()) {
       const dataset = datasets.get(vscode.Uri.parse(key));
-      if (dataset.isBusy || isSameUri(panel.shown?.dataset, dataset.uri)) continue;
+      if (dataset.isBusy || isSameUri(this.panel.shown?.dataset, dataset.uri)) continue;
       datasets.forget(dataset);
       oneOffs.delete(key);
     }

@@ -7,8 +7,7 @@ import type { RunHeader } from "../../core/runs/run";
 import type { RowSummary, RunOverview } from "../../core/runs/view";
 import { comparisonModel } from "../../core/view-models/comparison";
 import type { ShownComparison, UnpairedGroup } from "../../protocol/comparison";
-import type { PanelActions, ShownRun } from "./panel-actions";
-import { StoreMemo } from "./store-memo";
+import { type RunInStore, StoreMemo } from "./store-memo";
 
 const MOST_MOVED = 50;
 const MOST_TAGS = 100;
@@ -21,18 +20,15 @@ export class Bases {
   /** A view makes a new overview whenever it changes. */
   private compared: { of: RunOverview[]; shown: ShownComparison } | undefined;
 
-  constructor(
-    private readonly shown: ShownRun,
-    private readonly actions: PanelActions,
-  ) {
-    this.usual = new StoreMemo(shown, actions, (store) => chooseBase(store, shown.view.header));
+  constructor(private readonly run: RunInStore) {
+    this.usual = new StoreMemo(run, (store) => chooseBase(store, run.view.header));
   }
 
   async get(baseId: string): Promise<RunView> {
     const usual = (await this.usual.get())?.view;
     if (usual?.header.runId === baseId) return usual;
     if (this.picked?.runId !== baseId) {
-      const view = new StoreMemo(this.shown, this.actions, (store) => openRun(store, baseId));
+      const view = new StoreMemo(this.run, (store) => openRun(store, baseId));
       this.picked = { runId: baseId, view };
     }
     const picked = await this.picked.view.get();
@@ -43,7 +39,7 @@ export class Bases {
   async comparison(baseId: string | undefined): Promise<ShownComparison | null> {
     const base = await this.find(baseId);
     if (!base) return null;
-    const { view } = this.shown;
+    const { view } = this.run;
     const of = [base.overview(), view.overview()];
     if (!this.compared?.of.every((overview, side) => overview === of[side])) {
       this.compared = {
@@ -57,7 +53,7 @@ export class Bases {
   /** The base for the rows' changes. Another judge's scores are none, unless the user picked them. */
   async forRows(baseId: string | undefined): Promise<RunView | undefined> {
     const base = await this.find(baseId);
-    const alike = base?.header.fingerprint === this.shown.view.header.fingerprint;
+    const alike = base?.header.fingerprint === this.run.view.header.fingerprint;
     return alike || baseId !== undefined ? base : undefined;
   }
 

@@ -1,8 +1,7 @@
 import { RunCatalog } from "../../app";
 import { UserError } from "../../core/errors";
 import { factsOf, fitsFilter, lineOf, type RunEntry } from "../../core/runs/history";
-import type { PanelActions, ShownRun } from "./panel-actions";
-import { StoreMemo } from "./store-memo";
+import { type RunInStore, StoreMemo } from "./store-memo";
 
 const MOST_RUNS = 200;
 
@@ -11,11 +10,8 @@ export class Neighbours {
   /** Newest first. */
   private readonly runs: StoreMemo<RunEntry[]>;
 
-  constructor(
-    private readonly shown: ShownRun,
-    actions: PanelActions,
-  ) {
-    this.runs = new StoreMemo(shown, actions, (workspace) => new RunCatalog(workspace).list());
+  constructor(private readonly run: RunInStore) {
+    this.runs = new StoreMemo(run, (workspace) => new RunCatalog(workspace).list());
   }
 
   async get(runId: string): Promise<RunEntry> {
@@ -26,7 +22,7 @@ export class Neighbours {
 
   /** The newest of its dataset and of the others, and all that the user has marked. */
   async toPickFrom(): Promise<RunEntry[]> {
-    const { dataset } = this.shown.view.header;
+    const { dataset } = this.run.view.header;
     const seen = { own: 0, other: 0 };
     return (await this.runs.get()).filter(
       (run) =>
@@ -38,22 +34,22 @@ export class Neighbours {
 
   /** The newest runs of its dataset and variant, oldest first. */
   async line(): Promise<RunEntry[]> {
-    const line = lineOf(factsOf(this.shown.view.header));
+    const line = lineOf(factsOf(this.run.view.header));
     const runs = (await this.runs.get()).filter((run) => fitsFilter(run, line));
     return runs.slice(0, MOST_RUNS).reverse();
   }
 
   /** For each variant of its experiment, the run that started nearest to it. */
   async variants(): Promise<RunEntry[]> {
-    const { dataset, experiment, variant, startedAt } = factsOf(this.shown.view.header);
+    const { dataset, experiment, variant, startedAt } = factsOf(this.run.view.header);
     if (variant === undefined) return [];
     const gap = (run: RunEntry): number =>
       Math.abs(Date.parse(run.startedAt) - Date.parse(startedAt));
     const nearest = new Map<string, RunEntry>();
     for (const run of await this.runs.get()) {
       if (run.variant === undefined || !fitsFilter(run, { dataset, experiment })) continue;
-      const rival = nearest.get(run.variant);
-      if (!rival || gap(run) < gap(rival)) nearest.set(run.variant, run);
+      const known = nearest.get(run.variant);
+      if (!known || gap(run) < gap(known)) nearest.set(run.variant, run);
     }
     return [...nearest.values()].sort((one, other) => one.runId.localeCompare(other.runId));
   }

@@ -1,45 +1,67 @@
 import type * as vscode from "vscode";
-import type { RunView, Workspace } from "../../app";
-import type { NextStep } from "../../core/compare/wording";
-import type { RunFacts } from "../../core/runs/history";
-import type { RowSummary } from "../../core/runs/view";
-import type { ListedRow, RunSnapshot } from "../../protocol/messages";
-import type { JudgeDiagnostics } from "../diagnostics/judge-diagnostics";
-import type { DiagnosticWish } from "../diagnostics/offer";
-import type { DatasetLabels } from "../labels/dataset-labels";
+import type { RunView } from "../../app";
+import type { ActionRequest } from "../../protocol/messages";
+import type { Dataset } from "../datasets/dataset";
+import { isOneOff, nameOf, revealLine } from "../documents";
+import { exportResults } from "../export-results";
+import { changeJudge } from "../judging/ways-on";
+import { showInfo } from "../messages";
+import { candidateAt } from "../one-off/one-off";
+import type { Services } from "../services";
 
-export interface ShownRun {
-  view: RunView;
-  dataset: vscode.Uri;
+/** Does what a button of the panel asks. */
+export async function perform(
+  request: ActionRequest,
+  view: RunView,
+  dataset: Dataset,
+  { runner, gates, keys }: Services,
+): Promise<void> {
+  switch (request.method) {
+    case "run": {
+      const step = view.overview().state === "partial" ? "finish" : undefined;
+      return runner.run(dataset, { step, after: view });
+    }
+    case "takeStep":
+      return runner.run(dataset, { step: request.step, after: view });
+    case "stop":
+      return dataset.stop();
+    case "retryErrors":
+      return runner.retryErrors(dataset, view);
+    case "rejudge": {
+      const summary = view.row(request.rowId);
+      return summary && runner.rejudge(dataset, summary, view);
+    }
+    case "reveal":
+      return revealRow(dataset, view, request.rowId);
+    case "chooseJudge":
+      return changeJudge(dataset, keys, () => runner.run(dataset));
+    case "export":
+      return exportResults({ view, dataset: dataset.uri });
+    case "runGate":
+      return gates.runGate(dataset);
+    case "setBaseline":
+      return gates.setBaseline(dataset, view);
+    case "setUpCi":
+      return gates.setUpCi(dataset);
+  }
 }
 
-/** What the panel asks of the rest of the extension. */
-export interface PanelActions {
-  run(shown: ShownRun): void;
-  takeStep(shown: ShownRun, step: NextStep): void;
-  stop(shown: ShownRun): void;
-  retryErrors(shown: ShownRun): void;
-  rejudge(shown: ShownRun, rowId: string): Promise<void>;
-  revealRow(shown: ShownRun, rowId: string): void;
-  chooseJudge(shown: ShownRun): void;
-  export(shown: ShownRun): void;
-  runGate(shown: ShownRun): void;
-  setBaseline(shown: ShownRun): void;
-  setUpCi(shown: ShownRun): void;
-  suiteOf(shown: ShownRun): vscode.Uri | undefined;
-  /** How a judged row stands in the dataset now. */
-  rowNow(shown: ShownRun, row: RowSummary): Pick<ListedRow, "line" | "stale">;
-  runNow(shown: ShownRun): Pick<RunSnapshot, "busy" | "outdated" | "standing" | "step" | "gate">;
-  /** Takes the verdicts off this dataset's lines, and puts those of any other back. */
-  hideVerdicts(shown: ShownRun | undefined): void;
-  labelsOf(shown: ShownRun): DatasetLabels;
-  diagnosticsOf(shown: ShownRun): JudgeDiagnostics;
-  planDiagnostic(shown: ShownRun, wish: DiagnosticWish): void;
-  startDiagnostic(shown: ShownRun): void;
-  storeOf(shown: ShownRun): Promise<Workspace>;
-  /** Shows another run of the same store. */
-  openRun(shown: ShownRun, run: RunFacts): Promise<void>;
-  /** Opens a row's two outputs in the diff editor, or else the two prompts. */
-  openDiff(shown: ShownRun, base: RunView, rowId: string | undefined): Promise<void>;
-  reopen(dataset: vscode.Uri, runId: string): Promise<ShownRun | undefined>;
+async function revealRow(dataset: Dataset, view: RunView, rowId: string): Promise<void> {
+  if (isOneOff(dataset.uri)) return revealPassage(dataset.uri);
+  const summary = view.row(rowId);
+  if (!summary) return;
+  await dataset.reread();
+  const row = dataset.index.find(summary);
+  if (row) await revealLine(dataset.uri, row.line, true);
+  else showInfo(`The row that stood on line ${summary.line} is no longer in the dataset.`);
+}
+
+/** Goes to the text that a one-off judged. */
+async function revealPassage(oneOff: vscode.Uri): Promise<void> {
+  const passage = candidateAt(oneOff);
+  if (!passage || !(await passage.open())) {
+    return showInfo(`${nameOf(passage?.uri ?? oneOff)} has been closed or deleted.`);
+  }
+  await passage.read();
+  await revealLine(passage.uri, passage.line, true);
 }

@@ -1,28 +1,18 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
-import {
-  type HostEvent,
-  type HostMessage,
-  pageMessageSchema,
-  savedRunSchema,
-} from "../../protocol/messages";
+import type { HostEvent, HostMessage } from "../../protocol/messages";
 import { editorsOf, isSameUri } from "../documents";
+import type { Services } from "../services";
 import { loadPage } from "./page-html";
-import type { PanelActions, ShownRun } from "./panel-actions";
-import { replyTo } from "./reply";
 import { RunFeed } from "./run-feed";
+import type { RunDisplay, ShownRun } from "./shown-run";
 
-export type { PanelActions, ShownRun };
-
-export const PANEL_VIEW_TYPE = "judgelens.results";
-
-const TITLE = "JudgeLens";
-
+const VIEW_TYPE = "judgelens.results";
 const NO_RESULTS = "There are no results to show yet.";
 const SLOW_READ_MS = 50;
 
 /** The one side panel. Results stay in the host, since a hidden panel loses its page. */
-export class ResultsPanel implements vscode.Disposable {
+export class ResultsPanel implements RunDisplay, vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private feed: RunFeed | undefined;
   /** Why a restored panel has no run to show. */
@@ -30,10 +20,13 @@ export class ResultsPanel implements vscode.Disposable {
   private pageIsReady = false;
   /** A selection or a comparison that waits for the page. */
   private pending: HostEvent | undefined;
+  private readonly serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+    deserializeWebviewPanel: (panel, state) => this.restore(panel, state),
+  });
 
   constructor(
     private readonly extensionUri: vscode.Uri,
-    private readonly actions: PanelActions,
+    private readonly services: Services,
   ) {}
 
   get shown(): ShownRun | undefined {
@@ -41,16 +34,23 @@ export class ResultsPanel implements vscode.Disposable {
   }
 
   /** Opens or reveals the panel beside the editor, and leaves the focus where it is. */
-  show(shown: ShownRun): void {
+  async show(shown: ShownRun, rowId?: string): Promise<void> {
     this.reveal(shown.dataset);
-    this.follow(shown);
+    await this.follow(shown);
+    if (rowId !== undefined) this.selectRow(rowId, true);
+  }
+
+  /** Shows the run's Compare tab, against that run or else its own base. */
+  async compare(shown: ShownRun, baseId?: string): Promise<void> {
+    await this.show(shown);
+    this.direct({ type: "compare", baseId });
   }
 
   /** A large run takes about as long to read as a new page to start, so they go side by side. */
   async showOnceRead(dataset: vscode.Uri, reading: Promise<ShownRun>): Promise<void> {
     const timer = setTimeout(() => this.reveal(dataset), SLOW_READ_MS);
     try {
-      this.show(await reading);
+      await this.show(await reading);
     } catch (error) {
       if (this.panel && !this.feed) this.absence = NO_RESULTS;
       this.publish();
@@ -60,13 +60,9 @@ export class ResultsPanel implements vscode.Disposable {
     }
   }
 
-  update(shown: ShownRun): void {
-    if (this.panel) this.follow(shown);
-  }
-
-  /** Goes on showing the run, whose dataset has been renamed. */
-  retarget(dataset: vscode.Uri): void {
-    if (this.shown) this.follow({ ...this.shown, dataset });
+  /** Changes the run in a panel that is open, and brings nothing forward. */
+  async update(shown: ShownRun): Promise<void> {
+    if (this.panel) await this.follow(shown);
   }
 
   /** Stops showing the run, which has been deleted. */
@@ -83,36 +79,27 @@ export class ResultsPanel implements vscode.Disposable {
     if (asked && this.pageIsReady) void this.sendDetail(rowId);
   }
 
-  compareWith(baseId: string | undefined): void {
-    this.direct({ type: "compare", baseId });
-  }
-
   /** Call when the dataset, its suite or the work on it has changed. */
   refresh(): void {
     this.feed?.refresh();
   }
 
+  /** Leaves the tab open, for the editor to restore after a reload. */
+  dispose(): void {
+    this.serializer.dispose();
+    this.forget();
+  }
+
   /** Takes over a panel that the editor kept across a reload, and reopens its run. */
-  async restore(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
+  private async restore(panel: vscode.WebviewPanel, state: unknown): Promise<void> {
     // The editor revives a hidden tab only when it is shown, and a newer panel may be open by then.
-    if (this.panel) {
-      panel.dispose();
-      return;
-    }
+    if (this.panel) return void panel.dispose();
     this.adopt(panel);
     const reopened = await this.reopen(state);
     if (this.panel !== panel || this.feed) return;
-    if (typeof reopened === "string") {
-      this.absence = reopened;
-      this.publish();
-    } else {
-      this.follow(reopened);
-    }
-  }
-
-  /** Leaves the tab open, for the editor to restore after a reload. */
-  dispose(): void {
-    this.forget();
+    if (typeof reopened !== "string") return this.follow(reopened);
+    this.absence = reopened;
+    this.publish();
   }
 
   private reveal(dataset: vscode.Uri): void {
@@ -125,18 +112,19 @@ export class ResultsPanel implements vscode.Disposable {
       else if (!visible) this.panel.reveal(viewColumn, true);
     } else {
       const place = { viewColumn: beside, preserveFocus: true };
-      this.adopt(vscode.window.createWebviewPanel(PANEL_VIEW_TYPE, TITLE, place));
+      this.adopt(vscode.window.createWebviewPanel(VIEW_TYPE, "JudgeLens", place));
     }
   }
 
   /** The saved run, or why it cannot be shown. */
   private async reopen(state: unknown): Promise<ShownRun | string> {
+    const { savedRunSchema } = await import("./page-server");
     const saved = savedRunSchema.safeParse(state);
     if (!saved.success) return NO_RESULTS;
     try {
-      const { dataset, runId } = saved.data;
-      const shown = await this.actions.reopen(vscode.Uri.parse(dataset), runId);
-      return shown ?? "The run that was shown here is no longer stored.";
+      const dataset = vscode.Uri.parse(saved.data.dataset);
+      const view = await this.services.datasets.get(dataset).openRun(saved.data.runId);
+      return view ? { view, dataset } : "The run that was shown here is no longer stored.";
     } catch (error) {
       return `The run could not be reopened: ${messageOf(error)}`;
     }
@@ -149,14 +137,14 @@ export class ResultsPanel implements vscode.Disposable {
     panel.onDidChangeViewState(() => {
       if (panel.visible) return;
       this.pageIsReady = false;
-      this.actions.hideVerdicts(undefined);
+      this.services.datasets.hideVerdicts(undefined);
     });
     panel.onDidDispose(() => this.forget());
     loadPage(panel.webview, this.extensionUri);
   }
 
   private forget(): void {
-    this.actions.hideVerdicts(undefined);
+    this.services.datasets.hideVerdicts(undefined);
     this.feed?.dispose();
     this.panel = undefined;
     this.feed = undefined;
@@ -165,24 +153,25 @@ export class ResultsPanel implements vscode.Disposable {
     this.pageIsReady = false;
   }
 
-  private follow(shown: ShownRun): void {
+  private async follow(shown: ShownRun): Promise<void> {
+    const { RunFeed } = await import("./page-server");
     if (this.feed?.shown.view === shown.view && isSameUri(this.feed.shown.dataset, shown.dataset)) {
-      this.feed.hurry();
-      return;
+      return this.feed.hurry();
     }
     this.feed?.dispose();
-    this.feed = new RunFeed(shown, this.actions, () => this.publish());
+    this.feed = new RunFeed(shown, this.services, this, () => this.publish());
     this.pending = undefined;
     this.publish();
   }
 
   private async receive(panel: vscode.WebviewPanel, data: unknown): Promise<void> {
+    const { pageMessageSchema, replyTo } = await import("./page-server");
     const message = pageMessageSchema.safeParse(data).data;
     if (message?.type === "ready") {
       this.pageIsReady = true;
       this.publish();
     } else if (message?.type === "queue") {
-      this.actions.hideVerdicts(message.open ? this.shown : undefined);
+      this.services.datasets.hideVerdicts(message.open ? this.shown?.dataset : undefined);
     } else if (message?.type === "request") {
       const reply = await replyTo(message.id, message.request, this.feed);
       if (this.panel === panel) this.post(reply);

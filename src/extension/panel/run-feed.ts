@@ -1,23 +1,29 @@
-import { existsSync } from "node:fs";
-import { basename } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { baselinePathFor, rowChange, type RunView } from "../../app";
+import { rowChange, type RunView } from "../../app";
 import type { RowQuery, RowSummary } from "../../core/runs/view";
 import type { LabelOf } from "../../core/trust/bias/finding";
 import { BIAS_CODES, biasFilter } from "../../core/trust/bias/report";
-import { runModel } from "../../core/view-models/run";
-import type {
-  ListedRow,
-  ListQuery,
-  PanelRequest,
-  PanelResult,
-  RunSnapshot,
-  ShownDetail,
+import {
+  isAction,
+  type ListedRow,
+  type ListQuery,
+  type PanelRequest,
+  type PanelResult,
+  type RunSnapshot,
+  type ShownDetail,
 } from "../../protocol/messages";
-import { folderOf, isOneOff, nameOf } from "../documents";
+import type { Dataset } from "../datasets/dataset";
+import { openStoredRun } from "../history/open-stored-run";
+import { showDiff } from "../history/stored-texts";
+import { attempt } from "../messages";
+import { candidateAt } from "../one-off/one-off";
+import type { Services } from "../services";
 import { Bases, changeOf } from "./bases";
 import { Neighbours } from "./neighbours";
-import type { PanelActions, ShownRun } from "./panel-actions";
+import { perform } from "./panel-actions";
+import { runSnapshot } from "./run-snapshot";
+import type { RunDisplay, ShownRun } from "./shown-run";
+import type { RunInStore } from "./store-memo";
 import { TrustFeed } from "./trust-feed";
 
 const MIN_PAUSE_MS = 120;
@@ -31,6 +37,7 @@ export class RunFeed {
   private updatedAt = -Infinity;
   private timer: NodeJS.Timeout | undefined;
   private listing: { key: string; labelOf?: LabelOf; rows: Promise<RowSummary[]> } | undefined;
+  private readonly run: RunInStore;
   private readonly neighbours: Neighbours;
   private readonly bases: Bases;
   private readonly trust: TrustFeed;
@@ -38,32 +45,24 @@ export class RunFeed {
 
   constructor(
     readonly shown: ShownRun,
-    private readonly actions: PanelActions,
+    private readonly services: Services,
+    private readonly panel: RunDisplay,
     private readonly onUpdate: () => void,
   ) {
-    this.neighbours = new Neighbours(shown, actions);
-    this.bases = new Bases(shown, actions);
-    this.trust = new TrustFeed(shown, actions);
+    this.run = { view: shown.view, store: () => this.dataset.storeFor(shown.view) };
+    this.neighbours = new Neighbours(this.run);
+    this.bases = new Bases(this.run);
+    this.trust = new TrustFeed(this.run, services.keys);
     this.stopListening = shown.view.onChange(() => this.scheduleUpdate(true));
   }
 
+  /** Looked up each time, as a dataset is forgotten when its file is closed or renamed. */
+  private get dataset(): Dataset {
+    return this.services.datasets.get(this.shown.dataset);
+  }
+
   snapshot(): RunSnapshot {
-    const { view, dataset } = this.shown;
-    const overview = view.overview();
-    const { state: labels, report } = this.actions.labelsOf(this.shown).of(view);
-    const bias = report?.bias ?? overview.summary.bias;
-    return {
-      overview: { ...overview, summary: { ...overview.summary, bias } },
-      model: runModel(overview),
-      dataset: dataset.toString(),
-      name: nameOf(dataset),
-      folder: folderOf(dataset),
-      baseline: this.baseline(),
-      oneOff: isOneOff(dataset),
-      labels,
-      diagnostic: this.actions.diagnosticsOf(this.shown).activity,
-      ...this.actions.runNow(this.shown),
-    };
+    return runSnapshot(this.shown.view, this.dataset);
   }
 
   /** The verdicts are the same, but the dataset or its suite may have changed. */
@@ -78,7 +77,8 @@ export class RunFeed {
   }
 
   async answer(request: PanelRequest): Promise<PanelResult> {
-    const { shown, actions, bases, neighbours } = this;
+    const { run, dataset, services, bases, neighbours } = this;
+    const { view, store } = run;
     switch (request.method) {
       case "rows": {
         const base = await this.baseFor(request);
@@ -96,42 +96,30 @@ export class RunFeed {
       case "comparison":
         return bases.comparison(request.baseId);
       case "rowChange":
-        return (
-          (await rowChange(await bases.get(request.baseId), shown.view, request.rowId)) ?? null
-        );
-      case "openDiff":
-        await actions.openDiff(shown, await bases.get(request.baseId), request.rowId);
+        return (await rowChange(await bases.get(request.baseId), view, request.rowId)) ?? null;
+      case "openDiff": {
+        const base = await bases.get(request.baseId);
+        await showDiff({ store: await store(), base, next: view, rowId: request.rowId });
         return null;
+      }
       case "runs":
         return neighbours.toPickFrom();
       case "variants":
         return neighbours.variants();
       case "history":
         return neighbours.line();
-      case "openRun":
-        await actions.openRun(shown, await neighbours.get(request.runId));
+      case "openRun": {
+        const entry = await neighbours.get(request.runId);
+        await this.panel.show(await openStoredRun(services.datasets, await store(), entry));
         return null;
-      case "reveal":
-        actions.revealRow(shown, request.rowId);
+      }
+      default: {
+        if (!isAction(request)) return this.trust.answer(request, dataset);
+        const acting = attempt(() => perform(request, view, dataset, services));
+        // Only the Re-judge button stays busy until its reply comes.
+        if (request.method === "rejudge") await acting;
         return null;
-      case "rejudge":
-        await actions.rejudge(shown, request.rowId);
-        return null;
-      case "takeStep":
-        actions.takeStep(shown, request.step);
-        return null;
-      case "run":
-      case "stop":
-      case "retryErrors":
-      case "chooseJudge":
-      case "runGate":
-      case "setBaseline":
-      case "setUpCi":
-      case "export":
-        actions[request.method](shown);
-        return null;
-      default:
-        return this.trust.answer(request);
+      }
     }
   }
 
@@ -143,13 +131,6 @@ export class RunFeed {
   dispose(): void {
     clearTimeout(this.timer);
     this.stopListening();
-  }
-
-  private baseline(): RunSnapshot["baseline"] {
-    const { dataset } = this.shown;
-    if (dataset.scheme !== "file") return undefined;
-    const path = baselinePathFor(dataset.fsPath, this.actions.suiteOf(this.shown)?.fsPath);
-    return { file: basename(path), exists: existsSync(path) };
   }
 
   private scheduleUpdate(rowsChanged: boolean): void {
@@ -185,7 +166,7 @@ export class RunFeed {
   private async list(query: ListQuery, base: RunView | undefined): Promise<RowSummary[]> {
     const rows = await this.matching(query, base);
     if (!query.cell) return rows;
-    const ids = await this.trust.idsIn(query.cell);
+    const ids = await this.trust.idsIn(query.cell, this.dataset);
     return rows.filter(({ id }) => ids.has(id));
   }
 
@@ -196,7 +177,7 @@ export class RunFeed {
     const key = JSON.stringify([sort, filter, search, tag, check, changed && base?.header.runId]);
     const { view } = this.shown;
     const byBias = BIAS_CODES.some((code) => biasFilter(code) === filter);
-    const labelOf = byBias ? this.actions.labelsOf(this.shown).of(view).labelOf : undefined;
+    const labelOf = byBias ? this.dataset.labels.of(view).labelOf : undefined;
     if (this.listing?.key !== key || this.listing.labelOf !== labelOf) {
       const rows = view
         .list(query, labelOf)
@@ -207,9 +188,16 @@ export class RunFeed {
     return this.listing.rows;
   }
 
-  private listed(row: RowSummary, base?: RunView): ListedRow {
-    const { shown, actions } = this;
-    const label = actions.labelsOf(shown).of(shown.view).byRow?.get(row.id);
-    return { ...row, ...actions.rowNow(shown, row), change: changeOf(row, base), label };
+  /** How a judged row stands in the dataset now. */
+  private listed(summary: RowSummary, base?: RunView): ListedRow {
+    const { uri, index, labels } = this.dataset;
+    const row = index.find(summary);
+    return {
+      ...summary,
+      line: (candidateAt(uri) ?? row ?? summary).line,
+      stale: index.hasRead && row?.hash !== summary.hash,
+      change: changeOf(summary, base),
+      label: labels.of(this.shown.view).byRow?.get(summary.id),
+    };
   }
 }

@@ -1,20 +1,23 @@
-import type { Workspace } from "../../app";
+import type { RunView, Workspace } from "../../app";
 import { storeStamp } from "../datasets/journal-watch";
-import type { PanelActions, ShownRun } from "./panel-actions";
 
-/** What was read from the shown run's store. It is read anew only when the store has changed. */
+export interface RunInStore {
+  view: RunView;
+  store: () => Promise<Workspace>;
+}
+
+/** What was read from the shown run's store. It is read again only when the store has changed. */
 export class StoreMemo<Value> {
   private kept: { stamp: string; value: Promise<Value> } | undefined;
 
   constructor(
-    private readonly shown: ShownRun,
-    private readonly actions: PanelActions,
+    private readonly run: RunInStore,
     private readonly read: (workspace: Workspace) => Promise<Value>,
   ) {}
 
   async get(): Promise<Value> {
-    const workspace = await this.actions.storeOf(this.shown);
-    const { view } = this.shown;
+    const workspace = await this.run.store();
+    const { view } = this.run;
     const summary = view.isRunning ? undefined : view.overview().summary;
     // A live run changes its store all the time, and a re-judge adds calls but no run.
     const stamp = summary

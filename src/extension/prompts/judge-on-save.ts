@@ -1,21 +1,12 @@
 import * as vscode from "vscode";
-import type { Datasets } from "../datasets/datasets";
 import { isSameUri, rootOf } from "../documents";
-import type { Runner } from "../judging/runner";
 import { loadEngine } from "../load-engine";
 import { attempt, logFailure } from "../messages";
+import type { Services } from "../services";
 import { callsPerSave } from "../settings";
-import type { PromptSuites, SuiteFiles } from "./prompt-suites";
+import type { SuiteFiles } from "./prompt-suites";
 
 const KEY = "judgeOnSave:v1";
-
-interface Services {
-  datasets: Datasets;
-  runner: Runner;
-  suites: PromptSuites;
-  /** The editor's own, so that no file of a cloned repository can opt anyone in. */
-  state: vscode.Memento;
-}
 
 /** Judges the suites that the user has opted in, when one of their files is saved on purpose. */
 export class JudgeOnSave implements vscode.Disposable {

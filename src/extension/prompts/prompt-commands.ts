@@ -3,30 +3,22 @@ import type { NextStep } from "../../core/compare/wording";
 import { UserError } from "../../core/errors";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
 import type { Dataset } from "../datasets/dataset";
-import type { Datasets } from "../datasets/datasets";
 import { locateFiles } from "../datasets/locate-files";
 import { isSameUri, nameOf } from "../documents";
 import { isDatasetName, isSuiteName } from "../file-kinds";
-import type { Keys } from "../judging/keys";
 import { requireTrust } from "../judging/prepare";
-import type { Runner } from "../judging/runner";
 import { showInfo } from "../messages";
+import type { Services } from "../services";
 import { callsPerSave } from "../settings";
 import type { JudgeOnSave } from "./judge-on-save";
-import type { PromptSuites } from "./prompt-suites";
 import { writePromptSuite } from "./write-prompt-suite";
-
-interface Services {
-  datasets: Datasets;
-  runner: Runner;
-  keys: Keys;
-  suites: PromptSuites;
-  onSave: JudgeOnSave;
-}
 
 /** What a prompt's lenses do. From the palette, they are about the file in view. */
 export class PromptCommands {
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly services: Services,
+    private readonly onSave: JudgeOnSave,
+  ) {}
 
   async judge(clicked?: vscode.Uri, suite?: vscode.Uri, step?: NextStep): Promise<void> {
     const prompt = clicked ?? fileInView();
@@ -35,7 +27,7 @@ export class PromptCommands {
   }
 
   async toggleOnSave(clicked?: vscode.Uri, named?: vscode.Uri): Promise<void> {
-    const { onSave } = this.services;
+    const { onSave } = this;
     const file = clicked ?? fileInView();
     const suite = named ?? (await this.suiteOf(file));
     if (onSave.isOn(suite)) {

@@ -1,30 +1,19 @@
 import * as vscode from "vscode";
 import { command } from "../commands";
-import type { Datasets } from "../datasets/datasets";
-import type { Keys } from "../judging/keys";
-import type { Runner } from "../judging/runner";
+import type { Services } from "../services";
 import { throttled } from "../timing";
 import { JudgeOnSave } from "./judge-on-save";
 import { PromptCommands } from "./prompt-commands";
 import { PromptLenses } from "./prompt-lenses";
-import type { PromptSuites } from "./prompt-suites";
 
 /** The editor waits 250 ms or more before it asks for lenses, and starts over at each refresh. */
 const REPAINT_INTERVAL_MS = 700;
-
-interface Services {
-  datasets: Datasets;
-  runner: Runner;
-  keys: Keys;
-  suites: PromptSuites;
-  state: vscode.Memento;
-}
 
 /** Judging a prompt from its own file: the lenses, their commands, and the saves. */
 export function registerPromptJudging(services: Services): vscode.Disposable {
   const { datasets, suites } = services;
   const onSave = new JudgeOnSave(services);
-  const commands = new PromptCommands({ ...services, onSave });
+  const commands = new PromptCommands(services, onSave);
   const lensesChanged = new vscode.EventEmitter<void>();
   const repaint = throttled(() => lensesChanged.fire(), REPAINT_INTERVAL_MS);
   const changes: vscode.Event<unknown>[] = [

@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { baselinePathFor, type RunView } from "../../app";
+import { runModel } from "../../core/view-models/run";
+import type { RunSnapshot } from "../../protocol/messages";
+import type { Dataset } from "../datasets/dataset";
+import { folderOf, isOneOff, nameOf } from "../documents";
+
+/** The run, as it stands against its dataset now. */
+export function runSnapshot(view: RunView, dataset: Dataset): RunSnapshot {
+  const { uri, gate } = dataset;
+  const overview = view.overview();
+  const { state: labels, report } = dataset.labels.of(view);
+  const bias = report?.bias ?? overview.summary.bias;
+  return {
+    overview: { ...overview, summary: { ...overview.summary, bias } },
+    model: runModel(overview),
+    dataset: uri.toString(),
+    name: nameOf(uri),
+    folder: folderOf(uri),
+    baseline: baselineOf(dataset),
+    oneOff: isOneOff(uri),
+    labels,
+    diagnostic: dataset.diagnostics.activity,
+    busy: dataset.running !== undefined,
+    outdated: dataset.history.isOutdated(view),
+    gate: gate?.runId === view.header.runId ? gate.shown : undefined,
+    ...dataset.assess(view),
+  };
+}
+
+function baselineOf({ uri, link }: Dataset): RunSnapshot["baseline"] {
+  if (uri.scheme !== "file") return undefined;
+  const path = baselinePathFor(uri.fsPath, link.suiteUri?.fsPath);
+  return { file: basename(path), exists: existsSync(path) };
+}

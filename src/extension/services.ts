@@ -1,0 +1,17 @@
+import type * as vscode from "vscode";
+import type { Datasets } from "./datasets/datasets";
+import type { Gates } from "./gate/gates";
+import type { Keys } from "./judging/keys";
+import type { Runner } from "./judging/runner";
+import type { PromptSuites } from "./prompts/prompt-suites";
+
+/** What activation makes once, for the commands and the panel to work with. */
+export interface Services {
+  datasets: Datasets;
+  runner: Runner;
+  gates: Gates;
+  keys: Keys;
+  suites: PromptSuites;
+  /** The editor's own, so that no file of a cloned repository can opt anyone in to judging on save. */
+  state: vscode.Memento;
+}
