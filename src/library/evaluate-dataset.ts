@@ -1,3 +1,4 @@
+import { EventEmitter, on } from "node:events";
 import { prepare, type RunEvent as TaskEvent } from "../app";
 import { rowJson, unreachedRowJson } from "../core/export/result-json";
 import { remember } from "./compare";
@@ -15,35 +16,25 @@ export async function* evaluateDataset(
   const teamNotices = await checkTeam(request.workspace);
   options.signal?.throwIfAborted();
 
-  const queue: RunEvent[] = [];
-  let wake = (): void => undefined;
   const stop = new AbortController();
-  const cancel = (): void => stop.abort();
-  options.signal?.addEventListener("abort", cancel);
-  let ended = false;
+  const signal = AbortSignal.any([stop.signal, options.signal ?? []].flat());
+  const emitter = new EventEmitter();
+  const events = on(emitter, "event", { close: ["end"] }) as AsyncIterable<[RunEvent]>;
   const ending = withTeamNotices(request.workspace, (later) =>
     task.start({
-      signal: stop.signal,
+      signal,
       onEvent(event) {
-        for (const own of publicEvents(event, [teamNotices, later])) queue.push(own);
-        wake();
+        for (const own of publicEvents(event, [teamNotices, later])) emitter.emit("event", own);
       },
     }),
-  ).finally(() => {
-    ended = true;
-    wake();
-  });
-  // It is thrown below, once the events before it have been read.
-  const settled = ending.catch(() => undefined);
+  );
+  // A failure is thrown below, once the events before it have been read.
+  const settled = ending.catch(() => undefined).then(() => emitter.emit("end"));
 
   try {
-    while (queue.length > 0 || !ended) {
-      if (queue.length === 0) await new Promise<void>((resolve) => (wake = resolve));
-      yield* queue.splice(0);
-    }
+    for await (const [event] of events) yield event;
   } finally {
-    options.signal?.removeEventListener("abort", cancel);
-    cancel();
+    stop.abort();
     await settled;
   }
   const [runs] = await ending;

@@ -2,11 +2,13 @@ import { ItemEvaluator } from "../app";
 import { registryRevision } from "../core/custom/registry";
 import { messageOf, UserError } from "../core/errors";
 import { rowJson } from "../core/export/result-json";
+import { isObject, type JsonObject } from "../core/json";
 import { addSpending, NO_SPENDING } from "../core/runs/spending";
 import { ProgramKeys } from "./keys";
-import { layersOf, plainItem, requireOptions } from "./options";
+import { layersOf, requireOptions } from "./options";
 import type { Evaluation, Item, Options } from "./public";
-import { asResult } from "./results";
+import { itemLine } from "./request";
+import { asResult, judgedBy } from "./results";
 
 const DATASET_OPTIONS = ["store", "cache", "experiment", "prompt", "target", "dailyBudget", "gate"];
 const MOST_KEPT = 64;
@@ -21,8 +23,7 @@ export async function evaluate(item: Item, options: Options = {}): Promise<Evalu
   // A verdict that was paid for is given, even if the signal has fired since.
   if (record.outcome.status !== "scored") signal?.throwIfAborted();
   return Object.assign(asResult(rowJson(record)), {
-    mode: settings.mode,
-    judge: settings.judge.model,
+    ...judgedBy(settings),
     spending: addSpending(NO_SPENDING, record),
   });
 }
@@ -57,4 +58,10 @@ function identityOf(options: Options): string {
   } catch (error) {
     throw new UserError(`The options must be plain data: ${messageOf(error)}`);
   }
+}
+
+function plainItem(item: unknown): JsonObject {
+  if (isObject(item) && Object.values(item).every((value) => typeof value === "string"))
+    return item;
+  return JSON.parse(itemLine(item, "The item")) as JsonObject;
 }

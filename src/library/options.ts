@@ -1,5 +1,5 @@
-import { messageOf, UserError } from "../core/errors";
-import { isObject, type JsonObject } from "../core/json";
+import { UserError } from "../core/errors";
+import { isObject } from "../core/json";
 import { NO_JUDGE } from "../core/models/model";
 import { accessorOf, checkSuite } from "../core/suite/check-suite";
 import type { SuiteLayers } from "../core/suite/resolve";
@@ -67,20 +67,4 @@ function readOverrides(given: object, suite: Suite | undefined): Suite {
   if (read) return Object.fromEntries(Object.entries(read).filter(([key]) => key in own));
   const lines = mistakes.map(({ path, message }) => `options${accessorOf(path)} ${message}`);
   throw new UserError(lines.join("\n"));
-}
-
-/** An item as a line of a dataset, so that it means the same in memory as in a file. */
-export function itemLine(item: unknown, name: string): string {
-  if (!isObject(item)) throw new UserError(`${name} must be an object, such as { input, output }.`);
-  try {
-    return JSON.stringify(item);
-  } catch (error) {
-    throw new UserError(`${name} must be plain data that JSON can hold: ${messageOf(error)}`);
-  }
-}
-
-export function plainItem(item: unknown): JsonObject {
-  if (isObject(item) && Object.values(item).every((value) => typeof value === "string"))
-    return item;
-  return JSON.parse(itemLine(item, "The item")) as JsonObject;
 }

@@ -1,8 +1,9 @@
 import { type DatasetRequest, fileSource, locate, textSource, Workspace } from "../app";
 import type { DatasetSource } from "../core/datasets/row";
-import { UserError } from "../core/errors";
+import { messageOf, UserError } from "../core/errors";
+import { isObject } from "../core/json";
 import { ProgramKeys } from "./keys";
-import { itemLine, layersOf, requireOptions } from "./options";
+import { layersOf, requireOptions } from "./options";
 import type { DatasetOptions, Item } from "./public";
 
 /** No file has this name, so these rows never enter a file's history. */
@@ -52,4 +53,14 @@ async function rowsSource(rows: unknown, { signal }: DatasetOptions): Promise<Da
 function isIterable(value: unknown): value is Iterable<unknown> | AsyncIterable<unknown> {
   if (typeof value !== "object" || value === null) return false;
   return Symbol.iterator in value || Symbol.asyncIterator in value;
+}
+
+/** An item as a line of a dataset, so that it means the same in memory as in a file. */
+export function itemLine(item: unknown, name: string): string {
+  if (!isObject(item)) throw new UserError(`${name} must be an object, such as { input, output }.`);
+  try {
+    return JSON.stringify(item);
+  } catch (error) {
+    throw new UserError(`${name} must be plain data that JSON can hold: ${messageOf(error)}`);
+  }
 }

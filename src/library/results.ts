@@ -3,15 +3,22 @@
 import type { RowJson } from "../core/export/result-json";
 import type { RunHeader } from "../core/runs/run";
 import type { RunOverview } from "../core/runs/view";
-import type { RowResult, Run, RunStart } from "./public";
+import type { Mode, RowResult, Run, RunStart } from "./public";
 
 export function asResult(row: RowJson): RowResult {
   return row as RowJson & RowResult;
 }
 
+/** The published `Mode` is a closed union, which a new mode joins only when it is released. */
+export function judgedBy(settings: {
+  mode: string;
+  judge: { model: string };
+}): Pick<RunStart, "mode" | "judge"> {
+  return { mode: settings.mode as Mode, judge: settings.judge.model };
+}
+
 export function runStart({ runId, settings, dataset, subject }: RunHeader): RunStart {
-  const { mode, judge } = settings;
-  return { runId, mode, judge: judge.model, dataset, variant: subject?.variant ?? null };
+  return { runId, ...judgedBy(settings), dataset, variant: subject?.variant ?? null };
 }
 
 export function endedRun({ header, state, error, notices, summary }: RunOverview): Run {
