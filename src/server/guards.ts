@@ -75,13 +75,13 @@ function refuseWebPages({ headers, hostname }: FastifyRequest, onLoopback: boole
 }
 
 function admission(capacity: number): (request: FastifyRequest, reply: FastifyReply) => void {
-  let inHand = 0;
+  let inProgress = 0;
   return (request, reply) => {
-    if (inHand >= capacity) {
+    if (inProgress >= capacity) {
       throw new Refusal(503, "overloaded", "The service is at capacity. Try again shortly.", 1);
     }
-    inHand++;
-    onceOver(request, reply, () => inHand--);
+    inProgress++;
+    onceOver(request, reply, () => inProgress--);
   };
 }
 

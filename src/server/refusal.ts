@@ -47,7 +47,7 @@ export function failureOf({ code, message }: RowError): Error {
   return code === "internal" ? new Error(message) : new Refusal(502, "judge-failed", message);
 }
 
-/** For work that reads only the request, where every `UserError` is the caller's to mend. */
+/** For work that reads only the request, where every `UserError` is the caller's to fix. */
 export function blameRequest(error: unknown): never {
   throw error instanceof UserError ? invalid(error.message) : error;
 }

@@ -18,9 +18,6 @@ import { addJudgingRoutes } from "./routes/judging";
 import { addRunRoutes } from "./routes/runs";
 import type { Service } from "./service";
 
-/** Deeper than any row, and far short of what would overflow the stack. */
-const MOST_LEVELS = 100;
-
 /** For a request to arrive whole, so that a slow client cannot keep its place for ever. */
 const ARRIVAL_MS = 60_000;
 
@@ -98,6 +95,9 @@ function refuseBrokenHttp(error: Error, socket: Socket): void {
   }
   socket.destroy();
 }
+
+/** Deeper than any row, and far short of what would overflow the stack. */
+const MOST_LEVELS = 100;
 
 /** JSON alone: a web page can send a form or plain text anywhere without asking first. */
 function acceptOnlyJson(app: FastifyInstance): void {

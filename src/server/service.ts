@@ -4,7 +4,7 @@ import type { Keys } from "./keys";
 export interface Limits {
   /** A key's requests in a minute. */
   rateLimit: number;
-  /** Requests in hand at once: this many POSTs, and as many others. */
+  /** Requests in progress at once: this many POSTs, and as many others. */
   maxRequests: number;
   /** In bytes. */
   maxBody: number;
@@ -23,6 +23,6 @@ export interface Service {
   addresses: string[];
   /** It has begun to shut down. */
   closing: AbortSignal;
-  /** The requests in hand have had their time. */
+  /** The requests in progress have had their time. */
   deadline: AbortSignal;
 }

@@ -1,5 +1,5 @@
 import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
-import { inspectDataset, type OrderSettings, pageOfRows, prepare } from "../../app";
+import { inspectDataset, type OrderSettings, pageOfRows, type Plans, prepare } from "../../app";
 import { headJson, tailJson } from "../../core/export/result-json";
 import type { JsonObject } from "../../core/json";
 import { NO_JUDGE } from "../../core/models/model";
@@ -58,12 +58,12 @@ export function addJudgingRoutes(app: FastifyInstance, service: Service): void {
     async handle(request, reply) {
       const signal = whileWanted(request, reply, service);
       const { repeats, ...body } = request.body;
-      const order = await orderFrom(body, Math.min(limits.maxRows, MOST_REPEATED_ROWS));
-      const plan = await judges.plan(order).catch(blameRequest);
-      if (plan.settings.judge.model === NO_JUDGE)
-        throw invalid("There is no judge to test. Name one.");
-      const asked = judges.requestFor(order, request.caller.owner);
-      const task = await prepare({ ...asked, kind: "consistency", repeats });
+      const task = await orderFrom(body, Math.min(limits.maxRows, MOST_REPEATED_ROWS))
+        .then((order) => {
+          const asked = judges.requestFor(order, request.caller.owner);
+          return prepare({ ...asked, kind: "consistency", repeats, onPlan: requireJudge });
+        })
+        .catch(blameRequest);
       const report = await task.start({ signal });
       requireFinished(report);
       return report;
@@ -91,6 +91,10 @@ export function addJudgingRoutes(app: FastifyInstance, service: Service): void {
         })
         .catch(blameRequest),
   });
+}
+
+function requireJudge([{ settings }]: Plans): void {
+  if (settings.judge.model === NO_JUDGE) throw invalid("There is no judge to test. Name one.");
 }
 
 function split(body: JsonObject, mode: ModeName): { row: JsonObject; settings: OrderSettings } {
