@@ -26,20 +26,32 @@ const codeOf = (names: string[]) =>
 
 const heavyIn = (code: string) => Object.keys(HEAVY).filter((name) => code.includes(HEAVY[name]));
 
-/** All the code that Node loads from dist to run an entry. */
-async function loadedBy(entry: string, ...args: string[]) {
+/** All the code that Node loads from dist to run the command. */
+async function loadedByCommand(...args: string[]) {
   const cwd = scratchFolder({
-    "vscode.js": "module.exports = new Proxy(function () {}, { get: () => module.exports });",
     "list.cjs": `process.on("exit", () => console.error(JSON.stringify(Object.keys(require.cache))));`,
   });
   const { stderr } = await promisify(execFile)(
     process.execPath,
-    ["--require", "./list.cjs", join(DIST, entry), ...args],
-    { cwd, env: { ...cleanEnvironment(), NODE_PATH: cwd } },
+    ["--require", "./list.cjs", join(DIST, "cli.cjs"), ...args],
+    { cwd, env: cleanEnvironment() },
   );
   const names = JSON.parse(stderr).map((path: string) => basename(path));
-  assert.ok(names.includes(entry));
+  assert.ok(names.includes("cli.cjs"));
   return codeOf(BUNDLES.filter((name) => names.includes(name)));
+}
+
+/** An `import()` is built as a `require` inside `then(() => …)`. Any other runs with its file. */
+const EAGER_REQUIRE = /(?<!then\(\(\)=>[\w$]+\()require\("\.\/([^"]+\.cjs)"\)/g;
+
+/** The extension runs only in an editor, so its chunks are found by reading. */
+function loadedByExtension() {
+  const names = new Set(["extension.cjs"]);
+  for (const name of names) {
+    for (const [, chunk] of codeOf([name]).matchAll(EAGER_REQUIRE)) names.add(chunk);
+  }
+  assert.ok(names.size > 1, "No chunk was found, so the pattern no longer fits the build.");
+  return codeOf([...names]);
 }
 
 describe("the bundles", () => {
@@ -48,12 +60,12 @@ describe("the bundles", () => {
   });
 
   // The engine alone is larger than the room that these sizes leave.
-  for (const [what, mostBytes, entry, ...args] of [
-    ["activate the extension", 250_000, "extension.cjs"],
-    ["print the command's help", 120_000, "cli.cjs", "--help"],
+  for (const [what, mostBytes, load] of [
+    ["activate the extension", 250_000, loadedByExtension],
+    ["print the command's help", 120_000, () => loadedByCommand("--help")],
   ] as const) {
     it(`${what} without the engine or a heavy package`, async () => {
-      const code = await loadedBy(entry, ...args);
+      const code = await load();
       assert.deepEqual(heavyIn(code), []);
       assert.ok(code.length <= mostBytes, `It loads ${code.length} bytes.`);
     });
