@@ -5,7 +5,7 @@ import type { JudgingSettings } from "../src/protocol/results";
 import type { ModeView } from "./modes/mode-view";
 import type { ChangeState, ViewState } from "./view-state";
 
-/** What every view of a run has at hand. */
+/** What every view of a run can use. */
 export interface Panel {
   run: RunSnapshot;
   settings: JudgingSettings;

@@ -11,7 +11,7 @@ interface Answer<Result> {
 }
 
 /**
- * The host's answer, asked anew whenever the run changes. One request is out at a time, so that a
+ * The host's answer, asked again whenever the run changes. One request is out at a time, so that a
  * live run cannot pile up work, and the last answer stays on show until the next has come.
  */
 export function useAnswer<Request extends PanelRequest>(

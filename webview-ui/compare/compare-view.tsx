@@ -12,20 +12,6 @@ import { ChangeTables } from "./change-tables";
 import { MovedRows } from "./moved-rows";
 import { PromptDiff } from "./prompt-diff";
 
-const TONES = { better: "good", worse: "bad", same: "muted", inconclusive: "muted" };
-
-function Comparison(shown: ShownComparison): VNode {
-  return (
-    <div class="comparison">
-      <Verdict {...shown} />
-      <PromptDiff {...shown} />
-      <ChangeTables {...shown} />
-      <MovedRows {...shown} />
-      <UnpairedRows {...shown} />
-    </div>
-  );
-}
-
 export function CompareView(): VNode {
   const { baseId } = usePanel().state;
   const { result, failure } = useAnswer({ method: "comparison", baseId });
@@ -47,7 +33,21 @@ export function CompareView(): VNode {
   );
 }
 
-export function Verdict({ model }: ShownComparison): VNode {
+function Comparison(shown: ShownComparison): VNode {
+  return (
+    <div class="comparison">
+      <Verdict {...shown} />
+      <PromptDiff {...shown} />
+      <ChangeTables {...shown} />
+      <MovedRows {...shown} />
+      <UnpairedRows {...shown} />
+    </div>
+  );
+}
+
+const TONES = { better: "good", worse: "bad", same: "muted", inconclusive: "muted" };
+
+function Verdict({ model }: ShownComparison): VNode {
   const running = usePanel().run.overview.state === "running";
   const { verdict, mark, headline, score, stop, pairing, doubt, warnings } = model;
   // A verdict that is read again and again as rows arrive would often be chance.

@@ -25,6 +25,25 @@ import { Steps } from "./steps";
 import { useDetail } from "./use-detail";
 import { AssessmentTitle, VerdictSections } from "./verdict-sections";
 
+export function RowDetailPane(): VNode {
+  const running = usePanel().run.overview.state === "running";
+  const loaded = useDetail();
+  if (!loaded) {
+    return <Placeholder icon="inspect">Select a row to see the judge's reasons.</Placeholder>;
+  }
+  if ("failure" in loaded) {
+    return (
+      <Placeholder icon="error">
+        <p>The row could not be read: {loaded.failure}</p>
+        <p>Press Run to store it anew.</p>
+      </Placeholder>
+    );
+  }
+  if (loaded.detail) return <Detail key={loaded.detail.summary.id} {...loaded.detail} />;
+  if (running) return <Placeholder icon="loading">This row has no verdict yet.</Placeholder>;
+  return <Placeholder icon="inspect">This row is not in the run. Select another.</Placeholder>;
+}
+
 function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode {
   const { Answers, shows = [] } = usePanel().mode;
   const { content, outcome, exchanges } = record;
@@ -47,41 +66,6 @@ function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode 
       {earlier.length > 0 && <EarlierVerdicts records={earlier} hash={record.hash} />}
       {exchanges.length > 0 && <Exchanges exchanges={exchanges} />}
     </article>
-  );
-}
-
-export function RowDetailPane(): VNode {
-  const running = usePanel().run.overview.state === "running";
-  const loaded = useDetail();
-  if (!loaded) {
-    return <Placeholder icon="inspect">Select a row to see the judge's reasons.</Placeholder>;
-  }
-  if ("failure" in loaded) {
-    return (
-      <Placeholder icon="error">
-        <p>The row could not be read: {loaded.failure}</p>
-        <p>Press Run to store it anew.</p>
-      </Placeholder>
-    );
-  }
-  if (loaded.detail) return <Detail key={loaded.detail.summary.id} {...loaded.detail} />;
-  if (running) return <Placeholder icon="loading">This row has no verdict yet.</Placeholder>;
-  return <Placeholder icon="inspect">This row is not in the run. Select another.</Placeholder>;
-}
-
-function RowMetrics({ metrics }: { metrics: Metrics }): VNode {
-  return (
-    <Section title="Metrics" aside={<span class="muted">against the nearest reference</span>}>
-      <ul class="bars">
-        {titledMetrics(metrics).map(([title, value]) => (
-          <li key={title}>
-            <span class="ellipsis">{title}</span>
-            <Meter share={value} />
-            <span class="number">{formatMetric(value)}</span>
-          </li>
-        ))}
-      </ul>
-    </Section>
   );
 }
 
@@ -118,6 +102,22 @@ function DetailHeader({ row, label }: { row: ListedRow; label?: string }): VNode
         Re-judge
       </Button>
     </div>
+  );
+}
+
+function RowMetrics({ metrics }: { metrics: Metrics }): VNode {
+  return (
+    <Section title="Metrics" aside={<span class="muted">against the nearest reference</span>}>
+      <ul class="bars">
+        {titledMetrics(metrics).map(([title, value]) => (
+          <li key={title}>
+            <span class="ellipsis">{title}</span>
+            <Meter share={value} />
+            <span class="number">{formatMetric(value)}</span>
+          </li>
+        ))}
+      </ul>
+    </Section>
   );
 }
 

@@ -3,26 +3,17 @@ import { describeMeasure, type GateRow, type Stage, STAGE_TITLES } from "../../s
 import { formatCount, plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Disclosure } from "../components/disclosure";
-import { useShowRows } from "../judge/use-show-rows";
+import { RowLink } from "../judge/row-link";
 import { usePanel } from "../panel-context";
 import { Status } from "./status";
 
 function Row({ id, line, preview, message }: GateRow): VNode {
-  const showRows = useShowRows();
   return (
     <li>
       {line === null ? (
         <p class="ellipsis">{preview || id}</p>
       ) : (
-        <button
-          type="button"
-          class="button link ellipsis"
-          title={`Show the row of line ${line}`}
-          dir="auto"
-          onClick={() => showRows({}, id)}
-        >
-          {preview || id}
-        </button>
+        <RowLink id={id} line={line} text={preview} />
       )}
       <p class="muted small">
         {line !== null && `Line ${line} · `}

@@ -11,6 +11,23 @@ import { useAnswer } from "../use-answer";
 import { Chart } from "./chart";
 import { describeValue, type Series, seriesFor } from "./series";
 
+export function HistoryView(): VNode {
+  const { result, failure } = useAnswer({ method: "history" });
+  if (failure !== undefined) {
+    return (
+      <Placeholder icon="error">
+        <p>The history could not be read: {failure}</p>
+        <p>Open this tab again to retry.</p>
+      </Placeholder>
+    );
+  }
+  if (!result) return <Placeholder icon="loading">Reading the history…</Placeholder>;
+  const runs = result.filter(({ state }) => state !== "running");
+  const [first, last] = [runs[0], runs.at(-1)];
+  if (first && last) return <History runs={runs} first={first} last={last} />;
+  return <Placeholder icon="graph-line">A run appears here when it ends.</Placeholder>;
+}
+
 function History({
   runs,
   first,
@@ -85,23 +102,6 @@ function History({
       </div>
     </section>
   );
-}
-
-export function HistoryView(): VNode {
-  const { result, failure } = useAnswer({ method: "history" });
-  if (failure !== undefined) {
-    return (
-      <Placeholder icon="error">
-        <p>The history could not be read: {failure}</p>
-        <p>Open this tab again to retry.</p>
-      </Placeholder>
-    );
-  }
-  if (!result) return <Placeholder icon="loading">Reading the history…</Placeholder>;
-  const runs = result.filter(({ state }) => state !== "running");
-  const [first, last] = [runs[0], runs.at(-1)];
-  if (first && last) return <History runs={runs} first={first} last={last} />;
-  return <Placeholder icon="graph-line">A run appears here when it ends.</Placeholder>;
 }
 
 interface TableProps {

@@ -12,8 +12,8 @@ import { Icon, type Tone } from "../components/icon";
 import { Notice } from "../components/notice";
 import { useAnswer } from "../use-answer";
 import { DiagnosticControls } from "./diagnostic-controls";
+import { RowLink } from "./row-link";
 import { Topic } from "./topic";
-import { useShowRows } from "./use-show-rows";
 
 const LOOKS: Record<ShownProbe["finding"], { name: string; tone: Tone }> = {
   weak: { name: "warning", tone: "warning" },
@@ -22,20 +22,11 @@ const LOOKS: Record<ShownProbe["finding"], { name: string; tone: Tone }> = {
 };
 
 function RowLinks({ count, rows }: TriedRows): VNode {
-  const showRows = useShowRows();
   return (
     <ul class="tried-rows">
       {rows.map(({ id, line, input, readings, reason }) => (
         <li key={id}>
-          <button
-            type="button"
-            class="button link ellipsis"
-            title={`Show the row of line ${line}`}
-            dir="auto"
-            onClick={() => showRows({}, id)}
-          >
-            {input || id}
-          </button>
+          <RowLink id={id} line={line} text={input} />
           <p class="muted small">
             {readings}
             {reason && ` · ${reason}`}

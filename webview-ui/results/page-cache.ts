@@ -35,7 +35,7 @@ export class PageCache {
     return this.pages.get(pageOf(index))?.age === this.age;
   }
 
-  /** Loads the rows from `first` to `last`, unless they are at hand. */
+  /** Loads the rows from `first` to `last`, unless they are loaded. */
   want(first: number, last: number): void {
     const length = pageOf(last) - pageOf(first) + 1;
     this.wanted = Array.from({ length }, (_, step) => pageOf(first) + step);

@@ -80,7 +80,7 @@ export function useSelection(list: List): (event: KeyboardEvent) => void {
 }
 
 /** Where a key moves the selection, or undefined if it is no such key. `from` is -1 for none. */
-export function positionAfterKey(
+function positionAfterKey(
   key: string,
   from: number,
   list: { total: number; rowsInSight: number },

@@ -28,6 +28,19 @@ export function Breakdown(): VNode | null {
   );
 }
 
+function CriteriaBars(): VNode | null {
+  const { run, mode } = usePanel();
+  const { criteria } = run.model;
+  if (criteria.length === 0) return null;
+  return (
+    <ul class={mode.titleOf ? "bars titled" : "bars"} aria-label="Criteria">
+      {criteria.map((criterion) => (
+        <CriterionBar key={criterion.name} criterion={criterion} />
+      ))}
+    </ul>
+  );
+}
+
 function CriterionBar({ criterion }: { criterion: CriterionModel }): VNode | null {
   const { titleOf, describeUnit } = usePanel().mode;
   if (!criterion.measure) return null;
@@ -42,19 +55,6 @@ function CriterionBar({ criterion }: { criterion: CriterionModel }): VNode | nul
         {lacksRows && <span class="muted row-count"> in {plural(rows, "row")}</span>}
       </span>
     </li>
-  );
-}
-
-function CriteriaBars(): VNode | null {
-  const { run, mode } = usePanel();
-  const { criteria } = run.model;
-  if (criteria.length === 0) return null;
-  return (
-    <ul class={mode.titleOf ? "bars titled" : "bars"} aria-label="Criteria">
-      {criteria.map((criterion) => (
-        <CriterionBar key={criterion.name} criterion={criterion} />
-      ))}
-    </ul>
   );
 }
 

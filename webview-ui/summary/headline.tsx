@@ -83,7 +83,7 @@ interface FigureProps {
   children?: ComponentChildren;
 }
 
-export function Figure({ label, meaning, figure, unit, plain, children }: FigureProps): VNode {
+function Figure({ label, meaning, figure, unit, plain, children }: FigureProps): VNode {
   return (
     <div class="figure" role="group" aria-label={label} title={meaning}>
       <span class="figure-label">{label}</span>

@@ -13,13 +13,6 @@ import { Coverage } from "./coverage";
 import { Headline } from "./headline";
 import { RunNotices } from "./run-notices";
 
-const LOOKS: Record<Standing["verdict"], { name: string; tone: Tone }> = {
-  better: { name: "arrow-up", tone: "good" },
-  worse: { name: "arrow-down", tone: "bad" },
-  same: { name: "dash", tone: "muted" },
-  inconclusive: { name: "question", tone: "muted" },
-};
-
 export function Summary(): VNode {
   const { Overview } = usePanel().mode;
   return (
@@ -61,6 +54,13 @@ function JudgeChange(): VNode | null {
     </Notice>
   );
 }
+
+const LOOKS: Record<Standing["verdict"], { name: string; tone: Tone }> = {
+  better: { name: "arrow-up", tone: "good" },
+  worse: { name: "arrow-down", tone: "bad" },
+  same: { name: "dash", tone: "muted" },
+  inconclusive: { name: "question", tone: "muted" },
+};
 
 /** How the run stands against its base, and what would make that surer. */
 function VerdictLine(): VNode | null {
