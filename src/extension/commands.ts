@@ -9,7 +9,7 @@ import { checkJudge } from "./judging/check-judge";
 import { chooseJudge } from "./judging/choose-judge";
 import { manageKeys } from "./judging/manage-keys";
 import { askLabel } from "./labels/label-lens";
-import { attempt, showInfo } from "./messages";
+import { attempt, command, showInfo } from "./messages";
 import type { OneOffCommands } from "./one-off/one-off-commands";
 import { openExample } from "./open-example";
 import type { ResultsPanel } from "./panel/results-panel";
@@ -116,13 +116,4 @@ export function registerCommands(
 
 export async function datasetOf(uri: vscode.Uri): Promise<vscode.Uri> {
   return isSuiteName(uri.path) ? (await locateFiles(uri)).dataset : uri;
-}
-
-export function command<Args extends unknown[]>(
-  id: string,
-  action: (...args: Args) => unknown,
-): vscode.Disposable {
-  return vscode.commands.registerCommand(id, (...args: Args) =>
-    attempt(() => Promise.resolve(action(...args))),
-  );
 }

@@ -78,6 +78,22 @@ export async function revealLine(
   await vscode.commands.executeCommand("vscode.open", uri, options);
 }
 
+/** Tells of each such file that is made, changed or deleted. */
+export function watchFiles(
+  pattern: vscode.GlobPattern,
+  listener: (uri: vscode.Uri) => unknown,
+): vscode.Disposable {
+  const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+  const events = [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete];
+  return vscode.Disposable.from(watcher, ...events.map((event) => event(listener)));
+}
+
+/** In the order of their paths, and without those of installed packages. */
+export async function findFiles(pattern: string, most?: number): Promise<vscode.Uri[]> {
+  const files = await vscode.workspace.findFiles(pattern, "**/node_modules/**", most);
+  return files.sort((one, other) => one.path.localeCompare(other.path));
+}
+
 const SEVERITIES = {
   error: vscode.DiagnosticSeverity.Error,
   warning: vscode.DiagnosticSeverity.Warning,

@@ -27,6 +27,12 @@ export function showError(message: string, offers: Offers = {}): void {
   follow(vscode.window.showErrorMessage(text, ...Object.keys(offers)), offers);
 }
 
+/** Asks in a modal dialog, and throws a `CancellationError` unless the user presses the button. */
+export async function confirm(question: string, detail: string, button: string): Promise<void> {
+  const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, button);
+  if (answer === undefined) throw new vscode.CancellationError();
+}
+
 /** Runs what the user asked for, and tells them if it fails. */
 export async function attempt(action: () => Thenable<unknown>): Promise<void> {
   try {
@@ -39,6 +45,16 @@ export async function attempt(action: () => Thenable<unknown>): Promise<void> {
       "Show Log": () => Promise.resolve(log?.show()),
     });
   }
+}
+
+/** Registers a command whose failure the user is told of. */
+export function command<Args extends unknown[]>(
+  id: string,
+  action: (...args: Args) => unknown,
+): vscode.Disposable {
+  return vscode.commands.registerCommand(id, (...args: Args) =>
+    attempt(() => Promise.resolve(action(...args))),
+  );
 }
 
 function follow(answer: Thenable<string | undefined>, offers: Offers): void {

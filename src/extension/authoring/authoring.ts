@@ -1,15 +1,9 @@
 import * as vscode from "vscode";
-import { attempt, logFailure } from "../messages";
+import { command, logFailure } from "../messages";
 import type { PromptSuites } from "../prompts/prompt-suites";
 import { debounced } from "../timing";
 import { isPrompt, mayBePrompt, PROMPT_CANDIDATES, TEXT_CANDIDATES } from "./prompt-documents";
 import type { PromptEditing } from "./prompt-editing";
-
-const PATTERNS = {
-  promptRole: /^[ \t]*#?[ \t]*(?:system|developer|user|assistant)(?:\[[^\]]*\])?[ \t]*:[ \t]*$/gi,
-  promptVariable: /\{\{[ \t]*[\p{L}_][\p{L}\p{M}\p{N}_.[\] -]*\}\}/gu,
-};
-const LEGEND = new vscode.SemanticTokensLegend(Object.keys(PATTERNS));
 
 const TYPING_PAUSE_MS = 200;
 
@@ -56,11 +50,18 @@ export function registerAuthoring(
     vscode.workspace.onDidCloseTextDocument(refreshFor),
     vscode.workspace.onDidChangeTextDocument(({ document }) => refreshFor(document)),
     vscode.languages.registerCompletionItemProvider(PROMPT_CANDIDATES, completion, "{"),
-    vscode.commands.registerCommand("judgelens.previewPrompt", (clicked?: unknown) =>
-      attempt(async () => (await load()).showPreview(clicked)),
+    command("judgelens.previewPrompt", async (clicked?: unknown) =>
+      (await load()).showPreview(clicked),
     ),
   );
 }
+
+const PATTERNS = {
+  promptRole: /^[ \t]*#?[ \t]*(?:system|developer|user|assistant)(?:\[[^\]]*\])?[ \t]*:[ \t]*$/gi,
+  promptVariable: /\{\{[ \t]*[\p{L}_][\p{L}\p{M}\p{N}_.[\] -]*\}\}/gu,
+};
+
+const LEGEND = new vscode.SemanticTokensLegend(Object.keys(PATTERNS));
 
 /** A grammar would colour every Markdown and text file. This colours those that a suite names. */
 function registerTextHighlighting(suites: PromptSuites): vscode.Disposable {

@@ -5,7 +5,7 @@ import type { FieldMap } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
 import { snapshotOf } from "../datasets/snapshot";
-import { isSameUri, openDocument } from "../documents";
+import { isSameUri, openDocument, watchFiles } from "../documents";
 import type { PromptSuites } from "../prompts/prompt-suites";
 
 /** A dataset that fills a prompt, with its suite's names for the fields. */
@@ -72,10 +72,7 @@ export class PromptDatasets implements vscode.Disposable {
     const { uri } = use;
     const stopping = new AbortController();
     const folder = new vscode.RelativePattern(vscode.Uri.joinPath(uri, ".."), "*");
-    const watcher = vscode.workspace.createFileSystemWatcher(folder);
-    for (const event of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) {
-      event((changed) => isSameUri(changed, uri) && this.onChange());
-    }
+    const watcher = watchFiles(folder, (changed) => isSameUri(changed, uri) && this.onChange());
     return {
       uri,
       version: versionOf(uri),

@@ -13,8 +13,6 @@ import { parseOpenPrompt } from "./parse-open-prompt";
 import { PreviewPanel } from "./preview-panel";
 import { PromptDatasets } from "./prompt-datasets";
 
-const INLINE_SAMPLE_LENGTH = 40;
-
 /** Keeps the diagnostics and the preview of the open prompts up to date. */
 export class PromptEditing implements vscode.Disposable {
   private readonly diagnostics = vscode.languages.createDiagnosticCollection("judgelens.prompts");
@@ -120,6 +118,8 @@ async function completeVariable(
   }
   return [...items.values()];
 }
+
+const INLINE_SAMPLE_LENGTH = 40;
 
 function describe(column: Column, dataset: PromptRows): vscode.CompletionItem {
   const { name, sample, standsFor, rows } = column;

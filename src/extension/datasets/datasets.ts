@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { DATASET_SELECTOR, isSameUri, matches, SUITE_SELECTOR } from "../documents";
+import { DATASET_SELECTOR, isSameUri, matches, SUITE_SELECTOR, watchFiles } from "../documents";
 import { isCompanionName, isSuiteName } from "../file-kinds";
 import { logFailure } from "../messages";
 import { debounced } from "../timing";
@@ -26,7 +26,7 @@ export class Datasets implements vscode.Disposable {
   ) {
     const reloadRuns = debounced(() => this.reload((one) => one.load()), DISK_PAUSE_MS);
     const reloadSuites = debounced(() => this.reload((one) => one.lookForSuite()), DISK_PAUSE_MS);
-    const suites = vscode.workspace.createFileSystemWatcher(SUITE_SELECTOR.pattern);
+    const suites = watchFiles(SUITE_SELECTOR.pattern, () => reloadSuites.request());
     const stores = new Stores(extension.globalStorageUri, {
       onGrown: (runId) => {
         // This window's own runs need no reading.
@@ -49,9 +49,6 @@ export class Datasets implements vscode.Disposable {
     };
     this.subscriptions = vscode.Disposable.from(
       ...[this.changes, this.reads, reloadRuns, reloadSuites, suites, stores],
-      ...[suites.onDidCreate, suites.onDidChange, suites.onDidDelete].map((event) =>
-        event(() => reloadSuites.request()),
-      ),
       vscode.workspace.onDidChangeConfiguration((change) => {
         if (change.affectsConfiguration("judgelens")) reloadSuites.request();
       }),

@@ -1,7 +1,7 @@
 import type { RowPlace } from "../../core/datasets/row";
 
 export interface SeenRow extends RowPlace {
-  /** The row's lines; empty where the text is not at hand, or tells no row from the next. */
+  /** The row's lines; empty where the text is not available, or tells no row from the next. */
   text: string;
 }
 

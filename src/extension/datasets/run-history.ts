@@ -51,7 +51,7 @@ export class RunHistory {
     return this.views.find((view) => view.header.runId === runId);
   }
 
-  /** Whether the view in hand knows all that the run's journal says. */
+  /** Whether the view in memory knows all that the run's journal says. */
   isCurrent(runId: string): boolean {
     const view = this.byId(runId);
     if (!view) return false;

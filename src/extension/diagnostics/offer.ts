@@ -8,8 +8,9 @@ import { readAsEdited } from "../datasets/locate-files";
 import type { Keys } from "../judging/keys";
 import { prepareTask } from "../judging/prepare";
 import { reportStop } from "../judging/ways-on";
+import { loadEngine } from "../load-engine";
 
-export interface DiagnosticWish {
+interface DiagnosticWish {
   kind: DiagnosticKind;
   rows?: number;
 }
@@ -27,33 +28,20 @@ export function offerDiagnostic(
     throw new UserError("The suite no longer has this run's variant. Press Run first.");
   }
 
-  return dataset.diagnostics.offer(kind, () =>
-    prepareTask(
-      dataset,
-      keys,
-      { readText: readAsEdited, beside: view, onPlan },
-      async (request, engine) => {
-        const task = await engine.prepare({
-          ...request,
-          kind,
-          variant,
-          sample: rows ?? engine.AUDIT_ROWS,
-        });
-        const { run, entries } = task.plan;
-        const which = `${formatCount(entries.length)} of ${plural(run.rows.length, "row")}`;
-        const work =
-          kind === "audit"
-            ? `Probing ${which}`
-            : `Judging ${which} ${engine.DEFAULT_REPEATS} times`;
-        const estimate = await task.estimate();
-        const cost = estimate ? `takes ${describeEstimate(estimate)}` : "makes no paid call";
-        return {
-          task,
-          terms: { rows: entries.length, available: run.rows.length, offer: `${work} ${cost}.` },
-        };
-      },
-    ),
-  );
+  return dataset.diagnostics.offer(kind, async () => {
+    const { AUDIT_ROWS, DEFAULT_REPEATS } = await loadEngine();
+    const reading = { readText: readAsEdited, beside: view, onPlan };
+    const task = await prepareTask(dataset, keys, reading, async (request, { prepare }) =>
+      prepare({ ...request, kind, variant, sample: rows ?? AUDIT_ROWS }),
+    );
+    const [drawn, available] = [task.plan.entries.length, task.plan.run.rows.length];
+    const which = `${formatCount(drawn)} of ${plural(available, "row")}`;
+    const work =
+      kind === "audit" ? `Probing ${which}` : `Judging ${which} ${DEFAULT_REPEATS} times`;
+    const estimate = await task.estimate();
+    const cost = estimate ? `takes ${describeEstimate(estimate)}` : "makes no paid call";
+    return { task, terms: { rows: drawn, available, offer: `${work} ${cost}.` } };
+  });
 }
 
 export async function startDiagnostic(dataset: Dataset, view: RunView, keys: Keys): Promise<void> {

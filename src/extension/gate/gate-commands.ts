@@ -1,13 +1,14 @@
 import * as vscode from "vscode";
-import { command, datasetOf } from "../commands";
+import { datasetOf } from "../commands";
 import type { Dataset } from "../datasets/dataset";
 import { isSameUri } from "../documents";
 import { isSuiteName } from "../file-kinds";
 import type { TreeNode } from "../history/run-nodes";
+import { command } from "../messages";
 import type { ResultsPanel } from "../panel/results-panel";
 import type { Services } from "../services";
 import { targetOf } from "../target";
-import { registerCiSteps } from "./ci-steps";
+import { registerCiSteps } from "./set-up-ci";
 
 export function registerGate(
   { gates, datasets, suites }: Services,

@@ -12,8 +12,7 @@ import { reportFault } from "../judging/ways-on";
 import { attempt, showWarning } from "../messages";
 import type { RunDisplay } from "../panel/shown-run";
 import { completeStep } from "../walkthrough";
-import { putJudgeInSuite } from "./ci-steps";
-import { prepareGateTask, requireSaved } from "./prepare-gate";
+import { prepareGateTask, putJudgeInSuite, requireSaved } from "./prepare-gate";
 import { setUpCi } from "./set-up-ci";
 
 /** What the Gate tab and the notification show of a task. */
@@ -33,19 +32,12 @@ export class Gates {
 
   runGate(dataset: Dataset): Promise<void> {
     return this.runner.inTurn(dataset, async (signal) => {
-      const task = await prepareGateTask(
-        dataset,
-        this.keys,
-        (request, { prepare, NothingToCheck }) =>
-          prepare({ ...request, kind: "gate" }).catch((error: unknown) => {
-            if (!(error instanceof NothingToCheck)) throw error;
-            showWarning(
-              `The gate has nothing to check: ${nameOf(dataset.uri)} has no baseline yet.`,
-              {
-                "Set as Baseline": () => this.setBaseline(dataset),
-              },
-            );
-          }),
+      const task = await prepareGateTask(dataset, this.keys, (request, engine) =>
+        engine.prepare({ ...request, kind: "gate" }).catch((error: unknown) => {
+          if (!(error instanceof engine.NothingToCheck)) throw error;
+          const message = `The gate has nothing to check: ${nameOf(dataset.uri)} has no baseline yet.`;
+          showWarning(message, { "Set as Baseline": () => this.setBaseline(dataset) });
+        }),
       );
       if (!task) return;
       await confirmCost(task, `Gating ${nameOf(dataset.uri)} takes at most`, "Run Gate");

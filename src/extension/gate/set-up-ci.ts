@@ -10,9 +10,10 @@ import { nameOf, revealLine, rootOf } from "../documents";
 import type { Keys } from "../judging/keys";
 import { requireTrust } from "../judging/prepare";
 import { loadEngine } from "../load-engine";
-import { showError, showWarning } from "../messages";
-import { putJudgeInSuite, showCiSteps } from "./ci-steps";
-import { requireSaved } from "./prepare-gate";
+import { confirm, showError, showWarning } from "../messages";
+import { putJudgeInSuite, requireSaved } from "./prepare-gate";
+
+const STEPS_SCHEME = "judgelens-ci";
 
 const SYSTEMS: (vscode.QuickPickItem & { system: CiSystem })[] = [
   { label: "GitHub Actions", system: "github" },
@@ -89,12 +90,8 @@ async function askInstall(folder: string): Promise<string> {
 
 async function write(plan: CiPlan): Promise<void> {
   if (plan.replaces) {
-    const answer = await vscode.window.showWarningMessage(
-      `Replace ${basename(plan.path)}?`,
-      { modal: true, detail: "It differs from the new pipeline. Your changes to it will be lost." },
-      "Replace",
-    );
-    if (answer === undefined) throw new vscode.CancellationError();
+    const detail = "It differs from the new pipeline. Your changes to it will be lost.";
+    await confirm(`Replace ${basename(plan.path)}?`, detail, "Replace");
   }
   await (await loadEngine()).writeCi(plan, plan.replaces);
   await revealLine(vscode.Uri.file(plan.path), 1, false);
@@ -109,4 +106,26 @@ async function offerBaseline(dataset: Dataset, setBaseline: () => Promise<void>)
   if (baseline?.judging.judge === resolveJudges({ suite }).judge.model) return;
   const lack = baseline ? "a baseline by another judge" : "no baseline yet";
   showWarning(`${nameOf(dataset.uri)} has ${lack}.`, { "Set as Baseline": setBaseline });
+}
+
+/** What is left to do is too long for a notification, so it is a read-only text. */
+async function showCiSteps({ path, suites, todo }: CiPlan): Promise<void> {
+  const query = [
+    "# Still to do",
+    `${basename(path)} is written. It gates ${suites.join(", ")}.`,
+    ...todo.map((step, index) => `${index + 1}. ${step}`),
+  ].join("\n\n");
+  // The editor wraps Markdown's long lines.
+  const uri = vscode.Uri.from({ scheme: STEPS_SCHEME, path: "/Still to do.md", query });
+  await vscode.window.showTextDocument(uri, {
+    viewColumn: vscode.ViewColumn.Beside,
+    preserveFocus: true,
+    preview: false,
+  });
+}
+
+export function registerCiSteps(): vscode.Disposable {
+  return vscode.workspace.registerTextDocumentContentProvider(STEPS_SCHEME, {
+    provideTextDocumentContent: ({ query }) => query,
+  });
 }

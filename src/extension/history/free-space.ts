@@ -5,7 +5,7 @@ import type { RunEntry } from "../../core/runs/history";
 import { titleOfRun } from "../../core/runs/run-wording";
 import { formatBytes, plural } from "../../core/runs/wording";
 import { loadEngine } from "../load-engine";
-import { showInfo } from "../messages";
+import { confirm, showInfo } from "../messages";
 import type { RunNode, StoreNode } from "./run-nodes";
 
 type OnDeleted = (run: RunEntry) => void;
@@ -21,7 +21,7 @@ export async function deleteRuns(nodes: RunNode[], onDeleted: OnDeleted): Promis
       ? plural(nodes.length, "run")
       : `the run "${titleOfRun(first.run)}" of ${dataset}`;
   const pinned = nodes.some(({ run }) => run.pinned) ? "This deletes a pinned run. " : "";
-  await confirm(`Delete ${what}?`, forWhom(first.store) + pinned + CACHE_STAYS);
+  await confirmDeleting(`Delete ${what}?`, forWhom(first.store) + pinned + CACHE_STAYS);
   const { RunCatalog } = await loadEngine();
   for (const { store, run } of nodes) onDeleted(await new RunCatalog(store).delete(run.runId));
 }
@@ -42,7 +42,7 @@ export async function pruneStore({ store }: StoreNode, onDeleted: OnDeleted): Pr
   const plan = await catalog.planPrune(choice);
   if (plan.bytes === 0) return showInfo("There is nothing to prune.");
 
-  await confirm(
+  await confirmDeleting(
     `Delete ${describePruning(plan)}, and free ${formatBytes(plan.bytes)}?`,
     forWhom(store) +
       (plan.cache && !store.database
@@ -67,8 +67,6 @@ function describePruning({ runs, reports, cache }: Pruning): string {
   return parts.filter(Boolean).join(" and ") || "nothing";
 }
 
-async function confirm(question: string, detail: string): Promise<void> {
-  const options = { modal: true, detail: `${detail} This cannot be undone.` };
-  const answer = await vscode.window.showWarningMessage(question, options, "Delete");
-  if (answer === undefined) throw new vscode.CancellationError();
+function confirmDeleting(question: string, detail: string): Promise<void> {
+  return confirm(question, `${detail} This cannot be undone.`, "Delete");
 }

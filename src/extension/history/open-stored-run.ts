@@ -7,17 +7,17 @@ import type { Datasets } from "../datasets/datasets";
 import { loadEngine } from "../load-engine";
 import type { ShownRun } from "../panel/shown-run";
 
-/** A stored run with its dataset, whose file may be gone. A run at hand stays live. */
+/** A stored run with its dataset, whose file may be gone. A run that this window has open stays live. */
 export async function openStoredRun(
   datasets: Datasets,
   store: Workspace,
   { runId, dataset: name }: Pick<RunFacts, "runId" | "dataset">,
 ): Promise<ShownRun> {
-  const atHand = datasets.all.find(({ history }) => history.isCurrent(runId));
-  const dataset = atHand ?? datasets.get(vscode.Uri.file(resolve(store.root, name)));
+  const owner = datasets.all.find(({ history }) => history.isCurrent(runId));
+  const dataset = owner ?? datasets.get(vscode.Uri.file(resolve(store.root, name)));
   await dataset.loaded;
   const view = dataset.history.byId(runId) ?? (await (await loadEngine()).openRun(store, runId));
   if (!view) throw new UserError(`The run ${runId} is no longer stored.`);
-  if (!atHand) dataset.addRun(view, store);
+  if (!owner) dataset.addRun(view, store);
   return { view, dataset: dataset.uri };
 }

@@ -5,7 +5,7 @@ import { messageOf } from "../../core/errors";
 import { formatMean } from "../../core/runs/run-wording";
 import { storeStamp } from "../datasets/journal-watch";
 import { locateFiles } from "../datasets/locate-files";
-import { SUITE_SELECTOR } from "../documents";
+import { findFiles, SUITE_SELECTOR, watchFiles } from "../documents";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
 import { EditorWorkspace } from "../team/team-setting";
@@ -20,7 +20,6 @@ import {
 } from "./run-nodes";
 
 const MOST_FILES = 200;
-const DEPENDENCIES = "**/node_modules/**";
 
 const POLL_INTERVAL_MS = 1500;
 /** A store that is slow to list is listed less often, as a live run changes it all the time. */
@@ -87,14 +86,12 @@ export class RunTree implements vscode.TreeDataProvider<TreeNode>, vscode.Dispos
 
   private watch(): vscode.Disposable {
     const timer = setInterval(() => void this.poll().catch(logFailure), POLL_INTERVAL_MS);
-    const suites = vscode.workspace.createFileSystemWatcher(SUITE_SELECTOR.pattern);
     const stores = vscode.workspace.createFileSystemWatcher("**/.judgelens", false, true, true);
-    const events = [suites.onDidCreate, suites.onDidChange, suites.onDidDelete, stores.onDidCreate];
     return vscode.Disposable.from(
       { dispose: () => clearInterval(timer) },
-      suites,
+      watchFiles(SUITE_SELECTOR.pattern, () => this.search()),
       stores,
-      ...events.map((event) => event(() => this.search())),
+      stores.onDidCreate(() => this.search()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.search()),
     );
   }
@@ -135,7 +132,7 @@ async function read(
 /** Wherever the editor or the command keeps this workspace's runs, or would keep them. */
 async function findStores(): Promise<Workspace[]> {
   const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-  const nested = await findFiles("**/.judgelens/.gitignore");
+  const nested = await findFiles("**/.judgelens/.gitignore", MOST_FILES);
   const roots = [
     ...folders,
     ...folders.map((folder) => Workspace.around(join(folder, "dataset")).root),
@@ -144,17 +141,12 @@ async function findStores(): Promise<Workspace[]> {
   return Array.from(new Set(roots), (root) => new EditorWorkspace(root));
 }
 
-export async function findSuites(): Promise<SuiteFile[]> {
+async function findSuites(): Promise<SuiteFile[]> {
   const suites: SuiteFile[] = [];
-  for (const suite of await findFiles(SUITE_SELECTOR.pattern)) {
+  for (const suite of await findFiles(SUITE_SELECTOR.pattern, MOST_FILES)) {
     // A broken suite is listed by itself, and says what is wrong when it is run.
     const located = await locateFiles(suite).catch(() => undefined);
     suites.push({ suite, dataset: located?.dataset ?? suite });
   }
   return suites;
-}
-
-async function findFiles(pattern: string): Promise<vscode.Uri[]> {
-  const files = await vscode.workspace.findFiles(pattern, DEPENDENCIES, MOST_FILES);
-  return files.sort((one, other) => one.path.localeCompare(other.path));
 }

@@ -9,7 +9,7 @@ import type { Datasets } from "../datasets/datasets";
 import { nameOf, revealLine } from "../documents";
 import { exportResults } from "../export-results";
 import { loadEngine } from "../load-engine";
-import { attempt, logFailure, showInfo } from "../messages";
+import { command, logFailure, showInfo } from "../messages";
 import type { ResultsPanel } from "../panel/results-panel";
 import type { ShownRun } from "../panel/shown-run";
 import { deleteRuns, pruneStore } from "./free-space";
@@ -49,8 +49,8 @@ export function registerSideBar(datasets: Datasets, panel: ResultsPanel): vscode
       }
     };
 
-  const commands: Record<string, (...args: never[]) => Thenable<unknown>> = {
-    refresh: () => Promise.resolve(tree.search()),
+  const commands: Record<string, (...args: never[]) => unknown> = {
+    refresh: () => tree.search(),
     evaluate: ({ suite, uri }: DatasetNode) =>
       vscode.commands.executeCommand("judgelens.evaluate", suite ?? uri, []),
     openFile: ({ suite, uri }: DatasetNode) => revealLine(suite ?? uri, 1, false),
@@ -69,11 +69,7 @@ export function registerSideBar(datasets: Datasets, panel: ResultsPanel): vscode
 
   return vscode.Disposable.from(
     tree,
-    ...Object.entries(commands).map(([name, action]) =>
-      vscode.commands.registerCommand(`judgelens.runs.${name}`, (...args: never[]) =>
-        attempt(() => action(...args)),
-      ),
-    ),
+    ...Object.entries(commands).map(([name, action]) => command(`judgelens.runs.${name}`, action)),
   );
 }
 
@@ -99,9 +95,9 @@ async function nameRun(node: RunNode): Promise<void> {
 }
 
 /** Puts a run's prompt back into its file, as one unsaved edit that Undo takes back. */
-export async function restorePrompt({ store, run }: RunNode): Promise<void> {
-  const { RunCatalog } = await loadEngine();
-  const { path, text } = await new RunCatalog(store).prompt(run.runId);
+async function restorePrompt(node: RunNode): Promise<void> {
+  const { store, run } = node;
+  const { path, text } = await (await catalogOf(node)).prompt(run.runId);
   const uri = vscode.Uri.file(path);
   const fromRoot = relative(store.root, path);
   const isOutside = isAbsolute(fromRoot) || fromRoot.split(sep)[0] === "..";

@@ -9,7 +9,7 @@ import type { Dataset } from "../datasets/dataset";
 import { snapshotOf } from "../datasets/snapshot";
 import { rootOf } from "../documents";
 import { type Engine, loadEngine } from "../load-engine";
-import { showError } from "../messages";
+import { confirm, showError } from "../messages";
 import { confirmAboveCalls, rememberedJudge, spendingSettings } from "../settings";
 import { chooseJudge } from "./choose-judge";
 import type { Keys } from "./keys";
@@ -96,15 +96,12 @@ export async function confirmCost(
   button = "Evaluate",
 ): Promise<void> {
   const { approveCost } = await loadEngine();
-  const approved = await approveCost(task, confirmAboveCalls(), async (estimate) => {
+  await approveCost(task, confirmAboveCalls(), async (estimate) => {
     const question = `Make ${plural(estimate.calls, "call")} to ${estimate.model}?`;
     const detail =
       `${work} ${describeEstimate(estimate)}. Cached replies are not counted. ` +
       "If you cancel part way, the finished rows are kept.";
-    return (
-      (await vscode.window.showWarningMessage(question, { modal: true, detail }, button)) !==
-      undefined
-    );
+    await confirm(question, detail, button);
+    return true;
   });
-  if (!approved) throw new vscode.CancellationError();
 }

@@ -10,6 +10,108 @@ import { Lenses } from "./lenses";
 import { markedLines, markedRows, MOST_ROWS_ON_A_LINE } from "./marked-lines";
 import { type Mark, markOf, MARKS } from "./row-labels";
 
+/** The editor waits 250 ms or more before it asks for lenses, and starts over at each refresh. */
+const REPAINT_INTERVAL_MS = 700;
+/** It waits longer on a slow machine. After this long, it is taken to have dropped the refresh. */
+const LONGEST_LENS_WAIT_MS = 4000;
+/** The editor shows no more than this for one file. */
+const MOST_DIAGNOSTICS = 1000;
+
+/** Shows verdicts and problems on the datasets' own lines. */
+export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vscode.Disposable {
+  const gutter = new Gutter(extensionUri);
+  const lensesChanged = new vscode.EventEmitter<void>();
+  const diagnostics = vscode.languages.createDiagnosticCollection("judgelens.datasets");
+  const paintedLines = new WeakMap<vscode.TextDocument, string>();
+  const lenses = new Lenses(datasets, lensesChanged.event);
+  let announcedAt = -Infinity;
+
+  /** Not while the editor has yet to ask, or a long run would keep it from ever doing so. */
+  function announceLenses(): void {
+    const now = performance.now();
+    if (lenses.askedAt < announcedAt && now < announcedAt + LONGEST_LENS_WAIT_MS) {
+      return repaint.request();
+    }
+    announcedAt = now;
+    lensesChanged.fire();
+  }
+
+  function repaintAgain(): void {
+    announcedAt = -Infinity;
+    repaint.request();
+  }
+
+  const repaint = throttled(() => {
+    announceLenses();
+    for (const editor of vscode.window.visibleTextEditors) {
+      const dataset = datasets.of(editor.document);
+      if (!dataset) continue;
+      paintedLines.set(editor.document, markedLines(editor.document).join());
+      void gutter.paint(editor, dataset);
+    }
+  }, REPAINT_INTERVAL_MS);
+  repaint.request();
+
+  const awaited = new WeakSet<Dataset>();
+  const diagnosed = new WeakSet<Dataset>();
+  const diagnose = (dataset: Dataset): void => {
+    if (dataset.isTracked) diagnosed.add(dataset);
+    else diagnosed.delete(dataset);
+    const document = openDocument(dataset.uri);
+    const problems = dataset.isTracked ? dataset.index.problems.slice(0, MOST_DIAGNOSTICS) : [];
+    diagnostics.set(dataset.uri, document && problems.map((one) => toDiagnostic(one, document)));
+  };
+
+  return vscode.Disposable.from(
+    ...[gutter, lensesChanged, diagnostics, repaint],
+    vscode.languages.registerCodeLensProvider(DATASET_SELECTOR, lenses),
+    vscode.languages.registerHoverProvider(DATASET_SELECTOR, {
+      provideHover: (document, position) => hoverAt(datasets.of(document), position),
+    }),
+    datasets.onDidRead(diagnose),
+    datasets.onDidChange((dataset) => {
+      if (dataset.isTracked !== diagnosed.has(dataset)) diagnose(dataset);
+      repaint.request();
+      if (dataset.rejudging.size > 0) awaited.add(dataset);
+      // Someone is watching that lens.
+      else if (awaited.delete(dataset)) repaint.hurry();
+    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => diagnostics.delete(uri)),
+    vscode.window.onDidChangeVisibleTextEditors(repaintAgain),
+    // The editor drops a pending refresh of its lenses when it loses the focus.
+    vscode.window.onDidChangeActiveTextEditor(repaintAgain),
+    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: { document } }) => {
+      const painted = paintedLines.get(document);
+      if (painted !== undefined && painted !== markedLines(document).join()) repaint.request();
+    }),
+  );
+}
+
+async function hoverAt(
+  dataset: Dataset | undefined,
+  position: vscode.Position,
+): Promise<vscode.Hover | undefined> {
+  if (!dataset || !(await dataset.ready()) || dataset.isBlind) return undefined;
+  const rows = dataset.index.at(position.line + 1);
+  const parts: vscode.MarkdownString[] = [];
+  for (const [index, row] of rows.slice(0, MOST_ROWS_ON_A_LINE).entries()) {
+    const text = await reasonsFor(dataset, row);
+    if (text === undefined) continue;
+    parts.push(new vscode.MarkdownString(rows.length > 1 ? `\\#${index + 1} ${text}` : text));
+  }
+  return parts.length > 0 ? new vscode.Hover(parts) : undefined;
+}
+
+async function reasonsFor(dataset: Dataset, row: FollowedRow): Promise<string | undefined> {
+  const verdict = dataset.history.verdictOf(row);
+  const detail = await verdict?.view.detail(verdict.summary.id);
+  if (!verdict || !detail) return undefined;
+  const { outcome } = detail.records[0];
+  const { statementsIn } = await loadEngine();
+  const statements = outcome.status === "scored" ? statementsIn(outcome.verdict) : undefined;
+  return hoverText({ ...verdict, outcome, statements, settings: verdict.view.header.settings });
+}
+
 const RULER_COLOURS: Partial<Record<Mark, string>> = {
   fail: "testing.iconFailed",
   error: "editorWarning.foreground",
@@ -51,106 +153,4 @@ function decorationType(extensionUri: vscode.Uri, mark: Mark): vscode.TextEditor
     overviewRulerLane: vscode.OverviewRulerLane.Left,
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
   });
-}
-
-/** The editor waits 250 ms or more before it asks for lenses, and starts over at each refresh. */
-const REPAINT_INTERVAL_MS = 700;
-/** It waits longer on a slow machine. After this long, it is taken to have dropped the refresh. */
-const LONGEST_LENS_WAIT_MS = 4000;
-/** The editor shows no more than this for one file. */
-const MOST_DIAGNOSTICS = 1000;
-
-/** Shows verdicts and problems on the datasets' own lines. */
-export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vscode.Disposable {
-  const gutter = new Gutter(extensionUri);
-  const lensesChanged = new vscode.EventEmitter<void>();
-  const diagnostics = vscode.languages.createDiagnosticCollection("judgelens.datasets");
-  const paintedLines = new WeakMap<vscode.TextDocument, string>();
-  const lenses = new Lenses(datasets, lensesChanged.event);
-  let announcedAt = -Infinity;
-
-  /** Not while the editor has yet to ask, or a long run would keep it from ever doing so. */
-  function announceLenses(): void {
-    const now = performance.now();
-    if (lenses.askedAt < announcedAt && now < announcedAt + LONGEST_LENS_WAIT_MS) {
-      return repaint.request();
-    }
-    announcedAt = now;
-    lensesChanged.fire();
-  }
-
-  function repaintAnew(): void {
-    announcedAt = -Infinity;
-    repaint.request();
-  }
-
-  const repaint = throttled(() => {
-    announceLenses();
-    for (const editor of vscode.window.visibleTextEditors) {
-      const dataset = datasets.of(editor.document);
-      if (!dataset) continue;
-      paintedLines.set(editor.document, markedLines(editor.document).join());
-      void gutter.paint(editor, dataset);
-    }
-  }, REPAINT_INTERVAL_MS);
-  repaint.request();
-
-  const awaited = new WeakSet<Dataset>();
-  const diagnosed = new WeakSet<Dataset>();
-  const diagnose = (dataset: Dataset): void => {
-    if (dataset.isTracked) diagnosed.add(dataset);
-    else diagnosed.delete(dataset);
-    const document = openDocument(dataset.uri);
-    const problems = dataset.isTracked ? dataset.index.problems.slice(0, MOST_DIAGNOSTICS) : [];
-    diagnostics.set(dataset.uri, document && problems.map((one) => toDiagnostic(one, document)));
-  };
-
-  return vscode.Disposable.from(
-    ...[gutter, lensesChanged, diagnostics, repaint],
-    vscode.languages.registerCodeLensProvider(DATASET_SELECTOR, lenses),
-    vscode.languages.registerHoverProvider(DATASET_SELECTOR, {
-      provideHover: (document, position) => hoverAt(datasets.of(document), position),
-    }),
-    datasets.onDidRead(diagnose),
-    datasets.onDidChange((dataset) => {
-      if (dataset.isTracked !== diagnosed.has(dataset)) diagnose(dataset);
-      repaint.request();
-      if (dataset.rejudging.size > 0) awaited.add(dataset);
-      // Someone is watching that lens.
-      else if (awaited.delete(dataset)) repaint.hurry();
-    }),
-    vscode.workspace.onDidCloseTextDocument(({ uri }) => diagnostics.delete(uri)),
-    vscode.window.onDidChangeVisibleTextEditors(repaintAnew),
-    // The editor drops a pending refresh of its lenses when it loses the focus.
-    vscode.window.onDidChangeActiveTextEditor(repaintAnew),
-    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: { document } }) => {
-      const painted = paintedLines.get(document);
-      if (painted !== undefined && painted !== markedLines(document).join()) repaint.request();
-    }),
-  );
-}
-
-async function hoverAt(
-  dataset: Dataset | undefined,
-  position: vscode.Position,
-): Promise<vscode.Hover | undefined> {
-  if (!dataset || !(await dataset.ready()) || dataset.isBlind) return undefined;
-  const rows = dataset.index.at(position.line + 1);
-  const parts: vscode.MarkdownString[] = [];
-  for (const [index, row] of rows.slice(0, MOST_ROWS_ON_A_LINE).entries()) {
-    const text = await reasonsFor(dataset, row);
-    if (text === undefined) continue;
-    parts.push(new vscode.MarkdownString(rows.length > 1 ? `\\#${index + 1} ${text}` : text));
-  }
-  return parts.length > 0 ? new vscode.Hover(parts) : undefined;
-}
-
-async function reasonsFor(dataset: Dataset, row: FollowedRow): Promise<string | undefined> {
-  const verdict = dataset.history.verdictOf(row);
-  const detail = await verdict?.view.detail(verdict.summary.id);
-  if (!verdict || !detail) return undefined;
-  const { outcome } = detail.records[0];
-  const { statementsIn } = await loadEngine();
-  const statements = outcome.status === "scored" ? statementsIn(outcome.verdict) : undefined;
-  return hoverText({ ...verdict, outcome, statements, settings: verdict.view.header.settings });
 }

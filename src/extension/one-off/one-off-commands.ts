@@ -13,10 +13,6 @@ import { pairInView, textInView, wholeFile } from "./choose-texts";
 import { type OneOff, oneOffs, titleOf } from "./one-off";
 import { Passage, type SavedPassage } from "./passage";
 
-const KEY = "oneOffs.1";
-/** The editor loads all of an extension's state when it starts, so long texts stay out of it. */
-const MOST_CHARACTERS = 100_000;
-
 const SAVE_PAUSE_MS = 500;
 
 /** Judges text that is in no dataset. A key binding may pass `{ input }`, and is then asked nothing. */
@@ -142,6 +138,11 @@ async function askInput(passages: OneOff["passages"]): Promise<string> {
   return input;
 }
 
+const KEY = "oneOffs.1";
+
+/** The editor loads all of an extension's state when it starts, so long texts stay out of it. */
+const MOST_CHARACTERS = 100_000;
+
 interface SavedOneOff {
   uri: string;
   input: string;
@@ -161,11 +162,8 @@ async function saveOneOffs(state: vscode.Memento): Promise<void> {
 }
 
 function restoreOneOffs(state: vscode.Memento): void {
-  for (const {
-    uri,
-    input,
-    passages: [a, b],
-  } of state.get<SavedOneOff[]>(KEY, [])) {
+  for (const { uri, input, passages: saved } of state.get<SavedOneOff[]>(KEY, [])) {
+    const [a, b] = saved;
     const passages: OneOff["passages"] = b ? [new Passage(a), new Passage(b)] : [new Passage(a)];
     oneOffs.set(uri, { input, passages });
   }

@@ -4,7 +4,7 @@ import type { HostEvent, HostMessage } from "../../protocol/messages";
 import { editorsOf, isSameUri } from "../documents";
 import type { Services } from "../services";
 import { loadPage } from "./page-html";
-import { RunFeed } from "./run-feed";
+import type { RunFeed } from "./run-feed";
 import type { RunDisplay, ShownRun } from "./shown-run";
 
 const VIEW_TYPE = "judgelens.results";

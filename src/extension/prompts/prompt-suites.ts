@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
 import { locateFiles } from "../datasets/locate-files";
-import { isSameUri, matches, SUITE_SELECTOR } from "../documents";
+import { findFiles, isSameUri, matches, SUITE_SELECTOR, watchFiles } from "../documents";
 
 /** A suite, and the files that it ties together. */
 export interface SuiteFiles {
@@ -24,22 +24,14 @@ export class PromptSuites implements vscode.Disposable {
   private lastFound: SuiteFiles[] = [];
   /** A half-typed suite keeps the files that it last named. */
   private readonly lastRead = new Map<string, SuiteFiles>();
-  private readonly subscriptions: vscode.Disposable;
-
-  constructor() {
-    const watcher = vscode.workspace.createFileSystemWatcher(SUITE_SELECTOR.pattern);
-    this.subscriptions = vscode.Disposable.from(
-      this.changes,
-      watcher,
-      ...[watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete].map((event) =>
-        event(() => this.invalidate()),
-      ),
-      vscode.workspace.onDidChangeWorkspaceFolders(() => this.invalidate()),
-      vscode.workspace.onDidSaveTextDocument((document) => {
-        if (matches(SUITE_SELECTOR, document)) this.invalidate();
-      }),
-    );
-  }
+  private readonly subscriptions = vscode.Disposable.from(
+    this.changes,
+    watchFiles(SUITE_SELECTOR.pattern, () => this.invalidate()),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => this.invalidate()),
+    vscode.workspace.onDidSaveTextDocument((document) => {
+      if (matches(SUITE_SELECTOR, document)) this.invalidate();
+    }),
+  );
 
   /** In the order of their paths. */
   all(): Promise<SuiteFiles[]> {
@@ -67,8 +59,7 @@ export class PromptSuites implements vscode.Disposable {
   }
 
   private async find(): Promise<SuiteFiles[]> {
-    const uris = await vscode.workspace.findFiles(SUITE_SELECTOR.pattern, "**/node_modules/**");
-    uris.sort((one, other) => one.path.localeCompare(other.path));
+    const uris = await findFiles(SUITE_SELECTOR.pattern);
     const suites = await Promise.all(uris.map((uri) => this.read(uri)));
     return (this.lastFound = suites.filter((files) => files !== undefined));
   }

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { command } from "../commands";
+import { command } from "../messages";
 import type { Services } from "../services";
 import { throttled } from "../timing";
 import { JudgeOnSave } from "./judge-on-save";

@@ -1,9 +1,8 @@
 import * as vscode from "vscode";
 import type { Workspace } from "../../app";
 import { UserError } from "../../core/errors";
-import { command } from "../commands";
 import { loadEngine } from "../load-engine";
-import { logFailure, showInfo, showWarning } from "../messages";
+import { command, logFailure, showInfo, showWarning } from "../messages";
 import { sharedStores, TeamSetting } from "./team-setting";
 
 const PULL_EVERY_MS = 15_000;
