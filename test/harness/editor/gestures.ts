@@ -44,16 +44,32 @@ export async function rightClickFile(page: Page, path: string, menuItem: string)
   const row = await explorerRow(page, path);
   const item = page.locator(".monaco-menu").getByLabel(menuItem, { exact: true });
 
-  await waitFor(`"${menuItem}" in the menu of ${path}`, async () => {
+  await waitFor(`the menu of ${path} to take "${menuItem}"`, async () => {
     await row.click({ button: "right" });
-    if (await succeeds((timeout) => item.waitFor({ timeout }))) return true;
-    await page.keyboard.press("Escape");
+    const listed = await succeeds((timeout) => item.waitFor({ timeout }));
+    if (!listed) await page.keyboard.press("Escape");
+    return listed && choose(item);
+  });
+}
+
+/**
+ * False if the menu closed before the click, as it does whenever the window is laid out again:
+ * a banner, such as that of Restricted Mode, can do that on a slow start.
+ */
+async function choose(item: Locator): Promise<boolean> {
+  const [element] = await item.elementHandles();
+  if (!element) return false;
+  const seen = await element.evaluateHandle((node) => {
+    const seen = { click: false };
+    node.closest("li").addEventListener("mouseup", () => (seen.click = true), true);
+    return seen;
   });
   // A menu ignores clicks for a moment after it opens.
-  await waitFor(`the menu to take "${menuItem}"`, async () => {
+  await waitFor("the menu to close", async () => {
     await succeeds((timeout) => item.click({ delay: 150, timeout }));
     return item.isHidden();
   });
+  return seen.evaluate(({ click }) => click);
 }
 
 async function explorerRow(page: Page, path: string): Promise<Locator> {
