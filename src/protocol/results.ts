@@ -12,7 +12,7 @@ export type { LeaderboardEntry } from "../core/stats/leaderboard";
 export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
 export type { Assessment, Game, Judgment, Verdict, Winner } from "../core/runs/verdict";
 export type { Interval } from "../core/stats/interval";
-export type { RowSummary, RowQuery, RunOverview } from "../core/runs/view";
+export type { RowSummary, RowQuery } from "../core/runs/view";
 export type { CriterionModel, Figure, RunModel, TagModel } from "../core/view-models/run";
 export type { Criterion } from "../core/judging/settings";
 export type { JudgingSettings } from "../core/suite/settings";
@@ -33,7 +33,6 @@ export {
   shortName,
 } from "../core/modes/ranking/wording";
 export {
-  describeCalls,
   describeFallbacks,
   formatCost,
   formatCount,
