@@ -109,6 +109,24 @@ describe("the service's routes", () => {
     assert.doesNotMatch(text, /127\.0\.0\.1/);
   });
 
+  it("blame the request for a consistency check that cannot be planned", async () => {
+    const own = await startService(model, ["--judge", "none"]);
+    const rows = rowsAbout("Refused", 1);
+    try {
+      for (const [body, message] of [
+        [{ rows, judge: "unlisted" }, /no such judge/],
+        [{ rows, judge: "none", checks: ["json"] }, /There is no judge to test/],
+        [{ rows: [{ neither: "field" }] }, /output/],
+      ] as const) {
+        const { status, json } = await own.call("consistency", { body });
+        assert.deepEqual([status, json.error.code], [400, "invalid-request"]);
+        assert.match(json.error.message, message);
+      }
+    } finally {
+      await own.stop();
+    }
+  });
+
   it("repeat rows for consistency, and validate a dataset without a call", async () => {
     const before = model.requests.length;
     const report = await ask("consistency", { rows: rowsAbout("Again", 2), repeats: 3 });
