@@ -104,6 +104,8 @@ export class Dataset {
     }
     if (event.type === "row") this.pending.delete(event.record.id);
     if (event.type === "progress") this.progress = event.progress;
+    // A tournament adds no verdict to the lines, so only its progress tells of it.
+    if (event.type === "progress" && event.progress.stage === "tournament") this.changed();
   }
 
   endRun(): void {

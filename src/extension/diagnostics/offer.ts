@@ -39,7 +39,7 @@ export function offerDiagnostic(
     const work =
       kind === "audit" ? `Probing ${which}` : `Judging ${which} ${DEFAULT_REPEATS} times`;
     const estimate = await task.estimate();
-    const cost = estimate ? `takes ${describeEstimate(estimate)}` : "makes no paid call";
+    const cost = estimate ? `takes up to ${describeEstimate(estimate)}` : "makes no paid call";
     return { task, terms: { rows: drawn, available, offer: `${work} ${cost}.` } };
   });
 }
