@@ -1,0 +1,54 @@
+export interface Matchable {
+  id: string;
+  hash: string;
+  /** Of all but the answers, where it is known. */
+  inputHash?: string;
+}
+
+/** Rows with one input, or one id, are numbered by their order: `id`, `id#2` and so on. */
+export function familyOf(id: string): string {
+  return id.replace(/#\d+$/, "");
+}
+
+const MADE_UP_ID = /^[0-9a-f]{12}$/;
+
+/** From the surest to the least sure. An undefined key matches nothing. */
+const KEYS: ((row: Matchable) => string | undefined)[] = [
+  ({ id, hash }) => `${hash} ${id}`,
+  ({ id, hash }) => `${hash} ${familyOf(id)}`,
+  ({ id, inputHash }) => inputHash && `${inputHash} ${id}`,
+  ({ id, inputHash }) => inputHash && `${inputHash} ${familyOf(id)}`,
+  ({ id }) => id,
+  // An author's own ids may be numbered too, and then name different rows.
+  ({ id }) => (MADE_UP_ID.test(familyOf(id)) ? familyOf(id) : undefined),
+];
+
+/**
+ * Tells which earlier row each row is. Numbers shift when rows with one input are moved, added or
+ * deleted, so those rows are told apart by their content first. Both lists are in file order.
+ */
+export function matchRows<Old extends Matchable, Now extends Matchable>(
+  before: readonly Old[],
+  after: readonly Now[],
+): Map<Now, Old> {
+  const matches = new Map<Now, Old>();
+  let [oldRows, newRows] = [before, after];
+  for (const keyOf of KEYS) {
+    if (oldRows.length === 0 || newRows.length === 0) break;
+    const free = new Map<string | undefined, Old[]>();
+    for (const row of oldRows.toReversed()) {
+      const key = keyOf(row);
+      const group = free.get(key);
+      if (group) group.push(row);
+      else if (key) free.set(key, [row]);
+    }
+    for (const row of newRows) {
+      const old = free.get(keyOf(row))?.pop();
+      if (old) matches.set(row, old);
+    }
+    const taken = new Set(matches.values());
+    oldRows = oldRows.filter((row) => !taken.has(row));
+    newRows = newRows.filter((row) => !matches.has(row));
+  }
+  return matches;
+}
