@@ -74,6 +74,7 @@ export {
 export { assessChange, differsFromHead } from "./changes/assess-change";
 export { type Base, chooseBase } from "./changes/choose-base";
 export { compareRuns, outputOf, rowChange } from "./history/compare-runs";
+export { earlierRow } from "./history/earlier-row";
 export { JudgedNames } from "./history/judged-names";
 export { requirePair, requireRun, workspaceHere } from "./history/open-run";
 export type { PruneOptions, Pruning } from "./history/prune-runs";

@@ -25,11 +25,12 @@ export async function evaluateRow(
   const judged = outcome
     ? { outcome, exchanges: [] }
     : await session.judge(content, { judge, checks: placeholder ? [] : undefined });
-  const { id, hash, line, endLine } = entry;
+  const { id, hash, inputHash, line, endLine } = entry;
   const datasetLabel = content.label === undefined ? undefined : labels?.read(content.label);
   return {
     id,
     hash,
+    inputHash,
     line,
     endLine,
     index,

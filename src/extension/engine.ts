@@ -10,6 +10,7 @@ export {
   DEFAULT_REPEATS,
   describeProviders,
   differsFromHead,
+  earlierRow,
   exportRun,
   fileSource,
   filesReadBy,

@@ -159,8 +159,8 @@ async function judgingAgain(base: RunView, plan: RunPlan): Promise<PlannedRun> {
   for (const { id } of await base.list({ sort: "line", filter: "all", search: "" })) {
     const record = (await base.detail(id))?.records[0];
     if (!record) continue;
-    const { hash, line, endLine, content, outcome } = record;
-    const place = { id, hash, line, endLine };
+    const { hash, inputHash, line, endLine, content, outcome } = record;
+    const place = { id, hash, inputHash, line, endLine };
     held.push(
       outcome.status === "error" && outcome.error.code === "unreadable"
         ? { kind: "broken", ...place, message: outcome.error.message }

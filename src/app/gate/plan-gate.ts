@@ -73,8 +73,8 @@ export async function planGate(request: PlanRequest, place: SuitePlace): Promise
 
 export async function listRows(source: DatasetSource): Promise<RowPlace[]> {
   const rows: RowPlace[] = [];
-  for await (const { id, hash, line, endLine } of entriesOf(source)) {
-    rows.push({ id, hash, line, endLine });
+  for await (const { id, hash, inputHash, line, endLine } of entriesOf(source)) {
+    rows.push({ id, hash, inputHash, line, endLine });
   }
   return rows;
 }

@@ -109,7 +109,7 @@ async function connectGate(request: GateRequest): Promise<Gate> {
     ...gate,
     baseline,
     models: await connectModels(run, request.connection),
-    champion: await connectChampion(request, run),
+    champion: await connectChampion(request, gate),
     asksJudge: baseline !== undefined || rules.judge.some(({ floor }) => floor !== null),
   };
 }

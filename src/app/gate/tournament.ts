@@ -1,5 +1,6 @@
 // The gate's last stage: a pairwise run of production's outputs, as A, against the gate's own.
 import { dirname, resolve } from "node:path";
+import { familyOf, type Matchable, matchRows } from "../../core/datasets/match-rows";
 import type { DatasetSource, RowContent } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import type { GatedRun } from "../../core/gate/evidence";
@@ -19,7 +20,7 @@ import { plannedEntries } from "../plan/planned-rows";
 import { dryRun, estimateRun } from "../run/estimate";
 import type { Execution } from "../run/execution";
 import type { DatasetRequest, LiveRun, TaskContext } from "../run/task";
-import { gatedRun } from "./plan-gate";
+import { gatedRun, type GatePlan } from "./plan-gate";
 
 type RowsById = Map<string, RowContent>;
 
@@ -139,7 +140,7 @@ function pairwiseSettings(own: JudgingSettings): JudgingSettings {
 /** Undefined without a tournament. It makes no call. */
 export async function connectChampion(
   request: DatasetRequest,
-  own: RunPlan,
+  gate: GatePlan,
 ): Promise<Champion | undefined> {
   const { suite, overrides, place = {}, connection } = request;
   const production = overrides?.gate?.tournament ?? suite?.gate?.tournament;
@@ -147,7 +148,9 @@ export async function connectChampion(
   const { prompt, target, outputs } = production;
   if (outputs !== undefined) {
     const path = resolve(dirname(place.suitePath ?? "."), outputs);
-    return { rows: await readOutputs({ ...fileSource(path), fields: own.source.fields }, own) };
+    return {
+      rows: await readOutputs({ ...fileSource(path), fields: gate.run.source.fields }, gate),
+    };
   }
 
   // What production does not name, it shares with the run, flags included.
@@ -168,12 +171,23 @@ export async function connectChampion(
   return { plan, models: { judges: [], target: model } };
 }
 
-async function readOutputs(source: DatasetSource, own: RunPlan): Promise<RowsById> {
-  const wanted = new Set(own.rows.map(({ id }) => id));
-  const outputs = new Map<string, RowContent>();
+/** By the ids of the gate's own rows. */
+async function readOutputs(
+  source: DatasetSource,
+  { run: own, datasetRows }: GatePlan,
+): Promise<RowsById> {
+  const planned = new Set(own.rows.map(({ id }) => id));
+  const families = new Set(own.rows.map(({ id }) => familyOf(id)));
+  const theirs: (Matchable & Pick<RowContent, "output">)[] = [];
   for await (const entry of entriesOf(source)) {
-    const output = entry.kind === "row" ? entry.content.output : undefined;
-    if (output !== undefined && wanted.has(entry.id)) outputs.set(entry.id, { output });
+    const { id, hash, inputHash } = entry;
+    if (entry.kind === "row" && families.has(familyOf(id))) {
+      theirs.push({ id, hash, inputHash, output: entry.content.output });
+    }
+  }
+  const outputs: RowsById = new Map();
+  for (const [{ id }, { output }] of matchRows(theirs, datasetRows)) {
+    if (output !== undefined && planned.has(id)) outputs.set(id, { output });
   }
   if (outputs.size > 0) return outputs;
   throw new UserError(

@@ -4,6 +4,7 @@ import { inputText } from "../../core/datasets/row";
 import { mainReason } from "../../core/runs/main-reason";
 import type { RowDetail } from "../../core/runs/view";
 import type { RunView } from "../run/run-view";
+import { earlierRow } from "./earlier-row";
 
 /** Reads no file and calls nothing. Either run may still be going on. */
 export function compareRuns(base: RunView, next: RunView): Comparison {
@@ -16,7 +17,8 @@ export async function rowChange(
   next: RunView,
   id: string,
 ): Promise<RowChange | undefined> {
-  const [old, now] = await Promise.all([base.detail(id), next.detail(id)]);
+  const earlier = earlierRow(base, next, id);
+  const [old, now] = await Promise.all([earlier && base.detail(earlier.id), next.detail(id)]);
   const before = old && versionOf(old);
   const after = now && versionOf(now);
   return before && after && { id, input: inputText(now.records[0].content), before, after };

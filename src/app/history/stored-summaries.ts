@@ -17,7 +17,10 @@ export const FEWEST_ROWS = 20_000;
 const ROWS_PER_LINE = 1000;
 
 /** The part of a summary that many rows have in common. */
-type Kind = Omit<RowSummary, "id" | "hash" | "line" | "endLine" | "index" | "preview" | "traits">;
+type Kind = Omit<
+  RowSummary,
+  "id" | "hash" | "inputHash" | "line" | "endLine" | "index" | "preview" | "traits"
+>;
 
 type PackedRow = [
   kind: number,
@@ -32,6 +35,7 @@ type PackedRow = [
   length: number,
   /** Null where it is the hash. */
   judged: string | null,
+  inputHash?: string | null,
 ];
 
 type Line = { kinds: Kind[]; rows: PackedRow[] } | { spending: Spending; end: RunEnd };
@@ -75,22 +79,46 @@ function pack(entries: FirstEntry[]): Line {
   const kinds: Kind[] = [];
   const places = new Map<string, number>();
   const rows = entries.map(({ summary, location, judged }): PackedRow => {
-    const { id, hash, line, endLine, index, preview, traits = null, ...kind } = summary;
+    const {
+      id,
+      hash,
+      inputHash = null,
+      line,
+      endLine,
+      index,
+      preview,
+      traits = null,
+      ...kind
+    } = summary;
     const key = JSON.stringify(kind);
     const place = places.get(key) ?? kinds.push(kind) - 1;
     places.set(key, place);
     const own = judged === hash ? null : judged;
-    return [place, id, hash, line, endLine, index, preview, traits, ...location.extent, own];
+    return [
+      place,
+      id,
+      hash,
+      line,
+      endLine,
+      index,
+      preview,
+      traits,
+      ...location.extent,
+      own,
+      inputHash,
+    ];
   });
   return { kinds, rows };
 }
 
 function unpack(row: PackedRow, kinds: Kind[], path: string): FirstEntry {
-  const [kind, id, hash, line, endLine, index, preview, traits, offset, length, judged] = row;
+  const [kind, id, hash, line, endLine, index, preview, traits, offset, length, judged, inputHash] =
+    row;
   return {
     summary: {
       id,
       hash,
+      inputHash: inputHash ?? undefined,
       line,
       endLine,
       index,

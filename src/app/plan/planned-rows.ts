@@ -15,7 +15,8 @@ async function* readAgain(plan: RunPlan): AsyncGenerator<DatasetEntry> {
     if (entry.id !== planned?.id) continue;
     if (entry.hash !== planned.hash) return;
     // With the plan's strings, so that the run does not keep a second copy for each row.
-    yield Object.assign(entry, { id: planned.id, hash: planned.hash });
+    const { id, hash, inputHash } = planned;
+    yield Object.assign(entry, { id, hash, inputHash });
     if (++next === plan.rows.length) return;
   }
 }

@@ -1,14 +1,21 @@
 import { basename } from "node:path";
+import { hasEveryRow } from "../../core/compare/match-runs";
+import { familyOf, type Matchable } from "../../core/datasets/match-rows";
 import { seededOrder } from "../../core/datasets/subset";
 import { UserError } from "../../core/errors";
 import { MODES } from "../../core/modes/modes";
 import { sortRows } from "../../core/runs/query";
-import type { RowSummary } from "../../core/runs/view";
 import { plural } from "../../core/runs/wording";
 import type { Suite } from "../../core/suite/schema";
 import type { LabelOf } from "../../core/trust/bias/finding";
 import { calibrate, type LabelledRun, labelsForBias } from "../../core/trust/calibration/calibrate";
-import type { Chosen, LabelLine, LabelValue } from "../../core/trust/calibration/label-lines";
+import type {
+  Chosen,
+  LabelBook,
+  LabelLine,
+  LabelValue,
+} from "../../core/trust/calibration/label-lines";
+import { idToLabel, matchLabels, type RowLines } from "../../core/trust/calibration/match-labels";
 import { QUEUE_SEED, randomSample } from "../../core/trust/calibration/random-sample";
 import type { CalibrationReport, LabelQueue, QueueName } from "../../core/trust/calibration/report";
 import {
@@ -101,26 +108,46 @@ export class Calibration {
     id: string,
     change: (standing?: LabelLine) => Omit<LabelChange, "id" | "output"> | undefined,
   ): Promise<void> {
-    const row = this.view.row(id);
-    const output = row && (await outputHashOf(this.view, row));
-    if (output === undefined) {
-      throw new UserError(`This run has no row ${id}. Judge the row, and then label it.`);
-    }
-    appendLabel(this.labelsPath, { id, output }, (standing) => {
+    const book = readLabels(this.labelsPath);
+    const { rows, lines } = await this.linesOf(book, new Set([familyOf(id)]));
+    const row = rows.get(id);
+    if (!row) throw new UserError(`This run has no row ${id}. Judge the row, and then label it.`);
+    const place = { id: idToLabel(book, row, lines.get(id)), output: row.hash };
+    appendLabel(this.labelsPath, place, (standing) => {
       const next = change(standing);
-      return next && { id, output, ...next };
+      return next && { ...place, inputHash: row.inputHash, ...next };
     });
+  }
+
+  /** The rows of these families, each with the hash of its output, and their lines. Both are by id. */
+  private async linesOf(
+    book: LabelBook,
+    families: Set<string>,
+  ): Promise<{ rows: Map<string, Matchable>; lines: Map<string, RowLines> }> {
+    const { view } = this;
+    const all = view.rows();
+    const rows = new Map<string, Matchable>();
+    for (const summary of sortRows(
+      all.filter(({ id }) => families.has(familyOf(id))),
+      "line",
+    )) {
+      const { id, inputHash } = summary;
+      const hash = await outputHashOf(view, summary);
+      if (hash !== undefined) rows.set(id, { id, hash, inputHash });
+    }
+    const isWhole = hasEveryRow({ header: view.header, rows: all });
+    return { rows, lines: matchLabels(book, [...rows.values()], isWhole) };
   }
 
   private async labelledRun(): Promise<LabelledRun> {
     const { view } = this;
     const book = readLabels(this.labelsPath);
-    const all: LabelledRow<RowSummary>[] = [];
-    for (const summary of sortRows(view.rows(), "line")) {
-      const lines = [...(book.rows.get(summary.id)?.values() ?? [])];
-      const output = lines.length === 0 ? undefined : await outputHashOf(view, summary);
-      all.push(labelledRow(summary, view.header, lines, output));
-    }
+    const { rows, lines } = await this.linesOf(book, new Set([...book.rows.keys()].map(familyOf)));
+    const all = sortRows(view.rows(), "line").map((summary) => {
+      const { own, stale } = lines.get(summary.id) ?? {};
+      const given = [own ?? [], stale ?? []].flat();
+      return labelledRow(summary, view.header, given, rows.get(summary.id)?.hash);
+    });
     const scored = all.filter((row): row is LabelledRow => isScored(row.summary));
     const sample = randomSample(this.inQueueOrder(scored), this.suite?.labelsAreRandom ?? false);
     return { header: view.header, all, scored, sample, notices: this.faults(book.unreadable) };

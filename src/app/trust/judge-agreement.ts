@@ -12,6 +12,7 @@ import type { JudgeAgreement } from "../../core/trust/calibration/report";
 import { isScored, type ScoredRow } from "../../core/trust/calibration/row-labels";
 import { journalPath, listRunIds } from "../../store/journal-paths";
 import { readHeader } from "../../store/journal-reader";
+import { earlierRow } from "../history/earlier-row";
 import { openRun } from "../history/stored-runs";
 import type { RunView } from "../run/run-view";
 import type { Workspace } from "../workspace/workspace";
@@ -64,10 +65,11 @@ async function previousHeader(
 
 async function judgedTwice(first: RunView, second: RunView): Promise<JudgedTwice> {
   const generated = first.header.subject ?? second.header.subject;
-  const unjudged = first.rows().filter(({ id }) => !second.row(id)).length;
-  const found: JudgedTwice = { pairs: [], changed: 0, unjudged };
+  const found: JudgedTwice = { pairs: [], changed: 0, unjudged: first.rows().length };
   for (const now of sortRows(second.rows(), "line")) {
-    const old = first.row(now.id);
+    const old = earlierRow(first, second, now.id);
+    // A row that both runs hold counts once.
+    if (old) found.unjudged--;
     if (!old || !isJudged(old) || !isJudged(now)) {
       found.unjudged++;
       continue;

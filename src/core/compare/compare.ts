@@ -1,6 +1,9 @@
+import { underCurrentIds } from "../datasets/match-rows";
+import type { RowSummary } from "../runs/view";
 import { breakDown, movedRows } from "./breakdown";
 import type { ComparedRun, Comparison, Stop } from "./comparison";
 import { decide, decideAtEnd, type Decision } from "./decide";
+import { matchRuns } from "./match-runs";
 import { type Pairing, pairRows } from "./pair-rows";
 import { SequentialComparison } from "./sequential";
 import { warningsOf } from "./warnings";
@@ -42,17 +45,21 @@ export function replay(
   if (seed === undefined) return undefined;
 
   const baseStopped = base.state === "partial";
-  const baseRows = base.rows.filter(({ status }) => !baseStopped || status !== "skipped");
+  const wasTaken = ({ status }: RowSummary): boolean => !baseStopped || status !== "skipped";
+  const baseRows = underCurrentIds(base.rows, next.rows, matchRuns(base, next)).filter(wasTaken);
   const inBase = new Set(baseRows.map(({ id }) => id));
   const rows = next.rows.filter(({ id }) => next.state === "partial" || inBase.has(id));
 
   // A journal lacks the rows that its run did not reach. On the same dataset, the base names them.
   const { selection, datasetFingerprint } = next.header;
   const sameRows = !selection && datasetFingerprint === base.header.datasetFingerprint;
-  const ids = new Set([...rows, ...(sameRows ? baseRows : [])].map(({ id }) => id));
+  const ids = new Set(
+    [...rows, ...(sameRows ? base.rows.filter(wasTaken) : [])].map(({ id }) => id),
+  );
   const plan = { rows: Array.from(ids, (id) => ({ id })), selection };
 
-  const test = SequentialComparison.forPlan(baseRows, plan, seed);
+  const known = sameRows ? baseRows.filter(({ id }) => ids.has(id)) : baseRows;
+  const test = SequentialComparison.byIds(known, plan, seed);
   for (const row of rows) test.add(row);
   const stop = { sure: test.sure !== undefined, after: test.taken, of: next.header.rows };
   return { ...test.decision(), stop };

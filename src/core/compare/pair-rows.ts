@@ -2,6 +2,7 @@ import type { RowSummary } from "../runs/view";
 import type { Interval } from "../stats/interval";
 import type { ComparedRun, UnpairedReason, UnpairedRow } from "./comparison";
 import { possibleChange, type ScorePair } from "./decide";
+import { inFileOrder, matchRuns } from "./match-runs";
 
 export interface RowPair extends ScorePair {
   base: RowSummary;
@@ -18,10 +19,11 @@ export interface Pairing {
 /** Reasons for which no score was to be expected. */
 const DELIBERATE: readonly UnpairedReason[] = ["stopped-early", "not-selected", "added"];
 
-/** Pairs rows by their ids, in the new run's file order. */
+/** Pairs each row with the same row of the base, in the new run's file order. */
 export function pairRows(base: ComparedRun, next: ComparedRun): Pairing {
   const pairing: Pairing = { pairs: [], unpaired: [], missing: [] };
-  const left = new Map(inFileOrder(base).map((row) => [row.id, row]));
+  const matches = matchRuns(base, next);
+  const left = new Set(inFileOrder(base));
 
   function leaveUnpaired(shown: RowSummary, old?: RowSummary, now?: RowSummary): void {
     const inBase = whyUnscored(old, base, "added");
@@ -44,21 +46,17 @@ export function pairRows(base: ComparedRun, next: ComparedRun): Pairing {
   }
 
   for (const now of inFileOrder(next)) {
-    const old = left.get(now.id);
-    left.delete(now.id);
+    const old = matches.get(now);
+    if (old) left.delete(old);
     if (!old || old.score === null || now.score === null) leaveUnpaired(now, old, now);
     else pairing.pairs.push({ base: old, next: now, before: old.score, after: now.score });
   }
-  for (const old of left.values()) leaveUnpaired(old, old, undefined);
+  for (const old of left) leaveUnpaired(old, old, undefined);
 
   // Rows that neither run reached are in no journal, but are missing all the same.
   const nameless = isCutShort(next) ? next.header.rows - next.rows.length - left.size : 0;
   for (let row = 0; row < nameless; row++) pairing.missing.push([-1, 1]);
   return pairing;
-}
-
-function inFileOrder({ rows }: ComparedRun): RowSummary[] {
-  return rows.toSorted((first, second) => first.line - second.line || first.index - second.index);
 }
 
 /** Only a stop under the sequential test leaves a random sample behind. */

@@ -1,4 +1,6 @@
+import { type Matchable, underCurrentIds } from "../datasets/match-rows";
 import { seededOrder } from "../datasets/subset";
+import type { RowSummary } from "../runs/view";
 import { BettingTest } from "../stats/betting";
 import {
   decide,
@@ -9,6 +11,7 @@ import {
   type RowScore,
   WATCHED_ALPHA,
 } from "./decide";
+import { inFileOrder } from "./match-runs";
 
 /** Watches a run against a base run, and tells when the rest of it need not be judged. */
 export class SequentialComparison {
@@ -36,6 +39,15 @@ export class SequentialComparison {
 
   /** For a run that takes `rows` in `seededOrder`. A `selection` leaves rows out on purpose. */
   static forPlan(
+    base: readonly RowSummary[],
+    plan: { rows: readonly Matchable[]; selection: boolean },
+    seed: number,
+  ): SequentialComparison {
+    return this.byIds(underCurrentIds(inFileOrder({ rows: base }), plan.rows), plan, seed);
+  }
+
+  /** The same, where the base's rows have their ids in that run already. */
+  static byIds(
     base: readonly RowScore[],
     { rows, selection }: { rows: readonly { id: string }[]; selection: boolean },
     seed: number,

@@ -1,6 +1,7 @@
 import { digest } from "../hash";
 import { canonicalJson } from "../json";
 import type { MappedFields } from "./fields";
+import { holdsAnswer } from "./row";
 
 /** Hands out ids that are unique within one reading of a dataset. */
 export class RowIdentities {
@@ -33,4 +34,14 @@ export function contentHash({ content, others }: MappedFields): string {
   const judged = fields.outputs ? { ...fields, last: Object.keys(fields.outputs).at(-1) } : fields;
   // Without an input, the other fields stand in for it.
   return digest(canonicalJson(content.input === undefined ? [judged, others] : judged));
+}
+
+/** Covers what a row asks, and what its answers are held to. */
+export function inputHashOf({ content, others }: MappedFields): string {
+  const { output, output_a, output_b, outputs, steps, ...rest } = content;
+  const { model, model_a, model_b, label, tags, ...asked } = rest;
+  // A prompt can read any field. Beside a stored answer, the others are notes such as its latency.
+  const readsOthers = content.input === undefined || !holdsAnswer(content);
+  const variables = readsOthers && Object.keys(others).length > 0 ? others : undefined;
+  return digest(canonicalJson(variables ? [asked, variables] : asked), 8);
 }

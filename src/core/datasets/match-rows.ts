@@ -14,6 +14,9 @@ const MADE_UP_ID = /^[0-9a-f]{12}$/;
 
 /** From the surest to the least sure. An undefined key matches nothing. */
 const KEYS: ((row: Matchable) => string | undefined)[] = [
+  // Rows that differ only in a prompt's variables have one hash.
+  ({ id, hash, inputHash }) => inputHash && `${hash} ${inputHash} ${id}`,
+  ({ id, hash, inputHash }) => inputHash && `${hash} ${inputHash} ${familyOf(id)}`,
   ({ id, hash }) => `${hash} ${id}`,
   ({ id, hash }) => `${hash} ${familyOf(id)}`,
   ({ id, inputHash }) => inputHash && `${inputHash} ${id}`,
@@ -51,4 +54,26 @@ export function matchRows<Old extends Matchable, Now extends Matchable>(
     newRows = newRows.filter((row) => !matches.has(row));
   }
   return matches;
+}
+
+/** Whether both rows say what they ask, and it differs. */
+export function inputsDiffer(one: Matchable, other: Matchable): boolean {
+  return Boolean(one.inputHash && other.inputHash) && one.inputHash !== other.inputHash;
+}
+
+/**
+ * The earlier rows under the ids that they have now, so that what follows can go by id. A row that
+ * is gone keeps its id, with a mark if another row has taken that.
+ */
+export function underCurrentIds<Old extends Matchable, Now extends Matchable>(
+  before: readonly Old[],
+  after: readonly Now[],
+  matches = matchRows(before, after),
+): Old[] {
+  const current = new Map(Array.from(matches, ([row, old]) => [old, row.id]));
+  const taken = new Set(matches.size < before.length ? after.map(({ id }) => id) : []);
+  return before.map((old) => {
+    const id = current.get(old) ?? (taken.has(old.id) ? `${old.id} (deleted)` : old.id);
+    return id === old.id ? old : { ...old, id };
+  });
 }

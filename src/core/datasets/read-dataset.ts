@@ -4,7 +4,7 @@ import { digest } from "../hash";
 import { asText } from "../json";
 import { mapFields } from "./fields";
 import type { Notify, RawRecord } from "./formats/record";
-import { contentHash, RowIdentities } from "./identity";
+import { contentHash, inputHashOf, RowIdentities } from "./identity";
 import type { FieldMap } from "./mapping";
 import type { BrokenRow, DatasetEntry, DatasetSource, Row } from "./row";
 import { decodeCells } from "./shapes/reading/cells";
@@ -67,7 +67,19 @@ function toEntry(record: RawRecord, { identities, map, notify }: Reading): Datas
     const hash = contentHash(mapped);
     const id = identities.of(mapped);
     const repeatedId = mapped.id === id ? undefined : mapped.id;
-    const row: Row = { kind: "row", id, hash, line, endLine, content, fields, mapping, repeatedId };
+    const inputHash = inputHashOf(mapped);
+    const row: Row = {
+      kind: "row",
+      id,
+      hash,
+      inputHash,
+      line,
+      endLine,
+      content,
+      fields,
+      mapping,
+      repeatedId,
+    };
     return mapped.warnings.length > 0 ? { ...row, warnings: mapped.warnings } : row;
   } catch (error) {
     if (error instanceof RangeError) return broken("", TOO_DEEP);

@@ -60,6 +60,8 @@ export interface RowPlace {
   id: string;
   /** Changes with anything that could change the verdict, so not with the label or the tags. */
   hash: string;
+  /** Like `hash`, but of all except the answers. A broken row has none, nor has an older run's. */
+  inputHash?: string;
   line: number;
   endLine: number;
 }
@@ -106,4 +108,8 @@ export function inputText({ input }: RowContent): string {
 /** The references that are not blank. */
 export function referencesOf({ reference }: RowContent): string[] {
   return [reference ?? []].flat().filter((text) => text.trim() !== "");
+}
+
+export function holdsAnswer({ output, output_a, output_b, outputs, steps }: RowContent): boolean {
+  return (output ?? output_a ?? output_b ?? outputs ?? steps) !== undefined;
 }

@@ -8,7 +8,7 @@ import {
   type SuiteHints,
 } from "../modes/modes";
 import type { FieldName, Mapping } from "./mapping";
-import type { BrokenRow, DatasetEntry, RowContent, RowPlace } from "./row";
+import { type BrokenRow, type DatasetEntry, holdsAnswer, type RowPlace } from "./row";
 
 export interface SurveyedRow extends RowPlace {
   tags?: string[];
@@ -62,8 +62,8 @@ export async function surveyDataset(
       if (entry.ambiguity && ambiguous.count++ === 0) ambiguous.first = entry;
       continue;
     }
-    const { content } = entry;
-    rows.push({ id, hash, line, endLine, tags: content.tags });
+    const { content, inputHash } = entry;
+    rows.push({ id, hash, inputHash, line, endLine, tags: content.tags });
     readable++;
     mappings.add(entry.mapping);
     found.hasOutputs ||= holdsAnswer(content);
@@ -88,10 +88,6 @@ export async function surveyDataset(
     mapping: mappings.total(),
     ambiguous: ambiguous.count > rows.length / 2 ? ambiguous.first : undefined,
   };
-}
-
-function holdsAnswer({ output, output_a, output_b, outputs, steps }: RowContent): boolean {
-  return (output ?? output_a ?? output_b ?? outputs ?? steps) !== undefined;
 }
 
 function chooseMode(

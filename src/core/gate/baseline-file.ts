@@ -15,6 +15,8 @@ const row = z
     id: z.string(),
     /** Of the row's content. */
     hash: z.string(),
+    /** Of all but its answers. Older baselines lack it. */
+    inputHash: z.string().optional(),
     /** Absent for a scored row. */
     status: z.enum(["error", "not-applicable", "skipped"]).optional(),
     score: share.optional(),

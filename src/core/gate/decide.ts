@@ -1,6 +1,7 @@
 import { UserError } from "../errors";
 import { OFFLINE } from "../models/model";
 import { formatCount, OFFLINE_NOTICE, plural } from "../runs/wording";
+import { describeChangedInputs } from "./changed-inputs";
 import { type Evidence, removedChecks } from "./evidence";
 import { worstStatus } from "./findings";
 import { describeAllowance, describeCut, describeLosses, dueRows, type Loss } from "./losses";
@@ -67,7 +68,10 @@ export function decideGate(evidence: Evidence): GateReport {
     baseline: baseline ? { file: baselineFile, rows: baseline.rows.length } : null,
     coverage,
     stages,
-    notices: noticesOf(evidence, coverage, losses),
+    notices: [
+      noticesOf(evidence, coverage, losses),
+      describeChangedInputs(evidence, pairs) ?? [],
+    ].flat(),
   };
 }
 

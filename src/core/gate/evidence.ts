@@ -1,6 +1,7 @@
 // What the gate's rules go by. It is data alone, so a stored or merged run is gated with no call.
 
 import { checkName } from "../checks/check-name";
+import { matchRows, underCurrentIds } from "../datasets/match-rows";
 import type { RowPlace } from "../datasets/row";
 import type { RunHeader } from "../runs/run";
 import type { RowSummary, RunOverview } from "../runs/view";
@@ -20,7 +21,7 @@ export interface Evidence {
   rules: GateRules;
   run: GatedRun;
   /** Every row of the dataset, whether the run took it or not. */
-  datasetRows: Pick<RowPlace, "id" | "line">[];
+  datasetRows: Omit<RowPlace, "endLine">[];
   baseline: Baseline | undefined;
   /** The name that the baseline has, or would have. */
   baselineFile: string;
@@ -35,10 +36,21 @@ export interface RowPair {
   old: BaselineRow | undefined;
 }
 
+/**
+ * The baseline's rows, under the ids that they have in the dataset now. They are matched with the
+ * whole dataset, so a sample meets the same rows as a whole run does.
+ */
+export function baselineRows({ baseline, datasetRows }: Evidence): BaselineRow[] {
+  if (!baseline) return [];
+  // The file sorts ids as text, which puts `#10` before `#2`.
+  const inOrder = baseline.rows.toSorted((first, second) => first.id.length - second.id.length);
+  return underCurrentIds(baseline.rows, datasetRows, matchRows(inOrder, datasetRows));
+}
+
 /** In file order, as rows finish in any order and a sum of floats must not depend on it. */
-export function pairWithBaseline({ run, baseline }: Evidence): RowPair[] {
-  const olds = new Map(baseline?.rows.map((row) => [row.id, row]));
-  return run.rows
+export function pairWithBaseline(evidence: Evidence): RowPair[] {
+  const olds = new Map(baselineRows(evidence).map((row) => [row.id, row]));
+  return evidence.run.rows
     .toSorted((first, second) => first.line - second.line || (first.id < second.id ? -1 : 1))
     .map((row) => ({ row, old: olds.get(row.id) }));
 }

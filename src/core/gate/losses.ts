@@ -4,7 +4,7 @@ import { chooseRows } from "../datasets/subset";
 import { metricTitle } from "../metrics/metrics";
 import type { RowSummary } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
-import type { Evidence, GatedRun, RowPair } from "./evidence";
+import { baselineRows, type Evidence, type GatedRun, type RowPair } from "./evidence";
 import type { GateRow } from "./report";
 
 /** Each reads on from "3 rows are". */
@@ -37,12 +37,12 @@ export function describeCut({ state, error }: GatedRun): string | undefined {
 
 /** Rows with no answer to examine. */
 export function absentRows(evidence: Evidence): Loss[] {
-  const { run, datasetRows, baseline } = evidence;
+  const { run, datasetRows } = evidence;
   const [inRun, inDataset] = [run.rows, datasetRows].map(
     (rows) => new Set(rows.map(({ id }) => id)),
   );
   const cut = describeCut(run) !== undefined;
-  const deleted = (baseline?.rows ?? [])
+  const deleted = baselineRows(evidence)
     .filter(({ id, status }) => status === undefined && !inDataset?.has(id))
     .map(({ id }) => lossOf({ id }, "deleted", "No longer in the dataset."));
   const left = dueRows(evidence)

@@ -74,13 +74,14 @@ export function makeBaseline(given: Evidence): { baseline?: Baseline; report: Ba
 }
 
 function baselineRow(row: RowSummary, loss: Loss | undefined, rules: GateRules): BaselineRow {
-  const { id, hash, status, score, pass, failedChecks = [] } = row;
+  const { id, hash, inputHash, status, score, pass, failedChecks = [] } = row;
   const counts = score !== null && pass !== null && !loss;
   const criteria = rules.judge.filter(({ optional, compared }) => optional && compared);
   const names = criteria.map(({ name }) => name);
   return {
     id,
     hash,
+    inputHash,
     ...(counts
       ? { score: rounded(score), pass, criteria: valuesOf(names, row.criteria) }
       : { status: status === "scored" ? "skipped" : status }),

@@ -17,6 +17,7 @@ export function summariseRow(record: JudgedRow): RowSummary {
   return {
     id,
     hash,
+    inputHash: record.inputHash,
     line,
     endLine,
     index,

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import { type RunView, Workspace } from "../../app";
 import { UserError } from "../../core/errors";
+import type { RowSummary } from "../../core/runs/view";
 import { loadEngine } from "../load-engine";
 
 const SCHEME = "judgelens-run";
@@ -36,13 +37,18 @@ export function registerStoredTexts(): vscode.Disposable {
 }
 
 export async function showDiff({ store, base, next, rowId }: Diff): Promise<void> {
+  const { earlierRow } = await loadEngine();
+  const rowIn = (view: RunView): RowSummary | undefined => {
+    if (rowId === undefined) return undefined;
+    return view === next ? next.row(rowId) : earlierRow(base, next, rowId);
+  };
   const nameIn = (view: RunView): string =>
     rowId === undefined
       ? posix.basename(view.header.subject?.prompt?.path ?? "prompt")
-      : `Output of line ${view.row(rowId)?.line ?? "?"}`;
+      : `Output of line ${rowIn(view)?.line ?? "?"}`;
   const uriOf = (view: RunView): vscode.Uri => {
     const place = new URLSearchParams({ root: store.root, run: view.header.runId });
-    if (rowId !== undefined) place.set("row", rowId);
+    if (rowId !== undefined) place.set("row", rowIn(view)?.id ?? "");
     // The editor wraps long lines in Markdown.
     const path = `/${nameIn(view)}${rowId === undefined ? "" : ".md"}`;
     return vscode.Uri.from({ scheme: SCHEME, path, query: place.toString() });

@@ -1,4 +1,4 @@
-import { type Base, chooseBase, compareRuns, openRun, type RunView } from "../../app";
+import { type Base, chooseBase, compareRuns, earlierRow, openRun, type RunView } from "../../app";
 import type { Comparison } from "../../core/compare/comparison";
 import { differenceOf } from "../../core/compare/decide";
 import { describeUnpaired } from "../../core/compare/wording";
@@ -63,8 +63,12 @@ export class Bases {
 }
 
 /** How far a row's score moved; undefined if it did not, or either run has no score for it. */
-export function changeOf({ id, score }: RowSummary, base: RunView | undefined): number | undefined {
-  const before = base?.row(id)?.score ?? null;
+export function changeOf(
+  { id, score }: RowSummary,
+  base: RunView | undefined,
+  next: RunView,
+): number | undefined {
+  const before = (base && earlierRow(base, next, id))?.score ?? null;
   if (before === null || score === null) return undefined;
   return differenceOf({ before, after: score }) || undefined;
 }

@@ -181,7 +181,9 @@ export class RunFeed {
     if (this.listing?.key !== key || this.listing.labelOf !== labelOf) {
       const rows = view
         .list(query, labelOf)
-        .then((all) => (changed ? all.filter((row) => changeOf(row, base) !== undefined) : all));
+        .then((all) =>
+          changed ? all.filter((row) => changeOf(row, base, view) !== undefined) : all,
+        );
       this.listing = { key, labelOf, rows };
       rows.catch(() => (this.listing = undefined));
     }
@@ -196,7 +198,7 @@ export class RunFeed {
       ...summary,
       line: (candidateAt(uri) ?? row ?? summary).line,
       stale: index.hasRead && row?.hash !== summary.hash,
-      change: changeOf(summary, base),
+      change: changeOf(summary, base, this.shown.view),
       label: labels.of(this.shown.view).byRow?.get(summary.id),
     };
   }

@@ -96,10 +96,10 @@ export async function recordGivenUp(database: Database, batch: Lease): Promise<v
   const records: RowRecord[] = [];
   let index = 0;
   for await (const entry of entriesOf({ ...textSource(name, text), fields: settings.fields })) {
-    const { id, hash, line, endLine } = entry;
+    const { id, hash, inputHash, line, endLine } = entry;
     const content = entry.kind === "row" ? entry.content : {};
     if (index >= batch.start) {
-      records.push({ id, hash, line, endLine, index, content, outcome, exchanges: [] });
+      records.push({ id, hash, inputHash, line, endLine, index, content, outcome, exchanges: [] });
     }
     if (++index === batch.end) break;
   }

@@ -20,6 +20,8 @@ export interface LabelLine {
   id: string;
   /** The `outputHash` of what was labelled. */
   output: string;
+  /** Tells apart rows with one input and one answer. Older lines lack it. */
+  inputHash?: string;
   /** Null removes the label. */
   label: LabelValue | "skip" | null;
   /** The scale of a grade. */
@@ -79,11 +81,12 @@ export function byTime(first: LabelLine, second: LabelLine): number {
 }
 
 function isLabelLine(line: JsonObject): line is JsonObject & LabelLine {
-  const { format, id, output, label, scale, chosen, note, at } = line;
+  const { format, id, output, inputHash, label, scale, chosen, note, at } = line;
   return (
     format === LABELS_FORMAT &&
     typeof id === "string" &&
     typeof output === "string" &&
+    (inputHash === undefined || typeof inputHash === "string") &&
     (typeof label === "number" ? isOnScale(label, scale) : WORDS.includes(label)) &&
     CHOICES.includes(chosen) &&
     (note === undefined || typeof note === "string") &&
