@@ -5,6 +5,7 @@
 export { prepare } from "./prepare";
 export type { GateRequest, GateResult } from "./gate/prepare-gate";
 export { fingerprintOf, type PlanRequest, type Plans, type RunPlan } from "./plan/plan";
+export { lineOfPlan } from "./run/header";
 export { ItemEvaluator } from "./run/item-evaluator";
 export type { Evaluation } from "./run/prepare-evaluation";
 export {

@@ -17,6 +17,7 @@ export {
   inputOrNone,
   inspectDataset,
   keyNeed,
+  lineOfPlan,
   listModels,
   locate,
   NOT_UPLOADED,

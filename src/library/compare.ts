@@ -10,7 +10,6 @@ import {
 import { withReason } from "../core/compare/wording";
 import { UserError } from "../core/errors";
 import { isObject } from "../core/json";
-import { factsOf, lineOf } from "../core/runs/history";
 import type { Comparison, Run } from "./public";
 import { withTeamNotices } from "./team-notices";
 
@@ -68,7 +67,7 @@ async function openBoth(
   workspace: Workspace,
 ): Promise<[base: RunView, next: RunView]> {
   const beside = async (other: RunView, run: RunView | string): Promise<RunView> =>
-    typeof run === "string" ? requireRun(workspace, run, lineOf(factsOf(other.header))) : run;
+    typeof run === "string" ? requireRun(workspace, run, { line: other.header }) : run;
   if (typeof base !== "string") return [base, await beside(base, next)];
   if (typeof next !== "string") return [await beside(next, base), next];
   return requirePair(workspace, base, next);

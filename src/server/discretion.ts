@@ -45,15 +45,17 @@ export function fileName(path: string): string {
 }
 
 /** For a run that the command or the editor made in the same store. */
-export function discreetParts({ dataset, subject }: RunHeader): Partial<RunHeader> {
-  if (!subject) return { dataset: fileName(dataset) };
-  const { prompt, target, variant } = subject;
+export function discreetParts({ dataset, suite, subject }: RunHeader): Partial<RunHeader> {
+  const files = { dataset: fileName(dataset), suite: suite && fileName(suite) };
+  if (!subject) return files;
+  const { prompt, target, targetName, variant } = subject;
   return {
-    dataset: fileName(dataset),
+    ...files,
     subject: {
       ...subject,
-      prompt: prompt && { ...prompt, path: fileName(prompt.path) },
+      prompt: prompt && { path: fileName(prompt.path), text: prompt.text },
       target: { model: isModel(target) ? target.model : A_PROGRAM },
+      targetName: targetName && discreetVariant(targetName),
       variant: variant && discreetVariant(variant),
     },
   };

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { messageOf, UserError } from "../core/errors";
 import { digest } from "../core/hash";
 import { isObject, type JsonObject, tryParseObject } from "../core/json";
+import { lineNow, pathNow } from "../core/runs/renames";
 import type { Writer } from "../core/runs/run";
 import type { AuditReport } from "../core/trust/diagnostics/audit";
 import type { ConsistencyReport } from "../core/trust/diagnostics/consistency";
@@ -12,9 +13,11 @@ import {
   type DiagnosticBasis,
   type DiagnosticKind,
   type DiagnosticReport,
+  isOfLine,
 } from "../core/trust/diagnostics/diagnostic";
 import { appendOnce, namesIn, replaceFile, temporaryFor } from "./files";
 import { mayGrow, thisWriter } from "./journal-liveness";
+import { readRenames } from "./renames-file";
 
 /** Under `runs`, which every store's `.gitignore` names. */
 const FOLDER = "runs/trials-v1";
@@ -26,24 +29,39 @@ interface Reports {
   consistency: ConsistencyReport;
 }
 
-type Line = Pick<DiagnosticBasis, "dataset" | "variant">;
+interface StoredReport {
+  path: string;
+  /** With the names that its files have now. Undefined if it is damaged. */
+  report: DiagnosticReport | undefined;
+}
 
-/** Undefined if there is none, or if it is damaged. */
+/** The newest of that line of history. Undefined if there is none, or if it is damaged. */
 export function readReport<Kind extends DiagnosticKind>(
   store: string,
   kind: Kind,
-  line: Line,
+  basis: DiagnosticBasis,
 ): Reports[Kind] | undefined {
-  return reportAt(reportPath(store, kind, line)) as Reports[Kind] | undefined;
+  return storedReports(store, `.${kind}${REPORT}`)
+    .flatMap(({ report }) => (report && isOfLine(report, basis) ? report : []))
+    .sort((one, other) => other.startedAt.localeCompare(one.startedAt))[0] as
+    Reports[Kind] | undefined;
 }
 
-/** By rename, so that a reader sees the old report or the new one. */
+/** Takes the place of its line's last report. A reader sees the old one or the new one. */
 export async function writeReport(
   store: string,
   root: string,
   report: DiagnosticReport,
 ): Promise<void> {
-  const path = reportPath(store, report.kind, report);
+  const ending = `.${report.kind}${REPORT}`;
+  // One of 0.1.0 names no prompt, so unless it tried these very rows it may be another line's.
+  const replaced = storedReports(store, ending).find(
+    ({ report: old }) =>
+      old &&
+      isOfLine(old, report) &&
+      (old.history !== undefined || old.rowsFingerprint === report.rowsFingerprint),
+  );
+  const path = replaced?.path ?? join(store, FOLDER, randomBytes(8).toString("hex") + ending);
   const temporary = temporaryFor(path);
   try {
     const sealed = { root, checksum: digest(JSON.stringify(report)), report };
@@ -62,11 +80,11 @@ export async function writeReport(
  * project may have moved, and from the root of the report's day, as `--store` may lie anywhere.
  */
 export function orphanedReports(store: string, root: string): string[] {
-  return pathsEndingIn(store, REPORT).filter((path) => {
-    const report = reportAt(path);
+  const orphans = storedReports(store, REPORT).filter(({ path, report }) => {
     const roots = [root, objectAt(path)?.root].filter((folder) => typeof folder === "string");
     return !report || !roots.some((folder) => existsSync(resolve(folder, report.dataset)));
   });
+  return orphans.map(({ path }) => path);
 }
 
 /** Tells other processes that the cache is in use. Gives the function that ends it. */
@@ -82,9 +100,18 @@ export function isDiagnosticUnderWay(store: string): boolean {
   );
 }
 
-function reportPath(store: string, kind: DiagnosticKind, { dataset, variant }: Line): string {
-  const line = digest(JSON.stringify([dataset, variant ?? null]));
-  return join(store, FOLDER, `${line}.${kind}${REPORT}`);
+function storedReports(store: string, ending: string): StoredReport[] {
+  const renames = readRenames(store);
+  return pathsEndingIn(store, ending).map((path) => {
+    const report = reportAt(path);
+    if (!report) return { path, report };
+    const { dataset, history, startedAt } = report;
+    const names = {
+      dataset: pathNow(dataset, startedAt, renames),
+      ...(history && { history: lineNow(history, startedAt, renames) }),
+    };
+    return { path, report: { ...report, ...names } };
+  });
 }
 
 function pathsEndingIn(store: string, ending: string): string[] {

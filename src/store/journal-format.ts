@@ -79,6 +79,14 @@ const header = having({
   type: oneOf("run"),
   startedAt: text,
   dataset: text,
+  suite: optional(text),
+  subject: optional(
+    having({
+      variant: optional(text),
+      prompt: optional(having({ path: text, text, includes: optional(map(text)) })),
+      target: isObject,
+    }),
+  ),
   experiment: optional(text),
   rows: count,
   subset: optional(having({ shard: optional(having({ index: count, count })) })),

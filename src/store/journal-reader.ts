@@ -38,14 +38,6 @@ export async function readHeader(path: string): Promise<RunHeader | undefined> {
   return undefined;
 }
 
-/** For a search of the store, which one journal of a later format must not end. */
-export function readHeaderIfKnown(path: string): Promise<RunHeader | undefined> {
-  return readHeader(path).catch((error: unknown) => {
-    if (isOfLaterFormat(path)) return undefined;
-    throw error;
-  });
-}
-
 /** For lists, which pass over a journal that is gone, damaged or of a later format. */
 export function peekHeader(path: string): RunHeader | undefined {
   const line: unknown = firstLineOf(path);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { tryParseObject } from "../core/json";
 import { appendOnce, linesIn, readIfThere } from "./files";
 
-/** An empty name removes the run's name. `line` tells one line of history from another. */
+/** An empty name removes the run's name. `line` is the key of a pin, which holds one run. */
 export type Mark =
   | { type: "name"; runId: string; name: string }
   | { type: "pin" | "unpin"; runId: string; line: string };
@@ -11,9 +11,8 @@ export type Mark =
 export interface Marks {
   /** By run id. */
   names: Map<string, string>;
-  pinned: Set<string>;
-  /** The pinned run of each line of history. */
-  pins: Map<unknown, string>;
+  /** The run that each key pins, in the order in which they were pinned. */
+  pins: Map<string, string>;
 }
 
 function marksPath(store: string): string {
@@ -26,18 +25,19 @@ export function addMark(store: string, mark: Mark): void {
   appendOnce(store, marksPath(store), `\n${JSON.stringify(mark)}\n`);
 }
 
-/** The last name of each run, and the last pin of each line of history. */
+/** The last name of each run, and the last pin under each key. */
 export function readMarks(store: string): Marks {
   const names = new Map<string, string>();
-  const pins = new Map<unknown, string>();
+  const pins = new Map<string, string>();
   const bytes = readIfThere(marksPath(store), (path) => readFileSync(path), "Make it readable.");
   for (const [text] of linesIn(bytes ?? Buffer.alloc(0), 0)) {
     const { type, runId, name, line } = tryParseObject(text) ?? {};
     if (typeof runId !== "string") continue;
     if (type === "name" && name === "") names.delete(runId);
     else if (type === "name" && typeof name === "string") names.set(runId, name);
-    else if (type === "pin") pins.set(line, runId);
-    else if (type === "unpin" && pins.get(line) === runId) pins.delete(line);
+    if (typeof line !== "string") continue;
+    if (type === "pin" || (type === "unpin" && pins.get(line) === runId)) pins.delete(line);
+    if (type === "pin") pins.set(line, runId);
   }
-  return { names, pins, pinned: new Set(pins.values()) };
+  return { names, pins };
 }

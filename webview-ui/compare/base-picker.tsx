@@ -6,8 +6,9 @@ import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 import { useAnswer } from "../use-answer";
 
-function groupOf({ dataset, variant }: Pick<RunEntry, "dataset" | "variant">): string {
-  return variant === undefined ? dataset : `${dataset} · ${variant}`;
+function groupOf({ dataset, variant, promptPath, target }: RunEntry): string {
+  const made = variant === undefined ? [promptPath, target] : [variant];
+  return [dataset, ...made].filter(Boolean).join(" · ");
 }
 
 function labelOf(run: RunEntry): string {
@@ -22,11 +23,15 @@ function labelOf(run: RunEntry): string {
 
 export function BasePicker({ baseId }: { baseId: string | undefined }): VNode {
   const { run, state, changeState, act } = usePanel();
-  const { runId, dataset, subject } = run.overview.header;
+  const { runId } = run.overview.header;
   const runs = useAnswer({ method: "runs" }).result ?? [];
   const others = runs.filter((one) => one.runId !== runId);
-  const own = groupOf({ dataset, variant: subject?.variant });
-  const groups = [...new Set(others.map(groupOf))].sort(
+  const line = useAnswer({ method: "history" }).result ?? [];
+  const inLine = new Set(line.map((one) => one.runId));
+  const newest = line.at(-1);
+  const own = newest && groupOf(newest);
+  const groupFor = (one: RunEntry): string => (own && inLine.has(one.runId) ? own : groupOf(one));
+  const groups = [...new Set(others.map(groupFor))].sort(
     (one, other) => Number(other === own) - Number(one === own),
   );
   const listed = others.some((one) => one.runId === baseId);
@@ -48,7 +53,7 @@ export function BasePicker({ baseId }: { baseId: string | undefined }): VNode {
           {groups.map((group) => (
             <optgroup key={group} label={group}>
               {others
-                .filter((one) => groupOf(one) === group)
+                .filter((one) => groupFor(one) === group)
                 .map((one) => (
                   <option key={one.runId} value={one.runId}>
                     {labelOf(one)}

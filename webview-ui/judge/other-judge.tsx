@@ -64,19 +64,15 @@ function Between({ others }: { others: [RunEntry, ...RunEntry[]] }): VNode {
 }
 
 export function OtherJudge(): VNode {
-  const { run, settings, act } = usePanel();
-  const { dataset, subject } = run.overview.header;
-  const { result: runs, failure } = useAnswer({ method: "runs" });
+  const { settings, act } = usePanel();
+  const { result: line, failure } = useAnswer({ method: "history" });
+  const runs = line?.toReversed();
   const changedFrom = useAnswer({ method: "judges" }).result?.agreement.first.runId;
   // The same model at another address, or with other parameters, is another judge too.
   const [newest, ...older] = (runs ?? []).filter(
     (other) =>
       other.runId === changedFrom ||
-      (other.dataset === dataset &&
-        other.variant === subject?.variant &&
-        other.mode === settings.mode &&
-        other.judge !== settings.judge.model &&
-        other.scored > 0),
+      (other.mode === settings.mode && other.judge !== settings.judge.model && other.scored > 0),
   );
   return (
     <Topic title="Would another judge agree?">

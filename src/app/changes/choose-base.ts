@@ -1,9 +1,12 @@
 import type { BaseKind } from "../../core/compare/standing";
+import { isSameLine } from "../../core/runs/line";
 import type { RunHeader } from "../../core/runs/run";
+import { hasFailed, isWholeRun } from "../../core/runs/whole-run";
 import { isRepeatable } from "../../core/targets/variant";
-import { journalPath, listRunIds } from "../../store/journal-paths";
-import { readHeaderIfKnown } from "../../store/journal-reader";
-import { readMarks } from "../../store/run-marks";
+import { inTimeSlices } from "../../engine/time-slices";
+import { listRunIds } from "../../store/journal-paths";
+import { storedHeaders } from "../../store/stored-headers";
+import { pinnedRuns } from "../history/pins";
 import { openLocalRun } from "../history/stored-runs";
 import type { RunView } from "../run/run-view";
 import { teamOf } from "../workspace/team";
@@ -15,11 +18,16 @@ export interface Base {
 }
 
 /**
- * What a run is compared with: the pinned run, else the last complete run of a different version.
+ * What a run is compared with: the pinned run, else the last whole run of a different version.
  * If that was judged in another way, a run of its version that was judged alike stands in for it.
  */
-export async function chooseBase(workspace: Workspace, run: RunHeader): Promise<Base | undefined> {
+export async function chooseBase(
+  workspace: Workspace,
+  header: RunHeader,
+): Promise<Base | undefined> {
   await teamOf(workspace)?.pull();
+  // Its files may have been renamed since it was opened.
+  const [run = header] = storedHeaders(workspace.store, [header.runId]);
   const pinned = await pinnedRun(workspace, run);
   const chosen = pinned ?? (await lastRun(workspace, run));
   if (!chosen) return undefined;
@@ -34,28 +42,42 @@ export async function chooseBase(workspace: Workspace, run: RunHeader): Promise<
   return { view: chosen, kind };
 }
 
-/** The newest run that judged this very version in this very way, and ended as it meant to. */
+/**
+ * The run that judged this very version in this very way, and ended as it meant to. The newest
+ * complete one comes first, then a partial one, and last one that failed.
+ */
 export async function earlierRunOf(
   workspace: Workspace,
   run: RunHeader,
 ): Promise<RunView | undefined> {
   let partial: RunView | undefined;
+  let failed: RunView | undefined;
   for await (const other of othersInLine(workspace, run)) {
-    if (other.selection || other.fingerprint !== run.fingerprint) continue;
-    if (!isSameVersion(other, run)) continue;
+    if (other.selection || !isRepeatOf(other, run)) continue;
     const view = await openLocalRun(workspace, other.runId);
-    const state = view?.overview().state;
-    if (state === "complete") return view;
-    if (state === "partial") partial ??= view;
+    if (!view) continue;
+    const { state, summary } = view.overview();
+    if (state !== "complete" && state !== "partial") continue;
+    if (hasFailed(summary)) failed ??= view;
+    else if (state === "complete") return view;
+    else partial ??= view;
   }
-  return partial;
+  return partial ?? failed;
+}
+
+/** Whether the line's last run was of this very version, so that nothing has been undone. */
+export async function repeatsLastRun(workspace: Workspace, run: RunHeader): Promise<boolean> {
+  for await (const other of othersInLine(workspace, run)) {
+    if (!other.selection) return isRepeatOf(other, run);
+  }
+  return false;
 }
 
 async function pinnedRun(workspace: Workspace, run: RunHeader): Promise<RunView | undefined> {
-  for await (const { runId } of othersInLine(workspace, run, readMarks(workspace.store).pinned)) {
-    return openLocalRun(workspace, runId);
-  }
-  return undefined;
+  const pinned = pinnedRuns(workspace.store).find((other) => isSameLine(other, run));
+  if (!pinned || pinned.runId === run.runId) return undefined;
+  const view = await openLocalRun(workspace, pinned.runId);
+  return view && !hasFailed(view.overview().summary) ? view : undefined;
 }
 
 async function lastRun(workspace: Workspace, run: RunHeader): Promise<RunView | undefined> {
@@ -82,20 +104,20 @@ async function lastRun(workspace: Workspace, run: RunHeader): Promise<RunView | 
 async function* othersInLine(
   { store }: Workspace,
   run: RunHeader,
-  runIds: Iterable<string> = listRunIds(store).reverse(),
+  runIds?: string[],
 ): AsyncGenerator<RunHeader> {
-  for (const runId of runIds) {
-    const other =
-      runId === run.runId ? undefined : await readHeaderIfKnown(journalPath(store, { runId }));
-    if (other?.dataset === run.dataset && other.subject?.variant === run.subject?.variant) {
-      yield { ...other, runId };
-    }
+  for await (const other of inTimeSlices(storedHeaders(store, runIds))) {
+    if (other.runId !== run.runId && isSameLine(other, run)) yield other;
   }
 }
 
 async function openIfWhole(workspace: Workspace, run: RunHeader): Promise<RunView | undefined> {
   const view = run.selection ? undefined : await openLocalRun(workspace, run.runId);
-  return view?.overview().state === "complete" ? view : undefined;
+  return view && isWholeRun(view.overview()) ? view : undefined;
+}
+
+function isRepeatOf(one: RunHeader, other: RunHeader): boolean {
+  return one.fingerprint === other.fingerprint && isSameVersion(one, other);
 }
 
 function isSameVersion(one: RunHeader, other: RunHeader): boolean {

@@ -5,6 +5,7 @@ import { seededOrder } from "../../core/datasets/subset";
 import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
 import type { RowRecord } from "../../core/runs/run";
+import { hasFailed } from "../../core/runs/whole-run";
 import { tighter } from "../../core/spending/amounts";
 import { isRepeatable } from "../../core/targets/variant";
 import { planRuns, type RunPlan } from "../plan/plan";
@@ -16,7 +17,7 @@ import type { RunView } from "../run/run-view";
 import { inGivenOrder } from "../run/schedule";
 import { type DatasetRequest, planRequest } from "../run/task";
 import type { Workspace } from "../workspace/workspace";
-import { chooseBase, earlierRunOf } from "./choose-base";
+import { chooseBase, earlierRunOf, repeatsLastRun } from "./choose-base";
 
 interface ChangeRequest extends DatasetRequest {
   workspace: Workspace;
@@ -52,7 +53,8 @@ async function stagesOf(request: ChangeRequest, plans: RunPlan[]): Promise<Plann
 
 /**
  * How a save is judged: in random order, until the change is sure or `mostCalls` are spent.
- * A version that has been judged before is gone over again from the cache, with no call.
+ * A version that has been judged before is gone over again from the cache. An undo makes no call,
+ * and saving the same version twice retries only the rows in error.
  */
 async function runOfSave(
   plan: RunPlan,
@@ -61,7 +63,12 @@ async function runOfSave(
 ): Promise<PlannedRun> {
   const run = headerFor(plan, workspace);
   const earlier = isRepeatable(plan.subject) ? await earlierRunOf(workspace, run) : undefined;
-  if (earlier) return repeating(earlier, limitedTo(0, plan));
+  if (earlier) {
+    const { summary } = earlier.overview();
+    const retries = summary.errors > 0 && (await repeatsLastRun(workspace, run));
+    if (!retries) return repeating(earlier, limitedTo(0, plan), await errorsOf(earlier));
+    if (!hasFailed(summary)) return repeating(earlier, limitedTo(mostCalls, plan), []);
+  }
 
   const orderSeed = seedOf(plan);
   const base = (await chooseBase(workspace, run))?.view;
@@ -90,25 +97,31 @@ function limitedTo(calls: number, plan: RunPlan): RunPlan {
   return { ...plan, calls: { ...plan.calls, budget: tighter(plan.calls.budget, { calls }) } };
 }
 
-/** Takes the rows that the earlier run reached. Its errors are not in the cache, so they stand. */
-async function repeating(earlier: RunView, plan: RunPlan): Promise<PlannedRun> {
+/** Takes the rows that the earlier run reached. Those in `carried` stand as they are. */
+function repeating(earlier: RunView, plan: RunPlan, carried: RowRecord[]): PlannedRun {
   const reached = plan.rows.filter(
     ({ id }) => (earlier.row(id)?.status ?? "skipped") !== "skipped",
   );
-  const carried = new Map<string, RowRecord>();
-  for (const { id } of reached) {
-    const detail = earlier.row(id)?.status === "error" ? await earlier.detail(id) : undefined;
-    if (detail) carried.set(id, atNoCost(detail.records[0]));
-  }
+  const standing = new Map(carried.map((record) => [record.id, record]));
   return {
     plan,
     header: { orderSeed: earlier.header.orderSeed },
     schedule: inGivenOrder(
       plan,
-      reached.filter(({ id }) => !carried.has(id)),
-      { carried: [...carried.values()] },
+      reached.filter(({ id }) => !standing.has(id)),
+      { carried: reached.flatMap(({ id }) => standing.get(id) ?? []) },
     ),
   };
+}
+
+/** Errors are not in the cache, so a run that makes no call takes them from the journal. */
+async function errorsOf(run: RunView): Promise<RowRecord[]> {
+  const records: RowRecord[] = [];
+  for (const { id, status } of run.rows()) {
+    const detail = status === "error" ? await run.detail(id) : undefined;
+    if (detail) records.push(atNoCost(detail.records[0]));
+  }
+  return records;
 }
 
 function atNoCost({ embedding, exchanges, ...record }: RowRecord): RowRecord {

@@ -1,24 +1,25 @@
-import { readDatasetName } from "../../store/journal-dataset";
+import { pathNow } from "../../core/runs/renames";
+import { type DatasetName, readDatasetName } from "../../store/journal-dataset";
 import { journalPath, listRunIds } from "../../store/journal-paths";
+import { readRenames } from "../../store/renames-file";
 import type { Workspace } from "../workspace/workspace";
 
 /** Tells whether a store has runs of a dataset. It reads each journal's first line, once. */
 export class JudgedNames {
-  private readonly seenRuns = new Set<string>();
-  private readonly names = new Set<string>();
+  /** By run id. */
+  private readonly names = new Map<string, DatasetName>();
 
   constructor(private readonly workspace: Workspace) {}
 
   async has(dataset: string): Promise<boolean> {
     const { store } = this.workspace;
+    const renames = readRenames(store);
     for (const runId of listRunIds(store).reverse()) {
-      if (this.names.has(dataset)) break;
-      if (this.seenRuns.has(runId)) continue;
-      const name = await readDatasetName(journalPath(store, { runId }));
-      if (name === undefined) continue;
-      this.seenRuns.add(runId);
-      this.names.add(name);
+      const name = this.names.get(runId) ?? (await readDatasetName(journalPath(store, { runId })));
+      if (!name) continue;
+      this.names.set(runId, name);
+      if (pathNow(name.dataset, name.startedAt, renames) === dataset) return true;
     }
-    return this.names.has(dataset);
+    return false;
   }
 }

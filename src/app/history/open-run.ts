@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { UserError } from "../../core/errors";
-import { factsOf, isRelative, lineOf, type RunFilter } from "../../core/runs/history";
+import { isRelative, type RunFilter } from "../../core/runs/history";
 import type { RunView } from "../run/run-view";
 import { Workspace } from "../workspace/workspace";
 import { RunCatalog } from "./run-catalog";
@@ -32,7 +32,7 @@ export async function requirePair(
   next: string,
 ): Promise<[base: RunView, next: RunView]> {
   const beside = (other: RunView, reference: string): Promise<RunView> =>
-    requireRun(workspace, reference, lineOf(factsOf(other.header)));
+    requireRun(workspace, reference, { line: other.header });
   const baseLeads = !isRelative(base) || (base === "latest" && next === "pinned");
   const first = await requireRun(workspace, baseLeads ? base : next);
   return baseLeads ? [first, await beside(first, next)] : [await beside(first, base), first];

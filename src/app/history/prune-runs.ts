@@ -1,11 +1,14 @@
 import { UserError } from "../../core/errors";
 import type { RunEntry } from "../../core/runs/history";
+import { isSameLine } from "../../core/runs/line";
+import { isWhole } from "../../core/runs/whole-run";
 import { sum } from "../../core/stats/describe";
 import { isDiagnosticUnderWay, orphanedReports } from "../../store/diagnostic-files";
 import { isBeingRejudged } from "../../store/journal-liveness";
 import { bytesIn, remove, removeCache, removeRun, storeSize } from "../../store/store-space";
 import { teamOf } from "../workspace/team";
 import type { Workspace } from "../workspace/workspace";
+import type { ListedRun } from "./run-entries";
 
 const KEPT_BY_DEFAULT = 10;
 
@@ -28,11 +31,15 @@ export interface Pruning {
 /** `all` is the store's runs, newest first. */
 export async function planPrune(
   { store, root }: Workspace,
-  all: RunEntry[],
+  all: ListedRun[],
   { keep = KEPT_BY_DEFAULT, cache = false }: PruneOptions,
 ): Promise<Pruning> {
   const runs = await disposable(store, beyondNewest(all, keep));
-  if (cache) await requireIdle(store, all);
+  if (cache)
+    await requireIdle(
+      store,
+      all.map(({ entry }) => entry),
+    );
   return pruningOf(store, runs, orphanedReports(store, root), cache);
 }
 
@@ -60,17 +67,16 @@ export async function prune(
 }
 
 /** A line's last whole run is the base of its next save, so stopped runs cannot crowd it out. */
-function beyondNewest(all: RunEntry[], keep: number): RunEntry[] {
-  const counts = new Map<string, number>();
-  const withBase = new Set<string>();
-  return all.filter(({ dataset, variant, state, selection }) => {
-    const line = JSON.stringify([dataset, variant]);
-    const newer = counts.get(line) ?? 0;
-    counts.set(line, newer + 1);
-    const isBase = keep > 0 && state === "complete" && !selection && !withBase.has(line);
-    if (isBase) withBase.add(line);
-    return newer >= keep && !isBase;
-  });
+function beyondNewest(all: ListedRun[], keep: number): RunEntry[] {
+  const kept: ListedRun[] = [];
+  const beyond: RunEntry[] = [];
+  for (const run of all) {
+    const newer = kept.filter(({ line }) => isSameLine(line, run.line));
+    const isBase = keep > 0 && isWhole(run.entry) && !newer.some(({ entry }) => isWhole(entry));
+    if (!run.superseded && (newer.length < keep || isBase)) kept.push(run);
+    else beyond.push(run.entry);
+  }
+  return beyond;
 }
 
 async function disposable(store: string, runs: RunEntry[]): Promise<RunEntry[]> {

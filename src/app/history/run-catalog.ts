@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import { UserError } from "../../core/errors";
-import { digest } from "../../core/hash";
 import {
   findRun,
   isRelative,
@@ -8,18 +7,22 @@ import {
   type RunEntry,
   type RunFilter,
 } from "../../core/runs/history";
+import { type HistoryLine, targetNameOf } from "../../core/runs/line";
 import type { RunHeader } from "../../core/runs/run";
+import { hasFailed } from "../../core/runs/whole-run";
 import { plural } from "../../core/runs/wording";
-import type { PromptFile } from "../../core/targets/variant";
+import { describeTarget, type PromptFile } from "../../core/targets/variant";
 import { isBeingRejudged } from "../../store/journal-liveness";
 import { journalPath, listRunIds } from "../../store/journal-paths";
-import { isOfLaterFormat, readHeader } from "../../store/journal-reader";
+import { isOfLaterFormat } from "../../store/journal-reader";
 import { addMark, type Mark } from "../../store/run-marks";
 import { removeRun, storeSize, type StoreSize } from "../../store/store-space";
+import { storedHeader } from "../../store/stored-headers";
 import { teamOf } from "../workspace/team";
 import type { Workspace } from "../workspace/workspace";
+import { marksToPin, marksToUnpin } from "./pins";
 import { planPrune, prune, type PruneOptions, type Pruning } from "./prune-runs";
-import { listEntries } from "./run-entries";
+import { type ListedRun, listRuns } from "./run-entries";
 
 export type { PruneOptions, Pruning, StoreSize };
 
@@ -35,10 +38,9 @@ export class RunCatalog {
     this.store = workspace.store;
   }
 
-  /** Newest first. */
+  /** Newest first, without the saves that were superseded. */
   async list(filter: RunFilter = {}): Promise<RunEntry[]> {
-    await teamOf(this.workspace)?.pull();
-    return listEntries(this.workspace, filter);
+    return (await this.all(filter)).flatMap(({ entry, superseded }) => (superseded ? [] : entry));
   }
 
   /** What the list leaves out, as a sentence. */
@@ -54,10 +56,11 @@ export class RunCatalog {
   /** `latest` and `pinned` are looked for within `scope`. */
   async resolve(reference: string, scope: RunFilter = {}): Promise<RunEntry> {
     const relative = isRelative(reference);
-    const run = findRun(await this.list(relative ? scope : {}), reference);
+    const runs = (await this.all(relative ? scope : {})).map(({ entry }) => entry);
+    const run = findRun(runs, reference);
     if (run) return run;
     const what = relative ? `${reference} run` : `run ${reference}`;
-    const of = relative && scope.dataset !== undefined ? ` of ${scope.dataset}` : "";
+    const of = relative && scope.line ? ` of ${describeLine(scope.line)}` : "";
     const cure =
       reference === "pinned"
         ? "Pin one with judgelens runs pin"
@@ -69,7 +72,7 @@ export class RunCatalog {
   /** All that reproduces a run. */
   async header(reference: string): Promise<RunHeader> {
     const { runId } = await this.resolve(reference);
-    const header = await readHeader(journalPath(this.store, { runId }));
+    const header = await storedHeader(this.store, runId);
     if (!header) throw new UserError(`Run ${runId} has just been deleted.`);
     return header;
   }
@@ -78,7 +81,7 @@ export class RunCatalog {
   async prompt(reference: string): Promise<PromptFile> {
     const { runId, subject } = await this.header(reference);
     if (!subject?.prompt) throw new UserError(`Run ${runId} had no prompt file to restore.`);
-    return { path: resolve(this.workspace.root, subject.prompt.path), text: subject.prompt.text };
+    return { ...subject.prompt, path: resolve(this.workspace.root, subject.prompt.path) };
   }
 
   /** An empty name removes the one that it has. */
@@ -104,17 +107,25 @@ export class RunCatalog {
           "Finish judging its rows, and pin that run.",
       );
     }
-    if ((await this.header(run.runId)).subset?.shard) {
+    if (hasFailed(run)) {
+      throw new UserError(
+        `Run ${run.runId} has ${plural(run.errors, "row")} in error, which is too many to compare against. ` +
+          "Run it again, and pin that run.",
+      );
+    }
+    const header = await this.header(run.runId);
+    if (header.subset?.shard) {
       throw new UserError(`Run ${run.runId} is one shard. Pin the run that judgelens merge makes.`);
     }
-    await this.mark({ type: "pin", runId: run.runId, line: lineKey(run) });
+    for (const mark of marksToPin(this.store, header)) await this.mark(mark);
     return { ...run, pinned: true };
   }
 
   async unpin(reference: string): Promise<RunEntry> {
     const run = await this.resolve(reference);
     if (!run.pinned) throw new UserError(`Run ${run.runId} is not pinned.`);
-    await this.mark({ type: "unpin", runId: run.runId, line: lineKey(run) });
+    for (const mark of marksToUnpin(this.store, await this.header(run.runId)))
+      await this.mark(mark);
     return { ...run, pinned: false };
   }
 
@@ -135,12 +146,21 @@ export class RunCatalog {
 
   /** Says what `prune` would delete and free, and changes nothing. */
   async planPrune(options: PruneOptions = {}): Promise<Pruning> {
-    return planPrune(this.workspace, await this.list(), options);
+    return planPrune(this.workspace, await this.all(), options);
   }
 
   /** Carries out a plan, sparing what has since been pinned or named. Gives what it deleted. */
   async prune(plan: Pruning): Promise<Pruning> {
-    return prune(this.workspace, await this.list(), plan);
+    return prune(
+      this.workspace,
+      (await this.all()).map(({ entry }) => entry),
+      plan,
+    );
+  }
+
+  private async all(filter: RunFilter = {}): Promise<ListedRun[]> {
+    await teamOf(this.workspace)?.pull();
+    return listRuns(this.workspace, filter);
   }
 
   /** The team's first, as a mark that it had not taken would be undone by the next list. */
@@ -150,6 +170,11 @@ export class RunCatalog {
   }
 }
 
-function lineKey({ dataset, variant }: RunEntry): string {
-  return digest(JSON.stringify([dataset, variant ?? null]));
+function describeLine({ dataset, subject }: HistoryLine): string {
+  if (!subject) return dataset;
+  const made = [
+    subject.prompt?.path ?? [],
+    targetNameOf(subject) ?? describeTarget(subject.target),
+  ];
+  return `${dataset} with ${made.flat().join(" and ")}`;
 }

@@ -1,5 +1,6 @@
 import { codeOf } from "../../core/errors";
 import { factsOf, fitsFilter, type RunEntry, type RunFilter } from "../../core/runs/history";
+import { type HistoryLine, isSameLine, lineOf } from "../../core/runs/line";
 import { summariseRow } from "../../core/runs/row-summary";
 import type { RunHeader } from "../../core/runs/run";
 import { spendingOf } from "../../core/runs/spending";
@@ -7,41 +8,54 @@ import { emptyTally, figuresOf, retally, tallyCalls, tallyVerdict } from "../../
 import { inTimeSlices } from "../../engine/time-slices";
 import { mayGrow } from "../../store/journal-liveness";
 import { journalPath, listRunIds } from "../../store/journal-paths";
-import { peekHeader, readJournal } from "../../store/journal-reader";
+import { readJournal } from "../../store/journal-reader";
 import { type IndexedRun, RunIndex } from "../../store/run-index";
 import { readMarks } from "../../store/run-marks";
 import { bytesIn, rejudgeBytes } from "../../store/store-space";
+import { storedHeaders } from "../../store/stored-headers";
 import type { Workspace } from "../workspace/workspace";
+import { pinnedRuns } from "./pins";
 import { openLocalRun } from "./stored-runs";
 
+export interface ListedRun {
+  entry: RunEntry;
+  line: HistoryLine;
+  /** It is a save that was cancelled, and a later run of its line has taken its place. */
+  superseded: boolean;
+}
+
 /** Newest first. Of a journal that is indexed, it reads the first line and whatever is new. */
-export async function listEntries(workspace: Workspace, filter: RunFilter): Promise<RunEntry[]> {
+export async function listRuns(workspace: Workspace, filter: RunFilter): Promise<ListedRun[]> {
   const { store } = workspace;
   const runIds = listRunIds(store).reverse();
   if (runIds.length === 0) return [];
+  const { names } = readMarks(store);
+  const pinned = new Set(pinnedRuns(store).map(({ runId }) => runId));
   const index = await RunIndex.open(store);
-  const entries: RunEntry[] = [];
+  const listed: ListedRun[] = [];
+  const later: HistoryLine[] = [];
   try {
     index.keepOnly(runIds);
-    for await (const runId of inTimeSlices(runIds)) {
-      const path = journalPath(store, { runId });
-      const stored = peekHeader(path);
-      const header = stored && { ...stored, runId };
-      if (!header || !fitsFilter(factsOf(header), filter)) continue;
+    for await (const header of inTimeSlices(storedHeaders(store, runIds))) {
+      const { runId } = header;
+      const line = lineOf(header);
+      const mayBeSuperseded =
+        header.orderSeed !== undefined && later.some((other) => isSameLine(other, line));
+      if (!header.selection && !mayBeSuperseded) later.push(line);
+      if (!fitsFilter(header, filter)) continue;
       // Asked before reading, or a run that ends in between would seem to have died.
-      const alive = !index.get(runId)?.end && mayGrow(path, header.writer);
+      const alive = !index.get(runId)?.end && mayGrow(journalPath(store, { runId }), header.writer);
       const run = await catchUp(workspace, index, header).catch(unlessDeleted);
-      if (run) entries.push(entryOf(header, run, alive));
+      if (!run) continue;
+      const name = names.get(runId);
+      const entry = { ...entryOf(header, run, alive), name, pinned: pinned.has(runId) };
+      const superseded = mayBeSuperseded && entry.state === "cancelled" && name === undefined;
+      listed.push({ entry, line, superseded });
     }
   } finally {
     index.close();
   }
-  const { names, pinned } = readMarks(store);
-  return entries.map((run) => ({
-    ...run,
-    name: names.get(run.runId),
-    pinned: pinned.has(run.runId),
-  }));
+  return listed;
 }
 
 function entryOf(header: RunHeader, run: IndexedRun, alive: boolean): RunEntry {

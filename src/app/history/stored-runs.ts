@@ -1,13 +1,17 @@
+import { isSameLine } from "../../core/runs/line";
 import type { RunEnd, RunHeader } from "../../core/runs/run";
-import { isRunId, journalPath, listRunIds } from "../../store/journal-paths";
-import { readHeader, readHeaderIfKnown, readJournal } from "../../store/journal-reader";
+import { isWholeRun } from "../../core/runs/whole-run";
+import { inTimeSlices } from "../../engine/time-slices";
+import { journalPath, listRunIds } from "../../store/journal-paths";
+import { readJournal } from "../../store/journal-reader";
+import { storedHeader, storedHeaders } from "../../store/stored-headers";
 import { RunView } from "../run/run-view";
 import { teamOf } from "../workspace/team";
 import type { Workspace } from "../workspace/workspace";
 import { restoreSummaries, saveSummaries } from "./stored-summaries";
 
-/** Bounds the search for a dataset that has only ever been judged in parts. */
-const MOST_RECENT_RUNS = 20;
+/** How many of the runs since a line's last whole one are held in memory. */
+const MOST_SINCE = 20;
 
 export async function openRun(workspace: Workspace, runId: string): Promise<RunView | undefined> {
   await teamOf(workspace)?.pull();
@@ -19,25 +23,24 @@ export async function openLocalRun(
   { store }: Workspace,
   runId: string,
 ): Promise<RunView | undefined> {
-  const header = isRunId(runId) ? await readHeader(journalPath(store, { runId })) : undefined;
-  return header && load(store, { ...header, runId });
+  const header = await storedHeader(store, runId);
+  return header && load(store, header);
 }
 
-/** A dataset's runs, newest first, back to the last that judged all of it, for each variant. */
+/** A dataset's runs, newest first: the last whole one of each line of history, and any since. */
 export async function recentRuns(workspace: Workspace, dataset: string): Promise<RunView[]> {
   const { store } = workspace;
   await teamOf(workspace)?.pull();
   const views: RunView[] = [];
-  const judged = new Set<string | undefined>();
-  for (const runId of listRunIds(store).reverse()) {
-    const header = await readHeaderIfKnown(journalPath(store, { runId }));
-    if (header?.dataset !== dataset) continue;
-    const variant = header.subject?.variant;
-    if (judged.has(variant)) break;
-    const view = await load(store, { ...header, runId });
-    views.push(view);
-    if (!header.selection && view.overview().state === "complete") judged.add(variant);
-    if (judged.has(undefined) || views.length === MOST_RECENT_RUNS) break;
+  const whole: RunHeader[] = [];
+  for await (const header of inTimeSlices(storedHeaders(store))) {
+    if (header.dataset !== dataset || whole.some((run) => isSameLine(run, header))) continue;
+    const hasRoom = views.filter((view) => isSameLine(view.header, header)).length < MOST_SINCE;
+    if (!hasRoom && header.selection) continue;
+    const view = await load(store, header);
+    const isLast = isWholeRun(view.overview());
+    if (isLast) whole.push(header);
+    if (isLast || hasRoom) views.push(view);
   }
   return views;
 }

@@ -37,6 +37,7 @@ export interface PlanRequest extends SuiteLayers {
 
 export interface RunPlan {
   source: DatasetSource;
+  suitePath: string | undefined;
   experiment: string;
   settings: JudgingSettings;
   calls: CallSettings;
@@ -102,6 +103,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
   if (labels.notice) notices.add(labels.notice);
   return {
     source,
+    suitePath: request.suitePath,
     experiment:
       overrides?.experiment ?? suite?.experiment ?? stemOf(request.suitePath ?? source.name),
     settings,

@@ -28,6 +28,11 @@ export interface LoadedVariant extends Variant {
   files?: TargetFiles;
 }
 
+interface NamedTarget {
+  name: string | undefined;
+  target: TargetSpec;
+}
+
 /** Each prompt with each target; none where the dataset holds the outputs. */
 export async function loadVariants(
   layers: SuiteLayers,
@@ -52,10 +57,13 @@ export async function loadVariants(
   const promptNames = new Set(names).size === names.length ? names : paths;
   const variants: LoadedVariant[] = [];
   for (const [index, prompt] of orNone(prompts).entries()) {
-    for (const entry of orNone(entries)) {
-      const target = targetFor(entry, prompt, layers, entries.length > 1);
+    const targets = orNone(entries).map((entry): NamedTarget => ({
+      name: typeof entry === "object" ? entry.name : undefined,
+      target: targetFor(entry, prompt, layers, entries.length > 1),
+    }));
+    for (const named of targets) {
+      const { name, target } = named;
       const files = await filesOf(target, folder);
-      const name = typeof entry === "object" ? entry.name : undefined;
       const differences = [
         ...(prompts.length > 1 ? [promptNames[index]] : []),
         ...(entries.length > 1 ? [name ?? describeTarget(target)] : []),
@@ -65,10 +73,13 @@ export async function loadVariants(
         : { ...target, files: files?.fingerprint, concurrency: undefined };
       variants.push({
         variant: differences.join(" with ") || undefined,
-        prompt: prompt && { path: prompt.path, text: prompt.text },
+        prompt: prompt && { path: prompt.path, text: prompt.text, includes: prompt.includes },
         template: prompt?.template,
         notices: prompt?.notices,
         target,
+        targetName: name,
+        twins: name === undefined ? undefined : twinsOf(named, targets),
+        targetOfPrompt: entries.length === 0 || undefined,
         folder,
         files,
         fingerprint: digest(canonicalJson([prompt?.fingerprint, made])),
@@ -77,6 +88,14 @@ export async function loadVariants(
   }
   requireDistinct(variants);
   return variants;
+}
+
+function twinsOf(one: NamedTarget, all: NamedTarget[]): Variant["twins"] {
+  const twins = all.filter(
+    (other) => other !== one && describeTarget(other.target) === describeTarget(one.target),
+  );
+  if (twins.length === 0) return "none";
+  return twins.some(({ name }) => name === undefined) ? "unnamed" : "named";
 }
 
 function orNone<Item>(items: Item[]): (Item | undefined)[] {
@@ -91,7 +110,7 @@ async function filesOf(target: TargetSpec, folder: string): Promise<TargetFiles 
   );
 }
 
-/** A variant's name is its line of history. */
+/** Two variants of one name would share a line of history. */
 function requireDistinct(variants: Variant[]): void {
   const names = variants.map(({ variant }) => variant);
   const repeated = names.find((name, index) => names.indexOf(name) < index);

@@ -44,7 +44,9 @@ export async function loadPrompt(path: string, source: PromptSource): Promise<Lo
   if (!template) throw new UserError(describe(path, problems).join("\n"));
   const parts = Object.fromEntries([...references].map(([name, part]) => [name, withLf(part)]));
   const fingerprint = digest(canonicalJson([withLf(text), parts]));
-  return { path, text, template, fingerprint, notices: describe(basename(path), problems) };
+  const includes = references.size > 0 ? Object.fromEntries(references) : undefined;
+  const notices = describe(basename(path), problems);
+  return { path, text, includes, template, fingerprint, notices };
 }
 
 /** Reads a prompt's text and the files that it refers to. It runs nothing. */
@@ -78,7 +80,7 @@ function withLf(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }
 
-function requireInside(root: string, path: string, name: string): void {
+export function requireInside(root: string, path: string, name: string): void {
   const steps = stepsInside(root, path);
   if (!steps) throw new UserError(`${name} leads outside ${root}. Copy the file into that folder.`);
   if ([...steps, basename(path)].some((step) => PRIVATE.test(step))) {

@@ -1,5 +1,7 @@
+import { resolve } from "node:path";
 import { version } from "../../../package.json";
 import { MODES } from "../../core/modes/modes";
+import type { HistoryLine } from "../../core/runs/line";
 import type { RunHeader } from "../../core/runs/run";
 import type { Variant } from "../../core/targets/variant";
 import { headCommit } from "../../store/git-head";
@@ -16,7 +18,7 @@ export function headerFor(
   return {
     runId: newRunId(),
     startedAt: new Date().toISOString(),
-    dataset: workspace.datasetName(plan.source),
+    ...lineOfPlan(plan, workspace),
     experiment: plan.experiment,
     provenance: {
       judgelens: version,
@@ -31,7 +33,6 @@ export function headerFor(
     suiteFingerprint: plan.suiteFingerprint,
     mapping: plan.mapping,
     datasetFingerprint: plan.datasetFingerprint,
-    subject: plan.subject && storedVariant(plan.subject, workspace),
     requestsFingerprint: plan.requestsFingerprint,
     settings: plan.settings,
     promptVersion: MODES[plan.settings.mode].promptVersion,
@@ -45,10 +46,23 @@ export function continues(plan: RunPlan, { fingerprint, subject }: RunHeader): b
   return plan.fingerprint === fingerprint && plan.subject?.fingerprint === subject?.fingerprint;
 }
 
-function storedVariant(
-  { variant, prompt, target, fingerprint }: Variant,
+/** The line of history that a run of the plan would join, as its header would have it. */
+export function lineOfPlan(
+  { source, suitePath, subject }: RunPlan,
   workspace: Workspace,
-): Variant {
-  const path = prompt && workspace.datasetName({ name: "", path: prompt.path });
-  return { variant, prompt: prompt && { ...prompt, path: path ?? "" }, target, fingerprint };
+): Pick<RunHeader, keyof HistoryLine> {
+  return {
+    dataset: workspace.datasetName(source),
+    suite: suitePath && workspace.nameOf(resolve(suitePath)),
+    subject: subject && storedVariant(subject, workspace),
+  };
+}
+
+function storedVariant(subject: Variant, workspace: Workspace): Variant {
+  const { variant, target, targetName, twins, targetOfPrompt, fingerprint } = subject;
+  const prompt = subject.prompt && {
+    ...subject.prompt,
+    path: workspace.nameOf(subject.prompt.path),
+  };
+  return { variant, prompt, target, targetName, twins, targetOfPrompt, fingerprint };
 }

@@ -1,5 +1,6 @@
 import { UserError } from "../../core/errors";
 import { MODES } from "../../core/modes/modes";
+import { isSameLine } from "../../core/runs/line";
 import { sortRows } from "../../core/runs/query";
 import type { RunHeader } from "../../core/runs/run";
 import type { RowSummary } from "../../core/runs/view";
@@ -10,15 +11,15 @@ import {
 } from "../../core/trust/calibration/judge-agreement";
 import type { JudgeAgreement } from "../../core/trust/calibration/report";
 import { isScored, type ScoredRow } from "../../core/trust/calibration/row-labels";
-import { journalPath, listRunIds } from "../../store/journal-paths";
-import { readHeader } from "../../store/journal-reader";
+import { listRunIds } from "../../store/journal-paths";
+import { storedHeaders } from "../../store/stored-headers";
 import { earlierRow } from "../history/earlier-row";
 import { openRun } from "../history/stored-runs";
 import type { RunView } from "../run/run-view";
 import type { Workspace } from "../workspace/workspace";
 import { outputHashOf } from "./output-hashes";
 
-/** Bounds the search for a dataset's previous run among those of other datasets. */
+/** Bounds the search for a line's previous run among those of other lines. */
 const MOST_HEADERS_READ = 30;
 
 /** How far two runs agree on the outputs that both judged. It calls nothing. */
@@ -33,7 +34,7 @@ export async function agreementBetween(first: RunView, second: RunView): Promise
 }
 
 /**
- * The agreement with the dataset's previous run, if that had another judge. Otherwise undefined,
+ * The agreement with the previous run of its line, if that had another judge. Otherwise undefined,
  * having read only the first lines of journals.
  */
 export async function judgeChange(
@@ -41,7 +42,7 @@ export async function judgeChange(
   view: RunView,
 ): Promise<JudgeAgreement | undefined> {
   const { header } = view;
-  const before = await previousHeader(workspace, header);
+  const before = previousHeader(workspace, header);
   if (before?.settings.mode !== header.settings.mode || !judgeDiffers(before, header))
     return undefined;
   const previous = await openRun(workspace, before.runId);
@@ -50,15 +51,10 @@ export async function judgeChange(
   return agreement && agreement.paired + agreement.changed > 0 ? agreement : undefined;
 }
 
-async function previousHeader(
-  { store }: Workspace,
-  run: RunHeader,
-): Promise<RunHeader | undefined> {
+function previousHeader({ store }: Workspace, run: RunHeader): RunHeader | undefined {
   const earlier = listRunIds(store).filter((runId) => runId < run.runId);
-  for (const runId of earlier.slice(-MOST_HEADERS_READ).reverse()) {
-    // A journal that cannot be read, such as a newer version's, must not fail this run.
-    const header = await readHeader(journalPath(store, { runId })).catch(() => undefined);
-    if (header?.dataset === run.dataset) return { ...header, runId };
+  for (const header of storedHeaders(store, earlier.slice(-MOST_HEADERS_READ).reverse())) {
+    if (isSameLine(header, run)) return header;
   }
   return undefined;
 }

@@ -1,5 +1,6 @@
 import { messageOf } from "../../core/errors";
 import { digest } from "../../core/hash";
+import { lineOf } from "../../core/runs/line";
 import type { RunHeader } from "../../core/runs/run";
 import type { JudgingSettings } from "../../core/suite/settings";
 import { type AuditReport, withNoise } from "../../core/trust/diagnostics/audit";
@@ -13,6 +14,7 @@ import {
 } from "../../core/trust/diagnostics/diagnostic";
 import { readReport, writeReport } from "../../store/diagnostic-files";
 import { fingerprintOf, type RunPlan } from "../plan/plan";
+import { lineOfPlan } from "../run/header";
 import type { Workspace } from "../workspace/workspace";
 
 interface StoredDiagnostic<Report> {
@@ -26,7 +28,7 @@ interface LatestDiagnostics {
   consistency?: StoredDiagnostic<ConsistencyReport>;
 }
 
-/** The stored reports of a dataset, held against a plan of it or one of its runs. */
+/** The stored reports of a line of history, held against a plan of it or one of its runs. */
 export function latestDiagnostics(
   workspace: Workspace,
   now: RunPlan | RunHeader,
@@ -45,9 +47,11 @@ export function latestDiagnostics(
 
 export function basisOf(of: RunPlan | RunHeader, workspace: Workspace): DiagnosticBasis {
   const { settings, subject, datasetFingerprint, requestsFingerprint } = of;
+  const history = lineOf("source" in of ? lineOfPlan(of, workspace) : of);
   return {
-    dataset: "source" in of ? workspace.datasetName(of.source) : of.dataset,
+    dataset: history.dataset,
     variant: subject?.variant,
+    history,
     judgeFingerprint: fingerprintOf(withoutFreeParts(settings)),
     rowsFingerprint: digest([datasetFingerprint, subject?.fingerprint, requestsFingerprint].join()),
   };

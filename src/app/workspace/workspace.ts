@@ -49,6 +49,11 @@ export class Workspace {
 
   /** How journals name a dataset: the same on every system. */
   datasetName({ name, path }: Pick<DatasetSource, "name" | "path">): string {
-    return path === undefined ? name : routeFrom(this.root, path).replaceAll(sep, "/");
+    return path === undefined ? name : this.nameOf(path);
+  }
+
+  /** How journals name any file or folder. */
+  nameOf(path: string): string {
+    return routeFrom(this.root, path).replaceAll(sep, "/");
   }
 }

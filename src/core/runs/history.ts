@@ -3,6 +3,7 @@ import type { ModeName } from "../modes/modes";
 import type { Scale } from "../scale";
 import type { Spending } from "../spending/amounts";
 import { describeTarget } from "../targets/variant";
+import { type HistoryLine, isSameLine } from "./line";
 import type { RunHeader } from "./run";
 import type { RunState, RunSummary } from "./view";
 
@@ -35,6 +36,7 @@ export interface RunFacts {
   runId: string;
   startedAt: string;
   dataset: string;
+  suite?: string;
   experiment: string;
   variant?: string;
   mode: ModeName;
@@ -68,8 +70,8 @@ export interface RunFilter {
   /** As `Workspace.datasetName` gives it. */
   dataset?: string;
   experiment?: string;
-  /** Null asks for the runs that have none. */
-  variant?: string | null;
+  variant?: string;
+  line?: HistoryLine;
 }
 
 export function factsOf(header: RunHeader): RunFacts {
@@ -78,6 +80,7 @@ export function factsOf(header: RunHeader): RunFacts {
     runId,
     startedAt,
     dataset,
+    suite: header.suite,
     experiment: header.experiment ?? stemOf(dataset),
     variant: subject?.variant,
     mode: settings.mode,
@@ -99,16 +102,13 @@ export function stemOf(path: string): string {
   return path.replace(/^.*[/\\]/, "").replace(/(?<=.)(\.judge)?\.\w+$/i, "");
 }
 
-/** The filter for a run's line of history: its dataset and variant. */
-export function lineOf({ dataset, variant }: Pick<RunFacts, "dataset" | "variant">): RunFilter {
-  return { dataset, variant: variant ?? null };
-}
-
-export function fitsFilter(run: RunFacts, { dataset, experiment, variant }: RunFilter): boolean {
+export function fitsFilter(run: RunHeader, filter: RunFilter): boolean {
+  const { dataset, experiment, variant, line } = filter;
   return (
     (dataset === undefined || run.dataset === dataset) &&
-    (experiment === undefined || run.experiment === experiment) &&
-    (variant === undefined || (run.variant ?? null) === variant)
+    (experiment === undefined || factsOf(run).experiment === experiment) &&
+    (variant === undefined || run.subject?.variant === variant) &&
+    (line === undefined || isSameLine(run, line))
   );
 }
 
@@ -117,7 +117,10 @@ const CHOICES_SHOWN = 5;
 /** So that a slip of the finger does not fit some id by chance. */
 const SHORTEST_PART = 4;
 
-interface Referable extends Pick<RunFacts, "runId" | "dataset" | "variant"> {
+interface Referable extends Pick<
+  RunFacts,
+  "runId" | "dataset" | "variant" | "promptPath" | "target"
+> {
   name?: string;
   pinned: boolean;
 }
@@ -134,7 +137,9 @@ export function findRun<Run extends Referable>(runs: Run[], reference: string): 
   if (!run || others.length === 0) return run;
   const lines = [run, ...others]
     .slice(0, CHOICES_SHOWN)
-    .map(({ runId, dataset, variant = "" }) => `  ${runId}  ${dataset} ${variant}`.trimEnd());
+    .map(({ runId, dataset, variant, promptPath, target }) =>
+      `  ${runId}  ${dataset} ${variant ?? promptPath ?? target ?? ""}`.trimEnd(),
+    );
   throw new UserError(
     [`"${reference}" fits ${others.length + 1} runs. Give the id of one:`, ...lines].join("\n"),
   );

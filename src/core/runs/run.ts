@@ -35,6 +35,8 @@ export interface RunHeader {
   startedAt: string;
   /** The dataset's path from the folder that holds the store, or its name if it has no file. */
   dataset: string;
+  /** The suite's path from the same folder. Absent without a suite, and in runs of 0.1.0. */
+  suite?: string;
   /** Without it, the run belongs to the experiment named after its dataset. */
   experiment?: string;
   provenance?: Provenance;

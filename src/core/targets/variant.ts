@@ -18,6 +18,8 @@ export interface PromptFile {
   /** In a journal, from the folder that holds the store. */
   path: string;
   text: string;
+  /** The text of each file that it includes, by the path that it gives. 0.1.0 recorded none. */
+  includes?: Record<string, string>;
 }
 
 /** What makes the outputs of a run. */
@@ -26,6 +28,12 @@ export interface Variant {
   variant?: string;
   prompt?: PromptFile;
   target: TargetSpec;
+  /** The name that the suite gives the target. */
+  targetName?: string;
+  /** For a named target: the suite's others that call the same model or program. */
+  twins?: "none" | "named" | "unnamed";
+  /** The prompt names the model, and the suite does not. */
+  targetOfPrompt?: boolean;
   /** Equal for subjects that make the same outputs of the same rows, if they are repeatable. */
   fingerprint: string;
 }

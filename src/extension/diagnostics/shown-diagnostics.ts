@@ -12,6 +12,7 @@ import {
   changesSince,
   type DiagnosticReport,
   type DiagnosticRow,
+  isOfLine,
 } from "../../core/trust/diagnostics/diagnostic";
 import * as wording from "../../core/trust/diagnostics/wording";
 import type { ShownDiagnostics, TriedRow, TriedRows } from "../../protocol/diagnostics";
@@ -33,7 +34,7 @@ export function shownDiagnostics(
     recent: Report | undefined,
     inWords: (report: Report) => Shown,
   ): (Shown & { facts: string; warnings: string[] }) | undefined {
-    const isNewer = recent?.variant === basis.variant && isLater(recent, kept);
+    const isNewer = recent && isOfLine(recent, basis) && isLater(recent, kept);
     const unstored = isNewer ? recent : undefined;
     const report = unstored?.state === "complete" ? unstored : (kept ?? unstored);
     if (!report) return undefined;

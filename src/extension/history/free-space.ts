@@ -30,7 +30,7 @@ export async function pruneStore({ store }: StoreNode, onDeleted: OnDeleted): Pr
   const { RunCatalog } = await loadEngine();
   const catalog = new RunCatalog(store);
   const choices = [
-    { label: "Keep the last 10 runs of each dataset and variant", keep: 10 },
+    { label: "Keep the last 10 runs of each suite, prompt and target", keep: 10 },
     { label: "Keep the last run of each", keep: 1 },
     { label: "Keep the last run of each, and empty the cache", keep: 1, cache: true },
   ];

@@ -1,6 +1,6 @@
 import { RunCatalog } from "../../app";
 import { UserError } from "../../core/errors";
-import { factsOf, fitsFilter, lineOf, type RunEntry } from "../../core/runs/history";
+import { factsOf, type RunEntry } from "../../core/runs/history";
 import { type RunInStore, StoreMemo } from "./store-memo";
 
 const MOST_RUNS = 200;
@@ -9,9 +9,12 @@ const MOST_RUNS = 200;
 export class Neighbours {
   /** Newest first. */
   private readonly runs: StoreMemo<RunEntry[]>;
+  private readonly inLine: StoreMemo<RunEntry[]>;
 
   constructor(private readonly run: RunInStore) {
     this.runs = new StoreMemo(run, (workspace) => new RunCatalog(workspace).list());
+    const line = run.view.header;
+    this.inLine = new StoreMemo(run, (workspace) => new RunCatalog(workspace).list({ line }));
   }
 
   async get(runId: string): Promise<RunEntry> {
@@ -32,22 +35,21 @@ export class Neighbours {
     );
   }
 
-  /** The newest runs of its dataset and variant, oldest first. */
+  /** The newest runs of its line of history, oldest first. */
   async line(): Promise<RunEntry[]> {
-    const line = lineOf(factsOf(this.run.view.header));
-    const runs = (await this.runs.get()).filter((run) => fitsFilter(run, line));
-    return runs.slice(0, MOST_RUNS).reverse();
+    return (await this.inLine.get()).slice(0, MOST_RUNS).reverse();
   }
 
   /** For each variant of its experiment, the run that started nearest to it. */
   async variants(): Promise<RunEntry[]> {
-    const { dataset, experiment, variant, startedAt } = factsOf(this.run.view.header);
+    const { dataset, suite, experiment, variant, startedAt } = factsOf(this.run.view.header);
     if (variant === undefined) return [];
     const gap = (run: RunEntry): number =>
       Math.abs(Date.parse(run.startedAt) - Date.parse(startedAt));
     const nearest = new Map<string, RunEntry>();
     for (const run of await this.runs.get()) {
-      if (run.variant === undefined || !fitsFilter(run, { dataset, experiment })) continue;
+      if (run.dataset !== dataset || run.experiment !== experiment) continue;
+      if (run.variant === undefined || run.suite !== suite) continue;
       const known = nearest.get(run.variant);
       if (!known || gap(run) < gap(known)) nearest.set(run.variant, run);
     }

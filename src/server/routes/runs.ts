@@ -173,10 +173,11 @@ function findOne(runs: RunEntry[], reference: string): RunEntry | undefined {
 }
 
 function discreetEntry(run: RunEntry): RunEntry {
-  const { dataset, promptPath, target, variant } = run;
+  const { dataset, suite, promptPath, target, variant } = run;
   return {
     ...run,
     dataset: fileName(dataset),
+    suite: suite && fileName(suite),
     promptPath: promptPath && fileName(promptPath),
     target: target && discreetTarget(target),
     variant: variant && discreetVariant(variant),

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileSource } from "../../../src/app/datasets/sources";
 import { prepareMerge, writeMerge } from "../../../src/app/gate/shards/merge-shards";
 import { gateStoredRun } from "../../../src/app/gate/stored-gate";
-import { listEntries } from "../../../src/app/history/run-entries";
+import { listRuns } from "../../../src/app/history/run-entries";
 import { openRun } from "../../../src/app/history/stored-runs";
 import { prepare } from "../../../src/app/prepare";
 import { Workspace } from "../../../src/app/workspace/workspace";
@@ -64,7 +64,7 @@ describe("a damaged journal", function () {
     fuzz([journal], 60, async (text) => {
       writeFileSync(path, text);
       rmSync(join(workspace.store, INDEX_NAME), { force: true });
-      await listEntries(workspace, {});
+      await listRuns(workspace, {});
       const view = await unlessRefused(() => openRun(workspace, runId));
       for (const { id, score } of view?.rows() ?? []) {
         assert.ok(score === null || (score >= 0 && score <= 1));

@@ -54,7 +54,8 @@ async function performDiagnostic<Report extends DiagnosticReport>(
   if (!(await confirmCost(estimated, flags, () => "Go ahead?"))) return EXIT.interrupted;
 
   const report = await perform(task, describeProgress, { signal: interruption() });
-  print(flags.json ? JSON.stringify(report) : linesOf(report).join("\n"));
+  const { history, ...published } = report;
+  print(flags.json ? JSON.stringify(published) : linesOf(report).join("\n"));
   report.notices.forEach(tellOnce);
   const unfinished = describeStanding(report, []);
   if (unfinished) tell(unfinished);

@@ -23,7 +23,7 @@ interface RunsFlags {
   store?: string;
   json?: boolean;
 }
-type ListFlags = RunsFlags & RunFilter & { limit?: number };
+type ListFlags = RunsFlags & Omit<RunFilter, "line"> & { limit?: number };
 type DeleteFlags = RunsFlags & { force?: boolean };
 type RestoreFlags = RunsFlags & RestoreOptions;
 type PruneFlags = RunsFlags & PruneOptions & { dryRun?: boolean; yes?: boolean };

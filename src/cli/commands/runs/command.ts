@@ -65,7 +65,7 @@ export function addRunsCommands(program: Command): void {
   command("prune", "free space: delete old runs that have no name and no pin")
     .option(
       "--keep <n>",
-      "the newest to keep of each dataset and variant (default: 10)",
+      "the newest to keep of each suite, prompt and target (default: 10)",
       wholeNumber,
     )
     .option("--cache", "delete the cache too, so that its replies must be paid for again")

@@ -2,6 +2,7 @@
 
 import type { RowPlace } from "../../datasets/row";
 import type { ModeName } from "../../modes/modes";
+import { type HistoryLine, isSameLine } from "../../runs/line";
 import {
   type Outcome,
   reasonIn,
@@ -28,6 +29,8 @@ export type DiagnosticKind = "audit" | "consistency";
 export interface DiagnosticBasis {
   dataset: string;
   variant?: string;
+  /** Its line of history. A report of 0.1.0 has none. */
+  history?: HistoryLine;
   /** Of the judge and all that it is told. */
   judgeFingerprint: string;
   /** Of the dataset, and of whatever makes its outputs. */
@@ -106,6 +109,15 @@ export function moved(first: Scored, second: Scored): boolean {
 /** One share for each row, as rows are what is drawn at random. */
 export function rateOf(shares: number[]): Rate {
   return { rows: shares.length, rate: meanOrNull(shares), interval: meanInterval(shares) };
+}
+
+/** Whether a report is about the line of history that `now` is in. */
+export function isOfLine(report: DiagnosticBasis, now: DiagnosticBasis): boolean {
+  if (report.history && now.history) return isSameLine(report.history, now.history);
+  return (
+    report.dataset === now.dataset &&
+    (report.variant === now.variant || report.rowsFingerprint === now.rowsFingerprint)
+  );
 }
 
 export function changesSince(then: DiagnosticBasis, now: DiagnosticBasis): DiagnosticChange[] {
