@@ -49,7 +49,15 @@ export {
   writeParts,
 } from "./datasets/subsets";
 export { inputOrNone, oneOffSource } from "./plan/one-off";
-export { locate, type Located, readSuite, type ReadText, suitePathFor } from "./plan/suite-files";
+export {
+  isFolder,
+  locate,
+  type Located,
+  readSuite,
+  type ReadText,
+  suitePathFor,
+  suitesAt,
+} from "./plan/suite-files";
 export { checkPrompt } from "./prompts/check-prompt";
 export { filesReadBy, inspectPrompt } from "./prompts/load-prompt";
 export { PromptRows } from "./prompts/prompt-rows";
@@ -102,7 +110,9 @@ export { basisOf, latestDiagnostics } from "./trust/stored-diagnostics";
 
 // Baselines, shards and CI.
 export { type CiPlan, type CiRequest, planCi, writeCi } from "./ci/set-up-ci";
-export { baselinePathFor, type GatePlan, readBaseline, requireBaseline } from "./gate/plan-gate";
+export { baselinePathFor, readBaseline } from "./gate/baseline-files";
+export { type GatePlan, SeveralVariants } from "./gate/plan-gate";
+export { asRefusal, type VariantResult } from "./gate/prepare-variants";
 export {
   prepareMerge,
   requireCurrentPrompt,

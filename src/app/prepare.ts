@@ -1,5 +1,6 @@
 import { prepareChange } from "./changes/prepare-change";
 import { prepareBaseline, prepareGate, prepareGateShard } from "./gate/prepare-gate";
+import { prepareBaselines, prepareGates } from "./gate/prepare-variants";
 import { prepareEvaluation, prepareRow } from "./run/prepare-evaluation";
 import { prepareAudit } from "./trust/audit";
 import { prepareConsistency } from "./trust/consistency";
@@ -11,6 +12,8 @@ const PREPARERS = {
   gate: prepareGate,
   "gate-shard": prepareGateShard,
   baseline: prepareBaseline,
+  gates: prepareGates,
+  baselines: prepareBaselines,
   audit: prepareAudit,
   consistency: prepareConsistency,
 };

@@ -8,7 +8,7 @@ import { withAddress } from "../../core/suite/resolve-judges";
 import type { Suite } from "../../core/suite/schema";
 import { isModel, type TargetSpec } from "../../core/targets/variant";
 import { fileSource } from "../datasets/sources";
-import { planGate, requireShardable } from "../gate/plan-gate";
+import { onlyGate, planGates, requireShardable } from "../gate/plan-gate";
 import { keyNeed } from "../models/connect";
 import { keyRule } from "../models/environment-keys";
 import type { RunPlan } from "../plan/plan";
@@ -32,12 +32,13 @@ export async function suiteNeeds(
 ): Promise<SuiteNeeds> {
   const { datasetPath, suite, suitePath } = await locate(path);
   const request = { source: fileSource(datasetPath), suite, overrides };
-  const gate = await planGate(request, { suitePath });
-  if (sharded) requireShardable(gate);
+  const gates = await planGates(request, { suitePath });
+  if (sharded) requireShardable(onlyGate(gates));
+  const [gate] = gates;
   const { judge, fallback, embeddings } = gate.run.settings;
   requireCallable(judge, gate.judgeNamed);
 
-  const targets = targetsOf(gate.run, request);
+  const targets = gates.flatMap(({ run }) => targetsOf(run, request));
   const models = [judge, ...fallback, embeddings ?? [], targets.filter(isModel)].flat();
   const editors = models.find(isEditorModel);
   if (editors) {
@@ -54,7 +55,7 @@ export async function suiteNeeds(
   return {
     keys: servers.flatMap(keyOf),
     local: servers.map(({ origin }) => origin).filter(isLocal),
-    hasBaseline: existsSync(gate.baselinePath),
+    hasBaseline: gates.every(({ baselinePath }) => existsSync(baselinePath)),
     runsProgram: targets.some((target) => !isModel(target) && target.command !== undefined),
   };
 }

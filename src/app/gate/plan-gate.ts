@@ -1,22 +1,26 @@
 import { basename } from "node:path";
 import type { DatasetSource, RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
-import { type Baseline, formatBaseline, parseBaseline } from "../../core/gate/baseline-file";
+import { type Baseline, formatBaseline } from "../../core/gate/baseline-file";
 import type { Evidence, GatedRun } from "../../core/gate/evidence";
 import { makeBaseline } from "../../core/gate/make-baseline";
 import type { BaselineReport } from "../../core/gate/report";
 import { type GateRules, resolveRules } from "../../core/gate/rules";
 import { entriesOf } from "../datasets/inspect-dataset";
 import { type PlanRequest, planRuns, type RunPlan } from "../plan/plan";
-import { readIfThere, SUITE_ENDING, suitePathFor } from "../plan/suite-files";
 import type { SuitePlace } from "../plan/variants";
 import type { RunView } from "../run/run-view";
 import { writeWhole } from "../workspace/write-files";
+import {
+  baselinePathFor,
+  type BaselinePlace,
+  baselinePlaces,
+  listedVariants,
+} from "./baseline-files";
 
 /** What a run is held to. */
-export interface GateTerms {
+export interface GateTerms extends BaselinePlace {
   rules: GateRules;
-  baselinePath: string;
   datasetRows: Evidence["datasetRows"];
   judgeNamed: boolean;
 }
@@ -26,49 +30,46 @@ export interface GatePlan extends GateTerms {
   run: RunPlan;
 }
 
-/** `NAME.baseline.json`, beside the suite if there is one, as a dataset may have several. */
-export function baselinePathFor(datasetPath: string, suitePath?: string): string {
-  return (suitePath ?? suitePathFor(datasetPath)).replace(SUITE_ENDING, ".baseline.json");
-}
-
-/** Undefined if there is none. Throws a `UserError` for one that is damaged. */
-export async function readBaseline(path: string): Promise<Baseline | undefined> {
-  const text = await readIfThere(path);
-  return text === undefined ? undefined : parseBaseline(text, basename(path));
-}
-
-/** Without this, deleting the baseline leaves a gate that passes on its checks and floors. */
-export async function requireBaseline(path: string): Promise<void> {
-  if (await readBaseline(path)) return;
-  throw new UserError(
-    `There is no ${basename(path)}, which --require-baseline needs. ` +
-      "Restore it from git, or write it with judgelens baseline.",
-  );
-}
-
 /**
  * Like `planRuns`, it calls nothing and writes nothing. Give a `defaultJudge` only if the user chose
  * it: `offline` passes a gate only when named. `overrides.gate` wins over the suite's, key by key.
  */
-export async function planGate(request: PlanRequest, place: SuitePlace): Promise<GatePlan> {
+export async function planGates(
+  request: PlanRequest,
+  place: SuitePlace,
+): Promise<[GatePlan, ...GatePlan[]]> {
   const { source, suite, overrides } = request;
   if (source.path === undefined) {
     throw new UserError(`Save ${source.name} first: its baseline is kept beside it.`);
   }
-  const [plan, ...others] = await planRuns(request, place);
-  if (others.length > 0) {
-    throw new UserError(
-      "A gate guards one prompt and target, and the suite has several. " +
-        "Choose one with --prompt and --target, or give each a suite of its own.",
-    );
-  }
-  return {
-    run: plan,
-    rules: resolveRules({ ...suite?.gate, ...overrides?.gate }, plan.settings),
-    baselinePath: baselinePathFor(source.path, place.suitePath),
-    datasetRows: plan.selection ? await listRows(plan.source) : plan.rows,
-    judgeNamed: plan.judgeNamed,
-  };
+  const [first, ...others] = await planRuns(request, place);
+  const usual = baselinePathFor(source.path, place.suitePath);
+  const planned = [first, ...others].flatMap(({ subject }) => subject ?? []);
+  const isChosen = (overrides?.prompt ?? overrides?.target) !== undefined;
+  const listed = isChosen ? await listedVariants(suite, place) : planned;
+  const placeOf = await baselinePlaces(usual, planned, listed);
+  const datasetRows = first.selection ? await listRows(first.source) : first.rows;
+  const gateOf = (run: RunPlan): GatePlan => ({
+    run,
+    rules: resolveRules({ ...suite?.gate, ...overrides?.gate }, run.settings),
+    ...(run.subject ? placeOf(run.subject) : { baselinePath: usual }),
+    datasetRows,
+    judgeNamed: run.judgeNamed,
+  });
+  return [gateOf(first), ...others.map(gateOf)];
+}
+
+/** The command then takes each variant in turn. */
+export class SeveralVariants extends UserError {}
+
+/** For work that takes one variant alone. */
+export function onlyGate([gate, ...others]: [GatePlan, ...GatePlan[]]): GatePlan {
+  if (others.length === 0) return gate;
+  throw new SeveralVariants(
+    "This gate guards one prompt and target, and the suite has several. " +
+      "The commands judgelens baseline and judgelens gate take them all, unless they are sharded. " +
+      "Or choose one with --prompt and --target, or give each a suite of its own.",
+  );
 }
 
 export async function listRows(source: DatasetSource): Promise<RowPlace[]> {
@@ -102,6 +103,10 @@ export function requireShardable({ rules }: GatePlan): void {
 
 export async function writeBaseline(gate: GateTerms, view: RunView): Promise<BaselineReport> {
   const { baseline, report } = makeBaseline(evidenceOf(gate, gatedRun(view)));
-  if (baseline) await writeWhole(gate.baselinePath, [formatBaseline(baseline)]);
+  if (!baseline) return report;
+  const { format, ...rest } = baseline;
+  await writeWhole(gate.baselinePath, [
+    formatBaseline({ format, variant: gate.variantKey, ...rest }),
+  ]);
   return report;
 }

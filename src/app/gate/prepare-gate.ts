@@ -16,13 +16,13 @@ import { prefiltered } from "../run/prefilter";
 import type { DatasetRequest, EndedRun, Task, TaskContext } from "../run/task";
 import type { Workspace } from "../workspace/workspace";
 import { prepareToWrite } from "../workspace/write-files";
+import { readBaseline, requireBaseline } from "./baseline-files";
 import {
   evidenceOf,
   gatedRun,
   type GatePlan,
-  planGate,
-  readBaseline,
-  requireBaseline,
+  onlyGate,
+  planGates,
   requireShardable,
   writeBaseline,
 } from "./plan-gate";
@@ -49,17 +49,47 @@ interface Gate extends GatePlan {
   asksJudge: boolean;
 }
 
+/** One variant's gate or baseline. Several can share one execution, and so one budget. */
+export interface GateWork<Report> {
+  estimate(): Promise<Estimate | undefined>;
+  carryOut(execution: Execution): Promise<GateResult<Report>>;
+}
+
 async function planGateRequest(request: GateRequest): Promise<GatePlan> {
-  const gate = await planGate(request, request.place ?? {});
+  const gate = onlyGate(await planGates(request, request.place ?? {}));
   await request.onPlan?.([gate.run]);
   return gate;
 }
 
-/** Takes the stages in turn, under one budget. No judge is asked once a stage has failed. */
-export async function prepareGate(
+async function prepareOne<Report>(
   request: GateRequest,
-): Promise<Task<GatePlan, GateResult<GateReport>>> {
-  const gate = await connectGate(request);
+  connect: (request: GateRequest, gate: GatePlan) => Promise<GateWork<Report>>,
+): Promise<Task<GatePlan, GateResult<Report>>> {
+  const plan = await planGateRequest(request);
+  const work = await connect(request, plan);
+  return {
+    plan,
+    estimate: () => work.estimate(),
+    start: (options) => execute(request, options, (execution) => work.carryOut(execution)),
+  };
+}
+
+export function prepareGate(request: GateRequest): Promise<Task<GatePlan, GateResult<GateReport>>> {
+  return prepareOne(request, gateWork);
+}
+
+export function prepareBaseline(
+  request: GateRequest,
+): Promise<Task<GatePlan, GateResult<BaselineReport>>> {
+  return prepareOne(request, baselineWork);
+}
+
+/** Takes the stages in turn, under one budget. No judge is asked once a stage has failed. */
+export async function gateWork(
+  request: GateRequest,
+  planned: GatePlan,
+): Promise<GateWork<GateReport>> {
+  const gate = await connectGate(request, planned);
   const { run: plan, models, baseline, champion } = gate;
   const schedule = prefiltered(plan, (rows, header) =>
     rowsToJudge(evidenceOf(gate, { header, state: "running", rows }, baseline)),
@@ -72,19 +102,25 @@ export async function prepareGate(
       champion && needsTournament(evidence)
         ? await playTournament(execution, run, models, champion)
         : undefined;
-    return { ...run, report: decideGate({ ...evidence, tournament }) };
+    const report = decideGate({ ...evidence, tournament });
+    return { ...run, report: { ...report, notices: [...report.notices, ...borrowed(gate)] } };
   }
 
-  return {
-    plan: gate,
-    estimate: () => estimateGate(gate, request),
-    start: (options) => execute(request, options, decide),
-  };
+  return { estimate: () => estimateGate(gate, request), carryOut: decide };
+}
+
+/** Among several variants, it is a guess whose baseline this is. */
+function borrowed({ run, baseline, variantKey, baselinePath }: Gate): string[] {
+  if (run.subject?.variant === undefined || !baseline || baseline.variant === variantKey) return [];
+  return [
+    `${basename(baselinePath)} names none of the suite's variants, so the first one without a baseline uses it. ` +
+      "Set the baselines again to settle that.",
+  ];
 }
 
 /** A shard cannot see whether an earlier stage fails, so it judges all its rows or none. */
 export async function prepareGateShard(request: GateRequest): Promise<Task<GatePlan, EndedRun>> {
-  const gate = await connectGate(request);
+  const gate = await connectGate(request, await planGateRequest(request));
   requireShardable(gate);
   const { run: plan, models, asksJudge } = gate;
   const schedule = asksJudge ? undefined : prefiltered(plan, () => new Set());
@@ -96,8 +132,7 @@ export async function prepareGateShard(request: GateRequest): Promise<Task<GateP
   };
 }
 
-async function connectGate(request: GateRequest): Promise<Gate> {
-  const gate = await planGateRequest(request);
+async function connectGate(request: GateRequest, gate: GatePlan): Promise<Gate> {
   const { run, rules, baselinePath } = gate;
   if (request.requireBaseline) await requireBaseline(baselinePath);
   const baseline = await readBaseline(baselinePath);
@@ -136,10 +171,10 @@ async function estimateGate(
 }
 
 /** Judges every row, and writes the baseline. The old file stays unless the report says `written`. */
-export async function prepareBaseline(
+export async function baselineWork(
   request: GateRequest,
-): Promise<Task<GatePlan, GateResult<BaselineReport>>> {
-  const gate = await planGateRequest(request);
+  gate: GatePlan,
+): Promise<GateWork<BaselineReport>> {
   const { run: plan, rules, datasetRows, baselinePath } = gate;
   const run = { plan, models: await connectModels(plan, request.connection) };
   if (datasetRows.length - plan.rows.length > rules.allowance(datasetRows.length)) {
@@ -149,11 +184,10 @@ export async function prepareBaseline(
     );
   }
   return {
-    plan: gate,
     estimate: () => estimateRun(run, request),
-    async start(options) {
+    async carryOut(execution) {
       prepareToWrite(baselinePath);
-      const ended = await execute(request, options, (execution) => execution.run(run));
+      const ended = await execution.run(run);
       return { ...ended, report: await writeBaseline(gate, ended.view) };
     },
   };

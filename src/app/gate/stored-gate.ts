@@ -1,20 +1,24 @@
+import { resolve } from "node:path";
 import type { DatasetSource } from "../../core/datasets/row";
 import { datasetFingerprint } from "../../core/datasets/survey";
 import { UserError } from "../../core/errors";
 import { decideGate } from "../../core/gate/decide";
 import type { BaselineReport, GateReport } from "../../core/gate/report";
 import { resolveRules } from "../../core/gate/rules";
+import { targetNameOf } from "../../core/runs/line";
+import type { RunHeader } from "../../core/runs/run";
 import type { Suite } from "../../core/suite/schema";
 import type { RunView } from "../run/run-view";
+import { Workspace } from "../workspace/workspace";
 import {
   baselinePathFor,
-  evidenceOf,
-  gatedRun,
-  type GateTerms,
-  listRows,
+  type BaselinePlace,
+  baselinePlaces,
+  listedVariants,
   readBaseline,
-  writeBaseline,
-} from "./plan-gate";
+  requireBaseline,
+} from "./baseline-files";
+import { evidenceOf, gatedRun, type GateTerms, listRows, writeBaseline } from "./plan-gate";
 
 interface StoredGateRequest {
   /** The run's dataset, as it was when the run was made. */
@@ -23,6 +27,8 @@ interface StoredGateRequest {
   suitePath?: string;
   /** Whether the user chose the judge other than in the suite. It matters only for `offline`. */
   judgeNamed?: boolean;
+  /** Refuses to decide without a baseline. */
+  requireBaseline?: boolean;
 }
 
 /** Gates a run that has ended, such as merged shards, with no call. A tournament cannot pass so. */
@@ -31,12 +37,13 @@ export async function gateStoredRun(
   request: StoredGateRequest,
 ): Promise<GateReport> {
   const gate = await storedGate(view, request);
+  if (request.requireBaseline) await requireBaseline(gate.baselinePath);
   return decideGate(evidenceOf(gate, gatedRun(view), await readBaseline(gate.baselinePath)));
 }
 
 /** The rules for a run that has ended. Throws a `UserError` if it cannot stand for the dataset. */
 async function storedGate(view: RunView, request: StoredGateRequest): Promise<GateTerms> {
-  const { source, suite, suitePath, judgeNamed = false } = request;
+  const { source, suite, judgeNamed = false } = request;
   const { header, rejudged } = view.overview();
   if (rejudged > 0) {
     throw new UserError("A gate goes by first verdicts, and this run has re-judges. Run the gate.");
@@ -47,10 +54,24 @@ async function storedGate(view: RunView, request: StoredGateRequest): Promise<Ga
   }
   return {
     rules: resolveRules(suite?.gate, header.settings),
-    baselinePath: baselinePathFor(source.path, suitePath),
+    ...(await placeOfRun(header, request)),
     datasetRows,
     judgeNamed: judgeNamed || suite?.judge !== undefined,
   };
+}
+
+/** The baseline that a gate of the same prompt and target would use. */
+async function placeOfRun(
+  { subject }: RunHeader,
+  { source, suite, suitePath }: StoredGateRequest,
+): Promise<BaselinePlace> {
+  const usual = baselinePathFor(source.path, suitePath);
+  if (!subject) return { baselinePath: usual };
+  const { root } = Workspace.around(source.path);
+  const prompt = subject.prompt && { ...subject.prompt, path: resolve(root, subject.prompt.path) };
+  const listed = await listedVariants(suite, { suitePath });
+  const variant = { ...subject, prompt, targetName: targetNameOf(subject) };
+  return (await baselinePlaces(usual, [variant], listed))(variant);
 }
 
 /** Sets the baseline from a run that has ended, such as merged shards, with no call. */

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
@@ -6,7 +6,7 @@ import { decodeText } from "../../core/decode-text";
 import { codeOf, UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
 import { noSuchFile, readFailure } from "../datasets/sources";
-import { realPlace } from "../workspace/paths";
+import { realPlace, rootAround } from "../workspace/paths";
 
 const FOREIGN_FOLDER = /^(\.(?!github$)|node_modules$|venv$|vendor$)/;
 
@@ -88,6 +88,29 @@ export async function readIfThere(path: string): Promise<string | undefined> {
     if (codeOf(error) === "ENOENT") return undefined;
     throw readFailure(path, error);
   }
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
+}
+
+/** These files, and the suites in these folders. With no path, those of the current repository. */
+export async function suitesAt(paths: string[]): Promise<string[]> {
+  const files = new Map<string, string>();
+  for (const path of paths.length > 0 ? paths : [rootAround(".")]) {
+    const found = isFolder(path) ? await findSuites(path) : [path];
+    if (found.length === 0) {
+      throw new UserError(
+        `${path} has no suite. Write NAME.judge.yaml beside a dataset, or name the dataset.`,
+      );
+    }
+    for (const file of found) {
+      // A dataset and its suite are one gate. A mistake in the suite is reported in its turn.
+      const located = await locate(file).catch(() => undefined);
+      files.set(resolve(located?.suitePath ?? file), file);
+    }
+  }
+  return [...files.values()];
 }
 
 /** Every suite under a folder, and every dataset that has a baseline but no suite. */

@@ -33,6 +33,8 @@ const row = z
 
 const baselineSchema = z.object({
   format: z.literal(BASELINE_FORMAT),
+  /** A hash of which prompt file and target it is for. Older baselines lack it. */
+  variant: z.string().optional(),
   /** Equal where scores can be compared, on any machine. */
   judging: z.object({
     judge: z.string(),

@@ -7,7 +7,7 @@ import { inertInLog, onOneLine } from "./log-text";
 
 type Level = "error" | "warning" | "notice";
 
-interface Annotation {
+export interface Annotation {
   level: Level;
   title: string;
   message: string;
@@ -21,6 +21,11 @@ const LONGEST_MESSAGE = 1000;
 
 /** `file` is the dataset's path in the repository. Only a gate that failed has errors. */
 export function gateAnnotations(report: GateReport, file: string): string[] {
+  return workflowCommands(annotationsOf(report, file));
+}
+
+/** The first is the gate's headline, and the others are on rows. */
+export function annotationsOf(report: GateReport, file: string): Annotation[] {
   const { passed, status, headline, stages } = report;
   const doubt = status === "inconclusive" ? "warning" : "notice";
   const all: Annotation[] = [
@@ -34,6 +39,10 @@ export function gateAnnotations(report: GateReport, file: string): string[] {
         all.push({ level: levelOf(row, stage, passed), title, message, file, line });
     }
   }
+  return all;
+}
+
+export function workflowCommands(all: Annotation[]): string[] {
   return (["error", "warning", "notice"] as const)
     .flatMap((level) => all.filter((one) => one.level === level).slice(0, MOST_OF_A_LEVEL))
     .map(workflowCommand);

@@ -21,20 +21,51 @@ interface TestCase {
   line?: number;
 }
 
-export const JUNIT_END = "  </testsuite>\n</testsuites>\n";
+const SUITE_END = "  </testsuite>\n";
+export const JUNIT_END = `${SUITE_END}</testsuites>\n`;
 
 /** XML 1.0 cannot hold most of these, even as references. */
 const NOT_XML = /[^\P{Cc}\t\n]|[\p{Cs}\ufffe\uffff]/gu;
 
 /** `problems` has an entry for each case that will follow. */
 export function junitStart(suite: string, problems: (Problem | undefined)[]): string {
+  return documentStart(problems) + suiteStart(suite, problems);
+}
+
+function documentStart(problems: (Problem | undefined)[]): string {
+  const { skipped, ...totals } = totalsOf(problems);
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites${attributes({ name: "JudgeLens", ...totals })}>\n`;
+}
+
+function suiteStart(name: string, problems: (Problem | undefined)[]): string {
+  return `  <testsuite${attributes({ name, ...totalsOf(problems) })}>\n`;
+}
+
+function totalsOf(problems: (Problem | undefined)[]): Record<string, number> {
   const count = (kind: Problem): number => problems.filter((problem) => problem === kind).length;
-  const totals = { tests: problems.length, failures: count("failure"), errors: count("error") };
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites${attributes({ name: "JudgeLens", ...totals })}>`,
-    `  <testsuite${attributes({ name: suite, ...totals, skipped: count("skipped") })}>\n`,
-  ].join("\n");
+  return {
+    tests: problems.length,
+    failures: count("failure"),
+    errors: count("error"),
+    skipped: count("skipped"),
+  };
+}
+
+export interface TestSuite {
+  name: string;
+  file: string;
+  cases: TestCase[];
+}
+
+export function junitOf(suites: TestSuite[]): string {
+  const problemsOf = ({ cases }: TestSuite): (Problem | undefined)[] =>
+    cases.map(({ problem }) => problem);
+  const parts = suites.flatMap((suite) => [
+    suiteStart(suite.name, problemsOf(suite)),
+    ...suite.cases.map((testCase) => junitCase(suite.name, suite.file, testCase)),
+    SUITE_END,
+  ]);
+  return `${documentStart(suites.flatMap(problemsOf))}${parts.join("")}</testsuites>\n`;
 }
 
 export function junitCase(suite: string, file: string, testCase: TestCase): string {
@@ -92,8 +123,12 @@ export function earlyEndCases(overview: RunOverview): TestCase[] {
   return [{ name: "The run finishes", problem: "error", message }];
 }
 
-/** A case for the gate, each stage and each measure. Some case fails exactly if the gate does. */
 export function gateJunit(report: GateReport, suite: string): string {
+  return junitOf([{ name: suite, file: report.dataset, cases: gateCases(report) }]);
+}
+
+/** A case for the gate, each stage and each measure. Some case fails exactly if the gate does. */
+export function gateCases(report: GateReport): TestCase[] {
   const failure = report.passed ? undefined : "failure";
   const problems: Record<StageStatus, Problem | undefined> = {
     passed: undefined,
@@ -120,10 +155,5 @@ export function gateJunit(report: GateReport, suite: string): string {
       });
     }
   }
-  const start = junitStart(
-    suite,
-    cases.map(({ problem }) => problem),
-  );
-  const body = cases.map((testCase) => junitCase(suite, report.dataset, testCase));
-  return start + body.join("") + JUNIT_END;
+  return cases;
 }

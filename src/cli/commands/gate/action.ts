@@ -1,30 +1,28 @@
-import { type GateRequest, type LiveRun, prepare } from "../../../app";
+import { type LiveRun, prepare, SeveralVariants } from "../../../app";
 import type { Shard } from "../../../core/datasets/shard";
 import { UserError } from "../../../core/errors";
 import { EXIT, type ExitCode } from "../../exit-codes";
-import type { RunFlags } from "../../flags/run-flags";
 import { gateStatus, runStatus } from "../../output/progress";
 import { print, tellOnce } from "../../output/terminal";
 import { confirmCost, interruption, perform } from "../../perform";
-import { requestFor, reviewPlans } from "../../request";
 import { writeExport } from "../export/action";
 import { concludeShard, describeBaseline, describeGate } from "./output";
 import {
-  type GateReportFlags,
   prepareGateReports,
   publishGate,
   publishUndecided,
   wantsReports,
   withoutJobToken,
 } from "./reports";
+import { type GateFlags, gateRequestFor, loneFile } from "./request";
+import { severalBaselines, severalGates } from "./several";
 
-interface GateFlags extends RunFlags, GateReportFlags {
-  allowMissing?: number | string;
-  requireBaseline?: boolean;
-}
-
-export async function baselineCommand(file: string, flags: GateFlags): Promise<ExitCode> {
-  const task = await prepare({ ...(await gateRequestFor(file, flags)), kind: "baseline" });
+export async function baselineCommand(files: string[], flags: GateFlags): Promise<ExitCode> {
+  const file = loneFile(files);
+  if (file === undefined) return severalBaselines(files, flags);
+  const request = await gateRequestFor(file, flags);
+  const task = await prepare({ ...request, kind: "baseline" }).catch(unlessSeveral);
+  if (!task) return severalBaselines(files, flags);
   if (!(await confirmCost(task, flags))) return EXIT.interrupted;
 
   const signal = interruption();
@@ -36,18 +34,21 @@ export async function baselineCommand(file: string, flags: GateFlags): Promise<E
   return signal.aborted ? EXIT.interrupted : EXIT.failed;
 }
 
-export async function gateCommand(file: string, flags: GateFlags): Promise<ExitCode> {
-  if (flags.shard) return shardCommand(file, flags.shard, flags);
+export async function gateCommand(files: string[], flags: GateFlags): Promise<ExitCode> {
+  const file = loneFile(files);
+  if (file !== undefined && flags.shard) return shardCommand(file, flags.shard, flags);
   prepareGateReports(flags);
+  if (file === undefined) return severalGates(files, flags);
   const { task, suitePath } = await gateRequestFor(file, flags)
     .then(async (request) => ({
-      task: await prepare({ ...request, kind: "gate" }),
+      task: await prepare({ ...request, kind: "gate" }).catch(unlessSeveral),
       suitePath: request.place?.suitePath,
     }))
     .catch(async (error: unknown) => {
-      await publishUndecided(error, file, flags);
+      await publishUndecided(error, files, flags);
       throw error;
     });
+  if (!task) return severalGates(files, flags);
   if (!(await confirmCost(task, flags))) return EXIT.interrupted;
 
   const signal = interruption();
@@ -76,16 +77,9 @@ async function shardCommand(file: string, shard: Shard, flags: GateFlags): Promi
   return code;
 }
 
-async function gateRequestFor(file: string, flags: GateFlags): Promise<GateRequest> {
-  const request = await requestFor(file, flags);
-  const { allowMissing, requireBaseline } = flags;
-  return {
-    ...request,
-    overrides: { ...request.overrides, gate: allowMissing === undefined ? {} : { allowMissing } },
-    requireBaseline,
-    // The report itself says whether the heuristic judged.
-    onPlan: (plans) => reviewPlans(plans, flags, { namesHeuristic: false }),
-  };
+function unlessSeveral(error: unknown): undefined {
+  if (error instanceof SeveralVariants) return undefined;
+  throw error;
 }
 
 async function wrapUp({ plan, view }: LiveRun, flags: GateFlags): Promise<void> {

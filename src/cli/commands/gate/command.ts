@@ -17,7 +17,10 @@ export function addGateCommands(program: Command): void {
 
 function addGateFlags(command: Command): Command {
   return addRunFlags(command)
-    .argument("<file>", "a dataset, or a NAME.judge.yaml suite")
+    .argument(
+      "[files...]",
+      "datasets, NAME.judge.yaml suites or folders (default: every suite in the repository)",
+    )
     .option(
       "--allow-missing <rows>",
       "how many rows may be in error or missing, as in 3 or 1% (default: 0)",

@@ -7,6 +7,13 @@ import type {
   Stage,
   StageStatus,
 } from "../../../core/gate/report";
+import {
+  type BaselinesReport,
+  type Entry,
+  entryHeadline,
+  entryName,
+  type GatesReport,
+} from "../../../core/gate/several";
 import { describeMeasure, STAGE_TITLES, STATUS_TITLES } from "../../../core/gate/wording";
 import type { RunSummary } from "../../../core/runs/view";
 import {
@@ -88,6 +95,39 @@ function stageLines(stage: Stage, isDeciding: boolean): string[] {
 
 export function describeBaseline({ headline, notes }: BaselineReport): string {
   return [styled("bold", plain(headline)), ...notes.map(plain)].join("\n");
+}
+
+/** One headline and a line for each gate. Then the rows to look at, and what else to know. */
+export function describeGates({ status, headline, gates }: GatesReport): string {
+  const details = gates.map((entry) => {
+    if (!entry.report) return [];
+    const { stages, dataset, notices } = entry.report;
+    const unsettled = stages.filter((stage) => stage.status !== "passed");
+    const lines = [
+      ...unsettled.flatMap((stage) => rowLines(stage, dataset)),
+      ...notices.map(plain),
+    ];
+    return lines.length === 0
+      ? []
+      : [styled("bold", plain(entryName(entry))), ...lines.map((line) => `  ${line}`)];
+  });
+  return paragraphs([
+    [styled("bold", styled(COLOURS[status], `${MARKS[status]} ${headline}`))],
+    gates.map((entry) => entryLine(entry, entry.report?.status ?? "failed")),
+    ...details,
+  ]);
+}
+
+export function describeBaselines({ headline, baselines }: BaselinesReport): string {
+  const lines = baselines.flatMap((entry) => [
+    entryLine(entry, entry.report?.written ? "passed" : "failed"),
+    ...(entry.report?.notes ?? []).map((note) => `    ${plain(note)}`),
+  ]);
+  return paragraphs([[styled("bold", headline)], lines]);
+}
+
+function entryLine(entry: Entry<{ headline: string }>, status: StageStatus): string {
+  return `${styled(COLOURS[status], MARKS[status])} ${plain(entryName(entry))}: ${plain(entryHeadline(entry))}`;
 }
 
 /** The exit code tells whether the shard is fit to merge, and nothing of its scores. */

@@ -14,9 +14,12 @@ import {
 } from "../../../app";
 import { messageOf, UserError } from "../../../core/errors";
 import type { GateReport } from "../../../core/gate/report";
+import { entryName, type GatesReport } from "../../../core/gate/several";
 import { hidePasswords } from "../../../core/passwords";
 import { gateAnnotations, workflowCommand } from "../../../core/reports/annotations";
+import { title } from "../../../core/reports/document";
 import { type GateForms, undecidedGate } from "../../../core/reports/gate-document";
+import { gatesForms } from "../../../core/reports/gates-forms";
 import { gateJunit } from "../../../core/reports/junit";
 import { toMarkdown } from "../../../core/reports/markdown";
 import { tell } from "../../output/terminal";
@@ -29,7 +32,7 @@ export interface GateReportFlags {
   json?: boolean;
 }
 
-type GatedFiles = Pick<Located, "datasetPath" | "suitePath">;
+export type GatedFiles = Pick<Located, "datasetPath" | "suitePath">;
 
 interface Names {
   /** The suite, or else the dataset, as journals would name it. */
@@ -70,17 +73,52 @@ export async function publishGate(
   await publish(forms, commentKey, flags);
 }
 
-/** Replaces the last reports, if `error` kept the gate of `file` from a result. */
+/** `report` has been through `withoutJobToken`. `runs` has an item for each of its gates. */
+export async function publishGates(
+  report: GatesReport,
+  runs: ({ view: RunView; files: GatedFiles } | undefined)[],
+  paths: string[],
+  flags: GateReportFlags,
+): Promise<void> {
+  if (!wantsReports(flags)) return;
+  const details = report.gates.map((entry, index) => {
+    const run = runs[index];
+    if (!run || !entry.report) return undefined;
+    const document = withoutJobToken(documentOfGate(entry.report, run.view, entry.suite));
+    const titled = [...title(entryName(entry)), ...document.slice(1)];
+    return { document: titled, dataset: namesOf(run.files).dataset };
+  });
+  await publish(gatesForms(report, details), (await namesOfPaths(paths)).commentKey, flags);
+}
+
+/** Replaces the last reports, if `error` kept the gate of `paths` from a result. */
 export async function publishUndecided(
   error: unknown,
-  file: string,
+  paths: string[],
   flags: GateReportFlags,
 ): Promise<void> {
   if (!(error instanceof UserError) || !wantsReports(flags)) return;
-  const files = await locate(file).catch(() => ({ datasetPath: file, suitePath: undefined }));
-  const { suite, commentKey } = namesOf(files);
+  const { suite, commentKey } = await namesOfPaths(paths);
   const { why } = withoutJobToken({ why: hidePasswords(error.message) });
   await publish(undecidedGate(why, suite), commentKey, flags);
+}
+
+/** They depend on the command's arguments alone, so its comment stays as suites and variants are added. */
+async function namesOfPaths(paths: string[]): Promise<Pick<Names, "suite" | "commentKey">> {
+  if (paths.length === 0) return { suite: "every suite", commentKey: "." };
+  const names: Names[] = [];
+  for (const path of paths) {
+    names.push(
+      namesOf(await locate(path).catch(() => ({ datasetPath: path, suitePath: undefined }))),
+    );
+  }
+  return {
+    suite: names.map(({ suite }) => suite).join(", "),
+    commentKey: names
+      .map(({ commentKey }) => commentKey)
+      .sort()
+      .join("\n"),
+  };
 }
 
 function namesOf({ datasetPath, suitePath = datasetPath }: GatedFiles): Names {

@@ -1,14 +1,12 @@
 import { resolve } from "node:path";
 import {
   baselineFromRun,
-  baselinePathFor,
   fileSource,
   gateStoredRun,
   locate,
   type Located,
   prepareExport,
   prepareMerge,
-  requireBaseline,
   requireCurrentPrompt,
   requireCurrentSuite,
   type RunView,
@@ -54,7 +52,7 @@ export async function mergeCommand(
   try {
     return await mergeAndDecide(await locate(file), shards, flags);
   } catch (error) {
-    await publishUndecided(error, file, flags);
+    await publishUndecided(error, [file], flags);
     if (!(error instanceof ShardFault)) throw error;
     const { message } = error;
     const failure = withoutJobToken({
@@ -108,6 +106,7 @@ async function decide(view: RunView, located: Located, flags: MergeFlags): Promi
     suite: { ...suite, gate: { ...suite?.gate, allowMissing } },
     suitePath,
     judgeNamed: view.header.judgeNamed,
+    requireBaseline: flags.requireBaseline,
   };
   if (flags.baseline) {
     const report = withoutJobToken(await baselineFromRun(view, request));
@@ -115,7 +114,7 @@ async function decide(view: RunView, located: Located, flags: MergeFlags): Promi
     print(flags.json ? JSON.stringify(report) : describeBaseline(report));
     return report.written ? EXIT.done : EXIT.failed;
   }
-  if (flags.requireBaseline) await requireBaseline(baselinePathFor(datasetPath, suitePath));
+
   const report = withoutJobToken(await gateStoredRun(view, request));
   print(flags.json ? JSON.stringify(report) : describeGate(report, view.overview().summary));
   await publishGate(report, view, located, flags);
