@@ -82,6 +82,8 @@ export {
 // The store and its history.
 export { assessChange, differsFromHead } from "./changes/assess-change";
 export { type Base, chooseBase } from "./changes/choose-base";
+export { type CarriedRename, carryRename } from "./history/carry-rename";
+export type { FilesToBring, Move } from "./history/files-to-bring";
 export { compareRuns, outputOf, rowChange } from "./history/compare-runs";
 export { earlierRow } from "./history/earlier-row";
 export { JudgedNames } from "./history/judged-names";
@@ -101,7 +103,7 @@ export { documentOfGate, markdownReport } from "./reports/run-report";
 export { RunView } from "./run/run-view";
 export { DatabaseFailure, NOT_UPLOADED, onTeamNotice, pushToTeam, teamOf } from "./workspace/team";
 export { DatabaseAddress, isAddress, Workspace } from "./workspace/workspace";
-export { prepareReportFile, writeWhole } from "./workspace/write-files";
+export { isSameFile, prepareReportFile, writeWhole } from "./workspace/write-files";
 
 // How far the judge can be trusted.
 export { Calibration, type LabelOptions } from "./trust/calibration";

@@ -115,3 +115,16 @@ export function toDiagnostic(problem: Problem, document: vscode.TextDocument): v
   diagnostic.source = "JudgeLens";
   return diagnostic;
 }
+
+/** Where a file is after these renames, of it or of a folder above it. Undefined if it has not moved. */
+export function renamedUri(
+  uri: vscode.Uri,
+  renames: vscode.FileRenameEvent["files"],
+): vscode.Uri | undefined {
+  const rename = renames.find(({ oldUri }) =>
+    `${uri.toString()}/`.startsWith(`${oldUri.toString()}/`),
+  );
+  return rename?.newUri.with({
+    path: rename.newUri.path + uri.path.slice(rename.oldUri.path.length),
+  });
+}

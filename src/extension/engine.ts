@@ -6,6 +6,7 @@ export {
   AUDIT_ROWS,
   baselinePathFor,
   Calibration,
+  carryRename,
   checkModel,
   DEFAULT_REPEATS,
   describeProviders,

@@ -61,6 +61,6 @@ export function activate(context: vscode.ExtensionContext): void {
     registerWalkthrough(),
     registerSideBar(datasets, panel),
     followEditor(panel, datasets),
-    followRenames(datasets, panel),
+    followRenames(services, panel),
   );
 }

@@ -1,37 +1,99 @@
+import { existsSync } from "node:fs";
 import * as vscode from "vscode";
+import { Workspace } from "../app";
+import { offerToBring } from "./bring-files";
 import type { Dataset } from "./datasets/dataset";
-import type { Datasets } from "./datasets/datasets";
-import { isSameUri } from "./documents";
-import { logFailure } from "./messages";
+import { findFiles, isSameUri, renamedUri, rootOf, SUITE_SELECTOR } from "./documents";
+import { loadEngine } from "./load-engine";
+import { attempt } from "./messages";
 import type { ResultsPanel } from "./panel/results-panel";
+import type { Services } from "./services";
+import { EditorWorkspace } from "./team/team-setting";
 
-type Rename = vscode.FileRenameEvent["files"][number];
+type Renames = vscode.FileRenameEvent["files"];
 
-/** Keeps the verdicts and the panel with a dataset whose file or folder is renamed. */
-export function followRenames(datasets: Datasets, panel: ResultsPanel): vscode.Disposable {
+/** A dataset as it was just before a rename. */
+interface Former {
+  dataset: Dataset;
+  suite: vscode.Uri | undefined;
+}
+
+/** Keeps the history, the verdicts and the panel with files and folders that are renamed. */
+export function followRenames(
+  { datasets, suites }: Services,
+  panel: ResultsPanel,
+): vscode.Disposable {
   // A renamed file's document is closed, and its dataset forgotten, before the rename is reported.
-  let before: Dataset[] = [];
+  let before: Former[] = [];
+  /** One rename may build on another, so they are taken in turn. */
+  let queue = Promise.resolve();
 
-  async function carryOver(former: Dataset, uri: vscode.Uri): Promise<void> {
-    await datasets.get(uri).takeOver(former);
+  async function follow(files: Renames, formers: Former[]): Promise<void> {
+    const runs = await carry(files);
+    for (const { dataset, suite } of formers) {
+      const uri = renamedUri(dataset.uri, files);
+      const suiteNow = suite && renamedUri(suite, files);
+      if (uri) await datasets.get(uri).takeOver(dataset);
+      if (suiteNow) await datasets.get(uri ?? dataset.uri).evaluateWith(suiteNow);
+    }
+    await reopen(runs, files);
+    for (const { dataset } of formers) if (renamedUri(dataset.uri, files)) datasets.forget(dataset);
+  }
+
+  /** Gives the ids of the runs that have new names. */
+  async function carry(files: Renames): Promise<Set<string>> {
+    const runs = new Set<string>();
+    const onDisk = files.filter(({ newUri }) => newUri.scheme === "file");
+    const moves = onDisk.map(({ oldUri, newUri }) => ({ from: oldUri.fsPath, to: newUri.fsPath }));
+    // First the editor's store, then the command's.
+    const roots = onDisk.flatMap(({ newUri }) => [
+      rootOf(newUri) ?? [],
+      Workspace.around(newUri.fsPath).root,
+    ]);
+    const stores = Array.from(new Set(roots.flat()), (root) => new EditorWorkspace(root));
+    // Most renames are in projects that JudgeLens has nothing to do with.
+    if (!stores.some(({ store }) => existsSync(store)) && (await suites.all()).length === 0) {
+      return runs;
+    }
+    const { carryRename } = await loadEngine();
+    for (const store of stores) {
+      const isFirst = store === stores[0];
+      const carried = await carryRename(store, moves, async () =>
+        isFirst ? (await findFiles(SUITE_SELECTOR.pattern)).map(({ fsPath }) => fsPath) : [],
+      );
+      for (const runId of carried.runs) runs.add(runId);
+      if (isFirst) offerToBring(carried, () => suites.invalidate());
+    }
+    return runs;
+  }
+
+  /** The views in memory still have the old names. */
+  async function reopen(runs: Set<string>, files: Renames): Promise<void> {
+    for (const dataset of datasets.all) {
+      const stale = dataset.history.all.filter(
+        ({ header, isRunning }) => runs.has(header.runId) && !isRunning,
+      );
+      for (const { header } of stale) dataset.history.drop(header.runId);
+      if (runs.size > 0) await dataset.load();
+      dataset.refresh();
+    }
     const { shown } = panel;
-    if (shown && isSameUri(shown.dataset, former.uri))
-      await panel.update({ ...shown, dataset: uri });
-    datasets.forget(former);
+    if (!shown) return;
+    const { runId } = shown.view.header;
+    const uri = renamedUri(shown.dataset, files) ?? shown.dataset;
+    if (!runs.has(runId) && isSameUri(uri, shown.dataset)) return;
+    const view = (await datasets.get(uri).openRun(runId)) ?? shown.view;
+    await panel.update({ ...shown, view, dataset: uri });
   }
 
   return vscode.Disposable.from(
-    vscode.workspace.onWillRenameFiles(() => (before = datasets.all)),
+    vscode.workspace.onWillRenameFiles(() => {
+      const tracked = datasets.all.filter(({ isTracked }) => isTracked);
+      before = tracked.map((dataset) => ({ dataset, suite: dataset.link.chosen }));
+    }),
     vscode.workspace.onDidRenameFiles(({ files }) => {
-      for (const former of before.splice(0).filter(({ isTracked }) => isTracked)) {
-        const uri = files.map((rename) => renamed(former.uri, rename)).find(Boolean);
-        if (uri) carryOver(former, uri).catch(logFailure);
-      }
+      const formers = before.splice(0);
+      queue = queue.then(() => attempt(() => follow(files, formers)));
     }),
   );
-}
-
-function renamed(uri: vscode.Uri, { oldUri, newUri }: Rename): vscode.Uri | undefined {
-  if (!`${uri.toString()}/`.startsWith(`${oldUri.toString()}/`)) return undefined;
-  return newUri.with({ path: newUri.path + uri.path.slice(oldUri.path.length) });
 }

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { messageOf, UserError } from "../core/errors";
 import { digest } from "../core/hash";
 import { isObject, type JsonObject, tryParseObject } from "../core/json";
+import type { HistoryLine } from "../core/runs/line";
 import { lineNow, pathNow } from "../core/runs/renames";
 import type { Writer } from "../core/runs/run";
 import type { AuditReport } from "../core/trust/diagnostics/audit";
@@ -85,6 +86,10 @@ export function orphanedReports(store: string, root: string): string[] {
     return !report || !roots.some((folder) => existsSync(resolve(folder, report.dataset)));
   });
   return orphans.map(({ path }) => path);
+}
+
+export function linesOfReports(store: string): HistoryLine[] {
+  return storedReports(store, REPORT).flatMap(({ report }) => report?.history ?? report ?? []);
 }
 
 /** Tells other processes that the cache is in use. Gives the function that ends it. */

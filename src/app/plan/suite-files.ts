@@ -56,7 +56,7 @@ export async function readSuite(path: string, readText: ReadText = readIfThere):
 }
 
 /** The datasets whose path, without its ending, is `stem`. */
-function datasetsAt(stem: string): string[] {
+export function datasetsAt(stem: string): string[] {
   return DATASET_EXTENSIONS.map((extension) => stem + extension).filter(existsSync);
 }
 

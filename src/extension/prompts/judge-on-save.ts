@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { isSameUri, rootOf } from "../documents";
+import { isSameUri, renamedUri, rootOf } from "../documents";
 import { loadEngine } from "../load-engine";
 import { attempt, logFailure } from "../messages";
 import type { Services } from "../services";
@@ -22,6 +22,7 @@ export class JudgeOnSave implements vscode.Disposable {
     vscode.workspace.onDidSaveTextDocument((document) => {
       if (this.deliberate.delete(document)) void attempt(() => this.saved(document.uri));
     }),
+    vscode.workspace.onDidRenameFiles(({ files }) => void attempt(() => this.renamed(files))),
   );
 
   constructor(private readonly services: Services) {}
@@ -42,6 +43,15 @@ export class JudgeOnSave implements vscode.Disposable {
 
   private get optedIn(): string[] {
     return this.services.state.get<string[]>(KEY, []);
+  }
+
+  /** The choice goes with the suite, and a later suite of the old name starts with it off. */
+  private async renamed(files: vscode.FileRenameEvent["files"]): Promise<void> {
+    const { optedIn } = this;
+    const now = optedIn.map((one) => renamedUri(vscode.Uri.parse(one), files)?.toString() ?? one);
+    if (now.every((one, index) => one === optedIn[index])) return;
+    await this.services.state.update(KEY, now);
+    this.changes.fire();
   }
 
   private async saved(file: vscode.Uri): Promise<void> {

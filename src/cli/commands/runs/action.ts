@@ -1,12 +1,16 @@
+import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import {
+  carryRename,
   filesReadBy,
+  isSameFile,
   type PruneOptions,
   type Pruning,
   pushToTeam,
   type RestoreOptions,
   restorePrompt,
   RunCatalog,
+  Workspace,
   workspaceHere,
 } from "../../../app";
 import { UserError } from "../../../core/errors";
@@ -14,7 +18,7 @@ import type { RunFilter } from "../../../core/runs/history";
 import { formatBytes, plural } from "../../../core/runs/wording";
 import { confirm, isInteractive, plain, print, tell } from "../../output/terminal";
 import { exportCommand } from "../export/action";
-import { describeRun, describeRuns, describeStore } from "./output";
+import { describeFiles, describeRun, describeRuns, describeStore } from "./output";
 
 const JSON_FORMAT = 1;
 const RUNS_SHOWN = 20;
@@ -26,6 +30,7 @@ interface RunsFlags {
 type ListFlags = RunsFlags & Omit<RunFilter, "line"> & { limit?: number };
 type DeleteFlags = RunsFlags & { force?: boolean };
 type RestoreFlags = RunsFlags & RestoreOptions;
+type RenameFlags = RunsFlags & { files?: boolean };
 type PruneFlags = RunsFlags & PruneOptions & { dryRun?: boolean; yes?: boolean };
 
 export async function listRuns(flags: ListFlags): Promise<void> {
@@ -101,6 +106,26 @@ export async function restoreRun(reference: string, flags: RestoreFlags): Promis
           `It also reads ${plain(notRestored.join(", "))}, which runs do not keep and which may have changed since.`,
         ]
       : []),
+  ]);
+}
+
+export async function renameRuns(old: string, now: string, flags: RenameFlags): Promise<void> {
+  const move = { from: resolve(old), to: resolve(now) };
+  if (!existsSync(move.to)) {
+    throw new UserError(`There is nothing at ${now}. Rename ${old} first, and then run this.`);
+  }
+  if (existsSync(move.from) && !isSameFile(move.from, move.to)) {
+    throw new UserError(`${old} is still there, so it keeps its history. Rename it first.`);
+  }
+  const carried = await carryRename(Workspace.around(move.to, flags.store), [move]);
+  const brought = flags.files === true;
+  const files = brought ? await carried.bringFiles() : carried.files;
+  const { runs } = carried;
+  answer(flags, { runs, brought, ...files, edits: files.edits.map(({ path }) => path) }, [
+    runs.length > 0
+      ? `${plain(now)} now has the ${plural(runs.length, "run")} of ${plain(old)}.`
+      : `No run goes by the name ${plain(old)}.`,
+    ...describeFiles(files, brought),
   ]);
 }
 

@@ -58,6 +58,15 @@ export function addRunsCommands(program: Command): void {
     .option("--force", "replace even text that no run holds")
     .action(lazy(actions, "restoreRun"));
 
+  command("rename", "let a file or folder that you have renamed keep its history")
+    .argument("<old>", "the path that a dataset, prompt, suite or folder had")
+    .argument("<new>", "the path that it has now")
+    .option(
+      "--files",
+      "also rename its suite, labels and baseline, and correct the paths in suites",
+    )
+    .action(lazy(actions, "renameRuns"));
+
   command("push", "upload this machine's runs and replies to the team's database").action(
     lazy(actions, "pushRuns"),
   );

@@ -1,4 +1,5 @@
-import type { StoreSize } from "../../../app";
+import { relative } from "node:path";
+import type { FilesToBring, StoreSize } from "../../../app";
 import type { ModelSpec } from "../../../core/models/model";
 import { joined } from "../../../core/reports/document";
 import type { RunEntry } from "../../../core/runs/history";
@@ -42,6 +43,19 @@ export function describeRuns(runs: RunEntry[], total: number): string[] {
 export function describeStore({ total, runs, cache }: StoreSize): string {
   const parts = `runs ${formatBytes(runs)}, cache ${formatBytes(cache)}`;
   return styled("dim", `The store holds ${formatBytes(total)}: ${parts}.`);
+}
+
+export function describeFiles({ edits, moves, blocked }: FilesToBring, done: boolean): string[] {
+  const name = (path: string): string => plain(relative(".", path));
+  const changes = [
+    ...edits.map(({ path }) => `  ${done ? "corrected" : "correct"} the paths in ${name(path)}`),
+    ...moves.map(({ from, to }) => `  ${done ? "renamed" : "rename"} ${name(from)} to ${name(to)}`),
+  ];
+  const heading = done ? "JudgeLens has also:" : "Run this again with --files to:";
+  return [
+    ...(changes.length > 0 ? [heading, ...changes] : []),
+    ...blocked.map(({ from, to }) => `${name(from)} keeps its name, as ${name(to)} exists.`),
+  ];
 }
 
 export function describeRun(run: RunEntry, header: RunHeader): string[] {
