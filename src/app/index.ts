@@ -111,7 +111,7 @@ export { agreementBetween, judgeChange } from "./trust/judge-agreement";
 export { basisOf, latestDiagnostics } from "./trust/stored-diagnostics";
 
 // Baselines, shards and CI.
-export { type CiPlan, type CiRequest, planCi, writeCi } from "./ci/set-up-ci";
+export { type CiPlan, type CiRequest, planCi, requireBaselineInCi, writeCi } from "./ci/set-up-ci";
 export { baselinePathFor, readBaseline } from "./gate/baseline-files";
 export { type GatePlan, SeveralVariants } from "./gate/plan-gate";
 export { asRefusal, type VariantResult } from "./gate/prepare-variants";

@@ -31,6 +31,7 @@ export {
   pushToTeam,
   readBaseline,
   recentRuns,
+  requireBaselineInCi,
   RunCatalog,
   suitePathFor,
   teamOf,

@@ -27,10 +27,15 @@ export function showError(message: string, offers: Offers = {}): void {
   follow(vscode.window.showErrorMessage(text, ...Object.keys(offers)), offers);
 }
 
-/** Asks in a modal dialog, and throws a `CancellationError` unless the user presses the button. */
-export async function confirm(question: string, detail: string, button: string): Promise<void> {
+/** Asks in a modal dialog whether to do what the button says. */
+export async function agrees(question: string, detail: string, button: string): Promise<boolean> {
   const answer = await vscode.window.showWarningMessage(question, { modal: true, detail }, button);
-  if (answer === undefined) throw new vscode.CancellationError();
+  return answer !== undefined;
+}
+
+/** Like `agrees`, but throws a `CancellationError` unless the user presses the button. */
+export async function confirm(question: string, detail: string, button: string): Promise<void> {
+  if (!(await agrees(question, detail, button))) throw new vscode.CancellationError();
 }
 
 /** Runs what the user asked for, and tells them if it fails. */

@@ -8,6 +8,11 @@ export { describeMeasure, STAGE_TITLES, STATUS_TITLES } from "../core/gate/wordi
 /** What a run was made for, and what came of it. */
 export type ShownGate =
   | { kind: "gating"; stage: StageName }
-  | { kind: "gate"; report: GateReport }
+  /** `changed` names what is no longer as the gate saw it, as in "the prompt". */
+  | { kind: "gate"; report: GateReport; changed: string[] }
+  /** It ended early, so it says nothing of the answers. */
+  | { kind: "stopped"; why: string }
+  /** The user chose to keep the old baseline. */
+  | { kind: "kept"; headline: string }
   | { kind: "setting" }
   | { kind: "baseline"; report: BaselineReport };

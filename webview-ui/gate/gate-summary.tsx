@@ -19,8 +19,24 @@ function answerOf(gate: ShownGate): Answer {
       return { look: { name: "loading" }, headline: `Gating: ${STAGE_TITLES[gate.stage]}…` };
     case "setting":
       return { look: { name: "loading" }, headline: "Judging every row for the baseline…" };
-    case "gate":
-      return { look: LOOKS[gate.report.status], headline: gate.report.headline };
+    case "gate": {
+      const { report, changed } = gate;
+      if (changed.length === 0) return { look: LOOKS[report.status], headline: report.headline };
+      const what = new Intl.ListFormat("en-GB").format(changed);
+      return {
+        look: { name: "history", tone: "warning" },
+        headline: `This result is stale, after a change to ${what}. Run the gate again.`,
+        notes: [`It ${report.passed ? "passed" : "failed"} before that change.`],
+      };
+    }
+    case "stopped":
+      return {
+        look: LOOKS.skipped,
+        headline: "The gate was stopped before it could decide.",
+        notes: [gate.why],
+      };
+    case "kept":
+      return { look: LOOKS.skipped, headline: gate.headline };
     case "baseline": {
       const { written, headline, notes } = gate.report;
       if (written) return { look: LOOKS.passed, headline, notes };

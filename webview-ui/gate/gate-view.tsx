@@ -44,7 +44,9 @@ function Advice({ file, exists }: NonNullable<RunSnapshot["baseline"]>): VNode {
 
 export function GateView(): VNode {
   const { run, act } = usePanel();
-  const report = run.gate?.kind === "gate" ? run.gate.report : undefined;
+  // The stages of a stale gate would still read as passed.
+  const report =
+    run.gate?.kind === "gate" && run.gate.changed.length === 0 ? run.gate.report : undefined;
   const { baseline } = run;
   if (!baseline) {
     return (

@@ -14,7 +14,7 @@ import {
   type Pipeline,
   type PipelineKey,
 } from "../../core/ci/pipeline";
-import { requirePlain } from "../../core/ci/scripts";
+import { requirePlain, requiringBaseline } from "../../core/ci/scripts";
 import { UserError } from "../../core/errors";
 import { stemOf } from "../../core/runs/history";
 import { defaultBranch } from "../../store/git-head";
@@ -109,6 +109,36 @@ export async function writeCi({ path, text }: CiPlan, overwrite = false): Promis
   }
   prepareToWrite(path);
   await writeWhole(path, [text]);
+}
+
+/**
+ * A pipeline that was written before a suite had a baseline would pass once that is deleted. This
+ * adds the flag that prevents it, and gives the paths of the pipelines that it changed. `files` are
+ * the suite and its dataset.
+ */
+export async function requireBaselineInCi(folder: string, files: string[]): Promise<string[]> {
+  const root = rootAround(folder);
+  const names = files.flatMap((file) => {
+    try {
+      return fromRoot(root, file);
+    } catch (error) {
+      // No pipeline can name such a file.
+      if (error instanceof UserError) return [];
+      throw error;
+    }
+  });
+  const changed: string[] = [];
+  for (const name of Object.values(WRITERS).flatMap(({ path, beside }) =>
+    [path, beside?.path ?? []].flat(),
+  )) {
+    const path = join(root, name);
+    const old = await readIfThere(path);
+    const text = old?.includes(HEADING) ? requiringBaseline(old, names) : old;
+    if (text === undefined || text === old) continue;
+    await writeWhole(path, [text]);
+    changed.push(path);
+  }
+  return changed;
 }
 
 function fromRoot(root: string, path: string): string {

@@ -100,7 +100,7 @@ function serverOf(spec: ModelSpec): Server[] {
   if (!need) return [];
   const { origin } = need;
   const { variable, expected: required, trusted } = keyRule(need, spec);
-  if (!required && isLocal(origin)) return [{ origin, variable: undefined, required }];
+
   return [{ origin, variable, required, trusted }];
 }
 

@@ -4,10 +4,12 @@ import { UserError } from "../../core/errors";
 import { type Baseline, formatBaseline } from "../../core/gate/baseline-file";
 import type { Evidence, GatedRun } from "../../core/gate/evidence";
 import { makeBaseline } from "../../core/gate/make-baseline";
+import { describeReplacement } from "../../core/gate/replacement";
 import type { BaselineReport } from "../../core/gate/report";
 import { type GateRules, resolveRules } from "../../core/gate/rules";
 import { entriesOf } from "../datasets/inspect-dataset";
 import { type PlanRequest, planRuns, type RunPlan } from "../plan/plan";
+import { readIfThere } from "../plan/suite-files";
 import type { SuitePlace } from "../plan/variants";
 import type { RunView } from "../run/run-view";
 import { writeWhole } from "../workspace/write-files";
@@ -16,6 +18,7 @@ import {
   type BaselinePlace,
   baselinePlaces,
   listedVariants,
+  readBaseline,
 } from "./baseline-files";
 
 /** What a run is held to. */
@@ -101,12 +104,29 @@ export function requireShardable({ rules }: GatePlan): void {
   );
 }
 
-export async function writeBaseline(gate: GateTerms, view: RunView): Promise<BaselineReport> {
+/** Gets the old and the new scores in words, and the name of the file. */
+export type MayReplace = (scores: string, file: string) => Promise<boolean>;
+
+/** `mayReplace` is asked before a baseline that says something else is written over. */
+export async function writeBaseline(
+  gate: GateTerms,
+  view: RunView,
+  mayReplace?: MayReplace,
+): Promise<BaselineReport> {
+  const { baselinePath: path, variantKey: variant } = gate;
   const { baseline, report } = makeBaseline(evidenceOf(gate, gatedRun(view)));
   if (!baseline) return report;
   const { format, ...rest } = baseline;
-  await writeWhole(gate.baselinePath, [
-    formatBaseline({ format, variant: gate.variantKey, ...rest }),
-  ]);
+  const text = formatBaseline({ format, variant, ...rest });
+  if (mayReplace && ((await readIfThere(path)) ?? text) !== text) {
+    const old = await readBaseline(path).catch(() => undefined);
+    if (
+      !(await mayReplace(describeReplacement(old, baseline, view.header.settings), report.file))
+    ) {
+      const headline = `${report.file} was kept as it was.`;
+      return { ...report, written: false, headline, notes: [], detectableDrop: null };
+    }
+  }
+  await writeWhole(path, [text]);
   return report;
 }

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { UserError } from "../../core/errors";
 import type { Baseline } from "../../core/gate/baseline-file";
 import { decideGate, needsTournament, nothingToCheck, rowsToJudge } from "../../core/gate/decide";
+import { describeCut } from "../../core/gate/losses";
 import type { BaselineReport, GateReport } from "../../core/gate/report";
 import { MODES } from "../../core/modes/modes";
 import { formatCount, plural } from "../../core/runs/wording";
@@ -21,6 +22,7 @@ import {
   evidenceOf,
   gatedRun,
   type GatePlan,
+  type MayReplace,
   onlyGate,
   planGates,
   requireShardable,
@@ -34,11 +36,15 @@ export interface GateRequest extends DatasetRequest {
   cache?: "use" | "off";
   /** Refuses to start without a baseline. */
   requireBaseline?: boolean;
+  /** Without it, a new baseline replaces the old one unasked. */
+  mayReplace?: MayReplace;
 }
 
 /** The run is partial if the judge was not needed for every row. */
 export interface GateResult<Report> extends EndedRun {
   report: Report;
+  /** Why a gate's run or its tournament ended early, if one did. Such a gate does not pass. */
+  cut?: string;
 }
 
 interface Gate extends GatePlan {
@@ -103,7 +109,8 @@ export async function gateWork(
         ? await playTournament(execution, run, models, champion)
         : undefined;
     const report = decideGate({ ...evidence, tournament });
-    return { ...run, report: { ...report, notices: [...report.notices, ...borrowed(gate)] } };
+    const cut = describeCut(evidence.run) ?? (tournament && describeCut(tournament));
+    return { ...run, cut, report: { ...report, notices: [...report.notices, ...borrowed(gate)] } };
   }
 
   return { estimate: () => estimateGate(gate, request), carryOut: decide };
@@ -188,7 +195,7 @@ export async function baselineWork(
     async carryOut(execution) {
       prepareToWrite(baselinePath);
       const ended = await execution.run(run);
-      return { ...ended, report: await writeBaseline(gate, ended.view) };
+      return { ...ended, report: await writeBaseline(gate, ended.view, request.mayReplace) };
     },
   };
 }

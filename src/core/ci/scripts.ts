@@ -73,6 +73,24 @@ export function mergeScript({ suites }: Pipeline, reportFlags: string[] = []): s
   ]);
 }
 
+/** The pipeline's text, with `--require-baseline` on the line that decides this suite's gate. */
+export function requiringBaseline(text: string, files: string[]): string {
+  const starts = files.flatMap((file) => [
+    `judgelens gate ${word(file)} `,
+    `judgelens merge ${word(file)} `,
+  ]);
+  const lacksIt = (line: string): boolean =>
+    starts.some((start) => line.trimStart().startsWith(start)) &&
+    !line.includes("--require-baseline");
+  // A shard's line writes no report, and decides nothing.
+  return text
+    .split("\n")
+    .map((line) =>
+      lacksIt(line) ? line.replace(" --report ", " --require-baseline --report ") : line,
+    )
+    .join("\n");
+}
+
 function decidingFlags({ name, hasBaseline }: PipelineSuite): string[] {
   return [
     ...(hasBaseline ? ["--require-baseline"] : []),

@@ -1,16 +1,8 @@
 import { messageOf, UserError } from "../../core/errors";
 import type { Endpoint, Usage } from "../../core/models/model";
 import type { RowError } from "../../core/runs/verdict";
-import { formatCost, plural } from "../../core/runs/wording";
-import {
-  type Amounts,
-  type BudgetLimits,
-  type Ledger,
-  type Measure,
-  MEASURES,
-  NOTHING,
-  plus,
-} from "../../core/spending/amounts";
+import { type Amounts, type Ledger, MEASURES, NOTHING, plus } from "../../core/spending/amounts";
+import { type BudgetKey, budgetStop } from "../../core/spending/budget-stop";
 import { costOf, priceOf, totalTokens } from "../../core/spending/cost";
 import type { CallSettings, Price } from "../../core/suite/settings";
 import type { Cancellation } from "../cancellation";
@@ -95,24 +87,17 @@ export class Budget {
   }
 
   private shortfall(expected: Amounts, paid: boolean): RowError | undefined {
-    const { budget, dailyBudget } = this.budgets;
-    const ofDay =
-      paid && this.exceeded(dailyBudget, () => this.ledger?.today() ?? NOTHING, expected);
-    if (ofDay) {
-      const message = `Today's budget of ${ofDay} is spent. Run again tomorrow to go on, or raise it.`;
-      return { code: "daily-budget", message };
-    }
-    const ofRun = this.exceeded(budget, () => this.shared.spent, expected);
-    if (!ofRun) return undefined;
-    const message = `The run's budget of ${ofRun} is spent. Run again to go on, or raise it.`;
-    return { code: "budget", message };
+    const today = (): Amounts => this.ledger?.today() ?? NOTHING;
+    const ofDay = paid ? this.exceeded("dailyBudget", today, expected) : undefined;
+    return ofDay ?? this.exceeded("budget", () => this.shared.spent, expected);
   }
 
   private exceeded(
-    budget: BudgetLimits,
+    key: BudgetKey,
     spentSoFar: () => Amounts,
     expected: Amounts,
-  ): string | undefined {
+  ): RowError | undefined {
+    const budget = this.budgets[key];
     if (Object.keys(budget).length === 0) return undefined;
     const committed = [...this.shared.reservations].reduce(plus, spentSoFar());
     for (const measure of MEASURES) {
@@ -124,7 +109,7 @@ export class Budget {
       if (measure !== "calls" && !this.shared.error && expected[measure] > 0) {
         fits = this.shared.reservations.size === 0 && committed[measure] < limit;
       }
-      if (!fits) return describeLimit(measure, limit);
+      if (!fits) return budgetStop(key, measure, limit);
     }
     return undefined;
   }
@@ -159,11 +144,6 @@ export class Budget {
 /** Without the call itself, which is counted as it starts. */
 function amountsOf(usage: Usage, { price }: Pricing): Amounts {
   return { calls: 0, tokens: totalTokens(usage), cost: costOf(usage, price) ?? 0 };
-}
-
-function describeLimit(measure: Measure, limit: number): string {
-  if (measure === "cost") return formatCost(limit);
-  return plural(limit, measure === "calls" ? "call" : "token");
 }
 
 /** A budget in money would never be reached by a model whose price is unknown. */

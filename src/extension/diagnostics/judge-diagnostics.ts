@@ -6,14 +6,20 @@ import type { DiagnosticActivity, DiagnosticKind } from "../../protocol/diagnost
 interface PlannedDiagnostic {
   task: Task<unknown, AuditReport | ConsistencyReport>;
   terms: { rows: number; available: number; offer: string };
+  /** Changes with the judge, the rows and the prompt. */
+  basis: string;
 }
+
+type Planner = () => Promise<PlannedDiagnostic>;
+
+const CHANGED = "The judge, the prompt or the rows have changed, so nothing was started.";
 
 /** A dataset's audit or consistency check, from its estimate to its report. */
 export class JudgeDiagnostics {
   activity: DiagnosticActivity | undefined;
   /** The newest reports, which the store lacks if they are unfinished or could not be written. */
   readonly latest: { audit?: AuditReport; consistency?: ConsistencyReport } = {};
-  private planned: PlannedDiagnostic | undefined;
+  private offered: { plan: Planner; basis: string } | undefined;
   private controller: AbortController | undefined;
 
   constructor(private readonly onChange: () => void) {}
@@ -23,26 +29,17 @@ export class JudgeDiagnostics {
   }
 
   /** Calls no model: the plan waits, with its cost on show, for `start`. */
-  async offer(kind: DiagnosticKind, plan: () => Promise<PlannedDiagnostic>): Promise<void> {
-    if (this.isRunning) return;
-    const planning: DiagnosticActivity = { kind, phase: "planning" };
-    this.planned = undefined;
-    this.show(planning);
-    try {
-      const planned = await plan();
-      if (this.activity !== planning) return;
-      this.planned = planned;
-      this.show({ kind, phase: "planned", ...planned.terms });
-    } finally {
-      if (this.activity === planning) this.show(undefined);
-    }
+  async offer(kind: DiagnosticKind, plan: Planner): Promise<void> {
+    if (!this.isRunning) await this.planOrOffer(kind, plan);
   }
 
+  /** An offer may have waited long. So it is planned again, and starts only if it is still the same. */
   async start(): Promise<AuditReport | ConsistencyReport | undefined> {
-    const { planned, activity } = this;
-    if (!planned || !activity) return undefined;
+    const { offered, activity } = this;
+    if (!offered || !activity) return undefined;
     const { kind } = activity;
-    this.planned = undefined;
+    const planned = await this.planOrOffer(kind, offered.plan, offered.basis);
+    if (!planned) return undefined;
     this.controller = new AbortController();
     this.show({ kind, phase: "running" });
     try {
@@ -63,9 +60,32 @@ export class JudgeDiagnostics {
 
   /** Also withdraws an offer. */
   stop(): void {
-    this.planned = undefined;
+    this.offered = undefined;
     if (this.isRunning) this.controller?.abort();
     else if (this.activity) this.show(undefined);
+  }
+
+  /** Gives the plan if it has the basis that the user agreed to. Any other is shown as an offer. */
+  private async planOrOffer(
+    kind: DiagnosticKind,
+    plan: Planner,
+    agreed?: string,
+  ): Promise<PlannedDiagnostic | undefined> {
+    const planning: DiagnosticActivity = { kind, phase: "planning" };
+    this.offered = undefined;
+    this.show(planning);
+    try {
+      const planned = await plan();
+      if (this.activity !== planning) return undefined;
+      const { basis, terms } = planned;
+      if (basis === agreed) return planned;
+      this.offered = { plan, basis };
+      const offer = agreed === undefined ? terms.offer : `${CHANGED} ${terms.offer}`;
+      this.show({ kind, phase: "planned", ...terms, offer });
+      return undefined;
+    } finally {
+      if (this.activity === planning) this.show(undefined);
+    }
   }
 
   private show(activity: DiagnosticActivity | undefined): void {

@@ -40,7 +40,14 @@ export function offerDiagnostic(
       kind === "audit" ? `Probing ${which}` : `Judging ${which} ${DEFAULT_REPEATS} times`;
     const estimate = await task.estimate();
     const cost = estimate ? `takes up to ${describeEstimate(estimate)}` : "makes no paid call";
-    return { task, terms: { rows: drawn, available, offer: `${work} ${cost}.` } };
+    const { fingerprint, datasetFingerprint, requestsFingerprint, subject } = task.plan.run;
+    const basis = [
+      fingerprint,
+      datasetFingerprint,
+      requestsFingerprint,
+      subject?.fingerprint,
+    ].join();
+    return { task, basis, terms: { rows: drawn, available, offer: `${work} ${cost}.` } };
   });
 }
 

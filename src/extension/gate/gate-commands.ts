@@ -28,6 +28,7 @@ export function registerGate(
   }
 
   return vscode.Disposable.from(
+    gates,
     registerCiSteps(),
     ...(["runGate", "setBaseline", "setUpCi"] as const).map((name) =>
       command(`judgelens.${name}`, async (clicked?: vscode.Uri | TreeNode) =>

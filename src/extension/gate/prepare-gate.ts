@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { GateRequest } from "../../app";
+import type { GateRequest, ReadText } from "../../app";
 import { UserError } from "../../core/errors";
 import { type ModelSpec, OFFLINE } from "../../core/models/model";
 import { needsNoJudge } from "../../core/suite/resolve-judges";
@@ -20,11 +20,11 @@ export function prepareGateTask<Prepared>(
   dataset: Dataset,
   keys: Keys,
   make: (request: GateRequest, engine: Engine) => Promise<Prepared>,
-  onPlan?: GateRequest["onPlan"],
+  { onPlan, readText = readAsEdited }: Pick<GateRequest, "onPlan"> & { readText?: ReadText },
 ): Promise<Prepared> {
   requireTrust();
   requireFile(dataset);
-  return prepareTask(dataset, keys, { readText: readAsEdited, onPlan }, (request, engine) => {
+  return prepareTask(dataset, keys, { readText, onPlan }, (request, engine) => {
     // CI asks no judge about a suite of checks alone, and the two must agree.
     const defaultJudge = needsNoJudge(request.suite) ? undefined : request.defaultJudge;
     return make({ ...request, defaultJudge }, engine);

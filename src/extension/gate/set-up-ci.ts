@@ -10,7 +10,7 @@ import { nameOf, revealLine, rootOf } from "../documents";
 import type { Keys } from "../judging/keys";
 import { requireTrust } from "../judging/prepare";
 import { loadEngine } from "../load-engine";
-import { confirm, showError, showWarning } from "../messages";
+import { confirm, showError, showInfo, showWarning } from "../messages";
 import { putJudgeInSuite, requireSaved } from "./prepare-gate";
 
 const STEPS_SCHEME = "judgelens-ci";
@@ -106,6 +106,23 @@ async function offerBaseline(dataset: Dataset, setBaseline: () => Promise<void>)
   if (baseline?.judging.judge === resolveJudges({ suite }).judge.model) return;
   const lack = baseline ? "a baseline by another judge" : "no baseline yet";
   showWarning(`${nameOf(dataset.uri)} has ${lack}.`, { "Set as Baseline": setBaseline });
+}
+
+/** For a dataset that has just got a baseline, where the pipeline came first. */
+export async function requireBaselineInPipeline(dataset: Dataset): Promise<void> {
+  const { requireBaselineInCi } = await loadEngine();
+  const own = (await dataset.link.locate()).suiteUri ?? dataset.uri;
+  for (const path of await requireBaselineInCi(dirname(own.fsPath), [
+    own.fsPath,
+    dataset.uri.fsPath,
+  ])) {
+    showInfo(
+      `${basename(path)} now has --require-baseline for ${nameOf(own)}. Commit it with the baseline.`,
+      {
+        Open: () => revealLine(vscode.Uri.file(path), 1, false),
+      },
+    );
+  }
 }
 
 /** What is left to do is too long for a notification, so it is a read-only text. */

@@ -5,8 +5,10 @@ import type { EndedRun } from "../../app";
 import type { ModelSpec } from "../../core/models/model";
 import type { RunHeader } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
+import { stoppedAt } from "../../core/spending/budget-stop";
 import { isModel, type TargetSpec } from "../../core/targets/variant";
 import type { Dataset } from "../datasets/dataset";
+import { readAsEdited } from "../datasets/locate-files";
 import { nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
 import { type Offers, showError, showInfo, showWarning } from "../messages";
@@ -45,7 +47,7 @@ export async function reportStop(
   keys: Keys,
 ): Promise<void> {
   const { code, message } = error;
-  const changeBudget = { "Change Budget": () => openBudget(dataset) };
+  const changeBudget = { "Change Budget": () => openBudget(dataset, error) };
   if (code === "budget") return showWarning(message, { "Go On": again, ...changeBudget });
   if (code === "daily-budget") return showWarning(message, changeBudget);
   if (code.startsWith("target-")) {
@@ -97,8 +99,14 @@ async function openSuite(dataset: Dataset): Promise<void> {
   if (suiteUri) await revealLine(suiteUri, 1, false);
 }
 
-async function openBudget(dataset: Dataset): Promise<void> {
+/** A run is held to the lower of the suite's limit and the user's, so only that one is worth raising. */
+async function openBudget(dataset: Dataset, error: RowError): Promise<void> {
+  const key = error.code === "budget" ? "budget" : "dailyBudget";
   const { suite, suiteUri } = await dataset.link.locate();
-  if (suiteUri && (suite?.budget ?? suite?.dailyBudget)) return revealLine(suiteUri, 1, false);
-  await vscode.commands.executeCommand("workbench.action.openSettings", "judgelens budget");
+  if (suiteUri && stoppedAt(error, key, suite?.[key])) {
+    const lines = (await readAsEdited(suiteUri.fsPath))?.split("\n") ?? [];
+    const index = lines.findIndex((line) => line.startsWith(`${key}:`));
+    return revealLine(suiteUri, Math.max(index, 0) + 1, false);
+  }
+  await vscode.commands.executeCommand("workbench.action.openSettings", `@id:judgelens.${key}`);
 }

@@ -118,8 +118,8 @@ describe("gating several suites and variants", () => {
     prompts("good.md", "poor.md");
     write("bot/good.md", "Grade 2. {{input}}");
     const { lines, gates } = await gate("bot");
-assert.deepEqual(lines, ["good.md failed", "poor.md undefined"]);
-assert.match(gates[0].report.notices.join(), /names none of the suite's variants/);
+    assert.deepEqual(lines, ["good.md failed", "poor.md undefined"]);
+    assert.match(gates[0].report.notices.join(), /names none of the suite's variants/);
   });
 
   it("writes one report of each kind, in which a suite that cannot run is a failure", async () => {

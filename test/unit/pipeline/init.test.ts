@@ -4,7 +4,13 @@ import { once } from "node:events";
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
-import { type CiRequest, NeedsCiJudge, planCi, writeCi } from "../../../src/app/ci/set-up-ci";
+import {
+  type CiRequest,
+  NeedsCiJudge,
+  planCi,
+  requireBaselineInCi,
+  writeCi,
+} from "../../../src/app/ci/set-up-ci";
 import { judgelens } from "../../harness/command";
 import { fromCondaForge } from "../../harness/conda";
 import { cleanEnvironment } from "../../harness/environment";
@@ -81,6 +87,28 @@ describe("setting up CI", () => {
     const saving = jobs.gate.steps.find((step: Step) => step.uses?.includes("cache/save"));
     assert.deepEqual([jobs.gate.if, saving.if], ["always()", "always()"]);
     assert.match(todo.join("\n"), /Set a baseline[^]*APP_KEY.*go to https:\/\/app.example/);
+  });
+
+  it("passes on the key of a server on this machine", async () => {
+    const { text, todo } = await plan(repository(suiteFor("http://localhost:9/v1")));
+    assert.match(text, /JUDGELENS_ALLOWED_ORIGINS: "\w+=http:\/\/localhost:9"/);
+    assert.match(text, /_API_KEY: \$\{\{ secrets\./);
+    assert.match(todo.join("\n"), /Only if the server needs a key/);
+  });
+
+  it("comes to the same pipeline whether the baseline is set before it or after it", async () => {
+    for (const system of ["github", "gitlab", "jenkins"] as const) {
+      for (const shards of [undefined, 2]) {
+        const other = { "other.jsonl": gradedRows(2), "other.judge.yaml": OPENAI };
+        const root = repository(OPENAI, other);
+        const first = await plan(root, { system, shards });
+        await writeCi(first);
+        writeFileSync(join(root, "evals/my qa.baseline.json"), "{}");
+        const update = () => requireBaselineInCi(root, [join(root, "evals/my qa.judge.yaml")]);
+        assert.deepEqual([await update(), await update()], [[first.path], []]);
+        assert.equal((await plan(root, { system, shards })).replaces, false);
+      }
+    }
   });
 
   it("asks for a judge that CI can call", async () => {
