@@ -51,11 +51,13 @@ function Plot({
   }
 
   function link(run: RunEntry, position: number): VNode | undefined {
-    const previous = runs[position - 1];
+    // A run without the figure, such as one that failed, leaves no gap in the line.
+    const start = runs.findLastIndex((one, at) => at < position && series.valueOf(one) !== null);
+    const previous = runs[start];
     if (!previous || (series.judged && previous.fingerprint !== run.fingerprint)) return undefined;
     const [from, to] = [series.valueOf(previous), series.valueOf(run)];
     if (from === null || to === null) return undefined;
-    return <line class="trend" x1={x(position - 1)} y1={y(from)} x2={x(position)} y2={y(to)} />;
+    return <line class="trend" x1={x(start)} y1={y(from)} x2={x(position)} y2={y(to)} />;
   }
 
   function point(run: RunEntry, position: number): VNode {

@@ -15,7 +15,9 @@ export function compare(base: ComparedRun, next: ComparedRun): Comparison {
   const { mode, scale, criteria } = next.header.settings;
   const names = criteria.map(({ name }) => name);
   const alike = base.header.fingerprint === next.header.fingerprint;
-  const stopped = alike ? replay(base, next) : undefined;
+  const { stopped, weighed } = (alike ? replay(base, next) : undefined) ?? {};
+  // Rows that finished after the stop are left out of every mean, so that the run has one delta.
+  const counted = weighed ? pairs.filter((pair) => weighed.has(pair.next.id)) : pairs;
   const watched = next.header.orderSeed !== undefined;
   return {
     ...(alike ? (stopped ?? decideAtEnd(pairing, watched)) : withheld(pairing)),
@@ -24,7 +26,7 @@ export function compare(base: ComparedRun, next: ComparedRun): Comparison {
     baseRunId: base.header.runId,
     newRunId: next.header.runId,
     settings: { mode, scale },
-    ...breakDown(pairs, names, alike && !stopped),
+    ...breakDown(counted, names, alike && !stopped),
     moved: movedRows(pairs),
     unpaired,
     warnings: warningsOf(base.header, next.header, pairs),
@@ -37,10 +39,10 @@ function withheld(pairing: Pairing): Decision {
 }
 
 /** If either run stopped early, what the sequential test makes of their stored rows. */
-export function replay(
+function replay(
   base: ComparedRun,
   next: ComparedRun,
-): (Decision & { stop: Stop }) | undefined {
+): { stopped: Decision & { stop: Stop }; weighed: ReadonlySet<string> } | undefined {
   const seed = stoppingSeed(next) ?? stoppingSeed(base);
   if (seed === undefined) return undefined;
 
@@ -62,7 +64,7 @@ export function replay(
   const test = SequentialComparison.byIds(known, plan, seed);
   for (const row of rows) test.add(row);
   const stop = { sure: test.sure !== undefined, after: test.taken, of: next.header.rows };
-  return { ...test.decision(), stop };
+  return { stopped: { ...test.decision(), stop }, weighed: test.paired };
 }
 
 function stoppingSeed({ state, header }: ComparedRun): number | undefined {

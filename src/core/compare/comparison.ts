@@ -18,7 +18,7 @@ export type ChangeVerdict = "better" | "worse" | "same" | "inconclusive";
 /** Why a verdict is inconclusive. */
 export type Doubt = "judged-differently" | "nothing-paired" | "missing-rows" | "too-few-rows";
 
-/** Means over the rows that have the figure in both runs. */
+/** Means over the rows that have the figure in both runs, up to any early stop. */
 export interface Change {
   before: number;
   after: number;

@@ -19,6 +19,8 @@ export class SequentialComparison {
   sure: "better" | "worse" | undefined;
   /** How many of the planned rows the test has taken. */
   taken = 0;
+  /** The ids of those that have a score in both runs. */
+  readonly paired = new Set<string>();
 
   private readonly base: Map<string, RowScore>;
   private readonly waiting = new Map<string, RowScore>();
@@ -105,6 +107,7 @@ export class SequentialComparison {
       return;
     }
     const difference = differenceOf({ before, after });
+    this.paired.add(id);
     this.evidence.pairs.push({ before, after });
     this.seen.add(difference);
     this.atWorst.add(difference);

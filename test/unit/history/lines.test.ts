@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
 import { judgeChange, latestDiagnostics, prepare, requirePair } from "../../../src/app";
+import { compare } from "../../../src/core/compare/compare";
+import { scores } from "../../harness/model-server";
+import { jsonl } from "../../harness/scratch";
+import { rowNumber } from "../support/judging";
 import { type Project, respond, ROWS, startProject, WRITER } from "./project";
 
 const COLD = { name: "cold", model: WRITER };
@@ -192,6 +196,34 @@ describe("a line of history", () => {
         );
       });
     }
+  });
+
+  it("has one delta for a save that stopped early", async () => {
+    const rows = Array.from({ length: 80 }, (_, n) => ({ input: `Question ${n}?`, tags: ["all"] }));
+    project.write("a.jsonl", jsonl(rows));
+    project.suite({ criteria: ["correctness"], concurrency: 8 });
+    project.server.respond = (request) =>
+      request.body.model === "judge" && request.text.includes("rude")
+        ? scores(request, 1 + (rowNumber(request) % 5))
+        : respond(request);
+    const [base] = await project.judge();
+    project.say("rude");
+    const [{ view, state }] = await project.save();
+    // A row that was under way at the stop, and that did not fall.
+    const late = base.view.rows().find(({ id }) => view.row(id)?.status !== "scored");
+    const { delta, stop, paired, criteria, tags } = compare(
+      { header: base.view.header, state: "complete", rows: base.view.rows() },
+      {
+        header: view.header,
+        state,
+        rows: [...view.rows().filter(({ id }) => id !== late.id), late],
+      },
+    );
+    assert.ok(stop.sure && paired > stop.after);
+    assert.deepEqual(
+      [criteria.correctness.delta, tags[0].delta].map((one) => one.toFixed(9)),
+      [delta.toFixed(9), delta.toFixed(9)],
+    );
   });
 
   it("leaves out a save that a later one superseded, and keeps what it paid for", async () => {
