@@ -1,4 +1,6 @@
+import { stemOf } from "./history";
 import { type HistoryLine, targetNameOf } from "./line";
+import type { RunHeader } from "./run";
 
 /** A file or folder that got another name. The paths are as journals have them. */
 export interface Rename {
@@ -17,7 +19,14 @@ export function pathNow(path: string, startedAt: string, renames: readonly Renam
   return now;
 }
 
-/** A header or a line of that time, with the names that its files have now. */
+/** A header with the names that its files have now. An experiment named after one follows it. */
+export function headerNow(header: RunHeader, renames: readonly Rename[]): RunHeader {
+  const now = lineNow(header, header.startedAt, renames);
+  if (now === header || header.experiment !== stemOf(header.suite ?? header.dataset)) return now;
+  return { ...now, experiment: stemOf(now.suite ?? now.dataset) };
+}
+
+/** A line of that time, with the names that its files have now. */
 export function lineNow<Of extends HistoryLine>(
   line: Of,
   startedAt: string,

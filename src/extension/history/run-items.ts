@@ -56,9 +56,9 @@ function datasetItem({ id, uri, suite, runs }: DatasetNode): vscode.TreeItem {
 }
 
 function runItem(node: RunNode): vscode.TreeItem {
-  const { run, store, mean } = node;
+  const { run, store, mean, madeBy } = node;
   // Variants start together, so their time would not tell them apart.
-  const variant = run.variant?.replace(/(^|\s)[a-z-]+:/g, "$1");
+  const variant = (run.variant ?? madeBy)?.replace(/(^|\s)[a-z-]+:/g, "$1");
   const label = run.name ?? variant ?? titleOfRun(run);
   const apart = variant && (run.name === undefined ? formatStart(run.startedAt) : variant);
   const facts = [mean, apart, run.pinned && "pinned", ...caveatsOf(run)];

@@ -9,6 +9,8 @@ export interface RunNode {
   run: RunEntry;
   /** Its mean score, as it is shown. */
   mean: string;
+  /** Its prompt or its target, where the dataset's runs have several. */
+  madeBy?: string;
 }
 
 export interface ExperimentNode {
@@ -62,7 +64,18 @@ export function datasetNodes(runs: RunNode[], suites: SuiteFile[]): DatasetNode[
     nodeAt(vscode.Uri.file(resolve(node.store.root, node.run.dataset))).runs.push(node);
   }
   for (const { suite, dataset } of suites) nodeAt(dataset).suite ??= suite;
-  return [...nodes.values()];
+  return Array.from(nodes.values(), (node) => ({ ...node, runs: toldApart(node.runs) }));
+}
+
+function toldApart(runs: RunNode[]): RunNode[] {
+  const varies = (key: "promptPath" | "target"): boolean =>
+    new Set(runs.map(({ run }) => run[key])).size > 1;
+  const [byPrompt, byTarget] = [varies("promptPath"), varies("target")];
+  return runs.map((node) => {
+    const { promptPath, target } = node.run;
+    const parts = [byPrompt && promptPath?.split("/").at(-1), byTarget && target];
+    return { ...node, madeBy: parts.filter(Boolean).join(" with ") || undefined };
+  });
 }
 
 export function childrenOf(node: TreeNode): TreeNode[] {

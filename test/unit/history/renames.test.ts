@@ -145,6 +145,7 @@ describe("a rename", () => {
     );
     assert.deepEqual([exists("a.judge.yaml"), await project.recent("b.jsonl")], [true, [id]]);
     assert.equal(JSON.parse((await tell("--files", "--json")).stdout).moves.length, 1);
+    assert.equal((await project.catalog.resolve(id)).experiment, "b");
     project.say("rude");
     assert.equal((await project.judge("b.jsonl"))[0].base, id);
   });
