@@ -81,7 +81,7 @@ export {
 
 // The store and its history.
 export { assessChange, differsFromHead } from "./changes/assess-change";
-export { type Base, chooseBase } from "./changes/choose-base";
+export { type Base, chooseBase, lastJudgedOtherwise } from "./changes/choose-base";
 export { type CarriedRename, carryRename } from "./history/carry-rename";
 export type { FilesToBring, Move } from "./history/files-to-bring";
 export { compareRuns, outputOf, rowChange } from "./history/compare-runs";
@@ -89,7 +89,7 @@ export { earlierRow } from "./history/earlier-row";
 export { JudgedNames } from "./history/judged-names";
 export { requirePair, requireRun, workspaceHere } from "./history/open-run";
 export type { PruneOptions, Pruning } from "./history/prune-runs";
-export { type RestoreOptions, restorePrompt } from "./history/restore-prompt";
+export { filesToRestore, type RestoreOptions, restorePrompt } from "./history/restore-prompt";
 export { RunCatalog, type StoreSize } from "./history/run-catalog";
 export { openRun, recentRuns } from "./history/stored-runs";
 export { exportRun, prepareExport } from "./reports/export";

@@ -15,6 +15,7 @@ export {
   exportRun,
   fileSource,
   filesReadBy,
+  filesToRestore,
   inputOrNone,
   inspectDataset,
   keyNeed,

@@ -8,6 +8,7 @@ export type { MovedRow, RowChange } from "../core/compare/comparison";
 export type { ChangeRow } from "../core/view-models/comparison";
 export type { Unit } from "../core/runs/wording";
 export type { Standing } from "../core/compare/standing";
+export { changedIncludes } from "../core/compare/changed-includes";
 export * from "../core/compare/wording";
 export { describeTarget } from "../core/targets/variant";
 

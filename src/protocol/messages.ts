@@ -87,7 +87,12 @@ export const requestSchema = z.discriminatedUnion("method", [
   ...actionSchema.options,
   z.object({ method: z.literal("comparison"), baseId }),
   z.object({ method: z.literal("rowChange"), baseId: runId, rowId }),
-  z.object({ method: z.literal("openDiff"), baseId: runId, rowId: rowId.optional() }),
+  z.object({
+    method: z.literal("openDiff"),
+    baseId: runId,
+    rowId: rowId.optional(),
+    include: z.string().optional(),
+  }),
   z.object({ method: z.literal("openRun"), runId }),
   z.object({ method: z.literal("runs") }),
   z.object({ method: z.literal("variants") }),

@@ -98,6 +98,18 @@ describe("The side bar's commands", () => {
     await waitFor("the undo", () => document.getText() === CURT);
   });
 
+  it("restore the files that a prompt includes", async () => {
+    project.write("tip.prompty", '---\nname: tip\n---\n{% include "tip.md" %}');
+    const suite = readFileSync(dataset.fsPath.replace(/jsonl$/, "judge.yaml"), "utf8");
+    await evaluate(
+      project.write("whole.judge.yaml", `dataset: data.jsonl\n${suite.replace(".md", ".prompty")}`),
+    );
+    project.write("tip.md", "A draft.");
+    await run("restorePrompt", (await stored())[0]);
+    assert.equal((await vscode.workspace.openTextDocument(prompt)).getText(), CURT);
+    assert.equal(readFileSync(prompt.fsPath, "utf8"), "A draft.");
+  });
+
   it("restore a prompt whose file is gone", async () => {
     rmSync(prompt.fsPath);
     await run("restorePrompt", kind);

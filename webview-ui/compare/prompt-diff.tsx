@@ -1,7 +1,11 @@
 import { structuredPatch } from "diff";
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { describeTarget, type ShownComparison } from "../../src/protocol/comparison";
+import {
+  changedIncludes,
+  describeTarget,
+  type ShownComparison,
+} from "../../src/protocol/comparison";
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
 import { Section } from "../components/section";
@@ -45,12 +49,13 @@ export function PromptDiff({ base }: ShownComparison): VNode {
     subject ? describeTarget(subject.target) : "the dataset's outputs",
   );
   const paths = new Set(variants.flatMap((subject) => subject?.prompt?.path ?? []));
-  const aside = (
+  const { changed, notice } = changedIncludes(base.subject, run.overview.header.subject);
+  const aside = (name: string, include?: string): VNode => (
     <>
-      <span class="muted ellipsis">{[...paths].join(" → ")}</span>
+      <span class="muted ellipsis">{name}</span>
       <Button
-        title="Open the two prompts in the diff editor"
-        onClick={() => act({ method: "openDiff", baseId: base.runId })}
+        title={`Open both versions of ${include ?? "the prompt"} in the diff editor`}
+        onClick={() => act({ method: "openDiff", baseId: base.runId, include })}
       >
         Open diff
       </Button>
@@ -66,10 +71,16 @@ export function PromptDiff({ base }: ShownComparison): VNode {
         </Section>
       )}
       {before !== after && (
-        <Section title="Prompt" aside={aside}>
+        <Section title="Prompt" aside={aside([...paths].join(" → "))}>
           <Hunks before={before} after={after} />
         </Section>
       )}
+      {changed.map(({ name, ...texts }) => (
+        <Section key={name} title="Included file" aside={aside(name, name)}>
+          <Hunks {...texts} />
+        </Section>
+      ))}
+      {notice !== undefined && <Notice kind="info">{notice}</Notice>}
     </>
   );
 }

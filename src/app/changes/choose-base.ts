@@ -42,6 +42,18 @@ export async function chooseBase(
   return { view: chosen, kind };
 }
 
+/** The line's last whole run before this one that had other criteria, settings or another judge. */
+export async function lastJudgedOtherwise(
+  workspace: Workspace,
+  run: RunHeader,
+): Promise<RunView | undefined> {
+  for await (const other of othersInLine(workspace, run, idsBefore(workspace, run))) {
+    const view = other.fingerprint !== run.fingerprint && (await openIfWhole(workspace, other));
+    if (view) return view;
+  }
+  return undefined;
+}
+
 /**
  * The run that judged this very version in this very way, and ended as it meant to. The newest
  * complete one comes first, then a partial one, and last one that failed.
@@ -81,11 +93,10 @@ async function pinnedRun(workspace: Workspace, run: RunHeader): Promise<RunView 
 }
 
 async function lastRun(workspace: Workspace, run: RunHeader): Promise<RunView | undefined> {
-  const earlier = listRunIds(workspace.store).filter((runId) => runId < run.runId);
   // After an undo, the only complete run may be the one from before the edit.
   const beforeEdit: RunHeader[] = [];
   let edited = false;
-  for await (const other of othersInLine(workspace, run, earlier.reverse())) {
+  for await (const other of othersInLine(workspace, run, idsBefore(workspace, run))) {
     if (isSameVersion(other, run) && isRepeatable(run.subject)) {
       if (edited && other.fingerprint === run.fingerprint) beforeEdit.push(other);
       continue;
@@ -99,6 +110,13 @@ async function lastRun(workspace: Workspace, run: RunHeader): Promise<RunView | 
     if (view) return view;
   }
   return undefined;
+}
+
+/** Newest first. */
+function idsBefore({ store }: Workspace, run: RunHeader): string[] {
+  return listRunIds(store)
+    .filter((runId) => runId < run.runId)
+    .reverse();
 }
 
 async function* othersInLine(

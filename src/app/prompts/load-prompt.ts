@@ -80,7 +80,7 @@ function withLf(text: string): string {
   return text.replaceAll("\r\n", "\n");
 }
 
-export function requireInside(root: string, path: string, name: string): void {
+function requireInside(root: string, path: string, name: string): void {
   const steps = stepsInside(root, path);
   if (!steps) throw new UserError(`${name} leads outside ${root}. Copy the file into that folder.`);
   if ([...steps, basename(path)].some((step) => PRIVATE.test(step))) {

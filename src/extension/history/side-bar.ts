@@ -1,22 +1,19 @@
-import { existsSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import type { RunCatalog } from "../../app";
 import { UserError } from "../../core/errors";
 import { nameFault, type RunEntry } from "../../core/runs/history";
-import { titleOfRun } from "../../core/runs/run-wording";
 import type { Datasets } from "../datasets/datasets";
-import { nameOf, revealLine } from "../documents";
+import { revealLine } from "../documents";
 import { exportResults } from "../export-results";
 import { loadEngine } from "../load-engine";
-import { command, logFailure, showInfo } from "../messages";
+import { command, logFailure } from "../messages";
 import type { ResultsPanel } from "../panel/results-panel";
 import type { ShownRun } from "../panel/shown-run";
 import { deleteRuns, pruneStore } from "./free-space";
 import { openStoredRun } from "./open-stored-run";
+import { restorePrompt } from "./restore-prompt";
 import type { DatasetNode, RunNode, StoreNode, TreeNode } from "./run-nodes";
 import { RunTree } from "./run-tree";
-import { besidePanel } from "./stored-texts";
 
 /** The view of suites and runs, and what its items can do. */
 export function registerSideBar(datasets: Datasets, panel: ResultsPanel): vscode.Disposable {
@@ -92,29 +89,4 @@ async function nameRun(node: RunNode): Promise<void> {
     validateInput: (text) => nameFault(text.trim()),
   });
   if (name !== undefined) await (await catalogOf(node)).name(node.run.runId, name);
-}
-
-/** Puts a run's prompt back into its file, as one unsaved edit that Undo takes back. */
-async function restorePrompt(node: RunNode): Promise<void> {
-  const { store, run } = node;
-  const { path, text } = await (await catalogOf(node)).prompt(run.runId);
-  const uri = vscode.Uri.file(path);
-  const fromRoot = relative(store.root, path);
-  const isOutside = isAbsolute(fromRoot) || fromRoot.split(sep)[0] === "..";
-  if (isOutside && !vscode.workspace.getWorkspaceFolder(uri)) {
-    throw new UserError(`${path} is outside the workspace. Open its folder to restore it.`);
-  }
-
-  if (!existsSync(path)) await vscode.workspace.fs.writeFile(uri, new Uint8Array());
-  const editor = await vscode.window.showTextDocument(uri, { viewColumn: besidePanel() });
-  const { document } = editor;
-  const restored = text.replace(/^\uFEFF/, "");
-  const source = `the prompt of ${titleOfRun(run)}`;
-  if (document.getText() === restored) return showInfo(`${nameOf(uri)} already holds ${source}.`);
-
-  const whole = new vscode.Range(0, 0, document.lineCount, 0);
-  if (!(await editor.edit((edit) => edit.replace(whole, restored)))) {
-    throw new UserError(`${nameOf(uri)} could not be edited. Make it writable, and try again.`);
-  }
-  showInfo(`${nameOf(uri)} now holds ${source}. Save to keep it, or undo.`);
 }

@@ -13,6 +13,8 @@ interface Diff {
   next: RunView;
   /** The row whose outputs to compare; without one, the prompts are compared. */
   rowId?: string;
+  /** A file that the prompts include, to compare in their place. */
+  include?: string;
 }
 
 /** The runs of the diff that is opening, which saves reading their journals again. */
@@ -29,14 +31,14 @@ export function registerStoredTexts(): vscode.Disposable {
         opening.find(({ header }) => header.runId === runId) ??
         (await openRun(new Workspace(place.get("root") ?? ""), runId));
       if (!view) throw new UserError(`The run ${runId} is no longer stored.`);
-      return (
-        (rowId === null ? view.header.subject?.prompt?.text : await outputOf(view, rowId)) ?? ""
-      );
+      if (rowId !== null) return (await outputOf(view, rowId)) ?? "";
+      const [prompt, include] = [view.header.subject?.prompt, place.get("include")];
+      return (include === null ? prompt?.text : prompt?.includes?.[include]) ?? "";
     },
   });
 }
 
-export async function showDiff({ store, base, next, rowId }: Diff): Promise<void> {
+export async function showDiff({ store, base, next, rowId, include }: Diff): Promise<void> {
   const { earlierRow } = await loadEngine();
   const rowIn = (view: RunView): RowSummary | undefined => {
     if (rowId === undefined) return undefined;
@@ -44,11 +46,12 @@ export async function showDiff({ store, base, next, rowId }: Diff): Promise<void
   };
   const nameIn = (view: RunView): string =>
     rowId === undefined
-      ? posix.basename(view.header.subject?.prompt?.path ?? "prompt")
+      ? posix.basename(include ?? view.header.subject?.prompt?.path ?? "prompt")
       : `Output of line ${rowIn(view)?.line ?? "?"}`;
   const uriOf = (view: RunView): vscode.Uri => {
     const place = new URLSearchParams({ root: store.root, run: view.header.runId });
     if (rowId !== undefined) place.set("row", rowIn(view)?.id ?? "");
+    if (include !== undefined) place.set("include", include);
     // The editor wraps long lines in Markdown.
     const path = `/${nameIn(view)}${rowId === undefined ? "" : ".md"}`;
     return vscode.Uri.from({ scheme: SCHEME, path, query: place.toString() });

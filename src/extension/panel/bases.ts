@@ -1,4 +1,12 @@
-import { type Base, chooseBase, compareRuns, earlierRow, openRun, type RunView } from "../../app";
+import {
+  type Base,
+  chooseBase,
+  compareRuns,
+  earlierRow,
+  lastJudgedOtherwise,
+  openRun,
+  type RunView,
+} from "../../app";
 import type { Comparison } from "../../core/compare/comparison";
 import { differenceOf } from "../../core/compare/decide";
 import { describeUnpaired } from "../../core/compare/wording";
@@ -16,12 +24,17 @@ const MOST_UNPAIRED = 20;
 /** The run that the shown one is compared with: the one that the user picked, or else its own base. */
 export class Bases {
   private readonly usual: StoreMemo<Base | undefined>;
+  /** Where only the criteria or the judge have changed there is no base, and Compare says what did. */
+  private readonly judgedOtherwise: StoreMemo<RunView | undefined>;
   private picked: { runId: string; view: StoreMemo<RunView | undefined> } | undefined;
   /** A view makes a new overview whenever it changes. */
   private compared: { of: RunOverview[]; shown: ShownComparison } | undefined;
 
   constructor(private readonly run: RunInStore) {
     this.usual = new StoreMemo(run, (store) => chooseBase(store, run.view.header));
+    this.judgedOtherwise = new StoreMemo(run, (store) =>
+      lastJudgedOtherwise(store, run.view.header),
+    );
   }
 
   async get(baseId: string): Promise<RunView> {
@@ -37,7 +50,7 @@ export class Bases {
   }
 
   async comparison(baseId: string | undefined): Promise<ShownComparison | null> {
-    const base = await this.find(baseId);
+    const base = (await this.find(baseId)) ?? (await this.judgedOtherwise.get());
     if (!base) return null;
     const { view } = this.run;
     const of = [base.overview(), view.overview()];

@@ -99,7 +99,7 @@ export class RunFeed {
         return (await rowChange(await bases.get(request.baseId), view, request.rowId)) ?? null;
       case "openDiff": {
         const base = await bases.get(request.baseId);
-        await showDiff({ store: await store(), base, next: view, rowId: request.rowId });
+        await showDiff({ ...request, store: await store(), base, next: view });
         return null;
       }
       case "runs":

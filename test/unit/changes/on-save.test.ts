@@ -100,14 +100,6 @@ describe("judging a change", () => {
     assert.deepEqual([status, effect.control, labelAccuracy], ["cannot-tell", "none", null]);
   });
 
-  it("says that a restored prompt reads a file that is not restored", async () => {
-    writeFileSync(join(folder, "p.prompty"), '---\nname: p\n---\n{% include "p.md" %}');
-    suite = { ...suite, prompt: "p.prompty" };
-    const { id } = await judge("kind");
-    const { stdout } = await judgelens(["runs", "restore", id], { cwd: folder });
-    assert.match(stdout, /It also reads p\.md, which runs do not keep/);
-  });
-
   it("stops when sure, says so, and finishes without paying twice", async () => {
     await judge("kind");
     const worse = await save("rude");

@@ -56,7 +56,8 @@ describe("the panel's base", () => {
 
   it("follows a pin that is made while the run is shown", async () => {
     const { view, bases } = await basesOf(runIds[2]);
-    const change = async () => changeOf(view.row("0"), await bases.forRows(undefined)).toFixed(2);
+    const change = async () =>
+      changeOf(view.row("0"), await bases.forRows(undefined), view).toFixed(2);
     assert.equal(await change(), "-0.67");
     await new RunCatalog(store).pin(runIds[0]);
     assert.equal(await change(), "-1.00");

@@ -1,4 +1,5 @@
 import { compareRuns, requirePair, rowChange, type RunView, workspaceHere } from "../../../app";
+import { changedIncludes } from "../../../core/compare/changed-includes";
 import type { Comparison, MovedRow, UnpairedRow } from "../../../core/compare/comparison";
 import {
   describeUnpaired,
@@ -93,7 +94,15 @@ function subjectChanges({ subject: old }: RunHeader, { subject: now }: RunHeader
   const target = before === after ? [] : [plain(`Target: ${before} → ${after}`)];
   const paths = new Set([old?.prompt?.path, now?.prompt?.path].filter(Boolean));
   const diff = lineDiff(old?.prompt?.text ?? "", now?.prompt?.text ?? "");
-  return [...target, ...listed(plain(`Prompt ${[...paths].join(" → ")}`), diff, 0)];
+  const { changed, notice } = changedIncludes(old, now);
+  return [
+    ...target,
+    ...listed(plain(`Prompt ${[...paths].join(" → ")}`), diff, 0),
+    ...changed.flatMap((file) =>
+      listed(plain(`Included file ${file.name}`), lineDiff(file.before, file.after), 0),
+    ),
+    ...(notice === undefined ? [] : [plain(notice)]),
+  ];
 }
 
 async function movedLines(

@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import {
   carryRename,
-  filesReadBy,
   isSameFile,
   type PruneOptions,
   type Pruning,
@@ -97,16 +96,15 @@ export async function deleteRun(reference: string, flags: DeleteFlags): Promise<
 
 export async function restoreRun(reference: string, flags: RestoreFlags): Promise<void> {
   const restored = await restorePrompt(workspaceHere(flags.store), reference, flags);
-  const { runId, path, changed } = restored;
-  const notRestored = (await filesReadBy(path)).map((file) => relative(dirname(path), file));
-  answer(flags, restored, [
-    `${plain(path)} ${changed ? "now" : "already"} holds the prompt of run ${runId}.`,
-    ...(notRestored.length > 0
-      ? [
-          `It also reads ${plain(notRestored.join(", "))}, which runs do not keep and which may have changed since.`,
-        ]
-      : []),
-  ]);
+  const { runId, path, changed, includes, notRestored } = restored;
+  const names = (files: string[]): string =>
+    plain(files.map((file) => relative(dirname(path), file)).join(", "));
+  const line =
+    notRestored.length > 0
+      ? `${plain(path)} has the text of run ${runId}, but it also reads ${names(notRestored)}, which may differ from what that run read.`
+      : `${plain(path)} ${changed ? "now" : "already"} holds the prompt of run ${runId}.`;
+  const also = includes.length > 0 ? [`Restored ${names(includes)}, which it includes.`] : [];
+  answer(flags, restored, [line, ...also]);
 }
 
 export async function renameRuns(old: string, now: string, flags: RenameFlags): Promise<void> {

@@ -52,9 +52,9 @@ export function addRunsCommands(program: Command): void {
     .option("--force", "even if it is pinned")
     .action(lazy(actions, "deleteRun"));
 
-  command("restore", "write a run's prompt back to its file")
+  command("restore", "write a run's prompt and its includes back to their files")
     .argument("<run>", RUN)
-    .option("--out <file>", "write it there instead")
+    .option("--out <file>", "write the prompt alone, to this file")
     .option("--force", "replace even text that no run holds")
     .action(lazy(actions, "restoreRun"));
 
