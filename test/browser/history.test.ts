@@ -62,6 +62,9 @@ describe("A prompt's own history", () => {
   it("goes with a renamed prompt and a renamed dataset, and so do their files", async () => {
     await workbench.openFile("reply.prompty");
     await lensLink(workbench, "Judge on save: off", "Judge on save").click();
+    await toast(workbench, "Judge it once")
+      .getByRole("button", { name: "Judge", exact: true })
+      .click();
     await lens(workbench, "8 of 8 scored").waitFor();
 
     await rename("reply.prompty", "answer.prompty", /correct the paths in orders\.judge\.yaml/);

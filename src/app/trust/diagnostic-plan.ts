@@ -1,9 +1,11 @@
 import type { DatasetEntry, RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
+import { type HistoryLine, isSameLine } from "../../core/runs/line";
 import type { Models } from "../../engine/session";
 import { connectModels } from "../models/connect-models";
 import type { RunPlan } from "../plan/plan";
 import { readPlanned } from "../plan/planned-rows";
+import { lineOfPlan } from "../run/header";
 import { type DatasetRequest, planRequest } from "../run/task";
 import type { Workspace } from "../workspace/workspace";
 
@@ -11,7 +13,7 @@ export interface DiagnosticRequest extends DatasetRequest {
   workspace: Workspace;
   cache?: "use" | "off";
   /** Whose outputs the judge is tested on. Default: the first variant's. */
-  variant?: string;
+  line?: HistoryLine;
   /** How many of the planned rows to draw. */
   sample?: number;
 }
@@ -34,7 +36,10 @@ export async function connectDiagnostic(
   draw: (plan: RunPlan) => RowPlace[],
 ): Promise<ConnectedDiagnostic> {
   const plans = await planRequest(request);
-  const plan = plans.find(({ subject }) => subject?.variant === request.variant) ?? plans[0];
+  const { line, workspace } = request;
+  const plan = line ? plans.find((one) => isSameLine(lineOfPlan(one, workspace), line)) : plans[0];
+  if (!plan)
+    throw new UserError("The suite no longer has this run's prompt or target. Press Run first.");
   const {
     judges: [judge],
     target,

@@ -1,5 +1,4 @@
-import type { Plans, RunView } from "../../app";
-import { UserError } from "../../core/errors";
+import type { RunView } from "../../app";
 import { formatCount, plural } from "../../core/runs/wording";
 import { describeEstimate } from "../../core/spending/estimate";
 import type { DiagnosticKind } from "../../protocol/diagnostics";
@@ -15,24 +14,18 @@ interface DiagnosticWish {
   rows?: number;
 }
 
-/** Plans a diagnostic of the run's variant, with the dataset and the suite as they are now. */
+/** Plans a diagnostic of the run's prompt and target, with the dataset and the suite as they are now. */
 export function offerDiagnostic(
   dataset: Dataset,
   view: RunView,
   { kind, rows }: DiagnosticWish,
   keys: Keys,
 ): Promise<void> {
-  const variant = view.header.subject?.variant;
-  function onPlan(plans: Plans): void {
-    if (plans.some(({ subject }) => subject?.variant === variant)) return;
-    throw new UserError("The suite no longer has this run's variant. Press Run first.");
-  }
-
   return dataset.diagnostics.offer(kind, async () => {
     const { AUDIT_ROWS, DEFAULT_REPEATS } = await loadEngine();
-    const reading = { readText: readAsEdited, beside: view, onPlan };
+    const reading = { readText: readAsEdited, beside: view };
     const task = await prepareTask(dataset, keys, reading, async (request, { prepare }) =>
-      prepare({ ...request, kind, variant, sample: rows ?? AUDIT_ROWS }),
+      prepare({ ...request, kind, line: view.header, sample: rows ?? AUDIT_ROWS }),
     );
     const [drawn, available] = [task.plan.entries.length, task.plan.run.rows.length];
     const which = `${formatCount(drawn)} of ${plural(available, "row")}`;

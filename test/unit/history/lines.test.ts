@@ -142,6 +142,16 @@ describe("a line of history", () => {
     assert.equal((await judgeChange(project.workspace, ofP.view)).first.runId, first.id);
   });
 
+  it("has its judge tested on its own outputs, whichever variants have joined the suite", async () => {
+    const [{ view }] = await project.judge();
+    const audit = async () =>
+      prepare({ kind: "audit", line: view.header, ...(await project.request()) });
+    project.suite({ prompt: ["q.md", "p.md"] });
+    assert.equal((await audit()).plan.run.subject.variant, "p.md");
+    project.suite({ prompt: "q.md" });
+    await assert.rejects(audit(), /no longer has this run's prompt or target/);
+  });
+
   describe("after an outage", () => {
     function failOn(pattern: RegExp): void {
       project.server.respond = (request) =>
