@@ -49,8 +49,7 @@ export async function baselinePlaces(
   listed: VariantName[],
 ): Promise<(variant: VariantName) => BaselinePlace> {
   const keyOf = (variant: VariantName): string => variantKey(variant, dirname(usual));
-  const ownPath = (variant: VariantName): string =>
-    usual.replace(/baseline\.json$/, `${slugOf(variant)}-${keyOf(variant)}.baseline.json`);
+  const ownPath = (variant: VariantName): string => variantBaselinePath(usual, variant);
   // A damaged file is reported when it is used, and can still be replaced.
   const writer = (await readBaseline(usual).catch(() => undefined))?.variant;
   const homeless = planned.filter((variant) => !existsSync(ownPath(variant)));
@@ -61,6 +60,12 @@ export async function baselinePlaces(
     baselinePath: variant === owner ? usual : ownPath(variant),
     variantKey: keyOf(variant),
   });
+}
+
+/** For a variant that does not have `usual`, the suite's own baseline. */
+export function variantBaselinePath(usual: string, variant: VariantName): string {
+  const ending = `${slugOf(variant)}-${variantKey(variant, dirname(usual))}.baseline.json`;
+  return usual.replace(/baseline\.json$/, ending);
 }
 
 /** The suite's own variants, whatever flags choose. None if it cannot run without those flags. */

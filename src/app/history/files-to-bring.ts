@@ -3,6 +3,7 @@ import { dirname, extname, isAbsolute, relative, resolve, sep } from "node:path"
 import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
 import type { SuitePaths } from "../../core/suite/suite-paths";
 import { labelsPathFor } from "../../store/labels-file";
+import { listedVariants, variantBaselinePath } from "../gate/baseline-files";
 import { datasetsAt, readIfThere, SUITE_ENDING } from "../plan/suite-files";
 
 /** Of a file or a folder, by absolute paths. */
@@ -40,8 +41,33 @@ export async function filesToBring(renamed: Move[], suites: string[]): Promise<F
     const dataset = paths.dataset === undefined ? datasetToName(suite, renamed) : undefined;
     const rewritten = paths.rewritten(rewrite, dataset);
     if (rewritten !== text) files.edits.push({ path, text: rewritten });
+    if (rewritten === text && suite.from === suite.to) continue;
+    for (const move of await variantBaselines(suite, rewritten, back)) {
+      addMove({ ...move, from: after(renamed, move.from) }, files);
+    }
   }
   return files;
+}
+
+/** Tells whether the file will move. */
+function addMove({ from, to }: Move, files: FilesToBring): boolean {
+  if (from === to || !existsSync(from)) return false;
+  const isFree = !existsSync(to);
+  (isFree ? files.moves : files.blocked).push({ from, to });
+  return isFree;
+}
+
+/** A variant's baseline is named after its suite and its prompt. `text` is the suite's new text. */
+async function variantBaselines(suitePath: Move, text: string, back: Move[]): Promise<Move[]> {
+  const { parseWholeSuite } = await import("../../core/suite/parse-suite");
+  const { suite } = await parseWholeSuite(text);
+  return (await listedVariants(suite, { suitePath: suitePath.to })).map((variant) => {
+    const prompt = variant.prompt && { ...variant.prompt, path: after(back, variant.prompt.path) };
+    return {
+      from: variantBaselinePath(stemOf(suitePath.from) + BASELINE, { ...variant, prompt }),
+      to: variantBaselinePath(stemOf(suitePath.to) + BASELINE, variant),
+    };
+  });
 }
 
 /** The files that belong to a dataset or a suite by their names alone. */
@@ -50,12 +76,7 @@ function bringNeighbours(
   suiteAt: (path: string) => SuitePaths | undefined,
   files: FilesToBring,
 ): void {
-  function bring(from: string, to: string): boolean {
-    if (from === to || !existsSync(from)) return false;
-    const isFree = !existsSync(to);
-    (isFree ? files.moves : files.blocked).push({ from, to });
-    return isFree;
-  }
+  const bring = (from: string, to: string): boolean => addMove({ from, to }, files);
 
   const [from, to] = [stemOf(renamed.from), stemOf(renamed.to)];
   const both = [renamed.from, renamed.to];

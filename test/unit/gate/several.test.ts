@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseStringPromise } from "xml2js";
 import { planCi } from "../../../src/app/ci/set-up-ci";
@@ -120,6 +120,18 @@ describe("gating several suites and variants", () => {
     const { lines, gates } = await gate("bot");
     assert.deepEqual(lines, ["good.md failed", "poor.md undefined"]);
     assert.match(gates[0].report.notices.join(), /names none of the suite's variants/);
+  });
+
+  it("keeps every variant's baseline when a prompt or the dataset is renamed", async () => {
+    await run("baseline", "bot");
+    for (const [from, to] of [
+      ["bot/poor.md", "bot/plain.md"],
+      ["bot/chat.jsonl", "bot/talk.jsonl"],
+    ]) {
+      renameSync(join(cwd, from), join(cwd, to));
+      assert.equal((await run("runs", "rename", from, to, "--files")).code, 0);
+      assert.deepEqual((await gate("bot")).lines, ["good.md passed", "plain.md passed"]);
+    }
   });
 
   it("writes one report of each kind, in which a suite that cannot run is a failure", async () => {
