@@ -4,8 +4,8 @@
 // Work that calls a model: `prepare(request)` gives a plan, `estimate()` and `start()`.
 export { prepare } from "./prepare";
 export type { GateRequest, GateResult } from "./gate/prepare-gate";
-export { fingerprintOf, type PlanRequest, type Plans, type RunPlan } from "./plan/plan";
-export { lineOfPlan } from "./run/header";
+export { asRefusal, type VariantResult } from "./gate/prepare-variants";
+export type { PlanRequest, Plans, RunPlan } from "./plan/plan";
 export { ItemEvaluator } from "./run/item-evaluator";
 export type { Evaluation } from "./run/prepare-evaluation";
 export {
@@ -83,9 +83,10 @@ export {
 export { assessChange, differsFromHead } from "./changes/assess-change";
 export { type Base, chooseBase, lastJudgedOtherwise } from "./changes/choose-base";
 export { type CarriedRename, carryRename } from "./history/carry-rename";
-export type { FilesToBring, Move } from "./history/files-to-bring";
 export { compareRuns, outputOf, rowChange } from "./history/compare-runs";
 export { earlierRow } from "./history/earlier-row";
+export type { FilesToBring, Move } from "./history/files-to-bring";
+export { freshnessOf, type SuiteNow } from "./history/freshness";
 export { JudgedNames } from "./history/judged-names";
 export { requirePair, requireRun, workspaceHere } from "./history/open-run";
 export type { PruneOptions, Pruning } from "./history/prune-runs";
@@ -100,6 +101,8 @@ export {
   withoutToken,
 } from "./reports/github-actions";
 export { documentOfGate, markdownReport } from "./reports/run-report";
+export type { Amendment } from "./run/amendment";
+export { lineOfPlan } from "./run/header";
 export { RunView } from "./run/run-view";
 export { DatabaseFailure, NOT_UPLOADED, onTeamNotice, pushToTeam, teamOf } from "./workspace/team";
 export { DatabaseAddress, isAddress, Workspace } from "./workspace/workspace";
@@ -114,7 +117,6 @@ export { basisOf, latestDiagnostics } from "./trust/stored-diagnostics";
 export { type CiPlan, type CiRequest, planCi, requireBaselineInCi, writeCi } from "./ci/set-up-ci";
 export { baselinePathFor, readBaseline } from "./gate/baseline-files";
 export { type GatePlan, SeveralVariants } from "./gate/plan-gate";
-export { asRefusal, type VariantResult } from "./gate/prepare-variants";
 export {
   prepareMerge,
   requireCurrentPrompt,

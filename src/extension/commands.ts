@@ -69,7 +69,9 @@ export function registerCommands(
     command("judgelens.exportResults", async (clicked?: unknown) => {
       const uri = await target(clicked);
       const { shown } = panel;
-      await exportResults(shown && isSameUri(shown.dataset, uri) ? shown : await newestRun(uri));
+      const { view, dataset } =
+        shown && isSameUri(shown.dataset, uri) ? shown : await newestRun(uri);
+      await exportResults(datasets.get(dataset), view);
     }),
     command("judgelens.createSuite", async (clicked?: unknown) =>
       createSuite(datasets.get(await datasetOf(await target(clicked)))),

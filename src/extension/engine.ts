@@ -14,6 +14,7 @@ export {
   earlierRow,
   exportRun,
   fileSource,
+  freshnessOf,
   filesReadBy,
   filesToRestore,
   inputOrNone,
@@ -50,7 +51,5 @@ export { withField, withJudge } from "../core/suite/set-field";
 export { promptSuiteTemplate, suiteTemplate } from "../core/suite/template";
 
 export { checkSpending } from "./judging/check-spending";
-export { editorConnection } from "./models/connection";
 
-export { judgesAlike } from "./suites/judges-alike";
 export { suggestAt } from "./suites/suggestions";

@@ -1,13 +1,15 @@
 import { join, parse } from "node:path";
 import * as vscode from "vscode";
+import type { RunView } from "../app";
 import { UserError } from "../core/errors";
+import type { Dataset } from "./datasets/dataset";
 import { nameOf, revealLine } from "./documents";
 import { loadEngine } from "./load-engine";
 import { showInfo } from "./messages";
-import type { ShownRun } from "./panel/shown-run";
 
 /** Asks where to, and writes the run in the format that the file's name ends in. */
-export async function exportResults({ view, dataset }: ShownRun): Promise<void> {
+export async function exportResults(state: Dataset, view: RunView): Promise<void> {
+  const dataset = state.uri;
   if (view.overview().state === "running") {
     throw new UserError(`${nameOf(dataset)} is still being judged. Let it finish, or stop it.`);
   }
@@ -29,7 +31,9 @@ export async function exportResults({ view, dataset }: ShownRun): Promise<void> 
     throw new UserError("Export to a folder on the machine that holds the workspace.");
   }
   const { exportRun } = await loadEngine();
-  await exportRun(view, target.fsPath, path);
+  // A file that is gone, or cannot be read, leaves the run as it was judged.
+  await state.reread().catch(() => undefined);
+  await exportRun(state.present(view), target.fsPath, path);
   showInfo(`The results are in ${nameOf(target)}.`, { Open: () => open(target) });
 }
 

@@ -25,11 +25,12 @@ import { registerWalkthrough } from "./walkthrough";
 
 export function activate(context: vscode.ExtensionContext): void {
   const isShown = (dataset: Dataset): boolean => isSameUri(panel.shown?.dataset, dataset.uri);
-  const datasets = new Datasets(context, isShown);
+  const suites = new PromptSuites();
+  const datasets = new Datasets(context, suites, isShown);
   const keys = new Keys(new KeyStore(context));
   const runner = new Runner(keys, () => panel);
   const gates = new Gates(runner, keys, () => panel);
-  const suites = new PromptSuites();
+
   const services = { datasets, runner, gates, keys, suites, state: context.workspaceState };
   const panel: ResultsPanel = new ResultsPanel(context.extensionUri, services);
   const oneOff = new OneOffCommands(services, panel);

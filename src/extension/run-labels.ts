@@ -1,15 +1,24 @@
 // How the status bar and a prompt's lens put a whole run into a line.
 
+import type { RunView } from "../app";
 import type { ChangeVerdict } from "../core/compare/comparison";
 import type { Standing } from "../core/compare/standing";
 import { VERDICT_TITLES } from "../core/compare/wording";
 import { contenderOf } from "../core/modes/ranking/wording";
+import { describeDrift } from "../core/runs/drift";
+import type { Progress } from "../core/runs/progress";
 import type { RunOverview, RunSummary } from "../core/runs/view";
-import { describeCoverage, formatCount, formatPercent, formatScore } from "../core/runs/wording";
+import {
+  describeCoverage,
+  formatCount,
+  formatPercent,
+  formatScore,
+  plural,
+} from "../core/runs/wording";
 import type { Scale } from "../core/scale";
 import type { JudgingSettings } from "../core/suite/settings";
-import type { Dataset } from "./datasets/dataset";
-import { inertInLabel } from "./inert-text";
+import type { DatasetState } from "./datasets/dataset-state";
+import { inertInLabel, shorten } from "./inert-text";
 import { isOffline } from "./marks/row-labels";
 
 const ICONS: Record<ChangeVerdict, string> = {
@@ -19,13 +28,13 @@ const ICONS: Record<ChangeVerdict, string> = {
   inconclusive: "question",
 };
 
-export function describeProgress(progress: Dataset["progress"]): string {
+export function describeProgress(progress: Progress | undefined): string {
   if (!progress) return "Judging";
   return `Judging ${formatCount(progress.done)} of ${formatCount(progress.total)}`;
 }
 
 export function describeRun(
-  { header: { settings }, state, summary }: RunOverview,
+  { header: { settings }, state, summary, drift }: RunOverview,
   standing: Standing | undefined,
 ): { icon: string; text: string } {
   if (state === "running") return { icon: "loading~spin", text: "Judging" };
@@ -34,12 +43,36 @@ export function describeRun(
     standing && `${standing.short}${standing.stop ? "," : ""} ${standing.against}`,
     !standing?.stop && score !== null && describeScore(score, summary, settings.scale),
     !standing?.stop && describeCoverage(summary),
+    summary.errors > 0 && plural(summary.errors, "error"),
+    drift && describeDrift(drift),
     score !== null && isOffline(settings) && "offline heuristic",
   ];
   return {
     icon: standing ? ICONS[standing.verdict] : "law",
     text: parts.filter(Boolean).join(" · "),
   };
+}
+
+/** What the status bar says of a dataset, or of one of its prompts. */
+export function statusOf(
+  dataset: DatasetState,
+  file?: string,
+): { view: RunView; icon: string; text: string } | undefined {
+  const view =
+    (file === undefined ? undefined : dataset.lastRunsOf(file)[0]) ?? dataset.history.newest;
+  if (!view) return undefined;
+  // An overview sums every row, which is too slow to repeat while a big run goes on.
+  if (dataset.running)
+    return { view, icon: "loading~spin", text: describeProgress(dataset.progress) };
+  const { icon, text } = describeRun(
+    dataset.present(view).overview(),
+    dataset.assess(view).standing,
+  );
+  const variant = view.header.subject?.variant;
+  const named = variant === undefined ? text : `${text} · ${shorten(inertInLabel(variant), 30)}`;
+  if (dataset.history.whatChanged(view))
+    return { view, icon: "history", text: `Stale: was ${named}` };
+  return { view, icon, text: named };
 }
 
 export function describeVerdict(settings: JudgingSettings, { verdict }: Standing): string {

@@ -12,7 +12,7 @@ import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { folderOf, nameOf } from "./documents";
 import { isOffline } from "./marks/row-labels";
-import { describeProgress, describeRun, explainStanding } from "./run-labels";
+import { explainStanding, statusOf } from "./run-labels";
 import { throttled } from "./timing";
 
 const UPDATE_INTERVAL_MS = 250;
@@ -32,25 +32,22 @@ export function registerStatusBar(
     wasBusy = busy;
 
     const dataset = datasets.all.find(({ running }) => running) ?? inView();
-    const file = vscode.window.activeTextEditor?.document.uri;
-    const view = (file && dataset?.lastRunsOf(file)[0]) ?? dataset?.history.newest;
-    if (!dataset || !view) return item.hide();
+    const status =
+      dataset && statusOf(dataset, vscode.window.activeTextEditor?.document.uri.fsPath);
+    if (!status) return item.hide();
+    const { view, icon, text } = status;
     const name = [folderOf(dataset.uri) ?? [], nameOf(dataset.uri)].flat().join("/");
-    // An overview sums every row, which is too slow to repeat while a big run goes on.
-    if (dataset.running) {
-      item.text = `$(loading~spin) ${describeProgress(dataset.progress)}`;
-      item.tooltip = `JudgeLens: ${name}\nClick to show the results.`;
-    } else {
-      const { standing } = dataset.assess(view);
-      const { icon, text } = describeRun(view.overview(), standing);
-      item.text = `$(${icon}) ${text}`;
-      item.tooltip = explain(name, view.overview(), standing);
-    }
+    item.text = `$(${icon}) ${text}`;
+    item.tooltip = dataset.running
+      ? `JudgeLens: ${name}\nClick to show the results.`
+      : explain(name, dataset.present(view).overview(), dataset.assess(view).standing);
     const run = [dataset.uri, view.header.runId];
     item.command = { title: "", command: "judgelens.showRun", arguments: run };
     item.show();
   }, UPDATE_INTERVAL_MS);
 
+  // After a reload, the editor in view is there before any event.
+  update.request();
   return vscode.Disposable.from(
     item,
     update,

@@ -3,6 +3,7 @@
 import * as z from "zod";
 import type { Standing } from "../core/compare/standing";
 import type { NextStep } from "../core/compare/wording";
+import type { Outdated } from "../core/runs/drift";
 import type { RunEntry } from "../core/runs/history";
 import type { RowDetail, RowQuery, RowSummary, RunOverview } from "../core/runs/view";
 import { BIAS_CODES, biasFilter } from "../core/trust/bias/report";
@@ -190,8 +191,7 @@ export interface RunSnapshot {
   oneOff: boolean;
   /** The dataset is being judged, as when a finished run gains verdicts. */
   busy: boolean;
-  /** The suite or the judge has changed since the run. */
-  outdated: boolean;
+  outdated: Outdated | undefined;
   /** Absent while the run goes on, and for one that has no base. */
   standing?: Standing;
   step?: NextStep;

@@ -45,3 +45,4 @@ export {
   plural,
   WINNER_TITLES,
 } from "../core/runs/wording";
+export { describeDrift, WHAT_CHANGED } from "../core/runs/drift";

@@ -47,6 +47,11 @@ export function RowNotices({ row, outcome }: { row: ListedRow; outcome: Outcome 
           new text.
         </Notice>
       )}
+      {row.rejudgeError !== undefined && (
+        <Notice kind="warning">
+          <strong>The last re-judge failed,</strong> so this verdict stands. {row.rejudgeError}
+        </Notice>
+      )}
       {row.flipped && (
         <Notice kind="warning">
           <strong>Flipped.</strong> The judge's {row.draws} verdicts on this same text disagree, so

@@ -7,7 +7,7 @@ import { usePanel } from "../panel-context";
 /** How many rows the headline rests on, and what they cost. */
 export function Coverage(): VNode {
   const { run, act } = usePanel();
-  const { state, rejudged } = run.overview;
+  const { state, rejudged, drift } = run.overview;
   const { coverage, duration, spending } = run.model;
   const running = state === "running";
   const otherFacts = [
@@ -20,9 +20,10 @@ export function Coverage(): VNode {
   return (
     <div class="coverage" role="status" aria-busy={running}>
       <span class="covered">{coverage.scored}</span>
-      {coverage.errors && (
+      {(coverage.errors ?? drift?.repaired) && (
         <span class="covered">
-          <Icon name="error" tone="bad" /> {coverage.errors}{" "}
+          {coverage.errors && <Icon name="error" tone="bad" />}{" "}
+          {coverage.errors ?? "Rows in error have changed"}{" "}
           {!running && !run.busy && (
             <Button
               title="Judge the rows in error again"

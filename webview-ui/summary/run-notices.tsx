@@ -2,9 +2,11 @@ import type { VNode } from "preact";
 import {
   type BiasLine,
   biasLines,
+  describeDrift,
   describeFallbacks,
   OFFLINE,
   OFFLINE_NOTICE,
+  WHAT_CHANGED,
 } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
@@ -91,7 +93,7 @@ function BiasNotice({ kind, message, advice, filter }: BiasLine): VNode {
 
 export function RunNotices(): VNode {
   const { run, settings } = usePanel();
-  const { notices, summary } = run.overview;
+  const { notices, summary, drift } = run.overview;
   const mixed = describeFallbacks(settings.judge.model, summary);
   // A one-off shows its warnings with its verdict.
   const warnings = run.oneOff ? [] : biasLines(run.overview);
@@ -99,8 +101,15 @@ export function RunNotices(): VNode {
     <>
       {run.outdated && (
         <Notice kind="warning">
-          <strong>The suite or the judge has changed</strong> since these verdicts. Press Run to
-          bring them up to date.
+          <strong>{WHAT_CHANGED[run.outdated].replace("the", "The")} has changed</strong> since
+          these verdicts. Press Run to bring them up to date.
+        </Notice>
+      )}
+      {drift && !run.oneOff && (
+        <Notice kind="info">
+          <strong>{describeDrift(drift)}</strong> since this run.{" "}
+          {drift.removed > 0 && "Removed rows no longer count. "}
+          {drift.edited + drift.added > 0 && "Press Run to judge what has changed."}
         </Notice>
       )}
       <EarlyEnd />

@@ -1,9 +1,11 @@
 import { SequentialComparison } from "../../core/compare/sequential";
 import type { NextStep } from "../../core/compare/wording";
+import { matchRows, readsAlike } from "../../core/datasets/match-rows";
 import type { DatasetEntry } from "../../core/datasets/row";
 import { seededOrder } from "../../core/datasets/subset";
 import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
+import { sortRows } from "../../core/runs/query";
 import type { RowRecord } from "../../core/runs/run";
 import { hasFailed } from "../../core/runs/whole-run";
 import { tighter } from "../../core/spending/amounts";
@@ -99,10 +101,20 @@ function limitedTo(calls: number, plan: RunPlan): RunPlan {
 
 /** Takes the rows that the earlier run reached. Those in `carried` stand as they are. */
 function repeating(earlier: RunView, plan: RunPlan, carried: RowRecord[]): PlannedRun {
+  // Re-judges since may have taken rows out of that run, or given their ids to others.
+  const judged = matchRows(sortRows(earlier.rows(), "line"), plan.rows);
+  const isWhole = earlier.overview().state === "complete";
   const reached = plan.rows.filter(
-    ({ id }) => (earlier.row(id)?.status ?? "skipped") !== "skipped",
+    (row) => isWhole || (judged.get(row)?.status ?? "skipped") !== "skipped",
   );
-  const standing = new Map(carried.map((record) => [record.id, record]));
+  const errors = new Map(carried.map((record) => [record.id, record]));
+  const standing = new Map<string, RowRecord>();
+  for (const [index, row] of plan.rows.entries()) {
+    const { id, line, endLine } = row;
+    const record = errors.get(judged.get(row)?.id ?? "");
+    if (record && readsAlike(record, row))
+      standing.set(id, { ...record, id, index, line, endLine });
+  }
   return {
     plan,
     header: { orderSeed: earlier.header.orderSeed },

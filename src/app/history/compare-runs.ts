@@ -31,7 +31,9 @@ export async function outputOf(view: RunView, id: string): Promise<string | unde
 }
 
 function comparedRun(view: RunView): ComparedRun {
-  return { header: view.header, state: view.overview().state, rows: view.rows() };
+  // A re-judge may have added rows to the run, or taken deleted ones out.
+  const { header, state, summary } = view.overview();
+  return { header: { ...header, rows: summary.rows }, state, rows: view.rows() };
 }
 
 function versionOf({

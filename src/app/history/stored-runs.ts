@@ -65,7 +65,8 @@ async function addRows(view: RunView, path: string): Promise<RunEnd | undefined>
   let end: RunEnd | undefined;
   for await (const [line, extent] of readJournal(path)) {
     if (line.type === "run") replaces = line.replaces;
-    if (line.type === "row") view.add(line, { path, extent }, replaces);
+    if (line.type === "run" && Array.isArray(line.removed)) view.remove(line.removed);
+    if (line.type === "row") view.add(replaces ? { ...line, replaces } : line, { path, extent });
     if (line.type === "end") end = line;
   }
   return end;

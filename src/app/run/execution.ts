@@ -5,11 +5,11 @@ import { sum } from "../../core/stats/describe";
 import { SharedBudget } from "../../engine/calls/budget";
 import type { Models, Session } from "../../engine/session";
 import type { RunPlan } from "../plan/plan";
+import type { Parent } from "./amendment";
 import { headerFor } from "./header";
 import { ProgressMeter } from "./progress";
 import { RunRecorder } from "./recorder";
 import { publish, runEvents } from "./run-events";
-import type { RunView } from "./run-view";
 import { inFileOrder, type RowSchedule } from "./schedule";
 import { type ConnectedPlan, openSession } from "./session";
 import type { EndedRun, LiveRun, StartOptions, Subscriber, TaskContext } from "./task";
@@ -20,9 +20,9 @@ export interface PlannedRun {
   /** Default: every planned row, in file order. */
   schedule?: RowSchedule;
   /** What the run's header says beyond, or in place of, the plan. */
-  header?: Partial<Pick<RunHeader, "runId" | "orderSeed" | "promptFrom" | "subject" | "replaces">>;
+  header?: Partial<Pick<RunHeader, "runId" | "orderSeed" | "promptFrom" | "subject">>;
   /** The run that gains its verdicts. */
-  parent?: RunView;
+  parent?: Parent;
 }
 
 export interface ConnectedRun extends PlannedRun {
@@ -111,7 +111,13 @@ export class Execution {
 
   private recorderFor({ plan, header, parent }: PlannedRun): RunRecorder {
     const { workspace } = this.context;
-    const whole = { ...headerFor(plan, workspace), ...header, parent: parent?.header.runId };
+    const removed = parent?.removed.length ? parent.removed : undefined;
+    const whole = {
+      ...headerFor(plan, workspace),
+      ...header,
+      parent: parent?.view.header.runId,
+      removed,
+    };
     return new RunRecorder(whole, workspace, parent);
   }
 

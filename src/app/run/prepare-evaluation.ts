@@ -1,11 +1,12 @@
+import { isSameLine } from "../../core/runs/line";
 import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
 import { connectModels } from "../models/connect-models";
 import { type OneOffRequest, planOneOff } from "../plan/one-off";
 import type { RunPlan } from "../plan/plan";
+import { type Amendment, parentFor } from "./amendment";
 import { estimateRun } from "./estimate";
 import { type ConnectedRun, execute, type PlannedRun } from "./execution";
-import { continues } from "./header";
-import type { RunView } from "./run-view";
+import { continues, lineOfPlan } from "./header";
 import {
   type DatasetRequest,
   type EndedRun,
@@ -16,11 +17,7 @@ import {
 
 interface EvaluateRequest extends DatasetRequest {
   /** Adds the verdicts to an earlier run, in place of making a new one, if it was judged alike. */
-  amend?: {
-    run: RunView;
-    /** The id in that run of the one row being judged, if an edit has changed its identity. */
-    replaces?: string;
-  };
+  amend?: Amendment;
   /** For a caller that must store the id before the run starts. It suits one variant only. */
   runId?: string;
 }
@@ -31,14 +28,16 @@ interface RowRequest extends OneOffRequest, TaskContext {}
 export type Evaluation = Task<RunPlan[], [EndedRun, ...EndedRun[]]>;
 
 export async function prepareEvaluation(request: EvaluateRequest): Promise<Evaluation> {
-  const { amend, runId } = request;
+  const { amend, runId, workspace } = request;
   const plans = await planRequest(request);
   // Verdicts that are added to a run are those of its own variant.
-  const variant = amend?.run.header.subject?.variant;
-  const own = amend && plans.find(({ subject }) => subject?.variant === variant);
+  const own =
+    amend &&
+    workspace &&
+    plans.find((plan) => isSameLine(lineOfPlan(plan, workspace), amend.run.header));
   const runs = (own ? [own] : plans).map((plan): PlannedRun =>
     amend && continues(plan, amend.run.header)
-      ? { plan, parent: amend.run, header: { replaces: amend.replaces } }
+      ? { plan, parent: parentFor(amend, plan.rows) }
       : { plan, header: runId === undefined ? {} : { runId } },
   );
   return evaluationOf([runs], request);

@@ -4,6 +4,7 @@ import { JournalWriter } from "../../store/journal-writer";
 import { saveSummaries } from "../history/stored-summaries";
 import { teamOf } from "../workspace/team";
 import type { Workspace } from "../workspace/workspace";
+import { type Parent, placedIn } from "./amendment";
 import { RunView } from "./run-view";
 import type { Subscriber } from "./task";
 
@@ -21,11 +22,12 @@ export class RunRecorder {
   constructor(
     readonly header: RunHeader,
     private readonly workspace: Workspace | undefined,
-    parent?: RunView,
+    private readonly parent?: Parent,
   ) {
-    this.view = parent ?? new RunView(header, true);
+    this.view = parent?.view ?? new RunView(header, true);
     this.journal = workspace && new JournalWriter(workspace.store, header);
     this.finishUpload = workspace && teamOf(workspace)?.follow(header.parent ?? header.runId);
+    if (header.removed) this.view.remove(header.removed);
   }
 
   /** In this order, so that the view learns of an end that the journal could not take. */
@@ -39,8 +41,9 @@ export class RunRecorder {
     ];
   }
 
-  addRow(record: RowRecord): void {
-    this.view.add(record, this.journal?.addRow(record) ?? NOWHERE, this.header.replaces);
+  addRow(given: RowRecord): void {
+    const record = this.parent ? placedIn(this.parent, given) : given;
+    this.view.add(record, this.journal?.addRow(record) ?? NOWHERE);
   }
 
   writeEnd(end: RunEnd): void {

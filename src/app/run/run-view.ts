@@ -1,4 +1,7 @@
+import { readsAlike } from "../../core/datasets/match-rows";
+import type { RowPlace } from "../../core/datasets/row";
 import { digest } from "../../core/hash";
+import type { Drift } from "../../core/runs/drift";
 import { mentions, passesFilter, sortRows } from "../../core/runs/query";
 import { summariseRow } from "../../core/runs/row-summary";
 import type { JudgedRow, RunEnd, RunHeader } from "../../core/runs/run";
@@ -45,6 +48,9 @@ export class RunView {
   private spending = NO_SPENDING;
   private end: RunEnd | undefined;
   private cachedOverview: RunOverview | undefined;
+  private drift: Drift | undefined;
+  /** Rises whenever a row or the state changes. */
+  revision = 0;
 
   constructor(
     readonly header: RunHeader,
@@ -90,7 +96,9 @@ export class RunView {
     const entry = this.entries.get(id);
     if (!entry) return undefined;
     const { summary, location, earlier = [] } = entry;
-    return { summary, records: [readRecord(location), ...earlier.map(readRecord)] };
+    const { line, endLine } = summary;
+    const newest = { ...readRecord(location), line, endLine };
+    return { summary, records: [newest, ...earlier.map(readRecord)] };
   }
 
   /** Fires for every row that finishes, and without a row at the end. */
@@ -99,16 +107,37 @@ export class RunView {
     return () => this.listeners.delete(listener);
   }
 
-  /** `replaces` is the id that the row had before an edit changed its identity. */
-  add(record: JudgedRow, location: RecordLocation, replaces = record.id): void {
+  add(record: JudgedRow, location: RecordLocation): void {
     this.journals.add(location.path);
     this.spending = addSpending(this.spending, record);
-    const before = this.entries.get(record.id) ?? this.entries.get(replaces);
-    const ignored = before && addsNothing(record, before);
-    const entry = ignored ? before : nextEntry(before, record, location);
+    const before = this.entries.get(record.id) ?? this.entries.get(record.replaces ?? record.id);
+    const entry = (before && standing(before, record)) ?? nextEntry(before, record, location);
     if (before && before.summary.id !== entry.summary.id) this.entries.delete(before.summary.id);
     this.entries.set(entry.summary.id, entry);
     this.changed(entry.summary);
+  }
+
+  remove(ids: string[]): void {
+    for (const id of ids) this.entries.delete(id);
+    this.changed();
+  }
+
+  /** A copy with only the rows that still have a place in the dataset, each on its present line. */
+  against(placeOf: (id: string) => RowPlace | undefined, drift: Drift): RunView {
+    const view = new RunView(this.header, this.live);
+    for (const [id, entry] of this.entries) {
+      const place = placeOf(id);
+      if (!place) continue;
+      const { line, endLine } = place;
+      view.entries.set(id, { ...entry, summary: { ...entry.summary, line, endLine } });
+    }
+    this.journals.forEach((path) => view.journals.add(path));
+    const { edited, added, removed } = drift;
+    return Object.assign(view, {
+      spending: this.spending,
+      end: this.end,
+      drift: edited + added + removed > 0 ? drift : undefined,
+    });
   }
 
   finish(end: RunEnd): void {
@@ -134,6 +163,7 @@ export class RunView {
 
   private changed(row?: RowSummary): void {
     this.cachedOverview = undefined;
+    this.revision++;
     for (const listener of this.listeners) listener(row);
   }
 
@@ -146,7 +176,8 @@ export class RunView {
     const { header, end, entries } = this;
     // Rows finish in any order, and a sum of floats must not depend on it.
     const summaries = sortRows(this.rows(), "line");
-    const planned = Math.max(header.rows, entries.size);
+    const due = end?.state === "complete" ? 0 : header.rows - (this.drift?.removed ?? 0);
+    const planned = Math.max(due, entries.size);
     const summary = summarise(summaries, planned, header, this.spending);
     const mixed = describeFallbacks(header.settings.judge.model, summary);
     return {
@@ -157,6 +188,7 @@ export class RunView {
       notices: [...header.notices, ...mixed, ...(end?.notices ?? [])],
       summary,
       rejudged: [...entries.values()].filter(({ earlier }) => earlier).length,
+      ...(this.drift && { drift: this.drift }),
     };
   }
 
@@ -171,15 +203,22 @@ export class RunView {
   }
 }
 
-/** A re-judge that was cancelled, or that only met the same verdict again in the cache. */
-function addsNothing(record: JudgedRow, { summary, judged }: Entry): boolean {
+/** The entry that stands, if a re-judge was cancelled, failed, or met the same verdict in the cache. */
+function standing(before: Entry, record: JudgedRow): Entry | undefined {
   const { outcome, exchanges } = record;
-  if (outcome.status === "skipped") return true;
+  const { summary, judged } = before;
+  if (outcome.status === "skipped") return before;
+  if (outcome.status === "error") {
+    const hasVerdict = summary.status === "scored" || summary.status === "not-applicable";
+    if (!hasVerdict || !readsAlike(summary, record)) return undefined;
+    return { ...before, summary: { ...summary, rejudgeError: outcome.error.message } };
+  }
   const cached = exchanges.every(
     ({ ofTarget, answers }) => ofTarget === true || answers.every((answer) => answer.cached),
   );
   const bothScored = outcome.status === "scored" && summary.status === "scored";
-  return cached && bothScored && judged === judgedText(record);
+  const isSame = readsAlike(summary, record) && judged === judgedText(record);
+  return cached && bothScored && isSame ? before : undefined;
 }
 
 /** A target can give another output for the same row. */

@@ -77,3 +77,8 @@ export function underCurrentIds<Old extends Matchable, Now extends Matchable>(
     return id === old.id ? old : { ...old, id };
   });
 }
+
+/** Whether a verdict on the one row holds for the other. */
+export function readsAlike(one: Matchable | undefined, other: Matchable): boolean {
+  return one?.hash === other.hash && !inputsDiffer(one, other);
+}

@@ -29,8 +29,10 @@ export interface RunHeader {
   runId: string;
   /** For a re-judge, the run that it adds to. */
   parent?: string;
-  /** For a re-judge of a row whose identity changed with an edit, its id in the parent. */
+  /** As in a row, for the re-judge's one row. Only release 0.1.0 wrote it here. */
   replaces?: string;
+  /** For a re-judge, the parent's rows that were no longer in the dataset. */
+  removed?: string[];
   /** ISO 8601. */
   startedAt: string;
   /** The dataset's path from the folder that holds the store, or its name if it has no file. */
@@ -136,6 +138,8 @@ export interface RowResult extends RowPlace {
 /** All that is kept of a judged row: enough to show it after the dataset has changed. */
 export interface RowRecord extends RowResult {
   content: RowContent;
+  /** In a re-judge, the id that the row had in the parent before an edit changed it. */
+  replaces?: string;
   /** Rows share calls for embeddings, and each call counts with the first to finish after it. */
   embedding?: Spending;
   exchanges: Exchange[];

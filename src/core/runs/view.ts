@@ -6,6 +6,7 @@ import type { Interval } from "../stats/interval";
 import type { GameResult } from "../stats/standings";
 import type { BiasFilter, BiasReport } from "../trust/bias/report";
 import type { BiasTraits } from "../trust/bias/traits";
+import type { Drift } from "./drift";
 import type { RowRecord, RowResult, RunEnd, RunHeader } from "./run";
 import type { Place, RowError, RowStatus, WarningCode, Winner } from "./verdict";
 
@@ -40,6 +41,8 @@ export interface RowSummary
   draws: number;
   /** Whether those verdicts disagree on passing, or on the winner. */
   flipped: boolean;
+  /** Why its last re-judge failed. The verdict from before that stands. */
+  rejudgeError?: string;
 }
 
 export interface TagSummary {
@@ -111,6 +114,8 @@ export interface RunOverview {
   summary: RunSummary;
   /** Rows whose newest verdict comes from a re-judge. */
   rejudged: number;
+  /** Present where the run is shown against a dataset that has changed since. */
+  drift?: Drift;
 }
 
 export interface RowQuery {

@@ -1,10 +1,7 @@
-import * as vscode from "vscode";
-import type { RunView, Workspace } from "../../app";
+import type { RunView } from "../../app";
 import type { Standing } from "../../core/compare/standing";
 import type { NextStep } from "../../core/compare/wording";
 import type { RunOverview } from "../../core/runs/view";
-import { loadEngine } from "../load-engine";
-import { logFailure } from "../messages";
 
 export interface Assessed {
   standing?: Standing;
@@ -25,7 +22,7 @@ export class Assessments {
   private era = 0;
 
   constructor(
-    private readonly storeFor: (view: RunView) => Promise<Workspace>,
+    private readonly assessNow: (view: RunView) => Promise<Assessed>,
     private readonly onChange: () => void,
   ) {}
 
@@ -49,15 +46,7 @@ export class Assessments {
   }
 
   private async assess(view: RunView, entry: Entry): Promise<void> {
-    try {
-      const { assessChange } = await loadEngine();
-      const mayRunGit = vscode.workspace.isTrusted;
-      const { standing, step } = await assessChange(await this.storeFor(view), view, { mayRunGit });
-      entry.assessed = { standing, step };
-    } catch (error) {
-      entry.assessed = {};
-      logFailure(error);
-    }
+    entry.assessed = await this.assessNow(view);
     entry.reading = false;
     this.onChange();
   }

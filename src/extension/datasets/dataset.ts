@@ -1,79 +1,72 @@
-import { resolve } from "node:path";
-import type * as vscode from "vscode";
-import type { RunEvent, RunView, Workspace } from "../../app";
+import * as vscode from "vscode";
+import type { RunView, SuiteNow, Workspace } from "../../app";
 import type { FieldMap } from "../../core/datasets/mapping";
-import type { Progress } from "../../core/runs/progress";
+import type { Suite } from "../../core/suite/schema";
 import type { ShownGate } from "../../protocol/gate";
 import { JudgeDiagnostics } from "../diagnostics/judge-diagnostics";
-import { openDocument } from "../documents";
+import { isSameUri, openDocument, rootOf } from "../documents";
 import { DatasetLabels } from "../labels/dataset-labels";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
+import type { PromptSuites } from "../prompts/prompt-suites";
 import { rememberedJudge } from "../settings";
-import { type Assessed, Assessments } from "./assessments";
-import { RowIndex } from "./row-index";
-import { RunHistory } from "./run-history";
+import type { Assessed } from "./assessments";
+import { DatasetState } from "./dataset-state";
+import { readAsEdited } from "./locate-files";
+import type { Snapshot } from "./row-index";
+import { snapshotOf } from "./snapshot";
 import type { Stores } from "./stores";
 import { SuiteLink, type SuiteMemory } from "./suite-link";
 
 export interface DatasetContext {
   stores: Stores;
   memory: SuiteMemory;
+  suites: PromptSuites;
   onChange(dataset: Dataset): void;
   onRead(dataset: Dataset): void;
 }
 
-/** What the editor knows of one dataset: its rows, its runs and the work under way. */
-export class Dataset {
-  readonly history = new RunHistory(() => this.changed());
-  readonly index: RowIndex;
+/** A dataset's state, joined to its document, its suite, its labels and its stores. */
+export class Dataset extends DatasetState {
   readonly link: SuiteLink;
   readonly labels: DatasetLabels;
   readonly diagnostics = new JudgeDiagnostics(() => this.changed());
-  /** The run under way. There is one at most. */
-  running: AbortController | undefined;
-  /** How far that run has come. */
-  progress: Progress | undefined;
+
   /** Its last gate or baseline in this window. */
   gate: { runId: string; shown: ShownGate } | undefined;
   /** The file whose save last had it judged: a prompt, the suite, or one that they include. */
   lastSaved: vscode.Uri | undefined;
   /** A labelling queue is open, so its lines must give no verdict away. */
   isBlind = false;
-  /** The ids of the rows that its run has yet to finish. */
-  pending = new Set<string>();
+
   /** The single rows being judged beside it, by id. */
   readonly rejudging = new Map<string, AbortController>();
   /** Resolves once the stored runs and the suite have been looked for. */
-  readonly loaded: Promise<void>;
-  private readonly homes = new WeakMap<RunView, Workspace>();
-  private readonly assessments = new Assessments(
-    (view) => this.storeFor(view),
-    () => this.changed(),
-  );
+  loaded: Promise<void>;
 
   constructor(
     readonly uri: vscode.Uri,
     private readonly context: DatasetContext,
   ) {
+    super(uri.scheme === "file" ? uri.fsPath : undefined);
     this.link = new SuiteLink(uri, context.memory);
     this.labels = new DatasetLabels(
       uri,
       () => this.link.suite,
       () => this.changed(),
     );
-    this.index = new RowIndex(uri, {
-      reading: () => ({ suite: this.link.suite, fields: this.link.fields }),
-      judgedRows: () => this.history.judgedRows(),
-      wasJudged: (id) => this.history.wasJudged(id),
-      onRead: () => context.onRead(this),
-    });
+
     this.loaded = this.load().catch(logFailure);
   }
 
   /** Most files of these formats are logs and settings, which get no lenses and no diagnostics. */
   get isTracked(): boolean {
     return this.link.exists || this.history.newest !== undefined;
+  }
+
+  /** Its runs then depend on other files, such as prompts. */
+  get hasTarget(): boolean {
+    return this.history.all.some(({ header }) => header.subject !== undefined);
   }
 
   get isBusy(): boolean {
@@ -94,43 +87,6 @@ export class Dataset {
     this.running?.abort();
     this.diagnostics.stop();
     for (const controller of this.rejudging.values()) controller.abort();
-  }
-
-  /** Subscribes to the dataset's one run. */
-  follow(event: RunEvent, store: Workspace): void {
-    if (event.type === "start") {
-      this.pending = new Set(event.runs.flatMap(({ plan }) => plan.rows.map(({ id }) => id)));
-      for (const { view } of event.runs) this.addRun(view, store);
-    }
-    if (event.type === "row") this.pending.delete(event.record.id);
-    if (event.type === "progress") this.progress = event.progress;
-    // A tournament adds no verdict to the lines, so only its progress tells of it.
-    if (event.type === "progress" && event.progress.stage === "tournament") this.changed();
-  }
-
-  endRun(): void {
-    this.running = undefined;
-    this.progress = undefined;
-    this.pending.clear();
-    this.assessments.expire();
-    this.changed();
-  }
-
-  /** Text that has no file has no history either. */
-  assess(view: RunView): Assessed {
-    return this.uri.scheme === "file" ? this.assessments.of(view) : {};
-  }
-
-  /** The prompt's newest run on all rows, for each target that it has. */
-  lastRunsOf(prompt: vscode.Uri): RunView[] {
-    const byVariant = new Map<string | undefined, RunView>();
-    for (const view of this.history.all) {
-      const { subject, selection } = view.header;
-      const path = resolve(this.homes.get(view)?.root ?? "", subject?.prompt?.path ?? "");
-      if (selection || path !== prompt.fsPath || byVariant.has(subject?.variant)) continue;
-      byVariant.set(subject?.variant, view);
-    }
-    return [...byVariant.values()].reverse();
   }
 
   /** Whether the dataset's lines are to be marked. Resolves once the index is up to date. */
@@ -167,28 +123,9 @@ export class Dataset {
     this.refresh();
   }
 
-  async lookForSuite(): Promise<void> {
+  override async lookForSuite(): Promise<void> {
     await this.link.update();
-    this.index.followSuite();
-    const layers = { suite: this.link.suite, defaultJudge: rememberedJudge() };
-    const engine = this.isTracked ? await loadEngine() : undefined;
-    this.history.compareBy((header) => engine?.judgesAlike(layers, header) ?? true);
-    this.changed();
-  }
-
-  /** Looks for stored runs and a suite. The engine is loaded only if there is either. */
-  async load(): Promise<void> {
-    // The name of an untitled file is soon given to another.
-    const stores = this.uri.scheme === "file" ? await this.context.stores.withRuns(this.uri) : [];
-    const found: RunView[] = [];
-    for (const { store, name } of stores) {
-      const views = await (await loadEngine()).recentRuns(store, name);
-      for (const view of views) this.homes.set(view, store);
-      found.push(...views);
-    }
-    this.assessments.expire();
-    this.history.merge(found);
-    await this.lookForSuite();
+    await super.lookForSuite();
   }
 
   async openRun(runId: string): Promise<RunView | undefined> {
@@ -205,9 +142,8 @@ export class Dataset {
     return undefined;
   }
 
-  addRun(view: RunView, store: Workspace): void {
-    this.homes.set(view, store);
-    this.history.add(view);
+  override addRun(view: RunView, store: Workspace): void {
+    super.addRun(view, store);
     this.refresh();
   }
 
@@ -218,8 +154,53 @@ export class Dataset {
     await this.evaluateWith(former.link.chosen);
   }
 
-  /** The store for a new run, or the one that holds the run that it adds to. */
-  async storeFor(parent: RunView | undefined): Promise<Workspace> {
-    return (parent && this.homes.get(parent)) ?? this.context.stores.forNewRuns(this.uri);
+  protected onRead(): void {
+    this.context.onRead(this);
+  }
+
+  protected snapshot(): Promise<Snapshot> {
+    return snapshotOf(this.uri);
+  }
+
+  protected reading(): { suite: Suite | undefined; fields: FieldMap } {
+    return { suite: this.link.suite, fields: this.link.fields };
+  }
+
+  protected async suites(): Promise<[SuiteNow, ...SuiteNow[]]> {
+    const { uri, link } = this;
+    const now = (suite?: Suite, suiteUri?: vscode.Uri): SuiteNow => ({
+      layers: { suite, defaultJudge: rememberedJudge() },
+      place: { suitePath: suiteUri?.fsPath, root: rootOf(suiteUri ?? uri), readText: readAsEdited },
+    });
+    // Searching the workspace is only worth it for a dataset whose outputs are made.
+    const all = this.hasTarget ? await this.context.suites.all() : [];
+    const others = all.filter(
+      (one) => isSameUri(one.dataset, uri) && !isSameUri(link.suiteUri, one.suiteUri),
+    );
+    return [
+      now(link.suite, link.suiteUri),
+      ...others.map(({ suite, suiteUri }) => now(suite, suiteUri)),
+    ];
+  }
+
+  /** The name of an untitled file is soon given to another. */
+  protected async storesWithRuns(): Promise<{ store: Workspace; name: string }[]> {
+    return this.uri.scheme === "file" ? this.context.stores.withRuns(this.uri) : [];
+  }
+
+  protected storeForNewRuns(): Promise<Workspace> {
+    return this.context.stores.forNewRuns(this.uri);
+  }
+
+  protected async assessNow(view: RunView): Promise<Assessed> {
+    try {
+      const { assessChange } = await loadEngine();
+      const mayRunGit = vscode.workspace.isTrusted;
+      const { standing, step } = await assessChange(await this.storeFor(view), view, { mayRunGit });
+      return { standing, step };
+    } catch (error) {
+      logFailure(error);
+      return {};
+    }
   }
 }

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { DATASET_SELECTOR, isSameUri, matches, SUITE_SELECTOR, watchFiles } from "../documents";
 import { isCompanionName, isSuiteName } from "../file-kinds";
 import { logFailure } from "../messages";
+import type { PromptSuites } from "../prompts/prompt-suites";
 import { debounced } from "../timing";
 import { Dataset, type DatasetContext } from "./dataset";
 import { Stores } from "./stores";
@@ -11,6 +12,8 @@ const DISK_PAUSE_MS = 300;
 /** Keeps each dataset in step with its document, its suite and its stores. */
 export class Datasets implements vscode.Disposable {
   private readonly known = new Map<string, Dataset>();
+  /** Those whose tab was closed. A notification's button may still hold one, and start work on it. */
+  private readonly closedOnes = new Map<string, WeakRef<Dataset>>();
   private readonly changes = new vscode.EventEmitter<Dataset>();
   private readonly reads = new vscode.EventEmitter<Dataset>();
   /** Fires for every verdict, so listeners throttle their work. */
@@ -22,11 +25,16 @@ export class Datasets implements vscode.Disposable {
 
   constructor(
     extension: vscode.ExtensionContext,
+    promptSuites: PromptSuites,
     private readonly isShown: (dataset: Dataset) => boolean,
   ) {
     const reloadRuns = debounced(() => this.reload((one) => one.load()), DISK_PAUSE_MS);
     const reloadSuites = debounced(() => this.reload((one) => one.lookForSuite()), DISK_PAUSE_MS);
     const suites = watchFiles(SUITE_SELECTOR.pattern, () => reloadSuites.request());
+    const reloadPrompts = debounced(
+      () => this.reload((one) => (one.hasTarget ? one.lookForSuite() : Promise.resolve())),
+      DISK_PAUSE_MS,
+    );
     const stores = new Stores(extension.globalStorageUri, {
       onGrown: (runId) => {
         // This window's own runs need no reading.
@@ -41,14 +49,19 @@ export class Datasets implements vscode.Disposable {
     this.context = {
       stores,
       memory: { chosen: extension.workspaceState, answers: new Map() },
-      onChange: (dataset) => this.changes.fire(dataset),
+      suites: promptSuites,
+      onChange: (dataset) => {
+        // Stop must reach all work, so a dataset that gets busy is known again.
+        if (dataset.isBusy && !this.known.has(dataset.uri.toString())) this.adopt(dataset);
+        this.changes.fire(dataset);
+      },
       onRead: (dataset) => {
         this.reads.fire(dataset);
         this.changes.fire(dataset);
       },
     };
     this.subscriptions = vscode.Disposable.from(
-      ...[this.changes, this.reads, reloadRuns, reloadSuites, suites, stores],
+      ...[this.changes, this.reads, reloadRuns, reloadSuites, reloadPrompts, suites, stores],
       vscode.workspace.onDidChangeConfiguration((change) => {
         if (change.affectsConfiguration("judgelens")) reloadSuites.request();
       }),
@@ -57,8 +70,12 @@ export class Datasets implements vscode.Disposable {
         if (contentChanges.length === 0) return;
         if (matches(SUITE_SELECTOR, document)) reloadSuites.request();
         else this.edited(document);
+        // A prompt may include any file.
+        if (document.uri.scheme === "file") reloadPrompts.request();
       }),
+      vscode.window.onDidChangeActiveTextEditor(() => reloadPrompts.request()),
       vscode.workspace.onDidSaveTextDocument((document) => {
+        reloadPrompts.request();
         if (this.known.get(document.uri.toString())?.index.refusal) this.edited(document);
       }),
       vscode.workspace.onDidCloseTextDocument((document) => this.closed(document)),
@@ -70,11 +87,13 @@ export class Datasets implements vscode.Disposable {
   }
 
   get(uri: vscode.Uri): Dataset {
-    let dataset = this.known.get(uri.toString());
-    if (!dataset) {
-      dataset = new Dataset(uri, this.context);
-      this.known.set(uri.toString(), dataset);
-    }
+    const key = uri.toString();
+    const known = this.known.get(key);
+    if (known) return known;
+    const closed = this.closedOnes.get(key)?.deref();
+    if (closed) return this.adopt(closed);
+    const dataset = new Dataset(uri, this.context);
+    this.known.set(key, dataset);
     return dataset;
   }
 
@@ -107,6 +126,16 @@ export class Datasets implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
+  /** Its file and its store may have changed while nothing watched them. */
+  private adopt(dataset: Dataset): Dataset {
+    this.closedOnes.delete(dataset.uri.toString());
+    this.known.set(dataset.uri.toString(), dataset);
+    dataset.labels.resume();
+    dataset.index.expire();
+    dataset.loaded = dataset.load().catch(logFailure);
+    return dataset;
+  }
+
   private edited(document: vscode.TextDocument): void {
     const dataset = this.known.get(document.uri.toString());
     dataset?.index.invalidate();
@@ -119,6 +148,8 @@ export class Datasets implements vscode.Disposable {
     if (!dataset || !document.isClosed) return;
     if (document.isUntitled || !(dataset.isBusy || this.isShown(dataset))) {
       this.forget(dataset);
+      if (dataset.uri.scheme === "file")
+        this.closedOnes.set(dataset.uri.toString(), new WeakRef(dataset));
     } else {
       // Unsaved edits may have been thrown away.
       dataset.index.invalidate();

@@ -1,14 +1,16 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
-import type * as vscode from "vscode";
 import type { KeptReading, RunView } from "../../app";
 import type { Ambiguity, FieldMap } from "../../core/datasets/mapping";
+import { readsAlike } from "../../core/datasets/match-rows";
+import type { DatasetSource } from "../../core/datasets/row";
+import { UserError } from "../../core/errors";
 import type { Problem } from "../../core/problem";
 import type { RowSummary } from "../../core/runs/view";
 import type { Suite } from "../../core/suite/schema";
 import { loadEngine } from "../load-engine";
 import { type FollowedRow, followRows, withTexts } from "./follow-rows";
 import { type LineSpan, touches } from "./line-spans";
-import { LostCharacters, type Snapshot, snapshotOf } from "./snapshot";
+import { Placement } from "./placement";
 
 const TYPING_PAUSE_MS = 250;
 /** A longer text is read again for each re-judge, as its rows would take too much memory. */
@@ -16,7 +18,29 @@ const MOST_CHARACTERS_KEPT = 16_000_000;
 
 export type RowIdentity = Pick<FollowedRow, "id" | "hash">;
 
+export interface Snapshot {
+  source: DatasetSource;
+  text?: string;
+  /** The source reads that text, and not the file. */
+  readsText?: true;
+}
+
+/** A text that cannot be read at all, with the place of the cause. */
+export class UnreadableText extends UserError {
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
+}
+
+interface Placed {
+  rows: FollowedRow[];
+  revision: number;
+  placement: Placement;
+  present?: RunView;
+}
+
 interface IndexOwner {
+  snapshot(): Promise<Snapshot>;
   /** What the suite says about how rows are read. */
   reading(): { suite: Suite | undefined; fields: FieldMap };
   /** The rows as they were last judged, to tell which were edited before the file was opened. */
@@ -31,19 +55,17 @@ export class RowIndex {
   /** The question that keeps most rows from being read. */
   ambiguity: Ambiguity | undefined;
   /** Why the text cannot be read at all. */
-  refusal: LostCharacters | undefined;
+  refusal: UnreadableText | undefined;
   private readAs: string | undefined;
   private rows: FollowedRow[] | undefined;
   private byId = new Map<string, FollowedRow[]>();
+  private readonly placed = new WeakMap<RunView, Placed>();
   private kept: { text: string; reading: KeptReading } | undefined;
   private outdated = true;
   private editedAt = -Infinity;
   private reading: Promise<void> | undefined;
 
-  constructor(
-    private readonly uri: vscode.Uri,
-    private readonly owner: IndexOwner,
-  ) {}
+  constructor(private readonly owner: IndexOwner) {}
 
   get hasRead(): boolean {
     return this.rows !== undefined;
@@ -93,16 +115,50 @@ export class RowIndex {
     );
   }
 
-  /** The row that a verdict is about, even if its identity has changed since. */
+  /** The row that a lens was drawn for, even if its identity has changed since. */
   find({ id, hash }: RowIdentity): FollowedRow | undefined {
     const rows = this.byId.get(id) ?? [];
-    return rows.find((row) => row.hash === hash) ?? rows.find((row) => row.id !== id) ?? rows[0];
+    const alike = rows.filter((row) => row.hash === hash);
+    const choices = alike.length > 0 ? alike : rows;
+    return choices.find((row) => row.id === id) ?? choices[0];
   }
 
-  /** What a run holds on a row, under the row's id or one that it had before. */
+  /** What a run holds on a row. */
   summaryIn(view: RunView, row: FollowedRow): RowSummary | undefined {
-    const summaries = [row.id, ...row.pastIds].map((id) => view.row(id));
-    return summaries.find((summary) => summary && this.find(summary) === row);
+    const own = view.row(row.id);
+    // Placing every row is too slow to repeat for each verdict of a large run.
+    if (readsAlike(own, row) || (view.isRunning && !own)) return own;
+    return this.placementOf(view)?.verdictOf(row);
+  }
+
+  /** The row that a run's verdict is about. */
+  rowOf(view: RunView, verdict: RowIdentity): FollowedRow | undefined {
+    const { id } = verdict;
+    const own = this.byId
+      .get(id)
+      ?.find((row) => row.id === id && readsAlike(row, view.row(id) ?? verdict));
+    return own ?? this.placementOf(view)?.rowOf(id);
+  }
+
+  /** Undefined until the rows have been read. */
+  placementOf(view: RunView): Placement | undefined {
+    return this.place(view)?.placement;
+  }
+
+  /** The run as far as it is true of the rows now. It is the same object until either changes. */
+  present(view: RunView): RunView {
+    const placed = view.isRunning || this.ambiguity ? undefined : this.place(view);
+    return placed ? (placed.present ??= placed.placement.present()) : view;
+  }
+
+  private place(view: RunView): Placed | undefined {
+    const { rows } = this;
+    if (!rows) return undefined;
+    const known = this.placed.get(view);
+    if (known?.rows === rows && known.revision === view.revision) return known;
+    const placed = { rows, revision: view.revision, placement: new Placement(view, rows) };
+    this.placed.set(view, placed);
+    return placed;
   }
 
   private async catchUp(): Promise<void> {
@@ -119,7 +175,7 @@ export class RowIndex {
     const reading = this.owner.reading();
     this.readAs = JSON.stringify(reading);
     const { inspectDataset, suiteHints } = await loadEngine();
-    const { source, text = "", readsText } = await snapshotOf(this.uri);
+    const { source, text = "", readsText } = await this.owner.snapshot();
     const keep = readsText === true && text.length <= MOST_CHARACTERS_KEPT;
     const mapped = { ...source, fields: reading.fields };
     this.kept = undefined;
@@ -142,7 +198,7 @@ export class RowIndex {
   }
 
   private refuse(error: unknown): void {
-    if (!(error instanceof LostCharacters)) throw error;
+    if (!(error instanceof UnreadableText)) throw error;
     this.refusal = error;
     this.problems = [error.problem];
     this.ambiguity = undefined;

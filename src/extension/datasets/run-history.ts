@@ -1,33 +1,51 @@
 import type { RunView } from "../../app";
+import { readsAlike } from "../../core/datasets/match-rows";
+import type { Outdated } from "../../core/runs/drift";
+import { isSameLine } from "../../core/runs/line";
 import type { RunHeader } from "../../core/runs/run";
 import type { RowSummary } from "../../core/runs/view";
 import type { FollowedRow } from "./follow-rows";
+
+type Freshness = (view: RunView) => Outdated | undefined;
 
 export interface RowVerdict {
   view: RunView;
   summary: RowSummary;
   /** The row has been edited since, or its output was made by an earlier prompt. */
   stale: boolean;
-  /** The suite or the judge has changed since. */
-  outdated: boolean;
+  outdated: Outdated | undefined;
 }
 
-/** The runs whose verdicts a dataset's lines show: the last whole one of each variant, and any since. */
+/** The runs whose verdicts a dataset's lines show: the last whole one of each line of history, and any since. */
 export class RunHistory {
   /** Newest first. */
   private views: RunView[] = [];
-  /** The run in which each row was last judged, which after a re-judge may be an older one. */
+  /** The run in which each text was last judged, which after a re-judge may be an older one. */
   private readonly lastJudgedIn = new Map<string, RunView>();
+  /** A run of the line of history that the user is looking at. */
+  private focus: RunHeader | undefined;
   /** A view stays current once it is, and to ask a live one means summing all its rows. */
   private readonly current = new WeakSet<RunView>();
   private readonly watched = new WeakSet<RunView>();
-  private judgesAlike: (header: RunHeader) => boolean = () => true;
-  private outdated = new WeakMap<RunView, boolean>();
+  private freshness: Freshness = () => undefined;
+  private outdated = new WeakMap<RunView, Outdated | undefined>();
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(
+    private readonly summaryIn: (view: RunView, row: FollowedRow) => RowSummary | undefined,
+    private readonly onChange: () => void,
+  ) {}
 
+  /** The newest run of the line of history in focus. The lenses and the status bar speak of that line. */
   get newest(): RunView | undefined {
-    return this.views[0];
+    const { focus } = this;
+    return this.views.find(({ header }) => focus && isSameLine(header, focus)) ?? this.views[0];
+  }
+
+  /** So that the lenses and the status bar speak of the variant that the panel shows. */
+  focusOn({ header }: RunView): void {
+    const before = this.newest;
+    this.focus = header;
+    if (this.newest !== before) this.onChange();
   }
 
   get all(): readonly RunView[] {
@@ -35,16 +53,15 @@ export class RunHistory {
   }
 
   /** Takes in how the dataset would be judged now. */
-  compareBy(judgesAlike: (header: RunHeader) => boolean): void {
-    this.judgesAlike = judgesAlike;
+  compareBy(freshness: Freshness): void {
+    this.freshness = freshness;
     this.outdated = new WeakMap();
   }
 
-  /** Whether the suite or the judge has changed since the run. */
-  isOutdated(view: RunView): boolean {
-    const outdated = this.outdated.get(view) ?? !this.judgesAlike(view.header);
-    this.outdated.set(view, outdated);
-    return outdated;
+  /** What has changed since the run, of all that would make it come out differently. */
+  whatChanged(view: RunView): Outdated | undefined {
+    if (!this.outdated.has(view)) this.outdated.set(view, this.freshness(view));
+    return this.outdated.get(view);
   }
 
   byId(runId: string): RunView | undefined {
@@ -85,14 +102,14 @@ export class RunHistory {
   }
 
   verdictOf(row: FollowedRow): RowVerdict | undefined {
-    const verdicts = [row.id, ...row.pastIds].flatMap((id) =>
-      [this.lastJudgedIn.get(id) ?? [], this.views].flat().flatMap((view) => {
-        const summary = view.row(id);
-        if (!summary || summary.status === "skipped") return [];
-        const stale = summary.hash !== row.hash || this.isSuperseded(view);
-        return [{ view, summary, stale, outdated: this.isOutdated(view) }];
-      }),
-    );
+    const line = this.newest?.header;
+    const verdicts = [this.lastJudgedIn.get(row.hash) ?? [], this.views].flat().flatMap((view) => {
+      const isShown = line && isSameLine(view.header, line) && this.views.includes(view);
+      const summary = isShown ? this.summaryIn(view, row) : undefined;
+      if (!summary || summary.status === "skipped") return [];
+      const stale = !readsAlike(summary, row) || this.isSuperseded(view);
+      return [{ view, summary, stale, outdated: this.whatChanged(view) }];
+    });
     const onThisText = verdicts.filter(({ stale }) => !stale);
     return onThisText.find(({ outdated }) => !outdated) ?? onThisText[0] ?? verdicts[0];
   }
@@ -102,7 +119,7 @@ export class RunHistory {
   }
 
   async judgedRows(): Promise<FollowedRow[]> {
-    const summaries = await this.views.at(-1)?.list({ sort: "line", filter: "all", search: "" });
+    const summaries = await this.wholeRun()?.list({ sort: "line", filter: "all", search: "" });
     return (summaries ?? []).map(({ id, hash, line, endLine }) => ({
       id,
       hash,
@@ -113,19 +130,23 @@ export class RunHistory {
     }));
   }
 
-  private isSuperseded({ header: { subject } }: RunView): boolean {
-    const newest = this.views.find(({ header }) => header.subject?.variant === subject?.variant);
-    return newest !== undefined && newest.header.subject?.fingerprint !== subject?.fingerprint;
+  private wholeRun(): RunView | undefined {
+    const line = this.newest?.header;
+    return this.views.findLast(({ header }) => line && isSameLine(header, line));
+  }
+
+  private isSuperseded({ header }: RunView): boolean {
+    return this.newest?.header.subject?.fingerprint !== header.subject?.fingerprint;
   }
 
   private replace(views: RunView[]): void {
     views.sort((one, other) => other.header.startedAt.localeCompare(one.header.startedAt));
-    const judged = new Set<string | undefined>();
+    const whole: RunHeader[] = [];
     this.views = views.filter((view) => {
-      const { subject, selection } = view.header;
-      if (judged.has(undefined) || judged.has(subject?.variant)) return false;
+      const { header } = view;
+      if (whole.some((newer) => isSameLine(newer, header))) return false;
       const isComplete = !view.isRunning && view.overview().state === "complete";
-      if (!selection && isComplete) judged.add(subject?.variant);
+      if (!header.selection && isComplete) whole.push(header);
       return true;
     });
     for (const view of views) this.watch(view);
@@ -136,8 +157,10 @@ export class RunHistory {
     if (this.watched.has(view)) return;
     this.watched.add(view);
     view.onChange((row) => {
-      if (row && row.status !== "skipped") this.lastJudgedIn.set(row.id, view);
-      this.onChange();
+      if (row && row.status !== "skipped") this.lastJudgedIn.set(row.hash, view);
+      // A run that has ended may replace earlier ones.
+      if (row) this.onChange();
+      else this.replace(this.views);
     });
   }
 }

@@ -2,39 +2,16 @@ import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import type * as vscode from "vscode";
-import type { DatasetSource } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
-import type { Problem } from "../../core/problem";
 import { isOneOff, nameOf, openDocument } from "../documents";
 import { isDatasetName } from "../file-kinds";
 import { loadEngine } from "../load-engine";
 import { sourceAt } from "../one-off/one-off";
+import { type Snapshot, UnreadableText } from "./row-index";
 
 /** What the editor shows for bytes that it could not decode. */
 const REPLACEMENT = "\uFFFD";
 const FORMAT_LANGUAGES = ["jsonl", "json", "yaml", "csv", "tsv"];
-
-/** An edited text that lost characters when the editor decoded it. */
-export class LostCharacters extends UserError {
-  readonly problem: Problem;
-
-  constructor(name: string, { line, character }: vscode.Position) {
-    super(
-      `${name} is not UTF-8, so the editor shows ${REPLACEMENT} for some of its characters, and ` +
-        "saving would lose them. Undo your edits, then use Reopen with Encoding in the status " +
-        "bar. A file from Excel is usually Windows 1252.",
-    );
-    const place = { line: line + 1, column: character + 1, endColumn: character + 2 };
-    this.problem = { ...place, severity: "error", message: this.message };
-  }
-}
-
-export interface Snapshot {
-  source: DatasetSource;
-  text?: string;
-  /** The source reads that text, and not the file. */
-  readsText?: true;
-}
 
 /** The dataset as the user sees it now: the editor's text if it is open, else the file. */
 export async function snapshotOf(uri: vscode.Uri): Promise<Snapshot> {
@@ -54,10 +31,20 @@ export async function snapshotOf(uri: vscode.Uri): Promise<Snapshot> {
   if (lostAt >= 0 && isOnDisk && document.encoding.startsWith("utf8")) {
     if (!document.isDirty) return { source: { ...fileSource(path), name }, text };
     if (!isUtf8(await readFile(path))) {
-      throw new LostCharacters(nameOf(uri), document.positionAt(lostAt));
+      throw lostCharacters(nameOf(uri), document.positionAt(lostAt));
     }
   }
   return { source: textSource(name, text, path), text, readsText: true };
+}
+
+/** For an edited text that lost characters when the editor decoded it. */
+function lostCharacters(name: string, { line, character }: vscode.Position): UnreadableText {
+  const message =
+    `${name} is not UTF-8, so the editor shows ${REPLACEMENT} for some of its characters, and ` +
+    "saving would lose them. Undo your edits, then use Reopen with Encoding in the status " +
+    "bar. A file from Excel is usually Windows 1252.";
+  const place = { line: line + 1, column: character + 1, endColumn: character + 2 };
+  return new UnreadableText({ ...place, severity: "error", message });
 }
 
 /** Where neither the name nor the language tells the format, the reader goes by the text. */

@@ -53,7 +53,10 @@ export function registerSideBar(datasets: Datasets, panel: ResultsPanel): vscode
     openFile: ({ suite, uri }: DatasetNode) => revealLine(suite ?? uri, 1, false),
     open: async (node: RunNode) => panel.show(await open(node)),
     compare,
-    export: async (node: RunNode) => exportResults(await open(node)),
+    async export(node: RunNode) {
+      const { view, dataset } = await open(node);
+      await exportResults(datasets.get(dataset), view);
+    },
     restorePrompt,
     name: changing(nameRun),
     pin: changing(async (node: RunNode) => (await catalogOf(node)).pin(node.run.runId)),

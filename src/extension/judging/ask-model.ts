@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { ProviderDescription } from "../../app";
 import type { ModelSpec } from "../../core/models/model";
 import { inertInLabel } from "../inert-text";
-import { loadEngine } from "../load-engine";
+import { loadConnection, loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
 import { rememberedAddress } from "../settings";
 import { askAddress } from "./address";
@@ -19,7 +19,8 @@ export async function askModel(
   provider: ProviderDescription,
   keys: Keys,
 ): Promise<ModelSpec | undefined> {
-  const { editorConnection, keyNeed, listModels } = await loadEngine();
+  const { keyNeed, listModels } = await loadEngine();
+  const { editorConnection } = await loadConnection();
   const { name, title, defaultBaseUrl, keyRequired, exampleModel } = provider;
   let baseUrl = rememberedAddress(name);
   if (defaultBaseUrl === undefined || !keyRequired) {

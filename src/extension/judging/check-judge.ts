@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { ModelSpec } from "../../core/models/model";
 import type { Located } from "../datasets/locate-files";
-import { loadEngine } from "../load-engine";
+import { loadConnection, loadEngine } from "../load-engine";
 import { showError, showInfo } from "../messages";
 import type { Keys } from "./keys";
 import { defaultJudgeFor, requireTrust } from "./prepare";
@@ -13,7 +13,8 @@ export async function checkJudge(
   keys: Keys,
 ): Promise<void> {
   requireTrust();
-  const { checkModel, editorConnection, keyNeed, resolveJudges } = await loadEngine();
+  const { checkModel, keyNeed, resolveJudges } = await loadEngine();
+  const { editorConnection } = await loadConnection();
   const suite = (await locate())?.suite;
   const defaultJudge = await defaultJudgeFor(suite, keys);
   const { judge, fallback } = resolveJudges({ suite, defaultJudge });

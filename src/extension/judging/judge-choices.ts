@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import type { ProviderDescription } from "../../app";
 import { type ModelSpec, OFFLINE } from "../../core/models/model";
 import { inertInLabel } from "../inert-text";
-import { loadEngine } from "../load-engine";
+import { loadConnection, loadEngine } from "../load-engine";
 import { listEditorModels } from "../models/editor-models";
 import { rememberedAddress } from "../settings";
 import { originOf } from "./address";
@@ -31,7 +31,8 @@ export async function editorChoices(): Promise<JudgeChoice[]> {
 }
 
 export async function ollamaChoices(keys: Keys, signal: AbortSignal): Promise<JudgeChoice[]> {
-  const { editorConnection, listModels } = await loadEngine();
+  const { listModels } = await loadEngine();
+  const { editorConnection } = await loadConnection();
   const connection = editorConnection(({ origin }) => keys.store.read(origin));
   const baseUrl = rememberedAddress("ollama");
   const listed = await listModels("ollama", baseUrl, connection, signal);

@@ -8,7 +8,7 @@ import type { Suite } from "../../core/suite/schema";
 import type { Dataset } from "../datasets/dataset";
 import { snapshotOf } from "../datasets/snapshot";
 import { rootOf } from "../documents";
-import { type Engine, loadEngine } from "../load-engine";
+import { type Engine, loadConnection, loadEngine } from "../load-engine";
 import { confirm, showError } from "../messages";
 import { confirmAboveCalls, rememberedJudge, spendingSettings } from "../settings";
 import { chooseJudge } from "./choose-judge";
@@ -60,6 +60,7 @@ export async function prepareTask<Prepared>(
   const { suite, suiteUri } = await dataset.link.locate();
   const defaultJudge = await defaultJudgeFor(suite, keys);
   const engine = await loadEngine();
+  const { editorConnection } = await loadConnection();
   const request = {
     source,
     suite,
@@ -67,7 +68,7 @@ export async function prepareTask<Prepared>(
     select,
     user: engine.checkSpending(spendingSettings()),
     place: { suitePath: suiteUri?.fsPath, root: rootOf(suiteUri ?? dataset.uri), readText },
-    connection: engine.editorConnection((need) => keys.get(need)),
+    connection: editorConnection((need) => keys.get(need)),
     workspace: await dataset.storeFor(beside),
   };
   return planAsking(dataset, (answers, onRead) => {

@@ -1,16 +1,22 @@
-import type * as vscode from "vscode";
-import type { EndedRun, Evaluation, LiveRun, RunEvent, RunView, Workspace } from "../../app";
-import type { RowPlace } from "../../core/datasets/row";
+import type { EndedRun, Evaluation, RunEvent, RunView, Workspace } from "../../app";
 import { UserError } from "../../core/errors";
 import type { Dataset } from "../datasets/dataset";
-import { type LineSpan, touches } from "../datasets/line-spans";
+import type { LineSpan } from "../datasets/line-spans";
 import { readAsEdited } from "../datasets/locate-files";
 import type { RowIdentity } from "../datasets/row-index";
 import { nameOf } from "../documents";
-import { attempt, showInfo } from "../messages";
+import { attempt, showError, showInfo, showWarning } from "../messages";
 import type { RunDisplay } from "../panel/shown-run";
 import { completeStep } from "../walkthrough";
-import type { Job, Save } from "./job";
+import {
+  type Job,
+  linesJob,
+  prepareJob,
+  rejudgeJob,
+  retryJob,
+  type Save,
+  variantToShow,
+} from "./job";
 import type { Keys } from "./keys";
 import { confirmCost, describeJudging, prepareTask } from "./prepare";
 import { showProgress } from "./progress";
@@ -37,59 +43,41 @@ export class Runner {
     await this.turns.take(dataset, undefined, work);
   }
 
-  /** Judges the change that saving `file` has made. */
-  runSave(dataset: Dataset, save: Save, file: vscode.Uri): Promise<void> {
+  /** Judges the change that a save has made. */
+  runSave(dataset: Dataset, save: Save): Promise<void> {
     return this.turns.takeForSave(dataset, save, async (signal) => {
       await dataset.loaded;
-      dataset.lastSaved = file;
+      dataset.lastSaved = save.file;
       await dataset.evaluateWith(save.suite);
-      await this.carryOut(dataset, { save, prompt: file }, signal);
+      const again = (): Promise<void> => this.runSave(dataset, save);
+      await this.carryOut(dataset, { save, prompt: save.file, again }, signal);
     });
   }
 
-  /** Judges the rows on these lines, and adds their verdicts to the newest run. */
   async runLines(dataset: Dataset, lines: LineSpan[]): Promise<void> {
     await rereadAsking(dataset);
-    const { index, history } = dataset;
-    const rows = index.within(lines);
-    if (rows.length === index.within([[1, Infinity]]).length) return this.run(dataset);
-
-    const select = (row: RowPlace): boolean => touches(row, lines);
-    const addTo = history.newest;
-    const [replaces] = rows.flatMap((row) => {
-      const id = addTo && index.summaryIn(addTo, row)?.id;
-      return id === undefined || id === row.id ? [] : [id];
+    await this.run(dataset, {
+      ...linesJob(dataset, lines),
+      again: () => this.runLines(dataset, lines),
     });
-    // Only a lone row can replace its former self. Among others it would count twice.
-    const fits = replaces === undefined || rows.length === 1;
-    await this.run(dataset, fits ? { select, addTo, replaces } : { select });
   }
 
   async retryErrors(dataset: Dataset, view: RunView): Promise<void> {
-    const errors = await view.list({ sort: "line", filter: "errors", search: "" });
     await rereadAsking(dataset);
-    const ids = new Set(errors.map((summary) => dataset.index.find(summary)?.id));
-    await this.run(dataset, { select: (row) => ids.has(row.id), addTo: view });
+    const job = retryJob(dataset, view);
+    if (job) await this.run(dataset, { ...job, again: () => this.retryErrors(dataset, view) });
+    else showInfo(`The rows that were in error are no longer in ${nameOf(dataset.uri)}.`);
   }
 
-  /** Judges one row as it now reads. The verdict goes to `shown`, else to the row's own run. */
+  /** `identity` is that of a verdict in `shown`, or else of a row that has a lens. */
   async rejudge(dataset: Dataset, identity: RowIdentity, shown?: RunView): Promise<void> {
     await rereadAsking(dataset);
-    const row = dataset.index.find(identity);
+    const row = shown ? dataset.index.rowOf(shown, identity) : dataset.index.find(identity);
     if (!row) throw new UserError(`This row is no longer in ${nameOf(dataset.uri)}.`);
     if (dataset.rejudging.has(row.id)) return;
 
-    const verdict = dataset.history.verdictOf(row);
-    const addTo = [shown, verdict?.view, dataset.history.newest].find(
-      (view) => view && !dataset.history.isOutdated(view),
-    );
-    const job: Job = {
-      select: ({ id }) => id === row.id,
-      addTo,
-      urgent: true,
-      replaces: addTo && dataset.index.summaryIn(addTo, row)?.id,
-      fresh: verdict?.summary.status === "scored" && !verdict.stale && !verdict.outdated,
-    };
+    const job = rejudgeJob(dataset, row, shown);
+    const again = (): Promise<void> => this.rejudge(dataset, identity, shown);
     const controller = new AbortController();
     dataset.rejudging.set(row.id, controller);
     dataset.changed();
@@ -103,10 +91,17 @@ export class Runner {
             for (const { view } of event.runs) dataset.addRun(view, workspace);
         },
       });
-      await reportFault(dataset, runs, this.keys, () => this.rejudge(dataset, row, shown));
+      const stopped = await reportFault(dataset, runs, this.keys, again);
       if (controller.signal.aborted) return;
+      const [{ view }] = runs;
+      const verdict = dataset.index.summaryIn(view, row);
+      if (verdict?.rejudgeError !== undefined && !stopped) {
+        showWarning(`The re-judge failed, so the row keeps its verdict. ${verdict.rejudgeError}`, {
+          "Try Again": again,
+        });
+      }
       completeStep("rejudge");
-      await this.panel().show({ view: runs[0].view, dataset: dataset.uri }, row.id);
+      await this.panel().show({ view, dataset: dataset.uri }, verdict?.id);
     } finally {
       dataset.rejudging.delete(row.id);
       dataset.changed();
@@ -114,24 +109,26 @@ export class Runner {
   }
 
   private async carryOut(dataset: Dataset, job: Job, signal: AbortSignal): Promise<void> {
-    const again = (): Promise<void> =>
-      job.save
-        ? this.runSave(dataset, job.save, job.prompt ?? dataset.uri)
-        : this.run(dataset, job);
+    const again = job.again ?? ((): Promise<void> => this.run(dataset, job));
     const { task, workspace } = await this.prepare(dataset, job);
     if (signal.aborted) return;
 
     const onEvent = (event: RunEvent): void => {
+      const view = event.type === "start" && variantToShow(event.runs, job, dataset.history.newest);
       dataset.follow(event, workspace);
-      const view = event.type === "start" && variantToShow(event.runs, job);
       if (!view) return;
+      dataset.history.focusOn(view);
       const shown = { view, dataset: dataset.uri };
       void attempt(() => (job.save ? this.panel().update(shown) : this.panel().show(shown)));
     };
     const start = (): Promise<EndedRun[]> => task.start({ signal, onEvent });
     const runs = await (job.save ? start() : showProgress(dataset, start));
     const stopped = await reportFault(dataset, runs, this.keys, again);
-    if (!stopped && !signal.aborted) completeStep(job.save ? "save" : "evaluate");
+    if (stopped || signal.aborted) return;
+    // A save opens no panel, so nothing else would say why it has no verdict.
+    const failure = job.save && runs.map(({ view }) => whyNothingScored(view)).find(Boolean);
+    if (failure) showError(`The save could not be judged. ${failure}`, { "Try Again": again });
+    else completeStep(job.save ? "save" : "evaluate");
   }
 
   /** Asks all that must be asked for a job, and calls nothing. */
@@ -139,27 +136,19 @@ export class Runner {
     dataset: Dataset,
     job: Job,
   ): Promise<{ task: Evaluation; workspace: Workspace }> {
-    const { select, addTo, replaces, urgent, save } = job;
-    const step = save ? { save } : job.step;
+    const { select, amend, save } = job;
     // A save is of what is on disk, whatever has been typed since.
-    const reading = { select, beside: addTo, readText: save ? undefined : readAsEdited };
-    const prepared = await prepareTask(dataset, this.keys, reading, async (given, { prepare }) => {
-      const request = { ...given, urgent, cache: job.fresh ? "fresh" : "use" } as const;
-      const task = await (step
-        ? prepare({ ...request, kind: "change", step })
-        : prepare({ ...request, kind: "evaluate", amend: addTo && { run: addTo, replaces } }));
-      return { task, workspace: request.workspace };
-    });
+    const reading = { select, beside: amend?.run, readText: save ? undefined : readAsEdited };
+    const prepared = await prepareTask(dataset, this.keys, reading, async (request, engine) => ({
+      task: await prepareJob(job, request, engine),
+      workspace: request.workspace,
+    }));
     if (!save) await confirmCost(prepared.task, describeJudging(prepared.task.plan));
     return prepared;
   }
 }
 
-function variantToShow(runs: LiveRun[], { prompt, after }: Job): RunView | undefined {
-  const found = runs.find(({ plan: { subject } }) =>
-    after
-      ? subject?.variant === after.header.subject?.variant
-      : subject?.prompt?.path === prompt?.fsPath,
-  );
-  return (found ?? runs[0])?.view;
+function whyNothingScored(view: RunView): string | undefined {
+  if (view.overview().summary.scored > 0) return undefined;
+  return view.rows().find(({ status }) => status === "error")?.message;
 }

@@ -99,6 +99,13 @@ export class DatasetLabels {
   dispose(): void {
     this.disposed = true;
     if (this.watched !== undefined) unwatchFile(this.watched, this.expire);
+    this.watched = undefined;
+  }
+
+  /** Reads and watches the labels again, for a dataset that is back in use. */
+  resume(): void {
+    this.disposed = false;
+    this.era++;
   }
 
   private readonly expire = (): void => {

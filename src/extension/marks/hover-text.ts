@@ -1,6 +1,7 @@
 import { type DecidedStatement, votesInBrackets } from "../../core/judging/findings";
 import { formatMetric, titledMetrics } from "../../core/metrics/metrics";
 import { NO_JUDGE } from "../../core/models/model";
+import { type Outdated, WHAT_CHANGED } from "../../core/runs/drift";
 import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
 import type { RowSummary } from "../../core/runs/view";
 import { formatPercent, formatScore, OFFLINE_NOTICE } from "../../core/runs/wording";
@@ -18,7 +19,7 @@ interface Hovered {
   /** They are shown in place of the criteria. */
   statements?: DecidedStatement[];
   stale: boolean;
-  outdated: boolean;
+  outdated: Outdated | undefined;
   settings: JudgingSettings;
 }
 
@@ -33,7 +34,9 @@ export function hoverText(hovered: Hovered): string {
     heading.join(" · "),
     stale &&
       "**Stale:** this row has been edited since. Re-judge it for a verdict on the new text.",
-    outdated && "**Stale:** the suite or the judge has changed since. Evaluate the dataset again.",
+    outdated &&
+      `**Stale:** ${WHAT_CHANGED[outdated]} has changed since. Evaluate the dataset again.`,
+    summary.rejudgeError && `**The last re-judge failed:** ${plain(summary.rejudgeError)}`,
     summary.flipped && `**Flipped:** the judge's ${summary.draws} verdicts on this row disagree.`,
     ...explain(hovered),
     describeMetrics(summary),

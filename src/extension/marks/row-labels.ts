@@ -1,5 +1,6 @@
 import { OFFLINE } from "../../core/models/model";
 import { describeCandidate } from "../../core/modes/ranking/wording";
+import type { Outdated } from "../../core/runs/drift";
 import type { RowSummary } from "../../core/runs/view";
 import { formatScore, WINNER_TITLES } from "../../core/runs/wording";
 import type { JudgingSettings } from "../../core/suite/settings";
@@ -17,6 +18,11 @@ const ICONS: Record<Mark, string> = {
   tie: "dash",
   error: "warning",
   stale: "history",
+};
+
+export const CHANGES: Record<Outdated, string> = {
+  judge: "suite or judge changed",
+  prompt: "prompt or target changed",
 };
 
 /** Undefined for a row that neither has a score nor failed to get one. */
@@ -42,10 +48,12 @@ export function describeVerdict(summary: RowSummary, { scale }: Settings): strin
 }
 
 export function lensTitle(judged: RowVerdict, settings: Settings): string {
-  const { summary, stale, outdated } = judged;
+  const { view, summary, stale, outdated } = judged;
   const verdict = inertInLabel(describeVerdict(summary, settings));
   const parts = stale || outdated ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(summary)];
-  if (outdated) parts.push("suite or judge changed");
+  if (outdated) parts.push(CHANGES[outdated]);
+  const variant = view.header.subject?.variant;
+  if (variant !== undefined) parts.push(shorten(inertInLabel(variant), 30));
   if (summary.score !== null && isOffline(settings)) parts.push("offline heuristic");
   return withIcon(ICONS[markOf(judged) ?? "tie"], parts.join(" ·\u00a0"));
 }
@@ -65,6 +73,7 @@ function remarksOn(summary: RowSummary): string[] {
     const more = others.length > 0 ? ` and ${others.length} more` : "";
     remarks.push(`check ${shorten(inertInLabel(check), 30)}${more}`);
   }
+  if (summary.rejudgeError !== undefined) remarks.push(withIcon("warning", "re-judge failed"));
   if (summary.flipped) remarks.push(withIcon("arrow-swap", `flipped in ${summary.draws} verdicts`));
   else if (summary.draws > 1) remarks.push(`held in ${summary.draws} verdicts`);
   if (summary.warnings.length > 0) remarks.push(withIcon("warning", summary.warnings.join(", ")));

@@ -36,7 +36,7 @@ export async function perform(
     case "chooseJudge":
       return changeJudge(dataset, keys, () => runner.run(dataset));
     case "export":
-      return exportResults({ view, dataset: dataset.uri });
+      return exportResults(dataset, view);
     case "runGate":
       return gates.runGate(dataset);
     case "setBaseline":
@@ -51,7 +51,7 @@ async function revealRow(dataset: Dataset, view: RunView, rowId: string): Promis
   const summary = view.row(rowId);
   if (!summary) return;
   await dataset.reread();
-  const row = dataset.index.find(summary);
+  const row = dataset.index.rowOf(view, summary);
   if (row) await revealLine(dataset.uri, row.line, true);
   else showInfo(`The row that stood on line ${summary.line} is no longer in the dataset.`);
 }

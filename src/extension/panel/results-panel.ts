@@ -160,6 +160,8 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
     }
     this.feed?.dispose();
     this.feed = new RunFeed(shown, this.services, this, () => this.publish());
+    // With no text editor in view, the status bar speaks of the run that is shown here.
+    this.services.datasets.get(shown.dataset).changed();
     this.pending = undefined;
     this.publish();
   }

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { rowChange, type RunView } from "../../app";
+import { readsAlike } from "../../core/datasets/match-rows";
 import type { RowQuery, RowSummary } from "../../core/runs/view";
 import type { LabelOf } from "../../core/trust/bias/finding";
 import { BIAS_CODES, biasFilter } from "../../core/trust/bias/report";
@@ -36,7 +37,8 @@ export class RunFeed {
   private rowsChanged = false;
   private updatedAt = -Infinity;
   private timer: NodeJS.Timeout | undefined;
-  private listing: { key: string; labelOf?: LabelOf; rows: Promise<RowSummary[]> } | undefined;
+  private listing:
+    { key: string; view: RunView; labelOf?: LabelOf; rows: Promise<RowSummary[]> } | undefined;
   private readonly run: RunInStore;
   private readonly neighbours: Neighbours;
   private readonly bases: Bases;
@@ -53,6 +55,7 @@ export class RunFeed {
     this.neighbours = new Neighbours(this.run);
     this.bases = new Bases(this.run);
     this.trust = new TrustFeed(this.run, services.keys);
+    this.dataset.history.focusOn(shown.view);
     this.stopListening = shown.view.onChange(() => this.scheduleUpdate(true));
   }
 
@@ -175,16 +178,20 @@ export class RunFeed {
     const { sort, filter, search, tag, check } = query;
     const changed = filter === "changed";
     const key = JSON.stringify([sort, filter, search, tag, check, changed && base?.header.runId]);
-    const { view } = this.shown;
+    const view = this.dataset.present(this.shown.view);
     const byBias = BIAS_CODES.some((code) => biasFilter(code) === filter);
-    const labelOf = byBias ? this.dataset.labels.of(view).labelOf : undefined;
-    if (this.listing?.key !== key || this.listing.labelOf !== labelOf) {
+    const labelOf = byBias ? this.dataset.labels.of(this.shown.view).labelOf : undefined;
+    if (
+      this.listing?.key !== key ||
+      this.listing.view !== view ||
+      this.listing.labelOf !== labelOf
+    ) {
       const rows = view
         .list(query, labelOf)
         .then((all) =>
-          changed ? all.filter((row) => changeOf(row, base, view) !== undefined) : all,
+          changed ? all.filter((row) => changeOf(row, base, this.shown.view) !== undefined) : all,
         );
-      this.listing = { key, labelOf, rows };
+      this.listing = { key, view, labelOf, rows };
       rows.catch(() => (this.listing = undefined));
     }
     return this.listing.rows;
@@ -193,11 +200,11 @@ export class RunFeed {
   /** How a judged row stands in the dataset now. */
   private listed(summary: RowSummary, base?: RunView): ListedRow {
     const { uri, index, labels } = this.dataset;
-    const row = index.find(summary);
+    const row = index.rowOf(this.shown.view, summary);
     return {
       ...summary,
       line: (candidateAt(uri) ?? row ?? summary).line,
-      stale: index.hasRead && row?.hash !== summary.hash,
+      stale: index.hasRead && !readsAlike(row, summary),
       change: changeOf(summary, base, this.shown.view),
       label: labels.of(this.shown.view).byRow?.get(summary.id),
     };

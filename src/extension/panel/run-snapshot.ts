@@ -9,7 +9,7 @@ import { folderOf, isOneOff, nameOf } from "../documents";
 /** The run, as it stands against its dataset now. */
 export function runSnapshot(view: RunView, dataset: Dataset): RunSnapshot {
   const { uri, gate } = dataset;
-  const overview = view.overview();
+  const overview = dataset.present(view).overview();
   const { state: labels, report } = dataset.labels.of(view);
   const bias = report?.bias ?? overview.summary.bias;
   return {
@@ -23,7 +23,7 @@ export function runSnapshot(view: RunView, dataset: Dataset): RunSnapshot {
     labels,
     diagnostic: dataset.diagnostics.activity,
     busy: dataset.running !== undefined,
-    outdated: dataset.history.isOutdated(view),
+    outdated: dataset.history.whatChanged(view),
     gate: gate?.runId === view.header.runId ? gate.shown : undefined,
     ...dataset.assess(view),
   };

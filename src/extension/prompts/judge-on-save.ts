@@ -65,7 +65,7 @@ export class JudgeOnSave implements vscode.Disposable {
     const mostCalls = Math.floor(callsPerSave() / touched.length);
     await Promise.all(
       touched.map(({ suiteUri: suite, dataset }) =>
-        attempt(() => runner.runSave(datasets.get(dataset), { suite, mostCalls }, file)),
+        attempt(() => runner.runSave(datasets.get(dataset), { suite, file, mostCalls })),
       ),
     );
   }

@@ -70,7 +70,7 @@ export class PromptLenses implements vscode.CodeLensProvider {
       const title = withIcon("loading~spin", describeProgress(dataset.progress));
       return [{ title, command: "" }];
     }
-    const views = dataset.lastRunsOf(document.uri);
+    const views = dataset.lastRunsOf(document.uri.fsPath).sort(byStart);
     const steps = views.length > 0 ? stepsFor(dataset, views) : await firstSteps(document);
     const offers = steps.map((step) => ({
       title: STEP_TITLES[step],
@@ -81,6 +81,11 @@ export class PromptLenses implements vscode.CodeLensProvider {
     // Lenses do not wrap, and beside the panel a result runs off the edge.
     return [...offers, ...results];
   }
+}
+
+/** In the suite's order, so that lenses do not change places with the panel's variant. */
+function byStart(one: RunView, other: RunView): number {
+  return one.header.runId.localeCompare(other.header.runId);
 }
 
 function stepsFor(dataset: Dataset, views: RunView[]): NextStep[] {
@@ -101,11 +106,12 @@ function resultOf(
 ): vscode.Command {
   const { runId, subject } = view.header;
   const { standing } = dataset.assess(view);
-  const { icon, text: whole } = describeRun(view.overview(), standing);
+  const { icon, text: whole } = describeRun(dataset.present(view).overview(), standing);
   // Beside the panel there is room for little more than the verdict.
   const text = standing ? describeVerdict(view.header.settings, standing) : whole;
   const label = named ? `${inertInLabel(subject?.variant ?? "")}: ${text}` : text;
-  const edited = subject?.prompt?.text !== document.getText();
+  const edited =
+    subject?.prompt?.text !== document.getText() || dataset.history.whatChanged(view) !== undefined;
   return {
     title: edited ? withIcon("history", `Stale: was ${label}`) : withIcon(icon, label),
     tooltip: standing ? `${explainStanding(standing)}\n${whole}` : "Show the results",

@@ -104,7 +104,7 @@ describe("the cache and the journals", () => {
     bench.server.respond = gives(10);
     rows[0].input = "Reworded?";
     const select = ({ line }) => line === 1;
-    await bench.judge(rows, {}, { select, amend: { run: view, replaces: records[0].id } });
+    await bench.judge(rows, {}, { select, amend: { run: view, formerId: () => records[0].id } });
     for (const shown of [view, await openRun(bench.workspace, view.header.runId)]) {
       const listed = await shown.list({ sort: "line", filter: "all", search: "" });
       assert.deepEqual(

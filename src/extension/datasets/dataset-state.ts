@@ -1,0 +1,139 @@
+import { resolve } from "node:path";
+import type { RunEvent, RunView, SuiteNow, Workspace } from "../../app";
+import type { FieldMap } from "../../core/datasets/mapping";
+import { isSameLine } from "../../core/runs/line";
+import type { Progress } from "../../core/runs/progress";
+import type { Suite } from "../../core/suite/schema";
+import { loadEngine } from "../load-engine";
+import { type Assessed, Assessments } from "./assessments";
+import { RowIndex, type Snapshot } from "./row-index";
+import { RunHistory } from "./run-history";
+
+/**
+ * What is known of one dataset: its rows, its runs and the work under way. It decides all that the
+ * lenses, the status bar, the panel and an export say, and knows nothing of the editor's API.
+ */
+export abstract class DatasetState {
+  readonly index: RowIndex = new RowIndex({
+    snapshot: () => this.snapshot(),
+    reading: () => this.reading(),
+    judgedRows: () => this.history.judgedRows(),
+    wasJudged: (id) => this.history.wasJudged(id),
+    onRead: () => this.onRead(),
+  });
+  readonly history: RunHistory = new RunHistory(
+    (view, row) => this.index.summaryIn(view, row),
+    () => this.changed(),
+  );
+  /** The run under way. There is one at most. */
+  running: AbortController | undefined;
+  /** How far that run has come. */
+  progress: Progress | undefined;
+  /** The ids of the rows that its run has yet to finish. */
+  pending = new Set<string>();
+  private looks = 0;
+  private readonly homes = new WeakMap<RunView, Workspace>();
+  private readonly assessments = new Assessments(
+    (view) => this.assessNow(view),
+    () => this.changed(),
+  );
+
+  /** Undefined for text that has no file, and so no history either. */
+  constructor(private readonly path: string | undefined) {}
+
+  abstract changed(): void;
+  protected abstract onRead(): void;
+  /** The text as the user sees it now. */
+  protected abstract snapshot(): Promise<Snapshot>;
+  protected abstract reading(): { suite: Suite | undefined; fields: FieldMap };
+  /** The suite that it is evaluated with, and then any others that name it. */
+  protected abstract suites(): Promise<[SuiteNow, ...SuiteNow[]]>;
+  /** The stores with runs of it, and the name that it has in each. */
+  protected abstract storesWithRuns(): Promise<{ store: Workspace; name: string }[]>;
+  protected abstract storeForNewRuns(): Promise<Workspace>;
+  /** It must not reject. */
+  protected abstract assessNow(view: RunView): Promise<Assessed>;
+
+  /** Subscribes to the dataset's one run. */
+  follow(event: RunEvent, store: Workspace): void {
+    if (event.type === "start") {
+      this.pending = new Set(event.runs.flatMap(({ plan }) => plan.rows.map(({ id }) => id)));
+      for (const { view } of event.runs) this.addRun(view, store);
+      if (event.runs[0]) this.history.focusOn(event.runs[0].view);
+    }
+    if (event.type === "row") this.pending.delete(event.record.id);
+    if (event.type === "progress") this.progress = event.progress;
+    // A tournament adds no verdict to the lines, so only its progress tells of it.
+    if (event.type === "progress" && event.progress.stage === "tournament") this.changed();
+  }
+
+  endRun(): void {
+    this.running = undefined;
+    this.progress = undefined;
+    this.pending.clear();
+    this.assessments.expire();
+    this.changed();
+  }
+
+  assess(view: RunView): Assessed {
+    return this.path === undefined ? {} : this.assessments.of(view);
+  }
+
+  /** A run as it is shown and exported. One that a later run has replaced is history, and stays whole. */
+  present(view: RunView): RunView {
+    return this.history.all.includes(view) ? this.index.present(view) : view;
+  }
+
+  /** The prompt's newest run on all rows for each of its targets, the one in focus first. */
+  lastRunsOf(promptPath: string): RunView[] {
+    const { all, newest } = this.history;
+    const found: RunView[] = [];
+    for (const view of all) {
+      const { subject, selection } = view.header;
+      const path = resolve(this.homes.get(view)?.root ?? "", subject?.prompt?.path ?? "");
+      const isKnown = found.some(({ header }) => isSameLine(header, view.header));
+      if (!selection && path === promptPath && !isKnown) found.unshift(view);
+    }
+    // Beside a run that is up to date, one that is not is of a target that the suite has dropped.
+    const kept = found.filter((view) => this.history.whatChanged(view) !== "prompt");
+    const inFocus = ({ header }: RunView): number =>
+      Number(newest && isSameLine(header, newest.header));
+    return (kept.length > 0 ? kept : found).sort((one, other) => inFocus(other) - inFocus(one));
+  }
+
+  /** Reads the stored runs. The engine is loaded only if there are any. */
+  async load(): Promise<void> {
+    const found: RunView[] = [];
+    for (const { store, name } of await this.storesWithRuns()) {
+      const views = await (await loadEngine()).recentRuns(store, name);
+      for (const view of views) this.homes.set(view, store);
+      found.push(...views);
+    }
+    this.assessments.expire();
+    this.history.merge(found);
+    await this.lookForSuite();
+  }
+
+  /** Finds out which runs the suites and their prompts have left behind. */
+  async lookForSuite(): Promise<void> {
+    this.index.followSuite();
+    const look = ++this.looks;
+    const isKnown = this.history.newest ?? this.running ?? this.reading().suite;
+    const { freshnessOf } = isKnown ? await loadEngine() : {};
+    const freshness = await freshnessOf?.(this.path, await this.suites());
+    // A later look may have ended first.
+    if (look === this.looks)
+      this.history.compareBy((view) => freshness?.(view.header, this.homes.get(view)?.root ?? ""));
+    this.changed();
+  }
+
+  addRun(view: RunView, store: Workspace): void {
+    this.homes.set(view, store);
+    this.history.add(view);
+  }
+
+  /** The store for a new run, or the one that holds the run that it adds to. */
+  async storeFor(parent: RunView | undefined): Promise<Workspace> {
+    return (parent && this.homes.get(parent)) ?? this.storeForNewRuns();
+  }
+}
