@@ -57,6 +57,43 @@ describe("bias across a run", () => {
     assert.deepEqual(await shown(view, "position"), upTo(12));
   });
 
+  for (const [mode, answers] of [
+    ["pairwise", { output_a: SHORT, output_b: LONG }],
+    ["ranking", { outputs: { x: SHORT, y: LONG, z: "Neither." } }],
+  ] as const) {
+    for (const [rows, agreeing] of [
+      [50, 13],
+      [19, 5],
+      [20, 0],
+      [6, 0],
+    ]) {
+      it(`warns of a ${mode} judge that leans neither way, but agrees in ${agreeing} of ${rows} rows`, async () => {
+        bench.server.respond = (request) => {
+          const n = rowNumber(request);
+          if (n < agreeing) return pairScores(request, 5, 5);
+          return n % 2 === 0 ? prefersFirst(request) : pairScores(request, 2, 9);
+        };
+        const dataset = numberedRows(rows).map(({ input }) => ({ input, ...answers }));
+        const { view, summary } = await bench.judge(dataset);
+        assert.equal(summary.positionAgreement, agreeing / rows);
+        const share = Math.round((100 * agreeing) / rows);
+        assert.match(biasLines(view.overview())[0].message, new RegExp(`agree in only ${share}%`));
+        assert.deepEqual(await shown(view, "position"), upTo(rows, agreeing));
+      });
+    }
+  }
+
+  it("does not blame a ranking judge for one swayed game among a row's many", async () => {
+    const outputs = Object.fromEntries(upTo(6).map((n) => [`m${n}`, `Text ${n}.`]));
+    bench.server.respond = (request) =>
+      ["Text 0.", "Text 1."].every((text) => request.text.includes(text))
+        ? prefersFirst(request)
+        : pairScores(request, 5, 5);
+    const { summary } = await bench.judge(numberedRows(6).map(({ input }) => ({ input, outputs })));
+    assert.equal(summary.positionAgreement, 0);
+    assert.equal(measure(summary, "position").status, "cannot-tell");
+  });
+
   it("says why position can't be measured, and warns of nothing on a few rows", async () => {
     bench.server.respond = prefersFirst;
     const few = await bench.judge(pairs(4));

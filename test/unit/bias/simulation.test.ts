@@ -8,6 +8,8 @@ const MOST = 0.05 + 2 * Math.sqrt((0.05 * 0.95) / RUNS);
 const BETTER = { long: 1, own: 1 };
 
 const FAIR: Record<string, World> = {
+  "6 pairs": { mode: "pairwise", rows: 6 },
+  "12 pairs": { mode: "pairwise", rows: 12 },
   "30 pairs": { mode: "pairwise", rows: 30 },
   "100 pairs": { mode: "pairwise", rows: 100 },
   "pairs of which a fifth are labelled": { mode: "pairwise", rows: 100, labelled: 0.2 },

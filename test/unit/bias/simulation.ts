@@ -34,6 +34,7 @@ function summaryWith(
     score: verdict.score,
     pass: verdict.score >= 2 / 3,
     traits,
+    orderAgreement: verdict.orderAgreement,
     datasetLabel: content.label,
   } as never;
 }

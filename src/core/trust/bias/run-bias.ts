@@ -5,27 +5,13 @@ import type { RowSummary } from "../../runs/view";
 import type { JudgingSettings } from "../../suite/settings";
 import { ceilingGauge } from "./ceiling";
 import { DuelGauge } from "./duels";
-import { noMoments, observe, statusOf, weightedMeans } from "./evidence";
-import {
-  adviceFor,
-  doesNotApply,
-  type Finding,
-  type Gauge,
-  idleGauge,
-  type LabelOf,
-  tooFewRows,
-} from "./finding";
+import { doesNotApply, type Finding, type Gauge, type LabelOf } from "./finding";
 import { GroupGauge } from "./groups";
 import { LengthControl } from "./length-control";
+import { positionGauge } from "./position";
 import { LENGTH, OWN_FAMILY } from "./preference";
-import {
-  BIAS_CODES,
-  type BiasCode,
-  type BiasEffect,
-  type BiasReport,
-  type Estimate,
-} from "./report";
-import { describeLengthControlled, formatShare } from "./wording";
+import { BIAS_CODES, type BiasCode, type BiasReport, type Estimate } from "./report";
+import { describeLengthControlled } from "./wording";
 
 interface Findings {
   findings: Record<BiasCode, Finding>;
@@ -129,46 +115,4 @@ function medianLength(summaries: RowSummary[]): number {
   const longest = lengths.at(-1) ?? 0;
   const median = lengths[(count - 1) >> 1] ?? 0;
   return Math.min(median, longest - 1);
-}
-
-/** Each answer is shown first as often as second, so its quality cancels out. */
-function positionGauge({ mode, bothOrders }: JudgingSettings): Gauge {
-  if (!comparesAnswers(MODES[mode])) {
-    return idleGauge("The judge sees one answer at a time.");
-  }
-  if (!bothOrders) {
-    return idleGauge(
-      "Each pair was judged in one order, so a better answer and a favoured place look alike.",
-      "Set bothOrders: true in the suite.",
-    );
-  }
-  const shares = noMoments();
-
-  function finding(): Finding {
-    if (shares.count === 0) return doesNotApply("No pair was judged in both orders.");
-    const estimate = weightedMeans([[1, shares]]);
-    if (!estimate) return tooFewRows("were judged in both orders");
-    const effect: BiasEffect = { ...estimate, unit: "share", neutral: 0.5, control: "orders" };
-    const status = statusOf(effect, true);
-    const lean = effect.value < 0.5 ? -1 : 1;
-    const figure = `The answer shown first won ${formatShare(effect)} of judgments; 50% is fair.`;
-    const place = lean > 0 ? "first" : "second";
-    return {
-      status,
-      effect,
-      message: status === "warning" ? `The judge favours the ${place} position. ${figure}` : figure,
-      advice: adviceFor(
-        status,
-        "Swayed verdicts count as ties, which hides real differences: try a stronger judge.",
-      ),
-      shows: ({ traits }) => lean * ((traits?.firstShare ?? 0.5) - 0.5) > 1e-9,
-    };
-  }
-
-  return {
-    add({ traits }) {
-      if (traits?.firstShare !== undefined) observe(shares, traits.firstShare);
-    },
-    finding,
-  };
 }
