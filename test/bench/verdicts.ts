@@ -8,6 +8,7 @@ import {
   lopsided,
   medianRows,
   NULLS,
+  ofMeanShare,
   simulate,
 } from "../unit/compare/simulation";
 
@@ -27,9 +28,10 @@ for (const rows of [10_000, 100_000]) {
 
 for (const [name, draw] of Object.entries({ ...NULLS, lopsided })) {
   for (const watched of [false, true]) {
-    const shares = [3, 10, 50, 1000].map(
-      (rows) => `${rows} rows ${percent(declaredShare(simulate(draw, rows, TRIALS, watched)))}`,
-    );
+    const shares = [3, 10, 50, 1000].map((rows) => {
+      const trials = simulate(draw, rows, TRIALS, watched);
+      return `${rows} rows ${percent(declaredShare(trials))} (of the mean ${percent(ofMeanShare(trials))})`;
+    });
     console.log(`${name}, ${watched ? "on save" : "whole run"}: ${shares.join(", ")}`);
   }
 }

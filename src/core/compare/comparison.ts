@@ -63,6 +63,8 @@ export interface Stop {
 export interface Comparison {
   verdict: ChangeVerdict;
   doubt?: Doubt;
+  /** Set where better or worse holds for most rows that moved, and is not sure of the mean. */
+  mostRows?: true;
   /** These four are null with no pairs. After an early stop, they cover the rows up to it. */
   before: number | null;
   after: number | null;

@@ -1,5 +1,5 @@
 import type { RowSummary } from "../runs/view";
-import { meanOrNull } from "../stats/describe";
+import { meanOrNull, sum } from "../stats/describe";
 import type { Interval } from "../stats/interval";
 import { hull, pairedInterval } from "../stats/paired";
 import type { ChangeVerdict, Comparison } from "./comparison";
@@ -11,6 +11,12 @@ export const ALPHA = 0.05;
 export const WATCHED_ALPHA = ALPHA / 2;
 
 const SAME_WITHIN = 0.02;
+
+/**
+ * Small moves one way can be cancelled by rare large ones that the rows happen not to hold. Once
+ * they add up to this many whole scales, six or more rows would have held one 95 times in 100.
+ */
+const SURE_OF_MEAN = 4;
 
 /** A weighted sum can differ by this much from an equal one. */
 const ROUNDING = 1e-9;
@@ -30,7 +36,7 @@ export interface Evidence {
 
 export type Decision = Pick<
   Comparison,
-  "verdict" | "doubt" | "before" | "after" | "delta" | "interval"
+  "verdict" | "doubt" | "mostRows" | "before" | "after" | "delta" | "interval"
 >;
 
 export function differenceOf({ before, after }: ScorePair): number {
@@ -44,7 +50,16 @@ export function possibleChange(before: number | null, after: number | null): Int
 /** The verdict on a run that has ended. `watched`: the sequential test could have stopped it. */
 export function decideAtEnd(evidence: Evidence, watched: boolean): Decision {
   const alpha = watched ? WATCHED_ALPHA : ALPHA;
-  return decide(evidence, (differences) => pairedInterval(differences, alpha));
+  const decision = decide(evidence, (differences) => pairedInterval(differences, alpha));
+  return isOfMostRows(decision.verdict, evidence) ? { ...decision, mostRows: true } : decision;
+}
+
+/** The sequential test needs no such care, as it holds for the mean of any distribution. */
+function isOfMostRows(verdict: ChangeVerdict, { pairs }: Evidence): boolean {
+  if (verdict !== "better" && verdict !== "worse") return false;
+  const side = verdict === "better" ? 1 : -1;
+  const moves = pairs.map((pair) => side * differenceOf(pair));
+  return sum(moves) < SURE_OF_MEAN - ROUNDING && sum(moves.map(Math.sign)) > 0;
 }
 
 /** The verdict is read off the interval, so that the two cannot disagree. */

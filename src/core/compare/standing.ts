@@ -2,7 +2,13 @@
 
 import { MODES } from "../modes/modes";
 import type { ChangeVerdict, Comparison } from "./comparison";
-import { describeChange, describeDoubt, describeStop, VERDICT_TITLES } from "./wording";
+import {
+  describeChange,
+  describeDoubt,
+  describeReach,
+  describeStop,
+  VERDICT_TITLES,
+} from "./wording";
 
 /** Why a run is the base. */
 export type BaseKind = "pinned" | "last" | "git-head";
@@ -35,7 +41,7 @@ export function standingOf(comparison: Comparison, kind: BaseKind): Standing {
   return {
     verdict,
     baseRunId,
-    short: stop === undefined ? title : `${title}, ${stop}`,
+    short: stop === undefined ? title + describeReach(comparison) : `${title}, ${stop}`,
     change: describeChange(comparison, MODES[comparison.settings.mode]),
     against: `against ${BASE_NAMES[kind]}`,
     stop,

@@ -67,14 +67,20 @@ export function formatChange(
 }
 
 /** "Worse −1.2 (−1.8 to −0.6)" */
-export function describeChange(
-  { verdict, doubt, delta, interval, settings }: Comparison,
-  mode: Pick<Mode, "verdictKind">,
-): string {
+export function describeChange(comparison: Comparison, mode: Pick<Mode, "verdictKind">): string {
+  const { verdict, doubt, delta, interval, settings } = comparison;
   const title = VERDICT_TITLES[verdict];
   if (delta === null || doubt === "judged-differently") return title;
   if (interval?.every((end) => end === 0)) return `${title}: no row moved`;
-  return `${title} ${formatChange({ delta, interval }, unitOf(mode, settings.scale))}`;
+  const change = formatChange({ delta, interval }, unitOf(mode, settings.scale));
+  return `${title} ${change}${describeReach(comparison)}`;
+}
+
+/** " on most rows", to follow a verdict that is not sure of the mean; else nothing. */
+export function describeReach({ verdict, mostRows, moved, paired }: Comparison): string {
+  if (!mostRows) return "";
+  const along = moved.filter(({ delta }) => delta > 0 === (verdict === "better")).length;
+  return along > paired / 2 ? " on most rows" : " on most rows that moved";
 }
 
 /** "worse, sure after 60 of 1,000 rows"; undefined unless a run stopped early. */
@@ -87,11 +93,16 @@ export function describeStop({
   return `${VERDICT_TITLES[verdict].toLowerCase()}, ${stop.sure ? "sure" : "stopped"} after ${rows}`;
 }
 
-/** Why there is no verdict, and what to do; undefined if there is one. */
-export function describeDoubt({ doubt, missing, stop }: Comparison): string | undefined {
+/** Why there is no verdict, or none on the mean, and what to do; undefined if there is one. */
+export function describeDoubt(comparison: Comparison): string | undefined {
+  const { verdict, doubt, mostRows, missing, stop } = comparison;
   switch (doubt) {
     case undefined:
-      return undefined;
+      if (!mostRows) return undefined;
+      return (
+        "This verdict is about most rows that moved, and not about the mean: a rare large " +
+        `${verdict === "better" ? "loss" : "gain"} could cancel so small a change. Judge more rows to be sure of the mean.`
+      );
     case "judged-differently":
       return "The runs were not judged alike. Judge both with the same judge, criteria and settings.";
     case "nothing-paired":

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { compare } from "../../../src/core/compare/compare";
+import { standingOf } from "../../../src/core/compare/standing";
 import { describeChange, describeDoubt, formatChange } from "../../../src/core/compare/wording";
 import { MODES } from "../../../src/core/modes/modes";
 import { assertNear } from "../support/near";
@@ -17,6 +18,23 @@ describe("a comparison", () => {
     );
     assert.equal(between(times(10, 6 / 9), times(10, 5 / 9), { orderSeed: 1 }).verdict, "worse");
     assert.equal(between(times(1000, 1), [...times(10, 0), ...times(990, 1)]).verdict, "worse");
+  });
+
+  it("says that small gains on a few rows are about most rows, and not the mean", () => {
+    for (const header of [{}, { orderSeed: 1 }]) {
+      const found = between(times(10, 0.9), times(10, 1), header);
+      assert.deepEqual([found.verdict, found.mostRows], ["better", true]);
+      assert.match(describeChange(found, MODES.pointwise), /^Better \+0\.9 .* on most rows$/);
+      assert.match(describeDoubt(found), /not about the mean: a rare large loss/);
+      assert.equal(standingOf(found, "last").short, "Better on most rows");
+    }
+    const few = between(times(30, 1), [...times(10, 0.9), ...times(20, 1)]);
+    assert.match(describeChange(few, MODES.pointwise), /^Worse .* on most rows that moved$/);
+  });
+
+  it("is sure of the mean when six rows of six turn to junk", () => {
+    const found = between(times(6, 7 / 9), times(6, 0));
+    assert.deepEqual([found.verdict, describeDoubt(found)], ["worse", undefined]);
   });
 
   it("asks more of a run that could also have stopped early", () => {

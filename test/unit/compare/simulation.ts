@@ -48,7 +48,8 @@ export function simulate(draw: Draw, rows: number, trials: number, watched: bool
       pairs.forEach(({ after }, index) => test.add(scored(index, after)));
       if (test.sure) return { verdict: test.sure, rows: test.taken };
     }
-    return { verdict: decideAtEnd({ pairs, missing: [] }, watched).verdict, rows };
+    const { verdict, mostRows } = decideAtEnd({ pairs, missing: [] }, watched);
+    return { verdict, mostRows, rows };
   });
 }
 
@@ -58,6 +59,12 @@ export function declaredShare(trials: Trials) {
   return (
     trials.filter(({ verdict }) => ["better", "worse"].includes(verdict)).length / trials.length
   );
+}
+
+/** The share that read better or worse without saying that this is about most rows alone. */
+export function ofMeanShare(trials: Trials): number {
+  const sure = trials.filter(({ mostRows }) => !mostRows);
+  return sure.length === 0 ? 0 : (declaredShare(sure) * sure.length) / trials.length;
 }
 
 export function medianRows(trials: Trials) {
