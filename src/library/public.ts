@@ -174,6 +174,7 @@ export interface GateOptions extends DatasetOptions {
     tolerance?: number | string;
     rule?: "paired" | "threshold";
     inconclusive?: "pass" | "fail";
+    pairedChecks?: boolean | readonly string[];
     allowMissing?: number | string;
     metrics?: readonly string[];
     judgeRows?: number;
@@ -291,7 +292,9 @@ export interface Change {
 /** As `compare --json` prints it. */
 export interface Comparison {
   verdict: "better" | "worse" | "same" | "inconclusive";
-  /** Why it is inconclusive. */
+  /** Set where better or worse holds for most rows that moved, and is not sure of the mean. */
+  mostRows?: true;
+  /** Why it is inconclusive, or not sure of the mean. */
   reason?: string;
   before: number | null;
   after: number | null;
@@ -335,6 +338,8 @@ export interface GateReport {
   runId: string;
   passed: boolean;
   status: "passed" | "failed" | "inconclusive";
+  /** Set if it is inconclusive, and no drop is worth a look. */
+  noise?: true;
   headline: string;
   stages: GateStage[];
   notices: string[];

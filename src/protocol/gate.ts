@@ -2,8 +2,14 @@
 
 import type { BaselineReport, GateReport, StageName } from "../core/gate/report";
 
-export type { GateReport, GateRow, Stage, StageStatus } from "../core/gate/report";
-export { describeMeasure, STAGE_TITLES, STATUS_TITLES } from "../core/gate/wording";
+export type { GateReport, GateRow, Stage } from "../core/gate/report";
+export {
+  describeMeasure,
+  type ShownStatus,
+  shownStatus,
+  STAGE_TITLES,
+  STATUS_TITLES,
+} from "../core/gate/wording";
 
 /** What a run was made for, and what came of it. */
 export type ShownGate =

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { type ShownGate, STAGE_TITLES } from "../../src/protocol/gate";
+import { type ShownGate, shownStatus, STAGE_TITLES } from "../../src/protocol/gate";
 import { Icon, type Tone } from "../components/icon";
 import { Coverage } from "../summary/coverage";
 import { RunNotices } from "../summary/run-notices";
@@ -21,7 +21,8 @@ function answerOf(gate: ShownGate): Answer {
       return { look: { name: "loading" }, headline: "Judging every row for the baseline…" };
     case "gate": {
       const { report, changed } = gate;
-      if (changed.length === 0) return { look: LOOKS[report.status], headline: report.headline };
+      if (changed.length === 0)
+        return { look: LOOKS[shownStatus(report)], headline: report.headline };
       const what = new Intl.ListFormat("en-GB").format(changed);
       return {
         look: { name: "history", tone: "warning" },

@@ -1,5 +1,11 @@
 import type { VNode } from "preact";
-import { describeMeasure, type GateRow, type Stage, STAGE_TITLES } from "../../src/protocol/gate";
+import {
+  describeMeasure,
+  type GateRow,
+  shownStatus,
+  type Stage,
+  STAGE_TITLES,
+} from "../../src/protocol/gate";
 import { formatCount, plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Disclosure } from "../components/disclosure";
@@ -26,7 +32,8 @@ function Row({ id, line, preview, message }: GateRow): VNode {
 /** `said` is the gate's headline, whose reason is not given twice. */
 export function StageView({ stage, said }: { stage: Stage; said: string }): VNode {
   const { act } = usePanel();
-  const { name, status, reasons, notes, measures, rows, moreRows, runId } = stage;
+  const { name, reasons, notes, measures, rows, moreRows, runId } = stage;
+  const status = shownStatus(stage);
   const unsaid = reasons.filter((reason) => !said.includes(reason));
   return (
     <section class="topic stage" aria-label={STAGE_TITLES[name]}>
@@ -46,7 +53,7 @@ export function StageView({ stage, said }: { stage: Stage; said: string }): VNod
               <span class="ellipsis" title={measure.title}>
                 {measure.title}
               </span>
-              <Status status={measure.status} />
+              <Status status={shownStatus(measure)} />
               <span class="muted">{describeMeasure(measure)}</span>
             </li>
           ))}
@@ -64,7 +71,10 @@ export function StageView({ stage, said }: { stage: Stage; said: string }): VNod
         </p>
       )}
       {rows.length > 0 && (
-        <Disclosure title={plural(rows.length + moreRows, "row")} startOpen={status !== "passed"}>
+        <Disclosure
+          title={plural(rows.length + moreRows, "row")}
+          startOpen={status !== "passed" && status !== "noise"}
+        >
           <ul class="tried-rows">
             {rows.map((row, place) => (
               <Row key={place} {...row} />

@@ -1,15 +1,16 @@
 import type { VNode } from "preact";
-import { STATUS_TITLES, type StageStatus } from "../../src/protocol/gate";
+import { type ShownStatus, STATUS_TITLES } from "../../src/protocol/gate";
 import { Icon, type Tone } from "../components/icon";
 
-export const LOOKS: Record<StageStatus, { name: string; tone: Tone }> = {
+export const LOOKS: Record<ShownStatus, { name: string; tone: Tone }> = {
   passed: { name: "pass", tone: "good" },
   failed: { name: "error", tone: "bad" },
   inconclusive: { name: "question", tone: "warning" },
+  noise: { name: "pass", tone: "good" },
   skipped: { name: "circle-slash", tone: "muted" },
 };
 
-export function Status({ status }: { status: StageStatus }): VNode {
+export function Status({ status }: { status: ShownStatus }): VNode {
   return (
     <span class="badge">
       <Icon {...LOOKS[status]} />

@@ -28,6 +28,11 @@ export function checkName(check: Check): string {
   return check.name ?? (check.not ? "not " : "") + testName(check);
 }
 
+/** Each name once, in order. */
+export function checkNames({ checks = [] }: { checks?: readonly Check[] }): string[] {
+  return [...new Set(checks.map(checkName))].sort();
+}
+
 function testName(check: Check): string {
   const shown = (text: string): string => excerpt(check.not ? masked(text) : text, LONGEST_VALUE);
   switch (check.type) {

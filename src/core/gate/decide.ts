@@ -7,7 +7,7 @@ import { worstStatus } from "./findings";
 import { describeAllowance, describeCut, describeLosses, dueRows, type Loss } from "./losses";
 import { type GateCoverage, type GateReport, type Stage, STAGE_NAMES } from "./report";
 import { walk } from "./walk";
-import { STAGE_TITLES } from "./wording";
+import { decidingParts, STAGE_TITLES } from "./wording";
 
 /** A baseline cures it, so the editor can offer to set one. */
 export class NothingToCheck extends UserError {}
@@ -61,6 +61,7 @@ export function decideGate(evidence: Evidence): GateReport {
     runId,
     passed: status !== "failed",
     status,
+    ...(decidingParts(stages)[0]?.noise && { noise: true }),
     headline: headlineOf(stages, baseline !== undefined),
     dataset,
     mode: settings.mode,
@@ -77,10 +78,11 @@ export function decideGate(evidence: Evidence): GateReport {
 
 function headlineOf(stages: Stage[], hasBaseline: boolean): string {
   const status = worstStatus(stages);
-  const [deciding] = stages.filter((stage) => stage.status === status);
+  const [deciding] = decidingParts(stages);
   const reason = deciding?.reasons[0] ?? "";
   if (status === "failed") return `Gate failed. ${reason}`;
-  if (status === "inconclusive") return `Gate passed, but inconclusive. ${reason}`;
+  if (deciding?.noise) return `Gate passed. ${reason}`;
+  if (status === "inconclusive") return `Gate passed, but a drop is worth a look. ${reason}`;
   const passed = stages.filter((stage) => stage.status === status);
   const titles = passed.map(({ name }) => STAGE_TITLES[name].toLowerCase());
   const named = new Intl.ListFormat("en-GB").format(titles);

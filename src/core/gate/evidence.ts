@@ -1,6 +1,6 @@
 // What the gate's rules go by. It is data alone, so a stored or merged run is gated with no call.
 
-import { checkName } from "../checks/check-name";
+import { checkNames } from "../checks/check-name";
 import { matchRows, underCurrentIds } from "../datasets/match-rows";
 import type { RowPlace } from "../datasets/row";
 import type { RunHeader } from "../runs/run";
@@ -58,10 +58,6 @@ export function pairWithBaseline(evidence: Evidence): RowPair[] {
 /** As a baseline keeps it. */
 export function rounded(value: number): number {
   return Math.round(value * 1e4) / 1e4;
-}
-
-export function checkNames({ checks = [] }: JudgingSettings): string[] {
-  return [...new Set(checks.map(checkName))].sort();
 }
 
 /** The baseline's checks that the suite no longer has. */

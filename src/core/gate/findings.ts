@@ -1,16 +1,14 @@
 import { formatCount, plural } from "../runs/wording";
-import { rounded, type RowPair } from "./evidence";
+import { rounded } from "./evidence";
 import type { Assessed, Finding } from "./measure";
 import type { GateRow, Measure, Stage, StageName, StageStatus } from "./report";
-import { formatApart, formatMeasure, formatPValue } from "./wording";
-
-const MOST_CHECKS_NAMED = 5;
+import { decidingParts, formatApart, formatMeasure, formatPValue } from "./wording";
 
 const MOST_ROWS = 100;
 
 /** What a stage found, before its list of rows is cut to size. */
 export type Findings = Pick<Stage, "status" | "reasons"> &
-  Partial<Pick<Stage, "notes" | "measures" | "rows" | "targeted" | "runId">>;
+  Partial<Pick<Stage, "notes" | "measures" | "noise" | "rows" | "targeted" | "runId">>;
 
 export function stageOf(name: StageName, findings: Findings): Stage {
   const { status, reasons, notes = [], measures = [], rows = [], ...rest } = findings;
@@ -34,57 +32,6 @@ export function worstStatus(parts: { status: StageStatus }[]): Exclude<StageStat
   return has("inconclusive") ? "inconclusive" : "passed";
 }
 
-interface Failure extends RowPair {
-  names: string[];
-}
-
-/** Only a check that the same row did not fail in the baseline blocks. */
-export function checkFindings(pairs: RowPair[], hasBaseline: boolean): Findings {
-  const failuresThat = (wereKnown: boolean): Failure[] =>
-    pairs.flatMap(({ row, old }) => {
-      const known = old?.failedChecks ?? [];
-      const names = (row.failedChecks ?? []).filter((name) => known.includes(name) === wereKnown);
-      return names.length > 0 ? { row, old, names } : [];
-    });
-  const [fresh, older] = [failuresThat(false), failuresThat(true)];
-  const notes = older.length > 0 ? [`Failing as in the baseline: ${tally(older)}.`] : [];
-  const rows = [...listed(fresh, "new-failure"), ...listed(older, "old-failure")];
-
-  const newly = hasBaseline ? " newly" : "";
-  if (fresh.length > 0) {
-    const count = plural(fresh.length, "row");
-    const reason = `${count}${newly} fail${fresh.length === 1 ? "s" : ""} a check: ${tally(fresh)}.`;
-    return { status: "failed", reasons: [reason], notes, rows };
-  }
-  const checked = pairs.filter(({ row }) => row.failedChecks).length;
-  if (checked === 0)
-    return { status: "failed", reasons: ["No row is left to check."], notes, rows };
-  const reason = `No check${newly} fails in ${plural(checked, "row")}.`;
-  return { status: "passed", reasons: [reason], notes, rows };
-}
-
-function listed(failures: Failure[], kind: GateRow["kind"]): GateRow[] {
-  const verb = kind === "new-failure" ? "Fails" : "Still fails";
-  return failures.map(({ row, names }) => ({
-    ...row,
-    kind,
-    message: `${verb} ${names.join("; ")}`,
-  }));
-}
-
-function tally(failures: Failure[]): string {
-  const counts = new Map<string, number>();
-  for (const name of failures.flatMap(({ names }) => names)) {
-    counts.set(name, (counts.get(name) ?? 0) + 1);
-  }
-  const named = [...counts]
-    .sort(([, first], [, second]) => second - first)
-    .slice(0, MOST_CHECKS_NAMED)
-    .map(([name, rows]) => `${name} (${plural(rows, "row")})`);
-  const others = counts.size - named.length;
-  return named.join(", ") + (others > 0 ? ` and ${others} more` : "");
-}
-
 /** `reference` is what the measures were compared with, as in "the baseline". */
 export function measureFindings(assessed: Assessed[], reference: string): Findings {
   const measures = assessed.map(({ measure }) => measure);
@@ -97,10 +44,12 @@ export function measureFindings(assessed: Assessed[], reference: string): Findin
 
   const sentences = ({ measure, findings }: Assessed): string[] =>
     findings.map((finding) => describeFinding(finding, measure));
-  const deciding = assessed.filter(({ measure }) => measure.status === status);
-  const others = assessed.filter(({ measure }) => measure.status !== status);
+  const gravest = decidingParts(measures);
+  const deciding = assessed.filter(({ measure }) => gravest.includes(measure));
+  const others = assessed.filter(({ measure }) => !gravest.includes(measure));
   return {
     status,
+    ...(gravest[0]?.noise && { noise: true }),
     reasons: deciding.flatMap(sentences),
     notes: others.flatMap(sentences),
     measures,
@@ -127,7 +76,7 @@ function describeFinding(finding: Finding, measure: Measure): string {
   }
   if (finding === "no-rows" || !change) return `${title} cannot be checked, as no row has it.`;
 
-  const { paired, pValue, rowsToSettle } = change;
+  const { paired, pValue, rowsToSettle, plunged } = change;
   const [before, after] = formatApart(change.before, change.after, measure);
   const verb = change.after < change.before ? "fell" : "went";
   const move =
@@ -136,6 +85,11 @@ function describeFinding(finding: Finding, measure: Measure): string {
       : `${verb} from ${before} to ${after}`;
   const fall = `${title} ${move} on ${plural(paired, "row")}`;
   if (pValue === null) return `${fall}, which is beyond the tolerance.${lost}`;
+  if (plunged !== undefined) {
+    return `${fall}. That is a collapse: ${formatCount(plunged)} of them fell by more than half the scale.`;
+  }
+  if (measure.noise)
+    return `${fall}, which is within ordinary noise (${formatPValue(pValue)}).${lost}`;
   if (rowsToSettle === null) return `${fall} (${formatPValue(pValue)}).${lost}`;
   return (
     `${fall}, which may be chance (${formatPValue(pValue)}).${lost} ` +
@@ -145,7 +99,7 @@ function describeFinding(finding: Finding, measure: Measure): string {
 
 /** The rows that fell most, or else those that lie lowest. */
 function rowsBehind({ measure, findings, readings }: Assessed): GateRow[] {
-  const fell = findings.includes("dropped") || findings.includes("unconfirmed");
+  const fell = findings.some((finding) => finding !== "no-rows" && finding !== "below-floor");
   const shown = (value: number | undefined): string =>
     value === undefined ? "none" : formatMeasure(value, measure);
   return readings

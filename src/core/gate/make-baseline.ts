@@ -1,9 +1,10 @@
+import { checkNames } from "../checks/check-name";
 import { NO_JUDGE, OFFLINE } from "../models/model";
 import type { RowSummary } from "../runs/view";
 import { formatPercent, OFFLINE_NOTICE, plural } from "../runs/wording";
 import { detectableDrop } from "../stats/drop-test";
 import { type Baseline, BASELINE_FORMAT, type BaselineRow } from "./baseline-file";
-import { checkNames, type Evidence, pairWithBaseline, rounded } from "./evidence";
+import { type Evidence, pairWithBaseline, rounded } from "./evidence";
 import { identityOf } from "./identity";
 import {
   absentRows,
@@ -16,7 +17,7 @@ import {
   unscoredRows,
 } from "./losses";
 import type { BaselineReport } from "./report";
-import { GATE_ALPHA, type GateRules } from "./rules";
+import { GATE_ALPHA, type GateRules, LEAD_SHARE } from "./rules";
 
 /** One run cannot show how noisy its judge is, so this much is assumed. */
 const ASSUMED_FLIPS = 0.05;
@@ -107,12 +108,7 @@ function describePower(
   judged: boolean,
 ): { drop: number | null; note: string } {
   const rows = Math.min(scored.length, judged ? (rules.judgeRows ?? Infinity) : Infinity);
-  const tests = [...rules.metrics, ...rules.judge, rules.tournament ?? []]
-    .flat()
-    .filter(
-      ({ compared, valueOf }) => compared && scored.some((row) => valueOf(row) !== undefined),
-    );
-  const least = detectableDrop(rows, judged ? ASSUMED_FLIPS : 0, GATE_ALPHA / (tests.length || 1));
+  const least = detectableDrop(rows, judged ? ASSUMED_FLIPS : 0, GATE_ALPHA * LEAD_SHARE);
   const size = `${rows < scored.length ? "Among the" : "With"} ${plural(rows, "row")}`;
   const where = rows < scored.length ? `${size} that are judged` : size;
   const passRate = scored.filter(({ pass }) => pass).length / scored.length;

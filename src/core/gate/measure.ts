@@ -1,51 +1,24 @@
 import { reaches } from "../scale";
 import { mean, meanOrNull, sum } from "../stats/describe";
-import { dropPValue, holm, rowsToConfirm } from "../stats/drop-test";
+import { rowsToConfirm } from "../stats/drop-test";
+import { type Drop, plunges, weighDrop } from "./drop";
 import { rounded, type RowPair } from "./evidence";
 import type { Change, Measure } from "./report";
-import { GATE_ALPHA, type GateRules, type MeasureRule } from "./rules";
+import type { GateRules, MeasureRule } from "./rules";
+import type { Move, TestFamily, TestResult } from "./test-family";
 
 export interface Reading extends RowPair {
   before: number | undefined;
   after: number | undefined;
 }
 
-export type Finding = "no-rows" | "below-floor" | "dropped" | "unconfirmed";
+export type Finding = "no-rows" | "below-floor" | Drop;
 
 export interface Assessed {
   measure: Measure;
   /** What is wrong, if anything. */
   findings: Finding[];
   readings: Reading[];
-}
-
-/** The tests of one gate, among which Holm's correction shares the chance of a false alarm. */
-export class TestFamily {
-  /** By the pattern of the moves: measures that move in step are one test, and count once. */
-  private readonly pValues = new Map<string, number>();
-
-  /** Tests of later stages, which count as if they had found nothing. */
-  pending = 0;
-
-  get size(): number {
-    return Math.max(1, this.pValues.size + this.pending);
-  }
-
-  /** Gives a way to read the adjusted p-value, once the stage has added all its tests. */
-  add(moves: { id: string; difference: number }[]): () => number {
-    const moved = moves.filter(({ difference }) => difference !== 0);
-    if (moved.length === 0) return () => 1;
-    const largest = moved.reduce((most, { difference }) => Math.max(most, Math.abs(difference)), 0);
-    const pattern = moved.map(({ id, difference }) => `${id} ${rounded(difference / largest)}`);
-    const key = pattern.join("\n");
-    if (!this.pValues.has(key)) {
-      this.pValues.set(key, dropPValue(moved.map(({ difference }) => difference)));
-    }
-    return () => {
-      const all = [...this.pValues.values(), ...new Array<number>(this.pending).fill(1)];
-      return holm(all)[[...this.pValues.keys()].indexOf(key)] ?? 1;
-    };
-  }
 }
 
 /** Holds each measure against its floor and the baseline. One with neither is left out. */
@@ -59,11 +32,11 @@ export function assessMeasures(
     const readings = readingsOf(rule, pairs);
     const moves = movesOf(rule, readings);
     const differences = moves.map(({ difference }) => difference);
-    return { rule, readings, differences, pValue: family.add(moves) };
+    return { rule, readings, differences, result: family.add(moves, rule) };
   });
   return tested
     .filter(({ rule, differences }) => rule.floor !== null || differences.length > 0)
-    .map((test) => assess(test, rules, family.size));
+    .map((test) => assess(test, rules));
 }
 
 function readingsOf({ valueOf, compared }: MeasureRule, pairs: RowPair[]): Reading[] {
@@ -79,10 +52,7 @@ function readingsOf({ valueOf, compared }: MeasureRule, pairs: RowPair[]): Readi
  * A criterion that no longer applies to a row must not hide a drop, so its absence counts as the
  * worst score. It does so on both sides, or chance alone would look like a drop.
  */
-function movesOf(
-  { optional, compared }: MeasureRule,
-  readings: Reading[],
-): { id: string; difference: number }[] {
+function movesOf({ optional, compared }: MeasureRule, readings: Reading[]): Move[] {
   return readings.flatMap(({ row, old, before, after }) => {
     const sides = Number(before !== undefined) + Number(after !== undefined);
     const padded = optional && compared && old?.score !== undefined && row.score !== null;
@@ -95,10 +65,10 @@ interface Test {
   rule: MeasureRule;
   readings: Reading[];
   differences: number[];
-  pValue: () => number;
+  result: () => TestResult;
 }
 
-function assess(test: Test, rules: GateRules, tests: number): Assessed {
+function assess(test: Test, rules: GateRules): Assessed {
   const { rule, readings, differences } = test;
   const { name, title, scale, floor } = rule;
   const values = readings.flatMap(({ after }) => after ?? []);
@@ -110,17 +80,30 @@ function assess(test: Test, rules: GateRules, tests: number): Assessed {
     findings.push("below-floor");
   }
   if (change && !reaches(mean(differences), -change.tolerated)) {
-    if (rules.rule === "paired") change.pValue = test.pValue();
-    const confirmed = (change.pValue ?? 0) <= GATE_ALPHA;
-    if (!confirmed) change.rowsToSettle = rowsToConfirm(differences, GATE_ALPHA / tests);
-    findings.push(confirmed ? "dropped" : "unconfirmed");
+    findings.push(rules.rule === "paired" ? testDrop(test, change) : "dropped");
   }
 
-  const fails = findings.some((finding) => finding !== "unconfirmed" || rules.failInconclusive);
+  const fails = findings.some((finding) => !isUnconfirmed(finding) || rules.failInconclusive);
   const unfailed = findings.length > 0 ? "inconclusive" : "passed";
   const status = fails ? "failed" : unfailed;
   const figures = { mean: meanOrNull(values), rows: values.length, floor, change };
-  return { measure: { name, title, scale, status, ...figures }, findings, readings };
+  const measure: Measure = { name, title, scale, status, ...figures };
+  if (!fails && findings.includes("noise")) measure.noise = true;
+  return { measure, findings, readings };
+}
+
+/** Writes the test's figures into `change`. */
+function testDrop({ rule, differences, result }: Test, change: Change): Drop {
+  const test = result();
+  const drop = weighDrop(differences, test, rule);
+  change.pValue = test.adjusted;
+  if (drop === "collapsed") change.plunged = plunges(differences);
+  if (isUnconfirmed(drop)) change.rowsToSettle = rowsToConfirm(differences, test.alpha);
+  return drop;
+}
+
+function isUnconfirmed(finding: Finding): boolean {
+  return finding === "suspect" || finding === "noise";
 }
 
 function changeOf(readings: Reading[], tolerance: number): Change | null {

@@ -10,12 +10,14 @@ export type StageStatus = "passed" | "failed" | "inconclusive" | "skipped";
 
 /** One mean that a stage held against its floor and the baseline. Values are normalised to 0..1. */
 export interface Measure {
-  /** `score`, `passRate`, `winRate`, or the name of a metric or criterion. */
+  /** `score`, `passRate`, `winRate`, `checks`, `checks.NAME`, or the name of a metric or criterion. */
   name: string;
   title: string;
   /** The scale on which people see it. Null for a share, which is shown in percent. */
   scale: Scale | null;
   status: Exclude<StageStatus, "skipped">;
+  /** Set if it is inconclusive, and its drop is one that chance often brings. */
+  noise?: true;
   /** Over the stage's `rows` that have it. Null in a targeted sample, which has no true mean. */
   mean: number | null;
   rows: number;
@@ -37,6 +39,8 @@ export interface Change {
   pValue: number | null;
   /** If inconclusive, about how many rows in all would confirm a drop of this size. */
   rowsToSettle: number | null;
+  /** If it failed as a collapse, the rows that fell by more than half the scale. */
+  plunged?: number;
 }
 
 /** A row to look at. Its `preview` and `message` may hold a model's text. */
@@ -53,6 +57,8 @@ export interface GateRow {
 export interface Stage {
   name: StageName;
   status: StageStatus;
+  /** Set if it is inconclusive, and no drop in it is worth a look. */
+  noise?: true;
   /** Sentences that say why it has this status. There is always one. */
   reasons: string[];
   /** What else to know, such as failures that the baseline has too. */
@@ -90,6 +96,8 @@ export interface GateReport {
   passed: boolean;
   /** An inconclusive gate passes, unless the suite says otherwise. */
   status: Exclude<StageStatus, "skipped">;
+  /** Set if it is inconclusive, and no drop is worth a look. */
+  noise?: true;
   /** One line: whether it passed, and the main reason. */
   headline: string;
   /** As journals name it. */

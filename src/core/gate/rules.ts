@@ -1,5 +1,7 @@
+import { checkNames } from "../checks/check-name";
 import { UserError } from "../errors";
 import { comparesAnswers } from "../judging/mode";
+import { scoringMetrics } from "../metrics/free-outcome";
 import { allMetrics, type MetricName, metricTitle } from "../metrics/metrics";
 import { NO_JUDGE } from "../models/model";
 import { MODES } from "../modes/modes";
@@ -13,6 +15,9 @@ import type { Measure } from "./report";
 /** The chance that an unchanged prompt fails, over all the measures together. */
 export const GATE_ALPHA = 0.05;
 
+/** The share of that chance that goes to the leading measure. Five falls of five, 1 in 32, fit in it. */
+export const LEAD_SHARE = 0.75;
+
 const DEFAULT_TOLERANCE = 0.02;
 const UNIT: Scale = { min: 0, max: 1 };
 
@@ -21,6 +26,12 @@ export interface MeasureRule extends Pick<Measure, "name" | "title" | "scale" | 
   compared: boolean;
   /** A scored row may lack it, as where a criterion does not apply. */
   optional?: boolean;
+  /** It is the overall score, or stands in for it. At most one measure of a gate leads. */
+  leads?: boolean;
+  /** It is the pass rate or a criterion, which the score largely repeats. */
+  ofScore?: boolean;
+  /** Its rows were chosen because they moved, so large moves among them are no surprise. */
+  targeted?: boolean;
   valueOf: (row: RowSummary | BaselineRow) => number | undefined;
 }
 
@@ -34,6 +45,8 @@ export interface GateRules {
   tolerance: number;
   rule: "paired" | "threshold";
   failInconclusive: boolean;
+  /** The checks whose new failures are tested like a drop: all, or those named. */
+  pairedChecks: true | string[] | undefined;
   /** How many of so many rows may be in error or missing. */
   allowance: (rows: number) => number;
   judgeRows: number | undefined;
@@ -52,7 +65,11 @@ export function resolveRules(section: GateSection = {}, settings: JudgingSetting
     throw new UserError(`gate.metrics names ${unmeasured}. Add it to the suite's own metrics too.`);
   }
 
-  const all = [...metricRules(known, comparedMetrics), ...scoreRules(settings), WIN_RATE];
+  const all = [
+    ...metricRules(known, comparedMetrics),
+    ...scoreRules(settings, comparedMetrics),
+    WIN_RATE,
+  ];
   requireKnown([...floors.keys()], all);
   const wanted = all
     .map((rule) => ({ ...rule, floor: floorOf(rule, floors.get(rule.name)) }))
@@ -70,6 +87,7 @@ export function resolveRules(section: GateSection = {}, settings: JudgingSetting
     tolerance: typeof tolerance === "number" ? tolerance : parseFloat(tolerance) / 100,
     rule: section.rule ?? "paired",
     failInconclusive: section.inconclusive === "fail",
+    pairedChecks: pairedChecksOf(section, settings),
     allowance: (rows) =>
       typeof allowMissing === "number"
         ? allowMissing
@@ -101,18 +119,23 @@ function metricRules(known: MetricName[], compared: MetricName[]): MeasureRule[]
   }));
 }
 
-function scoreRules({ judge, mode, scale, criteria }: JudgingSettings): MeasureRule[] {
-  // Without a judge, a score only repeats the checks and metrics.
+function scoreRules(settings: JudgingSettings, comparedMetrics: MetricName[]): MeasureRule[] {
+  const { judge, mode, scale, criteria, checks } = settings;
+  const metrics = scoringMetrics(settings, checks);
   const compared = judge.model !== NO_JUDGE;
+  // Without a judge, the score is the mean of the metrics, and is compared if they all are.
+  const leads =
+    compared || (metrics.length > 0 && metrics.every((name) => comparedMetrics.includes(name)));
   const shown = (own: Scale): Scale | null => (MODES[mode].verdictKind === "winner" ? null : own);
   return [
-    { ...WIN_RATE, name: "score", title: "Score", scale: shown(scale), compared },
+    { ...WIN_RATE, name: "score", title: "Score", scale: shown(scale), compared: leads, leads },
     {
       name: "passRate",
       title: "Pass rate",
       scale: null,
       floor: null,
       compared,
+      ofScore: true,
       valueOf: ({ pass }) => (typeof pass === "boolean" ? Number(pass) : undefined),
     },
     ...criteria.map(({ name, scale: own }): MeasureRule => ({
@@ -123,10 +146,25 @@ function scoreRules({ judge, mode, scale, criteria }: JudgingSettings): MeasureR
       // A lone criterion is the score.
       compared: criteria.length > 1,
       optional: true,
+      ofScore: true,
       valueOf: ({ criteria: scores = {} }) =>
         Object.hasOwn(scores, name) ? scores[name] : undefined,
     })),
   ];
+}
+
+function pairedChecksOf(
+  { pairedChecks }: GateSection,
+  settings: JudgingSettings,
+): GateRules["pairedChecks"] {
+  if (!Array.isArray(pairedChecks)) return pairedChecks === true ? true : undefined;
+  const known = checkNames(settings);
+  const unknown = pairedChecks.find((name) => !known.includes(name));
+  if (unknown === undefined) return pairedChecks;
+  const names = known.length > 0 ? `The names are: ${known.join("; ")}.` : "It has none.";
+  throw new UserError(
+    `gate.pairedChecks names ${unknown}, which is not a check of the suite. ${names}`,
+  );
 }
 
 function requireKnown(names: string[], rules: MeasureRule[]): void {

@@ -2,6 +2,7 @@
 import { plural } from "../runs/wording";
 import { worstStatus } from "./findings";
 import type { BaselineReport, GateReport } from "./report";
+import { decidingParts, shownStatus } from "./wording";
 
 /** One suite, or one of its variants. */
 export interface Entry<Report> {
@@ -19,6 +20,8 @@ export interface GatesReport {
   /** Only if every gate was decided, and passed. */
   passed: boolean;
   status: GateReport["status"];
+  /** Set if it is inconclusive, and no drop is worth a look. */
+  noise?: true;
   headline: string;
   gates: Entry<GateReport>[];
 }
@@ -31,11 +34,16 @@ export interface BaselinesReport {
   baselines: Entry<BaselineReport>[];
 }
 
+type Result = Pick<GateReport, "status" | "noise">;
+
 export function gatesReport(gates: Entry<GateReport>[]): GatesReport {
   const failed = gates.filter(({ report }) => report?.passed === false).length;
   const undecided = gates.filter(({ report }) => !report).length;
   const passed = failed + undecided === 0;
-  const status = worstStatus(gates.map(({ report }) => report ?? { status: "failed" }));
+  const results = gates.map(({ report }): Result => report ?? { status: "failed" });
+  const status = worstStatus(results);
+  const noise = decidingParts(results)[0]?.noise;
+  const suspect = results.filter((result) => shownStatus(result) === "inconclusive").length;
   const counts = [
     failed > 0 && `${failed} failed`,
     undecided > 0 && `${undecided} could not be decided`,
@@ -43,8 +51,9 @@ export function gatesReport(gates: Entry<GateReport>[]): GatesReport {
   ].filter((part) => typeof part === "string");
   const headline =
     `${passed ? "Gate passed" : "Gate failed"}. ` +
-    `Of ${plural(gates.length, "gate")}, ${new Intl.ListFormat("en-GB").format(counts)}.`;
-  return { format: 1, passed, status, headline, gates };
+    `Of ${plural(gates.length, "gate")}, ${new Intl.ListFormat("en-GB").format(counts)}.` +
+    (suspect > 0 ? ` A drop is worth a look in ${suspect} of them.` : "");
+  return { format: 1, passed, status, ...(noise && { noise }), headline, gates };
 }
 
 export function baselinesReport(baselines: Entry<BaselineReport>[]): BaselinesReport {

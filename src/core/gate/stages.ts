@@ -1,17 +1,25 @@
 // What each stage goes by, and what it needs before it can be trusted.
 
+import { scoringMetrics } from "../metrics/free-outcome";
 import { NO_JUDGE, OFFLINE } from "../models/model";
 import { formatCount, plural } from "../runs/wording";
+import { mean } from "../stats/describe";
+import type { BaselineRow } from "./baseline-file";
+import { checkFindings, checkMeasures } from "./check-findings";
 import { type Evidence, removedChecks, type RowPair } from "./evidence";
-import { checkFindings, type Findings, measureFindings } from "./findings";
+import { type Findings, measureFindings } from "./findings";
 import { identityOf, judgeDifference } from "./identity";
 import { describeCut, type Loss, unmeasuredRows, unscoredRows } from "./losses";
-import { assessMeasures, type TestFamily } from "./measure";
+import { assessMeasures } from "./measure";
 import type { StageName } from "./report";
 import type { MeasureRule } from "./rules";
+import type { PlannedTest, TestFamily } from "./test-family";
 import { mostUncertain } from "./uncertain";
 
 const SET_AGAIN = "Undo that change, or set the baseline again.";
+
+/** A baseline rounds a score and each of its metrics to four places. */
+const ROUNDING = 2e-4;
 
 export interface StagePlan {
   /** Why the stage does not apply, if it does not. */
@@ -19,7 +27,7 @@ export interface StagePlan {
   /** Why it fails whatever its rows say. */
   fault?: string;
   /** The most tests that it can add. */
-  tests: number;
+  tests: PlannedTest[];
   pairs: RowPair[];
   losses: Loss[];
   /** `kept` are its pairs, less those that were lost and allowed to be. */
@@ -27,28 +35,34 @@ export interface StagePlan {
 }
 
 export function planStages(evidence: Evidence, pairs: RowPair[]): Record<StageName, StagePlan> {
+  const [metrics, judge] = [metricsStage(evidence, pairs), judgeStage(evidence, pairs)];
+  const hasLead = [...metrics.tests, ...judge.tests].some(({ leads }) => leads);
   return {
-    checks: checksStage(evidence, pairs),
-    metrics: metricsStage(evidence, pairs),
-    judge: judgeStage(evidence, pairs),
+    checks: checksStage(evidence, pairs, !hasLead),
+    metrics,
+    judge,
     tournament: tournamentStage(evidence, pairs),
   };
 }
 
-function checksStage({ run, baseline }: Evidence, pairs: RowPair[]): StagePlan {
+function checksStage(evidence: Evidence, pairs: RowPair[], leads: boolean): StagePlan {
+  const { run } = evidence;
+  const measures = checkMeasures(evidence, pairs, leads);
   const applies = run.header.settings.checks?.length || pairs.some(({ row }) => row.failedChecks);
   return {
     skipped: applies ? undefined : "There are no checks.",
-    tests: 0,
+    tests: measures,
     pairs,
     losses: [],
-    examine: () => checkFindings(pairs, baseline !== undefined),
+    examine: (_, family) => checkFindings(evidence, pairs, measures, family),
   };
 }
 
 function metricsStage(evidence: Evidence, pairs: RowPair[]): StagePlan {
   const { rules, baseline, run } = evidence;
-  const measures = rules.metrics.filter((rule) => rule.floor !== null || isKept(rule, pairs));
+  const measures = rules.metrics
+    .map((rule) => (rule.leads && !isScoredAlike(evidence) ? { ...rule, compared: false } : rule))
+    .filter((rule) => rule.floor !== null || isKept(rule, pairs));
   const [was, is] = [baseline?.judging.embeddings, run.header.settings.embeddings?.model];
   const hadSimilarity = pairs.some(({ old }) => old?.metrics?.similarity !== undefined);
   const fault =
@@ -61,7 +75,7 @@ function metricsStage(evidence: Evidence, pairs: RowPair[]): StagePlan {
   return {
     skipped: measures.length > 0 || fault ? undefined : why,
     fault,
-    tests: measures.length,
+    tests: measures.filter((rule) => isKept(rule, pairs)),
     pairs,
     losses: unmeasuredRows(pairs, evidence),
     examine: (kept, family) =>
@@ -93,7 +107,8 @@ function judgeStage(evidence: Evidence, all: RowPair[]): StagePlan {
   );
 
   function examine(kept: RowPair[], family: TestFamily): Findings {
-    const found = measureFindings(assessMeasures(measures, kept, rules, family), "the baseline");
+    const tested = measures.map((rule) => ({ ...rule, targeted: targeted !== undefined }));
+    const found = measureFindings(assessMeasures(tested, kept, rules, family), "the baseline");
     const notes = found.notes ?? [];
     const unfit = kept.filter(({ row }) => row.status === "not-applicable").length;
     if (unfit > 0) notes.push(`Not applicable, and so in no mean: ${plural(unfit, "row")}.`);
@@ -116,7 +131,7 @@ function judgeStage(evidence: Evidence, all: RowPair[]): StagePlan {
     fault: difference
       ? `The baseline was made with ${difference}. ${SET_AGAIN}`
       : unnamedOffline(evidence),
-    tests: measures.filter(({ compared }) => compared && baseline).length,
+    tests: measures.filter(({ compared }) => compared && baseline),
     pairs,
     losses: unscoredRows(pairs, baseline && settings.judge.model),
     examine,
@@ -141,7 +156,7 @@ function tournamentStage(evidence: Evidence, all: RowPair[]): StagePlan {
   return {
     skipped: rules.tournament ? undefined : "No tournament is set.",
     fault: unnamedOffline(evidence) ?? (tournament ? describeCut(tournament) : unrun),
-    tests: 1,
+    tests: [{}],
     pairs,
     losses: unscoredRows([...pairs, ...unplayed]),
     examine(kept, family) {
@@ -158,6 +173,21 @@ function tournamentStage(evidence: Evidence, all: RowPair[]): StagePlan {
 
 function isKept({ compared, valueOf }: MeasureRule, pairs: RowPair[]): boolean {
   return compared && pairs.some(({ old }) => old && valueOf(old) !== undefined);
+}
+
+/** Whether the suite's metrics and checks, with no judge, would still give the baseline's scores. */
+function isScoredAlike({ run, baseline }: Evidence): boolean {
+  const { settings } = run.header;
+  const removed = removedChecks(settings, baseline);
+  const names = scoringMetrics(settings, settings.checks);
+  const rows = baseline?.rows ?? [];
+  const isAlike = ({ score, metrics, failedChecks }: BaselineRow): boolean => {
+    if (failedChecks) return failedChecks.some((name) => !removed.includes(name));
+    if (score === undefined) return true;
+    const values = names.flatMap((name) => metrics?.[name] ?? []);
+    return Math.abs((values.length === names.length ? mean(values) : 1) - score) < ROUNDING;
+  };
+  return rows.some(({ metrics }) => metrics) && rows.every(isAlike);
 }
 
 function unnamedOffline({ run, judgeNamed }: Evidence): string | undefined {

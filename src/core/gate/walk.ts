@@ -1,5 +1,4 @@
 import { NO_JUDGE } from "../models/model";
-import { sum } from "../stats/describe";
 import { type Evidence, pairWithBaseline, type RowPair } from "./evidence";
 import { type Findings, stageOf } from "./findings";
 import {
@@ -12,9 +11,9 @@ import {
   type Loss,
   unscoredRows,
 } from "./losses";
-import { TestFamily } from "./measure";
 import { type Stage, STAGE_NAMES, type StageName } from "./report";
 import { planStages, type StagePlan } from "./stages";
+import { TestFamily } from "./test-family";
 
 interface Walk {
   pairs: RowPair[];
@@ -57,7 +56,7 @@ export function walk(evidence: Evidence, names: readonly StageName[]): Walk {
       return { ...lossFindings(losses, allowed, cut), runId };
     }
     const later = applying.slice(applying.indexOf(name) + 1);
-    family.pending = sum(later.map((next) => plans[next].tests));
+    family.pending = later.flatMap((next) => plans[next].tests);
     const lost = new Set(losses.map(({ id }) => id));
     const kept = plan.pairs.filter(({ row }) => !lost.has(row.id));
     return { ...plan.examine(kept, family), runId };

@@ -3,7 +3,7 @@
 import type { Progress } from "../runs/progress";
 import { formatPercent, formatScore, plural } from "../runs/wording";
 import { denormalise } from "../scale";
-import type { Measure, StageName, StageStatus } from "./report";
+import type { Change, Measure, Stage, StageName, StageStatus } from "./report";
 
 export const STAGE_TITLES: Record<StageName, string> = {
   checks: "Checks",
@@ -12,12 +12,30 @@ export const STAGE_TITLES: Record<StageName, string> = {
   tournament: "Tournament",
 };
 
-export const STATUS_TITLES: Record<StageStatus, string> = {
+/** A status as people see it: an inconclusive drop is either ordinary noise, or worth a look. */
+export type ShownStatus = StageStatus | "noise";
+
+type Part = Pick<Stage, "status" | "noise">;
+
+export const STATUS_TITLES: Record<ShownStatus, string> = {
   passed: "Passed",
   failed: "Failed",
-  inconclusive: "Inconclusive",
+  inconclusive: "Worth a look",
+  noise: "Within noise",
   skipped: "Skipped",
 };
+
+const GRAVEST_FIRST: ShownStatus[] = ["failed", "inconclusive", "noise", "passed"];
+
+export function shownStatus({ status, noise }: Part): ShownStatus {
+  return noise ? "noise" : status;
+}
+
+/** The stages or measures that decide what is said of them all. */
+export function decidingParts<One extends Part>(parts: One[]): One[] {
+  const groups = GRAVEST_FIRST.map((shown) => parts.filter((part) => shownStatus(part) === shown));
+  return groups.find((group) => group.length > 0) ?? [];
+}
 
 /** A normalised value, as people see this measure. */
 export function formatMeasure(value: number, { scale }: Pick<Measure, "scale">): string {
@@ -44,6 +62,12 @@ export function formatPValue(pValue: number): string {
   return pValue < 0.001 ? "p < 0.001" : `p = ${pValue.toFixed(3)}`;
 }
 
+/** A collapse fails whatever its p-value, which would only mislead. */
+export function describeTest({ pValue, plunged }: Change): string[] {
+  if (plunged !== undefined) return ["a collapse"];
+  return pValue === null ? [] : [formatPValue(pValue)];
+}
+
 /** Its figures, without its title: `8.1 → 7.2 on 200 rows, p = 0.004, floor 7.0`. */
 export function describeMeasure(measure: Measure): string {
   const { mean, rows, floor, change } = measure;
@@ -53,9 +77,9 @@ export function describeMeasure(measure: Measure): string {
     parts.push(`${shown(mean)} on ${plural(rows, "row")}`);
   }
   if (change) {
-    const { before, after, paired, pValue } = change;
+    const { before, after, paired } = change;
     parts.push(`${shown(before)} → ${shown(after)} on ${plural(paired, "row")}`);
-    if (pValue !== null) parts.push(formatPValue(pValue));
+    parts.push(...describeTest(change));
   }
   if (floor !== null) parts.push(`floor ${shown(floor)}`);
   return parts.join(", ");

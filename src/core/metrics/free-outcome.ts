@@ -9,13 +9,21 @@ import { formatMetric, type Measured, type MetricName, metricTitle } from "./met
 
 const UNMEASURED = "This row has no reference, so its checks alone make its score, and no metric.";
 
+/** The metrics whose mean is the score, where there is no judge. */
+export function scoringMetrics(
+  { metrics }: JudgingSettings,
+  checks: readonly unknown[] = [],
+): MetricName[] {
+  return metrics ?? (checks.length > 0 ? [] : ["rougeL"]);
+}
+
 /** The outcome, without a judge, of a row that has failed no check. */
 export function freeOutcome(
   checks: CheckResult[],
   { metrics, error }: Measured,
   settings: JudgingSettings,
 ): Outcome {
-  const names: MetricName[] = settings.metrics ?? (checks.length > 0 ? [] : ["rougeL"]);
+  const names = scoringMetrics(settings, checks);
   if (error && names.includes("similarity")) return { status: "error", error };
   const values = names.flatMap((name) => {
     const value = metrics?.[name];

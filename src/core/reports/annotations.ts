@@ -1,7 +1,7 @@
 // GitHub's workflow commands, which put a message on a file's line.
 
 import type { GateReport, GateRow, Stage } from "../gate/report";
-import { STAGE_TITLES } from "../gate/wording";
+import { shownStatus, STAGE_TITLES } from "../gate/wording";
 import { excerpt } from "../text";
 import { inertInLog, onOneLine } from "./log-text";
 
@@ -26,8 +26,8 @@ export function gateAnnotations(report: GateReport, file: string): string[] {
 
 /** The first is the gate's headline, and the others are on rows. */
 export function annotationsOf(report: GateReport, file: string): Annotation[] {
-  const { passed, status, headline, stages } = report;
-  const doubt = status === "inconclusive" ? "warning" : "notice";
+  const { passed, headline, stages } = report;
+  const doubt = shownStatus(report) === "inconclusive" ? "warning" : "notice";
   const all: Annotation[] = [
     { level: passed ? doubt : "error", title: "JudgeLens gate", message: headline },
   ];
@@ -55,8 +55,8 @@ export function workflowCommand({ level, message, ...properties }: Annotation): 
   return `::${level} ${settings.join(",")}::${escaped(excerpt(message, LONGEST_MESSAGE))}`;
 }
 
-function levelOf({ kind }: GateRow, { status }: Stage, passed: boolean): Level {
-  if (kind === "old-failure") return "notice";
+function levelOf({ kind }: GateRow, { status, noise }: Stage, passed: boolean): Level {
+  if (kind === "old-failure" || noise) return "notice";
   return passed || status === "passed" ? "warning" : "error";
 }
 

@@ -1,5 +1,11 @@
 import type { GateReport, Measure, Stage } from "../gate/report";
-import { formatMeasure, formatPValue, STAGE_TITLES, STATUS_TITLES } from "../gate/wording";
+import {
+  describeTest,
+  formatMeasure,
+  shownStatus,
+  STAGE_TITLES,
+  STATUS_TITLES,
+} from "../gate/wording";
 import type { RowSummary, RunOverview } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
 import { excerpt } from "../text";
@@ -36,10 +42,10 @@ export function gateDocument({ report, overview, rows, file }: ReportedGate): Bl
   const { header } = overview;
   const { allowed } = report.coverage;
   const allowance = allowed > 0 ? ` --allow-missing ${allowed}` : "";
-  const stages = report.stages.map(({ name, status, reasons }) => [
-    STAGE_TITLES[name],
-    STATUS_TITLES[status],
-    reasons[0] ?? "",
+  const stages = report.stages.map((stage) => [
+    STAGE_TITLES[stage.name],
+    STATUS_TITLES[shownStatus(stage)],
+    stage.reasons[0] ?? "",
   ]);
   return [
     title(`JudgeLens gate: ${file}`),
@@ -93,16 +99,16 @@ function stageDetail(stage: Stage): Block[] {
 }
 
 function measureCells(measure: Measure): string[] {
-  const { status, mean, rows, floor, change } = measure;
+  const { noise, mean, rows, floor, change } = measure;
   const shown = (value: number): string => formatMeasure(value, measure);
-  const { pValue = null, rowsToSettle = null } = change ?? {};
+  const { rowsToSettle = null } = change ?? {};
   const test = [
-    pValue !== null && formatPValue(pValue),
-    rowsToSettle !== null && `about ${plural(rowsToSettle, "row")} would settle it`,
+    ...(change ? describeTest(change) : []),
+    !noise && rowsToSettle !== null && `about ${plural(rowsToSettle, "row")} would settle it`,
   ];
   return [
     measure.title,
-    STATUS_TITLES[status],
+    STATUS_TITLES[shownStatus(measure)],
     mean === null ? NO_VALUE : `${shown(mean)} on ${plural(rows, "row")}`,
     floor === null ? NO_VALUE : shown(floor),
     change

@@ -2,7 +2,7 @@
 
 import type { GateReport } from "../gate/report";
 import { type Entry, entryHeadline, entryName, type GatesReport } from "../gate/several";
-import { STATUS_TITLES } from "../gate/wording";
+import { shownStatus, STATUS_TITLES } from "../gate/wording";
 import { type Annotation, annotationsOf, workflowCommands } from "./annotations";
 import { answer, type Block, table, title } from "./document";
 import type { GateForms } from "./gate-document";
@@ -27,7 +27,7 @@ export function gatesForms(
 
   const lines = worstFirst.map(({ entry }) => [
     entryName(entry),
-    entry.report ? STATUS_TITLES[entry.report.status] : "Not decided",
+    entry.report ? STATUS_TITLES[shownStatus(entry.report)] : "Not decided",
     entryHeadline(entry),
   ]);
   const document = [
@@ -66,5 +66,5 @@ export function gatesForms(
 
 function rankOf({ report }: Entry<GateReport>): number {
   if (!report?.passed) return 0;
-  return report.status === "inconclusive" ? 1 : 2;
+  return shownStatus(report) === "inconclusive" ? 1 : 2;
 }

@@ -25,13 +25,20 @@ export function dropPValue(differences: readonly number[]): number {
   return normalCdf(Math.max(z, -FARTHEST_Z));
 }
 
-/** Holm's adjusted p-values, in the order given. */
-export function holm(pValues: readonly number[]): number[] {
-  const ascending = pValues.toSorted((first, second) => first - second);
-  const scaled = ascending.map((pValue, rank) => pValue * (pValues.length - rank));
-  return pValues.map((pValue) =>
-    Math.min(1, Math.max(...scaled.slice(0, ascending.indexOf(pValue) + 1))),
-  );
+/** Holm's adjusted p-values, in the order given. Each test gets a chance in proportion to its weight. */
+export function holm(pValues: readonly number[], weights: readonly number[]): number[] {
+  const tests = pValues.map((pValue, index) => {
+    const weight = weights[index] ?? 1;
+    return { weight, ratio: pValue / weight, adjusted: 1 };
+  });
+  const ascending = tests.toSorted((first, second) => first.ratio - second.ratio);
+  let highest = 0;
+  for (const [rank, test] of ascending.entries()) {
+    const left = sum(ascending.slice(rank).map(({ weight }) => weight));
+    highest = Math.max(highest, test.ratio * left);
+    test.adjusted = Math.min(1, highest);
+  }
+  return tests.map(({ adjusted }) => adjusted);
 }
 
 /** About how many rows like these would confirm their drop. Their mean must be below zero. */

@@ -27,8 +27,11 @@ export function signFlipPValue(moves: readonly number[]): number | undefined {
 function subsetsUpTo(sizes: readonly number[], limit: number): number {
   const ways = new Float64Array(limit + 1);
   ways[0] = 1;
-  for (const size of sizes) {
-    for (let total = limit; total >= size; total--) {
+  // The small ones first, so that the sums within reach stay few for longest.
+  let reach = 0;
+  for (const size of sizes.toSorted((first, second) => first - second)) {
+    reach = Math.min(limit, reach + size);
+    for (let total = reach; total >= size; total--) {
       ways[total] = (ways[total] ?? 0) + (ways[total - size] ?? 0);
     }
   }

@@ -50,6 +50,10 @@ export const gateSchema = z.strictObject(
       .enum(["pass", "fail"], "must be pass or fail")
       .optional()
       .describe("What becomes of a drop that the test cannot confirm. Default: pass."),
+    pairedChecks: z
+      .union([z.boolean(), z.array(text)], "must be true, or a list of the names of checks")
+      .optional()
+      .describe("Checks that fail the gate only when they fail more often than in the baseline."),
     allowMissing: allowanceSchema
       .optional()
       .describe("How many rows may be in error or missing, as in 3 or 1%. Default: 0."),

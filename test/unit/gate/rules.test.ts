@@ -29,7 +29,14 @@ describe("the test of a drop", () => {
 
   it("agrees with statsmodels on Holm's correction", () => {
     const expected = [0.09, 0.05, 0.09, 0.5, 0.05];
-    holm([0.04, 0.01, 0.03, 0.5, 0.01]).forEach((pValue, index) => near(pValue, expected[index]));
+    const adjusted = holm([0.04, 0.01, 0.03, 0.5, 0.01], [1, 1, 1, 1, 1]);
+    adjusted.forEach((pValue, index) => near(pValue, expected[index]));
+  });
+
+  it("agrees with the closed test of weighted Bonferroni tests, over all subsets in Python", () => {
+    const expected = [0.035625, 0.02, 0.035625, 0.5];
+    const adjusted = holm([0.03, 0.001, 0.02, 0.5], [0.8, 0.05, 0.1, 0.05]);
+    adjusted.forEach((pValue, index) => near(pValue, expected[index]));
   });
 });
 
@@ -39,7 +46,7 @@ describe("the gate's rules", () => {
     assert.equal(statuses(report), "skipped skipped failed skipped");
     assert.match(
       report.headline,
-      /^Gate failed\. Score fell from 10\.0 to 7\.5 on 20 rows \(p = 0\.002/,
+      /^Gate failed\. Score fell from 10\.0 to 7\.5 on 20 rows \(p = 0\.001/,
     );
     assert.deepEqual(report.stages[2].rows[0], {
       id: "r9",
@@ -70,8 +77,8 @@ describe("the gate's rules", () => {
   });
 
   it("confirms five falls out of five, but not four", () => {
-    assert.equal(gate(times(5, 1), times(5, 0)).status, "failed");
-    assert.equal(gate(times(5, 1), [...times(4, 0), 1]).status, "inconclusive");
+    assert.equal(gate(times(5, 1), times(5, 0.6)).status, "failed");
+    assert.equal(gate(times(5, 1), [...times(4, 0.6), 1]).status, "inconclusive");
   });
 
   it("holds floors on the suite's scale, with or without a baseline", () => {

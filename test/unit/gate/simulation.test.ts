@@ -1,47 +1,73 @@
 import assert from "node:assert/strict";
 import { makeBaseline } from "../../../src/core/gate/make-baseline";
 import { evidenceFor, times } from "./evidence";
-import { failureRate, type Scenario } from "./simulation";
+import { gates, outcomes, type Scenario } from "./simulation";
 
-/** 5%, and two standard errors of the simulation. */
-function assertHoldsLevel(scenario: Scenario) {
-  const rate = failureRate(scenario);
-  assert.ok(rate <= 0.05 + 2 * Math.sqrt((0.05 * 0.95) / scenario.trials), `${rate} failed`);
+const FEWEST_TRIALS = 200;
+const MOST_TRIALS = 4000;
+
+/**
+ * Gates until at most 5% have failed, with no margin, and a rate of 4% is 100 times as likely as one
+ * of 7%. However long it goes on, a gate that fails 7% gets there at most once in 100 (Wald's test).
+ */
+function assertHoldsLevel(scenario: Scenario): void {
+  const series = gates(scenario);
+  let failed = 0;
+  for (let trials = 1; trials <= MOST_TRIALS; trials++) {
+    if (!series.next().value.passed) failed++;
+    const odds = failed * Math.log(0.04 / 0.07) + (trials - failed) * Math.log(0.96 / 0.93);
+    if (trials >= FEWEST_TRIALS && failed <= 0.05 * trials && odds >= Math.log(100)) return;
+  }
+  assert.fail(`${failed} of ${MOST_TRIALS} gates failed`);
 }
 
-describe("the gate, with a judge that flips 5% of its verdicts", () => {
-  for (const [rows, trials] of [
-    [5, 600],
-    [50, 400],
-    [500, 150],
-  ]) {
-    it(`fails an unchanged prompt at most 5% of the time on ${rows} rows`, () => {
-      assertHoldsLevel({ rows, trials });
-    });
+describe("the gate, with a judge that flips 5% of its verdicts", function () {
+  this.timeout(180_000);
+
+  for (const rich of [false, true]) {
+    const measures = rich ? "six measures" : "one measure";
+    for (const rows of [5, 12, 50, 500]) {
+      it(`fails an unchanged prompt at most 5% of the time on ${rows} rows, with ${measures}`, () => {
+        assertHoldsLevel({ rows, rich });
+      });
+
+      it(`holds that on ${rows} rows, with ${measures}, if half of a target's answers are junk`, () => {
+        assertHoldsLevel({ rows, rich, target: 0.5 });
+      });
+    }
   }
 
-  it("holds that level over six measures", () => {
-    assertHoldsLevel({ rows: 5, trials: 300, rich: true });
-    assertHoldsLevel({ rows: 100, trials: 150, rich: true });
+  it("holds it on three rows, where only a collapse can fail", () => {
+    assertHoldsLevel({ rows: 3, rich: true, target: 0.5 });
   });
 
   it("holds it on the most uncertain rows, whose metrics share the judge's luck", () => {
-    const gate = { judgeRows: 30, floors: { rougeL: 0.1 } };
-    assertHoldsLevel({ rows: 100, trials: 100, rich: true, gate });
+    assertHoldsLevel({ rows: 100, rich: true, gate: { judgeRows: 30, floors: { rougeL: 0.1 } } });
+  });
+
+  it("holds it for a check that a target misses 3% of the time, once that is paired", () => {
+    assert.ok(outcomes({ rows: 50, misses: 0.03 }, 100).failed > 0.6);
+    assertHoldsLevel({ rows: 50, misses: 0.03, gate: { pairedChecks: true } });
+  });
+
+  it("seldom finds a drop worth a look in an unchanged prompt", () => {
+    for (const rows of [12, 20]) assert.ok(outcomes({ rows, rich: true }, 300).look <= 0.2);
   });
 
   it("cries wolf under the plain threshold", () => {
-    assert.ok(failureRate({ rows: 50, trials: 200, gate: { rule: "threshold" } }) > 0.2);
+    assert.ok(outcomes({ rows: 50, gate: { rule: "threshold" } }, 200).failed > 0.2);
   });
 
-  it("catches a drop of 10 points on 200 rows at least 80% of the time", () => {
-    const rate = failureRate({ rows: 200, trials: 250, drop: 0.1 });
-    assert.ok(rate >= 0.8, `${rate} failed`);
+  it("catches a drop of 10 points on 200 rows nine times in ten, with six measures too", () => {
+    for (const rich of [false, true]) {
+      const { failed } = outcomes({ rows: 200, drop: 0.1, rich }, 250);
+      assert.ok(failed >= 0.9, `${failed} failed`);
+    }
   });
 
   it("catches the drop that a baseline calls detectable, and not half of it", () => {
     const drop = makeBaseline(evidenceFor(times(50, 1))).report.detectableDrop ?? 0;
-    assert.ok(failureRate({ rows: 50, trials: 200, drop }) >= 0.8);
-    assert.ok(failureRate({ rows: 50, trials: 200, drop: drop / 2 }) < 0.6);
+    assert.ok(outcomes({ rows: 50, drop }, 200).failed >= 0.8);
+    assert.ok(outcomes({ rows: 50, drop: drop / 2 }, 200).failed < 0.6);
   });
 });

@@ -1,12 +1,6 @@
 import type { EndedRun, GatePlan } from "../../../app";
 import { type Shard, shardName } from "../../../core/datasets/shard";
-import type {
-  BaselineReport,
-  GateReport,
-  GateRow,
-  Stage,
-  StageStatus,
-} from "../../../core/gate/report";
+import type { BaselineReport, GateReport, GateRow, Stage } from "../../../core/gate/report";
 import {
   type BaselinesReport,
   type Entry,
@@ -14,7 +8,14 @@ import {
   entryName,
   type GatesReport,
 } from "../../../core/gate/several";
-import { describeMeasure, STAGE_TITLES, STATUS_TITLES } from "../../../core/gate/wording";
+import {
+  decidingParts,
+  describeMeasure,
+  shownStatus,
+  type ShownStatus,
+  STAGE_TITLES,
+  STATUS_TITLES,
+} from "../../../core/gate/wording";
 import type { RunSummary } from "../../../core/runs/view";
 import {
   describeCalls,
@@ -31,18 +32,26 @@ import { conclude } from "../../perform";
 import { withoutJobToken } from "./reports";
 
 const MOST_ROWS = 10;
-const MARKS: Record<StageStatus, string> = {
+const MARKS: Record<ShownStatus, string> = {
   passed: "✓",
   failed: "✗",
   inconclusive: "?",
+  noise: "✓",
   skipped: "-",
 };
-const COLOURS = { passed: "green", failed: "red", inconclusive: "yellow", skipped: "dim" } as const;
+const COLOURS = {
+  passed: "green",
+  failed: "red",
+  inconclusive: "yellow",
+  noise: "green",
+  skipped: "dim",
+} as const;
 
 /** Whether it passed and why, then the rows to look at, then each stage. */
 export function describeGate(report: GateReport, spent?: RunSummary): string {
-  const { status, headline, stages, notices, dataset, judge, runId } = report;
-  const deciding = stages.find((stage) => stage.status === status && status !== "passed");
+  const { headline, stages, notices, dataset, judge, runId } = report;
+  const status = shownStatus(report);
+  const deciding = status === "passed" ? undefined : decidingParts(stages)[0];
   const cost = spent ? [describeCalls(spent), ...describeSpending(spent)] : [];
   const blocks = [
     [
@@ -59,12 +68,19 @@ export function describeGate(report: GateReport, spent?: RunSummary): string {
   return paragraphs(blocks);
 }
 
-function rowLines({ name, status, rows, moreRows }: Stage, dataset: string): string[] {
+function rowsTitle({ name, status, noise, rows }: Stage): string {
+  if (status !== "passed" && !noise) return `Rows to look at (${name})`;
+  if (name !== "checks") return `Rows that fell (${name})`;
+  const areOld = rows.every(({ kind }) => kind === "old-failure");
+  return areOld ? "Older failures" : "Failures that do not block";
+}
+
+function rowLines(stage: Stage, dataset: string): string[] {
+  const { rows, moreRows } = stage;
   if (rows.length === 0) return [];
   const others = Math.max(0, rows.length - MOST_ROWS) + moreRows;
-  const title = status === "passed" ? "Older failures" : `Rows to look at (${name})`;
   return [
-    styled("bold", title),
+    styled("bold", rowsTitle(stage)),
     ...rows.slice(0, MOST_ROWS).map((row) => rowLine(row, dataset)),
     ...(others > 0 ? [`  and ${formatCount(others)} more`] : []),
   ];
@@ -78,11 +94,12 @@ function rowLine({ id, line, message, preview }: GateRow, dataset: string): stri
 
 /** The reasons of the deciding stage are at the top. */
 function stageLines(stage: Stage, isDeciding: boolean): string[] {
-  const { name, status, reasons, measures, notes, runId } = stage;
+  const { name, reasons, measures, notes, runId } = stage;
+  const status = shownStatus(stage);
   const head = `${MARKS[status]} ${STAGE_TITLES[name].padEnd(10)}  ${STATUS_TITLES[status]}.`;
   const details = [
     ...measures.map(
-      (measure) => `${MARKS[measure.status]} ${measure.title}: ${describeMeasure(measure)}`,
+      (measure) => `${MARKS[shownStatus(measure)]} ${measure.title}: ${describeMeasure(measure)}`,
     ),
     ...notes,
     ...(runId === undefined ? [] : [`Its run is ${runId}.`]),
@@ -98,11 +115,13 @@ export function describeBaseline({ headline, notes }: BaselineReport): string {
 }
 
 /** One headline and a line for each gate. Then the rows to look at, and what else to know. */
-export function describeGates({ status, headline, gates }: GatesReport): string {
+export function describeGates(all: GatesReport): string {
+  const { headline, gates } = all;
+  const status = shownStatus(all);
   const details = gates.map((entry) => {
     if (!entry.report) return [];
     const { stages, dataset, notices } = entry.report;
-    const unsettled = stages.filter((stage) => stage.status !== "passed");
+    const unsettled = stages.filter((stage) => stage.status !== "passed" && !stage.noise);
     const lines = [
       ...unsettled.flatMap((stage) => rowLines(stage, dataset)),
       ...notices.map(plain),
@@ -113,7 +132,7 @@ export function describeGates({ status, headline, gates }: GatesReport): string 
   });
   return paragraphs([
     [styled("bold", styled(COLOURS[status], `${MARKS[status]} ${headline}`))],
-    gates.map((entry) => entryLine(entry, entry.report?.status ?? "failed")),
+    gates.map((entry) => entryLine(entry, entry.report ? shownStatus(entry.report) : "failed")),
     ...details,
   ]);
 }
@@ -126,7 +145,7 @@ export function describeBaselines({ headline, baselines }: BaselinesReport): str
   return paragraphs([[styled("bold", headline)], lines]);
 }
 
-function entryLine(entry: Entry<{ headline: string }>, status: StageStatus): string {
+function entryLine(entry: Entry<{ headline: string }>, status: ShownStatus): string {
   return `${styled(COLOURS[status], MARKS[status])} ${plain(entryName(entry))}: ${plain(entryHeadline(entry))}`;
 }
 
