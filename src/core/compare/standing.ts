@@ -5,7 +5,7 @@ import type { ChangeVerdict, Comparison } from "./comparison";
 import {
   describeChange,
   describeDoubt,
-  describeReach,
+  describeMostRows,
   describeStop,
   VERDICT_TITLES,
 } from "./wording";
@@ -41,7 +41,7 @@ export function standingOf(comparison: Comparison, kind: BaseKind): Standing {
   return {
     verdict,
     baseRunId,
-    short: stop === undefined ? title + describeReach(comparison) : `${title}, ${stop}`,
+    short: stop === undefined ? title + describeMostRows(comparison) : `${title}, ${stop}`,
     change: describeChange(comparison, MODES[comparison.settings.mode]),
     against: `against ${BASE_NAMES[kind]}`,
     stop,

@@ -73,11 +73,11 @@ export function describeChange(comparison: Comparison, mode: Pick<Mode, "verdict
   if (delta === null || doubt === "judged-differently") return title;
   if (interval?.every((end) => end === 0)) return `${title}: no row moved`;
   const change = formatChange({ delta, interval }, unitOf(mode, settings.scale));
-  return `${title} ${change}${describeReach(comparison)}`;
+  return `${title} ${change}${describeMostRows(comparison)}`;
 }
 
 /** " on most rows", to follow a verdict that is not sure of the mean; else nothing. */
-export function describeReach({ verdict, mostRows, moved, paired }: Comparison): string {
+export function describeMostRows({ verdict, mostRows, moved, paired }: Comparison): string {
   if (!mostRows) return "";
   const along = moved.filter(({ delta }) => delta > 0 === (verdict === "better")).length;
   return along > paired / 2 ? " on most rows" : " on most rows that moved";
