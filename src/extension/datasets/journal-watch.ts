@@ -2,8 +2,8 @@ import { readdir, stat } from "node:fs/promises";
 import { join, parse } from "node:path";
 
 const POLL_INTERVAL_MS = 1000;
-/** Journals sort by age, and older ones are no longer written. */
-const NEWEST_JOURNALS = 5;
+/** Journals sort by age, and older ones are no longer written. Up to three other names sort last. */
+const NEWEST_JOURNALS = 6;
 
 export interface JournalListener {
   onGrown: (runId: string) => void;
