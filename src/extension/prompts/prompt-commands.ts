@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import type { NextStep } from "../../core/compare/wording";
 import { UserError } from "../../core/errors";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
+import { isWholeRun } from "../../core/runs/whole-run";
 import type { Dataset } from "../datasets/dataset";
 import { locateFiles } from "../datasets/locate-files";
 import { isSameUri, nameOf } from "../documents";
@@ -39,7 +40,8 @@ export class PromptCommands {
     await onSave.turn(suite, true);
     const dataset = await this.datasetOf(suite);
     const done = `Each save is now judged, in at most ${callsPerSave()} calls.`;
-    if (dataset.history.all.some((view) => view.overview().state === "complete")) {
+    const own = dataset.lastRunsOf(file.fsPath);
+    if (own.some((view) => isWholeRun(view.overview()))) {
       return showInfo(done);
     }
     showInfo(`${done} Judge it once in full, so that an edit has something to be compared with.`, {
