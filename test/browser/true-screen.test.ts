@@ -201,7 +201,7 @@ describe("What the screen says", () => {
     assert.ok(server.requests.length < 40);
   });
 
-  it("fills the status bar after a reload, and marks verdicts stale when an include changes", async () => {
+  it("fills the status bar after a reload, and marks verdicts stale when an include or the criteria change", async () => {
     await open("orders.jsonl");
     await workbench.rightClickFile("orders.judge.yaml", EVALUATE);
     await status().getByText("3.5 / 10 · 2 of 2 scored").waitFor();
@@ -217,6 +217,15 @@ describe("What the screen says", () => {
     await open("orders.jsonl");
     await lens(workbench, /Stale: was 3\.0 \/ 10.*prompt or target changed/).waitFor();
     await status().getByText("Stale: was 3.5 / 10").waitFor();
+
+    writeFileSync(join(folder, "tone.md"), "Tone 1.");
+    await open("reply.prompty");
+    await lens(workbench, /Judge on save(?!.*Stale).*3\.5 \/ 10/).waitFor();
+    const suite = join(folder, "orders.judge.yaml");
+    const before = readFileSync(suite, "utf8");
+    writeFileSync(suite, `${before}criteria: [correctness]\n`);
+    await lens(workbench, /Judge on save.*Stale: was 3\.5 \/ 10/).waitFor();
+    writeFileSync(suite, before);
   });
 
   it("says why a save has no verdict, and judges it on Try Again", async () => {
@@ -235,5 +244,12 @@ describe("What the screen says", () => {
     refused = undefined;
     await failure.getByRole("button", { name: "Try Again" }).click();
     await status().getByText("5.5 / 10 · 2 of 2 scored").waitFor();
+
+    // The chart's line runs from the first run to the last, across the one with no score.
+    await status().click();
+    await workbench.panel.getByRole("tab", { name: "History" }).click();
+    await workbench.panel.getByText("3 of 3 runs").waitFor();
+    assert.equal(await workbench.panel.locator("line.trend").count(), 1);
+    await workbench.screenshot("true-screen-history");
   });
 });

@@ -272,14 +272,29 @@ export function stepsFor(
   const world = new World(hasTarget);
   const steps: Step[] = [];
   for (let action = "evaluate"; steps.length < length; action = names[pick(names.length)]) {
-    const done = ACTIONS[action](world, pick);
-    if (done === false) continue;
-    const { dataset, refused, line } = world;
-    const row = done === true ? undefined : done;
-    const [text, files, expected] = [world.text(), world.files(), world.expected()];
-    steps.push({ action, row, prompt: line.file, dataset, text, files, refused, expected });
+    const step = take(world, action, pick);
+    if (step) steps.push(step);
   }
   return steps;
+}
+
+/** A given sequence. Each action has the numbers that it would otherwise draw. */
+export function stepsOf(script: [string, ...number[]][], { hasTarget = false } = {}): Step[] {
+  const world = new World(hasTarget);
+  return [["evaluate"] as const, ...script].map(([action, ...picks]) => {
+    const step = take(world, action, () => picks.shift());
+    if (!step) throw new Error(`"${action}" cannot be done there.`);
+    return step;
+  });
+}
+
+function take(world: World, action: string, pick: Pick): Step | undefined {
+  const done = ACTIONS[action](world, pick);
+  if (done === false) return undefined;
+  const { dataset, refused, line } = world;
+  const row = done === true ? undefined : done;
+  const [text, files, expected] = [world.text(), world.files(), world.expected()];
+  return { action, row, prompt: line.file, dataset, text, files, refused, expected };
 }
 
 /** Lenses in a form that does not depend on which of two equal rows holds a verdict. */

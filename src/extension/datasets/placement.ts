@@ -1,4 +1,5 @@
 import type { RunView } from "../../app";
+import type { Mapping } from "../../core/datasets/mapping";
 import { matchRows, readsAlike } from "../../core/datasets/match-rows";
 import type { RowPlace } from "../../core/datasets/row";
 import type { RowSummary } from "../../core/runs/view";
@@ -11,17 +12,24 @@ export class Placement {
   /** The verdicts whose rows were deleted, or were given another input. */
   readonly gone = new Map<string, RowSummary>();
   /** The rows that the run does not know. */
-  readonly added: FollowedRow[];
+  readonly added: FollowedRow[] = [];
 
   constructor(
     private readonly view: RunView,
     rows: FollowedRow[],
+    mapping: Mapping | undefined,
   ) {
     const judged = view
       .rows()
       .sort((one, other) => one.line - other.line || one.index - other.index);
     const matches = matchRows(judged, rows);
     for (const [row, summary] of matches) this.pair(row, summary);
+    // The command's flags can have a run read other fields, and then its rows only seem to be gone.
+    const { fields } = view.header.mapping;
+    const isReadOtherwise =
+      fields.id !== mapping?.fields.id || fields.input !== mapping?.fields.input;
+    if (matches.size === 0 && isReadOtherwise) return;
+
     for (const summary of judged) {
       if (!this.rowsOfVerdicts.has(summary.id)) this.gone.set(summary.id, summary);
     }
@@ -45,6 +53,7 @@ export class Placement {
   /** The run without the rows that are gone, and with the others on their present lines. */
   present(): RunView {
     const { view, gone } = this;
+    if (this.verdicts.size === 0 && gone.size === 0) return view;
     const kept = view.rows().filter(({ id }) => !gone.has(id));
     const isInPlace = (summary: RowSummary): boolean => {
       const row = this.rowOf(summary.id);

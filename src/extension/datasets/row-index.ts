@@ -1,6 +1,6 @@
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import type { KeptReading, RunView } from "../../app";
-import type { Ambiguity, FieldMap } from "../../core/datasets/mapping";
+import type { Ambiguity, FieldMap, Mapping } from "../../core/datasets/mapping";
 import { readsAlike } from "../../core/datasets/match-rows";
 import type { DatasetSource } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
@@ -57,6 +57,7 @@ export class RowIndex {
   /** Why the text cannot be read at all. */
   refusal: UnreadableText | undefined;
   private readAs: string | undefined;
+  private mapping: Mapping | undefined;
   private rows: FollowedRow[] | undefined;
   private byId = new Map<string, FollowedRow[]>();
   private readonly placed = new WeakMap<RunView, Placed>();
@@ -156,7 +157,11 @@ export class RowIndex {
     if (!rows) return undefined;
     const known = this.placed.get(view);
     if (known?.rows === rows && known.revision === view.revision) return known;
-    const placed = { rows, revision: view.revision, placement: new Placement(view, rows) };
+    const placed = {
+      rows,
+      revision: view.revision,
+      placement: new Placement(view, rows, this.mapping),
+    };
     this.placed.set(view, placed);
     return placed;
   }
@@ -186,6 +191,7 @@ export class RowIndex {
     const before = this.rows ?? (await this.owner.judgedRows());
 
     this.rows = followRows(before, withTexts(found.rows, text), (id) => this.owner.wasJudged(id));
+    this.mapping = found.mapping;
     this.problems = found.problems;
     this.ambiguity = found.ambiguity;
     this.refusal = undefined;

@@ -14,8 +14,9 @@ import {
 import { lensTitle } from "../../../src/extension/marks/row-labels";
 import { statusOf } from "../../../src/extension/run-labels";
 import { startModelServer } from "../../harness/model-server";
-import { byContent, respondAs, type Step, stepsFor } from "../../harness/reference-model";
+import { byContent, respondAs, type Step, stepsFor, stepsOf } from "../../harness/reference-model";
 import { scratchFolder } from "../../harness/scratch";
+import { waitFor } from "../../harness/wait";
 import { NO_KEYS } from "../support/judging";
 
 /** After these, all that is known comes from the store. */
@@ -47,7 +48,7 @@ class OpenDataset extends DatasetState {
     const store = this.given.workspace;
     return [{ store, name: store.datasetName({ name: "", path: this.file }) }];
   };
-  assessNow = async () => ({});
+  assessNow = (view) => engine.assessChange(this.given.workspace, view, { mayRunGit: false });
 
   get place() {
     const { root } = this.given.workspace;
@@ -70,7 +71,8 @@ class OpenDataset extends DatasetState {
   }
 }
 
-async function play(steps: Step[]) {
+/** `then` goes on from where the steps end. */
+async function play(steps: Step[], then?) {
   let refused;
   const server = await startModelServer(respondAs(() => refused));
   const root = scratchFolder();
@@ -174,10 +176,86 @@ async function play(steps: Step[]) {
           throw new Error(`${story.join("\n")}\n${error.message}`, { cause: error });
         });
     }
+    await then?.({ dataset, given, server });
   } finally {
     await server.close();
   }
 }
+
+describe("rows without ids", () => {
+  const cases = {
+    "keep their verdicts when one with the same input is inserted above, and judged": [
+      [["insert", 0, 0, 4], ["re-judge", 0], ["save dataset"], ["reload"]],
+      ["1.0", "3.0", "4.0", "6.0", "2.0"],
+    ],
+    "are all scored once a broken line is repaired, and retried": [
+      [["break", 2], ["evaluate"], ["repair", 3, 0], ["retry"], ["save dataset"], ["reload"]],
+      ["3.0", "4.0", "6.0", "2.0"],
+    ],
+    "leave the mean and the export when they are retyped or deleted": [
+      [
+        ["retype", 2, 3, 0],
+        ["delete", 0],
+      ],
+      ["4.0", "Not judged", "2.0"],
+    ],
+    "keep a verdict whose re-judge is refused": [
+      [["failure", 0], ["re-judge", 0], ["reload"]],
+      ["3.0", "4.0", "6.0", "2.0"],
+    ],
+  };
+  for (const [title, [script, lenses]] of Object.entries(cases)) {
+    it(title, async () => {
+      const steps = stepsOf(script);
+      assert.deepEqual(steps.at(-1).expected.lenses, lenses);
+      await play(steps);
+    });
+  }
+
+  it("are not taken for deleted when a run read their input from another field", () =>
+    play(stepsOf([]), async ({ dataset, given }) => {
+      given.text = given.text.replaceAll('{"input"', '{"topic":"Question 5?","input"');
+      const { suite } = given;
+      given.suite = { ...suite, fields: { input: "topic" } };
+      await dataset.carryOut({});
+      given.suite = suite;
+      dataset.index.expire();
+      await dataset.index.settled();
+      assert.equal(statusOf(dataset).text.split("run · ").at(-1), "2.5 / 10 · 4 of 4 scored");
+    }));
+
+  it("keep a verdict whose re-judge finds no server", () =>
+    play(stepsOf([]), async ({ dataset, given, server }) => {
+      await server.close();
+      given.suite.retries = 0;
+      const [row] = dataset.index.at(1);
+      await dataset.carryOut(rejudgeJob(dataset, row));
+      const verdict = dataset.history.verdictOf(row);
+      assert.match(lensTitle(verdict, verdict.view.header.settings), /3\.0 \/ 10.*re-judge failed/);
+      assert.equal(statusOf(dataset).text, "3.8 / 10 · 4 of 4 scored");
+    }));
+});
+
+describe("a prompt that is made worse after its suite has gained another", () => {
+  it("is compared with its own last run, in the status bar as in the panel", () => {
+    const steps = stepsOf(
+      [
+        ["save", 4],
+        ["add variant", 4],
+        ["save", 1],
+      ],
+      { hasTarget: true },
+    );
+    return play(steps, async ({ dataset, given }) => {
+      const view = dataset.history.newest;
+      const standing = await waitFor("the verdict", () => dataset.assess(view).standing);
+      assert.match(standing.change, /−3\.0/);
+      const status = statusOf(dataset, join(given.workspace.root, "first.prompt.md")).text;
+      assert.ok(status.startsWith(standing.short), status);
+      assert.match(status, /4\.8 \/ 10 · 4 of 4 scored · first\.prompt\.md$/);
+    });
+  });
+});
 
 const SEEDS = Number(process.env.JUDGELENS_SEEDS ?? 10);
 
