@@ -62,6 +62,7 @@ const EXAMPLES: Record<string, string[]> = {
   "runs export": ["latest results.csv"],
   "runs delete": ['"short tone"'],
   "runs restore": ['"short tone" --out old.md'],
+  "runs rename": ["support.jsonl orders.jsonl --files"],
   "runs push": ["--store postgres://db.example.com/support"],
   "runs prune": ["--keep 3 --dry-run"],
 };

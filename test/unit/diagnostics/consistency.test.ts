@@ -137,7 +137,10 @@ describe("stored audit and consistency reports", () => {
     assert.equal((await catalog.planPrune({ keep: 0 })).bytes, 0);
 
     const folder = join(store, "runs/trials-v1");
-    const path = join(folder, readdirSync(folder).sort()[0]);
+    const path = join(
+      folder,
+      readdirSync(folder).find((name) => name.endsWith(".audit.json")),
+    );
     writeFileSync(path, readFileSync(path, "utf8").replace('"planned":4', '"planned":5'));
     assert.equal((await latest()).audit, undefined);
     await catalog.prune(await catalog.planPrune({ cache: true }));

@@ -55,7 +55,7 @@ describe("the command's help", () => {
   });
 
   it("can tell a line that is wrong", () => {
-    assert.match(mistakesIn("judgelens runs rename a b", program).join(), /no command rename/);
+    assert.match(mistakesIn("judgelens runs retitle a b", program).join(), /no command retitle/);
     assert.match(mistakesIn("judgelens compare a b --judge x", program).join(), /no flag --judge/);
   });
 });
