@@ -10,15 +10,19 @@ export function familyOf(id: string): string {
   return id.replace(/#\d+$/, "");
 }
 
+type Key = (row: Matchable) => string | undefined;
+
 const MADE_UP_ID = /^[0-9a-f]{12}$/;
 
 /** From the surest to the least sure. An undefined key matches nothing. */
-const KEYS: ((row: Matchable) => string | undefined)[] = [
+const BY_CONTENT: Key[] = [
   // Rows that differ only in a prompt's variables have one hash.
   ({ id, hash, inputHash }) => inputHash && `${hash} ${inputHash} ${id}`,
   ({ id, hash, inputHash }) => inputHash && `${hash} ${inputHash} ${familyOf(id)}`,
   ({ id, hash }) => `${hash} ${id}`,
   ({ id, hash }) => `${hash} ${familyOf(id)}`,
+];
+const BY_NAME: Key[] = [
   ({ id, inputHash }) => inputHash && `${inputHash} ${id}`,
   ({ id, inputHash }) => inputHash && `${inputHash} ${familyOf(id)}`,
   ({ id }) => id,
@@ -36,8 +40,9 @@ export function matchRows<Old extends Matchable, Now extends Matchable>(
 ): Map<Now, Old> {
   const matches = new Map<Now, Old>();
   let [oldRows, newRows] = [before, after];
-  for (const keyOf of KEYS) {
+  for (const step of [...BY_CONTENT, "neighbour" as const, ...BY_NAME]) {
     if (oldRows.length === 0 || newRows.length === 0) break;
+    const keyOf = step === "neighbour" ? byNeighbour(before, after, matches) : step;
     const free = new Map<string | undefined, Old[]>();
     for (const row of oldRows.toReversed()) {
       const key = keyOf(row);
@@ -54,6 +59,36 @@ export function matchRows<Old extends Matchable, Now extends Matchable>(
     newRows = newRows.filter((row) => !matches.has(row));
   }
   return matches;
+}
+
+/**
+ * An insertion or a deletion shifts the numbers of all later rows, but an edited row still follows
+ * the same unchanged one. Where as many rows follow it as before, they pair in order.
+ */
+function byNeighbour(
+  before: readonly Matchable[],
+  after: readonly Matchable[],
+  matches: ReadonlyMap<Matchable, Matchable>,
+): Key {
+  const earlier = new Map(matches);
+  for (const old of matches.values()) earlier.set(old, old);
+  const keys = new Map<Matchable, string>();
+  const surplus = new Map<string, number>();
+  for (const [rows, count] of [
+    [before, -1],
+    [after, 1],
+  ] as const) {
+    let neighbour = "";
+    for (const row of rows) {
+      const old = earlier.get(row);
+      if (old) neighbour = old.id;
+      if (old || !MADE_UP_ID.test(familyOf(row.id))) continue;
+      const key = `${familyOf(row.id)} ${row.inputHash} ${neighbour}`;
+      keys.set(row, key);
+      surplus.set(key, (surplus.get(key) ?? 0) + count);
+    }
+  }
+  return (row) => (surplus.get(keys.get(row) ?? "") === 0 ? keys.get(row) : undefined);
 }
 
 /** Whether both rows say what they ask, and it differs. */

@@ -82,3 +82,22 @@ describe("matching rows that share an input", () => {
     assert.equal(matchRows(before, after).size, 0);
   });
 });
+
+describe("an edited row among others with its input", () => {
+  const rowsOf = (text) =>
+    [...text].map((hash, at) => ({
+      id: `0123456789ab${at > 0 ? `#${at + 1}` : ""}`,
+      hash,
+      inputHash: "q",
+    }));
+  const pairs = (before, after) =>
+    [...matchRows(rowsOf(before), rowsOf(after))]
+      .map(([now, old]) => old.hash + now.hash)
+      .sort()
+      .join();
+
+  it("is known by its neighbour, when a row is inserted or deleted elsewhere", () => {
+    assert.equal(pairs("abc", "nabX"), "aa,bb,cX");
+    assert.equal(pairs("abc", "bX"), "bb,cX");
+  });
+});
