@@ -135,6 +135,8 @@ export type PageMessage = z.infer<typeof pageMessageSchema>;
 export interface ListedRow extends RowSummary {
   /** The row was edited after it was judged. */
   stale: boolean;
+  /** The dataset no longer has it. */
+  removed?: true;
   /** How far its score moved against the base, if it did. */
   change?: number;
   label?: ShownLabel;

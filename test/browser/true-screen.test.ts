@@ -170,7 +170,7 @@ describe("What the screen says", () => {
     });
   }
 
-  it("keeps a verdict when its re-judge fails, and says what failed", async () => {
+  it("keeps a verdict when its re-judge fails, and says what failed, and that a row has gone", async () => {
     await open("pair.jsonl");
     await workbench.rightClickFile("pair.jsonl", EVALUATE);
     await status().getByText("4.5 / 10 · 2 of 2 scored").waitFor();
@@ -181,6 +181,10 @@ describe("What the screen says", () => {
     await workbench.panel.getByText("The last re-judge failed,").waitFor();
     await status().getByText("4.5 / 10 · 2 of 2 scored").waitFor();
     await workbench.screenshot("true-screen-failed-re-judge");
+
+    writeFileSync(join(folder, "pair.jsonl"), jsonl(answers(3).slice(2)));
+    await status().getByText("5.0 / 10 · 1 of 1 scored · 1 row removed").waitFor();
+    await workbench.panel.getByText("This row is no longer in the dataset.").waitFor();
   });
 
   it("stops a run that a notification started after its tab had closed", async () => {
@@ -249,7 +253,8 @@ describe("What the screen says", () => {
     await status().click();
     await workbench.panel.getByRole("tab", { name: "History" }).click();
     await workbench.panel.getByText("3 of 3 runs").waitFor();
-    assert.equal(await workbench.panel.locator("line.trend").count(), 1);
+    const scoreChart = workbench.panel.locator("svg:has(line.trend)").first();
+    assert.equal(await scoreChart.locator("line.trend").count(), 1);
     await workbench.screenshot("true-screen-history");
   });
 });

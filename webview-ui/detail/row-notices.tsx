@@ -41,7 +41,12 @@ export function OutcomeNotices({ outcome }: { outcome: Outcome }): VNode {
 export function RowNotices({ row, outcome }: { row: ListedRow; outcome: Outcome }): VNode {
   return (
     <>
-      {row.stale && (
+      {row.removed && (
+        <Notice kind="warning">
+          <strong>Removed.</strong> This row is no longer in the dataset.
+        </Notice>
+      )}
+      {row.stale && !row.removed && (
         <Notice kind="warning">
           <strong>Stale.</strong> The row has changed since this verdict. Re-judge it to score the
           new text.

@@ -205,6 +205,7 @@ export class RunFeed {
       ...summary,
       line: (candidateAt(uri) ?? row ?? summary).line,
       stale: index.hasRead && !readsAlike(row, summary),
+      ...(index.hasRead && !row && { removed: true }),
       change: changeOf(summary, base, this.shown.view),
       label: labels.of(this.shown.view).byRow?.get(summary.id),
     };
