@@ -30,6 +30,8 @@ interface RawAnswer {
   status?: number;
   headers?: Record<string, string>;
   body?: unknown;
+  /** Closes the connection in place of an answer. */
+  hangUp?: boolean;
 }
 
 /** Gives the content of the judge's message, or a whole HTTP answer. */
@@ -91,7 +93,8 @@ export async function startModelServer(respond: Respond = eights): Promise<Model
   const http = createServer(async (incoming, outgoing) => {
     server.maxInFlight = Math.max(server.maxInFlight, ++inFlight);
     outgoing.once("close", () => inFlight--);
-    const { status = 200, headers, body = "" } = await answer(incoming);
+    const { status = 200, headers, body = "", hangUp } = await answer(incoming);
+    if (hangUp) return void outgoing.destroy();
     outgoing.setHeader("content-type", "application/json");
     outgoing.writeHead(status, headers);
     outgoing.end(typeof body === "string" ? body : JSON.stringify(body));

@@ -60,7 +60,7 @@ class OpenDataset extends DatasetState {
     const { source } = await this.snapshot();
     const request = { source, suite, workspace, place: this.place, connection: NO_KEYS };
     const task = await prepareJob(job, { ...request, select: job.select }, engine);
-    await task.start({
+    const runs = await task.start({
       onEvent: (event) => {
         const view = event.type === "start" && variantToShow(event.runs, job, this.history.newest);
         this.follow(event, workspace);
@@ -68,6 +68,7 @@ class OpenDataset extends DatasetState {
       },
     });
     this.endRun();
+    return runs;
   }
 }
 
@@ -224,14 +225,27 @@ describe("rows without ids", () => {
       assert.equal(statusOf(dataset).text.split("run · ").at(-1), "2.5 / 10 · 4 of 4 scored");
     }));
 
-  it("keep a verdict whose re-judge finds no server", () =>
+  it("keep a verdict whose re-judge meets a dropped connection", () =>
     play(stepsOf([]), async ({ dataset, given, server }) => {
-      await server.close();
+      server.respond = () => ({ hangUp: true });
       given.suite.retries = 0;
       const [row] = dataset.index.at(1);
       await dataset.carryOut(rejudgeJob(dataset, row));
       const verdict = dataset.history.verdictOf(row);
       assert.match(lensTitle(verdict, verdict.view.header.settings), /3\.0 \/ 10.*re-judge failed/);
+      assert.equal(statusOf(dataset).text, "3.8 / 10 · 4 of 4 scored");
+    }));
+
+  it("keep a verdict whose re-judge finds no server, which stops it", () =>
+    play(stepsOf([]), async ({ dataset, given, server }) => {
+      await server.close();
+      // The first attempt may still find an open connection, and read as a dropped one.
+      given.suite.retries = 1;
+      const [row] = dataset.index.at(1);
+      const [{ end }] = await dataset.carryOut(rejudgeJob(dataset, row));
+      assert.equal(end.error.code, "unreachable");
+      const verdict = dataset.history.verdictOf(row);
+      assert.match(lensTitle(verdict, verdict.view.header.settings), /3\.0 \/ 10/);
       assert.equal(statusOf(dataset).text, "3.8 / 10 · 4 of 4 scored");
     }));
 });
