@@ -54,3 +54,7 @@ export function quoteAll(names: readonly string[]): string {
 export function plainName(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, "");
 }
+
+export function shellWord(word: string): string {
+  return /^[\w./:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

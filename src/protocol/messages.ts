@@ -188,7 +188,12 @@ export interface RunSnapshot {
   /** Where that file is in the workspace. */
   folder?: string;
   /** Absent for a dataset that is not a file, and so can have none. */
-  baseline?: { file: string; exists: boolean };
+  baseline?: {
+    file: string;
+    exists: boolean;
+    /** Set if the suite has variants, which only the command gates: its path, as a shell takes it. */
+    suiteOfVariants?: string;
+  };
   /** It judges a text that is in no dataset. */
   oneOff: boolean;
   /** The dataset is being judged, as when a finished run gains verdicts. */

@@ -12,13 +12,19 @@ import {
   type SharedLine,
 } from "./journal-format";
 
+const RUN_AGAIN = "Run it again: cached replies cost nothing.";
+
 /** Streams the lines that can be read. A torn or damaged line costs only itself. */
 export async function* readJournal(path: string, start = 0): AsyncGenerator<[JournalLine, Extent]> {
   for await (const [text, extent] of streamLines(path, start)) {
     const line = tryParse(text);
     if (!isObject(line)) continue;
     if (line.type === "run" && line.format !== JOURNAL_FORMAT) {
-      throw new UserError(`${path} was written by a newer JudgeLens. Update JudgeLens to open it.`);
+      throw new UserError(
+        isLater(line.format)
+          ? `${path} was written by a newer JudgeLens. Update JudgeLens to open it.`
+          : `${path} is damaged (its format number is not valid). ${RUN_AGAIN}`,
+      );
     }
     if (isJournalLine(line)) yield [line, extent];
   }
@@ -48,7 +54,11 @@ export function peekHeader(path: string): RunHeader | undefined {
 
 export function isOfLaterFormat(path: string): boolean {
   const { type, format } = firstLineOf(path) ?? {};
-  return type === "run" && typeof format === "number" && format > JOURNAL_FORMAT;
+  return type === "run" && isLater(format);
+}
+
+function isLater(format: unknown): boolean {
+  return Number.isInteger(format) && Number(format) > JOURNAL_FORMAT;
 }
 
 function firstLineOf(path: string): JsonObject | undefined {
@@ -72,9 +82,7 @@ export function readRecord({ path, extent }: RecordLocation): RowRecord {
     };
   } catch (error) {
     // A line that was edited moves those after it, and their offsets then point at anything.
-    throw new UserError(
-      `${path} is damaged (${messageOf(error)}). Run it again: cached replies cost nothing.`,
-    );
+    throw new UserError(`${path} is damaged (${messageOf(error)}). ${RUN_AGAIN}`);
   } finally {
     closeSync(file);
   }

@@ -119,6 +119,17 @@ describe("What the editor says of a gate", () => {
     await workbench.panel.getByRole("tab", { name: "Gate" }).click();
   });
 
+  it("gives the commands in place of the buttons while the suite has variants", async () => {
+    const runGate = workbench.panel.getByRole("button", { name: "Run Gate", exact: true });
+    write("terse.md", prompt(7));
+    write("rows.judge.yaml", suite().replace("reply.md", "[reply.md, terse.md]"));
+    await workbench.panel.getByText("judgelens gate rows.judge.yaml").waitFor();
+    assert.equal(await runGate.count(), 0);
+    await workbench.screenshot("gate-variants");
+    write("rows.judge.yaml", suite());
+    await runGate.waitFor();
+  });
+
   it("does not call a stopped gate failed", async () => {
     write("reply.md", prompt(8));
     server.respond = () => new Promise(() => {});

@@ -31,7 +31,20 @@ function Basis({ baseline, notices }: GateReport): VNode {
   );
 }
 
-function Advice({ file, exists }: NonNullable<RunSnapshot["baseline"]>): VNode {
+function Advice({ file, exists, suiteOfVariants }: NonNullable<RunSnapshot["baseline"]>): VNode {
+  if (suiteOfVariants !== undefined) {
+    return (
+      <>
+        <p class="muted">
+          This suite has several prompts or targets, and the editor gates only one. In a terminal,
+          set their baselines while the answers are good, and run the gate after a change:
+        </p>
+        <pre class="text" tabIndex={0}>
+          {`judgelens baseline ${suiteOfVariants}\njudgelens gate ${suiteOfVariants}`}
+        </pre>
+      </>
+    );
+  }
   return (
     <p class="muted">
       {exists
@@ -57,11 +70,13 @@ export function GateView(): VNode {
     );
   }
   const next = baseline.exists ? "runGate" : "setBaseline";
+  const hasVariants = baseline.suiteOfVariants !== undefined;
+  const actions = ACTIONS.filter(([method]) => !hasVariants || method === "setUpCi");
   return (
     <div class="judge-view">
       <section class="topic stage" aria-label="The gate">
         <div class="actions">
-          {ACTIONS.map(([method, title, hint]) => (
+          {actions.map(([method, title, hint]) => (
             <Button
               key={method}
               look={method === next ? "primary" : "secondary"}
@@ -73,7 +88,7 @@ export function GateView(): VNode {
             </Button>
           ))}
         </div>
-        {report ? <Basis {...report} /> : <Advice {...baseline} />}
+        {report && !hasVariants ? <Basis {...report} /> : <Advice {...baseline} />}
       </section>
       {report?.stages.map((stage) => (
         <StageView key={stage.name} stage={stage} said={report.headline} />

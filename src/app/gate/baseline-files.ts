@@ -80,7 +80,7 @@ export function listedVariants(
 }
 
 /** Unlike the variant's name, it stays as other variants come and go. */
-function variantKey(
+export function variantKey(
   { prompt, target, targetName, targetOfPrompt }: VariantName,
   folder: string,
 ): string {

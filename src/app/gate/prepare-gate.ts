@@ -18,6 +18,7 @@ import type { DatasetRequest, EndedRun, Task, TaskContext } from "../run/task";
 import type { Workspace } from "../workspace/workspace";
 import { prepareToWrite } from "../workspace/write-files";
 import { readBaseline, requireBaseline } from "./baseline-files";
+import { findFormerRows } from "./former-rows";
 import {
   evidenceOf,
   gatedRun,
@@ -108,7 +109,8 @@ export async function gateWork(
       champion && needsTournament(evidence)
         ? await playTournament(execution, run, models, champion)
         : undefined;
-    const report = decideGate({ ...evidence, tournament });
+    const formerRows = await findFormerRows(request.workspace, run.view.header, evidence);
+    const report = decideGate({ ...evidence, tournament, formerRows });
     const cut = describeCut(evidence.run) ?? (tournament && describeCut(tournament));
     return { ...run, cut, report: { ...report, notices: [...report.notices, ...borrowed(gate)] } };
   }

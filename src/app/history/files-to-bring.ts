@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { dirname, extname, isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, dirname, extname, isAbsolute, relative, resolve, sep } from "node:path";
 import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
 import type { SuitePaths } from "../../core/suite/suite-paths";
 import { labelsPathFor } from "../../store/labels-file";
-import { listedVariants, variantBaselinePath } from "../gate/baseline-files";
+import { listedVariants, variantBaselinePath, variantKey } from "../gate/baseline-files";
 import { datasetsAt, readIfThere, SUITE_ENDING } from "../plan/suite-files";
 
 /** Of a file or a folder, by absolute paths. */
@@ -14,7 +14,7 @@ export interface Move {
 
 /** What must change for renamed files to keep their suites, labels and baselines. */
 export interface FilesToBring {
-  /** Suites whose paths change. They are written before anything moves. */
+  /** Suites whose paths change, and baselines that go by those. They are written before anything moves. */
   edits: { path: string; text: string }[];
   moves: Move[];
   /** Files that stay, as their new name is taken. */
@@ -34,17 +34,17 @@ export async function filesToBring(renamed: Move[], suites: string[]): Promise<F
 
   const files: FilesToBring = { edits: [], moves: [], blocked: [] };
   for (const move of renamed) bringNeighbours(move, (path) => read.get(path)?.paths, files);
-  const back = renamed.map(({ from, to }) => ({ from: to, to: from }));
+  const back = undone(renamed);
   for (const [path, { text, paths }] of read) {
     const suite = { from: after(back, path), to: after(files.moves, path) };
     const rewrite = (given: string): string => pathFrom(suite, given, renamed);
     const dataset = paths.dataset === undefined ? datasetToName(suite, renamed) : undefined;
     const rewritten = paths.rewritten(rewrite, dataset);
     if (rewritten !== text) files.edits.push({ path, text: rewritten });
-    if (rewritten === text && suite.from === suite.to) continue;
-    for (const move of await variantBaselines(suite, rewritten, back)) {
-      addMove({ ...move, from: after(renamed, move.from) }, files);
-    }
+    // The suite's paths may have been corrected by hand.
+    const isNamed = renamed.some(({ to }) => text.includes(basename(to)));
+    if (rewritten === text && suite.from === suite.to && !isNamed) continue;
+    await bringBaselines(suite, rewritten, renamed, files);
   }
   return files;
 }
@@ -57,17 +57,36 @@ function addMove({ from, to }: Move, files: FilesToBring): boolean {
   return isFree;
 }
 
-/** A variant's baseline is named after its suite and its prompt. `text` is the suite's new text. */
-async function variantBaselines(suitePath: Move, text: string, back: Move[]): Promise<Move[]> {
+/**
+ * A baseline knows its variant by a key that is made from the prompt's path. The key is in its text,
+ * and in its name unless it is the suite's own. `text` is the suite's new text.
+ */
+async function bringBaselines(
+  suitePath: Move,
+  text: string,
+  renamed: Move[],
+  files: FilesToBring,
+): Promise<void> {
   const { parseWholeSuite } = await import("../../core/suite/parse-suite");
   const { suite } = await parseWholeSuite(text);
-  return (await listedVariants(suite, { suitePath: suitePath.to })).map((variant) => {
+  const usual = { from: stemOf(suitePath.from) + BASELINE, to: stemOf(suitePath.to) + BASELINE };
+  const back = undone(renamed);
+  for (const variant of await listedVariants(suite, { suitePath: suitePath.to })) {
     const prompt = variant.prompt && { ...variant.prompt, path: after(back, variant.prompt.path) };
-    return {
-      from: variantBaselinePath(stemOf(suitePath.from) + BASELINE, { ...variant, prompt }),
-      to: variantBaselinePath(stemOf(suitePath.to) + BASELINE, variant),
+    const former = { ...variant, prompt };
+    const own = after(renamed, variantBaselinePath(usual.from, former));
+    const moves = addMove({ from: own, to: variantBaselinePath(usual.to, variant) }, files);
+    const key = {
+      from: variantKey(former, dirname(usual.from)),
+      to: variantKey(variant, dirname(usual.to)),
     };
-  });
+    if (key.from === key.to) continue;
+    for (const path of [after(renamed, usual.from), ...(moves ? [own] : [])]) {
+      const old = await readIfThere(path);
+      const rekeyed = old?.replace(new RegExp(`(?<="variant":\\s*")${key.from}`), key.to);
+      if (rekeyed !== undefined && rekeyed !== old) files.edits.push({ path, text: rekeyed });
+    }
+  }
 }
 
 /** The files that belong to a dataset or a suite by their names alone. */
@@ -123,6 +142,10 @@ function datasetToName(suite: Move, renamed: Move[]): string | undefined {
 function after(moves: Move[], path: string): string {
   const move = moves.find(({ from }) => (path + sep).startsWith(from + sep));
   return move ? move.to + path.slice(move.from.length) : path;
+}
+
+function undone(moves: Move[]): Move[] {
+  return moves.map(({ from, to }) => ({ from: to, to: from }));
 }
 
 function routeTo(file: string, suite: string): string {

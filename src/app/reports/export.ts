@@ -1,4 +1,5 @@
 import { dirname, extname, resolve } from "node:path";
+import { inFileOrder } from "../../core/compare/match-runs";
 import { UserError } from "../../core/errors";
 import { columnsFilledBy, csvColumns, csvHeader, csvRow } from "../../core/export/result-csv";
 import {
@@ -51,10 +52,10 @@ const WRITERS: Partial<Record<string, Writer>> = {
 export async function exportRun(view: RunView, path: string, datasetPath?: string): Promise<void> {
   prepareExport(path, datasetPath === undefined ? view.header.dataset : resolve(datasetPath));
   const summaries = await view.list({ sort: "line", filter: "all", search: "" });
-  const inFileOrder = summaries.toSorted((a, b) => a.line - b.line || a.index - b.index);
+  const ordered = inFileOrder({ rows: summaries });
 
   async function* rows(): AsyncGenerator<RowJson> {
-    for await (const { id } of inTimeSlices(inFileOrder)) {
+    for await (const { id } of inTimeSlices(ordered)) {
       const record = (await view.detail(id))?.records[0];
       if (record) yield rowJson(record, record.content);
     }

@@ -10,7 +10,7 @@ import { headerFor } from "./header";
 import { ProgressMeter } from "./progress";
 import { RunRecorder } from "./recorder";
 import { publish, runEvents } from "./run-events";
-import { inFileOrder, type RowSchedule } from "./schedule";
+import { inPlannedOrder, type RowSchedule } from "./schedule";
 import { type ConnectedPlan, openSession } from "./session";
 import type { EndedRun, LiveRun, StartOptions, Subscriber, TaskContext } from "./task";
 
@@ -93,7 +93,7 @@ export class Execution {
       this.options.onEvent?.({ type: "start", runs: started.map(({ live }) => live) });
       this.progress.begin(stage, sum(runs.map(({ plan }) => plan.rows.length)));
       const endings = started.map(
-        ({ live, session, recorder, schedule = inFileOrder(live.plan) }) =>
+        ({ live, session, recorder, schedule = inPlannedOrder(live.plan) }) =>
           this.follow(live, session, recorder, schedule),
       );
       // Even if one throws, the others must end before their journals are closed.

@@ -28,7 +28,7 @@ interface Order {
 /** A dataset too large to hold is read once for each so many rows. */
 const ROWS_PER_READING = 2000;
 
-export function inFileOrder(plan: RunPlan): RowSchedule {
+export function inPlannedOrder(plan: RunPlan): RowSchedule {
   return {
     size: plan.rows.length,
     evaluate: (session) => evaluateRows(session, plannedEntries(plan), { labels: plan.labels }),

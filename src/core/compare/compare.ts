@@ -29,7 +29,7 @@ export function compare(base: ComparedRun, next: ComparedRun): Comparison {
     ...breakDown(counted, names, alike && !stopped),
     moved: movedRows(pairs),
     unpaired,
-    warnings: warningsOf(base.header, next.header, pairs),
+    warnings: warningsOf(base.header, next.header, pairing),
   };
 }
 

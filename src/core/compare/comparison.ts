@@ -49,7 +49,7 @@ export interface UnpairedRow extends Pick<RowSummary, "id" | "line" | "preview" 
 
 export interface ComparisonWarning {
   /** `settings` withholds the verdict. */
-  code: "settings" | "dataset" | "fallback" | "rejudged";
+  code: "settings" | "dataset" | "fallback" | "rejudged" | "guessed";
   message: string;
 }
 

@@ -1,3 +1,4 @@
+import { findGuesses } from "../datasets/guessed-rows";
 import type { RowSummary } from "../runs/view";
 import type { Interval } from "../stats/interval";
 import type { ComparedRun, UnpairedReason, UnpairedRow } from "./comparison";
@@ -14,6 +15,8 @@ export interface Pairing {
   unpaired: UnpairedRow[];
   /** For each missing row, the least and the most that it could have changed. */
   missing: Interval[];
+  /** The new rows that could have been paired in another way. */
+  guessed: RowSummary[];
 }
 
 /** Reasons for which no score was to be expected. */
@@ -21,8 +24,9 @@ const DELIBERATE: readonly UnpairedReason[] = ["stopped-early", "not-selected", 
 
 /** Pairs each row with the same row of the base, in the new run's file order. */
 export function pairRows(base: ComparedRun, next: ComparedRun): Pairing {
-  const pairing: Pairing = { pairs: [], unpaired: [], missing: [] };
   const matches = matchRuns(base, next);
+  const { guessed } = findGuesses(base.rows, next.rows, matches);
+  const pairing: Pairing = { pairs: [], unpaired: [], missing: [], guessed };
   const left = new Set(inFileOrder(base));
 
   function leaveUnpaired(shown: RowSummary, old?: RowSummary, now?: RowSummary): void {

@@ -1,9 +1,10 @@
+import { describeGuesses } from "../datasets/guessed-rows";
 import { canonicalJson } from "../json";
 import type { Criterion } from "../judging/settings";
 import type { RunHeader } from "../runs/run";
 import { plural } from "../runs/wording";
 import type { ComparisonWarning } from "./comparison";
-import type { RowPair } from "./pair-rows";
+import type { Pairing, RowPair } from "./pair-rows";
 
 /** Settings that get a sentence of their own, or that are no part of a fingerprint. */
 const SET_APART = ["judge", "mode", "criteria", "fallback", "custom"];
@@ -12,7 +13,7 @@ const JUDGE_SET_APART = ["model", "apiKeyEnv", "maxTokens"];
 export function warningsOf(
   base: RunHeader,
   next: RunHeader,
-  pairs: RowPair[],
+  { pairs, guessed }: Pairing,
 ): ComparisonWarning[] {
   const alike = base.fingerprint === next.fingerprint;
   const warnings: ComparisonWarning[] = alike
@@ -31,6 +32,10 @@ export function warningsOf(
   if (redrawn > 0) {
     const message = `The newest verdict counts for ${plural(redrawn, "re-judged row")}.`;
     warnings.push({ code: "rejudged", message });
+  }
+  const doubtful = new Set(guessed);
+  if (pairs.some((pair) => doubtful.has(pair.next))) {
+    warnings.push({ code: "guessed", message: describeGuesses(guessed) });
   }
   return warnings;
 }

@@ -14,6 +14,10 @@ type Key = (row: Matchable) => string | undefined;
 
 const MADE_UP_ID = /^[0-9a-f]{12}$/;
 
+export function hasMadeUpId({ id }: Matchable): boolean {
+  return MADE_UP_ID.test(familyOf(id));
+}
+
 /** From the surest to the least sure. An undefined key matches nothing. */
 const BY_CONTENT: Key[] = [
   // Rows that differ only in a prompt's variables have one hash.
@@ -27,7 +31,7 @@ const BY_NAME: Key[] = [
   ({ id, inputHash }) => inputHash && `${inputHash} ${familyOf(id)}`,
   ({ id }) => id,
   // An author's own ids may be numbered too, and then name different rows.
-  ({ id }) => (MADE_UP_ID.test(familyOf(id)) ? familyOf(id) : undefined),
+  (row) => (hasMadeUpId(row) ? familyOf(row.id) : undefined),
 ];
 
 /**
@@ -82,7 +86,7 @@ function byNeighbour(
     for (const row of rows) {
       const old = earlier.get(row);
       if (old) neighbour = old.id;
-      if (old || !MADE_UP_ID.test(familyOf(row.id))) continue;
+      if (old || !hasMadeUpId(row)) continue;
       const key = `${familyOf(row.id)} ${row.inputHash} ${neighbour}`;
       keys.set(row, key);
       surplus.set(key, (surplus.get(key) ?? 0) + count);

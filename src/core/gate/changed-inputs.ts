@@ -1,8 +1,6 @@
 import { inputsDiffer } from "../datasets/match-rows";
-import { plural } from "../runs/wording";
+import { describeLines, plural } from "../runs/wording";
 import type { Evidence, RowPair } from "./evidence";
-
-const MOST_LINES_NAMED = 5;
 
 /** A score can rise because the question got easier, and that is no merit of the answers. */
 export function describeChangedInputs({ run }: Evidence, pairs: RowPair[]): string | undefined {
@@ -13,12 +11,9 @@ export function describeChangedInputs({ run }: Evidence, pairs: RowPair[]): stri
     return (old.inputHash === undefined ? byHash : inputsDiffer(old, row)) ? row.line : [];
   });
   if (lines.length === 0) return undefined;
-  const others = lines.length - MOST_LINES_NAMED;
-  const named =
-    lines.slice(0, MOST_LINES_NAMED).join(", ") + (others > 0 ? ` and ${others} more` : "");
   return (
     `The inputs of ${plural(lines.length, "row")} have changed since the baseline ` +
-    `(${lines.length === 1 ? "line" : "lines"} ${named}), so the old and the new scores answer different questions. ` +
+    `(${describeLines(lines)}), so the old and the new scores answer different questions. ` +
     "If that is intended, set the baseline again."
   );
 }

@@ -1,3 +1,4 @@
+import { describeGuesses } from "../datasets/guessed-rows";
 import { UserError } from "../errors";
 import { OFFLINE } from "../models/model";
 import { formatCount, OFFLINE_NOTICE, plural } from "../runs/wording";
@@ -5,6 +6,7 @@ import { describeChangedInputs } from "./changed-inputs";
 import { type Evidence, removedChecks } from "./evidence";
 import { worstStatus } from "./findings";
 import { describeAllowance, describeCut, describeLosses, dueRows, type Loss } from "./losses";
+import { matchBaseline } from "./match-baseline";
 import { type GateCoverage, type GateReport, type Stage, STAGE_NAMES } from "./report";
 import { walk } from "./walk";
 import { decidingParts, STAGE_TITLES } from "./wording";
@@ -72,6 +74,7 @@ export function decideGate(evidence: Evidence): GateReport {
     notices: [
       noticesOf(evidence, coverage, losses),
       describeChangedInputs(evidence, pairs) ?? [],
+      guessNotice(evidence) ?? [],
     ].flat(),
   };
 }
@@ -88,6 +91,13 @@ function headlineOf(stages: Stage[], hasBaseline: boolean): string {
   const named = new Intl.ListFormat("en-GB").format(titles);
   if (hasBaseline) return `Gate passed. The ${named} found no regression.`;
   return `Gate passed on the ${named} alone, with no baseline to compare with.`;
+}
+
+function guessNotice({ baseline, datasetRows, run }: Evidence): string | undefined {
+  const { guessed, atWorst } = matchBaseline(baseline?.rows ?? [], datasetRows, run.rows);
+  if (guessed.length === 0) return undefined;
+  const how = "The gate assumed the worst about which of them were added or deleted.";
+  return describeGuesses(guessed, atWorst ? how : undefined);
 }
 
 function noticesOf(

@@ -11,7 +11,7 @@ export type Drop = "dropped" | "collapsed" | "suspect" | "noise";
 /** A row plunges if it falls by more than this share of the scale. */
 const PLUNGE = 0.5;
 
-const COLLAPSE = { fewestRows: 3, share: 3 / 4 };
+export const COLLAPSE = { fewestRows: 3, share: 3 / 4 };
 
 /** Three falls and no rise are this likely by chance. */
 const SUSPECT_ALPHA = 1 / 8;

@@ -1,12 +1,13 @@
 // What the gate's rules go by. It is data alone, so a stored or merged run is gated with no call.
 
 import { checkNames } from "../checks/check-name";
-import { matchRows, underCurrentIds } from "../datasets/match-rows";
+import { underCurrentIds } from "../datasets/match-rows";
 import type { RowPlace } from "../datasets/row";
 import type { RunHeader } from "../runs/run";
 import type { RowSummary, RunOverview } from "../runs/view";
 import type { JudgingSettings } from "../suite/settings";
 import type { Baseline, BaselineRow } from "./baseline-file";
+import { matchBaseline } from "./match-baseline";
 import type { GateRules } from "./rules";
 
 export interface GatedRun extends Pick<RunOverview, "state" | "error"> {
@@ -29,6 +30,8 @@ export interface Evidence {
   judgeNamed: boolean;
   /** Production is A, and the run's own outputs are B. */
   tournament?: GatedRun;
+  /** By their hashes, deleted rows as an earlier run had them. They only serve to name those. */
+  formerRows?: ReadonlyMap<string, Pick<RowSummary, "line" | "preview">>;
 }
 
 export interface RowPair {
@@ -40,11 +43,10 @@ export interface RowPair {
  * The baseline's rows, under the ids that they have in the dataset now. They are matched with the
  * whole dataset, so a sample meets the same rows as a whole run does.
  */
-export function baselineRows({ baseline, datasetRows }: Evidence): BaselineRow[] {
+export function baselineRows({ baseline, datasetRows, run }: Evidence): BaselineRow[] {
   if (!baseline) return [];
-  // The file sorts ids as text, which puts `#10` before `#2`.
-  const inOrder = baseline.rows.toSorted((first, second) => first.id.length - second.id.length);
-  return underCurrentIds(baseline.rows, datasetRows, matchRows(inOrder, datasetRows));
+  const { matches } = matchBaseline(baseline.rows, datasetRows, run.rows);
+  return underCurrentIds(baseline.rows, datasetRows, matches);
 }
 
 /** In file order, as rows finish in any order and a sum of floats must not depend on it. */

@@ -4,6 +4,7 @@ import { chooseRows } from "../datasets/subset";
 import { metricTitle } from "../metrics/metrics";
 import type { RowSummary } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
+import type { BaselineRow } from "./baseline-file";
 import { baselineRows, type Evidence, type GatedRun, type RowPair } from "./evidence";
 import type { GateRow } from "./report";
 
@@ -35,18 +36,26 @@ export function describeCut({ state, error }: GatedRun): string | undefined {
   return state === "unfinished" ? "The run never finished. Run it again." : undefined;
 }
 
+/** The rows that have a score in the baseline, and are no longer in the dataset. */
+export function deletedRows(evidence: Evidence): BaselineRow[] {
+  const inDataset = new Set(evidence.datasetRows.map(({ id }) => id));
+  return baselineRows(evidence).filter(
+    ({ id, status }) => status === undefined && !inDataset.has(id),
+  );
+}
+
 /** Rows with no answer to examine. */
 export function absentRows(evidence: Evidence): Loss[] {
-  const { run, datasetRows } = evidence;
-  const [inRun, inDataset] = [run.rows, datasetRows].map(
-    (rows) => new Set(rows.map(({ id }) => id)),
-  );
+  const { run, formerRows } = evidence;
+  const inRun = new Set(run.rows.map(({ id }) => id));
   const cut = describeCut(run) !== undefined;
-  const deleted = baselineRows(evidence)
-    .filter(({ id, status }) => status === undefined && !inDataset?.has(id))
-    .map(({ id }) => lossOf({ id }, "deleted", "No longer in the dataset."));
+  const deleted = deletedRows(evidence).map(({ id, hash }) => {
+    const { line, preview } = formerRows?.get(hash) ?? {};
+    const place = line === undefined ? "" : ` It was on line ${line}.`;
+    return lossOf({ id, preview }, "deleted", `No longer in the dataset.${place}`);
+  });
   const left = dueRows(evidence)
-    .filter(({ id }) => !inRun?.has(id))
+    .filter(({ id }) => !inRun.has(id))
     .map((row) => lossOf(row, cut ? "unreached" : "left-out", "Not in the run."));
   const unexamined = run.rows
     .filter((row) => row.unexamined)

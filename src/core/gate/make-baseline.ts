@@ -4,6 +4,7 @@ import type { RowSummary } from "../runs/view";
 import { formatPercent, OFFLINE_NOTICE, plural } from "../runs/wording";
 import { detectableDrop } from "../stats/drop-test";
 import { type Baseline, BASELINE_FORMAT, type BaselineRow } from "./baseline-file";
+import { COLLAPSE } from "./drop";
 import { type Evidence, pairWithBaseline, rounded } from "./evidence";
 import { identityOf } from "./identity";
 import {
@@ -21,6 +22,9 @@ import { GATE_ALPHA, type GateRules, LEAD_SHARE } from "./rules";
 
 /** One run cannot show how noisy its judge is, so this much is assumed. */
 const ASSUMED_FLIPS = 0.05;
+
+/** Each fall halves the chance that they are luck. */
+const FEWEST_FALLS = Math.ceil(-Math.log2(GATE_ALPHA * LEAD_SHARE));
 
 /** There is no baseline of a run that was cut short, or that lacks more rows than are allowed. */
 export function makeBaseline(given: Evidence): { baseline?: Baseline; report: BaselineReport } {
@@ -113,7 +117,9 @@ function describePower(
   const where = rows < scored.length ? `${size} that are judged` : size;
   const passRate = scored.filter(({ pass }) => pass).length / scored.length;
   if (least === null || least > passRate) {
-    const note = `${where} and a pass rate of ${formatPercent(passRate)}, the gate can hardly detect any drop in it. Add rows, checks or floors.`;
+    const note =
+      `${where} and a pass rate of ${formatPercent(passRate)}, the gate may miss even a large drop in pass rate.` +
+      `${describeScorePower(rows, rules)} Add rows, checks or floors.`;
     return { drop: null, note };
   }
   const noise = judged
@@ -124,4 +130,14 @@ function describePower(
     drop: least,
     note: `${where}, the gate can detect a drop of about ${points} in pass rate, four times in five${noise}.`,
   };
+}
+
+/** The score is tested too, and can fall in rows that never passed. */
+function describeScorePower(rows: number, { metrics, judge, judgeRows }: GateRules): string {
+  if (![...metrics, ...judge].some(({ leads }) => leads)) return "";
+  if (rows >= FEWEST_FALLS) {
+    return ` It still fails a score that drops beyond the tolerance, if ${FEWEST_FALLS} rows fall and none rises.`;
+  }
+  const canCollapse = rows >= COLLAPSE.fewestRows && judgeRows === undefined;
+  return canCollapse ? " It still fails a score that collapses." : "";
 }

@@ -7,6 +7,7 @@ import { MODES } from "../modes/modes";
 import type { RunHeader } from "../runs/run";
 import { formatScore, plural } from "../runs/wording";
 import { describeTarget, isModel } from "../targets/variant";
+import { shellWord } from "../text";
 import { type Block, joined, NO_VALUE, paragraphs, section, table } from "./document";
 
 type Fact = (header: RunHeader) => string | undefined;
@@ -74,8 +75,4 @@ export function reproduce(lines: string[], { settings, selection, subset }: RunH
     selection && !subset && "It takes every row, where this run took only some.",
   ];
   return section("Reproduce", [{ kind: "commands", lines }], paragraphs(joined(advice, " ")));
-}
-
-function shellWord(word: string): string {
-  return /^[\w./:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -104,3 +104,12 @@ export type Unit = Scale | "share";
 export function formatIn(unit: Unit): (score: number) => string {
   return unit === "share" ? formatPercent : (score) => formatScore(score, unit);
 }
+
+const MOST_LINES_NAMED = 5;
+
+/** As in "lines 1, 2, 3, 4, 5 and 2 more". */
+export function describeLines(lines: number[]): string {
+  const others = lines.length - MOST_LINES_NAMED;
+  const named = lines.slice(0, MOST_LINES_NAMED).join(", ");
+  return `${lines.length === 1 ? "line" : "lines"} ${named}${others > 0 ? ` and ${others} more` : ""}`;
+}

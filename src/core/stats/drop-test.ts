@@ -10,6 +10,9 @@ const POWER = 0.8;
 /** The normal curve says little about a tail beyond this. */
 const FARTHEST_Z = 8;
 
+/** On so few rows, the normal curve asks for a larger drop than the test does. */
+const MOST_ROWS_COUNTED = 20;
+
 /**
  * The chance of a drop this large if each move was as likely to go up as down; 1 for no drop.
  * It is exact, but for many moves of unequal sizes, where the normal curve is close.
@@ -58,9 +61,41 @@ export function detectableDrop(rows: number, flips: number, alpha: number): numb
   const kept = 1 - 2 * flips;
   const [zAlpha, zPower] = [normalQuantile(1 - alpha), normalQuantile(POWER)];
   for (let dropped = 1; dropped <= rows; dropped++) {
+    if (rows <= MOST_ROWS_COUNTED) {
+      if (exactPower(rows, dropped, flips, alpha) >= POWER) return dropped / rows;
+      continue;
+    }
     const moves = noise + dropped * kept ** 2;
     const needed = 1 + zAlpha * Math.sqrt(moves) + zPower * Math.sqrt(noise);
     if (dropped * kept >= needed) return dropped / rows;
   }
   return null;
+}
+
+/** The chance of confirming it, summed over every number of falls and of rises. */
+function exactPower(rows: number, dropped: number, flips: number, alpha: number): number {
+  const [right, wrong] = [1 - flips, flips];
+  const counts = Array.from({ length: rows + 1 }, (_, count) => count);
+  let chances = [[1]];
+  const chanceOf = (falls: number, rises: number): number => chances[falls]?.[rises] ?? 0;
+  for (let row = 0; row < rows; row++) {
+    const [fall, rise] = row < dropped ? [right ** 2, wrong ** 2] : [right * wrong, right * wrong];
+    chances = counts.map((falls) =>
+      counts.map(
+        (rises) =>
+          chanceOf(falls, rises) * (1 - fall - rise) +
+          chanceOf(falls - 1, rises) * fall +
+          chanceOf(falls, rises - 1) * rise,
+      ),
+    );
+  }
+  const isConfirmed = (falls: number, rises: number): boolean =>
+    dropPValue([...Array<number>(falls).fill(-1), ...Array<number>(rises).fill(1)]) <= alpha;
+  return sum(
+    counts.flatMap((falls) =>
+      counts.map((rises) =>
+        chanceOf(falls, rises) > 0 && isConfirmed(falls, rises) ? chanceOf(falls, rises) : 0,
+      ),
+    ),
+  );
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, posix } from "node:path";
 import { baselinePathFor, type RunView } from "../../app";
+import { shellWord } from "../../core/text";
 import { runModel } from "../../core/view-models/run";
 import type { RunSnapshot } from "../../protocol/messages";
 import type { Dataset } from "../datasets/dataset";
@@ -32,5 +33,11 @@ export function runSnapshot(view: RunView, dataset: Dataset): RunSnapshot {
 function baselineOf({ uri, link }: Dataset): RunSnapshot["baseline"] {
   if (uri.scheme !== "file") return undefined;
   const path = baselinePathFor(uri.fsPath, link.suiteUri?.fsPath);
-  return { file: basename(path), exists: existsSync(path) };
+  const { suite, suiteUri } = link;
+  const hasVariants = [suite?.prompt, suite?.target].some((given) => [given].flat().length > 1);
+  const suiteOfVariants =
+    hasVariants && suiteUri
+      ? shellWord(posix.join(folderOf(suiteUri) ?? "", nameOf(suiteUri)))
+      : undefined;
+  return { file: basename(path), exists: existsSync(path), suiteOfVariants };
 }

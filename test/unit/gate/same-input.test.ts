@@ -73,6 +73,85 @@ describe("rows that share an input", () => {
       assert.deepEqual([status, stages[2].measures[0].change.paired], ["passed", 2]);
     });
 
+    it("name a deleted row by what the history knows of it", async () => {
+      await run("baseline", [north, { ...east, input: "Where are you?" }]);
+      for (let again = 0; again < 2; again++) {
+        const [{ line, preview, message }] = (await run("gate", [north])).stages[0].rows;
+        assert.deepEqual(
+          [line, preview, message],
+          [null, "Where are you?", "No longer in the dataset. It was on line 2."],
+        );
+      }
+    });
+
+    describe("that differ only in their answers", () => {
+      const answers = (count: number, grade: number, word: string) =>
+        Array.from({ length: count }, (_, n) => row("north", grade, ` ${word} ${n}`));
+      const [kept, edited, fresh] = ["kept", "edited", "new"].map((word) => answers(5, 9, word));
+      const junk = answers(5, 1, "junk");
+      const unchecked = { checks: undefined };
+      const GUESS = /Paired by guess: 10 new or changed rows.*Give each row an id/;
+
+      it("fail when some turn to junk, wherever new ones are put", async () => {
+        await run("baseline", [...edited, ...kept], unchecked);
+        for (const rows of [
+          [...fresh, ...junk, ...kept],
+          [...junk, ...fresh, ...kept],
+          [...fresh, ...kept, ...junk],
+        ]) {
+          const { status, headline, notices } = await run("gate", rows, unchecked);
+          assert.equal(status, "failed");
+          assert.match(headline, /Score fell from 9\.0 to 5\.0 on 10 rows/);
+          assert.match(notices.join(), GUESS);
+        }
+      });
+
+      it("pass with no such notice when rows are only added, or one is edited", async () => {
+        await run("baseline", kept, unchecked);
+        for (const rows of [
+          [...junk, ...kept],
+          [fresh[0], ...kept.slice(1)],
+        ]) {
+          const { status, notices } = await run("gate", rows, unchecked);
+          assert.equal(status, "passed");
+          assert.doesNotMatch(notices.join(), /guess/);
+        }
+      });
+
+      it("are not paired by their scores when all are drawn again", async () => {
+        // Eight fall and three rise. Sorted by score, five would fall and none rise.
+        await run("baseline", [...answers(8, 9, "a"), ...answers(3, 1, "a")], unchecked);
+        const rows = [...answers(8, 1, "b"), ...answers(3, 9, "b")];
+        const { status, notices } = await run("gate", rows, unchecked);
+        assert.equal(status, "inconclusive");
+        assert.match(notices.join(), /Paired by guess: 11/);
+      });
+
+      it("do not hide a drop behind deletions that are allowed", async () => {
+        await run("baseline", [...junk, ...edited], unchecked);
+        const suite = { ...unchecked, gate: { allowMissing: 5 } };
+        assert.equal((await run("gate", answers(5, 1, "worse"), suite)).status, "failed");
+      });
+
+      it("do not let an old failure of a check excuse a row that may be new", async () => {
+        await run("baseline", [row("north", 1)]);
+        const { headline } = await run("gate", [row("north", 2), row("north", 10)]);
+        assert.match(headline, /1 row newly fails a check/);
+      });
+
+      it("draw a warning from a comparison too", async () => {
+        const base = await judge([...edited, ...kept]);
+        const { warnings } = compareRuns(base, await judge([...fresh, ...junk, ...kept]));
+        assert.deepEqual(
+          warnings.map(({ code }) => code),
+          ["guessed"],
+        );
+        assert.match(warnings[0].message, GUESS);
+        const grown = await judge([...fresh, ...edited, ...kept]);
+        assert.deepEqual(compareRuns(base, grown).warnings, []);
+      });
+    });
+
     it("meet production's output for the same row", async () => {
       writeFileSync(
         inRoot("live.jsonl"),

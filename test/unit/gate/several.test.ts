@@ -3,6 +3,8 @@ import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { parseStringPromise } from "xml2js";
 import { planCi } from "../../../src/app/ci/set-up-ci";
+import { carryRename } from "../../../src/app/history/carry-rename";
+import { Workspace } from "../../../src/app/workspace/workspace";
 import { gate as gateFromLibrary } from "../../../src/library/gate";
 import { judgelens } from "../../harness/command";
 import { startGitHubServer } from "../../harness/github-server";
@@ -132,6 +134,25 @@ describe("gating several suites and variants", () => {
       assert.equal((await run("runs", "rename", from, to, "--files")).code, 0);
       assert.deepEqual((await gate("bot")).lines, ["good.md passed", "plain.md passed"]);
     }
+  });
+
+  it("keeps renamed prompts' baselines from a prompt that is put before them", async () => {
+    await run("baseline", "bot");
+    renameSync(join(cwd, "bot/good.md"), join(cwd, "bot/fine.md"));
+    await run("runs", "rename", "bot/good.md", "bot/fine.md");
+    const again = await run("runs", "rename", "bot/good.md", "bot/fine.md", "--files");
+    assert.match(again.stdout, /^JudgeLens has also:/);
+
+    // This time the suite is corrected by hand.
+    const move = { from: join(cwd, "bot/poor.md"), to: join(cwd, "bot/plain.md") };
+    renameSync(move.from, move.to);
+    write("bot/new.md", "Grade 2. {{input}}");
+    prompts("new.md", "fine.md", "plain.md");
+    await (await carryRename(Workspace.around(move.to), [move])).bringFiles();
+
+    const { lines, gates } = await gate("bot");
+    assert.deepEqual(lines, ["new.md undefined", "fine.md passed", "plain.md passed"]);
+    assert.deepEqual([gates[1].report.notices, gates[2].report.notices], [[], []]);
   });
 
   it("writes one report of each kind, in which a suite that cannot run is a failure", async () => {

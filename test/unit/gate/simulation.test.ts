@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { makeBaseline } from "../../../src/core/gate/make-baseline";
-import { evidenceFor, times } from "./evidence";
+import { evidenceFor, gate, times } from "./evidence";
 import { gates, outcomes, type Scenario } from "./simulation";
 
 const FEWEST_TRIALS = 200;
@@ -69,5 +69,18 @@ describe("the gate, with a judge that flips 5% of its verdicts", function () {
     const drop = makeBaseline(evidenceFor(times(50, 1))).report.detectableDrop ?? 0;
     assert.ok(outcomes({ rows: 50, drop }, 200).failed >= 0.8);
     assert.ok(outcomes({ rows: 50, drop: drop / 2 }, 200).failed < 0.6);
+  });
+
+  it("says of a small baseline only what the gate then does", () => {
+    const reportOn = (results) => makeBaseline(evidenceFor(results)).report;
+    const mixed = [...times(7, 1), ...times(3, 0)];
+    assert.equal(reportOn(mixed).detectableDrop, 0.7);
+    assert.ok(outcomes({ rows: 10, drop: 0.7 }, 200).failed >= 0.8);
+
+    const { detectableDrop, notes } = reportOn(times(10, 0.6));
+    assert.equal(detectableDrop, null);
+    assert.match(notes[0], /It still fails a score .* if 5 rows fall and none rises/);
+    assert.equal(gate(times(10, 0.6), [...times(5, 0.5), ...times(5, 0.6)]).status, "failed");
+    assert.match(reportOn(times(3, 1)).notes[0], /It still fails a score that collapses/);
   });
 });

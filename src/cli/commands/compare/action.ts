@@ -16,7 +16,14 @@ import {
   comparisonModel,
   type ComparisonModel,
 } from "../../../core/view-models/comparison";
-import { listed, offlineLines, paragraphs, ROWS_SHOWN, runTitle } from "../../output/listing";
+import {
+  aligned,
+  listed,
+  offlineLines,
+  paragraphs,
+  ROWS_SHOWN,
+  runTitle,
+} from "../../output/listing";
 import { plain, print, styled } from "../../output/terminal";
 import { lineDiff, wordDiff } from "../../output/text-diff";
 
@@ -77,14 +84,7 @@ function table(changes: ChangeRow[]): string[] {
     change,
     styled("dim", plural(rows, "row")),
   ]);
-  const width = (column: number): number =>
-    Math.max(...rows.map((row) => row[column]?.length ?? 0));
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(width(column)))
-      .join("  ")
-      .trimEnd(),
-  );
+  return aligned(rows);
 }
 
 function subjectChanges({ subject: old }: RunHeader, { subject: now }: RunHeader): string[] {

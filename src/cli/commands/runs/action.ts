@@ -119,12 +119,14 @@ export async function renameRuns(old: string, now: string, flags: RenameFlags): 
   const brought = flags.files === true;
   const files = brought ? await carried.bringFiles() : carried.files;
   const { runs } = carried;
-  answer(flags, { runs, brought, ...files, edits: files.edits.map(({ path }) => path) }, [
-    runs.length > 0
-      ? `${plain(now)} now has the ${plural(runs.length, "run")} of ${plain(old)}.`
-      : `No run goes by the name ${plain(old)}.`,
-    ...describeFiles(files, brought),
-  ]);
+  // An earlier call, without --files, may have moved the runs already.
+  const moved = `${plain(now)} now has the ${plural(runs.length, "run")} of ${plain(old)}.`;
+  const lines = [...(runs.length > 0 ? [moved] : []), ...describeFiles(files, brought)];
+  answer(
+    flags,
+    { runs, brought, ...files, edits: files.edits.map(({ path }) => path) },
+    lines.length > 0 ? lines : [`No run goes by the name ${plain(old)}.`],
+  );
 }
 
 export async function pushRuns(flags: RunsFlags): Promise<void> {
