@@ -14,11 +14,20 @@ interface Verdict extends Row {
   score: number | null;
 }
 
+interface Run {
+  tone: number;
+  /** Equal for runs of the same rows. */
+  version: string;
+  verdicts: Verdict[];
+}
+
 /** A prompt, with its last run. */
 interface Line {
   file: string;
   tone: number;
-  run?: { tone: number; verdicts: Verdict[] };
+  run?: Run;
+  /** Newest first. */
+  earlier?: Run[];
 }
 
 export interface Expected {
@@ -32,6 +41,8 @@ export interface Expected {
   coverage: string;
   errors: number;
   isOutdated: boolean;
+  /** The mean change against the base. Absent where rows could pair in two ways, or none does. */
+  change?: number;
 }
 
 export interface Step {
@@ -86,6 +97,24 @@ function pair(rows: Row[], verdicts: Verdict[]) {
   return { paired, gone, isClear };
 }
 
+function hasFailed({ verdicts }: Run) {
+  const errors = verdicts.filter(({ score }) => score === null).length;
+  return errors === verdicts.length || errors > Math.max(1, verdicts.length / 4);
+}
+
+/** Against the last run of another prompt or other rows that has not failed. */
+function changeOf(counted: Verdict[], { run, earlier = [] }: Line): number | undefined {
+  const base = earlier.find(
+    (one) => (one.tone !== run.tone || one.version !== run.version) && !hasFailed(one),
+  );
+  const { paired = [], isClear } = base ? pair(counted, base.verdicts) : {};
+  const moves = paired.flatMap((old, at) =>
+    old?.score && counted[at].score ? counted[at].score - old.score : [],
+  );
+  if (!isClear || moves.length === 0) return undefined;
+  return moves.reduce((total, move) => total + move, 0) / moves.length;
+}
+
 class World {
   rows: Row[] = [1, 1, 2, 3].map((question, at) => ({ question, answer: at + 1 }));
   saved = [...this.rows];
@@ -108,9 +137,21 @@ class World {
   }
 
   runAll() {
+    // Order counts only among the dataset's own answers to one question, as it gives them their ids.
+    const version = JSON.stringify(
+      this.rows.toSorted(
+        (one, other) =>
+          one.question - other.question || (this.hasTarget ? one.answer - other.answer : 0),
+      ),
+    );
     for (const line of this.lines) {
       const { tone } = line;
-      line.run = { tone, verdicts: this.rows.map((row) => this.judge(row, tone)) };
+      if (line.run) line.earlier = [line.run, ...(line.earlier ?? [])];
+      line.run = {
+        tone,
+        version,
+        verdicts: this.rows.map((row) => this.judge(row, tone)),
+      };
     }
   }
 
@@ -140,6 +181,7 @@ class World {
       coverage: `${scored.length} of ${counted.length} scored`,
       errors: counted.length - scored.length,
       isOutdated: this.isOutdated,
+      change: changeOf(counted, this.line),
     };
   }
 
@@ -231,8 +273,14 @@ const ACTIONS: Record<string, Action> = {
     return true;
   },
   "edit prompt"(world, pick) {
-    if (world.hasTarget) world.line.tone = pick(5);
-    return world.hasTarget;
+    if (!world.hasTarget) return false;
+    const { line } = world;
+    const tone = pick(5);
+    // That undo brings back an earlier run, which has a test of its own.
+    const isUndo = tone !== line.run.tone && line.earlier?.some((one) => one.tone === tone);
+    if (isUndo) return false;
+    line.tone = tone;
+    return true;
   },
   save(world, pick) {
     const tone = pick(5);

@@ -108,8 +108,7 @@ export function RunNotices(): VNode {
       {drift && !run.oneOff && (
         <Notice kind="info">
           <strong>{describeDrift(drift)}</strong> since this run.{" "}
-          {drift.removed > 0 &&
-            "Removed rows have left the scores and the list, and stay in comparisons until you judge again. "}
+          {drift.removed > 0 && "Removed rows no longer count. "}
           {drift.edited + drift.added > 0 && "Press Run to judge what has changed."}
         </Notice>
       )}

@@ -33,7 +33,12 @@ export async function outputOf(view: RunView, id: string): Promise<string | unde
 function comparedRun(view: RunView): ComparedRun {
   // A re-judge may have added rows to the run, or taken deleted ones out.
   const { header, state, summary } = view.overview();
-  return { header: { ...header, rows: summary.rows }, state, rows: view.rows() };
+  return {
+    header: { ...header, rows: summary.rows },
+    state,
+    rows: view.rows(),
+    removed: view.removed,
+  };
 }
 
 function versionOf({

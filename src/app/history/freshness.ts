@@ -1,11 +1,13 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { UserError } from "../../core/errors";
 import { MODES } from "../../core/modes/modes";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
 import type { Outdated } from "../../core/runs/drift";
 import type { RunHeader } from "../../core/runs/run";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
+import { targetFilesOf } from "../../core/suite/target-files";
 import { fingerprintOf } from "../plan/plan";
+import { readIfThere, type ReadText } from "../plan/suite-files";
 import { type LoadedVariant, loadVariants, type SuitePlace } from "../plan/variants";
 
 export interface SuiteNow {
@@ -16,14 +18,16 @@ export interface SuiteNow {
 /**
  * Reads a dataset's suites and their prompts as they are now, and gives the test of whether any of
  * them would make a run again as it is. The first suite is the one that the dataset is evaluated with.
+ * `sources` gains the path of each file that the answer depends on, even one that is missing.
  */
 export async function freshnessOf(
   datasetPath: string | undefined,
   suites: [SuiteNow, ...SuiteNow[]],
+  sources = new Set<string>(),
 ): Promise<(run: RunHeader, root: string) => Outdated | undefined> {
   const ownPrompt =
     datasetPath && promptFormatOf(datasetPath) === "prompt-yml" ? datasetPath : undefined;
-  const versions = await Promise.all(suites.map((suite) => variantsOf(suite, ownPrompt)));
+  const versions = await Promise.all(suites.map((suite) => variantsOf(suite, sources, ownPrompt)));
   return (run, root) => {
     const made = run.subject?.fingerprint;
     const path = run.subject?.prompt && resolve(root, run.subject.prompt.path);
@@ -47,10 +51,17 @@ export async function freshnessOf(
 /** Undefined if a prompt or a target cannot be read, which no run's was. */
 async function variantsOf(
   { layers, place }: SuiteNow,
+  sources: Set<string>,
   ownPrompt?: string,
 ): Promise<LoadedVariant[] | undefined> {
+  for (const path of targetFilesOf(layers.suite ?? {}))
+    sources.add(resolve(dirname(place.suitePath ?? "."), path));
+  const readText: ReadText = (path) => {
+    sources.add(path);
+    return (place.readText ?? readIfThere)(path);
+  };
   try {
-    return await loadVariants(layers, place, ownPrompt);
+    return await loadVariants(layers, { ...place, readText }, ownPrompt);
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;

@@ -51,6 +51,8 @@ export class RunView {
   private drift: Drift | undefined;
   /** Rises whenever a row or the state changes. */
   revision = 0;
+  /** The ids of the rows that it judged, and has lost since. */
+  readonly removed = new Set<string>();
 
   constructor(
     readonly header: RunHeader,
@@ -118,7 +120,7 @@ export class RunView {
   }
 
   remove(ids: string[]): void {
-    for (const id of ids) this.entries.delete(id);
+    for (const id of ids) if (this.entries.delete(id)) this.removed.add(id);
     this.changed();
   }
 
@@ -127,10 +129,14 @@ export class RunView {
     const view = new RunView(this.header, this.live);
     for (const [id, entry] of this.entries) {
       const place = placeOf(id);
-      if (!place) continue;
+      if (!place) {
+        view.removed.add(id);
+        continue;
+      }
       const { line, endLine } = place;
       view.entries.set(id, { ...entry, summary: { ...entry.summary, line, endLine } });
     }
+    this.removed.forEach((id) => view.removed.add(id));
     this.journals.forEach((path) => view.journals.add(path));
     const { edited, added, removed } = drift;
     return Object.assign(view, {

@@ -47,6 +47,8 @@ export class Calibration {
     private readonly view: RunView,
     datasetPath: string,
     private readonly suite?: Pick<Suite, "labelsAreRandom">,
+    /** The rows that count. Labels are still matched with the whole run, so that none changes rows. */
+    private readonly present: RunView = view,
   ) {
     this.labelsPath = labelsPathFor(datasetPath);
   }
@@ -143,7 +145,7 @@ export class Calibration {
     const { view } = this;
     const book = readLabels(this.labelsPath);
     const { rows, lines } = await this.linesOf(book, new Set([...book.rows.keys()].map(familyOf)));
-    const all = sortRows(view.rows(), "line").map((summary) => {
+    const all = sortRows(this.present.rows(), "line").map((summary) => {
       const { own, stale } = lines.get(summary.id) ?? {};
       const given = [own ?? [], stale ?? []].flat();
       return labelledRow(summary, view.header, given, rows.get(summary.id)?.hash);

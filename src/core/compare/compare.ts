@@ -58,7 +58,10 @@ function replay(
   const ids = new Set(
     [...rows, ...(sameRows ? base.rows.filter(wasTaken) : [])].map(({ id }) => id),
   );
-  const plan = { rows: Array.from(ids, (id) => ({ id })), selection };
+  // The test would wait for ever for a row that the run has lost, so it takes that as deleted.
+  const own = new Set(rows.map(({ id }) => id));
+  const planned = [...ids].filter((id) => own.has(id) || !next.removed?.has(id));
+  const plan = { rows: planned.map((id) => ({ id })), selection };
 
   const known = sameRows ? baseRows.filter(({ id }) => ids.has(id)) : baseRows;
   const test = SequentialComparison.byIds(known, plan, seed);

@@ -11,6 +11,8 @@ export interface ComparedRun {
   header: RunHeader;
   state: RunState;
   rows: readonly RowSummary[];
+  /** The ids of rows that it judged, and that have left the dataset since. */
+  removed?: ReadonlySet<string>;
 }
 
 export type ChangeVerdict = "better" | "worse" | "same" | "inconclusive";

@@ -12,6 +12,7 @@ interface Entry {
   assessed: Assessed;
   /** A view makes a new overview whenever it changes. */
   overview?: RunOverview;
+  removed?: string;
   era?: number;
   reading?: boolean;
 }
@@ -27,15 +28,19 @@ export class Assessments {
   ) {}
 
   /** What is known now. If that is out of date, a change is reported once it no longer is. */
-  of(view: RunView): Assessed {
+  of(view: RunView, present: RunView): Assessed {
     const overview = view.overview();
     // A figure that is read again at every row would sooner or later show a change by chance.
     if (overview.state === "running") return {};
     const entry = this.entries.get(view) ?? { assessed: {} };
     this.entries.set(view, entry);
-    if (!entry.reading && (entry.overview !== overview || entry.era !== this.era)) {
-      Object.assign(entry, { overview, era: this.era, reading: true });
-      void this.assess(view, entry);
+    // Other edits do not move the verdict, and it is too slow to read the base again for each.
+    const removed = [...present.removed].join();
+    const isKnown =
+      entry.overview === overview && entry.removed === removed && entry.era === this.era;
+    if (!entry.reading && !isKnown) {
+      Object.assign(entry, { overview, removed, era: this.era, reading: true });
+      void this.assess(present, entry);
     }
     return entry.assessed;
   }

@@ -1,8 +1,9 @@
-import { resolve } from "node:path";
+import { resolve, sep } from "node:path";
 import type { RunEvent, RunView, SuiteNow, Workspace } from "../../app";
 import type { FieldMap } from "../../core/datasets/mapping";
 import { isSameLine } from "../../core/runs/line";
 import type { Progress } from "../../core/runs/progress";
+import type { RunHeader } from "../../core/runs/run";
 import type { Suite } from "../../core/suite/schema";
 import { loadEngine } from "../load-engine";
 import { type Assessed, Assessments } from "./assessments";
@@ -32,7 +33,10 @@ export abstract class DatasetState {
   /** The ids of the rows that its run has yet to finish. */
   pending = new Set<string>();
   private looks = 0;
-  private readonly homes = new WeakMap<RunView, Workspace>();
+  /** By header, which a run shares with the form in which it is presented. */
+  private readonly homes = new WeakMap<RunHeader, Workspace>();
+  /** The prompts, includes and programs' files of the last look at the suites. */
+  private sources: Set<string> | undefined;
   private readonly assessments = new Assessments(
     (view) => this.assessNow(view),
     () => this.changed(),
@@ -76,7 +80,7 @@ export abstract class DatasetState {
   }
 
   assess(view: RunView): Assessed {
-    return this.path === undefined ? {} : this.assessments.of(view);
+    return this.path === undefined ? {} : this.assessments.of(view, this.present(view));
   }
 
   /** A run as it is shown and exported. One that a later run has replaced is history, and stays whole. */
@@ -84,15 +88,23 @@ export abstract class DatasetState {
     return this.history.all.includes(view) ? this.index.present(view) : view;
   }
 
-  /** The prompt's newest run on all rows for each of its targets, the one in focus first. */
+  /** The same by its id. Undefined for a run that is history. */
+  presentRun(runId: string): RunView | undefined {
+    const view = this.history.byId(runId);
+    return view && this.present(view);
+  }
+
+  /** The prompt's run on all rows that is shown for each of its targets, the one in focus first. */
   lastRunsOf(promptPath: string): RunView[] {
     const { all, newest } = this.history;
     const found: RunView[] = [];
     for (const view of all) {
       const { subject, selection } = view.header;
-      const path = resolve(this.homes.get(view)?.root ?? "", subject?.prompt?.path ?? "");
+      const path = resolve(this.homes.get(view.header)?.root ?? "", subject?.prompt?.path ?? "");
       const isKnown = found.some(({ header }) => isSameLine(header, view.header));
-      if (!selection && path === promptPath && !isKnown) found.unshift(view);
+      if (selection || path !== promptPath || isKnown) continue;
+      const runs = this.history.runsOf(view.header).filter(({ header }) => !header.selection);
+      found.unshift(this.history.shownAmong(runs) ?? view);
     }
     // Beside a run that is up to date, one that is not is of a target that the suite has dropped.
     const kept = found.filter((view) => this.history.whatChanged(view) !== "prompt");
@@ -106,7 +118,7 @@ export abstract class DatasetState {
     const found: RunView[] = [];
     for (const { store, name } of await this.storesWithRuns()) {
       const views = await (await loadEngine()).recentRuns(store, name);
-      for (const view of views) this.homes.set(view, store);
+      for (const view of views) this.homes.set(view.header, store);
       found.push(...views);
     }
     this.assessments.expire();
@@ -120,20 +132,31 @@ export abstract class DatasetState {
     const look = ++this.looks;
     const isKnown = this.history.newest ?? this.running ?? this.reading().suite;
     const { freshnessOf } = isKnown ? await loadEngine() : {};
-    const freshness = await freshnessOf?.(this.path, await this.suites());
+    const sources = freshnessOf && new Set<string>();
+    if (look === this.looks) this.sources = sources;
+    const freshness = await freshnessOf?.(this.path, await this.suites(), sources);
     // A later look may have ended first.
     if (look === this.looks)
-      this.history.compareBy((view) => freshness?.(view.header, this.homes.get(view)?.root ?? ""));
+      this.history.compareBy((view) =>
+        freshness?.(view.header, this.homes.get(view.header)?.root ?? ""),
+      );
     this.changed();
   }
 
+  /** Whether a change to this file or folder could leave a run behind. */
+  dependsOn(path: string): boolean {
+    // Each is a file, or a folder with all that is in it.
+    const holds = (outer: string, inner: string): boolean => (inner + sep).startsWith(outer + sep);
+    return !this.sources || [...this.sources].some((one) => holds(one, path) || holds(path, one));
+  }
+
   addRun(view: RunView, store: Workspace): void {
-    this.homes.set(view, store);
+    this.homes.set(view.header, store);
     this.history.add(view);
   }
 
   /** The store for a new run, or the one that holds the run that it adds to. */
   async storeFor(parent: RunView | undefined): Promise<Workspace> {
-    return (parent && this.homes.get(parent)) ?? this.storeForNewRuns();
+    return (parent && this.homes.get(parent.header)) ?? this.storeForNewRuns();
   }
 }

@@ -53,6 +53,7 @@ export class Dataset extends DatasetState {
     this.labels = new DatasetLabels(
       uri,
       () => this.link.suite,
+      (view) => this.present(view),
       () => this.changed(),
     );
 

@@ -31,10 +31,19 @@ export class Datasets implements vscode.Disposable {
     const reloadRuns = debounced(() => this.reload((one) => one.load()), DISK_PAUSE_MS);
     const reloadSuites = debounced(() => this.reload((one) => one.lookForSuite()), DISK_PAUSE_MS);
     const suites = watchFiles(SUITE_SELECTOR.pattern, () => reloadSuites.request());
-    const reloadPrompts = debounced(
-      () => this.reload((one) => (one.hasTarget ? one.lookForSuite() : Promise.resolve())),
-      DISK_PAUSE_MS,
-    );
+    const behind = new Set<Dataset>();
+    const reloadPrompts = debounced(() => {
+      this.reload((one) => (behind.has(one) ? one.lookForSuite() : undefined));
+      behind.clear();
+    }, DISK_PAUSE_MS);
+    const reloadPromptsOf = (isBehind: (dataset: Dataset) => boolean): void => {
+      for (const one of this.all.filter((dataset) => dataset.hasTarget && isBehind(dataset))) {
+        behind.add(one);
+        reloadPrompts.request();
+      }
+    };
+    const touched = ({ scheme, fsPath }: vscode.Uri): void =>
+      reloadPromptsOf((one) => scheme === "file" && one.dependsOn(fsPath));
     const stores = new Stores(extension.globalStorageUri, {
       onGrown: (runId) => {
         // This window's own runs need no reading.
@@ -70,15 +79,23 @@ export class Datasets implements vscode.Disposable {
         if (contentChanges.length === 0) return;
         if (matches(SUITE_SELECTOR, document)) reloadSuites.request();
         else this.edited(document);
-        // A prompt may include any file.
-        if (document.uri.scheme === "file") reloadPrompts.request();
+        touched(document.uri);
       }),
-      vscode.window.onDidChangeActiveTextEditor(() => reloadPrompts.request()),
+      // A prompt may include any file.
+      watchFiles("**", touched),
+      // The watcher sees nothing outside the workspace.
+      vscode.window.onDidChangeActiveTextEditor(() =>
+        reloadPromptsOf(({ uri }) => !vscode.workspace.getWorkspaceFolder(uri)),
+      ),
       vscode.workspace.onDidSaveTextDocument((document) => {
-        reloadPrompts.request();
+        touched(document.uri);
         if (this.known.get(document.uri.toString())?.index.refusal) this.edited(document);
       }),
-      vscode.workspace.onDidCloseTextDocument((document) => this.closed(document)),
+      vscode.workspace.onDidCloseTextDocument((document) => {
+        // Unsaved edits may have been thrown away.
+        touched(document.uri);
+        this.closed(document);
+      }),
     );
   }
 
@@ -148,6 +165,7 @@ export class Datasets implements vscode.Disposable {
     if (!dataset || !document.isClosed) return;
     if (document.isUntitled || !(dataset.isBusy || this.isShown(dataset))) {
       this.forget(dataset);
+      for (const [key, closed] of this.closedOnes) if (!closed.deref()) this.closedOnes.delete(key);
       if (dataset.uri.scheme === "file")
         this.closedOnes.set(dataset.uri.toString(), new WeakRef(dataset));
     } else {
@@ -157,7 +175,7 @@ export class Datasets implements vscode.Disposable {
     }
   }
 
-  private reload(load: (dataset: Dataset) => Promise<void>): void {
-    for (const dataset of this.all) load(dataset).then(() => dataset.refresh(), logFailure);
+  private reload(load: (dataset: Dataset) => Promise<void> | undefined): void {
+    for (const dataset of this.all) load(dataset)?.then(() => dataset.refresh(), logFailure);
   }
 }

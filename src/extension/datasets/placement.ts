@@ -1,4 +1,5 @@
 import type { RunView } from "../../app";
+import { inFileOrder } from "../../core/compare/match-runs";
 import type { Mapping } from "../../core/datasets/mapping";
 import { matchRows, readsAlike } from "../../core/datasets/match-rows";
 import type { RowPlace } from "../../core/datasets/row";
@@ -19,9 +20,7 @@ export class Placement {
     rows: FollowedRow[],
     mapping: Mapping | undefined,
   ) {
-    const judged = view
-      .rows()
-      .sort((one, other) => one.line - other.line || one.index - other.index);
+    const judged = inFileOrder({ rows: view.rows() });
     const matches = matchRows(judged, rows);
     for (const [row, summary] of matches) this.pair(row, summary);
     // The command's flags can have a run read other fields, and then its rows only seem to be gone.

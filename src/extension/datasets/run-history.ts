@@ -4,6 +4,7 @@ import type { Outdated } from "../../core/runs/drift";
 import { isSameLine } from "../../core/runs/line";
 import type { RunHeader } from "../../core/runs/run";
 import type { RowSummary } from "../../core/runs/view";
+import { isWholeRun } from "../../core/runs/whole-run";
 import type { FollowedRow } from "./follow-rows";
 
 type Freshness = (view: RunView) => Outdated | undefined;
@@ -14,15 +15,15 @@ export interface RowVerdict {
   /** The row has been edited since, or its output was made by an earlier prompt. */
   stale: boolean;
   outdated: Outdated | undefined;
+  /** The run that is shown has ended with no verdict on this text, so it is another run's. */
+  borrowed: boolean;
 }
 
 /** The runs whose verdicts a dataset's lines show: the last whole one of each line of history, and any since. */
 export class RunHistory {
   /** Newest first. */
   private views: RunView[] = [];
-  /** The run in which each text was last judged, which after a re-judge may be an older one. */
-  private readonly lastJudgedIn = new Map<string, RunView>();
-  /** A run of the line of history that the user is looking at. */
+  /** The run that the user last started or looked at. */
   private focus: RunHeader | undefined;
   /** A view stays current once it is, and to ask a live one means summing all its rows. */
   private readonly current = new WeakSet<RunView>();
@@ -35,13 +36,34 @@ export class RunHistory {
     private readonly onChange: () => void,
   ) {}
 
-  /** The newest run of the line of history in focus. The lenses and the status bar speak of that line. */
+  /** The run that the lenses and the status bar speak of, and that verdicts are added to. */
   get newest(): RunView | undefined {
-    const { focus } = this;
-    return this.views.find(({ header }) => focus && isSameLine(header, focus)) ?? this.views[0];
+    return this.shownAmong(this.inLine);
   }
 
-  /** So that the lenses and the status bar speak of the variant that the panel shows. */
+  /** The runs of the line of history in focus, newest first. */
+  private get inLine(): RunView[] {
+    const inFocus = this.focus ? this.runsOf(this.focus) : [];
+    return inFocus.length > 0 || !this.views[0] ? inFocus : this.runsOf(this.views[0].header);
+  }
+
+  runsOf(line: RunHeader): RunView[] {
+    return this.views.filter(({ header }) => isSameLine(header, line));
+  }
+
+  /** Of a line's runs that are up to date, or else of all: the one in focus, else the newest that judged a row. */
+  shownAmong(runs: RunView[]): RunView | undefined {
+    const upToDate = runs.filter((view) => view.isRunning || !this.whatChanged(view));
+    const choices = upToDate.length > 0 ? upToDate : runs;
+    return (
+      choices.find(({ isRunning }) => isRunning) ??
+      choices.find(({ header }) => header.runId === this.focus?.runId) ??
+      choices.find((view) => !isEmpty(view)) ??
+      choices[0]
+    );
+  }
+
+  /** So that the lenses and the status bar speak of the run that the panel shows. */
   focusOn({ header }: RunView): void {
     const before = this.newest;
     this.focus = header;
@@ -87,7 +109,10 @@ export class RunHistory {
       const { runId } = view.header;
       return this.isCurrent(runId) ? (this.byId(runId) ?? view) : view;
     });
-    if (found.some((view) => !this.views.includes(view))) this.lastJudgedIn.clear();
+    const { focus } = this;
+    // A run that was made elsewhere since takes over, as one made here would.
+    const later = found.find(({ header }) => focus && isSameLine(header, focus));
+    if (later && !this.byId(later.header.runId)) this.focus = later.header;
     const foundIds = new Set(found.map(({ header }) => header.runId));
     this.replace([...found, ...this.views.filter(({ header }) => !foundIds.has(header.runId))]);
   }
@@ -96,19 +121,24 @@ export class RunHistory {
   drop(runId: string): boolean {
     const view = this.byId(runId);
     if (!view) return false;
-    this.lastJudgedIn.clear();
     this.replace(this.views.filter((other) => other !== view));
     return true;
   }
 
   verdictOf(row: FollowedRow): RowVerdict | undefined {
-    const line = this.newest?.header;
-    const verdicts = [this.lastJudgedIn.get(row.hash) ?? [], this.views].flat().flatMap((view) => {
-      const isShown = line && isSameLine(view.header, line) && this.views.includes(view);
-      const summary = isShown ? this.summaryIn(view, row) : undefined;
+    const shown = this.newest;
+    if (!shown) return undefined;
+    // One run of every row never fills the gaps of another, which a failed one would leave.
+    const others = this.runsOf(shown.header).filter(
+      (view) => view !== shown && !(triedEveryRow(shown) && triedEveryRow(view)),
+    );
+    const verdicts = [shown, ...others].flatMap((view) => {
+      const summary = this.summaryIn(view, row);
       if (!summary || summary.status === "skipped") return [];
-      const stale = !readsAlike(summary, row) || this.isSuperseded(view);
-      return [{ view, summary, stale, outdated: this.whatChanged(view) }];
+      const isSuperseded = view.header.subject?.fingerprint !== shown.header.subject?.fingerprint;
+      const stale = !readsAlike(summary, row) || isSuperseded;
+      const borrowed = view !== shown && !shown.isRunning;
+      return [{ view, summary, stale, outdated: this.whatChanged(view), borrowed }];
     });
     const onThisText = verdicts.filter(({ stale }) => !stale);
     return onThisText.find(({ outdated }) => !outdated) ?? onThisText[0] ?? verdicts[0];
@@ -119,7 +149,8 @@ export class RunHistory {
   }
 
   async judgedRows(): Promise<FollowedRow[]> {
-    const summaries = await this.wholeRun()?.list({ sort: "line", filter: "all", search: "" });
+    const whole = this.inLine.find(triedEveryRow) ?? this.inLine.at(-1);
+    const summaries = await whole?.list({ sort: "line", filter: "all", search: "" });
     return (summaries ?? []).map(({ id, hash, line, endLine }) => ({
       id,
       hash,
@@ -130,23 +161,13 @@ export class RunHistory {
     }));
   }
 
-  private wholeRun(): RunView | undefined {
-    const line = this.newest?.header;
-    return this.views.findLast(({ header }) => line && isSameLine(header, line));
-  }
-
-  private isSuperseded({ header }: RunView): boolean {
-    return this.newest?.header.subject?.fingerprint !== header.subject?.fingerprint;
-  }
-
   private replace(views: RunView[]): void {
     views.sort((one, other) => other.header.startedAt.localeCompare(one.header.startedAt));
     const whole: RunHeader[] = [];
     this.views = views.filter((view) => {
       const { header } = view;
       if (whole.some((newer) => isSameLine(newer, header))) return false;
-      const isComplete = !view.isRunning && view.overview().state === "complete";
-      if (!header.selection && isComplete) whole.push(header);
+      if (!view.isRunning && isWholeRun(view.overview())) whole.push(header);
       return true;
     });
     for (const view of views) this.watch(view);
@@ -157,10 +178,19 @@ export class RunHistory {
     if (this.watched.has(view)) return;
     this.watched.add(view);
     view.onChange((row) => {
-      if (row && row.status !== "skipped") this.lastJudgedIn.set(row.hash, view);
       // A run that has ended may replace earlier ones.
       if (row) this.onChange();
       else this.replace(this.views);
     });
   }
+}
+
+function triedEveryRow(view: RunView): boolean {
+  return !view.header.selection && !view.isRunning && view.overview().state === "complete";
+}
+
+/** As is a gate's run, if it failed before any judge was asked. */
+function isEmpty(view: RunView): boolean {
+  const { rows, skipped } = view.overview().summary;
+  return rows === skipped;
 }

@@ -46,6 +46,7 @@ export class DatasetLabels {
   constructor(
     private readonly uri: vscode.Uri,
     private readonly suite: () => Suite | undefined,
+    private readonly present: (view: RunView) => RunView,
     private readonly onChange: () => void,
   ) {}
 
@@ -64,7 +65,7 @@ export class DatasetLabels {
       throw new UserError("Labels are kept beside the dataset. Save it, and evaluate it again.");
     }
     const engine = await loadEngine();
-    return new engine.Calibration(view, this.uri.fsPath, this.suite());
+    return new engine.Calibration(view, this.uri.fsPath, this.suite(), this.present(view));
   }
 
   async label(view: RunView, id: string, value: LabelValue, options?: LabelOptions): Promise<void> {
@@ -126,7 +127,7 @@ export class DatasetLabels {
   }
 
   private entryFor(view: RunView): Entry {
-    const of = [view.overview(), this.era, this.suite()?.labelsAreRandom];
+    const of = [this.present(view).overview(), this.era, this.suite()?.labelsAreRandom];
     const old = this.entries.get(view);
     if (old?.of.every((part, index) => part === of[index])) return old;
     const entry: Entry = { of, reading: this.read(view), known: old?.known ?? WAITING };
@@ -144,7 +145,10 @@ export class DatasetLabels {
       this.watch(labels.labelsPath);
       const inDataset = view.rows().some(({ datasetLabel }) => datasetLabel);
       if (!inDataset && !existsSync(labels.labelsPath)) return { state: { status: "none" } };
-      return { ...shown(view, await labels.report()), labelOf: await labels.labelsForBias() };
+      return {
+        ...shown(this.present(view), await labels.report()),
+        labelOf: await labels.labelsForBias(),
+      };
     } catch (error) {
       return { state: { status: "failed", message: messageOf(error) } };
     }

@@ -20,7 +20,7 @@ const ICONS: Record<Mark, string> = {
   stale: "history",
 };
 
-export const CHANGES: Record<Outdated, string> = {
+const CHANGES: Record<Outdated, string> = {
   judge: "suite or judge changed",
   prompt: "prompt or target changed",
 };
@@ -48,10 +48,11 @@ export function describeVerdict(summary: RowSummary, { scale }: Settings): strin
 }
 
 export function lensTitle(judged: RowVerdict, settings: Settings): string {
-  const { view, summary, stale, outdated } = judged;
+  const { view, summary, stale, outdated, borrowed } = judged;
   const verdict = inertInLabel(describeVerdict(summary, settings));
   const parts = stale || outdated ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(summary)];
   if (outdated) parts.push(CHANGES[outdated]);
+  else if (borrowed && !stale) parts.push("from another run");
   const variant = view.header.subject?.variant;
   if (variant !== undefined) parts.push(shorten(inertInLabel(variant), 30));
   if (summary.score !== null && isOffline(settings)) parts.push("offline heuristic");

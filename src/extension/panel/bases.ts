@@ -11,11 +11,12 @@ import type { Comparison } from "../../core/compare/comparison";
 import { differenceOf } from "../../core/compare/decide";
 import { describeUnpaired } from "../../core/compare/wording";
 import { UserError } from "../../core/errors";
+import { isSameLine } from "../../core/runs/line";
 import type { RunHeader } from "../../core/runs/run";
 import type { RowSummary, RunOverview } from "../../core/runs/view";
 import { comparisonModel } from "../../core/view-models/comparison";
 import type { ShownComparison, UnpairedGroup } from "../../protocol/comparison";
-import { type RunInStore, StoreMemo } from "./store-memo";
+import { presentOf, type RunInStore, StoreMemo } from "./store-memo";
 
 const MOST_MOVED = 50;
 const MOST_TAGS = 100;
@@ -46,13 +47,15 @@ export class Bases {
     }
     const picked = await this.picked.view.get();
     if (!picked) throw new UserError("That run is no longer stored. Pick another.");
-    return picked;
+    // Another variant has lost the same rows. Against an earlier version, they count as missing.
+    const isVariant = !isSameLine(picked.header, this.run.view.header);
+    return (isVariant ? this.run.present(baseId) : undefined) ?? picked;
   }
 
   async comparison(baseId: string | undefined): Promise<ShownComparison | null> {
     const base = (await this.find(baseId)) ?? (await this.judgedOtherwise.get());
     if (!base) return null;
-    const { view } = this.run;
+    const view = presentOf(this.run);
     const of = [base.overview(), view.overview()];
     if (!this.compared?.of.every((overview, side) => overview === of[side])) {
       this.compared = {

@@ -53,6 +53,16 @@ export class Neighbours {
       const known = nearest.get(run.variant);
       if (!known || gap(run) < gap(known)) nearest.set(run.variant, run);
     }
-    return [...nearest.values()].sort((one, other) => one.runId.localeCompare(other.runId));
+    return [...nearest.values()]
+      .sort((one, other) => one.runId.localeCompare(other.runId))
+      .map((run) => this.asItStands(run));
+  }
+
+  private asItStands(run: RunEntry): RunEntry {
+    const view = this.run.present(run.runId);
+    if (!view || view.removed.size === 0) return run;
+    const { rows, scored, errors, notApplicable, skipped, score, interval } =
+      view.overview().summary;
+    return { ...run, rows, scored, errors, notApplicable, skipped, score, interval };
   }
 }

@@ -155,6 +155,7 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
 
   private async follow(shown: ShownRun): Promise<void> {
     const { RunFeed } = await import("./page-server");
+    this.services.datasets.get(shown.dataset).history.focusOn(shown.view);
     if (this.feed?.shown.view === shown.view && isSameUri(this.feed.shown.dataset, shown.dataset)) {
       return this.feed.hurry();
     }

@@ -51,11 +51,14 @@ export class RunFeed {
     private readonly panel: RunDisplay,
     private readonly onUpdate: () => void,
   ) {
-    this.run = { view: shown.view, store: () => this.dataset.storeFor(shown.view) };
+    this.run = {
+      view: shown.view,
+      store: () => this.dataset.storeFor(shown.view),
+      present: (runId) => this.dataset.presentRun(runId),
+    };
     this.neighbours = new Neighbours(this.run);
     this.bases = new Bases(this.run);
     this.trust = new TrustFeed(this.run, services.keys);
-    this.dataset.history.focusOn(shown.view);
     this.stopListening = shown.view.onChange(() => this.scheduleUpdate(true));
   }
 

@@ -3,7 +3,14 @@ import { storeStamp } from "../datasets/journal-watch";
 
 export interface RunInStore {
   view: RunView;
+  /** As `DatasetState.presentRun`. */
+  present: (runId: string) => RunView | undefined;
   store: () => Promise<Workspace>;
+}
+
+/** The shown run, without the rows that its dataset has lost. */
+export function presentOf({ view, present }: RunInStore): RunView {
+  return present(view.header.runId) ?? view;
 }
 
 /** What was read from the shown run's store. It is read again only when the store has changed. */
@@ -21,7 +28,7 @@ export class StoreMemo<Value> {
     const summary = view.isRunning ? undefined : view.overview().summary;
     // A live run changes its store all the time, and a re-judge adds calls but no run.
     const stamp = summary
-      ? `${summary.calls} ${summary.cachedCalls} ${await storeStamp(workspace.store)}`
+      ? `${summary.calls} ${summary.cachedCalls} ${[...view.removed].join()} ${await storeStamp(workspace.store)}`
       : "running";
     if (this.kept?.stamp !== stamp) {
       const value = this.read(workspace);

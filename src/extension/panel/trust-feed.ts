@@ -10,7 +10,7 @@ import { shownDiagnostics } from "../diagnostics/shown-diagnostics";
 import type { Keys } from "../judging/keys";
 import { countsOf, idsIn, withoutIds } from "../labels/confusion";
 import { attempt } from "../messages";
-import { type RunInStore, StoreMemo } from "./store-memo";
+import { presentOf, type RunInStore, StoreMemo } from "./store-memo";
 
 type TrustMethod = "judges" | "diagnostics" | "label" | `${string}Label` | `${string}Diagnostic`;
 type TrustRequest = Extract<PanelRequest, { method: TrustMethod }>;
@@ -23,7 +23,12 @@ export class TrustFeed {
     private readonly run: RunInStore,
     private readonly keys: Keys,
   ) {
-    this.otherJudges = new OtherJudges(run);
+    this.otherJudges = new OtherJudges({
+      ...run,
+      get view() {
+        return presentOf(run);
+      },
+    });
   }
 
   async answer(request: TrustRequest, dataset: Dataset): Promise<PanelResult> {
@@ -105,7 +110,7 @@ class OtherJudges {
       const agreement = new StoreMemo(this.run, async (store) => {
         const other = await openRun(store, runId);
         if (!other) throw new UserError("That run is no longer stored. Pick another.");
-        return agreementBetween(other, view);
+        return agreementBetween(other, this.run.view);
       });
       this.picked = { runId, agreement };
     }

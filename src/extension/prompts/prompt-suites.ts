@@ -2,6 +2,7 @@ import { dirname, resolve } from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
+import { targetFilesOf } from "../../core/suite/target-files";
 import { locateFiles } from "../datasets/locate-files";
 import { findFiles, isSameUri, matches, SUITE_SELECTOR, watchFiles } from "../documents";
 
@@ -70,10 +71,7 @@ export class PromptSuites implements vscode.Disposable {
       const uriOf = (path: string): vscode.Uri =>
         vscode.Uri.file(resolve(dirname(suiteUri.fsPath), path));
       const prompts = [suite.prompt ?? []].flat().map(uriOf);
-      const targetFiles = [suite.target ?? []]
-        .flat()
-        .flatMap((target) => (typeof target === "string" ? [] : (target.files ?? [])))
-        .map(uriOf);
+      const targetFiles = targetFilesOf(suite).map(uriOf);
       this.lastRead.set(suiteUri.toString(), { suiteUri, suite, dataset, prompts, targetFiles });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

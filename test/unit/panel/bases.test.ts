@@ -16,7 +16,7 @@ describe("the panel's base", () => {
 
   async function basesOf(runId: string) {
     const view = await openRun(store, runId);
-    return { view, bases: new Bases({ view, store: async () => store }) };
+    return { view, bases: new Bases({ view, present: () => undefined, store: async () => store }) };
   }
 
   before(async () => {
