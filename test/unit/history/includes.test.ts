@@ -72,7 +72,11 @@ describe("the Compare tab", () => {
     project.suite({ criteria: ["correctness"] });
     const [{ view }] = await project.judge();
     await project.server.close();
-    const bases = new Bases({ view, store: async () => project.workspace });
+    const bases = new Bases({
+      view,
+      present: () => undefined,
+      store: async () => project.workspace,
+    });
     const { model } = await bases.comparison(undefined);
     assert.equal(model.headline, "Can't tell yet");
     assert.match(model.warnings.join(), /The criteria differ: .* → correctness/);
