@@ -96,9 +96,9 @@ export class Session implements RowContext {
     signal?.addEventListener("abort", this.cancel);
   }
 
-  /** Gives the row with its output: the target's if there is one, else its own. */
-  generate(row: DatasetEntry): Promise<Generated> {
-    return generateRow(row, this);
+  /** Gives the row with its output: the target's if there is one, else its own. Each sample has its own. */
+  generate(row: DatasetEntry, sample = 0): Promise<Generated> {
+    return generateRow(row, this, sample);
   }
 
   /** Takes a row that has its output through its checks, its metrics and the judge. */

@@ -10,6 +10,7 @@ const ROLES = {
   system: { title: "System", icon: "gear" },
   user: { title: "User", icon: "account" },
   assistant: { title: "Assistant", icon: "hubot" },
+  tool: { title: "Tool", icon: "tools" },
 };
 
 export function PreviewPage({ preview }: { preview: Preview }): VNode {

@@ -1,14 +1,48 @@
+export interface Image {
+  /** An address, which only the provider fetches, or a `data:` URL. */
+  url: string;
+  /** Where it stands in its message's text, as an offset. */
+  at: number;
+  /** As OpenAI has it: `low`, `high` or `auto`. */
+  detail?: string;
+}
+
+export interface ToolCall {
+  /** Ties the call to its result. It is made up where the provider gives none. */
+  id: string;
+  name: string;
+  /** As JSON text, exactly as the model wrote it. */
+  arguments: string;
+}
+
 export interface Message {
-  role: "system" | "user" | "assistant";
+  role: "system" | "user" | "assistant" | "tool";
   content: string;
+  /** In their order. */
+  images?: Image[];
+  /** What an assistant's message asks for. */
+  toolCalls?: ToolCall[];
+  /** The call that a tool's message answers. */
+  toolCallId?: string;
+  /** The `resend` of the reply that an assistant's message repeats. */
+  resend?: unknown;
 }
 
 export type JsonSchema = Record<string, unknown>;
+
+/** A function that a model may call. */
+export interface ToolDefinition {
+  name: string;
+  description?: string;
+  parameters?: JsonSchema;
+  strict?: boolean;
+}
 
 export interface ModelRequest {
   messages: Message[];
   /** The shape that the reply must have. A target's reply is any text. */
   schema?: JsonSchema;
+  tools?: ToolDefinition[];
 }
 
 export interface Usage {
@@ -16,7 +50,16 @@ export interface Usage {
   outputTokens: number;
 }
 
-export interface ModelReply {
+/** What a reply may hold beside its text. */
+export interface ReplyExtras {
+  toolCalls?: ToolCall[];
+  /** The reasoning, where the API gives it apart from the text. */
+  thinking?: string;
+  /** What the provider wants back with the results of the calls, such as signed thinking. */
+  resend?: unknown;
+}
+
+export interface ModelReply extends ReplyExtras {
   text: string;
   /** Absent when the server does not say. */
   usage?: Usage;

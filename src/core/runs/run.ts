@@ -4,7 +4,7 @@ import type { Mapping } from "../datasets/mapping";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { Subset } from "../datasets/subset";
 import type { Metrics } from "../metrics/metrics";
-import type { ModelRequest, Usage } from "../models/model";
+import type { ModelRequest, ReplyExtras, Usage } from "../models/model";
 import type { Spending } from "../spending/amounts";
 import type { JudgingSettings } from "../suite/settings";
 import type { Variant } from "../targets/variant";
@@ -87,7 +87,7 @@ export interface RunEnd {
 }
 
 /** One reply of the judge, or the failure to get one. */
-export interface Attempt {
+export interface Attempt extends ReplyExtras {
   /** The model that was asked. */
   judge: string;
   reply?: string;

@@ -88,10 +88,10 @@ export class ModelClient {
     if (response === undefined) return { kind: "halted" };
     if (response instanceof CallError) return this.failed(response);
 
-    const { text, usage } = response;
+    const { text, usage, ...extras } = response;
     const read = readReply(text, query);
     if ("reply" in read) {
-      note(text, usage, { mended: read.mended || undefined });
+      note(text, usage, { ...extras, mended: read.mended || undefined });
       return { kind: "reply", reply: read.reply };
     }
     note(text, usage, { problem: read.problem });

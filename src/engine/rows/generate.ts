@@ -22,13 +22,17 @@ export interface Generated {
 }
 
 /** Gets the row's output, if a target makes it, and makes sure that the row then fits the mode. */
-export async function generateRow(entry: DatasetEntry, context: RowContext): Promise<Generated> {
+export async function generateRow(
+  entry: DatasetEntry,
+  context: RowContext,
+  sample = 0,
+): Promise<Generated> {
   if (entry.kind === "broken") {
     return { content: {}, outcome: inError("unreadable", entry.message), exchanges: [] };
   }
   const { generation, settings } = context;
   const row: Generated = generation
-    ? await askTarget(entry, generation, context)
+    ? await askTarget(entry, generation, context, sample)
     : { content: entry.content, exchanges: [] };
   const unfit = !row.outcome && misfit(row.content, MODES[settings.mode], hintsIn(settings));
   return unfit ? { ...row, outcome: inError("missing-field", unfit) } : row;
@@ -38,6 +42,7 @@ async function askTarget(
   row: Row,
   generation: Generation,
   context: RowContext,
+  sample: number,
 ): Promise<Generated> {
   const exchanges: Exchange[] = [];
   function without(outcome: Unscored): Generated {
@@ -46,7 +51,7 @@ async function askTarget(
 
   const request = generation.request(row);
   if ("fault" in request) return without(inError("template", `This row ${request.fault.message}`));
-  const { result, answer } = await context.ask("target", request, ANY_TEXT);
+  const { result, answer } = await context.ask("target", request, ANY_TEXT, { sample });
   exchanges.push({ title: "Target", ofTarget: true, request, answers: [answer] });
   switch (result.kind) {
     case "reply": {
