@@ -36,6 +36,9 @@ interface Lessons {
 const UNSUPPORTED =
   /unsupported|(not|n't) (be )?(support|permitted|allowed|enabled|available|accept)|unrecogni[sz]ed|unknown|unexpected|unavailable|deprecated|no longer|cannot both/i;
 
+/** Without its tools, a model would answer another question than the author's. */
+const TOOL_FIELDS = ["tools", "functions"];
+
 const lessonsByEndpoint = new Map<string, Lessons>();
 
 /** Fits a model's requests to what its server accepts. What is learnt lasts for the process. */
@@ -98,7 +101,9 @@ export class Adapter {
     const suspects = Object.keys(sent.fields).filter((name) =>
       limitNames.includes(name)
         ? true
-        : name in this.params && !(sent.ownsSchema && schemaWords.test(name)),
+        : name in this.params &&
+          !TOOL_FIELDS.includes(name) &&
+          !(sent.ownsSchema && schemaWords.test(name)),
     );
     const culprit = unsupported ? blamed(fault, suspects) : undefined;
     if (culprit !== undefined) return this.reject(culprit);

@@ -2,7 +2,8 @@ import * as z from "zod";
 import type { JsonObject } from "../core/json";
 import type { ModelReply } from "../core/models/model";
 import type { SchemaMode } from "./adapter";
-import { modelsCatalog, partsSchema } from "./chat-completions";
+import { anthropicTool, anthropicTurns, contentSchema, readContent } from "./anthropic-content";
+import { modelsCatalog } from "./chat-completions";
 import { cutOff, refused, unfinished, unlessEmpty } from "./failures";
 import { postJson, readBody } from "./http";
 import { httpModel, splitSystem } from "./http-model";
@@ -25,7 +26,7 @@ const UNSUPPORTED_KEYWORDS = [
 ];
 
 const messageSchema = z.object({
-  content: partsSchema,
+  content: contentSchema,
   stop_reason: z.string().nullish(),
   stop_details: z.object({ category: z.string() }).optional().catch(undefined),
   usage: z
@@ -69,13 +70,15 @@ export const anthropic: Provider = {
       schemaWords: /output.(config(?!\.effort)|format)|structured.output|schema|grammar/i,
       limitNames: ["max_tokens"],
       defaultMaxTokens: DEFAULT_MAX_TOKENS,
+      imageRoles: ["user", "tool"],
+      tools: (tools) => tools.map(anthropicTool),
       async call(messages, fields, signal) {
         const { system, turns } = splitSystem(messages);
         const body = {
           ...fields,
           model: options.model,
           ...(system && { system }),
-          messages: turns,
+          messages: anthropicTurns(turns, options.name),
         };
         const call = { path: "/messages", headers: headers(options.key), body, signal };
         return readMessage(await postJson(options, call));
@@ -90,7 +93,7 @@ function headers(key: string | undefined): Record<string, string> {
 function readMessage(body: JsonObject): ModelReply {
   const { content, usage, ...stop } = readBody(messageSchema, body);
   const reply = {
-    text: content,
+    ...readContent(content),
     usage: usage && {
       inputTokens:
         usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
@@ -102,6 +105,9 @@ function readMessage(body: JsonObject): ModelReply {
     case "end_turn":
     case "stop_sequence":
       return unlessEmpty(reply);
+    case "tool_use":
+      if (reply.toolCalls?.length) return reply;
+      throw unfinished(reply, reason);
     case "max_tokens":
       throw cutOff(reply);
     case "model_context_window_exceeded":

@@ -148,7 +148,7 @@ export function unfinished(reply: ModelReply, why: string): CallError {
 }
 
 export function unlessEmpty(reply: ModelReply): ModelReply {
-  if (reply.text.trim() !== "") return reply;
+  if (reply.text.trim() !== "" || reply.toolCalls?.length) return reply;
   const message = "The judge's reply was empty. Try again, or check that the row fits its context.";
   throw unusable("empty-reply", message, reply);
 }

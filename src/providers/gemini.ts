@@ -1,19 +1,18 @@
 import * as z from "zod";
 import type { JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
-import type { Message, Model, ModelReply } from "../core/models/model";
+import type { Model, ModelReply } from "../core/models/model";
 import type { SchemaMode } from "./adapter";
 import { cutOff, refused, ServerFailure, unfinished, unlessEmpty } from "./failures";
+import { geminiPrompt, geminiTools, partSchema, readParts } from "./gemini-content";
 import { postJson, readBody } from "./http";
-import { httpModel, regroup, splitSystem, ungroup } from "./http-model";
+import { httpModel, regroup, ungroup } from "./http-model";
 import type { ModelOptions, Provider } from "./provider";
 import { withoutKeywords } from "./schema-subset";
 
 const TOP_LEVEL_FIELDS = ["safetySettings", "cachedContent", "serviceTier", "tools", "toolConfig"];
 const UNSUPPORTED_KEYWORDS = ["const", "pattern", "minLength", "maxLength"];
 const BLOCKS = ["SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE"];
-
-const partSchema = z.object({ text: z.string().optional(), thought: z.boolean().optional() });
 
 const candidateSchema = z.object({
   content: z.object({ parts: z.array(partSchema).optional() }).optional(),
@@ -74,10 +73,12 @@ function create(options: ModelOptions): Model {
     schemaWords: /schema|response.?mime.?type|json mode/i,
     limitNames: ["maxOutputTokens"],
     params: ungroup(options.params, "generationConfig"),
+    imageRoles: ["user", "assistant"],
+    tools: geminiTools,
     async call(messages, fields, signal) {
       const body = {
         ...regroup(fields, "generationConfig", TOP_LEVEL_FIELDS),
-        ...prompt(messages),
+        ...geminiPrompt(messages, options),
       };
       const call = { path, headers: headers(options.key), body, signal };
       const afterWait = waitedForQuota;
@@ -108,22 +109,11 @@ function shortName(model: string): string {
   return model.replace(/^models\//, "");
 }
 
-function prompt(messages: Message[]): JsonObject {
-  const { system, turns } = splitSystem(messages);
-  return {
-    ...(system && { systemInstruction: { parts: [{ text: system }] } }),
-    contents: turns.map(({ role, content }) => ({
-      role: role === "assistant" ? "model" : "user",
-      parts: [{ text: content }],
-    })),
-  };
-}
-
 function readResponse(body: JsonObject): ModelReply {
   const { candidates, promptFeedback, usageMetadata: usage } = readBody(responseSchema, body);
   const { content, finishReason = "no reason given" } = candidates[0] ?? {};
   const reply = {
-    text: (content?.parts ?? []).map(({ thought, text }) => (thought ? "" : text)).join(""),
+    ...readParts(content?.parts ?? []),
     usage: usage && {
       inputTokens: usage.promptTokenCount,
       outputTokens: usage.candidatesTokenCount + usage.thoughtsTokenCount,

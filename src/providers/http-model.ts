@@ -1,9 +1,12 @@
 import { isObject, type JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
-import type { Message, Model, ModelReply } from "../core/models/model";
+import { hasImages, requireImagesIn, withIds } from "../core/models/message-parts";
+import type { Message, Model, ModelReply, ToolDefinition } from "../core/models/model";
 import { Adapter, type Tunables } from "./adapter";
-import { ServerFailure } from "./failures";
+import { ServerFailure, unlessEmpty } from "./failures";
+import { partFailure, unexplained } from "./part-failures";
 import type { ModelOptions } from "./provider";
+import { withTools } from "./tools";
 
 /** How one API is spoken. */
 export interface Dialect extends Tunables {
@@ -11,7 +14,11 @@ export interface Dialect extends Tunables {
   params?: JsonObject;
   /** For an API that insists on a limit. */
   defaultMaxTokens?: number;
-  /** `fields` holds the schema mode, the limit and the params, as the server accepts them. */
+  /** The roles whose messages may hold images. */
+  imageRoles: Message["role"][];
+  /** The entries of the request's `tools`. */
+  tools: (tools: ToolDefinition[]) => unknown[];
+  /** `fields` holds the schema mode, the limit, the params and the tools. */
   call(messages: Message[], fields: JsonObject, signal: AbortSignal): Promise<ModelReply>;
 }
 
@@ -31,16 +38,36 @@ export function httpModel(options: ModelOptions, dialect: Dialect): Model {
     get adaptations() {
       return adapter.changes;
     },
-    async complete({ messages, schema }, { signal }) {
+    async complete({ messages, schema, tools }, { signal }) {
+      requireImagesIn(dialect.imageRoles, messages, name);
       const tuning = adapter.tune(schema);
+      const fields = withTools(tuning.fields, tools, dialect.tools);
       try {
-        return await dialect.call(messages, tuning.fields, signal);
+        const reply = await dialect.call(messages, fields, signal);
+        // A judge's thinking is never read, and would only fill journals and caches.
+        return schema ? textAlone(reply) : withExtras(reply, messages);
       } catch (error) {
-        if (!(error instanceof ServerFailure) || !adapter.learn(error, tuning)) throw error;
-        throw new CallError("rejected", "resend", error.message);
+        if (!(error instanceof ServerFailure)) throw error;
+        const sent = { images: hasImages(messages), tools: "tools" in fields };
+        const ofPart = partFailure(error, sent, options);
+        if (ofPart) throw ofPart;
+        if (adapter.learn(error, tuning)) throw new CallError("rejected", "resend", error.message);
+        throw unexplained(error, sent, name);
       }
     },
   };
+}
+
+function textAlone({ text, usage, toolCalls }: ModelReply): ModelReply {
+  return toolCalls?.length ? unlessEmpty({ text, usage }) : { text, usage };
+}
+
+/** Leaves out the extras that are empty. */
+function withExtras(reply: ModelReply, messages: Message[]): ModelReply {
+  const { text, usage, thinking, toolCalls = [], resend } = reply;
+  const plain = { text, usage, ...(thinking?.trim() && thinking !== text && { thinking }) };
+  if (toolCalls.length === 0) return plain;
+  return { ...plain, toolCalls: withIds(toolCalls, messages), ...(resend ? { resend } : {}) };
 }
 
 /** Lifts the settings that params hold under `group`, so that they can be written either way. */

@@ -1,16 +1,20 @@
 import * as z from "zod";
 import type { JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
+import { hasImages } from "../core/models/message-parts";
 import type { Message, Model, ModelReply } from "../core/models/model";
 import { isLocal } from "./address";
-import { verdictInThinking } from "./chat-completions";
+import { functionTool, readToolCall, toolCallSchema, verdictInThinking } from "./chat-completions";
 import { cutOff, ServerFailure, unlessEmpty } from "./failures";
 import { bearer, postJson, readBody } from "./http";
 import { httpModel, regroup, ungroup } from "./http-model";
+import { ollamaMessages, visionCheck } from "./ollama-content";
 import type { ModelOptions, Provider } from "./provider";
+import { parametersOf } from "./tools";
 
 const TOP_LEVEL_FIELDS = [
   "format",
+  "tools",
   "think",
   "keep_alive",
   "logprobs",
@@ -23,7 +27,11 @@ const LOCAL_CONCURRENCY = 4;
 const LARGER_WINDOW = "raise num_ctx in the judge's params, up to the model's own limit";
 
 const chatSchema = z.object({
-  message: z.object({ content: z.string().default(""), thinking: z.string().optional() }),
+  message: z.object({
+    content: z.string().default(""),
+    thinking: z.string().optional(),
+    tool_calls: z.array(toolCallSchema).nullish(),
+  }),
   done: z.boolean().optional(),
   done_reason: z.string().optional(),
   prompt_eval_count: z.number().optional(),
@@ -58,6 +66,7 @@ function create(options: ModelOptions): Model {
   const { baseUrl, key, maxTokens } = options;
   const params = ungroup(options.params, "options");
   const window = "num_ctx" in params ? undefined : new ContextWindow(`${baseUrl} ${options.model}`);
+  const requireVision = visionCheck(options);
   const model = httpModel(options, {
     schemaModes: [
       { title: "JSON Schema mode", fields: (schema) => ({ format: schema }) },
@@ -67,8 +76,16 @@ function create(options: ModelOptions): Model {
     limitNames: ["num_predict"],
     // Left alone, Ollama cuts a long prompt without a word, and judges what remains.
     params: { truncate: false, shift: false, ...params },
-    async call(messages, fields, signal) {
-      const size = window?.sizeFor(messages, maxTokens);
+    imageRoles: ["user", "assistant", "tool"],
+    tools: (tools) =>
+      tools.map((tool) =>
+        functionTool({ ...tool, parameters: parametersOf(tool), strict: undefined }),
+      ),
+    async call(turns, fields, signal) {
+      const messages = ollamaMessages(turns, options.name);
+      if (hasImages(turns)) await requireVision(signal);
+      const bytes = bytesOf(turns, fields.tools);
+      const size = window?.sizeFor(bytes, maxTokens);
       const settings = regroup({ num_ctx: size, ...fields }, "options", TOP_LEVEL_FIELDS);
       const body = { ...settings, model: options.model, messages, stream: false };
       try {
@@ -78,13 +95,15 @@ function create(options: ModelOptions): Model {
         if (!(error instanceof ServerFailure) || error.code !== "too-long") throw error;
         throw new ServerFailure(error.fault, {
           code: error.code,
-          remedy: size && window?.widen(size, messages) ? "resend" : "fail-row",
+          remedy: size && window?.widen(size, bytes) ? "resend" : "fail-row",
           what: "The row is too long for the judge's context",
           cure: `Shorten it, or ${LARGER_WINDOW}.`,
         });
       }
     },
   });
+  // Earlier versions never sent these tools, so their cached replies answer another request.
+  if (params.tools) model.identity = [model.identity, "with tools"];
   // A local Ollama passes calls for a cloud model on to the paid service.
   if (!isLocal(baseUrl) || /[:-]cloud$/.test(options.model)) return model;
   const maxConcurrency = Math.max(LOCAL_CONCURRENCY, Number(process.env.OLLAMA_NUM_PARALLEL) || 0);
@@ -95,8 +114,13 @@ function readChat(body: JsonObject): ModelReply {
   const { message, done, done_reason: reason, ...counts } = readBody(chatSchema, body);
   const { prompt_eval_count: inputTokens = 0, eval_count: outputTokens } = counts;
   const { content, thinking } = message;
+  const toolCalls = message.tool_calls?.map(readToolCall);
+  const isBlank = content.trim() === "" && !toolCalls?.length;
   const reply = {
-    text: content.trim() === "" ? (verdictInThinking(thinking) ?? content) : content,
+    text: isBlank ? (verdictInThinking(thinking) ?? content) : content,
+    thinking,
+    toolCalls,
+    resend: thinking && { thinking },
     usage: outputTokens === undefined ? undefined : { inputTokens, outputTokens },
   };
   if (reason === "length")
@@ -114,6 +138,8 @@ const SMALLEST_WINDOW = 8192;
 const LARGEST_WINDOW = 32_768;
 const BYTES_PER_TOKEN = 3;
 const ROOM_FOR_REPLY = 2048;
+/** As much text as takes the room of a large image. */
+const BYTES_PER_IMAGE = 4096 * BYTES_PER_TOKEN;
 
 const sizes = new Map<string, number>();
 
@@ -121,14 +147,14 @@ const sizes = new Map<string, number>();
 class ContextWindow {
   constructor(private readonly endpoint: string) {}
 
-  sizeFor(messages: Message[], maxTokens = ROOM_FOR_REPLY): number {
-    return this.growTo(bytesOf(messages) / BYTES_PER_TOKEN + maxTokens);
+  sizeFor(bytes: number, maxTokens = ROOM_FOR_REPLY): number {
+    return this.growTo(bytes / BYTES_PER_TOKEN + maxTokens);
   }
 
-  /** After an overflow: whether a larger window is now in use that may hold these messages. */
-  widen(tried: number, messages: Message[]): boolean {
+  /** After an overflow: whether a larger window is now in use that may hold the request. */
+  widen(tried: number, bytes: number): boolean {
     // No text has more tokens than bytes. If those fit, the limit was the model's own.
-    return bytesOf(messages) > tried && this.growTo(tried * 2) > tried;
+    return bytes > tried && this.growTo(tried * 2) > tried;
   }
 
   private growTo(tokens: number): number {
@@ -139,8 +165,17 @@ class ContextWindow {
   }
 }
 
-function bytesOf(messages: Message[]): number {
-  return messages.reduce((sum, { content }) => sum + Buffer.byteLength(content), 0);
+function bytesOf(messages: Message[], tools: unknown): number {
+  const ofJson = (value: unknown): number => (value ? Buffer.byteLength(JSON.stringify(value)) : 0);
+  return messages.reduce(
+    (sum, { content, images = [], toolCalls, resend }) =>
+      sum +
+      Buffer.byteLength(content) +
+      images.length * BYTES_PER_IMAGE +
+      ofJson(toolCalls) +
+      ofJson(resend),
+    ofJson(tools),
+  );
 }
 
 const DEFAULT_PORT = "11434";

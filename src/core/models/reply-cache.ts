@@ -29,9 +29,30 @@ export type CacheKeyOf = (request: ModelRequest, sample: number) => string;
 
 export function cacheKeysFor(model: Model): CacheKeyOf {
   const identity = canonicalJson(model.identity);
-  return ({ messages, schema }, sample) => {
-    // Keys are stored, so they must not depend on the order of a message's fields, or on any others.
-    const turns = messages.map(({ role, content }) => ({ role, content }));
-    return digest(`${identity}\n${sample}\n${JSON.stringify([turns, schema ?? null])}`, 32);
-  };
+  return (request, sample) => digest(`${identity}\n${sample}\n${requestText(request)}`, 32);
+}
+
+/**
+ * Equal for equal requests, and for no others. Keys are stored, so it must not depend on the order
+ * of a message's fields or on any others, and a part that a request lacks must leave no trace.
+ */
+export function requestText({ messages, schema, tools }: ModelRequest): string {
+  const turns = messages.map(({ role, content, images, toolCalls, toolCallId, resend }) => ({
+    role,
+    content,
+    images: listed(images, ({ url, at, detail }) => [url, at, detail]),
+    toolCalls: listed(toolCalls, (call) => [call.id, call.name, call.arguments]),
+    toolCallId,
+    // A database may give its keys back in another order.
+    resend: resend === undefined ? undefined : canonicalJson(resend),
+  }));
+  const offered = listed(tools, (one) => [one.name, one.description, one.parameters, one.strict]);
+  return JSON.stringify([turns, schema ?? null, ...(offered ?? [])]);
+}
+
+function listed<Item>(
+  items: Item[] | undefined,
+  fields: (item: Item) => unknown,
+): unknown[] | undefined {
+  return items?.length ? items.map(fields) : undefined;
 }

@@ -1,6 +1,6 @@
 import { messageOf } from "../../core/errors";
 import { readReply } from "../../core/judging/reply-format";
-import type { ReplyCache } from "../../core/models/reply-cache";
+import { type ReplyCache, requestText } from "../../core/models/reply-cache";
 import type { Attempt } from "../../core/runs/run";
 import type { Latch } from "../cancellation";
 import type { DryRun } from "./dry-run";
@@ -50,9 +50,7 @@ export class Caller {
     const stored = this.fromCache(request);
     if (stored) return stored;
 
-    const identity = cache
-      ? [...keys.values()].join()
-      : sample + JSON.stringify(query.request.messages);
+    const identity = cache ? [...keys.values()].join() : sample + requestText(query.request);
     const twin = this.calls.get(identity) as Promise<Answered<Reply>> | undefined;
     if (twin) return shared(await twin);
     return announce(

@@ -3,7 +3,7 @@ import type { RowError } from "../../core/runs/verdict";
 /** Faults of the server, whatever the row. */
 const OUTAGES = new Set(["server", "overloaded", "connection", "timeout", "rate-limit"]);
 /** Faults of the row itself. To stop for them would keep every rerun from the rows behind. */
-const OF_THE_ROW = new Set(["too-long", "refused"]);
+const OF_THE_ROW = new Set(["too-long", "refused", "image", "tools"]);
 const WITH_FALLBACK = 5;
 const USUALLY = 100;
 const BY_CODE: Record<string, number> = { "rate-limit": 20, "cut-off": 30 };
