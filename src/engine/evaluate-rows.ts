@@ -1,5 +1,6 @@
 import type { Label, LabelReader } from "../core/datasets/labels";
 import type { DatasetEntry } from "../core/datasets/row";
+import { combineRepeats, type JudgedOutput } from "../core/runs/repeats";
 import type { RowRecord } from "../core/runs/run";
 import type { Outcome } from "../core/runs/verdict";
 import type { JudgeOptions } from "./rows/judge";
@@ -20,11 +21,18 @@ export async function evaluateRow(
   index: number,
   { labels, judge }: EvaluateOptions = {},
 ): Promise<RowRecord> {
-  const { content, outcome, exchanges, placeholder } = await session.generate(entry);
-  // Nobody knows whether an output that is yet to be made will pass its checks.
-  const judged = outcome
-    ? { outcome, exchanges: [] }
-    : await session.judge(content, { judge, checks: placeholder ? [] : undefined });
+  async function draw(sample: number): Promise<JudgedOutput> {
+    const { content, outcome, exchanges, placeholder } = await session.generate(entry, sample);
+    if (outcome) return { content, outcome, exchanges };
+    // Nobody knows whether an output that is yet to be made will pass its checks.
+    const judged = await session.judge(content, { judge, checks: placeholder ? [] : undefined });
+    return { content, ...judged, exchanges: [...exchanges, ...judged.exchanges] };
+  }
+
+  const { repeats = 1 } = entry.kind === "row" ? session.settings : {};
+  const first = draw(0);
+  const further = Array.from({ length: repeats - 1 }, (_, before) => draw(before + 1));
+  const { content, ...judged } = combineRepeats(await Promise.all([first, ...further]));
   const { id, hash, inputHash, line, endLine } = entry;
   const datasetLabel = content.label === undefined ? undefined : labels?.read(content.label);
   return {
@@ -39,7 +47,6 @@ export async function evaluateRow(
     content,
     embedding: session.similarity?.takeSpending(),
     ...judged,
-    exchanges: [...exchanges, ...judged.exchanges],
   };
 }
 

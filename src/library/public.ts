@@ -164,6 +164,8 @@ export interface DatasetOptions extends Options {
   prompt?: string | readonly string[];
   target?: string | ModelSpec | readonly (string | ModelSpec)[];
   showPrompt?: boolean;
+  /** How many outputs the target makes for each row. */
+  repeats?: number;
   dailyBudget?: Budget;
 }
 

@@ -41,6 +41,7 @@ const query = z.object({
     "errors",
     "warned",
     "flipped",
+    "flaky",
     "changed",
     "position",
     "verbosity",

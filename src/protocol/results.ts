@@ -46,3 +46,5 @@ export {
   WINNER_TITLES,
 } from "../core/runs/wording";
 export { describeDrift, WHAT_CHANGED } from "../core/runs/drift";
+
+export { describeFlakiness } from "../core/runs/repeats";

@@ -63,10 +63,11 @@ function Reply({ answer, samples }: { answer: Answer; samples: number }): VNode 
 export function ExchangeList({ exchanges }: { exchanges: Exchange[] }): VNode {
   return (
     <>
-      {exchanges.map(({ title, request, answers }) => {
-        const suffix = exchanges.length > 1 ? `, ${title}` : "";
+      {exchanges.map(({ title, repeat, request, answers }) => {
+        const output = repeat === undefined ? "" : `, output ${repeat + 1}`;
+        const suffix = exchanges.length > 1 ? `${output}, ${title}` : "";
         return (
-          <Fragment key={title}>
+          <Fragment key={suffix}>
             <Disclosure title={`Exact request${suffix}`}>
               {request.messages.map(({ role, content }, index) => (
                 <Verbatim key={index} caption={role} text={content} />

@@ -20,6 +20,7 @@ import { CheckResults } from "./check-results";
 import { ExchangeList, Exchanges } from "./exchanges";
 import { Inputs } from "./inputs";
 import { Reasons } from "./reasons";
+import { Repeats } from "./repeats";
 import { OutcomeNotices, RowNotices } from "./row-notices";
 import { Steps } from "./steps";
 import { useDetail } from "./use-detail";
@@ -63,6 +64,7 @@ function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode 
       <Answers record={record} />
       {outcome.status === "scored" && <VerdictSections verdict={outcome.verdict} />}
       {record.metrics && <RowMetrics metrics={record.metrics} />}
+      {record.repeats && <Repeats repeats={record.repeats} />}
       {earlier.length > 0 && <EarlierVerdicts records={earlier} hash={record.hash} />}
       {exchanges.length > 0 && <Exchanges exchanges={exchanges} />}
     </article>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { ListedRow } from "../../src/protocol/messages";
-import type { RowRecord } from "../../src/protocol/results";
+import { describeFlakiness, type RowRecord } from "../../src/protocol/results";
 import { Notice } from "../components/notice";
 import { usePanel } from "../panel-context";
 
@@ -55,6 +55,11 @@ export function RowNotices({ row, outcome }: { row: ListedRow; outcome: Outcome 
       {row.rejudgeError !== undefined && (
         <Notice kind="warning">
           <strong>The last re-judge failed,</strong> so this verdict stands. {row.rejudgeError}
+        </Notice>
+      )}
+      {row.flaky && (
+        <Notice kind="warning">
+          <strong>Flaky.</strong> {describeFlakiness(row.flaky)}. The score is their mean.
         </Notice>
       )}
       {row.flipped && (

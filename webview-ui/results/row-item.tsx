@@ -57,6 +57,7 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
       <span class="row-facts ellipsis">
         <span class="row-line">line {row.line}</span>
         {row.stale && <Mark icon="edit">stale</Mark>}
+        {row.flaky && <Mark icon="pulse">flaky</Mark>}
         {row.flipped && <Mark icon="arrow-swap">flipped</Mark>}
         {row.warnings.map((code) => (
           <Mark key={code} icon="warning">

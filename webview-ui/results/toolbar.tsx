@@ -17,6 +17,7 @@ const FILTERS: Record<RowQuery["filter"], string> = {
   errors: "Errors",
   warned: "Warned",
   flipped: "Flipped",
+  flaky: "Flaky",
   changed: "Changed",
   checks: "Failed a check",
   position: "Position",
@@ -98,7 +99,7 @@ function SearchBox(props: { search: string; onSearch: (search: string) => void }
 
 export function Toolbar(): VNode {
   const { run, state, changeState } = usePanel();
-  const { warnings, checks, bias } = run.overview.summary;
+  const { warnings, checks, bias, flaky } = run.overview.summary;
   const change = (part: Partial<RowQuery>): void =>
     changeState(({ query }) => ({ query: { ...query, ...part } }));
   return (
@@ -112,6 +113,7 @@ export function Toolbar(): VNode {
           GENERAL_FILTERS.includes(name) ||
           name in warnings ||
           bias.measures.some(({ code, shownRows }) => shownRows > 0 && biasFilter(code) === name) ||
+          (name === "flaky" && flaky !== undefined) ||
           (name === "checks" && checks !== undefined)
         }
         onChange={(filter) => change({ filter, check: undefined })}

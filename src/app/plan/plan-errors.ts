@@ -72,3 +72,10 @@ export function judgelessNotices({ judge, mode }: JudgingSettings, name: string)
   if (MODES[mode].criteria.kind !== "statements") return [];
   return [`Rubric statements are not scored without a judge. ${cure}`];
 }
+
+export function nothingToRepeat(): UserError {
+  return new UserError(
+    "repeats draws several outputs from a target, and there is none. " +
+      "Name a target, or use samples to judge the dataset's own outputs several times.",
+  );
+}

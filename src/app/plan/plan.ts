@@ -17,7 +17,7 @@ import { suiteFingerprint } from "../../core/suite/suite-fingerprint";
 import { inTimeSlices } from "../../engine/time-slices";
 import { entriesOf, type KeptReading, mannerOf } from "../datasets/inspect-dataset";
 import { HeldRows } from "./held-rows";
-import { judgelessNotices, nothingChosen, requireJudgeable } from "./plan-errors";
+import { judgelessNotices, nothingChosen, nothingToRepeat, requireJudgeable } from "./plan-errors";
 import { RenderCheck } from "./render-check";
 import { type LoadedVariant, loadVariants, type SuitePlace } from "./variants";
 
@@ -98,6 +98,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
   const chosen = new Set(entries && rows.map(({ id }) => id));
   const { settings: resolved, calls } = resolveSettings(request, survey.mode);
   const settings = withCustomVersions(resolved);
+  if (settings.repeats && !subject) throw nothingToRepeat();
   if (request.judgePrice) calls.prices[settings.judge.model] = request.judgePrice;
   const labels = labelReader(survey.labels, settings);
   if (labels.notice) notices.add(labels.notice);

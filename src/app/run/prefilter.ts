@@ -1,3 +1,4 @@
+import { combineRepeats, type JudgedOutput, outputsOf } from "../../core/runs/repeats";
 import { summariseRow } from "../../core/runs/row-summary";
 import type { RowRecord, RunHeader } from "../../core/runs/run";
 import type { RowSummary } from "../../core/runs/view";
@@ -74,8 +75,14 @@ async function* readBack(
 }
 
 async function judgeHeld(session: Session, held: RowRecord): Promise<RowRecord> {
-  const { content, checks = [], datasetLabel } = held;
-  const { outcome, exchanges } = await session.judge(content, { checks, metrics: false });
-  const labelMatches = matchLabel(datasetLabel, outcome);
-  return { ...held, outcome, labelMatches, exchanges: [...held.exchanges, ...exchanges] };
+  async function judge(output: JudgedOutput): Promise<JudgedOutput> {
+    if (output.outcome.status !== "skipped") return output;
+    const { content, checks = [] } = output;
+    const { outcome, exchanges } = await session.judge(content, { checks, metrics: false });
+    return { ...output, outcome, exchanges: [...output.exchanges, ...exchanges] };
+  }
+
+  const [first, ...others] = outputsOf(held);
+  const judged = combineRepeats(await Promise.all([judge(first), ...others.map(judge)]));
+  return { ...held, ...judged, labelMatches: matchLabel(held.datasetLabel, judged.outcome) };
 }

@@ -3,6 +3,7 @@ import type { RowPlace } from "../../core/datasets/row";
 import { digest } from "../../core/hash";
 import type { Drift } from "../../core/runs/drift";
 import { mentions, passesFilter, sortRows } from "../../core/runs/query";
+import { flakyNotices } from "../../core/runs/repeats";
 import { summariseRow } from "../../core/runs/row-summary";
 import type { JudgedRow, RunEnd, RunHeader } from "../../core/runs/run";
 import { addSpending, NO_SPENDING } from "../../core/runs/spending";
@@ -191,7 +192,7 @@ export class RunView {
       state: end?.state ?? (this.live ? "running" : "unfinished"),
       error: end?.error,
       durationMs: end?.durationMs ?? null,
-      notices: [...header.notices, ...mixed, ...(end?.notices ?? [])],
+      notices: [...header.notices, ...mixed, ...flakyNotices(summary), ...(end?.notices ?? [])],
       summary,
       rejudged: [...entries.values()].filter(({ earlier }) => earlier).length,
       ...(this.drift && { drift: this.drift }),

@@ -1,6 +1,7 @@
 import type { RunView } from "../../app";
 import { describeCandidate } from "../../core/modes/ranking/wording";
 import { mainReason } from "../../core/runs/main-reason";
+import { describeFlakiness } from "../../core/runs/repeats";
 import type { RowSummary } from "../../core/runs/view";
 import { formatCount, formatScore, WINNER_TITLES } from "../../core/runs/wording";
 import { excerpt } from "../../core/text";
@@ -45,8 +46,9 @@ async function describeRow(view: RunView, row: RowSummary): Promise<string[]> {
   const { winner, score, place } = outcome.verdict;
   const result = winner ? WINNER_TITLES[winner] : formatScore(score, view.header.settings.scale);
   const verdict = place ? plain(describeCandidate(place)) : result;
+  const flaky = row.flaky ? ` (flaky: ${describeFlakiness(row.flaky)})` : "";
   return [
-    `${styled("red", `✗ ${verdict}`)}  line ${row.line}  ${plain(excerpt(row.preview, 70))}`,
+    `${styled("red", `✗ ${verdict}`)}  line ${row.line}${flaky}  ${plain(excerpt(row.preview, 70))}`,
     styled("dim", `    ${plain(excerpt(mainReason(outcome.verdict, row), 160))}`),
   ];
 }

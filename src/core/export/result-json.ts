@@ -5,7 +5,7 @@ import { withWrittenChecks } from "../checks/write-check";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { JsonObject } from "../json";
 import type { Metrics } from "../metrics/metrics";
-import type { RowResult, RunHeader } from "../runs/run";
+import type { Repeat, RowResult, RunHeader } from "../runs/run";
 import type { CriterionScore, Outcome } from "../runs/verdict";
 import type { RunOverview } from "../runs/view";
 import { describeTarget, type Variant } from "../targets/variant";
@@ -38,12 +38,18 @@ export function rowJson(row: Omit<RowResult, "index">, content?: RowContent): Ro
     samples: verdict?.samples ?? null,
     judges: verdict?.judges ?? [],
     findings: verdict?.findings ?? null,
+    ...(row.repeats && { repeats: row.repeats.map(repeatJson) }),
     checkResults: checks,
     metrics,
     warnings: verdict?.warnings ?? [],
     notes: "reason" in outcome ? [outcome.reason] : (verdict?.notes ?? []),
     error: outcome.status === "error" ? outcome.error : null,
   };
+}
+
+function repeatJson({ content: { output, steps }, outcome }: Repeat): JsonObject {
+  const { score = null, pass = null } = outcome.status === "scored" ? outcome.verdict : {};
+  return { output: output ?? null, steps, status: outcome.status, score, pass };
 }
 
 const NOT_REACHED: Outcome = { status: "skipped", reason: "The run ended before this row." };

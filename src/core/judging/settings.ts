@@ -32,6 +32,8 @@ export interface CommonSettings {
   instructions?: string;
   /** The judge sees the rendered prompt in place of the row's input. */
   showPrompt?: boolean;
+  /** How many outputs the target makes for each row, if more than one. */
+  repeats?: number;
   samples: number;
   bothOrders: boolean;
   /** A normalised gap up to this is a tie. */

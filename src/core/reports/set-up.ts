@@ -19,7 +19,12 @@ const FACTS: Record<string, Fact> = {
   Rows: ({ rows, selection }) => plural(rows, selection ? "selected row" : "row"),
   Prompt: ({ subject, promptFrom }) =>
     joined([subject?.prompt?.path, promptFrom && "as last committed"], ", "),
-  Target: ({ subject }) => subject && describeTarget(subject.target),
+  Target: ({ subject, settings: { repeats } }) =>
+    subject &&
+    joined(
+      [describeTarget(subject.target), repeats !== undefined && `${repeats} outputs a row`],
+      ", ",
+    ),
   Judge: ({ settings }) => describeJudge(settings.judge),
   Mode: ({ settings }) => `${settings.mode}, ${plural(settings.samples, "sample")} a row`,
   Criteria: ({ settings }) => settings.criteria.map(({ name }) => name).join(", "),

@@ -23,6 +23,8 @@ export function passesFilter(row: RowSummary, filter: RowQuery["filter"], check?
       return row.warnings.length > 0;
     case "flipped":
       return row.flipped;
+    case "flaky":
+      return row.flaky !== undefined;
     default:
       return row.warnings.includes(filter);
   }

@@ -2,6 +2,7 @@ import { inputText } from "../datasets/row";
 import { gamesIn } from "../modes/modes";
 import { excerpt } from "../text";
 import { traitsOf } from "../trust/bias/traits";
+import { flakinessOf } from "./repeats";
 import type { JudgedRow } from "./run";
 import { resultOf } from "./verdict";
 import type { RowSummary } from "./view";
@@ -42,6 +43,7 @@ export function summariseRow(record: JudgedRow): RowSummary {
     message: whyUnscored(record),
     draws: verdict ? 1 : 0,
     flipped: false,
+    ...(record.repeats && { flaky: flakinessOf(record) }),
     ...(isUnexamined(record) && { unexamined: true }),
   };
 }

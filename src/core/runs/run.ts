@@ -118,6 +118,8 @@ export interface Exchange {
   title: string;
   /** It went to the target, for the output, and not to the judge. */
   ofTarget?: boolean;
+  /** With `repeats`, the output that it is about, from 0. */
+  repeat?: number;
   request: ModelRequest;
   answers: Answer[];
 }
@@ -129,10 +131,17 @@ export interface RowResult extends RowPlace {
   /** These two need no judge, so a row has them whatever its outcome. */
   checks?: CheckResult[];
   metrics?: Metrics;
+  /** With `repeats`, each output. The row's own outcome sums them up. */
+  repeats?: Repeat[];
   /** How many of the single judgments equal the row's label. */
   labelMatches?: { matched: number; total: number };
   /** The row's `label` field, as read in the light of the whole column. */
   datasetLabel?: Label;
+}
+
+/** One of the outputs that `repeats` draws for a row. */
+export interface Repeat extends Pick<RowResult, "outcome" | "checks" | "metrics"> {
+  content: RowContent;
 }
 
 /** All that is kept of a judged row: enough to show it after the dataset has changed. */

@@ -48,6 +48,7 @@ export function summarise(
       valuesOf(summaries, (row) => row.metrics),
     ),
     checks: checkSummary(valuesOf(summaries, (row) => row.failedChecks)),
+    ...(settings.repeats && { flaky: scored.filter(({ flaky }) => flaky).length }),
     ...ofMode,
     distribution: distributionOf(scores),
     warnings: tally(scored, (row) => row.warnings),

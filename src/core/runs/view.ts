@@ -41,6 +41,8 @@ export interface RowSummary
   draws: number;
   /** Whether those verdicts disagree on passing, or on the winner. */
   flipped: boolean;
+  /** With `repeats`, present if some of its outputs pass and some fail. */
+  flaky?: { passed: number; outputs: number };
   /** Why its last re-judge failed. The verdict from before that stands. */
   rejudgeError?: string;
 }
@@ -86,6 +88,8 @@ export interface RunSummary extends Spending, ModeSummary {
   criteria: Record<string, Mean>;
   metrics: Partial<Record<MetricName, Mean>>;
   checks?: CheckSummary;
+  /** With `repeats`, the rows of which some outputs pass and some fail. */
+  flaky?: number;
   /** Rows in each of ten equal bands of score, lowest first. */
   distribution: number[];
   /** Rows with each warning. */
@@ -130,6 +134,7 @@ export interface RowQuery {
     | "errors"
     | "warned"
     | "flipped"
+    | "flaky"
     | WarningCode
     | BiasFilter;
   /** Only the rows with this tag. */

@@ -59,6 +59,7 @@ export function resolveSettings(
       passMark: onScale ? passMark : defaultPassMark,
       instructions: instructionsOf(suite),
       showPrompt: suite.showPrompt,
+      repeats: suite.repeats === 1 ? undefined : suite.repeats,
       samples: suite.samples ?? 1,
       bothOrders: suite.bothOrders ?? true,
       tieMargin: suite.tieMargin ?? 0.06,

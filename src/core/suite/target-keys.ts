@@ -50,6 +50,9 @@ export const targetKeys = {
     )
     .optional()
     .describe("What makes the outputs. Several run side by side."),
+  repeats: wholeNumber(1, 100)
+    .optional()
+    .describe("How many outputs to draw for each row, to find flaky rows. Default: 1."),
   task: text.optional().describe("What the answers are meant to do, for the judge to know."),
   showPrompt: yesOrNo
     .optional()

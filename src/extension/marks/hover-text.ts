@@ -2,6 +2,7 @@ import { type DecidedStatement, votesInBrackets } from "../../core/judging/findi
 import { formatMetric, titledMetrics } from "../../core/metrics/metrics";
 import { NO_JUDGE } from "../../core/models/model";
 import { type Outdated, WHAT_CHANGED } from "../../core/runs/drift";
+import { describeFlakiness } from "../../core/runs/repeats";
 import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
 import type { RowSummary } from "../../core/runs/view";
 import { formatPercent, formatScore, OFFLINE_NOTICE } from "../../core/runs/wording";
@@ -37,6 +38,8 @@ export function hoverText(hovered: Hovered): string {
     outdated &&
       `**Stale:** ${WHAT_CHANGED[outdated]} has changed since. Evaluate the dataset again.`,
     summary.rejudgeError && `**The last re-judge failed:** ${plain(summary.rejudgeError)}`,
+    summary.flaky &&
+      `**Flaky:** ${describeFlakiness(summary.flaky)}. The reasons are the worst one's.`,
     summary.flipped && `**Flipped:** the judge's ${summary.draws} verdicts on this row disagree.`,
     ...explain(hovered),
     describeMetrics(summary),

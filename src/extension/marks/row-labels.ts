@@ -1,6 +1,7 @@
 import { OFFLINE } from "../../core/models/model";
 import { describeCandidate } from "../../core/modes/ranking/wording";
 import type { Outdated } from "../../core/runs/drift";
+import { describeFlakiness } from "../../core/runs/repeats";
 import type { RowSummary } from "../../core/runs/view";
 import { formatScore, WINNER_TITLES } from "../../core/runs/wording";
 import type { JudgingSettings } from "../../core/suite/settings";
@@ -74,6 +75,7 @@ function remarksOn(summary: RowSummary): string[] {
     const more = others.length > 0 ? ` and ${others.length} more` : "";
     remarks.push(`check ${shorten(inertInLabel(check), 30)}${more}`);
   }
+  if (summary.flaky) remarks.push(withIcon("pulse", `flaky: ${describeFlakiness(summary.flaky)}`));
   if (summary.rejudgeError !== undefined) remarks.push(withIcon("warning", "re-judge failed"));
   if (summary.flipped) remarks.push(withIcon("arrow-swap", `flipped in ${summary.draws} verdicts`));
   else if (summary.draws > 1) remarks.push(`held in ${summary.draws} verdicts`);
