@@ -93,6 +93,7 @@ export type { PruneOptions, Pruning } from "./history/prune-runs";
 export { filesToRestore, type RestoreOptions, restorePrompt } from "./history/restore-prompt";
 export { RunCatalog, type StoreSize } from "./history/run-catalog";
 export { openRun, recentRuns } from "./history/stored-runs";
+export { urlToShow, withImagesShown } from "./images/image-bytes";
 export { exportRun, prepareExport } from "./reports/export";
 export {
   appendStepSummary,

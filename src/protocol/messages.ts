@@ -86,6 +86,7 @@ export const requestSchema = z.discriminatedUnion("method", [
   }),
   z.object({ method: z.literal("position"), query, baseId, rowId }),
   z.object({ method: z.literal("detail"), rowId }),
+  z.object({ method: z.literal("image"), url: z.string() }),
   ...actionSchema.options,
   z.object({ method: z.literal("comparison"), baseId }),
   z.object({ method: z.literal("rowChange"), baseId: runId, rowId }),
@@ -158,6 +159,8 @@ interface Results {
   /** The row's place in the list; null when the query leaves it out. */
   position: number | null;
   detail: ShownDetail | null;
+  /** A `data:` URL, or the reference again if the store lacks the image. */
+  image: string;
   /** Null when the run has no base. */
   comparison: ShownComparison | null;
   rowChange: RowChange | null;

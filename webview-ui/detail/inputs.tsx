@@ -3,16 +3,17 @@ import { plural, type RowContent } from "../../src/protocol/results";
 import { Disclosure } from "../components/disclosure";
 import { Section } from "../components/section";
 import { TextBox } from "../components/text-box";
+import { StoredMessage } from "./stored-message";
 import { TextSection } from "./text-section";
 
 function Input({ input }: Pick<RowContent, "input">): VNode {
   if (!Array.isArray(input)) return <TextSection title="Input" text={input} />;
   return (
     <Section title="Input">
-      {input.map(({ role, content }, index) => (
+      {input.map((message, index) => (
         <TextBox key={index}>
-          <span class="speaker">{role}</span>
-          {content}
+          <span class="speaker">{message.role}</span>
+          <StoredMessage message={message} />
         </TextBox>
       ))}
     </Section>

@@ -1,4 +1,5 @@
 import type { Check } from "../checks/check";
+import { type HeldImage, withImagesNamed } from "../images/image";
 import type { JsonObject } from "../json";
 import type { Ambiguity, FieldMap, Mapping } from "./mapping";
 
@@ -30,6 +31,7 @@ export interface Statement {
 export interface ChatMessage {
   role: string;
   content: string;
+  images?: HeldImage[];
 }
 
 /** A row's fields under their standard names. Structured answers are held as JSON text. */
@@ -102,7 +104,7 @@ export interface DatasetSource {
 /** The input as one text; chat messages become a transcript. */
 export function inputText({ input }: RowContent): string {
   if (!Array.isArray(input)) return input ?? "";
-  return input.map(({ role, content }) => `${role}: ${content}`).join("\n\n");
+  return input.map((message) => `${message.role}: ${withImagesNamed(message)}`).join("\n\n");
 }
 
 /** The references that are not blank. */

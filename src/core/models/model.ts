@@ -1,5 +1,5 @@
 export interface Image {
-  /** An address, which only the provider fetches, or a `data:` URL. */
+  /** An address, which only the provider fetches, or a `data:` URL. Until the call, a reference stands for that. */
   url: string;
   /** Where it stands in its message's text, as an offset. */
   at: number;

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import * as vscode from "vscode";
 
-/** Loads a page, which may run its own script and reach nothing but its own files. */
+/** Loads a page, which may run its own script and reach nothing but its own files and the images it is handed. */
 export function loadPage(
   webview: vscode.Webview,
   extensionUri: vscode.Uri,
@@ -17,6 +17,7 @@ export function loadPage(
     "form-action 'none'",
     `script-src 'nonce-${nonce}'`,
     `style-src ${webview.cspSource}`,
+    "img-src data:",
     `font-src ${webview.cspSource}`,
   ].join("; ");
 

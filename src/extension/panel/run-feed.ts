@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { rowChange, type RunView } from "../../app";
+import { rowChange, type RunView, urlToShow } from "../../app";
 import { readsAlike } from "../../core/datasets/match-rows";
 import type { RowQuery, RowSummary } from "../../core/runs/view";
 import type { LabelOf } from "../../core/trust/bias/finding";
@@ -99,6 +99,8 @@ export class RunFeed {
       }
       case "detail":
         return this.detail(request.rowId);
+      case "image":
+        return urlToShow(request, (await store()).store);
       case "comparison":
         return bases.comparison(request.baseId);
       case "rowChange":

@@ -1,0 +1,1 @@
+export { isWebAddress, type LooseImage, piecesOf, type TextWithImages } from "../core/images/image";
