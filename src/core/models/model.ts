@@ -38,6 +38,9 @@ export interface ToolDefinition {
   strict?: boolean;
 }
 
+/** Whether the model may, must not or must call a tool, or which one it must call. */
+export type ToolChoice = "auto" | "none" | "required" | { name: string };
+
 export interface ModelRequest {
   messages: Message[];
   /** The shape that the reply must have. A target's reply is any text. */

@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from "../json";
 import { parseModelName } from "../models/model-name";
 import { plainName } from "../text";
 import type { Path, Settings } from "./settings";
+import { isAboutTools } from "./tools";
 
 const VENDORS = new Map([
   ["openai", "openai"],
@@ -72,7 +73,7 @@ export function readParameters(
     const names = PARAMETERS.find((row) => Object.values(row).map(plainName).includes(name));
     if (names) known.push([names, name.startsWith("stop") ? [value].flat() : value]);
     else if (name === "responseformat") json ??= jsonOutputOf(value);
-    else {
+    else if (!isAboutTools(key)) {
       const message = `"${key}" is not sent to the model. To send it, add it to the target's params.`;
       settings.warn([...path, key], message);
     }
@@ -110,11 +111,4 @@ function jsonParameters(api: Api, { name = "output", strict, schema }: JsonOutpu
       return { response_format: hasSchema ? format : { type: "json_object" } };
     }
   }
-}
-
-export function warnOfTools(settings: Settings): void {
-  if ([settings.get("tools") ?? []].flat().length === 0) return;
-  const message =
-    "These tools are not offered to the model. To judge their use, make your own program the target.";
-  settings.warn(["tools"], message);
 }

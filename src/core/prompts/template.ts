@@ -1,6 +1,7 @@
 import type { JsonObject } from "../json";
 import type { Message } from "../models/model";
 import type { Problem } from "../problem";
+import type { PromptTools } from "./tools";
 
 /** Why a row cannot fill a template. It reads on from "This row". */
 export interface RenderFault {
@@ -28,6 +29,8 @@ export interface Template {
   model?: string;
   /** The file's settings for a request to that provider, such as temperature. */
   params?: (provider: string) => JsonObject;
+  /** The tools that the file declares, and how they are to be used. */
+  tools?: PromptTools;
   /** Each use, in file order. A use in an included file stands at the place that includes it. */
   variables: Variable[];
   /** The file's own example of a row, for a preview. */

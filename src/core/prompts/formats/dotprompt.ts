@@ -1,10 +1,12 @@
+import { readListedTool, readToolList } from "../../datasets/shapes/reading/tool-definitions";
 import { isObject, type JsonObject } from "../../json";
 import { compileBody } from "../engines/compile-body";
 import { HandlebarsEngine } from "../engines/handlebars";
-import { type JsonOutput, modelNamed, readParameters, warnOfTools } from "../model-settings";
+import { type JsonOutput, modelNamed, readParameters } from "../model-settings";
 import type { PromptText } from "../prompt-text";
 import { type Settings, splitFrontMatter } from "../settings";
 import type { Template } from "../template";
+import { MOST_STEPS, type PromptTools, readPromptTools } from "../tools";
 
 export async function parse(file: PromptText): Promise<Template> {
   const { settings, body } = splitFrontMatter(file);
@@ -14,14 +16,29 @@ export async function parse(file: PromptText): Promise<Template> {
     optional: new Set(optionalPaths(toJsonSchema(settings.get("input", "schema")))),
     threads: new Set(["history"]),
   };
-  warnOfTools(settings);
   const engine = new HandlebarsEngine("dotprompt");
   return {
     ...(await compileBody(file, body, { engine, inputs, firstRole: "user" })),
     model: modelNamed(settings.text("model")),
     params: readParameters(settings, ["config"], readOutput(settings)),
+    tools: toolsOf(settings),
     sample: Object.keys(defaults).length > 0 ? defaults : undefined,
   };
+}
+
+/** `tools` holds names, which the author's code defines unless `toolDefs` does. */
+function toolsOf(settings: Settings): PromptTools | undefined {
+  const defined = [settings.get("toolDefs") ?? []].flat().map((tool: unknown) => {
+    if (!isObject(tool) || !isObject(tool.inputSchema)) return readListedTool(tool);
+    return readListedTool({ ...tool, inputSchema: toJsonSchema(tool.inputSchema) });
+  });
+  const own = [...readToolList(settings.get("tools")), ...defined];
+  const tools = readPromptTools(settings, ["config"], own);
+  // Genkit counts the rounds of results, after which comes one more reply.
+  const turns = settings.get("maxTurns");
+  return typeof turns === "number" && turns >= 0
+    ? { listed: [], ...tools, maxSteps: Math.min(Math.floor(turns) + 1, MOST_STEPS) }
+    : tools;
 }
 
 function readOutput(settings: Settings): JsonOutput | undefined {

@@ -5,6 +5,7 @@ import { roleNamed } from "../roles";
 import { Settings } from "../settings";
 import { substitution, type WrittenMessage } from "../substitution";
 import type { Template } from "../template";
+import { readPromptTools } from "../tools";
 
 /** A Markdown fence around the whole file, as when it is pasted from a chat. */
 const FENCED = /^(\s*```\w*[ \t]*\n)([^]*\n)```\s*$/;
@@ -26,6 +27,7 @@ export function parse(file: PromptText): Template {
     ),
     model: modelNamed(settings.text("model")),
     params: readParameters(settings, ["modelParameters"], readOutput(settings)),
+    tools: readPromptTools(settings, ["modelParameters"]),
     sample: isObject(sample) ? sample : undefined,
   };
 }

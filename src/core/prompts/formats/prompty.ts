@@ -1,11 +1,13 @@
 import { isObject, type JsonObject } from "../../json";
 import { compileBody, type Inputs } from "../engines/compile-body";
 import type { Engine } from "../engines/engine";
-import { type JsonOutput, modelNamed, readParameters, warnOfTools } from "../model-settings";
+import { type JsonOutput, modelNamed, readParameters } from "../model-settings";
 import { Mistake, type PromptText } from "../prompt-text";
 import { type Settings, splitFrontMatter } from "../settings";
 import type { Template } from "../template";
+import { readPromptTools } from "../tools";
 import { resolveReferences } from "./prompty-references";
+import { promptyTools } from "./prompty-tools";
 
 type Property = JsonObject & { name: string };
 
@@ -16,7 +18,6 @@ const OWN_ADDRESS = /^https:\/\/api\.(openai|anthropic)\.com(\/|$)/;
 export async function parse(file: PromptText): Promise<Template> {
   const { settings, body } = splitFrontMatter(file);
   await resolveReferences(settings);
-  warnOfTools(settings);
   const properties = readProperties(settings.get("inputs"));
   const inputs = inputsOf(properties);
   const examples = valuesOf(properties, ({ example, sample }) => example ?? sample);
@@ -27,6 +28,7 @@ export async function parse(file: PromptText): Promise<Template> {
     ...(await compileBody(file, body, { engine, inputs, firstRole: "system" })),
     model: modelOf(settings),
     params: readParameters(settings, parameters, outputOf(settings)),
+    tools: readPromptTools(settings, parameters, promptyTools(settings.get("tools"))),
     sample: Object.keys(sample).length > 0 ? sample : undefined,
   };
 }

@@ -89,12 +89,15 @@ function listedAnswers(list: unknown[]): [string, unknown][] {
  * cannot be read: against half a list, a good call would look like one to an unknown tool.
  */
 export function readTools(value: unknown): Tool[] | undefined {
+  const tools = listedTools(value).map(toTool);
+  return tools.every((tool) => tool !== undefined) ? tools : undefined;
+}
+
+/** One item for each tool, however the list is written. */
+export function listedTools(value: unknown): unknown[] {
   const given = structured(value);
   const items = typeof given === "string" ? splitNames(given) : listOf(given);
-  const tools = items
-    .flatMap((item) => listOf(member(item, "function_declarations") ?? item))
-    .map(toTool);
-  return tools.every((tool) => tool !== undefined) ? tools : undefined;
+  return items.flatMap((item) => listOf(member(item, "function_declarations") ?? item));
 }
 
 function splitNames(text: string): unknown[] {
