@@ -356,8 +356,26 @@ interface Versioned {
   version: string | number;
 }
 
+interface ProviderMessage extends Message {
+  /** Each `url` is an address or a `data:` URL, and `at` is the image's offset in `content`. */
+  readonly images?: readonly { url: string; at: number; detail?: string }[];
+  /** What an assistant's message asks for. `arguments` is JSON text. */
+  readonly toolCalls?: readonly { id: string; name: string; arguments: string }[];
+  /** The call that a message with the role `tool` answers. */
+  readonly toolCallId?: string;
+  /** The `resend` of the reply that an assistant's message repeats. */
+  readonly resend?: unknown;
+}
+
 export interface ProviderRequest {
-  messages: readonly Message[];
+  messages: readonly ProviderMessage[];
+  /** The functions that a target may call. */
+  tools?: readonly {
+    name: string;
+    description?: string;
+    parameters?: Readonly<Record<string, unknown>>;
+    strict?: boolean;
+  }[];
   /** The JSON Schema that the reply must fit. Absent for a target, whose reply is any text. */
   schema?: Readonly<Record<string, unknown>>;
   /** The MODEL of `custom:NAME:MODEL`, or empty. */
@@ -369,11 +387,24 @@ export interface ProviderRequest {
 }
 
 export type ProviderReply =
-  string | { text: string; usage?: { inputTokens: number; outputTokens: number } };
+  | string
+  | {
+      /** It may be empty beside `toolCalls`. */
+      text: string;
+      usage?: { inputTokens: number; outputTokens: number };
+      /** `arguments` is an object, or JSON text. A missing `id` is made up. */
+      toolCalls?: readonly { id?: string; name: string; arguments?: unknown }[];
+      /** A target's reasoning, which is shown and not judged. */
+      thinking?: string;
+      /** Any JSON. It comes back on the message that repeats this reply's calls. */
+      resend?: unknown;
+    };
 
 export interface Provider extends Versioned {
   /** Whether a call may cost money. Default: true. */
   paid?: boolean;
+  /** What `complete` passes on besides text. A row that needs anything else is an error. */
+  accepts?: readonly ("images" | "tools")[];
   /** Makes one call. An error whose `status` is 429 or 5xx is retried; 401 or 403 stops the run. */
   complete(request: ProviderRequest): ProviderReply | PromiseLike<ProviderReply>;
 }

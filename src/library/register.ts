@@ -7,6 +7,7 @@ export function registerProvider(provider: Provider): void {
   register("provider", {
     ...identify(provider, "provider", "complete"),
     paid: provider.paid,
+    accepts: [provider.accepts ?? []].flat(),
     complete: (request) => provider.complete(request),
   });
 }

@@ -1,7 +1,7 @@
 // Messages and tools as Gemini's contents, and a reply's parts as text, thinking and calls.
 
 import * as z from "zod";
-import { type JsonObject, tryParseObject } from "../core/json";
+import type { JsonObject } from "../core/json";
 import {
   argumentsOf,
   callAnswered,
@@ -87,8 +87,7 @@ function typeByEnding(url: string): string | undefined {
 
 function resultAt(turns: Message[], index: number): JsonObject {
   const call = callAnswered(turns, index);
-  const output = turns[index]?.content ?? "";
-  const response = tryParseObject(output) ?? { output };
+  const response = { output: turns[index]?.content };
   return { functionResponse: { id: givenId(call?.id), name: call?.name, response } };
 }
 

@@ -12,7 +12,16 @@ import { withoutKeywords } from "./schema-subset";
 
 const TOP_LEVEL_FIELDS = ["safetySettings", "cachedContent", "serviceTier", "tools", "toolConfig"];
 const UNSUPPORTED_KEYWORDS = ["const", "pattern", "minLength", "maxLength"];
-const BLOCKS = ["SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE"];
+const BLOCKS = [
+  "SAFETY",
+  "RECITATION",
+  "BLOCKLIST",
+  "PROHIBITED_CONTENT",
+  "SPII",
+  "LANGUAGE",
+  "IMAGE_SAFETY",
+  "IMAGE_PROHIBITED_CONTENT",
+];
 
 const candidateSchema = z.object({
   content: z.object({ parts: z.array(partSchema).optional() }).optional(),

@@ -31,6 +31,11 @@ export const groq: Provider = {
 /** Groq answers 400 when its model writes bad JSON. That is a reply, and can be repaired. */
 function failedGeneration(error: unknown): ModelReply {
   const fault = error instanceof ServerFailure ? error.fault : undefined;
+  if (fault?.codes.includes("tool_use_failed")) {
+    const what = "The model wrote a tool call that is not valid";
+    const cure = "Make the tools' descriptions clearer, or use a stronger model.";
+    throw new ServerFailure(fault, { code: "invalid-call", remedy: "fail-row", what, cure });
+  }
   if (!fault?.codes.includes("json_validate_failed")) throw error;
   const reply = { text: asText(fault.error.failed_generation ?? "") };
   if (reply.text.startsWith("max completion tokens reached")) throw cutOff(reply);

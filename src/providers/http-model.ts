@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
-import { hasImages, requireImagesIn, withIds } from "../core/models/message-parts";
+import { hasImages, replyTo, requireImagesIn } from "../core/models/message-parts";
 import type { Message, Model, ModelReply, ToolDefinition } from "../core/models/model";
 import { Adapter, type Tunables } from "./adapter";
 import { ServerFailure, unlessEmpty } from "./failures";
@@ -38,14 +38,16 @@ export function httpModel(options: ModelOptions, dialect: Dialect): Model {
     get adaptations() {
       return adapter.changes;
     },
-    async complete({ messages, schema, tools }, { signal }) {
+    async complete(request, { signal }) {
+      const { messages, schema, tools } = request;
       requireImagesIn(dialect.imageRoles, messages, name);
       const tuning = adapter.tune(schema);
       const fields = withTools(tuning.fields, tools, dialect.tools);
       try {
         const reply = await dialect.call(messages, fields, signal);
-        // A judge's thinking is never read, and would only fill journals and caches.
-        return schema ? textAlone(reply) : withExtras(reply, messages);
+        // Calls are no answer to a request with a schema.
+        if (schema && reply.toolCalls?.length) unlessEmpty({ ...reply, toolCalls: [] });
+        return replyTo(request, reply);
       } catch (error) {
         if (!(error instanceof ServerFailure)) throw error;
         const sent = { images: hasImages(messages), tools: "tools" in fields };
@@ -56,18 +58,6 @@ export function httpModel(options: ModelOptions, dialect: Dialect): Model {
       }
     },
   };
-}
-
-function textAlone({ text, usage, toolCalls }: ModelReply): ModelReply {
-  return toolCalls?.length ? unlessEmpty({ text, usage }) : { text, usage };
-}
-
-/** Leaves out the extras that are empty. */
-function withExtras(reply: ModelReply, messages: Message[]): ModelReply {
-  const { text, usage, thinking, toolCalls = [], resend } = reply;
-  const plain = { text, usage, ...(thinking?.trim() && thinking !== text && { thinking }) };
-  if (toolCalls.length === 0) return plain;
-  return { ...plain, toolCalls: withIds(toolCalls, messages), ...(resend ? { resend } : {}) };
 }
 
 /** Lifts the settings that params hold under `group`, so that they can be written either way. */

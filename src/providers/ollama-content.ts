@@ -10,6 +10,8 @@ import {
   requireInline,
 } from "../core/models/message-parts";
 import type { Message } from "../core/models/model";
+import { ServerFailure } from "./failures";
+import type { Fault } from "./fault";
 import { bearer, postJson } from "./http";
 import type { ModelOptions } from "./provider";
 
@@ -28,7 +30,7 @@ export function ollamaMessages(messages: Message[], model: string): JsonObject[]
       role,
       content,
       ...(images?.length && {
-        content: withMarks(message),
+        content: withMarks(message, model),
         images: images.map((image) => requireInline(image, model).base64),
       }),
       ...(toolCalls?.length && {
@@ -43,7 +45,13 @@ export function ollamaMessages(messages: Message[], model: string): JsonObject[]
 }
 
 /** Ollama puts each image where the text says `[img]`, and otherwise before the text. */
-function withMarks(message: Message): string {
+function withMarks(message: Message, model: string): string {
+  const [mark] = /\[img(-\d*)?\]/.exec(message.content) ?? [];
+  if (mark) {
+    throw imageError(
+      `${model} would put an image where this row's text says ${mark}. Reword the text, or use another provider.`,
+    );
+  }
   if (message.images?.every(({ at }) => at === 0)) return message.content;
   return partsOf(message)
     .map((part) => (typeof part === "string" ? part : "[img]"))
@@ -56,9 +64,21 @@ export function visionCheck(options: ModelOptions): (signal: AbortSignal) => Pro
   let canSee: boolean | undefined;
   return async (signal) => {
     const call = { path: "/api/show", headers: bearer(key), body: { model }, signal };
-    canSee ??= hasVision(await postJson(options, call));
+    canSee ??= hasVision(
+      await postJson(options, call).catch((error: unknown) => {
+        // A gateway may serve chat alone, which must not stop the rows without images.
+        if (!(error instanceof ServerFailure) || !isMissingRoute(error.fault)) throw error;
+        throw imageError(
+          `Cannot tell whether ${name} takes images, as its server does not serve /api/show. Use Ollama's own address.`,
+        );
+      }),
+    );
     if (!canSee) throw imageError(`${name} takes no images. Use a model with vision.`);
   };
+}
+
+function isMissingRoute({ status, message }: Fault): boolean {
+  return [403, 404, 405].includes(status) && !/\bmodel\b/.test(message);
 }
 
 function hasVision(body: JsonObject): boolean {

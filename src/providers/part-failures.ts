@@ -14,7 +14,7 @@ const MISTAKEN = ["rejected", "server", "model-not-found", "auth"];
 const NO_IMAGES =
   /(not|n't|no endpoints found that) support\w* (\w+ )?(image|vision|multi.?modal)|(image|vision|multi.?modal)[\w ]{0,20} (is|are) (not|only) (supported|enabled)|not a (multi.?modal|vision)|required for image input|unknown variant .image|at most 0 image|content\W* must be a string/i;
 const ABOUT_AN_IMAGE =
-  /image|multi.?modal|media|mime.?type|file.?uri|access the file|fetch content|\burl=/i;
+  /image|multi.?modal|\bmedia\b|media_type|mime.?type|file.?uri|access the file|fetch content|\burl=/i;
 const NO_TOOLS =
   /(not|n't|no endpoints found that) support\w* (parameters: )?\W*(tool|function)(?!.choice)|(tools?|functions?)\W?( use| calling| calls)?\W? (is|are) not (supported|enabled)|(unsupported|unrecogni[sz]ed|unknown)[\w ]*:? \W?tools\b|tools param requires|enable-auto-tool-choice/i;
 

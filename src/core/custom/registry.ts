@@ -33,7 +33,11 @@ export interface CustomCall extends ModelRequest {
 
 /** What they give back is the program's doing, so it is unknown until it has been checked. */
 export interface Customs {
-  provider: Versioned & { paid?: boolean; complete(call: CustomCall): unknown };
+  provider: Versioned & {
+    paid?: boolean;
+    accepts?: readonly string[];
+    complete(call: CustomCall): unknown;
+  };
   check: Versioned & { examine(answer: Examined): unknown };
   metric: Versioned & { examine(answer: Examined): unknown };
 }

@@ -3,7 +3,7 @@
 import { type JsonObject, tryParseObject } from "../json";
 import { excerpt } from "../text";
 import { CallError } from "./call-error";
-import type { Image, Message, ToolCall } from "./model";
+import type { Image, Message, ModelReply, ModelRequest, ToolCall } from "./model";
 
 /** A message's text and images, in the order in which they stand. No text is empty. */
 export function partsOf({ content, images = [] }: Message): (string | Image)[] {
@@ -31,7 +31,7 @@ export function requireImagesIn(roles: Message["role"][], messages: Message[], n
   );
 }
 
-export interface InlineImage {
+interface InlineImage {
   mediaType: string;
   base64: string;
 }
@@ -70,8 +70,17 @@ export function callAnswered(messages: Message[], index: number): ToolCall | und
   return calls.reverse().find(({ id }) => id === messages[index]?.toolCallId);
 }
 
+/** A reply without the extras that are empty, or that nothing reads and would only fill the store. */
+export function replyTo({ messages, schema }: ModelRequest, reply: ModelReply): ModelReply {
+  const { text, usage, thinking, toolCalls = [], resend } = reply;
+  if (schema) return { text, usage };
+  const plain = { text, usage, ...(thinking?.trim() && thinking !== text && { thinking }) };
+  if (toolCalls.length === 0) return plain;
+  return { ...plain, toolCalls: withIds(toolCalls, messages), ...(resend ? { resend } : {}) };
+}
+
 /** Gives each call of a reply to `messages` an id of its own, the same in every run. */
-export function withIds(calls: ToolCall[], messages: Message[]): ToolCall[] {
+function withIds(calls: ToolCall[], messages: Message[]): ToolCall[] {
   return calls.map((call, index) => {
     if (call.id && calls.findIndex(({ id }) => id === call.id) === index) return call;
     // Mistral's models insist on nine letters and digits.

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from "../json";
+import { anthropicSchema } from "../models/anthropic-schema";
 import { parseModelName } from "../models/model-name";
 import { plainName } from "../text";
 import type { Path, Settings } from "./settings";
@@ -104,7 +105,9 @@ function jsonParameters(api: Api, { name = "output", strict, schema }: JsonOutpu
     case "ollama":
       return { format: hasSchema ? schema : "json" };
     case "anthropic":
-      return hasSchema ? { output_config: { format: { type: "json_schema", schema } } } : {};
+      return hasSchema
+        ? { output_config: { format: { type: "json_schema", schema: anthropicSchema(schema) } } }
+        : {};
     case "chat": {
       const described = { name, schema, ...(strict !== undefined && { strict }) };
       const format = { type: "json_schema", json_schema: described };

@@ -6,7 +6,7 @@ const FREE: Price = { input: 0, output: 0 };
 const LETTERS_PER_TOKEN = 4;
 const TOKENS_OF_AN_ANSWER = 250;
 /** Providers take from 85 to a few thousand, by the model and the picture's size in pixels. */
-const TOKENS_OF_AN_IMAGE = 1000;
+export const TOKENS_OF_AN_IMAGE = 1000;
 const TOKENS_PER_PRICE = 1_000_000;
 
 /** Undefined when it is unknown. No prices are built in, as they would soon be wrong. */

@@ -1,9 +1,19 @@
 import * as vscode from "vscode";
 import { codeOf, messageOf } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
+import { replyTo } from "../../core/models/message-parts";
 import type { Model, ModelReply, ModelRequest, ModelSpec } from "../../core/models/model";
 import { formatCount } from "../../core/runs/wording";
+import { TOKENS_OF_AN_IMAGE } from "../../core/spending/cost";
+import { sum } from "../../core/stats/describe";
 import { excerpt } from "../../core/text";
+import {
+  addPart,
+  chatMessages,
+  chatTools,
+  requireSupport,
+  type StreamedReply,
+} from "./chat-messages";
 import { findEditorModel } from "./editor-models";
 
 /** These models are meant for chat, and their providers block an extension that floods them. */
@@ -47,46 +57,54 @@ async function ask(
   request: ModelRequest,
   token: vscode.CancellationToken,
 ): Promise<ModelReply> {
-  const messages = chatMessages(request);
+  requireSupport(chat, request, model);
+  const messages = chatMessages(request, model);
+  const tools = chatTools(request);
   const modelOptions = { ...params, ...(maxTokens !== undefined && { max_tokens: maxTokens }) };
-  let text = "";
+  const streamed: StreamedReply = { text: "", thinking: "", toolCalls: [] };
   try {
-    const counts = await Promise.all(messages.map(async (one) => chat.countTokens(one, token)));
-    const inputTokens = counts.reduce((sum, count) => sum + count, 0);
+    const inputTokens = await countInput(chat, request, model, token);
     // A provider may otherwise drop part of the row without saying so.
     if (inputTokens > chat.maxInputTokens) throw tooLong(model, inputTokens, chat.maxInputTokens);
     if (token.isCancellationRequested) throw new vscode.CancellationError();
 
-    const options = { justification: JUSTIFICATION, modelOptions };
+    const options = {
+      justification: JUSTIFICATION,
+      modelOptions,
+      ...(tools.length > 0 && { tools }),
+    };
     const response = await chat.sendRequest(messages, options, token);
-    for await (const part of response.text) text += part;
+    for await (const part of response.stream) addPart(streamed, part);
 
     // The reply is paid for, and must outlive a failure to count it.
-    const outputTokens = await chat.countTokens(text, token).then(Number, () => undefined);
+    const written =
+      streamed.text + streamed.toolCalls.map((call) => call.name + call.arguments).join("");
+    const outputTokens = await chat.countTokens(written, token).then(Number, () => undefined);
     const usage = outputTokens === undefined ? undefined : { inputTokens, outputTokens };
-    if (text.trim() !== "") return { text, usage };
+    const reply = replyTo(request, { ...streamed, usage });
+    if (reply.text.trim() !== "" || reply.toolCalls) return reply;
     const message = "The judge's reply was empty. Try again, or try another judge.";
-    throw new CallError("empty-reply", "fail-row", message, { reply: text, usage });
+    throw new CallError("empty-reply", "fail-row", message, { reply: reply.text, usage });
   } catch (error) {
-    throw editorFailure(error, model, text);
+    throw editorFailure(error, model, streamed.text);
   }
 }
 
-/** There is no system role and no schema mode, so both go into a first user message. */
-function chatMessages({ messages, schema }: ModelRequest): vscode.LanguageModelChatMessage[] {
-  const rules = [
-    ...messages.filter(({ role }) => role === "system").map(({ content }) => content),
-    ...(schema ? [`Your reply must fit this JSON Schema:\n${JSON.stringify(schema)}`] : []),
+/** Images are guessed at, as a vendor's count may pass over them or count their bytes. */
+async function countInput(
+  chat: vscode.LanguageModelChat,
+  request: ModelRequest,
+  model: string,
+  token: vscode.CancellationToken,
+): Promise<number> {
+  const { messages, tools } = request;
+  const withoutImages = messages.map((message) => ({ ...message, images: [] }));
+  const counted = [
+    ...chatMessages({ ...request, messages: withoutImages }, model),
+    ...(tools?.length ? [JSON.stringify(tools)] : []),
   ];
-  const turns = messages
-    .filter(({ role }) => role !== "system")
-    .map(({ role, content }) =>
-      role === "user"
-        ? vscode.LanguageModelChatMessage.User(content)
-        : vscode.LanguageModelChatMessage.Assistant(content),
-    );
-  if (rules.length === 0) return turns;
-  return [vscode.LanguageModelChatMessage.User(rules.join("\n\n")), ...turns];
+  const counts = await Promise.all(counted.map(async (one) => chat.countTokens(one, token)));
+  return sum(counts) + messages.flatMap(({ images = [] }) => images).length * TOKENS_OF_AN_IMAGE;
 }
 
 function tooLong(model: string, tokens: number, limit: number): CallError {
