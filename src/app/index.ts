@@ -5,7 +5,7 @@
 export { prepare } from "./prepare";
 export type { GateRequest, GateResult } from "./gate/prepare-gate";
 export { asRefusal, type VariantResult } from "./gate/prepare-variants";
-export type { PlanRequest, Plans, RunPlan } from "./plan/plan";
+export { type PlanRequest, planRuns, type Plans, type RunPlan } from "./plan/plan";
 export { ItemEvaluator } from "./run/item-evaluator";
 export type { Evaluation } from "./run/prepare-evaluation";
 export {
@@ -13,6 +13,7 @@ export {
   type DatasetRequest,
   type EndedRun,
   type LiveRun,
+  planRequest,
   type RunEvent,
   type StartOptions,
   type Task,
@@ -104,6 +105,7 @@ export {
 export { documentOfGate, markdownReport } from "./reports/run-report";
 export type { Amendment } from "./run/amendment";
 export { lineOfPlan } from "./run/header";
+export { rowRequests } from "./run/row-requests";
 export { RunView } from "./run/run-view";
 export { DatabaseFailure, NOT_UPLOADED, onTeamNotice, pushToTeam, teamOf } from "./workspace/team";
 export { DatabaseAddress, isAddress, Workspace } from "./workspace/workspace";

@@ -2,6 +2,10 @@
 
 import * as z from "zod";
 import type { Message } from "../core/models/model";
+import type { PlannedRequest } from "../core/view-models/requests";
+
+export { requestParts, requestTitle } from "../core/view-models/requests";
+export type { Message, PlannedRequest };
 
 export interface PreviewNotice {
   kind: "info" | "warning" | "error";
@@ -24,7 +28,10 @@ export interface Preview {
   chosen: number;
   row?: PreviewRow;
   notices: PreviewNotice[];
+  /** The prompt as it is filled, where there is too little to plan a run. */
   messages: Message[];
+  /** What a run would send for the row, under each of the prompt's targets and then to the judge. */
+  requests?: PlannedRequest[];
 }
 
 export const previewRequestSchema = z.discriminatedUnion("type", [

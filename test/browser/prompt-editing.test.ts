@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type ModelServer, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
@@ -32,13 +35,16 @@ const FILES = {
 
 describe("Editing a prompt", () => {
   let workbench: Workbench;
+  let server: ModelServer;
+  let folder: string;
 
   before(async () => {
-    const folder = scratchFolder(FILES);
+    server = await startModelServer();
+    folder = scratchFolder(FILES);
     workbench = await openWorkbench({ extension: "packaged", folder, trusted: false });
   });
 
-  after(() => workbench?.close());
+  after(() => Promise.all([workbench?.close(), server.close()]));
 
   afterEach(async function () {
     if (this.currentTest?.state === "failed") await workbench.screenshot("failed-prompt-editing");
@@ -103,6 +109,22 @@ describe("Editing a prompt", () => {
     await panel.getByRole("spinbutton").fill("1");
     await page.keyboard.press("Enter");
     await message("system").getByText("You speak to ADA.").waitFor();
+  });
+
+  it("shows the target's parameters and the judge's request, once the suite has a target", async () => {
+    const { panel } = workbench;
+    await panel.getByText("needs a model to answer it").waitFor();
+    const target = "target: { model: openai-compatible:writer, params: { temperature: 0.3 } }";
+    const suite = `${FILES["data.judge.yaml"]}${target}\njudge: openai-compatible:judge\nbaseUrl: ${server.baseUrl}\n`;
+    writeFileSync(join(folder, "data.judge.yaml"), suite);
+    await panel.getByRole("button", { name: "Parameters" }).click();
+    await panel.getByText('"temperature": 0.3').waitFor();
+    await panel.getByRole("button", { name: "Judge · openai-compatible:judge" }).click();
+    await message("user")
+      .getByText(/<<<ANSWER \w+>>>\s\[the target's output\]/)
+      .waitFor();
+    await workbench.screenshot("preview-requests");
+    assert.equal(server.requests.length, 0);
   });
 
   it("colours front matter, roles, variables and known fields, and nothing else", async () => {

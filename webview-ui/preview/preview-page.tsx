@@ -1,17 +1,10 @@
 import type { VNode } from "preact";
 import type { Preview, PreviewNotice } from "../../src/protocol/preview";
 import { Button } from "../components/button";
-import { Icon } from "../components/icon";
 import { Notice } from "../components/notice";
 import { send } from "./host";
+import { Messages, Requests } from "./request-view";
 import { RowBar } from "./row-bar";
-
-const ROLES = {
-  system: { title: "System", icon: "gear" },
-  user: { title: "User", icon: "account" },
-  assistant: { title: "Assistant", icon: "hubot" },
-  tool: { title: "Tool", icon: "tools" },
-};
 
 export function PreviewPage({ preview }: { preview: Preview }): VNode {
   return (
@@ -23,15 +16,11 @@ export function PreviewPage({ preview }: { preview: Preview }): VNode {
             {notice.text}
           </Notice>
         ))}
-        {preview.messages.map(({ role, content }, index) => (
-          <section key={index} class={`preview-message ${role}`}>
-            <h2>
-              <Icon name={ROLES[role].icon} />
-              {ROLES[role].title}
-            </h2>
-            <pre dir="auto">{content}</pre>
-          </section>
-        ))}
+        {preview.requests ? (
+          <Requests requests={preview.requests} />
+        ) : (
+          <Messages messages={preview.messages} />
+        )}
       </main>
     </div>
   );

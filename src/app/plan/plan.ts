@@ -123,7 +123,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     fingerprint: fingerprintOf(settings),
     notices: [
       ...notices,
-      ...surveyNotices(subject ? { ...survey, hasOutputs: false } : survey),
+      ...surveyNotices(survey, subject !== undefined),
       ...judgelessNotices(settings, source.name),
     ],
   };

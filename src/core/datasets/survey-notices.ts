@@ -3,11 +3,14 @@ import type { FieldMap, FieldName } from "./mapping";
 import type { Survey } from "./survey";
 
 /** What can only be seen in the whole dataset, and may mean that it was misread. */
-export function surveyNotices(survey: Survey): string[] {
-  const { rows, mapping, hasOutputs, emptyOutputs, mode, suite } = survey;
+export function surveyNotices(survey: Survey, hasTarget = false): string[] {
+  const { rows, mapping, emptyOutputs, mode, suite } = survey;
+  const hasOutputs = survey.hasOutputs && !hasTarget;
   const readable = rows.filter(({ unreadable }) => !unreadable).length;
   const notices: string[] = [];
-  if (readable > 0 && Object.keys(mapping.fields).length === 0 && mapping.shape === undefined) {
+  const isUnmapped = Object.keys(mapping.fields).length === 0 && mapping.shape === undefined;
+  // A prompt or a program takes fields under any name.
+  if (readable > 0 && isUnmapped && !hasTarget) {
     notices.push(
       "No field has a known name. Check that a table has a header, or map the fields in the suite.",
     );
@@ -24,7 +27,7 @@ export function surveyNotices(survey: Survey): string[] {
         "To use it, set mode: rubric.",
     );
   }
-  return [...notices, ...unjudgedStatements(survey)];
+  return [...notices, ...unjudgedStatements({ ...survey, hasOutputs })];
 }
 
 function unjudgedStatements({ mode, suite, withRubric, hasOutputs, mapping }: Survey): string[] {

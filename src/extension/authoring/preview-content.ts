@@ -5,9 +5,10 @@ import type { ParsedTemplate } from "../../core/prompts/template";
 import { variablesOf } from "../../core/targets/generation";
 import type { Preview, PreviewNotice } from "../../protocol/preview";
 import { parseOpenPrompt } from "./parse-open-prompt";
+import { requestsFor } from "./preview-requests";
 import type { DatasetUse, PromptDatasets } from "./prompt-datasets";
 
-export type Content = Pick<Preview, "row" | "notices" | "messages">;
+export type Content = Pick<Preview, "row" | "notices" | "messages" | "requests">;
 
 export const UNTRUSTED: Content = only({
   kind: "warning",
@@ -22,21 +23,36 @@ export function only(notice: PreviewNotice): Content {
   return { notices: [notice], messages: [] };
 }
 
-/** The prompt as filled by a row, counted from 1. A number out of range gives the nearest row. */
+interface RowSource {
+  use: DatasetUse;
+  datasets: PromptDatasets;
+  /** Shows the filled prompt while a large dataset is planned, and says if that is still wanted. */
+  meanwhile(content: Content): Promise<boolean>;
+}
+
+/** What is sent for a row, counted from 1. A number out of range gives the nearest row. */
 export async function previewOfRow(
   prompt: vscode.TextDocument,
-  { use, datasets }: { use: DatasetUse; datasets: PromptDatasets },
+  source: RowSource,
   wanted: number,
 ): Promise<Content> {
-  const rows = await datasets.rows(use);
+  const rows = await source.datasets.rows(source.use);
   if (rows instanceof UserError) return only({ kind: "error", text: rows.message });
   const number = Math.max(1, Math.min(wanted, rows.count));
   const row = await rows.at(number - 1);
   if (!row) return only({ kind: "warning", text: rows.whyEmpty });
-  return {
+  const content = {
     ...filled(await parseOpenPrompt(prompt), variablesOf(row), "This row"),
     row: { number, count: rows.count, line: row.line },
   };
+  if (content.notices.length > 0) return content;
+  if (rows.count > rows.first.length && !(await source.meanwhile(content))) return content;
+  try {
+    return { ...content, ...(await requestsFor(prompt.uri, source.use, row)) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { ...content, notices: [{ kind: "warning", text: error.message }] };
+  }
 }
 
 /** A prompt without a dataset is filled by its own sample and defaults. */

@@ -1,3 +1,4 @@
+import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
 import { type Preview, type PreviewRequest, previewRequestSchema } from "../../protocol/preview";
@@ -9,6 +10,8 @@ import type { DatasetUse, PromptDatasets } from "./prompt-datasets";
 import { isPrompt } from "./prompt-documents";
 
 const VIEW_TYPE = "judgelens.preview";
+/** Planning reads every row, so for a large dataset it waits until the typing or stepping stops. */
+const PAUSE_BEFORE_LARGE_PLAN_MS = 1000;
 
 /** The one preview. It follows the prompt that is being edited, and keeps its row. */
 export class PreviewPanel implements vscode.Disposable {
@@ -99,25 +102,36 @@ export class PreviewPanel implements vscode.Disposable {
     const { panel, prompt } = this;
     if (!panel || !prompt) return;
     const update = ++this.latestUpdate;
-    const content = await this.contentOf(prompt).catch((error: unknown) =>
+    const isWanted = (): boolean => update === this.latestUpdate && panel === this.panel;
+    const show = async (content: Content): Promise<void> => {
+      if (!isWanted()) return;
+      const datasets = this.uses.map(({ uri }) => vscode.workspace.asRelativePath(uri));
+      this.shown = { ...content, datasets, chosen: this.chosen };
+      this.rowNumber = content.row?.number ?? this.rowNumber;
+      panel.title = `Preview ${nameOf(prompt)}`;
+      await panel.webview.postMessage(this.shown);
+    };
+    async function meanwhile(content: Content): Promise<boolean> {
+      await show(content);
+      await pause(PAUSE_BEFORE_LARGE_PLAN_MS);
+      return isWanted();
+    }
+    const content = await this.contentOf(prompt, meanwhile).catch((error: unknown) =>
       only({ kind: "error", text: `${nameOf(prompt)} cannot be shown: ${messageOf(error)}` }),
     );
-    if (update !== this.latestUpdate || panel !== this.panel) return;
-
-    const datasets = this.uses.map(({ uri }) => vscode.workspace.asRelativePath(uri));
-    this.shown = { ...content, datasets, chosen: this.chosen };
-    this.rowNumber = content.row?.number ?? this.rowNumber;
-    panel.title = `Preview ${nameOf(prompt)}`;
-    await panel.webview.postMessage(this.shown);
+    await show(content);
   }
 
-  private async contentOf(uri: vscode.Uri): Promise<Content> {
+  private async contentOf(
+    uri: vscode.Uri,
+    meanwhile: (content: Content) => Promise<boolean>,
+  ): Promise<Content> {
     if (!vscode.workspace.isTrusted) return UNTRUSTED;
     const prompt = await vscode.workspace.openTextDocument(uri);
     this.uses = await this.datasets.of(prompt);
     if (this.chosen >= this.uses.length) this.chosen = 0;
     const use = this.uses[this.chosen];
     if (!use) return previewOfSample(prompt);
-    return previewOfRow(prompt, { use, datasets: this.datasets }, this.rowNumber);
+    return previewOfRow(prompt, { use, datasets: this.datasets, meanwhile }, this.rowNumber);
   }
 }

@@ -4,6 +4,7 @@ import { PromptRows } from "../../app";
 import type { FieldMap } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
+import type { Suite } from "../../core/suite/schema";
 import { snapshotOf } from "../datasets/snapshot";
 import { isSameUri, openDocument, watchFiles } from "../documents";
 import type { PromptSuites } from "../prompts/prompt-suites";
@@ -12,6 +13,8 @@ import type { PromptSuites } from "../prompts/prompt-suites";
 export interface DatasetUse {
   uri: vscode.Uri;
   fields?: FieldMap;
+  suite?: Suite;
+  suiteUri?: vscode.Uri;
 }
 
 interface Reading {
@@ -33,7 +36,12 @@ export class PromptDatasets implements vscode.Disposable {
   async of(prompt: vscode.TextDocument): Promise<DatasetUse[]> {
     const suites = await this.suites.using(prompt.uri);
     if (suites.length === 0 && holdsItsRows(prompt)) return [{ uri: prompt.uri }];
-    const uses = suites.map(({ dataset, suite }) => ({ uri: dataset, fields: suite.fields }));
+    const uses = suites.map(({ dataset, suite, suiteUri }) => ({
+      uri: dataset,
+      fields: suite.fields,
+      suite,
+      suiteUri,
+    }));
     return [...new Map(uses.map((use) => [keyOf(use), use])).values()];
   }
 

@@ -1,6 +1,7 @@
 import { compareRuns, type Evaluation, prepare, type RunView } from "../../../app";
 import { withReason } from "../../../core/compare/wording";
 import type { RowPlace } from "../../../core/datasets/row";
+import { UserError } from "../../../core/errors";
 import { comparisonModel } from "../../../core/view-models/comparison";
 import { runModel, withRange } from "../../../core/view-models/run";
 import { EXIT, type ExitCode } from "../../exit-codes";
@@ -14,9 +15,20 @@ import { errorRows } from "../../output/worst-rows";
 import { conclude, confirmCost, interruption, perform } from "../../perform";
 import { type Alias, requestFor } from "../../request";
 import { writeExport } from "../export/action";
+import { type DryRunFlags, printRequests } from "./dry-run";
 
-export async function runCommand(file: string, flags: RunFlags, alias?: Alias): Promise<ExitCode> {
+export async function runCommand(
+  file: string,
+  flags: RunFlags & DryRunFlags,
+  alias?: Alias,
+): Promise<ExitCode> {
+  if (flags.row !== undefined && !flags.dryRun)
+    throw new UserError("--row chooses the row to show: add --dry-run.");
   const request = await requestFor(file, flags, alias);
+  if (flags.dryRun) {
+    await printRequests(request, flags);
+    return EXIT.done;
+  }
   const task = await prepare({ ...request, kind: "evaluate" });
   if (task.plan.length > 1) return performVariants(task, flags);
   return performRun(task, flags, (view) => describeRun(view, request.workspace));

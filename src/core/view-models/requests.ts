@@ -1,0 +1,44 @@
+// What a row would send, as plain data. The preview and `run --dry-run` only lay it out.
+import type { JsonObject } from "../json";
+import type { ModelRequest } from "../models/model";
+
+export interface PlannedRequest extends ModelRequest {
+  to: "target" | "judge";
+  /** Tells a row's requests apart, as in "B shown first". */
+  title: string;
+  /** `PROVIDER:MODEL`, or a program's command or address. */
+  model: string;
+  baseUrl?: string;
+  maxTokens?: number;
+  params?: JsonObject;
+  /** Its reply is in the cache. */
+  cached: boolean;
+}
+
+export interface RowRequests {
+  variant?: string;
+  id: string;
+  line: number;
+  requests: PlannedRequest[];
+  /** Why a request is missing, or is not yet as it will be. */
+  notes: string[];
+}
+
+/** "Judge, B shown first · openai:gpt-5-mini" */
+export function requestTitle(request: PlannedRequest, all: PlannedRequest[]): string {
+  const { to, title, model, cached } = request;
+  const role = to === "target" ? "Target" : "Judge";
+  const isOneOfSeveral = all.some((other) => other !== request && other.to === to);
+  const name = title.startsWith(role) ? title : `${role}, ${title}`;
+  return [isOneOfSeveral ? name : role, model, ...(cached ? ["cached"] : [])].join(" · ");
+}
+
+/** All that goes with the messages, each part as JSON under its title. */
+export function requestParts(request: PlannedRequest): { title: string; json: string }[] {
+  const { tools, schema, params, maxTokens } = request;
+  const parameters = (params ?? maxTokens) === undefined ? undefined : { ...params, maxTokens };
+  const parts = { Tools: tools, Parameters: parameters, "Reply schema": schema };
+  return Object.entries(parts).flatMap(([title, value]) =>
+    value === undefined ? [] : { title, json: JSON.stringify(value, null, 2) },
+  );
+}
