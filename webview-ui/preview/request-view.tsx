@@ -7,6 +7,7 @@ import {
 } from "../../src/protocol/preview";
 import { Disclosure } from "../components/disclosure";
 import { Icon } from "../components/icon";
+import { TextAndImages } from "../components/text-and-images";
 
 const ROLES = {
   system: { title: "System", icon: "gear" },
@@ -18,13 +19,15 @@ const ROLES = {
 export function Messages({ messages }: { messages: Message[] }): VNode {
   return (
     <>
-      {messages.map(({ role, content, toolCalls = [] }, index) => (
+      {messages.map(({ role, toolCalls = [], ...message }, index) => (
         <section key={index} class={`preview-message ${role}`}>
           <h2>
             <Icon name={ROLES[role].icon} />
             {ROLES[role].title}
           </h2>
-          <pre dir="auto">{content}</pre>
+          <pre dir="auto">
+            <TextAndImages message={message} />
+          </pre>
           {toolCalls.map((call) => (
             <pre key={call.id}>{`${call.name}(${call.arguments})`}</pre>
           ))}

@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import { planRuns, rowRequests } from "../../app";
+import { planRuns, rowRequests, withImagesShown } from "../../app";
 import type { RowPlace } from "../../core/datasets/row";
 import type { Preview, PreviewNotice } from "../../protocol/preview";
 import { readAsEdited } from "../datasets/locate-files";
@@ -33,12 +33,16 @@ export async function requestsFor(
     ...plans.flatMap(({ notices }) => notices),
     ...(variants[0]?.notes ?? []),
   ]);
+  const requests = [
+    ...variants.flatMap(({ requests }) => requests.filter(({ to }) => to === "target")),
+    // Until the targets have answered, the judge is asked the same for each.
+    ...(variants[0]?.requests.filter(({ to }) => to === "judge") ?? []),
+  ];
   return {
     notices: Array.from(texts, (text): PreviewNotice => ({ kind: "info", text })),
-    // Until the targets have answered, the judge is asked the same for each.
-    requests: [
-      ...variants.flatMap(({ requests }) => requests.filter(({ to }) => to === "target")),
-      ...(variants[0]?.requests.filter(({ to }) => to === "judge") ?? []),
-    ],
+    requests: requests.map((request) => ({
+      ...request,
+      messages: request.messages.map((message) => withImagesShown(message)),
+    })),
   };
 }

@@ -1,5 +1,6 @@
 import { type DatasetRequest, planRequest, rowRequests } from "../../../app";
 import { UserError } from "../../../core/errors";
+import { piecesOf } from "../../../core/images/image";
 import type { Message } from "../../../core/models/model";
 import { plural } from "../../../core/runs/wording";
 import { requestParts, requestTitle, type RowRequests } from "../../../core/view-models/requests";
@@ -44,11 +45,10 @@ function describeVariant({ variant, requests, notes }: RowRequests): string[][] 
   ];
 }
 
-function textOf({ content, images = [], toolCalls = [] }: Message): string {
-  const text = images.reduceRight(
-    (rest, { at, url }) => `${rest.slice(0, at)}[image ${url}]${rest.slice(at)}`,
-    content,
-  );
+function textOf({ toolCalls = [], ...message }: Message): string {
+  const text = piecesOf(message)
+    .map((piece) => (typeof piece === "string" ? piece : `[image ${piece.name ?? piece.url}]`))
+    .join("");
   const calls = toolCalls.map((call) => `${call.name}(${call.arguments})`);
   return [...(text === "" ? [] : [text]), ...calls].join("\n");
 }
