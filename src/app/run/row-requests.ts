@@ -14,7 +14,7 @@ import { openSession } from "./session";
 import type { TaskContext } from "./task";
 
 const PLACEHOLDER = "[the target's output]";
-const NOT_MADE = `The target has not answered this row yet, so ${PLACEHOLDER} stands for its answer.`;
+const NOT_MADE = `In the judge's request, ${PLACEHOLDER} stands for the answer.`;
 
 /** A dry run calls nothing, so it needs no key, no consent and no editor. */
 const UNUSED: Connection = {
