@@ -3,12 +3,13 @@
 import * as z from "zod";
 import { asText, type JsonObject, tryParseObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
-import { partsOf } from "../core/models/message-parts";
+import { hasImages, partsOf } from "../core/models/message-parts";
 import type { Image, Message, ModelReply, ToolCall, ToolDefinition } from "../core/models/model";
 import type { SchemaMode } from "./adapter";
 import { cutOff, refused, unlessEmpty } from "./failures";
 import { bearer, postJson, readBody } from "./http";
 import type { Dialect } from "./http-model";
+import { visionCheck } from "./ollama-vision";
 import type { Catalog, ModelOptions } from "./provider";
 
 const partSchema = z.object({
@@ -86,6 +87,8 @@ export function chatCompletions(
   options: ModelOptions,
   { path = "/chat/completions", headers = bearer(options.key) } = {},
 ): Dialect {
+  const checkVision = visionCheck({ ...options, baseUrl: options.baseUrl.replace(/\/v1$/, "") });
+  let isOllama = false;
   return {
     schemaModes: SCHEMA_MODES,
     schemaWords: /response.?format|json.?(schema|object|mode)|structured.output|grammar/i,
@@ -94,7 +97,12 @@ export function chatCompletions(
     tools: (tools) => tools.map(functionTool),
     async call(messages, fields, signal) {
       const body = { ...fields, model: options.model, messages: messages.map(chatMessage) };
-      return readCompletion(await postJson(options, { path, headers, body, signal }));
+      if (isOllama && hasImages(messages)) await checkVision(signal);
+      const answer = await postJson(options, { path, headers, body, signal });
+      // Only a reply shows that the server is an Ollama, which may have dropped the images.
+      isOllama ||= answer.system_fingerprint === "fp_ollama";
+      if (isOllama && hasImages(messages)) await checkVision(signal);
+      return readCompletion(answer);
     },
   };
 }

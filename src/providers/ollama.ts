@@ -1,14 +1,15 @@
 import * as z from "zod";
 import type { JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
-import { hasImages } from "../core/models/message-parts";
+import { hasImages, imageError } from "../core/models/message-parts";
 import type { Message, Model, ModelReply } from "../core/models/model";
 import { isLocal } from "./address";
 import { functionTool, readToolCall, toolCallSchema, verdictInThinking } from "./chat-completions";
 import { cutOff, ServerFailure, unlessEmpty } from "./failures";
 import { bearer, postJson, readBody } from "./http";
 import { httpModel, regroup, ungroup } from "./http-model";
-import { ollamaMessages, visionCheck } from "./ollama-content";
+import { ollamaMessages } from "./ollama-content";
+import { visionCheck } from "./ollama-vision";
 import type { ModelOptions, Provider } from "./provider";
 import { parametersOf } from "./tools";
 
@@ -66,7 +67,7 @@ function create(options: ModelOptions): Model {
   const { baseUrl, key, maxTokens } = options;
   const params = ungroup(options.params, "options");
   const window = "num_ctx" in params ? undefined : new ContextWindow(`${baseUrl} ${options.model}`);
-  const requireVision = visionCheck(options);
+  const checkVision = visionCheck(options);
   const model = httpModel(options, {
     schemaModes: [
       { title: "JSON Schema mode", fields: (schema) => ({ format: schema }) },
@@ -83,7 +84,11 @@ function create(options: ModelOptions): Model {
       ),
     async call(turns, fields, signal) {
       const messages = ollamaMessages(turns, options.name);
-      if (hasImages(turns)) await requireVision(signal);
+      if (hasImages(turns) && !(await checkVision(signal))) {
+        throw imageError(
+          `Cannot tell whether ${options.name} takes images, as its server does not serve /api/show. Use Ollama's own address.`,
+        );
+      }
       const bytes = bytesOf(turns, fields.tools);
       const size = window?.sizeFor(bytes, maxTokens);
       const settings = regroup({ num_ctx: size, ...fields }, "options", TOP_LEVEL_FIELDS);

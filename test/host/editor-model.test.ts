@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
+import { editorModel } from "../../src/extension/models/editor-model";
 import { scores } from "../harness/model-server";
 import { jsonl } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
@@ -8,7 +9,9 @@ import { evaluate, lastRun, useProject, verdicts } from "./project";
 interface Request {
   roles: string[];
   text: string;
+  parts: unknown[][];
   options: Record<string, unknown>;
+  tools?: object[];
 }
 
 const SUITE = "judge: vscode:tiny\ncriteria: [tone]\n";
@@ -24,7 +27,7 @@ const named = (name: string) => Object.assign(new Error("Not now"), { name });
 describe("The editor's own models", () => {
   const project = useProject();
   let requests: Request[];
-  let respond: (request: Request) => Iterable<string> | AsyncIterable<string>;
+  let respond: (request: Request) => Iterable<string | object> | AsyncIterable<string>;
 
   beforeEach(async () => {
     requests = [];
@@ -48,6 +51,73 @@ describe("The editor's own models", () => {
     assert.deepEqual(requests[0].roles, ["User", "User"]);
     assert.match(requests[0].text, /"required":\["tone"\]/);
     assert.equal(requests[0].options.max_tokens, 300);
+  });
+
+  describe("with tools and images", () => {
+    const parameters = { type: "object", properties: { port: { type: "string" } } };
+    const tools = [{ name: "tides", description: "Today's tides.", parameters }];
+    const question = { role: "user", content: "When is high tide?" };
+    const picture = (url: string) => ({
+      role: "user",
+      content: "Is this Oban?",
+      images: [{ url, at: 7 }],
+    });
+    const PNG = "data:image/png;base64,iVBORw0KGgo=";
+    const ask = async (id: string, request, params = {}) =>
+      (await editorModel({ model: `vscode:${id}`, params }, id)).complete(request, {
+        signal: new AbortController().signal,
+      });
+
+    it("give calls, and get the results in one message", async () => {
+      const calls = ["Oban", "Leith"].map((port) => ({ id: port, name: "tides", input: { port } }));
+      respond = () => calls;
+      const { text, toolCalls } = await ask("able", { messages: [question], tools });
+      assert.deepEqual(
+        [text, toolCalls[1]],
+        ["", { id: "Leith", name: "tides", arguments: '{"port":"Leith"}' }],
+      );
+      assert.deepEqual(requests[0].tools, [
+        { name: "tides", description: "Today's tides.", inputSchema: parameters },
+      ]);
+
+      const results = calls.map(({ id }) => ({ role: "tool", toolCallId: id, content: "Noon" }));
+      await ask("able", {
+        messages: [question, { role: "assistant", content: "", toolCalls }, ...results],
+        tools,
+      });
+      assert.deepEqual(requests[1].roles, ["User", "Assistant", "User"]);
+      assert.deepEqual(requests[1].parts.slice(1), [
+        calls,
+        calls.map(({ id }) => ({ id, result: ["Noon"] })),
+      ]);
+    });
+
+    it("get the tools in their params as tools", async () => {
+      respond = () => ["Noon."];
+      await ask(
+        "able",
+        { messages: [question] },
+        { tools: [{ type: "function", function: tools[0] }] },
+      );
+      assert.deepEqual(requests[0].tools, [
+        { name: "tides", description: "Today's tides.", inputSchema: parameters },
+      ]);
+    });
+
+    it("get an image in its place", async () => {
+      respond = () => ["Yes."];
+      await ask("able", { messages: [picture(PNG)] });
+      assert.deepEqual(requests[0].parts, [["Is this", { "image/png": "iVBORw0KGgo=" }, " Oban?"]]);
+    });
+
+    it("are not sent what they do not take", async () => {
+      const failing = (message: RegExp) => ({ remedy: "fail-row", message });
+      await assert.rejects(ask("tiny", { messages: [question], tools }), failing(/takes no tools/));
+      await assert.rejects(ask("tiny", { messages: [picture(PNG)] }), failing(/takes no images/));
+      const messages = [picture("https://images.example/oban.png")];
+      await assert.rejects(ask("able", { messages }), failing(/cannot take an image's address/));
+      assert.equal(requests.length, 0);
+    });
   });
 
   it("are not sent a row that exceeds their context", async () => {

@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { connect } from "../../src/app/models/connect";
 import { judgelens } from "../harness/command";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { embedWith } from "../unit/embeddings/embed-with";
+import { answering, QUESTION, TOOLS, withImage } from "../unit/providers/tool-talk";
+import { NO_KEYS } from "../unit/support/judging";
 import { downloadModel } from "./downloads";
 import { type Ollama, startOllama, withFlatPooling } from "./ollama-server";
 
@@ -18,6 +21,17 @@ PARAMETER temperature 0
 PARAMETER repeat_penalty 1.2
 PARAMETER num_ctx 2048
 `;
+
+const TOOLS_MODELFILE = `TEMPLATE """{{ range .Tools }}{{ . }}
+{{ end }}{{ range .Messages }}<|im_start|>{{ .Role }}
+{{ .Content }}{{ range .ToolCalls }}<call>{"name": "{{ .Function.Name }}", "arguments": {{ .Function.Arguments }}}</call>{{ end }}<|im_end|>
+{{ end }}<|im_start|>assistant
+"""
+`;
+
+/** A picture of one pixel. */
+const DOT =
+  "data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
 
 const ROW = { input: "What is the capital of France?", output: "Paris." };
 const TOO_LONG = "The quick brown fox jumps over the lazy dog. ".repeat(6000);
@@ -40,6 +54,7 @@ describe("a real Ollama", () => {
     ]);
     ollama = await startOllama();
     await ollama.create("small", small, CHAT_MODELFILE);
+    await ollama.create("caller", small, TOOLS_MODELFILE);
     await ollama.create("larger", larger, CHAT_MODELFILE);
     await ollama.create("embedder", withFlatPooling(embedder));
   });
@@ -86,6 +101,34 @@ describe("a real Ollama", () => {
           assert.deepEqual([again.summary.calls, again.rows[0].score], [0, row.score]);
         });
       }
+
+      it("fails the row of a model that takes no tools, or no images", async () => {
+        const model = await connect(specOf("small"), NO_KEYS);
+        const context = { signal: new AbortController().signal };
+        await assert.rejects(model.complete({ messages: [QUESTION], tools: TOOLS }, context), {
+          code: "tools",
+          message: /takes no tools/,
+        });
+        await assert.rejects(model.complete({ messages: [withImage(DOT)] }, context), {
+          code: "image",
+          message: /takes no images/,
+        });
+      });
+
+      it("shows the model its tools, its calls and their results", async () => {
+        const model = await connect({ ...specOf("caller"), maxTokens: 1 }, NO_KEYS);
+        const context = { signal: new AbortController().signal };
+        // One token is cut off, and tells how much the model read.
+        const read = async (request): Promise<number> =>
+          (await model.complete(request, context).catch((error) => error.details)).usage
+            .inputTokens;
+        const toolCalls = [{ id: "t1", name: "tides", arguments: '{"port":"Oban"}' }];
+        const answered = [QUESTION, ...answering({ text: "", toolCalls, resend: undefined })];
+        const bare = await read({ messages: [QUESTION] });
+        const offered = await read({ messages: [QUESTION], tools: TOOLS });
+        assert.ok(offered > bare + 30);
+        assert.ok((await read({ messages: answered, tools: TOOLS })) > offered + 20);
+      });
 
       it("tells a healthy model from a missing one", async () => {
         assert.equal((await command(["health", ...flags("small")])).code, 0);

@@ -5,7 +5,7 @@ import { openRun } from "../../src/app/history/stored-runs";
 import { prepare } from "../../src/app/prepare";
 import { teamOf } from "../../src/app/workspace/team";
 import { Workspace } from "../../src/app/workspace/workspace";
-import { VectorCache } from "../../src/store/caches";
+import { FileCache, VectorCache } from "../../src/store/caches";
 import { scores } from "../harness/model-server";
 import { newDatabase } from "../harness/postgres";
 import { scratchFolder } from "../harness/scratch";
@@ -78,6 +78,18 @@ for (const [kind, newStore] of Object.entries(STORES)) {
         outcomes.map(({ verdict }) => verdict.pass),
         [true, true, true, false, false],
       );
+    });
+
+    it("shares a reply's calls, thinking and signatures", async () => {
+      const [hers, his] = [ana, ben].map((one) => new FileCache(one.store, teamOf(one)));
+      const toolCalls = [{ id: "t1", name: "find", arguments: '{"n": 1.0}' }];
+      const resend = { blocks: [{ type: "thinking", thinking: AWKWARD, signature: "c2ln" }] };
+      const attempts = [{ judge: "anthropic:m", reply: "", toolCalls, thinking: AWKWARD, resend }];
+      hers.put("cd34", { attempts, at: new Date().toISOString() });
+      await judge(ana);
+      await his.fetch(["cd34"]);
+      assert.deepEqual([...his.get("cd34")][0].attempts, attempts);
+      for (const cache of [hers, his]) cache.close();
     });
 
     it("shares embeddings", async () => {

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { readToolList } from "../../core/datasets/shapes/reading/tool-definitions";
 import { codeOf, messageOf } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
 import { replyTo } from "../../core/models/message-parts";
@@ -24,11 +25,19 @@ const JUSTIFICATION = "JudgeLens sends it the rows of your dataset to be judged.
 export async function editorModel(spec: ModelSpec, id: string): Promise<Model> {
   const chat = await findEditorModel(id);
   const params = spec.params ?? {};
+  // The editor takes tools apart from the options, among which they would be ignored.
+  const ownTools = readToolList(params.tools).flatMap(({ definition }) => definition ?? []);
   let refusal: CallError | undefined;
   return {
     name: spec.model,
     endpoint: `vscode ${chat.vendor} ${chat.id}`,
-    identity: { name: spec.model, vendor: chat.vendor, version: chat.version, params },
+    identity: {
+      name: spec.model,
+      vendor: chat.vendor,
+      version: chat.version,
+      params,
+      ...(ownTools.length > 0 && { ownTools }),
+    },
     // Calls count against a subscription's quota.
     paid: true,
     maxConcurrency: MAX_CONCURRENCY,
@@ -39,7 +48,8 @@ export async function editorModel(spec: ModelSpec, id: string): Promise<Model> {
       const cancel = (): void => cancellation.cancel();
       signal.addEventListener("abort", cancel);
       try {
-        return await ask(chat, spec, request, cancellation.token);
+        const tools = [...ownTools, ...(request.tools ?? [])];
+        return await ask(chat, spec, { ...request, tools }, cancellation.token);
       } catch (error) {
         if (error instanceof CallError && error.remedy === "stop-run") refusal = error;
         throw error;
