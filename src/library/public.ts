@@ -164,6 +164,13 @@ export interface DatasetOptions extends Options {
   prompt?: string | readonly string[];
   target?: string | ModelSpec | readonly (string | ModelSpec)[];
   showPrompt?: boolean;
+  /** Offered to a model as the target. */
+  tools?: readonly object[];
+  /** What they return: by name, or as a list of `{ tool, arguments, result }`. */
+  toolResults?: Readonly<Record<string, unknown>> | readonly object[];
+  /** The most replies that the target may take for one row. */
+  maxSteps?: number;
+  keepThinking?: boolean;
   /** How many outputs the target makes for each row. */
   repeats?: number;
   dailyBudget?: Budget;

@@ -8,6 +8,7 @@ import { cutOff, refused, unfinished, unlessEmpty } from "./failures";
 import { postJson, readBody } from "./http";
 import { httpModel, splitSystem } from "./http-model";
 import type { Provider } from "./provider";
+import { anthropicToolUse } from "./tool-use";
 import { withoutKeywords } from "./schema-subset";
 
 /** Later versions reject temperature for every model. */
@@ -72,6 +73,7 @@ export const anthropic: Provider = {
       defaultMaxTokens: DEFAULT_MAX_TOKENS,
       imageRoles: ["user", "tool"],
       tools: (tools) => tools.map(anthropicTool),
+      toolUse: anthropicToolUse,
       async call(messages, fields, signal) {
         const { system, turns } = splitSystem(messages);
         const body = {

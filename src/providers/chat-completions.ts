@@ -11,6 +11,7 @@ import { bearer, postJson, readBody } from "./http";
 import type { Dialect } from "./http-model";
 import { visionCheck } from "./ollama-vision";
 import type { Catalog, ModelOptions } from "./provider";
+import { chatToolUse } from "./tool-use";
 
 const partSchema = z.object({
   type: z.string(),
@@ -95,6 +96,7 @@ export function chatCompletions(
     limitNames: ["max_completion_tokens", "max_tokens"],
     imageRoles: ["user"],
     tools: (tools) => tools.map(functionTool),
+    toolUse: chatToolUse,
     async call(messages, fields, signal) {
       const body = { ...fields, model: options.model, messages: messages.map(chatMessage) };
       if (isOllama && hasImages(messages)) await checkVision(signal);

@@ -8,6 +8,7 @@ import { geminiPrompt, geminiTools, partSchema, readParts } from "./gemini-conte
 import { postJson, readBody } from "./http";
 import { httpModel, regroup, ungroup } from "./http-model";
 import type { ModelOptions, Provider } from "./provider";
+import { geminiToolUse } from "./tool-use";
 import { withoutKeywords } from "./schema-subset";
 
 const TOP_LEVEL_FIELDS = ["safetySettings", "cachedContent", "serviceTier", "tools", "toolConfig"];
@@ -84,6 +85,7 @@ function create(options: ModelOptions): Model {
     params: ungroup(options.params, "generationConfig"),
     imageRoles: ["user", "assistant"],
     tools: geminiTools,
+    toolUse: geminiToolUse,
     async call(messages, fields, signal) {
       const body = {
         ...regroup(fields, "generationConfig", TOP_LEVEL_FIELDS),

@@ -1,7 +1,13 @@
 import { isObject, type JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
 import { hasImages, replyTo, requireImagesIn } from "../core/models/message-parts";
-import type { Message, Model, ModelReply, ToolDefinition } from "../core/models/model";
+import type {
+  Message,
+  Model,
+  ModelReply,
+  ModelRequest,
+  ToolDefinition,
+} from "../core/models/model";
 import { Adapter, type Tunables } from "./adapter";
 import { ServerFailure, unlessEmpty } from "./failures";
 import { partFailure, unexplained } from "./part-failures";
@@ -18,6 +24,8 @@ export interface Dialect extends Tunables {
   imageRoles: Message["role"][];
   /** The entries of the request's `tools`. */
   tools: (tools: ToolDefinition[]) => unknown[];
+  /** The fields that say how they are to be used, where the API has any. */
+  toolUse?: (request: ModelRequest) => JsonObject;
   /** `fields` holds the schema mode, the limit, the params and the tools. */
   call(messages: Message[], fields: JsonObject, signal: AbortSignal): Promise<ModelReply>;
 }
@@ -39,10 +47,11 @@ export function httpModel(options: ModelOptions, dialect: Dialect): Model {
       return adapter.changes;
     },
     async complete(request, { signal }) {
-      const { messages, schema, tools } = request;
+      const { messages, schema, tools, providerTools } = request;
       requireImagesIn(dialect.imageRoles, messages, name);
       const tuning = adapter.tune(schema);
-      const fields = withTools(tuning.fields, tools, dialect.tools);
+      const offered = withTools(tuning.fields, tools, dialect.tools, providerTools);
+      const fields = { ...dialect.toolUse?.(request), ...offered };
       try {
         const reply = await dialect.call(messages, fields, signal);
         // Calls are no answer to a request with a schema.

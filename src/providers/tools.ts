@@ -11,11 +11,13 @@ export function withTools(
   fields: JsonObject,
   tools: ToolDefinition[] = [],
   inOwnForm: (tools: ToolDefinition[]) => unknown[],
+  builtIn: unknown[] = [],
 ): JsonObject {
   const given = [fields.tools ?? []].flat();
   const names = given.flatMap(namesIn);
   const added = tools.filter(({ name }) => !names.includes(name));
-  return added.length === 0 ? fields : { ...fields, tools: [...given, ...inOwnForm(added)] };
+  const entries = [...builtIn, ...(added.length > 0 ? inOwnForm(added) : [])];
+  return entries.length === 0 ? fields : { ...fields, tools: [...given, ...entries] };
 }
 
 function namesIn(tool: unknown): unknown[] {

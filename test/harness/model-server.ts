@@ -67,6 +67,17 @@ function reply(criteria: string[], judgment: object) {
   return JSON.stringify({ criteria: Object.fromEntries(criteria.map((name) => [name, judgment])) });
 }
 
+/** A reply that calls these tools, each given as its name and its arguments. */
+export function calling(calls: [name: string, given?: object][], content: string | null = null) {
+  const tool_calls = calls.map(([name, given = {}], index) => ({
+    id: `call_${name}_${index}`,
+    type: "function",
+    function: { name, arguments: JSON.stringify(given) },
+  }));
+  const message = { role: "assistant", content, tool_calls };
+  return { body: { choices: [{ message, finish_reason: "tool_calls" }] } };
+}
+
 const eights: Respond = (request) =>
   request.pairwise ? pairScores(request, 8, 8) : scores(request, 8);
 

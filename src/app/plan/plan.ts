@@ -14,12 +14,13 @@ import { suiteHints } from "../../core/suite/hints";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
 import type { CallSettings, JudgingSettings, Price } from "../../core/suite/settings";
 import { suiteFingerprint } from "../../core/suite/suite-fingerprint";
+import { NO_MODEL } from "../../core/targets/tool-notices";
 import { inTimeSlices } from "../../engine/time-slices";
 import { entriesOf, type KeptReading, mannerOf } from "../datasets/inspect-dataset";
 import { HeldRows } from "./held-rows";
 import { judgelessNotices, nothingChosen, nothingToRepeat, requireJudgeable } from "./plan-errors";
 import { RenderCheck } from "./render-check";
-import { type LoadedVariant, loadVariants, type SuitePlace } from "./variants";
+import { type LoadedVariant, loadVariants, type SuitePlace, targetOptions } from "./variants";
 
 export interface PlanRequest extends SuiteLayers {
   /** It may come with an earlier reading of this very text. */
@@ -101,6 +102,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
   if (settings.repeats && !subject) throw nothingToRepeat();
   if (request.judgePrice) calls.prices[settings.judge.model] = request.judgePrice;
   const labels = labelReader(survey.labels, settings);
+  if (targetOptions(request) && !subject?.options) notices.add(NO_MODEL);
   if (labels.notice) notices.add(labels.notice);
   return {
     source,

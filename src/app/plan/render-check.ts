@@ -6,6 +6,8 @@ import type { ModeName } from "../../core/modes/modes";
 import type { RenderFault } from "../../core/prompts/template";
 import { plural } from "../../core/runs/wording";
 import { type Generation, generationFor } from "../../core/targets/generation";
+import { toolsText } from "../../core/targets/row-tools";
+import { toolsNotice } from "../../core/targets/tool-notices";
 import type { LoadedVariant } from "./variants";
 
 /** Renders every row while a run is planned, so that a missing variable is found before any call. */
@@ -13,6 +15,7 @@ export class RenderCheck {
   private readonly generation: Generation;
   private readonly requests: string[] = [];
   private readonly faults = new Map<string, RenderFault>();
+  private readonly ofTools = new Set<string>();
   private replacesOutputs = false;
 
   constructor(
@@ -28,7 +31,7 @@ export class RenderCheck {
 
   get notices(): string[] {
     const { prompt, notices: ofPrompt = [] } = this.subject;
-    const notices = [...ofPrompt];
+    const notices = [...ofPrompt, ...this.ofTools];
     // Defaults can hide that no field has the name of a variable.
     if (prompt && this.requests.length > 1 && new Set(this.requests).size === 1) {
       notices.push(
@@ -51,11 +54,15 @@ export class RenderCheck {
         continue;
       }
       const request = this.generation.request(entry);
+      const tools = this.generation.toolsOf?.(entry);
       if ("fault" in request) this.faults.set(entry.id, request.fault);
-      else this.requests.push(digest(JSON.stringify(request.messages)));
+      else this.requests.push(digest(JSON.stringify(request.messages) + toolsText(tools)));
+      const notice = tools && toolsNotice(entry, tools);
+      if (notice) this.ofTools.add(notice);
       const { output, reference } = entry.content;
       this.replacesOutputs ||= output !== undefined && reference === undefined;
-      yield { ...entry, content: this.generation.awaiting(entry) };
+      const mapping = tools ? { ...entry.mapping, unused: tools.unused } : entry.mapping;
+      yield { ...entry, mapping, content: this.generation.awaiting(entry) };
     }
   }
 

@@ -4,10 +4,16 @@ import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { canonicalJson } from "../../core/json";
 import type { Template } from "../../core/prompts/template";
-import type { SuiteLayers } from "../../core/suite/resolve";
+import { mergedSuite, type SuiteLayers } from "../../core/suite/resolve";
 import { withAddress } from "../../core/suite/resolve-judges";
 import type { TargetEntry, TargetMap } from "../../core/suite/target-keys";
-import { describeTarget, isModel, type TargetSpec, type Variant } from "../../core/targets/variant";
+import {
+  describeTarget,
+  isModel,
+  type TargetOptions,
+  type TargetSpec,
+  type Variant,
+} from "../../core/targets/variant";
 import { type LoadedPrompt, loadPrompt, type PromptSource } from "../prompts/load-prompt";
 import { rootAround } from "../workspace/paths";
 import { readTargetFiles, type TargetFiles } from "./target-files";
@@ -71,23 +77,33 @@ export async function loadVariants(
       const made = isModel(target)
         ? { ...target, version: modelVersion(target.model) }
         : { ...target, files: files?.fingerprint, concurrency: undefined };
+      const options = isModel(target) ? targetOptions(layers) : undefined;
       variants.push({
         variant: differences.join(" with ") || undefined,
         prompt: prompt && { path: prompt.path, text: prompt.text, includes: prompt.includes },
         template: prompt?.template,
         notices: prompt?.notices,
         target,
+        options,
         targetName: name,
         twins: name === undefined ? undefined : twinsOf(named, targets),
         targetOfPrompt: entries.length === 0 || undefined,
         folder,
         files,
-        fingerprint: digest(canonicalJson([prompt?.fingerprint, made])),
+        fingerprint: digest(
+          canonicalJson([prompt?.fingerprint, made, ...(options ? [options] : [])]),
+        ),
       });
     }
   }
   requireDistinct(variants);
   return variants;
+}
+
+export function targetOptions(layers: SuiteLayers): TargetOptions | undefined {
+  const { tools, toolResults, maxSteps, keepThinking } = mergedSuite(layers);
+  const options = { tools, toolResults, maxSteps, keepThinking };
+  return Object.values(options).some((value) => value !== undefined) ? options : undefined;
 }
 
 function twinsOf(one: NamedTarget, all: NamedTarget[]): Variant["twins"] {

@@ -1,16 +1,17 @@
 import { asText, type JsonObject } from "../json";
 import { FIELD_NAMES, type FieldMap, type FieldName, type Mapping } from "./mapping";
-import type { RowContent } from "./row";
+import type { Row, RowContent } from "./row";
 import { ambiguous, lacking, type Unmapped, unusedAnswer } from "./shapes/reading/advice";
-import { contentProblem, setContent } from "./shapes/reading/content";
+import { contentProblem, setContent, takeCallsFromOutput } from "./shapes/reading/content";
 import { setExpectation } from "./shapes/reading/expectations";
-import { ALIAS_RANK, meaningOf, STANDARD_RANK } from "./shapes/reading/names";
-import { addPreamble } from "./shapes/reading/transcript";
+import { ALIAS_RANK, matchedName, meaningOf, STANDARD_RANK } from "./shapes/reading/names";
+import { isLegacyTools } from "./shapes/reading/tool-definitions";
+import { addPreamble, turnsWithCalls } from "./shapes/reading/transcript";
 import { follow, isBlank, rootOf } from "./shapes/reading/values";
 import { type Claims, type Found, RowView, type Shape } from "./shapes/shape";
 import { shapesFor } from "./shapes/shapes";
 
-export interface MappedFields {
+export interface MappedFields extends Pick<Row, "tools" | "turns"> {
   id: string | undefined;
   content: RowContent;
   mapping: Mapping;
@@ -39,6 +40,7 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
 
   const content: RowContent = {};
   const paths: FieldMap = {};
+  const written: Partial<Record<FieldName, unknown>> = {};
   const unrelated: string[] = [];
   let id: string | undefined;
   const byNamesAlone = !shape && Object.keys(map).length === 0;
@@ -67,7 +69,9 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
     } else if (field !== "id") setContent(content, field, found.value);
     else if (!isBlank(found.value)) id = asText(found.value);
     paths[field] = found.path;
+    written[field] = found.value;
   }
+  if (takeCallsFromOutput(content, written.output)) paths.steps ??= paths.output;
 
   const preamble = addPreamble(content, row);
   const used = [...Object.values(paths), ...preamble];
@@ -83,7 +87,9 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
     ...unrelated,
     ...row.warnings,
   ].filter((notice) => notice !== undefined);
-  return { id, content, mapping, others, notices, warnings: row.warnings };
+  const tools = isBlank(written.tools) ? undefined : written.tools;
+  const turns = turnsWithCalls(content, written.input, row);
+  return { id, content, mapping, others, notices, warnings: row.warnings, tools, turns };
 }
 
 /** What the suite's paths lead to. A name that the suite gives to one field serves no other. */
@@ -123,7 +129,7 @@ function readNames(
   const others: [string, unknown][] = [];
   function consider(name: string, path: string, value: unknown): void {
     if (row.taken.has(path)) return;
-    const meaning = meaningOf(name);
+    const meaning = meaningOf(name) ?? legacyMeaning(name, value);
     if (!meaning) {
       others.push([path, value]);
       return;
@@ -137,6 +143,11 @@ function readNames(
   for (const name of Object.keys(fields)) consider(name, name, fields[name]);
   for (const { name, path, value } of row.lifted) consider(name, path, value);
   return { candidates, others: Object.fromEntries(others) };
+}
+
+function legacyMeaning(name: string, value: unknown): ReturnType<typeof meaningOf> {
+  const isTools = matchedName(name) === "functions" && isLegacyTools(value);
+  return isTools ? { field: "tools", rank: ALIAS_RANK + 1 } : undefined;
 }
 
 /** A shape's claim ranks with the aliases, unless the shape has settled it. */

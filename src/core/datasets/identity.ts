@@ -1,7 +1,7 @@
 import { digest } from "../hash";
 import { canonicalJson } from "../json";
 import type { MappedFields } from "./fields";
-import { holdsAnswer } from "./row";
+import { holdsAnswer, ungrouped } from "./row";
 
 /** Hands out ids that are unique within one reading of a dataset. */
 export class RowIdentities {
@@ -29,7 +29,7 @@ export class RowIdentities {
 }
 
 export function contentHash({ content, others }: MappedFields): string {
-  const { label, tags, ...fields } = content;
+  const { label, tags, ...fields } = ungrouped(content);
   // The hash ignores the order of keys, but the last output is the default candidate.
   const judged = fields.outputs ? { ...fields, last: Object.keys(fields.outputs).at(-1) } : fields;
   // Without an input, the other fields stand in for it.
@@ -37,11 +37,13 @@ export function contentHash({ content, others }: MappedFields): string {
 }
 
 /** Covers what a row asks, and what its answers are held to. */
-export function inputHashOf({ content, others }: MappedFields): string {
+export function inputHashOf({ content, others, tools }: MappedFields): string {
   const { output, output_a, output_b, outputs, steps, ...rest } = content;
   const { model, model_a, model_b, label, tags, ...asked } = rest;
   // A prompt can read any field. Beside a stored answer, the others are notes such as its latency.
   const readsOthers = content.input === undefined || !holdsAnswer(content);
   const variables = readsOthers && Object.keys(others).length > 0 ? others : undefined;
-  return digest(canonicalJson(variables ? [asked, variables] : asked), 8);
+  // A target is offered the tools' whole schemas.
+  const whole = readsOthers && tools !== undefined ? { ...asked, tools } : asked;
+  return digest(canonicalJson(variables ? [whole, variables] : whole), 8);
 }

@@ -80,6 +80,8 @@ function toEntry(record: RawRecord, { identities, map, notify }: Reading): Datas
       mapping,
       repeatedId,
     };
+    if (mapped.tools !== undefined) row.tools = mapped.tools;
+    if (mapped.turns) row.turns = mapped.turns;
     return mapped.warnings.length > 0 ? { ...row, warnings: mapped.warnings } : row;
   } catch (error) {
     if (error instanceof RangeError) return broken("", TOO_DEEP);

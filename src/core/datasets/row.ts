@@ -11,6 +11,8 @@ export interface Step {
   result?: string;
   error?: string;
   text?: string;
+  /** The call was made in the same message as the one before it. */
+  withPrevious?: true;
 }
 
 /** A tool that an agent was offered. */
@@ -45,6 +47,10 @@ export interface RowContent {
   /** By the name of each answer. */
   outputs?: Record<string, string>;
   steps?: Step[];
+  /** Why a target's steps end in calls, and not in an answer. No dataset gives it. */
+  endedBy?: "no-result" | "step-limit";
+  /** What a target thought before it answered. It is shown, and never judged. */
+  thinking?: string;
   expected_steps?: Step[];
   tools?: Tool[];
   rubric?: Statement[];
@@ -74,6 +80,10 @@ export interface Row extends RowPlace {
   /** The row as its author wrote it. Read back by itself, it gives the same content. */
   fields: JsonObject;
   mapping: Mapping;
+  /** Its tools as they are written, with their schemas. */
+  tools?: unknown;
+  /** Where its input holds calls, each message as it is written. */
+  turns?: unknown[];
   /** The row's own id, when an earlier row has it too. */
   repeatedId?: string;
   /** What the row asks for that will not be done. */
@@ -110,6 +120,16 @@ export function inputText({ input }: RowContent): string {
 /** The references that are not blank. */
 export function referencesOf({ reference }: RowContent): string[] {
   return [reference ?? []].flat().filter((text) => text.trim() !== "");
+}
+
+/** Hashes and programs' requests are stored, and were first made without `withPrevious`. */
+export function ungrouped(content: RowContent): RowContent {
+  if (!content.steps?.some(({ withPrevious }) => withPrevious)) return content;
+  return { ...content, steps: content.steps.map(({ withPrevious, ...step }) => step) };
+}
+
+export function expectsCalls({ expected_steps }: RowContent): boolean {
+  return expected_steps?.some(({ tool }) => tool !== undefined) ?? false;
 }
 
 export function holdsAnswer({ output, output_a, output_b, outputs, steps }: RowContent): boolean {

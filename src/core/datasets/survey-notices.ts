@@ -1,3 +1,4 @@
+import { judgesSteps } from "../judging/mode";
 import { plural } from "../runs/wording";
 import type { FieldMap, FieldName } from "./mapping";
 import type { Survey } from "./survey";
@@ -19,6 +20,18 @@ export function surveyNotices(survey: Survey, hasTarget = false): string[] {
     notices.push(
       `The output is empty in all of ${plural(readable, "row")}, and is judged as such. ` +
         "If the answers are still to be made, fill them in first.",
+    );
+  }
+  if (hasOutputs && survey.withThinking > 0) {
+    notices.push(
+      `The output starts with a model's thinking in ${plural(survey.withThinking, "row")}. ` +
+        "It is checked and judged as part of the answer, so remove it if your users never see it.",
+    );
+  }
+  if (survey.expectingCalls > 0 && !suite.mode && !judgesSteps(mode)) {
+    notices.push(
+      `The calls that are expected in ${plural(survey.expectingCalls, "row")} are not checked, ` +
+        `as most rows are for ${mode.name} mode. To check them, set mode: agent.`,
     );
   }
   if (suite.rubric && !suite.mode && !suite.unjudged && mode.criteria.kind !== "statements") {

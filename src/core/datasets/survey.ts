@@ -7,8 +7,9 @@ import {
   MODES,
   type SuiteHints,
 } from "../modes/modes";
+import { splitThinking } from "../thinking";
 import type { FieldName, Mapping } from "./mapping";
-import { type BrokenRow, type DatasetEntry, holdsAnswer, type RowPlace } from "./row";
+import { type BrokenRow, type DatasetEntry, expectsCalls, holdsAnswer, type RowPlace } from "./row";
 
 export interface SurveyedRow extends RowPlace {
   tags?: string[];
@@ -25,6 +26,10 @@ export interface Survey {
   /** Whether any row holds an answer. Without one, the rows are inputs for a prompt. */
   hasOutputs: boolean;
   emptyOutputs: number;
+  /** How many outputs start with a model's thinking. */
+  withThinking: number;
+  /** How many rows expect a call. */
+  expectingCalls: number;
   /** How many rows have statements of their own. */
   withRubric: number;
   /** Whether any row has an input. Without one, the rows are a prompt's variables. */
@@ -39,6 +44,8 @@ export interface Survey {
 interface ModeTally {
   mode: ListedMode;
   suited: number;
+  /** The rows that speak neither for the mode nor against it. */
+  neutral: number;
   judgeable: number;
 }
 
@@ -47,11 +54,17 @@ export async function surveyDataset(
   entries: AsyncIterable<DatasetEntry>,
   suite: SuiteHints,
 ): Promise<Survey> {
-  const tallies = Object.values(MODES).map((mode) => ({ mode, suited: 0, judgeable: 0 }));
+  const tallies = Object.values(MODES).map((mode) => ({
+    mode,
+    suited: 0,
+    neutral: 0,
+    judgeable: 0,
+  }));
   const rows: SurveyedRow[] = [];
   const labels = new Set<string>();
   const mappings = new MappingTally();
   const found = { hasOutputs: false, hasInputs: false, emptyOutputs: 0, withRubric: 0 };
+  const counts = { withThinking: 0, expectingCalls: 0 };
   const ambiguous = { first: undefined as BrokenRow | undefined, count: 0 };
   let readable = 0;
 
@@ -68,11 +81,14 @@ export async function surveyDataset(
     mappings.add(entry.mapping);
     found.hasOutputs ||= holdsAnswer(content);
     if (content.output === "") found.emptyOutputs++;
+    if (splitThinking(content.output ?? "").thinking !== undefined) counts.withThinking++;
+    if (expectsCalls(content)) counts.expectingCalls++;
     if (content.rubric) found.withRubric++;
     found.hasInputs ||= content.input !== undefined;
     if (content.label !== undefined) labels.add(content.label);
     for (const tally of tallies) {
       if (tally.mode.rows.suits(content, suite)) tally.suited++;
+      else if (tally.mode.rows.neutral?.(content)) tally.neutral++;
       if (fits(content, tally.mode, suite)) tally.judgeable++;
     }
   }
@@ -84,6 +100,7 @@ export async function surveyDataset(
     rows,
     judgeable: chosen?.judgeable ?? 0,
     ...found,
+    ...counts,
     labels,
     mapping: mappings.total(),
     ambiguous: ambiguous.count > rows.length / 2 ? ambiguous.first : undefined,
@@ -96,7 +113,7 @@ function chooseMode(
   named: ModeName | undefined,
 ): ModeTally | undefined {
   if (named) return tallies.find(({ mode }) => mode.name === named);
-  const most = tallies.find(({ suited }) => suited > readable / 2);
+  const most = tallies.find(({ suited, neutral }) => suited > (readable - neutral) / 2);
   if (most?.judgeable !== 0) return most;
   return tallies.find(({ suited, judgeable }) => suited > 0 && judgeable > 0) ?? most;
 }

@@ -18,8 +18,10 @@ export interface RowJson extends JsonObject {
   checkResults: CheckResult[];
 }
 
+type Shown = Omit<RowResult, "index"> & { content?: RowContent };
+
 /** With its `content`, the row can be read again as a row of a dataset. */
-export function rowJson(row: Omit<RowResult, "index">, content?: RowContent): RowJson {
+export function rowJson(row: Shown, content?: RowContent): RowJson {
   const { id, line, outcome, checks = [], metrics = {} } = row;
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
   // Where a row has no label, a reader takes its "winner" for a person's vote.
@@ -39,6 +41,7 @@ export function rowJson(row: Omit<RowResult, "index">, content?: RowContent): Ro
     judges: verdict?.judges ?? [],
     findings: verdict?.findings ?? null,
     ...(row.repeats && { repeats: row.repeats.map(repeatJson) }),
+    ...(row.content?.thinking !== undefined && { thinking: row.content.thinking }),
     checkResults: checks,
     metrics,
     warnings: verdict?.warnings ?? [],

@@ -87,6 +87,8 @@ export interface RowRules<Own> {
   priority: number;
   /** Whether the row speaks for this mode, when none is named. */
   suits(row: RowContent, suite: Hints<Own>): boolean;
+  /** Whether a row that does not suit the mode is no vote against it either. */
+  neutral?(row: RowContent): boolean;
   /** The fields without which a row cannot be judged. */
   requires: (keyof RowContent)[];
   /** Why a row that has those fields still cannot be judged, with the cure. */
@@ -198,6 +200,11 @@ export function comparesAnswers({ verdictKind }: Mode): boolean {
 /** Whether the criteria grade the text of one answer, and so could grade any other text too. */
 export function gradesText({ verdictKind, criteria, rows }: Mode): boolean {
   return verdictKind === "score" && criteria.kind === "grades" && !rows.fromTarget;
+}
+
+/** Whether the mode judges tool calls, and so needs no answer. */
+export function judgesSteps({ rows }: Mode): boolean {
+  return rows.fromTarget?.includes("steps") ?? false;
 }
 
 export function slotAt(field: "output" | "output_a" | "output_b"): Slot {

@@ -80,7 +80,7 @@ export function replyTo({ messages, schema }: ModelRequest, reply: ModelReply): 
 }
 
 /** Gives each call of a reply to `messages` an id of its own, the same in every run. */
-function withIds(calls: ToolCall[], messages: Message[]): ToolCall[] {
+export function withIds(calls: ToolCall[], messages: Message[]): ToolCall[] {
   return calls.map((call, index) => {
     if (call.id && calls.findIndex(({ id }) => id === call.id) === index) return call;
     // Mistral's models insist on nine letters and digits.

@@ -46,6 +46,11 @@ export interface ModelRequest {
   /** The shape that the reply must have. A target's reply is any text. */
   schema?: JsonSchema;
   tools?: ToolDefinition[];
+  /** Tools that the provider runs itself, in its own form. */
+  providerTools?: unknown[];
+  toolChoice?: Exclude<ToolChoice, "auto">;
+  /** At most one call in a reply. */
+  parallelCalls?: false;
 }
 
 export interface Usage {

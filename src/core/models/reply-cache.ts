@@ -36,7 +36,8 @@ export function cacheKeysFor(model: Model): CacheKeyOf {
  * Equal for equal requests, and for no others. Keys are stored, so it must not depend on the order
  * of a message's fields or on any others, and a part that a request lacks must leave no trace.
  */
-export function requestText({ messages, schema, tools }: ModelRequest): string {
+export function requestText(request: ModelRequest): string {
+  const { messages, schema, tools, providerTools, toolChoice, parallelCalls } = request;
   const turns = messages.map(({ role, content, images, toolCalls, toolCallId, resend }) => ({
     role,
     content,
@@ -47,7 +48,9 @@ export function requestText({ messages, schema, tools }: ModelRequest): string {
     resend: resend === undefined ? undefined : canonicalJson(resend),
   }));
   const offered = listed(tools, (one) => [one.name, one.description, one.parameters, one.strict]);
-  return JSON.stringify([turns, schema ?? null, ...(offered ?? [])]);
+  const use = { providerTools, toolChoice, parallelCalls };
+  const said = Object.values(use).some((value) => value !== undefined) ? [use] : [];
+  return JSON.stringify([turns, schema ?? null, ...(offered ?? []), ...said]);
 }
 
 function listed<Item>(

@@ -2,6 +2,7 @@ import { randomInt } from "node:crypto";
 import { readTurns } from "../datasets/shapes/reading/messages";
 import { asText } from "../json";
 import type { Message } from "../models/model";
+import { withEarlierCalls } from "../targets/earlier-calls";
 
 type Role = Message["role"];
 
@@ -25,6 +26,7 @@ const SECRET = `\uE000${randomInt(2 ** 47)}${randomInt(2 ** 47)}`;
 const MARK = new RegExp(`${SECRET}<([^]*?)>${SECRET}`);
 const RESUME = "resume";
 const FROM_ROW = "?";
+const WHOLE = "=";
 
 function mark(label: string): string {
   return `${SECRET}<${label}>${SECRET}`;
@@ -54,7 +56,18 @@ export function asTurns(history: unknown): string {
   if (history.length === 0) return "";
   const turns = readTurns(history);
   if (!turns) return asText(history);
-  return turns.map(({ role, text }) => inRole(speakerNamed(role), text)).join("");
+  const spoken = turns.map(({ role, text }) => ({ role: speakerNamed(role), content: text }));
+  return withEarlierCalls(spoken, history).map(asTurn).join("");
+}
+
+/** A call or a result is kept whole in its mark, in hex, where no filter can spoil it. */
+function asTurn(message: Message): string {
+  if (!isToolUse(message)) return inRole(message.role, message.content);
+  return mark(WHOLE + Buffer.from(JSON.stringify(message)).toString("hex")) + mark(RESUME);
+}
+
+function isToolUse({ role, toolCalls }: Message): boolean {
+  return role === "tool" || toolCalls !== undefined;
 }
 
 const TAGS = String.raw`((?:[ \t]*\{%[^%\n]*%\})*)`;
@@ -80,6 +93,10 @@ export function toMessages(rendered: string, first: Role): Message[] {
   const messages = [current];
   for (let index = 0; index < rest.length; index += 2) {
     const [label = "", content = ""] = rest.slice(index, index + 2);
+    if (label.startsWith(WHOLE)) {
+      messages.push(JSON.parse(Buffer.from(label.slice(1), "hex").toString()) as Message);
+      continue;
+    }
     const name = label.replace(/^[?+]/, "");
     let role = label === RESUME ? standing : roleNamed(name);
     if (!role) {
@@ -93,7 +110,9 @@ export function toMessages(rendered: string, first: Role): Message[] {
     messages.push(current);
   }
   const written = messages
-    .map(({ role, content }) => ({ role, content: content.replace(/^\s*\n/, "").trimEnd() }))
-    .filter(({ content }) => content !== "");
+    .map((one) =>
+      isToolUse(one) ? one : { ...one, content: one.content.replace(/^\s*\n/, "").trimEnd() },
+    )
+    .filter((one) => one.content !== "" || isToolUse(one));
   return written.length > 0 ? written : [{ role: "user", content: "" }];
 }

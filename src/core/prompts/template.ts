@@ -1,7 +1,7 @@
+import type { ListedTool, ToolUse } from "../datasets/shapes/reading/tool-definitions";
 import type { JsonObject } from "../json";
 import type { Message } from "../models/model";
 import type { Problem } from "../problem";
-import type { PromptTools } from "./tools";
 
 /** Why a row cannot fill a template. It reads on from "This row". */
 export interface RenderFault {
@@ -21,6 +21,13 @@ export interface Variable {
   endColumn: number;
   /** An optional one is tested, declared optional, or used only under a condition. */
   need: "required" | "optional" | "defaulted";
+}
+
+/** What a prompt file says of tools. */
+export interface PromptTools extends ToolUse {
+  listed: (ListedTool & { place: { line: number; column: number } })[];
+  /** The most replies that one row may take. */
+  maxSteps?: number;
 }
 
 /** A prompt file, ready to be rendered. */

@@ -7,17 +7,9 @@ import {
 } from "../datasets/shapes/reading/tool-definitions";
 import { member } from "../datasets/shapes/reading/values";
 import { plainName } from "../text";
-import { Mistake, type Place } from "./prompt-text";
+import { Mistake } from "./prompt-text";
 import type { Path, Settings } from "./settings";
-
-/** What a prompt file says of tools. */
-export interface PromptTools extends ToolUse {
-  listed: (ListedTool & { place: Place })[];
-  /** The most replies that one row may take. */
-  maxSteps?: number;
-}
-
-export const MOST_STEPS = 100;
+import type { PromptTools } from "./template";
 
 const LISTS = ["tools", "functions"];
 const KEYS = new Set([...LISTS, ...TOOL_USE_KEYS].map(plainName));

@@ -9,8 +9,8 @@ import { GATE_KEYS, PRODUCTION_KEYS } from "./gate-keys";
 import { DEFAULT_SCALE, SCALE_WITHOUT_JUDGE } from "./resolve";
 import { resolveJudges } from "./resolve-judges";
 import { type Suite, type SuiteMistake, suiteSchema } from "./schema";
-import { targetMap } from "./target-keys";
-import { targetMistakes } from "./target-mistakes";
+import { targetMap, TOOL_RESULT_KEYS } from "./target-keys";
+import { targetMistakes, toolMistakes } from "./target-mistakes";
 
 export function checkSuite(data: unknown): { suite?: Suite; mistakes: SuiteMistake[] } {
   const result = suiteSchema.safeParse(data);
@@ -22,6 +22,7 @@ export function checkSuite(data: unknown): { suite?: Suite; mistakes: SuiteMista
     ...passMistakes(suite),
     ...metricMistakes(suite),
     ...targetMistakes(suite),
+    ...toolMistakes(suite),
   ];
   return mistakes.length > 0 ? { mistakes } : { suite, mistakes };
 }
@@ -67,6 +68,7 @@ function nestedKeys([parent]: PropertyKey[]): string[] {
 
 function suggestKey(key: string, path: PropertyKey[]): string {
   if (path[0] === "fields") return `The standard fields are ${FIELD_NAMES.join(", ")}.`;
+  if (path[0] === "toolResults") return `The keys are ${TOOL_RESULT_KEYS.join(", ")}.`;
   const owner = Object.values(MODES).find(({ suite }) =>
     Object.hasOwn(suite?.keys ?? {}, path[0] ?? ""),
   );

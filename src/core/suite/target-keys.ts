@@ -1,4 +1,6 @@
 import * as z from "zod";
+import { MOST_STEPS } from "../targets/variant";
+import { RESULTS_FORMS } from "../targets/tool-results";
 import { address, model, text, wholeNumber, yesOrNo } from "./value-schemas";
 
 const A_TARGET = "must be PROVIDER:MODEL, or a map with a model, a command or a url";
@@ -39,6 +41,35 @@ export const targetMap = z.strictObject({
 export type TargetMap = z.infer<typeof targetMap>;
 export type TargetEntry = string | TargetMap;
 
+/** Loose, as a tool may also be written as any provider has it. */
+const tool = z.looseObject(
+  {
+    name: text.optional().describe("What the model calls it."),
+    description: z
+      .string("must be text")
+      .optional()
+      .describe("What it does, for the model to read."),
+    parameters: z
+      .record(z.string(), z.json(), "must be a JSON Schema, such as { type: object }")
+      .optional()
+      .describe("Its arguments, as a JSON Schema."),
+    strict: yesOrNo.optional().describe("Hold the arguments to the schema, where the API can."),
+  },
+  "must be a map with a name, a description and parameters",
+);
+
+const toolResult = z.strictObject({
+  tool: text.describe("The tool's name."),
+  arguments: z
+    .record(z.string(), z.json(), "must be a map, such as { city: Oslo }")
+    .optional()
+    .describe("Only for calls that have these arguments. Default: for any call."),
+  result: z.json().optional().describe("What the tool returns: text, or any JSON."),
+  error: text.optional().describe("What the tool says when it fails, in place of a result."),
+});
+
+export const TOOL_RESULT_KEYS = Object.keys(toolResult.shape);
+
 export const targetKeys = {
   prompt: paths
     .optional()
@@ -53,6 +84,22 @@ export const targetKeys = {
   repeats: wholeNumber(1, 100)
     .optional()
     .describe("How many outputs to draw for each row, to find flaky rows. Default: 1."),
+  tools: z
+    .array(tool, "must be a list of tools, such as [{ name: get_time, description: … }]")
+    .optional()
+    .describe("The tools that a model is offered, for rows that list none of their own."),
+  toolResults: z
+    .union([z.record(z.string(), z.json()), z.array(toolResult)], RESULTS_FORMS)
+    .optional()
+    .describe("What the tools return, by name, or as a list of tool, arguments and result."),
+  maxSteps: wholeNumber(1, MOST_STEPS)
+    .optional()
+    .describe(
+      "The most replies that a model may take for one row, as results are fed back. Default: 10.",
+    ),
+  keepThinking: yesOrNo
+    .optional()
+    .describe("Leave a leading <think> block in a model's output. Default: false."),
   task: text.optional().describe("What the answers are meant to do, for the judge to know."),
   showPrompt: yesOrNo
     .optional()

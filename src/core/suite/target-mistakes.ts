@@ -1,3 +1,4 @@
+import { readToolList } from "../datasets/shapes/reading/tool-definitions";
 import { comparesAnswers } from "../judging/mode";
 import { OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
@@ -23,6 +24,26 @@ export function* targetMistakes({ target = [], prompt, mode }: Suite): Generator
   if ((entries.length > 0 || prompt) && mode && comparesAnswers(MODES[mode])) {
     const message = `cannot be ${mode}, as a target makes one output. Remove it: several prompts or targets are compared by their scores.`;
     yield { path: ["mode"], message };
+  }
+}
+
+export function* toolMistakes({ tools = [], toolResults }: Suite): Generator<SuiteMistake> {
+  const seen = new Set<string>();
+  for (const [index, entry] of tools.entries()) {
+    const path = ["tools", index];
+    for (const { name, definition, obstacle, builtIn } of readToolList([entry])) {
+      const message = obstacle ?? "needs a description or parameters. Add them.";
+      if (!definition && !builtIn) yield { path, message };
+      else if (seen.has(name))
+        yield { path, message: `names "${name}" a second time. Remove one.` };
+      seen.add(name);
+    }
+  }
+  for (const [index, { result, error }] of Array.isArray(toolResults)
+    ? toolResults.entries()
+    : []) {
+    if ((result === undefined || result === null) !== (error === undefined)) continue;
+    yield { path: ["toolResults", index], message: "needs either a result or an error." };
   }
 }
 

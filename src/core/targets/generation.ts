@@ -1,12 +1,17 @@
-import type { Row, RowContent } from "../datasets/row";
-import { setContent } from "../datasets/shapes/reading/content";
+import { type Row, type RowContent, ungrouped } from "../datasets/row";
+import { setContent, takeCallsFromOutput } from "../datasets/shapes/reading/content";
 import { asText, isObject, type JsonObject, parseExact } from "../json";
-import type { TargetField } from "../judging/mode";
+import { judgesSteps, type TargetField } from "../judging/mode";
 import type { Message, ModelRequest } from "../models/model";
 import { DEFAULT_MODE, type ModeName, MODES } from "../modes/modes";
 import type { RenderFault, Template } from "../prompts/template";
 import type { JudgingSettings } from "../suite/settings";
 import { excerpt } from "../text";
+import { splitThinking } from "../thinking";
+import type { Conversation } from "./conversation";
+import { withCallsAsText, withEarlierCalls } from "./earlier-calls";
+import { type RowTools, rowTools } from "./row-tools";
+import { whyUnanswered } from "./tool-notices";
 import { isModel, type Variant } from "./variant";
 
 const ROLES: readonly string[] = ["system", "user", "assistant"];
@@ -16,30 +21,71 @@ export interface Generation {
   request(row: Row): ModelRequest | { fault: RenderFault };
   /** The row as the judge will see it, with blanks for what the target is yet to make. */
   awaiting(row: Row): RowContent;
-  /** A `lack` reads on from "The target". */
-  content(row: Row, request: ModelRequest, reply: string): RowContent | { lack: string };
+  /** Undefined for a program, and for a row whose request is a fault. */
+  toolsOf?(row: Row): RowTools | undefined;
+  /** Of a conversation that has ended. A `lack` reads on from "The target", and is a row's error. */
+  content(row: Row, conversation: Conversation): RowContent & { lack?: string };
   /** What the user should know about the replies so far. */
   notices: Set<string>;
 }
 
-type Settings = Partial<Pick<JudgingSettings, "showPrompt" | "mode">>;
+type Settings = Partial<Pick<JudgingSettings, "showPrompt" | "mode" | "agent">>;
 
 export function generationFor(
-  { target }: Variant,
+  { target, options }: Variant,
   template: Template | undefined,
   settings: Settings,
 ): Generation {
   if (!isModel(target)) return programGeneration(template, settings);
+  const { showPrompt, mode, agent } = settings;
+  const stepsJudged = mode && judgesSteps(MODES[mode]);
+  const toolsOrFault = rowTools({
+    target,
+    template,
+    options,
+    judgesSteps: stepsJudged,
+    matchArguments: agent?.matchArguments,
+  });
+  const notices = new Set<string>();
+
+  function toolsOf(row: Row): RowTools | undefined {
+    const found = toolsOrFault(row);
+    return "fault" in found ? undefined : found;
+  }
+
+  function awaiting(row: Row): RowContent {
+    const { tools, unused = row.mapping.unused } = toolsOf(row) ?? {};
+    const content = awaitingOutput({ ...row, mapping: { ...row.mapping, unused } });
+    // Having called nothing is a result too.
+    return tools ? { ...content, tools, steps: [] } : content;
+  }
+
   return {
-    request: (row) => template?.render(variablesOf(row)) ?? inputAsRequest(row.content),
-    awaiting: awaitingOutput,
-    content: (row, { messages }, output) => ({
-      ...awaitingOutput(row),
-      ...(settings.showPrompt && { input: messages }),
-      model: target.model,
-      output,
-    }),
-    notices: new Set(),
+    request(row) {
+      const prompt = template?.render(variablesOf(row)) ?? inputAsRequest(row);
+      if ("fault" in prompt) return prompt;
+      const tools = toolsOrFault(row);
+      return "fault" in tools ? tools : { ...prompt, ...tools.request };
+    },
+    awaiting,
+    toolsOf,
+    content(row, conversation) {
+      const { first, trace, rules } = conversation;
+      const content = {
+        ...awaiting(row),
+        ...(showPrompt && { input: first.messages.map(withCallsAsText) }),
+        model: target.model,
+        output: undefined,
+        ...trace,
+      };
+      const lack = whyUnanswered(conversation);
+      if (lack === undefined) return content;
+      if (!stepsJudged || !trace.endedBy) return { ...content, lack };
+      // With no results at all, the author means to test the first calls alone.
+      if (rules.results.length > 0) notices.add(`In some rows the target ${lack}`);
+      return content;
+    },
+    notices,
   };
 }
 
@@ -62,8 +108,9 @@ function programGeneration(
       ...(wanted.includes("contexts") && { contexts: ["…"] }),
       ...awaitingOutput(row),
     }),
-    content(row, _, reply) {
+    content(row, { trace: { output: reply = "" } }) {
       const made = readProgramReply(reply);
+      if (splitThinking(made.output ?? "").thinking !== undefined) notices.add(THINKS);
       // Steps show what was retrieved, so where they are judged no contexts are lost.
       if (!wanted.includes("steps")) {
         if (made.steps) notices.add(unjudged("steps", "agent"));
@@ -74,11 +121,15 @@ function programGeneration(
       const prompt = showPrompt ? template?.render(variablesOf(row)) : undefined;
       if (prompt && "messages" in prompt) content.input = prompt.messages;
       const lack = lackIn(content, wanted, mode, reply);
-      return lack === undefined ? content : { lack };
+      return lack === undefined ? content : { ...awaitingOutput(row), output: undefined, lack };
     },
     notices,
   };
 }
+
+const THINKS =
+  "Some of the target's outputs start with a model's thinking, which is judged as part of the answer. " +
+  "Remove it in your program if your users never see it.";
 
 function unjudged(field: string, mode: string): string {
   return `The target returns ${field}. To judge them, write mode: ${mode} in the suite.`;
@@ -86,7 +137,7 @@ function unjudged(field: string, mode: string): string {
 
 /** Every field, under its own name and under its standard one. */
 export function variablesOf({ content, fields }: Row): JsonObject {
-  return { ...content, ...fields };
+  return { ...ungrouped(content), ...fields };
 }
 
 /** The row as the judge will see it, but for its output. What was said of old outputs goes. */
@@ -102,7 +153,7 @@ function variablesAsText({ fields, mapping }: Row): string | undefined {
 }
 
 /** Without a prompt, a model is given the row's input as it stands. */
-function inputAsRequest({ input }: RowContent): ModelRequest | { fault: RenderFault } {
+function inputAsRequest({ content: { input }, turns }: Row): ModelRequest | { fault: RenderFault } {
   if (input === undefined) {
     return {
       fault: { message: 'has no "input" to send to the target. Add one, or name a prompt.' },
@@ -113,7 +164,7 @@ function inputAsRequest({ input }: RowContent): ModelRequest | { fault: RenderFa
     role: ROLES.includes(role) ? (role as Message["role"]) : "user",
     content,
   }));
-  return { messages };
+  return { messages: withEarlierCalls(messages, turns) };
 }
 
 export type Made = Pick<RowContent, TargetField>;
@@ -126,6 +177,7 @@ export function readProgramReply(reply: string): Made {
   if (!json || !("output" in json || Array.isArray(json.steps))) return { output: reply };
   const made: Made = {};
   for (const field of FIELDS) setContent(made, field, json[field]);
+  takeCallsFromOutput(made, json.output);
   // Having found or called nothing is a result, and not a missing field.
   if (Array.isArray(json.contexts)) made.contexts ??= [];
   if (Array.isArray(json.steps)) made.steps ??= [];

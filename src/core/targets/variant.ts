@@ -14,6 +14,16 @@ export interface ProgramSpec {
 
 export type TargetSpec = ModelSpec | ProgramSpec;
 
+export const MOST_STEPS = 100;
+
+/** The suite's keys that say how a model's replies become an output. */
+export interface TargetOptions {
+  tools?: unknown[];
+  toolResults?: unknown;
+  maxSteps?: number;
+  keepThinking?: boolean;
+}
+
 export interface PromptFile {
   /** In a journal, from the folder that holds the store. */
   path: string;
@@ -28,6 +38,8 @@ export interface Variant {
   variant?: string;
   prompt?: PromptFile;
   target: TargetSpec;
+  /** Absent where the suite sets none. A journal has them only in the fingerprint. */
+  options?: TargetOptions;
   /** The name that the suite gives the target. */
   targetName?: string;
   /** For a named target: the suite's others that call the same model or program. */

@@ -5,6 +5,7 @@ import { MODES } from "../../core/modes/modes";
 import type { Exchange } from "../../core/runs/run";
 import type { Unscored } from "../../core/runs/verdict";
 import { hintsIn } from "../../core/suite/hints";
+import { Conversation } from "../../core/targets/conversation";
 import { awaitingOutput, type Generation } from "../../core/targets/generation";
 import type { RowContext } from "./context";
 
@@ -51,23 +52,36 @@ async function askTarget(
 
   const request = generation.request(row);
   if ("fault" in request) return without(inError("template", `This row ${request.fault.message}`));
-  const { result, answer } = await context.ask("target", request, ANY_TEXT, { sample });
-  exchanges.push({ title: "Target", ofTarget: true, request, answers: [answer] });
-  switch (result.kind) {
-    case "reply": {
-      const content = generation.content(row, request, result.reply);
-      if ("lack" in content) return without(inError("target-output", `The target ${content.lack}`));
-      return { content, exchanges };
+  const conversation = new Conversation(request, generation.toolsOf?.(row)?.rules);
+  let counted: string | undefined;
+  for (let step = 1; conversation.next; step++) {
+    const { result, answer } = await context.ask("target", conversation.next, ANY_TEXT, { sample });
+    // After a call that was only counted, the requests are made up.
+    if (counted === undefined) {
+      const title = step === 1 ? "Target" : `Target, step ${step}`;
+      exchanges.push({ title, ofTarget: true, request: conversation.next, answers: [answer] });
     }
-    case "counted": {
-      const content = { ...generation.awaiting(row), output: `${result.id} ${PLACEHOLDER}` };
-      return { content, exchanges, placeholder: true };
+    switch (result.kind) {
+      case "reply":
+        conversation.add({ ...answer.attempts.at(-1), text: result.reply });
+        break;
+      case "counted":
+        counted = result.id;
+        conversation.suppose(counted);
+        break;
+      case "error":
+        return without({ status: "error", error: result.error });
+      case "halted":
+        return without({ status: "skipped", reason: context.cancellation.reason });
     }
-    case "error":
-      return without({ status: "error", error: result.error });
-    case "halted":
-      return without({ status: "skipped", reason: context.cancellation.reason });
   }
+  if (counted !== undefined) {
+    const content = { ...generation.awaiting(row), output: `${counted} ${PLACEHOLDER}` };
+    return { content, exchanges, placeholder: true };
+  }
+  const { lack, ...content } = generation.content(row, conversation);
+  if (lack === undefined) return { content, exchanges };
+  return { content, exchanges, outcome: inError("target-output", `The target ${lack}`) };
 }
 
 function inError(code: string, message: string): Unscored {

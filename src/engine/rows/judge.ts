@@ -33,6 +33,13 @@ const HELD: Outcome = {
   reason: "The gate did not ask the judge about this row.",
 };
 
+const UNANSWERED: RowError = {
+  code: "target-output",
+  message:
+    "The target's steps end at a tool call, so the checks have no answer to test. " +
+    "Write the call's result under toolResults in the suite, or raise maxSteps.",
+};
+
 /** What is free comes first, as it may save the calls. */
 export async function judgeRow(
   row: RowContent,
@@ -151,6 +158,8 @@ async function checkRow(row: RowContent, context: RowContext): Promise<Checked> 
   const results: CheckResult[] = [...(judging.checks?.(row) ?? [])];
   const checks = [...(settings.checks ?? []), ...(row.checks ?? [])];
   if (checks.length === 0) return { results };
+  // There is no answer to pass or to fail them.
+  if (row.endedBy) return rowFailures(results).length > 0 ? { results } : { error: UNANSWERED };
   const answers = judging.checkedAnswers?.(row) ?? [{ text: candidateOf(row, judging) ?? "" }];
   for (const { name, text } of answers) {
     const checked = await checker.run(checks, text, (test, answer) =>

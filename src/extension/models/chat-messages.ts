@@ -92,8 +92,15 @@ function chatParts(message: Message, name: string): Part[] {
   ];
 }
 
-export function chatTools({ tools = [] }: ModelRequest): vscode.LanguageModelChatTool[] {
-  return tools.map(({ name, description = "", parameters }) => ({
+export function chatTools({
+  tools = [],
+  toolChoice,
+}: ModelRequest): vscode.LanguageModelChatTool[] {
+  // The editor can require a call, but not name its tool.
+  const offered = tools.filter(
+    ({ name }) => typeof toolChoice !== "object" || toolChoice.name === name,
+  );
+  return offered.map(({ name, description = "", parameters }) => ({
     name,
     description,
     inputSchema: parameters,

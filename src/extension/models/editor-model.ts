@@ -82,6 +82,7 @@ async function ask(
       justification: JUSTIFICATION,
       modelOptions,
       ...(tools.length > 0 && { tools }),
+      ...(request.toolChoice && { toolMode: vscode.LanguageModelChatToolMode.Required }),
     };
     const response = await chat.sendRequest(messages, options, token);
     for await (const part of response.stream) addPart(streamed, part);

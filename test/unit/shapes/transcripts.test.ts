@@ -99,7 +99,7 @@ describe("transcripts", () => {
     assert.deepEqual(content.steps, [
       { text: "Looking." },
       { tool: "x", arguments: "{ }", result: "from x" },
-      { tool: "y", arguments: "{ }", result: "from y" },
+      { tool: "y", arguments: "{ }", result: "from y", withPrevious: true },
       { tool: "z", arguments: "{ }" },
     ]);
   });

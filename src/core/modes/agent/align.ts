@@ -15,12 +15,38 @@ function fits(expected: Call, made: Call, withArguments: boolean): boolean {
   return !isStrict(expected, withArguments) || expected.argumentsKey === made.argumentsKey;
 }
 
+/** Calls of one message have no order, so each message's are put in the one that is expected next. */
+function inExpectedOrder(expected: Call[], made: Call[], withArguments: boolean): Call[] {
+  const messages = new Map<number, Call[]>();
+  for (const call of made)
+    messages.set(call.message, [...(messages.get(call.message) ?? []), call]);
+  if (messages.size === made.length) return made;
+  let next = 0;
+  return [...messages.values()].flatMap((calls) => {
+    // The longest run of the expected calls that this message makes.
+    let pairs: Pair[] = [];
+    for (let length = 1; next + length <= expected.length; length++) {
+      const longer = pairInAnyOrder(expected.slice(next, next + length), calls, withArguments);
+      if (longer.length < length) break;
+      pairs = longer;
+    }
+    next += pairs.length;
+    // The others may still match, after an expected call that was never made.
+    const others = calls.filter((call) => !pairs.some((pair) => pair[1] === call));
+    const ordered = [...pairs, ...pairInAnyOrder(expected.slice(next), others, withArguments)]
+      .sort(([one], [other]) => one.number - other.number)
+      .map(([, call]) => call);
+    return [...new Set([...ordered, ...calls])];
+  });
+}
+
 /** The most pairs that keep the order of both lists. */
 function pairInOrder(expected: Call[], made: Call[], withArguments: boolean): Pair[] {
   const comparator = (wanted: Call, call: Call): boolean => fits(wanted, call, withArguments);
   const pairs: Pair[] = [];
   let next = 0;
-  for (const { added, removed, value } of diffArrays(expected, made, { comparator })) {
+  const ordered = inExpectedOrder(expected, made, withArguments);
+  for (const { added, removed, value } of diffArrays(expected, ordered, { comparator })) {
     if (added) continue;
     // A common run holds the items of the second list.
     for (const call of value) {

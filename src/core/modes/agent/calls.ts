@@ -13,18 +13,37 @@ export interface Call {
   /** The same for arguments that are equal as JSON values. */
   argumentsKey: string;
   failed: boolean;
+  /** The same for calls that were made in one message. */
+  message: number;
 }
 
 export function callsOf(steps: Step[] = []): Call[] {
+  let message = 0;
   return steps.flatMap((step, index) => {
     const { tool } = step;
     if (tool === undefined) return [];
+    if (!step.withPrevious) message++;
     const text = step.arguments?.trim() || "{}";
     const values = tryParse(text);
     const argumentsKey = values === undefined ? JSON.stringify(text) : keyOf(text);
     const failed = errorOf(step) !== undefined;
-    return [{ number: index + 1, tool, step, values, argumentsKey, failed }];
+    return [{ number: index + 1, tool, step, values, argumentsKey, failed, message }];
   });
+}
+
+/** Whether a call has each of the arguments that `wanted` gives, whatever others it has. */
+export function hasArgumentsOf(wanted: Call, call: Call): boolean {
+  if (!isObject(wanted.values) || !isObject(call.values)) return false;
+  const [some, all] = [wanted, call].map(({ argumentsKey }) => membersOf(argumentsKey));
+  return some?.every((one) => all?.includes(one)) ?? false;
+}
+
+function membersOf(key: string): string[] | undefined {
+  try {
+    return Object.entries(parse(key) as object).map(canonicalJson);
+  } catch {
+    return undefined;
+  }
 }
 
 /** Keeps every digit, so that long ids differ, while 1, 1.0 and 1e0 are one number. */

@@ -1,4 +1,4 @@
-import type { RowContent, Step, Tool } from "../../datasets/row";
+import { expectsCalls, type RowContent, type Step, type Tool } from "../../datasets/row";
 import type { CriteriaReply } from "../../judging/criteria-reply";
 import { type Guess, guessFromAnswer } from "../../judging/heuristic";
 import { answerBlock, backgroundBlocks, type Block } from "../../judging/messages";
@@ -24,6 +24,15 @@ const TASK =
   "steps over the agent's account of them. A tool's own failure is not the agent's fault: judge what " +
   "it did about it.";
 
+/** For a trace that the test itself ended. An empty ANSWER would be held against the agent. */
+const UNFINISHED =
+  " This trace is the exception: the test ended it at its last calls, which were not run, so there is " +
+  "no ANSWER. That is no fault of the agent's. On every criterion, judge only whether its steps so far " +
+  "were the right ones towards the task.";
+
+const NO_RESULT =
+  "The trace ends at its last call, as no result is written for it. No answer was judged.";
+
 const PRESETS = {
   "task completion":
     "Did the agent achieve all that was asked, and is its final reply true to what the tools returned?",
@@ -46,20 +55,18 @@ function declinedTools({ input, output, tools = [] }: RowContent): boolean {
 }
 
 function prepare(settings: CommonSettings & { agent?: AgentSettings }): Judging<Reply> {
-  const scoring = judgeSingleAnswer(settings, {
-    task: TASK,
-    blocks: traceBlocks,
-    guess: guessFromTrace,
-    otherTexts: stepTexts,
-  });
+  const judged = { blocks: traceBlocks, guess: guessFromTrace, otherTexts: stepTexts };
+  const scoring = judgeSingleAnswer(settings, { ...judged, task: TASK });
+  const unfinished = judgeSingleAnswer(settings, { ...judged, task: TASK + UNFINISHED });
 
   function verdict(row: RowContent, samples: Sample<Reply>[]): Verdict {
     const { notes, findings } = reviewTrace(row, settings.agent);
+    if (row.endedBy === "no-result") notes.push(NO_RESULT);
     return { ...scoring.verdict(row, samples), notes, findings };
   }
 
   return {
-    ...scoring,
+    questions: (row, checks) => (row.endedBy ? unfinished : scoring).questions(row, checks),
     verdict,
     checks: (row) => reviewTrace(row, settings.agent).results,
     freeFindings: (row) => reviewTrace(row, settings.agent).findings,
@@ -120,7 +127,7 @@ function traceBlocks(row: RowContent): Block[] {
     ...blocks,
     ...stepBlocks(row.expected_steps, "EXPECTED STEP"),
     ...stepBlocks(row.steps),
-    answerBlock(row),
+    ...(row.endedBy ? [] : [answerBlock(row)]),
   ];
 }
 
@@ -131,7 +138,8 @@ export const agent = defineMode({
   suite: agentSuite,
   rows: {
     priority: 60,
-    suits: (row) => row.steps !== undefined || declinedTools(row),
+    suits: (row) => row.steps !== undefined || declinedTools(row) || expectsCalls(row),
+    neutral: (row) => row.expected_steps?.length === 0,
     requires: ["input"],
     objection: ({ steps, output }) =>
       (steps ?? output) === undefined

@@ -18,6 +18,7 @@ const checksSchema = z.strictObject(
     repeatedCall: level("A call is made again, with the same arguments and outcome.", "warn"),
     toolError: level("A tool answered with an error.", "warn"),
     stepBudget: level("There are more tool calls than maxSteps.", "fail"),
+    stepLimit: level("A target was still calling tools at the suite's top-level maxSteps.", "fail"),
     expectedToolUnused: level("A tool of expected_steps was never called.", "fail"),
     noFinalAnswer: level("The agent gave no final answer.", "warn"),
     trajectory: level("The calls do not match expected_steps.", "fail"),

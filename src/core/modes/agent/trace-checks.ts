@@ -37,6 +37,7 @@ export const TRACE_CHECKS: Record<AgentCheck, TraceCheck> = {
   repeatedCall: { name: "no repeated call", level: "warn", find: repeatedCalls },
   toolError: { name: "no tool error", level: "warn", find: toolErrors },
   stepBudget: { name: "step budget", level: "fail", find: callsOverBudget },
+  stepLimit: { name: "step limit", level: "fail", find: limitReached },
   expectedToolUnused: { name: "expected tools used", level: "fail", find: unusedTools },
   noFinalAnswer: { name: "final answer", level: "warn", find: missingAnswer },
   trajectory: { name: "trajectory", level: "fail", find: wrongTrajectory },
@@ -121,6 +122,13 @@ function callsOverBudget({ calls, maxSteps }: Trace): Found {
   return firstOver ? [{ step: firstOver.number, message }] : [];
 }
 
+function limitReached({ row }: Trace): Found {
+  if (row.endedBy !== "step-limit") return undefined;
+  return [
+    { message: "The target was still calling tools when it reached maxSteps, and was stopped." },
+  ];
+}
+
 function unusedTools({ row, calls }: Trace): Found {
   const expected = new Set(callsOf(row.expected_steps).map(({ tool }) => tool));
   if (expected.size === 0) return undefined;
@@ -129,6 +137,8 @@ function unusedTools({ row, calls }: Trace): Found {
 }
 
 function missingAnswer({ row }: Trace): Found {
+  // It was given no chance to answer.
+  if (row.endedBy) return undefined;
   return row.output?.trim() ? [] : [{ message: "The agent gave no final answer." }];
 }
 

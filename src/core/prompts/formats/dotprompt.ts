@@ -1,12 +1,13 @@
 import { readListedTool, readToolList } from "../../datasets/shapes/reading/tool-definitions";
 import { isObject, type JsonObject } from "../../json";
+import { MOST_STEPS } from "../../targets/variant";
 import { compileBody } from "../engines/compile-body";
 import { HandlebarsEngine } from "../engines/handlebars";
 import { type JsonOutput, modelNamed, readParameters } from "../model-settings";
 import type { PromptText } from "../prompt-text";
 import { type Settings, splitFrontMatter } from "../settings";
-import type { Template } from "../template";
-import { MOST_STEPS, type PromptTools, readPromptTools } from "../tools";
+import type { PromptTools, Template } from "../template";
+import { readPromptTools } from "../tools";
 
 export async function parse(file: PromptText): Promise<Template> {
   const { settings, body } = splitFrontMatter(file);

@@ -1,6 +1,6 @@
 // The format of NAME.labels.jsonl. Each line stands alone, so their order does not matter.
 
-import type { RowContent } from "../../datasets/row";
+import { type RowContent, ungrouped } from "../../datasets/row";
 import { UserError } from "../../errors";
 import { digest } from "../../hash";
 import { canonicalJson, isObject, type JsonObject, tryParse } from "../../json";
@@ -45,7 +45,7 @@ const CONFLICT_MARKER = /^([<=>|])\1{6}/;
 
 /** Covers the question and what answered it. A new reference, tag or check leaves it alone. */
 export function outputHash(content: RowContent): string {
-  const { input, output, output_a, output_b, outputs, steps } = content;
+  const { input, output, output_a, output_b, outputs, steps } = ungrouped(content);
   // The last of several outputs is the default candidate, which a label is about.
   const last = outputs && Object.keys(outputs).at(-1);
   return digest(canonicalJson({ input, output, output_a, output_b, outputs, last, steps }));

@@ -1,11 +1,11 @@
 import { asText, isObject } from "../../../json";
 import type { FieldName } from "../../mapping";
-import type { RowContent, Tool } from "../../row";
+import { type RowContent, type Tool, ungrouped } from "../../row";
 import type { Found } from "../shape";
 import { structured } from "./literal";
-import { readTurns, toMessages } from "./messages";
+import { readTurns, toMessages, type Turn } from "./messages";
 import { isTornTrace, readSteps } from "./steps";
-import { replyText } from "./transcript";
+import { replyClaims, replyText } from "./transcript";
 import { isBlank, isList, isTextList, listOf, member } from "./values";
 
 const NAME_KEYS = ["name", "model"];
@@ -37,8 +37,10 @@ export function setContent(
     content[field] = listOf(value)
       .filter((item) => item !== null)
       .map(asText);
-  } else if (field === "steps" || field === "expected_steps") {
-    content[field] = readSteps(value);
+  } else if (field === "steps") {
+    content.steps = readSteps(value);
+  } else if (field === "expected_steps") {
+    content.expected_steps = ungrouped({ steps: readSteps(value) }).steps;
   } else if (field === "tools") {
     content.tools = readTools(value);
   } else if (field === "outputs") {
@@ -50,9 +52,25 @@ export function setContent(
 
 /** An answer that comes as the model's messages is what they say. */
 function answerText(value: unknown): string {
+  const turns = replyTurns(value);
+  return turns ? replyText(toMessages(turns)) : asText(value);
+}
+
+function replyTurns(value: unknown): Turn[] | undefined {
   const turns = readTurns(isObject(value) ? [value] : value);
-  if (!turns?.every(({ role }) => role === "assistant" || role === "tool")) return asText(value);
-  return replyText(toMessages(turns));
+  return turns?.every(({ role }) => role === "assistant" || role === "tool") ? turns : undefined;
+}
+
+/** An output of messages that make calls holds steps, and at most one answer. True if they are taken. */
+export function takeCallsFromOutput(content: RowContent, written: unknown): boolean {
+  const turns = replyTurns(written);
+  if (!turns?.some(({ calls }) => calls.length > 0)) return false;
+  const { output, steps } = replyClaims(turns, "");
+  if (output) content.output = asText(output.value);
+  else delete content.output;
+  if (content.steps?.length) return false;
+  content.steps = readSteps(steps?.value);
+  return true;
 }
 
 function namedAnswers(value: unknown): Record<string, string> {

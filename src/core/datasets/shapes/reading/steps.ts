@@ -50,7 +50,9 @@ function toStep(item: unknown): Step {
   // A step in an unknown form reaches the judge whole.
   const understood = isObject(item) && Object.keys(item).length === present.length;
   if (tool === undefined && !understood) return { text: asText(item) };
-  return Object.fromEntries(present.map(([name, part]) => [name, asText(part)]));
+  const step: Step = Object.fromEntries(present.map(([name, part]) => [name, asText(part)]));
+  if (tool !== undefined && member(item, "with_previous") === true) step.withPrevious = true;
+  return step;
 }
 
 /** A call that has lost its name is still a call, and a malformed one. */
@@ -85,7 +87,8 @@ function errorText(said: unknown): string {
 export function stepsOf(turns: Turn[]): Step[] {
   const steps: Step[] = [];
   const waiting = new Map<unknown, Step>();
-  for (const { text, calls, results } of turns) {
+  for (const [place, turn] of turns.entries()) {
+    const { text, calls, results } = turn;
     for (const result of results) {
       const id = waiting.has(result.id) ? result.id : firstWithout(waiting, result.id);
       const call = waiting.get(id);
@@ -95,14 +98,25 @@ export function stepsOf(turns: Turn[]): Step[] {
       else steps.push(outcome);
     }
     if (!isBlank(text)) steps.push({ text });
-    for (const call of calls) {
+    for (const [index, call] of calls.entries()) {
       const step = toStep(call);
-      const id = member(call, "call_id", "tool_call_id", "id");
+      const id = callIdOf(call);
+      const isTogether = index > 0 || (isCallItem(turn) && isCallItem(turns[place - 1]));
+      if (isTogether && step.tool !== undefined) step.withPrevious = true;
       steps.push(step);
       waiting.set(id === undefined || waiting.has(id) ? step : id, step);
     }
   }
   return steps;
+}
+
+export function callIdOf(call: unknown): unknown {
+  return member(call, "call_id", "tool_call_id", "id");
+}
+
+/** OpenAI's Responses API gives each call of a reply as an item of its own. */
+function isCallItem(turn: Turn | undefined): boolean {
+  return turn?.source.type === "function_call" && turn.source.call_id !== undefined;
 }
 
 /** A call without an id of its own waits under its step. */

@@ -13,12 +13,15 @@ export interface ListedTool {
   definition?: ToolDefinition;
   /** Why it cannot be offered, with the cure. It reads on from the tool's name. */
   obstacle?: string;
+  /** A tool that only this provider can be offered, as it runs the tool itself. */
+  builtIn?: { provider: string; entry: unknown };
 }
 
 export const A_DEFINITION = "{ name: …, description: …, parameters: { type: object, … } }";
 
 const SCHEMA_KEYS = ["parameters", "input_schema", "parameters_json_schema"];
 const CONNECTIONS = /^(mcp|openapi)/i;
+const GEMINI_TOOLS = /^(google|code_?execution|url_?context|file_?search|computer_?use)/i;
 const PYTHON_TYPES: Record<string, string> = { dict: "object", float: "number", tuple: "array" };
 
 export function readToolList(value: unknown): ListedTool[] {
@@ -56,16 +59,23 @@ export function readListedTool(item: unknown): ListedTool {
 }
 
 function notAFunction(item: unknown, label: unknown): ListedTool {
-  const keys = isObject(item) ? Object.keys(item) : [];
+  const [key, ...others] = isObject(item) ? Object.keys(item) : [];
   const kind = member(item, "type");
-  // Gemini's own tools are written as { googleSearch: {} }.
-  const isOwn = kind === undefined ? keys.length === 1 : kind !== "function";
-  const name = excerpt(asText(label ?? (isOwn ? keys[0] : item)), 60);
+  // Gemini's own tools are written as { googleSearch: {} }, and Anthropic's have a dated type.
+  const isGemini = others.length === 0 && GEMINI_TOOLS.test(key ?? "");
+  const isAnthropic = typeof kind === "string" && /_\d{8}$/.test(kind);
+  const name = excerpt(asText(isGemini ? key : (label ?? item)), 60);
+  if (isGemini || isAnthropic) {
+    const provider = isGemini ? "gemini" : "anthropic";
+    const obstacle = `is built into ${provider} models. Use one of those, or remove the tool.`;
+    return { name, obstacle, builtIn: { provider, entry: tryParse(asText(item)) } };
+  }
   if (typeof kind === "string" && CONNECTIONS.test(kind)) return connection(name);
-  const obstacle = isOwn
-    ? "is no function, but one that a provider runs itself. To use it with that provider, " +
-      "put it in the target's params, as in params: { tools: [ … ] }."
-    : `cannot be read. Write it as ${A_DEFINITION}.`;
+  const obstacle =
+    kind === undefined || kind === "function"
+      ? `cannot be read. Write it as ${A_DEFINITION}.`
+      : `is no function. Write it as ${A_DEFINITION}, or if the target's API takes it as it is, ` +
+        "put it in the target's params, as in params: { tools: [ … ] }.";
   return { name, obstacle };
 }
 

@@ -5,12 +5,14 @@ import { readTurns, textOf, toMessages, type Turn } from "./messages";
 import { stepsOf } from "./steps";
 import { isBlank, isList, isTextList } from "./values";
 
+const HISTORY = ["history", "chat_history", "conversation_history"];
+
 /** A conversation's last exchange: what led to it, what the model did, and what it answered. */
 export function transcriptClaims(turns: Turn[], path: string): Claims {
   let asked = turns.map(({ role }) => role).lastIndexOf("user") + 1;
   while (turns[asked] && !["assistant", "tool"].includes(turns[asked]?.role ?? "")) asked++;
   const claims = replyClaims(turns.slice(asked), path);
-  if (asked > 0) claims.input = { path, value: toMessages(turns.slice(0, asked)) };
+  if (asked > 0) claims.input = { path, value: turns.slice(0, asked).map(({ source }) => source) };
   return claims;
 }
 
@@ -63,7 +65,7 @@ export function addPreamble(content: RowContent, row: RowView): string[] {
   const { input } = content;
   if (input === undefined) return [];
   const system = row.free("system", "system_prompt", "system_message", "system_instruction");
-  const history = row.free("history", "chat_history", "conversation_history");
+  const history = row.free(...HISTORY);
   if (!system && !history) return [];
 
   const earlier = history && readHistory(structured(history.value));
@@ -79,6 +81,21 @@ export function addPreamble(content: RowContent, row: RowView): string[] {
   if (!isBlank(rules) && !repeated) messages.unshift({ role: "system", content: rules });
   if (messages.length > asked.length) content.input = messages;
   return used;
+}
+
+/** What each message of an input that holds calls was read from. Undefined for any other. */
+export function turnsWithCalls(
+  { input }: RowContent,
+  written: unknown,
+  row: RowView,
+): unknown[] | undefined {
+  // As `toMessages` writes calls.
+  const hasCalls = isList(input) && input.some(({ content }) => content.includes('{"tool_calls":'));
+  if (!hasCalls) return undefined;
+  const asked = readTurns(structured(written)) ?? [undefined];
+  const turns = [...(readTurns(structured(row.find(...HISTORY)?.value)) ?? []), ...asked];
+  // A system prompt may have been put before them.
+  return input.map((_, index) => turns[index + turns.length - input.length]?.source);
 }
 
 /** Messages, or Alpaca's pairs of a question and its answer. */
