@@ -30,6 +30,7 @@ export {
   examplePath,
   EXAMPLES,
   LABELS_NOTICE,
+  PROMPT_EXAMPLES,
 } from "./datasets/examples";
 export {
   entriesOf,

@@ -1,6 +1,13 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import { copyExample, type Example, examplePath, EXAMPLES, LABELS_NOTICE } from "../app";
+import {
+  copyExample,
+  type Example,
+  examplePath,
+  EXAMPLES,
+  LABELS_NOTICE,
+  PROMPT_EXAMPLES,
+} from "../app";
 import { nameOf, revealLine } from "./documents";
 import { showInfo } from "./messages";
 import { completeStep } from "./walkthrough";
@@ -18,7 +25,7 @@ export async function openExample(actions: ExampleActions): Promise<void> {
   if (!example || !parent) return;
 
   const folder = join(parent.fsPath, COPIES_FOLDER);
-  const { datasetPath, kept } = await copyExample(examplePath(example), folder);
+  const { datasetPath, kept } = await copyExample(examplePath(example), folder, example.files);
   const dataset = vscode.Uri.file(datasetPath);
   await revealLine(dataset, 1, false);
   completeStep("example");
@@ -31,7 +38,7 @@ export async function openExample(actions: ExampleActions): Promise<void> {
 }
 
 async function pickExample(): Promise<Example | undefined> {
-  const items = EXAMPLES.map((example) => ({
+  const items = [...EXAMPLES, ...PROMPT_EXAMPLES].map((example) => ({
     label: example.name,
     description: `${example.about} · ${example.mode}`,
     example,

@@ -6,6 +6,7 @@ import {
   formatCost,
   formatDuration,
   plural,
+  toolParts,
 } from "../../src/protocol/results";
 import { Disclosure } from "../components/disclosure";
 import { Notice } from "../components/notice";
@@ -23,6 +24,12 @@ function Verbatim({ caption, text }: { caption: string; text: string }): VNode {
   );
 }
 
+/** A message's text, with a line for each call that it makes. */
+function withCalls(text: string, calls: Attempt["toolCalls"] = []): string {
+  const lines = calls.map((call) => `Call ${call.id}: ${call.name} ${call.arguments}`);
+  return [...(text === "" ? [] : [text]), ...lines].join("\n");
+}
+
 function describeAttempt({ usage, cost }: Attempt, answer: Answer, samples: number): string[] {
   return [
     samples > 1 && `sample ${answer.sample + 1}`,
@@ -38,7 +45,7 @@ function Reply({ answer, samples }: { answer: Answer; samples: number }): VNode 
   return (
     <>
       {answer.attempts.map((attempt, index) => {
-        const { judge, repairPrompt, reply, problem, mended } = attempt;
+        const { judge, repairPrompt, reply, problem, mended, toolCalls, thinking } = attempt;
         const who = isMixed ? [judge] : [];
         const caption = [...who, ...describeAttempt(attempt, answer, samples)].join(" · ");
         return (
@@ -46,7 +53,10 @@ function Reply({ answer, samples }: { answer: Answer; samples: number }): VNode 
             {repairPrompt !== undefined && (
               <Verbatim caption="repair request" text={repairPrompt} />
             )}
-            {reply !== undefined && <Verbatim caption={caption} text={reply} />}
+            {thinking !== undefined && <Verbatim caption="thinking" text={thinking} />}
+            {reply !== undefined && (
+              <Verbatim caption={caption} text={withCalls(reply, toolCalls)} />
+            )}
             {mended && (
               <Notice kind="info">This was not strict JSON; its syntax was mended.</Notice>
             )}
@@ -69,8 +79,15 @@ export function ExchangeList({ exchanges }: { exchanges: Exchange[] }): VNode {
         return (
           <Fragment key={suffix}>
             <Disclosure title={`Exact request${suffix}`}>
-              {request.messages.map(({ role, content }, index) => (
-                <Verbatim key={index} caption={role} text={content} />
+              {request.messages.map(({ role, content, toolCalls, toolCallId }, index) => (
+                <Verbatim
+                  key={index}
+                  caption={toolCallId ? `${role} · ${toolCallId}` : role}
+                  text={withCalls(content, toolCalls)}
+                />
+              ))}
+              {toolParts(request).map(({ title, json }) => (
+                <Verbatim key={title} caption={title.toLowerCase()} text={json} />
               ))}
               {request.schema && (
                 <Verbatim caption="reply schema" text={JSON.stringify(request.schema, null, 2)} />

@@ -7,6 +7,7 @@ import { Reasons } from "./reasons";
 import { OutcomeNotices } from "./row-notices";
 import { Steps } from "./steps";
 import { TextSection } from "./text-section";
+import { Thinking } from "./thinking";
 import { AssessmentTitle } from "./verdict-sections";
 
 export function Repeats({ repeats }: Required<Pick<RowRecord, "repeats">>): VNode {
@@ -25,6 +26,7 @@ export function Repeats({ repeats }: Required<Pick<RowRecord, "repeats">>): VNod
             <OutcomeNotices outcome={outcome} />
             {checks?.some(({ pass }) => !pass) && <CheckResults checks={checks} />}
             <Steps noun="step" steps={content.steps} />
+            <Thinking text={content.thinking} />
             <TextSection title="Output" text={content.output} />
             {verdict && <Reasons assessment={verdict} />}
           </Disclosure>

@@ -23,6 +23,7 @@ import { Reasons } from "./reasons";
 import { Repeats } from "./repeats";
 import { OutcomeNotices, RowNotices } from "./row-notices";
 import { Steps } from "./steps";
+import { Thinking } from "./thinking";
 import { useDetail } from "./use-detail";
 import { AssessmentTitle, VerdictSections } from "./verdict-sections";
 
@@ -61,6 +62,7 @@ function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode 
           <Steps noun="expected step" steps={content.expected_steps} />
         </>
       )}
+      <Thinking text={content.thinking} />
       <Answers record={record} />
       {outcome.status === "scored" && <VerdictSections verdict={outcome.verdict} />}
       {record.metrics && <RowMetrics metrics={record.metrics} />}

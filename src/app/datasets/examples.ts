@@ -1,5 +1,5 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { codeOf, messageOf, UserError } from "../../core/errors";
 import type { ModeName } from "../../core/modes/modes";
 
@@ -8,6 +8,8 @@ export interface Example {
   name: string;
   mode: ModeName;
   about: string;
+  /** The other files that it needs, such as its prompt. They stand beside the dataset. */
+  files?: string[];
 }
 
 export const EXAMPLES: readonly Example[] = [
@@ -24,6 +26,11 @@ export const EXAMPLES: readonly Example[] = [
   { name: "ranking", mode: "ranking", about: "Three help-desk prompts on a leaderboard" },
 ];
 
+/** These hold no outputs, and so need a model as the target. The REST service has none. */
+export const PROMPT_EXAMPLES: readonly Example[] = [
+  { name: "tools", mode: "agent", about: "A prompt that calls tools", files: ["tools.prompty"] },
+];
+
 export const LABELS_NOTICE = "The examples are model-labelled: no person has checked the labels.";
 
 /** Every bundle is in dist, which stands beside the examples. */
@@ -37,12 +44,17 @@ interface ExampleCopy {
   kept: string[];
 }
 
-/** Copies an example's dataset and suite into a folder, and replaces nothing. */
-export async function copyExample(datasetPath: string, folder: string): Promise<ExampleCopy> {
+/** Copies an example's files into a folder, and replaces nothing. */
+export async function copyExample(
+  datasetPath: string,
+  folder: string,
+  files: string[] = [],
+): Promise<ExampleCopy> {
   const kept: string[] = [];
   try {
     await mkdir(folder, { recursive: true });
-    for (const from of [datasetPath.replace(/\.jsonl$/, ".judge.yaml"), datasetPath]) {
+    const others = files.map((name) => join(dirname(datasetPath), name));
+    for (const from of [...others, datasetPath.replace(/\.jsonl$/, ".judge.yaml"), datasetPath]) {
       const name = basename(from);
       if (!(await ensureCopy(from, join(folder, name)))) kept.push(name);
     }

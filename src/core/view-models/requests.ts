@@ -33,11 +33,29 @@ export function requestTitle(request: PlannedRequest, all: PlannedRequest[]): st
   return [isOneOfSeveral ? name : role, model, ...(cached ? ["cached"] : [])].join(" · ");
 }
 
+interface Part {
+  title: string;
+  json: string;
+}
+
 /** All that goes with the messages, each part as JSON under its title. */
-export function requestParts(request: PlannedRequest): { title: string; json: string }[] {
-  const { tools, schema, params, maxTokens } = request;
+export function requestParts(request: PlannedRequest): Part[] {
+  const { schema, params, maxTokens } = request;
   const parameters = (params ?? maxTokens) === undefined ? undefined : { ...params, maxTokens };
-  const parts = { Tools: tools, Parameters: parameters, "Reply schema": schema };
+  return [...toolParts(request), ...asParts({ Parameters: parameters, "Reply schema": schema })];
+}
+
+export function toolParts(request: ModelRequest): Part[] {
+  const { tools, providerTools, toolChoice, parallelCalls } = request;
+  return asParts({
+    Tools: tools,
+    "Built-in tools": providerTools,
+    "Tool choice": toolChoice,
+    "Parallel calls": parallelCalls,
+  });
+}
+
+function asParts(parts: JsonObject): Part[] {
   return Object.entries(parts).flatMap(([title, value]) =>
     value === undefined ? [] : { title, json: JSON.stringify(value, null, 2) },
   );

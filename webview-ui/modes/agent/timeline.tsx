@@ -46,6 +46,7 @@ function Entry(props: { step: Step; number: number; faults: AgentFault[] }): VNo
             <Icon name="comment" tone="muted" label="Message" /> {step.text}
           </p>
         )}
+        {step.withPrevious && <p class="muted">In the same message as step {number - 1}:</p>}
         {(step.tool ?? step.arguments) !== undefined && <CallText step={step} />}
         <Outcome label="Result" text={step.result} />
         <Outcome label="Error" text={step.error} />
