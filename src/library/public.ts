@@ -393,19 +393,22 @@ export interface ProviderRequest {
   signal: AbortSignal;
 }
 
-export type ProviderReply =
-  | string
-  | {
-      /** It may be empty beside `toolCalls`. */
-      text: string;
-      usage?: { inputTokens: number; outputTokens: number };
-      /** `arguments` is an object, or JSON text. A missing `id` is made up. */
-      toolCalls?: readonly { id?: string; name: string; arguments?: unknown }[];
-      /** A target's reasoning, which is shown and not judged. */
-      thinking?: string;
-      /** Any JSON. It comes back on the message that repeats this reply's calls. */
-      resend?: unknown;
-    };
+interface TextReply {
+  text: string;
+  usage?: { inputTokens: number; outputTokens: number };
+}
+
+/** Its `text` may be empty beside `toolCalls`. */
+interface TargetReply extends TextReply {
+  /** `arguments` is an object, or JSON text. A missing `id` is made up. */
+  toolCalls?: readonly { id?: string; name: string; arguments?: unknown }[];
+  /** The reasoning, which is shown and not judged. */
+  thinking?: string;
+  /** Any JSON. It comes back on the message that repeats this reply's calls. */
+  resend?: unknown;
+}
+
+export type ProviderReply = string | TextReply | TargetReply;
 
 export interface Provider extends Versioned {
   /** Whether a call may cost money. Default: true. */

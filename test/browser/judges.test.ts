@@ -83,8 +83,8 @@ describe("Judges, keys and budgets in the editor", () => {
     await waitFor("the providers", async () => (await choices()).includes("Offline"));
     answerTags();
     await waitFor("the models", async () => {
-      const [first, second] = await choices();
-      return first === "Tiny Chat" && second === "llama3.2:3b";
+      const [first, second, third] = await choices();
+      return first === "Tiny Chat" && second === "Able Chat" && third === "llama3.2:3b";
     });
     assert.equal((await choices()).at(-1), "Offline");
     await workbench.screenshot("judge-picker");
@@ -182,7 +182,7 @@ describe("Judges, keys and budgets in the editor", () => {
     // Anything but a UserError would be shown as a failure of JudgeLens.
     assert.equal(
       await message.innerText(),
-      'The editor has no language model "huge". It has vscode:tiny.',
+      'The editor has no language model "huge". It has vscode:tiny, vscode:able.',
     );
   });
 

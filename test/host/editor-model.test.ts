@@ -62,7 +62,9 @@ describe("The editor's own models", () => {
       content: "Is this Oban?",
       images: [{ url, at: 7 }],
     });
-    const PNG = "data:image/png;base64,iVBORw0KGgo=";
+    const DOT =
+      "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg==";
+    const PNG = `data:image/png;base64,${DOT}`;
     const ask = async (id: string, request, params = {}) =>
       (await editorModel({ model: `vscode:${id}`, params }, id)).complete(request, {
         signal: new AbortController().signal,
@@ -107,7 +109,12 @@ describe("The editor's own models", () => {
     it("get an image in its place", async () => {
       respond = () => ["Yes."];
       await ask("able", { messages: [picture(PNG)] });
-      assert.deepEqual(requests[0].parts, [["Is this", { "image/png": "iVBORw0KGgo=" }, " Oban?"]]);
+      assert.deepEqual(requests[0].parts, [["Is this", { "image/png": DOT }, " Oban?"]]);
+    });
+
+    it("blame an image that the editor cannot read", async () => {
+      const messages = [picture("data:image/png;base64,AAAA")];
+      await assert.rejects(ask("able", { messages }), { code: "image", message: /with an image/ });
     });
 
     it("are not sent what they do not take", async () => {

@@ -2,7 +2,7 @@ import * as vscode from "vscode";
 import { readToolList } from "../../core/datasets/shapes/reading/tool-definitions";
 import { codeOf, messageOf } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
-import { replyTo } from "../../core/models/message-parts";
+import { hasImages, replyTo } from "../../core/models/message-parts";
 import type { Model, ModelReply, ModelRequest, ModelSpec } from "../../core/models/model";
 import { formatCount } from "../../core/runs/wording";
 import { TOKENS_OF_AN_IMAGE } from "../../core/spending/cost";
@@ -97,7 +97,7 @@ async function ask(
     const message = "The judge's reply was empty. Try again, or try another judge.";
     throw new CallError("empty-reply", "fail-row", message, { reply: reply.text, usage });
   } catch (error) {
-    throw editorFailure(error, model, streamed.text);
+    throw editorFailure(error, model, streamed.text, hasImages(request.messages));
   }
 }
 
@@ -124,7 +124,12 @@ function tooLong(model: string, tokens: number, limit: number): CallError {
 }
 
 /** Classifies what `vscode.lm` threw. `reply` is what the model had written by then. */
-function editorFailure(error: unknown, model: string, reply: string): CallError {
+function editorFailure(
+  error: unknown,
+  model: string,
+  reply: string,
+  withImages: boolean,
+): CallError {
   if (error instanceof CallError) return error;
   const said = excerpt(messageOf(error), 300);
   // The editor's own errors have a code. Copilot's have a name, and may come as a cause.
@@ -148,6 +153,12 @@ function editorFailure(error: unknown, model: string, reply: string): CallError 
     const message = `${model} takes no more calls for now (${said}). Run again later, or choose another judge.`;
     return new CallError("quota", "stop-run", message);
   }
-  const message = `${model} failed (${said}). Try again.`;
-  return new CallError("server", "retry", message, { reply: reply || undefined });
+  const details = { reply: reply || undefined };
+  if (withImages) {
+    // The editor decodes each image first, and gives no reason when it cannot.
+    const why = error instanceof Error ? ` (${said})` : "";
+    const message = `${model} failed on a request with an image${why}. Check that the image opens, and try again.`;
+    return new CallError("image", "retry", message, details);
+  }
+  return new CallError("server", "retry", `${model} failed (${said}). Try again.`, details);
 }

@@ -19,7 +19,9 @@ const TYPES = {
     contents: import("@google/genai").Content[];
     systemInstruction?: import("@google/genai").Content;
     tools?: import("@google/genai").Tool[];
-    toolConfig?: import("@google/genai").ToolConfig;
+    toolConfig?: { functionCallingConfig: Omit<import("@google/genai").FunctionCallingConfig, "mode"> & {
+      mode: \`\${import("@google/genai").FunctionCallingConfigMode}\`;
+    } };
     generationConfig: import("@google/genai").GenerationConfig;
   }`,
   // The server has two fields that its JavaScript client lacks.
@@ -75,6 +77,8 @@ describe("requests with tools and images", () => {
     const send = (request) =>
       ask(bench, provider, { tools, ...request }, undefined, { maxTokens: 99 });
     const reply = await send({ messages });
+    await send({ messages, toolChoice: "required", parallelCalls: false });
+    await send({ messages, toolChoice: { name: "tides" } });
     await send({
       messages: [...messages, ...answering({ ...reply, text: "Wait.", resend: undefined })],
     });
