@@ -37,7 +37,7 @@ export function registerCommands(
   async function newestRun(uri: vscode.Uri): Promise<ShownRun> {
     const dataset = datasets.get(await datasetOf(uri));
     await dataset.loaded;
-    const view = dataset.history.newest;
+    const view = dataset.history.shown;
     if (view) return { view, dataset: dataset.uri };
     showInfo(`${nameOf(dataset.uri)} has not been judged yet.`, { Evaluate: () => evaluate(uri) });
     throw new vscode.CancellationError();

@@ -59,7 +59,7 @@ export function statusOf(
   file?: string,
 ): { view: RunView; icon: string; text: string } | undefined {
   const view =
-    (file === undefined ? undefined : dataset.lastRunsOf(file)[0]) ?? dataset.history.newest;
+    (file === undefined ? undefined : dataset.lastRunsOf(file)[0]) ?? dataset.history.shown;
   if (!view) return undefined;
   // An overview sums every row, which is too slow to repeat while a big run goes on.
   if (dataset.running)

@@ -96,7 +96,7 @@ export abstract class DatasetState {
 
   /** The prompt's run on all rows that is shown for each of its targets, the one in focus first. */
   lastRunsOf(promptPath: string): RunView[] {
-    const { all, newest } = this.history;
+    const { all, shown } = this.history;
     const found: RunView[] = [];
     for (const view of all) {
       const { subject, selection } = view.header;
@@ -109,7 +109,7 @@ export abstract class DatasetState {
     // Beside a run that is up to date, one that is not is of a target that the suite has dropped.
     const kept = found.filter((view) => this.history.whatChanged(view) !== "prompt");
     const inFocus = ({ header }: RunView): number =>
-      Number(newest && isSameLine(header, newest.header));
+      Number(shown && isSameLine(header, shown.header));
     return (kept.length > 0 ? kept : found).sort((one, other) => inFocus(other) - inFocus(one));
   }
 
@@ -130,7 +130,7 @@ export abstract class DatasetState {
   async lookForSuite(): Promise<void> {
     this.index.followSuite();
     const look = ++this.looks;
-    const isKnown = this.history.newest ?? this.running ?? this.reading().suite;
+    const isKnown = this.history.shown ?? this.running ?? this.reading().suite;
     const { freshnessOf } = isKnown ? await loadEngine() : {};
     const sources = freshnessOf && new Set<string>();
     if (look === this.looks) this.sources = sources;

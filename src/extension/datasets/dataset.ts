@@ -62,7 +62,7 @@ export class Dataset extends DatasetState {
 
   /** Most files of these formats are logs and settings, which get no lenses and no diagnostics. */
   get isTracked(): boolean {
-    return this.link.exists || this.history.newest !== undefined;
+    return this.link.exists || this.history.shown !== undefined;
   }
 
   /** Its runs then depend on other files, such as prompts. */

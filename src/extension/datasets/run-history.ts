@@ -37,7 +37,7 @@ export class RunHistory {
   ) {}
 
   /** The run that the lenses and the status bar speak of, and that verdicts are added to. */
-  get newest(): RunView | undefined {
+  get shown(): RunView | undefined {
     return this.shownAmong(this.inLine);
   }
 
@@ -65,9 +65,9 @@ export class RunHistory {
 
   /** So that the lenses and the status bar speak of the run that the panel shows. */
   focusOn({ header }: RunView): void {
-    const before = this.newest;
+    const before = this.shown;
     this.focus = header;
-    if (this.newest !== before) this.onChange();
+    if (this.shown !== before) this.onChange();
   }
 
   get all(): readonly RunView[] {
@@ -126,7 +126,7 @@ export class RunHistory {
   }
 
   verdictOf(row: FollowedRow): RowVerdict | undefined {
-    const shown = this.newest;
+    const { shown } = this;
     if (!shown) return undefined;
     // One run of every row never fills the gaps of another, which a failed one would leave.
     const others = this.runsOf(shown.header).filter(

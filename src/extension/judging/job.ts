@@ -41,7 +41,7 @@ export interface Save {
 export function linesJob(dataset: DatasetState, lines: LineSpan[]): Job {
   const { index, history } = dataset;
   if (index.within(lines).length === index.within([[1, Infinity]]).length) return {};
-  return { select: (row) => touches(row, lines), amend: amendmentOf(dataset, history.newest) };
+  return { select: (row) => touches(row, lines), amend: amendmentOf(dataset, history.shown) };
 }
 
 /** Judges the rows in error, and those that have taken the place of one. Undefined if there are none. */
@@ -59,7 +59,7 @@ export function retryJob(dataset: DatasetState, view: RunView): Job | undefined 
 export function rejudgeJob(dataset: DatasetState, row: FollowedRow, shown?: RunView): Job {
   const { history } = dataset;
   const verdict = history.verdictOf(row);
-  const runs = [shown, verdict?.view, history.newest].filter((view) => view !== undefined);
+  const runs = [shown, verdict?.view, history.shown].filter((view) => view !== undefined);
   const line = runs[0]?.header;
   const parent = runs.find(
     (view) => line && isSameLine(view.header, line) && !history.whatChanged(view),

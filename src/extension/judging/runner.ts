@@ -114,7 +114,7 @@ export class Runner {
     if (signal.aborted) return;
 
     const onEvent = (event: RunEvent): void => {
-      const view = event.type === "start" && variantToShow(event.runs, job, dataset.history.newest);
+      const view = event.type === "start" && variantToShow(event.runs, job, dataset.history.shown);
       dataset.follow(event, workspace);
       if (!view) return;
       dataset.history.focusOn(view);

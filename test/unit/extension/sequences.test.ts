@@ -85,7 +85,7 @@ describe("a prompt that is made worse after its suite has gained another", () =>
       { hasTarget: true },
     );
     return play(steps, async ({ dataset, given }) => {
-      const view = dataset.history.newest;
+      const view = dataset.history.shown;
       const standing = await waitFor("the verdict", () => dataset.assess(view).standing);
       assert.match(standing.change, /−3\.0/);
       const status = statusOf(dataset, join(given.workspace.root, "first.prompt.md")).text;

@@ -59,9 +59,9 @@ describe("a gate that fails before any judge is asked", () => {
       given.suite.checks = [{ regex: "Answer [123]" }];
       await edit(dataset, given);
       await dataset.carryOut({});
-      const earlier = dataset.history.newest;
+      const earlier = dataset.history.shown;
       await dataset.carryOut({}, "gate");
-      const gate = dataset.history.newest;
+      const gate = dataset.history.shown;
       assert.match(statusOf(dataset).text, /1 of 4 scored/);
       assert.deepEqual(lenses(dataset), ["3.0*", "4.0*", "6.0*", "1.0"]);
 
@@ -127,7 +127,7 @@ describe("a row that is deleted after its run", () => {
         await setTone(dataset, 4);
         await dataset.carryOut({});
         await dataset.carryOut(await setTone(dataset, 0));
-        const view = dataset.history.newest;
+        const view = dataset.history.shown;
         assert.equal(view.overview().state, count === 8 ? "complete" : "partial");
         const bases = new Bases(inPanel(dataset, view));
         const before = await bases.comparison(undefined);
@@ -149,7 +149,7 @@ describe("a row that is deleted after its run", () => {
 
   it("leaves the mean of each variant, and their comparison", () =>
     play(withPrompt([["add variant", 4], ["evaluate"], ["delete", 3]]), async ({ dataset }) => {
-      const run = inPanel(dataset, dataset.history.newest);
+      const run = inPanel(dataset, dataset.history.shown);
       const variants = await new Neighbours(run).variants();
       const means = variants.map(({ score, rows }) => `${(1 + 9 * score).toFixed(1)} of ${rows}`);
       assert.deepEqual(means.sort(), ["4.3 of 3", "8.3 of 3"]);
@@ -160,7 +160,7 @@ describe("a row that is deleted after its run", () => {
 
   it("takes its label out of the figures, and gives it to no row with the same input", () =>
     play(stepsOf([]), async ({ dataset, given }) => {
-      const view = dataset.history.newest;
+      const view = dataset.history.shown;
       const calibration = () =>
         new Calibration(view, dataset.file, undefined, dataset.present(view));
       const [first, , third] = rowsOf(dataset).map(({ id }) => id);

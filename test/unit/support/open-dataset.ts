@@ -74,7 +74,7 @@ export class OpenDataset extends DatasetState {
       : prepareJob(job, { ...request, select: job.select }, engine));
     const runs = await task.start({
       onEvent: (event) => {
-        const view = event.type === "start" && variantToShow(event.runs, job, this.history.newest);
+        const view = event.type === "start" && variantToShow(event.runs, job, this.history.shown);
         this.follow(event, workspace);
         if (view) this.history.focusOn(view);
       },
@@ -125,7 +125,7 @@ export async function play(steps: Step[], then?) {
     const [shown] = dataset.lastRunsOf(prompt);
     if (shown && ["show variant", ...REOPENING].includes(action)) dataset.history.focusOn(shown);
 
-    const view = dataset.history.newest;
+    const view = dataset.history.shown;
     if (action === "evaluate") await dataset.carryOut({});
     if (action === "retry") await dataset.carryOut(retryJob(dataset, view));
     if (action === "re-judge")
@@ -158,7 +158,7 @@ export async function play(steps: Step[], then?) {
     );
     assert.equal(status.startsWith("Stale"), expected.isOutdated, `status: ${status}`);
 
-    const panel = dataset.present(history.newest);
+    const panel = dataset.present(history.shown);
     const { coverage, score } = runModel(panel.overview());
     assert.deepEqual(
       [score?.text, coverage.scored, panel.overview().summary.errors],
@@ -168,7 +168,7 @@ export async function play(steps: Step[], then?) {
     const listed = panel.rows().map(({ line, score }) => `${questionOn(line)}: ${scoreIn(score)}`);
     assert.deepEqual(listed.sort(), expected.counted, "panel's rows");
 
-    const standing = await dataset.standingOf(history.newest);
+    const standing = await dataset.standingOf(history.shown);
     if (expected.change !== undefined) {
       const size = /[+−]?\d+\.\d+|no row moved/.exec(standing.change)[0];
       const change = size === "no row moved" ? 0 : Number(size.replace("−", "-"));
