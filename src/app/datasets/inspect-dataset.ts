@@ -14,6 +14,7 @@ import { canonicalJson } from "../../core/json";
 import type { ModeName, SuiteHints } from "../../core/modes/modes";
 import type { Problem } from "../../core/problem";
 import { inTimeSlices } from "../../engine/time-slices";
+import { readerBeside } from "../images/image-reader";
 
 export interface Inspection {
   mode: ModeName;
@@ -30,7 +31,7 @@ export interface Inspection {
 }
 
 export function entriesOf(source: DatasetSource, notify?: Notify): AsyncGenerator<DatasetEntry> {
-  return inTimeSlices(readDataset(source, notify));
+  return inTimeSlices(readDataset({ readImage: readerBeside(source), ...source }, notify));
 }
 
 /** How a dataset would be judged, and all that is wrong with it. `keep` holds its rows in memory. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { extname, join, parse } from "node:path";
-import { type DatasetSource, inputText, type Row } from "../../core/datasets/row";
+import { type DatasetSource, plainInput, type Row } from "../../core/datasets/row";
 import { chooseRows, seededOrder, type Subset } from "../../core/datasets/subset";
 import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
@@ -136,9 +136,8 @@ export interface Share {
   share: number;
 }
 
-/** Equal for rows that ask the same thing, whatever their letter case and spacing. */
 function inputKey({ content, hash }: Row): string {
-  const input = inputText(content).trim().replace(/\s+/g, " ").toLowerCase();
+  const input = plainInput(content);
   return input === "" ? hash : digest(input);
 }
 

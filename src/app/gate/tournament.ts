@@ -102,7 +102,9 @@ async function planGames(
   }
   if (lines.length === 0) return undefined;
 
-  const source = textSource(`${own.experiment} (tournament).jsonl`, lines.join("\n"));
+  const text = textSource(`${own.experiment} (tournament).jsonl`, lines.join("\n"));
+  // The rows' images are references already, and the run has stored them.
+  const source = { ...text, readImage: (url: string) => ({ url }) };
   const planned = await planRun({ source, overrides: { mode: PAIR_MODE.name } });
   const settings = pairwiseSettings(own.settings);
   return { ...planned, settings, calls: own.calls, fingerprint: fingerprintOf(settings) };

@@ -2,9 +2,12 @@
 
 import { messageOf } from "../../core/errors";
 import { type HeldImage, imagesIn, SOURCE, storedName } from "../../core/images/image";
-import { CallError } from "../../core/models/call-error";
+import { imageError } from "../../core/models/message-parts";
 import type { Message, Model } from "../../core/models/model";
 import type { RowRecord } from "../../core/runs/run";
+import { asWritten } from "../../core/targets/row-images";
+import { isModel, type Variant } from "../../core/targets/variant";
+import type { Models } from "../../engine/session";
 import { keepImage, readImage } from "../../store/image-files";
 
 type Named = Pick<HeldImage, "url" | typeof SOURCE>;
@@ -36,16 +39,26 @@ export function withImagesShown(message: Message, store?: string): Message {
   return images ? { ...message, images } : message;
 }
 
-/** The same model, but it takes references. Their bytes are in memory only during the call. */
-export function takingReferences(model: Model, store: string | undefined): Model {
-  return rewriting(model, ({ images = [], ...message }) => ({
+/** The same models, but they take references. The bytes are in memory only during a call. */
+export function takingImages(
+  { judges, target, embeddings }: Models,
+  subject: Variant | undefined,
+  store: string | undefined,
+): Models {
+  const withBytes = ({ images = [], ...message }: Message): Message => ({
     ...message,
     images: images.map((image) => ({
       at: image.at,
       detail: image.detail,
       url: urlToSend(image, store),
     })),
-  }));
+  });
+  const isProgram = subject && !isModel(subject.target);
+  return {
+    judges: judges.map((judge) => rewriting(judge, withBytes)),
+    target: target && rewriting(target, isProgram ? asWritten : withBytes),
+    embeddings,
+  };
 }
 
 function rewriting(model: Model, rewrite: (message: Message) => Message): Model {
@@ -53,7 +66,7 @@ function rewriting(model: Model, rewrite: (message: Message) => Message): Model 
     try {
       return message.images ? rewrite(message) : message;
     } catch (error) {
-      throw new CallError("image", "fail-row", messageOf(error));
+      throw imageError(messageOf(error));
     }
   }
   const complete: Model["complete"] = async (request, context) =>

@@ -55,14 +55,16 @@ export class RenderCheck {
       }
       const request = this.generation.request(entry);
       const tools = this.generation.toolsOf?.(entry);
-      if ("fault" in request) this.faults.set(entry.id, request.fault);
-      else this.requests.push(digest(JSON.stringify(request.messages) + toolsText(tools)));
+      const sent = "fault" in request ? undefined : request;
+      if (sent) this.requests.push(digest(JSON.stringify(sent.messages) + toolsText(tools)));
+      if ("fault" in request && !request.fault.ofRow && !entry.fault)
+        this.faults.set(entry.id, request.fault);
       const notice = tools && toolsNotice(entry, tools);
       if (notice) this.ofTools.add(notice);
       const { output, reference } = entry.content;
       this.replacesOutputs ||= output !== undefined && reference === undefined;
       const mapping = tools ? { ...entry.mapping, unused: tools.unused } : entry.mapping;
-      yield { ...entry, mapping, content: this.generation.awaiting(entry) };
+      yield { ...entry, mapping, content: this.generation.awaiting(entry, sent) };
     }
   }
 

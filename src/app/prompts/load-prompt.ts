@@ -5,11 +5,9 @@ import { canonicalJson } from "../../core/json";
 import type { Problem } from "../../core/problem";
 import type { ParsedTemplate, Template } from "../../core/prompts/template";
 import type { PromptFile } from "../../core/targets/variant";
+import { readerBeside } from "../images/image-reader";
 import { readIfThere, type ReadText } from "../plan/suite-files";
-import { rootAround, stepsInside } from "../workspace/paths";
-
-/** Where keys are kept. */
-const PRIVATE = /^\.(env(\..*)?|git)$/i;
+import { requireInside, rootAround } from "../workspace/paths";
 
 export interface PromptSource {
   /**
@@ -64,7 +62,8 @@ export async function inspectPrompt(
     return content;
   }
   const { parseTemplate } = await import("../../core/prompts/parse-template");
-  return { ...(await parseTemplate(path, text, read)), references };
+  const readImage = readerBeside({ path, root }, "prompt");
+  return { ...(await parseTemplate(path, text, read, readImage)), references };
 }
 
 /** The files that a prompt refers to, as far as it can be read. */
@@ -78,14 +77,6 @@ export async function filesReadBy(path: string, root?: string): Promise<string[]
 /** A checkout's line endings do not make it another prompt. */
 function withLf(text: string): string {
   return text.replaceAll("\r\n", "\n");
-}
-
-function requireInside(root: string, path: string, name: string): void {
-  const steps = stepsInside(root, path);
-  if (!steps) throw new UserError(`${name} leads outside ${root}. Copy the file into that folder.`);
-  if ([...steps, basename(path)].some((step) => PRIVATE.test(step))) {
-    throw new UserError(`${name} may hold keys, so it is not read. Put the text in another file.`);
-  }
 }
 
 function describe(name: string, problems: Problem[]): string[] {

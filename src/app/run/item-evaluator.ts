@@ -4,6 +4,7 @@ import { withCustomVersions } from "../../core/custom/versions";
 import { mapFields } from "../../core/datasets/fields";
 import { RowIdentities } from "../../core/datasets/identity";
 import type { Row, RowContent } from "../../core/datasets/row";
+import { withImagesHeld } from "../../core/datasets/row-images";
 import { UserError } from "../../core/errors";
 import type { JsonObject } from "../../core/json";
 import { fits, misfit } from "../../core/judging/fit";
@@ -50,8 +51,10 @@ export class ItemEvaluator {
   }
 
   private read(fields: JsonObject): Row {
-    const mapped = mapFields(fields, this.layers.overrides?.fields);
-    if ("problem" in mapped) throw new UserError(mapped.problem);
+    const written = mapFields(fields, this.layers.overrides?.fields);
+    if ("problem" in written) throw new UserError(written.problem);
+    const mapped = withImagesHeld(written);
+    if (mapped.fault && !this.hints.unjudged) throw new UserError(mapped.fault);
     const { content, mapping } = mapped;
     const id = new RowIdentities().of(mapped);
     return { kind: "row", id, hash: "", line: 1, endLine: 1, content, fields, mapping };

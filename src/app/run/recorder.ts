@@ -2,6 +2,7 @@ import type { RowRecord, RunEnd, RunHeader } from "../../core/runs/run";
 import type { RecordLocation } from "../../store/journal-format";
 import { JournalWriter } from "../../store/journal-writer";
 import { saveSummaries } from "../history/stored-summaries";
+import { keepImagesOf } from "../images/image-bytes";
 import { teamOf } from "../workspace/team";
 import type { Workspace } from "../workspace/workspace";
 import { type Parent, placedIn } from "./amendment";
@@ -43,6 +44,7 @@ export class RunRecorder {
 
   addRow(given: RowRecord): void {
     const record = this.parent ? placedIn(this.parent, given) : given;
+    if (this.workspace) keepImagesOf(record, this.workspace.store);
     this.view.add(record, this.journal?.addRow(record) ?? NOWHERE);
   }
 

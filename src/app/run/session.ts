@@ -4,6 +4,7 @@ import { isRepeatable } from "../../core/targets/variant";
 import { type Models, Session, type SessionOptions } from "../../engine/session";
 import { FileCache, VectorCache } from "../../store/caches";
 import { FileLedger } from "../../store/file-ledger";
+import { takingImages } from "../images/image-bytes";
 import type { RunPlan } from "../plan/plan";
 import { teamOf } from "../workspace/team";
 import type { TaskContext } from "./task";
@@ -37,7 +38,7 @@ export function openSession(
     dryRun,
     settings,
     calls,
-    models,
+    models: takingImages(models, subject, workspace?.store),
     generation: subject && generationFor(subject, subject.template, settings),
     caches: {
       judge: judgeCache ?? replies,

@@ -1,5 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { UserError } from "../../core/errors";
+
+/** Where keys are kept. */
+const PRIVATE = /^\.(env(\..*)?|git)$/i;
 
 /**
  * The way from a root to a file, however either was spelt: macOS reaches its temporary folder
@@ -41,4 +45,13 @@ export function rootAround(start: string): string {
 export function stepsInside(root: string, path: string): string[] | undefined {
   const route = relative(realPlace(root), realPlace(path));
   return leadsOutside(route) ? undefined : route.split(sep);
+}
+
+/** For a file that a prompt or a row names as `name`. */
+export function requireInside(root: string, path: string, name: string): void {
+  const steps = stepsInside(root, path);
+  if (!steps) throw new UserError(`${name} leads outside ${root}. Copy the file into that folder.`);
+  if ([...steps, basename(path)].some((step) => PRIVATE.test(step))) {
+    throw new UserError(`${name} may hold keys, so it is not read. Put the text in another file.`);
+  }
 }

@@ -4,7 +4,9 @@ import type { Row, RowContent } from "./row";
 import { ambiguous, lacking, type Unmapped, unusedAnswer } from "./shapes/reading/advice";
 import { contentProblem, setContent, takeCallsFromOutput } from "./shapes/reading/content";
 import { setExpectation } from "./shapes/reading/expectations";
+import { bareParts } from "./shapes/reading/media";
 import { ALIAS_RANK, matchedName, meaningOf, STANDARD_RANK } from "./shapes/reading/names";
+import { addListedImages, checkMedia } from "./shapes/reading/row-media";
 import { isLegacyTools } from "./shapes/reading/tool-definitions";
 import { addPreamble, turnsWithCalls } from "./shapes/reading/transcript";
 import { follow, isBlank, rootOf } from "./shapes/reading/values";
@@ -20,6 +22,10 @@ export interface MappedFields extends Pick<Row, "tools" | "turns"> {
   notices: string[];
   /** What the row asks for that will not be done. */
   warnings: string[];
+  /** Why no model can be shown the row. */
+  fault?: string;
+  /** What a made-up id is made of, where an input with images was written as no conversation. */
+  asked?: string;
 }
 
 /** A row may lack any other field that the suite maps. */
@@ -73,7 +79,11 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   }
   if (takeCallsFromOutput(content, written.output)) paths.steps ??= paths.output;
 
+  const { input } = content;
+  addListedImages(content, row, paths);
   const preamble = addPreamble(content, row);
+  const isWrapped = preamble.length === 0 && (content.input !== input || bareParts(written.input));
+  const asked = isWrapped ? asText(written.input) : undefined;
   const used = [...Object.values(paths), ...preamble];
   if (preamble.length > 0) paths.input = [...preamble, paths.input].join(" + ");
   const unused = [...Object.keys(fields), ...row.lifted.map(({ path }) => path)].filter(
@@ -81,6 +91,7 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   );
   const mapping: Mapping = { fields: paths, unused };
   if (shape) mapping.shape = shape.name;
+  const fault = checkMedia({ fields, others }, content, paths, row.warnings);
   const notices = [
     map.input === undefined ? shape?.notice : undefined,
     map.reference === undefined ? unusedAnswer(mapping) : undefined,
@@ -89,7 +100,18 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   ].filter((notice) => notice !== undefined);
   const tools = isBlank(written.tools) ? undefined : written.tools;
   const turns = turnsWithCalls(content, written.input, row);
-  return { id, content, mapping, others, notices, warnings: row.warnings, tools, turns };
+  return {
+    id,
+    content,
+    mapping,
+    others,
+    notices,
+    warnings: row.warnings,
+    tools,
+    turns,
+    fault,
+    asked,
+  };
 }
 
 /** What the suite's paths lead to. A name that the suite gives to one field serves no other. */

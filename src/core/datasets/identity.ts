@@ -2,13 +2,16 @@ import { digest } from "../hash";
 import { canonicalJson } from "../json";
 import type { MappedFields } from "./fields";
 import { holdsAnswer, ungrouped } from "./row";
+import { withPartsNamed } from "./row-images";
 
 /** Hands out ids that are unique within one reading of a dataset. */
 export class RowIdentities {
   private readonly occurrences = new Map<string, number>();
 
-  of({ id, content, others }: MappedFields): string {
-    return this.unique(id ?? digest(canonicalJson(content.input ?? others), 12));
+  of({ id, content, others, asked }: MappedFields): string {
+    return this.unique(
+      id ?? digest(canonicalJson(asked ?? withPartsNamed(content.input) ?? others), 12),
+    );
   }
 
   ofBroken(text: string): string {

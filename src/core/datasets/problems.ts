@@ -22,8 +22,9 @@ export class RowChecker {
     return findings.flatMap((finding) => (finding ? [{ line, ...finding }] : []));
   }
 
-  private missingField({ content }: Row): Finding | undefined {
+  private missingField({ content, fault }: Row): Finding | undefined {
     const { mode, suite, hasOutputs, hasInputs } = this.survey;
+    if (fault) return { severity: suite.unjudged ? "warning" : "error", message: fault };
     if (!hasOutputs) {
       if (!hasInputs || inputText(content).trim() !== "") return undefined;
       return { severity: "error", message: 'This row has no "input", unlike the others. Add it.' };
@@ -34,7 +35,8 @@ export class RowChecker {
     return message === undefined ? undefined : { severity: "warning", message };
   }
 
-  private repeatedContent({ hash, line }: Row): Finding | undefined {
+  private repeatedContent({ hash, line, fault }: Row): Finding | undefined {
+    if (fault) return undefined;
     const first = this.firstLines.get(hash);
     if (first === undefined) {
       this.firstLines.set(hash, line);

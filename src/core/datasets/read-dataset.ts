@@ -7,6 +7,7 @@ import type { Notify, RawRecord } from "./formats/record";
 import { contentHash, inputHashOf, RowIdentities } from "./identity";
 import type { FieldMap } from "./mapping";
 import type { BrokenRow, DatasetEntry, DatasetSource, Row } from "./row";
+import { withImagesHeld } from "./row-images";
 import { decodeCells } from "./shapes/reading/cells";
 import { TOO_DEEP } from "./shapes/splitting/parts";
 import { readRowRecords } from "./shapes/splitting/row-records";
@@ -15,6 +16,7 @@ interface Reading {
   identities: RowIdentities;
   map: FieldMap | undefined;
   notify: Notify;
+  readImage: DatasetSource["readImage"];
 }
 
 /** Streams one entry for each row. A record that cannot be read is an entry too. */
@@ -22,7 +24,13 @@ export async function* readDataset(
   source: DatasetSource,
   notify: Notify = () => undefined,
 ): AsyncGenerator<DatasetEntry> {
-  const reading = { identities: new RowIdentities(), map: source.fields, notify: once(notify) };
+  const { readImage } = source;
+  const reading = {
+    identities: new RowIdentities(),
+    map: source.fields,
+    notify: once(notify),
+    readImage,
+  };
   for await (const records of readRowRecords(source, notify)) {
     for (const record of records) {
       const entry = toEntry(record, reading);
@@ -48,7 +56,7 @@ function once(notify: Notify): Notify {
   };
 }
 
-function toEntry(record: RawRecord, { identities, map, notify }: Reading): DatasetEntry {
+function toEntry(record: RawRecord, { identities, map, notify, readImage }: Reading): DatasetEntry {
   const { line, endLine } = record;
   function broken(text: string, message: string, column?: number): BrokenRow {
     const id = identities.ofBroken(text);
@@ -58,10 +66,11 @@ function toEntry(record: RawRecord, { identities, map, notify }: Reading): Datas
   if (!("fields" in record)) return broken(record.text, record.message, record.column);
   try {
     const fields = record.cells ? decodeCells(record.fields, map) : record.fields;
-    const mapped = mapFields(fields, map);
-    if ("problem" in mapped) {
-      return { ...broken(asText(fields), mapped.problem), ambiguity: mapped.ambiguity };
+    const written = mapFields(fields, map);
+    if ("problem" in written) {
+      return { ...broken(asText(fields), written.problem), ambiguity: written.ambiguity };
     }
+    const mapped = withImagesHeld(written, readImage);
     for (const notice of mapped.notices) notify(notice);
     const { content, mapping } = mapped;
     const hash = contentHash(mapped);
@@ -81,6 +90,8 @@ function toEntry(record: RawRecord, { identities, map, notify }: Reading): Datas
       repeatedId,
     };
     if (mapped.tools !== undefined) row.tools = mapped.tools;
+    if (mapped.fault) row.fault = mapped.fault;
+    if (readImage) row.readImage = readImage;
     if (mapped.turns) row.turns = mapped.turns;
     return mapped.warnings.length > 0 ? { ...row, warnings: mapped.warnings } : row;
   } catch (error) {

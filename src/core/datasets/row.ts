@@ -1,5 +1,6 @@
 import type { Check } from "../checks/check";
-import { type HeldImage, withImagesNamed } from "../images/image";
+import type { ReadImage } from "../images/hold-image";
+import { type HeldImage, imagesIn, withImagesNamed } from "../images/image";
 import type { JsonObject } from "../json";
 import type { Ambiguity, FieldMap, Mapping } from "./mapping";
 
@@ -88,6 +89,10 @@ export interface Row extends RowPlace {
   repeatedId?: string;
   /** What the row asks for that will not be done. */
   warnings?: string[];
+  /** Why no model can be shown it, as when it holds audio. Checks can still score it. */
+  fault?: string;
+  /** Its dataset's, for the images that a prompt takes from its fields. */
+  readImage?: ReadImage;
 }
 
 /** A record that could not be read. It stays in the run as an error, so no mean forgets it. */
@@ -108,6 +113,10 @@ export interface DatasetSource {
   path?: string;
   /** A suite's `fields`, which win over every known name and shape. */
   fields?: FieldMap;
+  /** The folder that its images must stay inside. Default: its repository, else its own folder. */
+  root?: string;
+  /** Without it, no row can name a file. */
+  readImage?: ReadImage;
   open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
@@ -115,6 +124,12 @@ export interface DatasetSource {
 export function inputText({ input }: RowContent): string {
   if (!Array.isArray(input)) return input ?? "";
   return input.map((message) => `${message.role}: ${withImagesNamed(message)}`).join("\n\n");
+}
+
+/** Equal for rows that ask the same thing, whatever their letter case and spacing. */
+export function plainInput(content: RowContent): string {
+  const text = inputText(content).trim().replace(/\s+/g, " ").toLowerCase();
+  return [text, ...imagesIn(content.input).map(({ url }) => url)].join(" ");
 }
 
 /** The references that are not blank. */

@@ -1,3 +1,5 @@
+import type { ReadImage } from "../images/hold-image";
+import { withImages } from "./images";
 import { type PromptFormat, promptFormatOf } from "./prompt-format";
 import { Mistake, PromptText } from "./prompt-text";
 import type { ParsedTemplate, ReadReference, Template } from "./template";
@@ -18,11 +20,13 @@ export async function parseTemplate(
   name: string,
   text: string,
   read: ReadReference = () => Promise.resolve(undefined),
+  readImage?: ReadImage,
 ): Promise<ParsedTemplate> {
   const file = new PromptText(text, read);
   const format = await FORMATS[promptFormatOf(name) ?? "text"]();
   try {
-    return { template: await format.parse(file), problems: file.warnings };
+    const template = withImages(await format.parse(file), file, readImage);
+    return { template, problems: file.warnings };
   } catch (error) {
     if (!(error instanceof Mistake)) throw error;
     const { place, message } = error;

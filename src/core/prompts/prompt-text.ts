@@ -24,6 +24,8 @@ export class Mistake extends Error {
 export class PromptText {
   readonly text: string;
   readonly warnings: Problem[] = [];
+  /** The texts of the files that it has referred to. */
+  readonly included: string[] = [];
 
   constructor(
     text: string,
@@ -45,6 +47,7 @@ export class PromptText {
   async read(path: string, place: Place): Promise<string | undefined> {
     try {
       const text = await this.readReference(path);
+      if (text) this.included.push(text);
       return text && tidy(text);
     } catch (error) {
       throw new Mistake(place, messageOf(error));

@@ -9,6 +9,8 @@ export interface RenderFault {
   /** The place in the prompt's file. */
   line?: number;
   column?: number;
+  /** No change to the prompt would help, so it fails this row and lets the run go on. */
+  ofRow?: true;
 }
 
 /** One use of a row's field. Lines and columns count from 1. */
@@ -40,6 +42,8 @@ export interface Template {
   tools?: PromptTools;
   /** Each use, in file order. A use in an included file stands at the place that includes it. */
   variables: Variable[];
+  /** The inputs that the file declares to be an `image`, `audio` or a `file`. */
+  media?: { name: string; kind: string; fallback: unknown }[];
   /** The file's own example of a row, for a preview. */
   sample?: JsonObject;
   render(variables: JsonObject): { messages: Message[] } | { fault: RenderFault };

@@ -1,4 +1,5 @@
 import { inputText } from "../datasets/row";
+import { withImagesNamed } from "../images/image";
 import { gamesIn } from "../modes/modes";
 import { excerpt } from "../text";
 import { traitsOf } from "../trust/bias/traits";
@@ -59,7 +60,7 @@ function shared<Name extends string>(names: Name[]): Name[] {
 function previewText({ content }: JudgedRow): string {
   const { input } = content;
   const question = Array.isArray(input) ? input.findLast(({ role }) => role === "user") : undefined;
-  return question?.content ?? inputText(content);
+  return question ? withImagesNamed(question) : inputText(content);
 }
 
 function whyUnscored({ outcome }: JudgedRow): string | undefined {

@@ -39,7 +39,8 @@ function asMessages(round: Turn[], earlier: Message[]): Message[] | undefined {
     ({ tool, arguments: given = "", result, error }) =>
       tool && tryParseObject(given.trim() || "{}") && (result ?? error) !== undefined,
   );
-  if (!isWhole) return undefined;
+  // Few APIs take an image in a result, so such a round stays text with its images in place.
+  if (!isWhole || round.some(({ media }) => media.length > 0)) return undefined;
 
   const calls = steps.map(({ tool = "", arguments: given = "" }, index) => {
     const id = ids[index];

@@ -4,12 +4,14 @@ import { asText, isObject, type JsonObject, parseExact } from "../json";
 import { judgesSteps, type TargetField } from "../judging/mode";
 import type { Message, ModelRequest } from "../models/model";
 import { DEFAULT_MODE, type ModeName, MODES } from "../modes/modes";
+import { ROW_IMAGES } from "../prompts/images";
 import type { RenderFault, Template } from "../prompts/template";
 import type { JudgingSettings } from "../suite/settings";
 import { excerpt } from "../text";
 import { splitThinking } from "../thinking";
 import type { Conversation } from "./conversation";
 import { withCallsAsText, withEarlierCalls } from "./earlier-calls";
+import { inputWithImages, programMessage } from "./row-images";
 import { type RowTools, rowTools } from "./row-tools";
 import { whyUnanswered } from "./tool-notices";
 import { isModel, type Variant } from "./variant";
@@ -18,9 +20,11 @@ const ROLES: readonly string[] = ["system", "user", "assistant"];
 
 /** How a row becomes a request to the target, and the reply becomes a row to judge. */
 export interface Generation {
+  /** A program is asked otherwise. */
+  asksModel?: true;
   request(row: Row): ModelRequest | { fault: RenderFault };
   /** The row as the judge will see it, with blanks for what the target is yet to make. */
-  awaiting(row: Row): RowContent;
+  awaiting(row: Row, request?: ModelRequest): RowContent;
   /** Undefined for a program, and for a row whose request is a fault. */
   toolsOf?(row: Row): RowTools | undefined;
   /** Of a conversation that has ended. A `lack` reads on from "The target", and is a row's error. */
@@ -53,14 +57,15 @@ export function generationFor(
     return "fault" in found ? undefined : found;
   }
 
-  function awaiting(row: Row): RowContent {
+  function awaiting(row: Row, request?: ModelRequest): RowContent {
     const { tools, unused = row.mapping.unused } = toolsOf(row) ?? {};
-    const content = awaitingOutput({ ...row, mapping: { ...row.mapping, unused } });
+    const content = awaitingOutput({ ...row, mapping: { ...row.mapping, unused } }, request);
     // Having called nothing is a result too.
     return tools ? { ...content, tools, steps: [] } : content;
   }
 
   return {
+    asksModel: true,
     request(row) {
       const prompt = template?.render(variablesOf(row)) ?? inputAsRequest(row);
       if ("fault" in prompt) return prompt;
@@ -72,7 +77,7 @@ export function generationFor(
     content(row, conversation) {
       const { first, trace, rules } = conversation;
       const content = {
-        ...awaiting(row),
+        ...awaiting(row, first),
         ...(showPrompt && { input: first.messages.map(withCallsAsText) }),
         model: target.model,
         output: undefined,
@@ -101,14 +106,13 @@ function programGeneration(
       const variables = variablesOf(row);
       const prompt = template?.render(variables);
       if (prompt && "fault" in prompt) return prompt;
-      const content = asText({ ...variables, ...(prompt && { renderedPrompt: prompt.messages }) });
-      return { messages: [{ role: "user", content }] };
+      return { messages: [programMessage(row, variables, prompt?.messages)] };
     },
-    awaiting: (row) => ({
+    awaiting: (row, request) => ({
       ...(wanted.includes("contexts") && { contexts: ["…"] }),
-      ...awaitingOutput(row),
+      ...awaitingOutput(row, request),
     }),
-    content(row, { trace: { output: reply = "" } }) {
+    content(row, { first: request, trace: { output: reply = "" } }) {
       const made = readProgramReply(reply);
       if (splitThinking(made.output ?? "").thinking !== undefined) notices.add(THINKS);
       // Steps show what was retrieved, so where they are judged no contexts are lost.
@@ -117,7 +121,12 @@ function programGeneration(
         else if (made.contexts && !wanted.includes("contexts"))
           notices.add(unjudged("contexts", "rag"));
       }
-      const content = { ...awaitingOutput(row), model: undefined, output: undefined, ...made };
+      const content = {
+        ...awaitingOutput(row, request),
+        model: undefined,
+        output: undefined,
+        ...made,
+      };
       const prompt = showPrompt ? template?.render(variablesOf(row)) : undefined;
       if (prompt && "messages" in prompt) content.input = prompt.messages;
       const lack = lackIn(content, wanted, mode, reply);
@@ -136,14 +145,14 @@ function unjudged(field: string, mode: string): string {
 }
 
 /** Every field, under its own name and under its standard one. */
-export function variablesOf({ content, fields }: Row): JsonObject {
-  return { ...ungrouped(content), ...fields };
+export function variablesOf({ content, fields, readImage }: Row): JsonObject {
+  return { ...ungrouped(content), ...fields, [ROW_IMAGES]: readImage };
 }
 
 /** The row as the judge will see it, but for its output. What was said of old outputs goes. */
-export function awaitingOutput(row: Row): RowContent {
+export function awaitingOutput(row: Row, request?: ModelRequest): RowContent {
   const { output_a, output_b, outputs, steps, label, model_a, model_b, ...kept } = row.content;
-  return { ...kept, input: kept.input ?? variablesAsText(row), output: "" };
+  return { ...kept, input: inputWithImages(row, request, variablesAsText), output: "" };
 }
 
 /** It must not depend on the prompt, or an edit would change what the judge is asked. */
@@ -160,9 +169,9 @@ function inputAsRequest({ content: { input }, turns }: Row): ModelRequest | { fa
     };
   }
   if (typeof input === "string") return { messages: [{ role: "user", content: input }] };
-  const messages = input.map(({ role, content }) => ({
+  const messages = input.map(({ role, ...said }) => ({
     role: ROLES.includes(role) ? (role as Message["role"]) : "user",
-    content,
+    ...said,
   }));
   return { messages: withEarlierCalls(messages, turns) };
 }

@@ -1,6 +1,7 @@
 import type { DatasetEntry, Row, RowContent } from "../../core/datasets/row";
 import { misfit } from "../../core/judging/fit";
 import { ANY_TEXT } from "../../core/judging/reply-format";
+import { NO_JUDGE } from "../../core/models/model";
 import { MODES } from "../../core/modes/modes";
 import type { Exchange } from "../../core/runs/run";
 import type { Unscored } from "../../core/runs/verdict";
@@ -32,6 +33,10 @@ export async function generateRow(
     return { content: {}, outcome: inError("unreadable", entry.message), exchanges: [] };
   }
   const { generation, settings } = context;
+  // Checks alone can score what no model is shown.
+  if (entry.fault && (settings.judge.model !== NO_JUDGE || generation?.asksModel)) {
+    return { content: entry.content, outcome: inError("media", entry.fault), exchanges: [] };
+  }
   const row: Generated = generation
     ? await askTarget(entry, generation, context, sample)
     : { content: entry.content, exchanges: [] };
@@ -47,7 +52,11 @@ async function askTarget(
 ): Promise<Generated> {
   const exchanges: Exchange[] = [];
   function without(outcome: Unscored): Generated {
-    return { content: { ...awaitingOutput(row), output: undefined }, outcome, exchanges };
+    return {
+      content: { ...awaitingOutput(row, exchanges[0]?.request), output: undefined },
+      outcome,
+      exchanges,
+    };
   }
 
   const request = generation.request(row);
@@ -76,7 +85,7 @@ async function askTarget(
     }
   }
   if (counted !== undefined) {
-    const content = { ...generation.awaiting(row), output: `${counted} ${PLACEHOLDER}` };
+    const content = { ...generation.awaiting(row, request), output: `${counted} ${PLACEHOLDER}` };
     return { content, exchanges, placeholder: true };
   }
   const { lack, ...content } = generation.content(row, conversation);

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import type * as vscode from "vscode";
 import { UserError } from "../../core/errors";
-import { isOneOff, nameOf, openDocument } from "../documents";
+import { isOneOff, nameOf, openDocument, rootOf } from "../documents";
 import { isDatasetName } from "../file-kinds";
 import { loadEngine } from "../load-engine";
 import { sourceAt } from "../one-off/one-off";
@@ -15,6 +15,11 @@ const FORMAT_LANGUAGES = ["jsonl", "json", "yaml", "csv", "tsv"];
 
 /** The dataset as the user sees it now: the editor's text if it is open, else the file. */
 export async function snapshotOf(uri: vscode.Uri): Promise<Snapshot> {
+  const snapshot = await read(uri);
+  return { ...snapshot, source: { ...snapshot.source, root: rootOf(uri) } };
+}
+
+async function read(uri: vscode.Uri): Promise<Snapshot> {
   if (isOneOff(uri)) return { source: await sourceAt(uri) };
   const { fileSource, textSource } = await loadEngine();
   const path = uri.scheme === "file" ? uri.fsPath : undefined;

@@ -117,13 +117,14 @@ describe("transcripts", () => {
     assert.equal(content.steps, undefined);
   });
 
-  it("marks an image in its place", async () => {
+  it("keeps an image in its place", async () => {
     const parts = [
       { type: "text", text: "q" },
-      { type: "image_url", image_url: { url: "data:image/png;base64,AAAA" } },
+      { type: "image_url", image_url: { url: "https://example.com/a.png" } },
     ];
     const { content } = await readRow({ messages: [user(parts)] });
-    assert.deepEqual(content, { input: [user("q\n[image_url]")] });
+    const images = [{ url: "https://example.com/a.png", part: "image_url", at: 1 }];
+    assert.deepEqual(JSON.parse(JSON.stringify(content)), { input: [{ ...user("q"), images }] });
   });
 
   it("gives other lists of objects to the judge as JSON", async () => {

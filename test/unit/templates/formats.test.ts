@@ -226,7 +226,7 @@ Be {{tone}} about {{topic}}.{{note}}`;
       ["Hi\n{{a}\nBye", /^2: .*cannot be read/],
       ["Hi\n{{shout a}}", /^2: There is no helper "shout"/],
       ['Hi\n{{role "boss"}}', /^2: A role must be/],
-      ["Hi\n{{media url=a}}", /^2: Only text/],
+      ["Hi\n{{media a}}", /^2: "media" needs an image/],
       ["Hi\n{{> gone}}", /^2: There is no file _gone.prompt/],
     ]) {
       assert.match(await mistakeIn("a.prompt", text), expected);

@@ -9,6 +9,7 @@ import { shardFaults } from "../../../core/runs/shard-faults";
 import { suiteHints } from "../../../core/suite/hints";
 import type { Suite } from "../../../core/suite/schema";
 import { suiteFingerprint } from "../../../core/suite/suite-fingerprint";
+import { mergeImages } from "../../../store/image-files";
 import type { RecordLocation } from "../../../store/journal-format";
 import { thisWriter } from "../../../store/journal-liveness";
 import { newRunId } from "../../../store/journal-paths";
@@ -45,10 +46,9 @@ export interface Merge {
 /** Keeps the shards' replies, even if it then throws a `ShardFault`. It makes no call. */
 export async function prepareMerge(request: MergeRequest): Promise<Merge> {
   const { suite, suitePath, shards: paths, workspace } = request;
-  await mergeCaches(
-    workspace.store,
-    paths.flatMap((path) => storesAt(path)),
-  );
+  const stores = paths.flatMap((path) => storesAt(path));
+  await mergeCaches(workspace.store, stores);
+  mergeImages(workspace.store, stores);
 
   const source = { ...request.source, fields: suite?.fields };
   const survey = await surveyDataset(entriesOf(source), suiteHints({ suite }));

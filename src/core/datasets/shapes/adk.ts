@@ -1,4 +1,5 @@
 import { isObject } from "../../json";
+import { bareParts } from "./reading/media";
 import { textOf } from "./reading/messages";
 import { keyOf, listOf, member } from "./reading/values";
 import type { Claims, Shape } from "./shape";
@@ -10,7 +11,7 @@ export const adk: Shape = {
   read(row) {
     const asked = row.find("user_content");
     if (!asked || !isObject(asked.value)) return row.find("expected_tool_use") && {};
-    const claims: Claims = { input: row.settle(asked, adkText(asked.value)) };
+    const claims: Claims = { input: row.settle(asked, adkContent(asked.value)) };
     const answer = row.free("final_response");
     if (answer) claims.reference = row.settle(answer, adkText(answer.value));
     const data = row.free("intermediate_data");
@@ -26,6 +27,11 @@ export const adk: Shape = {
 
 export function adkText(content: unknown): string {
   return textOf(isObject(content) ? content.parts : content);
+}
+
+/** Its text, or its parts if some are not text. */
+export function adkContent(content: unknown): unknown {
+  return bareParts(member(content, "parts")) ?? adkText(content);
 }
 
 /** A tool use is a call; an event holds its calls among its parts. */

@@ -1,9 +1,10 @@
-import { inputText, referencesOf, type RowContent } from "../../datasets/row";
+import { referencesOf, type RowContent } from "../../datasets/row";
 import {
   answerBlock,
   type Block,
   criteriaTemplate,
   describeCriteria,
+  inputBlock,
   type JudgePrompt,
   PRINCIPLES,
 } from "../../judging/messages";
@@ -85,7 +86,7 @@ export function ragPrompt(task: RagTask): JudgePrompt {
 export function ragBlocks(row: RowContent, criteria: Criterion[]): Block[] {
   const references = criteria.every(needsNoReference) ? [] : referencesOf(row);
   return [
-    ["INPUT", inputText(row)],
+    inputBlock(row),
     ...withIds("CONTEXT", row.contexts ?? []),
     ...withIds("REFERENCE", references),
     ...(criteria.every(isAboutRetrieval) ? [] : [answerBlock(row)]),

@@ -6,7 +6,7 @@ type Call = hbs.AST.MustacheStatement | hbs.AST.BlockStatement | hbs.AST.SubExpr
 type PartialCall = hbs.AST.PartialStatement;
 
 const TESTS = ["if", "unless", "ifEquals", "unlessEquals"];
-const HELPERS = [...TESTS, "each", "with", "lookup", "json", "role", "section"];
+const HELPERS = [...TESTS, "each", "with", "lookup", "json", "media", "role", "section"];
 
 interface Scope {
   /** How many blocks around it have a value of their own in place of the row. */
@@ -71,8 +71,8 @@ export class HandlebarsWalk {
 
   private helper(node: Call, scope: Scope, lenient: boolean): void {
     const name = nameOf(node.path);
-    if (name === "media") {
-      throw new Mistake(placeOf(node), "Only text is sent to a target. Remove {{media}}.");
+    if (name === "media" && !pairsOf(node).some(({ key }) => key === "url")) {
+      throw new Mistake(placeOf(node), '"media" needs an image, as in {{media url=photo}}.');
     }
     if (!HELPERS.includes(name)) {
       const message = `There is no helper "${name}". Use one of ${HELPERS.join(", ")}, or write a name that has spaces as {{[my name]}}.`;

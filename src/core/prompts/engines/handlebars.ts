@@ -3,6 +3,7 @@ import { stringify } from "lossless-json";
 import { messageOf } from "../../errors";
 import type { JsonObject } from "../../json";
 import type { Message } from "../../models/model";
+import { mediaTag } from "../image-tags";
 import { Mistake } from "../prompt-text";
 import { inRole, markRoleLines, openRole, roleNamed, speakerNamed } from "../roles";
 import type { Engine, Hooks } from "./engine";
@@ -26,6 +27,7 @@ export class HandlebarsEngine implements Engine {
       $print: (value: unknown, file: string, path: string) => hooksOf(file)?.print(value, path),
       $ownRole: roleHelper((name) => roleNamed(name) ?? "user"),
       role: roleHelper(speakerNamed),
+      media: ({ hash }: { hash: JsonObject }) => mediaTag(hash),
       section: () => "",
       json: (value: unknown, { hash }: { hash: { indent?: number } }) =>
         stringify(value, undefined, hash.indent),

@@ -6,6 +6,7 @@ import { Mistake, type PromptText } from "../prompt-text";
 import { type Settings, splitFrontMatter } from "../settings";
 import type { Template } from "../template";
 import { readPromptTools } from "../tools";
+import { readMediaInputs } from "./prompty-media";
 import { resolveReferences } from "./prompty-references";
 import { promptyTools } from "./prompty-tools";
 
@@ -25,6 +26,7 @@ export async function parse(file: PromptText): Promise<Template> {
   const parameters = ["model", settings.get("model", "options") ? "options" : "parameters"];
   const engine = await engineOf(settings);
   return {
+    media: readMediaInputs(settings, properties, engine, body),
     ...(await compileBody(file, body, { engine, inputs, firstRole: "system" })),
     model: modelOf(settings),
     params: readParameters(settings, parameters, outputOf(settings)),

@@ -1,4 +1,4 @@
-import { inputText, referencesOf, type RowContent } from "../../datasets/row";
+import { plainInput, referencesOf, type RowContent } from "../../datasets/row";
 import { type Slot, slotAt } from "../../judging/mode";
 import { MODES } from "../../modes/modes";
 import type { JudgingSettings } from "../../suite/settings";
@@ -54,7 +54,7 @@ export function donorFor(
   const own = [row.output, row.output_a, row.output_b, ...Object.values(row.outputs ?? {})];
   const taken = new Set([...own, ...referencesOf(row), ""].map((text = "") => plain(text)));
   const isForeign = ({ content }: SampleRow): boolean =>
-    plain(inputText(content)) !== plain(inputText(row)) &&
+    plainInput(content) !== plainInput(row) &&
     (slot.read(content) === "" && content.steps?.length
       ? JSON.stringify(content.steps) !== JSON.stringify(row.steps)
       : !taken.has(plain(slot.read(content))));

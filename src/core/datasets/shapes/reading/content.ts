@@ -3,6 +3,7 @@ import type { FieldName } from "../../mapping";
 import { type RowContent, type Tool, ungrouped } from "../../row";
 import type { Found } from "../shape";
 import { structured } from "./literal";
+import { bareParts } from "./media";
 import { readTurns, toMessages, type Turn } from "./messages";
 import { isTornTrace, readSteps } from "./steps";
 import { replyClaims, replyText } from "./transcript";
@@ -25,7 +26,8 @@ export function setContent(
 ): void {
   if (value === undefined || value === null) return;
   if (field === "input") {
-    const turns = readTurns(value);
+    const parts = bareParts(value);
+    const turns = readTurns(parts ? [{ role: "user", content: parts }] : value);
     content.input = turns ? toMessages(turns) : asText(value);
   } else if (field === "output" || field === "output_a" || field === "output_b") {
     content[field] = answerText(value);

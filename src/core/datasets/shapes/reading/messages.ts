@@ -1,12 +1,21 @@
+import { joinPieces, type Piece, piecesOf } from "../../../images/image";
 import { asText, isObject, type JsonObject } from "../../../json";
 import type { ChatMessage } from "../../row";
 import { isBlank, isList, listOf, member } from "./values";
 import { structured } from "./literal";
+import { listedImages, type Media, readMedia, textIn } from "./media";
 
 /** A message of any vendor's dialect. */
 export interface Turn {
   role: string;
+  /** A part that is not text is named in it, as in `[image_url]`. */
   text: string;
+  /** The same, with each image in its place. */
+  pieces: Piece[];
+  /** Every part that is not text, also in a tool's result. */
+  media: Media[];
+  /** The types of the parts that are read as their JSON. */
+  unread: string[];
   calls: unknown[];
   results: ToolResult[];
   source: JsonObject;
@@ -15,6 +24,7 @@ export interface Turn {
 interface ToolResult {
   id: unknown;
   text: string;
+  pieces: Piece[];
   failed?: boolean;
 }
 
@@ -32,6 +42,14 @@ const CALL_ITEMS = new Set<unknown>(["tool_use", "tool_call", "function_call"]);
 const RESULT_ITEMS = new Set<unknown>(["tool_result", "function_call_output"]);
 const THOUGHTS = new Set<unknown>(["thinking", "redacted_thinking", "reasoning"]);
 const MEDIA = /image|audio|video|file|document/;
+const PART_MARKS = [
+  "type",
+  "text",
+  "function_call",
+  "function_response",
+  "inline_data",
+  "file_data",
+];
 
 /** Undefined unless the value is a list of messages. */
 export function readTurns(value: unknown): Turn[] | undefined {
@@ -46,9 +64,9 @@ export function readTurns(value: unknown): Turn[] | undefined {
 }
 
 function readTurn(source: JsonObject): Turn | undefined {
-  const turn: Turn = { role: "assistant", text: "", calls: [], results: [], source };
+  const turn = emptyTurn(source);
   const { type } = source;
-  const speaker = member(source, "role", "from", "speaker", "type");
+  const speaker = member(source, "role", "from", "speaker", "type") ?? impliedSpeaker(source);
   if (typeof speaker !== "string") return undefined;
   if (speaker === type && [CALL_ITEMS, RESULT_ITEMS, THOUGHTS].some((kinds) => kinds.has(type))) {
     return withBody(turn, [source]);
@@ -62,36 +80,80 @@ function readTurn(source: JsonObject): Turn | undefined {
   turn.role = role ?? speaker;
   if (speaker === "function_call") return { ...turn, calls: listOf(structured(body)) };
   withBody(turn, body ?? source.refusal);
+  addImages(turn, source.images);
   if (turn.role === "tool" && turn.results.length === 0) {
     return {
       ...turn,
       text: "",
+      pieces: [],
+      // A tool may return a list of any records.
+      unread: [],
       results: [
-        { id: member(source, "tool_call_id"), text: turn.text, failed: isMarkedFailed(source) },
+        {
+          id: member(source, "tool_call_id"),
+          text: turn.text,
+          pieces: turn.pieces,
+          failed: isMarkedFailed(source),
+        },
       ],
     };
   }
   return turn;
 }
 
+function emptyTurn(source: JsonObject = {}): Turn {
+  return {
+    role: "assistant",
+    text: "",
+    pieces: [],
+    media: [],
+    unread: [],
+    calls: [],
+    results: [],
+    source,
+  };
+}
+
+/** Gemini lets a request leave out the user's role. */
+function impliedSpeaker({ parts, ...others }: JsonObject): string | undefined {
+  const hasParts = isList(parts) && parts.every((part) => isObject(part) && isPart(part));
+  return hasParts && parts.length > 0 && Object.keys(others).length === 0 ? "user" : undefined;
+}
+
+function addImages(turn: Turn, listed: unknown): void {
+  const images = listedImages(listed);
+  if (images.length === 0) return;
+  turn.media.push(...images);
+  let from = 0;
+  const placed = images.map(({ at = Infinity, ...image }) => {
+    from = Math.max(from, Math.min(at || 0, turn.text.length));
+    return { ...image, at: from };
+  });
+  turn.pieces = turn.pieces.every((piece) => typeof piece === "string")
+    ? piecesOf({ content: turn.text, images: placed })
+    : [...turn.pieces, ...placed];
+}
+
 function withBody(turn: Turn, body: unknown): Turn {
-  if (isList(body) && body.every(isPart)) {
-    turn.text = body.flatMap((part) => readPart(part, turn) ?? []).join("\n");
-  } else {
-    turn.text = asText(body ?? "");
-  }
+  const parts = isList(body) && body.every(isPart) ? body : [asText(body ?? "")];
+  const read = parts.flatMap((part) => readPart(part, turn) ?? []);
+  const named = (part: string | Media): string =>
+    typeof part === "string" ? part : `[${part.part}]`;
+  turn.text = read.map(named).join("\n");
+  turn.pieces = read.map((part) =>
+    typeof part !== "string" && "url" in part ? part : named(part),
+  );
   // Anthropic and Gemini send a tool's result in the user's name.
   if (turn.results.length > 0 && isBlank(turn.text)) turn.role = "tool";
   return turn;
 }
 
 function isPart(part: unknown): boolean {
-  const marks = ["type", "text", "function_call", "function_response", "inline_data", "file_data"];
-  return typeof part === "string" || member(part, ...marks) !== undefined;
+  return typeof part === "string" || (member(part, ...PART_MARKS) ?? readMedia(part)) !== undefined;
 }
 
-/** Gives a part's text, or adds its call or result to the turn. */
-function readPart(part: unknown, turn: Turn): string | undefined {
+/** Gives a part's text or media, or adds its call or result to the turn. */
+function readPart(part: unknown, turn: Turn): string | Media | undefined {
   if (!isObject(part)) return asText(part);
   if (THOUGHTS.has(part.type) || part.thought === true) return undefined;
   const call = CALL_ITEMS.has(part.type) ? part : member(part, "function_call");
@@ -99,17 +161,31 @@ function readPart(part: unknown, turn: Turn): string | undefined {
   if (call !== undefined) {
     turn.calls.push(member(call, "tool_call") ?? call);
   } else if (result !== undefined) {
+    const body = member(result, "content", "output", "response", "tool_result");
+    const { text, pieces, media } = withBody(emptyTurn(), body);
+    turn.media.push(...media);
     turn.results.push({
       id: member(result, "tool_use_id", "call_id", "id") ?? member(turn.source, "tool_call_id"),
-      text: textOf(member(result, "content", "output", "response", "tool_result")),
+      text,
+      pieces,
       failed: isMarkedFailed(result),
     });
   } else {
-    if (typeof part.text === "string") return part.text;
-    if (typeof part.type === "string" && MEDIA.test(part.type)) return `[${part.type}]`;
-    return member(part, "inline_data", "file_data") ? "[file]" : asText(part);
+    return readContent(part, turn);
   }
   return undefined;
+}
+
+function readContent(part: JsonObject, turn: Turn): string | Media {
+  const text = textIn(part);
+  // A table of parts has a text in every one.
+  const media = text ? undefined : readMedia(part);
+  if (media) turn.media.push(media);
+  const known = media ?? text;
+  if (known !== undefined) return known;
+  const type = asText(part.type ?? Object.keys(part)[0]);
+  turn.unread.push(type);
+  return typeof part.type === "string" && MEDIA.test(type) ? `[${type}]` : asText(part);
 }
 
 export function isMarkedFailed(result: unknown): boolean {
@@ -118,14 +194,22 @@ export function isMarkedFailed(result: unknown): boolean {
 
 /** The text of a message's content, which may come in parts. */
 export function textOf(body: unknown): string {
-  return withBody({ role: "", text: "", calls: [], results: [], source: {} }, body).text;
+  return withBody(emptyTurn(), body).text;
 }
 
 /** Calls and results stay in the conversation, so that the judge sees what the model saw. */
 export function toMessages(turns: Turn[]): ChatMessage[] {
-  return turns.map(({ role, text, calls, results }) => {
+  return turns.map(({ role, text, pieces: own, media, calls, results }) => {
     const called = calls.length > 0 ? asText({ tool_calls: calls }) : "";
-    const pieces = [...results.map((result) => result.text), text, called];
-    return { role, content: pieces.filter((piece) => piece !== "").join("\n") };
+    const pieces = media.some((one) => "url" in one)
+      ? [...results.flatMap((result) => result.pieces), ...own]
+      : [...results.map((result) => result.text), text];
+    return {
+      role,
+      ...joinPieces(
+        [...pieces, called].filter((piece) => piece !== ""),
+        "\n",
+      ),
+    };
   });
 }

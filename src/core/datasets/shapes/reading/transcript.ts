@@ -3,7 +3,7 @@ import type { Claims, RowView } from "../shape";
 import { structured } from "./literal";
 import { readTurns, textOf, toMessages, type Turn } from "./messages";
 import { stepsOf } from "./steps";
-import { isBlank, isList, isTextList } from "./values";
+import { isBlank, isList, isTextList, listOf, member } from "./values";
 
 const HISTORY = ["history", "chat_history", "conversation_history"];
 
@@ -54,7 +54,7 @@ export function splitPair(first: Turn[], second: Turn[]): SplitPair {
   const [restA, restB] = [a, b].map((messages) => replyText(messages.slice(shared)));
   const input = a.slice(0, shared);
   return {
-    input: input.every(({ content }) => isBlank(content)) ? undefined : input,
+    input: input.every(({ content, images }) => isBlank(content) && !images) ? undefined : input,
     restA,
     restB,
   };
@@ -76,7 +76,9 @@ export function addPreamble(content: RowContent, row: RowView): string[] {
 
   const asked = typeof input === "string" ? [{ role: "user", content: input }] : input;
   const messages = [...(earlier ?? []), ...asked];
-  const rules = textOf(system?.value);
+  // Gemini's is a message without a role.
+  const parts = member(system?.value, "parts");
+  const rules = textOf(parts === undefined ? system?.value : listOf(parts));
   const repeated = messages[0]?.role === "system" && messages[0].content === rules;
   if (!isBlank(rules) && !repeated) messages.unshift({ role: "system", content: rules });
   if (messages.length > asked.length) content.input = messages;

@@ -1,8 +1,7 @@
 import { digest } from "../../../hash";
 import { asText, type JsonObject } from "../../../json";
 import type { GoodRecord, RawRecord } from "../../formats/record";
-import type { ChatMessage } from "../../row";
-import { adkText } from "../adk";
+import { adkContent, adkText } from "../adk";
 import { isBlank, isList, keyOf, listOf, member } from "../reading/values";
 import { partOf, refusal } from "./parts";
 
@@ -11,7 +10,7 @@ const MAX_TURNS = 1000;
 
 /** Gives each turn an id and the turns before it, so that it can stand alone. */
 export class AdkSession {
-  private readonly history: ChatMessage[] = [];
+  private readonly history: JsonObject[] = [];
   private turns = 0;
   private questionsHash = "";
 
@@ -26,13 +25,13 @@ export class AdkSession {
     if (this.turns > MAX_TURNS) {
       return refusal(turn, `This session has more than ${MAX_TURNS} turns. Split it.`);
     }
-    const asked = adkText(member(turn.fields, "user_content", "query"));
+    const asked = member(turn.fields, "user_content", "query");
     const answer = adkText(member(turn.fields, "final_response", "reference"));
     // A hash of the whole input would change with the references of earlier turns.
-    this.questionsHash = digest(this.questionsHash + asked, 12);
+    this.questionsHash = digest(this.questionsHash + adkText(asked), 12);
     const id = isBlank(this.name) ? this.questionsHash : `${asText(this.name)}/${this.turns}`;
     const fields = { id, ...this.shared, history: [...this.history], ...turn.fields };
-    this.history.push({ role: "user", content: asked });
+    this.history.push({ role: "user", content: adkContent(asked) });
     if (!isBlank(answer)) this.history.push({ role: "assistant", content: answer });
     return { ...turn, fields };
   }
