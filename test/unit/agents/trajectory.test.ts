@@ -27,6 +27,39 @@ describe("trajectory match", () => {
     });
   }
 
+  it("matches if some order of each message's calls would", () => {
+    const call = fc.constantFrom("a1", "a2", "b1", "c1");
+    const wanted = fc.array(fc.constantFrom("a", "a1", "a2", "b1", "c"), {
+      minLength: 1,
+      maxLength: 4,
+    });
+    const messages = fc.array(fc.array(call, { minLength: 1, maxLength: 3 }), { maxLength: 3 });
+    const orders = (calls) =>
+      calls.length < 2
+        ? [calls]
+        : calls.flatMap((one, at) => orders(calls.toSpliced(at, 1)).map((rest) => [one, ...rest]));
+    const holds = (expected, made) =>
+      made.reduce((next, one) => next + Number(one.startsWith(expected[next])), 0) ===
+      expected.length;
+    fc.assert(
+      fc.property(wanted, messages, (expected, made) => {
+        const everyOrder = made.reduce(
+          (starts, calls) =>
+            starts.flatMap((start) => orders(calls).map((one) => [...start, ...one])),
+          [[]],
+        );
+        const steps = made.flatMap((calls) =>
+          calls.map((one, index) => ({ ...step(one), withPrevious: index > 0 || undefined })),
+        );
+        assert.equal(
+          compare(expected.map(step), steps).matches,
+          everyOrder.some((order) => holds(expected, order)),
+        );
+      }),
+      { seed: 16, numRuns: 2000 },
+    );
+  });
+
   it("compares arguments as JSON values", () => {
     const same = (a, b) =>
       compare([{ tool: "t", arguments: a }], [{ tool: "t", arguments: b }]).matches;

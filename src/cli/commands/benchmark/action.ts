@@ -1,4 +1,4 @@
-import { examplePath, EXAMPLES, LABELS_NOTICE, Workspace } from "../../../app";
+import { examplePath, EXAMPLES, LABELS_NOTICE, PROMPT_EXAMPLES, Workspace } from "../../../app";
 import { UserError } from "../../../core/errors";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
@@ -13,22 +13,23 @@ export async function benchmarkCommand(
     print(flags.json ? examplesJson() : describeExamples());
     return EXIT.done;
   }
-  const example = EXAMPLES.find((one) => one.name === name.toLowerCase());
+  const example = [...EXAMPLES, ...PROMPT_EXAMPLES].find((one) => one.name === name.toLowerCase());
   if (!example) throw new UserError(`No example is called "${name}".\n\n${describeExamples()}`);
 
   // Runs are kept as for a dataset in the current folder, and not where the example is installed.
   const workspace = Workspace.around(example.name, flags.store);
+  const isLabelled = EXAMPLES.includes(example);
   const code = await runCommand(
     examplePath(example),
     flags,
     // The prefix keeps these runs out of the history of the user's own file of that name.
     {
       name: `example:${example.name}.jsonl`,
-      notices: flags.json ? [LABELS_NOTICE] : [],
+      notices: flags.json && isLabelled ? [LABELS_NOTICE] : [],
       workspace,
     },
   );
-  if (!flags.json) print(`\n${LABELS_NOTICE}`);
+  if (!flags.json && isLabelled) print(`\n${LABELS_NOTICE}`);
   return code;
 }
 
@@ -39,7 +40,8 @@ function describeExamples(): string {
     ({ name, mode, about }) => `${name.padEnd(nameWidth)}  ${mode.padEnd(modeWidth)}  ${about}`,
   );
   const usage = "Run one with: judgelens benchmark NAME --judge PROVIDER:MODEL";
-  return [...lines, "", usage, LABELS_NOTICE].join("\n");
+  const prompts = `These test a prompt, and also take --target: ${PROMPT_EXAMPLES.map(({ name }) => name).join(", ")}.`;
+  return [...lines, "", usage, prompts, LABELS_NOTICE].join("\n");
 }
 
 function examplesJson(): string {

@@ -5,7 +5,7 @@ import type { JsonSchema, ToolChoice, ToolDefinition } from "../../../models/mod
 import { excerpt } from "../../../text";
 import { listedTools } from "./content";
 import { structured } from "./literal";
-import { isList, isTextList, member } from "./values";
+import { isBlank, isList, isTextList, member } from "./values";
 
 /** One entry of a list of tools. With neither a definition nor an obstacle, it is a bare name. */
 export interface ListedTool {
@@ -158,7 +158,8 @@ export function readToolUse(fields: unknown): ToolUse | { unreadable: string } {
   const isSingle =
     /^false$/i.test(asText(many)) || member(given, "disable_parallel_tool_use") === true;
   const parallel = isSingle ? { parallel: false } : {};
-  if (given === undefined || given === "") return parallel;
+  // A `function_call` with arguments is a recorded call, and no choice.
+  if (isBlank(given) || member(given, "arguments") !== undefined) return parallel;
 
   const allowed = member(given, "allowed_function_names") ?? [];
   const name = member(member(given, "function") ?? given, "name");
