@@ -8,6 +8,26 @@ export function isObject(value: unknown): value is JsonObject {
   );
 }
 
+/** JavaScript moves keys such as "5" to the front of an object, so their order is kept here. */
+const writtenOrder = new WeakMap<JsonObject, string[]>();
+
+export function isIndexLike(key: string): boolean {
+  return /^\d+$/.test(key);
+}
+
+/** To be called before a reader adds a new key to an object. */
+export function noteKey(object: JsonObject, key: string): void {
+  const keys = writtenOrder.get(object);
+  if (keys) keys.push(key);
+  else if (isIndexLike(key)) writtenOrder.set(object, [...Object.keys(object), key]);
+}
+
+/** An object's keys, in the order of the file that it was read from. */
+export function keysOf(object: JsonObject): string[] {
+  const keys = [...(writtenOrder.get(object) ?? []), ...Object.keys(object)];
+  return [...new Set(keys)].filter((key) => Object.hasOwn(object, key));
+}
+
 /** Undefined where the text is not JSON. */
 export function tryParse(text: string): unknown {
   try {

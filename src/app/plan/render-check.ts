@@ -8,6 +8,7 @@ import { plural } from "../../core/runs/wording";
 import { type Generation, generationFor } from "../../core/targets/generation";
 import { toolsText } from "../../core/targets/row-tools";
 import { toolsNotice } from "../../core/targets/tool-notices";
+import { inTimeSlices } from "../../engine/time-slices";
 import type { LoadedVariant } from "./variants";
 
 /** Renders every row while a run is planned, so that a missing variable is found before any call. */
@@ -48,13 +49,20 @@ export class RenderCheck {
 
   /** Passes the rows on as the judge will see them. */
   async *from(entries: AsyncIterable<DatasetEntry>): AsyncGenerator<DatasetEntry> {
-    for await (const entry of entries) {
+    for await (const entry of inTimeSlices(entries)) {
       if (entry.kind === "broken") {
         yield entry;
         continue;
       }
       const request = this.generation.request(entry);
       const tools = this.generation.toolsOf?.(entry);
+      if ("fault" in request && request.fault.ofPrompt) {
+        // Every other row might take as long to fail.
+        const { fault } = request;
+        throw new UserError(
+          `${this.placeOf(fault)}${fault.message} It was being filled from the row on line ${entry.line}.`,
+        );
+      }
       const sent = "fault" in request ? undefined : request;
       if (sent) this.requests.push(digest(JSON.stringify(sent.messages) + toolsText(tools)));
       if ("fault" in request && !request.fault.ofRow && !entry.fault)
@@ -68,16 +76,19 @@ export class RenderCheck {
     }
   }
 
+  private placeOf({ line, column }: RenderFault): string {
+    const { prompt } = this.subject;
+    return prompt ? `${[basename(prompt.path), line, column].filter(Boolean).join(":")}: ` : "";
+  }
+
   requireRendered(rows: RowPlace[], dataset: string): void {
     const [first, ...others] = rows.filter(({ id }) => this.faults.has(id));
     const fault = first && this.faults.get(first.id);
     if (!fault) return;
-    const { prompt } = this.subject;
-    const place = prompt && [basename(prompt.path), fault.line, fault.column].filter(Boolean);
     const more =
       others.length > 0 ? ` The same goes for ${plural(others.length, "other row")}.` : "";
     throw new UserError(
-      `${place ? `${place.join(":")}: ` : ""}The row on line ${first.line} of ${dataset} ${fault.message}${more}`,
+      `${this.placeOf(fault)}The row on line ${first.line} of ${dataset} ${fault.message}${more}`,
     );
   }
 }

@@ -1,5 +1,6 @@
 import type { Problem } from "../../core/problem";
 import { variableProblems } from "../../core/prompts/authoring/columns";
+import { describeFault } from "../../core/prompts/rendering";
 import type { RenderFault, Template } from "../../core/prompts/template";
 import { formatCount, plural } from "../../core/runs/wording";
 import { variablesOf } from "../../core/targets/generation";
@@ -34,6 +35,8 @@ async function tryFirstRows(
     const rendered = template.render(variables);
     if (!("fault" in rendered)) continue;
     const { fault } = rendered;
+    // Every other row might take as long to fail.
+    if (fault.ofPrompt) return [{ fault, firstLine: row.line, rows: 1 }];
     const place = `${fault.line}:${fault.column}`;
     const failure = failures.get(place) ?? { fault, firstLine: row.line, rows: 0 };
     failure.rows++;
@@ -50,6 +53,6 @@ function toProblem({ fault, firstLine, rows }: Failure, dataset: PromptRows): Pr
     line: fault.line ?? 1,
     column: fault.column,
     severity: "error",
-    message: `The row on line ${firstLine} of ${dataset.name} ${fault.message}${more}`,
+    message: describeFault(fault, `The row on line ${firstLine} of ${dataset.name}`) + more,
   };
 }

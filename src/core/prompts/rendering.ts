@@ -2,8 +2,9 @@ import { isLosslessNumber } from "lossless-json";
 import { messageOf } from "../errors";
 import { asText, isObject, type JsonObject } from "../json";
 import type { Message } from "../models/model";
+import { Runaway } from "./engines/limits";
 import { Mistake, type Place } from "./prompt-text";
-import type { Template } from "./template";
+import type { RenderFault, Template } from "./template";
 
 export function isMissing(value: unknown): boolean {
   return value === undefined || value === null || typeof value === "function";
@@ -13,12 +14,19 @@ export function missing(path: string, place: Place): Mistake {
   return new Mistake(place, `has no "${path}". Add it to the row, or correct the prompt.`);
 }
 
-/** Turns whatever a row makes a template throw into that row's fault. */
+/** A fault as a sentence. `row` is its subject, such as "This row", unless the prompt is to blame. */
+export function describeFault({ message, ofPrompt }: RenderFault, row: string): string {
+  return ofPrompt ? message : `${row} ${message}`;
+}
+
+/** Turns whatever a template throws into a fault. */
 export function faultless(render: (variables: JsonObject) => Message[]): Template["render"] {
   return (variables) => {
     try {
       return { messages: render(variables) };
     } catch (error) {
+      if (error instanceof Runaway)
+        return { fault: { message: error.message, ofPrompt: true, ...error.place } };
       if (error instanceof Mistake) {
         const { line, column } = error.place;
         return { fault: { message: error.message, line, column } };
@@ -31,7 +39,7 @@ export function faultless(render: (variables: JsonObject) => Message[]): Templat
   };
 }
 
-/** A copy that a template can compute with and change, whose lists and maps read as JSON. */
+/** A copy that Handlebars can compare, whose lists and maps read as JSON. */
 export function forTemplate(value: unknown): unknown {
   if (isLosslessNumber(value)) {
     const number = Number(value.value);

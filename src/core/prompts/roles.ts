@@ -32,6 +32,13 @@ function mark(label: string): string {
   return `${SECRET}<${label}>${SECRET}`;
 }
 
+/** The marks in a text, to tell whether something has changed them. */
+export function marksIn(text: string): string {
+  if (!text.includes(SECRET)) return "";
+  const labels = text.split(MARK).filter((_, index) => index % 2 === 1);
+  return `${text.split(SECRET).length} ${labels.join().toLowerCase()}`;
+}
+
 export function roleNamed(name: unknown): Role | undefined {
   return typeof name === "string" ? ROLES.get(name.trim().toLowerCase()) : undefined;
 }
@@ -109,6 +116,8 @@ export function toMessages(rendered: string, first: Role): Message[] {
     current = { role, content };
     messages.push(current);
   }
+  if (messages.some(({ content }) => content.includes(SECRET.slice(1))))
+    throw new Error("a line that opens a role was printed as part of a list, a map or JSON");
   const written = messages
     .map((one) =>
       isToolUse(one) ? one : { ...one, content: one.content.replace(/^\s*\n/, "").trimEnd() },

@@ -6,6 +6,8 @@ import type { Problem } from "../problem";
 /** Why a row cannot fill a template. It reads on from "This row". */
 export interface RenderFault {
   message: string;
+  /** The prompt went past a limit on rendering. The message is then a whole sentence about it. */
+  ofPrompt?: boolean;
   /** The place in the prompt's file. */
   line?: number;
   column?: number;

@@ -1,3 +1,4 @@
+import { describeFault } from "../../core/prompts/rendering";
 import type { DatasetEntry, Row, RowContent } from "../../core/datasets/row";
 import { misfit } from "../../core/judging/fit";
 import { ANY_TEXT } from "../../core/judging/reply-format";
@@ -60,7 +61,7 @@ async function askTarget(
   }
 
   const request = generation.request(row);
-  if ("fault" in request) return without(inError("template", `This row ${request.fault.message}`));
+  if ("fault" in request) return without(inError("template", describeFault(request.fault, "This row")));
   const conversation = new Conversation(request, generation.toolsOf?.(row)?.rules);
   let counted: string | undefined;
   for (let step = 1; conversation.next; step++) {

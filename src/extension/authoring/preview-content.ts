@@ -1,3 +1,4 @@
+import { describeFault } from "../../core/prompts/rendering";
 import type * as vscode from "vscode";
 import { UserError } from "../../core/errors";
 import type { JsonObject } from "../../core/json";
@@ -79,6 +80,6 @@ function filled(
   }
   const rendered = template.render(variables);
   if ("messages" in rendered) return { notices: [], messages: rendered.messages };
-  const { message, line } = rendered.fault;
-  return only({ kind: "error", text: `${origin} ${message}`, line });
+  const { fault } = rendered;
+  return only({ kind: "error", text: describeFault(fault, origin), line: fault.line });
 }

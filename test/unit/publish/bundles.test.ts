@@ -14,7 +14,7 @@ const BUNDLES = readdirSync(DIST).filter((name) => name.endsWith(".cjs"));
 const HEAVY = {
   zod: "$ZodError",
   undici: "UND_ERR_HEADERS_OVERFLOW",
-  nunjucks: "Template render error",
+  jinja: "This is not valid Jinja",
   handlebars: "HandlebarsEnvironment",
   yaml: "YAMLParseError",
   ajv: "ajv/dist/runtime",

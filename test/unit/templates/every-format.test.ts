@@ -47,12 +47,14 @@ for (const [name, write] of Object.entries(FORMATS)) {
       assert.equal(user, `user: Rate ${answer}`);
     });
 
-    it("writes maps and lists as JSON, and numbers with all their digits", async () => {
+    it("writes maps and lists as JSON or as Python does, and numbers with all their digits", async () => {
       const row = parseExact(
         '{"answer":{"city":"Oslo"},"list":[1.50,"a"],"n":12345678901234567890}',
       );
       const [, user] = await ask("Rate {{answer}} {{list}} {{n}}", row);
-      assert.equal(user, 'user: Rate {"city":"Oslo"} [1.50,"a"] 12345678901234567890');
+      const written =
+        name === "jinja.prompty" ? "{'city': 'Oslo'} [1.5, 'a']" : '{"city":"Oslo"} [1.50,"a"]';
+      assert.equal(user, `user: Rate ${written} 12345678901234567890`);
     });
 
     it("refuses a row in which a variable leads nowhere", async () => {
@@ -67,7 +69,7 @@ for (const [name, write] of Object.entries(FORMATS)) {
 
     it("counts 0, false and empty text as present", async () => {
       const [, user] = await ask("{{a}}{{a}}{{b}}[{{c}}]", { a: 0, b: false, c: "" });
-      assert.equal(user, "user: 00false[]");
+      assert.equal(user, name === "jinja.prompty" ? "user: 00False[]" : "user: 00false[]");
     });
 
     it("reads the same with a byte order mark and Windows line endings", async () => {

@@ -85,11 +85,11 @@ user:
     );
     for (const [text, expected] of [
       ["{% if none or n %}yes{% else %}no{% endif %}", "no"],
-      ["{{ o.items[-1] + 1 }} {{ o.items[1:] }}", "4 [2,3]"],
+      ["{{ o['items'][-1] + 1 }} {{ o['items'][1:] }}", "4 [2, 3]"],
       ["{% for k, v in maps[0].items() %}{{k}}={{v}}{% endfor %}", "a=1"],
-      ['{{ maps | join(" ") }} {{ "is " ~ o }}', '{"a":1} {"b":2} is {"items":[1,2,3]}'],
-      ["{{ s.strip() | upper }} {{ o.items | tojson }} {{ True }}", "X [1,2,3] true"],
-      ['{{ gone | default("d") }} {{ gone or "e" }} {{ gone is defined }}', "d e false"],
+      ['{{ maps | join(" ") }} {{ "is " ~ o }}', "{'a': 1} {'b': 2} is {'items': [1, 2, 3]}"],
+      ["{{ s.strip() | upper }} {{ o['items'] | tojson }} {{ True }}", "X [1, 2, 3] True"],
+      ['{{ gone | default("d") }} {{ gone or "e" }} {{ gone is defined }}', "d e False"],
       ['{% macro m(a, b="!") %}<{{a}}{{b}}>{% endmacro %}{% set z = m(n) %}{{z}}', "<0!>"],
       ["{% set z %}<{{n}}>{% endset %}{{z}}{% raw %}{{a}}{% endraw %}", "<0>{{a}}"],
     ]) {

@@ -1,5 +1,5 @@
 import { LosslessNumber } from "lossless-json";
-import { isObject, type JsonObject, tryParse } from "../../json";
+import { isIndexLike, isObject, type JsonObject, tryParse } from "../../json";
 import { JsonBlock } from "./json-block";
 import { parseJson } from "./json-trees";
 import { MAX_DOCUMENT_SIZE, MAX_VALUES, megabytes, millions, SAVE_AS_JSONL } from "./limits";
@@ -86,7 +86,7 @@ const MAX_DEPTH = 16;
 const KEY_END = /"\s*:/g;
 const NUMBER = /[:,[]\s*(-?\d[\d.eE+-]*)(?=\s*[,\]}])/g;
 
-/** Reads a row with the built-in parser, which is much faster, unless it could lose a digit or a key. */
+/** Reads a row with the built-in parser, which is much faster, unless it could lose a digit, a key or their order. */
 function plainRow(text: string): JsonObject | undefined {
   if (text.length > MAX_SIZE || !text.startsWith("{") || !text.endsWith("}")) return undefined;
   const row = tryParse(text);
@@ -94,6 +94,7 @@ function plainRow(text: string): JsonObject | undefined {
   let keys = 0;
   let hasNumbers = false;
   let isDeep = false;
+  let isReordered = false;
 
   function exact(value: unknown, depth: number): unknown {
     isDeep ||= depth > MAX_DEPTH;
@@ -104,7 +105,9 @@ function plainRow(text: string): JsonObject | undefined {
     if (isDeep) return value;
     if (Array.isArray(value)) return value.map((item) => exact(item, depth + 1));
     if (isObject(value)) {
-      for (const key of Object.keys(value)) {
+      const names = Object.keys(value);
+      isReordered ||= isIndexLike(names[0] ?? "");
+      for (const key of names) {
         keys++;
         setField(value, key, exact(value[key], depth + 1));
       }
@@ -113,7 +116,7 @@ function plainRow(text: string): JsonObject | undefined {
   }
 
   exact(row, 0);
-  if (isDeep || keys !== (text.match(KEY_END)?.length ?? 0)) return undefined;
+  if (isDeep || isReordered || keys !== (text.match(KEY_END)?.length ?? 0)) return undefined;
   return !hasNumbers || numbersSurvive(text) ? row : undefined;
 }
 

@@ -1,4 +1,4 @@
-import { asText, canonicalJson, isObject, type JsonObject } from "../../json";
+import { asText, canonicalJson, isObject, type JsonObject, noteKey } from "../../json";
 import { badRecord, type Fault, type LineRange, type RawRecord } from "./record";
 
 type Key = string | number;
@@ -31,6 +31,7 @@ export function addChild(parent: Tree, child: Tree, key = "", column = 1): void 
   if (Array.isArray(value)) parent.children.set(value.push(child.value) - 1, child);
   else if (isObject(value)) {
     if (!Object.hasOwn(value, key)) {
+      noteKey(value, key);
       setField(value, key, child.value);
       parent.children.set(key, child);
     } else if (!parent.fault && canonicalJson(value[key]) !== canonicalJson(child.value)) {

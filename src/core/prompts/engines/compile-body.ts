@@ -1,7 +1,7 @@
 import { asText, type JsonObject } from "../../json";
 import type { Message } from "../../models/model";
 import { Mistake, noSuchReference, type Place, type PromptText } from "../prompt-text";
-import { faultless, forTemplate, isMissing, missing } from "../rendering";
+import { faultless, isMissing, missing } from "../rendering";
 import { asTurns, toMessages } from "../roles";
 import type { Body } from "../settings";
 import type { Template, Variable } from "../template";
@@ -31,18 +31,17 @@ export async function compileBody(
   }
   const linesAbove = file.placeOf(body.offset).line - 1;
   const usesByFile = new Map<string, Use[]>();
-  // The libraries wrap what is thrown through them, and lose its place.
-  let lack: Mistake | undefined;
 
   function hooksAt(inPrompt: (place: Place) => Place): Hooks {
     return {
+      inPrompt,
+      isThread: (path) => inputs.threads.has(path),
       need(value, path, place) {
         if (!isMissing(value)) return value;
         const steps = path.split(".");
         if (steps.some((_, end) => inputs.optional.has(steps.slice(0, end + 1).join("."))))
           return "";
-        lack = missing(path, inPrompt(place));
-        throw lack;
+        throw missing(path, inPrompt(place));
       },
       print(value, path) {
         if (inputs.threads.has(path)) return asTurns(value);
@@ -80,8 +79,11 @@ export async function compileBody(
           throw new Mistake(inPrompt(include), noSuchReference(include.path));
         inner = await add(include.name, included, { ...at, path: include.path });
       }
-      for (const { name, optional } of inner.filter(({ name }) => !include.supplies(name))) {
-        uses.push({ ...at, name, optional: optional || include.optional });
+      // Each name counts once, or files that include others twice would double the list each time.
+      const required = new Set(inner.filter((use) => !use.optional).map((use) => use.name));
+      for (const name of new Set(inner.map((use) => use.name))) {
+        if (include.supplies(name)) continue;
+        uses.push({ ...at, name, optional: include.optional || !required.has(name) });
       }
     }
     return uses;
@@ -92,14 +94,9 @@ export async function compileBody(
     .sort((first, second) => first.line - second.line || first.column - second.column);
   const render = faultless((row) => {
     const given = Object.entries(row).filter(([, value]) => !isMissing(value));
-    const values = forTemplate({ ...inputs.defaults, ...Object.fromEntries(given) }) as JsonObject;
-    try {
-      return toMessages(engine.render(MAIN, values), firstRole);
-    } catch (error) {
-      throw lack ?? error;
-    } finally {
-      lack = undefined;
-    }
+    // A null gives way to a default, and otherwise stays for the template to test.
+    const values = { ...row, ...inputs.defaults, ...Object.fromEntries(given) };
+    return toMessages(engine.render(MAIN, values), firstRole);
   });
   return { variables, render };
 }

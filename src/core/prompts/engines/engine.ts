@@ -20,13 +20,19 @@ export interface Include extends Mention {
 export interface Hooks {
   /** Gives the value back, or throws if it is missing. `path` is as the template spells it. */
   need(value: unknown, path: string, place: Place): unknown;
+  /** Writes earlier turns as messages, and lists and maps as JSON. */
   print(value: unknown, path: string): string;
+  /** Whether the front matter says that it holds earlier turns. */
+  isThread(path: string): boolean;
+  /** The place in the prompt itself that leads to a place in this file. */
+  inPrompt(place: Place): Place;
 }
 
 /** A template language. It holds the files of one prompt. */
 export interface Engine {
   /** Checks a file without running it, and throws a `Mistake` at a place in `source`. */
   add(name: string, source: string, hooks: Hooks): { uses: Mention[]; includes: Include[] };
+  /** `variables` are as the row has them, and must not be changed. */
   render(name: string, variables: JsonObject): string;
 }
 

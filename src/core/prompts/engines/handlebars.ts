@@ -4,20 +4,27 @@ import { messageOf } from "../../errors";
 import type { JsonObject } from "../../json";
 import type { Message } from "../../models/model";
 import { mediaTag } from "../image-tags";
-import { Mistake } from "../prompt-text";
+import { Mistake, type Place } from "../prompt-text";
+import { forTemplate } from "../rendering";
 import { inRole, markRoleLines, openRole, roleNamed, speakerNamed } from "../roles";
 import type { Engine, Hooks } from "./engine";
 import { HandlebarsWalk } from "./handlebars-walk";
+import { allowText, bounded, nested, scan, spend } from "./limits";
 
 type Options = Handlebars.HelperOptions;
 
 const CURE =
   "Close each {{ with }}, and each {{#block}} with its {{/block}}. Write \\{{ for the braces themselves.";
 
+const STEPS_OF_A_TAG = 5;
+
 /** Handlebars with Dotprompt's helpers, or as the Mustache that a Prompty file may ask for. */
 export class HandlebarsEngine implements Engine {
   private readonly handlebars = library.create();
   private readonly files = new Map<string, { run: HandlebarsTemplateDelegate; hooks: Hooks }>();
+
+  /** The file that is being rendered, and the tag of it that was reached last. */
+  private reached: { hooks?: Hooks; tag?: hbs.AST.Position } = {};
 
   constructor(private readonly dialect: "dotprompt" | "mustache") {
     const hooksOf = (file: string): Hooks | undefined => this.files.get(file)?.hooks;
@@ -30,7 +37,8 @@ export class HandlebarsEngine implements Engine {
       media: ({ hash }: { hash: JsonObject }) => mediaTag(hash),
       section: () => "",
       json: (value: unknown, { hash }: { hash: { indent?: number } }) =>
-        stringify(value, undefined, hash.indent),
+        // Dotprompt writes with JSON.stringify, which indents by ten at most.
+        stringify(value, undefined, typeof hash.indent === "number" ? Math.min(hash.indent, 10) : hash.indent),
       ifEquals(this: unknown, left: unknown, right: unknown, options: Options) {
         return left === right ? options.fn(this) : options.inverse(this);
       },
@@ -38,6 +46,34 @@ export class HandlebarsEngine implements Engine {
         return left === right ? options.inverse(this) : options.fn(this);
       },
     });
+    for (const [name, helper] of Object.entries(this.handlebars.helpers))
+      this.handlebars.registerHelper(name, this.counted(helper));
+  }
+
+  /** Every value, block and turn of a loop goes through a helper, so the work is counted there. */
+  private counted(helper: Handlebars.HelperDelegate): Handlebars.HelperDelegate {
+    const reach = (tag?: hbs.AST.Position): void => {
+      this.reached.tag = tag ?? this.reached.tag;
+      spend(STEPS_OF_A_TAG);
+    };
+    return function (this: unknown, ...args: unknown[]): unknown {
+      const options = args.at(-1) as Partial<Options> & { loc?: hbs.AST.SourceLocation };
+      const { fn, loc } = options;
+      let length = 0;
+      reach(loc?.start);
+      if (fn) {
+        options.fn = (context, inner) => {
+          reach(loc?.start);
+          const text = fn(context, inner);
+          allowText((length += text.length));
+          return text;
+        };
+      }
+      const result: unknown = Reflect.apply(helper, this, args);
+      // Text that is only passed on costs nothing, but JSON is written afresh.
+      if (typeof result === "string" && !fn && typeof args[0] === "object") scan(result.length * 2);
+      return result;
+    };
   }
 
   add(name: string, source: string, hooks: Hooks): ReturnType<Engine["add"]> {
@@ -47,14 +83,28 @@ export class HandlebarsEngine implements Engine {
     // An indented partial would indent the lines of a row's text too.
     const run = this.handlebars.compile(root, { noEscape: true, preventIndent: true, compat });
     this.files.set(name, { run, hooks });
-    this.handlebars.registerPartial(name, run);
+    const path = name.replace(/[^/]*$/, "_$&.prompt");
+    this.handlebars.registerPartial(name, (context: unknown, options?: Handlebars.RuntimeOptions) => {
+      const outer = this.reached;
+      this.reached = { hooks };
+      spend(4 * STEPS_OF_A_TAG);
+      const text = nested({ kind: "file", name: path }, () => run(context, options));
+      this.reached = outer;
+      return text;
+    });
     return { uses, includes };
   }
 
   render(name: string, variables: JsonObject): string {
     // Saying so outright keeps Handlebars from writing to the console about it.
     const options = { allowProtoPropertiesByDefault: false, allowProtoMethodsByDefault: false };
-    return this.files.get(name)?.run(variables, options) ?? "";
+    const file = this.files.get(name);
+    this.reached = { hooks: file?.hooks };
+    const where = (): Place | undefined => {
+      const { line, column } = this.reached.tag ?? { line: 1, column: 0 };
+      return this.reached.hooks?.inPrompt({ line, column: column + 1 });
+    };
+    return bounded(() => file?.run(forTemplate(variables), options) ?? "", where);
   }
 
   private parse(source: string): hbs.AST.Program {
