@@ -61,7 +61,8 @@ async function askTarget(
   }
 
   const request = generation.request(row);
-  if ("fault" in request) return without(inError("template", describeFault(request.fault, "This row")));
+  if ("fault" in request)
+    return without(inError("template", describeFault(request.fault, "This row")));
   const conversation = new Conversation(request, generation.toolsOf?.(row)?.rules);
   let counted: string | undefined;
   for (let step = 1; conversation.next; step++) {

@@ -38,7 +38,11 @@ export class HandlebarsEngine implements Engine {
       section: () => "",
       json: (value: unknown, { hash }: { hash: { indent?: number } }) =>
         // Dotprompt writes with JSON.stringify, which indents by ten at most.
-        stringify(value, undefined, typeof hash.indent === "number" ? Math.min(hash.indent, 10) : hash.indent),
+        stringify(
+          value,
+          undefined,
+          typeof hash.indent === "number" ? Math.min(hash.indent, 10) : hash.indent,
+        ),
       ifEquals(this: unknown, left: unknown, right: unknown, options: Options) {
         return left === right ? options.fn(this) : options.inverse(this);
       },
@@ -84,14 +88,17 @@ export class HandlebarsEngine implements Engine {
     const run = this.handlebars.compile(root, { noEscape: true, preventIndent: true, compat });
     this.files.set(name, { run, hooks });
     const path = name.replace(/[^/]*$/, "_$&.prompt");
-    this.handlebars.registerPartial(name, (context: unknown, options?: Handlebars.RuntimeOptions) => {
-      const outer = this.reached;
-      this.reached = { hooks };
-      spend(4 * STEPS_OF_A_TAG);
-      const text = nested({ kind: "file", name: path }, () => run(context, options));
-      this.reached = outer;
-      return text;
-    });
+    this.handlebars.registerPartial(
+      name,
+      (context: unknown, options?: Handlebars.RuntimeOptions) => {
+        const outer = this.reached;
+        this.reached = { hooks };
+        spend(4 * STEPS_OF_A_TAG);
+        const text = nested({ kind: "file", name: path }, () => run(context, options));
+        this.reached = outer;
+        return text;
+      },
+    );
     return { uses, includes };
   }
 

@@ -21,7 +21,9 @@ export function equals(first: Value, second: Value): boolean {
   if (left === right) return true;
   if (isNumeric(left) && isNumeric(right)) return compare(left, right) === 0;
   if (Array.isArray(left) && Array.isArray(right))
-    return left.length === right.length && left.every((item, at) => equals(item, right[at] ?? null));
+    return (
+      left.length === right.length && left.every((item, at) => equals(item, right[at] ?? null))
+    );
   if (left instanceof Sequence && right instanceof Sequence && left.type === right.type) {
     if (left.type === "tuple" || left.type === "range") return equals(left.items, right.items);
     if (left.type === "dict_values" || left.items.length !== right.items.length) return false;

@@ -51,7 +51,10 @@ export abstract class Evaluator {
       case "list":
         return node.items.map((item) => this.evaluate(item, scope));
       case "tuple":
-        return new Sequence("tuple", node.items.map((item) => this.evaluate(item, scope)));
+        return new Sequence(
+          "tuple",
+          node.items.map((item) => this.evaluate(item, scope)),
+        );
       case "dict":
         spend(4 * node.pairs.length + 4);
         return new Dict(

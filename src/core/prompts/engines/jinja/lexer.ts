@@ -20,10 +20,7 @@ const END_OF_TAG = new RegExp(`-%\\}${SPACE}*|\\+?%\\}`, "y");
 const SPACES = new RegExp(`${SPACE}+`, "y");
 const DIGITS = String.raw`\d+(?:_\d+)*`;
 const PATTERNS: [Token["kind"], RegExp][] = [
-  [
-    "float",
-    new RegExp(`(?<!\\.)${DIGITS}(?:(?:\\.${DIGITS})?e[-+]?${DIGITS}|\\.${DIGITS})`, "iy"),
-  ],
+  ["float", new RegExp(`(?<!\\.)${DIGITS}(?:(?:\\.${DIGITS})?e[-+]?${DIGITS}|\\.${DIGITS})`, "iy")],
   ["integer", /0b(?:_?[01])+|0o(?:_?[0-7])+|0x(?:_?[\da-f])+|[1-9](?:_?\d)*|0(?:_?0)*/iy],
   ["name", /[\p{XID_Start}_]\p{XID_Continue}*/uy],
   ["string", /'[^'\\]*(?:\\.[^'\\]*)*'|"[^"\\]*(?:\\.[^"\\]*)*"/sy],
@@ -73,7 +70,7 @@ class Lexer {
   private tag(prints: boolean, start: Position): void {
     const [opening, closing] = prints ? ["{{", "}}"] : ["{%", "%}"];
     this.tokens.push({ kind: "symbol", text: opening, at: start });
-    for (let brackets = 0; ; ) {
+    for (let brackets = 0; ;) {
       this.take(SPACES);
       const at = this.here();
       if (brackets <= 0 && this.take(prints ? END_OF_PRINT : END_OF_TAG)) {
@@ -86,7 +83,8 @@ class Lexer {
         throw invalid(at, `${JSON.stringify(this.source[this.offset])} cannot stand in a tag`);
       }
       const text = this.take(pattern);
-      if (kind === "symbol") brackets += Number("([{".includes(text)) - Number(")]}".includes(text));
+      if (kind === "symbol")
+        brackets += Number("([{".includes(text)) - Number(")]}".includes(text));
       this.tokens.push({ kind, text: kind === "string" ? unquote(text, at) : text, at });
     }
   }
@@ -132,7 +130,8 @@ class Lexer {
   }
 }
 
-const ESCAPE = /\\(?:([0-7]{1,3})|(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|(.))/gs;
+const ESCAPE =
+  /\\(?:([0-7]{1,3})|(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4})|(.))/gs;
 const ESCAPED: Record<string, string> = {
   ...{ "\n": "", "\\": "\\", "'": "'", '"': '"' },
   ...{ a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" },

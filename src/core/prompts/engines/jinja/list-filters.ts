@@ -105,7 +105,8 @@ export const LIST_FILTERS: Record<string, Builtin> = {
     (value, reverse = false, isCaseSensitive = false, attribute = null) => {
       const names = typeof attribute === "string" ? attribute.split(",") : [attribute];
       const readers = names.map((name) => getter(name));
-      const key = (item: Value): Value => readers.map((read) => folded(read(item), isCaseSensitive));
+      const key = (item: Value): Value =>
+        readers.map((read) => folded(read(item), isCaseSensitive));
       return sorted(listOf(value), key, isTrue(reverse));
     },
   ),

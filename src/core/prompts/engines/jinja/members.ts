@@ -94,7 +94,9 @@ export function memberOf(value: Value, key: Value, dotted: boolean): Value | und
 export function sliceOf(value: Value, bounds: Value[]): Value {
   const items = indexable(value);
   if (items === undefined) throw unsuited(`${typeOf(value)} cannot be sliced`, value);
-  const [start, stop, step = 1] = bounds.map((each) => (each === null ? undefined : asInteger(each)));
+  const [start, stop, step = 1] = bounds.map((each) =>
+    each === null ? undefined : asInteger(each),
+  );
   if (step === 0) throw new Refusal("a slice has a step of zero");
   const [low, high] = step > 0 ? [0, items.length] : [-1, items.length - 1];
   const within = (index: number): number =>

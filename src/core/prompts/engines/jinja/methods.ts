@@ -35,7 +35,10 @@ export type Methods<Self> = Map<string, Builtin<Self> | undefined>;
 
 function methods<Self>(available: Record<string, Builtin<Self>>, others = ""): Methods<Self> {
   const lacking = others.split(" ").filter(Boolean);
-  return new Map([...Object.entries(available), ...lacking.map((name) => [name, undefined] as const)]);
+  return new Map([
+    ...Object.entries(available),
+    ...lacking.map((name) => [name, undefined] as const),
+  ]);
 }
 
 const stripping = (side?: "start" | "end"): Builtin<string> =>
@@ -201,7 +204,10 @@ const READING: Record<string, Builtin<Value[]>> = {
 };
 
 /** A method that changes its list or map gives None. */
-function changing<Self>(parameters: string, change: (self: Self, ...values: Value[]) => unknown): Builtin<Self> {
+function changing<Self>(
+  parameters: string,
+  change: (self: Self, ...values: Value[]) => unknown,
+): Builtin<Self> {
   const run = takes(parameters, change as (self: Self) => Value);
   return (self, args) => {
     run(self, args);
@@ -225,12 +231,18 @@ export const LIST_METHODS = methods<Value[]>({
   ...READING,
   append: changing("object", (items, item) => items.push(item)),
   extend: changing("iterable", (items, more) => overwrite(items, items.length, listOf(more))),
-  insert: changing("index object", (items, index, item) => splice(items, asInteger(index), 0, item)),
+  insert: changing("index object", (items, index, item) =>
+    splice(items, asInteger(index), 0, item),
+  ),
   remove: (items, args) => (splice(items, Number(indexIn(items, args)), 1), null),
   clear: changing("", (items) => (items.length = 0)),
   reverse: changing("", (items) => overwrite(items, 0, listOf(items).reverse())),
   sort: changing("reverse", (items, reverse = false) =>
-    overwrite(items, 0, sorted(listOf(items), (item) => item, isTrue(reverse))),
+    overwrite(
+      items,
+      0,
+      sorted(listOf(items), (item) => item, isTrue(reverse)),
+    ),
   ),
   copy: takes("", listOf),
   pop: takes("index", (items, given = -1n) => {
@@ -257,7 +269,14 @@ export function itemsOf(map: Dict): Value[] {
 export const DICT_METHODS = methods<Dict>(
   {
     keys: takes("", (map) => new Sequence("dict_keys", listOf(map))),
-    values: takes("", (map) => new Sequence("dict_values", map.pairs().map(([, value]) => value))),
+    values: takes(
+      "",
+      (map) =>
+        new Sequence(
+          "dict_values",
+          map.pairs().map(([, value]) => value),
+        ),
+    ),
     items: takes("", (map) => new Sequence("dict_items", itemsOf(map))),
     get: takes("key default", (map, key, fallback = null) => {
       const value = map.get(key);

@@ -167,7 +167,7 @@ export class ExpressionParser {
   }
 
   private postfixed(first: Expression): Expression {
-    for (let of = first; ; ) {
+    for (let of = first; ;) {
       const { at } = this.peek();
       if (this.accept(".")) {
         const dotted = this.peek().kind !== "integer";
@@ -193,7 +193,7 @@ export class ExpressionParser {
   }
 
   private filtered(first: Expression): Expression {
-    for (let of = first; ; ) {
+    for (let of = first; ;) {
       if (this.accept("|")) of = { kind: "filter", of, ...this.applied() };
       else if (this.accept("is", "not")) of = { kind: "not", of: this.test(of), at: of.at };
       else if (this.accept("is")) of = this.test(of);

@@ -100,7 +100,8 @@ class Parser extends ExpressionParser {
       case "call": {
         const parameters = this.sees("(") ? this.parameters() : [];
         const call = this.expression();
-        if (call.kind !== "call") throw invalid(at, "this calls nothing", "Write {% call NAME() %}.");
+        if (call.kind !== "call")
+          throw invalid(at, "this calls nothing", "Write {% call NAME() %}.");
         return { kind: "call", call, caller: this.macro("caller", parameters, at, tag), at };
       }
       case "block":

@@ -68,7 +68,8 @@ export class Renderer extends Evaluator {
   private file(name: string, page: Page): string {
     const { body, blocks } = this.fileNamed(name);
     spend(blocks.size * 4);
-    for (const [key, block] of blocks) page.blocks.set(key, [...(page.blocks.get(key) ?? []), block]);
+    for (const [key, block] of blocks)
+      page.blocks.set(key, [...(page.blocks.get(key) ?? []), block]);
     if (blocks.size > 0) {
       const get = (key: string): Value | undefined => this.block(key, 0, page.top, page);
       page.top.names.set("self", new Instance("a template", { get }));
@@ -101,7 +102,11 @@ export class Renderer extends Evaluator {
       case "print":
         return isSilent ? "" : this.print(node, scope);
       case "if":
-        return this.run(isTrue(this.evaluate(node.test, scope)) ? node.body : node.otherwise, scope, page);
+        return this.run(
+          isTrue(this.evaluate(node.test, scope)) ? node.body : node.otherwise,
+          scope,
+          page,
+        );
       case "for":
         return this.loop(node, this.evaluate(node.items, scope), 0, scope, page);
       case "set":
@@ -171,12 +176,22 @@ export class Renderer extends Evaluator {
     return "";
   }
 
-  private loop(node: StatementOf<"for">, items: Value, depth: number, scope: Scope, page: Page): string {
+  private loop(
+    node: StatementOf<"for">,
+    items: Value,
+    depth: number,
+    scope: Scope,
+    page: Page,
+  ): string {
     const loop = new Loop(node.test ? this.chosen(node, items, scope) : iterate(items), depth);
     const again = takes<null>("iterable", (_, inner) =>
       nested({ kind: "macro", name: "loop" }, () => this.loop(node, inner, depth + 1, scope, page)),
     );
-    const state = new Instance("a loop", loop, node.recursive ? (args) => again(null, args) : undefined);
+    const state = new Instance(
+      "a loop",
+      loop,
+      node.recursive ? (args) => again(null, args) : undefined,
+    );
     let text: string | undefined;
     for (;;) {
       this.at = node.at;
@@ -190,7 +205,11 @@ export class Renderer extends Evaluator {
     }
   }
 
-  private *chosen({ target, test }: StatementOf<"for">, items: Value, scope: Scope): Generator<Value> {
+  private *chosen(
+    { target, test }: StatementOf<"for">,
+    items: Value,
+    scope: Scope,
+  ): Generator<Value> {
     const inner = new Scope(scope);
     for (const item of iterate(items)) {
       this.assign(target, item, inner);
@@ -207,7 +226,11 @@ export class Renderer extends Evaluator {
     );
   }
 
-  private bind({ name, parameters, reads }: Macro, { list, named }: Arguments, outer: Scope): Scope {
+  private bind(
+    { name, parameters, reads }: Macro,
+    { list, named }: Arguments,
+    outer: Scope,
+  ): Scope {
     const scope = new Scope(outer);
     const unused = new Map(named);
     const take = (key: string): Value | undefined => {
@@ -216,7 +239,9 @@ export class Renderer extends Evaluator {
       return value;
     };
     spend(parameters.length);
-    const given = parameters.map((each, index) => (index < list.length ? list[index] : take(each.name)));
+    const given = parameters.map((each, index) =>
+      index < list.length ? list[index] : take(each.name),
+    );
     for (const [index, parameter] of parameters.entries()) {
       const value = given[index];
       scope.names.set(parameter.name, value === undefined ? new Undefined() : value);
@@ -231,7 +256,8 @@ export class Renderer extends Evaluator {
     if (wants("kwargs")) scope.names.set("kwargs", new Dict(unused));
     else if (stray) throw new Refusal(`"${name}" does not expect the argument "${stray}"`, cure);
     for (const [index, { name: key, fallback }] of parameters.entries())
-      if (fallback && given[index] === undefined) scope.names.set(key, this.evaluate(fallback, scope));
+      if (fallback && given[index] === undefined)
+        scope.names.set(key, this.evaluate(fallback, scope));
     return scope;
   }
 
@@ -249,7 +275,10 @@ export class Renderer extends Evaluator {
     });
   }
 
-  private import({ file: { path }, names, withContext }: StatementOf<"import">, scope: Scope): string {
+  private import(
+    { file: { path }, names, withContext }: StatementOf<"import">,
+    scope: Scope,
+  ): string {
     let top = withContext ? undefined : this.imported.get(path);
     if (!top) {
       top = new Scope(withContext ? scope.snapshot() : new Scope());

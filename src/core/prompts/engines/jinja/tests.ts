@@ -20,8 +20,10 @@ import {
 
 const is = (test: (value: Value) => boolean): Builtin => takes("", test);
 
-const cased = (method: string): Builtin => (value, args) =>
-  STRING_METHODS.get(method)?.(str(value), args) ?? null;
+const cased =
+  (method: string): Builtin =>
+  (value, args) =>
+    STRING_METHODS.get(method)?.(str(value), args) ?? null;
 
 const comparisons = Object.entries({
   "==": ["eq", "equalto"],
@@ -56,7 +58,9 @@ export const TESTS = new Map<string, Builtin>([
     sequence: is((value) =>
       value instanceof Sequence ? !value.type.startsWith("dict") : sizeOf(value) !== undefined,
     ),
-    callable: is((value) => value instanceof Undefined || (value instanceof Instance && !!value.call)),
+    callable: is(
+      (value) => value instanceof Undefined || (value instanceof Instance && !!value.call),
+    ),
     lower: cased("islower"),
     upper: cased("isupper"),
     odd: is((value) => equals(calculate("%", value, 2n), 1n)),
@@ -65,7 +69,10 @@ export const TESTS = new Map<string, Builtin>([
     sameas: takes("other", (value, other) => {
       if (value !== other || typeof value === "object" || typeof value === "boolean")
         return value === other;
-      throw new Refusal("whether equal texts or numbers are the same object is not fixed", "Use ==.");
+      throw new Refusal(
+        "whether equal texts or numbers are the same object is not fixed",
+        "Use ==.",
+      );
     }),
   }),
 ]);

@@ -74,7 +74,10 @@ export const TEXT_FILTERS: Record<string, Builtin> = {
       throw new Refusal("format has arguments both with and without names", "Use one kind.");
     if (value instanceof Markup)
       throw new Refusal("format is not available after tojson, escape or safe", "Put it first.");
-    return percentFormat(str(value), named.size > 0 ? new Dict(named) : new Sequence("tuple", list));
+    return percentFormat(
+      str(value),
+      named.size > 0 ? new Dict(named) : new Sequence("tuple", list),
+    );
   },
   indent: takes("width first blank", (value, width = 4n, first = false, blank = false) => {
     const margin = spaces(width);
@@ -112,8 +115,9 @@ export const TEXT_FILTERS: Record<string, Builtin> = {
   forceescape: takes("", (value) => new Markup(escapeHtml(str(value)))),
   safe: takes("", (value) => new Markup(str(value))),
   striptags: takes("", (value) => stripTags(str(value))),
-  tojson: takes("indent", (value, indent = null) =>
-    new Markup(json(value, indent === null ? undefined : spaces(indent))),
+  tojson: takes(
+    "indent",
+    (value, indent = null) => new Markup(json(value, indent === null ? undefined : spaces(indent))),
   ),
   urlencode: takes("", (value) => {
     if (typeof plain(value) === "string" || value === null || isNumeric(value))

@@ -227,7 +227,8 @@ export function fromJson(json: unknown): Value {
   if (isLosslessNumber(json))
     return /^-?\d+$/.test(json.value) ? BigInt(json.value) : Number(json.value);
   if (typeof json === "number") return Number.isSafeInteger(json) ? BigInt(json) : json;
-  if (typeof json === "string" || typeof json === "boolean" || typeof json === "bigint") return json;
+  if (typeof json === "string" || typeof json === "boolean" || typeof json === "bigint")
+    return json;
   if (Array.isArray(json)) return json.map(fromJson);
   if (!isObject(json)) return null;
   const keys = keysOf(json).filter((key) => json[key] !== undefined);

@@ -8,6 +8,7 @@ import {
   type Macro,
   namesIn,
   pathOf,
+  type Position,
   type Statement,
   type Target,
 } from "./syntax";
@@ -27,6 +28,8 @@ interface Context {
 export class Walk {
   readonly uses: Mention[] = [];
   readonly includes: Include[] = [];
+  /** For each of the row's names, the scopes around each place that reads it. */
+  private readonly readers = new Map<string, Set<string>[][]>();
   /** Macros and blocks run later than they are written, and see what is set in between. */
   private readonly later: (() => void)[] = [];
 
@@ -59,6 +62,7 @@ export class Walk {
       }
       case "set":
         this.expression(node.value, context);
+        this.requireUnhidden(node.target, node.at, context);
         return declare(node.target, context);
       case "capture":
         this.statements(node.body, within(context));
@@ -66,7 +70,10 @@ export class Walk {
         return declare(node.target ?? [], context);
       case "with":
         for (const [, value] of node.bindings) this.expression(value, context);
-        return this.statements(node.body, within(context, namesIn(node.bindings.map(([target]) => target))));
+        return this.statements(
+          node.body,
+          within(context, namesIn(node.bindings.map(([target]) => target))),
+        );
       case "macro":
         this.later.push(() => this.macro(node.macro, context));
         return declare({ name: node.macro.name }, context);
@@ -87,14 +94,31 @@ export class Walk {
       }
       case "import":
         this.include(node.file, conditional);
-        return declare(node.names.map(({ name }) => ({ name })), context);
+        return declare(
+          node.names.map(({ name }) => ({ name })),
+          context,
+        );
+    }
+  }
+
+  /** In Jinja, setting a name hides the row's value from the loops above, unless it was read outside them. */
+  private requireUnhidden(target: Target, at: Position, { locals, conditional }: Context): void {
+    const [scope] = locals;
+    for (const name of conditional ? [] : namesIn(target)) {
+      const readers = this.readers.get(name) ?? [];
+      const isSeen = readers.some(([inner]) => inner && locals.includes(inner));
+      if (isSeen || locals.some((names) => names.has(name))) continue;
+      if (!readers.some((scopes) => scope && scopes.includes(scope))) continue;
+      const message = `Jinja hides the row's "${name}" from the loops and blocks above this tag. Set it before them, or set another name.`;
+      throw new Mistake(at, message);
     }
   }
 
   private macro({ parameters, body }: Macro, context: Context): void {
     const names = parameters.map(({ name }) => name);
     const inner = within(context, [...names, "caller", "varargs", "kwargs"]);
-    for (const { fallback } of parameters) this.expression(fallback, { ...inner, conditional: true });
+    for (const { fallback } of parameters)
+      this.expression(fallback, { ...inner, conditional: true });
     this.statements(body, inner);
   }
 
@@ -123,6 +147,9 @@ export class Walk {
         const { name, at } = node;
         node.required = !context.lenient && !isOwner;
         if (context.locals.some((names) => names.has(name))) return;
+        const readers = this.readers.get(name) ?? [];
+        this.readers.set(name, readers);
+        readers.push(context.locals);
         const optional = context.lenient === true || context.conditional === true;
         this.uses.push({ name, line: at.line, column: at.column, optional });
         return;
