@@ -29,6 +29,18 @@ export const EXAMPLES: readonly Example[] = [
 /** These hold no outputs, and so need a model as the target. The REST service has none. */
 export const PROMPT_EXAMPLES: readonly Example[] = [
   { name: "tools", mode: "agent", about: "A prompt that calls tools", files: ["tools.prompty"] },
+  {
+    name: "images",
+    mode: "reference",
+    about: "A prompt that reads pictures",
+    files: [
+      "images.prompt",
+      "images-bars.png",
+      "images-shapes.png",
+      "images-clock.png",
+      "images-sign.png",
+    ],
+  },
 ];
 
 export const LABELS_NOTICE = "The examples are model-labelled: no person has checked the labels.";

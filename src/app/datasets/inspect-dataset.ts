@@ -10,6 +10,7 @@ import {
   type SurveyedRow,
 } from "../../core/datasets/survey";
 import { surveyNotices, unmatchedPath } from "../../core/datasets/survey-notices";
+import type { ReadImage } from "../../core/images/hold-image";
 import { canonicalJson } from "../../core/json";
 import type { ModeName, SuiteHints } from "../../core/modes/modes";
 import type { Problem } from "../../core/problem";
@@ -27,6 +28,8 @@ export interface Inspection {
   /** The question that most rows leave open. */
   ambiguity?: Ambiguity;
   hasOutputs: boolean;
+  /** Its rows then change with those files, so its reading is not kept. */
+  namesImageFiles: boolean;
   kept?: KeptReading;
 }
 
@@ -41,7 +44,10 @@ export async function inspectDataset(
   { keep = false } = {},
 ): Promise<Inspection> {
   const notices = new Set<string>();
-  const reading = entriesOf(source, (notice) => notices.add(notice));
+  const named = new Set<string>();
+  const read = readerBeside(source);
+  const readImage: ReadImage | undefined = read && ((path) => (named.add(path), read(path)));
+  const reading = entriesOf({ readImage, ...source }, (notice) => notices.add(notice));
   const entries = keep ? await gather(reading) : undefined;
   const survey = await surveyDataset(entries ? inTimeSlices(entries) : reading, suite);
   const checker = new RowChecker(survey);
@@ -62,7 +68,11 @@ export async function inspectDataset(
     fingerprint,
     ambiguity: ambiguous?.ambiguity,
     hasOutputs,
-    ...(entries && { kept: { manner, entries, survey, notices: [...notices], fingerprint } }),
+    namesImageFiles: named.size > 0,
+    ...(entries &&
+      named.size === 0 && {
+        kept: { manner, entries, survey, notices: [...notices], fingerprint },
+      }),
   };
 }
 

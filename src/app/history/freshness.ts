@@ -6,6 +6,7 @@ import type { Outdated } from "../../core/runs/drift";
 import type { RunHeader } from "../../core/runs/run";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
 import { targetFilesOf } from "../../core/suite/target-files";
+import { stillHolds } from "../images/image-reader";
 import { fingerprintOf } from "../plan/plan";
 import { readIfThere, type ReadText } from "../plan/suite-files";
 import { type LoadedVariant, loadVariants, type SuitePlace } from "../plan/variants";
@@ -44,7 +45,12 @@ export async function freshnessOf(
       ? [suites[0]]
       : suites.filter((_, place) => versions[place]?.some(makesIt));
     if (makers.length === 0) return "prompt";
-    return makers.some(({ layers }) => judgesAlike(layers, run)) ? undefined : "judge";
+    if (!makers.some(({ layers }) => judgesAlike(layers, run))) return "judge";
+    const images = Object.entries(run.imageFiles ?? {});
+    for (const [name] of images) sources.add(resolve(root, name));
+    return images.every(([name, url]) => stillHolds(resolve(root, name), url))
+      ? undefined
+      : "image";
   };
 }
 

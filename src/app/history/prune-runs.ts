@@ -4,6 +4,7 @@ import { isSameLine } from "../../core/runs/line";
 import { isWhole } from "../../core/runs/whole-run";
 import { sum } from "../../core/stats/describe";
 import { isDiagnosticUnderWay, orphanedReports } from "../../store/diagnostic-files";
+import { unusedImages } from "../../store/image-files";
 import { isBeingRejudged } from "../../store/journal-liveness";
 import { bytesIn, remove, removeCache, removeRun, storeSize } from "../../store/store-space";
 import { teamOf } from "../workspace/team";
@@ -40,7 +41,12 @@ export async function planPrune(
       store,
       all.map(({ entry }) => entry),
     );
-  return pruningOf(store, runs, orphanedReports(store, root), cache);
+  const images = await imagesToRemove(
+    store,
+    all.map(({ entry }) => entry),
+    runs,
+  );
+  return pruningOf(store, runs, orphanedReports(store, root), cache, images);
 }
 
 export async function prune(
@@ -56,14 +62,30 @@ export async function prune(
     all.filter(({ runId }) => planned.has(runId)),
   );
   const reports = orphanedReports(store, root).filter((path) => plan.reports.includes(path));
-  const done = pruningOf(store, runs, reports, plan.cache);
+  const images = await imagesToRemove(store, all, runs);
+  const done = pruningOf(store, runs, reports, plan.cache, images);
   reports.forEach(remove);
   for (const { runId } of runs) {
     await teamOf(workspace)?.delete(runId);
     removeRun(store, runId);
   }
+  images.forEach(remove);
   if (plan.cache) removeCache(store);
   return done;
+}
+
+/** A run under way stores an image just before the row that refers to it. */
+async function imagesToRemove(
+  store: string,
+  all: RunEntry[],
+  leaving: RunEntry[],
+): Promise<string[]> {
+  const unused = await unusedImages(
+    store,
+    leaving.map(({ runId }) => runId),
+  );
+  for (const run of unused.length > 0 ? all : []) if (await isBusy(store, run)) return [];
+  return unused;
 }
 
 /** A line's last whole run is the base of its next save, so stopped runs cannot crowd it out. */
@@ -105,9 +127,15 @@ async function isBusy(store: string, { state, runId }: RunEntry): Promise<boolea
   return state === "running" || isBeingRejudged(store, runId);
 }
 
-function pruningOf(store: string, runs: RunEntry[], reports: string[], cache: boolean): Pruning {
+function pruningOf(
+  store: string,
+  runs: RunEntry[],
+  reports: string[],
+  cache: boolean,
+  images: string[],
+): Pruning {
   const bytes =
-    sum([...runs.map((run) => run.bytes), ...reports.map(bytesIn)]) +
+    sum([...runs.map((run) => run.bytes), ...[...reports, ...images].map(bytesIn)]) +
     (cache ? storeSize(store).cache : 0);
   return { runs, reports, cache, bytes };
 }

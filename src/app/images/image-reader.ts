@@ -42,8 +42,16 @@ function withoutScheme(path: string): string {
   return path.startsWith("file:///") ? fileURLToPath(path) : path.replace(/^file:\/\//, "");
 }
 
+export function stillHolds(file: string, url: string): boolean {
+  try {
+    return referenceOf(file, file) === url;
+  } catch {
+    return false;
+  }
+}
+
 /** The reference to a file's bytes as they are now. */
-export function referenceOf(file: string, name: string): string {
+function referenceOf(file: string, name: string): string {
   const stats = statSync(file);
   if (!stats.isFile()) throw new UserError(`${name} is not a file. Name an image.`);
   requireSmall(stats.size, name);

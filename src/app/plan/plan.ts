@@ -58,6 +58,8 @@ export interface RunPlan {
   datasetFingerprint: string;
   subject: LoadedVariant | undefined;
   requestsFingerprint: string | undefined;
+  /** The references of the files that its prompt puts in, by path. */
+  imageFiles?: Map<string, string>;
   /** Equal for plans that judge alike. */
   fingerprint: string;
   notices: string[];
@@ -122,6 +124,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     datasetFingerprint: fingerprint,
     subject,
     requestsFingerprint: renderCheck?.fingerprint,
+    imageFiles: renderCheck?.imageFiles,
     fingerprint: fingerprintOf(settings),
     notices: [
       ...notices,

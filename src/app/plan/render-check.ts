@@ -1,7 +1,8 @@
 import { basename } from "node:path";
-import type { DatasetEntry, RowPlace } from "../../core/datasets/row";
+import type { DatasetEntry, Row, RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
+import { type HeldImage, imagesIn, SOURCE } from "../../core/images/image";
 import type { ModeName } from "../../core/modes/modes";
 import type { RenderFault } from "../../core/prompts/template";
 import { plural } from "../../core/runs/wording";
@@ -13,6 +14,8 @@ import type { LoadedVariant } from "./variants";
 
 /** Renders every row while a run is planned, so that a missing variable is found before any call. */
 export class RenderCheck {
+  /** The references of the files that the prompt puts in, by path. No row's hash covers them. */
+  readonly imageFiles = new Map<string, string>();
   private readonly generation: Generation;
   private readonly requests: string[] = [];
   private readonly faults = new Map<string, RenderFault>();
@@ -72,7 +75,16 @@ export class RenderCheck {
       const { output, reference } = entry.content;
       this.replacesOutputs ||= output !== undefined && reference === undefined;
       const mapping = tools ? { ...entry.mapping, unused: tools.unused } : entry.mapping;
-      yield { ...entry, mapping, content: this.generation.awaiting(entry, sent) };
+      const content = this.generation.awaiting(entry, sent);
+      this.noteImages(entry, [...imagesIn(sent?.messages), ...imagesIn(content.input)]);
+      yield { ...entry, mapping, content };
+    }
+  }
+
+  private noteImages(row: Row, images: HeldImage[]): void {
+    const own = imagesIn(row.content.input).map((image) => image[SOURCE]?.file);
+    for (const { url, [SOURCE]: source } of images) {
+      if (source?.file && !own.includes(source.file)) this.imageFiles.set(source.file, url);
     }
   }
 

@@ -34,6 +34,7 @@ export function headerFor(
     mapping: plan.mapping,
     datasetFingerprint: plan.datasetFingerprint,
     requestsFingerprint: plan.requestsFingerprint,
+    imageFiles: imageFilesOf(plan, workspace),
     settings: plan.settings,
     promptVersion: MODES[plan.settings.mode].promptVersion,
     fingerprint: plan.fingerprint,
@@ -42,8 +43,18 @@ export function headerFor(
 }
 
 /** Whether the plan's verdicts could stand among those of that run. */
-export function continues(plan: RunPlan, { fingerprint, subject }: RunHeader): boolean {
-  return plan.fingerprint === fingerprint && plan.subject?.fingerprint === subject?.fingerprint;
+export function continues(plan: RunPlan, run: RunHeader, workspace?: Workspace): boolean {
+  const images = Object.entries((workspace && imageFilesOf(plan, workspace)) ?? {});
+  return (
+    plan.fingerprint === run.fingerprint &&
+    plan.subject?.fingerprint === run.subject?.fingerprint &&
+    images.every(([path, url]) => (run.imageFiles?.[path] ?? url) === url)
+  );
+}
+
+function imageFilesOf({ imageFiles }: RunPlan, workspace: Workspace): RunHeader["imageFiles"] {
+  if (!imageFiles?.size) return undefined;
+  return Object.fromEntries(Array.from(imageFiles, ([path, url]) => [workspace.nameOf(path), url]));
 }
 
 /** The line of history that a run of the plan would join, as its header would have it. */

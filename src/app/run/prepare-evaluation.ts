@@ -36,7 +36,7 @@ export async function prepareEvaluation(request: EvaluateRequest): Promise<Evalu
     workspace &&
     plans.find((plan) => isSameLine(lineOfPlan(plan, workspace), amend.run.header));
   const runs = (own ? [own] : plans).map((plan): PlannedRun =>
-    amend && continues(plan, amend.run.header)
+    amend && continues(plan, amend.run.header, request.workspace)
       ? { plan, parent: parentFor(amend, plan.rows) }
       : { plan, header: runId === undefined ? {} : { runId } },
   );

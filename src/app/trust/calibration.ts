@@ -27,7 +27,7 @@ import {
 import { unsureQueue } from "../../core/trust/calibration/unsure-queue";
 import { appendLabel, type LabelChange, labelsPathFor, readLabels } from "../../store/labels-file";
 import type { RunView } from "../run/run-view";
-import { outputHashOf } from "./output-hashes";
+import { formerOutputHash, outputHashOf } from "./output-hashes";
 
 const QUEUE_PAGE = 20;
 
@@ -134,7 +134,9 @@ export class Calibration {
       "line",
     )) {
       const { id, inputHash } = summary;
-      const hash = await outputHashOf(view, summary);
+      const own = await outputHashOf(view, summary);
+      const former = formerOutputHash(summary);
+      const hash = former !== undefined && book.rows.get(id)?.has(former) ? former : own;
       if (hash !== undefined) rows.set(id, { id, hash, inputHash });
     }
     const isWhole = hasEveryRow({ header: view.header, rows: all });

@@ -13,8 +13,8 @@ export interface Drift {
   repaired: boolean;
 }
 
-/** What is no longer as a run had it: the prompt or the target, or the way of judging. */
-export type Outdated = "prompt" | "judge";
+/** What is no longer as a run had it: the prompt or the target, the way of judging, or an image. */
+export type Outdated = "prompt" | "judge" | "image";
 
 /** "1 row edited, 2 added" */
 export function describeDrift({ edited, added, removed }: Drift): string {
@@ -29,4 +29,5 @@ export function describeDrift({ edited, added, removed }: Drift): string {
 export const WHAT_CHANGED: Record<Outdated, string> = {
   judge: "the suite or the judge",
   prompt: "the prompt or the target",
+  image: "an image",
 };

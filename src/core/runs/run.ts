@@ -62,6 +62,8 @@ export interface RunHeader {
   subject?: Variant;
   /** Of what every row asks of the variant, which fields that the judge never sees can change. */
   requestsFingerprint?: string;
+  /** The references of the files that the prompt put in, by their paths from the store's folder. */
+  imageFiles?: Record<string, string>;
   /** The rows were taken in the random order of this seed, to stop as soon as a change was sure. */
   orderSeed?: number;
   /** Where the prompt came from, if not from its file. */

@@ -83,6 +83,12 @@ export class Datasets implements vscode.Disposable {
       }),
       // A prompt may include any file.
       watchFiles("**", touched),
+      watchFiles("**/*.{png,jpg,jpeg,gif,webp,PNG,JPG,JPEG}", () => {
+        for (const one of this.all.filter(({ index }) => index.namesImageFiles)) {
+          one.index.invalidate();
+          one.refresh();
+        }
+      }),
       // The watcher sees nothing outside the workspace.
       vscode.window.onDidChangeActiveTextEditor(() =>
         reloadPromptsOf(({ uri }) => !vscode.workspace.getWorkspaceFolder(uri)),

@@ -56,6 +56,7 @@ export class RowIndex {
   ambiguity: Ambiguity | undefined;
   /** Why the text cannot be read at all. */
   refusal: UnreadableText | undefined;
+  namesImageFiles = false;
   private readAs: string | undefined;
   private mapping: Mapping | undefined;
   private rows: FollowedRow[] | undefined;
@@ -192,6 +193,7 @@ export class RowIndex {
 
     this.rows = followRows(before, withTexts(found.rows, text), (id) => this.owner.wasJudged(id));
     this.mapping = found.mapping;
+    this.namesImageFiles = found.namesImageFiles;
     this.problems = found.problems;
     this.ambiguity = found.ambiguity;
     this.refusal = undefined;

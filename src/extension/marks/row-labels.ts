@@ -24,6 +24,7 @@ const ICONS: Record<Mark, string> = {
 const CHANGES: Record<Outdated, string> = {
   judge: "suite or judge changed",
   prompt: "prompt or target changed",
+  image: "image changed",
 };
 
 /** Undefined for a row that neither has a score nor failed to get one. */
