@@ -96,6 +96,7 @@ export { filesToRestore, type RestoreOptions, restorePrompt } from "./history/re
 export { RunCatalog, type StoreSize } from "./history/run-catalog";
 export { openRun, recentRuns } from "./history/stored-runs";
 export { urlToShow, withImagesShown } from "./images/image-bytes";
+export { readerBeside } from "./images/image-reader";
 export { exportRun, prepareExport } from "./reports/export";
 export {
   appendStepSummary,

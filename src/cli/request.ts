@@ -9,6 +9,7 @@ import {
   prepareExport,
   type RunPlan,
   type TaskContext,
+  readerBeside,
   Workspace,
 } from "../app";
 import { UserError } from "../core/errors";
@@ -50,7 +51,14 @@ export async function requestFor(
   return {
     ...layers,
     ...contextFor(flags, layers, workspace),
-    source: { ...fileSource(datasetPath), ...(alias && { name: alias.name, path: undefined }) },
+    source: {
+      ...fileSource(datasetPath),
+      ...(alias && {
+        name: alias.name,
+        path: undefined,
+        readImage: readerBeside({ path: datasetPath }),
+      }),
+    },
     place: { suitePath },
     subset,
     targetBaseUrl: flags.targetBaseUrl,

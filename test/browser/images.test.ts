@@ -52,7 +52,7 @@ describe("the example of a prompt with images", () => {
     await workbench.runCommand("Open an Example");
     await question(workbench, "Open an Example").waitFor();
     await page.getByPlaceholder(/model-labelled/).waitFor();
-    await workbench.pick("A prompt that reads pictures");
+    await workbench.pick("images");
     await toast(workbench, "images.judge.yaml").getByRole("button", { name: "Evaluate" }).click();
     await panel.getByText("5 of 5 scored").first().waitFor();
     await panel.getByRole("option").filter({ hasText: "tallest" }).click();

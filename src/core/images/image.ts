@@ -4,7 +4,7 @@
 import type { Image } from "../models/model";
 
 /** JSON leaves a symbol out, so what stands under this one reaches no hash, journal or export. */
-export const SOURCE = Symbol("source");
+export const SOURCE = Symbol.for("judgelens.imageSource");
 
 export interface ImageSource {
   /** The path, address or `data:` URL, as the row or the prompt has it. */

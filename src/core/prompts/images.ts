@@ -12,7 +12,7 @@ import type { PromptText } from "./prompt-text";
 import type { RenderFault, Template } from "./template";
 
 /** Among a row's variables, the reader of its dataset's images. A prompt's own sample has none. */
-export const ROW_IMAGES = Symbol("row images");
+export const ROW_IMAGES = Symbol.for("judgelens.rowImages");
 
 type Variables = JsonObject & { [ROW_IMAGES]?: ReadImage };
 type Rendered = ReturnType<Template["render"]>;

@@ -5,6 +5,7 @@ import { roleNamed } from "../roles";
 import { Settings } from "../settings";
 import { substitution, type WrittenMessage } from "../substitution";
 import type { Template } from "../template";
+import { writtenContent } from "../written-parts";
 import { readPromptTools } from "../tools";
 
 /** A Markdown fence around the whole file, as when it is pasted from a chat. */
@@ -39,7 +40,7 @@ function readMessage(settings: Settings, index: number): WrittenMessage {
     throw new Mistake(settings.placeOf("messages", index, "role"), message);
   }
   const path = ["messages", index, "content"];
-  const content = settings.text(...path);
+  const content = writtenContent(settings, path);
   if (content === undefined) {
     const message = 'This message needs text as its content. Quote it, as in content: "{{input}}".';
     throw new Mistake(settings.placeOf(...path), message);
