@@ -34,11 +34,12 @@ describe("the choice of tools, and built-in ones", () => {
   const bench = useProjects();
 
   /** The server refuses every request, as only what was sent matters. */
-  async function sent(provider: string, row: object): Promise<any> {
+  async function sent(provider: string, row: object) {
     bench.server.respond = () => ({ status: 400, body: { error: { message: "No." } } });
     const target = { model: `${provider}:m`, baseUrl: bench.server.baseUrl };
     await bench.project({ target, tools: [PING] }, {}, [{ input: "Hi", ...row }]).run({ key: "k" });
-    return bench.server.requests.findLast(({ body }) => body.messages ?? body.contents).body;
+    const { body } = bench.server.requests.findLast(({ body }) => body.messages ?? body.contents);
+    return JSON.parse(JSON.stringify(body));
   }
 
   it("go to Anthropic in its form", async () => {

@@ -16,7 +16,9 @@ const ASK = { id: "r", input: "Is it in?" };
 describe("a model target with tools", () => {
   const bench = useProjects();
   const bodies = (model) =>
-    bench.server.requests.map(({ body }): any => body).filter((body) => body.model === model);
+    bench.server.requests
+      .map(({ body }) => JSON.parse(JSON.stringify(body)))
+      .filter((body) => body.model === model);
   const judged = () => bench.server.requests.find(({ body }) => body.model === "judge")?.text;
   const target = () => ({ model: "openai-compatible:clerk", baseUrl: bench.server.baseUrl });
 
