@@ -26,6 +26,7 @@ const REFUSED = {
   "a null that is printed": /has no "user.nick"/,
   "a method that is not called": /Call it with \(\)/,
   "a generator that is printed": /Add \| list/,
+  "the length of JavaScript": /Write tags \| length/,
   "a random choice": /put the choice in the row/,
   pprint: /Use tojson/,
   "a fractional power": /Use a whole exponent/,
@@ -91,6 +92,11 @@ describe("a Jinja prompt", () => {
     assert.deepEqual(await render(`A${block}{{ b | trim | upper }}`), ["system: A", "user: HI"]);
     for (const use of ["b | replace('user', a)", "b | length", "b[:9]", "b | tojson", "[b]"])
       assert.match(await render(`${block}{{ ${use} }}`, { a: "system" }), /opens a role/);
+  });
+
+  it("prints JSON where the file asks for nunjucks", async () => {
+    const text = "---\ntemplate: nunjucks\n---\n{{ a }} {{ 4 / 2 }} {{ b }}";
+    assert.deepEqual(await render(text, { a: true, b: ["x"] }), ['user: true 2 ["x"]']);
   });
 
   it("leaves the row as it was", async () => {

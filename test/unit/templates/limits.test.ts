@@ -35,6 +35,7 @@ describe("the limits on rendering", () => {
     ["a.prompty", '{{ long.replace("x", long) }}', /characters/],
     ["a.prompt", "{{> a}}", /"_a.prompt" and "_b.prompt" include each other/],
     ["a.prompt", "{{#each list}}{{#each @root.list}}{{/each}}{{/each}}", /steps/],
+    ["a.prompt", "{{#each list}}{{#if (json @root.long)}}{{/if}}{{/each}}", /steps/],
     ["a.prompt", "{{#each list}}{{@root.long}}{{/each}}", /characters/],
     ["a.prompty", `${MUSTACHE}{{> a}}`, /include each other/],
     ["a.prompty", `${MUSTACHE}{{#list}}{{#list}}{{/list}}{{/list}}`, /steps/],

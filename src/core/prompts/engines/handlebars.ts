@@ -16,7 +16,7 @@ type Options = Handlebars.HelperOptions;
 const CURE =
   "Close each {{ with }}, and each {{#block}} with its {{/block}}. Write \\{{ for the braces themselves.";
 
-const STEPS_OF_A_TAG = 5;
+const STEPS_OF_A_TAG = 8;
 
 /** Handlebars with Dotprompt's helpers, or as the Mustache that a Prompty file may ask for. */
 export class HandlebarsEngine implements Engine {
@@ -36,13 +36,7 @@ export class HandlebarsEngine implements Engine {
       role: roleHelper(speakerNamed),
       media: ({ hash }: { hash: JsonObject }) => mediaTag(hash),
       section: () => "",
-      json: (value: unknown, { hash }: { hash: { indent?: number } }) =>
-        // Dotprompt writes with JSON.stringify, which indents by ten at most.
-        stringify(
-          value,
-          undefined,
-          typeof hash.indent === "number" ? Math.min(hash.indent, 10) : hash.indent,
-        ),
+      json,
       ifEquals(this: unknown, left: unknown, right: unknown, options: Options) {
         return left === right ? options.fn(this) : options.inverse(this);
       },
@@ -129,6 +123,14 @@ export class HandlebarsEngine implements Engine {
       throw new Mistake(place, `This is not valid Handlebars: ${reasonIn(message)}. ${CURE}`);
     }
   }
+}
+
+function json(value: unknown, { hash: { indent } }: { hash: JsonObject }): string | undefined {
+  // Dotprompt writes with JSON.stringify, which indents by ten at most.
+  const space = typeof indent === "string" ? indent.slice(0, 10) : Math.min(Number(indent), 10);
+  const text = stringify(value, undefined, space || undefined);
+  scan(text?.length ?? 0);
+  return text;
 }
 
 /** Serves both `{{role "user"}}` and `{{#role "user"}}…{{/role}}`. */

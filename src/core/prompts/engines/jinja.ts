@@ -15,6 +15,9 @@ import { bounded } from "./limits";
 export class Jinja implements Engine {
   private readonly files: Files = new Map();
 
+  /** A Prompty file that asks for nunjucks has its values printed as JSON. */
+  constructor(private readonly dialect: "jinja" | "nunjucks" = "jinja") {}
+
   add(name: string, source: string, hooks: Hooks): ReturnType<Engine["add"]> {
     try {
       const file = parse(withRoles(name, source));
@@ -28,7 +31,7 @@ export class Jinja implements Engine {
   }
 
   render(name: string, variables: JsonObject): string {
-    const renderer = new Renderer(this.files, new RowScope(variables));
+    const renderer = new Renderer(this.files, new RowScope(variables), this.dialect === "nunjucks");
     const where = (): Mistake["place"] | undefined =>
       renderer.at && renderer.hooksAt(renderer.at).inPrompt(renderer.at);
     try {

@@ -38,7 +38,10 @@ export async function parse(file: PromptText): Promise<Template> {
 async function engineOf(settings: Settings): Promise<Engine> {
   const paths = [["format", "kind"], ["format"], ["type"], []];
   const kind = paths.map((path) => settings.text("template", ...path)).find(Boolean) ?? "jinja2";
-  if (/^(jinja2?|nunjucks)$/i.test(kind)) return new (await import("../engines/jinja")).Jinja();
+  if (/^(jinja2?|nunjucks)$/i.test(kind)) {
+    const { Jinja } = await import("../engines/jinja");
+    return new Jinja(/^n/i.test(kind) ? "nunjucks" : "jinja");
+  }
   if (kind === "mustache")
     return new (await import("../engines/handlebars")).HandlebarsEngine(kind);
   const message = `"${kind}" templates are not read. Use jinja2 or mustache.`;

@@ -172,6 +172,9 @@ export abstract class Evaluator {
       const cure = `Write ${path}["${name}"] for the field, or ${path}.${name}() for the method.`;
       throw new Refusal(`Jinja reads ${path}.${name} as a method of the map`, cure);
     }
+    // Jinja finds nothing here, so a test of it would be false in silence.
+    if (key === "length" && (Array.isArray(owner) || typeof owner === "string"))
+      throw new Refusal("Jinja has no .length", `Write ${pathOf(node.of)} | length.`);
     return memberOf(owner, key, node.dotted);
   }
 }

@@ -1,7 +1,7 @@
 import { allowText, sized, spend } from "../limits";
 import { checked, fixed, floatText, isNegative, magnitude, scientific } from "./numbers";
 import { repr, str } from "./print";
-import { pad, substring } from "./strings";
+import { pad, rewrite, substring } from "./strings";
 import {
   type Arguments,
   asInteger,
@@ -151,12 +151,17 @@ function layNumber(value: number | bigint | boolean, layout: Layout): string {
     ? pad(magnitude(checked(BigInt(value))).toString(base), precision ?? 0, ">", "0")
     : floatDigits(Math.abs(Number(value)), type, precision);
   if (grouping)
-    digits = digits.replace(/^\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, grouping));
+    digits = digits.replace(/^\d+/, (whole) => grouped(whole, grouping));
   let prefix = isNegative(Number(value)) ? "-" : (layout.sign?.replace("-", "") ?? "");
   if (alternate && base !== 10) prefix += `0${type}`;
   if (type !== layout.type) [prefix, digits] = [prefix.toUpperCase(), digits.toUpperCase()];
   if (align === "=") return prefix + pad(digits, width - prefix.length, ">", fill);
   return pad(prefix + digits, width, align, fill);
+}
+
+function grouped(digits: string, separator: string): string {
+  const first = digits.length % 3 || 3;
+  return digits.slice(0, first) + rewrite(digits.slice(first), /.../g, (three) => separator + three);
 }
 
 function floatDigits(size: number, type: string, precision?: number): string {

@@ -4,6 +4,7 @@ import { braceFormat } from "./format";
 import {
   capitalize,
   join,
+  lastIndexOf,
   lengthOf,
   pad,
   replace,
@@ -71,9 +72,9 @@ const searching = (
     return from > Math.min(to, length) ? nothing : search(substring(text, from, to), wanted, from);
   });
 
-const finding = (method: "indexOf" | "lastIndexOf"): Builtin<string> =>
+const finding = (fromEnd: boolean): Builtin<string> =>
   searching((part, wanted, offset) => {
-    const index = part[method](asString(wanted));
+    const index = fromEnd ? lastIndexOf(part, asString(wanted)) : part.indexOf(asString(wanted));
     return index < 0 ? -1n : BigInt(offset + lengthOf(part.slice(0, index)));
   }, -1n);
 
@@ -112,7 +113,7 @@ const backwards = (text: string): string => (listOf(text) as string[]).reverse()
 const partition = (fromEnd: boolean): Builtin<string> =>
   takes("sep", (text, given) => {
     const separator = separatorOf(given);
-    const index = fromEnd ? text.lastIndexOf(separator) : text.indexOf(separator);
+    const index = fromEnd ? lastIndexOf(text, separator) : text.indexOf(separator);
     if (index < 0) return fromEnd ? tuple("", "", text) : tuple(text, "", "");
     return tuple(text.slice(0, index), separator, text.slice(index + separator.length));
   });
@@ -128,11 +129,6 @@ export const STRING_METHODS = methods<string>(
     title: takes("", title),
     casefold: takes("", (text) =>
       rewrite(text, /[^ı]/gu, (each) => each.toLowerCase().toUpperCase().toLowerCase()),
-    ),
-    swapcase: takes("", (text) =>
-      rewrite(text, /\p{Uppercase}+|\p{Lowercase}+/gu, (run) =>
-        /^\p{Uppercase}/u.test(run) ? run.toLowerCase() : run.toUpperCase(),
-      ),
     ),
     strip: stripping(),
     lstrip: stripping("start"),
@@ -152,10 +148,10 @@ export const STRING_METHODS = methods<string>(
     removesuffix: takes("suffix", (text, suffix) =>
       text.endsWith(asString(suffix)) ? text.slice(0, text.length - asString(suffix).length) : text,
     ),
-    find: finding("indexOf"),
-    rfind: finding("lastIndexOf"),
-    index: insisting(finding("indexOf")),
-    rindex: insisting(finding("lastIndexOf")),
+    find: finding(false),
+    rfind: finding(true),
+    index: insisting(finding(false)),
+    rindex: insisting(finding(true)),
     count: searching(
       (part, wanted) =>
         BigInt(wanted === "" ? lengthOf(part) + 1 : split(part, asString(wanted)).length - 1),
@@ -190,7 +186,7 @@ export const STRING_METHODS = methods<string>(
     isupper: matching(String.raw`^(?![^]*[\p{Lowercase}\p{Lt}])[^]*\p{Uppercase}`),
     istitle: takes("", (text) => /\p{Cased}/u.test(text) && title(text) === text),
   },
-  "encode expandtabs format_map isidentifier isprintable maketrans translate",
+  "encode expandtabs format_map isidentifier isprintable maketrans swapcase translate",
 );
 
 const indexIn = insisting<Value[]>(

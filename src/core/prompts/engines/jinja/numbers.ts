@@ -8,7 +8,7 @@ const LARGEST = 10n ** BigInt(MOST_DIGITS);
 const SMALL = 2n ** 64n;
 
 export function allowDigits(digits: number): void {
-  if (digits <= MOST_DIGITS) return spend(Math.max(digits, 0) / 10);
+  if (digits <= MOST_DIGITS) return spend(Math.max(digits, 0) / 4);
   throw new Runaway(`The prompt makes a number of more than 4,300 digits. Use a smaller one.`);
 }
 

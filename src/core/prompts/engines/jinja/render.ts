@@ -47,6 +47,7 @@ export class Renderer extends Evaluator {
   constructor(
     private readonly files: Files,
     row: Scope,
+    private readonly printsJson: boolean,
   ) {
     super(row);
   }
@@ -152,7 +153,8 @@ export class Renderer extends Evaluator {
     this.at = node.at;
     const hooks = this.hooksAt(at);
     const path = typeof value === "object" ? pathOf(node) : "";
-    return hooks.isThread(path) ? hooks.print(toJson(value), path) : str(value);
+    const isJson = this.printsJson && typeof value !== "string" && !(value instanceof Instance);
+    return isJson || hooks.isThread(path) ? hooks.print(toJson(value), path) : str(value);
   }
 
   /** Gives the text that an assignment prints, which is none. */

@@ -51,11 +51,17 @@ export function split(text: string, separator: string | RegExp): string[] {
   return parts;
 }
 
+/** JavaScript compares the whole of `wanted` at each place when it searches backwards. */
+export function lastIndexOf(text: string, wanted: string): number {
+  scan((text.length * wanted.length) / 16);
+  return text.lastIndexOf(wanted);
+}
+
 /** Replaces each match, and counts the work. */
 export function rewrite(text: string, pattern: RegExp, by: (match: string) => string): string {
   scan(text.length);
   return text.replace(pattern, (match) => {
-    spend(2);
+    spend(5);
     return by(match);
   });
 }

@@ -91,6 +91,7 @@ export class Dict {
   }
 
   set(key: Value, value: Value): void {
+    spend(3);
     const hash = hashOf(key);
     const [first = key] = this.entries.get(hash) ?? [];
     this.entries.set(hash, [first, value]);

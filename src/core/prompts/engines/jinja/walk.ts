@@ -20,6 +20,8 @@ interface Context {
   locals: Set<string>[];
   /** It is reached only under a condition. */
   conditional?: boolean;
+  /** It is inside an `if` of the innermost scope. */
+  inBranch?: boolean;
   /** A missing value is expected here, as in a test. */
   lenient?: boolean;
 }
@@ -51,7 +53,7 @@ export class Walk {
         return this.expression(node.value, context);
       case "if":
         this.expression(node.test, { ...context, lenient: true });
-        return this.statements([...node.body, ...node.otherwise], conditional);
+        return this.statements([...node.body, ...node.otherwise], { ...conditional, inBranch: true });
       case "for": {
         const lenient = node.otherwise.length > 0 || isHistory(pathOf(wholeOf(node.items)));
         this.expression(node.items, { ...context, lenient });
@@ -67,6 +69,7 @@ export class Walk {
       case "capture":
         this.statements(node.body, within(context));
         for (const filter of node.filters) this.applied("filter", filter, context);
+        this.requireUnhidden(node.target ?? [], node.at, context);
         return declare(node.target ?? [], context);
       case "with":
         for (const [, value] of node.bindings) this.expression(value, context);
@@ -102,9 +105,9 @@ export class Walk {
   }
 
   /** In Jinja, setting a name hides the row's value from the loops above, unless it was read outside them. */
-  private requireUnhidden(target: Target, at: Position, { locals, conditional }: Context): void {
+  private requireUnhidden(target: Target, at: Position, { locals, inBranch }: Context): void {
     const [scope] = locals;
-    for (const name of conditional ? [] : namesIn(target)) {
+    for (const name of inBranch ? [] : namesIn(target)) {
       const readers = this.readers.get(name) ?? [];
       const isSeen = readers.some(([inner]) => inner && locals.includes(inner));
       if (isSeen || locals.some((names) => names.has(name))) continue;
@@ -202,7 +205,7 @@ export class Walk {
 }
 
 function within(context: Context, names: string[] = []): Context {
-  return { ...context, locals: [new Set(names), ...context.locals] };
+  return { ...context, inBranch: false, locals: [new Set(names), ...context.locals] };
 }
 
 function declare(target: Target, { locals: [innermost] }: Context): void {
