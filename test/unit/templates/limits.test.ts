@@ -62,6 +62,12 @@ describe("the limits on rendering", () => {
     assert.deepEqual(await rendered("a.prompt", "{{> node}}", tree, FILES), ["user: (a(b))"]);
   });
 
+  it("leave room to cut a long text into many parts", async () => {
+    const text = "{% for i in range(0, s | length, 100) %}{{ s[i:i + 100] }}{% endfor %}";
+    const s = "ab🙂".repeat(100_000);
+    assert.deepEqual(await rendered("a.prompty", text, { s }), [`user: ${s}`]);
+  });
+
   it("stop a run's plan at the first row", async () => {
     const template = await templateOf("a.prompty", '{{ q }}\n{% include "a.md" %}', FILES);
     const variant = { target: { model: "openai:m" }, template, prompt: { path: "a.prompty" } };

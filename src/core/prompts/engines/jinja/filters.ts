@@ -2,7 +2,7 @@ import { scan, sized, spend } from "../limits";
 import { calculate } from "./arithmetic";
 import { truncated } from "./format";
 import { getter, LIST_FILTERS, stream } from "./list-filters";
-import { attributeOf } from "./members";
+import { attributeOf, unitsOf } from "./members";
 import { fixed, magnitude, readFloat, readInteger, round } from "./numbers";
 import { str } from "./print";
 import { requireNoRoles } from "./role-lines";
@@ -47,6 +47,8 @@ export function apply(kind: "filter" | "test", name: string, value: Value, args:
   const run = (kind === "filter" ? FILTERS : TESTS).get(name);
   if (!run) throw new Refusal(`there is no ${kind} "${name}"`, lackOf(kind, name)?.cure);
   const given = plain(value);
+  if (typeof given === "string" && name === "length" && args.list.length + args.named.size === 0)
+    return BigInt(unitsOf(given).length);
   if (typeof given === "string") scan(given.length);
   const result = run(value, args);
   const made = plain(result);

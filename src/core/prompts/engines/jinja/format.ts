@@ -150,8 +150,7 @@ function layNumber(value: number | bigint | boolean, layout: Layout): string {
   let digits = base
     ? pad(magnitude(checked(BigInt(value))).toString(base), precision ?? 0, ">", "0")
     : floatDigits(Math.abs(Number(value)), type, precision);
-  if (grouping)
-    digits = digits.replace(/^\d+/, (whole) => grouped(whole, grouping));
+  if (grouping) digits = digits.replace(/^\d+/, (whole) => grouped(whole, grouping));
   let prefix = isNegative(Number(value)) ? "-" : (layout.sign?.replace("-", "") ?? "");
   if (alternate && base !== 10) prefix += `0${type}`;
   if (type !== layout.type) [prefix, digits] = [prefix.toUpperCase(), digits.toUpperCase()];
@@ -161,7 +160,9 @@ function layNumber(value: number | bigint | boolean, layout: Layout): string {
 
 function grouped(digits: string, separator: string): string {
   const first = digits.length % 3 || 3;
-  return digits.slice(0, first) + rewrite(digits.slice(first), /.../g, (three) => separator + three);
+  return (
+    digits.slice(0, first) + rewrite(digits.slice(first), /.../g, (three) => separator + three)
+  );
 }
 
 function floatDigits(size: number, type: string, precision?: number): string {

@@ -68,8 +68,18 @@ function indexable(value: Value): string | Value[] | undefined {
   const bare = plain(value);
   if (bare instanceof Sequence) return isIndexed(bare) ? bare.items : undefined;
   if (typeof bare !== "string") return Array.isArray(bare) ? bare : undefined;
-  requireNoRoles("an index or slice", bare, null);
-  return isSimple(bare) ? bare : characters(bare);
+  return unitsOf(bare);
+}
+
+let lastRead: { text: string; units: string | string[] } = { text: "", units: "" };
+
+/** A text by Python's indexes. The last one is kept, as a loop may cut a long text into many parts. */
+export function unitsOf(text: string): string | string[] {
+  if (text === lastRead.text) return lastRead.units;
+  requireNoRoles("a length, index or slice", text, null);
+  const units = isSimple(text) ? text : characters(text);
+  if (text.length > 100) lastRead = { text, units };
+  return units;
 }
 
 /** What Python finds in square brackets. */

@@ -175,6 +175,7 @@ export function unsuited(reason: string, ...values: Value[]): Refusal {
 }
 
 export function isTrue(value: Value): boolean {
+  if (value instanceof Markup) return value.text !== "";
   if (typeof value !== "object") return Boolean(value) || Number.isNaN(value);
   return value instanceof Stream || value instanceof Instance || (sizeOf(value) ?? 0) > 0;
 }

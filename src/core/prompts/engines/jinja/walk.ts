@@ -53,7 +53,10 @@ export class Walk {
         return this.expression(node.value, context);
       case "if":
         this.expression(node.test, { ...context, lenient: true });
-        return this.statements([...node.body, ...node.otherwise], { ...conditional, inBranch: true });
+        return this.statements([...node.body, ...node.otherwise], {
+          ...conditional,
+          inBranch: true,
+        });
       case "for": {
         const lenient = node.otherwise.length > 0 || isHistory(pathOf(wholeOf(node.items)));
         this.expression(node.items, { ...context, lenient });
