@@ -26,7 +26,7 @@ describe("the example of a prompt with images", () => {
     });
     const suite = readFileSync(example("images.judge.yaml"), "utf8");
     folder = scratchFolder({
-      "judgelens-examples/images.judge.yaml": `${suite}target: openai-compatible:eye\n`,
+      "judgelens-examples/images.judge.yaml": `${suite}target: openai-compatible:eye\nbaseUrl: ${server.baseUrl}\n`,
     });
     workbench = await openWorkbench({
       extension: "packaged",
@@ -37,6 +37,10 @@ describe("the example of a prompt with images", () => {
         "judgelens.baseUrl": server.baseUrl,
       },
     });
+  });
+
+  afterEach(async function () {
+    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-images");
   });
 
   after(async () => {

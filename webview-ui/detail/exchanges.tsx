@@ -1,4 +1,5 @@
 import { Fragment, type VNode } from "preact";
+import type { TextWithImages } from "../../src/protocol/images";
 import {
   type Answer,
   type Attempt,
@@ -12,13 +13,18 @@ import { Disclosure } from "../components/disclosure";
 import { Notice } from "../components/notice";
 import { Section } from "../components/section";
 import { usePanel } from "../panel-context";
+import { StoredMessage } from "./stored-message";
 
-function Verbatim({ caption, text }: { caption: string; text: string }): VNode {
+function Verbatim({
+  caption,
+  text,
+  images,
+}: { caption: string; text: string } & Pick<TextWithImages, "images">): VNode {
   return (
     <figure class="verbatim">
       <figcaption>{caption}</figcaption>
       <pre class="text" tabIndex={0}>
-        {text}
+        <StoredMessage message={{ content: text, images }} />
       </pre>
     </figure>
   );
@@ -79,11 +85,12 @@ export function ExchangeList({ exchanges }: { exchanges: Exchange[] }): VNode {
         return (
           <Fragment key={suffix}>
             <Disclosure title={`Exact request${suffix}`}>
-              {request.messages.map(({ role, content, toolCalls, toolCallId }, index) => (
+              {request.messages.map(({ role, content, images, toolCalls, toolCallId }, index) => (
                 <Verbatim
                   key={index}
                   caption={toolCallId ? `${role} · ${toolCallId}` : role}
                   text={withCalls(content, toolCalls)}
+                  images={images}
                 />
               ))}
               {toolParts(request).map(({ title, json }) => (

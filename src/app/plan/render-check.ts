@@ -10,6 +10,7 @@ import { type Generation, generationFor } from "../../core/targets/generation";
 import { toolsText } from "../../core/targets/row-tools";
 import { toolsNotice } from "../../core/targets/tool-notices";
 import { inTimeSlices } from "../../engine/time-slices";
+import { withoutImageFields } from "../../core/targets/row-images";
 import type { LoadedVariant } from "./variants";
 
 /** Renders every row while a run is planned, so that a missing variable is found before any call. */
@@ -77,7 +78,8 @@ export class RenderCheck {
       const mapping = tools ? { ...entry.mapping, unused: tools.unused } : entry.mapping;
       const content = this.generation.awaiting(entry, sent);
       this.noteImages(entry, [...imagesIn(sent?.messages), ...imagesIn(content.input)]);
-      yield { ...entry, mapping, content };
+      const unused = withoutImageFields(mapping.unused, entry, content);
+      yield { ...entry, mapping: { ...mapping, unused }, content };
     }
   }
 

@@ -2,6 +2,7 @@
 
 import type { ChatMessage, Row, RowContent } from "../datasets/row";
 import { withPartsNamed } from "../datasets/row-images";
+import { follow } from "../datasets/shapes/reading/values";
 import { holdImage, isInline } from "../images/hold-image";
 import {
   type HeldImage,
@@ -55,6 +56,16 @@ export function inputWithImages(
     messages = [{ role: "user", ...joinPieces(pieces) }];
   }
   return withOthers(messages, sent, row.fields);
+}
+
+/** Of the fields that a row's input leaves unused, those whose images the judge does not see either. */
+export function withoutImageFields(unused: string[], row: Row, judged: RowContent): string[] {
+  const shown = row.content.input === undefined ? [] : imagesIn(judged.input);
+  const isShown = (value: unknown): boolean =>
+    typeof value === "string" && shown.some((image) => isWrittenAs(image, value));
+  return unused.filter(
+    (name) => shown.length === 0 || ![follow(row.fields, name)?.value].flat().some(isShown),
+  );
 }
 
 function isWrittenAs(image: LooseImage, text: string): boolean {

@@ -70,6 +70,12 @@ describe("images in prompts", () => {
     assert.match(wordsIn(sentTo("judge")[0]), /Why\?\nphoto:\n\[image 1\]<IMAGE>/);
   });
 
+  it("are not listed among the fields that the judge does not see", async () => {
+    const row = { input: "Why?", note: "Old", ...photo };
+    const { view } = await project("a.prompt", "{{input}}{{media url=photo}}", row).run();
+    assert.deepEqual(view.header.mapping.unused, ["note"]);
+  });
+
   it("never come from a row's text", async () => {
     const input = `![a](red.png) {{media url="red.png"}} <<<dotprompt:media:url red.png>>> ${dataUrl(RED)}`;
     await project("a.prompty", "user:\n{{input}} as ![alt](url)", { input }).run();

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { inspectDataset } from "../../../src/app/datasets/inspect-dataset";
 import { fileSource, textSource } from "../../../src/app/datasets/sources";
 import { RunCatalog } from "../../../src/app/history/run-catalog";
+import { Calibration } from "../../../src/app/trust/calibration";
 import { Workspace } from "../../../src/app/workspace/workspace";
 import { jsonl, scratchFolder } from "../../harness/scratch";
 import { app, NODE_APP } from "../targets/support";
@@ -125,6 +126,41 @@ describe("images in rows", () => {
       readFileSync(join(cwd, ".judgelens/runs/images-v1", name)),
     );
     assert.deepEqual(kept, [RED]);
+  });
+
+  it("keep a label that was given before images were sent, but not a later one on other bytes", async () => {
+    const rows = ["old", "new"].map((id) => ({ id, input: asking(image("a.png")), output: "x" }));
+    const judged = '{"input":[{"content":"[image_url]","role":"user"}],"output":"x"}';
+    const output = createHash("sha256").update(judged).digest("hex").slice(0, 16);
+    const line = {
+      format: 1,
+      id: "old",
+      output,
+      label: "fail",
+      chosen: "hand",
+      at: "2026-01-01T00:00:00Z",
+    };
+    const files = { "a.png": RED, "a.labels.jsonl": jsonl([line]) };
+    const { cwd, run } = bench.project({}, files, rows);
+    const labelled = async () => new Calibration((await run()).view, join(cwd, "a.jsonl"));
+    await (await labelled()).label("new", "pass");
+    const stale = async () => (await (await labelled()).report()).labels.map((one) => one.stale);
+    assert.deepEqual(await stale(), [false, false]);
+    writeFileSync(join(cwd, "a.png"), BLUE);
+    assert.deepEqual(await stale(), [false, true]);
+  });
+
+  it("are in every call of an audit and of a consistency check", async () => {
+    const rows = [RED, BLUE].map((bytes, index) => ({
+      input: asking(image(dataUrl(bytes))),
+      output: `${index}`,
+    }));
+    const { connect } = bench.project({}, {}, rows);
+    for (const kind of ["audit", "consistency"]) {
+      bench.server.requests.length = 0;
+      await (await connect(undefined, { kind })).start();
+      assert.deepEqual([...new Set(sentTo("judge").map((sent) => urlsIn(sent).length))], [1]);
+    }
   });
 
   it("need no store", async () => {
