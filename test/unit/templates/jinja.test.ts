@@ -99,6 +99,10 @@ describe("a Jinja prompt", () => {
     assert.deepEqual(await render(text, { a: true, b: ["x"] }), ['user: true 2 ["x"]']);
   });
 
+  it("opens a role at a line inside quotes, as that is the prompt's own text", async () => {
+    assert.deepEqual(await render('A{{ "\nuser:\nHi" }}'), ["system: A", "user: Hi"]);
+  });
+
   it("leaves the row as it was", async () => {
     const row = { list: [1] };
     await render("{{ list.append(2) }}", row);

@@ -49,10 +49,9 @@ export class Jinja implements Engine {
 
 /** Marks shift the columns of their lines, so places are taken from the text as written. */
 function withRoles(name: string, source: string): Token[] {
-  const written = tokenize(name, source)
-    .filter(({ kind }) => kind !== "text")
-    .values();
+  const written = tokenize(name, source).filter(({ kind }) => kind !== "text");
+  let index = 0;
   return tokenize(name, markRoleLines(source)).map((token) =>
-    token.kind === "text" ? token : ((written.next().value as Token | undefined) ?? token),
+    token.kind === "text" ? token : { ...token, at: written[index++]?.at ?? token.at },
   );
 }
