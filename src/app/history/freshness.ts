@@ -1,7 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { UserError } from "../../core/errors";
 import { MODES } from "../../core/modes/modes";
-import { promptFormatOf } from "../../core/prompts/prompt-format";
 import type { Outdated } from "../../core/runs/drift";
 import type { RunHeader } from "../../core/runs/run";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
@@ -10,6 +9,7 @@ import { stillHolds } from "../images/image-reader";
 import { fingerprintOf } from "../plan/plan";
 import { readIfThere, type ReadText } from "../plan/suite-files";
 import { type LoadedVariant, loadVariants, type SuitePlace } from "../plan/variants";
+import { ownPromptOf } from "../prompts/own-prompt";
 
 export interface SuiteNow {
   layers: SuiteLayers;
@@ -26,8 +26,7 @@ export async function freshnessOf(
   suites: [SuiteNow, ...SuiteNow[]],
   sources = new Set<string>(),
 ): Promise<(run: RunHeader, root: string) => Outdated | undefined> {
-  const ownPrompt =
-    datasetPath && promptFormatOf(datasetPath) === "prompt-yml" ? datasetPath : undefined;
+  const ownPrompt = await ownPromptOf(datasetPath, suites[0].place.readText);
   const versions = await Promise.all(suites.map((suite) => variantsOf(suite, sources, ownPrompt)));
   return (run, root) => {
     const made = run.subject?.fingerprint;

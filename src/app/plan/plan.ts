@@ -8,7 +8,6 @@ import { surveyNotices } from "../../core/datasets/survey-notices";
 import { digest } from "../../core/hash";
 import { canonicalJson } from "../../core/json";
 import { MODES } from "../../core/modes/modes";
-import { promptFormatOf } from "../../core/prompts/prompt-format";
 import { stemOf } from "../../core/runs/history";
 import { suiteHints } from "../../core/suite/hints";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
@@ -17,6 +16,7 @@ import { suiteFingerprint } from "../../core/suite/suite-fingerprint";
 import { NO_MODEL } from "../../core/targets/tool-notices";
 import { inTimeSlices } from "../../engine/time-slices";
 import { entriesOf, type KeptReading, mannerOf } from "../datasets/inspect-dataset";
+import { ownPromptOf } from "../prompts/own-prompt";
 import { HeldRows } from "./held-rows";
 import { judgelessNotices, nothingChosen, nothingToRepeat, requireJudgeable } from "./plan-errors";
 import { RenderCheck } from "./render-check";
@@ -69,9 +69,7 @@ export type Plans = [RunPlan, ...RunPlan[]];
 
 /** A plan for each of the suite's prompts and targets, or one for the dataset's own outputs. */
 export async function planRuns(request: PlanRequest, place: SuitePlace): Promise<Plans> {
-  const { name, path } = request.source;
-  // Such a dataset is the test data of its own prompt.
-  const ownPrompt = promptFormatOf(name) === "prompt-yml" ? path : undefined;
+  const ownPrompt = await ownPromptOf(request.source.path, place.readText);
   const [first, ...others] = await loadVariants(request, place, ownPrompt);
   const shared = { ...request, suitePath: place.suitePath };
   const plans: Plans = [await planRun({ ...shared, subject: first })];
@@ -122,7 +120,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     suiteFingerprint: shard && suiteFingerprint(suite),
     mapping: survey.mapping,
     datasetFingerprint: fingerprint,
-    subject,
+    subject: renderCheck?.variant,
     requestsFingerprint: renderCheck?.fingerprint,
     imageFiles: renderCheck?.imageFiles,
     fingerprint: fingerprintOf(settings),

@@ -4,30 +4,59 @@ import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { type HeldImage, imagesIn, SOURCE } from "../../core/images/image";
 import type { ModeName } from "../../core/modes/modes";
-import type { RenderFault } from "../../core/prompts/template";
+import { missing } from "../../core/prompts/rendering";
+import { readingOf, type RenderFault, type Variable } from "../../core/prompts/template";
 import { plural } from "../../core/runs/wording";
-import { type Generation, generationFor } from "../../core/targets/generation";
+import { type Generation, generationFor, variablesOf } from "../../core/targets/generation";
 import { toolsText } from "../../core/targets/row-tools";
+import { isSystemPrompt, systemPromptNotice } from "../../core/targets/system-prompt";
 import { toolsNotice } from "../../core/targets/tool-notices";
 import { inTimeSlices } from "../../engine/time-slices";
 import { withoutImageFields } from "../../core/targets/row-images";
 import type { LoadedVariant } from "./variants";
+
+/** The digest of a row's request, or what stops the run. A row that fails by itself has neither. */
+type Result = string | RenderFault | undefined;
+
+function resultOf(generation: Generation, row: Row, request = generation.request(row)): Result {
+  if ("fault" in request) return request.fault.ofRow || row.fault ? undefined : request.fault;
+  return digest(JSON.stringify(request.messages) + toolsText(generation.toolsOf?.(row)));
+}
 
 /** Renders every row while a run is planned, so that a missing variable is found before any call. */
 export class RenderCheck {
   /** The references of the files that the prompt puts in, by path. No row's hash covers them. */
   readonly imageFiles = new Map<string, string>();
   private readonly generation: Generation;
-  private readonly requests: string[] = [];
-  private readonly faults = new Map<string, RenderFault>();
+  /** For a dataset in which some row has a field that the prompt uses. */
+  private readonly usingRows: Generation;
+  private readonly results = new Map<string, Result>();
+  /** The rows of which the prompt uses no field, with what they give if it uses other rows'. */
+  private readonly unused = new Map<string, Result>();
+  private systemNotice: string | undefined;
+  /** The rows that fill the same placeholders, where those depend on the row. */
+  private readonly readings = new Map<string, { variables: Variable[]; ids: string[] }>();
   private readonly ofTools = new Set<string>();
+  private usesRows = false;
   private replacesOutputs = false;
 
   constructor(
     private readonly subject: LoadedVariant,
     mode: ModeName | undefined,
   ) {
-    this.generation = generationFor(subject, subject.template, { mode });
+    const { template } = subject;
+    this.generation = generationFor(subject, template, { mode });
+    this.usingRows = generationFor(subject, template && { ...template, usesRows: true }, { mode });
+  }
+
+  /** The variant as it is to be run, once all rows have passed. */
+  get variant(): LoadedVariant {
+    const { subject, usesRows } = this;
+    return { ...subject, template: subject.template && { ...subject.template, usesRows } };
+  }
+
+  private get requests(): string[] {
+    return [...this.results.values()].filter((result) => typeof result === "string");
   }
 
   get fingerprint(): string {
@@ -37,8 +66,13 @@ export class RenderCheck {
   get notices(): string[] {
     const { prompt, notices: ofPrompt = [] } = this.subject;
     const notices = [...ofPrompt, ...this.ofTools];
-    // Defaults can hide that no field has the name of a variable.
-    if (prompt && this.requests.length > 1 && new Set(this.requests).size === 1) {
+    const { requests, unused, usesRows, systemNotice } = this;
+    if (!usesRows && systemNotice) notices.push(systemNotice);
+    else if (prompt && usesRows && unused.size > 0) {
+      notices.push(
+        `${basename(prompt.path)} uses no field of ${plural(unused.size, "row")}, so the target is not sent what they ask. Add {{input}} to it.`,
+      );
+    } else if (prompt && requests.length > 1 && new Set(requests).size === 1) {
       notices.push(
         `Every row gives the same prompt. Check that the variables in ${basename(prompt.path)} are named as the dataset's fields.`,
       );
@@ -68,9 +102,8 @@ export class RenderCheck {
         );
       }
       const sent = "fault" in request ? undefined : request;
-      if (sent) this.requests.push(digest(JSON.stringify(sent.messages) + toolsText(tools)));
-      if ("fault" in request && !request.fault.ofRow && !entry.fault)
-        this.faults.set(entry.id, request.fault);
+      this.results.set(entry.id, resultOf(this.generation, entry, request));
+      this.noteFields(entry);
       const notice = tools && toolsNotice(entry, tools);
       if (notice) this.ofTools.add(notice);
       const { output, reference } = entry.content;
@@ -81,6 +114,44 @@ export class RenderCheck {
       const unused = withoutImageFields(mapping.unused, entry, content);
       yield { ...entry, mapping: { ...mapping, unused }, content };
     }
+    if (this.usesRows) for (const [id, result] of this.unused) this.results.set(id, result);
+    this.requireOneReading();
+  }
+
+  private noteFields(row: Row): void {
+    const { template, prompt } = this.subject;
+    if (!template) return;
+    const fields = variablesOf(row);
+    if (isSystemPrompt(template, fields)) {
+      this.unused.set(row.id, resultOf(this.usingRows, row));
+      if (row.content.input !== undefined) {
+        this.systemNotice ??= systemPromptNotice(basename(prompt?.path ?? ""), template, fields);
+      }
+    } else this.usesRows = true;
+
+    if (!template.readingFor) return;
+    const { variables } = readingOf(template, fields);
+    const key = JSON.stringify(variables);
+    const reading = this.readings.get(key) ?? { variables, ids: [] };
+    reading.ids.push(row.id);
+    this.readings.set(key, reading);
+  }
+
+  /** A placeholder that one row fills must not reach the target as text with another. */
+  private requireOneReading(): void {
+    const readings = [...this.readings.values()];
+    const all = readings.flatMap(({ variables }) => variables);
+    for (const { variables, ids } of readings) {
+      const lack = all.find(({ name }) => !variables.some((own) => own.name === name));
+      if (!lack) continue;
+      const fault = { ...lack, message: missing(lack.name, lack).message };
+      for (const id of ids.filter((one) => !this.faultOf(one))) this.results.set(id, fault);
+    }
+  }
+
+  private faultOf(id: string): RenderFault | undefined {
+    const result = this.results.get(id);
+    return typeof result === "string" ? undefined : result;
   }
 
   private noteImages(row: Row, images: HeldImage[]): void {
@@ -96,8 +167,8 @@ export class RenderCheck {
   }
 
   requireRendered(rows: RowPlace[], dataset: string): void {
-    const [first, ...others] = rows.filter(({ id }) => this.faults.has(id));
-    const fault = first && this.faults.get(first.id);
+    const [first, ...others] = rows.filter(({ id }) => this.faultOf(id));
+    const fault = first && this.faultOf(first.id);
     if (!fault) return;
     const more =
       others.length > 0 ? ` The same goes for ${plural(others.length, "other row")}.` : "";

@@ -1,9 +1,16 @@
+import type { JsonObject } from "../../core/json";
 import type { Problem } from "../../core/problem";
 import { variableProblems } from "../../core/prompts/authoring/columns";
 import { describeFault } from "../../core/prompts/rendering";
-import type { RenderFault, Template } from "../../core/prompts/template";
+import {
+  readingOf,
+  type RenderFault,
+  type Template,
+  type Variable,
+} from "../../core/prompts/template";
 import { formatCount, plural } from "../../core/runs/wording";
-import { variablesOf } from "../../core/targets/generation";
+import { renderRow, variablesOf } from "../../core/targets/generation";
+import { isSystemPrompt } from "../../core/targets/system-prompt";
 import { inTimeSlices } from "../../engine/time-slices";
 import type { PromptRows } from "./prompt-rows";
 
@@ -15,24 +22,33 @@ interface Failure {
 
 /** What would stop a dataset from filling a template. Its cost does not grow with the dataset. */
 export async function checkPrompt(template: Template, rows: PromptRows): Promise<Problem[]> {
-  const lacking = variableProblems(template.variables, rows.columns, rows.name);
-  const failures = await tryFirstRows(template, rows);
+  const { variables } = readingOf(template, everyField(rows));
+  const lacking = variableProblems(variables, rows.columns, rows.name);
+  const failures = await tryFirstRows(forRows(template, rows), variables, rows);
   return [...lacking, ...failures.map((failure) => toProblem(failure, rows))];
+}
+
+/** The template as a run of these rows would have it: a system prompt for all of them, or for none. */
+function forRows(template: Template, rows: PromptRows): Template {
+  return { ...template, usesRows: !isSystemPrompt(template, everyField(rows)) };
+}
+
+function everyField({ columns }: PromptRows): JsonObject {
+  return Object.fromEntries(columns.all.map(({ name, sample }) => [name, sample]));
 }
 
 /** Only rendering finds a missing part of a field, or a variable that a condition makes necessary. */
 async function tryFirstRows(
   template: Template,
+  uses: Variable[],
   { first, columns }: PromptRows,
 ): Promise<Failure[]> {
-  const required = template.variables.filter(
-    ({ name, need }) => need === "required" && !columns.isStem(name),
-  );
+  const required = uses.filter(({ name, need }) => need === "required" && !columns.isStem(name));
   const failures = new Map<string, Failure>();
   for await (const row of inTimeSlices(first)) {
     const variables = variablesOf(row);
     if (required.some(({ name }) => (variables[name] ?? null) === null)) continue;
-    const rendered = template.render(variables);
+    const rendered = renderRow(template, row);
     if (!("fault" in rendered)) continue;
     const { fault } = rendered;
     // Every other row might take as long to fail.

@@ -2,6 +2,7 @@ import { asText, type JsonObject } from "../json";
 import { FIELD_NAMES, type FieldMap, type FieldName, type Mapping } from "./mapping";
 import type { Row, RowContent } from "./row";
 import { ambiguous, lacking, type Unmapped, unusedAnswer } from "./shapes/reading/advice";
+import { addChoices } from "./shapes/reading/choices";
 import { contentProblem, setContent, takeCallsFromOutput } from "./shapes/reading/content";
 import { setExpectation } from "./shapes/reading/expectations";
 import { bareParts } from "./shapes/reading/media";
@@ -16,6 +17,8 @@ import { shapesFor } from "./shapes/shapes";
 export interface MappedFields extends Pick<Row, "tools" | "turns"> {
   id: string | undefined;
   content: RowContent;
+  /** The input before its choices were added to it. */
+  bareInput?: RowContent["input"];
   mapping: Mapping;
   /** The fields that have no standard meaning. */
   others: JsonObject;
@@ -84,8 +87,11 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   const preamble = addPreamble(content, row);
   const isWrapped = preamble.length === 0 && (content.input !== input || bareParts(written.input));
   const asked = isWrapped ? asText(written.input) : undefined;
-  const used = [...Object.values(paths), ...preamble];
-  if (preamble.length > 0) paths.input = [...preamble, paths.input].join(" + ");
+  const bareInput = content.input;
+  const choices = addChoices(content, row);
+  const added = [...preamble, ...choices];
+  const used = [...Object.values(paths), ...added];
+  if (added.length > 0) paths.input = [...preamble, paths.input, ...choices].join(" + ");
   const unused = [...Object.keys(fields), ...row.lifted.map(({ path }) => path)].filter(
     (name) => !row.taken.has(name) && !used.includes(name),
   );
@@ -103,6 +109,7 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   return {
     id,
     content,
+    bareInput: choices.length > 0 ? bareInput : undefined,
     mapping,
     others,
     notices,

@@ -8,9 +8,10 @@ import { withPartsNamed } from "./row-images";
 export class RowIdentities {
   private readonly occurrences = new Map<string, number>();
 
-  of({ id, content, others, asked }: MappedFields): string {
+  of({ id, content, bareInput, others, asked }: MappedFields): string {
     return this.unique(
-      id ?? digest(canonicalJson(asked ?? withPartsNamed(content.input) ?? others), 12),
+      id ??
+        digest(canonicalJson(asked ?? withPartsNamed(bareInput ?? content.input) ?? others), 12),
     );
   }
 
@@ -31,8 +32,11 @@ export class RowIdentities {
   }
 }
 
-export function contentHash({ content, others }: MappedFields): string {
-  const { label, tags, ...fields } = ungrouped(content);
+/** Stored labels and baselines hold it without a question's choices, which `inputHashOf` covers. */
+export function contentHash({ content, bareInput, others }: MappedFields): string {
+  const { label, tags, ...fields } = ungrouped(
+    bareInput ? { ...content, input: bareInput } : content,
+  );
   // The hash ignores the order of keys, but the last output is the default candidate.
   const judged = fields.outputs ? { ...fields, last: Object.keys(fields.outputs).at(-1) } : fields;
   // Without an input, the other fields stand in for it.

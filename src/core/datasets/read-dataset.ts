@@ -93,6 +93,7 @@ function toEntry(record: RawRecord, { identities, map, notify, readImage }: Read
     if (mapped.fault) row.fault = mapped.fault;
     if (readImage) row.readImage = readImage;
     if (mapped.turns) row.turns = mapped.turns;
+    if (mapped.bareInput) row.bareInput = mapped.bareInput;
     return mapped.warnings.length > 0 ? { ...row, warnings: mapped.warnings } : row;
   } catch (error) {
     if (error instanceof RangeError) return broken("", TOO_DEEP);

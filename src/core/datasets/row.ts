@@ -78,6 +78,8 @@ export interface RowPlace {
 export interface Row extends RowPlace {
   kind: "row";
   content: RowContent;
+  /** The input without the choices that were added to it. A prompt places those itself. */
+  bareInput?: RowContent["input"];
   /** The row as its author wrote it. Read back by itself, it gives the same content. */
   fields: JsonObject;
   mapping: Mapping;

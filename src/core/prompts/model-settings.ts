@@ -58,6 +58,8 @@ export interface JsonOutput {
   name?: unknown;
   strict?: unknown;
   schema?: unknown;
+  /** In place of the above, for OpenAI's API and those like it. */
+  forChat?: JsonOutput;
 }
 
 /** Reads the map of parameters at `path`, and gives them as each provider names them. */
@@ -83,7 +85,7 @@ export function readParameters(
   return (provider) => {
     const api =
       (["anthropic", "gemini", "ollama"] as const).find((own) => own === provider) ?? "chat";
-    const params = json ? jsonParameters(api, json) : {};
+    const params = json ? jsonParameters(api, (api === "chat" && json.forChat) || json) : {};
     for (const [{ [api]: name }, value] of known) if (name) params[name] = value;
     return params;
   };

@@ -1,11 +1,11 @@
 import type { ReadImage } from "../images/hold-image";
 import { withImages } from "./images";
-import { type PromptFormat, promptFormatOf } from "./prompt-format";
+import { formatOfPrompt, type PromptFormat } from "./prompt-format";
 import { Mistake, PromptText } from "./prompt-text";
 import type { ParsedTemplate, ReadReference, Template } from "./template";
 
 interface Format {
-  parse(file: PromptText): Promise<Template> | Template;
+  parse(file: PromptText, name: string): Promise<Template> | Template;
 }
 
 const FORMATS: Record<PromptFormat, () => Promise<Format>> = {
@@ -13,9 +13,10 @@ const FORMATS: Record<PromptFormat, () => Promise<Format>> = {
   prompty: () => import("./formats/prompty"),
   dotprompt: () => import("./formats/dotprompt"),
   "prompt-yml": () => import("./formats/prompt-yml"),
+  messages: () => import("./formats/messages"),
 };
 
-/** The file's name tells its format. Nothing in the file runs until a row is rendered. */
+/** Nothing in the file runs until a row is rendered. */
 export async function parseTemplate(
   name: string,
   text: string,
@@ -23,9 +24,9 @@ export async function parseTemplate(
   readImage?: ReadImage,
 ): Promise<ParsedTemplate> {
   const file = new PromptText(text, read);
-  const format = await FORMATS[promptFormatOf(name) ?? "text"]();
+  const format = await FORMATS[formatOfPrompt(name, file.text)]();
   try {
-    const template = withImages(await format.parse(file), file, readImage);
+    const template = withImages(await format.parse(file, name), file, readImage);
     return { template, problems: file.warnings };
   } catch (error) {
     if (!(error instanceof Mistake)) throw error;

@@ -1,4 +1,6 @@
-export type PromptFormat = "text" | "prompty" | "dotprompt" | "prompt-yml";
+import { tryParseObject } from "../json";
+
+export type PromptFormat = "text" | "prompty" | "dotprompt" | "prompt-yml" | "messages";
 
 const ENDINGS: [RegExp, PromptFormat][] = [
   [/\.prompty$/i, "prompty"],
@@ -7,7 +9,58 @@ const ENDINGS: [RegExp, PromptFormat][] = [
   [/\.prompt\.(md|txt)$/i, "text"],
 ];
 
-/** Undefined where the name alone does not make it a prompt. A suite may name any file, as text. */
+const ROLE = "(?:system|developer|user|assistant|human|ai)";
+const COMMENTS = String.raw`^\uFEFF?(?:[ \t]*(?:#.*|---)?\r?\n)*[ \t]*`;
+/** What a list of messages starts with, in JSON and in YAML. */
+const LIST = new RegExp(
+  String.raw`${COMMENTS}(?:(?:\[\s*\{|- +\{?)\s*(?:"content"\s*:|["']?role["']?\s*:\s*["']?${ROLE}["']?\s*[,\n])|[[-]\s*\[\s*["']${ROLE}["']\s*,)`,
+);
+/** In a text file, these may as well be a list in Markdown, or an example. */
+const DATA_LIST = new RegExp(
+  String.raw`${COMMENTS}(?:\[\s*\{|- )(?:\s*["']?${ROLE}["']?\s*:|[^]*?["'\s]role["']?\s*:\s*["']?${ROLE}\b)`,
+);
+const YAML_BODY = new RegExp(
+  String.raw`${COMMENTS}(?=[\w-]+:)(?:[\w-]+:.*\r?\n|[ \t#-].*\r?\n|\r?\n)*?messages:`,
+);
+const JSON_BODY = /^\s*\{\s*(?:"[^]*)?"messages"\s*:\s*\[[^]*\}\s*$/;
+const GITHUB_KEY = /(?:^|")(?:testData|evaluators|modelParameters|responseFormat)"?\s*:/m;
+
+/** Undefined where the name alone does not make it a prompt. A suite may name any file. */
 export function promptFormatOf(name: string): PromptFormat | undefined {
   return ENDINGS.find(([ending]) => ending.test(name))?.[1];
+}
+
+export function isJinjaName(name: string): boolean {
+  return /\.(j2|jinja2?)$/i.test(name);
+}
+
+export function isDataName(name: string): boolean {
+  return /\.(json|ya?ml)$/i.test(name);
+}
+
+/** The format of a file that is used as a prompt. Where its name does not tell, its text does. */
+export function formatOfPrompt(name: string, text: string): PromptFormat {
+  const named = promptFormatOf(name);
+  if (named && named !== "text") return named;
+  const isData = isDataName(name);
+  if (LIST.test(text) || (isData && DATA_LIST.test(text))) return "messages";
+  const isBody = isData
+    ? /^messages:/m.test(text)
+    : !text.startsWith("---") && YAML_BODY.test(text);
+  if (!(isBody || JSON_BODY.test(text)) || !/\brole["']?\s*:/.test(text)) return "text";
+  return GITHUB_KEY.test(text) ? "prompt-yml" : "messages";
+}
+
+/** Whether a dataset is one of GitHub's prompt files, whose rows are its own test data. */
+export function holdsTestData(name: string, keys: string[]): boolean {
+  if (promptFormatOf(name) === "prompt-yml") return true;
+  return isDataName(name) && keys.includes("messages") && keys.includes("testData");
+}
+
+/** The same, from the file's text. */
+export function isOwnPrompt(name: string, text: string): boolean {
+  if (!text.includes("testData")) return false;
+  const keys = Object.keys(tryParseObject(text) ?? {});
+  for (const [, key = ""] of text.matchAll(/^["']?(messages|testData)["']?\s*:/gm)) keys.push(key);
+  return keys.includes("testData") && holdsTestData(name, keys);
 }

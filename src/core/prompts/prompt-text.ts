@@ -26,6 +26,7 @@ export class PromptText {
   readonly warnings: Problem[] = [];
   /** The texts of the files that it has referred to. */
   readonly included: string[] = [];
+  private lineStarts: number[] | undefined;
 
   constructor(
     text: string,
@@ -35,8 +36,9 @@ export class PromptText {
   }
 
   placeOf(offset: number): Place {
-    const lines = this.text.slice(0, offset).split("\n");
-    return { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
+    this.lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
+    const above = this.lineStarts.findLastIndex((start) => start <= offset);
+    return { line: above + 1, column: offset - (this.lineStarts[above] ?? 0) + 1 };
   }
 
   warn(place: Place, message: string): void {

@@ -25,6 +25,7 @@ export class Settings {
     readonly file: PromptText,
     private readonly start = 0,
     end = file.text.length,
+    shape: "map" | "map or list" = "map",
   ) {
     const options = { prettyErrors: false, merge: true, logLevel: "error" } as const;
     this.document = parseDocument(file.text.slice(start, end), options);
@@ -43,6 +44,7 @@ export class Settings {
     } catch (error) {
       throw invalid(0, messageOf(error).split("\n")[0] ?? "");
     }
+    if (shape !== "map" && Array.isArray(values)) values = Object.fromEntries(values.entries());
     if (!isObject(values)) throw invalid(0, "it must be a map, with lines such as name: value");
     this.values = values;
   }
@@ -81,14 +83,17 @@ export class Settings {
   }
 }
 
-export function splitFrontMatter(file: PromptText): { settings: Settings; body: Body } {
+export function splitFrontMatter(
+  file: PromptText,
+  opening = OPENING,
+): { settings: Settings; body: Body } {
   const { text } = file;
-  const start = OPENING.exec(text)?.[0].length;
+  const start = opening.exec(text)?.[0].length;
   if (start === undefined) return { settings: new Settings(file, 0, 0), body: { text, offset: 0 } };
   const closing = CLOSING.exec(text.slice(start));
   if (!closing) {
     const message = "The front matter has no end. Close it with a line of ---.";
-    throw new Mistake(file.placeOf(text.indexOf("---")), message);
+    throw new Mistake(file.placeOf(text.lastIndexOf("---", start - 1)), message);
   }
   const end = start + closing.index;
   const offset = end + closing[0].length;

@@ -46,9 +46,26 @@ export interface Template {
   variables: Variable[];
   /** The inputs that the file declares to be an `image`, `audio` or a `file`. */
   media?: { name: string; kind: string; fallback: unknown }[];
+  /** For a file whose braces are placeholders only where they name a field. Use `readingOf`. */
+  readingFor?(row: JsonObject): Reading;
+  /** Some row of the dataset has a field that it uses, so it is a system prompt for none. */
+  usesRows?: boolean;
   /** The file's own example of a row, for a preview. */
   sample?: JsonObject;
-  render(variables: JsonObject): { messages: Message[] } | { fault: RenderFault };
+  render(variables: JsonObject): Rendered;
+}
+
+export type Rendered = { messages: Message[] } | { fault: RenderFault };
+
+/** How a prompt reads, given the fields of a row. */
+export interface Reading {
+  variables: Variable[];
+  /** What looks like a placeholder, but is sent as text. */
+  unfilled: string[];
+}
+
+export function readingOf(template: Template, row: JsonObject): Reading {
+  return template.readingFor?.(row) ?? { variables: template.variables, unfilled: [] };
 }
 
 /**

@@ -1,11 +1,12 @@
 import { type Row, type RowContent, ungrouped } from "../datasets/row";
 import { setContent, takeCallsFromOutput } from "../datasets/shapes/reading/content";
+import { follow } from "../datasets/shapes/reading/values";
 import { asText, isObject, type JsonObject, parseExact } from "../json";
 import { judgesSteps, type TargetField } from "../judging/mode";
 import type { Message, ModelRequest } from "../models/model";
 import { DEFAULT_MODE, type ModeName, MODES } from "../modes/modes";
 import { ROW_IMAGES } from "../prompts/images";
-import type { RenderFault, Template } from "../prompts/template";
+import type { Rendered, RenderFault, Template } from "../prompts/template";
 import type { JudgingSettings } from "../suite/settings";
 import { excerpt } from "../text";
 import { splitThinking } from "../thinking";
@@ -13,6 +14,7 @@ import type { Conversation } from "./conversation";
 import { withCallsAsText, withEarlierCalls } from "./earlier-calls";
 import { inputWithImages, programMessage } from "./row-images";
 import { type RowTools, rowTools } from "./row-tools";
+import { promptFor } from "./system-prompt";
 import { whyUnanswered } from "./tool-notices";
 import { isModel, type Variant } from "./variant";
 
@@ -67,7 +69,7 @@ export function generationFor(
   return {
     asksModel: true,
     request(row) {
-      const prompt = template?.render(variablesOf(row)) ?? inputAsRequest(row);
+      const prompt = template ? renderRow(template, row) : inputAsRequest(row);
       if ("fault" in prompt) return prompt;
       const tools = toolsOrFault(row);
       return "fault" in tools ? tools : { ...prompt, ...tools.request };
@@ -103,10 +105,9 @@ function programGeneration(
   const notices = new Set<string>();
   return {
     request(row) {
-      const variables = variablesOf(row);
-      const prompt = template?.render(variables);
+      const prompt = template && renderForProgram(template, row);
       if (prompt && "fault" in prompt) return prompt;
-      return { messages: [programMessage(row, variables, prompt?.messages)] };
+      return { messages: [programMessage(row, fieldsOf(row), prompt?.messages)] };
     },
     awaiting: (row, request) => ({
       ...(wanted.includes("contexts") && { contexts: ["…"] }),
@@ -127,7 +128,7 @@ function programGeneration(
         output: undefined,
         ...made,
       };
-      const prompt = showPrompt ? template?.render(variablesOf(row)) : undefined;
+      const prompt = showPrompt && template ? renderForProgram(template, row) : undefined;
       if (prompt && "messages" in prompt) content.input = prompt.messages;
       const lack = lackIn(content, wanted, mode, reply);
       return lack === undefined ? content : { ...awaitingOutput(row), output: undefined, lack };
@@ -144,9 +145,33 @@ function unjudged(field: string, mode: string): string {
   return `The target returns ${field}. To judge them, write mode: ${mode} in the suite.`;
 }
 
+/** The messages that a prompt makes of a row. */
+export function renderRow(template: Template, row: Row): Rendered {
+  return promptFor(template, variablesOf(row), () =>
+    row.content.input === undefined ? undefined : inputAsRequest(row),
+  );
+}
+
+/** A program is given the row's fields as well, so it can do without an input. */
+function renderForProgram(template: Template, row: Row): Rendered {
+  const hasInput = row.content.input !== undefined;
+  return hasInput ? renderRow(template, row) : template.render(variablesOf(row));
+}
+
 /** Every field, under its own name and under its standard one. */
-export function variablesOf({ content, fields, readImage }: Row): JsonObject {
-  return { ...ungrouped(content), ...fields, [ROW_IMAGES]: readImage };
+function fieldsOf({ content, bareInput, fields, readImage }: Row): JsonObject {
+  return {
+    ...ungrouped(content),
+    ...(bareInput && { input: bareInput }),
+    ...fields,
+    [ROW_IMAGES]: readImage,
+  };
+}
+
+/** The row's fields, and the names in the `vars` of a promptfoo test, which win as they do there. */
+export function variablesOf(row: Row): JsonObject {
+  const { vars } = row.fields;
+  return isObject(vars) ? { ...fieldsOf(row), ...vars, vars } : fieldsOf(row);
 }
 
 /** The row as the judge will see it, but for its output. What was said of old outputs goes. */
@@ -157,7 +182,9 @@ export function awaitingOutput(row: Row, request?: ModelRequest): RowContent {
 
 /** It must not depend on the prompt, or an edit would change what the judge is asked. */
 function variablesAsText({ fields, mapping }: Row): string | undefined {
-  const lines = mapping.unused.map((name) => `${name}: ${asText(fields[name])}`);
+  const lines = mapping.unused.map(
+    (name) => `${name}: ${asText(fields[name] ?? follow(fields, name)?.value)}`,
+  );
   return lines.length > 0 ? lines.join("\n") : undefined;
 }
 

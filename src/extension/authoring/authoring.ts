@@ -49,7 +49,7 @@ export function registerAuthoring(
     vscode.workspace.onDidOpenTextDocument(refreshFor),
     vscode.workspace.onDidCloseTextDocument(refreshFor),
     vscode.workspace.onDidChangeTextDocument(({ document }) => refreshFor(document)),
-    vscode.languages.registerCompletionItemProvider(PROMPT_CANDIDATES, completion, "{"),
+    vscode.languages.registerCompletionItemProvider(PROMPT_CANDIDATES, completion, "{", "$", ":"),
     command("judgelens.previewPrompt", async (clicked?: unknown) =>
       (await load()).showPreview(clicked),
     ),
@@ -58,7 +58,7 @@ export function registerAuthoring(
 
 const PATTERNS = {
   promptRole: /^[ \t]*#?[ \t]*(?:system|developer|user|assistant)(?:\[[^\]]*\])?[ \t]*:[ \t]*$/gi,
-  promptVariable: /\{\{[ \t]*[\p{L}_][\p{L}\p{M}\p{N}_.[\] -]*\}\}/gu,
+  promptVariable: /\{\{[ \t]*\$?[\p{L}_][\p{L}\p{M}\p{N}_.[\] -]*\}\}|\$\{input:[^{}]+\}/gu,
 };
 
 const LEGEND = new vscode.SemanticTokensLegend(Object.keys(PATTERNS));

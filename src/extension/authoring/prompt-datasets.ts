@@ -3,7 +3,7 @@ import * as vscode from "vscode";
 import { PromptRows } from "../../app";
 import type { FieldMap } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
-import { promptFormatOf } from "../../core/prompts/prompt-format";
+import { isOwnPrompt } from "../../core/prompts/prompt-format";
 import type { Suite } from "../../core/suite/schema";
 import { snapshotOf } from "../datasets/snapshot";
 import { isSameUri, openDocument, watchFiles } from "../documents";
@@ -111,7 +111,7 @@ async function readRows(
 }
 
 function holdsItsRows(prompt: vscode.TextDocument): boolean {
-  return promptFormatOf(prompt.uri.path) === "prompt-yml" && /^testData:/m.test(prompt.getText());
+  return isOwnPrompt(prompt.uri.path, prompt.getText());
 }
 
 function keyOf({ uri, fields }: DatasetUse): string {

@@ -1,5 +1,5 @@
 import type * as vscode from "vscode";
-import { promptFormatOf } from "../../core/prompts/prompt-format";
+import { isOwnPrompt, promptFormatOf } from "../../core/prompts/prompt-format";
 import { matches } from "../documents";
 import type { PromptSuites } from "../prompts/prompt-suites";
 
@@ -9,7 +9,7 @@ export const TEXT_CANDIDATES = inLanguages("plaintext", "markdown", "prompt");
 export const PROMPT_CANDIDATES: vscode.DocumentFilter[] = [
   ...TEXT_CANDIDATES,
   ...inLanguages("prompt-text", "handlebars", "jinja"),
-  { scheme: "file", pattern: "**/*.{prompty,prompt,prompt.yml,prompt.yaml}" },
+  { scheme: "file", pattern: "**/*.{prompty,prompt,yml,yaml,json,j2,jinja,jinja2}" },
 ];
 
 function inLanguages(...languages: string[]): vscode.DocumentFilter[] {
@@ -28,5 +28,6 @@ export async function isPrompt(
   const { uri } = document;
   // The editor's own chat prompts end in .prompt.md too.
   if (promptFormatOf(uri.path) && !/\.md$/i.test(uri.path)) return true;
+  if (/\.ya?ml$/i.test(uri.path) && isOwnPrompt(uri.path, document.getText())) return true;
   return (await suites.using(uri)).length > 0;
 }

@@ -4,7 +4,7 @@ import { UserError } from "../../core/errors";
 import type { Problem } from "../../core/problem";
 import type { Column } from "../../core/prompts/authoring/columns";
 import { asVariable, variableStart } from "../../core/prompts/authoring/variable-syntax";
-import { promptFormatOf } from "../../core/prompts/prompt-format";
+import { formatOfPrompt } from "../../core/prompts/prompt-format";
 import { formatCount, plural } from "../../core/runs/wording";
 import { toDiagnostic } from "../documents";
 import { shorten } from "../inert-text";
@@ -101,8 +101,10 @@ async function completeVariable(
   position: vscode.Position,
   datasets: PromptDatasets,
 ): Promise<vscode.CompletionItem[]> {
-  const format = promptFormatOf(prompt.uri.path) ?? "text";
-  const start = variableStart(prompt.lineAt(position).text.slice(0, position.character), format);
+  const text = prompt.getText();
+  const format = formatOfPrompt(prompt.uri.path, text);
+  const before = prompt.lineAt(position).text.slice(0, position.character);
+  const start = variableStart(before, format, text);
   if (start === undefined) return [];
   const range = new vscode.Range(position.with({ character: start }), position);
 

@@ -155,11 +155,14 @@ inputs:
       () => other.close(),
     );
     assert.deepEqual([code, other.requests.length], [0, 0]);
-    const messages = [{ role: "user", content: "none ${env:PRIVATE}" }];
+    const messages = [
+      { role: "system", content: "none ${env:PRIVATE}" },
+      { role: "user", content: "Hi" },
+    ];
     assert.deepEqual(written()[0].body, { model: "writer", messages });
     assert.match(
       stderr,
-      /a\.prompty:4:\d+: The environment is not read[^]*Every row gives the same/,
+      /a\.prompty:4:\d+: The environment is not read[^]*it is the system prompt/,
     );
     const stored = readdirSync(join(cwd, ".judgelens"), { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())

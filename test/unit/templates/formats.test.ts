@@ -20,8 +20,8 @@ describe("a plain prompt", () => {
     ]);
   });
 
-  it("warns of logic that it does not run", async () => {
-    const { problems } = await parsed("a.txt", "Hi\n{% if a %}");
+  it("warns of logic in a .prompt.yml, which GitHub does not run", async () => {
+    const { problems } = await parsed("a.prompt.yml", "messages:\n- user: Hi {% if a %}");
     assert.match(`${problems[0].line} ${problems[0].message}`, /^2 .*\.prompty/);
   });
 });
@@ -65,7 +65,16 @@ user:
     const { model, params } = await templateOf("a.prompty", text);
     const { response_format, ...others } = params("openai");
     assert.deepEqual([model, others], ["openai:gpt-4o", { max_tokens: 9, top_p: 0.5 }]);
-    assert.deepEqual(response_format.json_schema.schema.properties, { price: { type: "number" } });
+    assert.deepEqual(response_format.json_schema, {
+      name: "structured_output",
+      strict: true,
+      schema: {
+        type: "object",
+        properties: { price: { type: ["number", "null"] } },
+        required: ["price"],
+        additionalProperties: false,
+      },
+    });
     assert.deepEqual(await render(text, { q: "Why" }), ["system: Help.", "user: Why"]);
     const messages = await render(text, { q: "Why", earlier: HISTORY });
     assert.deepEqual(messages, ["system: Help.", ...TURNS, "user: Why"]);

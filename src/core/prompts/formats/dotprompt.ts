@@ -9,8 +9,15 @@ import { type Settings, splitFrontMatter } from "../settings";
 import type { PromptTools, Template } from "../template";
 import { readPromptTools } from "../tools";
 
+/**
+ * Comments, such as a licence, may stand before the front matter. A heading and a rule in Markdown
+ * look the same, so after comments it must start with a key.
+ */
+const OPENING =
+  /^(?:\s*---[ \t]*\n|(?:#.*\n|[ \t]*\n)+---[ \t]*\n(?=(?:#.*\n|[ \t]*\n)*(?:[\w.-]+:[^]*\n)?---))/;
+
 export async function parse(file: PromptText): Promise<Template> {
-  const { settings, body } = splitFrontMatter(file);
+  const { settings, body } = splitFrontMatter(file, OPENING);
   const defaults = settings.map("input", "default");
   const inputs = {
     defaults,

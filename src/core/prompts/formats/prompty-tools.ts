@@ -48,6 +48,10 @@ function parametersOf({ parameters, bindings }: JsonObject, strict: boolean): un
 
 const CLOSED = { additionalProperties: false };
 
+export function strictSchemaOf(members: JsonObject[]): JsonObject {
+  return { type: "object", ...membersOf(members, true), ...CLOSED };
+}
+
 /** In a strict schema every member is required, and an optional one may be null. */
 function membersOf(members: JsonObject[], strict: boolean): JsonObject {
   const required = members.filter((one) => strict || one.required).map(({ name }) => name);

@@ -8,7 +8,7 @@ import type { Template } from "../template";
 import { readPromptTools } from "../tools";
 import { readMediaInputs } from "./prompty-media";
 import { resolveReferences } from "./prompty-references";
-import { promptyTools } from "./prompty-tools";
+import { promptyTools, strictSchemaOf } from "./prompty-tools";
 
 type Property = JsonObject & { name: string };
 
@@ -101,7 +101,8 @@ function modelOf(settings: Settings): string | undefined {
 function outputOf(settings: Settings): JsonOutput | undefined {
   const properties = readProperties(settings.get("outputs"));
   if (properties.length === 0 || !properties.every(({ kind }) => kind)) return undefined;
-  return { schema: schemaOf({ kind: "object", properties }) };
+  const forChat = { name: "structured_output", strict: true, schema: strictSchemaOf(properties) };
+  return { schema: schemaOf({ kind: "object", properties }), forChat };
 }
 
 function schemaOf({ kind, description, enumValues, items, properties }: JsonObject): JsonObject {

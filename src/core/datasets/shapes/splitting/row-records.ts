@@ -1,4 +1,4 @@
-import { promptFormatOf } from "../../../prompts/prompt-format";
+import { holdsTestData } from "../../../prompts/prompt-format";
 import { readRecords } from "../../formats/read-records";
 import type { GoodRecord, Notify, RawRecord } from "../../formats/record";
 import type { DatasetSource } from "../../row";
@@ -26,7 +26,8 @@ export async function* readRowRecords(
     const parts = split(record);
     if (parts !== record || !("fields" in record) || record.cells) return [parts].flat();
     const rows = guarded(record, () => {
-      if (promptFormatOf(source.name) === "prompt-yml") return promptTests(record, notify);
+      if (holdsTestData(source.name, Object.keys(record.fields)))
+        return promptTests(record, notify);
       const frame = fromFrame(record);
       if (frame) return frame;
       const columns = inLines ? undefined : fromColumns(record);

@@ -1,0 +1,86 @@
+import { rootOf } from "../datasets/shapes/reading/values";
+import type { JsonObject } from "../json";
+import { settingOf } from "./code-spans";
+import { compileBody } from "./engines/compile-body";
+import { placeholders } from "./placeholders";
+import { Mistake, type PromptText } from "./prompt-text";
+import { faultless } from "./rendering";
+import type { Body } from "./settings";
+import { type Filling, type Slot, slotsOf, TAG, type WrittenMessage } from "./substitution";
+import { readingOf } from "./template";
+
+const STATEMENT = /\{%[-+]?\s*[a-z]+\b[^]*?%\}|\{%[-+]?\s*(?:if|for|set|include)\b|\{#\s[^]*?#\}/g;
+const HANDLEBARS = /\{\{~?(?:#(?:if|each|unless|with|role)\b|> *\w|role ["'])/g;
+/** Doubled braces that do not start as an example of JSON does. */
+const EXPRESSION =
+  /\{\{(?!\s*["']?[\p{L}\p{N}_ -]+["']?\s*:)-?\s*[\p{L}_("'[](?:(?!\{\{|\}\})[^])*\}\}/gu;
+const OPERATOR = /[|~([+*/%<>=]|^\{\{-|-\}\}$|^\{\{\s*["']/;
+const FILTER = /\|\s*[a-z]/;
+/** It reads both as a name with spaces and as an expression. */
+const PHRASE = /^not | (?:if|or|and|in|is|-) /;
+const NAMES = /(?<![.|\p{L}\p{N}_]|\| )[\p{L}_][\p{L}\p{N}_]*/gu;
+
+export async function compileJinja(file: PromptText, body: Body): Promise<Filling> {
+  const { Jinja } = await import("./engines/jinja");
+  const inputs = { defaults: {}, optional: new Set<string>(), threads: new Set<string>() };
+  return compileBody(file, body, { engine: new Jinja(), inputs, firstRole: "user" });
+}
+
+/**
+ * Messages are Jinja only if they use it, as Jinja has no names with spaces and takes an example of
+ * JSON in doubled braces for a mistake. Where the signs of it may be quoted code, the row decides.
+ */
+export async function plainOrJinja(
+  file: PromptText,
+  messages: WrittenMessage[],
+  compile: () => Promise<Filling>,
+): Promise<Filling> {
+  const inProse = (slot: Slot): boolean => settingOf(slot) === "prose";
+  const statements = slotsOf(file, messages, STATEMENT);
+  if (statements.some(inProse)) return compile();
+  const foreign = slotsOf(file, messages, HANDLEBARS).find(inProse);
+  if (foreign) {
+    const message = "This is Handlebars. End the file's name in .prompt, or write it in Jinja.";
+    throw new Mistake(foreign.place, message);
+  }
+
+  const plain = placeholders(file, messages);
+  const expressions = slotsOf(file, messages, EXPRESSION).filter(({ text }) =>
+    OPERATOR.test(text.replace(TAG, "")),
+  );
+  const phrases = slotsOf(file, messages, TAG).filter(({ path }) => PHRASE.test(path));
+  const signs = [...statements, ...expressions, ...phrases];
+  if (signs.length === 0) return plain;
+
+  const jinja = await compile().catch((error: unknown) => {
+    if (error instanceof Mistake) return error;
+    throw error;
+  });
+  if (!(jinja instanceof Mistake)) {
+    // In a format string of Python's, `{{x + 1}}` is text.
+    const isSure = ({ text }: Slot): boolean => FILTER.test(text) || !plain.readingFor;
+    const computed = expressions.filter(({ text }) =>
+      text.replace(/"[^"]*"|'[^']*'/g, "").match(NAMES),
+    );
+    if (computed.filter(inProse).some(isSure)) return jinja;
+  }
+
+  function choose(row: JsonObject): Filling {
+    const has = (name: string): boolean => rootOf(row, name) !== undefined;
+    const usesRow = ({ text, path }: Slot): boolean => !has(path) && !!text.match(NAMES)?.some(has);
+    if (!signs.some(usesRow)) return plain;
+    return jinja instanceof Mistake ? refusing(jinja) : jinja;
+  }
+  return {
+    variables: plain.variables,
+    render: (row) => choose(row).render(row),
+    readingFor: (row) => readingOf(choose(row), row),
+  };
+}
+
+function refusing({ place, message }: Mistake): Filling {
+  const render = faultless(() => {
+    throw new Mistake(place, `cannot fill the prompt. ${message}`);
+  });
+  return { variables: [], render };
+}
