@@ -22,6 +22,15 @@ export function noteKey(object: JsonObject, key: string): void {
   else if (isIndexLike(key)) writtenOrder.set(object, [...Object.keys(object), key]);
 }
 
+/** Gives the objects in a value the order of the same value as it was read into maps. */
+export function noteOrder(value: unknown, ordered: unknown): void {
+  if (Array.isArray(value) && Array.isArray(ordered))
+    value.forEach((item, index) => noteOrder(item, ordered[index]));
+  if (!isObject(value) || !(ordered instanceof Map)) return;
+  writtenOrder.set(value, [...ordered.keys()].map(String));
+  for (const [key, item] of ordered) noteOrder(value[String(key)], item);
+}
+
 /** An object's keys, in the order of the file that it was read from. */
 export function keysOf(object: JsonObject): string[] {
   const keys = [...(writtenOrder.get(object) ?? []), ...Object.keys(object)];

@@ -1,7 +1,7 @@
 import { type Document, isNode, parseDocument } from "yaml";
 import { noBreakSpaceCure } from "../datasets/formats/no-break-space";
 import { messageOf } from "../errors";
-import { isObject, type JsonObject } from "../json";
+import { isObject, type JsonObject, noteOrder } from "../json";
 import { Mistake, type Place, type PromptText } from "./prompt-text";
 
 export type Path = (string | number)[];
@@ -41,6 +41,7 @@ export class Settings {
       values = this.document.toJS() ?? {};
       // An alias can hold itself, which nothing further on could bear.
       JSON.stringify(values);
+      noteOrder(values, this.document.toJS({ mapAsMap: true }));
     } catch (error) {
       throw invalid(0, messageOf(error).split("\n")[0] ?? "");
     }

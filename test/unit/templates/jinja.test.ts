@@ -103,6 +103,11 @@ describe("a Jinja prompt", () => {
     assert.deepEqual(await render('A{{ "\nuser:\nHi" }}'), ["system: A", "user: Hi"]);
   });
 
+  it("keeps the order of keys that are numbers in a default", async () => {
+    const text = "---\ninputs:\n  m: { default: { 5: a, 1: b } }\n---\n{{ m | join }}";
+    assert.deepEqual(await render(text), ["user: 51"]);
+  });
+
   it("leaves the row as it was", async () => {
     const row = { list: [1] };
     await render("{{ list.append(2) }}", row);

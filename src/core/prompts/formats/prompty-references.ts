@@ -1,5 +1,6 @@
 import { parse } from "yaml";
-import { isObject, type JsonObject } from "../../json";
+import { setField } from "../../datasets/formats/tree";
+import { isObject, type JsonObject, keysOf, noteKey, noteOrder } from "../../json";
 import { Mistake, noSuchReference } from "../prompt-text";
 import type { Path, Settings } from "../settings";
 
@@ -12,13 +13,16 @@ export async function resolveReferences(settings: Settings): Promise<void> {
       return Promise.all(value.map((item, index) => resolve(item, [...path, index], mayRead)));
     }
     if (isObject(value)) {
-      const entries: [string, unknown][] = [];
-      for (const [key, child] of Object.entries(value)) {
+      const resolved: JsonObject = {};
+      for (const key of keysOf(value)) {
         // No key is taken from a prompt, so its file is not even opened.
         if (/^api_?key$/i.test(key)) continue;
-        entries.push([key, await resolve(child, [...path, key], mayRead)]);
+        const child = await resolve(value[key], [...path, key], mayRead);
+        if (child === undefined) continue;
+        noteKey(resolved, key);
+        setField(resolved, key, child);
       }
-      return Object.fromEntries(entries.filter(([, child]) => child !== undefined));
+      return resolved;
     }
     const [, kind, target = ""] = (typeof value === "string" && REFERENCE.exec(value.trim())) || [];
     if (kind?.toLowerCase() === "env") return defaultOf(settings, target, path);
@@ -53,7 +57,9 @@ async function contentOf(settings: Settings, name: string, path: Path): Promise<
   }
   if (!/\.(json|ya?ml)$/i.test(name)) return text;
   try {
-    return JSON.parse(JSON.stringify(parse(text, { logLevel: "error" }))) as unknown;
+    const value: unknown = JSON.parse(JSON.stringify(parse(text, { logLevel: "error" })));
+    noteOrder(value, parse(text, { logLevel: "error", mapAsMap: true }));
+    return value;
   } catch {
     throw new Mistake(place, `${name} is not valid JSON or YAML. Open it, and correct it.`);
   }
