@@ -115,7 +115,7 @@ const partition = (fromEnd: boolean): Builtin<string> =>
     const separator = separatorOf(given);
     const index = fromEnd ? lastIndexOf(text, separator) : text.indexOf(separator);
     if (index < 0) return fromEnd ? tuple("", "", text) : tuple(text, "", "");
-    return tuple(text.slice(0, index), separator, text.slice(index + separator.length));
+    return tuple(text.slice(0, index), given, text.slice(index + separator.length));
   });
 
 const title = (text: string): string => rewrite(text, /\p{Cased}+/gu, capitalize);
