@@ -14,8 +14,11 @@ const HANDLEBARS = /\{\{~?(?:#(?:if|each|unless|with|role)\b|> *\w|role ["'])/g;
 /** Doubled braces that do not start as an example of JSON does. */
 const EXPRESSION =
   /\{\{(?!\s*["']?[\p{L}\p{N}_ -]+["']?\s*:)-?\s*[\p{L}_("'[](?:(?!\{\{|\}\})[^])*\}\}/gu;
-const OPERATOR = /[|~([+*/%<>=]|^\{\{-|-\}\}$|^\{\{\s*["']/;
+const OPERATOR = /[|~([+*/%<>=]|^\{\{-|-\}\}$/;
 const FILTER = /\|\s*[a-z]/;
+/** Unlike `{{x+1}}` or `{{true/false}}`, these are not how an example of a reply is written. */
+const JINJA_STYLE = /^\{\{-?\s|\w\[|\.\w+\(|~/;
+const STRINGS = /"[^"]*"|'[^']*'/g;
 /** It reads both as a name with spaces and as an expression. */
 const PHRASE = /^not | (?:if|or|and|in|is|-) /;
 const NAMES = /(?<![.|\p{L}\p{N}_]|\| )[\p{L}_][\p{L}\p{N}_]*/gu;
@@ -46,7 +49,7 @@ export async function plainOrJinja(
 
   const plain = placeholders(file, messages);
   const expressions = slotsOf(file, messages, EXPRESSION).filter(({ text }) =>
-    OPERATOR.test(text.replace(TAG, "")),
+    OPERATOR.test(text.replace(TAG, "").replace(STRINGS, "")),
   );
   const phrases = slotsOf(file, messages, TAG).filter(({ path }) => PHRASE.test(path));
   const signs = [...statements, ...expressions, ...phrases];
@@ -58,16 +61,19 @@ export async function plainOrJinja(
   });
   if (!(jinja instanceof Mistake)) {
     // In a format string of Python's, `{{x + 1}}` is text.
-    const isSure = ({ text }: Slot): boolean => FILTER.test(text) || !plain.readingFor;
-    const computed = expressions.filter(({ text }) =>
-      text.replace(/"[^"]*"|'[^']*'/g, "").match(NAMES),
-    );
-    if (computed.filter(inProse).some(isSure)) return jinja;
+    const isSure = ({ text }: Slot): boolean =>
+      FILTER.test(text) || (JINJA_STYLE.test(text) && !plain.readingFor);
+    if (expressions.filter(inProse).some(isSure)) return jinja;
   }
 
   function choose(row: JsonObject): Filling {
     const has = (name: string): boolean => rootOf(row, name) !== undefined;
-    const usesRow = ({ text, path }: Slot): boolean => !has(path) && !!text.match(NAMES)?.some(has);
+    function usesRow({ text, path }: Slot): boolean {
+      const names: string[] = text.replace(STRINGS, "").match(NAMES) ?? [];
+      // `{{your answer (one word)}}` is no slip in Jinja, as `{{ answer | uper }}` is.
+      const isProse = jinja instanceof Mistake && text.startsWith("{{");
+      return !has(path) && names.slice(0, isProse ? 1 : undefined).some(has);
+    }
     if (!signs.some(usesRow)) return plain;
     return jinja instanceof Mistake ? refusing(jinja) : jinja;
   }

@@ -20,7 +20,7 @@ const DATA_LIST = new RegExp(
   String.raw`${COMMENTS}(?:\[\s*\{|- )(?:\s*["']?${ROLE}["']?\s*:|[^]*?["'\s]role["']?\s*:\s*["']?${ROLE}\b)`,
 );
 const YAML_BODY = new RegExp(
-  String.raw`${COMMENTS}(?=[\w-]+:)(?:[\w-]+:.*\r?\n|[ \t#-].*\r?\n|\r?\n)*?messages:`,
+  String.raw`${COMMENTS}(?=[\w-]+:)(?:\w[\w-]*:.*\r?\n|[ \t#-].*\r?\n|\r?\n)*?messages:`,
 );
 const JSON_BODY = /^\s*\{\s*(?:"[^]*)?"messages"\s*:\s*\[[^]*\}\s*$/;
 const GITHUB_KEY = /(?:^|")(?:testData|evaluators|modelParameters|responseFormat)"?\s*:/m;

@@ -54,6 +54,20 @@ describe("checking a prompt against a dataset", () => {
     assert.deepEqual(await checkPrompt(template!, await rowsOf([{ "buyer.name": "Ada" }])), []);
   });
 
+  it("knows placeholders with one brace, and a prompt that uses no field", async () => {
+    async function problems(text: string, rows: object[]) {
+      const { template } = await parseTemplate("a.txt", text);
+      const found = await checkPrompt(template!, await rowsOf(rows));
+      return found.map(({ line, column, message }) => `${line}:${column} ${message}`).join();
+    }
+    const rows = [{ topic: "a", tone: "b" }, { topic: "c" }];
+    assert.equal(await problems('{topic} as {"a": 1}', rows), "");
+    assert.match(await problems("{topic} {tone}", rows), /^1:10 "tone" is missing from 1 of 2/);
+    assert.match(await problems("${input:tpic}", rows), /^1:9 .*Did you mean "topic"/);
+    assert.match(await problems("Be kind.", rows), /has no "input"/);
+    assert.equal(await problems("Be kind.", [{ input: "a" }]), "");
+  });
+
   it("warns of a tested variable only when no row has it", async () => {
     const text = "Hello {% if vip %}friend{% endif %}";
     assert.deepEqual(await check(text, [{ topic: "a", vip: true }, { topic: "b" }]), []);

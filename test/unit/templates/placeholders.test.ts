@@ -18,6 +18,7 @@ describe("a text prompt", () => {
     ["{city}: `f({x})` \\boxed{y}", "Oslo: `f({x})` \\boxed{y}"],
     ["{{ city | upper }}", "OSLO"],
     ["{% if days > 2 %}Long{% endif %} {{city}}{# note #}", "Long Oslo"],
+    ["{{city[:2]}} {{days+1}}", "Os 4"],
     ["{{ gone or city }}", "Oslo"],
     [`${FENCE}\nx = {{ city | upper }}\n${FENCE}`, `${FENCE}\nx = OSLO\n${FENCE}`],
   ];
@@ -34,6 +35,8 @@ describe("a text prompt", () => {
     '{"answer": "{answer}"} \\boxed{answer} `{days}` {other} ${HOME}',
     `\n${FENCE}js\nlog(\`\${days}\`, {days});\n${FENCE}`,
     `\n${FENCE}html\n{% if user %}Hi{% endif %}\n${FENCE}`,
+    '{{x+1}} {{true/false}} {{"yes" or "no"}} {{ "answer" }}',
+    "{{your answer (one word)}}",
     "{{yes|no}} {#anchor} `${input:pick}`",
   ]) {
     it(`leaves ${JSON.stringify(rest)} beside plain variables`, async () => {
@@ -53,6 +56,7 @@ describe("a text prompt", () => {
     ["{city} \\boxed{answer}", /^1:15 .*placeholder or just text/],
     ['{city} {"a": 1} {{"b": 2}}', /^1:17 .*some braces are doubled/],
     ["{days:.2f}", /^1:2 .*formats are not applied/],
+    ["{{town[:2]}}", /^1:3 has no "town"/],
     ["{{ town | upper }}", /^1:4 has no "town"/],
     ["{{ city | shout }}", /^1:\d+ .*shout/],
   ];
