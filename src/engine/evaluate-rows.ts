@@ -39,6 +39,7 @@ export async function evaluateRow(
     id,
     hash,
     inputHash,
+    variablesHash: session.generation && entry.variablesHash,
     line,
     endLine,
     index,

@@ -1,7 +1,7 @@
 import { digest } from "../hash";
 import { canonicalJson } from "../json";
 import type { MappedFields } from "./fields";
-import { holdsAnswer, ungrouped } from "./row";
+import { holdsAnswer, type RowContent, ungrouped } from "./row";
 import { withPartsNamed } from "./row-images";
 
 /** Hands out ids that are unique within one reading of a dataset. */
@@ -48,9 +48,20 @@ export function inputHashOf({ content, others, tools }: MappedFields): string {
   const { output, output_a, output_b, outputs, steps, ...rest } = content;
   const { model, model_a, model_b, label, tags, ...asked } = rest;
   // A prompt can read any field. Beside a stored answer, the others are notes such as its latency.
-  const readsOthers = content.input === undefined || !holdsAnswer(content);
+  const readsOthers = !hasNotes(content);
   const variables = readsOthers && Object.keys(others).length > 0 ? others : undefined;
   // A target is offered the tools' whole schemas.
   const whole = readsOthers && tools !== undefined ? { ...asked, tools } : asked;
   return digest(canonicalJson(variables ? [whole, variables] : whole), 8);
+}
+
+/** Covers what `inputHashOf` takes for notes, as a target's prompt may read those all the same. */
+export function variablesHashOf({ content, others, tools }: MappedFields): string | undefined {
+  if (!hasNotes(content)) return undefined;
+  const isBare = tools === undefined && Object.keys(others).length === 0;
+  return isBare ? "" : digest(canonicalJson([others, tools]), 8);
+}
+
+function hasNotes(content: RowContent): boolean {
+  return content.input !== undefined && holdsAnswer(content);
 }

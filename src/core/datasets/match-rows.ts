@@ -3,6 +3,7 @@ export interface Matchable {
   hash: string;
   /** Of all but the answers, where it is known. */
   inputHash?: string;
+  variablesHash?: string;
 }
 
 /** Rows with one input, or one id, are numbered by their order: `id`, `id#2` and so on. */
@@ -119,5 +120,7 @@ export function underCurrentIds<Old extends Matchable, Now extends Matchable>(
 
 /** Whether a verdict on the one row holds for the other. */
 export function readsAlike(one: Matchable | undefined, other: Matchable): boolean {
-  return one?.hash === other.hash && !inputsDiffer(one, other);
+  if (one?.hash !== other.hash || inputsDiffer(one, other)) return false;
+  const [own, others] = [one.variablesHash, other.variablesHash];
+  return own === undefined || others === undefined || own === others;
 }

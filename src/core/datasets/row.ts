@@ -71,6 +71,8 @@ export interface RowPlace {
   hash: string;
   /** Like `hash`, but of all except the answers. A broken row has none, nor has an older run's. */
   inputHash?: string;
+  /** Of the fields beside a stored answer, which only a target reads. A run keeps it if it has one. */
+  variablesHash?: string;
   line: number;
   endLine: number;
 }

@@ -75,8 +75,8 @@ export async function surveyDataset(
       if (entry.ambiguity && ambiguous.count++ === 0) ambiguous.first = entry;
       continue;
     }
-    const { content, inputHash } = entry;
-    rows.push({ id, hash, inputHash, line, endLine, tags: content.tags });
+    const { content, inputHash, variablesHash } = entry;
+    rows.push({ id, hash, inputHash, variablesHash, line, endLine, tags: content.tags });
     readable++;
     mappings.add(entry.mapping);
     found.hasOutputs ||= holdsAnswer(content);

@@ -20,6 +20,7 @@ export function summariseRow(record: JudgedRow): RowSummary {
     id,
     hash,
     inputHash: record.inputHash,
+    ...(record.variablesHash !== undefined && { variablesHash: record.variablesHash }),
     line,
     endLine,
     index,

@@ -8,6 +8,7 @@ import { Bases } from "../../../src/extension/panel/bases";
 import { Neighbours } from "../../../src/extension/panel/neighbours";
 import { statusOf } from "../../../src/extension/run-labels";
 import { stepsOf } from "../../harness/reference-model";
+import { jsonl } from "../../harness/scratch";
 import { OpenDataset, play } from "../support/open-dataset";
 
 const GOOD = ["3.0", "4.0", "6.0", "2.0"];
@@ -51,6 +52,29 @@ const inPanel = (dataset, view) => ({
   view,
   store: () => dataset.storeFor(view),
   present: (runId) => dataset.presentRun(runId),
+});
+
+describe("an edit to a field beside a stored answer", () => {
+  async function lensesAfterEdit({ dataset, given }) {
+    const rows = given.text
+      .trim()
+      .split("\n")
+      .map((line) => ({ output: "Answer 1", note: "old", ...JSON.parse(line) }));
+    await edit(dataset, given, jsonl(rows));
+    await dataset.carryOut({});
+    await edit(dataset, given, given.text.replace('"old"', '"new"'));
+    return lenses(await reloaded(dataset, given)).map((lens) => lens === "Stale");
+  }
+
+  it("makes the verdict stale where a target may read the field", () =>
+    play(withPrompt(), async (played) =>
+      assert.deepEqual(await lensesAfterEdit(played), [true, false, false, false]),
+    ));
+
+  it("leaves it fresh where the stored answer is what was judged", () =>
+    play(stepsOf([]), async (played) =>
+      assert.deepEqual(await lensesAfterEdit(played), [false, false, false, false]),
+    ));
 });
 
 describe("a gate that fails before any judge is asked", () => {
