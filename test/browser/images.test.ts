@@ -61,6 +61,7 @@ describe("the example of a prompt with images", () => {
     await panel.getByText("5 of 5 scored").first().waitFor();
     await panel.getByRole("option").filter({ hasText: "tallest" }).click();
     await waitFor("the image", isDrawn);
+    await picture.scrollIntoViewIfNeeded();
     await workbench.screenshot("images-detail");
 
     const judged = await picture.getAttribute("src");

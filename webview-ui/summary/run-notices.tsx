@@ -101,8 +101,10 @@ export function RunNotices(): VNode {
     <>
       {run.outdated && (
         <Notice kind="warning">
-          <strong>{WHAT_CHANGED[run.outdated].replace("the", "The")} has changed</strong> since
-          these verdicts. Press Run to bring them up to date.
+          <strong>
+            {WHAT_CHANGED[run.outdated].replace(/^./, (first) => first.toUpperCase())} has changed
+          </strong>{" "}
+          since these verdicts. Press Run to bring them up to date.
         </Notice>
       )}
       {drift && !run.oneOff && (
