@@ -67,7 +67,7 @@ describe("the example of a prompt with images", () => {
     const judged = await picture.getAttribute("src");
     copyFileSync(example("images-sign.png"), join(folder, "judgelens-examples/images-bars.png"));
     await page.getByText("image changed").first().waitFor();
-    await page.reload();
+    await workbench.reload();
     await waitFor("the image after a reload", isDrawn);
     assert.equal(await picture.getAttribute("src"), judged);
     await workbench.screenshot("images-reloaded");
