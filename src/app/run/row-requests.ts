@@ -16,6 +16,8 @@ import type { TaskContext } from "./task";
 const PLACEHOLDER = "[the target's output]";
 const NOT_MADE = `In the judge's request, ${PLACEHOLDER} stands for the answer.`;
 
+const NO_CALLS_YET = "The judge will also see the calls that the target goes on to make.";
+
 /** A dry run calls nothing, so it needs no key, no consent and no editor. */
 const UNUSED: Connection = {
   key: () => Promise.resolve("unused"),
@@ -45,7 +47,8 @@ export async function rowRequests(
     const judged = outcome
       ? { outcome, exchanges: [] }
       : await session.judge(shown, { checks: placeholder ? [] : undefined, metrics: false });
-    const notes = placeholder ? [NOT_MADE] : [];
+    const hasTools = exchanges.some(({ request }) => request.tools);
+    const notes = placeholder ? [hasTools ? `${NOT_MADE} ${NO_CALLS_YET}` : NOT_MADE] : [];
     return {
       variant: plan.subject?.variant,
       id: row.id,

@@ -65,6 +65,19 @@ describe("run --dry-run", () => {
     assert.ok(!stdout.includes("\u001b"));
   });
 
+  it("prints the tools on offer, and a forced call", async () => {
+    const rows = [
+      {
+        input: "Rain?",
+        tools: [{ name: "sky", parameters: { type: "object" } }],
+        tool_choice: "required",
+      },
+    ];
+    const { stdout } = await project(rows, "target: openai-compatible:writer").run("--dry-run");
+    assert.match(stdout, /^ {2}tools\n[^]*"name": "sky"[^]*^ {2}tool choice\n {4}"required"/m);
+    assert.match(stdout, /will also see the calls/);
+  });
+
   it("shows both orders of a pair, and says why a row is not judged", async () => {
     const [pair] = await project(
       [{ input: "Hi", output_a: "One", output_b: "Two" }],
