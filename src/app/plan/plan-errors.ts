@@ -1,7 +1,7 @@
 import { AmbiguousFields } from "../../core/datasets/ambiguous-fields";
 import type { DatasetSource } from "../../core/datasets/row";
 import type { Subset } from "../../core/datasets/subset";
-import type { Survey } from "../../core/datasets/survey";
+import type { Survey, SurveyedRow } from "../../core/datasets/survey";
 import { unmatchedPath } from "../../core/datasets/survey-notices";
 import { UserError } from "../../core/errors";
 import { comparesAnswers } from "../../core/judging/mode";
@@ -44,6 +44,12 @@ export async function requireJudgeable(source: DatasetSource, survey: Survey): P
   const first = problems.find(({ severity }) => severity === "error");
   const why = first ? ` Line ${first.line}: ${first.message}` : "";
   throw new UserError(`No row of ${name} can be judged.${why}`);
+}
+
+/** Leaving out the rows in doubt would leave only those with the first or the last choice. */
+export function requireCertain(rows: SurveyedRow[], name: string): void {
+  const row = rows.find(({ doubt }) => doubt);
+  if (row) throw new UserError(`${name}:${row.line}: This row ${row.doubt}`);
 }
 
 export function nothingChosen(

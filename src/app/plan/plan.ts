@@ -18,7 +18,13 @@ import { inTimeSlices } from "../../engine/time-slices";
 import { entriesOf, type KeptReading, mannerOf } from "../datasets/inspect-dataset";
 import { ownPromptOf } from "../prompts/own-prompt";
 import { HeldRows } from "./held-rows";
-import { judgelessNotices, nothingChosen, nothingToRepeat, requireJudgeable } from "./plan-errors";
+import {
+  judgelessNotices,
+  nothingChosen,
+  nothingToRepeat,
+  requireCertain,
+  requireJudgeable,
+} from "./plan-errors";
 import { RenderCheck } from "./render-check";
 import { type LoadedVariant, loadVariants, type SuitePlace, targetOptions } from "./variants";
 
@@ -94,6 +100,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
   if (due.length === 0) throw nothingChosen(source.name, survey.rows, subset);
   // A shard may be empty, and still has to be accounted for.
   const rows = chooseRows(due, { shard });
+  requireCertain(rows, source.name);
   renderCheck?.requireRendered(rows, source.name);
   renderCheck?.notices.forEach((notice) => notices.add(notice));
   const chosen = new Set(entries && rows.map(({ id }) => id));

@@ -55,6 +55,7 @@ export class ItemEvaluator {
     if ("problem" in written) throw new UserError(written.problem);
     const mapped = withImagesHeld(written);
     if (mapped.fault && !this.hints.unjudged) throw new UserError(mapped.fault);
+    if (mapped.doubt) throw new UserError(`This item ${mapped.doubt}`);
     const { content, mapping } = mapped;
     const id = new RowIdentities().of(mapped);
     return { kind: "row", id, hash: "", line: 1, endLine: 1, content, fields, mapping };

@@ -2,7 +2,8 @@ import { asText, type JsonObject } from "../json";
 import { FIELD_NAMES, type FieldMap, type FieldName, type Mapping } from "./mapping";
 import type { Row, RowContent } from "./row";
 import { ambiguous, lacking, type Unmapped, unusedAnswer } from "./shapes/reading/advice";
-import { addChoices } from "./shapes/reading/choices";
+import { readChoiceNumber, splitCounting } from "./shapes/reading/choice-number";
+import { addChoices, findChoices } from "./shapes/reading/choices";
 import { contentProblem, setContent, takeCallsFromOutput } from "./shapes/reading/content";
 import { setExpectation } from "./shapes/reading/expectations";
 import { bareParts } from "./shapes/reading/media";
@@ -14,11 +15,13 @@ import { follow, isBlank, rootOf } from "./shapes/reading/values";
 import { type Claims, type Found, RowView, type Shape } from "./shapes/shape";
 import { shapesFor } from "./shapes/shapes";
 
-export interface MappedFields extends Pick<Row, "tools" | "turns"> {
+export interface MappedFields extends Pick<Row, "tools" | "turns" | "doubt"> {
   id: string | undefined;
   content: RowContent;
   /** The input before its choices were added to it. */
   bareInput?: RowContent["input"];
+  /** The reference as it is written, where it is the number of a choice. */
+  bareReference?: RowContent["reference"];
   mapping: Mapping;
   /** The fields that have no standard meaning. */
   others: JsonObject;
@@ -41,7 +44,8 @@ type Candidates = Map<FieldName, { rank: number; found: Found[] }>;
  * Gives fields their standard names, or says why that would be a guess.
  * The suite's map comes first, then the row's shape, then the names.
  */
-export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields | Unmapped {
+export function mapFields(fields: JsonObject, given: FieldMap = {}): MappedFields | Unmapped {
+  const { map, counting } = splitCounting(fields, given);
   const row = new RowView(fields, map);
   const mapped = followMap(fields, row);
   const { shape, claims } = readShapes(fields, row);
@@ -88,7 +92,12 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   const isWrapped = preamble.length === 0 && (content.input !== input || bareParts(written.input));
   const asked = isWrapped ? asText(written.input) : undefined;
   const bareInput = content.input;
-  const choices = addChoices(content, row);
+  const listed = findChoices(row);
+  const choices = listed ? addChoices(content, listed) : [];
+  const source = { fields, path: paths.reference ?? "reference", counting };
+  const numbered = listed && readChoiceNumber(content, listed.choices, source);
+  const bareReference = numbered?.label && content.reference;
+  if (numbered?.label) content.reference = numbered.label;
   const added = [...preamble, ...choices];
   const used = [...Object.values(paths), ...added];
   if (added.length > 0) paths.input = [...preamble, paths.input, ...choices].join(" + ");
@@ -101,6 +110,7 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
   const notices = [
     map.input === undefined ? shape?.notice : undefined,
     map.reference === undefined ? unusedAnswer(mapping) : undefined,
+    numbered?.notice,
     ...unrelated,
     ...row.warnings,
   ].filter((notice) => notice !== undefined);
@@ -110,6 +120,8 @@ export function mapFields(fields: JsonObject, map: FieldMap = {}): MappedFields 
     id,
     content,
     bareInput: choices.length > 0 ? bareInput : undefined,
+    bareReference,
+    doubt: numbered?.doubt,
     mapping,
     others,
     notices,

@@ -33,10 +33,12 @@ export class RowIdentities {
 }
 
 /** Stored labels and baselines hold it without a question's choices, which `inputHashOf` covers. */
-export function contentHash({ content, bareInput, others }: MappedFields): string {
-  const { label, tags, ...fields } = ungrouped(
-    bareInput ? { ...content, input: bareInput } : content,
-  );
+export function contentHash({ content, bareInput, bareReference, others }: MappedFields): string {
+  const { label, tags, ...fields } = ungrouped({
+    ...content,
+    ...(bareInput && { input: bareInput }),
+    ...(bareReference && { reference: bareReference }),
+  });
   // The hash ignores the order of keys, but the last output is the default candidate.
   const judged = fields.outputs ? { ...fields, last: Object.keys(fields.outputs).at(-1) } : fields;
   // Without an input, the other fields stand in for it.

@@ -18,6 +18,7 @@ export class RowChecker {
       return [{ line, column: entry.column, severity: "error", message: entry.message }];
     }
     const findings = [this.missingField(entry), repeatedId(entry), this.repeatedContent(entry)];
+    if (entry.doubt) findings.push({ severity: "error", message: `This row ${entry.doubt}` });
     for (const message of entry.warnings ?? []) findings.push({ severity: "warning", message });
     return findings.flatMap((finding) => (finding ? [{ line, ...finding }] : []));
   }

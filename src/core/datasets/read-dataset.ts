@@ -92,6 +92,7 @@ function toEntry(record: RawRecord, { identities, map, notify, readImage }: Read
     };
     if (mapped.tools !== undefined) row.tools = mapped.tools;
     if (mapped.fault) row.fault = mapped.fault;
+    if (mapped.doubt) row.doubt = mapped.doubt;
     if (readImage) row.readImage = readImage;
     if (mapped.turns) row.turns = mapped.turns;
     if (mapped.bareInput) row.bareInput = mapped.bareInput;

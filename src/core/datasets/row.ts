@@ -95,6 +95,8 @@ export interface Row extends RowPlace {
   warnings?: string[];
   /** Why no model can be shown it, as when it holds audio. Checks can still score it. */
   fault?: string;
+  /** Why its reference could be misread, which stops a run. It reads on from "This row". */
+  doubt?: string;
   /** Its dataset's, for the images that a prompt takes from its fields. */
   readImage?: ReadImage;
 }

@@ -14,6 +14,8 @@ import { type BrokenRow, type DatasetEntry, expectsCalls, holdsAnswer, type RowP
 export interface SurveyedRow extends RowPlace {
   tags?: string[];
   unreadable?: boolean;
+  /** See `Row`. */
+  doubt?: string;
 }
 
 export interface Survey {
@@ -75,8 +77,17 @@ export async function surveyDataset(
       if (entry.ambiguity && ambiguous.count++ === 0) ambiguous.first = entry;
       continue;
     }
-    const { content, inputHash, variablesHash } = entry;
-    rows.push({ id, hash, inputHash, variablesHash, line, endLine, tags: content.tags });
+    const { content, inputHash, variablesHash, doubt } = entry;
+    rows.push({
+      id,
+      hash,
+      inputHash,
+      variablesHash,
+      line,
+      endLine,
+      tags: content.tags,
+      ...(doubt && { doubt }),
+    });
     readable++;
     mappings.add(entry.mapping);
     found.hasOutputs ||= holdsAnswer(content);

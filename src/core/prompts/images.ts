@@ -59,10 +59,11 @@ class Rendering {
   render(): Rendered {
     const rendered = this.renderText();
     if ("fault" in rendered) return rendered;
-    return {
-      ...rendered,
-      messages: rendered.messages.flatMap((one) => this.withImagesPlaced(one)),
-    };
+    const messages = rendered.messages.flatMap((one) => this.withImagesPlaced(one));
+    const [only] = messages.length === 1 ? messages : [];
+    // A Prompty file without roles speaks as the system, from which no provider takes images.
+    const isShown = only?.role === "system" && only.images !== undefined;
+    return { ...rendered, messages: isShown ? [{ ...only, role: "user" }] : messages };
   }
 
   private renderText(): Rendered {

@@ -3,7 +3,8 @@ import { anthropicSchema } from "../models/anthropic-schema";
 import { parseModelName } from "../models/model-name";
 import { plainName } from "../text";
 import type { Path, Settings } from "./settings";
-import { isAboutTools } from "./tools";
+import type { Template } from "./template";
+import { isAboutTools, readPromptTools } from "./tools";
 
 const VENDORS = new Map([
   ["openai", "openai"],
@@ -67,13 +68,14 @@ export function readParameters(
   settings: Settings,
   path: Path,
   output?: JsonOutput,
+  written = settings.map(...path),
 ): (provider: string) => JsonObject {
-  const { additionalProperties: more, ...own } = settings.map(...path);
+  const { additionalProperties: more, ...own } = written;
   const known: [Partial<Record<Api, string>>, unknown][] = [];
   let json = output;
   for (const [key, value] of Object.entries({ ...(isObject(more) && more), ...own })) {
-    const name = plainName(key).replace("maxcompletiontokens", "maxtokens");
-    const names = PARAMETERS.find((row) => Object.values(row).map(plainName).includes(name));
+    const name = plainName(key);
+    const names = namesOf(key);
     if (names) known.push([names, name.startsWith("stop") ? [value].flat() : value]);
     else if (name === "responseformat") json ??= jsonOutputOf(value);
     else if (!isAboutTools(key)) {
@@ -88,6 +90,36 @@ export function readParameters(
     const params = json ? jsonParameters(api, (api === "chat" && json.forChat) || json) : {};
     for (const [{ [api]: name }, value] of known) if (name) params[name] = value;
     return params;
+  };
+}
+
+function namesOf(key: string): Partial<Record<Api, string>> | undefined {
+  const name = plainName(key).replace("maxcompletiontokens", "maxtokens");
+  return PARAMETERS.find((row) => Object.values(row).map(plainName).includes(name));
+}
+
+const GROUPS = /^(config|(model)?(parameters|params)|model(config|settings|kwargs))$/;
+
+/** For a file with no layout of its own. Keys that are no settings, such as a title, are left alone. */
+export function readLooseSettings(
+  settings: Settings,
+): Pick<Template, "model" | "params" | "tools"> {
+  const entries = Object.entries(settings.values);
+  const [group] =
+    entries.find(([key, value]) => GROUPS.test(plainName(key)) && isObject(value)) ?? [];
+  const path = group === undefined ? ["model", "parameters"] : [group];
+  const loose = [...entries, ...Object.entries(settings.map("model"))].filter(
+    ([key, value]) => namesOf(key) ?? (plainName(key) === "responseformat" && isObject(value)),
+  );
+  const written = { ...Object.fromEntries(loose), ...settings.map(...path) };
+  const name = settings.text("model") ?? settings.text("model", "name");
+  return {
+    // VS Code's names, such as "gpt-4o (copilot)", are not those of an API.
+    model: name?.includes(" ") ? undefined : modelNamed(name, settings.text("provider")),
+    tools: readPromptTools(settings, path),
+    ...(Object.keys(written).length > 0 && {
+      params: readParameters(settings, path, undefined, written),
+    }),
   };
 }
 

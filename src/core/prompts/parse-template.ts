@@ -13,6 +13,7 @@ const FORMATS: Record<PromptFormat, () => Promise<Format>> = {
   prompty: () => import("./formats/prompty"),
   dotprompt: () => import("./formats/dotprompt"),
   "prompt-yml": () => import("./formats/prompt-yml"),
+  config: () => import("./formats/config"),
   messages: () => import("./formats/messages"),
 };
 

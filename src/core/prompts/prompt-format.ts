@@ -1,6 +1,7 @@
 import { tryParseObject } from "../json";
+import { isPromptConfig } from "./prompt-config";
 
-export type PromptFormat = "text" | "prompty" | "dotprompt" | "prompt-yml" | "messages";
+export type PromptFormat = "text" | "prompty" | "dotprompt" | "prompt-yml" | "messages" | "config";
 
 const ENDINGS: [RegExp, PromptFormat][] = [
   [/\.prompty$/i, "prompty"],
@@ -41,13 +42,17 @@ export function isDataName(name: string): boolean {
 /** The format of a file that is used as a prompt. Where its name does not tell, its text does. */
 export function formatOfPrompt(name: string, text: string): PromptFormat {
   const named = promptFormatOf(name);
+  if (named === "prompt-yml" && /^template:/m.test(text) && !/^messages:/m.test(text))
+    return "config";
   if (named && named !== "text") return named;
   const isData = isDataName(name);
   if (LIST.test(text) || (isData && DATA_LIST.test(text))) return "messages";
   const isBody = isData
     ? /^messages:/m.test(text)
     : !text.startsWith("---") && YAML_BODY.test(text);
-  if (!(isBody || JSON_BODY.test(text)) || !/\brole["']?\s*:/.test(text)) return "text";
+  if (!(isBody || JSON_BODY.test(text)) || !/\brole["']?\s*:/.test(text)) {
+    return isData && isPromptConfig(text) ? "config" : "text";
+  }
   return GITHUB_KEY.test(text) ? "prompt-yml" : "messages";
 }
 

@@ -95,7 +95,7 @@ export function markRoleLines(source: string): string {
 /** Splits rendered text at its marks. Text before them has the role `first`. */
 export function toMessages(rendered: string, first: Role): Message[] {
   const [opening = "", ...rest] = rendered.split(MARK);
-  let standing = rest.length > 0 ? first : "user";
+  let standing = first;
   let current: Message = { role: standing, content: opening };
   const messages = [current];
   for (let index = 0; index < rest.length; index += 2) {

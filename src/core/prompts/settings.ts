@@ -1,7 +1,8 @@
-import { type Document, isNode, parseDocument } from "yaml";
+import { LosslessNumber } from "lossless-json";
+import { type Document, isNode, isScalar, parseDocument } from "yaml";
 import { noBreakSpaceCure } from "../datasets/formats/no-break-space";
 import { messageOf } from "../errors";
-import { isObject, type JsonObject, noteOrder } from "../json";
+import { isObject, type JsonObject, keysOf, noteOrder } from "../json";
 import { Mistake, type Place, type PromptText } from "./prompt-text";
 
 export type Path = (string | number)[];
@@ -66,6 +67,21 @@ export class Settings {
   map(...path: Path): JsonObject {
     const value = this.get(...path);
     return isObject(value) ? value : {};
+  }
+
+  /** The value, in which a number such as 1.0 stays a decimal, as it does for Python. */
+  withDecimals(...path: Path): unknown {
+    const value = this.get(...path);
+    if (Array.isArray(value)) return value.map((_, index) => this.withDecimals(...path, index));
+    if (isObject(value)) {
+      const entries = keysOf(value).map((key) => [key, this.withDecimals(...path, key)] as const);
+      const copy = Object.fromEntries(entries);
+      noteOrder(copy, new Map(entries));
+      return copy;
+    }
+    const node = this.document.getIn(path, true);
+    const isDecimal = Number.isSafeInteger(value) && isScalar(node) && node.source?.includes(".");
+    return isDecimal ? new LosslessNumber(`${Number(value)}.0`) : value;
   }
 
   /** Where the value starts in the file, else the nearest thing that holds it. */

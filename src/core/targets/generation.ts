@@ -14,7 +14,7 @@ import type { Conversation } from "./conversation";
 import { withCallsAsText, withEarlierCalls } from "./earlier-calls";
 import { inputWithImages, programMessage } from "./row-images";
 import { type RowTools, rowTools } from "./row-tools";
-import { promptFor } from "./system-prompt";
+import { promptFor, withUserTurn } from "./system-prompt";
 import { whyUnanswered } from "./tool-notices";
 import { isModel, type Variant } from "./variant";
 
@@ -72,7 +72,9 @@ export function generationFor(
       const prompt = template ? renderRow(template, row) : inputAsRequest(row);
       if ("fault" in prompt) return prompt;
       const tools = toolsOrFault(row);
-      return "fault" in tools ? tools : { ...prompt, ...tools.request };
+      return "fault" in tools
+        ? tools
+        : { ...prompt, messages: withUserTurn(prompt.messages, target.model), ...tools.request };
     },
     awaiting,
     toolsOf,

@@ -61,6 +61,14 @@ const PATTERNS = {
   promptVariable: /\{\{[ \t]*\$?[\p{L}_][\p{L}\p{M}\p{N}_.[\] -]*\}\}|\$\{input:[^{}]+\}/gu,
 };
 
+/** Beside `{{name}}`, these are text. */
+const TAG = /(?<!\{)\{\{[ \t]*[\p{L}_][^{}:]*\}\}/u;
+const SINGLE_BRACES = /\$?(?<!\{)\{[\p{L}_][\p{L}\p{M}\p{N}_.[\]-]*\}/u;
+const WITH_SINGLE_BRACES = {
+  ...PATTERNS,
+  promptVariable: new RegExp(`${PATTERNS.promptVariable.source}|${SINGLE_BRACES.source}`, "gu"),
+};
+
 const LEGEND = new vscode.SemanticTokensLegend(Object.keys(PATTERNS));
 
 /** A grammar would colour every Markdown and text file. This colours those that a suite names. */
@@ -75,9 +83,10 @@ function registerTextHighlighting(suites: PromptSuites): vscode.Disposable {
 
 function tokensOf(document: vscode.TextDocument): vscode.SemanticTokens {
   const tokens = new vscode.SemanticTokensBuilder(LEGEND);
+  const patterns = TAG.test(document.getText()) ? PATTERNS : WITH_SINGLE_BRACES;
   for (let line = 0; line < document.lineCount; line++) {
     const { text } = document.lineAt(line);
-    for (const [type, pattern] of Object.entries(PATTERNS)) {
+    for (const [type, pattern] of Object.entries(patterns)) {
       for (const { 0: found, index } of text.matchAll(pattern)) {
         tokens.push(new vscode.Range(line, index, line, index + found.length), type);
       }

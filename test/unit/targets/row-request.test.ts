@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { entriesOf } from "../../../src/app/datasets/inspect-dataset";
 import { fileSource, textSource } from "../../../src/app/datasets/sources";
 import type { Row } from "../../../src/core/datasets/row";
+import { withUserTurn } from "../../../src/core/targets/system-prompt";
 import { jsonl } from "../../harness/scratch";
 import { app, NODE_APP, useProjects } from "./support";
 
@@ -89,6 +90,72 @@ describe("what a row's request is", () => {
       records.map(({ content }) => content.checks.length),
       [1, 1],
     );
+  });
+
+  it("sends a Prompty file without roles as the system's, where the provider takes that", async () => {
+    await project({ "p.prompty": "Answer {{input}}" }, [{ input: "Why?" }]).run();
+    assert.deepEqual(sent(), ["system: Answer Why?"]);
+    const system = { role: "system", content: "A" } as const;
+    const user = { role: "user", content: "A" } as const;
+    for (const model of ["anthropic:a", "gemini:a"]) {
+      assert.deepEqual(withUserTurn([system], model), [user]);
+      assert.deepEqual(withUserTurn([system, user], model), [system, user]);
+    }
+  });
+
+  it("offers the tools of a Markdown prompt, and stops at one without a definition", async () => {
+    const withTool = (tool: string) =>
+      project({ "p.prompt.md": `---\ntools: [${tool}]\n---\n{{input}}` }, [{ input: "Why?" }]);
+    await assert.rejects(withTool("search").run(), /p\.prompt\.md:2:9.*"search" has no definition/);
+    assert.equal(bench.server.requests.length, 0);
+    await withTool("{ name: search, description: Finds }").run();
+    assert.equal(bodies("writer")[0].body.tools[0].function.name, "search");
+  });
+
+  it("reads a numeric reference as a choice where only one fits, with the same hash", async () => {
+    async function read(row: object, reference = "answer") {
+      const source = {
+        ...textSource("a.jsonl", jsonl([{ question: "?", ...row }])),
+        fields: { reference },
+      };
+      for await (const entry of entriesOf(source)) return entry as Row;
+    }
+    const choices = ["owl", "cod", "elk", "ant"];
+    for (const [row, expected, path] of [
+      [{ answer: 0 }, "A"],
+      [{ answer: "4" }, "D"],
+      [{ answer: 1, subject: "fish" }, "B"],
+      [{ answer: 1 }, "B", "answer from 0"],
+      [{ answer: 1 }, "A", "answer from 1"],
+      [{ answer: 1 }, "1", "answer as written"],
+      [{ answer: 1, output: "1" }, "1"],
+      [{ answer: 20, choices: [10, 20] }, "20"],
+      [{ answer: 1, choices: { 1: "owl", 2: "cod" } }, "1"],
+    ] as [object, string, string?][]) {
+      const { id, hash, content, doubt } = await read({ choices, ...row }, path);
+      const bare = await read({ ...row, choices: undefined });
+      assert.deepEqual(
+        [content.reference, doubt, id, hash],
+        [expected, undefined, bare.id, bare.hash],
+      );
+    }
+    assert.match(
+      (await read({ choices: [2, 5], answer: 2 })).doubt,
+      /B .*from 1.* or A .*as written/,
+    );
+    assert.match((await read({ choices, answer: 4 }, "answer from 0")).doubt, /none of its 4/);
+  });
+
+  it("stops before any call at a reference that could mean two choices", async () => {
+    const rows = [{ input: "?", choices: ["owl", "cod"], gold: 1, output: "cod" }];
+    const run = (reference: string) => bench.project({ fields: { reference } }, {}, rows).run();
+    await assert.rejects(
+      run("gold"),
+      /a\.jsonl:1: .*choice B \(gold from 0\) or A \(gold from 1\)/,
+    );
+    assert.equal(bench.server.requests.length, 0);
+    await run("gold from 0");
+    assert.match(bodies("judge")[0].text, /<<<REFERENCE[^\n]*\nB\n/);
   });
 
   const QUIZ = { question: "Which swims?", choices: ["owl", "cod"], target: "B" };

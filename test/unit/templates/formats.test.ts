@@ -45,7 +45,7 @@ Be {{tone}} about {{topic}}.`;
     assert.deepEqual(template.params("gemini"), { maxOutputTokens: 64, stopSequences: ["END"] });
     assert.deepEqual(template.sample, { tone: "warm", topic: "tea" });
     assert.match(template.render({}).fault.message, /has no "topic"/);
-    assert.deepEqual(await render(text, { topic: "rain" }), ["user: Be warm about rain."]);
+    assert.deepEqual(await render(text, { topic: "rain" }), ["system: Be warm about rain."]);
   });
 
   it("reads version 2, with a thread and outputs", async () => {
@@ -102,7 +102,7 @@ user:
       ['{% macro m(a, b="!") %}<{{a}}{{b}}>{% endmacro %}{% set z = m(n) %}{{z}}', "<0!>"],
       ["{% set z %}<{{n}}>{% endset %}{{z}}{% raw %}{{a}}{% endraw %}", "<0>{{a}}"],
     ]) {
-      assert.deepEqual(await render(text, row), [`user: ${expected}`]);
+      assert.deepEqual(await render(text, row), [`system: ${expected}`]);
     }
   });
 

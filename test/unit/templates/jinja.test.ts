@@ -96,7 +96,7 @@ describe("a Jinja prompt", () => {
 
   it("prints JSON where the file asks for nunjucks", async () => {
     const text = "---\ntemplate: nunjucks\n---\n{{ a }} {{ 4 / 2 }} {{ b }}";
-    assert.deepEqual(await render(text, { a: true, b: ["x"] }), ['user: true 2 ["x"]']);
+    assert.deepEqual(await render(text, { a: true, b: ["x"] }), ['system: true 2 ["x"]']);
   });
 
   it("opens a role at a line inside quotes, as that is the prompt's own text", async () => {
@@ -105,7 +105,7 @@ describe("a Jinja prompt", () => {
 
   it("keeps the order of keys that are numbers in a default", async () => {
     const text = "---\ninputs:\n  m: { default: { 5: a, 1: b } }\n---\n{{ m | join }}";
-    assert.deepEqual(await render(text), ["user: 51"]);
+    assert.deepEqual(await render(text), ["system: 51"]);
   });
 
   it("leaves the row as it was", async () => {
@@ -118,6 +118,6 @@ describe("a Jinja prompt", () => {
     const head = "---\ninputs:\n  a: { default: A }\n  b: { required: false }\n---\n";
     const text = `${head}{{ a }}{{ b }}{{ b.c | upper }}{% if b.c %}x{% endif %}{% for x in b %}x{% endfor %}`;
     for (const row of [{}, { a: null, b: null }])
-      assert.deepEqual(await render(text, row), ["user: A"]);
+      assert.deepEqual(await render(text, row), ["system: A"]);
   });
 });

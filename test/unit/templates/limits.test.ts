@@ -53,11 +53,13 @@ describe("the limits on rendering", () => {
 
   it("leave room for 10,000 items, and for a partial that includes itself", async () => {
     const row = { list: numbers(10_000) };
-    const expected = [`user: ${row.list.join()},`];
+    const expected = `${row.list.join()},`;
     const gathered =
       '{% set n = namespace(s="") %}{% for i in list %}{% set n.s = n.s ~ i ~ "," %}{% endfor %}{{ n.s }}';
-    assert.deepEqual(await rendered("a.prompty", gathered, row), expected);
-    assert.deepEqual(await rendered("a.prompt", "{{#each list}}{{this}},{{/each}}", row), expected);
+    assert.deepEqual(await rendered("a.prompty", gathered, row), [`system: ${expected}`]);
+    assert.deepEqual(await rendered("a.prompt", "{{#each list}}{{this}},{{/each}}", row), [
+      `user: ${expected}`,
+    ]);
     const tree = { name: "a", children: [{ name: "b", children: [] }] };
     assert.deepEqual(await rendered("a.prompt", "{{> node}}", tree, FILES), ["user: (a(b))"]);
   });
@@ -65,7 +67,7 @@ describe("the limits on rendering", () => {
   it("leave room to cut a long text into many parts", async () => {
     const text = "{% for i in range(0, s | length, 100) %}{{ s[i:i + 100] }}{% endfor %}";
     const s = "ab🙂".repeat(100_000);
-    assert.deepEqual(await rendered("a.prompty", text, { s }), [`user: ${s}`]);
+    assert.deepEqual(await rendered("a.prompty", text, { s }), [`system: ${s}`]);
   });
 
   it("stop a run's plan at the first row", async () => {

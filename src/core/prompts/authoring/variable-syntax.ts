@@ -17,7 +17,7 @@ const CLOSED_STRINGS = /"[^"]*"|'[^']*'/g;
  * Undefined outside a tag or a placeholder.
  */
 export function variableStart(before: string, format: PromptFormat, text = ""): number | undefined {
-  const isPlain = format === "text" || format === "messages";
+  const isPlain = format === "text" || format === "messages" || format === "config";
   // Beside `{{name}}`, a single brace opens JSON or code.
   const pattern = HAS_TAG.test(text) ? OPEN_INPUT : OPEN_PLACEHOLDER;
   const name = isPlain ? pattern.exec(before)?.[1] : undefined;

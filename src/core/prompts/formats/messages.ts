@@ -66,7 +66,7 @@ function readMessage(settings: Settings, at: Path): WrittenMessage {
 }
 
 /** Each message is a template of its own, so that no value and no logic reaches the list itself. */
-async function compileEach(file: PromptText, messages: WrittenMessage[]): Promise<Filling> {
+export async function compileEach(file: PromptText, messages: WrittenMessage[]): Promise<Filling> {
   const parts: (Filling & { message: WrittenMessage; shift: number })[] = [];
   for (const message of messages) {
     const [firstLine = ""] = message.content.trimStart().split(/[\n"'\\]/);

@@ -24,7 +24,11 @@ export async function parse(file: PromptText): Promise<Template> {
   const examples = valuesOf(properties, ({ example, sample }) => example ?? sample);
   const sample = { ...inputs.defaults, ...examples, ...settings.map("sample") };
   const parameters = ["model", settings.get("model", "options") ? "options" : "parameters"];
-  const engine = await engineOf(settings);
+  const kind = kindOf(settings);
+  const engine = await engineOf(settings, kind);
+  if (/^jinja/i.test(kind)) {
+    inputs.defaults = inputsOf(readProperties(settings.withDecimals("inputs"))).defaults;
+  }
   return {
     media: readMediaInputs(settings, properties, engine, body),
     ...(await compileBody(file, body, { engine, inputs, firstRole: "system" })),
@@ -35,9 +39,12 @@ export async function parse(file: PromptText): Promise<Template> {
   };
 }
 
-async function engineOf(settings: Settings): Promise<Engine> {
+function kindOf(settings: Settings): string {
   const paths = [["format", "kind"], ["format"], ["type"], []];
-  const kind = paths.map((path) => settings.text("template", ...path)).find(Boolean) ?? "jinja2";
+  return paths.map((path) => settings.text("template", ...path)).find(Boolean) ?? "jinja2";
+}
+
+async function engineOf(settings: Settings, kind: string): Promise<Engine> {
   if (/^(jinja2?|nunjucks)$/i.test(kind)) {
     const { Jinja } = await import("../engines/jinja");
     return new Jinja(/^n/i.test(kind) ? "nunjucks" : "jinja");

@@ -4,25 +4,35 @@ import type { RowView } from "../shape";
 import { structured } from "./literal";
 import { isBlank, isList, member } from "./values";
 
-type Choice = [label: string, text: string];
+export type Choice = [label: string, text: string];
 
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
 
-/** Puts a question's lettered choices after it, and gives the names that it used. */
-export function addChoices(content: RowContent, row: RowView): string[] {
+interface Choices {
+  choices: Choice[];
+  /** The names that hold them. */
+  paths: string[];
+}
+
+export function findChoices(row: RowView): Choices | undefined {
   const listed = row.free("choices", "options");
   const columns = listed || !row.find("C") ? [] : row.matching(/^[a-j]$/);
   const lettered = columns.filter(({ path }) => LETTERS.includes(path) && !row.taken.has(path));
-  if (!listed && lettered.length < 3) return [];
+  if (!listed && lettered.length < 3) return undefined;
   const choices = readChoices(
     listed
       ? structured(listed.value)
       : Object.fromEntries(lettered.map((one) => [one.path, one.value])),
   );
+  return choices && { choices, paths: (listed ? [listed] : lettered).map(({ path }) => path) };
+}
+
+/** Puts a question's lettered choices after it, and gives the names that it used. */
+export function addChoices(content: RowContent, { choices, paths }: Choices): string[] {
   const { input } = content;
   const question = isList(input) ? input.findLast(({ role }) => role === "user") : undefined;
   const text = isList(input) ? question?.content : input;
-  if (!choices || text === undefined || isBlank(text)) return [];
+  if (text === undefined || isBlank(text)) return [];
   if (choices.every((choice) => holds(text, choice))) return [];
 
   const lines = choices.map((choice) =>
@@ -32,7 +42,7 @@ export function addChoices(content: RowContent, row: RowView): string[] {
   content.input = isList(input)
     ? input.map((one) => (one === question ? { ...one, content: whole } : one))
     : whole;
-  return (listed ? [listed] : lettered).map(({ path }) => path);
+  return paths;
 }
 
 /** A list of texts or of `{ label, text }`, a map by letter, or a list of each as ARC has them. */

@@ -1,4 +1,4 @@
-import { parseExact } from "../../../json";
+import { isObject, noteOrder, parseExact } from "../../../json";
 
 const MAX_DEPTH = 64;
 const OPENS_STRUCTURE = /^\s*(?:[[{]|array\(\[)/;
@@ -15,7 +15,7 @@ const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
 export function structured(value: unknown): unknown {
   if (typeof value !== "string" || !OPENS_STRUCTURE.test(value)) return value;
   try {
-    return parseExact(value);
+    return inWrittenOrder(parseExact(value), value);
   } catch {
     try {
       return new PythonLiteral(value).whole();
@@ -23,6 +23,18 @@ export function structured(value: unknown): unknown {
       return value;
     }
   }
+}
+
+/** JavaScript moves keys such as "5" to the front, unless they are read with a prefix. */
+function inWrittenOrder(value: unknown, json: string): unknown {
+  if (!/"\d+"\s*:/.test(json)) return value;
+  const prefixed = json.replace(/"([^"\\]*(?:\\.[^"\\]*)*")/g, '"_$1');
+  const asMap = (_key: string, item: unknown): unknown =>
+    isObject(item)
+      ? new Map(Object.entries(item).map(([key, child]) => [key.slice(1), child]))
+      : item;
+  noteOrder(value, JSON.parse(prefixed, asMap));
+  return value;
 }
 
 /** Reads what `repr` writes. Commas are optional, because numpy leaves them out. */
@@ -42,7 +54,12 @@ class PythonLiteral {
     if (depth > MAX_DEPTH) throw new SyntaxError("The literal is nested too deeply.");
     if (this.skip("[")) return this.items("]", () => this.value(depth + 1));
     if (this.skip("(")) return this.items(")", () => this.value(depth + 1));
-    if (this.skip("{")) return Object.fromEntries(this.items("}", () => this.member(depth + 1)));
+    if (this.skip("{")) {
+      const members = this.items("}", () => this.member(depth + 1));
+      const map = Object.fromEntries(members);
+      noteOrder(map, new Map(members));
+      return map;
+    }
     const quote = this.match(STRING_START);
     if (quote) return this.string(quote.slice(-1));
     const number = this.match(NUMBER);
