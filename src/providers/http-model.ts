@@ -1,6 +1,6 @@
 import { isObject, type JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
-import { hasImages, replyTo, requireImagesIn } from "../core/models/message-parts";
+import { hasImages, replyTo, requireImagesIn, systemTexts } from "../core/models/message-parts";
 import type {
   Message,
   Model,
@@ -86,6 +86,6 @@ export function regroup(fields: JsonObject, group: string, atTop: string[]): Jso
 
 /** For APIs that take the system prompt apart from the turns. */
 export function splitSystem(messages: Message[]): { system: string; turns: Message[] } {
-  const system = messages.filter(({ role }) => role === "system").map(({ content }) => content);
+  const system = systemTexts(messages);
   return { system: system.join("\n\n"), turns: messages.filter(({ role }) => role !== "system") };
 }

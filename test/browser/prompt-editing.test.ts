@@ -127,6 +127,22 @@ describe("Editing a prompt", () => {
     assert.equal(server.requests.length, 0);
   });
 
+  it("follows the prompt when it is renamed", async () => {
+    const { page } = workbench;
+    await workbench.openFile("reply.md");
+    await page.getByRole("tab", { name: /^Preview reply\.md/ }).waitFor();
+    for (const [from, to] of [
+      ["reply.md", "answer.md"],
+      ["answer.md", "reply.md"],
+    ]) {
+      await workbench.rightClickFile(from, "Rename...");
+      await page.locator(".explorer-viewlet input").fill(to);
+      await page.keyboard.press("Enter");
+      await page.getByRole("tab", { name: `Preview ${to}` }).waitFor();
+    }
+    await message("user").getByText("Answer Where is my order?").waitFor();
+  });
+
   it("colours front matter, roles, variables and known fields, and nothing else", async () => {
     await workbench.runCommand("Close All Editor Groups");
     const shared = { question: VARIABLE, system: KEYWORD };

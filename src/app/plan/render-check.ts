@@ -7,12 +7,13 @@ import type { ModeName } from "../../core/modes/modes";
 import { missing } from "../../core/prompts/rendering";
 import { readingOf, type RenderFault, type Variable } from "../../core/prompts/template";
 import { plural } from "../../core/runs/wording";
-import { type Generation, generationFor, variablesOf } from "../../core/targets/generation";
+import { type Generation, generationFor } from "../../core/targets/generation";
+import { withoutImageFields } from "../../core/targets/row-images";
 import { toolsText } from "../../core/targets/row-tools";
 import { isSystemPrompt, systemPromptNotice } from "../../core/targets/system-prompt";
 import { toolsNotice } from "../../core/targets/tool-notices";
+import { variablesOf } from "../../core/targets/variables";
 import { inTimeSlices } from "../../engine/time-slices";
-import { withoutImageFields } from "../../core/targets/row-images";
 import type { LoadedVariant } from "./variants";
 
 /** The digest of a row's request, or what stops the run. A row that fails by itself has neither. */

@@ -9,8 +9,9 @@ import {
   type Variable,
 } from "../../core/prompts/template";
 import { formatCount, plural } from "../../core/runs/wording";
-import { renderRow, variablesOf } from "../../core/targets/generation";
+import { renderRow } from "../../core/targets/generation";
 import { isSystemPrompt } from "../../core/targets/system-prompt";
+import { variablesOf } from "../../core/targets/variables";
 import { inTimeSlices } from "../../engine/time-slices";
 import type { PromptRows } from "./prompt-rows";
 

@@ -92,3 +92,12 @@ export function withIds(calls: ToolCall[], messages: Message[]): ToolCall[] {
 export function isMadeUp(id: string): boolean {
   return /^call\d{5,}$/.test(id);
 }
+
+/** For an API whose system prompt is text alone. */
+export function systemTexts(messages: Message[]): string[] {
+  const system = messages.filter(({ role }) => role === "system");
+  if (system.some(({ images }) => images?.length)) {
+    throw imageError("This model takes no image in a system message. Move it to the user's turn.");
+  }
+  return system.map(({ content }) => content);
+}

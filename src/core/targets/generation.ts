@@ -1,11 +1,10 @@
-import { type Row, type RowContent, ungrouped } from "../datasets/row";
+import type { Row, RowContent } from "../datasets/row";
 import { setContent, takeCallsFromOutput } from "../datasets/shapes/reading/content";
 import { follow } from "../datasets/shapes/reading/values";
-import { asText, isObject, type JsonObject, parseExact } from "../json";
+import { asText, isObject, parseExact } from "../json";
 import { judgesSteps, type TargetField } from "../judging/mode";
 import type { Message, ModelRequest } from "../models/model";
 import { DEFAULT_MODE, type ModeName, MODES } from "../modes/modes";
-import { ROW_IMAGES } from "../prompts/images";
 import type { Rendered, RenderFault, Template } from "../prompts/template";
 import type { JudgingSettings } from "../suite/settings";
 import { excerpt } from "../text";
@@ -13,9 +12,10 @@ import { splitThinking } from "../thinking";
 import type { Conversation } from "./conversation";
 import { withCallsAsText, withEarlierCalls } from "./earlier-calls";
 import { inputWithImages, programMessage } from "./row-images";
-import { type RowTools, rowTools } from "./row-tools";
+import { rowTools, type RowTools } from "./row-tools";
 import { promptFor, withUserTurn } from "./system-prompt";
 import { whyUnanswered } from "./tool-notices";
+import { fieldsOf, variablesOf } from "./variables";
 import { isModel, type Variant } from "./variant";
 
 const ROLES: readonly string[] = ["system", "user", "assistant"];
@@ -158,22 +158,6 @@ export function renderRow(template: Template, row: Row): Rendered {
 function renderForProgram(template: Template, row: Row): Rendered {
   const hasInput = row.content.input !== undefined;
   return hasInput ? renderRow(template, row) : template.render(variablesOf(row));
-}
-
-/** Every field, under its own name and under its standard one. */
-function fieldsOf({ content, bareInput, fields, readImage }: Row): JsonObject {
-  return {
-    ...ungrouped(content),
-    ...(bareInput && { input: bareInput }),
-    ...fields,
-    [ROW_IMAGES]: readImage,
-  };
-}
-
-/** The row's fields, and the names in the `vars` of a promptfoo test, which win as they do there. */
-export function variablesOf(row: Row): JsonObject {
-  const { vars } = row.fields;
-  return isObject(vars) ? { ...fieldsOf(row), ...vars, vars } : fieldsOf(row);
 }
 
 /** The row as the judge will see it, but for its output. What was said of old outputs goes. */

@@ -9,6 +9,10 @@ const PASSED_OVER =
   "The rows' tools have no definitions, so they are not offered to the target. " +
   "To offer them, define them under tools in the suite.";
 
+const WRITTEN_OUT =
+  "The prompt writes the rows' tools out as text, so they are not offered to the target as well. " +
+  "To offer them, take them out of the prompt.";
+
 const NONE_OFFERED =
   "Some rows expect tool calls, but no tool is offered to the target. " +
   "Define the tools in the prompt, in the rows or under tools in the suite.";
@@ -16,8 +20,12 @@ const NONE_OFFERED =
 export const NO_MODEL =
   "The suite's tools, toolResults, maxSteps and keepThinking apply only to a model as the target, so they are not used here.";
 
-export function toolsNotice(row: Row, { tools, passedOver }: ToolOffer): string | undefined {
+export function toolsNotice(
+  row: Row,
+  { tools, passedOver, writtenOut }: ToolOffer,
+): string | undefined {
   if (passedOver) return PASSED_OVER;
+  if (writtenOut) return WRITTEN_OUT;
   return !tools && expectsCalls(row.content) ? NONE_OFFERED : undefined;
 }
 

@@ -9,11 +9,13 @@ import {
   readToolUse,
   type ToolUse,
 } from "../datasets/shapes/reading/tool-definitions";
+import { isObject } from "../json";
 import type { ModelRequest, ModelSpec } from "../models/model";
 import type { Place } from "../prompts/prompt-text";
 import type { RenderFault, Template } from "../prompts/template";
 import { badChoice } from "../prompts/tools";
 import { excerpt } from "../text";
+import { variablesOf } from "./variables";
 
 type Listed = ListedTool & { place?: Place };
 
@@ -23,6 +25,8 @@ export interface ToolOffer {
   tools?: Tool[];
   /** The row's `tools` are only words, such as a column of a table may hold. */
   passedOver?: boolean;
+  /** None is offered, as the prompt writes the row's out as text. */
+  writtenOut?: boolean;
 }
 
 export interface ToolSources {
@@ -51,10 +55,11 @@ export function toolOffers(sources: ToolSources): (row: Row) => ToolOffer | { fa
   const ofParams = readToolList(target.params?.tools);
 
   return (row) => {
-    const ofRow = ownTools(row, template);
+    const writtenOut = writesOutTools(row, template);
+    const ofRow = row.tools === undefined || writtenOut ? undefined : readToolList(row.tools);
     const wanted: Listed[] = [...ofPrompt, ...(ofRow ?? ofSuite)];
     const known = [...wanted, ...ofSuite, ...ofParams].filter(({ definition }) => definition);
-    if (wanted.length + ofParams.length === 0) return { request: {} };
+    if (wanted.length + ofParams.length === 0) return { request: {}, writtenOut };
     const isOnlyWords =
       ofPrompt.length + ofParams.length + known.length === 0 &&
       wanted.every(({ obstacle }) => obstacle === undefined || row.content.tools === undefined);
@@ -94,12 +99,19 @@ export function toolOffers(sources: ToolSources): (row: Row) => ToolOffer | { fa
   };
 }
 
-/** Undefined where the row lists none, or where its prompt writes them out as text. */
-function ownTools({ tools, mapping }: Row, template: Template | undefined): Listed[] | undefined {
-  if (tools === undefined) return undefined;
-  const names = ["tools", mapping.fields.tools?.split(".").at(-1)];
-  const isWrittenOut = template?.variables.some(({ name }) => names.includes(name));
-  return isWrittenOut ? undefined : readToolList(tools);
+/** Whether the prompt prints the row's tools. One that only tests or counts them does not. */
+function writesOutTools(row: Row, template: Template | undefined): boolean {
+  const [first] = row.content.tools ?? [];
+  const names = ["tools", row.mapping.fields.tools?.split(".").at(-1)];
+  const used = template?.variables.find(({ name }) => names.includes(name))?.name;
+  if (!template || !first || used === undefined) return false;
+  const variables = variablesOf(row);
+
+  const [own, other] = [
+    variables,
+    { ...variables, [used]: renamed(variables[used], first.name) },
+  ].map((values) => JSON.stringify(template.render(values)));
+  return own !== other;
 }
 
 function isListOfMaps(tools: unknown): boolean {
@@ -140,4 +152,11 @@ function obstacleTo(
 
 function stop(reason: string): { fault: RenderFault } {
   return { fault: { message: `cannot be sent to the target, as ${reason}` } };
+}
+
+function renamed(value: unknown, name: string): unknown {
+  if (typeof value === "string") return value.replaceAll(name, `${name}_`);
+  if (Array.isArray(value)) return value.map((item) => renamed(item, name));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, renamed(item, name)]));
 }

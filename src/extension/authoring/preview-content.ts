@@ -1,9 +1,9 @@
-import { describeFault } from "../../core/prompts/rendering";
 import type * as vscode from "vscode";
 import { UserError } from "../../core/errors";
 import type { JsonObject } from "../../core/json";
+import { describeFault } from "../../core/prompts/rendering";
 import type { ParsedTemplate } from "../../core/prompts/template";
-import { variablesOf } from "../../core/targets/generation";
+import { variablesOf } from "../../core/targets/variables";
 import type { Preview, PreviewNotice } from "../../protocol/preview";
 import { parseOpenPrompt } from "./parse-open-prompt";
 import { requestsFor } from "./preview-requests";

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
 import { type Preview, type PreviewRequest, previewRequestSchema } from "../../protocol/preview";
-import { editorsOf, isSameUri, nameOf, revealLine } from "../documents";
+import { editorsOf, isSameUri, nameOf, renamedUri, revealLine } from "../documents";
 import { loadPage } from "../panel/page-html";
 import type { PromptSuites } from "../prompts/prompt-suites";
 import { type Content, only, previewOfRow, previewOfSample, UNTRUSTED } from "./preview-content";
@@ -54,12 +54,17 @@ export class PreviewPanel implements vscode.Disposable {
       if (editor && (await isPrompt(editor.document, this.suites)))
         this.follow(editor.document.uri);
     });
+    const renames = vscode.workspace.onDidRenameFiles(({ files }) => {
+      const renamed = this.prompt && renamedUri(this.prompt, files);
+      if (renamed) this.follow(renamed);
+    });
     panel.webview.onDidReceiveMessage((message) => {
       const request = previewRequestSchema.safeParse(message);
       if (request.success) void this.receive(request.data);
     });
     panel.onDidDispose(() => {
       following.dispose();
+      renames.dispose();
       this.panel = this.shown = undefined;
       this.uses = [];
     });

@@ -10,6 +10,7 @@ import {
   partsOf,
   requireImagesIn,
   requireInline,
+  systemTexts,
 } from "../../core/models/message-parts";
 import type { Message, ModelRequest, ToolCall } from "../../core/models/model";
 
@@ -53,7 +54,7 @@ export function chatMessages(
   name: string,
 ): vscode.LanguageModelChatMessage[] {
   const rules = [
-    ...messages.filter(({ role }) => role === "system").map(({ content }) => content),
+    ...systemTexts(messages),
     ...(schema ? [`Your reply must fit this JSON Schema:\n${JSON.stringify(schema)}`] : []),
   ];
   const turns = rules.length > 0 ? [vscode.LanguageModelChatMessage.User(rules.join("\n\n"))] : [];

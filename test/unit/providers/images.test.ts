@@ -41,6 +41,16 @@ describe("images in each API", () => {
     ]);
   });
 
+  for (const provider of ["anthropic", "gemini"]) {
+    it(`fail the row if ${provider} would drop them from a system message`, async () => {
+      const messages = [
+        { ...withImage(), role: "system" },
+        { role: "user", content: "Well?" },
+      ];
+      await assert.rejects(ask(bench, provider, { messages }), OF_THE_ROW);
+    });
+  }
+
   it("go to Gemini as bytes or as an address", async () => {
     assert.deepEqual((await sent("gemini")).parts, [
       { text: "Is this" },

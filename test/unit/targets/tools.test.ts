@@ -121,6 +121,14 @@ describe("a model target with tools", () => {
     ]);
   });
 
+  it("offers tools that the prompt only tests and counts", async () => {
+    const files = {
+      "p.md": `{% if tools %}Of {{ tools|length }}, try ${STOCK.name}.{% endif %} {{input}}`,
+    };
+    await project({ prompt: "p.md" }, [{ ...ASK, tools: [STOCK] }], undefined, files).run();
+    assert.equal(bodies("clerk")[0].tools.length, 1);
+  });
+
   it("forces a call in the first reply alone", async () => {
     const row = { ...ASK, functions: [HOLD], function_call: { name: "hold" } };
     await project(

@@ -3,7 +3,7 @@ import type { Row } from "../../datasets/row";
 import { asText } from "../../json";
 import type { Problem } from "../../problem";
 import { formatCount, plural } from "../../runs/wording";
-import { variablesOf } from "../../targets/generation";
+import { variablesOf } from "../../targets/variables";
 import { excerpt, plainName, quoteAll } from "../../text";
 import type { Variable } from "../template";
 
