@@ -142,7 +142,7 @@ class Rendering {
     const ofRow = isRow && holds(variables, marked.url);
     const ofPrompt =
       !ofRow &&
-      [prompt.file.text, ...prompt.file.included].some((text) => text.includes(marked.url));
+      [prompt.file, ...prompt.file.included].some(({ text }) => text.includes(marked.url));
     const mayRead = !isRow || ofPrompt || variables[ROW_IMAGES] !== undefined;
     try {
       const read = ofRow ? variables[ROW_IMAGES] : prompt.readImage;

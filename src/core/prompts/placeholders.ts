@@ -3,7 +3,8 @@ import { meaningOf } from "../datasets/shapes/reading/names";
 import { follow, rootOf } from "../datasets/shapes/reading/values";
 import type { JsonObject } from "../json";
 import { plainName } from "../text";
-import { type Setting, settingOf } from "./code-spans";
+import { isWithin, type Setting, settingOf } from "./code-spans";
+import { isJinjaName } from "./prompt-format";
 import { Mistake, type PromptText } from "./prompt-text";
 import { faultless } from "./rendering";
 import {
@@ -39,6 +40,7 @@ const TOKEN = new RegExp(
   "gu",
 );
 const KERNEL_CALL = /\{\{\s*[\w.]+ +(?:\w+=)?[$'"][^{}]*\}\}/g;
+const JINJA_TAG = /\{%[-+]?\s*raw\b[^]*?endraw\s*[-+]?%\}|\{%[^]*?%\}|\{#[^]*?#\}|\{\{[^]*?\}\}/g;
 const LETTERS_PER_SLIP = 4;
 
 function kindOf({ text, path }: Slot): Kind {
@@ -81,6 +83,39 @@ export function placeholders(file: PromptText, messages: WrittenMessage[]): Fill
         if (error instanceof Mistake) return { variables: [], unfilled: [] };
         throw error;
       }
+    },
+  };
+}
+
+/** Jinja would send `{name}` and its like as they stand, so one that names a field stops the row. */
+export function withoutPlaceholders(
+  file: PromptText,
+  messages: WrittenMessage[],
+  jinja: Filling,
+): Filling {
+  function outsideTags(message: WrittenMessage): Slot[] {
+    const tags = [...message.content.matchAll(JINJA_TAG)];
+    return slotsOf(file, [message], TOKEN).filter(
+      (slot) => slot.path !== "" && !isWithin(tags, slot.start) && settingOf(slot) === "prose",
+    );
+  }
+  const included = file.included
+    .filter(({ path }) => !isJinjaName(path))
+    .flatMap(({ path, place, text }) =>
+      outsideTags({ role: "user", content: text, offset: 0 }).map((slot) => ({
+        ...slot,
+        place,
+        text: `${slot.text} in ${path}`,
+      })),
+    );
+  const rivals = [...messages.flatMap(outsideTags), ...included];
+  return {
+    ...jinja,
+    render(row) {
+      const rival = rivals.find(({ path }) => rootOf(row, path) !== undefined);
+      if (!rival) return jinja.render(row);
+      const { message, place } = ambiguous(rival);
+      return { fault: { message, ...place } };
     },
   };
 }

@@ -2,7 +2,7 @@ import { rootOf } from "../datasets/shapes/reading/values";
 import type { JsonObject } from "../json";
 import { settingOf } from "./code-spans";
 import { compileBody } from "./engines/compile-body";
-import { placeholders } from "./placeholders";
+import { placeholders, withoutPlaceholders } from "./placeholders";
 import { Mistake, type PromptText } from "./prompt-text";
 import { faultless } from "./rendering";
 import type { Body } from "./settings";
@@ -26,7 +26,7 @@ const NAMES = /(?<![.|\p{L}\p{N}_]|\| )[\p{L}_][\p{L}\p{N}_]*/gu;
 export async function compileJinja(file: PromptText, body: Body): Promise<Filling> {
   const { Jinja } = await import("./engines/jinja");
   const inputs = { defaults: {}, optional: new Set<string>(), threads: new Set<string>() };
-  return compileBody(file, body, { engine: new Jinja(), inputs, firstRole: "user" });
+  return compileBody(file, body, { engine: new Jinja("markdown"), inputs, firstRole: "user" });
 }
 
 /**
@@ -36,10 +36,13 @@ export async function compileJinja(file: PromptText, body: Body): Promise<Fillin
 export async function plainOrJinja(
   file: PromptText,
   messages: WrittenMessage[],
-  compile: () => Promise<Filling>,
+  asJinja: () => Promise<Filling>,
 ): Promise<Filling> {
+  const compile = async (): Promise<Filling> =>
+    withoutPlaceholders(file, messages, await asJinja());
   const inProse = (slot: Slot): boolean => settingOf(slot) === "prose";
-  const statements = slotsOf(file, messages, STATEMENT);
+  const found = slotsOf(file, messages, STATEMENT);
+  const statements = found.filter((slot) => !isCommentInText(slot));
   if (statements.some(inProse)) return compile();
   const foreign = slotsOf(file, messages, HANDLEBARS).find(inProse);
   if (foreign) {
@@ -53,7 +56,13 @@ export async function plainOrJinja(
   );
   const phrases = slotsOf(file, messages, TAG).filter(({ path }) => PHRASE.test(path));
   const signs = [...statements, ...expressions, ...phrases];
-  if (signs.length === 0) return plain;
+  if (signs.length === 0) {
+    const comment = found.find(inProse);
+    const message =
+      "This {# comment #} is sent as text, as the prompt has no other Jinja. To leave it out, put it on a line of its own.";
+    if (comment) file.warn(comment.place, message);
+    return plain;
+  }
 
   const jinja = await compile().catch((error: unknown) => {
     if (error instanceof Mistake) return error;
@@ -82,6 +91,14 @@ export async function plainOrJinja(
     render: (row) => choose(row).render(row),
     readingFor: (row) => readingOf(choose(row), row),
   };
+}
+
+/** A comment that shares its line with text may be part of the sentence. */
+function isCommentInText({ message: { content }, start, text }: Slot): boolean {
+  if (!text.startsWith("{#")) return false;
+  const before = content.slice(content.lastIndexOf("\n", start) + 1, start);
+  const [after = ""] = content.slice(start + text.length).split("\n", 1);
+  return (before + after).replace(/\{#.*?#\}/g, "").trim() !== "";
 }
 
 function refusing({ place, message }: Mistake): Filling {

@@ -24,8 +24,8 @@ export class Mistake extends Error {
 export class PromptText {
   readonly text: string;
   readonly warnings: Problem[] = [];
-  /** The texts of the files that it has referred to. */
-  readonly included: string[] = [];
+  /** The files that it has referred to, and where. */
+  readonly included: { path: string; place: Place; text: string }[] = [];
   private lineStarts: number[] | undefined;
 
   constructor(
@@ -49,7 +49,7 @@ export class PromptText {
   async read(path: string, place: Place): Promise<string | undefined> {
     try {
       const text = await this.readReference(path);
-      if (text) this.included.push(text);
+      if (text) this.included.push({ path, place, text });
       return text && tidy(text);
     } catch (error) {
       throw new Mistake(place, messageOf(error));

@@ -3,6 +3,7 @@ import { readTurns } from "../datasets/shapes/reading/messages";
 import { asText } from "../json";
 import type { Message } from "../models/model";
 import { withEarlierCalls } from "../targets/earlier-calls";
+import { fencedBlocks, isWithin } from "./code-spans";
 
 type Role = Message["role"];
 
@@ -81,15 +82,31 @@ const TAGS = String.raw`((?:[ \t]*\{%[^%\n]*%\})*)`;
 const FIXED_LINE = new RegExp(`^${TAGS}${ROLE_LINE}${TAGS}$`, "gim");
 const TURN_LINE = /^[ \t]*(\{\{\s*\w+(?:\.role|\[["']role["']\])\s*\}\}):[ \t]*$/gm;
 
+const SPOKEN_LINE = /^[ \t]*(?:system|user|human):[ \t]*\S/im;
+
+/**
+ * Where a role's line is only text in a text or Markdown prompt: in a block of code, and as the
+ * closing cue of a transcript such as `User: …`, `Assistant:`.
+ */
+export function roleFreeParts(source: string): RegExpExecArray[] {
+  const blocks = fencedBlocks(source);
+  const first = [...source.matchAll(FIXED_LINE)].find(({ index }) => !isWithin(blocks, index));
+  const isCue = first && source.slice(first.index + first[0].length).trim() === "";
+  return isCue && SPOKEN_LINE.test(source) ? [...blocks, first] : blocks;
+}
+
 /** Marks the lines of a template that open a role, `{{turn.role}}:` among them. */
-export function markRoleLines(source: string): string {
-  return source
-    .replace(
-      FIXED_LINE,
-      (_line, before: string, name: string, after: string) =>
-        `${before}${mark(name.toLowerCase())}${after}`,
-    )
-    .replace(TURN_LINE, (_line, tag: string) => mark(`${FROM_ROW}${tag}`));
+export function markRoleLines(source: string, isMarkdown = false): string {
+  let free = isMarkdown ? roleFreeParts(source) : [];
+  const fixed = source.replace(
+    FIXED_LINE,
+    (line, before: string, name: string, after: string, offset: number) =>
+      isWithin(free, offset) ? line : `${before}${mark(name.toLowerCase())}${after}`,
+  );
+  free = isMarkdown ? fencedBlocks(fixed) : [];
+  return fixed.replace(TURN_LINE, (line, tag: string, offset: number) =>
+    isWithin(free, offset) ? line : mark(`${FROM_ROW}${tag}`),
+  );
 }
 
 /** Splits rendered text at its marks. Text before them has the role `first`. */

@@ -15,12 +15,15 @@ import { bounded } from "./limits";
 export class Jinja implements Engine {
   private readonly files: Files = new Map();
 
-  /** A Prompty file that asks for nunjucks has its values printed as JSON. */
-  constructor(private readonly dialect: "jinja" | "nunjucks" = "jinja") {}
+  /**
+   * A Prompty file that asks for nunjucks has its values printed as JSON. In Markdown, a line in a
+   * block of code opens no role.
+   */
+  constructor(private readonly dialect: "jinja" | "nunjucks" | "markdown" = "jinja") {}
 
   add(name: string, source: string, hooks: Hooks): ReturnType<Engine["add"]> {
     try {
-      const file = parse(withRoles(name, source));
+      const file = parse(withRoles(name, source, this.dialect === "markdown"));
       const { uses, includes } = new Walk(file.body);
       this.files.set(name, { ...file, hooks });
       return { uses, includes };
@@ -48,10 +51,10 @@ export class Jinja implements Engine {
 }
 
 /** Marks shift the columns of their lines, so places are taken from the text as written. */
-function withRoles(name: string, source: string): Token[] {
+function withRoles(name: string, source: string, isMarkdown: boolean): Token[] {
   const written = tokenize(name, source).filter(({ kind }) => kind !== "text");
   let index = 0;
-  return tokenize(name, markRoleLines(source)).map((token) =>
+  return tokenize(name, markRoleLines(source, isMarkdown)).map((token) =>
     token.kind === "text" ? token : { ...token, at: written[index++]?.at ?? token.at },
   );
 }

@@ -1,11 +1,12 @@
 import { isObject } from "../../json";
 import { plainName } from "../../text";
+import { isWithin } from "../code-spans";
 import { readLooseSettings } from "../model-settings";
 import { compileJinja, plainOrJinja } from "../plain-or-jinja";
 import { isJinjaName } from "../prompt-format";
 import { Mistake, type PromptText, START } from "../prompt-text";
 import { Settings } from "../settings";
-import { ROLE_LINE, roleNamed } from "../roles";
+import { ROLE_LINE, roleFreeParts, roleNamed } from "../roles";
 import { TAG, type WrittenMessage } from "../substitution";
 import type { Template } from "../template";
 
@@ -21,7 +22,8 @@ const OPENING = /\{[%#]|\{\{(?!\s*"[^"\n]*"\s*:)/;
 export async function parse(file: PromptText, name: string): Promise<Template> {
   const start = FRONT_MATTER.exec(file.text)?.[0].length ?? 0;
   const body = file.text.slice(start);
-  const openings = Array.from(body.matchAll(ROLE_LINES));
+  const free = roleFreeParts(body);
+  const openings = [...body.matchAll(ROLE_LINES)].filter(({ index }) => !isWithin(free, index));
   const messages = [undefined, ...openings].flatMap((opening, index): WrittenMessage[] => {
     const from = opening ? opening.index + opening[0].length : 0;
     const written = body.slice(from, openings[index]?.index);
