@@ -110,7 +110,7 @@ describe("Judges, keys and budgets in the editor", () => {
     await toast(workbench, "has been stored").waitFor();
 
     await workbench.runCommand("Choose Judge");
-    await waitFor("the order", async () => (await choices())[2] === "OpenAI-compatible server");
+    await waitFor("the order", async () => (await choices())[3] === "OpenAI-compatible server");
     await workbench.page.keyboard.press("Escape");
   });
 
