@@ -1,3 +1,5 @@
+import { isUtf8 } from "node:buffer";
+import { readFile } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
 import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
@@ -8,6 +10,9 @@ import type { PromptFile } from "../../core/targets/variant";
 import { readerBeside } from "../images/image-reader";
 import { readIfThere, type ReadText } from "../plan/suite-files";
 import { requireInside, rootAround } from "../workspace/paths";
+
+const UNREADABLE = "\uFFFD";
+const NOT_UTF8 = "is not UTF-8, so some of its letters cannot be read. Save it as UTF-8.";
 
 export interface PromptSource {
   /**
@@ -58,8 +63,15 @@ export async function inspectPrompt(
     const target = resolve(dirname(path), reference);
     requireInside(root, target, reference);
     const content = await readText(target);
-    if (content !== undefined) references.set(reference, content);
+    if (content === undefined) return undefined;
+    references.set(reference, content);
+    if (await isMisread(target, content)) throw new UserError(`${reference} ${NOT_UTF8}`);
     return content;
+  }
+  if (await isMisread(path, text)) {
+    const line = text.slice(0, text.indexOf(UNREADABLE)).split("\n").length;
+    const message = `This prompt ${NOT_UTF8}`;
+    return { problems: [{ line, severity: "error", message }], references };
   }
   const { parseTemplate } = await import("../../core/prompts/parse-template");
   const readImage = readerBeside({ path, root }, "prompt");
@@ -72,6 +84,13 @@ export async function filesReadBy(path: string, root?: string): Promise<string[]
   if (text === undefined) return [];
   const { references } = await inspectPrompt(path, text, { root });
   return [...references.keys()].map((reference) => resolve(dirname(path), reference));
+}
+
+/** A sound file may hold the sign for an unreadable letter too, so its bytes decide. */
+async function isMisread(path: string, text: string): Promise<boolean> {
+  if (!text.includes(UNREADABLE)) return false;
+  const bytes = await readFile(path).catch(() => undefined);
+  return bytes !== undefined && !isUtf8(bytes) && !/^(fffe|feff)/.test(bytes.toString("hex", 0, 2));
 }
 
 /** A checkout's line endings do not make it another prompt. */

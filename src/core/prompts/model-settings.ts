@@ -100,6 +100,13 @@ function namesOf(key: string): Partial<Record<Api, string>> | undefined {
 
 const GROUPS = /^(config|(model)?(parameters|params)|model(config|settings|kwargs))$/;
 
+/** Whether `readLooseSettings` reads this key. */
+export function isLooseSetting(key: string): boolean {
+  const name = plainName(key);
+  const isNamed = /^(model|provider|responseformat)$/.test(name) || GROUPS.test(name);
+  return isNamed || isAboutTools(key) || namesOf(key) !== undefined;
+}
+
 /** For a file with no layout of its own. Keys that are no settings, such as a title, are left alone. */
 export function readLooseSettings(
   settings: Settings,

@@ -24,6 +24,11 @@ const YAML_BODY = new RegExp(
   String.raw`${COMMENTS}(?=[\w-]+:)(?:\w[\w-]*:.*\r?\n|[ \t#-].*\r?\n|\r?\n)*?messages:`,
 );
 const JSON_BODY = /^\s*\{\s*(?:"[^]*)?"messages"\s*:\s*\[[^]*\}\s*$/;
+const YAML_KEYS = /^[\w-]+(?=:)/gm;
+const GEMINI_PARTS = /\bparts["']?\s*:[\s[{"'-]*(?:text|inline_?data|file_?data)\b/i;
+const INPUT_TURNS = new RegExp(
+  String.raw`\binput"?\s*:\s*[[-][^]*?\brole["']?\s*:\s*["']?${ROLE}\b`,
+);
 const GITHUB_KEY = /(?:^|")(?:testData|evaluators|modelParameters|responseFormat)"?\s*:/m;
 
 /** Undefined where the name alone does not make it a prompt. A suite may name any file. */
@@ -47,6 +52,7 @@ export function formatOfPrompt(name: string, text: string): PromptFormat {
   if (named && named !== "text") return named;
   const isData = isDataName(name);
   if (LIST.test(text) || (isData && DATA_LIST.test(text))) return "messages";
+  if (isOtherBody(text, isData)) return "messages";
   const isBody = isData
     ? /^messages:/m.test(text)
     : !text.startsWith("---") && YAML_BODY.test(text);
@@ -54,6 +60,19 @@ export function formatOfPrompt(name: string, text: string): PromptFormat {
     return isData && isPromptConfig(text) ? "config" : "text";
   }
   return GITHUB_KEY.test(text) ? "prompt-yml" : "messages";
+}
+
+/** A request to Gemini, or to OpenAI's Responses API. Other data may have an `input` of turns too. */
+function isOtherBody(text: string, isData: boolean): boolean {
+  const json = tryParseObject(text.replace(/^\uFEFF/, ""));
+  const keys: string[] = json ? Object.keys(json) : (isData && text.match(YAML_KEYS)) || [];
+  const has = (pattern: RegExp): boolean => keys.some((key) => pattern.test(key));
+  if (keys.includes("messages")) return false;
+  if (keys.includes("contents")) {
+    return has(/^(system_?instruction|generation_?config)$/i) || GEMINI_PARTS.test(text);
+  }
+  const isRequest = keys.length === 1 || has(/^(instructions|model|tools)$/);
+  return keys.includes("input") && isRequest && INPUT_TURNS.test(text);
 }
 
 /** Whether a dataset is one of GitHub's prompt files, whose rows are its own test data. */

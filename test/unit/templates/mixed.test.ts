@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
-import { parsed, rendered } from "./prompts";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { loadPrompt } from "../../../src/app/prompts/load-prompt";
+import { mistakeIn, parsed, rendered, templateOf } from "./prompts";
 
 const ROW = { city: "Oslo", days: 3 };
 const FENCE = "```";
@@ -87,5 +91,90 @@ describe("a role's line in a text prompt", () => {
       `user: ${FENCE}yaml`,
       `system:   os: bsd\n${FENCE}`,
     ]);
+  });
+});
+
+describe("a prompt in a provider's own form", () => {
+  const turn = { role: "user", content: "See {{city}}" };
+  const system = "Plan {{days}}.";
+  const parts = [{ text: turn.content }];
+  const json = JSON.stringify;
+  for (const [name, text] of Object.entries({
+    "anthropic.json": json({ messages: [turn], system }),
+    "blocks.json": json({ system: [{ type: "text", text: system }], messages: [turn] }),
+    "gemini.json": json({
+      systemInstruction: { parts: [{ text: system }] },
+      contents: [{ parts }],
+    }),
+    "sdk.json": json({
+      contents: [{ role: "user", parts }],
+      config: { systemInstruction: system },
+    }),
+    "gemini.yaml": `system_instruction: { parts: { text: "${system}" } }\ncontents:\n- parts: ${json(parts)}`,
+    "responses.json": json({ instructions: system, input: [turn] }),
+    "responses.yaml": `instructions: ${system}\ninput:\n- role: user\n  content: See {{city}}`,
+    "skprompt.txt":
+      '<message role="system">Plan {{$days}}.</message>\n<message role="user">See {{$city}}</message>',
+  })) {
+    it(`is read from ${name}`, async () => {
+      assert.deepEqual(await rendered(name, text, ROW), ["system: Plan 3.", "user: See Oslo"]);
+      assert.equal(await warningsIn(name, text), "");
+    });
+  }
+
+  it("keeps Gemini's parameters and tools", async () => {
+    const tools = [{ functionDeclarations: [{ name: "map", description: "Draws a map." }] }];
+    const body = { contents: [{ parts }], generationConfig: { maxOutputTokens: 7 }, tools };
+    const template = await templateOf("a.json", json(body));
+    assert.deepEqual(template.params("openai"), { max_tokens: 7 });
+    assert.equal(template.tools.listed[0].name, "map");
+  });
+
+  it("is not data or a quoted conversation that looks like one", async () => {
+    for (const [name, text] of [
+      ["a.json", json({ task: "Rate it.", input: [{ role: "user", content: "Hi" }] })],
+      ["a.json", json({ task: "Sum up.", contents: ["a"] })],
+      ["a.md", '<message role="user">Hi</message>\nRate this.'],
+    ]) {
+      assert.deepEqual(await rendered(name, text, ROW), [`user: ${text}`]);
+    }
+  });
+
+  it("stops at text outside Semantic Kernel's tags, and at a loop around messages", async () => {
+    const tags = 'Hi <message role="user">{{$city}}</message>';
+    assert.match(await mistakeIn("a.txt", tags), /Only <message/);
+    const list = `[${json(turn)},\n{% for t in history %}${json(turn)}{% endfor %}]`;
+    assert.match(await mistakeIn("a.json", list), /^2: .*cannot add messages/);
+    const yaml = "- user: Hi\n{% for t in history %}\n- user: Go\n{% endfor %}";
+    assert.match(await mistakeIn("a.yaml", yaml), /^2: .*cannot add messages/);
+  });
+});
+
+describe("a part of a prompt that is not sent as its author may expect", () => {
+  for (const [name, text, expected] of [
+    ["a.md", "---\ntitle: A\nPersona: guide\nMood: calm\n---\nGo", /^3: .*"Persona".*"Mood"/],
+    ["a.md", "---\nGoal: this: that\n---\nGo", /^2: .*"Goal"/],
+    ["a.md", "Look:\n![a map]({{map}})", /^2: This Markdown image is sent as text/],
+    ["a.md", "Write images as ![alt](url) or `![a]({{map}})`.", /^$/],
+    ["a.yaml", "- role: user\n  name: kim\n  content: Go", /^2: .*"name" is not sent/],
+  ] as const) {
+    it(`is told in ${JSON.stringify(text)}`, async () => {
+      assert.match(await warningsIn(name, text), expected);
+    });
+  }
+
+  it("stops a file that is not UTF-8, but not one that speaks of unreadable letters", async () => {
+    const folder = mkdtempSync(join(tmpdir(), "prompt-"));
+    const load = (name: string, content: string | Buffer) => {
+      writeFileSync(join(folder, name), content);
+      return loadPrompt(join(folder, name), { root: folder });
+    };
+    try {
+      await assert.rejects(load("a.md", Buffer.from("Hi\nTroms\xf8", "latin1")), /:2:1: .*UTF-8/);
+      await assert.rejects(load("b.md", '{% include "a.md" %}'), /a\.md is not UTF-8/);
+      assert.equal((await load("c.md", "Remove \uFFFD.")).text, "Remove \uFFFD.");
+    } finally {
+      rmSync(folder, { recursive: true });
+    }
   });
 });

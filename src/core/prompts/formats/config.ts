@@ -4,17 +4,16 @@ import { modelNamed, readLooseSettings, readParameters } from "../model-settings
 import { plainOrJinja } from "../plain-or-jinja";
 import { Mistake, noSuchReference, type PromptText } from "../prompt-text";
 import { faultless, isMissing } from "../rendering";
-import { roleNamed } from "../roles";
 import { Settings } from "../settings";
 import { fill, type Filling, slotsOf, variablesAt, type WrittenMessage } from "../substitution";
 import type { Template } from "../template";
+import { hasKernelMessages, kernelMessages } from "./kernel-messages";
 import { compileEach } from "./messages";
 
 const CURE =
   'Write the prompt as "messages", a list in which each has a role and a content, or in a .md file.';
 const UNREAD =
   /^(system|user|developer)(prompt|message|template)?$|^(instructions|messages|prompt|examples|prefix|suffix)$/;
-const KERNEL_MESSAGE = /<message\s+role=["'](\w+)["']\s*>([^]*?)<\/message>/g;
 
 /** Each format's placeholders and escapes, and then whatever else it would not take for text. */
 const SYNTAX: Record<string, { pattern: RegExp; cure: string } | undefined> = {
@@ -39,7 +38,8 @@ export async function parse(file: PromptText): Promise<Template> {
   if (isKernel) format ??= "semantic-kernel";
   if (isLangChain) format ??= "f-string";
 
-  const hasTags = isKernel || format === "semantic-kernel";
+  const hasTags =
+    isKernel || format === "semantic-kernel" || (!isLangChain && hasKernelMessages(written));
   const messages = hasTags ? kernelMessages(file, written) : [written];
   const defaults = { ...settings.map("partial_variables") };
   for (const { name, default: value, is_required } of declared) {
@@ -76,23 +76,6 @@ async function readTemplate(settings: Settings): Promise<WrittenMessage> {
     throw new Mistake(settings.placeOf(unread), message);
   }
   return { role: "user", content, offset: settings.offsetOf(key) };
-}
-
-/** The template is divided before it is filled, so that no row can open a role. */
-function kernelMessages(file: PromptText, written: WrittenMessage): WrittenMessage[] {
-  if (!/<message\b/.test(written.content)) return [written];
-  const refusal = new Mistake(
-    file.placeOf(written.offset),
-    `Only <message role="…"> tags with plain text inside, and nothing between them, are read. ${CURE}`,
-  );
-  if (written.content.replace(KERNEL_MESSAGE, "").trim() !== "") throw refusal;
-  let offset = written.offset;
-  return Array.from(written.content.matchAll(KERNEL_MESSAGE), ([, name, content = ""]) => {
-    const role = roleNamed(name);
-    if (!role || /<[\w!]|&#?\w+;/.test(content)) throw refusal;
-    offset = Math.max(offset, file.text.indexOf("<message", offset) + 1);
-    return { role, content: content.trim(), offset };
-  });
 }
 
 async function compile(

@@ -1,4 +1,5 @@
-import { isObject } from "../../json";
+import { isObject, type JsonObject } from "../../json";
+import { plainName } from "../../text";
 import { modelNamed, readParameters } from "../model-settings";
 import { compileJinja, plainOrJinja } from "../plain-or-jinja";
 import { Mistake, type Place, type PromptText } from "../prompt-text";
@@ -12,22 +13,59 @@ import { writtenContent } from "../written-parts";
 const ROLE_LINES = new RegExp(`^(?=${ROLE_LINE}$)`, "gim");
 /** As LangChain calls them. */
 const OTHER_ROLES: Record<string, string> = { human: "user", ai: "assistant" };
-const NO_PARAMETERS = ["messages", "model", "name", "description", "stream"];
+const NO_PARAMETERS = ["model", "name", "description", "stream"];
+/** Where a request has its turns: for most APIs, for Gemini, and for OpenAI's Responses. */
+const LISTS = ["messages", "contents", "input"];
+/** The rest are plain names. */
+const SYSTEM = /^(system(prompt|message|instructions?)?|instructions)$/;
+const GEMINI_SETTINGS = /^(generation)?config$/;
+const STRINGS = /"(?:[^"\\\n]|\\.)*"/g;
+const YAML_LOGIC = /^[ \t]*\{%.*%\}\s*\n[ \t]*- +(?:role|content|system|user|assistant):/m;
 
 /** JSON or YAML that is a list of messages, or the body of a request that holds one. */
 export async function parse(file: PromptText): Promise<Template> {
-  const settings = new Settings(file, 0, file.text.length, "map or list");
-  const isBody = "messages" in settings.values;
-  const messages = readMessages(settings, isBody ? ["messages"] : []);
-  const filling = await plainOrJinja(file, messages, () => compileEach(file, messages));
-  if (!isBody) return filling;
-  const model = modelNamed(settings.text("model"));
-  const tools = readPromptTools(settings, ["parameters"]);
-  const parameters = Object.entries(settings.values).filter(
-    ([key]) => !NO_PARAMETERS.includes(key),
+  const settings = readSettings(file);
+  const fill = (messages: WrittenMessage[]): Promise<Filling> =>
+    plainOrJinja(file, messages, () => compileEach(file, messages));
+  const list = LISTS.find((key) => key in settings.values);
+  if (!list) return fill(readMessages(settings, []));
+
+  const keys = Object.keys(settings.values).filter((key) => key !== list);
+  const paths = keys.flatMap((key) =>
+    list === "contents" && GEMINI_SETTINGS.test(plainName(key))
+      ? Object.keys(settings.map(key)).map((inner) => [key, inner])
+      : [[key]],
   );
-  settings.values = Object.fromEntries(parameters);
-  return { ...filling, model, tools, params: readParameters(settings, []) };
+  const system: WrittenMessage[] = [];
+  const parameters: JsonObject = {};
+  for (const path of paths) {
+    const key = path.at(-1) ?? "";
+    const value = settings.get(...path);
+    if (!SYSTEM.test(plainName(key))) parameters[key] = value;
+    else if (value) system.push(readContent(settings, "system", path));
+  }
+  const filling = await fill([...system, ...readMessages(settings, [list])]);
+  const model = modelNamed(settings.text("model")?.replace(/^models\//, ""));
+  settings.values = parameters;
+  const tools = readPromptTools(settings, ["parameters"]);
+  const sent = Object.entries(parameters).filter(([key]) => !NO_PARAMETERS.includes(key));
+  const params = readParameters(settings, [], undefined, Object.fromEntries(sent));
+  return { ...filling, model, tools, params };
+}
+
+function readSettings(file: PromptText): Settings {
+  try {
+    return new Settings(file, 0, file.text.length, "map or list");
+  } catch (error) {
+    const offset = /^\s*[[{]/.test(file.text)
+      ? file.text.replace(STRINGS, (text) => " ".repeat(text.length)).indexOf("{%")
+      : file.text.search(YAML_LOGIC);
+    if (offset < 0) throw error;
+    throw new Mistake(
+      file.placeOf(offset),
+      "Jinja is read only inside a message's content, and cannot add messages to a list. Write the prompt in a .md file, where a line {{turn.role}}: in a loop opens each turn.",
+    );
+  }
 }
 
 export function readMessages(settings: Settings, path: Path): WrittenMessage[] {
@@ -43,9 +81,12 @@ export function readMessages(settings: Settings, path: Path): WrittenMessage[] {
 function readMessage(settings: Settings, at: Path): WrittenMessage {
   const item = settings.get(...at);
   const keys = isObject(item) ? Object.keys(item) : [];
-  const [roleKey, contentKey] = Array.isArray(item) ? [0, 1] : ["role", "content"];
+  const isGemini = keys.includes("parts");
+  const [roleKey, contentKey] = Array.isArray(item)
+    ? [0, 1]
+    : ["role", isGemini ? "parts" : "content"];
   const short = keys.length === 1 && roleNamed(keys[0]) ? keys[0] : undefined;
-  const name = short ?? settings.text(...at, roleKey) ?? "";
+  const name = short ?? settings.text(...at, roleKey) ?? (isGemini ? "user" : "");
   const role = roleNamed(name) ?? roleNamed(OTHER_ROLES[name]);
   if (!role) {
     const message = "This message needs a role: system, user or assistant.";
@@ -56,7 +97,17 @@ function readMessage(settings: Settings, at: Path): WrittenMessage {
     const message = "A prompt's messages cannot hold tool calls. Remove this one.";
     throw new Mistake(settings.placeOf(...at, call), message);
   }
-  const path = [...at, short ?? contentKey];
+  if (settings.text(...at, "name")) {
+    const message = `A message's "name" is not sent. If the model needs it, write it in the content.`;
+    settings.warn([...at, "name"], message);
+  }
+  return readContent(settings, role, [...at, short ?? contentKey]);
+}
+
+function readContent(settings: Settings, role: WrittenMessage["role"], at: Path): WrittenMessage {
+  // Gemini's `systemInstruction` has `parts`, which may be a single one.
+  const path = [...at];
+  for (const key of ["parts", "text"]) if (key in settings.map(...path)) path.push(key);
   const content = writtenContent(settings, path);
   if (content === undefined) {
     const message = 'This message needs text as its content. Quote it, as in content: "{{input}}".';
