@@ -66,7 +66,7 @@ describe("Prompt editing", () => {
   });
 
   it("follows the dataset, on disk and unsaved", async () => {
-    const prompt = await open("reply.prompty", "user:\n{{customer}}\n");
+    const prompt = await open("reply.prompty", "user:\n{{customer}}: {{question}}\n");
     await untilProblem(prompt, /1 of 3 rows/);
     const dataset = project.write("data.jsonl", jsonl([ROWS[0], ROWS[1]]));
     await untilProblem(prompt, /1 of 2 rows/);

@@ -10,7 +10,7 @@ import { canonicalJson } from "../../core/json";
 import { MODES } from "../../core/modes/modes";
 import { stemOf } from "../../core/runs/history";
 import { suiteHints } from "../../core/suite/hints";
-import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
+import { mergedSuite, resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
 import type { CallSettings, JudgingSettings, Price } from "../../core/suite/settings";
 import { suiteFingerprint } from "../../core/suite/suite-fingerprint";
 import { NO_MODEL } from "../../core/targets/tool-notices";
@@ -87,7 +87,8 @@ export async function planRuns(request: PlanRequest, place: SuitePlace): Promise
 export async function planRun(request: PlanRequest): Promise<RunPlan> {
   const { suite, overrides, select, subset, subject } = request;
   const source = { ...request.source, fields: overrides?.fields ?? suite?.fields };
-  const renderCheck = subject && new RenderCheck(subject, overrides?.mode ?? suite?.mode);
+  const renderCheck =
+    subject && new RenderCheck(subject, overrides?.mode ?? suite?.mode, mergedSuite(request));
   const { survey, entries, fingerprint, ...reading } = await read(
     { ...request, source },
     renderCheck,

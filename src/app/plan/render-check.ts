@@ -10,9 +10,16 @@ import { plural } from "../../core/runs/wording";
 import { type Generation, generationFor } from "../../core/targets/generation";
 import { withoutImageFields } from "../../core/targets/row-images";
 import { toolsText } from "../../core/targets/row-tools";
-import { isSystemPrompt, systemPromptNotice } from "../../core/targets/system-prompt";
+import {
+  followsNotice,
+  isSystemPrompt,
+  systemPromptNotice,
+} from "../../core/targets/system-prompt";
+import { RowUse } from "../../core/targets/row-use";
+import { type Judging, UnsentParts } from "../../core/targets/unsent-parts";
 import { toolsNotice } from "../../core/targets/tool-notices";
 import { variablesOf } from "../../core/targets/variables";
+import { isModel } from "../../core/targets/variant";
 import { inTimeSlices } from "../../engine/time-slices";
 import type { LoadedVariant } from "./variants";
 
@@ -38,14 +45,20 @@ export class RenderCheck {
   /** The rows that fill the same placeholders, where those depend on the row. */
   private readonly readings = new Map<string, { variables: Variable[]; ids: string[] }>();
   private readonly ofTools = new Set<string>();
+  /** Absent for a program, which is given the whole row. */
+  private readonly unsent: UnsentParts | undefined;
+  /** How many rows have their input follow the prompt. */
+  private followed = 0;
   private usesRows = false;
   private replacesOutputs = false;
 
   constructor(
     private readonly subject: LoadedVariant,
     mode: ModeName | undefined,
+    judging: Judging = {},
   ) {
-    const { template } = subject;
+    const { template, target } = subject;
+    this.unsent = isModel(target) ? new UnsentParts(judging) : undefined;
     this.generation = generationFor(subject, template, { mode });
     this.usingRows = generationFor(subject, template && { ...template, usesRows: true }, { mode });
   }
@@ -67,17 +80,16 @@ export class RenderCheck {
   get notices(): string[] {
     const { prompt, notices: ofPrompt = [] } = this.subject;
     const notices = [...ofPrompt, ...this.ofTools];
-    const { requests, unused, usesRows, systemNotice } = this;
+    const { requests, usesRows, systemNotice } = this;
+    const name = prompt && basename(prompt.path);
     if (!usesRows && systemNotice) notices.push(systemNotice);
-    else if (prompt && usesRows && unused.size > 0) {
+    else if (name && this.followed > 0) notices.push(followsNotice(name, this.followed));
+    else if (name && requests.length > 1 && new Set(requests).size === 1) {
       notices.push(
-        `${basename(prompt.path)} uses no field of ${plural(unused.size, "row")}, so the target is not sent what they ask. Add {{input}} to it.`,
-      );
-    } else if (prompt && requests.length > 1 && new Set(requests).size === 1) {
-      notices.push(
-        `Every row gives the same prompt. Check that the variables in ${basename(prompt.path)} are named as the dataset's fields.`,
+        `Every row gives the same prompt. Check that the variables in ${name} are named as the dataset's fields.`,
       );
     }
+    notices.push(...(this.unsent?.warnings(name, !usesRows) ?? []));
     if (!this.replacesOutputs) return notices;
     return [
       ...notices,
@@ -121,8 +133,14 @@ export class RenderCheck {
 
   private noteFields(row: Row): void {
     const { template, prompt } = this.subject;
-    if (!template) return;
+    if (!template) return this.unsent?.add(new RowUse(row));
     const fields = variablesOf(row);
+    const rendered = template.render(fields);
+    if ("messages" in rendered) {
+      const use = new RowUse(row, template, rendered.messages);
+      if (use.leavesTurn) this.followed++;
+      this.unsent?.add(use);
+    }
     if (isSystemPrompt(template, fields)) {
       this.unused.set(row.id, resultOf(this.usingRows, row));
       if (row.content.input !== undefined) {

@@ -10,7 +10,10 @@ import {
 } from "../../core/prompts/template";
 import { formatCount, plural } from "../../core/runs/wording";
 import { renderRow } from "../../core/targets/generation";
+import type { Suite } from "../../core/suite/schema";
+import { RowUse } from "../../core/targets/row-use";
 import { isSystemPrompt } from "../../core/targets/system-prompt";
+import { UnsentParts } from "../../core/targets/unsent-parts";
 import { variablesOf } from "../../core/targets/variables";
 import { inTimeSlices } from "../../engine/time-slices";
 import type { PromptRows } from "./prompt-rows";
@@ -21,12 +24,33 @@ interface Failure {
   rows: number;
 }
 
-/** What would stop a dataset from filling a template. Its cost does not grow with the dataset. */
-export async function checkPrompt(template: Template, rows: PromptRows): Promise<Problem[]> {
+/**
+ * What would stop a dataset from filling a template, or keep its questions from the target. Its cost
+ * does not grow with the dataset.
+ */
+export async function checkPrompt(
+  template: Template,
+  rows: PromptRows,
+  suite: Suite = {},
+): Promise<Problem[]> {
   const { variables } = readingOf(template, everyField(rows));
   const lacking = variableProblems(variables, rows.columns, rows.name);
-  const failures = await tryFirstRows(forRows(template, rows), variables, rows);
-  return [...lacking, ...failures.map((failure) => toProblem(failure, rows))];
+  const asRun = forRows(template, rows);
+  const unsent =
+    asRun.usesRows && asksModel(suite) ? new UnsentParts(suite, ["question"]) : undefined;
+  const failures = await tryFirstRows(asRun, variables, rows, unsent);
+  const errors = [...lacking, ...failures.map((failure) => toProblem(failure, rows))];
+  // A misspelt {{qestion}} needs no second report.
+  if (!unsent || errors.some(({ severity }) => severity === "error")) return errors;
+  const warnings = unsent
+    .warnings("this prompt")
+    .map((message): Problem => ({ line: 1, severity: "warning", message }));
+  return [...errors, ...warnings];
+}
+
+/** A program is given the whole row, whatever the prompt holds. */
+function asksModel({ target }: Suite): boolean {
+  return [target].flat().some((one) => typeof one !== "object" || one.model !== undefined);
 }
 
 /** The template as a run of these rows would have it: a system prompt for all of them, or for none. */
@@ -43,6 +67,7 @@ async function tryFirstRows(
   template: Template,
   uses: Variable[],
   { first, columns }: PromptRows,
+  unsent: UnsentParts | undefined,
 ): Promise<Failure[]> {
   const required = uses.filter(({ name, need }) => need === "required" && !columns.isStem(name));
   const failures = new Map<string, Failure>();
@@ -50,7 +75,11 @@ async function tryFirstRows(
     const variables = variablesOf(row);
     if (required.some(({ name }) => (variables[name] ?? null) === null)) continue;
     const rendered = renderRow(template, row);
-    if (!("fault" in rendered)) continue;
+    if (!("fault" in rendered)) {
+      const own = unsent && template.render(variables);
+      if (own && "messages" in own) unsent.add(new RowUse(row, template, own.messages));
+      continue;
+    }
     const { fault } = rendered;
     // Every other row might take as long to fail.
     if (fault.ofPrompt) return [{ fault, firstLine: row.line, rows: 1 }];

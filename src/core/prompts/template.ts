@@ -25,6 +25,8 @@ export interface Variable {
   endColumn: number;
   /** An optional one is tested, declared optional, or used only under a condition. */
   need: "required" | "optional" | "defaulted";
+  /** It only decides a condition here, and is not printed. */
+  tested?: true;
 }
 
 /** What a prompt file says of tools. */
@@ -50,6 +52,8 @@ export interface Template {
   readingFor?(row: JsonObject): Reading;
   /** Some row of the dataset has a field that it uses, so it is a system prompt for none. */
   usesRows?: boolean;
+  /** The body of a text file whose first words stand before any line such as `user:`. */
+  unheaded?: string;
   /** The file's own example of a row, for a preview. */
   sample?: JsonObject;
   render(variables: JsonObject): Rendered;

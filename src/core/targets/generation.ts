@@ -149,7 +149,7 @@ function unjudged(field: string, mode: string): string {
 
 /** The messages that a prompt makes of a row. */
 export function renderRow(template: Template, row: Row): Rendered {
-  return promptFor(template, variablesOf(row), () =>
+  return promptFor(template, row, () =>
     row.content.input === undefined ? undefined : inputAsRequest(row),
   );
 }

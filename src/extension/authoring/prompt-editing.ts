@@ -86,7 +86,7 @@ async function promptProblems(
     const rows = await datasets.rows(use);
     if (rows instanceof UserError) found.push(unchecked(rows.message));
     else if (rows.count === 0) found.push(unchecked(rows.whyEmpty));
-    else found.push(...(await checkPrompt(template, rows)));
+    else found.push(...(await checkPrompt(template, rows, use.suite)));
   }
   return found;
 }

@@ -41,7 +41,7 @@ describe("what a row's request is", () => {
     const rows = [{ input: "A" }, { input: "B", note: "x" }];
     const run = await project({ "p.md": 'Go {{ note | default("on") }}' }, rows).run();
     assert.deepEqual(sent(), ["user: Go on", "user: Go x"]);
-    assert.match(notices(run), /uses no field of 1 row/);
+    assert.match(notices(run), /p\.md, the target never gets the question .* in 2 rows/);
   });
 
   it("gives a program the same messages", async () => {

@@ -81,9 +81,11 @@ export async function compileBody(
       }
       // Each name counts once, or files that include others twice would double the list each time.
       const required = new Set(inner.filter((use) => !use.optional).map((use) => use.name));
+      const printed = new Set(inner.filter((use) => !use.tested).map((use) => use.name));
       for (const name of new Set(inner.map((use) => use.name))) {
         if (include.supplies(name)) continue;
-        uses.push({ ...at, name, optional: include.optional || !required.has(name) });
+        const tested = printed.has(name) ? undefined : true;
+        uses.push({ ...at, name, optional: include.optional || !required.has(name), tested });
       }
     }
     return uses;
@@ -101,8 +103,11 @@ export async function compileBody(
   return { variables, render };
 }
 
-function toVariable({ name, line, column, endColumn, optional }: Use, inputs: Inputs): Variable {
-  const place = { name, line, column, endColumn };
+function toVariable(
+  { name, line, column, endColumn, optional, tested }: Use,
+  inputs: Inputs,
+): Variable {
+  const place = { name, line, column, endColumn, ...(tested && { tested }) };
   if (Object.hasOwn(inputs.defaults, name)) return { ...place, need: "defaulted" };
   return { ...place, need: optional || inputs.optional.has(name) ? "optional" : "required" };
 }

@@ -6,6 +6,8 @@ export interface Mention extends Place {
   name: string;
   /** Whether a row can do without it. */
   optional: boolean;
+  /** It only decides a condition here. */
+  tested?: true;
 }
 
 export interface Include extends Mention {

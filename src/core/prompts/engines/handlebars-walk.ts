@@ -13,6 +13,7 @@ interface Scope {
   depth: number;
   locals: string[];
   conditional: boolean;
+  tested?: true;
 }
 
 /**
@@ -62,7 +63,8 @@ export class HandlebarsWalk {
       throw new Mistake(placeOf(node), `"${name}" needs a value, as in {{#${name} NAME}}.`);
     }
     if (isSection) this.value(node.path, scope, true);
-    else this.helper(node, scope, TESTS.includes(name) || hasElse);
+    else if (TESTS.includes(name)) this.helper(node, { ...scope, tested: true }, true);
+    else this.helper(node, scope, hasElse);
     const conditional = scope.conditional || isSection || hasElse || TESTS.includes(name);
     const depth = scope.depth + Number(isSection || name === "each" || name === "with");
     this.program(node.program, { ...scope, depth, conditional });
@@ -118,7 +120,13 @@ export class HandlebarsWalk {
     const isOfRow = fromRoot || (!data && depth === scope.depth);
     if (name !== undefined && isOfRow && !scope.locals.includes(name)) {
       const optional = lenient || scope.conditional;
-      this.uses.push({ name, line, column: column + original.indexOf(name), optional });
+      this.uses.push({
+        name,
+        line,
+        column: column + original.indexOf(name),
+        optional,
+        tested: scope.tested,
+      });
     }
     return lenient ? node : this.call("$need", node, original, line, column);
   }

@@ -51,7 +51,11 @@ export async function parse(file: PromptText, name: string): Promise<Template> {
     file.warn(image.place, message);
   }
   const isJinja = isJinjaName(name) && OPENING.test(body.replace(TAG, ""));
-  const filling = await (isJinja ? compile() : plainOrJinja(file, messages, compile));
+  const lead = body.slice(0, openings[0]?.index ?? 0).replace(/\{[%#][^]*?[%#]\}/g, "");
+  const filling = {
+    ...(await (isJinja ? compile() : plainOrJinja(file, messages, compile))),
+    ...(lead.trim() !== "" && { unheaded: body.trim() }),
+  };
   return start === 0 ? filling : { ...filling, ...readFrontMatter(file, start, name) };
 }
 

@@ -24,6 +24,8 @@ interface Context {
   inBranch?: boolean;
   /** A missing value is expected here, as in a test. */
   lenient?: boolean;
+  /** It is the test of a condition. */
+  tested?: true;
 }
 
 /** Finds a file's variables and includes, and marks the references that a row must fill. */
@@ -52,7 +54,7 @@ export class Walk {
       case "print":
         return this.expression(node.value, context);
       case "if":
-        this.expression(node.test, { ...context, lenient: true });
+        this.expression(node.test, { ...context, lenient: true, tested: true });
         return this.statements([...node.body, ...node.otherwise], {
           ...conditional,
           inBranch: true,
@@ -157,7 +159,13 @@ export class Walk {
         this.readers.set(name, readers);
         readers.push(context.locals);
         const optional = context.lenient === true || context.conditional === true;
-        this.uses.push({ name, line: at.line, column: at.column, optional });
+        this.uses.push({
+          name,
+          line: at.line,
+          column: at.column,
+          optional,
+          tested: context.tested,
+        });
         return;
       }
       case "member":
@@ -185,7 +193,7 @@ export class Walk {
       case "compare":
         return visit([node.first, ...node.rest.map(({ value }) => value)]);
       case "choice":
-        visit([node.test], { lenient: true });
+        visit([node.test], { lenient: true, tested: true });
         return visit([node.yes, node.no], { conditional: true });
       case "call":
         if (node.of.kind === "member") visit([node.of.of, node.of.key]);
