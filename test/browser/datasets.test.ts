@@ -6,7 +6,7 @@ import { scores, startModelServer, type ModelServer } from "../harness/model-ser
 import { scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { answer, EVALUATE, lens, question, toast } from "./workbench-parts";
+import { answer, EVALUATE, lens, question, pressInToast, toast } from "./workbench-parts";
 
 const CSV = `Question,Prompt,Answer,Response,Category
 Where is my order?,v1,draft,"It left our depot today.
@@ -54,7 +54,7 @@ describe("A CSV file with ambiguous fields", () => {
     await lens(workbench, "3.0 / 10").waitFor();
     assert.ok(server.requests.every(({ text }) => !text.includes("draft")));
 
-    await toast(workbench, "Save that").getByRole("button", { name: "Save in Suite" }).click();
+    await pressInToast(workbench, "Save that", "Save in Suite");
     await toast(workbench, "The fields are saved").waitFor();
     const suite = parse(readFileSync(join(folder, "support.judge.yaml"), "utf8"));
     assert.deepEqual(suite.fields, { input: "Question", output: "Response" });

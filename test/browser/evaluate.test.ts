@@ -94,7 +94,7 @@ describe("The packaged extension", () => {
     await waitFor("the calls", () => server.requests.length === 4);
 
     const progress = toast(workbench, "Judging large.jsonl");
-    await progress.getByRole("button", { name: "Cancel" }).click();
+    await progress.getByRole("button", { name: "Cancel" }).press("Enter");
     await workbench.panel.getByText("Cancelled.", { exact: true }).waitFor();
   });
 
@@ -109,7 +109,7 @@ describe("The packaged extension", () => {
     const refused = toast(workbench, "sign in");
     await refused.waitFor();
     assert.equal(await refused.locator("a[href^='command:']").count(), 0);
-    await refused.getByRole("button", { name: "Enter API Key" }).click();
+    await refused.getByRole("button", { name: "Enter API Key" }).press("Enter");
     await answer(workbench, new URL(server.baseUrl).origin, KEY);
     await workbench.panel.getByText("1 of 1 scored").waitFor();
   });

@@ -6,7 +6,7 @@ import { type ModelServer, type Respond, scores, startModelServer } from "../har
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { dialog, toast } from "./workbench-parts";
+import { dialog, pressInToast, toast } from "./workbench-parts";
 
 const rows = (count: number) =>
   jsonl(Array.from({ length: count }, (_, n) => ({ input: `Question ${n}?` })));
@@ -143,7 +143,7 @@ describe("What the editor says of a gate", () => {
 
   it("opens the budget that stopped it: the suite's, or the user's", async () => {
     const changeBudget = (limit: string) =>
-      toast(workbench, `budget of ${limit}`).getByRole("button", { name: "Change Budget" }).click();
+      pressInToast(workbench, `budget of ${limit}`, "Change Budget");
     write("rows.judge.yaml", suite("budget: { calls: 3 }\n"));
     await press("Run Gate");
     await says(/The gate was stopped[^]*3 calls/);

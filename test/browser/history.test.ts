@@ -5,7 +5,7 @@ import { type ModelServer, scores, startModelServer } from "../harness/model-ser
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { lens, lensLink, toast } from "./workbench-parts";
+import { lens, lensLink, pressInToast } from "./workbench-parts";
 
 // One window serves these tests in turn, as an author's session would.
 describe("A prompt's own history", () => {
@@ -29,7 +29,7 @@ describe("A prompt's own history", () => {
     await page.keyboard.press("F2");
     await page.locator(".explorer-item input").fill(to);
     await page.keyboard.press("Enter");
-    await toast(workbench, question).getByRole("button", { name: "Update Files" }).click();
+    await pressInToast(workbench, question, "Update Files");
   }
 
   before(async () => {
@@ -62,9 +62,7 @@ describe("A prompt's own history", () => {
   it("goes with a renamed prompt and a renamed dataset, and so do their files", async () => {
     await workbench.openFile("reply.prompty");
     await lensLink(workbench, "Judge on save: off", "Judge on save").click();
-    await toast(workbench, "Judge it once")
-      .getByRole("button", { name: "Judge", exact: true })
-      .click();
+    await pressInToast(workbench, "Judge it once", "Judge");
     await lens(workbench, "8 of 8 scored").waitFor();
 
     await rename("reply.prompty", "answer.prompty", /correct the paths in orders\.judge\.yaml/);

@@ -6,7 +6,7 @@ import { PROJECT_ROOT } from "../harness/project";
 import { scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { question, toast } from "./workbench-parts";
+import { question, pressInToast } from "./workbench-parts";
 
 const example = (name: string) => join(PROJECT_ROOT, "examples", name);
 
@@ -57,7 +57,7 @@ describe("the example of a prompt with images", () => {
     await question(workbench, "Open an Example").waitFor();
     await page.getByPlaceholder(/model-labelled/).waitFor();
     await workbench.pick("images");
-    await toast(workbench, "images.judge.yaml").getByRole("button", { name: "Evaluate" }).click();
+    await pressInToast(workbench, "images.judge.yaml", "Evaluate");
     await panel.getByText("5 of 5 scored").first().waitFor();
     await panel.getByRole("option").filter({ hasText: "tallest" }).click();
     await waitFor("the image", isDrawn);

@@ -4,7 +4,7 @@ import { scores, startModelServer, type ModelServer } from "../harness/model-ser
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { answer, dialog, EVALUATE, question, toast } from "./workbench-parts";
+import { answer, dialog, EVALUATE, question, pressInToast, toast } from "./workbench-parts";
 
 const KEY = "sk-test-for-the-home-server";
 const MODELS = { body: { data: [{ id: "main" }, { id: "spare" }] } };
@@ -90,7 +90,7 @@ describe("Judges, keys and budgets in the editor", () => {
     await workbench.screenshot("judge-picker");
 
     await workbench.pick("Tiny Chat");
-    await toast(workbench, "now judges").getByRole("button", { name: "Check It" }).click();
+    await pressInToast(workbench, "now judges", "Check It");
     await toast(workbench, /✓ Judge: .*vscode:tiny/).waitFor();
   });
 
@@ -171,7 +171,7 @@ describe("Judges, keys and budgets in the editor", () => {
     await evaluate("capped.jsonl");
     await workbench.panel.getByText("Stopped at the budget.").waitFor();
     await workbench.screenshot("budget-stop");
-    await toast(workbench, "budget of 2 calls").getByRole("button", { name: "Go On" }).click();
+    await pressInToast(workbench, "budget of 2 calls", "Go On");
     await workbench.panel.getByText("3 of 3 scored").waitFor();
     assert.equal(home.requests.length, 3);
   });
@@ -190,7 +190,7 @@ describe("Judges, keys and budgets in the editor", () => {
     home.respond = () => ({ status: 429, headers: { "retry-after": "100" } });
     await evaluate("slow.jsonl");
     const progress = toast(workbench, /asked for a wait: \d+ s/);
-    await progress.getByRole("button", { name: "Cancel" }).click();
+    await progress.getByRole("button", { name: "Cancel" }).press("Enter");
     await workbench.panel.getByText("Cancelled.", { exact: true }).waitFor();
     assert.equal(home.requests.length, 1);
   });

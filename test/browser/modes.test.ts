@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { question, toast } from "./workbench-parts";
+import { question, pressInToast } from "./workbench-parts";
 
 const EDITED_SUITE = "judgelens-examples/instructions.judge.yaml";
 const EDITS = "rubric:\n  - Mentions tea\n";
@@ -38,7 +38,7 @@ describe("each mode, on its example", () => {
     await page.getByPlaceholder(/model-labelled/).waitFor();
     await workbench.pick(name);
     await page.locator(`.monaco-editor[data-uri$="/judgelens-examples/${name}.jsonl"]`).waitFor();
-    await toast(workbench, offer).getByRole("button", { name: "Evaluate" }).click();
+    await pressInToast(workbench, offer, "Evaluate");
     await panel.getByText(`${name}.jsonl`).first().waitFor();
     await panel
       .getByText(/(\d+) of \1 scored/)

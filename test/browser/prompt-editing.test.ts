@@ -140,6 +140,7 @@ describe("Editing a prompt", () => {
       await page.keyboard.press("Enter");
       await page.getByRole("tab", { name: `Preview ${to}` }).waitFor();
     }
+    await page.getByRole("tab", { name: "Preview reply.md" }).click();
     await message("user").getByText("Answer Where is my order?").waitFor();
   });
 

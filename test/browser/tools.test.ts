@@ -6,7 +6,7 @@ import { type ModelServer, startModelServer } from "../harness/model-server";
 import { PROJECT_ROOT } from "../harness/project";
 import { scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { question, toast } from "./workbench-parts";
+import { question, pressInToast } from "./workbench-parts";
 
 // Packaged, as the example's prompt must be in the .vsix.
 describe("the example of a prompt with tools", () => {
@@ -41,7 +41,7 @@ describe("the example of a prompt with tools", () => {
     await question(workbench, "Open an Example").waitFor();
     await page.getByPlaceholder(/model-labelled/).waitFor();
     await workbench.pick("tools");
-    await toast(workbench, "tools.judge.yaml").getByRole("button", { name: "Evaluate" }).click();
+    await pressInToast(workbench, "tools.judge.yaml", "Evaluate");
     await panel.getByText("7 of 7 scored").first().waitFor();
 
     await panel.getByRole("option").filter({ hasText: "Middlemarch" }).click();

@@ -15,6 +15,11 @@ export function toast({ page }: Workbench, text: string | RegExp) {
   return page.locator(".notification-toast").filter({ hasText: text });
 }
 
+/** By keyboard, since a click on a toast that has just come up over the panel can go to the panel's frame. */
+export function pressInToast(workbench: Workbench, text: string | RegExp, name: string) {
+  return toast(workbench, text).getByRole("button", { name, exact: true }).press("Enter");
+}
+
 export function dialog({ page }: Workbench, text: string | RegExp) {
   return page.getByRole("dialog").filter({ hasText: text });
 }
