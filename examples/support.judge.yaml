@@ -3,7 +3,7 @@
 #
 # It names no judge, so the editor asks for one and the command takes --judge.
 # To settle it here, add a line such as:
-#   judge: openai:gpt-5-mini
+#   judge: openai:gpt-5.4-mini
 
 criteria:
   # A criterion can carry its own description, a weight, and the meaning of some scores.

@@ -1,7 +1,7 @@
 # A prompt that calls tools, tested without an agent. The rows were written by a model.
 prompt: tools.prompty
-# The prompt names openai:gpt-5-mini. To test another model, name it here:
-# target: anthropic:claude-haiku-4-5
+# The prompt names openai:gpt-5.4-mini. To test another model, name it here:
+# target: anthropic:claude-haiku-5-5
 
 # No tool is run. A call gets the result that its row gives, or else one of these.
 toolResults:

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
+import { EXAMPLE_LOCAL_MODEL, EXAMPLE_MODEL } from "../core/models/example-models";
 
 /** Each command under its heading, with the arguments of its examples. */
 const COMMANDS: Record<string, Record<string, string[]>> = {
   "Judge a dataset:": {
     run: [
-      "support.jsonl --judge openai:gpt-5-mini",
-      "support.jsonl --prompt reply.md --target ollama:llama3.2",
+      `support.jsonl --judge ${EXAMPLE_MODEL}`,
+      `support.jsonl --prompt reply.md --target ${EXAMPLE_LOCAL_MODEL}`,
     ],
     benchmark: ["rag --judge offline"],
     datasets: ["validate support.jsonl"],
@@ -39,17 +40,17 @@ const COMMANDS: Record<string, Record<string, string[]>> = {
     merge: ["support.jsonl shards --gate"],
   },
   "Serve other programs:": {
-    serve: ["--judge openai:gpt-5-mini --port 8080"],
-    worker: ["--judge openai:gpt-5-mini --store postgres://db.example.com/support"],
+    serve: [`--judge ${EXAMPLE_MODEL} --port 8080`],
+    worker: [`--judge ${EXAMPLE_MODEL} --store postgres://db.example.com/support`],
   },
   "Set up:": {
     providers: ["--json"],
-    health: ["--judge openai:gpt-5-mini"],
+    health: [`--judge ${EXAMPLE_MODEL}`],
   },
 };
 
 const EXAMPLES: Record<string, string[]> = {
-  "": ["benchmark rag --judge offline", "run support.jsonl --judge openai:gpt-5-mini", "help run"],
+  "": ["benchmark rag --judge offline", `run support.jsonl --judge ${EXAMPLE_MODEL}`, "help run"],
   "datasets show": ["support.csv --tag billing --limit 5"],
   "datasets validate": ["support.csv --strict"],
   "datasets sample": ["support.csv --size 50 --out smoke.jsonl"],

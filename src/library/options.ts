@@ -1,5 +1,6 @@
 import { UserError } from "../core/errors";
 import { isObject } from "../core/json";
+import { EXAMPLE_MODEL } from "../core/models/example-models";
 import { NO_JUDGE } from "../core/models/model";
 import { accessorOf, checkSuite } from "../core/suite/check-suite";
 import type { SuiteLayers } from "../core/suite/resolve";
@@ -11,7 +12,7 @@ import type { DatasetOptions } from "./public";
 export function requireOptions(options: DatasetOptions): void {
   const given: unknown = options;
   if (!isObject(given)) {
-    throw new UserError('The options must be an object, such as { judge: "openai:gpt-5-mini" }.');
+    throw new UserError(`The options must be an object, such as { judge: "${EXAMPLE_MODEL}" }.`);
   }
   const { signal, keys, store, cache, dataset } = given;
   if (signal !== undefined && !(signal instanceof AbortSignal)) {
@@ -53,7 +54,7 @@ export function layersOf(
   // The command falls back on the heuristic and says so, which a library cannot.
   if (named === undefined && !usual) {
     throw new UserError(
-      'No judge is named. Pass one, as in { judge: "openai:gpt-5-mini" }, or "offline" to try a heuristic.',
+      `No judge is named. Pass one, as in { judge: "${EXAMPLE_MODEL}" }, or "offline" to try a heuristic.`,
     );
   }
   return { suite, overrides, defaultJudge: usual ? { model: usual } : undefined };

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { JsonObject } from "../core/json";
+import { EXAMPLE_MODELS } from "../core/models/example-models";
 import type { ModelReply } from "../core/models/model";
 import type { SchemaMode } from "./adapter";
 import { anthropicTool, anthropicTurns, contentSchema, readContent } from "./anthropic-content";
@@ -52,7 +53,7 @@ const STRUCTURED_OUTPUT: SchemaMode = {
 
 export const anthropic: Provider = {
   title: "Anthropic",
-  exampleModel: "claude-haiku-4-5",
+  exampleModel: EXAMPLE_MODELS.anthropic,
   server: {
     defaultBaseUrl: "https://api.anthropic.com/v1",
     keyVariable: "ANTHROPIC_API_KEY",

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
+import { EXAMPLE_MODELS } from "../core/models/example-models";
 import type { Model, ModelReply } from "../core/models/model";
 import type { SchemaMode } from "./adapter";
 import { cutOff, refused, ServerFailure, unfinished, unlessEmpty } from "./failures";
@@ -59,7 +60,7 @@ const SCHEMA_MODES: SchemaMode[] = [
 
 export const gemini: Provider = {
   title: "Google Gemini",
-  exampleModel: "gemini-flash-latest",
+  exampleModel: EXAMPLE_MODELS.gemini,
   server: {
     defaultBaseUrl: "https://generativelanguage.googleapis.com/v1beta",
     keyVariable: "GEMINI_API_KEY",

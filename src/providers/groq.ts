@@ -1,4 +1,5 @@
 import { asText } from "../core/json";
+import { EXAMPLE_MODELS } from "../core/models/example-models";
 import type { ModelReply } from "../core/models/model";
 import { hasPath } from "./address";
 import { chatCompletions, modelsCatalog } from "./chat-completions";
@@ -9,7 +10,7 @@ import type { Provider } from "./provider";
 
 export const groq: Provider = {
   title: "Groq",
-  exampleModel: "openai/gpt-oss-120b",
+  exampleModel: EXAMPLE_MODELS.groq,
   server: {
     defaultBaseUrl: "https://api.groq.com/openai/v1",
     keyVariable: "GROQ_API_KEY",

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
+import { EXAMPLE_MODELS } from "../core/models/example-models";
 import { hasImages, imageError } from "../core/models/message-parts";
 import type { Message, Model, ModelReply } from "../core/models/model";
 import { isLocal } from "./address";
@@ -43,7 +44,7 @@ const listSchema = z.object({ models: z.array(z.object({ name: z.string() })) })
 
 export const ollama: Provider = {
   title: "Ollama",
-  exampleModel: "llama3.2",
+  exampleModel: EXAMPLE_MODELS.ollama,
   server: {
     get defaultBaseUrl() {
       return ollamaAddress(process.env.OLLAMA_HOST);

@@ -1,3 +1,4 @@
+import { EXAMPLE_MODELS } from "../core/models/example-models";
 import { hasPath } from "./address";
 import { chatCompletions, modelsCatalog } from "./chat-completions";
 import { bearer } from "./http";
@@ -6,7 +7,7 @@ import type { Provider } from "./provider";
 
 export const openai: Provider = {
   title: "OpenAI",
-  exampleModel: "gpt-5-mini",
+  exampleModel: EXAMPLE_MODELS.openai,
   server: {
     defaultBaseUrl: "https://api.openai.com/v1",
     keyVariable: "OPENAI_API_KEY",

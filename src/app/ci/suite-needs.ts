@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import type { CiWriter, InstallSource, Pipeline, PipelineKey } from "../../core/ci/pipeline";
 import { UserError } from "../../core/errors";
+import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import { type ModelSpec, OFFLINE } from "../../core/models/model";
 import type { SuiteLayers } from "../../core/suite/resolve";
 import { withAddress } from "../../core/suite/resolve-judges";
@@ -61,8 +62,7 @@ export async function suiteNeeds(
 }
 
 function requireCallable(judge: ModelSpec, named: boolean): void {
-  const cure =
-    "Name one that CI can call in the suite, as in judge: openai:gpt-5-mini, and set the baseline with it.";
+  const cure = `Name one that CI can call in the suite, as in judge: ${EXAMPLE_MODEL}, and set the baseline with it.`;
   if (isEditorModel(judge)) {
     throw new NeedsCiJudge(`The judge ${judge.model} exists only in the editor. ${cure}`);
   }

@@ -1,5 +1,6 @@
 import { UserError } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
+import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import { type Model, type ModelReply, OFFLINE } from "../../core/models/model";
 import { isModel } from "../../core/targets/variant";
 import type { Models } from "../../engine/session";
@@ -39,7 +40,7 @@ async function connectTarget(subject: LoadedVariant, context: TargetContext): Pr
   const { target } = subject;
   if (!isModel(target)) return connectProgram(target, subject, context);
   if (target.model === OFFLINE) {
-    throw new UserError("A target must be a model that writes, such as openai:gpt-5-mini.");
+    throw new UserError(`A target must be a model that writes, such as ${EXAMPLE_MODEL}.`);
   }
   const model = await connect(target, context.connection).catch((error: unknown) => {
     if (error instanceof UserError) error.message = reworded(error.message);

@@ -5,6 +5,7 @@ import type { Survey, SurveyedRow } from "../../core/datasets/survey";
 import { unmatchedPath } from "../../core/datasets/survey-notices";
 import { UserError } from "../../core/errors";
 import { comparesAnswers } from "../../core/judging/mode";
+import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import { NO_JUDGE } from "../../core/models/model";
 import { MODES } from "../../core/modes/modes";
 import type { JudgingSettings } from "../../core/suite/settings";
@@ -71,7 +72,7 @@ export function nothingChosen(
 /** Without a judge, answers cannot be compared, and statements go unanswered. */
 export function judgelessNotices({ judge, mode }: JudgingSettings, name: string): string[] {
   if (judge.model !== NO_JUDGE) return [];
-  const cure = "Name one in the suite, as in judge: openai:gpt-5-mini.";
+  const cure = `Name one in the suite, as in judge: ${EXAMPLE_MODEL}.`;
   if (comparesAnswers(MODES[mode])) {
     throw new UserError(`${name} holds answers to compare, which takes a judge. ${cure}`);
   }

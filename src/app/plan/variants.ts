@@ -3,6 +3,7 @@ import { modelVersion } from "../../core/custom/versions";
 import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { canonicalJson } from "../../core/json";
+import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import type { Template } from "../../core/prompts/template";
 import { mergedSuite, type SuiteLayers } from "../../core/suite/resolve";
 import { withAddress } from "../../core/suite/resolve-judges";
@@ -147,7 +148,7 @@ function targetFor(
   if (named === undefined) {
     throw new UserError(
       `${basename(prompt?.path ?? "")} needs a model to answer it. ` +
-        "Name one in the suite, as in target: openai:gpt-5-mini, or add --target.",
+        `Name one in the suite, as in target: ${EXAMPLE_MODEL}, or add --target.`,
     );
   }
   const { name, model, files, version, ...rest }: Omit<TargetMap, "params"> =

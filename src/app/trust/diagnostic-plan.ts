@@ -1,5 +1,6 @@
 import type { DatasetEntry, RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
+import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import { type HistoryLine, isSameLine } from "../../core/runs/line";
 import type { Models } from "../../engine/session";
 import { connectModels } from "../models/connect-models";
@@ -46,7 +47,7 @@ export async function connectDiagnostic(
   } = await connectModels(plan, request.connection);
   if (!judge) {
     throw new UserError(
-      `${plan.source.name} is scored without a judge, so there is none to test. Name one, as in judge: openai:gpt-5-mini.`,
+      `${plan.source.name} is scored without a judge, so there is none to test. Name one, as in judge: ${EXAMPLE_MODEL}.`,
     );
   }
   const rows = draw(plan);

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { UserError } from "../../core/errors";
+import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import type { ModeName } from "../../core/modes/modes";
 import type { BudgetLimits } from "../../core/spending/amounts";
 import type { Suite } from "../../core/suite/schema";
@@ -45,7 +46,7 @@ export async function loadModeChoices(): Promise<void> {
 
 export function addRunFlags(command: Command): Command {
   return addSubsetFlags(command)
-    .option("--judge <model>", "PROVIDER:MODEL, such as openai:gpt-5-mini, or offline")
+    .option("--judge <model>", `PROVIDER:MODEL, such as ${EXAMPLE_MODEL}, or offline`)
     .option("--base-url <url>", "the address of the judge's server")
     .option(
       "--prompt <file>",

@@ -3,6 +3,7 @@ import { UserError } from "../errors";
 import { comparesAnswers } from "../judging/mode";
 import { scoringMetrics } from "../metrics/free-outcome";
 import { allMetrics, type MetricName, metricTitle } from "../metrics/metrics";
+import { EXAMPLE_EMBEDDINGS, EXAMPLE_MODEL } from "../models/example-models";
 import { NO_JUDGE } from "../models/model";
 import { MODES } from "../modes/modes";
 import type { RowSummary } from "../runs/view";
@@ -189,7 +190,7 @@ function mistakeIn(
   { embeddings, mode, judge: { model } }: JudgingSettings,
 ): string | undefined {
   if (!embeddings && metrics.some(({ name }) => name === "similarity")) {
-    return "The gate's similarity needs a model. Add one, as in embeddings: openai:text-embedding-3-small.";
+    return `The gate's similarity needs a model. Add one, as in embeddings: ${EXAMPLE_EMBEDDINGS}.`;
   }
   const floored = judge.find(({ floor }) => floor !== null);
   if (judgeRows !== undefined && floored) {
@@ -199,7 +200,7 @@ function mistakeIn(
     return hasWinFloor ? "gate.floors.winRate needs a gate.tournament. Add one." : undefined;
   }
   if (model === NO_JUDGE) {
-    return "gate.tournament needs a judge. Name one, as in judge: openai:gpt-5-mini.";
+    return `gate.tournament needs a judge. Name one, as in judge: ${EXAMPLE_MODEL}.`;
   }
   if (comparesAnswers(MODES[mode])) {
     return `gate.tournament needs one output for each row, and ${mode} has several. Remove it.`;

@@ -1,4 +1,5 @@
 import { CUSTOM } from "../custom/registry";
+import { EXAMPLE_MODEL } from "./example-models";
 import { OFFLINE } from "./model";
 
 export const PROVIDER_NAMES = [
@@ -31,7 +32,7 @@ export function parseModelName(name: string): ModelName | { problem: string } {
   if (provider && model !== "") return { provider, model };
   return {
     problem:
-      `"${name}" is not a model. Write ${OFFLINE}, or PROVIDER:MODEL (as in openai:gpt-5-mini) ` +
+      `"${name}" is not a model. Write ${OFFLINE}, or PROVIDER:MODEL (as in ${EXAMPLE_MODEL}) ` +
       `with one of the providers ${providers.join(", ")}.`,
   };
 }

@@ -24,7 +24,7 @@ const FAMILIES: [RegExp, string][] = [
   [/^gemini-/, "google"],
 ];
 
-/** `PROVIDER:MODEL` for a name such as `openai/gpt-4o`, where the provider is plain to see. */
+/** `PROVIDER:MODEL` for a name such as `openai/MODEL`, where the provider is plain to see. */
 export function modelNamed(name: string | undefined, vendor?: string): string | undefined {
   if (!name) return undefined;
   if (vendor !== undefined) {
@@ -121,7 +121,7 @@ export function readLooseSettings(
   const written = { ...Object.fromEntries(loose), ...settings.map(...path) };
   const name = settings.text("model") ?? settings.text("model", "name");
   return {
-    // VS Code's names, such as "gpt-4o (copilot)", are not those of an API.
+    // VS Code's names, such as "MODEL (copilot)", are not those of an API.
     model: name?.includes(" ") ? undefined : modelNamed(name, settings.text("provider")),
     tools: readPromptTools(settings, path),
     ...(Object.keys(written).length > 0 && {

@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type * as z from "zod";
 import { FIELD_NAMES } from "../datasets/mapping";
+import { EXAMPLE_EMBEDDINGS } from "../models/example-models";
 import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
 import { MODES } from "../modes/modes";
@@ -129,7 +130,7 @@ function* metricMistakes({ metrics = [], embeddings }: Suite): Generator<SuiteMi
   if (embeddings !== undefined) {
     yield* modelMistakes(embeddings, ["embeddings"]);
   } else if (metrics.includes("similarity")) {
-    const message = "needs a model. Add one, as in embeddings: openai:text-embedding-3-small.";
+    const message = `needs a model. Add one, as in embeddings: ${EXAMPLE_EMBEDDINGS}.`;
     yield { path: ["metrics", metrics.indexOf("similarity")], message };
   }
 }

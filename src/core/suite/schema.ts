@@ -2,6 +2,7 @@ import * as z from "zod";
 import { checkEntrySchema } from "../checks/check-schema";
 import { FIELD_NAMES, type FieldName } from "../datasets/mapping";
 import { metricSchema } from "../metrics/metric-schema";
+import { EXAMPLE_EMBEDDINGS, EXAMPLE_LOCAL_MODEL } from "../models/example-models";
 import type { JsonSchema } from "../models/model";
 import { MODE_KEYS, MODE_NAMES } from "../modes/modes";
 import { gateSchema } from "./gate-keys";
@@ -87,7 +88,7 @@ export const suiteSchema = z.strictObject(
       ),
     baseUrl: address.optional().describe("The address of the judge's server."),
     fallback: z
-      .array(modelOrName, "must be a list of models, such as [ollama:llama3.2]")
+      .array(modelOrName, `must be a list of models, such as [${EXAMPLE_LOCAL_MODEL}]`)
       .optional()
       .describe("Models that are asked in turn when the judge fails."),
     mode: z
@@ -140,7 +141,7 @@ export const suiteSchema = z.strictObject(
       .describe("Without a judge, the metrics whose mean is a row's score."),
     embeddings: modelOrName
       .optional()
-      .describe("The model for the similarity metric, such as openai:text-embedding-3-small."),
+      .describe(`The model for the similarity metric, such as ${EXAMPLE_EMBEDDINGS}.`),
     gate: gateSchema.optional().describe("What judgelens gate requires, beyond its defaults."),
     maxTokens: wholeNumber(1, 1_000_000)
       .optional()

@@ -1,5 +1,6 @@
 import { readToolList } from "../datasets/shapes/reading/tool-definitions";
 import { comparesAnswers } from "../judging/mode";
+import { EXAMPLE_MODEL } from "../models/example-models";
 import { OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
 import { MODES } from "../modes/modes";
@@ -53,7 +54,7 @@ function* nameMistakes(name: string, path: PropertyKey[]): Generator<SuiteMistak
     yield { path, message: "cannot be offline, which writes nothing. Name a model." };
   } else if ("problem" in parsed) {
     const message =
-      `"${name}" is not a model. Write PROVIDER:MODEL, as in openai:gpt-5-mini. For your own ` +
+      `"${name}" is not a model. Write PROVIDER:MODEL, as in ${EXAMPLE_MODEL}. For your own ` +
       `program or service, write in the suite target: { ${/^https?:/.test(name) ? "url" : "command"}: … }.`;
     yield { path, message };
   }

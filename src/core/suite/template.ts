@@ -1,4 +1,5 @@
 import { stringify } from "yaml";
+import { EXAMPLE_MODEL } from "../models/example-models";
 import type { ModelSpec } from "../models/model";
 import { type ModeName, MODES } from "../modes/modes";
 import { PRESET_CRITERIA } from "./presets";
@@ -21,7 +22,7 @@ export function suiteTemplate({ dataset, mode, judge }: TemplateValues): string 
     baseUrl: judge?.baseUrl,
   };
   const presets = Object.keys(PRESET_CRITERIA);
-  return `${stringify(head)}${judge ? "" : "# judge: openai:gpt-5-mini\n"}
+  return `${stringify(head)}${judge ? "" : `# judge: ${EXAMPLE_MODEL}\n`}
 # Presets: ${presets.slice(0, 5).join(", ")},
 # ${presets.slice(5).join(", ")}. Any other name is a criterion of your own.
 ${stringify({ criteria: MODES[mode].criteria.defaults })}  # - name: empathy

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { EXAMPLE_MODEL } from "../models/example-models";
 
 export const text = z.string("must be text").trim().min(1, "must not be empty");
 
@@ -8,7 +9,7 @@ export const address = z.url({
 });
 
 export const model = z.strictObject({
-  model: text.describe("PROVIDER:MODEL, such as openai:gpt-5-mini, or offline."),
+  model: text.describe(`PROVIDER:MODEL, such as ${EXAMPLE_MODEL}, or offline.`),
   baseUrl: address.optional().describe("The server's address."),
   apiKeyEnv: text.optional().describe("The environment variable that holds the command's key."),
   params: z

@@ -24,7 +24,7 @@ export interface RowRequests {
   notes: string[];
 }
 
-/** "Judge, B shown first · openai:gpt-5-mini" */
+/** "Judge, B shown first · PROVIDER:MODEL" */
 export function requestTitle(request: PlannedRequest, all: PlannedRequest[]): string {
   const { to, title, model, cached } = request;
   const role = to === "target" ? "Target" : "Judge";
