@@ -215,6 +215,9 @@ interface RowDetails {
   /** What the mode found beyond scores, as its page describes. */
   findings: { mode: Mode; [finding: string]: unknown } | null;
   checkResults: { name: string; pass: boolean; reason?: string; output?: string }[];
+  /** What the target took for the output, in milliseconds and US dollars. Absent where not known. */
+  targetLatencyMs?: number;
+  targetCost?: number;
   metrics: Partial<Record<string, number>>;
   warnings: { code: string; message: string }[];
   notes: string[];
@@ -245,6 +248,13 @@ export interface Mean {
   rows: number;
 }
 
+/** The mean of a time or a cost, with its 95% interval. */
+export interface Amount {
+  mean: number;
+  interval: Interval | null;
+  rows: number;
+}
+
 /** Means cover the scored rows alone, and are null where there are none. */
 export interface Summary extends Spending {
   rows: number;
@@ -258,6 +268,10 @@ export interface Summary extends Spending {
   passInterval: Interval | null;
   criteria: Record<string, Mean>;
   metrics: Partial<Record<string, Mean>>;
+  /** What the target took for one output, cached or not. Each is absent where it is not known. */
+  targetLatencyMs?: Amount;
+  /** In US dollars. */
+  targetCost?: Amount;
   /** Rows with each warning. */
   warnings: Partial<Record<string, number>>;
   wins?: Record<Winner, number>;

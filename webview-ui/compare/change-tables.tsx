@@ -49,10 +49,14 @@ function ChangeTable(props: { title: string; noun: string; changes: ChangeRow[] 
   );
 }
 
-export function ChangeTables({ model: { measures, tags }, tags: allTags }: ShownComparison): VNode {
+export function ChangeTables({
+  model: { measures, target, tags },
+  tags: allTags,
+}: ShownComparison): VNode {
   return (
     <>
       <ChangeTable title="By criterion" noun="Figure" changes={measures} />
+      <ChangeTable title="Latency and cost" noun="Figure" changes={target} />
       <ChangeTable title="By tag" noun="Tag" changes={tags} />
       {allTags > tags.length && (
         <p class="muted">Not shown: {plural(allTags - tags.length, "smaller tag")}.</p>

@@ -1,8 +1,19 @@
 import type { VNode } from "preact";
-import { caveatsOf, formatMean, titleOfRun } from "../../src/protocol/history";
+import { caveatsOf, formatMean, type RunEntry, titleOfRun } from "../../src/protocol/history";
+import { targetModel } from "../../src/protocol/results";
 import { MODE_VIEWS } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 import { useAnswer } from "../use-answer";
+
+function TargetFigures({ run }: { run: RunEntry }): VNode | null {
+  const target = targetModel(run);
+  if (!target) return null;
+  return (
+    <span class="target-figures" title={target.line}>
+      {target.short}
+    </span>
+  );
+}
 
 /** Switches between the prompts and targets that a suite runs side by side. */
 export function Variants(): VNode | null {
@@ -24,6 +35,7 @@ export function Variants(): VNode | null {
             {one.state !== "running" && <strong>{formatMean(one, MODE_VIEWS[one.mode])}</strong>}
             {one.state !== "running" && caveatsOf(one).length > 0 && ` (${caveatsOf(one)[0]})`}
           </button>
+          {one.state !== "running" && <TargetFigures run={one} />}
           {one.runId !== runId && (
             <button
               type="button"

@@ -3,10 +3,12 @@ import type { TextWithImages } from "../../src/protocol/images";
 import {
   type Answer,
   type Attempt,
+  describeTargetFigures,
   type Exchange,
   formatCost,
   formatDuration,
   plural,
+  type RowSummary,
   toolParts,
 } from "../../src/protocol/results";
 import { Disclosure } from "../components/disclosure";
@@ -36,12 +38,14 @@ function withCalls(text: string, calls: Attempt["toolCalls"] = []): string {
   return [...(text === "" ? [] : [text]), ...lines].join("\n");
 }
 
-function describeAttempt({ usage, cost }: Attempt, answer: Answer, samples: number): string[] {
+function describeAttempt(attempt: Attempt, answer: Answer, samples: number): string[] {
+  const { usage, cost, latencyMs } = attempt;
   return [
     samples > 1 && `sample ${answer.sample + 1}`,
-    answer.cached ? "from the cache" : formatDuration(answer.durationMs),
+    answer.cached && "from the cache",
+    latencyMs !== undefined && formatDuration(latencyMs),
     usage !== undefined && `${plural(usage.inputTokens, "token")} in, ${usage.outputTokens} out`,
-    !answer.cached && cost !== undefined && cost > 0 && formatCost(cost),
+    cost !== undefined && cost > 0 && formatCost(cost) + (answer.cached ? ", not spent again" : ""),
   ].filter((fact) => fact !== false);
 }
 
@@ -115,10 +119,12 @@ export function ExchangeList({ exchanges }: { exchanges: Exchange[] }): VNode {
 /** A ranking can make hundreds of requests for one row. */
 const MOST_UNFOLDED = 4;
 
-export function Exchanges({ exchanges }: { exchanges: Exchange[] }): VNode {
+export function Exchanges({ exchanges, row }: { exchanges: Exchange[]; row: RowSummary }): VNode {
+  const target = describeTargetFigures(row);
   const list = <ExchangeList exchanges={exchanges} />;
   return (
     <Section title={exchanges.some(({ ofTarget }) => ofTarget) ? "Calls" : "Judge calls"}>
+      {target && <p class="muted">{target}</p>}
       {exchanges.length > MOST_UNFOLDED ? (
         <Disclosure title={`${exchanges.length} requests`}>{list}</Disclosure>
       ) : (

@@ -68,7 +68,7 @@ function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode 
       {record.metrics && <RowMetrics metrics={record.metrics} />}
       {record.repeats && <Repeats repeats={record.repeats} />}
       {earlier.length > 0 && <EarlierVerdicts records={earlier} hash={record.hash} />}
-      {exchanges.length > 0 && <Exchanges exchanges={exchanges} />}
+      {exchanges.length > 0 && <Exchanges exchanges={exchanges} row={summary} />}
     </article>
   );
 }

@@ -1,4 +1,5 @@
 import type { RunEnd } from "../../core/runs/run";
+import type { TargetFigure } from "../../core/runs/target-figures";
 import type { RowSummary } from "../../core/runs/view";
 import type { Spending } from "../../core/spending/amounts";
 import type { BiasTraits } from "../../core/trust/bias/traits";
@@ -19,7 +20,7 @@ const ROWS_PER_LINE = 1000;
 /** The part of a summary that many rows have in common. */
 type Kind = Omit<
   RowSummary,
-  "id" | "hash" | "inputHash" | "line" | "endLine" | "index" | "preview" | "traits"
+  "id" | "hash" | "inputHash" | "line" | "endLine" | "index" | "preview" | "traits" | TargetFigure
 >;
 
 type PackedRow = [
@@ -36,6 +37,8 @@ type PackedRow = [
   /** Null where it is the hash. */
   judged: string | null,
   inputHash?: string | null,
+  targetLatencyMs?: number | null,
+  targetCost?: number | null,
 ];
 
 type Line = { kinds: Kind[]; rows: PackedRow[] } | { spending: Spending; end: RunEnd };
@@ -88,6 +91,8 @@ function pack(entries: FirstEntry[]): Line {
       index,
       preview,
       traits = null,
+      targetLatencyMs = null,
+      targetCost = null,
       ...kind
     } = summary;
     const key = JSON.stringify(kind);
@@ -106,14 +111,16 @@ function pack(entries: FirstEntry[]): Line {
       ...location.extent,
       own,
       inputHash,
+      targetLatencyMs,
+      targetCost,
     ];
   });
   return { kinds, rows };
 }
 
 function unpack(row: PackedRow, kinds: Kind[], path: string): FirstEntry {
-  const [kind, id, hash, line, endLine, index, preview, traits, offset, length, judged, inputHash] =
-    row;
+  const [kind, id, hash, line, endLine, index, preview, traits, offset, length, ...rest] = row;
+  const [judged, inputHash, targetLatencyMs, targetCost] = rest;
   return {
     summary: {
       id,
@@ -124,6 +131,8 @@ function unpack(row: PackedRow, kinds: Kind[], path: string): FirstEntry {
       index,
       preview,
       traits: traits ?? undefined,
+      ...(typeof targetLatencyMs === "number" && { targetLatencyMs }),
+      ...(typeof targetCost === "number" && { targetCost }),
       ...(kinds[kind] as Kind),
     },
     location: { path, extent: [offset, length] },

@@ -30,7 +30,12 @@ export async function describeRun(view: RunView, workspace: Workspace): Promise<
       ...offlineLines(settings),
       ...describeReading(mapping, subset, overview.header).map(plain),
     ],
-    [headline(model, overview.summary), coverage(model), ...agreement(model)],
+    [
+      headline(model, overview.summary),
+      coverage(model),
+      ...targetLines(model),
+      ...agreement(model),
+    ],
     await judgeChangeLines(workspace, view),
     leaderboardLines(overview),
     criteriaBars(model),
@@ -61,6 +66,10 @@ function headline(model: RunModel, { wins }: RunSummary): string {
   }
   const passed = model.contender ? `first in ${passRate.text} of rows` : `${passRate.text} pass`;
   return `${styled("bold", plain(describeScore(model, score)))} ${inBrackets(score)}   ${passed}`;
+}
+
+export function targetLines({ target }: RunModel): string[] {
+  return target ? [target.line] : [];
 }
 
 export function coverage({ coverage, duration, spending }: RunModel): string {

@@ -1,4 +1,5 @@
 import { allMetrics } from "../metrics/metrics";
+import { byTargetFigure, type TargetFigure } from "../runs/target-figures";
 import type { RowSummary } from "../runs/view";
 import { mean } from "../stats/describe";
 import { guardedTInterval } from "../stats/paired";
@@ -6,7 +7,7 @@ import type { Change, Comparison, MovedRow } from "./comparison";
 import { ALPHA, differenceOf, type ScorePair } from "./decide";
 import type { RowPair } from "./pair-rows";
 
-type Breakdown = Pick<Comparison, "passRate" | "criteria" | "metrics" | "tags">;
+type Breakdown = Pick<Comparison, "passRate" | "criteria" | "metrics" | "tags" | TargetFigure>;
 type Figures = Partial<Record<string, number>> | undefined;
 
 /** Where the change lies. There can be thousands of tags, so none of these is bootstrapped. */
@@ -32,6 +33,23 @@ export function breakDown(pairs: RowPair[], criteria: string[], withIntervals: b
     );
   }
 
+  /** The interval takes differences within ±1, so it is worked out on shares of the largest value. */
+  function amountChangeOf(name: TargetFigure): Change | undefined {
+    const amounts = figurePairs(pairs, name, (row) => ({ [name]: row[name] }));
+    if (amounts.length === 0) return undefined;
+    const unit = amounts.reduce((most, { before, after }) => Math.max(most, before, after), 0) || 1;
+    const { before, after, delta, interval, rows } = changeOf(
+      amounts.map((pair) => ({ before: pair.before / unit, after: pair.after / unit })),
+    );
+    return {
+      before: before * unit,
+      after: after * unit,
+      delta: delta * unit,
+      interval: interval && [interval[0] * unit, interval[1] * unit],
+      rows,
+    };
+  }
+
   const measured = pairs.flatMap(({ next }) => Object.keys(next.metrics ?? {}));
   const passes = pairs.map(({ base, next }) => ({
     before: Number(base.pass),
@@ -41,6 +59,7 @@ export function breakDown(pairs: RowPair[], criteria: string[], withIntervals: b
     passRate: pairs.length > 0 ? changeOf(passes) : null,
     criteria: changesOf(criteria, (row) => row.criteria),
     metrics: changesOf(allMetrics(measured), (row) => row.metrics),
+    ...byTargetFigure(amountChangeOf),
     tags: Array.from(byTag(pairs), ([tag, rows]) => ({ tag, ...changeOf(rows) })).sort(
       (first, second) => second.rows - first.rows,
     ),

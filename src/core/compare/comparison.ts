@@ -2,6 +2,7 @@
 
 import type { MetricName } from "../metrics/metrics";
 import type { RunHeader } from "../runs/run";
+import type { TargetFigures } from "../runs/target-figures";
 import type { Assessment } from "../runs/verdict";
 import type { RowSummary, RunState } from "../runs/view";
 import type { Interval } from "../stats/interval";
@@ -62,7 +63,7 @@ export interface Stop {
   of: number;
 }
 
-export interface Comparison {
+export interface Comparison extends TargetFigures<Change> {
   verdict: ChangeVerdict;
   doubt?: Doubt;
   /** Set where better or worse holds for most rows that moved, and is not sure of the mean. */

@@ -5,7 +5,8 @@ import { withWrittenChecks } from "../checks/write-check";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { JsonObject } from "../json";
 import type { Metrics } from "../metrics/metrics";
-import type { Repeat, RowResult, RunHeader } from "../runs/run";
+import type { Repeat, RowRecord, RowResult, RunHeader } from "../runs/run";
+import { targetFiguresOf } from "../runs/target-figures";
 import type { CriterionScore, Outcome } from "../runs/verdict";
 import type { RunOverview } from "../runs/view";
 import { describeTarget, type Variant } from "../targets/variant";
@@ -18,11 +19,11 @@ export interface RowJson extends JsonObject {
   checkResults: CheckResult[];
 }
 
-type Shown = Omit<RowResult, "index"> & { content?: RowContent };
+type Shown = Omit<RowResult, "index"> & Partial<Pick<RowRecord, "content" | "exchanges">>;
 
 /** With its `content`, the row can be read again as a row of a dataset. */
 export function rowJson(row: Shown, content?: RowContent): RowJson {
-  const { id, line, outcome, checks = [], metrics = {} } = row;
+  const { id, line, outcome, checks = [], metrics = {}, exchanges = [] } = row;
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
   // Where a row has no label, a reader takes its "winner" for a person's vote.
   const label = content && verdict?.winner ? { label: content.label ?? "" } : {};
@@ -42,6 +43,7 @@ export function rowJson(row: Shown, content?: RowContent): RowJson {
     findings: verdict?.findings ?? null,
     ...(row.repeats && { repeats: row.repeats.map(repeatJson) }),
     ...(row.content?.thinking !== undefined && { thinking: row.content.thinking }),
+    ...targetFiguresOf({ exchanges }),
     checkResults: checks,
     metrics,
     warnings: verdict?.warnings ?? [],

@@ -22,10 +22,8 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
   const { overview } = next;
   const { header } = overview;
   const run = runModel(overview);
-  const { headline, unit, doubt, stop, pairing, warnings, score, measures, tags } = comparisonModel(
-    comparison,
-    header.settings,
-  );
+  const { headline, unit, doubt, stop, pairing, warnings, score, measures, target, tags } =
+    comparisonModel(comparison, header.settings);
   const movedCells = moved.map((row) => [
     String(row.line),
     formatMove(row, unit) + (row.now ? `, now ${row.now}` : ""),
@@ -47,7 +45,7 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
     paragraphs(doubt, stop, pairing),
     paragraphs(`New run: ${describeReach(run, overview)}`, describeEarlyEnd(overview)),
     offlineNotice(header.settings.judge.model),
-    section("Results", changeTable("Measure", score ? [score, ...measures] : [])),
+    section("Results", changeTable("Measure", score ? [score, ...measures, ...target] : [])),
     modelResults(run, overview.summary, next.byModel),
     section("By tag", changeTable("Tag", tags)),
     warningsAndBias(overview, warnings),

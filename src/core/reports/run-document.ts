@@ -58,7 +58,7 @@ export function runDocument({ overview, rows, failed, byModel }: ReportedRun): B
   return [
     title(`JudgeLens: ${header.dataset}`),
     answer(describeResult(model)),
-    paragraphs(describeReach(model, overview), describeEarlyEnd(overview)),
+    paragraphs(describeReach(model, overview), model.target?.line, describeEarlyEnd(overview)),
     offlineNotice(header.settings.judge.model),
     criteriaResults(model, summary),
     modelResults(model, summary, byModel),

@@ -5,6 +5,7 @@ import type { Spending } from "../spending/amounts";
 import { describeTarget } from "../targets/variant";
 import { type HistoryLine, isSameLine } from "./line";
 import type { RunHeader } from "./run";
+import type { TargetFigure } from "./target-figures";
 import type { RunState, RunSummary } from "./view";
 
 /** The part of a summary that history keeps. */
@@ -22,12 +23,13 @@ type Totals = Pick<
   | "criteria"
   | "warnings"
   | keyof Spending
+  | TargetFigure
 >;
 
 export interface RunFigures extends Totals {
   /** Null until the run ends. */
   durationMs: number | null;
-  /** The mean wait for an answer that was not cached. Null if there was none. */
+  /** The mean time of the calls that brought a valid reply. Null if there was none. */
   latencyMs: number | null;
 }
 

@@ -5,6 +5,7 @@ import { excerpt } from "../text";
 import { traitsOf } from "../trust/bias/traits";
 import { flakinessOf } from "./repeats";
 import type { JudgedRow } from "./run";
+import { targetFiguresOf } from "./target-figures";
 import { resultOf } from "./verdict";
 import type { RowSummary } from "./view";
 
@@ -45,6 +46,7 @@ export function summariseRow(record: JudgedRow): RowSummary {
     message: whyUnscored(record),
     draws: verdict ? 1 : 0,
     flipped: false,
+    ...targetFiguresOf(record),
     ...(record.repeats && { flaky: flakinessOf(record) }),
     ...(isUnexamined(record) && { unexamined: true }),
   };

@@ -97,6 +97,8 @@ export interface Attempt extends ReplyExtras {
   usage?: Usage;
   /** In US dollars; absent when it is unknown. */
   cost?: number;
+  /** From sending this request to its whole reply. Absent in what release 0.1.0 stored. */
+  latencyMs?: number;
   /** Why the attempt was of no use. */
   problem?: string;
   /** For a repair request, the message that followed the invalid reply. */
@@ -111,6 +113,7 @@ export interface Answer {
   /** No call was made, as the reply was already available. */
   cached: boolean;
   attempts: Attempt[];
+  /** The `latencyMs` of the valid reply, if this run made the call, and otherwise 0. */
   durationMs: number;
 }
 
@@ -158,5 +161,5 @@ export interface RowRecord extends RowResult {
 
 /** A record without its requests, which only a row's detail needs. */
 export interface JudgedRow extends Omit<RowRecord, "exchanges"> {
-  exchanges: Pick<Exchange, "answers" | "ofTarget">[];
+  exchanges: Pick<Exchange, "answers" | "ofTarget" | "repeat">[];
 }

@@ -1,10 +1,12 @@
 import { allMetrics } from "../metrics/metrics";
 import { MODES } from "../modes/modes";
 import type { Spending } from "../spending/amounts";
+import { amountOf } from "../stats/amount";
 import { mean, meanOrNull, sum } from "../stats/describe";
-import { meanInterval } from "../stats/interval";
+import { meanInterval, momentsOf } from "../stats/interval";
 import { biasReport, datasetLabels } from "../trust/bias/run-bias";
 import type { RunHeader } from "./run";
+import { byTargetFigure } from "./target-figures";
 import type { RowStatus } from "./verdict";
 import type { CheckSummary, Mean, RowSummary, RunSummary, TagSummary } from "./view";
 
@@ -39,6 +41,7 @@ export function summarise(
     passRate: meanOrNull(passes),
     passInterval: meanInterval(passes),
     ...spending,
+    ...byTargetFigure((name) => amountOf(momentsOf(valuesOf(scored, (row) => row[name])))),
     criteria: meansOf(
       settings.criteria.map(({ name }) => name),
       scored.map((row) => row.criteria),

@@ -1,15 +1,17 @@
 import type { Spending } from "../spending/amounts";
+import { amountOf } from "../stats/amount";
 import { intervalOfMoments, type Moments } from "../stats/interval";
 import type { RunFigures } from "./history";
 import type { JudgedRow, RunEnd, RunHeader } from "./run";
 import { addSpending, NO_SPENDING } from "./spending";
+import { byTargetFigure, TARGET_FIGURES } from "./target-figures";
 import type { Mean, RowSummary } from "./view";
 
 const WARNING = "warning/";
 
 /** Running sums of a run, which further rows can be added to. It holds no text of the user's. */
 export interface Tally {
-  /** By a row's status, `score`, `pass`, `latency`, `criterion/POSITION` or `warning/CODE`. */
+  /** By a row's status, `score`, `pass`, `latency`, a target's figure, `criterion/POSITION` or `warning/CODE`. */
   measures: Map<string, Moments>;
   spending: Spending;
   end?: Pick<RunEnd, "state" | "durationMs">;
@@ -24,6 +26,7 @@ export function tallyVerdict(tally: Tally, row: RowSummary, { settings }: RunHea
   if (row.score === null) return;
   observe(tally, "score", row.score);
   observe(tally, "pass", Number(row.pass));
+  for (const name of TARGET_FIGURES) if (row[name] !== undefined) observe(tally, name, row[name]);
   for (const code of row.warnings) observe(tally, WARNING + code, 1);
   settings.criteria.forEach(({ name }, position) => {
     const score = Object.hasOwn(row.criteria, name) ? row.criteria[name] : undefined;
@@ -34,7 +37,8 @@ export function tallyVerdict(tally: Tally, row: RowSummary, { settings }: RunHea
 export function tallyCalls(tally: Tally, row: JudgedRow): void {
   tally.spending = addSpending(tally.spending, row);
   for (const { cached, attempts, durationMs } of row.exchanges.flatMap(({ answers }) => answers)) {
-    if (!cached && attempts.length > 0) observe(tally, "latency", durationMs);
+    const last = attempts.at(-1);
+    if (!cached && last && last.problem === undefined) observe(tally, "latency", durationMs);
   }
 }
 
@@ -71,6 +75,7 @@ export function figuresOf({ measures, spending, end }: Tally, header: RunHeader)
     criteria: Object.fromEntries(criteria),
     warnings: Object.fromEntries(warnings.map((key) => [key.slice(WARNING.length), count(key)])),
     ...spending,
+    ...byTargetFigure((name) => amountOf(measures.get(name))),
     durationMs: end?.durationMs ?? null,
     latencyMs: mean("latency")?.score ?? null,
   };

@@ -8,11 +8,15 @@ import type { BiasFilter, BiasReport } from "../trust/bias/report";
 import type { BiasTraits } from "../trust/bias/traits";
 import type { Drift } from "./drift";
 import type { RowRecord, RowResult, RunEnd, RunHeader } from "./run";
+import type { TargetAmounts, TargetFigures } from "./target-figures";
 import type { Place, RowError, RowStatus, WarningCode, Winner } from "./verdict";
 
 /** The small record that stays in memory for each row. Scores are normalised to 0..1. */
 export interface RowSummary
-  extends RowPlace, Pick<RowResult, "index" | "labelMatches" | "datasetLabel" | "metrics"> {
+  extends
+    RowPlace,
+    TargetFigures,
+    Pick<RowResult, "index" | "labelMatches" | "datasetLabel" | "metrics"> {
   status: RowStatus;
   score: number | null;
   pass: boolean | null;
@@ -73,7 +77,7 @@ export interface Mean {
 }
 
 /** Means cover the scored rows alone, and are null where there are none. */
-export interface RunSummary extends Spending, ModeSummary {
+export interface RunSummary extends Spending, TargetAmounts, ModeSummary {
   rows: number;
   scored: number;
   errors: number;

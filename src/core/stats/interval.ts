@@ -15,8 +15,12 @@ const EXTRA_AT_EACH_END = Z_95 ** 2 / 2;
  * often holds no failure at all, and a t interval would then be far too sure of itself.
  */
 export function meanInterval(scores: readonly number[]): Interval | null {
-  const squares = scores.reduce((total, score) => total + score * score, 0);
-  return intervalOfMoments({ count: scores.length, sum: sum(scores), squares });
+  return intervalOfMoments(momentsOf(scores));
+}
+
+export function momentsOf(values: readonly number[]): Moments {
+  const squares = values.reduce((total, value) => total + value * value, 0);
+  return { count: values.length, sum: sum(values), squares };
 }
 
 /** All that a mean and its interval need of a list of scores. */

@@ -13,8 +13,10 @@ import {
 import type { Criterion } from "../judging/settings";
 import { titledMetrics } from "../metrics/metrics";
 import { MODES } from "../modes/modes";
-import type { Unit } from "../runs/wording";
+import { TARGET_FIGURES, type TargetFigure } from "../runs/target-figures";
+import { formatInterval, type Unit } from "../runs/wording";
 import type { JudgingSettings } from "../suite/settings";
+import { TARGET_WORDING } from "./target";
 
 const METRIC_SCALE = { min: 0, max: 1 };
 
@@ -44,6 +46,8 @@ export interface ComparisonModel {
   score?: ChangeRow;
   /** The pass rate, the criteria and the metrics. */
   measures: ChangeRow[];
+  /** The latency and the cost of an output, where both runs know them. */
+  target: ChangeRow[];
   tags: ChangeRow[];
 }
 
@@ -79,7 +83,28 @@ export function comparisonModel(
       }),
       ...titledMetrics(metrics).map(([name, change]) => rowOf(name, change, METRIC_SCALE)),
     ],
+    target: TARGET_FIGURES.flatMap((name) => {
+      const change = comparison[name];
+      return change ? targetRowOf(name, change) : [];
+    }),
     tags: comparison.tags.map((change) => rowOf(change.tag, change, unit)),
+  };
+}
+
+function targetRowOf(name: TargetFigure, change: Change): ChangeRow {
+  const { before, after, delta, interval, rows } = change;
+  const { title, format } = TARGET_WORDING[name];
+  function signed(value: number): string {
+    const size = format(Math.abs(value));
+    return size === format(0) ? size : `${value < 0 ? "−" : "+"}${size}`;
+  }
+  const varies = interval && signed(interval[0]) !== signed(interval[1]);
+  return {
+    name: title,
+    move: `${format(before)} → ${format(after)}`,
+    change: signed(delta) + (varies ? ` (${formatInterval(interval, signed)})` : ""),
+    delta: signed(delta),
+    rows,
   };
 }
 

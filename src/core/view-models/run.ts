@@ -18,6 +18,7 @@ import {
   type Unit,
 } from "../runs/wording";
 import type { Interval } from "../stats/interval";
+import { type TargetModel, targetModel } from "./target";
 
 export interface Figure {
   /** Normalised to 0..1, for a bar. */
@@ -69,6 +70,8 @@ export interface RunModel {
   duration?: string;
   /** Calls, tokens and cost. */
   spending: string[];
+  /** What an output took to make, also where it came from the cache. */
+  target?: TargetModel;
   criteria: CriterionModel[];
   metrics: Measure[];
   tags: TagModel[];
@@ -98,6 +101,7 @@ export function runModel({ header: { settings }, summary, durationMs }: RunOverv
     },
     duration: durationMs === null ? undefined : formatDuration(durationMs),
     spending: [describeCalls(summary), ...describeSpending(summary)],
+    target: targetModel(summary),
     criteria: settings.criteria.map((criterion) => {
       const mean = summary.criteria[criterion.name];
       const unit = suffix ? "share" : criterion.scale;

@@ -80,7 +80,8 @@ export class Caller {
         const read = readReply(attempts.at(-1)?.reply ?? "", query);
         if (!("reply" in read)) continue;
         client.streak.succeeded();
-        const answer = { sample, cached: true, attempts, durationMs: 0 };
+        const priced = attempts.map((attempt) => client.repriced(attempt));
+        const answer = { sample, cached: true, attempts: priced, durationMs: 0 };
         return { result: { kind: "reply", reply: read.reply }, answer };
       }
     }
@@ -96,7 +97,6 @@ export class Caller {
   }
 
   private async call<Reply>({ query, sample, keys }: Request<Reply>): Promise<Answered<Reply>> {
-    const started = performance.now();
     const { result, attempts, client } = await this.chain.ask(query);
     const key = client && keys.get(client);
     if (key !== undefined) {
@@ -105,7 +105,7 @@ export class Caller {
       );
       this.keep(key, own);
     }
-    const durationMs = Math.round(performance.now() - started);
+    const durationMs = (client && attempts.at(-1)?.latencyMs) ?? 0;
     return { result, answer: { sample, cached: false, attempts, durationMs } };
   }
 

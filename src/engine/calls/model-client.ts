@@ -54,6 +54,12 @@ export class ModelClient {
     return { result, attempts };
   }
 
+  /** A stored reply at today's price, so that variants bought at different times compare. */
+  repriced(attempt: Attempt): Attempt {
+    const cost = costOf(attempt.usage, this.price) ?? attempt.cost;
+    return cost === attempt.cost ? attempt : { ...attempt, cost };
+  }
+
   estimate(request: ModelRequest): Usage {
     return this.model.unmetered ? { inputTokens: 0, outputTokens: 0 } : estimateUsage(request);
   }
@@ -70,14 +76,18 @@ export class ModelClient {
       attempts.push({ judge: this.model.name, repairPrompt: repair, reply, usage, cost, ...more });
     };
     const { heuristicReply } = query;
+    // Each try starts the clock again, so that no queue, backoff or failed try is in the latency.
+    let sentAt = 0;
     const response = await this.limited.send({
-      make: (abandoned) =>
-        this.model.complete(request, {
+      make: (abandoned) => {
+        sentAt = performance.now();
+        return this.model.complete(request, {
           heuristicReply,
           get signal() {
             return abandoned.signal;
           },
-        }),
+        });
+      },
       estimate: this.estimate(request),
       onFailure: ({ code, remedy, message, details }) => {
         note(details.reply, details.usage, { problem: message });
@@ -88,13 +98,14 @@ export class ModelClient {
     if (response === undefined) return { kind: "halted" };
     if (response instanceof CallError) return this.failed(response);
 
+    const latencyMs = Math.round(performance.now() - sentAt);
     const { text, usage, ...extras } = response;
     const read = readReply(text, query);
     if ("reply" in read) {
-      note(text, usage, { ...extras, mended: read.mended || undefined });
+      note(text, usage, { ...extras, latencyMs, mended: read.mended || undefined });
       return { kind: "reply", reply: read.reply };
     }
-    note(text, usage, { problem: read.problem });
+    note(text, usage, { latencyMs, problem: read.problem });
     if (repair !== undefined) return this.invalidTwice(read.problem);
 
     const prompt = repairPrompt(read.problem);

@@ -61,8 +61,9 @@ export class Neighbours {
   private asItStands(run: RunEntry): RunEntry {
     const view = this.run.present(run.runId);
     if (!view || view.removed.size === 0) return run;
-    const { rows, scored, errors, notApplicable, skipped, score, interval } =
-      view.overview().summary;
-    return { ...run, rows, scored, errors, notApplicable, skipped, score, interval };
+    const { summary } = view.overview();
+    const { rows, scored, errors, notApplicable, skipped, score, interval } = summary;
+    const target = { targetLatencyMs: summary.targetLatencyMs, targetCost: summary.targetCost };
+    return { ...run, rows, scored, errors, notApplicable, skipped, score, interval, ...target };
   }
 }

@@ -21,7 +21,7 @@ const KEY_VARIABLES = ["OPENAI", "OPENAI_COMPATIBLE", "AZURE_OPENAI", "ANTHROPIC
 const RUN_ID = /\d{8}-\d{6}-[\da-f]{7}/g;
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
 /** Times, the sizes of files that hold times, and versions. */
-const VARYING = ["durationMs", "latencyMs", "bytes", "node", "judgelens"];
+const VARYING = ["durationMs", "latencyMs", "targetLatencyMs", "bytes", "node", "judgelens"];
 /** These hash the judge's address, and so its port. */
 const ADDRESSED = ["fingerprint", "judgeFingerprint"];
 /** Node's HTTP client adds these. */

@@ -35,7 +35,10 @@ describe("several variants", () => {
       [12, "worse", -1],
     );
     const { stdout } = await command([]);
-    assert.match(stdout, /good\.md +10\.0 .*100% +12 of 12\nbad\.md +1\.0 .*▼ Worse −9\.0/);
+    assert.match(
+      stdout,
+      /good\.md +10\.0 .*100% +[\d.]+ m?s +unknown +12 of 12\nbad\.md +1\.0 .*▼ Worse −9\.0/,
+    );
   });
 
   it("share one budget", async () => {

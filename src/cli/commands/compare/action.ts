@@ -62,7 +62,7 @@ async function describeComparison(
     [runTitle(next.header), ...offlineLines(settings)],
     headline(model),
     model.warnings.map((message) => styled("yellow", `⚠ ${plain(message)}`)),
-    table(model.measures),
+    table([...model.measures, ...model.target]),
     listed("By tag", table(model.tags.slice(0, TAGS_SHOWN)), model.tags.length - TAGS_SHOWN),
     await movedLines(comparison, model.unit, base, next),
     unpairedLines(comparison),

@@ -9,7 +9,7 @@ import type { RunFlags } from "../../flags/run-flags";
 import { aligned, offlineLines, paragraphs, runTitle } from "../../output/listing";
 import { runStatus } from "../../output/progress";
 import { RunJson } from "../../output/run-json";
-import { coverage, describeRun, warnings } from "../../output/run-summary";
+import { coverage, describeRun, targetLines, warnings } from "../../output/run-summary";
 import { plain, print, stream, styled } from "../../output/terminal";
 import { errorRows } from "../../output/worst-rows";
 import { conclude, confirmCost, interruption, perform } from "../../perform";
@@ -98,7 +98,9 @@ async function printOpenDocument(view: RunView, rows: RowPlace[]): Promise<void>
 async function describeVariants(base: RunView, views: RunView[]): Promise<string> {
   const { settings } = base.header;
   const score = `Score / ${settings.scale.max} (95% interval)`;
-  const table = [["Variant", score, "Pass", "Scored", "Against the first"]];
+  const table = [
+    ["Variant", score, "Pass", "Latency", "Cost / 1,000", "Scored", "Against the first"],
+  ];
   const details: string[][] = [];
   for (const view of views) {
     const overview = view.overview();
@@ -109,12 +111,15 @@ async function describeVariants(base: RunView, views: RunView[]): Promise<string
       nameOf(view),
       model.score ? withRange(model.score) : "none",
       model.passRate?.text ?? "none",
+      model.target?.latency ?? "unknown",
+      model.target?.cost ?? "unknown",
       `${overview.summary.scored} of ${overview.summary.rows}`,
       change ? `${change.mark} ${change.headline}` : "",
     ]);
     details.push([
       styled("bold", nameOf(view)),
       coverage(model),
+      ...targetLines(model),
       ...(change?.doubt ? [change.doubt] : []),
       ...warnings(overview),
       ...(await errorRows(view)),
