@@ -238,6 +238,8 @@ export interface Spending {
   inputTokens: number | null;
   outputTokens: number | null;
   cost: number | null;
+  /** The day of the built-in prices, as YYYY-MM-DD, where the cost rests on them. */
+  priceDate?: string;
 }
 
 export type Evaluation = RowResult & { mode: Mode; judge: string; spending: Spending };

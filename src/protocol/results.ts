@@ -36,6 +36,7 @@ export {
 } from "../core/modes/ranking/wording";
 export {
   describeFallbacks,
+  describeCost,
   formatCost,
   formatCount,
   formatDuration,

@@ -2,6 +2,7 @@ import * as z from "zod";
 import type { JsonObject } from "../core/json";
 import { EXAMPLE_MODELS } from "../core/models/example-models";
 import type { ModelReply } from "../core/models/model";
+import { cacheUsage } from "../core/spending/cost";
 import type { SchemaMode } from "./adapter";
 import { anthropicTool, anthropicTurns, contentSchema, readContent } from "./anthropic-content";
 import { modelsCatalog } from "./chat-completions";
@@ -101,6 +102,7 @@ function readMessage(body: JsonObject): ModelReply {
       inputTokens:
         usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
       outputTokens: usage.output_tokens,
+      ...cacheUsage(usage.cache_read_input_tokens, usage.cache_creation_input_tokens),
     },
   };
   const reason = stop.stop_reason ?? "end_turn";

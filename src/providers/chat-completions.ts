@@ -5,6 +5,7 @@ import { asText, type JsonObject, tryParseObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
 import { hasImages, partsOf } from "../core/models/message-parts";
 import type { Image, Message, ModelReply, ToolCall, ToolDefinition } from "../core/models/model";
+import { cacheUsage } from "../core/spending/cost";
 import type { SchemaMode } from "./adapter";
 import { cutOff, refused, unlessEmpty } from "./failures";
 import { bearer, postJson, readBody } from "./http";
@@ -52,6 +53,12 @@ const choiceSchema = z.object({
   message: messageSchema.default({}),
 });
 
+export const cacheCountsSchema = z
+  .object({ cached_tokens: z.number().catch(0), cache_write_tokens: z.number().catch(0) })
+  .optional()
+  .catch(undefined)
+  .transform((counts) => cacheUsage(counts?.cached_tokens, counts?.cache_write_tokens));
+
 const completionSchema = z.object({
   choices: z.tuple([choiceSchema], z.unknown()),
   usage: z
@@ -59,6 +66,7 @@ const completionSchema = z.object({
       prompt_tokens: z.number(),
       completion_tokens: z.number(),
       total_tokens: z.number().catch(0),
+      prompt_tokens_details: cacheCountsSchema,
     })
     .optional()
     .catch(undefined),
@@ -150,6 +158,7 @@ function readCompletion(body: JsonObject): ModelReply {
     inputTokens: counts.prompt_tokens,
     // Some servers count thinking in the total alone.
     outputTokens: Math.max(counts.completion_tokens, counts.total_tokens - counts.prompt_tokens),
+    ...counts.prompt_tokens_details,
   };
   const reply = { ...readMessage(message), usage };
   if (message.refusal) throw refused(reply, message.refusal);

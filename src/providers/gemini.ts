@@ -3,6 +3,7 @@ import type { JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
 import { EXAMPLE_MODELS } from "../core/models/example-models";
 import type { Model, ModelReply } from "../core/models/model";
+import { cacheUsage } from "../core/spending/cost";
 import type { SchemaMode } from "./adapter";
 import { cutOff, refused, ServerFailure, unfinished, unlessEmpty } from "./failures";
 import { geminiPrompt, geminiTools, partSchema, readParts } from "./gemini-content";
@@ -38,6 +39,7 @@ const responseSchema = z
       .object({
         promptTokenCount: z.number(),
         candidatesTokenCount: z.number().catch(0),
+        cachedContentTokenCount: z.number().catch(0),
         thoughtsTokenCount: z.number().catch(0),
       })
       .optional()
@@ -129,6 +131,7 @@ function readResponse(body: JsonObject): ModelReply {
     usage: usage && {
       inputTokens: usage.promptTokenCount,
       outputTokens: usage.candidatesTokenCount + usage.thoughtsTokenCount,
+      ...cacheUsage(usage.cachedContentTokenCount),
     },
   };
   if (promptFeedback?.blockReason) throw refused(reply, promptFeedback.blockReason);

@@ -9,7 +9,8 @@ import { readIndexFile, writeIndexFile } from "./index-file";
 const SCHEMA = `
   CREATE TABLE runs (
     run TEXT PRIMARY KEY, journalOffset INTEGER, rejudgeBytes INTEGER, state TEXT, durationMs REAL,
-    calls INTEGER, cachedCalls INTEGER, inputTokens INTEGER, outputTokens INTEGER, cost REAL
+    calls INTEGER, cachedCalls INTEGER, inputTokens INTEGER, outputTokens INTEGER, cost REAL,
+    priceDate TEXT
   ) WITHOUT ROWID;
   CREATE TABLE measures (
     run TEXT, measure TEXT, count INTEGER, sum REAL, squares REAL, PRIMARY KEY (run, measure)
@@ -21,10 +22,12 @@ export interface IndexedRun extends Tally {
   rejudgeBytes: number;
 }
 
-interface RunRow extends Spending, Pick<IndexedRun, "journalOffset" | "rejudgeBytes"> {
+interface RunRow
+  extends Omit<Spending, "priceDate">, Pick<IndexedRun, "journalOffset" | "rejudgeBytes"> {
   run: string;
   state: RunEnd["state"] | null;
   durationMs: number;
+  priceDate: string | null;
 }
 
 interface MeasureRow extends Moments {
@@ -44,7 +47,8 @@ export class RunIndex {
     private readonly database: Database,
   ) {
     for (const row of this.select<RunRow>("runs")) {
-      const { run, journalOffset, rejudgeBytes, state, durationMs, ...spending } = row;
+      const { run, journalOffset, rejudgeBytes, state, durationMs, priceDate, ...spent } = row;
+      const spending = priceDate === null ? spent : { ...spent, priceDate };
       const end = state === null ? undefined : { state, durationMs };
       this.runs.set(run, { journalOffset, rejudgeBytes, end, spending, measures: new Map() });
     }
@@ -68,10 +72,11 @@ export class RunIndex {
 
   put(runId: string, run: IndexedRun): void {
     const { journalOffset, rejudgeBytes, end, spending, measures } = run;
-    const { calls, cachedCalls, inputTokens, outputTokens, cost } = spending;
+    const { calls, cachedCalls, inputTokens, outputTokens, cost, priceDate = null } = spending;
+    const spent = [calls, cachedCalls, inputTokens, outputTokens, cost, priceDate];
     const progress = [journalOffset, rejudgeBytes, end?.state ?? null, end?.durationMs ?? null];
     this.remove(runId);
-    this.insert("runs", [runId, ...progress, calls, cachedCalls, inputTokens, outputTokens, cost]);
+    this.insert("runs", [runId, ...progress, ...spent]);
     for (const [measure, { count, sum, squares }] of measures) {
       this.insert("measures", [runId, measure, count, sum, squares]);
     }

@@ -3,9 +3,9 @@ import type { TextWithImages } from "../../src/protocol/images";
 import {
   type Answer,
   type Attempt,
+  describeCost,
   describeTargetFigures,
   type Exchange,
-  formatCost,
   formatDuration,
   plural,
   type RowSummary,
@@ -39,13 +39,15 @@ function withCalls(text: string, calls: Attempt["toolCalls"] = []): string {
 }
 
 function describeAttempt(attempt: Attempt, answer: Answer, samples: number): string[] {
-  const { usage, cost, latencyMs } = attempt;
+  const { usage, cost, priceDate, latencyMs } = attempt;
   return [
     samples > 1 && `sample ${answer.sample + 1}`,
     answer.cached && "from the cache",
     latencyMs !== undefined && formatDuration(latencyMs),
     usage !== undefined && `${plural(usage.inputTokens, "token")} in, ${usage.outputTokens} out`,
-    cost !== undefined && cost > 0 && formatCost(cost) + (answer.cached ? ", not spent again" : ""),
+    cost !== undefined &&
+      cost > 0 &&
+      describeCost(cost, priceDate) + (answer.cached ? ", not spent again" : ""),
   ].filter((fact) => fact !== false);
 }
 

@@ -1,5 +1,6 @@
 import type { RunEntry } from "../../src/protocol/history";
 import {
+  describeCost,
   formatCost,
   formatCount,
   formatDuration,
@@ -22,6 +23,8 @@ export interface Series {
   valueOf: (run: RunEntry) => number | null;
   intervalOf?: (run: RunEntry) => Interval | null;
   format: (value: number) => string;
+  /** The value in words, where those say more than the axis does. */
+  describe?: (value: number, run: RunEntry) => string;
   /** What stands for a null. */
   none: string;
 }
@@ -31,7 +34,7 @@ export function describeValue(series: Series, run: RunEntry): string {
   if (value === null) return series.none;
   const interval = series.intervalOf?.(run);
   const range = interval ? ` (${formatInterval(interval, series.format)})` : "";
-  return series.format(value) + range;
+  return (series.describe?.(value, run) ?? series.format(value)) + range;
 }
 
 /** A plain interval does not allow for an early stop. */
@@ -75,7 +78,13 @@ export function seriesFor(
     },
     { title: "Errors", valueOf: (run) => run.errors, format: formatCount, none: "none" },
     { title: "Latency", valueOf: (run) => run.latencyMs, format: formatDuration, none: "no call" },
-    { title: "Cost", valueOf: (run) => run.cost, format: formatCost, none: "unknown" },
+    {
+      title: "Cost",
+      valueOf: (run) => run.cost,
+      format: formatCost,
+      describe: (cost, run) => describeCost(cost, run.priceDate),
+      none: "unknown",
+    },
     {
       title: "Cache hits",
       bounded: true,

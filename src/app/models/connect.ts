@@ -8,6 +8,7 @@ import { embeddingsOf } from "../../providers/embeddings/providers";
 import type { ModelOptions } from "../../providers/provider";
 import { PROVIDERS } from "../../providers/providers";
 import { directTransport, type Transport } from "../../providers/transport";
+import { findListPrice } from "./list-prices";
 
 export type { HttpResponse, Transport } from "../../providers/transport";
 export { directTransport };
@@ -121,7 +122,7 @@ export async function connect(spec: ModelSpec, connection: Connection): Promise<
   if (provider === "vscode" && connection.editorModel) {
     return connection.editorModel(spec, options.model);
   }
-  return PROVIDERS[provider].create(options);
+  return withListPrice(PROVIDERS[provider].create(options), options);
 }
 
 /** The judge, then its fallbacks. */
@@ -142,5 +143,14 @@ export async function connectEmbeddings(
   connection: Connection,
 ): Promise<EmbeddingModel> {
   const create = embeddingsOf(spec.model);
-  return create((await modelOptionsFor(spec, connection)).options);
+  const { options } = await modelOptionsFor(spec, connection);
+  return withListPrice(create(options), options);
+}
+
+async function withListPrice<Made extends Model | EmbeddingModel>(
+  model: Made,
+  options: ModelOptions,
+): Promise<Made> {
+  const listPrice = await findListPrice(options);
+  return listPrice ? Object.assign(model, { listPrice }) : model;
 }

@@ -11,7 +11,7 @@ import { MODES } from "../../core/modes/modes";
 import { stemOf } from "../../core/runs/history";
 import { suiteHints } from "../../core/suite/hints";
 import { mergedSuite, resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
-import type { CallSettings, JudgingSettings, Price } from "../../core/suite/settings";
+import type { CallSettings, JudgingSettings, OwnPrice } from "../../core/suite/settings";
 import { suiteFingerprint } from "../../core/suite/suite-fingerprint";
 import { NO_MODEL } from "../../core/targets/tool-notices";
 import { inTimeSlices } from "../../engine/time-slices";
@@ -39,7 +39,7 @@ export interface PlanRequest extends SuiteLayers {
   /** Names the experiment, unless a key or a flag does. */
   suitePath?: string;
   /** Wins over any other price of the judge, whichever model that turns out to be. */
-  judgePrice?: Price;
+  judgePrice?: OwnPrice;
 }
 
 export interface RunPlan {

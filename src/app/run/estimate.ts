@@ -1,8 +1,8 @@
 import { UserError } from "../../core/errors";
 import type { Endpoint } from "../../core/models/model";
-import { costOf, priceOf, totalTokens } from "../../core/spending/cost";
+import { priceOf, totalTokens } from "../../core/spending/cost";
 import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
-import type { CallSettings } from "../../core/suite/settings";
+import { type Price, withPriceDate } from "../../core/spending/price";
 import { DryRun, type Tally } from "../../engine/calls/dry-run";
 import { evaluateRows } from "../../engine/evaluate-rows";
 import type { Models, Session } from "../../engine/session";
@@ -24,19 +24,23 @@ export async function dryRun(
   const judge = judges.find(({ paid }) => paid);
   if (!judge && !embeddings?.paid && !target?.paid) return undefined;
 
-  const counter = new DryRun();
+  const { calls } = connected.plan;
+  const counter = new DryRun({
+    target: target && priceOf(target, calls),
+    judge: judge && priceOf(judge, calls),
+    embeddings: embeddings && priceOf(embeddings, calls),
+  });
   const session = openSession(connected, { ...setup, dryRun: counter });
   await work(session).finally(() => session.close());
   if (session.cancellation.fault) throw new UserError(session.cancellation.fault.message);
 
-  const { calls } = connected.plan;
-  const { tallies } = counter;
+  const { tallies, prices } = counter;
   // The rows in flight share a call for embeddings, and each has an answer and a reference.
   const batches = Math.ceil(tallies.embeddings.calls / (2 * calls.concurrency));
   return sumOfEstimates([
-    priced(target, tallies.target, calls),
-    priced(judge, tallies.judge, calls),
-    priced(embeddings, { ...tallies.embeddings, calls: batches }, calls),
+    priced(target, tallies.target, prices.target),
+    priced(judge, tallies.judge, prices.judge),
+    priced(embeddings, { ...tallies.embeddings, calls: batches }, prices.embeddings),
   ]);
 }
 
@@ -52,11 +56,17 @@ export function estimateRun(
 
 function priced(
   model: Endpoint | undefined,
-  { calls, usage }: Tally,
-  settings: CallSettings,
+  { calls, usage, cost }: Tally,
+  price: Price | undefined,
 ): Estimate | undefined {
   if (!model?.paid) return undefined;
   const { name, unmetered } = model;
-  const cost = costOf(usage, priceOf(model, settings));
-  return { model: name, calls, tokens: totalTokens(usage), cost, ...(unmetered && { unmetered }) };
+  return {
+    model: name,
+    calls,
+    tokens: totalTokens(usage),
+    cost: price && cost,
+    ...withPriceDate(price?.date),
+    ...(unmetered && { unmetered }),
+  };
 }

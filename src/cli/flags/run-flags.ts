@@ -4,7 +4,7 @@ import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import type { ModeName } from "../../core/modes/modes";
 import type { BudgetLimits } from "../../core/spending/amounts";
 import type { Suite } from "../../core/suite/schema";
-import type { Price } from "../../core/suite/settings";
+import type { OwnPrice } from "../../core/suite/settings";
 import { addSubsetFlags, type SubsetFlags } from "./subset-flags";
 import { another, budget, commaList, decimal, price, wholeNumber } from "./values";
 
@@ -24,7 +24,7 @@ export interface RunFlags extends SubsetFlags {
   tokensPerMinute?: number;
   retries?: number;
   timeout?: number;
-  price?: Price;
+  price?: OwnPrice;
   budget?: BudgetLimits;
   dailyBudget?: BudgetLimits;
   cache: boolean;

@@ -2,7 +2,7 @@ import { InvalidArgumentError } from "commander";
 import type { Share } from "../../app";
 import type { Shard } from "../../core/datasets/shard";
 import { type BudgetLimits, MEASURES } from "../../core/spending/amounts";
-import type { Price } from "../../core/suite/settings";
+import type { OwnPrice } from "../../core/suite/settings";
 
 export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
@@ -57,7 +57,7 @@ export function shares(text: string): Share[] {
   return parts;
 }
 
-export function price(text: string): Price {
+export function price(text: string): OwnPrice {
   const [input, output, ...more] = commaList(text).map(decimal);
   if (input !== undefined && output !== undefined && more.length === 0) return { input, output };
   throw new InvalidArgumentError("Write the input price and the output price, as in 0.25,2.");

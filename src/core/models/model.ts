@@ -1,3 +1,5 @@
+import type { Price } from "../spending/price";
+
 export interface Image {
   /** An address, which only the provider fetches, or a `data:` URL. Until the call, a reference stands for that. */
   url: string;
@@ -56,6 +58,9 @@ export interface ModelRequest {
 export interface Usage {
   inputTokens: number;
   outputTokens: number;
+  /** The parts of the input that the provider read from its own cache, and wrote to it. */
+  cacheReadTokens?: number;
+  cacheWriteTokens?: number;
 }
 
 /** What a reply may hold beside its text. */
@@ -100,6 +105,8 @@ export interface Endpoint {
   identity: unknown;
   /** Whether a call may cost money. */
   paid: boolean;
+  /** Its price in the built-in table at that time. */
+  listPrice?: (now: number) => Price | undefined;
   /** The most calls at once that the provider bears, whatever the run asks for. */
   maxConcurrency?: number;
   /** Its calls are counted, but the tokens and money that they take cannot be seen. */

@@ -99,6 +99,8 @@ export interface Attempt extends ReplyExtras {
   cost?: number;
   /** From sending this request to its whole reply. Absent in what release 0.1.0 stored. */
   latencyMs?: number;
+  /** The day of the built-in price, where the cost rests on it. */
+  priceDate?: string;
   /** Why the attempt was of no use. */
   problem?: string;
   /** For a repair request, the message that followed the invalid reply. */

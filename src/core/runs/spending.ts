@@ -1,4 +1,5 @@
 import type { Spending } from "../spending/amounts";
+import { withPriceDate } from "../spending/price";
 import type { JudgedRow } from "./run";
 
 export const NO_SPENDING: Spending = {
@@ -21,11 +22,13 @@ export function addSpending(
       continue;
     }
     spending.calls += attempts.length;
-    for (const { reply, usage, cost } of attempts) {
+    for (const { reply, usage, cost, priceDate } of attempts) {
       if (reply === undefined) continue;
       spending.inputTokens = addKnown(spending.inputTokens, usage?.inputTokens);
       spending.outputTokens = addKnown(spending.outputTokens, usage?.outputTokens);
       spending.cost = addKnown(spending.cost, cost);
+      if (priceDate !== spending.priceDate)
+        Object.assign(spending, withPriceDate(spending.priceDate, priceDate));
     }
   }
   return spending;
@@ -38,8 +41,9 @@ export function spendingOf({
   inputTokens,
   outputTokens,
   cost,
+  priceDate,
 }: Spending): Spending {
-  return { calls, cachedCalls, inputTokens, outputTokens, cost };
+  return { calls, cachedCalls, inputTokens, outputTokens, cost, ...withPriceDate(priceDate) };
 }
 
 export function sumOfSpending(first: Spending, second: Spending): Spending {
@@ -49,6 +53,7 @@ export function sumOfSpending(first: Spending, second: Spending): Spending {
     inputTokens: addKnown(first.inputTokens, second.inputTokens),
     outputTokens: addKnown(first.outputTokens, second.outputTokens),
     cost: addKnown(first.cost, second.cost),
+    ...withPriceDate(first.priceDate, second.priceDate),
   };
 }
 

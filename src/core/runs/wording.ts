@@ -75,13 +75,19 @@ export function formatCost(dollars: number): string {
   return `$${dollars === 0 || dollars >= 0.1 ? dollars.toFixed(2) : Number(dollars.toFixed(4))}`;
 }
 
+/** A cost that rests on the built-in prices says how old they are. */
+export function describeCost(dollars: number, priceDate: string | undefined): string {
+  return formatCost(dollars) + (priceDate === undefined ? "" : ` at list prices of ${priceDate}`);
+}
+
 /** Tokens and cost, for a run that made calls. What is unknown is said to be so. */
-export function describeSpending({ calls, inputTokens, outputTokens, cost }: Spending): string[] {
+export function describeSpending(spending: Spending): string[] {
+  const { calls, inputTokens, outputTokens, cost, priceDate } = spending;
   if (calls === 0 || (inputTokens === 0 && cost === 0)) return [];
   const known = inputTokens !== null && outputTokens !== null;
   return [
     known ? plural(inputTokens + outputTokens, "token") : "tokens unknown",
-    cost === null ? "cost unknown" : formatCost(cost),
+    cost === null ? "cost unknown" : describeCost(cost, priceDate),
   ];
 }
 

@@ -42,4 +42,6 @@ export interface Spending {
   outputTokens: number | null;
   /** In US dollars. Null when a price or a count is unknown. */
   cost: number | null;
+  /** The day of the built-in prices, where the cost rests on them. */
+  priceDate?: string;
 }

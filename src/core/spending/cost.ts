@@ -1,6 +1,7 @@
 import type { Endpoint, ModelRequest, Usage } from "../models/model";
-import type { CallSettings, Price } from "../suite/settings";
+import type { CallSettings } from "../suite/settings";
 import { textLength } from "../text";
+import { type Price, rateFor } from "./price";
 
 const FREE: Price = { input: 0, output: 0 };
 const LETTERS_PER_TOKEN = 4;
@@ -9,19 +10,36 @@ const TOKENS_OF_AN_ANSWER = 250;
 export const TOKENS_OF_AN_IMAGE = 1000;
 const TOKENS_PER_PRICE = 1_000_000;
 
-/** Undefined when it is unknown. No prices are built in, as they would soon be wrong. */
+/** Undefined when it is unknown. The user's price wins over the built-in one. */
 export function priceOf(
   model: Endpoint,
   { prices }: Pick<CallSettings, "prices">,
 ): Price | undefined {
-  return prices[model.name] ?? (model.paid && !model.unmetered ? undefined : FREE);
+  return (
+    prices[model.name] ?? (model.paid && !model.unmetered ? model.listPrice?.(Date.now()) : FREE)
+  );
 }
 
-/** In US dollars; undefined when it is unknown. */
+/** Of one call, in US dollars; undefined when it is unknown. */
 export function costOf(usage: Usage | undefined, price: Price | undefined): number | undefined {
   if (price?.input === 0 && price.output === 0) return 0;
   if (!usage || !price) return undefined;
-  return (usage.inputTokens * price.input + usage.outputTokens * price.output) / TOKENS_PER_PRICE;
+  const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = usage;
+  const { input, output, cacheRead = input, cacheWrite = input } = price;
+  const total =
+    (inputTokens - cacheReadTokens - cacheWriteTokens) * rateFor(input, inputTokens) +
+    cacheReadTokens * rateFor(cacheRead, inputTokens) +
+    cacheWriteTokens * rateFor(cacheWrite, inputTokens) +
+    outputTokens * rateFor(output, inputTokens);
+  return total / TOKENS_PER_PRICE;
+}
+
+/** The part of a call's usage that tells of the provider's cache. Most calls have none. */
+export function cacheUsage(read = 0, written = 0): Partial<Usage> {
+  return {
+    ...(read > 0 && { cacheReadTokens: read }),
+    ...(written > 0 && { cacheWriteTokens: written }),
+  };
 }
 
 export function totalTokens({ inputTokens, outputTokens }: Usage): number {

@@ -1,5 +1,6 @@
-import { formatCost, formatCount, plural } from "../runs/wording";
+import { describeCost, formatCount, plural } from "../runs/wording";
 import { sum } from "../stats/describe";
+import { withPriceDate } from "./price";
 
 /** What a run would ask of paid models beyond the cache, retries and repairs aside. */
 export interface Estimate {
@@ -8,6 +9,8 @@ export interface Estimate {
   tokens: number;
   /** In US dollars; undefined without a price. */
   cost: number | undefined;
+  /** The day of the built-in prices, where the cost rests on them. */
+  priceDate?: string;
   /** Some calls go to the author's own program, whose tokens and cost are left out. */
   unmetered?: boolean;
 }
@@ -22,15 +25,18 @@ export function sumOfEstimates(estimates: (Estimate | undefined)[]): Estimate | 
     calls: sum(due.map(({ calls }) => calls)),
     tokens: sum(due.map(({ tokens }) => tokens)),
     cost: costs.length === due.length ? sum(costs) : undefined,
+    ...withPriceDate(...due.map(({ priceDate }) => priceDate)),
     ...(due.some(({ unmetered }) => unmetered) && { unmetered: true }),
   };
 }
 
-export function describeEstimate({ model, calls, tokens, cost, unmetered }: Estimate): string {
+export function describeEstimate(estimate: Estimate): string {
+  const { model, calls, tokens, cost, priceDate, unmetered } = estimate;
   const unseen = unmetered ? ", besides whatever the target itself spends" : "";
   if (unmetered && tokens === 0) return `${plural(calls, "call")} to ${model}, at an unknown cost`;
   const roughly = (value: number): number => Number(value.toPrecision(2));
-  const price = cost === undefined ? "at an unknown price" : `or ${formatCost(roughly(cost))}`;
+  const price =
+    cost === undefined ? "at an unknown price" : `or ${describeCost(roughly(cost), priceDate)}`;
   return (
     `${plural(calls, "call")} to ${model}: roughly ${formatCount(roughly(tokens))} tokens, ` +
     `${price}, and more if the model thinks first${unseen}`

@@ -35,7 +35,7 @@ const budget = z.strictObject(
   {
     calls: wholeNumber(0, 1e12).optional().describe("Calls, retries and repairs included."),
     tokens: wholeNumber(0, 1e12).optional().describe("Input and output tokens together."),
-    cost: dollars.optional().describe("US dollars. It needs prices."),
+    cost: dollars.optional().describe("US dollars. It needs each model's price."),
   },
   "must be a map of calls, tokens or cost, such as { calls: 500 }",
 );
@@ -169,7 +169,7 @@ export const suiteSchema = z.strictObject(
     prices: z
       .record(z.string(), price, "must map each PROVIDER:MODEL to its price")
       .optional()
-      .describe("What each PROVIDER:MODEL costs. Without a price, the cost is unknown."),
+      .describe("What each PROVIDER:MODEL costs, in place of its built-in price."),
     budget: budget.optional().describe("The most that one run may spend."),
     dailyBudget: budget
       .optional()

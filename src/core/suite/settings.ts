@@ -10,8 +10,8 @@ export interface JudgingSettings extends CommonSettings, ModeSettings {
   mode: ModeName;
 }
 
-/** US dollars for a million tokens. */
-export interface Price {
+/** A price that the user gives, in US dollars for a million tokens. */
+export interface OwnPrice {
   input: number;
   output: number;
 }
@@ -24,7 +24,7 @@ export interface CallSettings {
   requestsPerMinute?: number;
   tokensPerMinute?: number;
   /** By `PROVIDER:MODEL`. */
-  prices: Record<string, Price>;
+  prices: Record<string, OwnPrice>;
   budget: BudgetLimits;
   dailyBudget: BudgetLimits;
 }

@@ -4,7 +4,8 @@ import type { RowError } from "../../core/runs/verdict";
 import { type Amounts, type Ledger, MEASURES, NOTHING, plus } from "../../core/spending/amounts";
 import { type BudgetKey, budgetStop } from "../../core/spending/budget-stop";
 import { costOf, priceOf, totalTokens } from "../../core/spending/cost";
-import type { CallSettings, Price } from "../../core/suite/settings";
+import type { Price } from "../../core/spending/price";
+import type { CallSettings } from "../../core/suite/settings";
 import type { Cancellation } from "../cancellation";
 
 /** Forgives the rounding of a sum of costs. */
@@ -124,7 +125,7 @@ export class Budget {
         if (totalTokens(estimate) > 0) this.shared.error ??= { inputTokens: 1, outputTokens: 1 };
       } else if (used) {
         this.record(amountsOf(used, pricing), pricing);
-        const worst = (side: keyof Usage): number =>
+        const worst = (side: "inputTokens" | "outputTokens"): number =>
           Math.max(this.shared.error?.[side] ?? 0, used[side] / estimate[side]);
         this.shared.error = {
           inputTokens: worst("inputTokens"),
@@ -152,7 +153,7 @@ export function requirePrices(calls: CallSettings, models: Endpoint[]): void {
   const unpriced = models.find((model) => !priceOf(model, calls));
   if (!unpriced) return;
   throw new UserError(
-    `A budget in money needs the price of ${unpriced.name}, in US dollars for a million tokens. ` +
+    `A budget in money needs the price of ${unpriced.name}, in US dollars for a million tokens, and none is built in for it. ` +
       `In the suite, write prices: { "${unpriced.name}": { input: 0.25, output: 2 } }, or give it as --price or in the setting judgelens.prices.`,
   );
 }

@@ -1,9 +1,13 @@
 import type { Usage } from "../../core/models/model";
+import { costOf } from "../../core/spending/cost";
+import type { Price } from "../../core/spending/price";
 import type { Role } from "./query";
 
 export interface Tally {
   calls: number;
   usage: Usage;
+  /** Added up call by call, as a price may depend on the size of a call. */
+  cost: number;
 }
 
 /** Of all dry runs, as one may be given the placeholders of another. */
@@ -15,6 +19,8 @@ export class DryRun {
   readonly tallies = { judge: emptyTally(), target: emptyTally(), embeddings: emptyTally() };
   private readonly counted = new Set<string>();
 
+  constructor(readonly prices: Partial<Record<Role | "embeddings", Price>> = {}) {}
+
   /** Gives an id for the call. Requests with one cache `key` are paid for once. */
   count(role: Role | "embeddings", usage: Usage, key?: string): string {
     if (key !== undefined && this.counted.has(key)) return key;
@@ -23,10 +29,11 @@ export class DryRun {
     tally.calls++;
     tally.usage.inputTokens += usage.inputTokens;
     tally.usage.outputTokens += usage.outputTokens;
+    tally.cost += costOf(usage, this.prices[role]) ?? 0;
     return key ?? String(++unkeyedCalls);
   }
 }
 
 function emptyTally(): Tally {
-  return { calls: 0, usage: { inputTokens: 0, outputTokens: 0 } };
+  return { calls: 0, usage: { inputTokens: 0, outputTokens: 0 }, cost: 0 };
 }

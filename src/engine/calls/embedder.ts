@@ -8,6 +8,7 @@ import { NO_SPENDING, sumOfSpending } from "../../core/runs/spending";
 import type { RowError } from "../../core/runs/verdict";
 import type { Spending } from "../../core/spending/amounts";
 import { costOf, estimateUsage, priceOf } from "../../core/spending/cost";
+import { withPriceDate } from "../../core/spending/price";
 import { FailureStreak } from "./failure-streak";
 import { type CallEnvironment, RateLimitedClient } from "./rate-limited-client";
 
@@ -143,9 +144,16 @@ export class Embedder {
   /** A call that failed, which has no `reply`, counts but costs nothing. */
   private spend(reply?: { usage?: Usage }): void {
     const usage = reply ? reply.usage : { inputTokens: 0, outputTokens: 0 };
-    const cost = reply ? costOf(usage, priceOf(this.model, this.environment.calls)) : 0;
+    const price = priceOf(this.model, this.environment.calls);
+    const cost = reply ? costOf(usage, price) : 0;
     const inputTokens = usage?.inputTokens ?? null;
-    const call = { ...NO_SPENDING, calls: 1, inputTokens, cost: cost ?? null };
+    const call = {
+      ...NO_SPENDING,
+      calls: 1,
+      inputTokens,
+      cost: cost ?? null,
+      ...withPriceDate(price?.date),
+    };
     this.spending = sumOfSpending(this.spending ?? NO_SPENDING, call);
   }
 

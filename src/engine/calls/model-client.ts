@@ -6,7 +6,7 @@ import { type CacheKeyOf, cacheKeysFor } from "../../core/models/reply-cache";
 import type { Attempt } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
 import { costOf, estimateUsage, priceOf } from "../../core/spending/cost";
-import type { Price } from "../../core/suite/settings";
+import type { Price } from "../../core/spending/price";
 import { FailureStreak } from "./failure-streak";
 import type { AskResult, Query, Role } from "./query";
 import { type CallEnvironment, RateLimitedClient } from "./rate-limited-client";
@@ -73,7 +73,16 @@ export class ModelClient {
     const request = { ...query.request, messages };
     const note = (reply?: string, usage?: Usage, more?: Partial<Attempt>): void => {
       const cost = reply === undefined ? undefined : costOf(usage, this.price);
-      attempts.push({ judge: this.model.name, repairPrompt: repair, reply, usage, cost, ...more });
+      const priceDate = cost === undefined ? undefined : this.price?.date;
+      attempts.push({
+        judge: this.model.name,
+        repairPrompt: repair,
+        reply,
+        usage,
+        cost,
+        ...(priceDate && { priceDate }),
+        ...more,
+      });
     };
     const { heuristicReply } = query;
     // Each try starts the clock again, so that no queue, backoff or failed try is in the latency.

@@ -7,7 +7,7 @@ const { openai, anthropic, gemini, ollama } = replies;
 describe("the reply of each API", () => {
   const bench = useSimulation();
 
-  for (const [provider, answer] of [
+  for (const [provider, answer, cached = {}] of [
     ["openai", openai({}, "stop", { prompt_tokens: 60, completion_tokens: 25, total_tokens: 85 })],
     [
       "openai-compatible",
@@ -27,15 +27,22 @@ describe("the reply of each API", () => {
           output_tokens: 25,
         },
       }),
+      { cacheReadTokens: 30, cacheWriteTokens: 20 },
     ],
     [
       "gemini",
       gemini(
         { content: { parts: [{ text: "Hm.", thought: true }, { text: VERDICT }] } },
         {
-          usageMetadata: { promptTokenCount: 60, candidatesTokenCount: 5, thoughtsTokenCount: 20 },
+          usageMetadata: {
+            promptTokenCount: 60,
+            candidatesTokenCount: 5,
+            thoughtsTokenCount: 20,
+            cachedContentTokenCount: 40,
+          },
         },
       ),
+      { cacheReadTokens: 40 },
     ],
     [
       "ollama",
@@ -47,7 +54,7 @@ describe("the reply of each API", () => {
     ],
   ]) {
     it(`gives the verdict without the thinking, and every token, for ${provider}`, async () => {
-      const usage = { inputTokens: 60, outputTokens: 25 };
+      const usage = { inputTokens: 60, outputTokens: 25, ...cached };
       assert.deepEqual(await bench.call(`${provider}:m`, answer), { text: VERDICT, usage });
     });
   }

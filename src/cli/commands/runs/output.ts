@@ -5,8 +5,8 @@ import { joined } from "../../../core/reports/document";
 import type { RunEntry } from "../../../core/runs/history";
 import type { RunHeader } from "../../../core/runs/run";
 import {
+  describeCost,
   formatBytes,
-  formatCost,
   formatCount,
   formatDuration,
   formatInterval,
@@ -67,7 +67,7 @@ export function describeRun(run: RunEntry, header: RunHeader): string[] {
 }
 
 function results(run: RunEntry): Fact[] {
-  const { passRate, durationMs, latencyMs, cost, calls } = run;
+  const { passRate, durationMs, latencyMs, cost, priceDate, calls } = run;
   const warnings = Object.entries(run.warnings);
   return [
     ["Score", scoreOf(run, run)],
@@ -87,7 +87,7 @@ function results(run: RunEntry): Fact[] {
         `${plural(calls, "call")}, ${formatCount(run.cachedCalls)} cached`,
         latencyMs !== null && `${formatDuration(latencyMs)} for an answer`,
         durationMs !== null && `${formatDuration(durationMs)} in all`,
-        cost !== null && cost > 0 && formatCost(cost),
+        cost !== null && cost > 0 && describeCost(cost, priceDate),
       ]),
     ],
   ];
