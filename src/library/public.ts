@@ -240,6 +240,8 @@ export interface Spending {
   cost: number | null;
   /** The day of the built-in prices, as YYYY-MM-DD, where the cost rests on them. */
   priceDate?: string;
+  /** The same for `targetCost`. */
+  targetPriceDate?: string;
 }
 
 export type Evaluation = RowResult & { mode: Mode; judge: string; spending: Spending };

@@ -10,7 +10,7 @@ const SCHEMA = `
   CREATE TABLE runs (
     run TEXT PRIMARY KEY, journalOffset INTEGER, rejudgeBytes INTEGER, state TEXT, durationMs REAL,
     calls INTEGER, cachedCalls INTEGER, inputTokens INTEGER, outputTokens INTEGER, cost REAL,
-    priceDate TEXT
+    priceDate TEXT, targetPriceDate TEXT
   ) WITHOUT ROWID;
   CREATE TABLE measures (
     run TEXT, measure TEXT, count INTEGER, sum REAL, squares REAL, PRIMARY KEY (run, measure)
@@ -23,11 +23,14 @@ export interface IndexedRun extends Tally {
 }
 
 interface RunRow
-  extends Omit<Spending, "priceDate">, Pick<IndexedRun, "journalOffset" | "rejudgeBytes"> {
+  extends
+    Omit<Spending, "priceDate" | "targetPriceDate">,
+    Pick<IndexedRun, "journalOffset" | "rejudgeBytes"> {
   run: string;
   state: RunEnd["state"] | null;
   durationMs: number;
   priceDate: string | null;
+  targetPriceDate: string | null;
 }
 
 interface MeasureRow extends Moments {
@@ -47,8 +50,21 @@ export class RunIndex {
     private readonly database: Database,
   ) {
     for (const row of this.select<RunRow>("runs")) {
-      const { run, journalOffset, rejudgeBytes, state, durationMs, priceDate, ...spent } = row;
-      const spending = priceDate === null ? spent : { ...spent, priceDate };
+      const {
+        run,
+        journalOffset,
+        rejudgeBytes,
+        state,
+        durationMs,
+        priceDate,
+        targetPriceDate,
+        ...spent
+      } = row;
+      const spending = {
+        ...spent,
+        ...(priceDate && { priceDate }),
+        ...(targetPriceDate && { targetPriceDate }),
+      };
       const end = state === null ? undefined : { state, durationMs };
       this.runs.set(run, { journalOffset, rejudgeBytes, end, spending, measures: new Map() });
     }
@@ -72,8 +88,9 @@ export class RunIndex {
 
   put(runId: string, run: IndexedRun): void {
     const { journalOffset, rejudgeBytes, end, spending, measures } = run;
-    const { calls, cachedCalls, inputTokens, outputTokens, cost, priceDate = null } = spending;
-    const spent = [calls, cachedCalls, inputTokens, outputTokens, cost, priceDate];
+    const { calls, cachedCalls, inputTokens, outputTokens, cost } = spending;
+    const dates = [spending.priceDate ?? null, spending.targetPriceDate ?? null];
+    const spent = [calls, cachedCalls, inputTokens, outputTokens, cost, ...dates];
     const progress = [journalOffset, rejudgeBytes, end?.state ?? null, end?.durationMs ?? null];
     this.remove(runId);
     this.insert("runs", [runId, ...progress, ...spent]);

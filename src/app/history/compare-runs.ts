@@ -3,12 +3,17 @@ import type { ComparedRun, Comparison, RowChange, RowVersion } from "../../core/
 import { inputText } from "../../core/datasets/row";
 import { mainReason } from "../../core/runs/main-reason";
 import type { RowDetail } from "../../core/runs/view";
+import { withPriceDate } from "../../core/spending/price";
 import type { RunView } from "../run/run-view";
 import { earlierRow } from "./earlier-row";
 
 /** Reads no file and calls nothing. Either run may still be going on. */
 export function compareRuns(base: RunView, next: RunView): Comparison {
-  return compare(comparedRun(base), comparedRun(next));
+  const comparison = compare(comparedRun(base), comparedRun(next));
+  if (!comparison.targetCost) return comparison;
+  const dates = [base, next].map((view) => view.overview().summary.targetPriceDate);
+  const { priceDate } = withPriceDate(...dates);
+  return priceDate ? { ...comparison, targetPriceDate: priceDate } : comparison;
 }
 
 /** A row's output and reasons in both runs; undefined unless both scored it. */

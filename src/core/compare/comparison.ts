@@ -65,6 +65,8 @@ export interface Stop {
 
 export interface Comparison extends TargetFigures<Change> {
   verdict: ChangeVerdict;
+  /** The day of the built-in prices, where either side of `targetCost` rests on them. */
+  targetPriceDate?: string;
   doubt?: Doubt;
   /** Set where better or worse holds for most rows that moved, and is not sure of the mean. */
   mostRows?: true;

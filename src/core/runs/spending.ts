@@ -31,6 +31,10 @@ export function addSpending(
         Object.assign(spending, withPriceDate(spending.priceDate, priceDate));
     }
   }
+  for (const { ofTarget, answers } of exchanges) {
+    const priceDate = ofTarget && answers[0]?.attempts.at(-1)?.priceDate;
+    if (priceDate) spending.targetPriceDate ??= priceDate;
+  }
   return spending;
 }
 
@@ -42,11 +46,21 @@ export function spendingOf({
   outputTokens,
   cost,
   priceDate,
+  targetPriceDate,
 }: Spending): Spending {
-  return { calls, cachedCalls, inputTokens, outputTokens, cost, ...withPriceDate(priceDate) };
+  return {
+    calls,
+    cachedCalls,
+    inputTokens,
+    outputTokens,
+    cost,
+    ...withPriceDate(priceDate),
+    ...(targetPriceDate && { targetPriceDate }),
+  };
 }
 
 export function sumOfSpending(first: Spending, second: Spending): Spending {
+  const targetPriceDate = first.targetPriceDate ?? second.targetPriceDate;
   return {
     calls: first.calls + second.calls,
     cachedCalls: first.cachedCalls + second.cachedCalls,
@@ -54,6 +68,7 @@ export function sumOfSpending(first: Spending, second: Spending): Spending {
     outputTokens: addKnown(first.outputTokens, second.outputTokens),
     cost: addKnown(first.cost, second.cost),
     ...withPriceDate(first.priceDate, second.priceDate),
+    ...(targetPriceDate && { targetPriceDate }),
   };
 }
 

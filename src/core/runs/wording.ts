@@ -75,9 +75,13 @@ export function formatCost(dollars: number): string {
   return `$${dollars === 0 || dollars >= 0.1 ? dollars.toFixed(2) : Number(dollars.toFixed(4))}`;
 }
 
-/** A cost that rests on the built-in prices says how old they are. */
+/** Follows a cost that rests on the built-in prices, to say how old they are. */
+export function atListPrices(priceDate: string | undefined): string {
+  return priceDate === undefined ? "" : ` at list prices of ${priceDate}`;
+}
+
 export function describeCost(dollars: number, priceDate: string | undefined): string {
-  return formatCost(dollars) + (priceDate === undefined ? "" : ` at list prices of ${priceDate}`);
+  return formatCost(dollars) + atListPrices(priceDate);
 }
 
 /** Tokens and cost, for a run that made calls. What is unknown is said to be so. */

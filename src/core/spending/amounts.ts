@@ -44,4 +44,6 @@ export interface Spending {
   cost: number | null;
   /** The day of the built-in prices, where the cost rests on them. */
   priceDate?: string;
+  /** The same for what the target's outputs cost, cached or not. */
+  targetPriceDate?: string;
 }

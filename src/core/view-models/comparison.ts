@@ -14,7 +14,7 @@ import type { Criterion } from "../judging/settings";
 import { titledMetrics } from "../metrics/metrics";
 import { MODES } from "../modes/modes";
 import { TARGET_FIGURES, type TargetFigure } from "../runs/target-figures";
-import { formatInterval, type Unit } from "../runs/wording";
+import { atListPrices, formatInterval, type Unit } from "../runs/wording";
 import type { JudgingSettings } from "../suite/settings";
 import { TARGET_WORDING } from "./target";
 
@@ -85,13 +85,13 @@ export function comparisonModel(
     ],
     target: TARGET_FIGURES.flatMap((name) => {
       const change = comparison[name];
-      return change ? targetRowOf(name, change) : [];
+      return change ? targetRowOf(name, change, comparison.targetPriceDate) : [];
     }),
     tags: comparison.tags.map((change) => rowOf(change.tag, change, unit)),
   };
 }
 
-function targetRowOf(name: TargetFigure, change: Change): ChangeRow {
+function targetRowOf(name: TargetFigure, change: Change, priceDate?: string): ChangeRow {
   const { before, after, delta, interval, rows } = change;
   const { title, format } = TARGET_WORDING[name];
   function signed(value: number): string {
@@ -100,7 +100,7 @@ function targetRowOf(name: TargetFigure, change: Change): ChangeRow {
   }
   const varies = interval && signed(interval[0]) !== signed(interval[1]);
   return {
-    name: title,
+    name: name === "targetCost" ? title + atListPrices(priceDate) : title,
     move: `${format(before)} → ${format(after)}`,
     change: signed(delta) + (varies ? ` (${formatInterval(interval, signed)})` : ""),
     delta: signed(delta),

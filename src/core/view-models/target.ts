@@ -1,6 +1,6 @@
 // The target's latency and cost in words, for a row, a run, a list of variants and a comparison.
 import type { TargetAmounts, TargetFigure, TargetFigures } from "../runs/target-figures";
-import { formatCost, formatDuration, formatInterval, plural } from "../runs/wording";
+import { atListPrices, formatCost, formatDuration, formatInterval, plural } from "../runs/wording";
 import type { Amount } from "../stats/amount";
 
 interface Wording {
@@ -27,7 +27,9 @@ export interface TargetModel {
 }
 
 /** Undefined where neither figure is known. */
-export function targetModel(run: TargetAmounts & { scored: number }): TargetModel | undefined {
+export function targetModel(
+  run: TargetAmounts & { scored: number; targetPriceDate?: string },
+): TargetModel | undefined {
   const { targetLatencyMs, targetCost } = run;
   if (!targetLatencyMs && !targetCost) return undefined;
   function inFull({ mean, interval, rows }: Amount, name: TargetFigure, unit: string): string {
@@ -41,7 +43,9 @@ export function targetModel(run: TargetAmounts & { scored: number }): TargetMode
   const cost = targetCost && TARGET_WORDING.targetCost.format(targetCost.mean);
   const parts = [
     targetLatencyMs ? inFull(targetLatencyMs, "targetLatencyMs", "an output") : "latency unknown",
-    targetCost ? inFull(targetCost, "targetCost", PER_THOUSAND) : "cost unknown",
+    targetCost
+      ? inFull(targetCost, "targetCost", PER_THOUSAND + atListPrices(run.targetPriceDate))
+      : "cost unknown",
   ];
   return {
     latency: latency ?? "unknown",

@@ -56,8 +56,10 @@ export class ModelClient {
 
   /** A stored reply at today's price, so that variants bought at different times compare. */
   repriced(attempt: Attempt): Attempt {
-    const cost = costOf(attempt.usage, this.price) ?? attempt.cost;
-    return cost === attempt.cost ? attempt : { ...attempt, cost };
+    const cost = costOf(attempt.usage, this.price);
+    const priceDate = this.price?.date;
+    const isSame = cost === attempt.cost && priceDate === attempt.priceDate;
+    return cost === undefined || isSame ? attempt : { ...attempt, cost, priceDate };
   }
 
   estimate(request: ModelRequest): Usage {

@@ -63,7 +63,11 @@ export class Neighbours {
     if (!view || view.removed.size === 0) return run;
     const { summary } = view.overview();
     const { rows, scored, errors, notApplicable, skipped, score, interval } = summary;
-    const target = { targetLatencyMs: summary.targetLatencyMs, targetCost: summary.targetCost };
+    const target = {
+      targetLatencyMs: summary.targetLatencyMs,
+      targetCost: summary.targetCost,
+      targetPriceDate: summary.targetPriceDate,
+    };
     return { ...run, rows, scored, errors, notApplicable, skipped, score, interval, ...target };
   }
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { calcPrice, findProvider } from "@pydantic/genai-prices";
+import { compareRuns } from "../../../src/app/history/compare-runs";
 import { RunCatalog } from "../../../src/app/history/run-catalog";
 import { connect } from "../../../src/app/models/connect";
 import { findListPrice, PRICE_TABLE } from "../../../src/app/models/list-prices";
@@ -9,6 +10,8 @@ import { EXAMPLE_EMBEDDINGS, EXAMPLE_MODELS } from "../../../src/core/models/exa
 import { describeSpending } from "../../../src/core/runs/wording";
 import { costOf } from "../../../src/core/spending/cost";
 import { describeEstimate } from "../../../src/core/spending/estimate";
+import { comparisonModel } from "../../../src/core/view-models/comparison";
+import { targetModel } from "../../../src/core/view-models/target";
 import { PROVIDERS } from "../../../src/providers/providers";
 import { NO_KEYS, numberedRows, useJudge } from "../support/judging";
 import { assertNear } from "../support/near";
@@ -153,6 +156,27 @@ describe("a run at built-in prices", () => {
       listed.view.overview().header.fingerprint,
       unpriced.view.overview().header.fingerprint,
     );
+  });
+
+  it("dates the target's cost, also where every output comes from the cache", async () => {
+    const { connection } = await standingIn();
+    const connected = ({ model }) => (model === judge ? connection.connected() : undefined);
+    const target = { model: judge, baseUrl: bench.server.baseUrl };
+    const run = () =>
+      bench.judge([{ input: "Why?" }], { target }, { connection: { ...connection, connected } });
+    const runs = [await run(), await run()];
+    assert.equal(runs[1].summary.calls, 0);
+    for (const { summary } of runs) {
+      assert.match(
+        targetModel(summary).line,
+        /\$0\.1[67] per 1,000 outputs at list prices of 2026/,
+      );
+    }
+    const { target: changes } = comparisonModel(
+      compareRuns(runs[0].view, runs[1].view),
+      runs[0].view.header.settings,
+    );
+    assert.match(JSON.stringify(changes), /cost per 1,000 at list prices of 2026-10-15/);
   });
 
   it("holds a budget in money", async () => {
