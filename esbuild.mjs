@@ -72,7 +72,7 @@ async function buildForNode(entryPoints, chunkNames) {
     outputFiles.map(async ({ path, text }) => {
       // As an import, the editor's whole API would be copied for each source file, at activation.
       const source = text.replace(/import\*as (\S+) from"vscode"/g, 'const $1=require("vscode")');
-      const { code } = await transform(source, {
+      const { code } = await transform(isEntry({ path }) ? source : withPlainExports(source), {
         ...node,
         format: "cjs",
         minify: true,
@@ -82,6 +82,17 @@ async function buildForNode(entryPoints, chunkNames) {
       return { path, contents: Buffer.from(code) };
     }),
   );
+}
+
+/**
+ * esbuild would put each export behind two getters, which are slow to make and to call. Plain
+ * properties do the same, as long as no module assigns to what it exports. ESLint sees to that.
+ */
+function withPlainExports(chunk) {
+  return chunk.replace(/export\s*\{([\w$\s,]+)\};\n(?=$|\/\*! Bundled)/, (_, list) => {
+    const properties = list.replace(/([\w$]+) as ([\w$]+)/g, "$2:$1");
+    return `module.exports={__esModule:true,${properties}};`;
+  });
 }
 
 const parts = {
