@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Label, LabelReader } from "../core/datasets/labels";
 import type { DatasetEntry } from "../core/datasets/row";
 import { combineRepeats, type JudgedOutput } from "../core/runs/repeats";
@@ -30,9 +31,9 @@ export async function evaluateRow(
   }
 
   const { repeats = 1 } = entry.kind === "row" ? session.settings : {};
-  const first = draw(0);
-  const further = Array.from({ length: repeats - 1 }, (_, before) => draw(before + 1));
-  const { content, ...judged } = combineRepeats(await Promise.all([first, ...further]));
+  const draws: [Promise<JudgedOutput>, ...Promise<JudgedOutput>[]] = [draw(0)];
+  while (draws.length < repeats) draws.push(draw(draws.length));
+  const { content, ...judged } = combineRepeats(await Promise.all(draws));
   const { id, hash, inputHash, line, endLine } = entry;
   const datasetLabel = content.label === undefined ? undefined : labels?.read(content.label);
   return {
@@ -86,17 +87,25 @@ export async function* mapRows<Item, Result>(
     result.then(finish, finish);
   }
 
+  async function nextChange(): Promise<void> {
+    await new Promise<void>((resolve) => (wake = resolve));
+    // A call that took a freed slot is sent by the end of this turn, and must not wait for rows.
+    await setImmediate();
+    await setImmediate();
+  }
+
   async function* yieldWhile(busy: () => boolean): AsyncGenerator<Result> {
     while (finished.length > 0 || busy()) {
-      if (finished.length === 0) await new Promise<void>((resolve) => (wake = resolve));
-      for (const result of finished.splice(0)) yield await result;
+      if (finished.length === 0) await nextChange();
+      for (const result of finished.splice(0)) yield result;
     }
   }
 
   const mostOpen = session.calls.concurrency * OPEN_ROWS_PER_SLOT;
+  const isFull = (): boolean => session.saturated || openRows >= mostOpen;
   let index = 0;
   for await (const row of untilFailure(session, rows)) {
-    yield* yieldWhile(() => session.saturated || openRows >= mostOpen);
+    if (finished.length > 0 || isFull()) yield* yieldWhile(isFull);
     if (session.cancellation.stopping.isSet) break;
     start(row, index++);
   }

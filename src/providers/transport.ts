@@ -44,7 +44,24 @@ async function createAgent(proxy: string | undefined): Promise<Dispatcher> {
 async function send(request: HttpRequest, url: URL, proxy?: string): Promise<HttpResponse> {
   const agent = agents.get(proxy) ?? createAgent(proxy);
   agents.set(proxy, agent);
-  return exchange(await agent, request, url);
+  const response = await exchange(await agent, request, url);
+  await connectionsFreed();
+  return response;
+}
+
+const arrived: (() => void)[] = [];
+
+/**
+ * undici frees a connection at the end of the event loop's turn, and a call that came sooner would
+ * open another. The responses of one turn then go on together, which takes less work for each.
+ */
+function connectionsFreed(): Promise<void> {
+  return new Promise((resolve) => {
+    const place = arrived.push(resolve);
+    setImmediate(() => {
+      if (place === arrived.length) for (const goOn of arrived.splice(0)) goOn();
+    });
+  });
 }
 
 /** Gathers the response by hand, as `request` would make a stream for each. */
@@ -84,7 +101,7 @@ function exchange(agent: Dispatcher, request: HttpRequest, url: URL): Promise<Ht
 
 /** This process's own connections. Those to other machines heed the proxy variables. */
 export const directTransport: Transport = async (request) => {
-  const url = new URL(request.url);
+  const url = parsed(request.url);
   const variable = proxyVariableFor(url);
   if (variable === undefined) return send(request, url);
   try {
@@ -93,6 +110,14 @@ export const directTransport: Transport = async (request) => {
     throw blameProxy(error, variable, url);
   }
 };
+
+let lastUrl: URL | undefined;
+
+/** A run sends call after call to one address. */
+function parsed(address: string): URL {
+  if (lastUrl?.href !== address) lastUrl = new URL(address);
+  return lastUrl;
+}
 
 const THIS_MACHINE = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/;
 export const NO_CONNECTION =
