@@ -56,5 +56,5 @@ function describeDetail(detail: unknown): string {
 }
 
 function objectsIn(value: unknown): JsonObject[] {
-  return [value].flat().filter(isObject);
+  return (Array.isArray(value) ? value : [value]).filter(isObject);
 }

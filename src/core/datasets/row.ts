@@ -140,7 +140,8 @@ export function plainInput(content: RowContent): string {
 
 /** The references that are not blank. */
 export function referencesOf({ reference }: RowContent): string[] {
-  return [reference ?? []].flat().filter((text) => text.trim() !== "");
+  if (!reference) return [];
+  return (Array.isArray(reference) ? reference : [reference]).filter((text) => text.trim() !== "");
 }
 
 /** Hashes and programs' requests are stored, and were first made without `withPrevious`. */

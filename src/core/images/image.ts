@@ -84,5 +84,6 @@ function labelOf({ name, url }: LooseImage): string {
 }
 
 export function imagesIn(messages: string | TextWithImages[] | undefined): HeldImage[] {
-  return Array.isArray(messages) ? messages.flatMap(({ images = [] }) => images) : [];
+  const hasAny = Array.isArray(messages) && messages.some(({ images }) => images);
+  return hasAny ? messages.flatMap(({ images = [] }) => images) : [];
 }

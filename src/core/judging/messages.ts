@@ -140,9 +140,11 @@ function fenced(blocks: Block[]): Pick<Message, "content" | "images"> {
     typeof text === "string" ? text : joinPieces(text).content,
   );
   const token = digest(texts.join("\0"), 12);
-  const fences = blocks.flatMap(([name, text]) =>
-    [`<<<${name} ${token}>>>\n`, text, `\n<<<END ${name} ${token}>>>\n\n`].flat(),
-  );
+  const fences: Piece[] = [];
+  for (const [name, text] of blocks) {
+    const pieces = typeof text === "string" ? [text] : text;
+    fences.push(`<<<${name} ${token}>>>\n`, ...pieces, `\n<<<END ${name} ${token}>>>\n\n`);
+  }
   const rule = fences.every((piece) => typeof piece === "string") ? "" : IMAGE_RULE;
   return joinPieces([
     ...fences,

@@ -1,4 +1,4 @@
-import type { Endpoint, ModelRequest, Usage } from "../models/model";
+import type { Endpoint, JsonSchema, ModelRequest, Usage } from "../models/model";
 import type { CallSettings } from "../suite/settings";
 import { textLength } from "../text";
 import { type Price, rateFor } from "./price";
@@ -48,7 +48,7 @@ export function totalTokens({ inputTokens, outputTokens }: Usage): number {
 
 /** A rough guess, in which a reply is about as long as its schema. It leaves out any thinking. */
 export function estimateUsage({ messages, schema, tools }: ModelRequest): Usage {
-  const schemaLength = schema ? JSON.stringify(schema).length : 0;
+  const schemaLength = schema ? lengthOf(schema) : 0;
   let letters = schemaLength + (tools?.length ? JSON.stringify(tools).length : 0);
   for (const { content, images, toolCalls } of messages) {
     if (images) letters += images.length * TOKENS_OF_AN_IMAGE * LETTERS_PER_TOKEN;
@@ -60,4 +60,13 @@ export function estimateUsage({ messages, schema, tools }: ModelRequest): Usage 
     inputTokens: Math.ceil(letters / LETTERS_PER_TOKEN),
     outputTokens: schema ? Math.ceil(schemaLength / LETTERS_PER_TOKEN) : TOKENS_OF_AN_ANSWER,
   };
+}
+
+/** All the rows of a run ask for the same few schemas. */
+const schemaLengths = new WeakMap<JsonSchema, number>();
+
+function lengthOf(schema: JsonSchema): number {
+  const length = schemaLengths.get(schema) ?? JSON.stringify(schema).length;
+  schemaLengths.set(schema, length);
+  return length;
 }

@@ -1,7 +1,7 @@
 import { repairPrompt } from "../../core/judging/messages";
 import { readReply } from "../../core/judging/reply-format";
 import { CallError } from "../../core/models/call-error";
-import type { Message, Model, ModelRequest, Usage } from "../../core/models/model";
+import type { CallContext, Message, Model, ModelRequest, Usage } from "../../core/models/model";
 import { type CacheKeyOf, cacheKeysFor } from "../../core/models/reply-cache";
 import type { Attempt } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
@@ -86,18 +86,12 @@ export class ModelClient {
         ...more,
       });
     };
-    const { heuristicReply } = query;
     // Each try starts the clock again, so that no queue, backoff or failed try is in the latency.
     let sentAt = 0;
     const response = await this.limited.send({
       make: (abandoned) => {
         sentAt = performance.now();
-        return this.model.complete(request, {
-          heuristicReply,
-          get signal() {
-            return abandoned.signal;
-          },
-        });
+        return this.model.complete(request, new LazyContext(abandoned, query.heuristicReply));
       },
       estimate: this.estimate(request),
       onFailure: ({ code, remedy, message, details }) => {
@@ -147,5 +141,17 @@ export class ModelClient {
     if (!fault || this.fault) return;
     this.fault = fault;
     this.limited.close();
+  }
+}
+
+/** It reads the signal only when the model does, as that is what makes one. */
+class LazyContext implements CallContext {
+  constructor(
+    private readonly abandoned: Pick<CallContext, "signal">,
+    readonly heuristicReply: CallContext["heuristicReply"],
+  ) {}
+
+  get signal(): AbortSignal {
+    return this.abandoned.signal;
   }
 }

@@ -44,8 +44,9 @@ export async function drawSamples(
     // A dry run lacks the replies that could end the sampling early, so it counts all the rest.
     const size = drawn.halted ? left : Math.min(left, nextSamples(drawn.succeeded, left));
     if (size <= 0) break;
-    const wave = await Promise.all(Array.from({ length: size }, (_, offset) => ask(next + offset)));
-    for (const answered of wave) addSample(drawn, answered, next++);
+    const wave: Promise<Answered<unknown>[]>[] = [];
+    while (wave.length < size) wave.push(ask(next + wave.length));
+    for (const answered of await Promise.all(wave)) addSample(drawn, answered, next++);
   }
   return drawn;
 }
@@ -59,8 +60,10 @@ function addSample(drawn: Drawn, answered: Answered<unknown>[], number: number):
   } else if (failure) {
     drawn.failures.push(failure.error);
   } else {
-    const judges = answered.flatMap(({ answer }) => answer.attempts.at(-1)?.judge ?? []);
-    const replies = results.flatMap((result) => (result.kind === "reply" ? [result.reply] : []));
+    const judges = answered
+      .map(({ answer }) => answer.attempts.at(-1)?.judge)
+      .filter((judge) => judge !== undefined);
+    const replies = results.filter((result) => result.kind === "reply").map(({ reply }) => reply);
     drawn.succeeded.push({ number, replies, judges });
   }
 }

@@ -65,11 +65,15 @@ function firstSteps(parent: unknown, path: string): [step: string, rest: string]
     return index ? [[index[1] ?? index[2] ?? "", path.slice(index[0].length)]] : [];
   }
   if (!isObject(parent)) return [];
-  const ends = [...path.matchAll(/[.[]|$/g)].map(({ index }) => index).reverse();
-  return ends.flatMap((end): [string, string][] => {
+  const keys = Object.keys(parent);
+  const steps: [string, string][] = [];
+  for (let end = path.length; end >= 0; end--) {
+    if (end < path.length && path[end] !== "." && path[end] !== "[") continue;
     const name = path.slice(0, end);
-    const alike = Object.keys(parent).filter((key) => matchedName(key) === matchedName(name));
+    const wanted = matchedName(name);
+    const alike = keys.filter((key) => matchedName(key) === wanted);
     const key = alike.length === 1 ? alike[0] : alike.find((candidate) => candidate === name);
-    return key === undefined ? [] : [[key, path.slice(end).replace(/^\./, "")]];
-  });
+    if (key !== undefined) steps.push([key, path.slice(end).replace(/^\./, "")]);
+  }
+  return steps;
 }
