@@ -1,22 +1,26 @@
-import { prepareChange } from "./changes/prepare-change";
-import { prepareBaseline, prepareGate, prepareGateShard } from "./gate/prepare-gate";
-import { prepareBaselines, prepareGates } from "./gate/prepare-variants";
+import type * as Others from "./other-tasks";
 import { prepareEvaluation, prepareRow } from "./run/prepare-evaluation";
-import { prepareAudit } from "./trust/audit";
-import { prepareConsistency } from "./trust/consistency";
 
 const PREPARERS = {
   evaluate: prepareEvaluation,
   row: prepareRow,
-  change: prepareChange,
-  gate: prepareGate,
-  "gate-shard": prepareGateShard,
-  baseline: prepareBaseline,
-  gates: prepareGates,
-  baselines: prepareBaselines,
-  audit: prepareAudit,
-  consistency: prepareConsistency,
+  change: lazily(({ prepareChange }) => prepareChange),
+  gate: lazily(({ prepareGate }) => prepareGate),
+  "gate-shard": lazily(({ prepareGateShard }) => prepareGateShard),
+  baseline: lazily(({ prepareBaseline }) => prepareBaseline),
+  gates: lazily(({ prepareGates }) => prepareGates),
+  baselines: lazily(({ prepareBaselines }) => prepareBaselines),
+  audit: lazily(({ prepareAudit }) => prepareAudit),
+  consistency: lazily(({ prepareConsistency }) => prepareConsistency),
 };
+
+type Preparer<Request, Result> = (request: Request) => Promise<Result>;
+
+function lazily<Request, Result>(
+  choose: (others: typeof Others) => Preparer<Request, Result>,
+): Preparer<Request, Result> {
+  return async (request) => choose(await import("./other-tasks"))(request);
+}
 
 type Kind = keyof typeof PREPARERS;
 type Requests = { [Each in Kind]: Parameters<(typeof PREPARERS)[Each]>[0] };

@@ -6,7 +6,6 @@ import {
   locate,
   type PlanRequest,
   type Plans,
-  prepareExport,
   type RunPlan,
   type TaskContext,
   readerBeside,
@@ -44,7 +43,10 @@ export async function requestFor(
   const overrides = await suiteOverrides(flags);
   const subset = subsetOf(flags);
   const { datasetPath, suite, suitePath } = await locate(file);
-  if (flags.export !== undefined) prepareExport(flags.export, resolve(datasetPath));
+  if (flags.export !== undefined) {
+    const { prepareExport } = await import("./commands/export/action");
+    prepareExport(flags.export, resolve(datasetPath));
+  }
 
   const layers = { suite, overrides, defaultJudge: defaultJudgeFor(overrides, suite) };
   const workspace = alias?.workspace ?? Workspace.around(datasetPath, flags.store);

@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
 import { inertInLog, inertJsonInLog, onOneLine } from "../../core/reports/log-text";
 
@@ -43,6 +42,7 @@ export function isInteractive(): boolean {
 }
 
 export async function confirm(question: string): Promise<boolean> {
+  const { createInterface } = await import("node:readline/promises");
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   try {
     return /^y(es)?$/i.test((await prompt.question(`${question} [y/N] `)).trim());

@@ -14,7 +14,8 @@ import { targetMap, TOOL_RESULT_KEYS } from "./target-keys";
 import { targetMistakes, toolMistakes } from "./target-mistakes";
 
 export function checkSuite(data: unknown): { suite?: Suite; mistakes: SuiteMistake[] } {
-  const result = suiteSchema.safeParse(data);
+  // A suite is checked once, so code that zod would generate for it never pays for itself.
+  const result = suiteSchema.safeParse(data, { jitless: true });
   if (!result.success) return { mistakes: toMistakes(result.error.issues, []) };
   const suite = result.data;
   const mistakes = [

@@ -4,6 +4,8 @@ import { exportRun, requireRun, type RunView, workspaceHere } from "../../../app
 import { plural } from "../../../core/runs/wording";
 import { tell } from "../../output/terminal";
 
+export { prepareExport } from "../../../app";
+
 /** Gives the id of the run. */
 export async function exportCommand(
   reference: string,

@@ -1,20 +1,13 @@
-import { compareRuns, type Evaluation, prepare, type RunView } from "../../../app";
-import { withReason } from "../../../core/compare/wording";
-import type { RowPlace } from "../../../core/datasets/row";
+import { type Evaluation, prepare, type RunView } from "../../../app";
 import { UserError } from "../../../core/errors";
-import { comparisonModel } from "../../../core/view-models/comparison";
-import { runModel, withRange } from "../../../core/view-models/run";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
-import { aligned, offlineLines, paragraphs, runTitle } from "../../output/listing";
 import { runStatus } from "../../output/progress";
 import { RunJson } from "../../output/run-json";
-import { coverage, describeRun, targetLines, warnings } from "../../output/run-summary";
-import { plain, print, stream, styled } from "../../output/terminal";
-import { errorRows } from "../../output/worst-rows";
+import { describeRun } from "../../output/run-summary";
+import { print } from "../../output/terminal";
 import { conclude, confirmCost, interruption, perform } from "../../perform";
 import { type Alias, requestFor } from "../../request";
-import { writeExport } from "../export/action";
 import { type DryRunFlags, printRequests } from "./dry-run";
 
 export async function runCommand(
@@ -30,7 +23,10 @@ export async function runCommand(
     return EXIT.done;
   }
   const task = await prepare({ ...request, kind: "evaluate" });
-  if (task.plan.length > 1) return performVariants(task, flags);
+  if (task.plan.length > 1) {
+    const { performVariants } = await import("./variants");
+    return performVariants(task, flags);
+  }
   return performRun(task, flags, (view) => describeRun(view, request.workspace));
 }
 
@@ -54,83 +50,9 @@ export async function performRun(
   else print(await describe(view));
 
   const code = conclude([view.overview()]);
-  if (flags.export !== undefined) await writeExport(view, flags.export, plan.source.path);
+  if (flags.export !== undefined) {
+    const { writeExport } = await import("../export/action");
+    await writeExport(view, flags.export, plan.source.path);
+  }
   return code;
-}
-
-/** Runs several prompts or targets at once, and compares each with the first. */
-async function performVariants(task: Evaluation, flags: RunFlags): Promise<ExitCode> {
-  if (!(await confirmCost(task, flags))) return EXIT.interrupted;
-
-  const runs = await perform(task, runStatus, { signal: interruption() });
-  const views = runs.map(({ view }) => view);
-  const [{ view: base, plan }] = runs;
-  if (flags.json) await printJson(base, views, plan.rows);
-  else print(await describeVariants(base, views));
-  return conclude(views.map((view) => view.overview()));
-}
-
-/** The first variant's document, with every variant's own under `variants`. */
-async function printJson(base: RunView, views: RunView[], rows: RowPlace[]): Promise<void> {
-  await printOpenDocument(base, rows);
-  await stream(',"variants":[');
-  for (const view of views) {
-    await stream(view === base ? "\n" : ",\n");
-    await printOpenDocument(view, rows);
-    const change = view === base ? null : compareRuns(base, view);
-    const comparison = change && withReason(change);
-    await stream(`,"comparison":${JSON.stringify(comparison)}}`);
-  }
-  await stream("\n]}\n");
-}
-
-async function printOpenDocument(view: RunView, rows: RowPlace[]): Promise<void> {
-  const json = new RunJson(rows);
-  json.start(view.header);
-  for (const { id } of rows) {
-    const detail = await view.detail(id);
-    if (detail) json.add(detail.records[0]);
-  }
-  json.end(view.overview(), true);
-}
-
-/** A table of the variants, each against the first, and then what each one took. */
-async function describeVariants(base: RunView, views: RunView[]): Promise<string> {
-  const { settings } = base.header;
-  const score = `Score / ${settings.scale.max} (95% interval)`;
-  const table = [
-    ["Variant", score, "Pass", "Latency", "Cost / 1,000", "Scored", "Against the first"],
-  ];
-  const details: string[][] = [];
-  for (const view of views) {
-    const overview = view.overview();
-    const model = runModel(overview);
-    const change =
-      view === base ? undefined : comparisonModel(compareRuns(base, view), view.header.settings);
-    table.push([
-      nameOf(view),
-      model.score ? withRange(model.score) : "none",
-      model.passRate?.text ?? "none",
-      model.target?.latency ?? "unknown",
-      model.target?.cost ?? "unknown",
-      `${overview.summary.scored} of ${overview.summary.rows}`,
-      change ? `${change.mark} ${change.headline}` : "",
-    ]);
-    details.push([
-      styled("bold", nameOf(view)),
-      coverage(model),
-      ...targetLines(model),
-      ...(change?.doubt ? [change.doubt] : []),
-      ...warnings(overview),
-      ...(await errorRows(view)),
-      styled("dim", `Run ${view.header.runId}`),
-    ]);
-  }
-  const next = `For the rows that moved: judgelens compare ${base.header.runId} RUN`;
-  const heading = [runTitle(base.header), ...offlineLines(settings)];
-  return paragraphs([heading, aligned(table), ...details, [next]]);
-}
-
-function nameOf({ header }: RunView): string {
-  return plain(header.subject?.variant ?? "");
 }

@@ -1,0 +1,7 @@
+// The tasks that a plain run does not need. Reach this through `import()` alone.
+
+export { prepareChange } from "./changes/prepare-change";
+export { prepareBaseline, prepareGate, prepareGateShard } from "./gate/prepare-gate";
+export { prepareBaselines, prepareGates } from "./gate/prepare-variants";
+export { prepareAudit } from "./trust/audit";
+export { prepareConsistency } from "./trust/consistency";
