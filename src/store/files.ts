@@ -48,9 +48,10 @@ function ignoreInGit(store: string): void {
 
 /** Appends with one write, so that processes never interleave. Gives the number of bytes. */
 export function append(file: number, path: string, text: string): number {
-  const bytes = Buffer.from(text);
   try {
-    let written = 0;
+    let written = writeSync(file, text);
+    if (written === Buffer.byteLength(text)) return written;
+    const bytes = Buffer.from(text);
     while (written < bytes.length) written += writeSync(file, bytes, written);
     return written;
   } catch (error) {
@@ -104,10 +105,12 @@ export function* linesIn(bytes: Buffer, offset: number): Generator<[text: string
 export async function* streamLines(
   path: string,
   start = 0,
+  /** The file, if it is already open. It is closed at the end. */
+  fd?: number,
 ): AsyncGenerator<[text: string, Extent]> {
   let pending: Buffer[] = [];
   let offset = start;
-  for await (const chunk of createReadStream(path, { start }) as AsyncIterable<Buffer>) {
+  for await (const chunk of createReadStream(path, { start, fd }) as AsyncIterable<Buffer>) {
     const end = chunk.lastIndexOf(NEWLINE) + 1;
     if (end > 0) {
       const bytes = Buffer.concat([...pending, chunk.subarray(0, end)]);
@@ -119,16 +122,21 @@ export async function* streamLines(
   }
 }
 
+/** Undefined if no complete line starts at `offset`. */
+export function readLineAt(file: number, offset: number): Buffer | undefined {
+  for (let length = 4096; ; length *= 4) {
+    const bytes = readExtent(file, [offset, length]);
+    const end = bytes.indexOf(NEWLINE);
+    if (end >= 0) return bytes.subarray(0, end);
+    if (bytes.length < length) return undefined;
+  }
+}
+
 /** Undefined if the file has no complete line. */
 export function readFirstLine(path: string): string | undefined {
   const file = openSync(path, "r");
   try {
-    for (let length = 4096; ; length *= 4) {
-      const bytes = readExtent(file, [0, length]);
-      const end = bytes.indexOf(NEWLINE);
-      if (end >= 0) return bytes.toString("utf8", 0, end);
-      if (bytes.length < length) return undefined;
-    }
+    return readLineAt(file, 0)?.toString();
   } finally {
     closeSync(file);
   }

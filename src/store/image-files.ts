@@ -57,6 +57,7 @@ export async function unusedImages(store: string, leaving: string[]): Promise<st
   const references = new RegExp(REFERENCE, "g");
   for (const journal of unused.size > 0 ? journalsIn(store, new Set(leaving)) : []) {
     for await (const [line] of streamLines(journal)) {
+      // A packed journal lists its images in plain text.
       for (const [, name = ""] of line.matchAll(references)) unused.delete(name);
     }
     if (unused.size === 0) break;

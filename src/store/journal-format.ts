@@ -4,7 +4,9 @@ import { MODE_NAMES } from "../core/modes/modes";
 import type { Exchange, RowRecord, RunEnd, RunHeader } from "../core/runs/run";
 import type { Extent } from "./files";
 
+/** What a run writes, and what that becomes when it is packed. */
 export const JOURNAL_FORMAT = 1;
+export const PACKED_FORMAT = 2;
 
 /** What many requests have in common: their first message, and the reply's schema. */
 export interface SharedLine {

@@ -27,6 +27,11 @@ export function journalPath(store: string, run: Pick<RunHeader, "runId" | "paren
   return join(folderOf(store, run.parent), run.runId + EXTENSION);
 }
 
+/** Where a deleted journal waits while later runs still refer to its lines. */
+export function deletedPath(journal: string): string {
+  return `${journal}.deleted`;
+}
+
 /** The store's runs, or the re-judges of one of them, oldest first. */
 export function listRunIds(store: string, parent?: string): string[] {
   return namesIn(folderOf(store, parent))

@@ -1,12 +1,13 @@
-import { closeSync, openSync } from "node:fs";
 import { codeOf, messageOf, UserError } from "../core/errors";
 import { isObject, type JsonObject, tryParse, tryParseObject } from "../core/json";
 import type { RowRecord, RunHeader } from "../core/runs/run";
-import { type Extent, readExtent, readFirstLine, readIfThere, streamLines } from "./files";
+import { type Extent, readFirstLine, readIfThere } from "./files";
+import { JournalFile, journalLines } from "./journal-file";
 import {
   isJournalLine,
   JOURNAL_FORMAT,
   type JournalLine,
+  PACKED_FORMAT,
   type RecordLocation,
   type RowLine,
   type SharedLine,
@@ -16,7 +17,7 @@ const RUN_AGAIN = "Run it again: cached replies cost nothing.";
 
 /** Streams the lines that can be read. A torn or damaged line costs only itself. */
 export async function* readJournal(path: string, start = 0): AsyncGenerator<[JournalLine, Extent]> {
-  for await (const [text, extent] of streamLines(path, start)) {
+  for await (const [text, extent] of journalLines(path, start)) {
     const line = tryParse(text);
     if (!isObject(line)) continue;
     if (line.type === "run" && line.format !== JOURNAL_FORMAT) {
@@ -49,7 +50,7 @@ export function peekHeader(path: string): RunHeader | undefined {
   const line: unknown = firstLineOf(path);
   if (!isJournalLine(line) || line.type !== "run") return undefined;
   const { type, format, ...header } = line;
-  return format === JOURNAL_FORMAT ? header : undefined;
+  return format === JOURNAL_FORMAT || format === PACKED_FORMAT ? header : undefined;
 }
 
 export function isOfLaterFormat(path: string): boolean {
@@ -58,7 +59,7 @@ export function isOfLaterFormat(path: string): boolean {
 }
 
 function isLater(format: unknown): boolean {
-  return Number.isInteger(format) && Number(format) > JOURNAL_FORMAT;
+  return Number.isInteger(format) && Number(format) > PACKED_FORMAT;
 }
 
 function firstLineOf(path: string): JsonObject | undefined {
@@ -66,8 +67,8 @@ function firstLineOf(path: string): JsonObject | undefined {
 }
 
 export function readRecord({ path, extent }: RecordLocation): RowRecord {
-  const file = openSync(path, "r");
-  const read = (at: Extent): unknown => JSON.parse(readExtent(file, at).toString());
+  const journal = new JournalFile(path);
+  const read = (at: Extent): unknown => JSON.parse(journal.read(at));
   try {
     const { type, exchanges, ...record } = read(extent) as RowLine;
     return {
@@ -84,6 +85,6 @@ export function readRecord({ path, extent }: RecordLocation): RowRecord {
     // A line that was edited moves those after it, and their offsets then point at anything.
     throw new UserError(`${path} is damaged (${messageOf(error)}). ${RUN_AGAIN}`);
   } finally {
-    closeSync(file);
+    journal.close();
   }
 }

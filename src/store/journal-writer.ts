@@ -9,10 +9,15 @@ import {
   type RecordLocation,
   type SharedLine,
 } from "./journal-format";
+import { packJournal } from "./journal-packer";
 import { journalPath } from "./journal-paths";
+import { finishRemovals } from "./remove-runs";
 
 /** A row's requests, to its target and its judge, have a few beginnings between them. */
 const RECENT = 4;
+
+/** Packing a smaller journal would save little, and make a run of a few rows slower. */
+const WORTH_PACKING_BYTES = 32 * 1024;
 
 /** The one writer of a run's journal. Each line is on disk when its method returns. */
 export class JournalWriter {
@@ -23,7 +28,10 @@ export class JournalWriter {
   /** The last used first. */
   private shared: { line: SharedLine; extent: Extent }[] = [];
 
-  constructor(store: string, header: RunHeader) {
+  constructor(
+    private readonly store: string,
+    private readonly header: RunHeader,
+  ) {
     this.path = journalPath(store, header);
     this.file = openForAppend(store, this.path);
     try {
@@ -50,6 +58,14 @@ export class JournalWriter {
 
   close(): void {
     closeSync(this.file);
+  }
+
+  /** For a journal that has its end, and is closed. It never rejects. */
+  async pack(): Promise<void> {
+    if (this.failure || this.size < WORTH_PACKING_BYTES) return;
+    await packJournal(this.store, this.header);
+    // A deletion may have been waiting for this. The next one reports what fails here.
+    await finishRemovals(this.store).catch(() => undefined);
   }
 
   private share({ messages: [message], schema }: ModelRequest): Extent {

@@ -11,6 +11,7 @@ import {
   readRest,
   streamLines,
 } from "./files";
+import { expanded, shortened } from "./short-reply";
 
 /** Where a store keeps its own entries, and its copies of a team's. */
 export const CACHE_FOLDERS = {
@@ -61,7 +62,7 @@ export class KeyedLog {
       const extent = extentOf(shard, key, position);
       if (!extent) return;
       const entry = tryParseObject(readExtent(shard.file, extent).toString());
-      if (entry) yield entry;
+      if (entry) yield expanded(entry);
     }
   }
 
@@ -71,7 +72,7 @@ export class KeyedLog {
     for (const name of namesIn(folder).filter((one) => one.endsWith(".jsonl"))) {
       for await (const [text] of streamLines(join(folder, name))) {
         const entry = tryParseObject(text);
-        if (typeof entry?.key === "string") yield entry;
+        if (typeof entry?.key === "string") yield expanded(entry);
       }
     }
   }
@@ -79,7 +80,7 @@ export class KeyedLog {
   put(key: string, entry: object): void {
     const { file, path } = this.shardOf(key);
     // The first newline ends any line that a killed process left torn.
-    append(file, path, `\n${JSON.stringify({ key, ...entry })}\n`);
+    append(file, path, `\n${JSON.stringify({ key, ...shortened(entry) })}\n`);
   }
 
   close(): void {

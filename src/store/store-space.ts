@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { messageOf, UserError } from "../core/errors";
 import { namesIn } from "./files";
 import { INDEX_NAME } from "./index-file";
-import { journalPath } from "./journal-paths";
 import { CACHE_FOLDERS } from "./keyed-log";
 import { REPEATS_FOLDER } from "./repeat-log";
-import { SUMMARIES_FOLDER, summariesPath } from "./summaries-file";
+import { SUMMARIES_FOLDER } from "./summaries-file";
 
 /** The store's own, as `--store` may point at a folder that holds other things. */
 const ALL_CACHES = [
@@ -42,13 +41,6 @@ export function bytesIn(path: string): number {
   return namesIn(path).reduce((sum, name) => sum + bytesIn(join(path, name)), 0);
 }
 
-/** The re-judges go first, so that a failure leaves nothing that no run leads to. */
-export function removeRun(store: string, runId: string): void {
-  remove(join(store, "rejudges", runId));
-  remove(summariesPath(store, runId));
-  remove(journalPath(store, { runId }));
-}
-
 export function removeCache(store: string): void {
   for (const folder of ALL_CACHES) remove(join(store, folder));
 }
@@ -57,6 +49,10 @@ export function remove(path: string): void {
   try {
     rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   } catch (error) {
-    throw new UserError(`Cannot delete ${path} (${messageOf(error)}). Make its folder writable.`);
+    throw removeFailure(path, error);
   }
+}
+
+export function removeFailure(path: string, error: unknown): UserError {
+  return new UserError(`Cannot delete ${path} (${messageOf(error)}). Make its folder writable.`);
 }

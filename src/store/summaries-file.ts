@@ -4,12 +4,16 @@ import { createHash, hash } from "node:crypto";
 import { mkdir, readFile, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { version } from "../../package.json";
-import { linesIn, replaceFile, temporaryFor } from "./files";
+import { replaceFile, temporaryFor } from "./files";
 import { journalPath } from "./journal-paths";
+import { compress, decompress } from "./packed-format";
 
 /** The store's `.gitignore` covers names that begin so. */
 export const SUMMARIES_FOLDER = "index-briefs-v1";
 
+/** Each line is compressed, and follows its length. A file of format 1 is made again. */
+const FORMAT = 2;
+const LENGTH_BYTES = 4;
 const CHECKSUM_BYTES = 32;
 
 export function summariesPath(store: string, runId: string): string {
@@ -19,7 +23,7 @@ export function summariesPath(store: string, runId: string): string {
 /** Names the journal as it is now, and the release, as another may make other summaries of it. */
 export async function journalStamp(store: string, runId: string): Promise<string | undefined> {
   const stats = await stat(journalPath(store, { runId })).catch(() => undefined);
-  return stats && JSON.stringify([version, stats.size, stats.mtimeMs]);
+  return stats && JSON.stringify([FORMAT, version, stats.size, stats.mtimeMs]);
 }
 
 /** The lines after the stamp. Undefined if the file is missing, damaged or has another stamp. */
@@ -36,7 +40,11 @@ export async function readSummariesFile(
 }
 
 function* textsIn(bytes: Buffer): Generator<string> {
-  for (const [text] of linesIn(bytes, 0)) yield text;
+  for (let at = 0; at < bytes.length;) {
+    const start = at + LENGTH_BYTES;
+    at = start + bytes.readUInt32LE(at);
+    yield decompress(bytes.subarray(start, at)).toString();
+  }
 }
 
 export async function writeSummariesFile(
@@ -57,12 +65,14 @@ export async function writeSummariesFile(
 
 function* sealed(stamp: string, lines: Iterable<string>): Generator<Buffer> {
   const checksum = createHash("sha256");
-  for (const part of [[stamp], lines]) {
-    for (const line of part) {
-      const bytes = Buffer.from(`${line}\n`);
-      checksum.update(bytes);
-      yield bytes;
-    }
+  const first = Buffer.from(`${stamp}\n`);
+  checksum.update(first);
+  yield first;
+  for (const line of lines) {
+    const bytes = Buffer.concat([Buffer.alloc(LENGTH_BYTES), compress(Buffer.from(line))]);
+    bytes.writeUInt32LE(bytes.length - LENGTH_BYTES);
+    checksum.update(bytes);
+    yield bytes;
   }
   yield checksum.digest();
 }

@@ -27,13 +27,13 @@ async function fillCache(store: string): Promise<void> {
 /** Copies of one real run, as if of other datasets, so that no search for this one's ends early. */
 function fillRuns(store: string): void {
   const [first] = listRunIds(store);
-  const journal = readFileSync(journalPath(store, { runId: first }), "utf8");
+  const journal = readFileSync(journalPath(store, { runId: first }), "latin1");
   for (let n = 0; n < RUNS; n++) {
     const runId = newRunId();
     // The name keeps its length, as a journal holds offsets into itself.
     const dataset = `${String(n).padStart(4, "0")}.jsonl`;
     const copy = journal.replaceAll(first, runId).replaceAll("rows.jsonl", dataset);
-    writeFileSync(journalPath(store, { runId }), copy);
+    writeFileSync(journalPath(store, { runId }), copy, "latin1");
   }
 }
 

@@ -6,6 +6,8 @@ import { prepare } from "../../src/app/prepare";
 import { teamOf } from "../../src/app/workspace/team";
 import { Workspace } from "../../src/app/workspace/workspace";
 import { FileCache, VectorCache } from "../../src/store/caches";
+import { withJournal } from "../../src/store/journal-file";
+import { journalPath } from "../../src/store/journal-paths";
 import { scores } from "../harness/model-server";
 import { newDatabase } from "../harness/postgres";
 import { scratchFolder } from "../harness/scratch";
@@ -60,6 +62,26 @@ for (const [kind, newStore] of Object.entries(STORES)) {
       const reopened = await openRun(ana, runId);
       assert.deepEqual(await reopened.list(ALL_ROWS), await theirs.list(ALL_ROWS));
       assert.ok(reopened.overview().summary.score < view.overview().summary.score);
+    });
+
+    it("gives a teammate the whole of a run that refers to one that is then deleted", async () => {
+      const rows = numberedRows(40);
+      const [first, second] = [await judge(ana, rows), await judge(ana, rows)];
+      const { runId } = second.view.header;
+      const sources = withJournal(journalPath(ana.store, { runId }), (one) => one.sources);
+      assert.deepEqual([...sources.keys()], [first.view.header.runId]);
+
+      await new RunCatalog(ben).delete(first.view.header.runId);
+      for (const workspace of [ben, ana]) {
+        const view = await openRun(workspace, runId);
+        assert.equal(view.overview().summary.scored, 40);
+        const { records } = await view.detail("r39");
+        assert.deepEqual(
+          JSON.parse(JSON.stringify(records)),
+          JSON.parse(JSON.stringify([second.records[39]])),
+        );
+        assert.equal((await listed(workspace)).length, 1);
+      }
     });
 
     it("buys a reply once, says so in the estimate, and keeps serving the first", async () => {

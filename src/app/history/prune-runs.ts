@@ -6,7 +6,8 @@ import { sum } from "../../core/stats/describe";
 import { isDiagnosticUnderWay, orphanedReports } from "../../store/diagnostic-files";
 import { unusedImages } from "../../store/image-files";
 import { isBeingRejudged } from "../../store/journal-liveness";
-import { bytesIn, remove, removeCache, removeRun, storeSize } from "../../store/store-space";
+import { bytesTakenOver, removeRuns } from "../../store/remove-runs";
+import { bytesIn, remove, removeCache, storeSize } from "../../store/store-space";
 import { teamOf } from "../workspace/team";
 import type { Workspace } from "../workspace/workspace";
 import type { ListedRun } from "./run-entries";
@@ -25,7 +26,7 @@ export interface Pruning {
   /** The files of audit and consistency reports whose dataset is gone. */
   reports: string[];
   cache: boolean;
-  /** What it frees. */
+  /** What it frees. A plan estimates the part of its runs that later runs share. */
   bytes: number;
 }
 
@@ -46,7 +47,14 @@ export async function planPrune(
     all.map(({ entry }) => entry),
     runs,
   );
-  return pruningOf(store, runs, orphanedReports(store, root), cache, images);
+  const reports = orphanedReports(store, root);
+  const ofRuns = sum(runs.map(({ bytes }) => bytes)) - bytesTakenOver(store, idsOf(runs));
+  return {
+    runs,
+    reports,
+    cache,
+    bytes: ofRuns + otherBytes(store, [...reports, ...images], cache),
+  };
 }
 
 export async function prune(
@@ -63,15 +71,13 @@ export async function prune(
   );
   const reports = orphanedReports(store, root).filter((path) => plan.reports.includes(path));
   const images = await imagesToRemove(store, all, runs);
-  const done = pruningOf(store, runs, reports, plan.cache, images);
+  let bytes = otherBytes(store, [...reports, ...images], plan.cache);
   reports.forEach(remove);
-  for (const { runId } of runs) {
-    await teamOf(workspace)?.delete(runId);
-    removeRun(store, runId);
-  }
+  for (const { runId } of runs) await teamOf(workspace)?.delete(runId);
+  bytes += await removeRuns(store, idsOf(runs));
   images.forEach(remove);
   if (plan.cache) removeCache(store);
-  return done;
+  return { runs, reports, cache: plan.cache, bytes };
 }
 
 /** A run under way stores an image just before the row that refers to it. */
@@ -80,10 +86,7 @@ async function imagesToRemove(
   all: RunEntry[],
   leaving: RunEntry[],
 ): Promise<string[]> {
-  const unused = await unusedImages(
-    store,
-    leaving.map(({ runId }) => runId),
-  );
+  const unused = await unusedImages(store, idsOf(leaving));
   for (const run of unused.length > 0 ? all : []) if (await isBusy(store, run)) return [];
   return unused;
 }
@@ -127,15 +130,10 @@ async function isBusy(store: string, { state, runId }: RunEntry): Promise<boolea
   return state === "running" || isBeingRejudged(store, runId);
 }
 
-function pruningOf(
-  store: string,
-  runs: RunEntry[],
-  reports: string[],
-  cache: boolean,
-  images: string[],
-): Pruning {
-  const bytes =
-    sum([...runs.map((run) => run.bytes), ...[...reports, ...images].map(bytesIn)]) +
-    (cache ? storeSize(store).cache : 0);
-  return { runs, reports, cache, bytes };
+function idsOf(runs: RunEntry[]): string[] {
+  return runs.map(({ runId }) => runId);
+}
+
+function otherBytes(store: string, files: string[], cache: boolean): number {
+  return sum(files.map(bytesIn)) + (cache ? storeSize(store).cache : 0);
 }

@@ -15,8 +15,9 @@ import { describeTarget, type PromptFile } from "../../core/targets/variant";
 import { isBeingRejudged } from "../../store/journal-liveness";
 import { journalPath, listRunIds } from "../../store/journal-paths";
 import { isOfLaterFormat } from "../../store/journal-reader";
+import { removeRuns } from "../../store/remove-runs";
 import { addMark, type Mark } from "../../store/run-marks";
-import { removeRun, storeSize, type StoreSize } from "../../store/store-space";
+import { storeSize, type StoreSize } from "../../store/store-space";
 import { storedHeader } from "../../store/stored-headers";
 import { teamOf } from "../workspace/team";
 import type { Workspace } from "../workspace/workspace";
@@ -129,15 +130,14 @@ export class RunCatalog {
     return { ...run, pinned: false };
   }
 
-  /** With its re-judges. Its replies stay in the cache. */
+  /** With its re-judges. Its replies stay in the cache. The entry's `bytes` are those freed. */
   async delete(reference: string): Promise<RunEntry> {
     const run = await this.resolve(reference);
     if (run.state === "running" || (await isBeingRejudged(this.store, run.runId))) {
       throw new UserError(`Run ${run.runId} is being written. Stop it, or wait until it ends.`);
     }
     await teamOf(this.workspace)?.delete(run.runId);
-    removeRun(this.store, run.runId);
-    return run;
+    return { ...run, bytes: await removeRuns(this.store, [run.runId]) };
   }
 
   size(): StoreSize {

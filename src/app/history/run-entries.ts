@@ -6,6 +6,7 @@ import type { RunHeader } from "../../core/runs/run";
 import { spendingOf } from "../../core/runs/spending";
 import { emptyTally, figuresOf, retally, tallyCalls, tallyVerdict } from "../../core/runs/tally";
 import { inTimeSlices } from "../../engine/time-slices";
+import { withJournal } from "../../store/journal-file";
 import { mayGrow } from "../../store/journal-liveness";
 import { journalPath, listRunIds } from "../../store/journal-paths";
 import { readJournal } from "../../store/journal-reader";
@@ -47,8 +48,9 @@ export async function listRuns(workspace: Workspace, filter: RunFilter): Promise
       const alive = !index.get(runId)?.end && mayGrow(journalPath(store, { runId }), header.writer);
       const run = await catchUp(workspace, index, header).catch(unlessDeleted);
       if (!run) continue;
+      const bytes = bytesIn(journalPath(store, { runId })) + run.rejudgeBytes;
       const name = names.get(runId);
-      const entry = { ...entryOf(header, run, alive), name, pinned: pinned.has(runId) };
+      const entry = { ...entryOf(header, run, alive, bytes), name, pinned: pinned.has(runId) };
       const superseded = mayBeSuperseded && entry.state === "cancelled" && name === undefined;
       listed.push({ entry, line, superseded });
     }
@@ -58,13 +60,13 @@ export async function listRuns(workspace: Workspace, filter: RunFilter): Promise
   return listed;
 }
 
-function entryOf(header: RunHeader, run: IndexedRun, alive: boolean): RunEntry {
+function entryOf(header: RunHeader, run: IndexedRun, alive: boolean, bytes: number): RunEntry {
   return {
     ...factsOf(header),
     pinned: false,
     state: run.end?.state ?? (alive ? "running" : "unfinished"),
     ...figuresOf(run, header),
-    bytes: run.journalOffset + run.rejudgeBytes,
+    bytes,
   };
 }
 
@@ -75,7 +77,7 @@ async function catchUp(
 ): Promise<IndexedRun> {
   const { runId } = header;
   const path = journalPath(workspace.store, { runId });
-  const size = bytesIn(path);
+  const size = withJournal(path, (journal) => journal.size) ?? 0;
   const indexed = index.get(runId);
   // A journal only grows. One that is shorter has been replaced.
   const known = indexed && indexed.journalOffset <= size ? indexed : undefined;

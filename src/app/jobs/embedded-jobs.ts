@@ -4,7 +4,7 @@ import { messageOf, UserError } from "../../core/errors";
 import type { RowError } from "../../core/runs/verdict";
 import { newRunId } from "../../store/journal-paths";
 import { lockService } from "../../store/service-files";
-import { removeRun } from "../../store/store-space";
+import { removeRuns } from "../../store/remove-runs";
 import { openRun } from "../history/stored-runs";
 import { prepareEvaluation } from "../run/prepare-evaluation";
 import type { RunView } from "../run/run-view";
@@ -177,7 +177,7 @@ export class EmbeddedJobs implements JobQueue {
     const { runId } = open.job;
     if (runId === undefined) return;
     await teamOf(workspace)?.delete(runId).catch(onFault);
-    removeRun(workspace.store, runId);
+    await removeRuns(workspace.store, [runId]);
     this.update(open, { runId: undefined, done: 0 });
   }
 

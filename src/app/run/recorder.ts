@@ -59,8 +59,10 @@ export class RunRecorder {
 
   private async finish(end: RunEnd | undefined): Promise<void> {
     this.journal?.close();
-    if (!end || this.header.parent !== undefined) return;
+    if (!end) return;
+    if (this.header.parent !== undefined) return this.journal?.pack();
     this.view.finish(end);
+    await this.journal?.pack();
     if (this.workspace) await saveSummaries(this.workspace.store, this.view);
   }
 }

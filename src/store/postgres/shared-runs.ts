@@ -1,9 +1,12 @@
-// Journals are copied byte for byte, as their rows point into them by offset.
+// Journals are copied byte for byte, as their rows point into them by offset. A packed one is
+// sent as it was before packing, so that each run reaches a teammate whole.
 
 import { closeSync, futimesSync, openSync, writeSync } from "node:fs";
-import { NEWLINE, openForAppend, readExtent } from "../files";
+import { openForAppend } from "../files";
+import { withJournal } from "../journal-file";
 import { isRunId, journalPath, listRunIds } from "../journal-paths";
-import { bytesIn, removeRun } from "../store-space";
+import { removeRuns } from "../remove-runs";
+import { bytesIn } from "../store-space";
 import type { Queries } from "./queries";
 
 const PART_BYTES = 512 * 1024;
@@ -58,18 +61,7 @@ async function appendPart(
 
 /** Whole lines only. */
 function readPart(path: string, start: number): Buffer {
-  const unread = bytesIn(path) - start;
-  if (unread <= 0) return Buffer.alloc(0);
-  const file = openSync(path, "r");
-  try {
-    for (let length = PART_BYTES; ; length *= 4) {
-      const bytes = readExtent(file, [start, Math.min(length, unread)]);
-      const end = bytes.lastIndexOf(NEWLINE) + 1;
-      if (end > 0 || length >= unread) return bytes.subarray(0, end);
-    }
-  } finally {
-    closeSync(file);
-  }
+  return withJournal(path, (journal) => journal.part(start, PART_BYTES)) ?? Buffer.alloc(0);
 }
 
 /** Copies what this machine lacks, and removes the runs that the team has deleted. */
@@ -78,7 +70,8 @@ export async function pullRuns(queries: Queries, store: string): Promise<void> {
   // Ids become paths.
   const journals = all.filter(({ id, run }) => isRunId(id) && isRunId(run));
   const gone = new Set(journals.filter(({ deleted }) => deleted).map(({ run }) => run));
-  for (const runId of listRunIds(store)) if (gone.has(runId)) removeRun(store, runId);
+  const leaving = listRunIds(store).filter((runId) => gone.has(runId));
+  if (leaving.length > 0) await removeRuns(store, leaving);
   for (const journal of journals) {
     if (!gone.has(journal.run)) await pullJournal(queries, store, journal);
   }
@@ -86,7 +79,8 @@ export async function pullRuns(queries: Queries, store: string): Promise<void> {
 
 async function pullJournal(queries: Queries, store: string, journal: SharedJournal): Promise<void> {
   const path = pathOf(store, journal);
-  while (bytesIn(path) < journal.size) {
+  // Only a whole journal is packed.
+  while (bytesIn(path) < journal.size && !withJournal(path, ({ isPacked }) => isPacked)) {
     const parts = await queries.query<{ start: number; lines: Buffer }>(
       `SELECT start::float8, lines FROM judgelens.journal_parts AS part
        WHERE journal = $1 AND start + length(lines) > $2 ORDER BY part.start LIMIT $3`,

@@ -172,7 +172,7 @@ describe("the cache and the journals", () => {
   it("refuses a journal of a later format, and tells it from a damaged one", async () => {
     const { view } = await bench.judge(numberedRows(1));
     const text = readFileSync(journalOf(view), "utf8");
-    writeFileSync(journalOf(view), text.replace('"format":1', '"format":2'));
+    writeFileSync(journalOf(view), text.replace('"format":1', '"format":3'));
     await assert.rejects(openRun(bench.workspace, view.header.runId), /newer JudgeLens/);
     for (const format of ['"x"', "0", "1.5", "null"]) {
       writeFileSync(journalOf(view), text.replace('"format":1', `"format":${format}`));

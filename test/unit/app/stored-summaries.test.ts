@@ -6,7 +6,7 @@ import { planRun } from "../../../src/app/plan/plan";
 import { evaluationOf } from "../../../src/app/run/prepare-evaluation";
 import { RunView } from "../../../src/app/run/run-view";
 import { journalPath } from "../../../src/store/journal-paths";
-import { removeRun } from "../../../src/store/store-space";
+import { removeRuns } from "../../../src/store/remove-runs";
 import { summariesPath } from "../../../src/store/summaries-file";
 import { scores } from "../../harness/model-server";
 import { numberedRows, rowNumber, useJudge } from "../support/judging";
@@ -60,11 +60,9 @@ describe("the row summaries of a large run", () => {
   });
 
   it("are passed over when they are damaged", async () => {
-    writeFileSync(
-      summaries,
-      readFileSync(summaries, "latin1").replace("Question", "Qxestion"),
-      "latin1",
-    );
+    const bytes = readFileSync(summaries);
+    bytes[bytes.length >> 1] ^= 1;
+    writeFileSync(summaries, bytes);
     assert.equal(await areUsed(), false);
     assert.deepEqual(shown(await reopen()), shown(view));
   });
@@ -76,7 +74,7 @@ describe("the row summaries of a large run", () => {
   });
 
   it("go with their run, and a small run has none", async () => {
-    removeRun(bench.workspace.store, view.header.runId);
+    await removeRuns(bench.workspace.store, [view.header.runId]);
     assert.equal(existsSync(summaries), false);
     const { header } = (await bench.judge(rows)).view;
     assert.equal(existsSync(summariesPath(bench.workspace.store, header.runId)), false);

@@ -78,7 +78,7 @@ describe("judging a change", () => {
   it("goes on beside a journal of a later format, and says that it is left out", async () => {
     const base = await judge("kind");
     const later = journalPath(workspace.store, { runId: newRunId() });
-    writeFileSync(later, '{"type":"run","format":2}\n');
+    writeFileSync(later, '{"type":"run","format":3}\n');
     const { standing } = await save("rude");
     assert.deepEqual([standing.verdict, standing.baseRunId], ["worse", base.id]);
     writeFileSync(journalPath(workspace.store, { runId: newRunId() }), readFileSync(later));

@@ -77,7 +77,7 @@ describe("the catalog of runs", () => {
     const [first, ...rest] = readFileSync(journal(old), "utf8").split("\n");
     const { experiment, provenance, writer, ...header } = JSON.parse(first);
     writeFileSync(journal(old), [JSON.stringify(header), ...rest].join("\n"));
-    writeFileSync(journal(later), `${JSON.stringify({ ...header, format: 2 })}\n`);
+    writeFileSync(journal(later), `${JSON.stringify({ ...header, format: 3 })}\n`);
     writeFileSync(journal(torn), first.slice(0, 50));
     const runs = await catalog().list({ experiment: "rows" });
     assert.deepEqual([ids(runs), runs[0].scored], [[old], 3]);

@@ -13,8 +13,10 @@ import {
 import { join, sep } from "node:path";
 import { openRun } from "../../../src/app/history/stored-runs";
 import { Workspace } from "../../../src/app/workspace/workspace";
+import { FileCache } from "../../../src/store/caches";
 import { readReport } from "../../../src/store/diagnostic-files";
 import { FileLedger } from "../../../src/store/file-ledger";
+import { listRunIds } from "../../../src/store/journal-paths";
 import { RunIndex } from "../../../src/store/run-index";
 import { ENDED_JOB, OPEN_JOB, serveStore } from "../../fixtures/service-jobs";
 import { judgelens } from "../../harness/command";
@@ -29,6 +31,7 @@ const FIXTURES = join(PROJECT_ROOT, "test", "fixtures");
 /** Add a line for a new folder, and never change one: mend the reader instead. */
 const CHECKSUMS: Record<string, string> = {
   "0.1.0": "ddf72284293a1c3f",
+  packed: "0fe3cb4718a2f2c3",
 };
 
 function checksumOf(folder: string): string {
@@ -43,8 +46,41 @@ function checksumOf(folder: string): string {
 const versions = readdirSync(FIXTURES).filter((name) => /^\d/.test(name));
 
 it("keeps the fixtures byte for byte", () => {
-  const found = versions.map((version) => [version, checksumOf(join(FIXTURES, version))]);
+  const found = [...versions, "packed"].map((version) => [
+    version,
+    checksumOf(join(FIXTURES, version)),
+  ]);
   assert.deepEqual(Object.fromEntries(found), CHECKSUMS);
+});
+
+it("opens journals and replies of format 2", async () => {
+  const workspace = new Workspace(scratchFolder());
+  cpSync(join(FIXTURES, "packed"), workspace.store, { recursive: true });
+  const reply = '{"criteria":{"correctness":{"reason":"It earns 10.","score":10}}}';
+  const found = [];
+  for (const runId of listRunIds(workspace.store)) {
+    const view = await openRun(workspace, runId);
+    const { state, summary } = view.overview();
+    const [{ line, exchanges }] = (await view.detail("sum-3")).records;
+    const [{ request, answers }] = exchanges;
+    assert.match(request.messages[0].content, /^You are a careful, impartial judge/);
+    assert.match(request.messages[1].content, /What is 3 × 2\?[^]*It is 6\./);
+    assert.equal(answers[0].attempts[0].reply, reply);
+    found.push([state, summary.scored, summary.score, summary.calls, line]);
+  }
+  assert.deepEqual(found, [
+    ["complete", 40, 1, 40, 4],
+    ["complete", 40, 39 / 40, 1, 5],
+  ]);
+
+  const cache = new FileCache(workspace.store);
+  const [{ attempts, at }] = cache.get("0beb7147203b0d0f407fd7d91d5fc6c7");
+  cache.close();
+  const usage = { inputTokens: 100, outputTokens: 20 };
+  assert.deepEqual(attempts, [
+    { judge: "openai-compatible:scripted", reply, usage, latencyMs: 74 },
+  ]);
+  assert.equal(at, "2026-12-29T22:18:28.891Z");
 });
 
 for (const version of versions) {
