@@ -14,12 +14,13 @@ import type { Server, Traffic } from "./server";
 export async function judgeIn(
   cwd: string,
   server: Server,
-  { rows, cached = false }: Job,
+  { rows, cached = false, heapMegabytes }: Job,
 ): Promise<{ cost: Cost; traffic: Traffic; runId: string }> {
   const judge = ["--judge", "openai-compatible:judge", "--base-url", `${server.origin}/v1`];
   const flags = ["--criteria", "correctness", "--concurrency", String(CONCURRENCY)];
   const args = [builtFile("dist/cli.cjs", "build"), "run", "rows.jsonl", ...judge, ...flags];
-  const { cost, stdout } = await timeProcess({ args, cwd });
+  const limit = heapMegabytes ? [`--max-old-space-size=${heapMegabytes}`] : [];
+  const { cost, stdout } = await timeProcess({ args: [...limit, ...args], cwd });
 
   const traffic = await server.takeTraffic();
   assert.equal(traffic.calls, cached ? 0 : rows.length);

@@ -9,6 +9,7 @@ import { scratchFolder } from "../../harness/scratch";
 import { bundle } from "../bundle";
 
 const FOLDER = join(PROJECT_ROOT, "test", "bench", "race");
+const REPORTING = ["--require", join(FOLDER, "report-usage.cjs")];
 
 export interface Cost {
   /** From the start of the process to its end. */
@@ -19,7 +20,7 @@ export interface Cost {
 }
 
 interface Program {
-  node?: string;
+  /** Node's own flags, if any, then the program's file and its arguments. */
   args: string[];
   cwd?: string;
   env?: Record<string, string>;
@@ -30,13 +31,14 @@ export function bundled(name: "server-process" | "pool-process"): Promise<string
   return bundle(join(FOLDER, `${name}.ts`));
 }
 
+/** Every contender runs on the Node that runs the benchmarks. */
 export async function timeProcess(program: Program): Promise<{ cost: Cost; stdout: string }> {
-  const { node = process.execPath, args, cwd, exitCode = 0 } = program;
+  const { args, cwd, exitCode = 0 } = program;
   const usageFile = join(scratchFolder(), "usage.json");
   const env = { ...cleanEnvironment(), ...program.env, USAGE_FILE: usageFile };
 
   const start = performance.now();
-  const child = spawn(node, ["--require", join(FOLDER, "report-usage.cjs"), ...args], { cwd, env });
+  const child = spawn(process.execPath, [...REPORTING, ...args], { cwd, env });
   child.stdin.end();
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
@@ -44,7 +46,8 @@ export async function timeProcess(program: Program): Promise<{ cost: Cost; stdou
     once(child, "close"),
   ]);
   const ms = performance.now() - start;
-  if (code !== exitCode) throw new Error(`${args[0]} ended with ${code}.\n${stdout}\n${stderr}`);
+  if (code !== exitCode)
+    throw new Error(`${args.join(" ")} ended with ${code}.\n${stdout}\n${stderr}`);
 
   const usage: NodeJS.ResourceUsage = JSON.parse(readFileSync(usageFile, "utf8"));
   const cpuMs = (usage.userCPUTime + usage.systemCPUTime) / 1000;

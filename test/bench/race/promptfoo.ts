@@ -24,6 +24,7 @@ const SWITCHES = {
   PROMPTFOO_DISABLE_SHARING: "1",
 };
 
+const OLDEST_NODE = "22.22";
 const SOME_ROWS_FAIL = 100;
 const MOST_TRIES = 6;
 
@@ -35,6 +36,7 @@ export async function promptfoo(
 ): Promise<Runner | undefined> {
   const command = process.env.JUDGELENS_PROMPTFOO;
   if (!command) return undefined;
+  requireItsNode();
   requireNoNetwork();
   const args = [
     resolve(command),
@@ -51,7 +53,6 @@ export async function promptfoo(
     writeFileSync(join(cwd, "rows.jsonl"), jsonl(job.rows.map((vars) => ({ vars }))));
     const passed = passCount(job);
     const { cost, stdout } = await timeProcess({
-      node: process.env.JUDGELENS_PROMPTFOO_NODE,
       args,
       cwd,
       env: {
@@ -92,6 +93,14 @@ export async function promptfoo(
 
 function countOf(word: string, summary: string): number {
   return Number(new RegExp(`([\\d,]+) ${word}`).exec(summary)?.[1].replaceAll(",", ""));
+}
+
+function requireItsNode(): void {
+  if (process.versions.node.localeCompare(OLDEST_NODE, "en", { numeric: true }) >= 0) return;
+  throw new Error(
+    `promptfoo needs Node ${OLDEST_NODE} or later, and all contenders run on one Node. ` +
+      "Put such a Node first in PATH, and run the benchmarks again.",
+  );
 }
 
 function requireNoNetwork(): void {

@@ -25,6 +25,8 @@ export interface Job {
   rows: { input: string; output: string }[];
   /** Every reply is in the cache before the clock starts. */
   cached?: boolean;
+  /** Node ends JudgeLens with an error if it needs a larger heap than this. */
+  heapMegabytes?: number;
 }
 
 export function passCount({ rows }: Job): number {
