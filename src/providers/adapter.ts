@@ -143,7 +143,9 @@ export class Adapter {
 /** The field that the error names, or else the one that its message mentions first. */
 function blamed({ error, message }: Fault, suspects: string[]): string | undefined {
   const words = typeof error.param === "string" && error.param !== "" ? error.param : message;
-  for (const word of words.match(/\w+/g) ?? []) {
+  // The Responses API says "reasoning.effort" of what the params call reasoning_effort.
+  const paths = (words.match(/\w+\.\w+/g) ?? []).map((path) => path.replace(".", "_"));
+  for (const word of [...paths, ...(words.match(/\w+/g) ?? [])]) {
     // Ollama says "thinking" of its field think.
     const names = [plainName(word), plainName(word).replace(/ing$/, "")];
     const suspect = suspects.find((name) => names.includes(plainName(name)));

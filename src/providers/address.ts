@@ -4,10 +4,13 @@ import type { Server } from "./provider";
 interface Address {
   /** Without a slash at the end. */
   baseUrl: string;
+  api?: "responses";
   /** What the query held. */
   params: Record<string, string>;
 }
 
+/** Not an Azure deployment of that name. */
+const RESPONSES = /(?<!\/deployments)\/responses\/*$/;
 const PRIVATE_IPV4 = /^(127\.\d+|10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+$/;
 const PRIVATE_NAME = /^([^.[]+|.+\.(local|localhost|internal|lan)|\[(::1|f[cd]\w\w:.*)\])$/;
 
@@ -26,8 +29,14 @@ export function readAddress(address: string, server: Server): Address {
       `The address of ${url.origin} holds a login or a query. Remove it, and give any key as a key.`,
     );
   }
-  const baseUrl = url.origin + url.pathname.replace(/(\/chat\/completions)?\/*$/, "");
-  return { baseUrl: server.normalize?.(baseUrl) ?? baseUrl, params };
+  const isResponses = server.hasResponses && RESPONSES.test(url.pathname);
+  const route = isResponses ? RESPONSES : /(\/chat\/completions)?\/*$/;
+  const baseUrl = url.origin + url.pathname.replace(route, "");
+  return {
+    baseUrl: server.normalize?.(baseUrl) ?? baseUrl,
+    params,
+    ...(isResponses && { api: "responses" }),
+  };
 }
 
 export function hasPath(baseUrl: string): boolean {

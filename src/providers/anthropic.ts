@@ -6,7 +6,7 @@ import { cacheUsage } from "../core/spending/cost";
 import type { SchemaMode } from "./adapter";
 import { anthropicTool, anthropicTurns, contentSchema, readContent } from "./anthropic-content";
 import { modelsCatalog } from "./chat-completions";
-import { cutOff, refused, unfinished, unlessEmpty } from "./failures";
+import { cutOff, malformed, refused, unfinished, unlessEmpty } from "./failures";
 import { postJson, readBody } from "./http";
 import { httpModel, splitSystem } from "./http-model";
 import type { Provider } from "./provider";
@@ -117,6 +117,8 @@ function readMessage(body: JsonObject): ModelReply {
       throw cutOff(reply);
     case "model_context_window_exceeded":
       throw cutOff(reply, "Shorten the row, or use a judge with a larger context.");
+    case "schema_enforcement_failed":
+      throw malformed(reply, reason);
     case "refusal":
       throw refused(reply, stop.stop_details?.category ?? "it gave no reason");
     default:

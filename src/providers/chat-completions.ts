@@ -74,7 +74,9 @@ const completionSchema = z.object({
 
 const listSchema = z.object({ data: z.array(z.object({ id: z.string() })) });
 
-const SCHEMA_MODES: SchemaMode[] = [
+export const CHAT_LIMITS = ["max_completion_tokens", "max_tokens"];
+
+export const SCHEMA_MODES: SchemaMode[] = [
   {
     title: "JSON Schema mode",
     fields: (schema) => ({
@@ -101,7 +103,7 @@ export function chatCompletions(
   return {
     schemaModes: SCHEMA_MODES,
     schemaWords: /response.?format|json.?(schema|object|mode)|structured.output|grammar/i,
-    limitNames: ["max_completion_tokens", "max_tokens"],
+    limitNames: CHAT_LIMITS,
     imageRoles: ["user"],
     tools: (tools) => tools.map(functionTool),
     toolUse: chatToolUse,

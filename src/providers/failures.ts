@@ -36,7 +36,7 @@ const NO_MODEL =
 const TOO_LONG =
   /context.(length|size|window)|maximum context|(prompt|input|request) (is )?too (long|large)|input token count.*exceeds/i;
 const MODERATION = /moderation|flagged|content.(management.)?(policy|filter)|safety/i;
-const BLOCKED_CODE = /content_filter|content_policy|invalid_prompt/;
+const BLOCKED_CODE = /content_filter|content_policy|bio_policy|invalid_prompt/;
 const RESUME = "then run again: finished rows are kept.";
 
 export function classifyFailure(fault: Fault, options: ModelOptions): ServerFailure {
@@ -145,6 +145,12 @@ export function refused(reply: ModelReply, why: string): CallError {
 export function unfinished(reply: ModelReply, why: string): CallError {
   const message = `The judge did not finish its reply (${excerpt(why, 200)}). Try again.`;
   return unusable("unfinished", message, reply);
+}
+
+/** A reply that the server itself has found invalid. Another draw may well be valid. */
+export function malformed({ text, usage }: ModelReply, why: string): CallError {
+  const message = `The judge's reply did not keep to its schema (${why}). Try again.`;
+  return new CallError("unfinished", "retry", message, { reply: text, usage });
 }
 
 export function unlessEmpty(reply: ModelReply): ModelReply {

@@ -1,4 +1,4 @@
-import { asText, isObject, type JsonObject } from "../core/json";
+import { asText, isObject, type JsonObject, tryParse } from "../core/json";
 import type { HttpResponse } from "./transport";
 
 /** What a server said went wrong, in one shape for every API. */
@@ -25,8 +25,7 @@ export function errorIn(body: unknown): unknown {
 
 /** Tolerates any body. */
 export function readFault({ status, headers, text }: HttpResponse, body: unknown): Fault {
-  const found = errorIn(body) ?? (isObject(body) ? body : text);
-  const error = isObject(found) ? found : { message: found };
+  const error = withCause(errorOf(body, text));
   const details = objectsIn(error.details);
   const codes = [
     error.code,
@@ -45,6 +44,23 @@ export function readFault({ status, headers, text }: HttpResponse, body: unknown
     error,
     details,
   };
+}
+
+function errorOf(body: unknown, text: unknown): JsonObject {
+  const found = errorIn(body) ?? (isObject(body) ? body : text);
+  return isObject(found) ? found : { message: found };
+}
+
+/** OpenRouter says only "Provider returned error", and has the provider's own answer in `raw`. */
+function withCause(error: JsonObject): JsonObject {
+  const raw = isObject(error.metadata) ? error.metadata.raw : undefined;
+  if (!raw) return error;
+  const cause = errorOf(typeof raw === "string" ? tryParse(raw) : raw, raw);
+  const said = asText(cause.message ?? describeDetail(cause.detail)) || asText(raw);
+  const message = [error.message, said].filter(Boolean).map(asText).join(": ");
+  // The status stays the gateway's, as does the code that holds it.
+  const type = [error.type, cause.code, cause.type].filter((code) => typeof code === "string");
+  return { ...cause, ...error, message, type: type.join(" ") };
 }
 
 /** Python servers list what failed validation, and echo the input, which is left out. */

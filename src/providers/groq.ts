@@ -8,6 +8,11 @@ import { bearer } from "./http";
 import { httpModel } from "./http-model";
 import type { Provider } from "./provider";
 
+/** Their thinking can use up Groq's own limit of 2,048 tokens before the answer starts. */
+const REASONING_MODEL = /gpt-oss|qwen3|qwq|deepseek-r1|minimax/i;
+/** No higher, as Groq counts the limit against a minute's tokens, of which a free account has few. */
+const REASONING_MAX_TOKENS = 4096;
+
 export const groq: Provider = {
   title: "Groq",
   exampleModel: EXAMPLE_MODELS.groq,
@@ -24,6 +29,7 @@ export const groq: Provider = {
     const chat = chatCompletions(options);
     return httpModel(options, {
       ...chat,
+      defaultMaxTokens: REASONING_MODEL.test(options.model) ? REASONING_MAX_TOKENS : undefined,
       call: (...request) => chat.call(...request).catch(failedGeneration),
     });
   },

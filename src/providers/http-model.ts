@@ -16,6 +16,8 @@ import { withTools } from "./tools";
 
 /** How one API is spoken. */
 export interface Dialect extends Tunables {
+  /** Tells it from another that the same model speaks, as each rejects other fields. */
+  api?: string;
   /** The params to send, if they are not the user's as written. */
   params?: JsonObject;
   /** For an API that insists on a limit. */
@@ -31,16 +33,17 @@ export interface Dialect extends Tunables {
 }
 
 export function httpModel(options: ModelOptions, dialect: Dialect): Model {
-  const { name, model, baseUrl, params } = options;
+  const { name, model, baseUrl, api, params } = options;
   const sentParams = dialect.params ?? params;
   const limitInParams = dialect.limitNames.some((limit) => typeof sentParams[limit] === "number");
   const maxTokens = options.maxTokens ?? (limitInParams ? undefined : dialect.defaultMaxTokens);
-  const adapter = new Adapter(`${baseUrl} ${name}`, dialect, sentParams, maxTokens);
+  const route = `${baseUrl} ${name} ${dialect.api ?? ""}`;
+  const adapter = new Adapter(route, dialect, sentParams, maxTokens);
   return {
     name,
     endpoint: `${baseUrl} ${model}`,
     // Not maxTokens: raising it for a few cut-off rows must not buy all the others again.
-    identity: { name, baseUrl, params },
+    identity: { name, baseUrl, params, ...(api && { api }) },
     // Even a server on this machine may be a proxy in front of a paid service.
     paid: true,
     get adaptations() {

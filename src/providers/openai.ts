@@ -1,9 +1,10 @@
 import { EXAMPLE_MODELS } from "../core/models/example-models";
 import { hasPath } from "./address";
-import { chatCompletions, modelsCatalog } from "./chat-completions";
+import { CHAT_LIMITS, chatCompletions, modelsCatalog } from "./chat-completions";
 import { bearer } from "./http";
-import { httpModel } from "./http-model";
+import { openaiModel } from "./openai-model";
 import type { Provider } from "./provider";
+import { responses } from "./responses";
 
 export const openai: Provider = {
   title: "OpenAI",
@@ -12,11 +13,12 @@ export const openai: Provider = {
     defaultBaseUrl: "https://api.openai.com/v1",
     keyVariable: "OPENAI_API_KEY",
     keyRequired: true,
+    hasResponses: true,
     normalize: (baseUrl) => (hasPath(baseUrl) ? baseUrl : `${baseUrl}/v1`),
     headers: bearer,
     catalog: modelsCatalog,
   },
-  create: (options) => httpModel(options, chatCompletions(options)),
+  create: (options) => openaiModel(options, chatCompletions(options), responses(options)),
 };
 
 export const openaiCompatible: Provider = {
@@ -25,12 +27,14 @@ export const openaiCompatible: Provider = {
     exampleBaseUrl: "http://localhost:8000/v1",
     keyVariable: "OPENAI_COMPATIBLE_API_KEY",
     keyRequired: false,
+    hasResponses: true,
     headers: bearer,
     catalog: modelsCatalog,
   },
   create: (options) =>
-    httpModel(options, {
-      ...chatCompletions(options),
-      limitNames: ["max_tokens", "max_completion_tokens"],
-    }),
+    openaiModel(
+      options,
+      { ...chatCompletions(options), limitNames: CHAT_LIMITS.toReversed() },
+      responses(options),
+    ),
 };

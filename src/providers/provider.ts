@@ -9,6 +9,8 @@ export interface ModelOptions {
   model: string;
   /** Without a slash at the end. */
   baseUrl: string;
+  /** The address asks for OpenAI's Responses API. */
+  api?: "responses";
   key: string | undefined;
   params: Record<string, unknown>;
   maxTokens: number | undefined;
@@ -41,6 +43,8 @@ export interface Server {
   cloudOrigin?: string;
   /** A query parameter that an address may carry. It is moved to the model's params. */
   addressParam?: string;
+  /** Whether an address that ends in `/responses` asks for that API. */
+  hasResponses?: boolean;
   /** Brings the ways of writing an address to one. */
   normalize?(baseUrl: string): string;
   headers(key: string | undefined): Record<string, string>;

@@ -39,6 +39,7 @@ export interface Connection {
 
 interface Endpoint extends ModelName {
   baseUrl: string;
+  api?: ModelOptions["api"];
   /** Those that came with the address. */
   params: Record<string, string>;
   need: KeyNeed | undefined;
@@ -58,7 +59,7 @@ function endpointOf(spec: ModelSpec): Endpoint {
         "Give it as baseUrl in the suite, or as --base-url.",
     );
   }
-  const { baseUrl, params } = readAddress(address, server);
+  const { baseUrl, api, params } = readAddress(address, server);
   const { origin, hostname } = new URL(baseUrl);
   const official = [server.defaultBaseUrl, server.cloudOrigin].some(
     (own = "") => URL.canParse(own) && new URL(own).origin === origin,
@@ -70,7 +71,7 @@ function endpointOf(spec: ModelSpec): Endpoint {
     official,
     variable: server.keyVariable,
   };
-  return { ...name, baseUrl, params, need };
+  return { ...name, baseUrl, api, params, need };
 }
 
 /** Undefined for a model that takes no key. */
@@ -100,12 +101,13 @@ export async function modelOptionsFor(
   spec: ModelSpec,
   connection: Connection,
 ): Promise<{ provider: ModelName["provider"]; options: ModelOptions }> {
-  const { provider, model, baseUrl, params, need } = endpointOf(spec);
+  const { provider, model, baseUrl, api, params, need } = endpointOf(spec);
   const key = need && (await keyFor(need, spec, connection));
   const options = {
     name: spec.model,
     model,
     baseUrl,
+    api,
     key,
     params: { ...params, ...spec.params },
     maxTokens: spec.maxTokens,

@@ -27,6 +27,24 @@ describe("adapting to a server", () => {
     });
   }
 
+  for (const [form, raw] of Object.entries({
+    JSON: JSON.stringify({ error: { message: "json_schema is not supported", code: null } }),
+    text: "response_format json_schema is not supported",
+    "an object": { message: "Invalid value.", param: "response_format" },
+  })) {
+    it(`finds a rejected schema in OpenRouter's cause, given as ${form}`, async () => {
+      const error = { message: "Provider returned error", code: 400, metadata: { raw } };
+      bench.server.respond = ({ body }) =>
+        body.response_format.json_schema ? fault(400, error) : replies.openai();
+      const judge = freshModel("openai-compatible");
+      const { summary } = await bench.judge(numberedRows(1), { judge });
+      assert.deepEqual(
+        [summary.scored, bench.sent().body.response_format.type],
+        [1, "json_object"],
+      );
+    });
+  }
+
   it("never gives up the limit", async () => {
     bench.server.respond = ({ body }) =>
       unsupported("max_tokens" in body ? "max_tokens" : "max_completion_tokens");

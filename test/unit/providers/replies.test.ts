@@ -7,6 +7,13 @@ const { openai, anthropic, gemini, ollama } = replies;
 describe("the reply of each API", () => {
   const bench = useSimulation();
 
+  it("is asked for again when Anthropic could not keep to the schema, and its tokens count", async () => {
+    const usage = { input_tokens: 5, output_tokens: 7 };
+    const answer = replies.anthropic({ stop_reason: "schema_enforcement_failed", usage });
+    const { remedy, details } = await bench.failure("anthropic:m", answer);
+    assert.deepEqual([remedy, details.usage], ["retry", { inputTokens: 5, outputTokens: 7 }]);
+  });
+
   for (const [provider, answer, cached = {}] of [
     ["openai", openai({}, "stop", { prompt_tokens: 60, completion_tokens: 25, total_tokens: 85 })],
     [
@@ -116,13 +123,7 @@ describe("the reply of each API", () => {
       "refused",
       /cyber/,
     ],
-    [
-      "anthropic",
-      "a failed schema",
-      anthropic({ stop_reason: "schema_enforcement_failed" }),
-      "unfinished",
-      /schema_enf/,
-    ],
+    ["anthropic", "a paused turn", anthropic({ stop_reason: "pause_turn" }), "unfinished", /pause/],
     [
       "gemini",
       "MAX_TOKENS without parts",

@@ -29,6 +29,19 @@ describe("the request to each API", () => {
     });
   }
 
+  it("gives Groq's reasoning models room to think, under the same cache key", async () => {
+    const model = "groq:openai/gpt-oss-20b";
+    for (const spec of [{}, { maxTokens: 50 }, { params: { max_completion_tokens: 60 } }]) {
+      await bench.call(model, replies.openai(), spec);
+    }
+    await bench.call("groq:m", replies.openai());
+    assert.deepEqual(
+      bench.bodies().map((body) => body.max_completion_tokens),
+      [4096, 50, 60, undefined],
+    );
+    assert.deepEqual((await bench.connect(model)).identity.params, {});
+  });
+
   it("gives Anthropic its system prompt apart, a limit and a schema without bounds", async () => {
     const schema = { type: "object", properties: { minimum: { type: "number", minimum: 1 } } };
     const params = { output_config: { effort: "low" } };

@@ -4,14 +4,24 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import ts from "typescript";
 import { PROJECT_ROOT } from "../../harness/project";
-import { useSimulation } from "./simulation";
-import { ADDRESS, answering, ask, PNG, QUESTION, TOOLS, withImage } from "./tool-talk";
+import { SCHEMA, useSimulation } from "./simulation";
+import {
+  ADDRESS,
+  answering,
+  ask,
+  CALLING_RESPONSE,
+  PNG,
+  QUESTION,
+  TOOLS,
+  withImage,
+} from "./tool-talk";
 
 const OPENAI = 'import("openai/resources/chat/completions").ChatCompletionCreateParamsNonStreaming';
 
 const TYPES = {
   openai: OPENAI,
   azure: OPENAI,
+  responses: 'import("openai/resources/responses/responses").ResponseCreateParamsNonStreaming',
   groq: 'import("groq-sdk/resources/chat/completions").ChatCompletionCreateParamsNonStreaming',
   anthropic: 'import("@anthropic-ai/sdk/resources/messages").MessageCreateParamsNonStreaming',
   // The SDK has no type for a whole body, as it rearranges its own parameters. It has one for each field.
@@ -31,6 +41,7 @@ const TYPES = {
 /** For each API, a field of a tool, of an image and of a result, which the check must notice. */
 const FIELDS = {
   openai: ["parameters", "image_url", "tool_call_id"],
+  responses: ["parameters", "image_url", "call_id"],
   groq: ["parameters", "image_url", "tool_call_id"],
   anthropic: ["input_schema", "media_type", "tool_use_id"],
   gemini: ["parametersJsonSchema", "inlineData", "functionResponse"],
@@ -75,8 +86,16 @@ describe("requests with tools and images", () => {
     ];
     const tools = [{ ...TOOLS[0], strict: true }, TOOLS[1]];
     const send = (request) =>
-      ask(bench, provider, { tools, ...request }, undefined, { maxTokens: 99 });
+      provider === "responses"
+        ? ask(bench, "openai", { tools, ...request }, CALLING_RESPONSE, {
+            maxTokens: 99,
+            path: "/v1/responses",
+            params: { reasoning_effort: "low", verbosity: "low" },
+          })
+        : ask(bench, provider, { tools, ...request }, undefined, { maxTokens: 99 });
     const reply = await send({ messages });
+    // The server's calls are no answer to a judge, but only the request matters here.
+    await assert.rejects(send({ messages, schema: SCHEMA, tools: undefined }), /empty/);
     await send({ messages, toolChoice: "required", parallelCalls: false });
     await send({ messages, toolChoice: { name: "tides" } });
     await send({

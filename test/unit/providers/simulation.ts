@@ -12,6 +12,11 @@ export const MESSAGES = [
   { role: "user", content: "The row." },
 ];
 
+/** A message of the Responses API. */
+export function said(text: string, phase?: string) {
+  return { type: "message", role: "assistant", phase, content: [{ type: "output_text", text }] };
+}
+
 /** A good reply, as each API documents it. */
 export const replies = {
   openai: (message = {}, finish_reason = "stop", usage = undefined) => ({
@@ -30,6 +35,17 @@ export const replies = {
     body: { message: { content: VERDICT }, done: true, done_reason: "stop", ...more },
   }),
 };
+
+/** A good reply of the Responses API. */
+export const response = (more = {}) => ({
+  body: {
+    status: "completed",
+    error: null,
+    incomplete_details: null,
+    output: [said(VERDICT)],
+    ...more,
+  },
+});
 
 export function fault(status, error, headers = {}) {
   return { status, headers, body: { error } };

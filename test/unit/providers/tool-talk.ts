@@ -1,6 +1,6 @@
 // One exchange with tools and images, and each API's replies in it, written from its documentation.
 
-import { freshModel, replies } from "./simulation";
+import { freshModel, replies, response } from "./simulation";
 
 export const PIXELS = "iVBORw0KGgo=";
 export const PNG = `data:image/png;base64,${PIXELS}`;
@@ -38,6 +38,19 @@ export const ANTHROPIC_BLOCKS = [
   { type: "redacted_thinking", data: "aGlkZGVu" },
   { type: "tool_use", id: "t2", name: "clock", input: {} },
 ];
+
+export const RESPONSE_ITEMS = [
+  {
+    type: "reasoning",
+    id: "rs_1",
+    summary: [{ type: "summary_text", text: "Look it up." }],
+    encrypted_content: "c2lnbmVk",
+  },
+  { type: "function_call", id: "fc_1", call_id: "t1", name: "tides", arguments: '{"port":"Oban"}' },
+  { type: "function_call", id: "fc_2", call_id: "t2", name: "clock", arguments: "{}" },
+];
+
+export const CALLING_RESPONSE = response({ output: RESPONSE_ITEMS });
 
 export const GEMINI_PARTS = [
   { text: "Look it up.", thought: true },
