@@ -34,7 +34,7 @@ interface Lessons {
 }
 
 const UNSUPPORTED =
-  /unsupported|(not|n't) (be )?(support|permitted|allowed|enabled|available|accept)|unrecogni[sz]ed|unknown|unexpected|unavailable|deprecated|no longer|cannot both/i;
+  /unsupported|(not|n['’]t) (be )?(support|permitted|allowed|enabled|available|accept)|unrecogni[sz]ed|unknown|unexpected|unavailable|deprecated|no longer|cannot both/i;
 
 /** Without its tools, a model would answer another question than the author's. */
 const TOOL_FIELDS = ["tools", "functions"];

@@ -14,7 +14,7 @@ const RESPONSES = /(?<!\/deployments)\/responses\/*$/;
 const PRIVATE_IPV4 = /^(127\.\d+|10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01]))\.\d+\.\d+$/;
 const PRIVATE_NAME = /^([^.[]+|.+\.(local|localhost|internal|lan)|\[(::1|f[cd]\w\w:.*)\])$/;
 
-export function readAddress(address: string, server: Server): Address {
+export function readAddress(address: string, server: Omit<Server, "catalog">): Address {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new UserError(

@@ -75,7 +75,7 @@ function blocksOf(part: string | Image, model: string): JsonObject[] {
 }
 
 /** A row's history may have another provider's ids, with characters that are rejected here. */
-function safeId(id = ""): string {
+export function safeId(id = ""): string {
   return id.replace(/[^\w-]/g, "_");
 }
 

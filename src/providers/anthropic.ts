@@ -16,7 +16,7 @@ import { withoutKeywords } from "./schema-subset";
 /** Later versions reject temperature for every model. */
 const API_VERSION = "2023-06-01";
 const DEFAULT_MAX_TOKENS = 8192;
-const UNSUPPORTED_KEYWORDS = [
+export const UNSUPPORTED_KEYWORDS = [
   "minimum",
   "maximum",
   "exclusiveMinimum",

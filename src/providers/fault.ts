@@ -31,6 +31,8 @@ export function readFault({ status, headers, text }: HttpResponse, body: unknown
     error.code,
     error.type,
     error.status,
+    // AWS names the kind of error in a header.
+    headers["x-amzn-errortype"],
     ...details.flatMap((detail) => [detail.reason, detail.error_code]),
     ...details.flatMap((detail) => objectsIn(detail.violations)).map(({ quotaId }) => quotaId),
   ];
@@ -40,7 +42,7 @@ export function readFault({ status, headers, text }: HttpResponse, body: unknown
     status: status === 200 && ownStatus >= 400 && ownStatus < 600 ? ownStatus : status,
     headers,
     codes: codes.filter((code) => typeof code === "string").join(" "),
-    message: asText(error.message ?? describeDetail(error.detail)),
+    message: asText(error.message ?? error.Message ?? describeDetail(error.detail)),
     error,
     details,
   };

@@ -52,7 +52,7 @@ export const ollama: Provider = {
     keyVariable: "OLLAMA_API_KEY",
     keyRequired: false,
     keyedHosts: /^ollama\.com$/,
-    cloudOrigin: "https://ollama.com",
+    ownOrigins: /^https:\/\/ollama\.com$/,
     normalize: (baseUrl) => baseUrl.replace(/(?<!\/)\/(v1|api(\/chat)?)$/, ""),
     headers: bearer,
     catalog: {

@@ -32,6 +32,8 @@ export interface Catalog {
 
 export interface Server {
   defaultBaseUrl?: string;
+  /** In place of the default, for a provider with an address in each region. */
+  regionalBaseUrl?(model: string): string;
   /** For a provider without a default. */
   exampleBaseUrl?: string;
   keyVariable: string;
@@ -39,8 +41,8 @@ export interface Server {
   keyRequired: boolean;
   /** Hosts that need a key, besides the default one. */
   keyedHosts?: RegExp;
-  /** An origin of the provider's own, besides the default one. */
-  cloudOrigin?: string;
+  /** The provider's own origins, besides the default one. */
+  ownOrigins?: RegExp;
   /** A query parameter that an address may carry. It is moved to the model's params. */
   addressParam?: string;
   /** Whether an address that ends in `/responses` asks for that API. */
@@ -51,10 +53,16 @@ export interface Server {
   catalog: Catalog;
 }
 
+/** A server that does not tell which models it has. */
+export interface UnlistedServer extends Omit<Server, "catalog"> {
+  /** Spends no tokens. Says what was confirmed, or throws a `CallError`. */
+  probe(options: ModelOptions, signal: AbortSignal): Promise<string>;
+}
+
 export interface Provider {
   title: string;
   exampleModel?: string;
   /** Absent for a provider that reaches no server. */
-  server?: Server;
+  server?: Server | UnlistedServer;
   create(options: ModelOptions): Model;
 }

@@ -1,6 +1,7 @@
 import type { ModelName } from "../core/models/model-name";
 import { anthropic } from "./anthropic";
 import { azure } from "./azure";
+import { bedrock } from "./bedrock";
 import { custom } from "./custom";
 import { gemini } from "./gemini";
 import { groq } from "./groq";
@@ -15,6 +16,7 @@ export const PROVIDERS: Record<ModelName["provider"], Provider> = {
   "openai-compatible": openaiCompatible,
   azure,
   anthropic,
+  bedrock,
   gemini,
   groq,
   ollama,

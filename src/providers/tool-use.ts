@@ -23,3 +23,9 @@ export function geminiToolUse({ toolChoice: choice }: ModelRequest): JsonObject 
   const mode = choice === "none" ? "NONE" : "ANY";
   return { toolConfig: { functionCallingConfig: { mode, ...only } } };
 }
+
+/** Calls cannot be forbidden, so for `none` no tool is offered. */
+export function bedrockToolUse({ toolChoice: choice }: ModelRequest): JsonObject {
+  if (typeof choice === "object") return { toolChoice: { tool: choice } };
+  return choice === "required" ? { toolChoice: { any: {} } } : {};
+}

@@ -22,6 +22,7 @@ export function withTools(
 
 function namesIn(tool: unknown): unknown[] {
   if (!isObject(tool)) return [];
-  const inner = tool.function ?? tool.functionDeclarations ?? tool.function_declarations;
+  const inner =
+    tool.function ?? tool.toolSpec ?? tool.functionDeclarations ?? tool.function_declarations;
   return inner ? [inner].flat().flatMap(namesIn) : [tool.name];
 }

@@ -22,6 +22,8 @@ export interface SuiteNeeds {
   keys: PipelineKey[];
   /** The origins that are on this machine. */
   local: string[];
+  /** The addresses that this machine's environment has chosen, and the suite does not hold. */
+  regional: string[];
   hasBaseline: boolean;
   runsProgram: boolean;
 }
@@ -56,6 +58,7 @@ export async function suiteNeeds(
   return {
     keys: servers.flatMap(keyOf),
     local: servers.map(({ origin }) => origin).filter(isLocal),
+    regional: [...new Set(models.flatMap(regionalOriginOf))],
     hasBaseline: gates.every(({ baselinePath }) => existsSync(baselinePath)),
     runsProgram: targets.some((target) => !isModel(target) && target.command !== undefined),
   };
@@ -104,6 +107,11 @@ function serverOf(spec: ModelSpec): Server[] {
   return [{ origin, variable, required, trusted }];
 }
 
+function regionalOriginOf(spec: ModelSpec): string[] {
+  const followsEnvironment = spec.baseUrl === undefined && /^bedrock:(?!arn:)/.test(spec.model);
+  return followsEnvironment ? [keyNeed(spec)?.origin ?? []].flat() : [];
+}
+
 function keyOf({ origin, variable, required, trusted }: Server): PipelineKey[] {
   if (variable === undefined) return [];
   if (!/^[a-z_]\w*$/i.test(variable)) {
@@ -121,6 +129,10 @@ export function suiteTodo(file: string, need: SuiteNeeds, { flags }: Pipeline): 
   return [
     !need.hasBaseline && `Set a baseline, and commit it: ${command}`,
     need.runsProgram && `Add the steps that install what the target of ${file} needs.`,
+    ...need.regional.map(
+      (origin) =>
+        `CI does not know your AWS region. Give the Bedrock model in ${file} baseUrl: ${origin}, or that of another region.`,
+    ),
     ...need.local.map(
       (origin) => `${origin} is this machine. Start that server in the pipeline, or name another.`,
     ),

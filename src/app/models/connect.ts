@@ -52,7 +52,7 @@ function endpointOf(spec: ModelSpec): Endpoint {
   if (!server || name.provider === CUSTOM)
     return { ...name, baseUrl: "", params: {}, need: undefined };
 
-  const address = spec.baseUrl ?? server.defaultBaseUrl;
+  const address = spec.baseUrl ?? server.regionalBaseUrl?.(name.model) ?? server.defaultBaseUrl;
   if (address === undefined) {
     throw new UserError(
       `${spec.model} needs an address, such as ${server.exampleBaseUrl}. ` +
@@ -61,9 +61,10 @@ function endpointOf(spec: ModelSpec): Endpoint {
   }
   const { baseUrl, api, params } = readAddress(address, server);
   const { origin, hostname } = new URL(baseUrl);
-  const official = [server.defaultBaseUrl, server.cloudOrigin].some(
-    (own = "") => URL.canParse(own) && new URL(own).origin === origin,
-  );
+  const { defaultBaseUrl = "", ownOrigins } = server;
+  const official =
+    (URL.canParse(defaultBaseUrl) && new URL(defaultBaseUrl).origin === origin) ||
+    (ownOrigins?.test(origin) ?? false);
   const need = {
     provider: name.provider,
     origin,

@@ -6,13 +6,18 @@ import { type ModelSpec, NO_JUDGE } from "../../core/models/model";
 import { type ModelName, PROVIDER_NAMES, type ProviderName } from "../../core/models/model-name";
 import type { RowError } from "../../core/runs/verdict";
 import { confirmModel, fetchModels } from "../../providers/catalog";
+import type { ModelOptions, UnlistedServer } from "../../providers/provider";
 import { PROVIDERS } from "../../providers/providers";
 import { connect, type Connection, modelOptionsFor } from "./connect";
+
+const PROBE_TIMEOUT_MS = 8000;
 
 export interface ProviderDescription {
   name: ProviderName;
   title: string;
   defaultBaseUrl?: string;
+  /** It has an address in each region, of which the default is one. */
+  regional: boolean;
   keyVariable?: string;
   keyRequired: boolean;
   /** Without the provider's name. */
@@ -29,7 +34,8 @@ export function describeProviders(): ProviderDescription[] {
   return PROVIDER_NAMES.map((name) => {
     const { title, server, exampleModel } = PROVIDERS[name];
     const { defaultBaseUrl, keyVariable, keyRequired = false } = server ?? {};
-    return { name, title, defaultBaseUrl, keyVariable, keyRequired, exampleModel };
+    const regional = server?.regionalBaseUrl !== undefined;
+    return { name, title, defaultBaseUrl, regional, keyVariable, keyRequired, exampleModel };
   });
 }
 
@@ -41,7 +47,7 @@ export async function listModels(
   signal?: AbortSignal,
 ): Promise<{ models: string[] } | { error: RowError }> {
   const { server } = PROVIDERS[provider];
-  if (!server) return { models: [] };
+  if (!server || "probe" in server) return { models: [] };
   try {
     const { options } = await modelOptionsFor({ model: `${provider}:MODEL`, baseUrl }, connection);
     const models = await fetchModels(server, { ...options, name: provider }, signal);
@@ -61,12 +67,28 @@ export async function checkModel(
   try {
     const { provider, options } = await modelOptionsFor(spec, connection);
     const { server } = PROVIDERS[provider];
+    if (server && "probe" in server)
+      return { ok: true, message: await probe(server, options, signal) };
     if (server) return { ok: true, message: await confirmModel(server, options, signal) };
     await connect(spec, connection);
     return { ok: true, message: `${spec.model} is ready.` };
   } catch (error) {
     return { ok: false, ...explain(error) };
   }
+}
+
+async function probe(
+  server: UnlistedServer,
+  options: ModelOptions,
+  cancelled?: AbortSignal,
+): Promise<string> {
+  const timeout = AbortSignal.timeout(PROBE_TIMEOUT_MS);
+  const signal = cancelled ? AbortSignal.any([cancelled, timeout]) : timeout;
+  return server.probe(options, signal).catch((error: unknown) => {
+    if (!signal.aborted) throw error;
+    const message = `${options.baseUrl} did not answer in time. Check the address and any proxy.`;
+    throw new CallError("timeout", "retry", message);
+  });
 }
 
 function explain(error: unknown): RowError {

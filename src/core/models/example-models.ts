@@ -5,6 +5,7 @@
 export const EXAMPLE_MODELS = {
   openai: "gpt-5.4-mini",
   anthropic: "claude-haiku-5-5",
+  bedrock: "global.anthropic.claude-haiku-5-5",
   gemini: "gemini-3.8-flash",
   groq: "openai/gpt-oss-120b",
   ollama: "llama3.2",

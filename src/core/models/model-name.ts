@@ -7,6 +7,7 @@ export const PROVIDER_NAMES = [
   "openai-compatible",
   "azure",
   "anthropic",
+  "bedrock",
   "gemini",
   "groq",
   "ollama",

@@ -12,6 +12,9 @@ const VENDORS = new Map([
   ["azureopenai", "azure"],
   ["foundry", "azure"],
   ["anthropic", "anthropic"],
+  ["bedrock", "bedrock"],
+  ["awsbedrock", "bedrock"],
+  ["amazonbedrock", "bedrock"],
   ["google", "gemini"],
   ["googleai", "gemini"],
   ["groq", "groq"],
@@ -37,15 +40,33 @@ export function modelNamed(name: string | undefined, vendor?: string): string | 
   return modelNamed(name, FAMILIES.find(([family]) => family.test(name))?.[1] ?? "");
 }
 
-type Api = "chat" | "anthropic" | "gemini" | "ollama";
+type Api = "chat" | "anthropic" | "bedrock" | "gemini" | "ollama";
 
 /** Each setting's name in each API that has it. Nothing else in a prompt file shapes a request. */
 const PARAMETERS: Partial<Record<Api, string>>[] = [
-  { chat: "temperature", anthropic: "temperature", gemini: "temperature", ollama: "temperature" },
-  { chat: "max_tokens", anthropic: "max_tokens", gemini: "maxOutputTokens", ollama: "num_predict" },
-  { chat: "top_p", anthropic: "top_p", gemini: "topP", ollama: "top_p" },
-  { anthropic: "top_k", gemini: "topK", ollama: "top_k" },
-  { chat: "stop", anthropic: "stop_sequences", gemini: "stopSequences", ollama: "stop" },
+  {
+    chat: "temperature",
+    anthropic: "temperature",
+    bedrock: "temperature",
+    gemini: "temperature",
+    ollama: "temperature",
+  },
+  {
+    chat: "max_tokens",
+    anthropic: "max_tokens",
+    bedrock: "maxTokens",
+    gemini: "maxOutputTokens",
+    ollama: "num_predict",
+  },
+  { chat: "top_p", anthropic: "top_p", bedrock: "topP", gemini: "topP", ollama: "top_p" },
+  { anthropic: "top_k", bedrock: "top_k", gemini: "topK", ollama: "top_k" },
+  {
+    chat: "stop",
+    anthropic: "stop_sequences",
+    bedrock: "stopSequences",
+    gemini: "stopSequences",
+    ollama: "stop",
+  },
   { chat: "seed", gemini: "seed", ollama: "seed" },
   { chat: "frequency_penalty", gemini: "frequencyPenalty", ollama: "frequency_penalty" },
   { chat: "presence_penalty", gemini: "presencePenalty", ollama: "presence_penalty" },
@@ -86,7 +107,8 @@ export function readParameters(
 
   return (provider) => {
     const api =
-      (["anthropic", "gemini", "ollama"] as const).find((own) => own === provider) ?? "chat";
+      (["anthropic", "bedrock", "gemini", "ollama"] as const).find((own) => own === provider) ??
+      "chat";
     const params = json ? jsonParameters(api, (api === "chat" && json.forChat) || json) : {};
     for (const [{ [api]: name }, value] of known) if (name) params[name] = value;
     return params;
@@ -149,6 +171,11 @@ function jsonParameters(api: Api, { name = "output", strict, schema }: JsonOutpu
       return hasSchema
         ? { output_config: { format: { type: "json_schema", schema: anthropicSchema(schema) } } }
         : {};
+    case "bedrock": {
+      if (!hasSchema) return {};
+      const jsonSchema = { name, schema: JSON.stringify(anthropicSchema(schema)) };
+      return { outputConfig: { textFormat: { type: "json_schema", structure: { jsonSchema } } } };
+    }
     case "chat": {
       const described = { name, schema, ...(strict !== undefined && { strict }) };
       const format = { type: "json_schema", json_schema: described };

@@ -130,10 +130,10 @@ export function promptFor(
   return { ...rendered, messages: [...own, ...turns] };
 }
 
-/** Anthropic and Gemini refuse a request that has only a system prompt, so there the user says it. */
+/** Anthropic, Bedrock and Gemini refuse a request that has only a system prompt, so there the user says it. */
 export function withUserTurn(messages: Message[], model: string): Message[] {
   const isRefused =
-    /^(anthropic|gemini):/.test(model) && messages.every(({ role }) => role === "system");
+    /^(anthropic|bedrock|gemini):/.test(model) && messages.every(({ role }) => role === "system");
   return isRefused
     ? messages.map((one, at) => (at === messages.length - 1 ? { ...one, role: "user" } : one))
     : messages;

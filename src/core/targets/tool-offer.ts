@@ -42,6 +42,7 @@ export interface ToolSources {
 const LACKING: Record<string, ("forced" | "none" | "single")[]> = {
   ollama: ["forced", "none", "single"],
   custom: ["forced", "none", "single"],
+  bedrock: ["none", "single"],
   gemini: ["single"],
   vscode: ["none", "single"],
 };

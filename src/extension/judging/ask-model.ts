@@ -8,6 +8,12 @@ import { rememberedAddress } from "../settings";
 import { askAddress } from "./address";
 import type { Keys } from "./keys";
 
+const ADDRESS_HINTS: Partial<Record<ProviderDescription["name"], string>> = {
+  "openai-compatible": "It usually ends in /v1.",
+  azure: "Paste it as the portal shows it.",
+  bedrock: "Change the region in it to that of your Bedrock API key.",
+};
+
 interface Names {
   names: string[];
   /** Why the server's own list is missing. */
@@ -21,12 +27,12 @@ export async function askModel(
 ): Promise<ModelSpec | undefined> {
   const { keyNeed, listModels } = await loadEngine();
   const { editorConnection } = await loadConnection();
-  const { name, title, defaultBaseUrl, keyRequired, exampleModel } = provider;
+  const { name, title, defaultBaseUrl, regional, keyRequired, exampleModel } = provider;
   let baseUrl = rememberedAddress(name);
-  if (defaultBaseUrl === undefined || !keyRequired) {
+  if (defaultBaseUrl === undefined || regional || !keyRequired) {
     baseUrl = await askAddress({
       title: `JudgeLens: the address (${title})`,
-      prompt: name === "openai-compatible" ? "It usually ends in /v1." : undefined,
+      prompt: ADDRESS_HINTS[name],
       value: baseUrl ?? defaultBaseUrl,
     });
     if (baseUrl === undefined) return undefined;
@@ -40,7 +46,8 @@ export async function askModel(
     const connection = editorConnection(() => Promise.resolve(key));
     const listed = await listModels(name, baseUrl, connection);
     if ("error" in listed) return { names: examples, problem: listed.error.message };
-    return { names: listed.models };
+    // Bedrock has no list to give.
+    return { names: regional ? examples : listed.models };
   }
   const model = await pickOrType(list());
   return model === undefined ? undefined : { model: `${name}:${model}`, baseUrl };

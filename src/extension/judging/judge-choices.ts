@@ -62,8 +62,9 @@ export async function providerChoices(keys: Keys, { offline = true } = {}): Prom
   ];
 }
 
-function describeNeeds({ keyRequired, defaultBaseUrl }: ProviderDescription): string {
+function describeNeeds({ keyRequired, defaultBaseUrl, regional }: ProviderDescription): string {
   if (!keyRequired) return "by its address";
+  if (regional) return "needs a region and an API key";
   return defaultBaseUrl ? "needs an API key" : "needs an address and an API key";
 }
 

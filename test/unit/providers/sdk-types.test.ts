@@ -18,12 +18,19 @@ import {
 
 const OPENAI = 'import("openai/resources/chat/completions").ChatCompletionCreateParamsNonStreaming';
 
+const ON_WIRE = `type OnWire<T> = T extends Uint8Array ? string
+  : T extends (infer Item)[] ? OnWire<Item>[]
+  : T extends object ? { [Key in keyof T]: Key extends "json" | "input" ? T[Key] : OnWire<T[Key]> }
+  : T;`;
+
 const TYPES = {
   openai: OPENAI,
   azure: OPENAI,
   responses: 'import("openai/resources/responses/responses").ResponseCreateParamsNonStreaming',
   groq: 'import("groq-sdk/resources/chat/completions").ChatCompletionCreateParamsNonStreaming',
   anthropic: 'import("@anthropic-ai/sdk/resources/messages").MessageCreateParamsNonStreaming',
+  // The model is in the path, and bytes go as base64.
+  bedrock: 'Omit<OnWire<import("@aws-sdk/client-bedrock-runtime").ConverseRequest>, "modelId">',
   // The SDK has no type for a whole body, as it rearranges its own parameters. It has one for each field.
   gemini: `{
     contents: import("@google/genai").Content[];
@@ -44,6 +51,7 @@ const FIELDS = {
   responses: ["parameters", "image_url", "call_id"],
   groq: ["parameters", "image_url", "tool_call_id"],
   anthropic: ["input_schema", "media_type", "tool_use_id"],
+  bedrock: ["inputSchema", "bytes", "toolResult"],
   gemini: ["parametersJsonSchema", "inlineData", "functionResponse"],
   ollama: ["parameters", "images", "tool_name"],
 };
@@ -82,7 +90,7 @@ describe("requests with tools and images", () => {
     const messages = [
       { role: "system", content: "Be brief." },
       { ...withImage(), images: [{ url: PNG, at: 7, detail: "low" }] },
-      provider === "ollama" ? QUESTION : withImage(ADDRESS),
+      /^(ollama|bedrock)$/.test(provider) ? QUESTION : withImage(ADDRESS),
     ];
     const tools = [{ ...TOOLS[0], strict: true }, TOOLS[1]];
     const send = (request) =>
@@ -113,7 +121,7 @@ describe("requests with tools and images", () => {
     const cases = [];
     for (const [provider, type] of Object.entries(TYPES)) {
       const sources = (await bodiesOf(provider)).map(
-        (body) => `export default ${body} satisfies ${type};`,
+        (body) => `export default ${body} satisfies ${type}; ${ON_WIRE}`,
       );
       cases.push(...sources.map((source) => ({ provider, source })));
       for (const field of FIELDS[provider] ?? []) {

@@ -25,6 +25,9 @@ export const replies = {
   anthropic: (more = {}) => ({
     body: { content: [{ type: "text", text: VERDICT }], stop_reason: "end_turn", ...more },
   }),
+  bedrock: (more = {}, content: unknown[] = [{ text: VERDICT }]) => ({
+    body: { output: { message: { role: "assistant", content } }, stopReason: "end_turn", ...more },
+  }),
   gemini: (candidate = {}, more = {}) => ({
     body: {
       candidates: [{ content: { parts: [{ text: VERDICT }] }, finishReason: "STOP", ...candidate }],

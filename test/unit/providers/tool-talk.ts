@@ -52,6 +52,12 @@ export const RESPONSE_ITEMS = [
 
 export const CALLING_RESPONSE = response({ output: RESPONSE_ITEMS });
 
+export const BEDROCK_BLOCKS = [
+  { reasoningContent: { reasoningText: { text: "Look it up.", signature: "c2lnbmVk" } } },
+  { toolUse: { toolUseId: "t1", name: "tides", input: { port: "Oban" } } },
+  { toolUse: { toolUseId: "t2", name: "clock", input: {} } },
+];
+
 export const GEMINI_PARTS = [
   { text: "Look it up.", thought: true },
   { functionCall: { name: "tides", args: { port: "Oban" } }, thoughtSignature: "c2lnbmVk" },
@@ -70,6 +76,7 @@ export const CALLING = {
   groq: chat({ reasoning: "Look it up." }),
   "openai-compatible": chat({ reasoning_content: "Look it up." }),
   anthropic: replies.anthropic({ content: ANTHROPIC_BLOCKS, stop_reason: "tool_use" }),
+  bedrock: replies.bedrock({ stopReason: "tool_use" }, BEDROCK_BLOCKS),
   gemini: replies.gemini({ content: { role: "model", parts: GEMINI_PARTS } }),
   ollama: replies.ollama({
     message: { content: "", thinking: "Look it up.", tool_calls: OLLAMA_CALLS },

@@ -32,11 +32,13 @@ export function readToolList(value: unknown): ListedTool[] {
 
 export function readListedTool(item: unknown): ListedTool {
   if (typeof item === "string") return { name: item };
-  const wrapped = member(item, "function");
+  const wrapped = member(item, "function", "toolSpec");
   const written = isObject(wrapped) ? wrapped : item;
   const name = member(written, "name", "tool_name", "tool");
   const type = member(item, "type");
-  const schema = structured(member(written, ...SCHEMA_KEYS));
+  const given = structured(member(written, ...SCHEMA_KEYS));
+  // Bedrock wraps the schema once more.
+  const schema = member(item, "toolSpec") ? (member(given, "json") ?? given) : given;
   const isFunction = type === undefined || type === "function" || schema !== undefined;
   if (!isFunction || typeof name !== "string") return notAFunction(item, name ?? type);
 
