@@ -5,6 +5,7 @@ import { UserError } from "../core/errors";
 import type { JsonObject } from "../core/json";
 import { EXAMPLE_MODELS } from "../core/models/example-models";
 import type { ModelReply } from "../core/models/model";
+import { cacheUsage } from "../core/spending/cost";
 import type { SchemaMode } from "./adapter";
 import { UNSUPPORTED_KEYWORDS } from "./anthropic";
 import { bedrockTool, bedrockTurns, contentSchema, readContent } from "./bedrock-content";
@@ -185,6 +186,7 @@ function readResponse(body: JsonObject): ModelReply {
     usage: usage && {
       inputTokens: usage.inputTokens + usage.cacheReadInputTokens + usage.cacheWriteInputTokens,
       outputTokens: usage.outputTokens,
+      ...cacheUsage(usage.cacheReadInputTokens, usage.cacheWriteInputTokens),
     },
   };
   switch (reason) {

@@ -5,7 +5,13 @@ import * as z from "zod";
 import { isObject, type JsonObject } from "../core/json";
 import { partsOf } from "../core/models/message-parts";
 import type { Image, Message, ModelReply } from "../core/models/model";
-import { CHAT_LIMITS, functionTool, SCHEMA_MODES, verdictInThinking } from "./chat-completions";
+import {
+  cacheCountsSchema,
+  CHAT_LIMITS,
+  functionTool,
+  SCHEMA_MODES,
+  verdictInThinking,
+} from "./chat-completions";
 import { cutOff, refused, unfinished, unlessEmpty } from "./failures";
 import { bearer, postJson, readBody } from "./http";
 import type { Dialect } from "./http-model";
@@ -40,7 +46,11 @@ const responseSchema = z.object({
   status: z.string().nullish(),
   incomplete_details: z.object({ reason: z.string() }).optional().catch(undefined),
   usage: z
-    .object({ input_tokens: z.number(), output_tokens: z.number() })
+    .object({
+      input_tokens: z.number(),
+      output_tokens: z.number(),
+      input_tokens_details: cacheCountsSchema,
+    })
     .optional()
     .catch(undefined),
 });
@@ -133,7 +143,11 @@ function readResponse(body: JsonObject): ModelReply {
   const { output, status, usage, incomplete_details: details } = readBody(responseSchema, body);
   const reply = {
     ...readOutput(output),
-    usage: usage && { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens },
+    usage: usage && {
+      inputTokens: usage.input_tokens,
+      outputTokens: usage.output_tokens,
+      ...usage.input_tokens_details,
+    },
   };
   const refusal = output.flatMap(({ content }) => content ?? []).find((part) => part.refusal);
   if (refusal?.refusal) throw refused(reply, refusal.refusal);

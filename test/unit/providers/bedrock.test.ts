@@ -61,7 +61,10 @@ describe("Amazon Bedrock", () => {
         textFormat: { type: "json_schema", structure: { jsonSchema } },
       },
     });
-    assert.deepEqual(reply, { text: VERDICT, usage: { inputTokens: 113, outputTokens: 5 } });
+    assert.deepEqual(reply, {
+      text: VERDICT,
+      usage: { inputTokens: 113, outputTokens: 5, cacheReadTokens: 10, cacheWriteTokens: 100 },
+    });
   });
 
   it("puts an ARN into one segment of the path", async () => {

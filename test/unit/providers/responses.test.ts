@@ -44,7 +44,11 @@ describe("the Responses API", () => {
     bench.call(freshModel("openai"), answer, { ...AT_RESPONSES, ...spec });
 
   it("asks a judge with its schema, stores nothing, and counts the tokens", async () => {
-    const usage = { input_tokens: 30, output_tokens: 12 };
+    const usage = {
+      input_tokens: 30,
+      output_tokens: 12,
+      input_tokens_details: { cached_tokens: 8 },
+    };
     const output = [said("Let me see.", "commentary"), said(VERDICT, "final_answer")];
     const reply = await call(response({ output, usage }), { maxTokens: 50 });
     const { model: _, ...body } = bench.sent().body;
@@ -54,7 +58,10 @@ describe("the Responses API", () => {
       max_output_tokens: 50,
       text: { format: { type: "json_schema", name: "judgment", strict: true, schema: SCHEMA } },
     });
-    assert.deepEqual(reply, { text: VERDICT, usage: { inputTokens: 30, outputTokens: 12 } });
+    assert.deepEqual(reply, {
+      text: VERDICT,
+      usage: { inputTokens: 30, outputTokens: 12, cacheReadTokens: 8 },
+    });
   });
 
   it("writes a target's params in its own names", async () => {
