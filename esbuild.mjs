@@ -95,6 +95,18 @@ function withPlainExports(chunk) {
   });
 }
 
+/** What the worker's thread loads for a heavy row. The command, the library and the editor share it. */
+async function buildRowWork() {
+  const { outputFiles } = await build({
+    ...shared,
+    entryPoints: ["src/engine/rows/row-work.ts"],
+    outfile: "dist/row-work.cjs",
+    platform: "node",
+    target: "node20",
+  });
+  return outputFiles;
+}
+
 const parts = {
   // One library file serves both import and require, so a program never has two registries.
   npm: async () => [
@@ -118,6 +130,7 @@ const parts = {
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const files = [
   copyOf("node_modules/sql.js/dist/sql-wasm.wasm", "dist/sql-wasm.wasm"),
+  ...(await buildRowWork()),
   ...(await Promise.all(chosen.map((name) => parts[name]()))).flat(),
 ];
 // Some tests build while others run the bundles, so no entry may name a chunk that is yet to come.

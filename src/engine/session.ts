@@ -14,6 +14,7 @@ import { FallbackChain } from "./calls/fallback-chain";
 import type { Answered, Role } from "./calls/query";
 import type { CallEnvironment } from "./calls/rate-limited-client";
 import { Cancellation } from "./cancellation";
+import { CheckWorker } from "./rows/check-worker";
 import { Checker } from "./rows/checker";
 import type { AskOptions, RowContext } from "./rows/context";
 import { type Generated, generateRow } from "./rows/generate";
@@ -53,7 +54,8 @@ export class Session implements RowContext {
   readonly judging: Judging;
   readonly generation: Generation | undefined;
   readonly similarity: SimilarityMeter | undefined;
-  readonly checker = new Checker();
+  readonly worker = new CheckWorker();
+  readonly checker = new Checker(this.worker);
   readonly cancellation = new Cancellation();
   /** Called whenever a call has left its slot. */
   onSlotFreed: (() => void) | undefined;
@@ -91,7 +93,7 @@ export class Session implements RowContext {
       models.embeddings &&
       new SimilarityMeter(new Embedder(models.embeddings, environment, caches.embeddings));
 
-    cancellation.cancelled.listen(() => this.checker.close());
+    cancellation.cancelled.listen(() => this.worker.close());
     if (signal?.aborted) this.cancel();
     signal?.addEventListener("abort", this.cancel);
   }
@@ -138,7 +140,7 @@ export class Session implements RowContext {
     const { caches = {}, ledger, signal } = this.options;
     signal?.removeEventListener("abort", this.cancel);
     const parts = [
-      this.checker,
+      this.worker,
       this.similarity,
       ledger,
       caches.judge,

@@ -12,9 +12,16 @@ import { placeOf } from "./route";
 
 /** Compiling a schema holds up every other request. */
 const LONGEST_SCHEMA = 8000;
+/** Each entry of these lists adds to the work on every row. */
+const LONGEST_LISTS = { criteria: 100, rubric: 1000, checks: 1000 };
 
 export async function checkSettings(settings: OrderSettings): Promise<void> {
   const { judge, ...suite } = settings;
+  for (const [name, limit] of Object.entries(LONGEST_LISTS)) {
+    const list = (suite as Record<string, unknown>)[name];
+    if (!Array.isArray(list) || list.length <= limit) continue;
+    throw tooLarge(`${name} has ${list.length} entries, and the limit is ${limit}. Send fewer.`);
+  }
   const [mistake] = checkSuite(suite).mistakes;
   if (mistake) throw invalid(`${placeOf(mistake.path)} ${mistake.message}`);
   const checks = suite.checks?.map(readCheck);

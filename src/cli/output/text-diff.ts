@@ -3,6 +3,8 @@ import { plain, styled } from "./terminal";
 
 /** The work grows with the length times the number of edits. */
 const LIMITS = { maxEditLength: 400 };
+/** Finding the words alone takes quadratic time on Node 20. The panel has the same bound. */
+const MAX_CHARACTERS = 100_000;
 const UNCHANGED_SHOWN = 40;
 const CHANGED_SHOWN = 80;
 const PARTS_SHOWN = 24;
@@ -10,7 +12,9 @@ const PARTS_SHOWN = 24;
 /** On one line, in the marks of `git diff --word-diff`, with long stretches cut short. */
 export function wordDiff(before: string, after: string): string {
   const intlSegmenter = new Intl.Segmenter(undefined, { granularity: "word" });
-  const changes = diffWordsWithSpace(plain(before), plain(after), { ...LIMITS, intlSegmenter });
+  const changes =
+    before.length + after.length <= MAX_CHARACTERS &&
+    diffWordsWithSpace(plain(before), plain(after), { ...LIMITS, intlSegmenter });
   if (!changes) return removed(plain(before)) + added(plain(after));
 
   // Changes that only a space parts read better as one phrase.

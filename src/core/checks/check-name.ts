@@ -8,10 +8,16 @@ const MOST_VALUES = 4;
 
 /** A text with each secret and personal datum replaced by what it is. */
 export function masked(text: string): string {
-  return findLeaks(text, [...SECRETS, ...Object.values(PERSONAL_DATA)]).reduceRight(
-    (rest, { what, start, end }) => `${rest.slice(0, start)}[${what}]${rest.slice(end)}`,
-    text,
-  );
+  let shown = "";
+  let from = 0;
+  for (const { what, start, end } of findLeaks(text, [
+    ...SECRETS,
+    ...Object.values(PERSONAL_DATA),
+  ])) {
+    shown += `${text.slice(from, start)}[${what}]`;
+    from = end;
+  }
+  return shown + text.slice(from);
 }
 
 /** What a check forbids may itself be a secret, and names go into logs. */

@@ -64,7 +64,8 @@ function observeText(check: TextTest, answer: string): Observation {
     return { holds, seen: `The answer starts ${holds ? "that way" : "differently"}.` };
   }
   const present = values.filter((value) => text.includes(fold(value)));
-  const absent = values.filter((value) => !present.includes(value));
+  const found = new Set(present);
+  const absent = values.filter((value) => !found.has(value));
   return (type === "contains" ? absent.length === 0 : present.length > 0)
     ? { holds: true, seen: `The answer has ${quoted(present, check)}.` }
     : { holds: false, seen: `The answer lacks ${quoted(absent, check)}.` };

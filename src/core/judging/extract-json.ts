@@ -14,6 +14,8 @@ const THINKING_START = /^\s*(?:<(?:think|thinking|reasoning)>|\[THINK\])/i;
 const OBJECT_START = /\{\s*"/;
 const KEY_END = /"\s*:/g;
 const STRING = /"(?:[^"\\]|\\[\s\S])*"/.source;
+/** A quote that nothing closes takes the rest, or every later quote would be read to the end too. */
+const UNCLOSED = /"[\s\S]*/.source;
 
 /** What may stand around a verdict without being prose. */
 const WRAPPING = /```(?:json)?|<\|[a-z_]+\|>|\p{Cf}/giu;
@@ -89,7 +91,7 @@ function countKeys(value: unknown): number {
   return count;
 }
 
-const STRING_OR_TRAILING_COMMA = new RegExp(`${STRING}|,(?=\\s*[}\\]])`, "g");
+const STRING_OR_TRAILING_COMMA = new RegExp(`${STRING}|${UNCLOSED}|,(?=\\s*[}\\]])`, "g");
 
 /** Fixes only what cannot change the meaning. A cut-off reply is never completed. */
 function fixSyntax(json: string): string {
@@ -100,9 +102,13 @@ function fixSyntax(json: string): string {
 
 function endOfObject(text: string, start: number): number | undefined {
   let depth = 0;
-  for (const token of text.slice(start).matchAll(new RegExp(`${STRING}|[{}]`, "g"))) {
+  let tokens = new RegExp(`${STRING}|["{}]`, "g");
+  tokens.lastIndex = start;
+  for (let token = tokens.exec(text); token; token = tokens.exec(text)) {
     if (token[0] === "{") depth++;
-    if (token[0] === "}" && --depth === 0) return start + token.index + 1;
+    if (token[0] === "}" && --depth === 0) return token.index + 1;
+    // After a quote that nothing closes, no string can follow.
+    if (token[0] === '"') tokens = Object.assign(/[{}]/g, { lastIndex: tokens.lastIndex });
   }
   return undefined;
 }

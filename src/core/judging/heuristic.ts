@@ -30,13 +30,31 @@ export interface Guess {
   reason: string;
 }
 
+interface Counts {
+  wanted: number;
+  shared: number;
+  words: number;
+}
+
+/** By the answer. Every criterion goes by the same counts, so the texts are read once. */
+const countsOfRows = new WeakMap<RowContent, Map<string, Counts>>();
+
+function countsFor(row: RowContent, answer: string): Counts {
+  const ofRow = countsOfRows.get(row) ?? new Map<string, Counts>();
+  const known = ofRow.get(answer);
+  if (known) return known;
+  const wanted = keyWords(referencesOf(row)[0] ?? inputText(row));
+  const shared = countShared(wanted, keyWords(answer));
+  const counts = { wanted: wanted.size, shared, words: wordsOf(answer).length };
+  countsOfRows.set(row, ofRow.set(answer, counts));
+  return counts;
+}
+
 /** The offline judge's rule of thumb: shared key words and length. It understands nothing. */
 export function guessScore(row: RowContent, answer: string, criterion: Criterion): Guess {
   const [reference] = referencesOf(row);
-  const wanted = keyWords(reference ?? inputText(row));
-  const shared = countShared(wanted, keyWords(answer));
-  const overlap = wanted.size === 0 ? 0 : Math.sqrt(shared / wanted.size);
-  const words = wordsOf(answer).length;
+  const { wanted, shared, words } = countsFor(row, answer);
+  const overlap = wanted === 0 ? 0 : Math.sqrt(shared / wanted);
 
   let quality = overlap;
   if (reference === undefined) {
@@ -51,7 +69,7 @@ export function guessScore(row: RowContent, answer: string, criterion: Criterion
   const source = reference === undefined ? "input" : "reference";
   return {
     score: Math.min(max, Math.max(min, rounded)),
-    reason: `repeats ${shared} of the ${source}'s ${wanted.size} key words, in ${words} words`,
+    reason: `repeats ${shared} of the ${source}'s ${wanted} key words, in ${words} words`,
   };
 }
 
@@ -61,9 +79,12 @@ export function guessFromAnswer(row: RowContent, criterion: Criterion): Guess {
 }
 
 /** A statement counts as met when the answer repeats at least half of its key words. */
-export function guessStatement(text: string, answer: string): { reason: string; met: boolean } {
+export function guessStatement(
+  text: string,
+  ofAnswer: Set<string>,
+): { reason: string; met: boolean } {
   const wanted = keyWords(text);
-  const shared = countShared(wanted, keyWords(answer));
+  const shared = countShared(wanted, ofAnswer);
   return {
     reason: `Offline heuristic: the answer repeats ${shared} of the statement's ${wanted.size} key words.`,
     met: shared > 0 && shared >= wanted.size / 2,

@@ -2,7 +2,7 @@ import type * as z from "zod";
 import type { CheckResult } from "../checks/check";
 import type { RowContent } from "../datasets/row";
 import type { ModelRequest } from "../models/model";
-import type { Findings, Place, Verdict, Winner } from "../runs/verdict";
+import type { Findings, Place, RowError, Verdict, Winner } from "../runs/verdict";
 import type { Scale } from "../scale";
 import type { LeaderboardEntry } from "../stats/leaderboard";
 import type { GameResult } from "../stats/standings";
@@ -50,6 +50,10 @@ export interface Judging<Reply = unknown> {
     samples: Sample<Reply>[],
     checks: CheckResult[],
   ): Verdict | NotApplicable;
+  /** Why the row is more work than the mode takes on. Nothing else is asked about such a row. */
+  overLimit?(row: RowContent): RowError | undefined;
+  /** Whether `checks`, `freeFindings` and `verdict` may take long, and so need another thread. */
+  isHeavy?(row: RowContent): boolean;
   /** The answer under test, which metrics measure. Default: `output`. */
   candidate?(row: RowContent): string | undefined;
   /**

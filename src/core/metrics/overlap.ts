@@ -1,61 +1,106 @@
+import { MAX_WORD_PAIRS, overLimit } from "../judging/row-limits";
+import type { RowError } from "../runs/verdict";
+import { sum } from "../stats/describe";
 import type { Metrics } from "./metrics";
 
 /** The metrics that need no model. Each takes the reference that suits it best. */
-export function overlapMetrics(answer: string, references: readonly string[]): Metrics {
-  const words = answerTokens(answer);
+export function measureOverlap(
+  answer: string,
+  references: readonly string[],
+): { metrics: Metrics } | { error: RowError } {
   const tokens = rougeTokens(answer);
-  const wanted = references.map((text) => ({
-    words: answerTokens(text),
-    tokens: rougeTokens(text),
-  }));
-  const best = (measure: (reference: (typeof wanted)[number]) => number): number =>
-    Math.max(...wanted.map(measure));
+  const wantedTokens = references.map(rougeTokens);
+  const error = overLimit(
+    tokens.length * sum(wantedTokens.map(({ length }) => length)),
+    MAX_WORD_PAIRS,
+    "pairs of a word of the answer and a word of a reference for ROUGE-L to compare",
+    "Shorten them, or split them into several rows.",
+  );
+  if (error) return { error };
+
+  const words = answerTokens(answer);
+  const wantedWords = references.map(answerTokens);
+  const joined = words.join(" ");
   return {
-    exactMatch: best((reference) => Number(words.join(" ") === reference.words.join(" "))),
-    tokenF1: best((reference) => fMeasure(words, reference.words, sharedCount)),
-    rouge1: best((reference) => fMeasure(tokens, reference.tokens, sharedCount)),
-    rougeL: best((reference) => fMeasure(tokens, reference.tokens, commonSubsequenceLength)),
+    metrics: {
+      exactMatch: Number(wantedWords.some((wanted) => wanted.join(" ") === joined)),
+      tokenF1: bestFMeasure(words, wantedWords, sharedCounts),
+      rouge1: bestFMeasure(tokens, wantedTokens, sharedCounts),
+      rougeL: bestFMeasure(tokens, wantedTokens, commonSubsequenceLengths),
+    },
   };
 }
 
-type Overlap = (first: string[], second: string[]) => number;
+/** How much the answer shares with each reference. */
+type Overlap = (answer: string[], references: string[][]) => number[];
 
 /** The harmonic mean of precision and recall. */
-function fMeasure(first: string[], second: string[], overlap: Overlap): number {
-  const shared = overlap(first, second);
-  return shared === 0 ? 0 : (2 * shared) / (first.length + second.length);
+function bestFMeasure(answer: string[], references: string[][], overlap: Overlap): number {
+  const counts = overlap(answer, references);
+  return references.reduce((best, { length }, index) => {
+    const shared = counts[index] ?? 0;
+    return shared === 0 ? best : Math.max(best, (2 * shared) / (answer.length + length));
+  }, 0);
 }
 
-function sharedCount(first: string[], second: string[]): number {
-  const left = new Map<string, number>();
-  for (const token of first) left.set(token, (left.get(token) ?? 0) + 1);
-  let shared = 0;
-  for (const token of second) {
-    const count = left.get(token);
-    if (!count) continue;
-    left.set(token, count - 1);
-    shared++;
-  }
-  return shared;
+function sharedCounts(answer: string[], references: string[][]): number[] {
+  const available = countsOf(answer);
+  return references.map((reference) => {
+    let shared = 0;
+    for (const [token, count] of countsOf(reference)) {
+      shared += Math.min(count, available.get(token) ?? 0);
+    }
+    return shared;
+  });
 }
+
+function countsOf(tokens: string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const token of tokens) counts.set(token, (counts.get(token) ?? 0) + 1);
+  return counts;
+}
+
+/** So that the sum of two strips and a carry is still a small integer. */
+const STRIP = 30;
+const ONES = 2 ** STRIP - 1;
 
 /**
- * A row of the usual table is held as the bits of one number, in which each 0 marks a step up.
- * Filling it cell by cell would stall the editor for seconds on two long documents.
+ * A row of the usual table is held as bits, in which each 0 marks a step up. The table is filled
+ * in strips of 30 of the answer's words, so that memory grows only with the length of the texts.
  */
-function commonSubsequenceLength(first: string[], second: string[]): number {
-  if (first.length > second.length) return commonSubsequenceLength(second, first);
-  const places = new Map<string, bigint>();
-  first.forEach((token, index) => {
-    places.set(token, (places.get(token) ?? 0n) | (1n << BigInt(index)));
+function commonSubsequenceLengths(answer: string[], references: string[][]): number[] {
+  const ids = new Map<string, number>();
+  for (const token of answer) if (!ids.has(token)) ids.set(token, ids.size);
+  // A word that the answer lacks changes no row.
+  const idsOf = (tokens: string[]): number[] => tokens.flatMap((token) => ids.get(token) ?? []);
+  const tables = references.map((reference) => {
+    const words = idsOf(reference);
+    return { words, carries: words.map(() => 0), length: 0 };
   });
-  const ones = (1n << BigInt(first.length)) - 1n;
-  let row = ones;
-  for (const token of second) {
-    const matches = row & (places.get(token) ?? 0n);
-    if (matches !== 0n) row = ((row + matches) | (row - matches)) & ones;
+  const overlapping = tables.filter(({ words }) => words.length > 0);
+  const own = idsOf(answer);
+  const places = new Array<number>(ids.size).fill(0);
+  for (let start = 0; start < own.length; start += STRIP) {
+    const strip = own.slice(start, start + STRIP);
+    strip.forEach((id, bit) => (places[id] = (places[id] ?? 0) | (1 << bit)));
+    for (const table of overlapping) table.length += stepsUp(places, table.words, table.carries);
+    for (const id of strip) places[id] = 0;
   }
-  return (ones ^ row).toString(2).replaceAll("0", "").length;
+  return tables.map(({ length }) => length);
+}
+
+/** Fills one strip. `carries` holds what each row carries over from one strip to the next. */
+function stepsUp(places: number[], words: number[], carries: number[]): number {
+  let row = ONES;
+  for (let at = 0; at < words.length; at++) {
+    const matches = row & (places[words[at] ?? 0] ?? 0);
+    const total = (row + matches + (carries[at] ?? 0)) | 0;
+    carries[at] = total >>> STRIP;
+    row = (total | (row - matches)) & ONES;
+  }
+  let steps = 0;
+  for (let zeros = row ^ ONES; zeros !== 0; zeros &= zeros - 1) steps++;
+  return steps;
 }
 
 /** Scripts that put no spaces between words. Each of their characters counts as a word. */

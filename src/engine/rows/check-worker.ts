@@ -1,7 +1,13 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Worker } from "node:worker_threads";
+import { ROW_WORK, type RowWork } from "./row-work";
 
-/** Where a pattern first matches, or how each JSON text breaks a schema. */
-type Job = { pattern: string; flags: string; text: string } | { code: string; texts: string[] };
+/** Where a pattern first matches, how each JSON text breaks a schema, or a call of `ROW_WORK`. */
+type Job =
+  | { pattern: string; flags: string; text: string }
+  | { code: string; texts: string[] }
+  | { bundle: string; name: keyof RowWork; given: unknown[] };
 
 export type Done<Value> = { value: Value } | { fault: string };
 
@@ -18,7 +24,7 @@ const MOST_TIMEOUTS = 3;
 
 const CURE = "Simplify it: a repeat within a repeat, such as (a+)+, is the usual cause";
 
-/** As text, it needs no file of its own beside each bundle. */
+/** As text, so that a pattern or a schema need not wait for a bundle to load. */
 const SOURCE = `
 const { parentPort } = require("node:worker_threads");
 const { isDeepStrictEqual } = require("node:util");
@@ -65,10 +71,21 @@ function attempt(job) {
   }
 }
 
-parentPort.on("message", (job) => parentPort.postMessage(attempt(job)));
+function callBundle({ bundle, name, given }) {
+  try {
+    return { value: require(bundle).ROW_WORK[name](...given) };
+  } catch (error) {
+    return { fault: "ended with a " + error.name };
+  }
+}
+
+parentPort.on("message", (job) => parentPort.postMessage((job.bundle ? callBundle : attempt)(job)));
 `;
 
-/** Runs an author's patterns and schemas on another thread, in turn, each under a time limit. */
+/**
+ * Another thread, which starts with its first job and takes them in turn: an author's patterns and
+ * schemas, each under a time limit, and the work of heavy rows, which their own limits bound.
+ */
 export class CheckWorker {
   private worker: Promise<Worker> | undefined;
   private readonly waiting: ((done: Done<never>) => void)[] = [];
@@ -82,6 +99,18 @@ export class CheckWorker {
   /** Null for each text that fits. */
   validate(code: string, texts: string[]): Promise<Done<(Violation | null)[]>> {
     return this.send({ code, texts });
+  }
+
+  /** Work that is not `heavy` costs less than handing it over, and is done on this thread. */
+  run<Name extends keyof RowWork>(
+    heavy: boolean,
+    name: Name,
+    ...given: Parameters<RowWork[Name]>
+  ): Done<ReturnType<RowWork[Name]>> | Promise<Done<ReturnType<RowWork[Name]>>> {
+    const bundle = heavy && join(__dirname, "row-work.cjs");
+    // A program that has bundled the library into a file of its own lacks ours.
+    if (bundle && existsSync(bundle)) return this.send({ bundle, name, given });
+    return { value: Reflect.apply(ROW_WORK[name], undefined, given) as ReturnType<RowWork[Name]> };
   }
 
   close(fault = "was stopped"): void {

@@ -1,12 +1,7 @@
 import type { Check, CheckResult, JsonTest, RegexTest } from "../../core/checks/check";
 import { checkName, masked } from "../../core/checks/check-name";
-import {
-  jsonFault,
-  jsonObjectsIn,
-  type Observation,
-  observe,
-  placeIn,
-} from "../../core/checks/plain-tests";
+import { type Observation, placeIn } from "../../core/checks/plain-tests";
+import { checkedCharacters } from "../../core/judging/row-limits";
 import type { RowError } from "../../core/runs/verdict";
 import { excerpt } from "../../core/text";
 import { CheckWorker, type Violation } from "./check-worker";
@@ -18,15 +13,19 @@ type Observed = Observation | { fault: string };
 
 type ObserveCustom = (name: string, answer: string) => Promise<Observed>;
 
+/** Up to these, an answer is checked within a few milliseconds. */
+const LIGHT = { answer: 50_000, checked: 1_000_000 };
+
 /** Carries out the checks of one run. */
 export class Checker {
-  private readonly worker = new CheckWorker();
+  constructor(private readonly worker = new CheckWorker()) {}
 
   async run(checks: Check[], answer: string, custom?: ObserveCustom): Promise<Checked> {
     const results: CheckResult[] = [];
+    const heavy = answer.length > LIGHT.answer || checkedCharacters(checks, answer) > LIGHT.checked;
     for (const check of checks) {
       const name = checkName(check);
-      const observed = await this.observe(check, answer, custom);
+      const observed = await this.observe(check, answer, heavy, custom);
       if ("fault" in observed) {
         const message = `The check ${name} ${observed.fault}.`;
         return { error: { code: "check", message } };
@@ -42,11 +41,12 @@ export class Checker {
     this.worker.close();
   }
 
-  private observe(
+  private async observe(
     check: Check,
     answer: string,
+    heavy: boolean,
     custom?: ObserveCustom,
-  ): Observed | Promise<Observed> {
+  ): Promise<Observed> {
     switch (check.type) {
       case "custom":
         return custom?.(check.test, answer) ?? { fault: "cannot be run here" };
@@ -54,9 +54,11 @@ export class Checker {
         return this.observePattern(check, answer);
       case "json":
       case "containsJson":
-        return this.observeJson(check, answer);
-      default:
-        return observe(check, answer);
+        return this.observeJson(check, answer, heavy);
+      default: {
+        const done = await this.worker.run(heavy, "observe", check, answer);
+        return "fault" in done ? done : done.value;
+      }
     }
   }
 
@@ -68,10 +70,19 @@ export class Checker {
       : { holds: true, seen: `The answer matches at ${placeIn(answer, done.value)}.` };
   }
 
-  private async observeJson({ type, schema }: JsonTest, answer: string): Promise<Observed> {
-    const notJson = type === "json" ? jsonFault(answer) : undefined;
-    if (notJson) return { holds: false, seen: notJson };
-    const texts = type === "json" ? [answer] : jsonObjectsIn(answer);
+  private async observeJson(
+    { type, schema }: JsonTest,
+    answer: string,
+    heavy: boolean,
+  ): Promise<Observed> {
+    const read = await this.worker.run(
+      heavy,
+      type === "json" ? "jsonFault" : "jsonObjectsIn",
+      answer,
+    );
+    if ("fault" in read) return read;
+    if (typeof read.value === "string") return { holds: false, seen: read.value };
+    const texts = read.value ?? [answer];
     if (texts.length === 0) return { holds: false, seen: "The answer has no JSON object." };
     if (!schema) return { holds: true, seen: "The answer has valid JSON." };
 

@@ -5,6 +5,7 @@ import type { JudgingSettings } from "../../core/suite/settings";
 import type { Generation } from "../../core/targets/generation";
 import type { Answered, Query, Role } from "../calls/query";
 import type { Cancellation } from "../cancellation";
+import type { CheckWorker } from "./check-worker";
 import type { Checker } from "./checker";
 import type { SimilarityMeter } from "./similarity";
 
@@ -13,6 +14,7 @@ export interface RowContext {
   readonly settings: JudgingSettings;
   readonly judging: Judging;
   readonly generation: Generation | undefined;
+  readonly worker: CheckWorker;
   readonly checker: Checker;
   readonly similarity: SimilarityMeter | undefined;
   readonly cancellation: Cancellation;

@@ -4,13 +4,20 @@ import { referencesOf, type RowContent } from "../../core/datasets/row";
 import { candidateOf, type Judging } from "../../core/judging/mode";
 import { freeOutcome } from "../../core/metrics/free-outcome";
 import type { Measured, Metrics } from "../../core/metrics/metrics";
-import { overlapMetrics } from "../../core/metrics/overlap";
 import { NO_JUDGE } from "../../core/models/model";
 import type { RowRecord } from "../../core/runs/run";
 import type { Outcome, RowError, Verdict } from "../../core/runs/verdict";
 import type { Checked } from "./checker";
 import type { RowContext } from "./context";
 import { measureCustom, observeCustom } from "./custom-parts";
+import {
+  checkedAnswers,
+  freeFindings,
+  modeChecks,
+  overLimits,
+  overlapOf,
+  verdictOf,
+} from "./heavy-work";
 import { type Drawn, drawSamples } from "./sampling";
 
 export type Judged = Pick<RowRecord, "outcome" | "exchanges" | "checks" | "metrics">;
@@ -46,20 +53,24 @@ export async function judgeRow(
   context: RowContext,
   options: JudgeOptions,
 ): Promise<Judged> {
+  const tooLarge = overLimits(row, context);
+  if (tooLarge) return { outcome: { status: "error", error: tooLarge }, exchanges: [] };
   const checked = options.checks ? { results: options.checks } : await checkRow(row, context);
   if ("error" in checked) return unlessCancelled(checked.error, context);
   const measures = options.metrics ?? true;
+  const overlap = measures ? await overlapOf(row, context) : {};
+  if ("error" in overlap) return unlessCancelled(overlap.error, context);
   const custom = measures ? await measureCustom(row, context) : {};
   if ("error" in custom) return unlessCancelled(custom.error, context);
 
   const checks = checked.results;
   // The embeddings and the judge are asked side by side.
   const measuring: Promise<Measured> = measures
-    ? measureRow(row, context, custom.metrics)
+    ? measureRow(row, context, overlap.metrics, custom.metrics)
     : Promise.resolve({});
   const { outcome, exchanges } =
     !needsJudge(row, context) && rowFailures(checks).length === 0
-      ? withoutJudge(row, checks, await measuring, context)
+      ? await withoutJudge(row, checks, await measuring, context)
       : await askJudge(row, checks, context, options);
   const { metrics, error } = await measuring;
   return {
@@ -81,14 +92,19 @@ function needsJudge(row: RowContent, { settings, judging }: RowContext): boolean
   return settings.judge.model !== NO_JUDGE && !judging.checksSuffice?.(row);
 }
 
-function withoutJudge(
+async function withoutJudge(
   row: RowContent,
   checks: CheckResult[],
   measured: Measured,
-  { settings, judging, cancellation }: RowContext,
-): Judged {
+  context: RowContext,
+): Promise<Judged> {
+  const { settings, judging, cancellation } = context;
   let outcome = freeOutcome(checks, measured, settings);
-  if (outcome.status === "scored") outcome.verdict.findings = judging.freeFindings?.(row);
+  if (outcome.status === "scored") {
+    const found = await freeFindings(row, context, judging);
+    if ("error" in found) return unlessCancelled(found.error, context);
+    outcome.verdict.findings = found.value;
+  }
   if (measured.error?.code === "halted")
     outcome = { status: "skipped", reason: cancellation.reason };
   return { outcome, exchanges: [] };
@@ -102,8 +118,12 @@ async function askJudge(
 ): Promise<Judged> {
   const { settings } = context;
   const failures = rowFailures(checks);
-  function failed(judged?: Verdict): Outcome {
-    const findings = judged?.findings ?? judging.freeFindings?.(row);
+  async function failed(judged?: Verdict): Promise<Outcome> {
+    const found = judged?.findings
+      ? { value: judged.findings }
+      : await freeFindings(row, context, judging);
+    if ("error" in found) return unlessCancelled(found.error, context).outcome;
+    const findings = found.value;
     return {
       status: "scored",
       verdict: { ...failedVerdict(failures, settings, judged), findings },
@@ -111,7 +131,7 @@ async function askJudge(
   }
 
   const asksAnyway = settings.judgeFailedRows && needsJudge(row, context);
-  if (failures.length > 0 && !asksAnyway) return { outcome: failed(), exchanges: [] };
+  if (failures.length > 0 && !asksAnyway) return { outcome: await failed(), exchanges: [] };
   if (judge === false) return { outcome: HELD, exchanges: [] };
 
   const drawn = await drawSamples(judging.questions(row, checks), context, {
@@ -121,18 +141,22 @@ async function askJudge(
   const { exchanges } = drawn;
   if (drawn.halted)
     return { outcome: { status: "skipped", reason: context.cancellation.reason }, exchanges };
-  const outcome = outcomeOf(row, drawn, checks, judging);
+  const outcome = await outcomeOf(row, drawn, checks, context, judging);
   if (failures.length === 0) return { outcome, exchanges };
   // The row has its score, whatever became of the judge's part.
-  return { outcome: failed(outcome.status === "scored" ? outcome.verdict : undefined), exchanges };
+  return {
+    outcome: await failed(outcome.status === "scored" ? outcome.verdict : undefined),
+    exchanges,
+  };
 }
 
-function outcomeOf(
+async function outcomeOf(
   row: RowContent,
   { succeeded, failures }: Drawn,
   checks: CheckResult[],
+  context: RowContext,
   judging: Judging,
-): Outcome {
+): Promise<Outcome> {
   const [failure] = failures;
   const total = succeeded.length + failures.length;
   const share = `${failures.length} of ${total} samples failed. `;
@@ -140,7 +164,9 @@ function outcomeOf(
     const message = total > 1 ? share + failure.message : failure.message;
     return { status: "error", error: { code: failure.code, message } };
   }
-  const verdict = judging.verdict(row, succeeded, checks);
+  const reached = await verdictOf(row, succeeded, checks, context, judging);
+  if ("error" in reached) return unlessCancelled(reached.error, context).outcome;
+  const verdict = reached.value;
   if ("notApplicable" in verdict)
     return { status: "not-applicable", reason: verdict.notApplicable };
   const outcome = { status: "scored", verdict } as const;
@@ -155,18 +181,19 @@ function noted(outcome: Outcome, note: string): Outcome {
 /** The mode's own checks, then the suite's, then the row's. */
 async function checkRow(row: RowContent, context: RowContext): Promise<Checked> {
   const { settings, judging, checker } = context;
-  const results: CheckResult[] = [...(judging.checks?.(row) ?? [])];
+  const ofMode = await modeChecks(row, context);
+  if ("error" in ofMode) return ofMode;
+  const results: CheckResult[] = [...(ofMode.value ?? [])];
   const checks = [...(settings.checks ?? []), ...(row.checks ?? [])];
   if (checks.length === 0) return { results };
   // There is no answer to pass or to fail them.
   if (row.endedBy) return rowFailures(results).length > 0 ? { results } : { error: UNANSWERED };
-  const answers = judging.checkedAnswers?.(row) ?? [{ text: candidateOf(row, judging) ?? "" }];
-  for (const { name, text } of answers) {
+  for (const { name, text } of checkedAnswers(row, judging)) {
     const checked = await checker.run(checks, text, (test, answer) =>
       observeCustom(test, answer, row, context),
     );
     if ("error" in checked) return checked;
-    results.push(...checked.results.map((result) => ({ ...result, output: name })));
+    for (const result of checked.results) results.push({ ...result, output: name });
   }
   return { results };
 }
@@ -175,12 +202,13 @@ async function checkRow(row: RowContent, context: RowContext): Promise<Checked> 
 async function measureRow(
   row: RowContent,
   { judging, similarity: meter }: RowContext,
-  custom?: Metrics,
+  overlap: Metrics | undefined,
+  custom: Metrics | undefined,
 ): Promise<Measured> {
   const references = referencesOf(row);
   const answer = candidateOf(row, judging);
   if (answer === undefined || references.length === 0) return { metrics: custom };
-  const metrics = { ...overlapMetrics(answer, references), ...custom };
+  const metrics = { ...overlap, ...custom };
   if (!meter) return { metrics };
   const similarity = await meter.measure(answer, references);
   return typeof similarity === "number"

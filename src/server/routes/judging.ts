@@ -2,13 +2,14 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from "fastify";
 import { inspectDataset, type OrderSettings, pageOfRows, type Plans, prepare } from "../../app";
 import { headJson, tailJson } from "../../core/export/result-json";
 import type { JsonObject } from "../../core/json";
+import { listOverLimit, TOO_LARGE } from "../../core/judging/row-limits";
 import { NO_JUDGE } from "../../core/models/model";
 import { MODE_NAMES, type ModeName } from "../../core/modes/modes";
 import type { RowError } from "../../core/runs/verdict";
 import { suiteHints } from "../../core/suite/hints";
 import { onceOver } from "../guards";
 import { checkSettings, orderFrom, sourceOf } from "../orders";
-import { blameRequest, failureOf, invalid, shuttingDown } from "../refusal";
+import { blameRequest, failureOf, invalid, shuttingDown, tooLarge } from "../refusal";
 import { consistencyBody, datasetBody, evaluationBody, SETTING_KEYS } from "../request-schemas";
 import * as responses from "../response-schemas";
 import { API, route } from "../route";
@@ -34,6 +35,8 @@ export function addJudgingRoutes(app: FastifyInstance, service: Service): void {
       async handle(request, reply) {
         const signal = whileWanted(request, reply, service);
         const { row, settings } = split(request.body, mode);
+        const long = listOverLimit(row);
+        if (long) throw tooLarge(long.message);
         const task = await checkSettings(settings)
           .then(() => {
             const context = judges.contextFor(settings.judge, request.caller.owner);
@@ -43,6 +46,8 @@ export function addJudgingRoutes(app: FastifyInstance, service: Service): void {
         const [{ view, end }] = await task.start({ signal });
         requireFinished(end);
         const { rows } = await pageOfRows(view, { offset: 0, limit: 1 });
+        const error = rows[0]?.error as RowError | null | undefined;
+        if (error?.code === TOO_LARGE) throw tooLarge(error.message);
         return { ...headJson(view.header), rows, ...tailJson(view.overview()) };
       },
     });

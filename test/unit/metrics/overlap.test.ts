@@ -1,10 +1,16 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { overlapMetrics } from "../../../src/core/metrics/overlap";
+import { measureOverlap } from "../../../src/core/metrics/overlap";
 
 function near(actual, expected, what) {
   assert.ok(Math.abs(actual - expected) < 1e-6, `${what}: ${actual} is not ${expected}`);
+}
+
+function overlapMetrics(answer: string, references: string[]) {
+  const measured = measureOverlap(answer, references);
+  assert.ok("metrics" in measured);
+  return measured.metrics;
 }
 
 describe("overlap metrics", () => {

@@ -15,24 +15,62 @@ function fits(expected: Call, made: Call, withArguments: boolean): boolean {
   return !isStrict(expected, withArguments) || expected.argumentsKey === made.argumentsKey;
 }
 
+/** Calls that are still to be paired, found by their tool and their arguments without a search. */
+class FreeCalls {
+  /** The calls of each tool, and of each of its arguments, last first. */
+  private readonly tools = new Map<string, { all: Call[]; byArguments: Map<string, Call[]> }>();
+  private readonly taken = new Set<Call>();
+
+  constructor(calls: Call[]) {
+    for (const call of calls.toReversed()) {
+      const ofTool = entryOf(this.tools, call.tool, () => ({ all: [], byArguments: new Map() }));
+      ofTool.all.push(call);
+      entryOf(ofTool.byArguments, call.argumentsKey, () => []).push(call);
+    }
+  }
+
+  /** The first that fits. */
+  take({ tool, argumentsKey }: Call, strict: boolean): Call | undefined {
+    const ofTool = this.tools.get(tool);
+    const calls = strict ? ofTool?.byArguments.get(argumentsKey) : ofTool?.all;
+    let call = calls?.pop();
+    while (call && this.taken.has(call)) call = calls?.pop();
+    if (call) this.taken.add(call);
+    return call;
+  }
+}
+
+function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => NoInfer<Value>): Value {
+  const value = map.get(key) ?? make();
+  map.set(key, value);
+  return value;
+}
+
+/** Where the longest run of expected calls ends, from `start`, that `calls` can all be paired with. */
+function endOfRun(expected: Call[], start: number, calls: Call[], withArguments: boolean): number {
+  // They can if each tool has enough calls, and so has each of the arguments that are asked for.
+  const [byTool, byArguments] = [new FreeCalls(calls), new FreeCalls(calls)];
+  for (let end = start; ; end++) {
+    const wanted = expected[end];
+    if (!wanted || !byTool.take(wanted, false)) return end;
+    if (isStrict(wanted, withArguments) && !byArguments.take(wanted, true)) return end;
+  }
+}
+
 /** Calls of one message have no order, so each message's are put in the one that is expected next. */
 function inExpectedOrder(expected: Call[], made: Call[], withArguments: boolean): Call[] {
   const messages = new Map<number, Call[]>();
-  for (const call of made)
-    messages.set(call.message, [...(messages.get(call.message) ?? []), call]);
+  for (const call of made) entryOf(messages, call.message, () => []).push(call);
   if (messages.size === made.length) return made;
   let next = 0;
   return [...messages.values()].flatMap((calls) => {
-    // The longest run of the expected calls that this message makes.
-    let pairs: Pair[] = [];
-    for (let length = 1; next + length <= expected.length; length++) {
-      const longer = pairInAnyOrder(expected.slice(next, next + length), calls, withArguments);
-      if (longer.length < length) break;
-      pairs = longer;
-    }
-    next += pairs.length;
+    const start = next;
+    next = endOfRun(expected, start, calls, withArguments);
+    if (calls.length === 1) return calls;
+    const pairs = pairInAnyOrder(expected.slice(start, next), calls, withArguments);
     // The others may still match, after an expected call that was never made.
-    const others = calls.filter((call) => !pairs.some((pair) => pair[1] === call));
+    const paired = new Set(pairs.map(([, call]) => call));
+    const others = calls.filter((call) => !paired.has(call));
     const ordered = [...pairs, ...pairInAnyOrder(expected.slice(next), others, withArguments)]
       .sort(([one], [other]) => one.number - other.number)
       .map(([, call]) => call);
@@ -62,13 +100,16 @@ function pairInOrder(expected: Call[], made: Call[], withArguments: boolean): Pa
  * a loose step takes any call of its tool, so no other choice could pair more.
  */
 function pairInAnyOrder(expected: Call[], made: Call[], withArguments: boolean): Pair[] {
-  const strict = expected.filter((wanted) => isStrict(wanted, withArguments));
-  const loose = expected.filter((wanted) => !isStrict(wanted, withArguments));
-  const free = [...made];
-  return [...strict, ...loose].flatMap((wanted) => {
-    const index = free.findIndex((call) => fits(wanted, call, withArguments));
-    return index < 0 ? [] : free.splice(index, 1).map((call): Pair => [wanted, call]);
-  });
+  const free = new FreeCalls(made);
+  const pairs: Pair[] = [];
+  for (const strict of [true, false]) {
+    for (const wanted of expected) {
+      if (pairs.length === made.length) return pairs;
+      const call = isStrict(wanted, withArguments) === strict && free.take(wanted, strict);
+      if (call) pairs.push([wanted, call]);
+    }
+  }
+  return pairs;
 }
 
 /** Pairs what matches, and then explains as much of the rest as it can. */
@@ -98,10 +139,20 @@ export function alignCalls(
 
   // In the order of the calls, with a missing one after the step that was expected before it.
   lines.sort((first, second) => (first.step ?? 0) - (second.step ?? 0));
-  for (const wanted of missing) {
-    const before = expected[expected.indexOf(wanted) - 1];
-    const place = before ? lines.findIndex((line) => line.expected === before.number) + 1 : 0;
-    lines.splice(place, 0, { kind: "missing", expected: wanted.number });
+  const missingAfter = new Map<number | undefined, CallDiff[]>();
+  let lastPaired: number | undefined;
+  for (const wanted of expected) {
+    if (!missing.has(wanted)) lastPaired = wanted.number;
+    else
+      entryOf(missingAfter, lastPaired, () => []).push({
+        kind: "missing",
+        expected: wanted.number,
+      });
   }
-  return lines;
+  const after = ({ expected: number }: CallDiff): CallDiff[] =>
+    number === undefined ? [] : (missingAfter.get(number) ?? []);
+  return [
+    ...(missingAfter.get(undefined) ?? []),
+    ...lines.flatMap((line) => [line, ...after(line)]),
+  ];
 }

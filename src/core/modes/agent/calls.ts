@@ -35,7 +35,8 @@ export function callsOf(steps: Step[] = []): Call[] {
 export function hasArgumentsOf(wanted: Call, call: Call): boolean {
   if (!isObject(wanted.values) || !isObject(call.values)) return false;
   const [some, all] = [wanted, call].map(({ argumentsKey }) => membersOf(argumentsKey));
-  return some?.every((one) => all?.includes(one)) ?? false;
+  const members = new Set(all);
+  return some?.every((one) => members.has(one)) ?? false;
 }
 
 function membersOf(key: string): string[] | undefined {

@@ -11,6 +11,7 @@ import { denormalise } from "../../scale";
 import { plainName } from "../../text";
 import { callsOf } from "./calls";
 import { agentFindings } from "./findings";
+import { isHeavyTrace, traceOverLimit } from "./limits";
 import { reviewTrace } from "./review";
 import { type AgentSettings, agentSuite } from "./suite-keys";
 
@@ -68,6 +69,8 @@ function prepare(settings: CommonSettings & { agent?: AgentSettings }): Judging<
   return {
     questions: (row, checks) => (row.endedBy ? unfinished : scoring).questions(row, checks),
     verdict,
+    overLimit: traceOverLimit,
+    isHeavy: isHeavyTrace,
     checks: (row) => reviewTrace(row, settings.agent).results,
     freeFindings: (row) => reviewTrace(row, settings.agent).findings,
   };

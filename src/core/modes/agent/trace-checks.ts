@@ -43,33 +43,36 @@ export const TRACE_CHECKS: Record<AgentCheck, TraceCheck> = {
   trajectory: { name: "trajectory", level: "fail", find: wrongTrajectory },
 };
 
-/** A mistake in a call. One of `remedies` puts it right, if it comes later and works. */
-function mistake(call: Call, message: string, remedies: Call[]): Fault {
-  const recovered =
-    call.failed && remedies.some((next) => next.number > call.number && !next.failed);
+/** A mistake in a call. A later call that works puts it right, and `remedy` is the last such. */
+function mistake(call: Call, message: string, remedy: Call | undefined): Fault {
+  const recovered = call.failed && remedy !== undefined && remedy.number > call.number;
   return { step: call.number, message, recovered };
 }
 
-function callsTo(tool: string, calls: Call[]): Call[] {
-  return calls.filter((call) => call.tool === tool);
+/** The last call that worked, of all and of each tool. */
+function lastWorking(calls: Call[]): { ofAll: Call | undefined; ofTool: Map<string, Call> } {
+  const worked = calls.filter(({ failed }) => !failed);
+  return { ofAll: worked.at(-1), ofTool: new Map(worked.map((call) => [call.tool, call])) };
 }
 
 function malformedCalls({ calls }: Trace): Found {
   if (calls.length === 0) return undefined;
+  const { ofAll, ofTool } = lastWorking(calls);
   return calls.flatMap((call) => {
-    if (call.tool.trim() === "") return mistake(call, "The call names no tool.", calls);
+    if (call.tool.trim() === "") return mistake(call, "The call names no tool.", ofAll);
     if (call.values !== undefined) return [];
     const message = `The arguments of ${quoteTool(call.tool)} are not valid JSON.`;
-    return mistake(call, message, callsTo(call.tool, calls));
+    return mistake(call, message, ofTool.get(call.tool));
   });
 }
 
 function unknownTools({ row: { tools }, calls }: Trace): Found {
   if (!tools || calls.length === 0) return undefined;
   const known = new Set(tools.map(({ name }) => name));
+  const { ofAll } = lastWorking(calls);
   return calls
     .filter(({ tool }) => tool.trim() !== "" && !known.has(tool))
-    .map((call) => mistake(call, `${quoteTool(call.tool)} is not among the tools.`, calls));
+    .map((call) => mistake(call, `${quoteTool(call.tool)} is not among the tools.`, ofAll));
 }
 
 function missingArguments({ row: { tools = [] }, calls }: Trace): Found {
@@ -80,12 +83,13 @@ function missingArguments({ row: { tools = [] }, calls }: Trace): Found {
       required.get(tool) && step.arguments !== undefined && values !== undefined,
   );
   if (checkable.length === 0) return undefined;
+  const { ofTool } = lastWorking(calls);
   return checkable.flatMap((call) => {
-    const given = isObject(call.values) ? Object.keys(call.values) : [];
-    const lacking = required.get(call.tool)?.filter((name) => !given.includes(name)) ?? [];
+    const given = new Set(isObject(call.values) ? Object.keys(call.values) : []);
+    const lacking = required.get(call.tool)?.filter((name) => !given.has(name)) ?? [];
     if (lacking.length === 0) return [];
     const message = `The call to ${quoteTool(call.tool)} lacks ${quoteAll(lacking)}.`;
-    return mistake(call, message, callsTo(call.tool, calls));
+    return mistake(call, message, ofTool.get(call.tool));
   });
 }
 

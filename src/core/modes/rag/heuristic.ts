@@ -14,18 +14,19 @@ const SHARE_FOR_RELEVANCE = 0.25;
 export function guessRagReply(row: RowContent, { measures, graded }: RagTask): RagReply {
   const answer = row.output ?? "";
   const contexts = (row.contexts ?? []).map(keyWords);
+  const holders = holdersOf(contexts);
   const references = referencesOf(row);
   const reply: RagReply = {};
   if ("faithfulness" in measures) {
     reply.claims = sentencesOf(answer).map((text) => {
-      const { found, ...evidence } = lookUp(text, contexts);
+      const { found, ...evidence } = lookUp(text, holders, contexts.length);
       return { text, quote: text, ...evidence, supported: found };
     });
   }
   if ("context precision" in measures) {
     const wanted = keyWords([inputText(row), ...references].join(" "));
     reply.contexts = contexts.map((words, index) => {
-      const shared = countShared(wanted, words);
+      const shared = countShared(words, wanted);
       const reason = `Offline heuristic: it has ${shared} of ${wanted.size} key words.`;
       const relevant = shared > 0 && shared >= SHARE_FOR_RELEVANCE * wanted.size;
       return { id: index + 1, reason, relevant };
@@ -35,7 +36,7 @@ export function guessRagReply(row: RowContent, { measures, graded }: RagTask): R
     reply.references = references.map((reference, index) => ({
       id: index + 1,
       statements: sentencesOf(reference).map((text) => {
-        const { found, ...evidence } = lookUp(text, contexts);
+        const { found, ...evidence } = lookUp(text, holders, contexts.length);
         return { text, ...evidence, covered: found };
       }),
     }));
@@ -52,13 +53,32 @@ function sentencesOf(text: string): string[] {
   return [...new Map(sentences.map((sentence) => [wordingOf(sentence), sentence])).values()];
 }
 
+/** For each key word, the places of the contexts that have it. */
+function holdersOf(contexts: Set<string>[]): Map<string, number[]> {
+  const holders = new Map<string, number[]>();
+  for (const [place, words] of contexts.entries()) {
+    for (const word of words) {
+      const places = holders.get(word);
+      if (places) places.push(place);
+      else holders.set(word, [place]);
+    }
+  }
+  return holders;
+}
+
 function lookUp(
   sentence: string,
-  contexts: Set<string>[],
+  holders: Map<string, number[]>,
+  contexts: number,
 ): { found: boolean; reason: string; contexts: number[] } {
   const wanted = keyWords(sentence);
-  const counts = contexts.map((words) => countShared(wanted, words));
-  const most = Math.max(0, ...counts);
+  const counts = new Uint32Array(contexts);
+  let most = 0;
+  for (const word of wanted) {
+    for (const place of holders.get(word) ?? []) {
+      most = Math.max(most, (counts[place] = (counts[place] ?? 0) + 1));
+    }
+  }
   const found = most >= SHARE_FOR_SUPPORT * wanted.size;
   return {
     found,

@@ -122,9 +122,13 @@ function rankingFault(contexts: ContextFinding[]): string[] {
  */
 export function locateQuotes(answer: string, quotes: string[]): (TextSpan | undefined)[] {
   const words = placedWords(answer);
+  // "5 days" is not to be found in "15 days".
+  const withinWord = new Uint8Array(answer.length + 1);
+  for (const { start, end } of words) withinWord.fill(1, start + 1, end);
+  const cutsNoWord = ([start, end]: TextSpan): boolean => !withinWord[start] && !withinWord[end];
   let previous: TextSpan = [0, 0];
   return quotes.map((quote) => {
-    const exact = exactPlaces(answer, quote.trim()).filter((span) => !cutsAWord(span, words));
+    const exact = exactPlaces(answer, quote.trim()).filter(cutsNoWord);
     const places = exact.length > 0 ? exact : placesOfWords(words, placedWords(quote));
     // Claims come in the answer's order, which tells a repeated phrase's places apart.
     const [from, to] = previous;
@@ -144,16 +148,14 @@ function exactPlaces(answer: string, quote: string): TextSpan[] {
   return places;
 }
 
-/** "5 days" is not to be found in "15 days". */
-function cutsAWord(span: TextSpan, words: PlacedWord[]): boolean {
-  return words.some(({ start, end }) => span.some((edge) => start < edge && edge < end));
-}
-
 function placesOfWords(words: PlacedWord[], wanted: PlacedWord[]): TextSpan[] {
   if (wanted.length === 0) return [];
-  return words.flatMap(({ start }, first): TextSpan[] => {
+  const places: TextSpan[] = [];
+  for (const [first, { start }] of words.entries()) {
     const last = words[first + wanted.length - 1];
+    if (!last) break;
     const matches = wanted.every(({ word }, offset) => words[first + offset]?.word === word);
-    return last && matches ? [[start, last.end]] : [];
-  });
+    if (matches) places.push([start, last.end]);
+  }
+  return places;
 }

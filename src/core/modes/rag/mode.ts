@@ -7,6 +7,7 @@ import type { CommonSettings } from "../../judging/settings";
 import { measureOf, RAG_PRESETS, type RagTask, taskFor } from "./criteria";
 import { ragFindings } from "./findings";
 import { guessRagReply } from "./heuristic";
+import { isHeavyAnswer, ragOverLimit } from "./limits";
 import { ragBlocks, ragPrompt } from "./prompt";
 import { type RagReply, ragReplyFormat } from "./reply";
 import { ragVerdict } from "./verdict";
@@ -38,7 +39,12 @@ function prepare(settings: CommonSettings): Judging<RagReply> {
     return [ask({ blocks, format, heuristicReply: () => guessRagReply(row, task) })];
   }
 
-  return { questions, verdict: (row, samples) => ragVerdict(row, samples, settings) };
+  return {
+    questions,
+    verdict: (row, samples) => ragVerdict(row, samples, settings),
+    overLimit: ragOverLimit,
+    isHeavy: isHeavyAnswer,
+  };
 }
 
 export const rag = defineMode({

@@ -96,13 +96,15 @@ function id(noun: string, count: number): Part {
 }
 
 function oneForEach(noun: string, count: number, parts: Record<string, Part>): Part {
-  return list<{ id: number }>(object({ id: id(noun, count), ...parts }), (items) =>
-    idsUpTo(count).flatMap((wanted) => {
-      const given = items.filter((item) => item.id === wanted).length;
+  return list<{ id: number }>(object({ id: id(noun, count), ...parts }), (items) => {
+    const verdicts = new Map<number, number>();
+    for (const item of items) verdicts.set(item.id, (verdicts.get(item.id) ?? 0) + 1);
+    return idsUpTo(count).flatMap((wanted) => {
+      const given = verdicts.get(wanted);
       if (given === 1) return [];
-      return `must have one verdict on ${noun} ${wanted}, but has ${given || "none"}`;
-    }),
-  );
+      return `must have one verdict on ${noun} ${wanted}, but has ${given ?? "none"}`;
+    });
+  });
 }
 
 /** Claims or statements. One that is listed twice would count twice, and a yes needs a source. */

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { CheckResult } from "../../checks/check";
-import type { RowContent } from "../../datasets/row";
+import { inputText, referencesOf, type RowContent } from "../../datasets/row";
 import {
   type Answers,
   defineMode,
@@ -10,11 +10,12 @@ import {
   type Slot,
 } from "../../judging/mode";
 import { COMMON_FIELDS, listField } from "../../judging/request-fields";
+import { overLimit } from "../../judging/row-limits";
 import { sampleSpread } from "../../judging/scoring";
 import type { CommonSettings } from "../../judging/settings";
-import type { Verdict } from "../../runs/verdict";
+import type { RowError, Verdict } from "../../runs/verdict";
 import { plural } from "../../runs/wording";
-import { meanOrNull } from "../../stats/describe";
+import { meanOrNull, sum } from "../../stats/describe";
 import { leaderboardOf } from "../../stats/leaderboard";
 import { quoteAll } from "../../text";
 import { assessCandidate, rankingWarnings, rankOutputs } from "./assessment";
@@ -26,6 +27,8 @@ import { type RankingSettings, rankingSuite } from "./suite-keys";
 
 const FEWEST_OUTPUTS = 2;
 const MOST_OUTPUTS = 32;
+/** Each request repeats the row's input, and each is hashed, sent and stored. */
+const MAX_REQUEST_CHARACTERS = 30_000_000;
 
 function objection({ outputs = {} }: RowContent, { ranking }: RankingSettings): string | undefined {
   const names = Object.keys(outputs);
@@ -42,6 +45,24 @@ function objection({ outputs = {} }: RowContent, { ranking }: RankingSettings): 
   return (
     `This row has no output named "${ranking.candidate}", the candidate; it has ` +
     `${quoteAll(names)}. Add that output, or change ranking.candidate in the suite.`
+  );
+}
+
+function requestsOverLimit(
+  row: RowContent,
+  settings: CommonSettings & RankingSettings,
+): RowError | undefined {
+  const answers = Object.values(row.outputs ?? {});
+  const lengthOf = (texts: string[]): number => sum(texts.map(({ length }) => length));
+  const background = lengthOf([inputText(row), ...(row.contexts ?? []), ...referencesOf(row)]);
+  const alone = settings.ranking?.method === "pointwise";
+  const showings = alone ? 1 : (answers.length - 1) * (settings.bothOrders ? 2 : 1);
+  const requests = (answers.length * showings) / (alone ? 1 : 2);
+  return overLimit(
+    requests * background + showings * lengthOf(answers),
+    MAX_REQUEST_CHARACTERS,
+    `characters to send in its ${plural(requests, "request")}`,
+    "Rank fewer outputs in a row, or put ranking: { method: pointwise } in the suite.",
   );
 }
 
@@ -104,6 +125,7 @@ function prepare(settings: CommonSettings & RankingSettings): Judging {
   return {
     questions: (row, checks) => method.questions(row, entrantsOf(row, checks)),
     verdict,
+    overLimit: (row) => requestsOverLimit(row, settings),
     candidate: (row) => row.outputs?.[candidateIn(row, settings)],
     checkedAnswers: ({ outputs = {} }) =>
       Object.entries(outputs).map(([name, text]) => ({ name, text })),

@@ -1,7 +1,8 @@
 import type { RowContent } from "../../datasets/row";
-import { guessStatement } from "../../judging/heuristic";
+import { guessStatement, keyWords } from "../../judging/heuristic";
 import { answerBlock, backgroundBlocks, type Block, questionBuilder } from "../../judging/messages";
 import { defineMode, type Hints, type Judging, type Question } from "../../judging/mode";
+import { overLimit } from "../../judging/row-limits";
 import type { CommonSettings, Criterion } from "../../judging/settings";
 import { rubricFindings } from "./findings";
 import { type RubricReply, rubricReplyFormat } from "./reply";
@@ -26,6 +27,10 @@ const PRINCIPLES = `How to judge:
 const REPLY = `Reply with one JSON object and nothing else. Answer every statement once, under its exact id. Give a reason of one or two sentences that names the evidence, and then whether the statement is met.
 {"statements": [{"id": "<id>", "reason": "<text>", "met": <true or false>}]}`;
 
+const MAX_STATEMENTS = 1000;
+/** Up to so many statements, a verdict is reached within a few milliseconds. */
+const LIGHT_RUBRIC = 200;
+
 function prepare(settings: CommonSettings & RubricSettings): Judging<RubricReply> {
   const ask = questionBuilder(settings, { task: TASK, guidance: [PRINCIPLES], reply: REPLY });
 
@@ -40,14 +45,20 @@ function prepare(settings: CommonSettings & RubricSettings): Judging<RubricReply
       ...statements.map(({ id, text }): Block => [`STATEMENT "${id}"`, text]),
     ];
     const format = rubricReplyFormat(statements.map(({ id }) => id));
-    const heuristicReply = (): RubricReply => ({
-      statements: statements.map(({ id, text }) => ({ id, ...guessStatement(text, answer) })),
-    });
+    const heuristicReply = (): RubricReply => {
+      const words = keyWords(answer);
+      return {
+        statements: statements.map(({ id, text }) => ({ id, ...guessStatement(text, words) })),
+      };
+    };
     return [ask({ blocks, format, heuristicReply })];
   }
 
   return {
     questions,
+    overLimit: ({ rubric = [] }) =>
+      overLimit(rubric.length, MAX_STATEMENTS, "statements", "Split it into several rows."),
+    isHeavy: (row) => (row.rubric?.length ?? 0) + (settings.rubric?.length ?? 0) > LIGHT_RUBRIC,
     checksSuffice: (row) => !hasStatements(row, settings),
     verdict: (row, samples) => rubricVerdict(row, samples, settings),
     nextSamples: (row, samples, left) => samplesNeeded(row, samples, left, settings),

@@ -46,9 +46,11 @@ export function rubricReplyFormat(ids: string[]): ReplyFormat<RubricReply> {
 
 function* idFaults(asked: string[], answers: StatementAnswer[]): Generator<string> {
   const given = answers.map(({ id }) => id);
-  const missing = asked.filter((id) => !given.includes(id));
-  const repeated = asked.filter((id) => given.indexOf(id) !== given.lastIndexOf(id));
-  const unknown = given.filter((id) => !asked.includes(id)).map((id) => excerpt(id, 80));
+  const counts = new Map(asked.map((id) => [id, 0]));
+  for (const id of given) if (counts.has(id)) counts.set(id, (counts.get(id) ?? 0) + 1);
+  const missing = asked.filter((id) => counts.get(id) === 0);
+  const repeated = asked.filter((id) => (counts.get(id) ?? 0) > 1);
+  const unknown = given.filter((id) => !counts.has(id)).map((id) => excerpt(id, 80));
   if (missing.length > 0) yield `has no answer for ${quoteAll(missing)}`;
   if (repeated.length > 0) yield `answers ${quoteAll(repeated)} more than once`;
   if (unknown.length > 0) yield `answers ${quoteAll(unknown)}, which no statement has as its id`;

@@ -33,8 +33,8 @@ export function mergeStatements(
 
 /** The position of the first statement whose own id an earlier one has, or -1. */
 export function findRepeatedId(statements: Statement[]): number {
-  const ids = statements.map(({ id }) => id);
-  return ids.findIndex((id, index) => id !== undefined && ids.indexOf(id) < index);
+  const seen = new Set<string>();
+  return statements.findIndex(({ id }) => id !== undefined && seen.size === seen.add(id).size);
 }
 
 /** What is wrong with a row's own statements, with the cure. */

@@ -87,13 +87,17 @@ function errorText(said: unknown): string {
 export function stepsOf(turns: Turn[]): Step[] {
   const steps: Step[] = [];
   const waiting = new Map<unknown, Step>();
+  /** A call without an id of its own waits under its step. */
+  const withoutId = new Set<unknown>();
   for (const [place, turn] of turns.entries()) {
     const { text, calls, results } = turn;
     for (const result of results) {
-      const id = waiting.has(result.id) ? result.id : firstWithout(waiting, result.id);
+      const inOrder = result.id === undefined ? waiting : withoutId;
+      const [id] = waiting.has(result.id) ? [result.id] : inOrder.keys();
       const call = waiting.get(id);
       const outcome = result.failed ? { error: errorText(result.text) } : { result: result.text };
       waiting.delete(id);
+      withoutId.delete(id);
       if (call) Object.assign(call, outcome);
       else steps.push(outcome);
     }
@@ -104,7 +108,9 @@ export function stepsOf(turns: Turn[]): Step[] {
       const isTogether = index > 0 || (isCallItem(turn) && isCallItem(turns[place - 1]));
       if (isTogether && step.tool !== undefined) step.withPrevious = true;
       steps.push(step);
-      waiting.set(id === undefined || waiting.has(id) ? step : id, step);
+      const hasOwnId = id !== undefined && !waiting.has(id);
+      waiting.set(hasOwnId ? id : step, step);
+      if (!hasOwnId) withoutId.add(step);
     }
   }
   return steps;
@@ -117,10 +123,4 @@ export function callIdOf(call: unknown): unknown {
 /** OpenAI's Responses API gives each call of a reply as an item of its own. */
 function isCallItem(turn: Turn | undefined): boolean {
   return turn?.source.type === "function_call" && turn.source.call_id !== undefined;
-}
-
-/** A call without an id of its own waits under its step. */
-function firstWithout(waiting: Map<unknown, Step>, resultId: unknown): unknown {
-  for (const [id, step] of waiting) if (resultId === undefined || id === step) return id;
-  return undefined;
 }
