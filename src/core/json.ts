@@ -64,6 +64,7 @@ export function asText(value: unknown): string {
 
 /** JSON that does not depend on the order of keys. */
 export function canonicalJson(value: unknown): string {
+  if (typeof value === "string") return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
   if (!isObject(value)) return stringify(value) ?? "null";
   const members = Object.keys(value)

@@ -62,6 +62,7 @@ export class Session implements RowContext {
   /** One bound on the calls of all roles together. */
   private readonly slots: LimitFunction;
   private readonly callers: Record<Role, Caller>;
+  private readonly chains: FallbackChain[];
   private readonly cancel = (): void => this.cancellation.cancel();
 
   /** Throws a `UserError` if the budget is in money and a model has no price. */
@@ -89,6 +90,7 @@ export class Session implements RowContext {
       target: callerOf("target", models.target ? [models.target] : []),
       judge: callerOf("judge", models.judges, fresh),
     };
+    this.chains = Object.values(this.callers).map(({ chain }) => chain);
     this.similarity =
       models.embeddings &&
       new SimilarityMeter(new Embedder(models.embeddings, environment, caches.embeddings));
@@ -148,9 +150,5 @@ export class Session implements RowContext {
       caches.embeddings,
     ];
     for (const part of [...this.chains, ...parts]) part?.close();
-  }
-
-  private get chains(): FallbackChain[] {
-    return Object.values(this.callers).map(({ chain }) => chain);
   }
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { codeOf, messageOf } from "../core/errors";
 import { CallError } from "../core/models/call-error";
@@ -49,19 +50,17 @@ async function send(request: HttpRequest, url: URL, proxy?: string): Promise<Htt
   return response;
 }
 
-const arrived: (() => void)[] = [];
+let freeing: Promise<void> | undefined;
 
 /**
  * undici frees a connection at the end of the event loop's turn, and a call that came sooner would
  * open another. The responses of one turn then go on together, which takes less work for each.
  */
 function connectionsFreed(): Promise<void> {
-  return new Promise((resolve) => {
-    const place = arrived.push(resolve);
-    setImmediate(() => {
-      if (place === arrived.length) for (const goOn of arrived.splice(0)) goOn();
-    });
-  });
+  return (freeing ??= setImmediate().then(() => {
+    freeing = undefined;
+    return setImmediate();
+  }));
 }
 
 /** Gathers the response by hand, as `request` would make a stream for each. */

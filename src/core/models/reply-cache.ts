@@ -48,8 +48,8 @@ export function requestText(request: ModelRequest): string {
     resend: resend === undefined ? undefined : canonicalJson(resend),
   }));
   const offered = listed(tools, (one) => [one.name, one.description, one.parameters, one.strict]);
-  const use = { providerTools, toolChoice, parallelCalls };
-  const said = Object.values(use).some((value) => value !== undefined) ? [use] : [];
+  const isSaid = [providerTools, toolChoice, parallelCalls].some((value) => value !== undefined);
+  const said = isSaid ? [{ providerTools, toolChoice, parallelCalls }] : [];
   return JSON.stringify([turns, schema ?? null, ...(offered ?? []), ...said]);
 }
 

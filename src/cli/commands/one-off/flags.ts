@@ -27,6 +27,9 @@ export interface OneOffFlags extends RunFlags {
 }
 
 const DATASET_ONLY = ["tag", "sample", "seed", "limit", "mode"];
+const RUN_OPTIONS = addRunFlags(new Command()).options.filter(
+  (option) => !DATASET_ONLY.includes(option.name()),
+);
 
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
@@ -47,8 +50,6 @@ export function addListFlags(command: Command, name: string, help: string): Comm
 
 export function addJudgeFlags(command: Command): Command {
   command.option("--suite <file>", "take the judge, criteria and checks from a NAME.judge.yaml");
-  for (const option of addRunFlags(new Command()).options) {
-    if (!DATASET_ONLY.includes(option.name())) command.addOption(option);
-  }
+  for (const option of RUN_OPTIONS) command.addOption(option);
   return command;
 }
