@@ -22,7 +22,7 @@ jobs:
       contents: read
       security-events: write # For the findings.
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - uses: github/codeql-action/init@v4

@@ -15,10 +15,10 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: "20.19"
           package-manager-cache: false
@@ -26,7 +26,7 @@ jobs:
       - run: npm ci
       - run: npm run package
       - run: mkdir release && mv judgelens-*.vsix "$RUNNER_TEMP/notes.md" release
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: release
           path: release
@@ -39,7 +39,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v6
+      - uses: actions/download-artifact@v8
         with:
           name: release
       - run: gh release create "$GITHUB_REF_NAME" judgelens-*.vsix --verify-tag --notes-file notes.md

@@ -86,17 +86,18 @@ export async function planCi(request: CiRequest): Promise<CiPlan> {
 
   const writer = WRITERS[request.system];
   const usual = await readIfThere(join(root, writer.path));
-  const beside = usual === undefined || usual.includes(HEADING) ? undefined : writer.beside;
+  const own = usual?.includes(HEADING) ? undefined : usual;
+  const beside = own === undefined ? undefined : writer.beside;
   const name = beside?.path ?? writer.path;
   const path = join(root, name);
-  const text = writer.write(pipeline);
+  const text = writer.write(pipeline, own);
   const old = await readIfThere(path);
   const todo = [
     ...[...needs].flatMap(([file, need]) => suiteTodo(file, need, pipeline)),
     ...pipeline.keys.map((key) => keyTodo(key, writer)),
     ...commitTodo(name, install),
     ...(beside ? [beside.todo] : []),
-    ...writer.todo(pipeline),
+    ...writer.todo(pipeline, own),
   ];
   const replaces = old !== undefined && old !== text;
   return { path, text, replaces, suites: files, todo: [...new Set(todo)] };

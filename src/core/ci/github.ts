@@ -61,7 +61,7 @@ ${decidingJob(pipeline, runStep("Gate", [...secrets(pipeline), TOKEN], script))}
 function shardedJobs(pipeline: Pipeline, shards: number): string {
   const numbers = Array.from({ length: shards }, (_, index) => index + 1);
   const shard = expression("matrix.shard");
-  const merging = `      - uses: actions/download-artifact@v6
+  const merging = `      - uses: actions/download-artifact@v8
         with:
           pattern: judgelens-shard-*
           path: ${SHARDS}
@@ -76,7 +76,7 @@ ${runStep("Merge and gate", [TOKEN], mergeScript(pipeline, REPORT_FLAGS))}`;
     steps:
 ${setUpSteps(pipeline)}
 ${runStep("Judge a shard", [`SHARD: ${shard}`, ...secrets(pipeline)], shardScript(pipeline))}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: judgelens-shard-${shard}
@@ -100,12 +100,12 @@ function decidingJob(pipeline: Pipeline, steps: string): string {
     steps:
 ${setUpSteps(pipeline)}
 ${steps}
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v6
         if: always()
         with:
           path: ${CACHE}
           key: ${CACHE_KEY}
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: ${REPORTS}
@@ -114,17 +114,17 @@ ${steps}
 }
 
 function setUpSteps({ install }: Pipeline): string {
-  return `      - uses: actions/checkout@v5
+  return `      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v5
+      - uses: actions/setup-node@v7
         with:
           node-version: ${NODE_VERSION}
           package-manager-cache: false
       - name: Install JudgeLens
         run: |
 ${indent([...installScript(install, TOOL), `echo "${TOOL}/bin" >> "$GITHUB_PATH"`], 10)}
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: ${CACHE}
           key: ${CACHE_KEY}

@@ -1,3 +1,4 @@
+import { hasMergeRequestPipelines } from "./gitlab-pipelines";
 import {
   allowedOrigins,
   CACHE,
@@ -21,19 +22,41 @@ const REPORT_ARTIFACTS = `  artifacts:
     reports:
       junit: ${REPORTS}/*.xml`;
 
+/** Without this, a job that is added later would be left out of the pipeline that decides a merge. */
+const WORKFLOW = `# Every job runs in a merge request's pipeline, and the branch gets no second one.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_OPEN_MERGE_REQUESTS
+      when: never
+    - when: always
+
+`;
+
+const ON_BRANCHES =
+  "Your jobs run in branch pipelines, so the gate does too, on every push. If an included file " +
+  "turns on merge request pipelines, move that workflow rule to .gitlab-ci.yml and set up CI again.";
+
+/**
+ * Once a merge request has a pipeline, that alone decides the merge. So the gate must not start one
+ * that lacks the project's own jobs.
+ */
+function onBranches(own: string | undefined): boolean {
+  return own !== undefined && !hasMergeRequestPipelines(own);
+}
+
 export const gitlab: CiWriter = {
   path: ".gitlab-ci.yml",
   beside: {
     path: BESIDE,
     todo: `Add "include: ${BESIDE}" to .gitlab-ci.yml. Its jobs are in the stage "test".`,
   },
-  write: (pipeline) => `# ${HEADING}
-.judgelens:
+  write: (pipeline, own) => `# ${HEADING}
+${own === undefined ? WORKFLOW : ""}.judgelens:
   image: node:${NODE_VERSION}
   stage: test
-${origins(pipeline)}  # Merge requests are judged on a seeded sample, and pushes on every row.
+${origins(pipeline)}  # Changes are judged on a seeded sample, and the main branch on every row.
   rules:
-${rules(pipeline, "on_success")}
+${rules(pipeline, own, "on_success")}
   cache:
     key: judgelens-$CI_COMMIT_REF_SLUG
     fallback_keys: [judgelens-$CI_DEFAULT_BRANCH]
@@ -43,11 +66,14 @@ ${rules(pipeline, "on_success")}
     - |
 ${indent([...installScript(pipeline.install, TOOL), `export PATH="${TOOL}/bin:$PATH"`], 6)}
 
-${pipeline.shards ? shardedJobs(pipeline) : gateJob(pipeline)}
+${pipeline.shards ? shardedJobs(pipeline, own) : gateJob(pipeline)}
 `,
   keyTodo: ({ variable }) =>
     `Add ${variable} under Settings > CI/CD > Variables: masked, and not protected, or merge requests will lack it.`,
-  todo: () => ['Turn on "Pipelines must succeed" under Settings > Merge requests.'],
+  todo: (_, own) => [
+    ...(onBranches(own) ? [ON_BRANCHES] : []),
+    'Turn on "Pipelines must succeed" under Settings > Merge requests.',
+  ],
 };
 
 function origins(pipeline: Pipeline): string {
@@ -55,8 +81,15 @@ function origins(pipeline: Pipeline): string {
   return allowed && `  variables:\n    JUDGELENS_ALLOWED_ORIGINS: "${allowed}"\n`;
 }
 
-function rules({ branch, sample }: Pipeline, when: "on_success" | "always"): string {
-  return `    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+function rules(
+  { branch, sample }: Pipeline,
+  own: string | undefined,
+  when: "on_success" | "always",
+): string {
+  const isChange = onBranches(own)
+    ? `$CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != "${branch}"`
+    : '$CI_PIPELINE_SOURCE == "merge_request_event"';
+  return `    - if: ${isChange}
       when: ${when}
       variables:
         SAMPLE: "${sample}"
@@ -73,7 +106,7 @@ ${indent(gateScript(pipeline), 6)}
 ${REPORT_ARTIFACTS}`;
 }
 
-function shardedJobs(pipeline: Pipeline): string {
+function shardedJobs(pipeline: Pipeline, own: string | undefined): string {
   return `judgelens-shard:
   extends: .judgelens
   parallel: ${pipeline.shards}
@@ -94,7 +127,7 @@ judgelens-gate:
   needs: [judgelens-shard]
   # It names a shard that failed, and keeps what the others paid for.
   rules:
-${rules(pipeline, "always")}
+${rules(pipeline, own, "always")}
   script:
     - |
 ${indent(mergeScript(pipeline), 6)}

@@ -17,25 +17,29 @@ const TOOL = "$WORKSPACE_TMP/judgelens";
 const BESIDE = "Jenkinsfile.judgelens";
 const AGENT = `agent { docker { image 'node:${NODE_VERSION}' } }`;
 
+/** It needs a workspace, so it belongs to the stage that wrote the reports. */
+const PUBLISH = block(
+  "post",
+  block(
+    "always",
+    `junit testResults: '${REPORTS}/*.xml', allowEmptyResults: true`,
+    `archiveArtifacts artifacts: '${REPORTS}/*', allowEmptyArchive: true`,
+  ),
+);
+
 export const jenkins: CiWriter = {
   path: "Jenkinsfile",
   beside: { path: BESIDE, todo: `Set the job's Script Path to ${BESIDE}.` },
   write: (pipeline) => `// ${HEADING}
 // The cache stays in the workspace, as ${CACHE}, whether a build passes or fails.
 pipeline {
-  ${AGENT}
+  ${pipeline.shards ? "agent none" : AGENT}
   options { disableConcurrentBuilds() }
   environment {
 ${indent(environment(pipeline), 4)}
   }
   stages {
 ${indent(pipeline.shards ? shardedStages(pipeline, pipeline.shards) : gateStage(pipeline), 4)}
-  }
-  post {
-    always {
-      junit testResults: '${REPORTS}/*.xml', allowEmptyResults: true
-      archiveArtifacts artifacts: '${REPORTS}/*', allowEmptyArchive: true
-    }
   }
 }
 `,
@@ -89,9 +93,10 @@ function withKeys({ keys }: Pipeline, script: string[]): string[] {
 
 function gateStage(pipeline: Pipeline): string[] {
   const steps = block("steps", setUp(pipeline), withKeys(pipeline, gateScript(pipeline)));
-  return block("stage('Gate')", steps);
+  return block("stage('Gate')", steps, PUBLISH);
 }
 
+/** Each stage has its own agent. One around them all would hold an executor that the shards wait for. */
 function shardedStages(pipeline: Pipeline, shards: number): string[] {
   const numbers = Array.from({ length: shards }, (_, index) => index + 1);
   const lend = `stash name: 'cache', includes: '${CACHE}/**', allowEmpty: true`;
@@ -114,8 +119,13 @@ function shardedStages(pipeline: Pipeline, shards: number): string[] {
     (number) => `dir('${SHARDS}/${number}') { unstash 'shard-${number}' }`,
   );
   return [
-    ...block("stage('Set up')", block("steps", setUp(pipeline), lend)),
+    ...block("stage('Share the cache')", AGENT, block("steps", lend)),
     ...block("stage('Shards')", matrix),
-    ...block("stage('Gate')", block("steps", gather, withTool(mergeScript(pipeline)))),
+    ...block(
+      "stage('Gate')",
+      AGENT,
+      block("steps", setUp(pipeline), gather, withTool(mergeScript(pipeline))),
+      PUBLISH,
+    ),
   ];
 }

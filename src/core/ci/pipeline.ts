@@ -49,9 +49,10 @@ export interface CiWriter {
   path: string;
   /** For a repository whose own pipeline is at `path`. */
   beside?: { path: string; todo: string };
-  write(pipeline: Pipeline): string;
+  /** `own` is the text of that pipeline, if there is one. */
+  write(pipeline: Pipeline, own?: string): string;
   keyTodo(key: PipelineKey): string;
-  todo(pipeline: Pipeline): string[];
+  todo(pipeline: Pipeline, own?: string): string[];
 }
 
 export function variablesOf(keys: PipelineKey[]): string[] {

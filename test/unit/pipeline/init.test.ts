@@ -111,6 +111,51 @@ describe("setting up CI", () => {
     }
   });
 
+  it("starts a merge request's pipeline on GitLab only where the project's jobs are in it", async () => {
+    const IN_REQUEST = '$CI_PIPELINE_SOURCE == "merge_request_event"';
+    const rule = `rules:\n    - if: ${IN_REQUEST}`;
+    const projects: [own: string, inRequests: boolean][] = [
+      ["test:\n  script: [npm test]", false],
+      [`# ${IN_REQUEST}\ntest:\n  script: !reference [.setup, script]`, false],
+      [`test:\n  ${rule}\n      when: never\n    - when: on_success`, false],
+      [`workflow:\n  ${rule}\n      when: never\n    - when: always`, false],
+      [`workflow:\n  rules:\n    - if: $CI_COMMIT_BRANCH\ntest:\n  ${rule}`, false],
+      [`workflow:\n  ${rule}`, true],
+      [
+        "workflow:\n  rules:\n    - if: $CI_COMMIT_TAG\n      when: never\n    - when: always",
+        true,
+      ],
+      [`test:\n  ${rule}`, true],
+      ["test:\n  only: [merge_requests, main]", true],
+      ["include:\n  - template: Workflows/MergeRequest-Pipelines.gitlab-ci.yml", true],
+    ];
+    for (const [own, inRequests] of projects) {
+      const folder = repository(OPENAI, { ".gitlab-ci.yml": own });
+      const { text, todo } = await plan(folder, { system: "gitlab", shards: 2 });
+      const { workflow, ".judgelens": base, "judgelens-gate": gate } = parse(text);
+      const expected = inRequests ? IN_REQUEST : '$CI_COMMIT_BRANCH && $CI_COMMIT_BRANCH != "main"';
+      assert.deepEqual(
+        [base.rules[0].if, gate.rules[0].if, workflow],
+        [expected, expected, undefined],
+        own,
+      );
+      assert.equal(todo.join().includes("branch pipelines"), !inRequests);
+    }
+    const alone = parse((await plan(repository(OPENAI), { system: "gitlab" })).text);
+    assert.deepEqual(alone.workflow.rules.at(-1), { when: "always" });
+  });
+
+  it("gives each stage of a sharded Jenkins build its own agent, and the gate its own command", async () => {
+    const { text } = await plan(repository(OPENAI), { system: "jenkins", shards: 2 });
+    const [top, ...stages] = text.split(/^ {4}stage\(/m);
+    assert.match(top, /^ {2}agent none$/m);
+    assert.deepEqual(
+      stages.map((stage) => stage.match(/agent \{ docker/g).length),
+      [1, 1, 1],
+    );
+    assert.match(stages[2], /ln -sf[^]*unstash 'shard-2'[^]*judgelens merge[^]*^ {6}post \{/m);
+  });
+
   it("asks for a judge that CI can call", async () => {
     const editors = repository("judge: vscode:gpt-5\n");
     await assert.rejects(plan(editors), /my qa.judge.yaml: .*only in the editor. Name one/);
