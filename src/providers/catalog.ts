@@ -1,6 +1,7 @@
 import type { JsonObject } from "../core/json";
 import { CallError } from "../core/models/call-error";
 import { requestJson } from "./http";
+import { isForChat, type ListedModel, listedModelSchema } from "./listed-model";
 import type { ModelOptions, Server } from "./provider";
 
 const TIMEOUT_SECONDS = 8;
@@ -10,12 +11,17 @@ export async function fetchModels(
   server: Server,
   options: ModelOptions,
   signal: AbortSignal | undefined,
-): Promise<string[]> {
+): Promise<ListedModel[]> {
   const body = await lookUp(server.catalog.url(options), server, options, signal);
   const models = body && server.catalog.read(body);
   if (models) return models;
   const message = `${options.baseUrl} answers, but gives no list of models. Check the provider, and the address, which usually ends in /v1.`;
   throw new CallError("no-model-list", "stop-run", message);
+}
+
+/** The names of those that can judge or answer today. */
+export function usableNames(models: ListedModel[]): string[] {
+  return models.filter((model) => isForChat(model) && !model.retired).map(({ name }) => name);
 }
 
 /** Says what was confirmed, or throws a `CallError`. */
@@ -32,17 +38,42 @@ export async function confirmModel(
   }
   // Ollama lists a name with its tag, on its OpenAI-compatible route too.
   const names = [catalog.listedAs?.(model) ?? model, `${model}:latest`];
-  const listed = names.some((candidate) => models.includes(candidate));
-  const aliasUrl = catalog.aliasUrl?.(options);
-  if (listed || (aliasUrl && (await lookUp(aliasUrl, server, options, signal)))) {
-    return `${baseUrl} answers, and serves ${name}.`;
+  const listed =
+    models.find((one) => names.includes(one.name)) ?? (await lookUpAlias(server, options, signal));
+  const usable = usableNames(models);
+  const more = usable.length > MOST_NAMES_SHOWN ? ", …" : "";
+  const others = usable.slice(0, MOST_NAMES_SHOWN).join(", ") + more;
+  const cure = others ? `Use one that the server has: ${others}` : "Add a current chat model.";
+  if (!listed) {
+    const advice = others
+      ? `Add it, or use one that it has: ${others}`
+      : "It has no chat models: add one.";
+    const message = `${baseUrl} does not list ${name}. ${advice}`;
+    throw new CallError("model-not-found", "stop-run", message);
   }
-  const more = models.length > MOST_NAMES_SHOWN ? ", …" : "";
-  const cure =
-    models.length === 0
-      ? "It has no models: add one."
-      : `Add it, or use one that it has: ${models.slice(0, MOST_NAMES_SHOWN).join(", ")}${more}`;
-  throw new CallError("model-not-found", "stop-run", `${baseUrl} does not list ${name}. ${cure}`);
+  const { retired, endsOn } = listed;
+  if (retired) {
+    const when = endsOn === undefined ? "" : ` on ${endsOn}`;
+    throw new CallError("model-retired", "stop-run", `${name} was retired${when}. ${cure}`);
+  }
+  if (!isForChat(listed)) {
+    const message = `${name} is not a chat model, so it cannot judge. ${cure}`;
+    throw new CallError("not-a-chat-model", "stop-run", message);
+  }
+  const serves = `${baseUrl} answers, and serves ${name}.`;
+  if (endsOn === undefined) return serves;
+  return `${serves} Its retirement is announced for ${endsOn}: move to another model, and set new baselines with it.`;
+}
+
+/** Anthropic's list leaves out aliases and retired models. */
+async function lookUpAlias(
+  server: Server,
+  options: ModelOptions,
+  signal: AbortSignal | undefined,
+): Promise<ListedModel | undefined> {
+  const url = server.catalog.aliasUrl?.(options);
+  const body = url === undefined ? undefined : await lookUp(url, server, options, signal);
+  return body && (listedModelSchema.safeParse(body).data ?? { name: options.model });
 }
 
 /** Undefined if nothing is there. */

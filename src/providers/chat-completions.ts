@@ -10,6 +10,7 @@ import type { SchemaMode } from "./adapter";
 import { cutOff, refused, unlessEmpty } from "./failures";
 import { bearer, postJson, readBody } from "./http";
 import type { Dialect } from "./http-model";
+import { listedModelSchema } from "./listed-model";
 import { visionCheck } from "./ollama-vision";
 import type { Catalog, ModelOptions } from "./provider";
 import { chatToolUse } from "./tool-use";
@@ -72,7 +73,7 @@ const completionSchema = z.object({
     .catch(undefined),
 });
 
-const listSchema = z.object({ data: z.array(z.object({ id: z.string() })) });
+const listSchema = z.object({ data: z.array(listedModelSchema) });
 
 export const CHAT_LIMITS = ["max_completion_tokens", "max_tokens"];
 
@@ -91,7 +92,7 @@ export const SCHEMA_MODES: SchemaMode[] = [
 
 export const modelsCatalog: Catalog = {
   url: ({ baseUrl }) => `${baseUrl}/models`,
-  read: (body) => listSchema.safeParse(body).data?.data.map(({ id }) => id),
+  read: (body) => listSchema.safeParse(body).data?.data,
 };
 
 export function chatCompletions(

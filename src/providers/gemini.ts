@@ -47,7 +47,14 @@ const responseSchema = z
   })
   .refine(({ candidates, promptFeedback }) => candidates.length > 0 || promptFeedback?.blockReason);
 
-const listSchema = z.object({ models: z.array(z.object({ name: z.string() })) });
+const listSchema = z.object({
+  models: z.array(
+    z.object({
+      name: z.string(),
+      supportedGenerationMethods: z.array(z.string()).optional().catch(undefined),
+    }),
+  ),
+});
 
 const SCHEMA_MODES: SchemaMode[] = [
   {
@@ -71,7 +78,13 @@ export const gemini: Provider = {
     headers,
     catalog: {
       url: ({ baseUrl }) => `${baseUrl}/models?pageSize=1000`,
-      read: (body) => listSchema.safeParse(body).data?.models.map(({ name }) => shortName(name)),
+      read: (body) =>
+        listSchema
+          .safeParse(body)
+          .data?.models.map(({ name, supportedGenerationMethods: methods }) => ({
+            name: shortName(name),
+            chats: methods?.includes("generateContent"),
+          })),
       listedAs: shortName,
     },
   },

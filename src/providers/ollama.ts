@@ -40,7 +40,21 @@ const chatSchema = z.object({
   eval_count: z.number().optional(),
 });
 
-const listSchema = z.object({ models: z.array(z.object({ name: z.string() })) });
+const listedSchema = z
+  .object({
+    name: z.string(),
+    capabilities: z.array(z.string()).optional().catch(undefined),
+    details: z.object({ family: z.string() }).optional().catch(undefined),
+  })
+  .transform(({ name, capabilities, details }) => ({
+    name,
+    // Older servers list no capabilities. BERT's families only embed.
+    chats: capabilities?.length
+      ? capabilities.includes("completion")
+      : !details?.family.includes("bert"),
+  }));
+
+const listSchema = z.object({ models: z.array(listedSchema) });
 
 export const ollama: Provider = {
   title: "Ollama",
@@ -57,7 +71,7 @@ export const ollama: Provider = {
     headers: bearer,
     catalog: {
       url: ({ baseUrl }) => `${baseUrl}/api/tags`,
-      read: (body) => listSchema.safeParse(body).data?.models.map(({ name }) => name),
+      read: (body) => listSchema.safeParse(body).data?.models,
       listedAs: (model) => (model.includes(":") ? model : `${model}:latest`),
     },
   },

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../core/json";
 import type { Model } from "../core/models/model";
+import type { ListedModel } from "./listed-model";
 import type { Transport } from "./transport";
 
 export interface ModelOptions {
@@ -21,7 +22,7 @@ export interface ModelOptions {
 export interface Catalog {
   url(options: ModelOptions): string;
   /** Undefined if the body is not such a list. */
-  read(body: JsonObject): string[] | undefined;
+  read(body: JsonObject): ListedModel[] | undefined;
   /** Where to ask about a model that the list leaves out, as it may be an alias. */
   aliasUrl?(options: ModelOptions): string;
   /** The name under which the list shows a model. */

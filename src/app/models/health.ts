@@ -5,7 +5,7 @@ import { CallError } from "../../core/models/call-error";
 import { type ModelSpec, NO_JUDGE } from "../../core/models/model";
 import { type ModelName, PROVIDER_NAMES, type ProviderName } from "../../core/models/model-name";
 import type { RowError } from "../../core/runs/verdict";
-import { confirmModel, fetchModels } from "../../providers/catalog";
+import { confirmModel, fetchModels, usableNames } from "../../providers/catalog";
 import type { ModelOptions, UnlistedServer } from "../../providers/provider";
 import { PROVIDERS } from "../../providers/providers";
 import { connect, type Connection, modelOptionsFor } from "./connect";
@@ -39,7 +39,7 @@ export function describeProviders(): ProviderDescription[] {
   });
 }
 
-/** The names are the provider's own, without its prefix. */
+/** The chat models that are not retired. The names are the provider's own, without its prefix. */
 export async function listModels(
   provider: ModelName["provider"],
   baseUrl: string | undefined,
@@ -51,7 +51,7 @@ export async function listModels(
   try {
     const { options } = await modelOptionsFor({ model: `${provider}:MODEL`, baseUrl }, connection);
     const models = await fetchModels(server, { ...options, name: provider }, signal);
-    return { models: server.catalog.hidesNames ? [] : models };
+    return { models: server.catalog.hidesNames ? [] : usableNames(models) };
   } catch (error) {
     return { error: explain(error) };
   }

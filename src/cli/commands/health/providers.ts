@@ -47,7 +47,7 @@ function printTable(providers: AtHand[]): void {
 function describe(provider: AtHand): string[] {
   const { name, baseUrl, keyVariable, keyRequired, keySource, models, error } = provider;
   if (error) return [error.message];
-  if (models?.length === 0) return ["running, with no model: get one with ollama pull"];
+  if (models?.length === 0) return ["running, with no chat model: get one with ollama pull"];
   if (models) return models.map((model) => `${name}:${model}`);
   if (name === "vscode") return ["in the editor only"];
   if (keyVariable === null) return ["always at hand: a heuristic, and no model"];
