@@ -134,6 +134,7 @@ export class Session implements RowContext {
   notices(): string[] {
     return [
       ...(this.generation?.notices ?? []),
+      ...(this.options.models.target?.targetCaveats ?? []),
       ...this.chains.flatMap((chain) => chain.notices()),
     ];
   }

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import * as vscode from "vscode";
+import { requestsFor } from "../../src/extension/authoring/preview-requests";
 import { editorModel } from "../../src/extension/models/editor-model";
+import { listEditorModels } from "../../src/extension/models/editor-models";
 import { scores } from "../harness/model-server";
 import { jsonl } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
@@ -170,6 +172,76 @@ describe("The editor's own models", () => {
       assert.ok(requests.length <= 2, `${requests.length} calls`);
     });
   }
+
+  describe("of Copilot's", () => {
+    let added: vscode.Disposable;
+    before(async () => {
+      const control = await vscode.extensions.getExtension("test.models")!.activate();
+      const vendors = ["copilot", "copilotcli", "claude-code"];
+      added = vscode.Disposable.from(...vendors.map((vendor) => control.addModel(vendor, "pilot")));
+    });
+    after(() => added.dispose());
+
+    it("are listed without those that only serve a chat session", async () => {
+      assert.equal((await vscode.lm.selectChatModels({ id: "pilot" })).length, 3);
+      const listed = (await listEditorModels()).filter(({ chat }) => chat.id === "pilot");
+      assert.deepEqual(
+        listed.map(({ id, chat }) => [id, chat.vendor]),
+        [["pilot", "copilot"]],
+      );
+      const id = "claude-code/pilot";
+      await assert.rejects(editorModel({ model: `vscode:${id}` }, id), /its own chat session/);
+    });
+
+    it("are asked again only after a failure that may pass", async () => {
+      // In the words of Copilot's own source.
+      const failures = [
+        ["Response got filtered.", "refused", "fail-row"],
+        ["Response too long.", "cut-off", "fail-row"],
+        ["Message exceeds token limit.", "too-long", "fail-row"],
+        ["Cannot have more than 128 tools per request.", "tools", "fail-row"],
+        ['Request Failed: 400 {"error":{"code":"invalid_request_body"}}', "rejected", "fail-row"],
+        [
+          'Request Failed: 400 {"error":{"code":"model_not_supported"}}',
+          "model-not-found",
+          "stop-run",
+        ],
+        ["Request Failed: 408 ", "server", "retry"],
+        ["Server error: 500", "server", "retry"],
+        ["token expired or invalid: 401", "server", "retry"],
+      ];
+      for (const [message, code, remedy] of failures) {
+        respond = () => {
+          throw new Error(message);
+        };
+        const model = await editorModel({ model: "vscode:pilot" }, "pilot");
+        const messages = [{ role: "user" as const, content: "Hello." }];
+        const { signal } = new AbortController();
+        await assert.rejects(model.complete({ messages }, { signal }), { code, remedy });
+      }
+    });
+
+    it("say what they do to a prompt, in the run and in the preview", async () => {
+      const prompt = project.write(
+        "ask.md",
+        "---\ntemperature: 0\ntop_p: 0.5\n---\nAnswer: {{input}}",
+      );
+      const uri = project.write("data.jsonl", jsonl([{ id: "a", input: "Is it worth-9?" }]));
+      const previewed = async (target: string) => {
+        const use = { uri, suite: { judge: "vscode:tiny", target } };
+        const { notices } = await requestsFor(prompt, use as never, { id: "a", line: 1 } as never);
+        return notices.map(({ text }) => text).join("\n");
+      };
+      const told = /Copilot adds a system prompt[^]*Copilot ignores top_p\./;
+      assert.match(await previewed("vscode:pilot"), told);
+      assert.doesNotMatch(await previewed("vscode:tiny"), /Copilot/);
+
+      project.write("data.judge.yaml", `${SUITE}prompt: ask.md\ntarget: vscode:pilot\n`);
+      await vscode.window.showTextDocument(uri);
+      await evaluate();
+      assert.match((await lastRun(uri)).notices.join("\n"), told);
+    });
+  });
 
   it("take two calls at a time, and Stop does not wait for them", async () => {
     respond = async function* () {

@@ -118,6 +118,8 @@ export interface Endpoint {
 export interface Model extends Endpoint {
   /** What was changed in requests because the server rejected it, each as a sentence. */
   readonly adaptations?: readonly string[];
+  /** How its outputs may differ from those that the author's prompt gets elsewhere. */
+  readonly targetCaveats?: readonly string[];
   /** Makes one call, and throws a `CallError` if it fails. Retries are the engine's job. */
   complete(request: ModelRequest, context: CallContext): Promise<ModelReply>;
 }

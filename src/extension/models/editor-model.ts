@@ -15,6 +15,7 @@ import {
   requireSupport,
   type StreamedReply,
 } from "./chat-messages";
+import { COPILOT, copilotCaveats, permanentFailure } from "./copilot";
 import { findEditorModel } from "./editor-models";
 
 /** These models are meant for chat, and their providers block an extension that floods them. */
@@ -41,6 +42,7 @@ export async function editorModel(spec: ModelSpec, id: string): Promise<Model> {
     // Calls count against a subscription's quota.
     paid: true,
     maxConcurrency: MAX_CONCURRENCY,
+    targetCaveats: chat.vendor === COPILOT ? copilotCaveats(params) : undefined,
     async complete(request, { signal }) {
       // A user who has refused consent must not be asked again by a call that was already due.
       if (refusal) throw refusal;
@@ -154,6 +156,8 @@ function editorFailure(
     return new CallError("quota", "stop-run", message);
   }
   const details = { reply: reply || undefined };
+  const permanent = permanentFailure(said, model, details.reply);
+  if (permanent) return permanent;
   if (withImages) {
     // The editor decodes each image first, and gives no reason when it cannot.
     const why = error instanceof Error ? ` (${said})` : "";

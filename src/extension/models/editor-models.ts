@@ -7,9 +7,14 @@ export interface ListedModel {
   chat: vscode.LanguageModelChat;
 }
 
+/** Their models are listed for their own chat sessions, and give other extensions no reply. */
+const SESSION_VENDORS = ["copilotcli", "claude-code"];
+
 /** The language models that other extensions provide. Listing them asks for no consent. */
 export async function listEditorModels(): Promise<ListedModel[]> {
-  const chats = await vscode.lm.selectChatModels();
+  const chats = (await vscode.lm.selectChatModels()).filter(
+    ({ vendor }) => !SESSION_VENDORS.includes(vendor),
+  );
   return chats.map((chat) => {
     const isShared = chats.some((other) => other !== chat && other.id === chat.id);
     return { id: isShared ? fullId(chat) : chat.id, chat };
@@ -18,13 +23,25 @@ export async function listEditorModels(): Promise<ListedModel[]> {
 
 export async function findEditorModel(wanted: string): Promise<vscode.LanguageModelChat> {
   const listed = await listEditorModels();
-  const found = listed.find(({ id, chat }) => wanted === id || wanted === fullId(chat));
-  if (found) return found.chat;
+  const found = chatNamed(listed, wanted);
+  if (found) return found;
+  if (SESSION_VENDORS.some((vendor) => wanted.startsWith(`${vendor}/`))) {
+    throw new UserError(
+      `vscode:${wanted} answers only in its own chat session. Choose another model.`,
+    );
+  }
   const advice =
     listed.length === 0
       ? "Install or sign in to an extension that provides one, or choose another judge."
       : `It has ${listed.map(({ id }) => `vscode:${id}`).join(", ")}.`;
   throw new UserError(`The editor has no language model "${wanted}". ${advice}`);
+}
+
+export function chatNamed(
+  listed: ListedModel[],
+  wanted: string,
+): vscode.LanguageModelChat | undefined {
+  return listed.find(({ id, chat }) => wanted === id || wanted === fullId(chat))?.chat;
 }
 
 function fullId({ vendor, id }: vscode.LanguageModelChat): string {

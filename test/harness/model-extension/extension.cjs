@@ -54,5 +54,11 @@ exports.activate = (context) => {
     },
   };
   context.subscriptions.push(vscode.lm.registerLanguageModelChatProvider("test", provider));
+  /** Gives one of the other vendors a model, until the result is disposed. */
+  control.addModel = (vendor, id) =>
+    vscode.lm.registerLanguageModelChatProvider(vendor, {
+      ...provider,
+      provideLanguageModelChatInformation: () => [{ ...ABLE_MODEL, id }],
+    });
   return control;
 };
