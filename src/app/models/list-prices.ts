@@ -1,19 +1,38 @@
 // The built-in prices. A wrong price is worse than none, so a model gets one only by an exact match.
 
 import type * as Table from "@pydantic/genai-prices";
+import { isObject } from "../../core/json";
 import type { Price } from "../../core/spending/price";
 import type { ModelOptions } from "../../providers/provider";
 
 /** The table holds no date, so this is the day on which its version was published. */
 export const PRICE_TABLE = { version: "0.1.13", date: "2026-10-15" };
 
+interface Seller {
+  providerId: string;
+  origin: RegExp;
+  /** The entries that hold for this address, where not all do. */
+  names?: RegExp;
+}
+
 /** Elsewhere a name proves nothing: a gateway has its own prices, and a deployment any model. */
-const SELLERS = new Map([
-  ["https://api.openai.com", "openai"],
-  ["https://api.anthropic.com", "anthropic"],
-  ["https://generativelanguage.googleapis.com", "google"],
-  ["https://api.groq.com", "groq"],
-]);
+const SELLERS: Seller[] = [
+  { providerId: "openai", origin: /^https:\/\/api\.openai\.com$/ },
+  { providerId: "anthropic", origin: /^https:\/\/api\.anthropic\.com$/ },
+  { providerId: "groq", origin: /^https:\/\/api\.groq\.com$/ },
+  // Google's entries also hold the models that it resells on Vertex AI.
+  {
+    providerId: "google",
+    origin: /^https:\/\/generativelanguage\.googleapis\.com$/,
+    names: /^gemini-/,
+  },
+  // The table has one region's prices. Those of other models, and those in GovCloud, differ by region.
+  {
+    providerId: "aws",
+    origin: /^https:\/\/bedrock-runtime\.[a-z]{2}-[a-z]+-\d+\.amazonaws\.com$/,
+    names: /^(global|us|eu|au|jp)\.(anthropic|openai)\./,
+  },
+];
 
 const SNAPSHOT_DATE = /-(\d{8}|\d{4}-\d\d-\d\d)$/;
 const USUAL_TIERS = ["auto", "default", "on_demand", "standard", "standard_only", "unspecified"];
@@ -27,11 +46,11 @@ export async function findListPrice({
   model,
   params,
 }: Called): Promise<((now: number) => Price | undefined) | undefined> {
-  const providerId = URL.canParse(baseUrl) ? SELLERS.get(new URL(baseUrl).origin) : undefined;
-  if (providerId === undefined || hasSurcharge(params)) return undefined;
+  const origin = URL.canParse(baseUrl) ? new URL(baseUrl).origin : "";
+  const seller = SELLERS.find((one) => one.origin.test(origin));
   const name = model.replace(/^models\//, "");
-  // Google's entries also hold the models that it resells on Vertex AI.
-  if (providerId === "google" && !name.startsWith("gemini-")) return undefined;
+  if (!seller || seller.names?.test(name) === false || hasSurcharge(params)) return undefined;
+  const { providerId } = seller;
   const tier = tierOf(params);
   // It never goes online unless `updatePrices` is called.
   const { calcPrice } = await import("@pydantic/genai-prices");
@@ -57,25 +76,31 @@ export async function findListPrice({
 function isNamed({ id, match }: Table.ModelInfo, name: string): boolean {
   // Such an alias may have moved to another model since the table was made.
   if (name.endsWith("-latest")) return false;
+  if (/^(global|regional)\./.test(id)) return asProfile(id) === asProfile(name);
   const rules = "or" in match ? match.or : [match];
   const names = [id, ...rules.flatMap((rule) => ("equals" in rule ? rule.equals : []))];
   return names.includes(name) || names.includes(name.replace(SNAPSHOT_DATE, ""));
 }
 
+/** One form for Bedrock's name of a model and the table's, which differ in these parts. */
+function asProfile(name: string): string {
+  return name.replace(/^(us|eu|au|jp)\./, "regional.").replace(/(-\d{8})?(-v1(:0)?)?$/, "");
+}
+
 function tierOf(params: Called["params"]): string | undefined {
-  const tier = params.service_tier ?? params.serviceTier;
+  const given = params.service_tier ?? params.serviceTier;
+  const tier = isObject(given) ? given.type : given;
   if (typeof tier !== "string") return undefined;
   return USUAL_TIERS.includes(tier.toLowerCase()) ? undefined : tier.toLowerCase();
 }
 
 /** Settings that change the bill in ways that the table or the token counts do not show. */
 function hasSurcharge(params: Called["params"]): boolean {
-  const { model, speed, inference_geo: region, web_search_options: search } = params;
+  const { model, inference_geo: region, web_search_options: search } = params;
   return (
     Boolean(model ?? search) ||
-    (speed ?? "standard") !== "standard" ||
     (region ?? "global") !== "global" ||
-    JSON.stringify(params).includes('"ttl":"1h"')
+    /"ttl":"1h"|"speed":"fast"|"latency":"optimized"/.test(JSON.stringify(params))
   );
 }
 

@@ -16,6 +16,7 @@ import { PROVIDERS } from "../../../src/providers/providers";
 import { NO_KEYS, numberedRows, useJudge } from "../support/judging";
 import { assertNear } from "../support/near";
 
+const BEDROCK = "https://bedrock-runtime.eu-west-1.amazonaws.com";
 const NOW = Date.parse("2026-12-01");
 
 /** Looks a price up for a provider's address, which is only read and never called. */
@@ -85,6 +86,18 @@ describe("the built-in prices", () => {
     );
   });
 
+  it("price Bedrock's global and regional profiles apart", async () => {
+    const names = [
+      "global.anthropic.claude-sonnet-4-6",
+      "eu.anthropic.claude-haiku-4-5-20251001-v1:0",
+    ];
+    const prices = await Promise.all(names.map((name) => priceOf(`bedrock:${name}`, {}, BEDROCK)));
+    assert.deepEqual(
+      prices.map(({ input }) => input),
+      [3, 1.1],
+    );
+  });
+
   const unpriced: [string, ...Parameters<typeof lookUp>][] = [
     ["a gateway", "openai:gpt-5.4-mini", {}, "https://gateway.example/v1"],
     [
@@ -104,6 +117,15 @@ describe("the built-in prices", () => {
     ["a model that params replace", "openai:gpt-5.4-mini", { model: "gpt-5.5" }],
     ["an unknown service tier", "openai:gpt-5.4-mini", { service_tier: "scale" }],
     ["the fast mode", "anthropic:claude-opus-5-5", { speed: "fast" }],
+    ["GovCloud", `bedrock:${EXAMPLE_MODELS.bedrock}`, {}, BEDROCK.replace("eu-", "us-gov-")],
+    ["a Bedrock model priced by region", "bedrock:amazon.nova-lite-v1:0", {}, BEDROCK],
+    ["a later version on Bedrock", "bedrock:global.anthropic.claude-sonnet-4-60", {}, BEDROCK],
+    [
+      "Bedrock's reserved tier",
+      `bedrock:${EXAMPLE_MODELS.bedrock}`,
+      { serviceTier: { type: "reserved" } },
+      BEDROCK,
+    ],
     ["a fixed region", "anthropic:claude-opus-5-5", { inference_geo: "us" }],
     ["a longer cache", "anthropic:claude-opus-5-5", { cache_control: { ttl: "1h" } }],
   ];
