@@ -71,6 +71,7 @@ export {
   type HttpResponse,
   keyNeed,
   type KeyNeed,
+  secretNeeds,
   type Transport,
 } from "./models/connect";
 export { environmentKey, keyRule } from "./models/environment-keys";

@@ -24,7 +24,7 @@ export function connectionFor(flags: ApprovalFlags, judge: Pick<ModelSpec, "mode
       if (!findKey(variable)) {
         if (!expected) return undefined;
         throw new UserError(
-          `${spec.model} needs a key. Set ${variable}, in the environment or in .env.`,
+          `${spec.model} needs ${need.header ? `its header ${need.header}` : "a key"}. Set ${variable}, in the environment or in .env.`,
         );
       }
 

@@ -16,6 +16,7 @@ import { OFFLINE } from "../core/models/model";
 import { OFFLINE_NOTICE } from "../core/runs/wording";
 import type { SuiteLayers } from "../core/suite/resolve";
 import { resolveJudges } from "../core/suite/resolve-judges";
+import type { Suite } from "../core/suite/schema";
 import { isModel } from "../core/targets/variant";
 import { type RunFlags, suiteOverrides } from "./flags/run-flags";
 import { subsetOf } from "./flags/subset-flags";
@@ -40,9 +41,9 @@ export async function requestFor(
   flags: RunFlags,
   alias?: Alias,
 ): Promise<DatasetRequest & Context> {
-  const overrides = await suiteOverrides(flags);
   const subset = subsetOf(flags);
   const { datasetPath, suite, suitePath } = await locate(file);
+  const overrides = await overridesFor(flags, suite);
   if (flags.export !== undefined) {
     const { prepareExport } = await import("./commands/export/action");
     prepareExport(flags.export, resolve(datasetPath));
@@ -69,6 +70,21 @@ export async function requestFor(
       reviewPlans(plans, flags);
     },
   };
+}
+
+/** `--target` chooses a target of the suite, with its settings, by its name or else its model. */
+async function overridesFor(flags: RunFlags, suite: Suite | undefined): Promise<Suite> {
+  const listed = [suite?.target ?? []].flat().filter((entry) => typeof entry !== "string");
+  const target = flags.target?.map(
+    (given) =>
+      listed.find(({ name }) => name === given) ??
+      listed.find(({ name, model }) => name === undefined && model === given) ??
+      given,
+  );
+  const others = target?.filter((entry) => typeof entry === "string");
+  const overrides = await suiteOverrides({ ...flags, target: others?.length ? others : undefined });
+  if (!target || target.length === others?.length) return overrides;
+  return { ...overrides, target };
 }
 
 export function contextFor(flags: RunFlags, layers: SuiteLayers, workspace: Workspace): Context {

@@ -20,6 +20,7 @@ export {
   inputOrNone,
   inspectDataset,
   keyNeed,
+  secretNeeds,
   lineOfPlan,
   listModels,
   locate,

@@ -1,4 +1,4 @@
-import { type Connection, environmentKey, keyNeed, type KeyNeed, keyRule } from "../app";
+import { type Connection, environmentKey, type KeyNeed, keyRule, secretNeeds } from "../app";
 import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
 import { resolveJudges, withAddress } from "../core/suite/resolve-judges";
@@ -30,7 +30,7 @@ export class ProgramKeys implements Connection {
 
   // eslint-disable-next-line @typescript-eslint/require-await -- a missing key must reject, not throw
   readonly key = async (need: KeyNeed, spec: ModelSpec): Promise<string | undefined> => {
-    const own = this.given.get(need.origin);
+    const own = need.header === undefined && this.given.get(need.origin);
     if (own) return own;
     const { key, variable, expected, allowed } = environmentKey(need, spec, {
       approves: (name) => this.asksFor(name, need),
@@ -41,6 +41,13 @@ export class ProgramKeys implements Connection {
     });
     if (key || !expected) return key;
 
+    if (need.header !== undefined) {
+      throw new UserError(
+        allowed
+          ? `${spec.model} needs its header ${need.header}. Set ${variable}.`
+          : `${variable} is not sent to ${need.origin}, as only the suite asks for that. If you trust it, pass the model with its baseUrl and headers as an option.`,
+      );
+    }
     const option = `pass keys: { "${need.origin}": key }`;
     throw new UserError(
       allowed
@@ -58,19 +65,22 @@ export class ProgramKeys implements Connection {
     });
     return [judge, ...fallback, ...targets, ...(embeddings ? [embeddings] : [])].some((spec) => {
       // Without an address from the program, only a provider's own can have been meant.
-      if (spec.baseUrl === undefined && spec.apiKeyEnv === undefined) return false;
-      const need = needOrNone(spec);
-      return need?.origin === origin && keyRule(need, spec).variable === variable;
+      return needsOf(spec).some(
+        ({ need, spec: naming }) =>
+          (naming.baseUrl ?? naming.apiKeyEnv) !== undefined &&
+          need.origin === origin &&
+          keyRule(need, naming).variable === variable,
+      );
     });
   }
 }
 
 /** The address may be the suite's to give. */
-function needOrNone(spec: ModelSpec): KeyNeed | undefined {
+function needsOf(spec: ModelSpec): ReturnType<typeof secretNeeds> {
   try {
-    return keyNeed(spec);
+    return secretNeeds(spec);
   } catch (error) {
-    if (error instanceof UserError) return undefined;
+    if (error instanceof UserError) return [];
     throw error;
   }
 }

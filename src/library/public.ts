@@ -78,6 +78,8 @@ export interface ModelSpec {
   model: string;
   baseUrl?: string;
   apiKeyEnv?: string;
+  /** More headers for each request. A secret one names the environment variable that holds it. */
+  headers?: Readonly<Record<string, string | { env: string }>>;
   params?: Readonly<Record<string, unknown>>;
 }
 

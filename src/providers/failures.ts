@@ -73,6 +73,11 @@ function ofRun(fault: Fault, { name, model, baseUrl, key }: ModelOptions): Diagn
       : "No key was sent: give one.";
     return stop("auth", `${baseUrl} refused access to ${name}`, cure);
   }
+  if (status === 400 && message.includes("anthropic-workspace-id")) {
+    const cure =
+      "Use a workspace's key, or give the model headers: { anthropic-workspace-id: ID } in the suite.";
+    return stop("auth", `${name} needs a valid workspace`, cure);
+  }
   if (status === 407) {
     return stop("proxy", `The proxy refused calls to ${name}`, "Check the proxy's login.");
   }

@@ -34,6 +34,7 @@ export interface Dialect extends Tunables {
 
 export function httpModel(options: ModelOptions, dialect: Dialect): Model {
   const { name, model, baseUrl, api, params } = options;
+  const headers = options.headers?.identity;
   const sentParams = dialect.params ?? params;
   const limitInParams = dialect.limitNames.some((limit) => typeof sentParams[limit] === "number");
   const maxTokens = options.maxTokens ?? (limitInParams ? undefined : dialect.defaultMaxTokens);
@@ -43,7 +44,7 @@ export function httpModel(options: ModelOptions, dialect: Dialect): Model {
     name,
     endpoint: `${baseUrl} ${model}`,
     // Not maxTokens: raising it for a few cut-off rows must not buy all the others again.
-    identity: { name, baseUrl, params, ...(api && { api }) },
+    identity: { name, baseUrl, params, ...(api && { api }), ...(headers && { headers }) },
     // Even a server on this machine may be a proxy in front of a paid service.
     paid: true,
     get adaptations() {

@@ -40,17 +40,20 @@ export async function requestJson(
   options: ModelOptions,
   request: HttpRequest,
 ): Promise<JsonObject> {
+  const { key = "", headers } = options;
   let response: HttpResponse;
   try {
-    response = await options.transport(request);
+    response = await options.transport(
+      headers ? { ...request, headers: { ...request.headers, ...headers.values } } : request,
+    );
   } catch (error) {
     throw error instanceof CallError ? error : connectionFailure(error, options);
   }
 
-  const { key = "" } = options;
-  const reply = tryParse(LOOKS_SECRET.test(key) ? redact(response.text, key) : response.text);
+  const secrets = [key, ...(headers?.secrets ?? [])].filter((secret) => LOOKS_SECRET.test(secret));
+  const reply = tryParse(secrets.reduce(redact, response.text));
   if (response.status === 200 && isObject(reply) && errorIn(reply) === undefined) return reply;
-  const text = redact(response.text, key);
+  const text = redactAll(response.text, options);
   throw classifyFailure(readFault({ ...response, text }, tryParse(text)), options);
 }
 
@@ -74,9 +77,16 @@ export function redact(text: string, key: string | undefined): string {
   );
 }
 
+/** For an error, where even a header that is no secret is left out. */
+function redactAll(text: string, { key, headers }: Pick<ModelOptions, "key" | "headers">): string {
+  const values = [...Object.values(headers?.values ?? {}), ...(headers?.secrets ?? []), key ?? ""];
+  // The longest first, as one may hold another.
+  return values.sort((one, other) => other.length - one.length).reduce(redact, text);
+}
+
 export function connectionFailure(
   error: unknown,
-  { name, baseUrl, key }: Pick<ModelOptions, "name" | "baseUrl" | "key">,
+  { name, baseUrl, ...sent }: Pick<ModelOptions, "name" | "baseUrl" | "key" | "headers">,
 ): CallError {
   const code = codeOf(error) ?? "";
   if (NO_CONNECTION.test(code)) {
@@ -87,6 +97,6 @@ export function connectionFailure(
     const message = `Cannot make a secure connection to ${baseUrl} for ${name} (${code}). Check the address, or trust its certificate with NODE_EXTRA_CA_CERTS.`;
     return new CallError("certificate", "stop-run", message);
   }
-  const message = `The connection to ${baseUrl} broke: ${redact(messageOf(error), key)}. Try again.`;
+  const message = `The connection to ${baseUrl} broke: ${redactAll(messageOf(error), sent)}. Try again.`;
   return new CallError("connection", "retry", message);
 }

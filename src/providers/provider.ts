@@ -3,6 +3,15 @@ import type { Model } from "../core/models/model";
 import type { ListedModel } from "./listed-model";
 import type { Transport } from "./transport";
 
+/** A model's extra headers. */
+export interface SentHeaders {
+  /** By lower-case name. They win over the provider's own. */
+  values: Record<string, string>;
+  secrets: string[];
+  /** A digest of each that is no secret, as it may choose a backend or turn on a feature. */
+  identity: Record<string, string> | undefined;
+}
+
 export interface ModelOptions {
   /** `PROVIDER:MODEL`. */
   name: string;
@@ -13,6 +22,7 @@ export interface ModelOptions {
   /** The address asks for OpenAI's Responses API. */
   api?: "responses";
   key: string | undefined;
+  headers?: SentHeaders;
   params: Record<string, unknown>;
   maxTokens: number | undefined;
   transport: Transport;

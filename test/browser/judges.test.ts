@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { EXAMPLE_MODELS } from "../../src/core/models/example-models";
 import { MODEL_EXTENSION } from "../harness/project";
 import { scores, startModelServer, type ModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
@@ -50,6 +51,14 @@ describe("Judges, keys and budgets in the editor", () => {
         "absent.jsonl": rows("Absent", 1),
         "absent.judge.yaml": "judge: vscode:huge\n",
         "slow.jsonl": rows("Slow", 1),
+        "gateway.jsonl": rows("Gateway", 1),
+        "gateway.judge.yaml": JSON.stringify({
+          judge: {
+            model: "openai-compatible:main",
+            baseUrl: home.baseUrl,
+            headers: { "x-team": "search", "gateway-auth": { env: "PATH" } },
+          },
+        }),
       }),
       settings: {
         "judgelens.confirmAboveCalls": 5,
@@ -137,6 +146,25 @@ describe("Judges, keys and budgets in the editor", () => {
     assert.deepEqual(keysSentAway(), [undefined]);
   });
 
+  it("asks for a suite's secret header, and never reads it from the environment", async () => {
+    const place = `gateway-auth for ${originOf(home)}`;
+    await evaluate("gateway.jsonl");
+    await question(workbench, place).waitFor();
+    await workbench.screenshot("secret-header");
+    await answer(workbench, place, "Bearer typed-for-the-gateway");
+    await workbench.panel.getByRole("option", { name: "Gateway 1?" }).waitFor();
+    await workbench.runCommand("Check Judge");
+    await toast(workbench, /✓ Judge/).waitFor();
+    assert.deepEqual(
+      home.requests.map(({ headers }) => [
+        headers["x-team"],
+        headers["gateway-auth"],
+        headers.authorization,
+      ]),
+      Array(2).fill(["search", "Bearer typed-for-the-gateway", `Bearer ${KEY}`]),
+    );
+  });
+
   it("checks a suite's judge and fallback without a judging call", async () => {
     home.respond = () => ({ body: { data: [{ id: "main" }] } });
     await workbench.openFile("mixed.jsonl");
@@ -193,5 +221,23 @@ describe("Judges, keys and budgets in the editor", () => {
     await progress.getByRole("button", { name: "Cancel" }).press("Enter");
     await workbench.panel.getByText("Cancelled.", { exact: true }).waitFor();
     assert.equal(home.requests.length, 1);
+  });
+
+  it("sets up Amazon Bedrock with its region's address, a key and a model", async () => {
+    away.requests.splice(0);
+    away.respond = () => ({ status: 400, headers: { "x-amzn-errortype": "ValidationException" } });
+    await workbench.runCommand("Choose Judge");
+    await waitFor("Bedrock", async () => (await choices()).includes("Amazon Bedrock"));
+    await workbench.screenshot("bedrock-in-picker");
+    await workbench.pick("Amazon Bedrock");
+    await question(workbench, "address").waitFor();
+    await workbench.screenshot("bedrock-address");
+    await answer(workbench, "address", originOf(away));
+    await answer(workbench, `API key for ${originOf(away)}`, "bedrock-key-0123");
+    await waitFor("the example", async () => (await choices()).join() === EXAMPLE_MODELS.bedrock);
+    await workbench.page.keyboard.press("Enter");
+    await pressInToast(workbench, "now judges", "Check It");
+    await toast(workbench, /✓ Judge: .*did not refuse the key/).waitFor();
+    assert.deepEqual(keysSentAway(), ["Bearer bedrock-key-0123"]);
   });
 });

@@ -10,7 +10,7 @@ import type { Suite } from "../../core/suite/schema";
 import { isModel, type TargetSpec } from "../../core/targets/variant";
 import { fileSource } from "../datasets/sources";
 import { onlyGate, planGates, requireShardable } from "../gate/plan-gate";
-import { keyNeed } from "../models/connect";
+import { keyNeed, secretNeeds } from "../models/connect";
 import { keyRule } from "../models/environment-keys";
 import type { RunPlan } from "../plan/plan";
 import { locate } from "../plan/suite-files";
@@ -57,7 +57,7 @@ export async function suiteNeeds(
   const servers = [...models.flatMap(serverOf), ...services];
   return {
     keys: servers.flatMap(keyOf),
-    local: servers.map(({ origin }) => origin).filter(isLocal),
+    local: [...new Set(servers.map(({ origin }) => origin))].filter(isLocal),
     regional: [...new Set(models.flatMap(regionalOriginOf))],
     hasBaseline: gates.every(({ baselinePath }) => existsSync(baselinePath)),
     runsProgram: targets.some((target) => !isModel(target) && target.command !== undefined),
@@ -82,9 +82,9 @@ function targetsOf(plan: RunPlan, request: SuiteLayers): TargetSpec[] {
     .flat()
     .map((entry): TargetSpec => {
       if (typeof entry === "string") return withAddress(entry, request);
-      const { model, baseUrl, apiKeyEnv, url, command } = entry;
+      const { model, baseUrl, apiKeyEnv, headers, url, command } = entry;
       return model
-        ? withAddress({ model, baseUrl, apiKeyEnv }, request)
+        ? withAddress({ model, baseUrl, apiKeyEnv, headers }, request)
         : { url, command, apiKeyEnv };
     });
   return plan.subject ? [plan.subject.target, ...champions] : champions;
@@ -98,13 +98,11 @@ interface Server {
   trusted?: boolean;
 }
 
-function serverOf(spec: ModelSpec): Server[] {
-  const need = keyNeed(spec);
-  if (!need) return [];
-  const { origin } = need;
-  const { variable, expected: required, trusted } = keyRule(need, spec);
-
-  return [{ origin, variable, required, trusted }];
+function serverOf(model: ModelSpec): Server[] {
+  return secretNeeds(model).map(({ need, spec }) => {
+    const { variable, expected: required, trusted } = keyRule(need, spec);
+    return { origin: need.origin, variable, required, trusted };
+  });
 }
 
 function regionalOriginOf(spec: ModelSpec): string[] {

@@ -1,41 +1,19 @@
 import { CUSTOM } from "../../core/custom/registry";
 import { UserError } from "../../core/errors";
 import { type EmbeddingModel, type Model, type ModelSpec, NO_JUDGE } from "../../core/models/model";
-import { type ModelName, parseModelName, type ProviderName } from "../../core/models/model-name";
+import { type ModelName, parseModelName } from "../../core/models/model-name";
 import type { JudgingSettings } from "../../core/suite/settings";
 import { readAddress } from "../../providers/address";
 import { embeddingsOf } from "../../providers/embeddings/providers";
 import type { ModelOptions } from "../../providers/provider";
 import { PROVIDERS } from "../../providers/providers";
-import { directTransport, type Transport } from "../../providers/transport";
+import { directTransport } from "../../providers/transport";
+import { headerNeeds, headersFor } from "./connect-headers";
+import type { Connection, KeyNeed } from "./connection";
 import { findListPrice } from "./list-prices";
 
 export type { HttpResponse, Transport } from "../../providers/transport";
-export { directTransport };
-
-/** A model's request for a key. Whoever answers must give only a key meant for this origin. */
-export interface KeyNeed {
-  /** `service` is an HTTP target. */
-  provider: ProviderName | "service";
-  origin: string;
-  required: boolean;
-  /** Whether this is the provider's own origin. */
-  official: boolean;
-  /** The environment variable that usually holds the key. */
-  variable: string;
-  /** Whether the key is for the target, and not for a judge or for embeddings. */
-  ofTarget?: boolean;
-}
-
-export interface Connection {
-  key: (need: KeyNeed, spec: ModelSpec) => Promise<string | undefined>;
-  /** Default: `directTransport`. */
-  transport?: Transport;
-  /** Makes `vscode:ID`, which only the editor can. */
-  editorModel?: (spec: ModelSpec, id: string) => Promise<Model>;
-  /** A model that is connected already, and keeps what it has learnt of its server. */
-  connected?: (spec: ModelSpec) => Model | undefined;
-}
+export { type Connection, directTransport, type KeyNeed };
 
 interface Endpoint extends ModelName {
   baseUrl: string;
@@ -80,6 +58,12 @@ export function keyNeed(spec: ModelSpec): KeyNeed | undefined {
   return spec.model === NO_JUDGE ? undefined : endpointOf(spec).need;
 }
 
+/** The key, and each secret header, with the settings that name its variable. */
+export function secretNeeds(spec: ModelSpec): { need: KeyNeed; spec: ModelSpec }[] {
+  const need = keyNeed(spec);
+  return need ? [{ need, spec }, ...headerNeeds(spec, need)] : [];
+}
+
 export async function keyFor(
   need: KeyNeed,
   spec: ModelSpec,
@@ -110,6 +94,7 @@ export async function modelOptionsFor(
     baseUrl,
     api,
     key,
+    headers: await headersFor(spec, need, connection),
     params: { ...params, ...spec.params },
     maxTokens: spec.maxTokens,
     transport: connection.transport ?? directTransport,

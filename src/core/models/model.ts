@@ -1,4 +1,5 @@
 import type { Price } from "../spending/price";
+import type { ExtraHeaders } from "./headers";
 
 export interface Image {
   /** An address, which only the provider fetches, or a `data:` URL. Until the call, a reference stands for that. */
@@ -84,6 +85,7 @@ export interface ModelSpec {
   model: string;
   baseUrl?: string;
   apiKeyEnv?: string;
+  headers?: ExtraHeaders;
   /** The longest reply, thinking included. */
   maxTokens?: number;
   params?: Record<string, unknown>;

@@ -37,7 +37,7 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
   ]);
   const commands = [
     `judgelens report ${header.runId} --against ${base.runId}`,
-    commandFor("run", header, header.dataset),
+    commandFor("run", header),
   ];
   return [
     title(`JudgeLens: ${header.dataset}`),

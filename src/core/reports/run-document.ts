@@ -67,7 +67,7 @@ export function runDocument({ overview, rows, failed, byModel }: ReportedRun): B
     section("Failed rows", table(["Line", "Result", "Input", "Why"], failedCells, failures)),
     errors(rows),
     setUp({ Value: header }),
-    reproduce([commandFor("run", header, header.dataset)], header),
+    reproduce([commandFor("run", header)], header),
   ].flat();
 }
 

@@ -4,9 +4,10 @@ import { shardName } from "../datasets/shard";
 import { comparesAnswers } from "../judging/mode";
 import { describeJudge } from "../models/model";
 import { MODES } from "../modes/modes";
+import { targetNameOf } from "../runs/line";
 import type { RunHeader } from "../runs/run";
 import { formatScore, plural } from "../runs/wording";
-import { describeTarget, isModel } from "../targets/variant";
+import { describeTarget, isModel, type Variant } from "../targets/variant";
 import { shellWord } from "../text";
 import { type Block, joined, NO_VALUE, paragraphs, section, table } from "./document";
 
@@ -48,7 +49,11 @@ export function setUp(runs: Record<string, RunHeader>): Block[] {
 }
 
 /** It names no address: given as a flag, a suite's address would be trusted with the reader's key. */
-export function commandFor(command: "run" | "gate", header: RunHeader, file: string): string {
+export function commandFor(
+  command: "run" | "gate",
+  header: RunHeader,
+  file = fileOf(header),
+): string {
   const { settings, subject, subset } = header;
   const criteriaAreChosen = !MODES[settings.mode].criteria.from;
   const flags = {
@@ -57,7 +62,7 @@ export function commandFor(command: "run" | "gate", header: RunHeader, file: str
     criteria: criteriaAreChosen ? settings.criteria.map(({ name }) => name).join(",") : undefined,
     samples: settings.samples > 1 ? settings.samples : undefined,
     prompt: subject?.prompt?.path,
-    target: subject && isModel(subject.target) ? subject.target.model : undefined,
+    target: subject && targetFlag(subject),
     tag: subset?.tags?.join(","),
     sample: subset?.sample,
     seed: subset?.seed,
@@ -71,12 +76,31 @@ export function commandFor(command: "run" | "gate", header: RunHeader, file: str
   return ["judgelens", command, path, ...words].map(shellWord).join(" ");
 }
 
-export function reproduce(lines: string[], { settings, selection, subset }: RunHeader): Block[] {
+/** The dataset, unless its suite has a name under which it would not be found. */
+function fileOf({ dataset, suite }: RunHeader): string {
+  const isFound = suite?.replace(/\.judge\.ya?ml$/, "") === dataset.replace(/\.[^./]*$/, "");
+  return suite === undefined || isFound ? dataset : suite;
+}
+
+/** What chooses this target among the suite's, so that it keeps its address and params. */
+function targetFlag(subject: Variant): string | undefined {
+  const { target, targetOfPrompt } = subject;
+  if (targetOfPrompt) return undefined;
+  return targetNameOf(subject) ?? (isModel(target) ? target.model : undefined);
+}
+
+export function reproduce(
+  lines: string[],
+  { settings, subject, selection, subset }: RunHeader,
+): Block[] {
+  const targetAddress = subject && isModel(subject.target) ? subject.target.baseUrl : undefined;
   const advice = [
     "Run this on the same files, in the folder that holds .judgelens.",
     "Other settings come from the suite.",
     settings.judge.baseUrl !== undefined &&
       "Add --base-url unless the suite has the judge's address.",
+    targetAddress !== undefined &&
+      "Add --target-base-url unless the suite has the target's address.",
     selection && !subset && "It takes every row, where this run took only some.",
   ];
   return section("Reproduce", [{ kind: "commands", lines }], paragraphs(joined(advice, " ")));

@@ -1,3 +1,5 @@
+import { UserError } from "../errors";
+import { sealHeaders } from "../models/headers";
 import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
 import type { Suite } from "./schema";
 import type { JudgingSettings } from "./settings";
@@ -43,7 +45,25 @@ export function withAddress(
   const spec = typeof entry === "string" ? { model: entry } : entry;
   const common = overrides?.baseUrl ?? suite?.baseUrl;
   const baseUrl = spec.baseUrl ?? (providerOf(spec) === "openai-compatible" ? common : undefined);
-  return { ...spec, baseUrl };
+  const given = [overrides?.fallback, overrides?.embeddings, overrides?.target].flat();
+  const owns = (one: (typeof given)[number]): boolean =>
+    typeof one === "object" && one.headers === spec.headers;
+  // A flag may have chosen one of the suite's own targets.
+  const isGiven = given.some(owns) && ![suite?.target].flat().some(owns);
+  if (isGiven && baseUrl !== (spec.baseUrl ?? overrides?.baseUrl)) requireNoHeaders(spec);
+  return { ...spec, baseUrl, ...sealed(spec.headers) };
+}
+
+function sealed(headers: ModelSpec["headers"]): Pick<ModelSpec, "headers"> {
+  return headers ? { headers: sealHeaders(headers) } : {};
+}
+
+/** A program's own headers may hold secrets, so a suite must not choose where they go. */
+function requireNoHeaders({ model, headers }: ModelSpec): void {
+  if (!sealHeaders(headers)) return;
+  throw new UserError(
+    `The headers of ${model} are not sent to an address that only the suite names. Give its baseUrl beside them.`,
+  );
 }
 
 function isNoModel({ model }: ModelSpec): boolean {
@@ -75,10 +95,15 @@ function resolveJudge({ suite, overrides, defaultJudge }: JudgeLayers): ModelSpe
     defaultJudge && providerOf(defaultJudge) === providerOf(judge)
       ? defaultJudge.baseUrl
       : undefined;
+  const given = toSpec(overrides?.judge);
+  if (given && suiteAddress && (overrides?.baseUrl ?? given.baseUrl) === undefined) {
+    requireNoHeaders(given);
+  }
   return {
     model: judge.model,
     baseUrl: overrides?.baseUrl ?? ownAddress ?? defaultAddress,
     apiKeyEnv: judge.apiKeyEnv ?? (sameProvider ? ofSuite?.apiKeyEnv : undefined),
+    ...sealed(judge.headers ?? (sameProvider ? ofSuite?.headers : undefined)),
     params: judge.params ?? (judge.model === ofSuite?.model ? ofSuite.params : undefined),
   };
 }

@@ -11,7 +11,7 @@ import type { TargetMap } from "./target-keys";
 const KINDS = ["model", "command", "url"] as const;
 
 const KEYS_OF: Record<(typeof KINDS)[number], string[]> = {
-  model: ["name", "baseUrl", "apiKeyEnv", "params", "maxTokens"],
+  model: ["name", "baseUrl", "apiKeyEnv", "headers", "params", "maxTokens"],
   command: ["name", "files", "version", "concurrency"],
   url: ["name", "apiKeyEnv", "keyHeader", "files", "version", "concurrency"],
 };

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { EXAMPLE_MODEL } from "../models/example-models";
+import { headers } from "./header-schema";
 
 export const text = z.string("must be text").trim().min(1, "must not be empty");
 
@@ -12,6 +13,9 @@ export const model = z.strictObject({
   model: text.describe(`PROVIDER:MODEL, such as ${EXAMPLE_MODEL}, or offline.`),
   baseUrl: address.optional().describe("The server's address."),
   apiKeyEnv: text.optional().describe("The environment variable that holds the command's key."),
+  headers: headers
+    .optional()
+    .describe("More headers for each request. Write a secret one as { env: VARIABLE }."),
   params: z
     .record(z.string(), z.json(), "must be a map, such as { temperature: 0 }")
     .optional()

@@ -38,7 +38,11 @@ export async function askModel(
     if (baseUrl === undefined) return undefined;
   }
   const need = keyNeed({ model: `${name}:any`, baseUrl });
-  const key = need && (await (need.required ? keys.get(need) : keys.store.read(need.origin)));
+  // Bedrock needs one at any address, such as a VPC endpoint's.
+  const needsKey = regional || need?.required;
+  const key =
+    need &&
+    (await (needsKey ? keys.get({ ...need, required: true }) : keys.store.read(need.origin)));
 
   async function list(): Promise<Names> {
     const examples = exampleModel === undefined ? [] : [exampleModel];

@@ -13,7 +13,7 @@ export async function checkJudge(
   keys: Keys,
 ): Promise<void> {
   requireTrust();
-  const { checkModel, keyNeed, resolveJudges } = await loadEngine();
+  const { checkModel, keyNeed, resolveJudges, secretNeeds } = await loadEngine();
   const { editorConnection } = await loadConnection();
   const suite = (await locate())?.suite;
   const defaultJudge = await defaultJudgeFor(suite, keys);
@@ -24,13 +24,16 @@ export async function checkJudge(
   for (const spec of [judge, ...fallback]) {
     const need = keyNeed(spec);
     keyOf.set(spec, need && (await keys.find(need)));
+    for (const secret of secretNeeds(spec)) if (secret.need.header) await keys.get(secret.need);
   }
   const checks = await vscode.window.withProgress(
     { location: vscode.ProgressLocation.Notification, title: "Checking the judge" },
     () =>
       Promise.all(
         [...keyOf].map(async ([spec, key]) => {
-          const connection = editorConnection(() => Promise.resolve(key));
+          const connection = editorConnection((need) =>
+            need.header ? keys.find(need) : Promise.resolve(key),
+          );
           return { spec, ...(await checkModel(spec, connection)) };
         }),
       ),

@@ -8,6 +8,13 @@ import type { Approval, KeyStore } from "./key-store";
 const SEND = "Send the Key";
 const WITHHOLD = "Go On Without a Key";
 
+const HEADER_PLACE = /^(\S+) \(header (.+)\)$/;
+
+/** The name under which the store keeps a secret, and shows it to the user. */
+function placeOf({ origin, header }: KeyNeed): string {
+  return header === undefined ? origin : `${origin} (header ${header})`;
+}
+
 /** Decides which key an origin gets. Questions throw a `CancellationError` when cancelled. */
 export class Keys {
   /** Not asked again while this window lasts. */
@@ -19,15 +26,17 @@ export class Keys {
   async get(need: KeyNeed): Promise<string | undefined> {
     const found = await this.find(need);
     if (found !== undefined || !need.required) return found;
-    const entered = await this.enter(need.origin);
+    const entered = await this.enter(placeOf(need));
     if (entered === undefined) throw new vscode.CancellationError();
     return entered;
   }
 
   /** The origin's own key, else the provider's usual one if the user lets it go there. */
-  async find({ provider, origin }: KeyNeed): Promise<string | undefined> {
-    const own = await this.store.read(origin);
-    if (own !== undefined) return own;
+  async find(need: KeyNeed): Promise<string | undefined> {
+    const { provider, origin, header } = need;
+    const own = await this.store.read(placeOf(need));
+    // A header gets only what was typed for it, and never a stored key.
+    if (own !== undefined || header !== undefined) return own;
 
     const { describeProviders } = await loadEngine();
     const official = describeProviders().find(({ name }) => name === provider)?.defaultBaseUrl;
@@ -40,17 +49,21 @@ export class Keys {
     return approval && this.store.read(approval.keyOrigin);
   }
 
-  async enter(origin: string): Promise<string | undefined> {
+  /** `place` is an origin, or one of its headers as the store lists it. */
+  async enter(place: string): Promise<string | undefined> {
+    const [, origin = place, header] = HEADER_PLACE.exec(place) ?? [];
+    const [valid, advice] = header
+      ? [/^[ -~]+$/, "Paste the header's whole value, as one line."]
+      : [/^[!-~]+$/, "Paste the key alone, with no spaces in it."];
     const entered = await vscode.window.showInputBox({
-      title: `API key for ${origin}`,
-      prompt: `The key is kept in the editor's secret storage, and is sent only to ${origin}.`,
+      title: header ? `The header ${header} for ${origin}` : `API key for ${origin}`,
+      prompt: `The ${header ? "value" : "key"} is kept in the editor's secret storage, and is sent only to ${origin}.`,
       password: true,
       ignoreFocusOut: true,
-      validateInput: (text) =>
-        /^[!-~]+$/.test(text.trim()) ? undefined : "Paste the key alone, with no spaces in it.",
+      validateInput: (text) => (valid.test(text.trim()) ? undefined : advice),
     });
     const key = entered?.trim();
-    if (key !== undefined) await this.store.write(origin, key);
+    if (key !== undefined) await this.store.write(place, key);
     return key;
   }
 
