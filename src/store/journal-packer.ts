@@ -9,6 +9,7 @@ import { JournalFile } from "./journal-file";
 import { journalPath } from "./journal-paths";
 import {
   blockBytes,
+  BLOCKS_IN_MEMORY,
   BYTES,
   DIGEST_BYTES,
   ENTRY_BYTES,
@@ -20,8 +21,12 @@ import {
 } from "./packed-format";
 import { storedHeaders } from "./stored-headers";
 
-/** A row's detail unpacks one block, in under a millisecond. */
+/** A row's detail unpacks one block, in about a millisecond. */
 const BLOCK_BYTES = 256 * 1024;
+/** To export a large run that was judged in random order is to unpack a block for each row. */
+const SHUFFLED_BLOCK_BYTES = 32 * 1024;
+
+const IMAGES = new RegExp(REFERENCE, "g");
 
 /**
  * Replaces a finished journal with its packed form, and gives whether it did. A journal that
@@ -62,11 +67,13 @@ async function writePacked(
     if (header && !header.subset?.shard) earlier.load(store, header);
 
     const { firstLine, size } = journal;
+    const isShuffled = header?.orderSeed !== undefined && size > BLOCKS_IN_MEMORY * BLOCK_BYTES;
+    const blockSize = isShuffled ? SHUFFLED_BLOCK_BYTES : BLOCK_BYTES;
     output = await open(temporary, "wx");
     await output.appendFile(`${PACKED_OPENING}${firstLine.slice(PLAIN_OPENING.length)}\n`, BYTES);
     const sources = new Set<string>();
     for (let start = firstLine.length + 1; start < size;) {
-      const text = journal.part(start, BLOCK_BYTES).toString(BYTES);
+      const text = journal.part(start, blockSize).toString(BYTES);
       if (text === "") throw new Error("A line is lost.");
       await output.appendFile(packBlock(text, start, earlier, sources));
       start += text.length;
@@ -103,7 +110,7 @@ function packBlock(text: string, start: number, earlier: EarlierLines, used: Set
     }
     offset += line.length + 1;
   }
-  const found = text.match(new RegExp(REFERENCE, "g"));
+  const found = text.match(IMAGES);
   const head = {
     start,
     size: text.length,
