@@ -3,7 +3,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { temporaryFor } from "./files";
 
-export const INDEX_NAME = "index-v2.sqlite";
+export const INDEX_NAME = "index-v1.sqlite";
 
 /** SQLite would not notice a changed number. It ignores these bytes after its last page. */
 const CHECKSUM_BYTES = 32;

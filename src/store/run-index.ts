@@ -5,7 +5,8 @@ import type { Spending } from "../core/spending/amounts";
 import type { Moments } from "../core/stats/interval";
 import { readIndexFile, writeIndexFile } from "./index-file";
 
-// A change to this, or to what a tally counts, needs a new version in the file's name.
+// A change to this, or to the meaning of a measure, needs a new version in the file's name. A new
+// measure does not, if a run may lack it.
 const SCHEMA = `
   CREATE TABLE runs (
     run TEXT PRIMARY KEY, journalOffset INTEGER, rejudgeBytes INTEGER, state TEXT, durationMs REAL,

@@ -67,9 +67,9 @@ describe("the catalog of runs", () => {
 
   it("is not indexed by a run, and keeps no text in its index", async () => {
     await run({ experiment: "secret", criteria: ["secret"] });
-    assert.equal(existsSync(inStore("index-v2.sqlite")), false);
+    assert.equal(existsSync(inStore("index-v1.sqlite")), false);
     assert.equal((await catalog().list({ experiment: "secret" })).length, 1);
-    assert.doesNotMatch(readFileSync(inStore("index-v2.sqlite"), "latin1"), /secret|Answer|jsonl/);
+    assert.doesNotMatch(readFileSync(inStore("index-v1.sqlite"), "latin1"), /secret|Answer|jsonl/);
   });
 
   it("lists a journal without provenance, and passes over those it cannot read", async () => {

@@ -35,7 +35,7 @@ function openWindow(root: string, title: string) {
 
 describe("two windows and the command on one store", () => {
   const cwd = scratchFolder({ "rows.jsonl": jsonl(numberedRows(5)) });
-  const index = join(cwd, ".judgelens", "index-v2.sqlite");
+  const index = join(cwd, ".judgelens", "index-v1.sqlite");
   const list = () => new RunCatalog(new Workspace(cwd)).list();
   let written: [runId: string, name: string][];
 
