@@ -92,6 +92,7 @@ export function App(): VNode {
     <PanelContext.Provider value={panel}>
       <main class="panel" data-mode={settings.mode}>
         <TitleBar />
+        {run.slowdown !== undefined && <Notice kind="info">{run.slowdown}</Notice>}
         {failure !== undefined && (
           <Notice
             kind="error"

@@ -5,6 +5,7 @@ import type { ReplyFormat } from "../core/judging/reply-format";
 import type { EmbeddingModel, Model, ModelRequest } from "../core/models/model";
 import type { EmbeddingCache, ReplyCache } from "../core/models/reply-cache";
 import { MODES } from "../core/modes/modes";
+import type { Slowdown } from "../core/runs/progress";
 import type { CallSettings, JudgingSettings } from "../core/suite/settings";
 import type { Generation } from "../core/targets/generation";
 import { Budget, type BudgetOptions, requirePrices } from "./calls/budget";
@@ -128,6 +129,12 @@ export class Session implements RowContext {
   /** How much longer a server has asked the session to wait. */
   get pauseMs(): number {
     return Math.max(...this.chains.map(({ pauseMs }) => pauseMs));
+  }
+
+  /** Why its calls are being held back, if they are. */
+  get slowdown(): Slowdown | undefined {
+    for (const { slowdown } of this.chains) if (slowdown) return slowdown;
+    return undefined;
   }
 
   /** What the user should know about how the models behaved. */

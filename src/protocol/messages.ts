@@ -202,6 +202,8 @@ export interface RunSnapshot {
   oneOff: boolean;
   /** The dataset is being judged, as when a finished run gains verdicts. */
   busy: boolean;
+  /** Why that is being slowed, if it is. */
+  slowdown?: string;
   outdated: Outdated | undefined;
   /** Absent while the run goes on, and for one that has no base. */
   standing?: Standing;

@@ -116,7 +116,7 @@ function readMessage(body: JsonObject): ModelReply {
     case "max_tokens":
       throw cutOff(reply);
     case "model_context_window_exceeded":
-      throw cutOff(reply, "Shorten the row, or use a judge with a larger context.");
+      throw cutOff(reply, "Shorten the row, or use a model with a larger context.");
     case "schema_enforcement_failed":
       throw malformed(reply, reason);
     case "refusal":

@@ -199,7 +199,7 @@ function readResponse(body: JsonObject): ModelReply {
     case "max_tokens":
       throw cutOff(reply);
     case "model_context_window_exceeded":
-      throw cutOff(reply, "Shorten the row, or use a judge with a larger context.");
+      throw cutOff(reply, "Shorten the row, or use a model with a larger context.");
     case "guardrail_intervened":
       throw refused(reply, "a guardrail stopped it");
     case "content_filtered":

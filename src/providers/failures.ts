@@ -94,17 +94,17 @@ function ofRun(fault: Fault, { name, model, baseUrl, key }: ModelOptions): Diagn
 function ofRow({ status, codes, message }: Fault): Diagnosis | undefined {
   const fail = diagnoser("fail-row");
   if (status === 403 || BLOCKED_CODE.test(codes)) {
-    return fail("refused", "The judge refused this row", "Try another judge.");
+    return fail("refused", "The model refused this row", "Try another model.");
   }
   if (status === 413 || TOO_LONG.test(`${codes} ${message}`)) {
     const overAllowance = status === 429 || codes.includes("rate_limit");
     const cure = overAllowance
       ? "It exceeds a whole minute's tokens: shorten it, lower maxTokens, or raise the account's limit."
-      : "Shorten it, or use a judge with a larger context.";
-    return fail("too-long", "The row is too long for the judge", cure);
+      : "Shorten it, or use a model with a larger context.";
+    return fail("too-long", "The row is too long for the model", cure);
   }
   if (status >= 400 && status < 500 && ![408, 409, 429, 498].includes(status)) {
-    return fail("rejected", "The judge rejected the request", "Check the judge's settings.");
+    return fail("rejected", "The model rejected the request", "Check the model's settings.");
   }
   return undefined;
 }
@@ -139,27 +139,27 @@ function unusable(code: string, message: string, { text, usage }: ModelReply): C
 }
 
 export function cutOff(reply: ModelReply, cure = "Raise maxTokens in the suite."): CallError {
-  return unusable("cut-off", `The judge's reply was cut off. ${cure}`, reply);
+  return unusable("cut-off", `The model's reply was cut off. ${cure}`, reply);
 }
 
 export function refused(reply: ModelReply, why: string): CallError {
-  const message = `The judge refused this row (${excerpt(why, 200)}). Try another judge.`;
+  const message = `The model refused this row (${excerpt(why, 200)}). Try another model.`;
   return unusable("refused", message, reply);
 }
 
 export function unfinished(reply: ModelReply, why: string): CallError {
-  const message = `The judge did not finish its reply (${excerpt(why, 200)}). Try again.`;
+  const message = `The model did not finish its reply (${excerpt(why, 200)}). Try again.`;
   return unusable("unfinished", message, reply);
 }
 
 /** A reply that the server itself has found invalid. Another draw may well be valid. */
 export function malformed({ text, usage }: ModelReply, why: string): CallError {
-  const message = `The judge's reply did not keep to its schema (${why}). Try again.`;
+  const message = `The model's reply did not keep to its schema (${why}). Try again.`;
   return new CallError("unfinished", "retry", message, { reply: text, usage });
 }
 
 export function unlessEmpty(reply: ModelReply): ModelReply {
   if (reply.text.trim() !== "" || reply.toolCalls?.length) return reply;
-  const message = "The judge's reply was empty. Try again, or check that the row fits its context.";
+  const message = "The model's reply was empty. Try again, or check that the row fits its context.";
   throw unusable("empty-reply", message, reply);
 }

@@ -26,7 +26,7 @@ const TOP_LEVEL_FIELDS = [
 ];
 /** Ollama queues what it cannot run at once, and a call's time would run out in that queue. */
 const LOCAL_CONCURRENCY = 4;
-const LARGER_WINDOW = "raise num_ctx in the judge's params, up to the model's own limit";
+const LARGER_WINDOW = "raise num_ctx in the model's params, up to its own limit";
 
 const chatSchema = z.object({
   message: z.object({
@@ -116,7 +116,7 @@ function create(options: ModelOptions): Model {
         throw new ServerFailure(error.fault, {
           code: error.code,
           remedy: size && window?.widen(size, bytes) ? "resend" : "fail-row",
-          what: "The row is too long for the judge's context",
+          what: "The row is too long for the model's context",
           cure: `Shorten it, or ${LARGER_WINDOW}.`,
         });
       }
@@ -147,7 +147,7 @@ function readChat(body: JsonObject): ModelReply {
     throw cutOff(reply, `Raise maxTokens in the suite, or ${LARGER_WINDOW}.`);
   if (done === false) {
     const problem =
-      "Ollama gave up in the middle of the reply. Try again, or use a stronger judge.";
+      "Ollama gave up in the middle of the reply. Try again, or use a stronger model.";
     throw new CallError("unfinished", "retry", problem, { reply: reply.text });
   }
   return unlessEmpty(reply);

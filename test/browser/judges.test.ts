@@ -218,6 +218,8 @@ describe("Judges, keys and budgets in the editor", () => {
     home.respond = () => ({ status: 429, headers: { "retry-after": "100" } });
     await evaluate("slow.jsonl");
     const progress = toast(workbench, /asked for a wait: \d+ s/);
+    await progress.waitFor();
+    await workbench.panel.getByText(/^Slowed: the judge's server asked for a wait/).waitFor();
     await progress.getByRole("button", { name: "Cancel" }).press("Enter");
     await workbench.panel.getByText("Cancelled.", { exact: true }).waitFor();
     assert.equal(home.requests.length, 1);

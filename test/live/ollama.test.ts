@@ -60,8 +60,8 @@ describe("a real Ollama", () => {
   });
   after(() => ollama?.stop());
 
-  async function command(args: string[], cwd?: string) {
-    const env = { OLLAMA_HOST: ollama.origin };
+  async function command(args: string[], cwd?: string, more = {}) {
+    const env = { OLLAMA_HOST: ollama.origin, ...more };
     const { code, stdout, stderr } = await judgelens([...args, "--json"], { cwd, env });
     assert.notEqual(stdout, "", stderr);
     return { code, json: JSON.parse(stdout) };
@@ -101,6 +101,33 @@ describe("a real Ollama", () => {
           assert.deepEqual([again.summary.calls, again.rows[0].score], [0, row.score]);
         });
       }
+
+      it("lets no call time out in a queue that outlasts the timeout", async () => {
+        // Rows of one length, each cut off at the same token, take about the same time.
+        const rows = Array.from({ length: 26 }, (_, n) => ({
+          input: `${route}, question ${n + 10}: what is the capital of France?`,
+          output: "Paris.",
+        }));
+        // For the command alone, which otherwise sends a local Ollama only four calls at once.
+        const wide = { OLLAMA_NUM_PARALLEL: "16" };
+        async function run(some: object[], timeoutSeconds: number) {
+          const suite = `criteria: [correctness]\nmaxTokens: 20\nretries: 0\ntimeoutSeconds: ${timeoutSeconds}\n`;
+          const cwd = scratchFolder({ "rows.jsonl": jsonl(some), "rows.judge.yaml": suite });
+          const start = performance.now();
+          const { json } = await command(["run", "rows.jsonl", ...flags("larger")], cwd, wide);
+          return { json, seconds: (performance.now() - start) / 1000 };
+        }
+        // The first run loads the model, and the second shows how long one call takes.
+        await run(rows.slice(0, 1), 280);
+        const timeoutSeconds = 3 * (await run(rows.slice(1, 2), 280)).seconds;
+
+        const { json, seconds } = await run(rows.slice(2), timeoutSeconds);
+        const timedOut = json.rows.filter(({ error }) => error?.code === "timeout");
+        assert.deepEqual([timedOut.length, json.summary.skipped, json.summary.calls], [0, 0, 24]);
+        // Sixteen calls are sent at once, so the last of them waits for all the others.
+        const queueSeconds = (seconds / 24) * 16;
+        assert.ok(queueSeconds > timeoutSeconds, `The queue took only ${queueSeconds} s.`);
+      });
 
       it("fails the row of a model that takes no tools, or no images", async () => {
         const model = await connect(specOf("small"), NO_KEYS);

@@ -54,7 +54,10 @@ export class Execution {
     private readonly options: StartOptions,
   ) {
     this.progress = new ProgressMeter(
-      () => Math.max(0, ...this.sessions.map(({ pauseMs }) => pauseMs)),
+      () => ({
+        pauseMs: Math.max(0, ...this.sessions.map(({ pauseMs }) => pauseMs)),
+        slowdown: this.sessions.map(({ slowdown }) => slowdown).find(Boolean),
+      }),
       (progress) => options.onEvent?.({ type: "progress", progress }),
     );
   }

@@ -8,17 +8,21 @@ export class ProgressMeter {
   private readonly timer: NodeJS.Timeout;
 
   constructor(
-    private readonly pauseMs: () => number,
+    private readonly delays: () => Pick<Progress, "pauseMs" | "slowdown">,
     private readonly report: (progress: Progress) => void,
   ) {
     // No row finishes during a pause, and another task may be the one that met it.
     this.timer = setInterval(() => {
-      if (this.progress.pauseMs > 0 || pauseMs() > 0) this.update({});
+      const now = delays();
+      const isDelayed = [now, this.progress].some(
+        ({ pauseMs, slowdown }) => pauseMs > 0 || slowdown,
+      );
+      if (isDelayed) this.update(now);
     }, PAUSE_POLL_MS).unref();
   }
 
   begin(stage: Progress["stage"], total: number): void {
-    this.update({ stage, total, done: 0 });
+    this.update({ stage, total, done: 0, ...this.delays() });
   }
 
   advance(rows = 1, errors = 0): void {
@@ -31,7 +35,7 @@ export class ProgressMeter {
   }
 
   private update(change: Partial<Progress>): void {
-    this.progress = { ...this.progress, ...change, pauseMs: this.pauseMs() };
+    this.progress = { ...this.progress, ...change };
     this.report(this.progress);
   }
 }

@@ -1,10 +1,13 @@
 import { gateStageOf, STAGE_TITLES } from "../../core/gate/wording";
-import type { Progress } from "../../core/runs/progress";
+import { describeSlowdown, type Progress } from "../../core/runs/progress";
 import { formatCount, formatDuration, plural } from "../../core/runs/wording";
 import { bar } from "./terminal";
 
 const REDRAW_MS = 100;
+const BAR_WIDTH = 24;
 const LOG_MS = 10_000;
+/** While no call gets through, the time that is left cannot be told. */
+const STALLS = new Set(["wait", "refusing", "silent"]);
 const CLEAR_LINE = "\r\x1b[2K";
 
 export type ProgressStatus = (progress: Progress, elapsedMs: number) => string;
@@ -30,28 +33,28 @@ export class ProgressDisplay {
     if (!progress) return;
     const { stderr } = process;
     const status = this.status(progress, performance.now() - this.started);
-    const line = `${bar(progress.done / (progress.total || 1), 24)} ${status}`;
+    // The bar gives way to the words, which may say why the run is slow.
+    const width = Math.min(BAR_WIDTH, (stderr.columns || 80) - status.length - 2);
+    const line =
+      width > 0 ? `${bar(progress.done / (progress.total || 1), width)} ${status}` : status;
     stderr.write(
       stderr.isTTY ? CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1) : `${status}\n`,
     );
   }
 }
 
-export function runStatus({ done, total, errors, pauseMs }: Progress, elapsedMs: number): string {
+export function runStatus({ done, total, errors, slowdown }: Progress, elapsedMs: number): string {
   const parts = [`${formatCount(done)} of ${plural(total, "row")}`];
   if (errors > 0) parts.push(plural(errors, "error"));
-  if (pauseMs > 1000) parts.push(describePause(pauseMs));
-  else if (done > 0 && elapsedMs > 2000)
+  if (slowdown) parts.push(describeSlowdown(slowdown));
+  const isStalled = slowdown && STALLS.has(slowdown.reason);
+  if (!isStalled && done > 0 && elapsedMs > 2000)
     parts.push(`${formatDuration((elapsedMs / done) * (total - done))} left`);
   return parts.join(" · ");
 }
 
 export function gateStatus(progress: Progress): string {
-  const { done, total, pauseMs } = progress;
+  const { done, total, slowdown } = progress;
   const rows = `${STAGE_TITLES[gateStageOf(progress)]}: ${formatCount(done)} of ${plural(total, "row")}`;
-  return pauseMs > 1000 ? `${rows} · ${describePause(pauseMs)}` : rows;
-}
-
-function describePause(ms: number): string {
-  return `rate limited: waiting ${Math.ceil(ms / 1000)} s`;
+  return slowdown ? `${rows} · ${describeSlowdown(slowdown)}` : rows;
 }

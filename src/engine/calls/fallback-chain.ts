@@ -1,7 +1,9 @@
 import type { Model } from "../../core/models/model";
+import type { Slowdown } from "../../core/runs/progress";
 import type { Attempt } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
 import { plural } from "../../core/runs/wording";
+import { OUTAGES } from "./failure-streak";
 import { type Asked, ModelClient } from "./model-client";
 import type { AskResult, Query, Role } from "./query";
 import type { CallEnvironment } from "./rate-limited-client";
@@ -28,6 +30,12 @@ export class FallbackChain {
   /** How much longer the model now in use has asked the session to wait. */
   get pauseMs(): number {
     return this.clients.find(({ fault }) => !fault)?.limited.pauseMs ?? 0;
+  }
+
+  /** What holds back the calls to that model. */
+  get slowdown(): Slowdown | undefined {
+    const hold = this.clients.find(({ fault }) => !fault)?.limited.hold;
+    return hold && { ...hold, role: this.role };
   }
 
   async ask<Reply>(query: Query<Reply>): Promise<ChainAsked<Reply>> {
@@ -71,7 +79,9 @@ export class FallbackChain {
     const [first] = faults;
     if (!first || faults.length < this.clients.length) return;
     const message = faults.map((fault) => fault.message).join(" Then a fallback failed: ");
-    this.environment.cancellation.stop(this.named({ code: first.code, message }));
+    // A message of an outage names only the model, which both roles may have.
+    const prefix = this.role === "judge" && OUTAGES.has(first.code) ? "The judge failed. " : "";
+    this.environment.cancellation.stop(this.named({ code: first.code, message: prefix + message }));
   }
 
   /** People take a failure to be the judge's, unless it says otherwise. */

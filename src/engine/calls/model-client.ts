@@ -16,9 +16,6 @@ export interface Asked<Reply> {
   attempts: Attempt[];
 }
 
-/** How long a server may refuse every call. Most limits are counted over a minute. */
-const PATIENCE_MS = { alone: 90_000, withFallback: 5000 };
-
 /** One model, as one session uses it. */
 export class ModelClient {
   readonly keyOf: CacheKeyOf;
@@ -33,7 +30,7 @@ export class ModelClient {
     readonly model: Model,
     private readonly role: Role,
     environment: CallEnvironment,
-    private readonly hasFallback: boolean,
+    hasFallback: boolean,
   ) {
     this.keyOf = cacheKeysFor(model);
     this.price = priceOf(model, environment.calls);
@@ -41,6 +38,7 @@ export class ModelClient {
       model,
       { paid: model.paid, price: this.price },
       environment,
+      hasFallback,
     );
     this.streak = new FailureStreak(hasFallback);
   }
@@ -97,7 +95,7 @@ export class ModelClient {
       onFailure: ({ code, remedy, message, details }) => {
         note(details.reply, details.usage, { problem: message });
         if (code === "timeout") this.timeouts++;
-        if (remedy === "stop-run" || this.isShutOut(code)) this.retire({ code, message });
+        if (remedy === "stop-run") this.retire({ code, message });
       },
     });
     if (response === undefined) return { kind: "halted" };
@@ -130,11 +128,6 @@ export class ModelClient {
     if (remedy !== "stop-run") return { kind: "error", error: { code, message } };
     this.retire({ code, message });
     return { kind: "halted" };
-  }
-
-  private isShutOut(code: string): boolean {
-    const patience = this.hasFallback ? PATIENCE_MS.withFallback : PATIENCE_MS.alone;
-    return code === "rate-limit" && this.limited.refusingMs > patience;
   }
 
   private retire(fault: RowError | undefined): void {

@@ -1,15 +1,17 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
 import type { Endpoint, Usage } from "../../core/models/model";
+import type { Hold } from "../../core/runs/progress";
 import { totalTokens } from "../../core/spending/cost";
 import type { CallSettings } from "../../core/suite/settings";
 import { type Cancellation, Latch } from "../cancellation";
 import type { Budget, Pricing } from "./budget";
 import type { DryRun } from "./dry-run";
 import { type Limiter, limiterFor, type Member } from "./limits/limiter";
+import type { Ticket } from "./limits/server-queue";
 import type { Response } from "./limits/throttle";
-import { Retries, usableWait } from "./retry";
+import { Outage } from "./outage";
+import { isRefusal, Retries, usableWait } from "./retry";
 
 /** What all the calls of one session have in common. */
 export interface CallEnvironment {
@@ -33,14 +35,17 @@ export class RateLimitedClient {
   private readonly limiter: Limiter;
   private member: Member | undefined;
   private readonly timeoutSeconds: number;
+  private readonly outage: Outage;
   private readonly closed = new Latch();
 
   constructor(
     private readonly model: Endpoint,
     private readonly pricing: Pricing,
     private readonly environment: CallEnvironment,
+    hasFallback = false,
   ) {
     this.timeoutSeconds = model.timeoutSeconds ?? environment.calls.timeoutSeconds;
+    this.outage = new Outage(this.timeoutSeconds, hasFallback);
     environment.cancellation.stopping.listen(() => this.closed.set());
     this.limiter = limiterFor(model.endpoint);
   }
@@ -49,8 +54,10 @@ export class RateLimitedClient {
     return this.closed.isSet ? 0 : this.limiter.pauseMs;
   }
 
-  get refusingMs(): number {
-    return this.limiter.refusingMs;
+  /** Why this session's calls are being held back, if they are. */
+  get hold(): Hold | undefined {
+    if (this.closed.isSet || !this.member) return undefined;
+    return this.outage.isSilent ? { reason: "silent" } : this.limiter.hold;
   }
 
   /** Gives the reply, or the final failure, or nothing once the client is closed. */
@@ -58,12 +65,21 @@ export class RateLimitedClient {
     call: Call<Reply>,
   ): Promise<Reply | CallError | undefined> {
     const retries = new Retries(this.environment.calls.retries);
-    for (let again = false; ; again = true) {
-      const result = await this.attempt(call, again);
+    const { limiter, outage } = this;
+    const number = outage.begin();
+    let refused = false;
+    for (;;) {
+      const result: Reply | CallError | undefined = await this.attempt(call, number, refused);
       if (!(result instanceof CallError)) return result;
       if (this.environment.cancellation.cancelled.isSet) return undefined;
 
-      const next = retries.after(result, this.limiter.msSinceAccepted);
+      refused = result.code !== "timeout";
+      const server = {
+        lastAcceptedAt: limiter.lastAcceptedAt,
+        othersInFlight: limiter.inFlight > 0,
+        isDown: outage.isGeneral,
+      };
+      const next = retries.after(result, server, performance.now());
       if (next instanceof CallError) return next;
       if (next > 0) await this.pause(next);
     }
@@ -88,16 +104,25 @@ export class RateLimitedClient {
   }
 
   private pause(ms: number): Promise<void> {
-    return sleep(ms, undefined, { signal: this.closed.asSignal() }).catch(() => undefined);
+    return new Promise((resolve) => {
+      function end(): void {
+        clearTimeout(timer);
+        stopListening();
+        resolve();
+      }
+      const timer = setTimeout(end, this.closed.isSet ? 0 : ms);
+      const stopListening = this.closed.listen(end);
+    });
   }
 
   private async attempt<Reply extends { usage?: Usage }>(
     { make, estimate, onFailure }: Call<Reply>,
-    again: boolean,
+    number: number,
+    goesFirst: boolean,
   ): Promise<Reply | CallError | undefined> {
     const { cancellation, budget } = this.environment;
     if (this.closed.isSet) return undefined;
-    const slot = await this.join().acquire(totalTokens(estimate), again);
+    const slot = await this.join().acquire(totalTokens(estimate), goesFirst);
     if (!slot) return undefined;
     const settle = await budget.admit(estimate, this.pricing);
     if (!settle || cancellation.cancelled.isSet) {
@@ -106,7 +131,8 @@ export class RateLimitedClient {
       return undefined;
     }
 
-    const result = await callInTime(make, this.timeoutSeconds, cancellation.cancelled);
+    const ticket = this.limiter.server.enter(performance.now());
+    const result = await callInTime(make, ticket, this.timeoutSeconds, cancellation.cancelled);
     const failed = result instanceof CallError;
     const replied = !failed || result.details.reply !== undefined;
     const reported = (failed ? result.details : result).usage;
@@ -114,18 +140,33 @@ export class RateLimitedClient {
     // A server that gives no counts, or answers too late, may still send a bill.
     const billed = replied || (failed && result.code === "timeout");
     settle(used ?? (billed ? "uncounted" : undefined));
-    // Before the slot is free, so that a fault can close the client ahead of the next call.
-    if (failed) onFailure?.(result);
-    slot.release(replied ? { kind: "accepted" } : responseTo(result), used && totalTokens(used));
-    return result;
-  }
-}
 
-function responseTo(failure: CallError): Response {
-  if (failure.remedy !== "retry") return { kind: "failed" };
-  const waitMs = usableWait(failure);
-  if (failure.code === "rate-limit") return { kind: "limited", waitMs };
-  return { kind: failure.code === "overloaded" ? "overloaded" : "failed", waitMs };
+    const now = performance.now();
+    const tokens = used && totalTokens(used);
+    if (replied) {
+      this.limiter.server.leave(ticket, now, "answered");
+      this.outage.answered(number);
+      if (failed) onFailure?.(result);
+      const isSlow = now - ticket.frontAt > 500 * this.timeoutSeconds;
+      slot.release({ kind: isSlow ? "slow" : "accepted" }, tokens);
+      return result;
+    }
+    const response = this.responseTo(result, ticket);
+    this.limiter.server.leave(ticket, now, result.code === "timeout" ? "timed out" : "failed");
+    const failure = this.outage.failed(number, result, now);
+    // Before the slot is free, so that a fault can close the client ahead of the next call.
+    onFailure?.(failure);
+    if (failure !== result) this.close();
+    slot.release(response, tokens);
+    return failure;
+  }
+
+  private responseTo(failure: CallError, { frontAt }: Ticket): Response {
+    if (failure.remedy !== "retry") return { kind: "failed" };
+    const isSilent = failure.code === "timeout" && this.limiter.server.lastReplyAt <= frontAt;
+    if (isSilent) return { kind: "silent" };
+    return { kind: isRefusal(failure) ? "refused" : "failed", waitMs: usableWait(failure) };
+  }
 }
 
 /** Its signal is made only if it is read, which a model in this process may never do. */
@@ -134,6 +175,7 @@ type Abandonment = Pick<AbortController, "signal">;
 /** Settles on a timeout or a cancel even if the model does not heed its signal. */
 function callInTime<Reply>(
   call: (abandoned: Abandonment) => Promise<Reply>,
+  ticket: Ticket,
   timeoutSeconds: number,
   cancelled: Latch,
 ): Promise<Reply | CallError> {
@@ -151,10 +193,16 @@ function callInTime<Reply>(
     function onCancel(): void {
       abandon(new CallError("cancelled", "fail-row", "The run ended before the model replied."));
     }
-    const timer = setTimeout(() => {
+    function onTime(): void {
+      const leftMs = ticket.frontAt + timeoutSeconds * 1000 - performance.now();
+      if (leftMs > 0) {
+        timer = setTimeout(onTime, Math.ceil(leftMs));
+        return;
+      }
       const message = `The model did not reply within ${timeoutSeconds} s. Raise timeoutSeconds in the suite, or lower concurrency.`;
       abandon(new CallError("timeout", "retry", message));
-    }, timeoutSeconds * 1000);
+    }
+    let timer = setTimeout(onTime, timeoutSeconds * 1000);
     const stopListening = cancelled.listen(onCancel);
 
     call(controller).then(settle, (error: unknown) => {

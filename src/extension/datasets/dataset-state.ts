@@ -2,7 +2,7 @@ import { resolve, sep } from "node:path";
 import type { RunEvent, RunView, SuiteNow, Workspace } from "../../app";
 import type { FieldMap } from "../../core/datasets/mapping";
 import { isSameLine } from "../../core/runs/line";
-import type { Progress } from "../../core/runs/progress";
+import { type Progress, slowdownSentence } from "../../core/runs/progress";
 import type { RunHeader } from "../../core/runs/run";
 import type { Suite } from "../../core/suite/schema";
 import { loadEngine } from "../load-engine";
@@ -66,9 +66,16 @@ export abstract class DatasetState {
       if (event.runs[0]) this.history.focusOn(event.runs[0].view);
     }
     if (event.type === "row") this.pending.delete(event.record.id);
-    if (event.type === "progress") this.progress = event.progress;
-    // A tournament adds no verdict to the lines, so only its progress tells of it.
-    if (event.type === "progress" && event.progress.stage === "tournament") this.changed();
+    if (event.type !== "progress") return;
+    const wasSlowed = this.slowdown;
+    this.progress = event.progress;
+    // A tournament or a slowdown adds no verdict to the lines, so only progress tells of it.
+    if (event.progress.stage === "tournament" || this.slowdown !== wasSlowed) this.changed();
+  }
+
+  /** Why the run under way is being slowed, if it is. */
+  get slowdown(): string | undefined {
+    return this.progress?.slowdown && slowdownSentence(this.progress.slowdown);
   }
 
   endRun(): void {

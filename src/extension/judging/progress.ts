@@ -1,12 +1,11 @@
 import * as vscode from "vscode";
-import type { Progress } from "../../core/runs/progress";
+import { type Progress, slowdownSentence } from "../../core/runs/progress";
 import { formatCount, plural } from "../../core/runs/wording";
 import type { Dataset } from "../datasets/dataset";
 import { nameOf } from "../documents";
 import { inertInNotification } from "../inert-text";
 
 const REPORT_INTERVAL_MS = 200;
-const SECOND_MS = 1000;
 
 /** Shows the progress of the dataset's run in a notification with Cancel, until the work ends. */
 export async function showProgress<Result>(
@@ -24,10 +23,11 @@ export async function showProgress<Result>(
     let reported = 0;
     function report(): void {
       if (!dataset.progress) return;
-      const { done, total, pauseMs } = dataset.progress;
+      const { done, total, slowdown } = dataset.progress;
       const stage = stageTitle ? `${stageTitle(dataset.progress)}: ` : "";
+      const why = slowdown ? `. ${slowdownSentence(slowdown)}` : "";
       notification.report({
-        message: `${stage}${formatCount(done)} of ${plural(total, "row")}${describePause(pauseMs)}`,
+        message: `${stage}${formatCount(done)} of ${plural(total, "row")}${why}`,
         increment: 100 * (done / total - reported),
       });
       reported = done / total;
@@ -38,9 +38,4 @@ export async function showProgress<Result>(
     report();
     return working;
   });
-}
-
-function describePause(ms: number): string {
-  if (ms < SECOND_MS) return "";
-  return `. The server asked for a wait: ${Math.ceil(ms / SECOND_MS)} s to go.`;
 }

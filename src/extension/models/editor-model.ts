@@ -96,7 +96,7 @@ async function ask(
     const usage = outputTokens === undefined ? undefined : { inputTokens, outputTokens };
     const reply = replyTo(request, { ...streamed, usage });
     if (reply.text.trim() !== "" || reply.toolCalls) return reply;
-    const message = "The judge's reply was empty. Try again, or try another judge.";
+    const message = "The model's reply was empty. Try again, or try another model.";
     throw new CallError("empty-reply", "fail-row", message, { reply: reply.text, usage });
   } catch (error) {
     throw editorFailure(error, model, streamed.text, hasImages(request.messages));
@@ -121,7 +121,7 @@ async function countInput(
 }
 
 function tooLong(model: string, tokens: number, limit: number): CallError {
-  const message = `The row takes ${formatCount(tokens)} tokens, and ${model} reads at most ${formatCount(limit)}. Shorten it, or choose a judge with a longer context.`;
+  const message = `The row takes ${formatCount(tokens)} tokens, and ${model} reads at most ${formatCount(limit)}. Shorten it, or choose a model with a longer context.`;
   return new CallError("too-long", "fail-row", message);
 }
 
@@ -144,7 +144,7 @@ function editorFailure(
     return new CallError("consent", "stop-run", message);
   }
   if (kinds.includes("NotFound")) {
-    const message = `The editor no longer has ${model} (${said}). Choose another judge.`;
+    const message = `The editor no longer has ${model} (${said}). Choose another model.`;
     return new CallError("model-not-found", "stop-run", message);
   }
   if (kinds.includes("ChatRateLimited")) {
@@ -152,7 +152,7 @@ function editorFailure(
     return new CallError("rate-limit", "retry", message, { stopsRunIfLasting: true });
   }
   if (kinds.includes("ChatQuotaExceeded") || kinds.includes("Blocked")) {
-    const message = `${model} takes no more calls for now (${said}). Run again later, or choose another judge.`;
+    const message = `${model} takes no more calls for now (${said}). Run again later, or choose another model.`;
     return new CallError("quota", "stop-run", message);
   }
   const details = { reply: reply || undefined };

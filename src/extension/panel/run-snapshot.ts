@@ -24,6 +24,7 @@ export function runSnapshot(view: RunView, dataset: Dataset): RunSnapshot {
     labels,
     diagnostic: dataset.diagnostics.activity,
     busy: dataset.running !== undefined,
+    slowdown: dataset.slowdown,
     outdated: dataset.history.whatChanged(view),
     gate: gate?.runId === view.header.runId ? gate.shown : undefined,
     ...dataset.assess(view),

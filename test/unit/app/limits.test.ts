@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { scores } from "../../harness/model-server";
 import { waitFor } from "../../harness/wait";
-import { inTurn, numberedRows, rowNumber, useJudge } from "../support/judging";
+import { inTurn, never, numberedRows, rowNumber, useJudge } from "../support/judging";
 
 const eight = (request) => scores(request, 8);
 const refusal = (seconds) => ({ status: 429, headers: { "retry-after": `${seconds}` }, body: {} });
@@ -87,6 +87,17 @@ describe("the shared limiter", () => {
 
     server.respond = eight;
     assert.equal((await bench.judge(numberedRows(10))).summary.calls, 7);
+  });
+
+  it("stops for a server that hangs, with one message, and resumes", async () => {
+    const { server } = bench;
+    server.respond = never;
+    const { end, summary } = await bench.judge(numberedRows(10), { timeoutSeconds: 0.1 });
+    assert.deepEqual([end.state, end.error.code, summary.errors], ["stopped", "timeout", 0]);
+    assert.ok(server.requests.length <= 20, `${server.requests.length} requests`);
+
+    server.respond = eight;
+    assert.equal((await bench.judge(numberedRows(10))).summary.scored, 10);
   });
 
   it("stops a run in which every call is rejected", async () => {

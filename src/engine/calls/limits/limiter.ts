@@ -1,5 +1,7 @@
+import type { Hold } from "../../../core/runs/progress";
 import type { Latch } from "../../cancellation";
-import { type Allowance, type Response, Throttle } from "./throttle";
+import { queueFor, type ServerQueue } from "./server-queue";
+import { type Allowance, type Response, type Started, Throttle } from "./throttle";
 
 /** A run's standing with a limiter. */
 export interface Member {
@@ -26,11 +28,16 @@ interface Waiter {
   resolve(slot: Slot | undefined): void;
 }
 
+/** The queue is often empty for a moment, which does not mean that a run is at full speed again. */
+const HOLD_SHOWN_MS = 1000;
+/** A shorter wait is over before anyone could read of it. */
+const SHOWN_WAIT_MS = 900;
+
 const limiters = new Map<string, Limiter>();
 
 /** Every run in the process that calls one model at one endpoint shares one limiter. */
 export function limiterFor(endpoint: string): Limiter {
-  const limiter = limiters.get(endpoint) ?? new Limiter();
+  const limiter = limiters.get(endpoint) ?? new Limiter(queueFor(endpoint));
   limiters.set(endpoint, limiter);
   return limiter;
 }
@@ -42,8 +49,13 @@ export class Limiter {
   private waiting: Waiter[] = [];
   private timer: NodeJS.Timeout | undefined;
   private heldUntil = 0;
+  private longWaitEnds = 0;
+  private lastHeldAt = -Infinity;
+  private allowance = allowanceOf([]);
   /** Told when a call of this process makes the pause longer. */
   onPause: ((ms: number) => void) | undefined;
+
+  constructor(readonly server: ServerQueue) {}
 
   /** How much longer the server has asked everyone to wait. */
   get pauseMs(): number {
@@ -53,21 +65,34 @@ export class Limiter {
   /** Sits out a pause that the server asked of another process. */
   holdFor(ms: number): void {
     this.heldUntil = Math.max(this.heldUntil, performance.now() + ms);
+    this.noteWait();
   }
 
-  get msSinceAccepted(): number {
-    return performance.now() - this.throttle.lastAcceptedAt;
+  get lastAcceptedAt(): number {
+    return this.throttle.lastAcceptedAt;
   }
 
-  /** For how long the server has refused every call. */
-  get refusingMs(): number {
-    const { refusingSince } = this.throttle;
-    return refusingSince === undefined ? 0 : performance.now() - refusingSince;
+  get inFlight(): number {
+    return this.throttle.inFlight;
+  }
+
+  /** Why calls are being held back, if they are. */
+  get hold(): Hold | undefined {
+    const { allowance, pauseMs } = this;
+    const now = performance.now();
+    if (now < this.longWaitEnds)
+      return { reason: "wait", seconds: Math.round(pauseMs / 1000) || 1 };
+    if (this.waiting.length === 0 && now - this.lastHeldAt > HOLD_SHOWN_MS) return undefined;
+    const learnt = this.throttle.hold(now, allowance);
+    if (learnt) return learnt;
+    if (this.server.slots < allowance.concurrency) return { reason: "queue" };
+    const { requestsPerMinute, tokensPerMinute } = allowance;
+    return Math.min(requestsPerMinute, tokensPerMinute) < Infinity ? { reason: "set" } : undefined;
   }
 
   join(terms: Terms): Member {
-    if (this.members.size === 0) this.throttle.restart();
     this.members.add(terms);
+    this.allowance = allowanceOf([...this.members]);
     const dismiss = (): void => this.dismiss(terms);
     const stopListening = terms.stopping.listen(dismiss);
     return {
@@ -75,9 +100,15 @@ export class Limiter {
       leave: () => {
         stopListening();
         this.members.delete(terms);
+        this.allowance = allowanceOf([...this.members]);
         dismiss();
       },
     };
+  }
+
+  private noteWait(): void {
+    const { pauseMs } = this;
+    if (pauseMs >= SHOWN_WAIT_MS) this.longWaitEnds = performance.now() + pauseMs;
   }
 
   private enqueue(terms: Terms, tokens: number, retry: boolean): Promise<Slot | undefined> {
@@ -97,41 +128,45 @@ export class Limiter {
     this.admit();
   }
 
-  /** Each run bounds its own calls, so together they get the highest bound, and the lowest rates. */
-  private allowance(): Allowance {
-    const members = [...this.members];
-    return {
-      concurrency: Math.max(...members.map((terms) => terms.concurrency)),
-      requestsPerMinute: Math.min(...members.map((terms) => terms.requestsPerMinute)),
-      tokensPerMinute: Math.min(...members.map((terms) => terms.tokensPerMinute)),
-    };
-  }
-
   private admit(): void {
     clearTimeout(this.timer);
-    const allowance = this.allowance();
+    const { allowance, throttle } = this;
     for (let next = this.waiting[0]; next; next = this.waiting[0]) {
       const now = performance.now();
-      const delay = Math.max(this.throttle.earliestStart(allowance), this.heldUntil) - now;
+      const isFull = throttle.inFlight >= this.server.slots;
+      const start = isFull ? Infinity : throttle.earliestStart(now, allowance);
+      const delay = Math.max(start, this.heldUntil) - now;
       if (delay > 0) {
-        if (delay < Infinity) this.timer = setTimeout(() => this.admit(), delay);
+        this.lastHeldAt = now;
+        if (delay < Infinity) this.timer = setTimeout(() => this.admit(), Math.ceil(delay));
         return;
       }
       this.waiting.shift();
-      this.throttle.start(now, next.tokens, allowance);
-      next.resolve(this.slot(now, next.tokens, allowance));
+      next.resolve(this.slot(throttle.start(now, next.tokens, allowance), next.tokens, allowance));
     }
   }
 
-  private slot(startedAt: number, estimate: number, allowance: Allowance): Slot {
+  private slot(call: Started, estimate: number, allowance: Allowance): Slot {
     return {
       release: (response, tokensUsed = estimate) => {
         this.throttle.chargeTokens(tokensUsed - estimate, allowance);
         const [now, before] = [performance.now(), this.throttle.pausedUntil];
-        this.throttle.finish(startedAt, now, response);
-        if (this.throttle.pausedUntil > before) this.onPause?.(this.throttle.pausedUntil - now);
+        this.throttle.finish(call, now, response, allowance);
+        if (this.throttle.pausedUntil > before) {
+          this.noteWait();
+          this.onPause?.(this.throttle.pausedUntil - now);
+        }
         this.admit();
       },
     };
   }
+}
+
+/** Each run bounds its own calls, so together they get the highest bound, and the lowest rates. */
+function allowanceOf(members: Terms[]): Allowance {
+  return {
+    concurrency: Math.max(...members.map((terms) => terms.concurrency)),
+    requestsPerMinute: Math.min(...members.map((terms) => terms.requestsPerMinute)),
+    tokensPerMinute: Math.min(...members.map((terms) => terms.tokensPerMinute)),
+  };
 }
