@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { type ModelServer, scores, startModelServer } from "../harness/model-server";
+import { jsonl, scratchFolder } from "../harness/scratch";
+import { openWorkbench, type Workbench } from "../harness/workbench";
+import { EVALUATE } from "./workbench-parts";
+
+describe("variants side by side", () => {
+  let server: ModelServer;
+  let workbench: Workbench;
+
+  before(async () => {
+    server = await startModelServer((request) =>
+      request.body.model === "judge"
+        ? scores(request, 8)
+        : `${request.body.model}: ${request.text}`,
+    );
+    const model = (name: string) => ({
+      model: `openai-compatible:${name}`,
+      baseUrl: server.baseUrl,
+    });
+    // The server counts 100 tokens in and 20 out for every call.
+    const suite = {
+      target: ["small", "large"].map((name) => ({ name, ...model(name) })),
+      prices: {
+        "openai-compatible:small": { input: 2, output: 10 },
+        "openai-compatible:large": { input: 10, output: 50 },
+      },
+    };
+    workbench = await openWorkbench({
+      extension: "development",
+      viewport: { width: 1366, height: 700 },
+      folder: scratchFolder({
+        "a.jsonl": jsonl(Array.from({ length: 6 }, (_, n) => ({ input: `Where is order ${n}?` }))),
+        "a.judge.yaml": JSON.stringify(suite),
+      }),
+      settings: {
+        "judgelens.judge": "openai-compatible:judge",
+        "judgelens.baseUrl": server.baseUrl,
+      },
+    });
+  });
+
+  after(async () => {
+    await workbench?.screenshot("variants-compare");
+    await workbench?.close();
+    await server.close();
+  });
+
+  it("show the target's latency and cost in the strip, a row and the comparison", async () => {
+    const { panel } = workbench;
+    await workbench.openFile("a.jsonl");
+    await workbench.runCommand(EVALUATE);
+    const strip = panel.getByRole("group", { name: "Variants" });
+    await strip.getByText(/s · \$0\.40\/1k/).waitFor();
+    await strip.getByText(/s · \$2\.00\/1k/).waitFor();
+
+    await panel.getByRole("option").filter({ hasText: "order 0" }).click();
+    const ofRow = panel.getByText(/^Target: latency [\d.]+ m?s, cost \$0\.40 per 1,000/);
+    await ofRow.scrollIntoViewIfNeeded();
+    await workbench.screenshot("variants-row");
+
+    await strip.getByRole("button", { name: "Compare with large" }).click();
+    const cost = panel.getByRole("row").filter({ hasText: "Target cost per 1,000" });
+    await cost.scrollIntoViewIfNeeded();
+    assert.match(await cost.innerText(), /\$2\.00 → \$0\.40\s+−\$1\.60/);
+  });
+});
