@@ -76,11 +76,13 @@ function parseEntry(text: string): string | Reference {
   return { runId, offset: Number(offset), length: Number(length), varying };
 }
 
-/** The quickest setting that finds a row's repeats. Higher ones save a tenth, in four times the time. */
-export function compress(bytes: Buffer): Buffer {
+/** The higher quality saves a fifth in four times the time, so it is kept for a file's start. */
+const THOROUGH_BYTES = 4 * 1024 * 1024;
+
+export function compress(bytes: Buffer, offset = Infinity): Buffer {
   return brotliCompressSync(bytes, {
     chunkSize: 64 * 1024,
-    params: { [constants.BROTLI_PARAM_QUALITY]: 1 },
+    params: { [constants.BROTLI_PARAM_QUALITY]: offset < THOROUGH_BYTES ? 5 : 1 },
   });
 }
 
@@ -93,7 +95,7 @@ export function blockBytes(
   table: Buffer,
   entries: string[],
 ): Buffer {
-  const data = compress(Buffer.from(entries.join("\n"), BYTES));
+  const data = compress(Buffer.from(entries.join("\n"), BYTES), head.start);
   const body = Buffer.concat([table, data]);
   const lengths = { tableBytes: table.length, dataBytes: data.length };
   const line = JSON.stringify({ ...head, ...lengths, checksum: checksumOf(head, body) });

@@ -14,7 +14,7 @@ const VALUES =
   "registerProvider setBaseline";
 
 const TYPES =
-  "Answer BaselineReport Budget Change Check CheckEntry CheckOutcome Comparison Criterion " +
+  "Amount Answer BaselineReport Budget Change Check CheckEntry CheckOutcome Comparison Criterion " +
   "DatasetOptions Evaluation Fault GateOptions GateReport GateStage Interval Item Mean Message " +
   "Metric Mode ModelSpec Options Provider ProviderReply ProviderRequest RowResult Run RunEvent " +
   "RunStart Scale Spending StandardItem Statement Summary Winner";
