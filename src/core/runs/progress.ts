@@ -30,7 +30,7 @@ export function describeSlowdown(slowdown: Slowdown): string {
     case "wait":
       return `${server} asked for a wait: ${slowdown.seconds} s to go`;
     case "rate":
-      return `${server} takes about ${plural(roughly(slowdown.perMinute), "call")} a minute`;
+      return `${server} is busy, so it gets ${plural(roughly(slowdown.perMinute), "call")} a minute`;
     case "at-once":
       return `${server} is busy, so it gets ${plural(slowdown.calls, "call")} at once`;
     case "refusing":

@@ -143,7 +143,7 @@ describe("the limiter, on a virtual clock", () => {
     assert.deepEqual(await reasonsOf(byChance(1, 503)), ["refusing"]);
     assert.equal(
       describeSlowdown({ role: "target", reason: "rate", perMinute: 1176.4 }),
-      "the target's server takes about 1,200 calls a minute",
+      "the target's server is busy, so it gets 1,200 calls a minute",
     );
   });
 

@@ -251,7 +251,9 @@ export class Throttle {
 
     const calls = Math.max(1, Math.min(cycle.accepted, 20));
     const isPaced = this.pace.rate(trial.at) < Infinity;
-    this.ramp = { gapMs: isPaced ? 0 : this.refusalMs.least, decay: calls / (calls + 1) };
+    // The first refusals of a run include the time to connect, which must not slow a whole round.
+    const gapMs = Math.min(this.refusalMs.least, (this.latencyMs.mean || Infinity) / calls);
+    this.ramp = { gapMs: isPaced ? 0 : gapMs, decay: calls / (calls + 1) };
     this.nextPaced = trial.at + trial.weight / this.pace.rate(trial.at);
   }
 
@@ -273,7 +275,10 @@ export class Throttle {
   /** Gives whether the block is read as a limit on calls at once. */
   private learnSlots({ fewestOthers, hintMs }: Block, trial: Started): boolean {
     const { slots, doubt } = this;
-    if (slots.known < Infinity && !slots.isConfirmed) {
+    // A call that was on its way back may have been counted, which made the limit one too high.
+    const wasOneOver =
+      hintMs === 0 && fewestOthers === slots.known - 1 && trial.load <= fewestOthers;
+    if (slots.known < Infinity && !slots.isConfirmed && !wasOneOver) {
       slots.limitTo(Infinity);
       doubt.blocks = doubt.next;
       doubt.next *= 2;
