@@ -1,7 +1,7 @@
 import { MOST_CHANCE } from "./refusals";
 
 /** Stay this far below the rate that the server was seen to allow. */
-const HEADROOM = 0.98;
+const HEADROOM = 0.975;
 /** A pace that was refused at the cost of a long pause is cut by at least this. */
 const CUT = 0.9;
 /** A pause that spans fewer calls than this only waits for the next call's turn. */
@@ -133,8 +133,10 @@ function isLong({ accepted, sendingMs, pauseMs }: Cycle): boolean {
 }
 
 /** The rate if the pause was as long as the window over which the server counts. */
-function burstRate({ accepted, sendingMs, pauseMs }: Cycle): number {
-  return accepted / Math.max(sendingMs, pauseMs);
+function burstRate({ accepted, sendingMs, pauseMs, hintMs }: Cycle): number {
+  // The refusals of one wave come back over some time, and each makes the pause a little longer.
+  const windowMs = pauseMs < 1.5 * hintMs ? hintMs : pauseMs;
+  return accepted / Math.max(sendingMs, windowMs);
 }
 
 /** The longer the pause for going too fast, the later that is tried again. */

@@ -263,7 +263,7 @@ export class Throttle {
     this.lastCycle = cycle;
     const isAtOnce = this.learnSlots(block, trial);
     // One block may be an outage, or the end of an allowance that had built up.
-    if (!lastCycle || (isAtOnce && !isPaced)) return;
+    if (!lastCycle || (isAtOnce && !isPaced && block.hintMs === 0)) return;
     const byChance = pace.learn(cycle, lastCycle, trial.at);
     if (byChance === undefined) return;
     slots.limitTo(Infinity);
