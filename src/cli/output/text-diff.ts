@@ -5,6 +5,7 @@ import { plain, styled } from "./terminal";
 const LIMITS = { maxEditLength: 400 };
 /** Finding the words alone takes quadratic time on Node 20. The panel has the same bound. */
 const MAX_CHARACTERS = 100_000;
+const TOO_MANY_LINES = `More than ${LIMITS.maxEditLength} lines were added or removed, which is too many to show here.`;
 const UNCHANGED_SHOWN = 40;
 const CHANGED_SHOWN = 80;
 const PARTS_SHOWN = 24;
@@ -36,9 +37,10 @@ export function wordDiff(before: string, after: string): string {
 
 /** The changed lines, with two on either side. */
 export function lineDiff(before: string, after: string): string[] {
-  const options = { context: 2, stripTrailingCr: true };
-  const { hunks } = structuredPatch("", "", before, after, "", "", options);
-  return hunks.flatMap(({ newStart, lines }) => [
+  const options = { ...LIMITS, context: 2, stripTrailingCr: true };
+  const patch = structuredPatch("", "", before, after, "", "", options);
+  if (!patch) return [styled("dim", TOO_MANY_LINES)];
+  return patch.hunks.flatMap(({ newStart, lines }) => [
     styled("dim", `@@ line ${newStart}`),
     ...lines.filter((line) => !line.startsWith("\\")).map(markLine),
   ]);

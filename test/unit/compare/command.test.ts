@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { lineDiff } from "../../../src/cli/output/text-diff";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { judgelens } from "../../harness/command";
@@ -63,6 +64,12 @@ describe("judgelens compare", () => {
     const next = await runPrompt(cwd, "Be curt.\n{{input}}");
     const { stdout } = await compare(base, next);
     assert.match(stdout, /Prompt reply\.md\n@@ line 1\n│-Be kind\.\n│\+Be curt\./);
+  });
+
+  it("shows a prompt's diff of up to 400 lines, and says when there are more", () => {
+    const lines = (count: number) => "Be kind.\n".repeat(count);
+    assert.equal(lineDiff("", lines(400)).length, 1 + 400);
+    assert.match(lineDiff("", lines(401)).join("\n"), /^.*More than 400 lines were added.*$/);
   });
 
   it("exits 2 on an unknown run, and says where to find the id", async () => {
