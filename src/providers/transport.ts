@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import { codeOf, messageOf } from "../core/errors";
 import { CallError } from "../core/models/call-error";
+import { timeCall } from "../core/models/call-time";
 
 export interface HttpRequest {
   method: "GET" | "POST" | "PATCH";
@@ -71,11 +72,14 @@ function exchange(agent: Dispatcher, request: HttpRequest, url: URL): Promise<Ht
     const response: HttpResponse = { status: 0, headers: {}, text: "" };
     const chunks: Buffer[] = [];
     let underway: Dispatcher.DispatchController | undefined;
+    let stopClock: (() => void) | undefined;
     const abort = (): void => underway?.abort(signal.reason as Error);
     signal.addEventListener("abort", abort);
     agent.dispatch(options, {
       onRequestStart(controller) {
         underway = controller;
+        // By now undici and its parser are loaded, and the connection is open.
+        stopClock = timeCall(signal);
         if (signal.aborted) abort();
       },
       onResponseStart(_, status, responseHeaders) {
@@ -86,6 +90,7 @@ function exchange(agent: Dispatcher, request: HttpRequest, url: URL): Promise<Ht
         chunks.push(chunk);
       },
       onResponseEnd() {
+        stopClock?.();
         signal.removeEventListener("abort", abort);
         response.text = UTF8.decode(Buffer.concat(chunks));
         resolve(response);

@@ -1,6 +1,7 @@
 import { repairPrompt } from "../../core/judging/messages";
 import { readReply } from "../../core/judging/reply-format";
 import { CallError } from "../../core/models/call-error";
+import { timeOfCall } from "../../core/models/call-time";
 import type { CallContext, Message, Model, ModelRequest, Usage } from "../../core/models/model";
 import { type CacheKeyOf, cacheKeysFor } from "../../core/models/reply-cache";
 import type { Attempt } from "../../core/runs/run";
@@ -85,11 +86,11 @@ export class ModelClient {
       });
     };
     // Each try starts the clock again, so that no queue, backoff or failed try is in the latency.
-    let sentAt = 0;
+    let context: LazyContext | undefined;
     const response = await this.limited.send({
       make: (abandoned) => {
-        sentAt = performance.now();
-        return this.model.complete(request, new LazyContext(abandoned, query.heuristicReply));
+        context = new LazyContext(abandoned, query.heuristicReply);
+        return this.model.complete(request, context);
       },
       estimate: this.estimate(request),
       onFailure: ({ code, remedy, message, details }) => {
@@ -101,7 +102,7 @@ export class ModelClient {
     if (response === undefined) return { kind: "halted" };
     if (response instanceof CallError) return this.failed(response);
 
-    const latencyMs = Math.round(performance.now() - sentAt);
+    const latencyMs = context?.latencyMs();
     const { text, usage, ...extras } = response;
     const read = readReply(text, query);
     if ("reply" in read) {
@@ -139,12 +140,20 @@ export class ModelClient {
 
 /** It reads the signal only when the model does, as that is what makes one. */
 class LazyContext implements CallContext {
+  private readonly startedAt = performance.now();
+  private made: AbortSignal | undefined;
+
   constructor(
     private readonly abandoned: Pick<CallContext, "signal">,
     readonly heuristicReply: CallContext["heuristicReply"],
   ) {}
 
   get signal(): AbortSignal {
-    return this.abandoned.signal;
+    return (this.made ??= this.abandoned.signal);
+  }
+
+  /** A transport's own figure comes first, as it leaves out what we load and prepare. */
+  latencyMs(): number {
+    return Math.round((this.made && timeOfCall(this.made)) ?? performance.now() - this.startedAt);
   }
 }

@@ -1,5 +1,6 @@
 import { directTransport, type HttpResponse, type Transport } from "../../app";
 import { codeOf } from "../../core/errors";
+import { timeCall } from "../../core/models/call-time";
 import { Turnstile } from "./turnstile";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
@@ -23,7 +24,12 @@ export const editorTransport: Transport = async (request) => {
 
 export const fetchTransport: Transport = async ({ url, method, headers, body, signal }) => {
   try {
-    return await read(await fetch(url, { method, headers, body, signal, redirect: "manual" }));
+    // The first use of fetch loads it, so the clock starts after that.
+    const answering = fetch(url, { method, headers, body, signal, redirect: "manual" });
+    const stopClock = timeCall(signal);
+    const response = await read(await answering);
+    stopClock();
+    return response;
   } catch (error) {
     throw rootCause(error);
   }

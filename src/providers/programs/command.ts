@@ -1,5 +1,6 @@
 import { codeOf, messageOf } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
+import { timeCall } from "../../core/models/call-time";
 import type { Model } from "../../core/models/model";
 import { programEndpoint, type ProgramOptions, programReply, TOO_MUCH_OUTPUT } from "./program";
 import type { ProcessResult } from "./run-process";
@@ -24,11 +25,13 @@ export function commandModel(options: CommandOptions): Model {
     async complete({ messages }, { signal }) {
       const { runProcess } = await import("./run-process");
       const input = `${messages[0]?.content ?? ""}\n`;
+      const stopClock = timeCall(signal);
       const result = await runProcess(words, { folder, input, timeoutSeconds, signal }).catch(
         (error: unknown) => {
           throw startFailure(error, options);
         },
       );
+      stopClock();
       if (result.end === 0) return programReply(conceal(result.stdout));
       throw failure(result, options);
     },

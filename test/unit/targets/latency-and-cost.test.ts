@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { compareRuns, RunCatalog } from "../../../src/app";
+import { compareRuns, directTransport, RunCatalog, type Transport } from "../../../src/app";
 import { Workspace } from "../../../src/app/workspace/workspace";
 import { rowJson } from "../../../src/core/export/result-json";
 import { amountOf } from "../../../src/core/stats/amount";
 import { momentsOf } from "../../../src/core/stats/interval";
 import { comparisonModel } from "../../../src/core/view-models/comparison";
 import { runModel } from "../../../src/core/view-models/run";
+import { fetchTransport } from "../../../src/extension/models/transport";
+import { expanded } from "../../../src/store/short-reply";
 import { calling, scores } from "../../harness/model-server";
 import { useProjects } from "./support";
 
@@ -58,6 +61,29 @@ describe("the target's latency and cost", () => {
     assert.equal(minutes(2 * entry.latencyMs), 1);
   });
 
+  for (const [name, send] of Object.entries({ directTransport, fetchTransport })) {
+    it(`leave out our own work before and after ${name}`, async () => {
+      const transport: Transport = async (request) => {
+        skipped += MINUTE;
+        return send(request).finally(() => (skipped += MINUTE));
+      };
+      const connection = { key: async () => undefined, transport };
+      const { targetLatencyMs } = await project().run({ connection });
+      assert.deepEqual([minutes(targetLatencyMs?.mean), targetLatencyMs?.rows], [1, 3]);
+    });
+  }
+
+  it("leave out all that comes before the connection is open", async () => {
+    let connections = 0;
+    const open = () => (connections++, (skipped += 3 * MINUTE));
+    subscribe("undici:client:connected", open);
+    const { targetLatencyMs } = await project()
+      .run()
+      .finally(() => unsubscribe("undici:client:connected", open));
+    assert.ok(connections > 0);
+    assert.equal(minutes(targetLatencyMs?.mean), 1);
+  });
+
   it("add up an output's steps, and average a row's repeats", async () => {
     const tools = {
       tools: [{ name: "stock", description: "Counts copies." }],
@@ -99,10 +125,12 @@ describe("the target's latency and cost", () => {
   it("have no latency for a cache line that has none, which still serves", async () => {
     const { run, cwd } = project();
     await run();
+    const withoutLatency = (line: string) =>
+      JSON.stringify(expanded(JSON.parse(line))).replace(/,"latencyMs":\d+/g, "");
     const cache = join(cwd, ".judgelens", "cache");
     for (const name of readdirSync(cache, { recursive: true, encoding: "utf8" })) {
       if (name.endsWith(".jsonl"))
-        edit(join(cache, name), (text) => text.replace(/,"latencyMs":\d+/g, ""));
+        edit(join(cache, name), (text) => text.replace(/^.+$/gm, withoutLatency));
     }
     const { calls, scored, targetLatencyMs, view } = await run();
     assert.deepEqual([calls, scored, targetLatencyMs], [0, 3, undefined]);
