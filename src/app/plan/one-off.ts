@@ -32,11 +32,11 @@ export async function planOneOff({ row, ...given }: OneOffRequest): Promise<RunP
   const source = oneOffSource(row);
   // A suite's field names are those of its own dataset.
   const layers = { ...given, suite: given.suite && { ...given.suite, fields: undefined } };
-  const { problems, rows } = await inspectDataset(source, suiteHints(layers));
+  const { problems, rows, kept } = await inspectDataset(source, suiteHints(layers), { keep: true });
   if (rows.length !== 1) {
     throw new UserError("This is a whole dataset, not one row. Judge it as a dataset.");
   }
   const fault = problems.find(({ severity }) => severity === "error");
   if (fault) throw new UserError(fault.message);
-  return planRun({ ...layers, source });
+  return planRun({ ...layers, source: { ...source, kept } });
 }

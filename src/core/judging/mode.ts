@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { CheckResult } from "../checks/check";
 import type { RowContent } from "../datasets/row";
+import type { JsonObject } from "../json";
 import type { ModelRequest } from "../models/model";
 import type { Findings, Place, RowError, Verdict, Winner } from "../runs/verdict";
 import type { Scale } from "../scale";
@@ -103,6 +104,8 @@ export interface RowRules<Own> {
   fromTarget?: TargetField[];
   /** A row's fields in a request to the REST service. Default: `ONE_ANSWER_FIELDS`. */
   requestFields?: z.ZodRawShape;
+  /** What `overLimit` would say, where those fields show it before the row is read. */
+  requestOverLimit?(fields: JsonObject): RowError | undefined;
 }
 
 export type TargetField = "output" | "contexts" | "steps";

@@ -4,7 +4,7 @@ import { headJson, tailJson } from "../../core/export/result-json";
 import type { JsonObject } from "../../core/json";
 import { listOverLimit, TOO_LARGE } from "../../core/judging/row-limits";
 import { NO_JUDGE } from "../../core/models/model";
-import { MODE_NAMES, type ModeName } from "../../core/modes/modes";
+import { MODE_NAMES, type ModeName, MODES } from "../../core/modes/modes";
 import type { RowError } from "../../core/runs/verdict";
 import { suiteHints } from "../../core/suite/hints";
 import { onceOver } from "../guards";
@@ -35,7 +35,7 @@ export function addJudgingRoutes(app: FastifyInstance, service: Service): void {
       async handle(request, reply) {
         const signal = whileWanted(request, reply, service);
         const { row, settings } = split(request.body, mode);
-        const long = listOverLimit(row);
+        const long = listOverLimit(row) ?? MODES[mode].rows.requestOverLimit?.(row);
         if (long) throw tooLarge(long.message);
         const task = await checkSettings(settings)
           .then(() => {

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import fc from "fast-check";
+import { planOneOff } from "../../../src/app/plan/one-off";
 import { measureOverlap } from "../../../src/core/metrics/overlap";
+import { requestOverLimit } from "../../../src/core/modes/agent/limits";
 import { startModelServer } from "../../harness/model-server";
 import { builtFile } from "../../harness/project";
 import { startService } from "../../harness/service";
@@ -57,6 +59,14 @@ describe("a row beyond a limit", () => {
           { steps: calls(4000, "a"), expected_steps: calls(2501, "b") },
           /10,004,000 pairs.* 10,000,000\./,
         ],
+        [
+          "agent",
+          {
+            steps: [{ role: "assistant", tool_calls: calls(4000, "a") }],
+            expected_steps: calls(2501, "b"),
+          },
+          /10,004,000 pairs/,
+        ],
         ["agent", { steps: many(100, () => "a"), tools: required }, /names of the arguments/],
         ["reference", { output: longWords, reference: longWords }, /ROUGE-L.* 10,000,000,000\./],
         [
@@ -87,6 +97,36 @@ describe("a row beyond a limit", () => {
       await service.stop();
       await model.close();
     }
+  });
+});
+
+describe("a trace that is yet to be read", () => {
+  const expected_steps = calls(5001, "b");
+  const call = { id: "1", function: { name: "a", arguments: "{}" } };
+  const refusal = (steps: unknown[]) => requestOverLimit({ steps, expected_steps })?.message;
+
+  it("is refused for its calls in any spelling, and not for its other steps", () => {
+    for (const [made, other] of [
+      ["a", "Let me see."],
+      [{ Tool_Name: "a" }, { thought: "Hm.", tool: null }],
+      [call, { result: "Done." }],
+      [
+        { role: "assistant", tool_calls: [call] },
+        { role: "tool", content: "Done." },
+      ],
+    ]) {
+      const steps = (count: number) => many(count, () => [made, other]).flat();
+      assert.equal(refusal(steps(1999)), undefined);
+      assert.match(refusal(steps(2000)), /10,002,000 pairs/);
+    }
+  });
+});
+
+describe("a single row", () => {
+  it("is kept from its first reading, however long it is", async () => {
+    const row = { ...ROW, output: "So. ".repeat(1_000_001) };
+    const { held } = await planOneOff({ row, overrides: { judge: "offline" } });
+    assert.equal(held?.length, 1, "The plan has read the row again.");
   });
 });
 

@@ -1,4 +1,6 @@
 import type { RowContent, Step } from "../../datasets/row";
+import { countCalls } from "../../datasets/shapes/reading/steps";
+import type { JsonObject } from "../../json";
 import { overLimit } from "../../judging/row-limits";
 import type { RowError } from "../../runs/verdict";
 import { sum } from "../../stats/describe";
@@ -13,18 +15,32 @@ const LIGHT = { steps: 500, pairs: 20_000, required: 100_000 };
 
 export function traceOverLimit(row: RowContent): RowError | undefined {
   return (
-    overLimit(
-      callPairs(row),
-      MAX_CALL_PAIRS,
-      "pairs of a call and an expected call to match",
-      "Expect only the calls that matter, or split the trace into several rows.",
-    ) ??
+    pairsOverLimit(callPairs(row)) ??
     overLimit(
       requiredCharacters(row),
       MAX_REQUIRED_CHARACTERS,
       "characters in the names of the arguments that its calls require",
       "Split the trace into several rows.",
     )
+  );
+}
+
+/** Where a few messages hold all the calls, the trace is refused only once it is read. */
+export function requestOverLimit({
+  steps,
+  expected_steps: expected,
+}: JsonObject): RowError | undefined {
+  if (!Array.isArray(steps) || !Array.isArray(expected)) return undefined;
+  if (steps.length * expected.length <= MAX_CALL_PAIRS) return undefined;
+  return pairsOverLimit(countCalls(steps) * countCalls(expected));
+}
+
+function pairsOverLimit(pairs: number): RowError | undefined {
+  return overLimit(
+    pairs,
+    MAX_CALL_PAIRS,
+    "pairs of a call and an expected call to match",
+    "Expect only the calls that matter, or split the trace into several rows.",
   );
 }
 

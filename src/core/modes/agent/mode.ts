@@ -11,7 +11,7 @@ import { denormalise } from "../../scale";
 import { plainName } from "../../text";
 import { callsOf } from "./calls";
 import { agentFindings } from "./findings";
-import { isHeavyTrace, traceOverLimit } from "./limits";
+import { isHeavyTrace, requestOverLimit, traceOverLimit } from "./limits";
 import { reviewTrace } from "./review";
 import { type AgentSettings, agentSuite } from "./suite-keys";
 
@@ -149,6 +149,7 @@ export const agent = defineMode({
         ? 'This row has neither "steps" nor "output", so there is nothing of the agent\'s to judge. Add them.'
         : undefined,
     fromTarget: ["steps"],
+    requestOverLimit,
     requestFields: {
       ...ONE_ANSWER_FIELDS,
       output: answerField.optional(),

@@ -71,7 +71,9 @@ export function matchedName(name: string): string {
   let plain = plainNames.get(name);
   if (plain === undefined) {
     plain = (name.startsWith("__") ? "__" : "") + plainName(name);
-    if (plainNames.size < REMEMBERED_NAMES && name.length < 100) plainNames.set(name, plain);
+    // A service would otherwise fill up with its first clients' names, and stay slow.
+    if (plainNames.size === REMEMBERED_NAMES) plainNames.clear();
+    if (name.length < 100) plainNames.set(name, plain);
   }
   return plain;
 }

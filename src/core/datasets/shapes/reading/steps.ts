@@ -23,6 +23,14 @@ export function readSteps(value: unknown): Step[] {
   return turns ? stepsOf(turns) : (toolNames(steps) ?? listOf(steps)).map(toStep);
 }
 
+/** How many of the steps that `readSteps` would give are calls, for a fraction of its work. */
+export function countCalls(items: unknown[]): number {
+  const turns = readTurns(items);
+  return (turns ? turns.flatMap(({ calls }) => calls) : items).filter((item) =>
+    typeof item === "string" ? TOOL_NAME.test(item) : toolOf(callIn(item)) !== undefined,
+  ).length;
+}
+
 /** A spreadsheet cuts a long cell short. Read as prose, such a trace would seem to make no call. */
 export function isTornTrace(value: unknown): boolean {
   return typeof value === "string" && OPENS_STEPS.test(value) && structured(value) === value;
@@ -37,8 +45,7 @@ function toolNames(value: unknown): string[] | undefined {
 
 function toStep(item: unknown): Step {
   if (typeof item === "string") return TOOL_NAME.test(item) ? { tool: item } : { text: item };
-  const wrapped = member(item, "function");
-  const call = isObject(wrapped) ? wrapped : item;
+  const call = callIn(item);
   const tool = toolOf(call);
   const parts = {
     tool,
@@ -53,6 +60,11 @@ function toStep(item: unknown): Step {
   const step: Step = Object.fromEntries(present.map(([name, part]) => [name, asText(part)]));
   if (tool !== undefined && member(item, "with_previous") === true) step.withPrevious = true;
   return step;
+}
+
+function callIn(item: unknown): unknown {
+  const wrapped = member(item, "function");
+  return isObject(wrapped) ? wrapped : item;
 }
 
 /** A call that has lost its name is still a call, and a malformed one. */

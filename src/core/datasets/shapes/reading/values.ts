@@ -22,10 +22,11 @@ export function listOf(value: unknown): unknown[] {
 /** The key under which an object holds the first of these names, in any case and spacing. */
 export function keyOf(object: unknown, ...names: string[]): string | undefined {
   if (!isObject(object)) return undefined;
-  const keys = Object.keys(object).filter((key) => object[key] !== null);
+  const keys = Object.keys(object);
+  const matched = keys.map((key) => (object[key] === null ? undefined : matchedName(key)));
   for (const name of names) {
-    const key = keys.find((candidate) => matchedName(candidate) === matchedName(name));
-    if (key !== undefined) return key;
+    const at = matched.indexOf(matchedName(name));
+    if (at >= 0) return keys[at];
   }
   return undefined;
 }

@@ -29,13 +29,16 @@ export function unwrap(
   if ("prompts" in fields && typeof fields.tests === "string") {
     return { records: [partOf(record, ["tests"], fields.tests)] };
   }
+  const lists = Object.keys(fields).filter((key) => isList(fields[key]) && !meaningOf(key));
+  // Reading a long row is slow, and without such a list nothing depends on it.
+  if (lists.length === 0) return undefined;
   const own = reading(fields, map);
   // In a file of lines, an object with an input is a row, whatever examples it holds.
   if (own === "answered" || (own && inLines)) return undefined;
 
-  const keys = Object.keys(fields).filter((key) => {
+  const keys = lists.filter((key) => {
     const list = fields[key];
-    if (!isList(list) || readTurns(list) || meaningOf(key)) return false;
+    if (!isList(list) || readTurns(list)) return false;
     const named = LIST_NAMES.has(matchedName(key));
     if (own === "asked") return named && reading(list[0], map) !== undefined;
     return (named && !inLines) || reading(list[0], map) !== undefined;
