@@ -2,25 +2,47 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Locator } from "playwright-core";
-import { scratchFolder } from "../harness/scratch";
+import { jsonl, scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
 import { question, pressInToast } from "./workbench-parts";
 
 const EDITED_SUITE = "judgelens-examples/instructions.judge.yaml";
 const EDITS = "rubric:\n  - Mentions tea\n";
+const LONG_TEXT = "It is so. ".repeat(4000);
 
-// Packaged, as the examples must be in the .vsix.
+/** An extension that shares our process, and so can note what its threads send back. */
+const THREAD_WATCHER = {
+  "package.json": JSON.stringify({
+    name: "threads",
+    publisher: "test",
+    version: "1.0.0",
+    engines: { vscode: "^1.100.0" },
+    main: "main.cjs",
+    activationEvents: ["*"],
+  }),
+  "main.cjs": `process.on("worker", (one) => one.on("message", (done) =>
+    require("node:fs").appendFileSync(process.env.THREADS_LOG, JSON.stringify(done))));`,
+};
+
+// Packaged, as the examples and the bundle for heavy rows must be in the .vsix.
 describe("each mode, on its example", () => {
   let folder: string;
+  let threadsLog: string;
   let workbench: Workbench;
 
   before(async () => {
-    folder = scratchFolder({ [EDITED_SUITE]: EDITS });
+    folder = scratchFolder({
+      [EDITED_SUITE]: EDITS,
+      "long.jsonl": jsonl([{ input: "Why?", output: LONG_TEXT, reference: LONG_TEXT }]),
+    });
+    threadsLog = join(scratchFolder({ log: "" }), "log");
     workbench = await openWorkbench({
       extension: "packaged",
       viewport: { width: 1700, height: 1100 },
       folder,
       settings: { "judgelens.judge": "offline" },
+      otherExtension: scratchFolder(THREAD_WATCHER),
+      env: { THREADS_LOG: threadsLog },
     });
   });
 
@@ -112,5 +134,11 @@ describe("each mode, on its example", () => {
     assert.match(await step.innerText(), /"call_courier" is not among the tools/);
     const calls = await section(detail, "Expected calls").innerText();
     assert.match(calls, /No match[^]*Matched[^]*find_order[^]*Missing\s+track_parcel/i);
+  });
+
+  it("heavy row: is measured on another thread", async () => {
+    await workbench.rightClickFile("long.jsonl", "Evaluate with JudgeLens");
+    await workbench.panel.getByText("1 of 1 scored").first().waitFor();
+    assert.match(readFileSync(threadsLog, "utf8"), /"rougeL":1\b/);
   });
 });

@@ -13,9 +13,14 @@ const INSTALL = "npm install --prefer-offline --no-audit --no-fund";
 
 const own = (name: string) => readFileSync(join(PROJECT_ROOT, "test", "install", name));
 
+const LONG_TEXT = "It is so. ".repeat(4000);
+
 const PROJECT = {
   "package.json": '{ "private": true }',
   "sums.jsonl": jsonl([1, 2, 3].map((n) => ({ input: `${n} + 1?`, output: `It is ${n + 1}.` }))),
+  "long.jsonl": jsonl([{ input: "Why?", output: LONG_TEXT, reference: LONG_TEXT }]),
+  "threads.cjs": `process.on("worker", (one) => one.on("message", (done) =>
+    require("node:fs").appendFileSync("threads.log", JSON.stringify(done))));`,
   "ask.prompty": "---\nname: ask\n---\nuser:\n{% if input %}Do {{ input }}{% endif %}",
   "ask.prompt": "---\nname: ask\n---\n{{#if input}}Do {{input}}{{/if}}",
   "program.mts": own("program.mts"),
@@ -120,6 +125,15 @@ describe("installed in an empty folder", () => {
         );
         assert.equal(summary.scored, 3);
         assert.equal(JSON.parse(await run(`${command} run ${example} --json`)).state, "complete");
+      });
+
+      it("measures a heavy row on another thread", async () => {
+        const cli = join("node_modules", "judgelens", "dist", "cli.cjs");
+        const { rows } = JSON.parse(
+          await run(`node --require ./threads.cjs ${cli} run long.jsonl --judge offline --json`),
+        );
+        assert.equal(rows[0].metrics.rougeL, 1);
+        assert.match(readFileSync(join(folder, "threads.log"), "utf8"), /"rougeL":1\b/);
       });
 
       it("compiles a strict program, which judges through import and require", async () => {

@@ -102,6 +102,25 @@ for (const [kind, newStore] of Object.entries(STORES)) {
       );
     });
 
+    it("shares an output's latency and cost", async () => {
+      bench.server.respond = (request) =>
+        request.body.model === "judge" ? scores(request, 8) : "So.";
+      const model = "openai-compatible:writer";
+      const suite = {
+        target: { model, baseUrl: bench.server.baseUrl },
+        prices: { [model]: { input: 2, output: 10 } },
+      };
+      const run = (workspace, more = {}) =>
+        bench.judge([{ input: "Why?" }], { ...suite, ...more }, { workspace, place: {} });
+      const hers = (await run(ana)).summary;
+      // With no price of his own, his cost can only be the stored one.
+      const his = (await run(ben, { prices: {} })).summary;
+      assert.deepEqual([hers.calls, his.calls, his.targetLatencyMs?.rows], [2, 0, 1]);
+      assert.deepEqual(his.targetLatencyMs, hers.targetLatencyMs);
+      // The server counts 100 tokens in and 20 out.
+      assert.equal(his.targetCost?.mean.toFixed(6), "0.000400");
+    });
+
     it("shares a reply's calls, thinking and signatures", async () => {
       const [hers, his] = [ana, ben].map((one) => new FileCache(one.store, teamOf(one)));
       const toolCalls = [{ id: "t1", name: "find", arguments: '{"n": 1.0}' }];
