@@ -70,11 +70,7 @@ export function followRenames(
   /** The views in memory still have the old names. */
   async function reopen(runs: Set<string>, files: Renames): Promise<void> {
     for (const dataset of datasets.all) {
-      const stale = dataset.history.all.filter(
-        ({ header, isRunning }) => runs.has(header.runId) && !isRunning,
-      );
-      for (const { header } of stale) dataset.history.drop(header.runId);
-      if (runs.size > 0) await dataset.load();
+      await dataset.reopen(runs);
       dataset.refresh();
     }
     const { shown } = panel;

@@ -133,6 +133,22 @@ export abstract class DatasetState {
     await this.lookForSuite();
   }
 
+  /** Takes the runs of the dataset that this one was before a rename, and shows the same one. */
+  async takeRunsOf(former: DatasetState): Promise<void> {
+    const { all, shown } = former.history;
+    if (shown) this.history.focusOn(shown);
+    for (const view of all) this.addRun(view, await former.storeFor(view));
+  }
+
+  /** Reads these runs again, as their views have the names from before a rename. */
+  async reopen(renamed: Set<string>): Promise<void> {
+    const { all, shown } = this.history;
+    const stale = all.filter(({ header, isRunning }) => renamed.has(header.runId) && !isRunning);
+    if (shown && stale.includes(shown)) this.history.focusOn(shown);
+    for (const { header } of stale) this.history.drop(header.runId);
+    if (renamed.size > 0) await this.load();
+  }
+
   /** Finds out which runs the suites and their prompts have left behind. */
   async lookForSuite(): Promise<void> {
     this.index.followSuite();

@@ -151,7 +151,7 @@ export class Dataset extends DatasetState {
   /** Carries on from the dataset that this one was before its file was renamed. */
   async takeOver(former: Dataset): Promise<void> {
     this.answerWith(former.link.answers);
-    for (const view of former.history.all) this.addRun(view, await former.storeFor(view));
+    await this.takeRunsOf(former);
     await this.evaluateWith(former.link.chosen);
   }
 

@@ -170,6 +170,8 @@ export class RunHistory {
       if (!view.isRunning && isWholeRun(view.overview())) whole.push(header);
       return true;
     });
+    // A rename gives the run a new header, which is of another line than the old one.
+    if (this.focus) this.focus = this.byId(this.focus.runId)?.header ?? this.focus;
     for (const view of views) this.watch(view);
     this.onChange();
   }

@@ -6,14 +6,13 @@ import { DATASET_SELECTOR, openDocument, toDiagnostic } from "../documents";
 import { loadEngine } from "../load-engine";
 import { throttled } from "../timing";
 import { hoverText } from "./hover-text";
+import { LensRefresh } from "./lens-refresh";
 import { Lenses } from "./lenses";
 import { markedLines, markedRows, MOST_ROWS_ON_A_LINE } from "./marked-lines";
 import { type Mark, markOf, MARKS } from "./row-labels";
 
 /** The editor waits 250 ms or more before it asks for lenses, and starts over at each refresh. */
 const REPAINT_INTERVAL_MS = 700;
-/** It waits longer on a slow machine. After this long, it is taken to have dropped the refresh. */
-const LONGEST_LENS_WAIT_MS = 4000;
 /** The editor shows no more than this for one file. */
 const MOST_DIAGNOSTICS = 1000;
 
@@ -24,25 +23,18 @@ export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vsc
   const diagnostics = vscode.languages.createDiagnosticCollection("judgelens.datasets");
   const paintedLines = new WeakMap<vscode.TextDocument, string>();
   const lenses = new Lenses(datasets, lensesChanged.event);
-  let announcedAt = -Infinity;
-
-  /** Not while the editor has yet to ask, or a long run would keep it from ever doing so. */
-  function announceLenses(): void {
-    const now = performance.now();
-    if (lenses.askedAt < announcedAt && now < announcedAt + LONGEST_LENS_WAIT_MS) {
-      return repaint.request();
-    }
-    announcedAt = now;
-    lensesChanged.fire();
-  }
+  const refresh = new LensRefresh(
+    () => lenses.askedAt,
+    () => lensesChanged.fire(),
+  );
 
   function repaintAgain(): void {
-    announcedAt = -Infinity;
+    refresh.startOver();
     repaint.request();
   }
 
   const repaint = throttled(() => {
-    announceLenses();
+    if (!refresh.announce()) repaint.request();
     for (const editor of vscode.window.visibleTextEditors) {
       const dataset = datasets.of(editor.document);
       if (!dataset) continue;
@@ -63,7 +55,7 @@ export function registerMarks(datasets: Datasets, extensionUri: vscode.Uri): vsc
   };
 
   return vscode.Disposable.from(
-    ...[gutter, lensesChanged, diagnostics, repaint],
+    ...[gutter, lensesChanged, diagnostics, repaint, refresh],
     vscode.languages.registerCodeLensProvider(DATASET_SELECTOR, lenses),
     vscode.languages.registerHoverProvider(DATASET_SELECTOR, {
       provideHover: (document, position) => hoverAt(datasets.of(document), position),

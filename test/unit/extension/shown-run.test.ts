@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Calibration } from "../../../src/app";
+import { carryRename } from "../../../src/extension/engine";
 import { rejudgeJob } from "../../../src/extension/judging/job";
 import { lensTitle } from "../../../src/extension/marks/row-labels";
 import { Bases } from "../../../src/extension/panel/bases";
@@ -111,6 +112,46 @@ describe("a gate that fails before any judge is asked", () => {
       assert.match(statusOf(again).text, /3\.8 \/ 10 · 4 of 4 scored/);
       assert.deepEqual(lenses(again), GOOD);
     }));
+});
+
+describe("the variant that is shown", () => {
+  for (const name of ["small", "large", "third"]) {
+    it(`is still ${name} after its dataset and then its prompt are renamed`, () =>
+      play(withPrompt(), async ({ dataset, given }) => {
+        const { target } = given.suite;
+        given.suite.target = ["small", "large", "third"].map((one) => ({
+          ...target,
+          name: one,
+          model: `openai-compatible:${one}`,
+        }));
+        await dataset.carryOut({});
+        const chosen = dataset.history.all.find(({ header }) => header.subject.targetName === name);
+        dataset.history.focusOn(chosen);
+        await dataset.carryOut(rejudgeJob(dataset, rowsOf(dataset)[0]));
+
+        const renamed = new OpenDataset(beside(dataset, "b.jsonl"), given);
+        async function rename(from, to) {
+          renameSync(from, to);
+          return new Set<string>((await carryRename(given.workspace, [{ from, to }])).runs);
+        }
+        const runs = await rename(dataset.file, renamed.file);
+        await renamed.takeRunsOf(dataset);
+        await renamed.reopen(runs);
+        assert.equal(renamed.history.shown.header.dataset, "b.jsonl");
+        assert.equal(renamed.history.shown.header.subject.targetName, name);
+
+        given.suite.prompt = "b.prompt.md";
+        await renamed.reopen(
+          await rename(beside(dataset, "first.prompt.md"), beside(dataset, "b.prompt.md")),
+        );
+        await renamed.index.settled();
+        const { shown } = renamed.history;
+        assert.equal(shown.header.subject.prompt.path, "b.prompt.md");
+        assert.equal(shown.header.runId, chosen.header.runId);
+        assert.deepEqual(runsOnLenses(renamed), new Set([shown]));
+        assert.ok(statusOf(renamed).view === shown);
+      }));
+  }
 });
 
 describe("a run in which every call failed", () => {
