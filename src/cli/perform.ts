@@ -1,6 +1,7 @@
 // What every command does around a task: it asks, shows progress, and concludes.
 
 import { approveCost, type StartOptions, type Task } from "../app";
+import { withTimeoutsSummed } from "../core/runs/timeout-notices";
 import type { RunOverview } from "../core/runs/view";
 import { describeEstimate, type Estimate } from "../core/spending/estimate";
 import { EXIT, type ExitCode } from "./exit-codes";
@@ -49,10 +50,16 @@ export function interruption(): AbortSignal {
 }
 
 export function conclude(runs: RunOverview[]): ExitCode {
-  for (const { error, notices, header } of runs) {
-    notices.filter((notice) => !header.notices.includes(notice)).forEach(tellOnce);
-    const which = runs.length > 1 ? ` of ${header.subject?.variant ?? ""}` : "";
-    if (error) tell(`The run${which} stopped. ${error.message}`);
+  const news = runs.flatMap(({ notices, header }) =>
+    notices.filter((notice) => !header.notices.includes(notice)),
+  );
+  withTimeoutsSummed(news).forEach(tellOnce);
+  for (const message of new Set(runs.flatMap(({ error }) => error?.message ?? []))) {
+    const names = runs
+      .filter(({ error }) => error?.message === message)
+      .map(({ header }) => header.subject?.variant ?? "");
+    const which = `${names.length > 1 ? "s" : ""} of ${new Intl.ListFormat("en-GB").format(names)}`;
+    tell(`The run${runs.length > 1 ? which : ""} stopped. ${message}`);
   }
   if (runs.some(({ state }) => state === "cancelled")) {
     tell("Cancelled. Run again to go on from here.");

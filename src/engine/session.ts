@@ -6,6 +6,7 @@ import type { EmbeddingModel, Model, ModelRequest } from "../core/models/model";
 import type { EmbeddingCache, ReplyCache } from "../core/models/reply-cache";
 import { MODES } from "../core/modes/modes";
 import type { Slowdown } from "../core/runs/progress";
+import { withTimeoutsSummed } from "../core/runs/timeout-notices";
 import type { CallSettings, JudgingSettings } from "../core/suite/settings";
 import type { Generation } from "../core/targets/generation";
 import { Budget, type BudgetOptions, requirePrices } from "./calls/budget";
@@ -30,7 +31,7 @@ export interface Models {
 }
 
 export interface SessionOptions
-  extends BudgetOptions, Pick<CallEnvironment, "calls" | "urgent" | "dryRun"> {
+  extends BudgetOptions, Pick<CallEnvironment, "calls" | "urgent" | "dryRun" | "outages"> {
   settings: JudgingSettings;
   models: Models;
   /** How the target is asked for a row's output. Without it, the rows hold their outputs. */
@@ -79,7 +80,7 @@ export class Session implements RowContext {
 
     const { cancellation } = this;
     const budget = new Budget(calls, cancellation, options);
-    const environment = { calls, cancellation, budget, urgent, dryRun };
+    const environment = { calls, cancellation, budget, urgent, dryRun, outages: options.outages };
     const callerOf = (role: Role, chain: Model[], fresh?: boolean): Caller =>
       new Caller(new FallbackChain(role, chain, environment), {
         ...environment,
@@ -131,6 +132,10 @@ export class Session implements RowContext {
     return Math.max(...this.chains.map(({ pauseMs }) => pauseMs));
   }
 
+  get targetName(): string | undefined {
+    return this.options.models.target?.name;
+  }
+
   /** Why its calls are being held back, if they are. */
   get slowdown(): Slowdown | undefined {
     for (const { slowdown } of this.chains) if (slowdown) return slowdown;
@@ -142,7 +147,7 @@ export class Session implements RowContext {
     return [
       ...(this.generation?.notices ?? []),
       ...(this.options.models.target?.targetCaveats ?? []),
-      ...this.chains.flatMap((chain) => chain.notices()),
+      ...withTimeoutsSummed(this.chains.flatMap((chain) => chain.notices())),
     ];
   }
 

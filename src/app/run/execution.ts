@@ -1,8 +1,9 @@
 import type { ReplyCache } from "../../core/models/reply-cache";
-import type { Progress } from "../../core/runs/progress";
+import type { Progress, Slowdown } from "../../core/runs/progress";
 import type { RunHeader } from "../../core/runs/run";
 import { sum } from "../../core/stats/describe";
 import { SharedBudget } from "../../engine/calls/budget";
+import { SharedOutages } from "../../engine/calls/shared-outages";
 import type { Models, Session } from "../../engine/session";
 import type { RunPlan } from "../plan/plan";
 import type { Parent } from "./amendment";
@@ -56,7 +57,7 @@ export class Execution {
     this.progress = new ProgressMeter(
       () => ({
         pauseMs: Math.max(0, ...this.sessions.map(({ pauseMs }) => pauseMs)),
-        slowdown: this.sessions.map(({ slowdown }) => slowdown).find(Boolean),
+        slowdown: this.slowdown(),
       }),
       (progress) => options.onEvent?.({ type: "progress", progress }),
     );
@@ -67,9 +68,9 @@ export class Execution {
   }
 
   /** For work that leaves no run in the history. It is closed with the task, at the latest. */
-  openSession(connected: ConnectedPlan, judgeCache?: ReplyCache): Session {
+  openSession(connected: ConnectedPlan, judgeCache?: ReplyCache, outages?: SharedOutages): Session {
     const { context, options, sharedBudget } = this;
-    const setup = { ...context, signal: options.signal, sharedBudget, judgeCache };
+    const setup = { ...context, signal: options.signal, sharedBudget, judgeCache, outages };
     const session = openSession(connected, setup);
     this.sessions.push(session);
     return session;
@@ -81,11 +82,16 @@ export class Execution {
   }
 
   /**
-   * Runs them side by side, and records each. A fault of one stops only that one. Throws a
-   * `UserError`, before any call, if a run could not be budgeted or kept.
+   * Runs them side by side, and records each. A fault of one stops only that one, and a model that
+   * is down stops those that use it. Throws a `UserError`,
+   * before any call, if a run could not be budgeted or kept.
    */
   async runAll(runs: ConnectedRun[], stage: Progress["stage"] = "judge"): Promise<EndedRun[]> {
-    const opened = runs.map((run) => ({ ...run, session: this.openSession(run) }));
+    const outages = runs.length > 1 ? new SharedOutages() : undefined;
+    const opened = runs.map((run) => ({
+      ...run,
+      session: this.openSession(run, undefined, outages),
+    }));
     const recorders: RunRecorder[] = [];
     try {
       const started = opened.map((run) => {
@@ -112,6 +118,18 @@ export class Execution {
     for (const session of this.sessions) session.close();
   }
 
+  /** It names the target where there are several. */
+  private slowdown(): Slowdown | undefined {
+    for (const { slowdown, targetName } of this.sessions) {
+      if (!slowdown) continue;
+      const isOneOfSeveral =
+        slowdown.role === "target" &&
+        this.sessions.some((other) => other.targetName !== targetName);
+      return isOneOfSeveral ? { ...slowdown, model: targetName } : slowdown;
+    }
+    return undefined;
+  }
+
   private recorderFor({ plan, header, parent }: PlannedRun): RunRecorder {
     const { workspace } = this.context;
     const removed = parent?.removed.length ? parent.removed : undefined;
@@ -132,8 +150,10 @@ export class Execution {
   ): Promise<EndedRun> {
     const tell: Subscriber = (event) => {
       this.options.onEvent?.(event);
-      if (event.type === "row")
-        this.progress.advance(1, Number(event.record.outcome.status === "error"));
+      if (event.type !== "row") return;
+      const { status } = event.record.outcome;
+      if (status === "skipped") this.progress.skip();
+      else this.progress.advance(1, Number(status === "error"));
     };
     const records = schedule.evaluate(session, recorder.header, this.progress);
     const events = runEvents(run, session, records, schedule);

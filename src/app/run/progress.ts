@@ -22,12 +22,16 @@ export class ProgressMeter {
   }
 
   begin(stage: Progress["stage"], total: number): void {
-    this.update({ stage, total, done: 0, ...this.delays() });
+    this.update({ stage, total, done: 0, skipped: undefined, ...this.delays() });
   }
 
   advance(rows = 1, errors = 0): void {
     const { done, total } = this.progress;
     this.update({ done: Math.min(total, done + rows), errors: this.progress.errors + errors });
+  }
+
+  skip(): void {
+    this.update({ skipped: (this.progress.skipped ?? 0) + 1 });
   }
 
   close(): void {

@@ -18,7 +18,7 @@ export interface ConnectedPlan {
 export interface SessionSetup
   extends
     Pick<TaskContext, "workspace" | "cache" | "urgent" | "permit">,
-    Pick<SessionOptions, "signal" | "sharedBudget" | "dryRun"> {
+    Pick<SessionOptions, "signal" | "sharedBudget" | "dryRun" | "outages"> {
   /** Holds the judge's replies, in place of the store's cache. */
   judgeCache?: ReplyCache;
 }
@@ -26,7 +26,17 @@ export interface SessionSetup
 /** Joins a plan's models to the store's caches and ledger. No other place makes a `Session`. */
 export function openSession(
   { plan: { settings, calls, subject }, models }: ConnectedPlan,
-  { workspace, cache, judgeCache, urgent, permit, signal, sharedBudget, dryRun }: SessionSetup,
+  {
+    workspace,
+    cache,
+    judgeCache,
+    urgent,
+    permit,
+    signal,
+    sharedBudget,
+    dryRun,
+    outages,
+  }: SessionSetup,
 ): Session {
   const cached = cache === "off" ? undefined : workspace;
   const replies = cached && new FileCache(cached.store, teamOf(cached));
@@ -36,6 +46,7 @@ export function openSession(
     signal,
     sharedBudget,
     dryRun,
+    outages,
     settings,
     calls,
     models: takingImages(models, subject, workspace?.store),

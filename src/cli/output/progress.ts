@@ -43,13 +43,15 @@ export class ProgressDisplay {
   }
 }
 
-export function runStatus({ done, total, errors, slowdown }: Progress, elapsedMs: number): string {
+export function runStatus(progress: Progress, elapsedMs: number): string {
+  const { done, total, errors, skipped = 0, slowdown } = progress;
   const parts = [`${formatCount(done)} of ${plural(total, "row")}`];
   if (errors > 0) parts.push(plural(errors, "error"));
+  if (skipped > 0) parts.push(`${formatCount(skipped)} skipped`);
   if (slowdown) parts.push(describeSlowdown(slowdown));
   const isStalled = slowdown && STALLS.has(slowdown.reason);
   if (!isStalled && done > 0 && elapsedMs > 2000)
-    parts.push(`${formatDuration((elapsedMs / done) * (total - done))} left`);
+    parts.push(`${formatDuration((elapsedMs / done) * Math.max(0, total - done - skipped))} left`);
   return parts.join(" · ");
 }
 

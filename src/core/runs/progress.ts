@@ -7,6 +7,8 @@ export interface Progress {
   done: number;
   total: number;
   errors: number;
+  /** The rows that a stopped run has left out. They are not among those done. */
+  skipped?: number;
   /** How much longer a server has asked the task to wait. */
   pauseMs: number;
   /** Why its calls are being held back, if they are. */
@@ -16,21 +18,23 @@ export interface Progress {
 /** What holds back the calls to one model. */
 export type Hold =
   | { reason: "wait"; seconds: number }
-  | { reason: "rate"; perMinute: number }
   | { reason: "at-once"; calls: number }
   /** `set`: by the user's own limits. */
-  | { reason: "refusing" | "silent" | "queue" | "set" };
+  | { reason: "rate" | "refusing" | "silent" | "queue" | "set" };
 
-export type Slowdown = Hold & { role: string };
+/** It has a `model` where the role alone does not tell which. */
+export type Slowdown = Hold & { role: string; model?: string };
 
 /** Short enough for one line of a terminal, beside the count of rows. */
 export function describeSlowdown(slowdown: Slowdown): string {
-  const server = `the ${slowdown.role}'s server`;
+  const server = slowdown.model
+    ? `the server of ${slowdown.model}`
+    : `the ${slowdown.role}'s server`;
   switch (slowdown.reason) {
     case "wait":
       return `${server} asked for a wait: ${slowdown.seconds} s to go`;
     case "rate":
-      return `${server} is busy, so it gets ${plural(roughly(slowdown.perMinute), "call")} a minute`;
+      return `${server} is busy, so calls are spaced out`;
     case "at-once":
       return `${server} is busy, so it gets ${plural(slowdown.calls, "call")} at once`;
     case "refusing":
@@ -47,8 +51,4 @@ export function describeSlowdown(slowdown: Slowdown): string {
 /** For the editor, which has room for a sentence. */
 export function slowdownSentence(slowdown: Slowdown): string {
   return `Slowed: ${describeSlowdown(slowdown)}.`;
-}
-
-function roughly(count: number): number {
-  return Math.max(1, Math.round(Number(count.toPrecision(2))));
 }

@@ -79,7 +79,7 @@ export class Caller {
       for (const { attempts } of cache.get(key)) {
         const read = readReply(attempts.at(-1)?.reply ?? "", query);
         if (!("reply" in read)) continue;
-        client.streak.succeeded();
+        client.succeeded();
         const priced = attempts.map((attempt) => client.repriced(attempt));
         const answer = { sample, cached: true, attempts: priced, durationMs: 0 };
         return { result: { kind: "reply", reply: read.reply }, answer };

@@ -1,8 +1,8 @@
 import type { Model } from "../../core/models/model";
 import type { Slowdown } from "../../core/runs/progress";
 import type { Attempt } from "../../core/runs/run";
+import { timeoutNotice } from "../../core/runs/timeout-notices";
 import type { RowError } from "../../core/runs/verdict";
-import { plural } from "../../core/runs/wording";
 import { OUTAGES } from "./failure-streak";
 import { type Asked, ModelClient } from "./model-client";
 import type { AskResult, Query, Role } from "./query";
@@ -60,12 +60,8 @@ export class FallbackChain {
     return this.clients.flatMap(({ model, fault, timeouts }) => {
       const notices = (model.adaptations ?? []).map((change) => `${model.name}: ${change}`);
       if (fault && anyLeft) notices.push(`${model.name} was dropped. ${fault.message}`);
-      if (timeouts > 0 && model.paid && !model.unmetered) {
-        const calls = plural(timeouts, "call");
-        notices.push(
-          `${calls} to ${model.name} timed out, and may be billed beyond the cost shown.`,
-        );
-      }
+      if (timeouts > 0 && model.paid && !model.unmetered)
+        notices.push(timeoutNotice(timeouts, model.name));
       return notices;
     });
   }

@@ -8,9 +8,10 @@ import type { Attempt } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
 import { costOf, estimateUsage, priceOf } from "../../core/spending/cost";
 import type { Price } from "../../core/spending/price";
-import { FailureStreak } from "./failure-streak";
+import { FailureStreak, OUTAGES } from "./failure-streak";
 import type { AskResult, Query, Role } from "./query";
 import { type CallEnvironment, RateLimitedClient } from "./rate-limited-client";
+import type { SharedModel } from "./shared-outages";
 
 export interface Asked<Reply> {
   result: AskResult<Reply>;
@@ -21,11 +22,12 @@ export interface Asked<Reply> {
 export class ModelClient {
   readonly keyOf: CacheKeyOf;
   readonly limited: RateLimitedClient;
-  readonly streak: FailureStreak;
   /** Why the model takes no more calls in this session. */
   fault: RowError | undefined;
   timeouts = 0;
   private readonly price: Price | undefined;
+  private readonly streak: FailureStreak;
+  private readonly shared: SharedModel | undefined;
 
   constructor(
     readonly model: Model,
@@ -35,11 +37,15 @@ export class ModelClient {
   ) {
     this.keyOf = cacheKeysFor(model);
     this.price = priceOf(model, environment.calls);
+    const timeoutSeconds = model.timeoutSeconds ?? environment.calls.timeoutSeconds;
+    this.shared = environment.outages?.of(role, model, timeoutSeconds, hasFallback);
+    this.shared?.down.listen(() => this.retire(this.shared?.fault));
     this.limited = new RateLimitedClient(
       model,
       { paid: model.paid, price: this.price },
       environment,
       hasFallback,
+      this.shared,
     );
     this.streak = new FailureStreak(hasFallback);
   }
@@ -48,9 +54,19 @@ export class ModelClient {
   async ask<Reply>(query: Query<Reply>): Promise<Asked<Reply>> {
     const attempts: Attempt[] = [];
     const result = await this.converse(query, query.request.messages, attempts);
-    if (result.kind === "reply") this.streak.succeeded();
-    if (result.kind === "error") this.retire(this.streak.failed(result.error));
+    if (result.kind === "reply") this.succeeded();
+    if (result.kind === "error") {
+      if (OUTAGES.has(result.error.code))
+        this.shared?.fail(this.shared.streak.failed(result.error));
+      this.retire(this.streak.failed(result.error));
+    }
     return { result, attempts };
+  }
+
+  /** Ends any streak of failures. */
+  succeeded(): void {
+    this.streak.succeeded();
+    this.shared?.streak.succeeded();
   }
 
   /** A stored reply at today's price, so that variants bought at different times compare. */

@@ -12,6 +12,7 @@ import type { Ticket } from "./limits/server-queue";
 import type { Response } from "./limits/throttle";
 import { Outage } from "./outage";
 import { isRefusal, Retries, usableWait } from "./retry";
+import type { SharedModel, SharedOutages } from "./shared-outages";
 
 /** What all the calls of one session have in common. */
 export interface CallEnvironment {
@@ -21,6 +22,8 @@ export interface CallEnvironment {
   /** Someone is waiting at the screen for these calls. */
   urgent?: boolean;
   dryRun?: DryRun;
+  /** Of the sessions that run beside this one. */
+  outages?: SharedOutages;
 }
 
 export interface Call<Reply> {
@@ -28,6 +31,12 @@ export interface Call<Reply> {
   estimate: Usage;
   /** Told of every attempt that fails. */
   onFailure?: (failure: CallError) => void;
+}
+
+/** A call's number among its session's calls, and among those of all the sessions beside it. */
+interface CallNumber {
+  own: number;
+  shared: number;
 }
 
 /** A session's way to one model: through the shared limiter and the budget, with retries. */
@@ -43,6 +52,7 @@ export class RateLimitedClient {
     private readonly pricing: Pricing,
     private readonly environment: CallEnvironment,
     hasFallback = false,
+    private readonly shared?: SharedModel,
   ) {
     this.timeoutSeconds = model.timeoutSeconds ?? environment.calls.timeoutSeconds;
     this.outage = new Outage(this.timeoutSeconds, hasFallback);
@@ -66,7 +76,7 @@ export class RateLimitedClient {
   ): Promise<Reply | CallError | undefined> {
     const retries = new Retries(this.environment.calls.retries);
     const { limiter, outage } = this;
-    const number = outage.begin();
+    const number = { own: outage.begin(), shared: this.shared?.outage.begin() ?? 0 };
     let refused = false;
     for (;;) {
       const result: Reply | CallError | undefined = await this.attempt(call, number, refused);
@@ -77,7 +87,7 @@ export class RateLimitedClient {
       const server = {
         lastAcceptedAt: limiter.lastAcceptedAt,
         othersInFlight: limiter.inFlight > 0,
-        isDown: outage.isGeneral,
+        isDown: outage.isGeneral || (this.shared?.outage.isGeneral ?? false),
       };
       const next = retries.after(result, server, performance.now());
       if (next instanceof CallError) return next;
@@ -117,7 +127,7 @@ export class RateLimitedClient {
 
   private async attempt<Reply extends { usage?: Usage }>(
     { make, estimate, onFailure }: Call<Reply>,
-    number: number,
+    number: CallNumber,
     goesFirst: boolean,
   ): Promise<Reply | CallError | undefined> {
     const { cancellation, budget } = this.environment;
@@ -145,7 +155,8 @@ export class RateLimitedClient {
     const tokens = used && totalTokens(used);
     if (replied) {
       this.limiter.server.leave(ticket, now, "answered");
-      this.outage.answered(number);
+      this.outage.answered(number.own);
+      this.shared?.outage.answered(number.shared);
       if (failed) onFailure?.(result);
       const isSlow = now - ticket.frontAt > 500 * this.timeoutSeconds;
       slot.release({ kind: isSlow ? "slow" : "accepted" }, tokens);
@@ -153,7 +164,9 @@ export class RateLimitedClient {
     }
     const response = this.responseTo(result, ticket);
     this.limiter.server.leave(ticket, now, result.code === "timeout" ? "timed out" : "failed");
-    const failure = this.outage.failed(number, result, now);
+    const ofAll = this.shared?.outage.failed(number.shared, result, now) ?? result;
+    if (ofAll !== result) this.shared?.fail({ code: ofAll.code, message: ofAll.message });
+    const failure = ofAll === result ? this.outage.failed(number.own, result, now) : ofAll;
     // Before the slot is free, so that a fault can close the client ahead of the next call.
     onFailure?.(failure);
     if (failure !== result) this.close();
@@ -191,7 +204,7 @@ function callInTime<Reply>(
       controller.abort();
     }
     function onCancel(): void {
-      abandon(new CallError("cancelled", "fail-row", "The run ended before the model replied."));
+      abandon(new CallError("cancelled", "fail-row", "The run ended before the reply came."));
     }
     function onTime(): void {
       const leftMs = ticket.frontAt + timeoutSeconds * 1000 - performance.now();
@@ -199,7 +212,7 @@ function callInTime<Reply>(
         timer = setTimeout(onTime, Math.ceil(leftMs));
         return;
       }
-      const message = `The model did not reply within ${timeoutSeconds} s. Raise timeoutSeconds in the suite, or lower concurrency.`;
+      const message = `There was no reply within ${timeoutSeconds} s. Raise timeoutSeconds in the suite, or lower concurrency.`;
       abandon(new CallError("timeout", "retry", message));
     }
     let timer = setTimeout(onTime, timeoutSeconds * 1000);

@@ -142,8 +142,8 @@ describe("the limiter, on a virtual clock", () => {
     assert.deepEqual(await reasonsOf(slidingWindow(20, 1000, 1000)), ["wait", "at-once", "rate"]);
     assert.deepEqual(await reasonsOf(byChance(1, 503)), ["refusing"]);
     assert.equal(
-      describeSlowdown({ role: "target", reason: "rate", perMinute: 1176.4 }),
-      "the target's server is busy, so it gets 1,200 calls a minute",
+      describeSlowdown({ role: "target", reason: "rate" }),
+      "the target's server is busy, so calls are spaced out",
     );
   });
 

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { describeSlowdown, type Progress } from "../../../src/core/runs/progress";
 import { parseSuite } from "../../../src/core/suite/parse-suite";
 import { scores } from "../../harness/model-server";
 import { useProjects } from "./support";
@@ -44,6 +45,50 @@ describe("several variants", () => {
   it("share one budget", async () => {
     const { code } = await project({ budget: { calls: 30 } }).command([]);
     assert.deepEqual([code, bench.server.requests.length], [1, 30]);
+  });
+
+  describe("with a model that never answers", () => {
+    function hanging(model: string) {
+      const { respond, baseUrl } = bench.server;
+      bench.server.respond = (request) => {
+        if (request.body.model === model) return new Promise(() => undefined);
+        return request.body.model === "judge"
+          ? respond(request)
+          : `${request.body.model}: ${request.text}`;
+      };
+      const target = ["a", "b", "c"].map((name) => ({
+        model: `openai-compatible:${name}`,
+        baseUrl,
+      }));
+      return project({ prompt: "good.md", target, timeoutSeconds: 0.5 });
+    }
+
+    it("all stop together if it is the judge, with one message and one count", async () => {
+      const { code, stderr } = await hanging("judge").command([]);
+      const calls = bench.server.requests.filter(({ body }) => body.model === "judge").length;
+      // One round of calls, and then one trial.
+      assert.deepEqual([code, calls], [1, 16 + 1]);
+      assert.equal(stderr.match(/stopped\./g)?.length, 1);
+      assert.match(stderr, /The runs of .*a, .*b and .*c stopped\. The judge failed\./);
+      assert.deepEqual(stderr.match(/\d+ calls? to/g), [`${calls} calls to`]);
+    });
+
+    it("go on if it is another's target, which progress names", async () => {
+      const seen: Progress[] = [];
+      const task = await hanging("b").connect();
+      const runs = await task.start({
+        onEvent: (event) => void (event.type === "progress" && seen.push(event.progress)),
+      });
+      assert.deepEqual(
+        runs.map(({ end }) => end.state),
+        ["complete", "stopped", "complete"],
+      );
+      assert.deepEqual([seen.at(-1).done, seen.at(-1).skipped], [24, 12]);
+      assert.equal(
+        describeSlowdown(seen.find(({ slowdown }) => slowdown).slowdown),
+        "the server of openai-compatible:b is not answering",
+      );
+    });
   });
 
   it("need names that tell them apart", async () => {

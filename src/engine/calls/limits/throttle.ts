@@ -111,8 +111,8 @@ export class Throttle {
   /** What the server's behaviour is now holding calls back by. */
   hold(now: number, { concurrency }: Allowance): Hold | undefined {
     if (this.block && now - this.block.since > 1000) return { reason: "refusing" };
-    const rate = this.pace.rate(now);
-    if (rate < Infinity) return { reason: "rate", perMinute: 60_000 * rate };
+    // The pace is only our guess at the server's limit, so its figure is not shown.
+    if (this.pace.rate(now) < Infinity) return { reason: "rate" };
     const { known, isSettled } = this.slots;
     return isSettled && known < concurrency ? { reason: "at-once", calls: known } : undefined;
   }
