@@ -3,6 +3,7 @@ import { FIELD_NAMES } from "../datasets/mapping";
 import { asText } from "../json";
 import { allMetrics } from "../metrics/metrics";
 import { MODES } from "../modes/modes";
+import { TARGET_FIGURES } from "../runs/target-figures";
 import type { JudgingSettings } from "../suite/settings";
 import type { RowJson } from "./result-json";
 
@@ -25,6 +26,7 @@ export function columnsFilledBy(row: RowJson): string[] {
     ...Object.keys(row.metrics).map((name) => `metrics.${name}`),
     ...(row.checkResults.length > 0 ? ["checkResults"] : []),
     ...(row.findings ? ["findings"] : []),
+    ...TARGET_FIGURES.filter((name) => name in row),
   ];
 }
 
@@ -52,7 +54,7 @@ export function csvColumns(
         of: (row) => row.metrics[name],
       }))
       .filter(({ name }) => present.has(name)),
-    ...["checkResults", "findings"].filter((name) => present.has(name)).map(own),
+    ...["checkResults", "findings", ...TARGET_FIGURES].filter((name) => present.has(name)).map(own),
   ];
 }
 

@@ -24,6 +24,8 @@ export interface TargetModel {
   short: string;
   /** "Target: 152 ms (148 ms to 156 ms) an output, $0.42 ($0.40 to $0.44) per 1,000 outputs" */
   line: string;
+  /** The same without its label. */
+  figures: string;
 }
 
 /** Undefined where neither figure is known. */
@@ -47,11 +49,13 @@ export function targetModel(
       ? inFull(targetCost, "targetCost", PER_THOUSAND + atListPrices(run.targetPriceDate))
       : "cost unknown",
   ];
+  const figures = parts.join(", ");
   return {
     latency: latency ?? "unknown",
     cost: cost ?? "unknown",
     short: [latency, cost && `${cost}/1k`].filter(Boolean).join(" · "),
-    line: `Target: ${parts.join(", ")}`,
+    line: `Target: ${figures}`,
+    figures,
   };
 }
 

@@ -3,7 +3,9 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compareRuns, directTransport, RunCatalog, type Transport } from "../../../src/app";
+import { exportRun } from "../../../src/app/reports/export";
 import { Workspace } from "../../../src/app/workspace/workspace";
+import { describeRun } from "../../../src/cli/commands/runs/output";
 import { rowJson } from "../../../src/core/export/result-json";
 import { amountOf } from "../../../src/core/stats/amount";
 import { momentsOf } from "../../../src/core/stats/interval";
@@ -82,6 +84,25 @@ describe("the target's latency and cost", () => {
       .finally(() => unsubscribe("undici:client:connected", open));
     assert.ok(connections > 0);
     assert.equal(minutes(targetLatencyMs?.mean), 1);
+  });
+
+  it("are in runs show, and at the end of a CSV export", async () => {
+    const { run, cwd } = project();
+    const { view } = await run();
+    const [entry] = await new RunCatalog(new Workspace(cwd)).list();
+    assert.match(
+      describeRun(entry, view.header).join("\n"),
+      /^Target took +1 ?m.* an output, \$0\.40 per 1,000 outputs$/m,
+    );
+
+    await exportRun(view, join(cwd, "out.csv"));
+    const [head, ...rows] = readFileSync(join(cwd, "out.csv"), "utf8").trimEnd().split("\r\n");
+    assert.match(head, /,"notes","error","targetLatencyMs","targetCost"$/);
+    const figures = rows.map((row) => row.split(",").slice(-2).map(Number));
+    assert.deepEqual(
+      figures.map(([latency, cost]) => [minutes(latency), cost.toFixed(6)]),
+      ROWS.map(() => [1, "0.000400"]),
+    );
   });
 
   it("add up an output's steps, and average a row's repeats", async () => {

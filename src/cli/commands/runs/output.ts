@@ -16,6 +16,7 @@ import {
 } from "../../../core/runs/wording";
 import type { Interval } from "../../../core/stats/interval";
 import { isModel } from "../../../core/targets/variant";
+import { targetModel } from "../../../core/view-models/target";
 import { aligned } from "../../output/listing";
 import { plain, styled } from "../../output/terminal";
 
@@ -90,6 +91,7 @@ function results(run: RunEntry): Fact[] {
         cost !== null && cost > 0 && describeCost(cost, priceDate),
       ]),
     ],
+    ["Target took", targetModel(run)?.figures],
   ];
 }
 
