@@ -14,8 +14,10 @@ import type { ReadImage } from "../../core/images/hold-image";
 import { canonicalJson } from "../../core/json";
 import type { ModeName, SuiteHints } from "../../core/modes/modes";
 import type { Problem } from "../../core/problem";
+import type { SuiteLayers } from "../../core/suite/resolve";
 import { inTimeSlices } from "../../engine/time-slices";
 import { readerBeside } from "../images/image-reader";
+import { sizeChecker } from "./row-sizes";
 
 export interface Inspection {
   mode: ModeName;
@@ -37,11 +39,18 @@ export function entriesOf(source: DatasetSource, notify?: Notify): AsyncGenerato
   return inTimeSlices(readDataset({ readImage: readerBeside(source), ...source }, notify));
 }
 
-/** How a dataset would be judged, and all that is wrong with it. `keep` holds its rows in memory. */
+interface InspectOptions {
+  /** Holds the rows in memory. */
+  keep?: boolean;
+  /** With these, a row that a run would refuse as too large is a problem too. */
+  layers?: SuiteLayers;
+}
+
+/** How a dataset would be judged, and all that is wrong with it. */
 export async function inspectDataset(
   source: DatasetSource,
   suite: SuiteHints = {},
-  { keep = false } = {},
+  { keep = false, layers }: InspectOptions = {},
 ): Promise<Inspection> {
   const notices = new Set<string>();
   const named = new Set<string>();
@@ -51,10 +60,11 @@ export async function inspectDataset(
   const entries = keep ? await gather(reading) : undefined;
   const survey = await surveyDataset(entries ? inTimeSlices(entries) : reading, suite);
   const checker = new RowChecker(survey);
+  const sizeProblems = layers && sizeChecker(layers, survey.mode);
   const slip = unmatchedPath(survey, source.fields);
   const problems: Problem[] = slip ? [{ line: 1, severity: "error", message: slip }] : [];
   for await (const entry of entries ? inTimeSlices(entries) : entriesOf(source)) {
-    problems.push(...checker.problemsOf(entry));
+    problems.push(...checker.problemsOf(entry), ...(sizeProblems?.(entry) ?? []));
   }
   const { mode, rows, mapping, ambiguous, hasOutputs } = survey;
   const fingerprint = datasetFingerprint(rows);

@@ -10,12 +10,7 @@ export function measureOverlap(
 ): { metrics: Metrics } | { error: RowError } {
   const tokens = rougeTokens(answer);
   const wantedTokens = references.map(rougeTokens);
-  const error = overLimit(
-    tokens.length * sum(wantedTokens.map(({ length }) => length)),
-    MAX_WORD_PAIRS,
-    "pairs of a word of the answer and a word of a reference for ROUGE-L to compare",
-    "Shorten them, or split them into several rows.",
-  );
+  const error = pairsOverLimit(tokens, wantedTokens);
   if (error) return { error };
 
   const words = answerTokens(answer);
@@ -29,6 +24,23 @@ export function measureOverlap(
       rougeL: bestFMeasure(tokens, wantedTokens, commonSubsequenceLengths),
     },
   };
+}
+
+/** The error that `measureOverlap` would give, without its work. */
+export function overlapOverLimit(
+  answer: string,
+  references: readonly string[],
+): RowError | undefined {
+  return pairsOverLimit(rougeTokens(answer), references.map(rougeTokens));
+}
+
+function pairsOverLimit(tokens: string[], wantedTokens: string[][]): RowError | undefined {
+  return overLimit(
+    tokens.length * sum(wantedTokens.map(({ length }) => length)),
+    MAX_WORD_PAIRS,
+    "pairs of a word of the answer and a word of a reference for ROUGE-L to compare",
+    "Shorten them, or split them into several rows.",
+  );
 }
 
 /** How much the answer shares with each reference. */

@@ -9,6 +9,7 @@ import {
   overLimit,
 } from "../../core/judging/row-limits";
 import type { Metrics } from "../../core/metrics/metrics";
+import { overlapOverLimit } from "../../core/metrics/overlap";
 import type { RowError } from "../../core/runs/verdict";
 import { sum } from "../../core/stats/describe";
 import type { Done } from "./check-worker";
@@ -26,10 +27,9 @@ export function checkedAnswers(row: RowContent, judging: Judging): NamedAnswer[]
   return judging.checkedAnswers?.(row) ?? [{ text: candidateOf(row, judging) ?? "" }];
 }
 
-export function overLimits(
-  row: RowContent,
-  { judging, settings }: RowContext,
-): RowError | undefined {
+type Rules = Pick<RowContext, "judging" | "settings">;
+
+export function overLimits(row: RowContent, { judging, settings }: Rules): RowError | undefined {
   const ofMode = listOverLimit(row) ?? judging.overLimit?.(row);
   if (ofMode || !(settings.checks ?? row.checks)) return ofMode;
   const checks = [...(settings.checks ?? []), ...(row.checks ?? [])];
@@ -41,6 +41,21 @@ export function overLimits(
   );
 }
 
+/** Every limit, for a row that is only inspected. A run counts the words where it compares them. */
+export function overAnyLimit(row: RowContent, rules: Rules): RowError | undefined {
+  const error = overLimits(row, rules);
+  if (error) return error;
+  const references = referencesOf(row);
+  const answer = candidateOf(row, rules.judging);
+  if (answer === undefined || !isHeavyOverlap(answer, references)) return undefined;
+  return overlapOverLimit(answer, references);
+}
+
+function isHeavyOverlap(answer: string, references: readonly string[]): boolean {
+  const length = answer.length + sum(references.map((reference) => reference.length + 1));
+  return references.length > 0 && length > LIGHT_OVERLAP;
+}
+
 /** A row that lacks an answer or a reference has no such metrics. */
 export async function overlapOf(
   row: RowContent,
@@ -49,7 +64,7 @@ export async function overlapOf(
   const references = referencesOf(row);
   const answer = candidateOf(row, judging);
   if (answer === undefined || references.length === 0) return {};
-  const heavy = answer.length + sum(references.map(({ length }) => length + 1)) > LIGHT_OVERLAP;
+  const heavy = isHeavyOverlap(answer, references);
   const done = await orError(worker.run(heavy, "measureOverlap", answer, references));
   return "error" in done ? done : done.value;
 }

@@ -185,7 +185,7 @@ export class RowIndex {
     const keep = readsText === true && text.length <= MOST_CHARACTERS_KEPT;
     const mapped = { ...source, fields: reading.fields };
     this.kept = undefined;
-    const found = await inspectDataset(mapped, suiteHints(reading), { keep });
+    const found = await inspectDataset(mapped, suiteHints(reading), { keep, layers: reading });
     this.kept = found.kept && { text, reading: found.kept };
     // What follows takes about as long again as the inspection's last step.
     await setImmediate();

@@ -84,8 +84,8 @@ export function addJudgingRoutes(app: FastifyInstance, service: Service): void {
     handle: ({ body }) =>
       orderFrom(body, limits.maxRows)
         .then(async (order) => {
-          const hints = suiteHints(judges.layersFor(order.settings));
-          const found = await inspectDataset(sourceOf(order), hints);
+          const layers = judges.layersFor(order.settings);
+          const found = await inspectDataset(sourceOf(order), suiteHints(layers), { layers });
           const { mode, mapping, notices, problems } = found;
           const errors = problems.filter(({ severity }) => severity === "error").length;
           const warnings = problems.filter(({ severity }) => severity === "warning").length;

@@ -94,6 +94,14 @@ describe("judgelens datasets validate", () => {
     assert.equal(lines[2], "3 rows · 2 errors · 0 warnings");
   });
 
+  it("fails on a row that a run would refuse as too large", async () => {
+    const steps = Array.from({ length: 10_001 }, () => ({ tool: "look" }));
+    const files = { "rows.jsonl": jsonl([{ ...first, steps }]) };
+    const { code, stdout } = await datasets(files, "validate", "rows.jsonl");
+    assert.equal(code, 1);
+    assert.match(stdout, /^rows\.jsonl:1:1: error: This row has 10,001 items in "steps"/);
+  });
+
   it("fails on a warning only when strict", async () => {
     const files = { "rows.jsonl": jsonl([first, { ...second, id: first.id }]) };
     const lenient = await report(files, "validate", "rows.jsonl");

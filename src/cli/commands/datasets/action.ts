@@ -32,8 +32,8 @@ interface ValidateFlags {
 
 export async function showDataset(file: string, flags: ShowFlags): Promise<ExitCode> {
   const subset = subsetOf(flags);
-  const { source, hints } = await openDataset(file);
-  const whole = await inspectDataset(source, hints);
+  const { source, hints, layers } = await openDataset(file);
+  const whole = await inspectDataset(source, hints, { layers });
   const fault = whyUnusable(source, whole);
   const shown = subset && !fault ? narrow(source, whole, subset) : whole;
   await (flags.json ? printJson : printText)(source, shown, subset);
@@ -41,8 +41,8 @@ export async function showDataset(file: string, flags: ShowFlags): Promise<ExitC
 }
 
 export async function validateDataset(file: string, flags: ValidateFlags): Promise<ExitCode> {
-  const { source, hints } = await openDataset(file);
-  const inspection = await inspectDataset(source, hints);
+  const { source, hints, layers } = await openDataset(file);
+  const inspection = await inspectDataset(source, hints, { layers });
   const { problems, notices } = inspection;
   const rows = inspection.rows.length;
   const errors = count(problems, "error");
