@@ -4,6 +4,7 @@ import type { DatasetEntry } from "../core/datasets/row";
 import { combineRepeats, type JudgedOutput } from "../core/runs/repeats";
 import type { RowRecord } from "../core/runs/run";
 import type { Outcome } from "../core/runs/verdict";
+import type { RowAllowance } from "./row-allowance";
 import type { JudgeOptions } from "./rows/judge";
 import type { Session } from "./session";
 
@@ -58,7 +59,14 @@ export function evaluateRows(
   entries: AsyncIterable<DatasetEntry>,
   options?: EvaluateOptions,
 ): AsyncGenerator<RowRecord> {
-  return mapRows(session, entries, (entry, index) => evaluateRow(session, entry, index, options));
+  // A pass without the judge wants every output first.
+  const allowance = options?.judge === false ? undefined : session.allowance;
+  async function evaluate(entry: DatasetEntry, index: number): Promise<RowRecord> {
+    const record = await evaluateRow(session, entry, index, options);
+    allowance?.learn(record);
+    return record;
+  }
+  return mapRows(session, entries, evaluate, allowance);
 }
 
 /**
@@ -70,6 +78,7 @@ export async function* mapRows<Item, Result>(
   session: Session,
   rows: AsyncIterable<Item>,
   work: (row: Item, index: number) => Promise<Result>,
+  allowance?: RowAllowance,
 ): AsyncGenerator<Result> {
   const finished: Promise<Result>[] = [];
   let openRows = 0;
@@ -102,7 +111,8 @@ export async function* mapRows<Item, Result>(
   }
 
   const mostOpen = session.calls.concurrency * OPEN_ROWS_PER_SLOT;
-  const isFull = (): boolean => session.saturated || openRows >= mostOpen;
+  const isFull = (): boolean =>
+    session.saturated || openRows >= mostOpen || (allowance?.isUsedUp(openRows) ?? false);
   let index = 0;
   for await (const row of untilFailure(session, rows)) {
     if (finished.length > 0 || isFull()) yield* yieldWhile(isFull);

@@ -16,6 +16,7 @@ import { FallbackChain } from "./calls/fallback-chain";
 import type { Answered, Role } from "./calls/query";
 import type { CallEnvironment } from "./calls/rate-limited-client";
 import { Cancellation } from "./cancellation";
+import { RowAllowance } from "./row-allowance";
 import { CheckWorker } from "./rows/check-worker";
 import { Checker } from "./rows/checker";
 import type { AskOptions, RowContext } from "./rows/context";
@@ -59,10 +60,13 @@ export class Session implements RowContext {
   readonly worker = new CheckWorker();
   readonly checker = new Checker(this.worker);
   readonly cancellation = new Cancellation();
+  /** Only where a target makes the outputs, under a budget. */
+  readonly allowance: RowAllowance | undefined;
   /** Called whenever a call has left its slot. */
   onSlotFreed: (() => void) | undefined;
   /** One bound on the calls of all roles together. */
   private readonly slots: LimitFunction;
+  private readonly budget: Budget;
   private readonly callers: Record<Role, Caller>;
   private readonly chains: FallbackChain[];
   private readonly cancel = (): void => this.cancellation.cancel();
@@ -80,6 +84,13 @@ export class Session implements RowContext {
 
     const { cancellation } = this;
     const budget = new Budget(calls, cancellation, options);
+    this.budget = budget;
+    const [judge] = models.judges;
+    const isLimited = Object.keys({ ...calls.budget, ...calls.dailyBudget }).length > 0;
+    this.allowance =
+      isLimited && models.target && !dryRun
+        ? new RowAllowance(budget, calls, settings, { target: models.target, judge })
+        : undefined;
     const environment = { calls, cancellation, budget, urgent, dryRun, outages: options.outages };
     const callerOf = (role: Role, chain: Model[], fresh?: boolean): Caller =>
       new Caller(new FallbackChain(role, chain, environment), {
@@ -157,6 +168,7 @@ export class Session implements RowContext {
     const parts = [
       this.worker,
       this.similarity,
+      this.budget,
       ledger,
       caches.judge,
       caches.target,

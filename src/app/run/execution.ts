@@ -73,6 +73,7 @@ export class Execution {
     const setup = { ...context, signal: options.signal, sharedBudget, judgeCache, outages };
     const session = openSession(connected, setup);
     this.sessions.push(session);
+    if (connected.plan.subject) sharedBudget.variants.add(connected.plan.subject.variant);
     return session;
   }
 

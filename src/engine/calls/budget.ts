@@ -2,11 +2,17 @@ import { messageOf, UserError } from "../../core/errors";
 import type { Endpoint, Usage } from "../../core/models/model";
 import type { RowError } from "../../core/runs/verdict";
 import { type Amounts, type Ledger, MEASURES, NOTHING, plus } from "../../core/spending/amounts";
-import { type BudgetKey, budgetStop } from "../../core/spending/budget-stop";
+import {
+  type BudgetKey,
+  budgetStop,
+  type CallTally,
+  type Shortfall,
+} from "../../core/spending/budget-stop";
 import { costOf, priceOf, totalTokens } from "../../core/spending/cost";
 import type { Price } from "../../core/spending/price";
 import type { CallSettings } from "../../core/suite/settings";
 import type { Cancellation } from "../cancellation";
+import { UsageForecast } from "./usage-forecast";
 
 /** Forgives the rounding of a sum of costs. */
 const ROUNDING = 1e-12;
@@ -16,8 +22,19 @@ export interface Pricing {
   price: Price | undefined;
 }
 
-/** Ends a call that was let through, with the tokens that it used, if it used any. */
-type Settle = (used: Usage | "uncounted" | undefined) => void;
+/** A model in one role. What its calls take says nothing about another's. */
+export interface Spender extends Pricing {
+  model: Pick<Endpoint, "name" | "endpoint">;
+  role?: string;
+}
+
+interface Account extends CallTally {
+  forecast: UsageForecast;
+  inFlight: number;
+}
+
+/** Ends a call that was let through, with the tokens that it used and why it failed, if so. */
+type Settle = (used: Usage | "uncounted" | undefined, failure?: string) => void;
 
 /** What has been spent of a run's budget. Runs side by side have one between them. */
 export class SharedBudget {
@@ -25,8 +42,25 @@ export class SharedBudget {
   /** What the calls in flight are expected to add. */
   readonly reservations = new Set<Amounts>();
   readonly waiting: (() => void)[] = [];
-  /** The most that real usage has been, as a multiple of its estimate. */
-  error: Usage | undefined;
+  /** The names of the variants that draw on it. */
+  readonly variants = new Set<string | undefined>();
+  /** The budgets of the sessions that are still open. */
+  readonly users = new Set<Budget>();
+  readonly accounts = new Map<string, Account>();
+
+  accountOf({ model, role }: Spender): Account {
+    const key = `${role} ${model.endpoint}`;
+    const account = this.accounts.get(key) ?? {
+      model: model.name,
+      calls: 0,
+      failed: 0,
+      lastFailure: "",
+      forecast: new UsageForecast(),
+      inFlight: 0,
+    };
+    this.accounts.set(key, account);
+    return account;
+  }
 }
 
 export interface BudgetOptions {
@@ -51,18 +85,43 @@ export class Budget {
     this.ledger = ledger;
     this.shared = sharedBudget;
     this.permit = permit;
+    this.shared.users.add(this);
+  }
+
+  /** This session's even part of what is left. It is infinite where there is no limit. */
+  share(paid: boolean): Amounts {
+    const share = { calls: Infinity, tokens: Infinity, cost: Infinity };
+    for (const key of ["budget", "dailyBudget"] as const) {
+      const budget = this.budgets[key];
+      if (Object.keys(budget).length === 0 || (key === "dailyBudget" && !paid)) continue;
+      try {
+        const spent = this.spentOf(key);
+        for (const measure of MEASURES) {
+          const left = Math.max(0, (budget[measure] ?? Infinity) - spent[measure]);
+          share[measure] = Math.min(share[measure], left / this.shared.users.size);
+        }
+      } catch {
+        // A ledger that cannot be read stops the run at its next call.
+      }
+    }
+    return share;
+  }
+
+  close(): void {
+    this.shared.users.delete(this);
   }
 
   /** Gives nothing once the run is stopping. A spent budget stops it. */
-  async admit(estimate: Usage, pricing: Pricing): Promise<Settle | undefined> {
+  async admit(estimate: Usage, spender: Spender): Promise<Settle | undefined> {
+    const account = this.shared.accountOf(spender);
     let { permit } = this;
     while (!this.cancellation.stopping.isSet) {
-      const expected = amountsOf(this.corrected(estimate), pricing);
+      const expected = amountsOf(account.forecast.expect(estimate), spender);
       try {
-        const shortfall = this.shortfall(expected, pricing.paid);
+        const shortfall = this.shortfall(expected, spender.paid, account);
         if (shortfall === undefined) {
           let refusal = permit?.();
-          if (refusal === undefined) return this.reserve(expected, estimate, pricing);
+          if (refusal === undefined) return this.reserve(expected, estimate, spender, account);
           if (refusal instanceof Promise) refusal = await refusal;
           if (refusal) this.cancellation.stop(refusal);
           // Other calls may have spent the budget meanwhile, so it is looked at again.
@@ -71,7 +130,8 @@ export class Budget {
           // The calls in flight may yet cost less than was set aside for them.
           await new Promise<void>((go) => this.shared.waiting.push(go));
         } else {
-          this.cancellation.stop(shortfall);
+          const { accounts, variants } = this.shared;
+          this.cancellation.stop(budgetStop(shortfall, [...accounts.values()], variants.size));
         }
       } catch (error) {
         this.cancellation.stop({ code: "storage", message: messageOf(error) });
@@ -80,57 +140,51 @@ export class Budget {
     return undefined;
   }
 
-  private corrected({ inputTokens, outputTokens }: Usage): Usage {
-    return {
-      inputTokens: Math.round(inputTokens * (this.shared.error?.inputTokens ?? 1)),
-      outputTokens: Math.round(outputTokens * (this.shared.error?.outputTokens ?? 1)),
-    };
+  private shortfall(expected: Amounts, paid: boolean, account: Account): Shortfall | undefined {
+    const ofDay = paid ? this.exceeded("dailyBudget", expected, account) : undefined;
+    return ofDay ?? this.exceeded("budget", expected, account);
   }
 
-  private shortfall(expected: Amounts, paid: boolean): RowError | undefined {
-    const today = (): Amounts => this.ledger?.today() ?? NOTHING;
-    const ofDay = paid ? this.exceeded("dailyBudget", today, expected) : undefined;
-    return ofDay ?? this.exceeded("budget", () => this.shared.spent, expected);
+  private spentOf(key: BudgetKey): Amounts {
+    return key === "budget" ? this.shared.spent : (this.ledger?.today() ?? NOTHING);
   }
 
-  private exceeded(
-    key: BudgetKey,
-    spentSoFar: () => Amounts,
-    expected: Amounts,
-  ): RowError | undefined {
+  private exceeded(key: BudgetKey, expected: Amounts, account: Account): Shortfall | undefined {
     const budget = this.budgets[key];
     if (Object.keys(budget).length === 0) return undefined;
-    const committed = [...this.shared.reservations].reduce(plus, spentSoFar());
+    const committed = [...this.shared.reservations].reduce(plus, this.spentOf(key));
     for (const measure of MEASURES) {
       const limit = budget[measure];
       if (limit === undefined) continue;
-      let fits =
-        committed[measure] + (measure === "calls" ? 1 : expected[measure]) <= limit + ROUNDING;
-      // Until one reply has shown what a call takes, calls go one at a time.
-      if (measure !== "calls" && !this.shared.error && expected[measure] > 0) {
-        fits = this.shared.reservations.size === 0 && committed[measure] < limit;
+      const left = limit - committed[measure];
+      const needed = measure === "calls" ? 1 : expected[measure];
+      let fits = needed <= left + ROUNDING;
+      if (measure !== "calls" && !account.forecast.isKnown && needed > 0) {
+        // A guess alone must not keep an untouched budget from ever being used.
+        fits ||= committed[measure] === 0 && limit > 0;
+        // Until one reply has shown what a model's calls take, they go one at a time.
+        fits &&= account.inFlight === 0;
       }
-      if (!fits) return budgetStop(key, measure, limit);
+      if (!fits) return { key, measure, limit, left: left > ROUNDING ? left : 0, needed };
     }
     return undefined;
   }
 
-  private reserve(expected: Amounts, estimate: Usage, pricing: Pricing): Settle {
+  private reserve(expected: Amounts, estimate: Usage, pricing: Pricing, account: Account): Settle {
     this.record({ ...NOTHING, calls: 1 }, pricing);
     this.shared.reservations.add(expected);
-    return (used) => {
+    account.calls++;
+    account.inFlight++;
+    return (used, failure) => {
       this.shared.reservations.delete(expected);
-      if (used === "uncounted") {
-        this.record(expected, pricing);
-        if (totalTokens(estimate) > 0) this.shared.error ??= { inputTokens: 1, outputTokens: 1 };
-      } else if (used) {
-        this.record(amountsOf(used, pricing), pricing);
-        const worst = (side: "inputTokens" | "outputTokens"): number =>
-          Math.max(this.shared.error?.[side] ?? 0, used[side] / estimate[side]);
-        this.shared.error = {
-          inputTokens: worst("inputTokens"),
-          outputTokens: worst("outputTokens"),
-        };
+      account.inFlight--;
+      if (failure !== undefined) {
+        account.failed++;
+        account.lastFailure = failure;
+      }
+      if (used) {
+        this.record(used === "uncounted" ? expected : amountsOf(used, pricing), pricing);
+        account.forecast.learn(estimate, used);
       }
       for (const go of this.shared.waiting.splice(0)) go();
     };

@@ -42,7 +42,7 @@ export class ModelClient {
     this.shared?.down.listen(() => this.retire(this.shared?.fault));
     this.limited = new RateLimitedClient(
       model,
-      { paid: model.paid, price: this.price },
+      { paid: model.paid, price: this.price, role },
       environment,
       hasFallback,
       this.shared,

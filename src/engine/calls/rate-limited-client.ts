@@ -5,7 +5,7 @@ import type { Hold } from "../../core/runs/progress";
 import { totalTokens } from "../../core/spending/cost";
 import type { CallSettings } from "../../core/suite/settings";
 import { type Cancellation, Latch } from "../cancellation";
-import type { Budget, Pricing } from "./budget";
+import type { Budget, Spender } from "./budget";
 import type { DryRun } from "./dry-run";
 import { type Limiter, limiterFor, type Member } from "./limits/limiter";
 import type { Ticket } from "./limits/server-queue";
@@ -49,7 +49,7 @@ export class RateLimitedClient {
 
   constructor(
     private readonly model: Endpoint,
-    private readonly pricing: Pricing,
+    private readonly pricing: Omit<Spender, "model">,
     private readonly environment: CallEnvironment,
     hasFallback = false,
     private readonly shared?: SharedModel,
@@ -134,7 +134,7 @@ export class RateLimitedClient {
     if (this.closed.isSet) return undefined;
     const slot = await this.join().acquire(totalTokens(estimate), goesFirst);
     if (!slot) return undefined;
-    const settle = await budget.admit(estimate, this.pricing);
+    const settle = await budget.admit(estimate, { ...this.pricing, model: this.model });
     if (!settle || cancellation.cancelled.isSet) {
       settle?.(undefined);
       slot.release({ kind: "failed" });
@@ -149,7 +149,7 @@ export class RateLimitedClient {
     const used = reported && totalTokens(reported) > 0 ? reported : undefined;
     // A server that gives no counts, or answers too late, may still send a bill.
     const billed = replied || (failed && result.code === "timeout");
-    settle(used ?? (billed ? "uncounted" : undefined));
+    settle(used ?? (billed ? "uncounted" : undefined), failed ? result.message : undefined);
 
     const now = performance.now();
     const tokens = used && totalTokens(used);
