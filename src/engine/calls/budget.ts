@@ -208,6 +208,6 @@ export function requirePrices(calls: CallSettings, models: Endpoint[]): void {
   if (!unpriced) return;
   throw new UserError(
     `A budget in money needs the price of ${unpriced.name}, in US dollars for a million tokens, and none is built in for it. ` +
-      `In the suite, write prices: { "${unpriced.name}": { input: 0.25, output: 2 } }, or give it as --price or in the setting judgelens.prices.`,
+      `In the suite, write prices: { "${unpriced.name}": { input: 0.25, output: 2 } }, or give it in the setting judgelens.prices. The judge's price can also be given as --price.`,
   );
 }
