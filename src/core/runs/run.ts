@@ -115,7 +115,7 @@ export interface Answer {
   /** No call was made, as the reply was already available. */
   cached: boolean;
   attempts: Attempt[];
-  /** The `latencyMs` of the valid reply, if this run made the call, and otherwise 0. */
+  /** The `latencyMs` of the valid reply, if it has one and this run made the call, and otherwise 0. */
   durationMs: number;
 }
 

@@ -38,7 +38,10 @@ export function tallyCalls(tally: Tally, row: JudgedRow): void {
   tally.spending = addSpending(tally.spending, row);
   for (const { cached, attempts, durationMs } of row.exchanges.flatMap(({ answers }) => answers)) {
     const last = attempts.at(-1);
-    if (!cached && last && last.problem === undefined) observe(tally, "latency", durationMs);
+    // Runs of 0.1.0 have only the duration.
+    const isTimed = last?.latencyMs !== undefined || durationMs > 0;
+    if (!cached && isTimed && last && last.problem === undefined)
+      observe(tally, "latency", durationMs);
   }
 }
 

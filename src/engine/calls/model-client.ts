@@ -103,12 +103,15 @@ export class ModelClient {
     };
     // Each try starts the clock again, so that no queue, backoff or failed try is in the latency.
     let context: LazyContext | undefined;
+    let latencyMs: number | undefined;
     const response = await this.limited.send({
       make: (abandoned) => {
         context = new LazyContext(abandoned, query.heuristicReply);
         return this.model.complete(request, context);
       },
       estimate: this.estimate(request),
+      tookMs: () => context?.latencyMs(),
+      onLatency: (ms) => (latencyMs = ms && Math.round(ms)),
       onFailure: ({ code, remedy, message, details }) => {
         note(details.reply, details.usage, { problem: message });
         if (code === "timeout") this.timeouts++;
@@ -118,7 +121,6 @@ export class ModelClient {
     if (response === undefined) return { kind: "halted" };
     if (response instanceof CallError) return this.failed(response);
 
-    const latencyMs = context?.latencyMs();
     const { text, usage, ...extras } = response;
     const read = readReply(text, query);
     if ("reply" in read) {

@@ -29,6 +29,10 @@ export interface CallEnvironment {
 export interface Call<Reply> {
   make: (abandoned: Abandonment) => Promise<Reply>;
   estimate: Usage;
+  /** How long the attempt that has just been answered took, where the caller can tell best. */
+  tookMs?: () => number | undefined;
+  /** Told that time without the wait behind our other calls, or nothing if it cannot be known. */
+  onLatency?: (ms: number | undefined) => void;
   /** Told of every attempt that fails. */
   onFailure?: (failure: CallError) => void;
 }
@@ -126,7 +130,7 @@ export class RateLimitedClient {
   }
 
   private async attempt<Reply extends { usage?: Usage }>(
-    { make, estimate, onFailure }: Call<Reply>,
+    { make, estimate, tookMs, onLatency, onFailure }: Call<Reply>,
     number: CallNumber,
     goesFirst: boolean,
   ): Promise<Reply | CallError | undefined> {
@@ -141,7 +145,7 @@ export class RateLimitedClient {
       return undefined;
     }
 
-    const ticket = this.limiter.server.enter(performance.now());
+    const ticket = this.limiter.enter(performance.now());
     const result = await callInTime(make, ticket, this.timeoutSeconds, cancellation.cancelled);
     const failed = result instanceof CallError;
     const replied = !failed || result.details.reply !== undefined;
@@ -154,7 +158,8 @@ export class RateLimitedClient {
     const now = performance.now();
     const tokens = used && totalTokens(used);
     if (replied) {
-      this.limiter.server.leave(ticket, now, "answered");
+      const latencyMs = this.limiter.answered(ticket, now, tookMs?.() ?? now - ticket.sentAt);
+      onLatency?.(latencyMs);
       this.outage.answered(number.own);
       this.shared?.outage.answered(number.shared);
       if (failed) onFailure?.(result);
@@ -163,7 +168,7 @@ export class RateLimitedClient {
       return result;
     }
     const response = this.responseTo(result, ticket);
-    this.limiter.server.leave(ticket, now, result.code === "timeout" ? "timed out" : "failed");
+    this.limiter.failed(ticket, now, result.code === "timeout" ? "timed out" : "failed");
     const ofAll = this.shared?.outage.failed(number.shared, result, now) ?? result;
     if (ofAll !== result) this.shared?.fail({ code: ofAll.code, message: ofAll.message });
     const failure = ofAll === result ? this.outage.failed(number.own, result, now) : ofAll;

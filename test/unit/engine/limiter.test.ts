@@ -188,6 +188,63 @@ describe("the limiter, on a virtual clock", () => {
     });
   });
 
+  describe("recording latency", () => {
+    async function recorded(scenario: Scenario) {
+      const { latencies } = await simulate({ latencyMs: 500, networkMs: 0, ...scenario });
+      const known = latencies.filter((ms) => ms !== undefined);
+      const mean = known.reduce((a, b) => a + b) / known.length;
+      return { known, mean, share: known.length / latencies.length };
+    }
+
+    for (const withTarget of [false, true]) {
+      it(`leaves out the wait at a server that answers in turn${withTarget ? ", for two models" : ""}`, async () => {
+        for (const rows of [10, 100]) {
+          const { known, share } = await recorded({ workers: 1, rows, withTarget });
+          assert.deepEqual([[...new Set(known)], share >= 0.8], [[500], true]);
+        }
+      });
+    }
+
+    it("follows uneven times there", async () => {
+      for (const seed of SEEDS) {
+        const { mean, share } = await recorded({ workers: 1, spread: 0.3, seed });
+        assert.ok(Math.abs(mean - 500) < 40 && share > 0.8, `seed ${seed}: ${mean} ms, ${share}`);
+      }
+    });
+
+    it("is not misled by calls that arrive out of order", async () => {
+      const { known } = await recorded({ workers: 1, rows: 60, jitterMs: 3 });
+      assert.ok(known.length >= 30 && known.every((ms) => Math.abs(ms - 500) < 20), String(known));
+    });
+
+    it("has none for the calls that waited at a server with four workers", async () => {
+      const { known } = await recorded({ workers: 4, rows: 40 });
+      assert.deepEqual([...new Set(known)], [500]);
+    });
+
+    it("keeps the slow calls of a short run at a server that works in parallel", async () => {
+      const times = [900, 300, 2000, 350, 600, 1400, 420, 750, 3000, 500];
+      const { known } = await recorded({ rows: 10, timeOf: (row) => times[row] });
+      assert.deepEqual(
+        known,
+        times.toSorted((a, b) => a - b),
+      );
+    });
+
+    it("shortens none at a server that works in parallel", async () => {
+      const timeOf = (row) => 200 + ((row * 7919) % 1800);
+      const times = new Set(Array.from({ length: 100 }, (_, row) => timeOf(row)));
+      for (const concurrency of [2, 4, 16]) {
+        const { known, share } = await recorded({ timeOf, rows: 100, calls: { concurrency } });
+        assert.deepEqual(
+          known.filter((ms) => !times.has(ms)),
+          [],
+        );
+        assert.ok(share >= 0.9, `${concurrency} at once: ${share}`);
+      }
+    });
+  });
+
   describe("with a server that is down", () => {
     const hangs = { timeOf: () => Infinity };
     const overloaded = { limit: () => byChance(1, 503) };

@@ -107,12 +107,15 @@ export function simulate(scenario: Scenario) {
     const target = new FallbackChain("target", [model("target")], environment);
     const slots = pLimit(calls.concurrency);
     const reasons = new Set<string>();
+    /** As recorded, for each reply. */
+    const latencies: (number | undefined)[] = [];
 
     async function ask(chain: FallbackChain, row: number) {
       const request = {
         messages: [{ role: "user" as const, content: String(row).padEnd(4 * mixedTokens(row)) }],
       };
-      const { result } = await chain.ask({ request, format: ANY_TEXT });
+      const { result, attempts } = await chain.ask({ request, format: ANY_TEXT });
+      if (result.kind === "reply") latencies.push(attempts.at(-1).latencyMs);
       return result.kind;
     }
     async function evaluate(row: number) {
@@ -141,6 +144,7 @@ export function simulate(scenario: Scenario) {
     return {
       ...log,
       seconds,
+      latencies,
       answered: count("reply"),
       errors: count("error"),
       fault: cancellation.fault,

@@ -1,7 +1,8 @@
 import type { Hold } from "../../../core/runs/progress";
 import type { Latch } from "../../cancellation";
-import { queueFor, type ServerQueue } from "./server-queue";
+import { queueFor, type ServerQueue, type Ticket } from "./server-queue";
 import { type Allowance, type Response, type Started, Throttle } from "./throttle";
+import { Turns } from "./turns";
 
 /** A run's standing with a limiter. */
 export interface Member {
@@ -45,6 +46,8 @@ export function limiterFor(endpoint: string): Limiter {
 /** The queue in front of a server. */
 export class Limiter {
   private readonly throttle = new Throttle();
+  /** A server may have one queue for all its models, or one for each. */
+  private readonly turns = new Turns(true);
   private readonly members = new Set<Terms>();
   private waiting: Waiter[] = [];
   private timer: NodeJS.Timeout | undefined;
@@ -104,6 +107,30 @@ export class Limiter {
         dismiss();
       },
     };
+  }
+
+  /** A call is being sent. */
+  enter(now: number): Ticket {
+    const ticket = this.server.enter(now);
+    this.server.turns.enter(ticket);
+    this.turns.enter(ticket);
+    return ticket;
+  }
+
+  /** Gives the call's latency without the wait behind our other calls, if that can be known. */
+  answered(ticket: Ticket, now: number, tookMs: number): number | undefined {
+    const { server } = this;
+    server.leave(ticket, now, "answered");
+    const isQueueKnown = server.slots < Infinity;
+    const atServer = server.turns.answered(ticket, now, tookMs, isQueueKnown);
+    const atModel = this.turns.answered(ticket, now, tookMs, isQueueKnown);
+    return atServer === tookMs ? atModel : atServer;
+  }
+
+  failed(ticket: Ticket, now: number, how: "timed out" | "failed"): void {
+    this.server.leave(ticket, now, how);
+    this.server.turns.failed(ticket);
+    this.turns.failed(ticket);
   }
 
   private noteWait(): void {

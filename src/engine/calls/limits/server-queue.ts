@@ -1,3 +1,5 @@
+import { Turns } from "./turns";
+
 /** So many replies in a row, each to the oldest call and each far slower than the quickest, show a queue. */
 const FIRST_EVIDENCE = 4;
 const SLOWER = 2.5;
@@ -34,6 +36,7 @@ export class ServerQueue {
   /** The calls at once that keep the server busy, once it is known to queue the rest. */
   slots = Infinity;
   lastReplyAt = -Infinity;
+  readonly turns = new Turns(false);
   private readonly tickets = new Set<Ticket>();
   /** The most calls at once since it was idle. They may have arrived in any order. */
   private peak = 0;
