@@ -2,6 +2,8 @@
 const LEAST_MS = 20;
 /** A call that has waited for another takes about twice the quickest time, or more. */
 const SLOWER = 1.5;
+/** A smaller difference may be our own work on the replies before it. */
+const NOTABLE_MS = 80;
 /** Spaced replies, each to the oldest call, show one call at a time once the odds against luck are these. */
 const ODDS = 200;
 /** Calls that are sent within this time may arrive in any order, as connections are opened. */
@@ -67,7 +69,7 @@ export class Turns {
     // A wait ends only when another call does.
     if (lastEndAt <= call.sentAt || quickestMs < LEAST_MS) return tookMs;
 
-    const isSlower = tookMs >= SLOWER * quickestMs;
+    const isSlower = tookMs >= Math.max(SLOWER * quickestMs, quickestMs + NOTABLE_MS);
     if (!isSpaced || gapMs < quickestMs / 10) this.odds = 1;
     else if (oldest === call && isSlower) this.odds *= candidates;
     if (this.odds >= ODDS && !this.isOvertaking) {
