@@ -32,6 +32,8 @@ export abstract class DatasetState {
   progress: Progress | undefined;
   /** The ids of the rows that its run has yet to finish. */
   pending = new Set<string>();
+  /** The dataset that has taken over, since its file was renamed. */
+  successor: this | undefined;
   private looks = 0;
   /** By header, which a run shares with the form in which it is presented. */
   private readonly homes = new WeakMap<RunHeader, Workspace>();
@@ -71,6 +73,11 @@ export abstract class DatasetState {
     this.progress = event.progress;
     // A tournament or a slowdown adds no verdict to the lines, so only progress tells of it.
     if (event.progress.stage === "tournament" || this.slowdown !== wasSlowed) this.changed();
+  }
+
+  /** Itself under its present name, for a notification's button, which may be pressed much later. */
+  get current(): this {
+    return this.successor?.current ?? this;
   }
 
   /** Why the run under way is being slowed, if it is. */
@@ -134,7 +141,9 @@ export abstract class DatasetState {
   }
 
   /** Takes the runs of the dataset that this one was before a rename, and shows the same one. */
-  async takeRunsOf(former: DatasetState): Promise<void> {
+  async takeRunsOf(former: this): Promise<void> {
+    this.successor = undefined;
+    former.successor = this;
     const { all, shown } = former.history;
     if (shown) this.history.focusOn(shown);
     for (const view of all) this.addRun(view, await former.storeFor(view));

@@ -153,6 +153,7 @@ export class Datasets implements vscode.Disposable {
   private adopt(dataset: Dataset): Dataset {
     this.closedOnes.delete(dataset.uri.toString());
     this.known.set(dataset.uri.toString(), dataset);
+    dataset.successor = undefined;
     dataset.labels.resume();
     dataset.index.expire();
     dataset.loaded = dataset.load().catch(logFailure);

@@ -64,13 +64,13 @@ export class Gates implements vscode.Disposable {
       });
       this.stale.follow(dataset, basis);
       if (run.cut === undefined) completeStep("gate");
-      await reportFault(dataset, [run], this.keys, () => this.runGate(dataset));
+      await reportFault(dataset, [run], this.keys, () => this.runGate(dataset.current));
     });
   }
 
   /** `from` is the run that the user was looking at. */
   async setBaseline(dataset: Dataset, from?: RunView): Promise<void> {
-    const again = (): Promise<void> => this.setBaseline(dataset);
+    const again = (): Promise<void> => this.setBaseline(dataset.current);
     if (from && (from.header.selection || from.overview().state !== "complete")) {
       return showWarning("This run judged only some rows, and a baseline needs them all.", {
         "Judge All Rows and Set as Baseline": again,

@@ -58,14 +58,15 @@ export class Runner {
     await rereadAsking(dataset);
     await this.run(dataset, {
       ...linesJob(dataset, lines),
-      again: () => this.runLines(dataset, lines),
+      again: () => this.runLines(dataset.current, lines),
     });
   }
 
   async retryErrors(dataset: Dataset, view: RunView): Promise<void> {
     await rereadAsking(dataset);
     const job = retryJob(dataset, view);
-    if (job) await this.run(dataset, { ...job, again: () => this.retryErrors(dataset, view) });
+    if (job)
+      await this.run(dataset, { ...job, again: () => this.retryAgain(dataset.current, view) });
     else showInfo(`The rows that were in error are no longer in ${nameOf(dataset.uri)}.`);
   }
 
@@ -77,7 +78,10 @@ export class Runner {
     if (dataset.rejudging.has(row.id)) return;
 
     const job = rejudgeJob(dataset, row, shown);
-    const again = (): Promise<void> => this.rejudge(dataset, identity, shown);
+    const again = (): Promise<void> => {
+      const { current } = dataset;
+      return this.rejudge(current, identity, shown && current.history.byId(shown.header.runId));
+    };
     const controller = new AbortController();
     dataset.rejudging.set(row.id, controller);
     dataset.changed();
@@ -108,8 +112,17 @@ export class Runner {
     }
   }
 
+  /** The run may have been repaired, or replaced by a later one, since the retry was stopped. */
+  private async retryAgain(dataset: Dataset, { header }: RunView): Promise<void> {
+    const view = dataset.history.byId(header.runId);
+    if (view?.overview().summary.errors) return this.retryErrors(dataset, view);
+    showInfo(`Those rows of ${nameOf(dataset.uri)} have been judged since, or their run is gone.`);
+  }
+
   private async carryOut(dataset: Dataset, job: Job, signal: AbortSignal): Promise<void> {
-    const again = job.again ?? ((): Promise<void> => this.run(dataset, job));
+    // By then the user may be looking at another variant, which then stays in view.
+    const again =
+      job.again ?? ((): Promise<void> => this.run(dataset.current, { ...job, after: undefined }));
     const { task, workspace } = await this.prepare(dataset, job);
     if (signal.aborted) return;
 

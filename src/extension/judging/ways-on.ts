@@ -47,19 +47,21 @@ export async function reportStop(
   keys: Keys,
 ): Promise<void> {
   const { code, message } = error;
-  const changeBudget = { "Change Budget": () => openBudget(dataset, error) };
+  const changeBudget = { "Change Budget": () => openBudget(dataset.current, error) };
   if (code === "budget") return showWarning(message, { "Go On": again, ...changeBudget });
   if (code === "daily-budget") return showWarning(message, changeBudget);
   if (code.startsWith("target-")) {
     const target = header.subject?.target;
     const origin = code === "target-auth" && target ? await keyOriginOf(target) : undefined;
     const cure = origin === undefined ? { "Try Again": again } : offerKeyFor(origin, keys, again);
-    return showError(message, { ...cure, "Open Suite": () => openSuite(dataset) });
+    return showError(message, { ...cure, "Open Suite": () => openSuite(dataset.current) });
   }
   showError(message, {
     ...(code === "auth" && (await offerKey(header.settings.judge, keys, again))),
     ...(TEMPORARY_FAULTS.includes(code) && { "Try Again": again }),
-    ...(!OWN_FAULTS.includes(code) && { "Change Judge": () => changeJudge(dataset, keys, again) }),
+    ...(!OWN_FAULTS.includes(code) && {
+      "Change Judge": () => changeJudge(dataset.current, keys, again),
+    }),
   });
 }
 

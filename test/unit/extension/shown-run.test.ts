@@ -154,6 +154,19 @@ describe("the variant that is shown", () => {
   }
 });
 
+describe("a dataset that a notification's button still holds", () => {
+  it("leads to the one of its present name, also when it is renamed back", async () => {
+    const [a, b, c] = ["a", "b", "c"].map((name) => new OpenDataset(`${name}.jsonl`, undefined));
+    const present = () => [a, b, c].map(({ current }) => current.file);
+    await b.takeRunsOf(a);
+    assert.deepEqual(present(), ["b.jsonl", "b.jsonl", "c.jsonl"]);
+    await c.takeRunsOf(b);
+    assert.deepEqual(present(), ["c.jsonl", "c.jsonl", "c.jsonl"]);
+    await a.takeRunsOf(c);
+    assert.deepEqual(present(), ["a.jsonl", "a.jsonl", "a.jsonl"]);
+  });
+});
+
 describe("a run in which every call failed", () => {
   it("shows its errors, and gives way to the last good run once the edit is undone", () =>
     play(withPrompt(), async ({ dataset, given, refuse }) => {
