@@ -5,22 +5,23 @@ import { openWorkbench, type Workbench } from "../harness/workbench";
 import { EVALUATE } from "./workbench-parts";
 
 describe("variants side by side", () => {
-  let server: ModelServer;
+  const servers: Record<string, ModelServer> = {};
   let workbench: Workbench;
 
   before(async () => {
-    server = await startModelServer((request) =>
-      request.body.model === "judge"
-        ? scores(request, 8)
-        : `${request.body.model}: ${request.text}`,
-    );
+    // A call that shares its server with another may be left without a latency.
+    servers.judge = await startModelServer((request) => scores(request, 8));
+    for (const name of ["small", "large"]) {
+      servers[name] = await startModelServer(({ text }) => `${name}: ${text}`);
+    }
     const model = (name: string) => ({
       model: `openai-compatible:${name}`,
-      baseUrl: server.baseUrl,
+      baseUrl: servers[name].baseUrl,
     });
     // The server counts 100 tokens in and 20 out for every call.
     const suite = {
       target: ["small", "large"].map((name) => ({ name, ...model(name) })),
+      concurrency: 1,
       prices: {
         "openai-compatible:small": { input: 2, output: 10 },
         "openai-compatible:large": { input: 10, output: 50 },
@@ -35,7 +36,7 @@ describe("variants side by side", () => {
       }),
       settings: {
         "judgelens.judge": "openai-compatible:judge",
-        "judgelens.baseUrl": server.baseUrl,
+        "judgelens.baseUrl": servers.judge.baseUrl,
       },
     });
   });
@@ -43,7 +44,7 @@ describe("variants side by side", () => {
   after(async () => {
     await workbench?.screenshot("variants-compare");
     await workbench?.close();
-    await server.close();
+    await Promise.all(Object.values(servers).map((server) => server.close()));
   });
 
   it("show the target's latency and cost in the strip, a row and the comparison", async () => {

@@ -231,6 +231,13 @@ describe("the limiter, on a virtual clock", () => {
       );
     });
 
+    it("keeps every call of a hosted service, however uneven", async () => {
+      for (let seed = 1; seed <= 20; seed++) {
+        const { share } = await recorded({ hosted: true, rows: 10, spread: 1, seed });
+        assert.equal(share, 1, `seed ${seed}`);
+      }
+    });
+
     it("shortens none at a server that works in parallel", async () => {
       const timeOf = (row) => 200 + ((row * 7919) % 1800);
       const times = new Set(Array.from({ length: 100 }, (_, row) => timeOf(row)));

@@ -25,6 +25,8 @@ export interface Scenario {
   /** Each row asks a target on the same server first. */
   withTarget?: boolean;
   withFallback?: boolean;
+  /** The address is one of HTTPS, as a hosted service has. */
+  hosted?: boolean;
   /** When someone asks for one more row, and waits for it. */
   rejudgeAtMs?: number;
   calls?: object;
@@ -42,7 +44,7 @@ function startServer(scenario: Scenario) {
   const { jitterMs = 0 } = scenario;
   const random = seededRandom(seed);
   const limit = scenario.limit?.() ?? NO_LIMIT;
-  const address = `http://simulated-${servers++}.invalid`;
+  const address = `${scenario.hosted ? "https" : "http"}://simulated-${servers++}.invalid`;
   const start = performance.now();
   const phase = 60_000 * random();
   const inTurn = pLimit(workers);

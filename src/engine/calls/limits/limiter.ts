@@ -124,6 +124,8 @@ export class Limiter {
     const isQueueKnown = server.slots < Infinity;
     const atServer = server.turns.answered(ticket, now, tookMs, isQueueKnown);
     const atModel = this.turns.answered(ticket, now, tookMs, isQueueKnown);
+    // Hosted services work in parallel, and to doubt their slow calls would lower the mean.
+    if (server.isHosted && !isQueueKnown) return tookMs;
     return atServer === tookMs ? atModel : atServer;
   }
 

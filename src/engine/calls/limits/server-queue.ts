@@ -23,7 +23,7 @@ const queues = new Map<string, ServerQueue>();
 export function queueFor(endpoint: string): ServerQueue {
   const origin = /^https?:\/\/[^/ ]+/.exec(endpoint)?.[0];
   const server = origin?.replace(/\/\/(localhost|\[::1\])(?=:|$)/, "//127.0.0.1") ?? endpoint;
-  const queue = queues.get(server) ?? new ServerQueue();
+  const queue = queues.get(server) ?? new ServerQueue(server.startsWith("https:"));
   queues.set(server, queue);
   return queue;
 }
@@ -46,6 +46,8 @@ export class ServerQueue {
   /** The time for each reply, before `slots` was set. */
   private gapMs = 0;
   private skippedAt = -Infinity;
+
+  constructor(readonly isHosted = false) {}
 
   enter(now: number): Ticket {
     const ticket = { sentAt: now, frontAt: now, passed: 0 };

@@ -1,5 +1,5 @@
-/** A server this quick is within the noise of our own event loop. */
-const LEAST_MS = 20;
+/** A server this quick is within the noise of a busy machine. */
+const LEAST_MS = 100;
 /** A call that has waited for another takes about twice the quickest time, or more. */
 const SLOWER = 1.5;
 /** A smaller difference may be our own work on the replies before it. */
