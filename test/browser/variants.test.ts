@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { type ModelServer, scores, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
+import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { EVALUATE } from "./workbench-parts";
+import { EVALUATE, lens, pressInToast, toast } from "./workbench-parts";
 
 describe("variants side by side", () => {
   const servers: Record<string, ModelServer> = {};
@@ -64,5 +65,43 @@ describe("variants side by side", () => {
     const cost = panel.getByRole("row").filter({ hasText: "Target cost per 1,000" });
     await cost.scrollIntoViewIfNeeded();
     assert.match(await cost.innerText(), /\$2\.00 → \$0\.40\s+−\$1\.60/);
+  });
+
+  it("keep the one that is shown through a rename, after which Try Again still works", async () => {
+    const { page, panel } = workbench;
+    const server = servers.large;
+    const { respond } = server;
+    server.respond = () => ({ status: 404 });
+    await workbench.openFile("a.jsonl");
+    await page.keyboard.press("Control+End");
+    await page.keyboard.insertText('{"input":"Where is order 6?"}');
+    await page.keyboard.press("Control+s");
+    await workbench.runCommand(EVALUATE);
+    await toast(workbench, "Try Again").waitFor();
+    server.respond = respond;
+
+    // A click also opens the file, and the move of the focus can close the field again.
+    const field = page.locator(".explorer-folders-view input");
+    await waitFor("the file's new name", async () => {
+      await page.locator(".explorer-folders-view").getByText("a.jsonl", { exact: true }).click();
+      await page.keyboard.press("F2");
+      return field.fill("b.jsonl", { timeout: 1500 }).then(
+        () => true,
+        () => false,
+      );
+    });
+    await page.keyboard.press("Enter");
+    await pressInToast(workbench, "Update Files", "Update Files");
+    await page.locator(".explorer-folders-view").getByText("b.judge.yaml").waitFor();
+
+    const before = server.requests.length;
+    await pressInToast(workbench, "Try Again", "Try Again");
+    await waitFor("the target to be asked again", () => server.requests.length > before);
+    await panel.getByText("(stopped)").waitFor({ state: "detached" });
+    await page
+      .locator(".statusbar-item")
+      .getByText(/7 of 7 scored.*small/)
+      .waitFor();
+    await lens(workbench, "pass · small").nth(6).waitFor();
   });
 });
