@@ -18,12 +18,15 @@ export function registerAuthoring(
     return (editing ??= new PromptEditing(suites, extensionUri, () => refresh.request()));
   }
 
+  let latestRefresh = 0;
   async function refreshAll(): Promise<void> {
+    const thisRefresh = ++latestRefresh;
     const prompts: vscode.TextDocument[] = [];
     for (const document of vscode.workspace.textDocuments) {
       if (await isPrompt(document, suites)) prompts.push(document);
     }
-    if (prompts.length === 0 && !editing) return;
+    // An earlier search for suites may end after a later one, and would clear its diagnostics.
+    if (thisRefresh !== latestRefresh || (prompts.length === 0 && !editing)) return;
     const paths = prompts.map(({ uri }) => uri.fsPath);
     void vscode.commands.executeCommand("setContext", "judgelens.openPrompts", paths);
     await (await load()).refresh(prompts);
