@@ -2,14 +2,13 @@
 import { installIfNeeded, npm, npmInBackground } from "./npm.mjs";
 
 /** The lanes run side by side. The editor's tests spend much of their time waiting for it. */
-const LANES = [
-  ["test:host", "test:browser"],
-  ["typecheck", "lint", "test:unit", ...process.argv.slice(2)],
-];
+const LANES = [["test:host", "test:browser"], ["test:unit"]];
+/** A lane that has ended takes the next of these, so that no core is idle at the end. */
+const SHORTER = ["lint", ...process.argv.slice(2), "typecheck"];
 
 async function runLane(scripts) {
   const failed = [];
-  for (const script of scripts) {
+  for (let script; (script = scripts.shift() ?? SHORTER.shift());) {
     if (!(await npmInBackground(`run --silent ${script}`))) failed.push(script);
   }
   return failed;
