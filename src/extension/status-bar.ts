@@ -16,6 +16,7 @@ import { explainStanding, statusOf } from "./run-labels";
 import { throttled } from "./timing";
 
 const UPDATE_INTERVAL_MS = 250;
+const SHOW_COMMAND = "judgelens.showStatusRun";
 
 /** Shows the run under way, or else the last result of the dataset or prompt in view. */
 export function registerStatusBar(
@@ -24,6 +25,9 @@ export function registerStatusBar(
 ): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("results", vscode.StatusBarAlignment.Left);
   item.name = "JudgeLens";
+  // The editor drops a click on a command with arguments if the item is updated meanwhile.
+  item.command = SHOW_COMMAND;
+  let shown: [dataset: vscode.Uri, runId: string] | undefined;
   let wasBusy = false;
 
   const update = throttled(() => {
@@ -41,8 +45,7 @@ export function registerStatusBar(
     item.tooltip = dataset.running
       ? `JudgeLens: ${name}\nClick to show the results.`
       : explain(name, dataset.present(view).overview(), dataset.assess(view).standing);
-    const run = [dataset.uri, view.header.runId];
-    item.command = { title: "", command: "judgelens.showRun", arguments: run };
+    shown = [dataset.uri, view.header.runId];
     item.show();
   }, UPDATE_INTERVAL_MS);
 
@@ -51,6 +54,10 @@ export function registerStatusBar(
   return vscode.Disposable.from(
     item,
     update,
+    vscode.commands.registerCommand(
+      SHOW_COMMAND,
+      () => shown && vscode.commands.executeCommand("judgelens.showRun", ...shown),
+    ),
     datasets.onDidChange(() => update.request()),
     vscode.window.onDidChangeActiveTextEditor(() => update.request()),
   );

@@ -246,7 +246,7 @@ describe("What the screen says", () => {
     await failure.waitFor();
 
     refused = undefined;
-    await failure.getByRole("button", { name: "Try Again" }).click();
+    await failure.getByRole("button", { name: "Try Again" }).press("Enter");
     await status().getByText("5.5 / 10 · 2 of 2 scored").waitFor();
 
     // The chart's line runs from the first run to the last, across the one with no score.
