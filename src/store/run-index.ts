@@ -10,11 +10,16 @@ import { readIndexFile, writeIndexFile } from "./index-file";
 const SCHEMA = `
   CREATE TABLE runs (
     run TEXT PRIMARY KEY, journalOffset INTEGER, rejudgeBytes INTEGER, state TEXT, durationMs REAL,
-    calls INTEGER, cachedCalls INTEGER, inputTokens INTEGER, outputTokens INTEGER, cost REAL,
-    priceDate TEXT, targetPriceDate TEXT
+    calls INTEGER, cachedCalls INTEGER, inputTokens INTEGER, outputTokens INTEGER, cost REAL
   ) WITHOUT ROWID;
   CREATE TABLE measures (
     run TEXT, measure TEXT, count INTEGER, sum REAL, squares REAL, PRIMARY KEY (run, measure)
+  ) WITHOUT ROWID;`;
+
+// Apart, as an index that release 0.1.0 wrote lacks it.
+const PRICE_DATES = `
+  CREATE TABLE IF NOT EXISTS priceDates (
+    run TEXT PRIMARY KEY, priceDate TEXT, targetPriceDate TEXT
   ) WITHOUT ROWID;`;
 
 /** A run's tally, and how much of its journals that covers. */
@@ -30,6 +35,10 @@ interface RunRow
   run: string;
   state: RunEnd["state"] | null;
   durationMs: number;
+}
+
+interface PriceDatesRow {
+  run: string;
   priceDate: string | null;
   targetPriceDate: string | null;
 }
@@ -51,23 +60,14 @@ export class RunIndex {
     private readonly database: Database,
   ) {
     for (const row of this.select<RunRow>("runs")) {
-      const {
-        run,
-        journalOffset,
-        rejudgeBytes,
-        state,
-        durationMs,
-        priceDate,
-        targetPriceDate,
-        ...spent
-      } = row;
-      const spending = {
-        ...spent,
-        ...(priceDate && { priceDate }),
-        ...(targetPriceDate && { targetPriceDate }),
-      };
+      const { run, journalOffset, rejudgeBytes, state, durationMs, ...spending } = row;
       const end = state === null ? undefined : { state, durationMs };
       this.runs.set(run, { journalOffset, rejudgeBytes, end, spending, measures: new Map() });
+    }
+    for (const { run, priceDate, targetPriceDate } of this.select<PriceDatesRow>("priceDates")) {
+      const spending = this.runs.get(run)?.spending;
+      if (spending && priceDate) spending.priceDate = priceDate;
+      if (spending && targetPriceDate) spending.targetPriceDate = targetPriceDate;
     }
     for (const { run, measure, ...moments } of this.select<MeasureRow>("measures")) {
       this.runs.get(run)?.measures.set(measure, moments);
@@ -80,7 +80,7 @@ export class RunIndex {
     const { Database } = await sqlite;
     const saved = readIndexFile(store);
     const database = saved ? new Database(saved) : new Database().run(SCHEMA);
-    return new RunIndex(store, database.run("BEGIN"));
+    return new RunIndex(store, database.run(PRICE_DATES).run("BEGIN"));
   }
 
   get(runId: string): IndexedRun | undefined {
@@ -90,11 +90,12 @@ export class RunIndex {
   put(runId: string, run: IndexedRun): void {
     const { journalOffset, rejudgeBytes, end, spending, measures } = run;
     const { calls, cachedCalls, inputTokens, outputTokens, cost } = spending;
-    const dates = [spending.priceDate ?? null, spending.targetPriceDate ?? null];
-    const spent = [calls, cachedCalls, inputTokens, outputTokens, cost, ...dates];
+    const { priceDate = null, targetPriceDate = null } = spending;
     const progress = [journalOffset, rejudgeBytes, end?.state ?? null, end?.durationMs ?? null];
     this.remove(runId);
-    this.insert("runs", [runId, ...progress, ...spent]);
+    this.insert("runs", [runId, ...progress, calls, cachedCalls, inputTokens, outputTokens, cost]);
+    if (priceDate ?? targetPriceDate)
+      this.insert("priceDates", [runId, priceDate, targetPriceDate]);
     for (const [measure, { count, sum, squares }] of measures) {
       this.insert("measures", [runId, measure, count, sum, squares]);
     }
@@ -115,6 +116,8 @@ export class RunIndex {
 
   private remove(runId: string): void {
     this.changed = true;
+    // 0.1.0 leaves these behind when it removes a run.
+    this.database.run("DELETE FROM priceDates WHERE run = ?", [runId]);
     if (!this.runs.delete(runId)) return;
     this.database.run("DELETE FROM runs WHERE run = ?", [runId]);
     this.database.run("DELETE FROM measures WHERE run = ?", [runId]);

@@ -147,6 +147,22 @@ for (const version of versions) {
       assert.match(JSON.stringify(records), /"role":"system","content":"\w.*What is 3 \+ 3\?/);
     });
 
+    it("takes a new run into its index, with the date of its prices", async () => {
+      await json("run sums.jsonl");
+      const { runs } = await json("runs list");
+      assert.equal(runs.length, 3);
+
+      const { runId } = runs[0];
+      const dates = { priceDate: "2026-01-01", targetPriceDate: "2026-02-02" };
+      const index = await RunIndex.open(store);
+      const run = index.get(runId)!;
+      index.put(runId, { ...run, spending: { ...run.spending, ...dates } });
+      index.close();
+      const reopened = await RunIndex.open(store);
+      assert.deepEqual(reopened.get(runId)?.spending, { ...run.spending, ...dates });
+      reopened.close();
+    });
+
     it("serves its replies and vectors, with no call", assertServedFromCache);
 
     it("holds a team's copies in the format of its own cache", async () => {
