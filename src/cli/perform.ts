@@ -3,6 +3,7 @@
 import { approveCost, type StartOptions, type Task } from "../app";
 import { withTimeoutsSummed } from "../core/runs/timeout-notices";
 import type { RunOverview } from "../core/runs/view";
+import { formatList } from "../core/runs/wording";
 import { describeEstimate, type Estimate } from "../core/spending/estimate";
 import { EXIT, type ExitCode } from "./exit-codes";
 import type { RunFlags } from "./flags/run-flags";
@@ -58,7 +59,7 @@ export function conclude(runs: RunOverview[]): ExitCode {
     const names = runs
       .filter(({ error }) => error?.message === message)
       .map(({ header }) => header.subject?.variant ?? "");
-    const which = `${names.length > 1 ? "s" : ""} of ${new Intl.ListFormat("en-GB").format(names)}`;
+    const which = `${names.length > 1 ? "s" : ""} of ${formatList(names)}`;
     tell(`The run${runs.length > 1 ? which : ""} stopped. ${message}`);
   }
   if (runs.some(({ state }) => state === "cancelled")) {

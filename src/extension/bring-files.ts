@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { CarriedRename, FilesToBring, Move } from "../app";
 import { UserError } from "../core/errors";
+import { formatList } from "../core/runs/wording";
 import { openDocument } from "./documents";
 import { showInfo } from "./messages";
 
@@ -29,8 +30,7 @@ export function offerToBring(carried: CarriedRename, onBrought: () => void): voi
 }
 
 function question({ edits, moves }: FilesToBring): string {
-  const names = (paths: string[]): string =>
-    new Intl.ListFormat("en-GB").format(paths.map((path) => basename(path)));
+  const names = (paths: string[]): string => formatList(paths.map((path) => basename(path)));
   const changes = [
     moves.length > 0 && `rename ${names(moves.map(({ from }) => from))} to match`,
     edits.length > 0 && `correct the paths in ${names(edits.map(({ path }) => path))}`,

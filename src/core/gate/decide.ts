@@ -1,7 +1,7 @@
 import { describeGuesses } from "../datasets/guessed-rows";
 import { UserError } from "../errors";
 import { OFFLINE } from "../models/model";
-import { formatCount, OFFLINE_NOTICE, plural } from "../runs/wording";
+import { formatCount, formatList, OFFLINE_NOTICE, plural } from "../runs/wording";
 import { describeChangedInputs } from "./changed-inputs";
 import { type Evidence, removedChecks } from "./evidence";
 import { worstStatus } from "./findings";
@@ -88,7 +88,7 @@ function headlineOf(stages: Stage[], hasBaseline: boolean): string {
   if (status === "inconclusive") return `Gate passed, but a drop is worth a look. ${reason}`;
   const passed = stages.filter((stage) => stage.status === status);
   const titles = passed.map(({ name }) => STAGE_TITLES[name].toLowerCase());
-  const named = new Intl.ListFormat("en-GB").format(titles);
+  const named = formatList(titles);
   if (hasBaseline) return `Gate passed. The ${named} found no regression.`;
   return `Gate passed on the ${named} alone, with no baseline to compare with.`;
 }

@@ -1,5 +1,5 @@
 // What came of several gates or baselines. It is plain data, printed as it is by `--json`.
-import { plural } from "../runs/wording";
+import { formatList, plural } from "../runs/wording";
 import { worstStatus } from "./findings";
 import type { BaselineReport, GateReport } from "./report";
 import { decidingParts, shownStatus } from "./wording";
@@ -51,7 +51,7 @@ export function gatesReport(gates: Entry<GateReport>[]): GatesReport {
   ].filter((part) => typeof part === "string");
   const headline =
     `${passed ? "Gate passed" : "Gate failed"}. ` +
-    `Of ${plural(gates.length, "gate")}, ${new Intl.ListFormat("en-GB").format(counts)}.` +
+    `Of ${plural(gates.length, "gate")}, ${formatList(counts)}.` +
     (suspect > 0 ? ` A drop is worth a look in ${suspect} of them.` : "");
   return { format: 1, passed, status, ...(noise && { noise }), headline, gates };
 }

@@ -18,6 +18,11 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** "a, b and c" */
+export function formatList(items: string[]): string {
+  return new Intl.ListFormat("en-GB").format(items);
+}
+
 /** A normalised score, on the scale that people see. */
 export function formatScore(score: number, scale: Scale): string {
   // Sums in another order differ in their last bits, and would show 7.25 as both 7.2 and 7.3.

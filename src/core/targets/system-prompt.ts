@@ -4,7 +4,7 @@ import { rootOf } from "../datasets/shapes/reading/values";
 import type { JsonObject } from "../json";
 import type { Message } from "../models/model";
 import { readingOf, type Rendered, type Template, type Variable } from "../prompts/template";
-import { plural } from "../runs/wording";
+import { formatList, plural } from "../runs/wording";
 import { RowUse } from "./row-use";
 import { variablesOf } from "./variables";
 
@@ -35,10 +35,6 @@ function has(row: JsonObject, { name }: Variable): boolean {
   return (row[rootOf(row, name) ?? name] ?? null) !== null;
 }
 
-function listed(texts: string[]): string {
-  return new Intl.ListFormat("en-GB").format(texts);
-}
-
 /** What the author should know of a system prompt, for a run's header and the preview. */
 export function systemPromptNotice(name: string, template: Template, row: JsonObject): string {
   const { variables, unfilled } = readingOf(template, row);
@@ -59,7 +55,7 @@ export function systemPromptNotice(name: string, template: Template, row: JsonOb
     "and the row's input follows as the user's turn." +
     (unfilled[0] ? ` Braces such as ${unfilled[0]} are sent as they stand.` : "") +
     (near.length > 0
-      ? ` It sends ${listed(texts)} as plain text. To fill in the row's value, write ${listed(tags)}.`
+      ? ` It sends ${formatList(texts)} as plain text. To fill in the row's value, write ${formatList(tags)}.`
       : "")
   );
 }
