@@ -1,4 +1,5 @@
 import { type Connection, environmentKey, type KeyNeed } from "../app";
+import { codeRefusal } from "../core/checks/code";
 import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
 import { needsNoJudge } from "../core/suite/resolve-judges";
@@ -7,11 +8,14 @@ import type { RunFlags } from "./flags/run-flags";
 import { findKey } from "./key-sources";
 import { tell, tellOnce } from "./output/terminal";
 
-type ApprovalFlags = Pick<RunFlags, "baseUrl" | "targetBaseUrl" | "allowOrigin">;
+type ApprovalFlags = Pick<RunFlags, "baseUrl" | "targetBaseUrl" | "allowOrigin" | "allowCode">;
 
 /** Takes keys from the environment or `.env`. It warns, and goes on, where a key may not be needed. */
 export function connectionFor(flags: ApprovalFlags, judge: Pick<ModelSpec, "model">): Connection {
   return {
+    allowCode(code) {
+      if (!flags.allowCode) throw codeRefusal(code, "If you trust it, add --allow-code.");
+    },
     // eslint-disable-next-line @typescript-eslint/require-await -- a missing key must reject, not throw
     async key(need, spec) {
       // A bare origin was approved with the judge in mind, and not for a fallback's other provider.

@@ -1,4 +1,5 @@
 import pLimit, { type LimitFunction } from "p-limit";
+import type { CodeRunner } from "../core/checks/code";
 import type { DatasetEntry, RowContent } from "../core/datasets/row";
 import type { Judging } from "../core/judging/mode";
 import type { ReplyFormat } from "../core/judging/reply-format";
@@ -29,6 +30,8 @@ export interface Models {
   judges: Model[];
   target?: Model;
   embeddings?: EmbeddingModel;
+  /** Present where the run has code, which the user has allowed. */
+  code?: () => CodeRunner;
 }
 
 export interface SessionOptions
@@ -59,6 +62,7 @@ export class Session implements RowContext {
   readonly similarity: SimilarityMeter | undefined;
   readonly worker = new CheckWorker();
   readonly checker = new Checker(this.worker);
+  readonly code: CodeRunner | undefined;
   readonly cancellation = new Cancellation();
   /** Only where a target makes the outputs, under a budget. */
   readonly allowance: RowAllowance | undefined;
@@ -80,6 +84,7 @@ export class Session implements RowContext {
     this.judging = judgings.get(settings) ?? MODES[settings.mode].prepare(settings);
     judgings.set(settings, this.judging);
     this.generation = options.generation;
+    this.code = dryRun ? undefined : models.code?.();
     this.slots = pLimit(calls.concurrency);
 
     const { cancellation } = this;
@@ -108,7 +113,10 @@ export class Session implements RowContext {
       models.embeddings &&
       new SimilarityMeter(new Embedder(models.embeddings, environment, caches.embeddings));
 
-    cancellation.cancelled.listen(() => this.worker.close());
+    cancellation.cancelled.listen(() => {
+      this.worker.close();
+      this.code?.close();
+    });
     if (signal?.aborted) this.cancel();
     signal?.addEventListener("abort", this.cancel);
   }
@@ -167,6 +175,7 @@ export class Session implements RowContext {
     signal?.removeEventListener("abort", this.cancel);
     const parts = [
       this.worker,
+      this.code,
       this.similarity,
       this.budget,
       ledger,

@@ -8,6 +8,7 @@ import { registerGate } from "./gate/gate-commands";
 import { Gates } from "./gate/gates";
 import { registerSideBar } from "./history/side-bar";
 import { registerStoredTexts } from "./history/stored-texts";
+import { CodeConsent } from "./judging/code-consent";
 import { KeyStore } from "./judging/key-store";
 import { Keys } from "./judging/keys";
 import { Runner } from "./judging/runner";
@@ -27,7 +28,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const isShown = (dataset: Dataset): boolean => isSameUri(panel.shown?.dataset, dataset.uri);
   const suites = new PromptSuites();
   const datasets = new Datasets(context, suites, isShown);
-  const keys = new Keys(new KeyStore(context));
+  const keys = new Keys(new KeyStore(context), new CodeConsent(context.workspaceState));
   const runner = new Runner(keys, () => panel);
   const gates = new Gates(runner, keys, () => panel);
 

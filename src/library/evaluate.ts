@@ -43,7 +43,7 @@ function judgeFor(options: Options): ItemEvaluator {
     );
   }
   const layers = layersOf(options);
-  const keys = new ProgramKeys(layers.overrides, options.keys);
+  const keys = new ProgramKeys(layers.overrides, options);
   const judge = new ItemEvaluator(layers, keys);
   judges.set(identity, { judge, keys });
   const [oldest = ""] = judges.keys();

@@ -1,4 +1,5 @@
 import { type Connection, environmentKey, type KeyNeed, keyRule, secretNeeds } from "../app";
+import { codeRefusal, type RunCode } from "../core/checks/code";
 import { UserError } from "../core/errors";
 import type { ModelSpec } from "../core/models/model";
 import { resolveJudges, withAddress } from "../core/suite/resolve-judges";
@@ -11,12 +12,14 @@ import type { Options } from "./public";
  */
 export class ProgramKeys implements Connection {
   private readonly given: Map<string, string | undefined>;
+  private readonly mayRunCode: boolean;
   private readonly read = new Map<string, string | undefined>();
 
   constructor(
     private readonly overrides: Suite,
-    keys: Options["keys"] = {},
+    { keys = {}, allowCode }: Options,
   ) {
+    this.mayRunCode = allowCode === true;
     this.given = new Map(
       Object.entries(keys).map(([address, key]) => [new URL(address).origin, key]),
     );
@@ -27,6 +30,10 @@ export class ProgramKeys implements Connection {
     for (const [variable, key] of this.read) if (process.env[variable] !== key) return false;
     return true;
   }
+
+  readonly allowCode = (code: RunCode): void => {
+    if (!this.mayRunCode) throw codeRefusal(code, "If you trust it, pass allowCode: true.");
+  };
 
   // eslint-disable-next-line @typescript-eslint/require-await -- a missing key must reject, not throw
   readonly key = async (need: KeyNeed, spec: ModelSpec): Promise<string | undefined> => {

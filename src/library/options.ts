@@ -14,7 +14,7 @@ export function requireOptions(options: DatasetOptions): void {
   if (!isObject(given)) {
     throw new UserError(`The options must be an object, such as { judge: "${EXAMPLE_MODEL}" }.`);
   }
-  const { signal, keys, store, cache, dataset } = given;
+  const { signal, keys, store, cache, allowCode, dataset } = given;
   if (signal !== undefined && !(signal instanceof AbortSignal)) {
     throw new UserError("options.signal must be an AbortSignal.");
   }
@@ -28,6 +28,9 @@ export function requireOptions(options: DatasetOptions): void {
   }
   if (cache !== undefined && typeof cache !== "boolean") {
     throw new UserError("options.cache must be true or false.");
+  }
+  if (allowCode !== undefined && typeof allowCode !== "boolean") {
+    throw new UserError("options.allowCode must be true or false.");
   }
   if (dataset !== undefined)
     throw new UserError("The dataset is the first argument, not an option.");
@@ -43,7 +46,7 @@ export function layersOf(
   options: DatasetOptions,
   suite?: Suite,
 ): SuiteLayers & { overrides: Suite } {
-  const { signal, keys, store, cache, ...given } = options;
+  const { signal, keys, store, cache, allowCode, ...given } = options;
   const overrides = readOverrides(given, suite);
   const usual = process.env.JUDGELENS_JUDGE?.trim();
   const named = overrides.judge ?? suite?.judge;

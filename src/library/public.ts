@@ -108,12 +108,14 @@ export interface Budget {
   cost?: number;
 }
 
-/** But for `signal` and `keys`, these are a suite's keys, and mean the same. */
+/** But for `signal`, `keys` and `allowCode`, these are a suite's keys, and mean the same. */
 export interface Options {
   /** Gives up the calls in flight, and rejects with the signal's reason. */
   signal?: AbortSignal;
   /** API keys, by the origin that each may be sent to, such as `https://api.openai.com`. */
   keys?: Readonly<Record<string, string | undefined>>;
+  /** Lets the JavaScript and Python that a suite or these options name run. Default: false. */
+  allowCode?: boolean;
   /** `PROVIDER:MODEL`, `custom:NAME`, `offline` or `none`. */
   judge?: string | ModelSpec;
   baseUrl?: string;

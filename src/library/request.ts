@@ -30,7 +30,7 @@ export async function datasetRequest(
     ...layers,
     source,
     place: { suitePath: located?.suitePath },
-    connection: new ProgramKeys(layers.overrides, options.keys),
+    connection: new ProgramKeys(layers.overrides, options),
     workspace: unstored ? undefined : Workspace.around(source.path ?? ROWS_NAME, store),
     cache: options.cache === false ? "off" : "use",
   };

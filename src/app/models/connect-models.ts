@@ -1,3 +1,4 @@
+import { codeRefusal } from "../../core/checks/code";
 import { UserError } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
 import { EXAMPLE_MODEL } from "../../core/models/example-models";
@@ -11,9 +12,16 @@ import { connectProgram, type TargetContext } from "./connect-program";
 
 /** Makes every model of a run ready to be called. It makes no call. */
 export async function connectModels(
-  { settings, calls: { timeoutSeconds }, subject }: Pick<RunPlan, "settings" | "calls" | "subject">,
+  {
+    settings,
+    calls: { timeoutSeconds },
+    subject,
+    code,
+  }: Pick<RunPlan, "settings" | "calls" | "subject" | "code">,
   given: Connection,
 ): Promise<Models> {
+  if (code && !given.allowCode) throw codeRefusal(code, "No code can be run from here.");
+  if (code) await given.allowCode?.(code);
   const keys = new Set<string>();
   const connection: Connection = {
     ...given,
@@ -32,6 +40,7 @@ export async function connectModels(
       subject && (await connectTarget(subject, { connection: ofTarget, keys, timeoutSeconds })),
     judges: await connectJudges(settings, connection),
     embeddings: settings.embeddings && (await connectEmbeddings(settings.embeddings, connection)),
+    code: code && (await import("./connect-code")).connectCode(code, { keys, timeoutSeconds }),
   };
 }
 

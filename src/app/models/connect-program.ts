@@ -26,9 +26,6 @@ export async function connectProgram(
 ): Promise<Model> {
   const { command = [], url, keyHeader, version, concurrency } = spec;
   const words = commandWords(command);
-  const inherited = Object.entries(process.env).flatMap(([name, value = ""]) =>
-    SECRET_VARIABLE.test(name) ? [value.trim()] : [],
-  );
   const common = {
     name: describeTarget(spec),
     identity: {
@@ -37,8 +34,7 @@ export async function connectProgram(
       files: files?.fingerprint,
     },
     maxConcurrency: concurrency,
-    conceal: (text: string) =>
-      [...keys, ...inherited].filter((key) => LOOKS_SECRET.test(key)).reduce(redact, text),
+    conceal: concealing(keys),
   };
   const transport = connection.transport ?? directTransport;
   const model =
@@ -46,6 +42,15 @@ export async function connectProgram(
       ? commandModel({ ...common, words, folder, timeoutSeconds })
       : serviceModel({ ...common, url, keyHeader, transport, key: await keyOf(spec, connection) });
   return files ? heeding(files, model) : model;
+}
+
+/** Takes the run's keys, and the secrets of the environment, out of a text. */
+export function concealing(keys: ReadonlySet<string>): (text: string) => string {
+  const inherited = Object.entries(process.env).flatMap(([name, value = ""]) =>
+    SECRET_VARIABLE.test(name) ? [value.trim()] : [],
+  );
+  return (text) =>
+    [...keys, ...inherited].filter((key) => LOOKS_SECRET.test(key)).reduce(redact, text);
 }
 
 /** On Windows the editor writes `c:` where a terminal writes `C:`, and they share one cache. */

@@ -1,3 +1,4 @@
+import type { RunCode } from "../../core/checks/code";
 import type { Model, ModelSpec } from "../../core/models/model";
 import type { ProviderName } from "../../core/models/model-name";
 import type { Transport } from "../../providers/transport";
@@ -20,6 +21,8 @@ export interface KeyNeed {
 
 export interface Connection {
   key: (need: KeyNeed, spec: ModelSpec) => Promise<string | undefined>;
+  /** Throws unless the user lets this code run. Without it, a run that holds code is refused. */
+  allowCode?: (code: RunCode) => void | Promise<void>;
   /** Default: `directTransport`. */
   transport?: Transport;
   /** Makes `vscode:ID`, which only the editor can. */

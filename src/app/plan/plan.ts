@@ -1,3 +1,4 @@
+import type { RunCode } from "../../core/checks/code";
 import { withCustomVersions } from "../../core/custom/versions";
 import { labelReader, type LabelReader } from "../../core/datasets/labels";
 import type { Mapping } from "../../core/datasets/mapping";
@@ -66,6 +67,8 @@ export interface RunPlan {
   requestsFingerprint: string | undefined;
   /** The references of the files that its prompt puts in, by path. */
   imageFiles?: Map<string, string>;
+  /** The author's own functions, if it has any. They run only if the user allows it. */
+  code?: RunCode;
   /** Equal for plans that judge alike. */
   fingerprint: string;
   notices: string[];

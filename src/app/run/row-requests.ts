@@ -21,6 +21,7 @@ const NO_CALLS_YET = "The judge will also see the calls that the target goes on 
 /** A dry run calls nothing, so it needs no key, no consent and no editor. */
 const UNUSED: Connection = {
   key: () => Promise.resolve("unused"),
+  allowCode: () => undefined,
   editorModel: ({ model: name }): Promise<Model> =>
     Promise.resolve({
       name,

@@ -44,6 +44,7 @@ export async function connectDiagnostic(
   const {
     judges: [judge],
     target,
+    code,
   } = await connectModels(plan, request.connection);
   if (!judge) {
     throw new UserError(
@@ -56,5 +57,5 @@ export async function connectDiagnostic(
     throw new UserError(`${plan.source.name} changed while it was read. Try again.`);
   }
   // A fallback's verdicts would say nothing of the judge.
-  return { plan, entries, models: { judges: [judge], target } };
+  return { plan, entries, models: { judges: [judge], target, code } };
 }

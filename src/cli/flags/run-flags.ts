@@ -34,6 +34,7 @@ export interface RunFlags extends SubsetFlags {
   yes?: boolean;
   confirmAbove: number;
   allowOrigin?: string[];
+  allowCode?: boolean;
 }
 
 const modeOption = new Option("--mode <mode>", "how to judge (default: inferred)");
@@ -76,6 +77,7 @@ export function addRunFlags(command: Command): Command {
     .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
     .option("--export <file>", "write the results to a .jsonl, .json, .csv, .md or .xml file")
     .option("--json", "print one JSON document")
+    .option("--allow-code", "let the suite's own JavaScript and Python run")
     .option("-y, --yes", "do not ask before a large run")
     .addOption(
       new Option("--confirm-above <calls>", "ask before more paid calls than this")

@@ -1,3 +1,4 @@
+import type { CodeRunner } from "../../core/checks/code";
 import type { Judging } from "../../core/judging/mode";
 import type { ReplyFormat } from "../../core/judging/reply-format";
 import type { ModelRequest } from "../../core/models/model";
@@ -16,6 +17,8 @@ export interface RowContext {
   readonly generation: Generation | undefined;
   readonly worker: CheckWorker;
   readonly checker: Checker;
+  /** Absent in a dry run, as the author's code may be slow, or act, or cost money. */
+  readonly code: CodeRunner | undefined;
   readonly similarity: SimilarityMeter | undefined;
   readonly cancellation: Cancellation;
   ask<Reply>(

@@ -3,6 +3,7 @@ import type { KeyNeed } from "../../app";
 import { loadEngine } from "../load-engine";
 import { rememberedAddress } from "../settings";
 import { originOf } from "./address";
+import type { CodeConsent } from "./code-consent";
 import type { Approval, KeyStore } from "./key-store";
 
 const SEND = "Send the Key";
@@ -20,7 +21,11 @@ export class Keys {
   /** Not asked again while this window lasts. */
   private readonly declined = new Set<string>();
 
-  constructor(readonly store: KeyStore) {}
+  constructor(
+    readonly store: KeyStore,
+    /** Which code may run, which is asked when the keys are. */
+    readonly code: CodeConsent,
+  ) {}
 
   /** Like `find`, but asks for a key that is required and missing. */
   async get(need: KeyNeed): Promise<string | undefined> {

@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { DatasetRequest, Plans, ReadText, RunPlan, RunView, Task, Workspace } from "../../app";
+import type { RunCode } from "../../core/checks/code";
 import type { ModelSpec } from "../../core/models/model";
 import { plural } from "../../core/runs/wording";
 import { describeEstimate } from "../../core/spending/estimate";
@@ -68,7 +69,10 @@ export async function prepareTask<Prepared>(
     select,
     user: engine.checkSpending(spendingSettings()),
     place: { suitePath: suiteUri?.fsPath, root: rootOf(suiteUri ?? dataset.uri), readText },
-    connection: editorConnection((need) => keys.get(need)),
+    connection: {
+      ...editorConnection((need) => keys.get(need)),
+      allowCode: (code: RunCode) => keys.code.require(code),
+    },
     workspace: await dataset.storeFor(beside),
   };
   return planAsking(dataset, (answers, onRead) => {

@@ -1,4 +1,9 @@
-import { type ChildProcess, spawn as spawnPlainly } from "node:child_process";
+import {
+  type ChildProcess,
+  type ChildProcessWithoutNullStreams,
+  type SpawnOptions,
+  spawn as spawnPlainly,
+} from "node:child_process";
 import spawn from "cross-spawn";
 import { MOST_OUTPUT_BYTES } from "./program";
 
@@ -26,21 +31,29 @@ export interface ProcessResult {
 const running = new Set<ChildProcess>();
 process.on("exit", () => running.forEach(killTree));
 
+/** Starts a program without a shell. It does not outlive this process. */
+export function startProcess(
+  [program = "", ...args]: string[],
+  options: SpawnOptions,
+): ChildProcess {
+  // A process group of its own, so that its children can be ended with it.
+  const child = spawn(program, args, { ...options, detached: !WINDOWS, windowsHide: true });
+  running.add(child);
+  for (const event of ["error", "close"]) child.on(event, () => running.delete(child));
+  return child;
+}
+
 /** Runs a program without a shell. It rejects only if the program cannot be started. */
 export function runProcess(
-  [program = "", ...args]: string[],
+  words: string[],
   { folder, input, timeoutSeconds, signal }: ProcessOptions,
 ): Promise<ProcessResult> {
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, {
+    const child = startProcess(words, {
       cwd: folder,
       // Python on Windows would read its input in the local code page.
       env: { PYTHONIOENCODING: "utf-8", ...process.env },
-      // A process group of its own, so that its children can be ended with it.
-      detached: !WINDOWS,
-      windowsHide: true,
-    });
-    running.add(child);
+    }) as ChildProcessWithoutNullStreams;
     const stdout: Buffer[] = [];
     let bytes = 0;
     let stderr = "";
@@ -57,7 +70,6 @@ export function runProcess(
       stop("cancelled");
     }
     function release(): void {
-      running.delete(child);
       clearTimeout(timer);
       signal.removeEventListener("abort", cancel);
     }
@@ -92,7 +104,7 @@ export function runProcess(
   });
 }
 
-function killTree(child: ChildProcess): void {
+export function killTree(child: ChildProcess): void {
   const { pid, exitCode } = child;
   if (pid === undefined) return;
   if (WINDOWS) {
