@@ -1,4 +1,5 @@
 import { isObject } from "../../../json";
+import { firstSteps, followPath, type PathReading } from "../../../json-path";
 import { structured } from "./literal";
 import { matchedName } from "./names";
 
@@ -36,45 +37,21 @@ export function member(object: unknown, ...names: string[]): unknown {
   return key !== undefined && isObject(object) ? object[key] : undefined;
 }
 
-/**
- * Follows a path such as `reply.choices[0].text`, also into text that spells JSON. A key may itself
- * hold dots, as the columns of a flattened table do. Undefined where the path leads nowhere.
- */
-export function follow(from: unknown, path: string): { root: string; value: unknown } | undefined {
-  const parent = structured(from);
-  for (const [root, rest] of firstSteps(parent, path)) {
-    const child = childOf(parent, root);
-    const value = rest === "" ? child : follow(child, rest)?.value;
-    if (value !== undefined) return { root, value };
-  }
-  return undefined;
+const IN_A_ROW: PathReading = {
+  open: structured,
+  keyNamed(name, keys) {
+    const wanted = matchedName(name);
+    const alike = keys.filter((key) => matchedName(key) === wanted);
+    return alike.length === 1 ? alike[0] : alike.find((candidate) => candidate === name);
+  },
+};
+
+/** Follows a path with its names in any case and spacing, also into text that spells JSON. */
+export function follow(from: unknown, path: string): ReturnType<typeof followPath> {
+  return followPath(from, path, IN_A_ROW);
 }
 
 /** The key at which a path starts, even if the rest of it leads nowhere. */
 export function rootOf(from: unknown, path: string): string | undefined {
-  return firstSteps(from, path)[0]?.[0];
-}
-
-function childOf(parent: unknown, step: string): unknown {
-  if (isList(parent)) return parent.at(Number(step));
-  return isObject(parent) ? parent[step] : undefined;
-}
-
-function firstSteps(parent: unknown, path: string): [step: string, rest: string][] {
-  if (isList(parent)) {
-    const index = /^(?:\[(-?\d+)\]|(\d+))(?:\.|(?=\[)|$)/.exec(path);
-    return index ? [[index[1] ?? index[2] ?? "", path.slice(index[0].length)]] : [];
-  }
-  if (!isObject(parent)) return [];
-  const keys = Object.keys(parent);
-  const steps: [string, string][] = [];
-  for (let end = path.length; end >= 0; end--) {
-    if (end < path.length && path[end] !== "." && path[end] !== "[") continue;
-    const name = path.slice(0, end);
-    const wanted = matchedName(name);
-    const alike = keys.filter((key) => matchedName(key) === wanted);
-    const key = alike.length === 1 ? alike[0] : alike.find((candidate) => candidate === name);
-    if (key !== undefined) steps.push([key, path.slice(end).replace(/^\./, "")]);
-  }
-  return steps;
+  return firstSteps(from, path, IN_A_ROW)[0]?.[0];
 }
