@@ -1,6 +1,6 @@
 // Paths such as `reply.choices[0].text`, into a row or into a model's answer.
+import { fencedBlocks } from "./fenced-blocks";
 import { asText, isObject, parseExact, tryParse } from "./json";
-import { fencedBlocks } from "./prompts/code-spans";
 
 /** How forgiving a path is. */
 export interface PathReading {

@@ -7,8 +7,6 @@ import type { Slot, WrittenMessage } from "./substitution";
 export type Setting = "prose" | "span" | "example";
 
 const CODE = /^[ \t]*(`{3,}|~{3,})[^`\n]*\n[^]*?^[ \t]*\1|(?<!`)(`{1,2})(?!`)[^\n]+?\2/gm;
-/** As in Markdown, a line that names a language closes no block. */
-const FENCED = /^[ \t]*(`{3,}|~{3,}(?!~))[^`\n]*\n[^]*?^[ \t]*\1[`~]*[ \t]*$/gm;
 const BEFORE_EXAMPLE =
   /(?:[{,]\s*["'][\w -]+["']\s*:\s*\[?["']?|\\[a-zA-Z]{3,}(?:\{[^{}]*\})?|\^)$/;
 const LOOK_BEHIND = 80;
@@ -33,8 +31,4 @@ export function settingOf({ message, start, text }: Slot): Setting {
 
 export function isWithin(matches: RegExpExecArray[], offset: number): boolean {
   return matches.some(({ index, 0: whole }) => index <= offset && offset < index + whole.length);
-}
-
-export function fencedBlocks(text: string): RegExpExecArray[] {
-  return [...text.matchAll(FENCED)];
 }

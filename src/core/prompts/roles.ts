@@ -3,7 +3,8 @@ import { readTurns } from "../datasets/shapes/reading/messages";
 import { asText } from "../json";
 import type { Message } from "../models/model";
 import { withEarlierCalls } from "../targets/earlier-calls";
-import { fencedBlocks, isWithin } from "./code-spans";
+import { fencedBlocks } from "../fenced-blocks";
+import { isWithin } from "./code-spans";
 
 type Role = Message["role"];
 

@@ -1,4 +1,5 @@
-import { fencedBlocks, isWithin } from "../code-spans";
+import { fencedBlocks } from "../../fenced-blocks";
+import { isWithin } from "../code-spans";
 import { Mistake, type PromptText } from "../prompt-text";
 import { roleNamed } from "../roles";
 import type { WrittenMessage } from "../substitution";
