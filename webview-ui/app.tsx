@@ -9,7 +9,7 @@ import { Placeholder } from "./components/placeholder";
 import { GateSummary } from "./gate/gate-summary";
 import { ask, editor, onHostEvent } from "./host";
 import { LabelQueue } from "./labels/label-queue";
-import { MODE_VIEWS } from "./modes/mode-views";
+import { viewOf } from "./modes/mode-views";
 import { type Panel, PanelContext } from "./panel-context";
 import { OneOffView } from "./results/one-off-view";
 import { Summary } from "./summary/summary";
@@ -78,7 +78,7 @@ export function App(): VNode {
   }
 
   const { settings, runId } = run.overview.header;
-  const panel = { run, settings, mode: MODE_VIEWS[settings.mode], state, changeState, act };
+  const panel = { run, settings, mode: viewOf(settings), state, changeState, act };
   if (state.queue && run.overview.state !== "running") {
     return (
       <PanelContext.Provider value={panel}>

@@ -10,6 +10,7 @@ import "./styles/rubric.css";
 import "./styles/rag.css";
 import "./styles/agent.css";
 import "./styles/checks.css";
+import "./styles/classes.css";
 import "./styles/ranking.css";
 import "./styles/one-off.css";
 import "./styles/compare.css";

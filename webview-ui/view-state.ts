@@ -29,6 +29,7 @@ export const ALL_ROWS = {
   tag: undefined,
   check: undefined,
   cell: undefined,
+  classes: undefined,
 } as const;
 
 function loadState(): ViewState {

@@ -1,6 +1,8 @@
 export interface Scale {
   min: number;
   max: number;
+  /** Scores are shares of rows, such as accuracy, and are shown in percent. */
+  share?: true;
 }
 
 export function normalise(score: number, scale: Scale): number {

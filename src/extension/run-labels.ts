@@ -84,7 +84,8 @@ export function explainStanding({ change, against, doubt }: Standing): string {
 }
 
 function describeScore(score: number, summary: RunSummary, scale: Scale): string {
-  const { wins } = summary;
+  const { wins, classification } = summary;
+  if (classification) return `Accuracy ${formatPercent(classification.accuracy)}`;
   if (wins) return `B ${wins.b}, A ${wins.a}, tied ${wins.tie}`;
   const contender = contenderOf(summary);
   if (contender) return `${inertInLabel(contender)} wins ${formatPercent(score)}`;

@@ -69,12 +69,13 @@ function explain(
   standing?: Standing,
 ): string {
   const lines = [
-    `JudgeLens: ${name}, judged by ${settings.judge.model}.`,
+    `JudgeLens: ${name}, ${settings.classify ? "scored by its classes" : `judged by ${settings.judge.model}`}.`,
     ...(standing ? [explainStanding(standing)] : []),
     ...describeFallbacks(settings.judge.model, summary),
   ];
-  if (summary.interval && !summary.wins) {
-    const interval = formatInterval(summary.interval, (end) =>
+  const range = summary.classification?.accuracyInterval ?? summary.interval;
+  if (range && !summary.wins) {
+    const interval = formatInterval(range, (end) =>
       summary.candidates ? formatPercent(end) : formatScore(end, settings.scale),
     );
     lines.push(`95% interval: ${interval}.`);

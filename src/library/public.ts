@@ -142,6 +142,8 @@ export interface Options {
   };
   checks?: readonly CheckEntry[];
   judgeFailedRows?: boolean;
+  /** Scores each output against the right class in `column`, with no judge. */
+  classify?: { column: string; path?: string };
   metrics?: readonly string[];
   maxTokens?: number;
   concurrency?: number;
@@ -218,6 +220,8 @@ interface RowDetails {
   judges: string[];
   /** What the mode found beyond scores, as its page describes. */
   findings: { mode: Mode; [finding: string]: unknown } | null;
+  /** With `classify`, in a scored row. `actual` is as the output wrote it, and may be empty. */
+  classes?: { expected: string; actual: string };
   checkResults: { name: string; pass: boolean; reason?: string; output?: string }[];
   /** What the target took for the output, in milliseconds and US dollars. Absent where not known. */
   targetLatencyMs?: number;
@@ -263,6 +267,30 @@ export interface Amount {
   rows: number;
 }
 
+/** A null is a figure that the scored rows do not define. */
+interface Classification {
+  accuracy: number;
+  accuracyInterval: Interval | null;
+  macroF1: number;
+  macroF1Interval: Interval | null;
+  /** Every class of the dataset. `support` is the number of scored rows that expect it. */
+  classes: Record<
+    string,
+    {
+      precision: number | null;
+      recall: number | null;
+      f1: number | null;
+      support: number;
+      precisionInterval: Interval | null;
+      recallInterval: Interval | null;
+    }
+  >;
+  /** The rows whose output is no known class. */
+  unknown: number;
+  /** The cells that have rows, the largest first. A null `actual` is no known class. */
+  confusion: { expected: string; actual: string | null; rows: number }[];
+}
+
 /** Means cover the scored rows alone, and are null where there are none. */
 export interface Summary extends Spending {
   rows: number;
@@ -282,6 +310,8 @@ export interface Summary extends Spending {
   targetCost?: Amount;
   /** Rows with each warning. */
   warnings: Partial<Record<string, number>>;
+  /** With `classify`, once a row is scored. */
+  classification?: Classification;
   wins?: Record<Winner, number>;
   leaderboard?: { name: string; rank: number; winRate: number; rating: number | null }[];
   positionAgreement: number | null;
@@ -320,6 +350,8 @@ export interface Change {
   rows: number;
 }
 
+type Move = Pick<Change, "before" | "after" | "delta">;
+
 /** As `compare --json` prints it. */
 export interface Comparison {
   verdict: "better" | "worse" | "same" | "inconclusive";
@@ -337,6 +369,12 @@ export interface Comparison {
   baseRunId: string;
   newRunId: string;
   passRate: Change | null;
+  /** With `classify`. Only the classes that moved are listed. */
+  classification?: {
+    accuracy: Change;
+    macroF1: Move;
+    classes: { name: string; recall: Change | null; precision: Move | null }[];
+  };
   criteria: Record<string, Change>;
   metrics: Partial<Record<string, Change>>;
   /** The largest move first. */

@@ -52,6 +52,7 @@ const query = z.object({
   search: z.string(),
   tag: z.string().optional(),
   check: z.string().optional(),
+  classes: z.object({ expected: z.string().optional(), actual: z.string().nullish() }).optional(),
   cell: z
     .object({
       title: z.string(),

@@ -14,11 +14,14 @@ export type { Assessment, Game, Judgment, Verdict, Winner } from "../core/runs/v
 export type { Interval } from "../core/stats/interval";
 export type { RowSummary, RowQuery } from "../core/runs/view";
 export type { CriterionModel, Figure, RunModel, TagModel } from "../core/view-models/run";
+export type { ClassFilter } from "../core/classify/classes";
+export type { ClassificationModel } from "../core/view-models/classification";
 export type { Criterion } from "../core/judging/settings";
 export type { JudgingSettings } from "../core/suite/settings";
 
 export * from "../core/trust/bias/report";
 export { type BiasLine, biasLines } from "../core/trust/bias/wording";
+export { describeClasses, describeClassFilter, NO_KNOWN_CLASS } from "../core/classify/wording";
 export { describeMapping } from "../core/runs/run-wording";
 export { referencesOf } from "../core/datasets/row";
 export { toolParts } from "../core/view-models/requests";

@@ -50,12 +50,18 @@ function ChangeTable(props: { title: string; noun: string; changes: ChangeRow[] 
 }
 
 export function ChangeTables({
-  model: { measures, target, tags },
+  model: { measures, target, tags, classes },
   tags: allTags,
 }: ShownComparison): VNode {
+  const { settings } = usePanel();
   return (
     <>
-      <ChangeTable title="By criterion" noun="Figure" changes={measures} />
+      <ChangeTable
+        title={settings.classify ? "All classes" : "By criterion"}
+        noun="Figure"
+        changes={measures}
+      />
+      <ChangeTable title="Classes that moved" noun="Class" changes={classes} />
       <ChangeTable title="Latency and cost" noun="Figure" changes={target} />
       <ChangeTable title="By tag" noun="Tag" changes={tags} />
       {allTags > tags.length && (

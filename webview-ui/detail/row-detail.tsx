@@ -28,10 +28,12 @@ import { useDetail } from "./use-detail";
 import { AssessmentTitle, VerdictSections } from "./verdict-sections";
 
 export function RowDetailPane(): VNode {
-  const running = usePanel().run.overview.state === "running";
+  const { run, settings } = usePanel();
+  const running = run.overview.state === "running";
   const loaded = useDetail();
   if (!loaded) {
-    return <Placeholder icon="inspect">Select a row to see the judge's reasons.</Placeholder>;
+    const what = settings.classify ? "its input and output" : "the judge's reasons";
+    return <Placeholder icon="inspect">Select a row to see {what}.</Placeholder>;
   }
   if ("failure" in loaded) {
     return (
@@ -99,7 +101,11 @@ function DetailHeader({ row, label }: { row: ListedRow; label?: string }): VNode
       <Button
         look="secondary"
         icon="refresh"
-        title="Ask the judge for a fresh verdict on this row"
+        title={
+          settings.classify
+            ? "Score this row again"
+            : "Ask the judge for a fresh verdict on this row"
+        }
         busy={busy}
         onClick={rejudge}
       >

@@ -44,14 +44,14 @@ function unlessPartial(run: RunEntry, interval: Interval | null | undefined): In
 
 /** The score first. Every run is read on the scales of the shown one. */
 export function seriesFor(
-  { kind, title, unit, criteria }: RunModel,
+  { kind, title, unit, criteria, classification }: RunModel,
   { titleOf }: ModeView,
 ): [Series, ...Series[]] {
   const score = { bounded: true, judged: true, none: "no score" };
   return [
     {
       ...score,
-      title: kind === "winner" ? title : "Score",
+      title: kind === "winner" || classification ? title : "Score",
       valueOf: (run) => run.score,
       intervalOf: (run) => unlessPartial(run, run.interval),
       format: formatIn(unit),

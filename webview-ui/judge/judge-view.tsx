@@ -7,8 +7,17 @@ import { LabelAgreement } from "./label-agreement";
 import { OtherJudge } from "./other-judge";
 
 export function JudgeView(): VNode {
+  const { run, settings } = usePanel();
+  if (settings.classify) {
+    return (
+      <Placeholder icon="law">
+        This run has no judge to check: each output is compared with the class in{" "}
+        {settings.classify.column}. The figures are in Results.
+      </Placeholder>
+    );
+  }
   // A figure that is read again at every row would sooner or later raise a false alarm.
-  if (usePanel().run.overview.state === "running") {
+  if (run.overview.state === "running") {
     return <Placeholder icon="loading">The judge can be checked when the run ends.</Placeholder>;
   }
   return (

@@ -7,7 +7,7 @@ export const NOTE_FIELD = "label-note";
 
 /** The handler that labels the selected row from the list or from its detail. */
 export function useLabelKeys(): (event: KeyboardEvent) => void {
-  const { run, mode, state, changeState, act } = usePanel();
+  const { run, settings, mode, state, changeState, act } = usePanel();
   const { rowId } = state;
 
   async function undo(): Promise<void> {
@@ -17,7 +17,7 @@ export function useLabelKeys(): (event: KeyboardEvent) => void {
 
   return (event) => {
     const key = plainKey(event);
-    if (rowId === undefined || run.overview.state === "running") return;
+    if (rowId === undefined || settings.classify || run.overview.state === "running") return;
     const value = labelForKey(key, mode);
     if (value) void act({ method: "label", rowId, value });
     else if (key === "u") void undo();

@@ -55,7 +55,9 @@ function Note({ rowId, label }: { rowId: string; label: ShownLabel }): VNode {
 }
 
 export function RowLabel({ row }: { row: ListedRow }): VNode | null {
-  const { run, mode, act } = usePanel();
+  const { run, settings, mode, act } = usePanel();
+  // Labels check a judge, and a classifier has none.
+  if (settings.classify) return null;
   if (run.overview.state === "running" || run.labels.status === "no-file") return null;
   const rowId = row.id;
   const label = row.label?.stale ? undefined : row.label;

@@ -1,4 +1,5 @@
-import type { ModeName, VerdictKindOf } from "../../src/protocol/results";
+import type { JudgingSettings, ModeName, VerdictKindOf } from "../../src/protocol/results";
+import { classifierView } from "../classes/classifier-view";
 import { agentView } from "./agent";
 import type { ModeView } from "./mode-view";
 import { pairwiseView } from "./pairwise";
@@ -17,3 +18,7 @@ export const MODE_VIEWS: { [Name in ModeName]: ModeView<VerdictKindOf<Name>> } =
   rag: ragView,
   agent: agentView,
 };
+
+export function viewOf({ mode, classify }: JudgingSettings): ModeView {
+  return classify ? classifierView : MODE_VIEWS[mode];
+}

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { unitOf } from "../../src/protocol/comparison";
 import type { ListedRow } from "../../src/protocol/messages";
-import type { JudgingSettings, RowSummary } from "../../src/protocol/results";
+import { describeClasses, type JudgingSettings, type RowSummary } from "../../src/protocol/results";
 import { Delta } from "../compare/delta";
 import { type Badge, RowBadge } from "../components/badge";
 import { Icon } from "../components/icon";
 import { LabelMark } from "../labels/row-label";
-import { MODE_VIEWS } from "../modes/mode-views";
+import { viewOf } from "../modes/mode-views";
 import { usePanel } from "../panel-context";
 import { ROW_HEIGHT } from "./use-virtualizer";
 
@@ -32,6 +32,8 @@ function Mark({ icon, children }: { icon: string; children: string }): VNode {
 export function RowItem(props: { row: ListedRow; position: number; total: number }): VNode {
   const { row, position, total } = props;
   const { settings, mode, state, changeState, act } = usePanel();
+
+  const said = row.classes && describeClasses(row.classes);
 
   function choose(): void {
     changeState({ rowId: row.id });
@@ -64,6 +66,7 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
             {code}
           </Mark>
         ))}
+        {said !== undefined && <span title={said}>{said}</span>}
         {row.label && <LabelMark label={row.label} />}
         {row.preview && row.message && <span title={row.message}>{row.message}</span>}
       </span>
@@ -75,5 +78,5 @@ export function badgeOf(row: RowSummary, settings: JudgingSettings): Badge {
   const { status, score, pass, winner, place } = row;
   if (status !== "scored") return UNSCORED[status];
   if (score === null || pass === null) return UNSCORED.error;
-  return MODE_VIEWS[settings.mode].badge({ score, pass, winner, place }, settings);
+  return viewOf(settings).badge({ score, pass, winner, place }, settings);
 }

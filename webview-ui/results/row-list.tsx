@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { formatCount, messageOf, plural } from "../../src/protocol/results";
+import { describeClassFilter, formatCount, messageOf, plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Placeholder } from "../components/placeholder";
 import { ask } from "../host";
@@ -19,6 +19,7 @@ function ListStatus({ rows }: { rows: PageCache }): VNode | null {
     query.filter !== "all" ||
     query.search !== "" ||
     query.tag !== undefined ||
+    query.classes !== undefined ||
     query.cell !== undefined;
   const showAll = (
     <Button onClick={() => changeState({ query: { ...query, ...ALL_ROWS } })}>Show all rows</Button>
@@ -40,6 +41,7 @@ function ListStatus({ rows }: { rows: PageCache }): VNode | null {
           {formatCount(rows.total)} of {plural(run.overview.summary.rows, "row")}
           {query.tag !== undefined && `, tagged ${query.tag}`}
           {query.check !== undefined && `, failing ${query.check}`}
+          {query.classes && `, ${describeClassFilter(query.classes)}`}
           {query.cell && ` · ${query.cell.title}`}
           {query.filter === "changed" && ", changed against the run in Compare"}
         </span>

@@ -18,7 +18,27 @@ const MEANINGS: Record<VerdictKind, string> = {
 
 export function Headline(): VNode {
   const { run, settings, mode } = usePanel();
-  const { kind, title, unit, score, passRate, ordersAgree, labelAccuracy } = run.model;
+  const { kind, title, unit, score, passRate, ordersAgree, labelAccuracy, classification } =
+    run.model;
+  if (settings.classify) {
+    return (
+      <div class="headline">
+        <Figure
+          label="Accuracy"
+          meaning="Scored rows that get the right class"
+          figure={classification?.accuracy}
+        />
+        <Figure
+          label="Macro F1"
+          meaning="The mean F1 of the classes, in which a rare class counts as much as a common one"
+          figure={classification?.macroF1}
+        />
+        {run.overview.summary.checks && (
+          <Figure label="Pass rate" meaning={mode.describePass(settings)} figure={passRate} />
+        )}
+      </div>
+    );
+  }
   const outOf = unit === "share" ? undefined : `/ ${unit.max}`;
   return (
     <div class="headline">

@@ -14,7 +14,7 @@ export function TitleBar(): VNode {
   const facts = [
     run.folder,
     header.subject?.prompt?.path.split("/").at(-1),
-    settings.mode,
+    settings.classify ? "classifier" : settings.mode,
     describeJudge(settings.judge),
     header.selection && "selected rows",
   ]

@@ -31,7 +31,10 @@ export function oneOffSource(row: JsonObject): DatasetSource {
 export async function planOneOff({ row, ...given }: OneOffRequest): Promise<RunPlan> {
   const source = oneOffSource(row);
   // A suite's field names are those of its own dataset.
-  const layers = { ...given, suite: given.suite && { ...given.suite, fields: undefined } };
+  const layers = {
+    ...given,
+    suite: given.suite && { ...given.suite, fields: undefined, classify: undefined },
+  };
   const { problems, rows, kept } = await inspectDataset(source, suiteHints(layers), { keep: true });
   if (rows.length !== 1) {
     throw new UserError("This is a whole dataset, not one row. Judge it as a dataset.");

@@ -1,7 +1,7 @@
 import type { RunCode } from "../../core/checks/code";
 import { withCustomVersions } from "../../core/custom/versions";
 import { labelReader, type LabelReader } from "../../core/datasets/labels";
-import type { Mapping } from "../../core/datasets/mapping";
+import { fieldPathsOf, type Mapping } from "../../core/datasets/mapping";
 import type { DatasetEntry, DatasetSource, RowPlace } from "../../core/datasets/row";
 import { chooseRows, type Subset } from "../../core/datasets/subset";
 import { datasetFingerprint, surveyDataset } from "../../core/datasets/survey";
@@ -18,6 +18,7 @@ import { NO_MODEL } from "../../core/targets/tool-notices";
 import { inTimeSlices } from "../../engine/time-slices";
 import { entriesOf, type KeptReading, mannerOf } from "../datasets/inspect-dataset";
 import { ownPromptOf } from "../prompts/own-prompt";
+import { classNotices, knownClasses, requireBlind } from "./classes";
 import { HeldRows } from "./held-rows";
 import {
   judgelessNotices,
@@ -50,6 +51,8 @@ export interface RunPlan {
   settings: JudgingSettings;
   calls: CallSettings;
   labels: LabelReader;
+  /** With `classify`, those of the whole dataset. */
+  classes?: string[];
   /** The rows to judge, in file order. */
   rows: RowPlace[];
   /** The same rows with their text, if that is small enough to keep. */
@@ -89,7 +92,9 @@ export async function planRuns(request: PlanRequest, place: SuitePlace): Promise
 /** Settles what will be judged, and how. It calls nothing and writes nothing. */
 export async function planRun(request: PlanRequest): Promise<RunPlan> {
   const { suite, overrides, select, subset, subject } = request;
-  const source = { ...request.source, fields: overrides?.fields ?? suite?.fields };
+  const source = { ...request.source, fields: fieldPathsOf(mergedSuite(request)) };
+  const { classify } = mergedSuite(request);
+  if (classify) requireBlind(subject?.template, classify);
   const renderCheck =
     subject && new RenderCheck(subject, overrides?.mode ?? suite?.mode, mergedSuite(request));
   const { survey, entries, fingerprint, ...reading } = await read(
@@ -98,6 +103,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
   );
   const notices = new Set(reading.notices);
   await requireJudgeable(source, survey);
+  const classes = classify && knownClasses(survey, classify, source.name);
 
   const { shard, ...whole } = subset ?? {};
   const due = chooseRows(select ? survey.rows.filter(select) : survey.rows, whole);
@@ -123,6 +129,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     settings,
     calls,
     labels,
+    classes,
     rows,
     held: entries?.filter(({ id }) => chosen.has(id)),
     selection: shard !== undefined || rows.length < survey.rows.length,
@@ -139,6 +146,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
       ...notices,
       ...surveyNotices(survey, subject !== undefined),
       ...judgelessNotices(settings, source.name),
+      ...(classify ? classNotices(survey, mergedSuite(request)) : []),
     ],
   };
 }

@@ -32,6 +32,7 @@ export function headerFor(
     judgeNamed: plan.subset?.shard && plan.judgeNamed,
     suiteFingerprint: plan.suiteFingerprint,
     mapping: plan.mapping,
+    classes: plan.classes,
     datasetFingerprint: plan.datasetFingerprint,
     requestsFingerprint: plan.requestsFingerprint,
     imageFiles: imageFilesOf(plan, workspace),

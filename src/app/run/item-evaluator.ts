@@ -3,6 +3,7 @@
 import { withCustomVersions } from "../../core/custom/versions";
 import { mapFields } from "../../core/datasets/fields";
 import { RowIdentities } from "../../core/datasets/identity";
+import { fieldPathsOf } from "../../core/datasets/mapping";
 import type { Row, RowContent } from "../../core/datasets/row";
 import { withImagesHeld } from "../../core/datasets/row-images";
 import { UserError } from "../../core/errors";
@@ -51,7 +52,7 @@ export class ItemEvaluator {
   }
 
   private read(fields: JsonObject): Row {
-    const written = mapFields(fields, this.layers.overrides?.fields);
+    const written = mapFields(fields, fieldPathsOf(this.layers.overrides));
     if ("problem" in written) throw new UserError(written.problem);
     const mapped = withImagesHeld(written);
     if (mapped.fault && !this.hints.unjudged) throw new UserError(mapped.fault);

@@ -1,3 +1,4 @@
+import { ClassNames } from "../../core/classify/classes";
 import { readsAlike } from "../../core/datasets/match-rows";
 import type { RowPlace } from "../../core/datasets/row";
 import { digest } from "../../core/hash";
@@ -76,7 +77,7 @@ export class RunView {
 
   /** `labelOf` decides which rows are behind a measure of bias. */
   async list(
-    { sort, filter, check, tag, search }: RowQuery,
+    { sort, filter, check, tag, classes, search }: RowQuery,
     labelOf: LabelOf = datasetLabels(this.header),
   ): Promise<RowSummary[]> {
     const wanted = search.trim().toLowerCase();
@@ -85,9 +86,11 @@ export class RunView {
     const summaries = bias
       ? biasRows(this.rows(), this.header.settings, bias, labelOf)
       : this.rows();
+    const names = classes && ClassNames.of(this.header.classes, summaries);
     const rows = summaries.filter(
       (row) =>
         passesFilter(row, filter, check) &&
+        (!classes || names?.matches(row.classes, classes)) &&
         (tag === undefined || row.tags?.includes(tag)) &&
         (found?.has(row.id) ?? true),
     );

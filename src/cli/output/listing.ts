@@ -35,7 +35,12 @@ export function paragraphs(sections: string[][]): string {
 }
 
 export function runTitle({ dataset, settings }: RunHeader): string {
-  return styled("bold", plain(`${dataset} · ${settings.mode} · ${describeJudge(settings.judge)}`));
+  return styled(
+    "bold",
+    plain(
+      `${dataset} · ${settings.classify ? "classifier" : settings.mode} · ${describeJudge(settings.judge)}`,
+    ),
+  );
 }
 
 export function offlineLines({ judge }: JudgingSettings): string[] {

@@ -1,3 +1,4 @@
+import { describeClassFilter } from "../../core/classify/wording";
 import {
   formatRating,
   formatTally,
@@ -9,6 +10,7 @@ import { formatCount, formatInterval, formatPercent, plural } from "../../core/r
 import type { Interval } from "../../core/stats/interval";
 import type { LeaderboardEntry } from "../../core/stats/leaderboard";
 import { excerpt } from "../../core/text";
+import { CLASS_COLUMNS, classCells } from "../../core/view-models/classification";
 import type { Figure, Measure, RunModel } from "../../core/view-models/run";
 import { aligned, listed, ROWS_SHOWN } from "./listing";
 import { bar, plain, styled } from "./terminal";
@@ -46,7 +48,29 @@ export function checkCounts({ summary: { checks } }: RunOverview): string[] {
   return listed(title, lines, checks.failures.length - ROWS_SHOWN);
 }
 
-export function tagScores({ tags, contender, kind }: RunModel): string[] {
+export function classLines({ classification }: RunModel): string[] {
+  if (!classification) return [];
+  const { classes } = classification;
+  const rows = classes
+    .slice(0, TAGS_SHOWN)
+    .map((one) => classCells({ ...one, name: plain(excerpt(one.name, 40)) }));
+  const [headings = "", ...lines] = aligned([CLASS_COLUMNS, ...rows]);
+  return listed(
+    "Classes, the weakest first",
+    [styled("dim", headings), ...lines],
+    classes.length - TAGS_SHOWN,
+  );
+}
+
+export function confusionLines({ classification }: RunModel): string[] {
+  const { confusions = [] } = classification ?? {};
+  const lines = confusions
+    .slice(0, ROWS_SHOWN)
+    .map((cell) => `${plural(cell.rows, "row")}: ${plain(describeClassFilter(cell))}`);
+  return listed("Most common confusions", lines, confusions.length - ROWS_SHOWN);
+}
+
+export function tagScores({ tags, contender, kind, classification }: RunModel): string[] {
   const shown = tags
     .slice(0, TAGS_SHOWN)
     .map((row) => ({ ...row, tag: plain(excerpt(row.tag, 30)) }));
@@ -54,7 +78,7 @@ export function tagScores({ tags, contender, kind }: RunModel): string[] {
   const lines = shown.map(({ tag, scored, score, passRate }) => {
     const parts = [
       score && `${score.text} ${inBrackets(score)}`,
-      passRate && kind !== "winner" && `${passRate} pass`,
+      passRate && kind !== "winner" && !classification && `${passRate} pass`,
       `${scored} scored`,
     ];
     return `${tag.padEnd(width)}  ${parts.filter(Boolean).join(" · ")}`;

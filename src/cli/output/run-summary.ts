@@ -4,11 +4,13 @@ import { formatCount } from "../../core/runs/wording";
 import { describeTarget } from "../../core/targets/variant";
 import { biasLines } from "../../core/trust/bias/wording";
 import { describeJudgeChange } from "../../core/trust/calibration/wording";
-import { describeScore, runModel, type RunModel } from "../../core/view-models/run";
+import { describeScore, runModel, type RunModel, withRange } from "../../core/view-models/run";
 import { describeReading } from "./dataset-wording";
 import { offlineLines, paragraphs, runTitle } from "./listing";
 import {
   checkCounts,
+  classLines,
+  confusionLines,
   criteriaBars,
   inBrackets,
   leaderboardLines,
@@ -33,11 +35,14 @@ export async function describeRun(view: RunView, workspace: Workspace): Promise<
     [
       headline(model, overview.summary),
       coverage(model),
+      ...(model.classification?.unknown ? [model.classification.unknown] : []),
       ...targetLines(model),
       ...agreement(model),
     ],
     await judgeChangeLines(workspace, view),
     leaderboardLines(overview),
+    classLines(model),
+    confusionLines(model),
     criteriaBars(model),
     metricBars(model),
     checkCounts(overview),
@@ -57,9 +62,14 @@ function subjectLine({ header: { subject } }: RunOverview): string[] {
   return [plain(`Outputs of ${prompt}${describeTarget(subject.target)}`)];
 }
 
-function headline(model: RunModel, { wins }: RunSummary): string {
+function headline(model: RunModel, { wins, checks }: RunSummary): string {
   const { score, passRate } = model;
   if (!score || !passRate) return styled("bold", "No row was scored");
+  if (model.classification) {
+    const { accuracy, macroF1 } = model.classification;
+    const figures = `${styled("bold", `Accuracy ${accuracy.text}`)} ${inBrackets(accuracy)}   Macro F1 ${withRange(macroF1)}`;
+    return checks ? `${figures}   ${passRate.text} pass` : figures;
+  }
   if (wins) {
     const counts = `A ${formatCount(wins.a)} · tie ${formatCount(wins.tie)} · B ${formatCount(wins.b)}`;
     return `${styled("bold", `${model.title} ${score.text}`)} ${inBrackets(score)}   ${counts}`;

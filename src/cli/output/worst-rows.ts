@@ -1,9 +1,9 @@
 import type { RunView } from "../../app";
-import { describeCandidate } from "../../core/modes/ranking/wording";
+import { describeRowResult } from "../../core/reports/run-document";
 import { mainReason } from "../../core/runs/main-reason";
 import { describeFlakiness } from "../../core/runs/repeats";
 import type { RowSummary } from "../../core/runs/view";
-import { formatCount, formatScore, WINNER_TITLES } from "../../core/runs/wording";
+import { formatCount } from "../../core/runs/wording";
 import { excerpt } from "../../core/text";
 import { listed, ROWS_SHOWN } from "./listing";
 import { plain, styled } from "./terminal";
@@ -43,12 +43,12 @@ function byMessage(title: string, mark: string, rows: RowSummary[]): string[] {
 async function describeRow(view: RunView, row: RowSummary): Promise<string[]> {
   const outcome = (await view.detail(row.id))?.records[0].outcome;
   if (outcome?.status !== "scored") return [];
-  const { winner, score, place } = outcome.verdict;
-  const result = winner ? WINNER_TITLES[winner] : formatScore(score, view.header.settings.scale);
-  const verdict = place ? plain(describeCandidate(place)) : result;
+
+  const result = describeRowResult(row, view.header.settings.scale);
+
   const flaky = row.flaky ? ` (flaky: ${describeFlakiness(row.flaky)})` : "";
   return [
-    `${styled("red", `✗ ${verdict}`)}  line ${row.line}${flaky}  ${plain(excerpt(row.preview, 70))}`,
+    `${styled("red", `✗ ${plain(result)}`)}  line ${row.line}${flaky}  ${plain(excerpt(row.preview, 70))}`,
     styled("dim", `    ${plain(excerpt(mainReason(outcome.verdict, row), 160))}`),
   ];
 }

@@ -3,15 +3,24 @@ import { byTargetFigure, type TargetFigure } from "../runs/target-figures";
 import type { RowSummary } from "../runs/view";
 import { mean } from "../stats/describe";
 import { guardedTInterval } from "../stats/paired";
+import { classChanges } from "./class-changes";
 import type { Change, Comparison, MovedRow } from "./comparison";
 import { ALPHA, differenceOf, type ScorePair } from "./decide";
 import type { RowPair } from "./pair-rows";
 
-type Breakdown = Pick<Comparison, "passRate" | "criteria" | "metrics" | "tags" | TargetFigure>;
+type Breakdown = Pick<
+  Comparison,
+  "passRate" | "criteria" | "metrics" | "tags" | "classification" | TargetFigure
+>;
 type Figures = Partial<Record<string, number>> | undefined;
 
 /** Where the change lies. There can be thousands of tags, so none of these is bootstrapped. */
-export function breakDown(pairs: RowPair[], criteria: string[], withIntervals: boolean): Breakdown {
+export function breakDown(
+  pairs: RowPair[],
+  criteria: string[],
+  withIntervals: boolean,
+  classes?: string[],
+): Breakdown {
   function changeOf(scores: ScorePair[]): Change {
     const differences = scores.map(differenceOf);
     return {
@@ -60,6 +69,7 @@ export function breakDown(pairs: RowPair[], criteria: string[], withIntervals: b
     criteria: changesOf(criteria, (row) => row.criteria),
     metrics: changesOf(allMetrics(measured), (row) => row.metrics),
     ...byTargetFigure(amountChangeOf),
+    ...(classes && { classification: classChanges(pairs, classes, changeOf) }),
     tags: Array.from(byTag(pairs), ([tag, rows]) => ({ tag, ...changeOf(rows) })).sort(
       (first, second) => second.rows - first.rows,
     ),

@@ -26,7 +26,7 @@ export function compare(base: ComparedRun, next: ComparedRun): Comparison {
     baseRunId: base.header.runId,
     newRunId: next.header.runId,
     settings: { mode, scale },
-    ...breakDown(counted, names, alike && !stopped),
+    ...breakDown(counted, names, alike && !stopped, next.header.classes),
     moved: movedRows(pairs),
     unpaired,
     warnings: warningsOf(base.header, next.header, pairing),

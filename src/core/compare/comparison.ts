@@ -31,6 +31,17 @@ export interface Change {
   rows: number;
 }
 
+/** A figure that is no mean of rows, and so has no paired interval. */
+export type Move = Pick<Change, "before" | "after" | "delta">;
+
+/** Over the rows that have a class in both runs. */
+export interface ClassificationChange {
+  accuracy: Change;
+  macroF1: Move;
+  /** The classes that moved, those with the largest change in F1 first. A null is not defined in both runs. */
+  classes: { name: string; recall: Change | null; precision: Move | null; rows: number }[];
+}
+
 export interface MovedRow extends Pick<RowSummary, "id" | "line" | "preview"> {
   before: number;
   after: number;
@@ -86,6 +97,8 @@ export interface Comparison extends TargetFigures<Change> {
   /** The new run's, for showing the figures. */
   settings: Pick<JudgingSettings, "mode" | "scale">;
   passRate: Change | null;
+  /** Where both runs have `classify`. */
+  classification?: ClassificationChange;
   criteria: Record<string, Change>;
   metrics: Partial<Record<MetricName, Change>>;
   /** Those with the most rows first. */

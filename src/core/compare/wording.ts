@@ -1,7 +1,14 @@
 // How a comparison is put into words, so that the terminal, lens, status bar and panel say the same.
 
 import type { Mode } from "../judging/mode";
-import { formatCount, formatIn, formatInterval, plural, type Unit } from "../runs/wording";
+import {
+  formatCount,
+  formatIn,
+  formatInterval,
+  plural,
+  type Unit,
+  unitOfScale,
+} from "../runs/wording";
 import type { Scale } from "../scale";
 import type { Interval } from "../stats/interval";
 import type { ChangeVerdict, Comparison, UnpairedRow } from "./comparison";
@@ -33,7 +40,7 @@ export const VERDICT_MARKS: Record<ChangeVerdict, string> = {
 
 /** Where a verdict is a winner, a score is B's win rate. */
 export function unitOf({ verdictKind }: Pick<Mode, "verdictKind">, scale: Scale): Unit {
-  return verdictKind === "winner" ? "share" : scale;
+  return verdictKind === "winner" ? "share" : unitOfScale(scale);
 }
 
 /** "8.0 → 6.8" */

@@ -1,5 +1,11 @@
 import { asText, type JsonObject } from "../json";
-import { FIELD_NAMES, type FieldMap, type FieldName, type Mapping } from "./mapping";
+import {
+  FIELD_NAMES,
+  type FieldMap,
+  type FieldName,
+  type FieldPaths,
+  type Mapping,
+} from "./mapping";
 import type { Row, RowContent } from "./row";
 import { ambiguous, lacking, type Unmapped, unusedAnswer } from "./shapes/reading/advice";
 import { readChoiceNumber, splitCounting } from "./shapes/reading/choice-number";
@@ -7,7 +13,13 @@ import { addChoices, findChoices } from "./shapes/reading/choices";
 import { contentProblem, setContent, takeCallsFromOutput } from "./shapes/reading/content";
 import { setExpectation } from "./shapes/reading/expectations";
 import { bareParts } from "./shapes/reading/media";
-import { ALIAS_RANK, matchedName, meaningOf, STANDARD_RANK } from "./shapes/reading/names";
+import {
+  ALIAS_RANK,
+  classifierMeaning,
+  matchedName,
+  meaningOf,
+  STANDARD_RANK,
+} from "./shapes/reading/names";
 import { addListedImages, checkMedia } from "./shapes/reading/row-media";
 import { isLegacyTools } from "./shapes/reading/tool-definitions";
 import { addPreamble, turnsWithCalls } from "./shapes/reading/transcript";
@@ -44,12 +56,15 @@ type Candidates = Map<FieldName, { rank: number; found: Found[] }>;
  * Gives fields their standard names, or says why that would be a guess.
  * The suite's map comes first, then the row's shape, then the names.
  */
-export function mapFields(fields: JsonObject, given: FieldMap = {}): MappedFields | Unmapped {
+export function mapFields(
+  fields: JsonObject,
+  { gold, ...given }: FieldPaths = {},
+): MappedFields | Unmapped {
   const { map, counting } = splitCounting(fields, given);
   const row = new RowView(fields, map);
   const mapped = followMap(fields, row);
   const { shape, claims } = readShapes(fields, row);
-  const { candidates, others } = readNames(fields, row);
+  const { candidates, others } = readNames(fields, row, gold !== undefined);
 
   const content: RowContent = {};
   const paths: FieldMap = {};
@@ -106,6 +121,7 @@ export function mapFields(fields: JsonObject, given: FieldMap = {}): MappedField
   );
   const mapping: Mapping = { fields: paths, unused };
   if (shape) mapping.shape = shape.name;
+  if (gold !== undefined) mapping.gold = map.reference;
   const fault = checkMedia({ fields, others }, content, paths, row.warnings);
   const notices = [
     map.input === undefined ? shape?.notice : undefined,
@@ -165,12 +181,16 @@ function readShapes(
 function readNames(
   fields: JsonObject,
   row: RowView,
+  classifies: boolean,
 ): { candidates: Candidates; others: JsonObject } {
   const candidates: Candidates = new Map();
   const others: [string, unknown][] = [];
   function consider(name: string, path: string, value: unknown): void {
     if (row.taken.has(path)) return;
-    const meaning = meaningOf(name) ?? legacyMeaning(name, value);
+    const meaning =
+      meaningOf(name) ??
+      legacyMeaning(name, value) ??
+      (classifies ? classifierMeaning(name) : undefined);
     if (!meaning) {
       others.push([path, value]);
       return;

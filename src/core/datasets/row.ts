@@ -2,7 +2,7 @@ import type { Check } from "../checks/check";
 import type { ReadImage } from "../images/hold-image";
 import { type HeldImage, imagesIn, withImagesNamed } from "../images/image";
 import type { JsonObject } from "../json";
-import type { Ambiguity, FieldMap, Mapping } from "./mapping";
+import type { Ambiguity, FieldPaths, Mapping } from "./mapping";
 
 /** One step of an agent: a call to a tool, or something that it said on the way. */
 export interface Step {
@@ -118,7 +118,7 @@ export interface DatasetSource {
   /** Absent for text that has no file. */
   path?: string;
   /** A suite's `fields`, which win over every known name and shape. */
-  fields?: FieldMap;
+  fields?: FieldPaths;
   /** The folder that its images must stay inside. Default: its repository, else its own folder. */
   root?: string;
   /** Without it, no row can name a file. */

@@ -1,6 +1,6 @@
 import { judgesSteps } from "../judging/mode";
 import { plural } from "../runs/wording";
-import type { FieldMap, FieldName } from "./mapping";
+import type { FieldName, FieldPaths } from "./mapping";
 import type { Survey } from "./survey";
 
 /** What can only be seen in the whole dataset, and may mean that it was misread. */
@@ -54,12 +54,11 @@ function unjudgedStatements({ mode, suite, withRubric, hasOutputs, mapping }: Su
 /** A path that only some rows lack leaves a gap. One that all of them lack is a slip. */
 export function unmatchedPath(
   { rows, mapping }: Survey,
-  fields: FieldMap = {},
+  { gold, ...fields }: FieldPaths = {},
 ): string | undefined {
   if (rows.every(({ unreadable }) => unreadable)) return undefined;
   const entries = Object.entries(fields) as [FieldName, string][];
   const [field, path] = entries.find(([name]) => mapping.fields[name] === undefined) ?? [];
-  return (
-    field && `No row has "${path}", which the suite names as fields.${field}. Check its spelling.`
-  );
+  const key = field === "reference" && gold !== undefined ? "classify.column" : `fields.${field}`;
+  return field && `No row has "${path}", which the suite names as ${key}. Check its spelling.`;
 }

@@ -1,3 +1,5 @@
+import { ClassNames } from "../classify/classes";
+import { expectedClass } from "../classify/outcome";
 import { digest } from "../hash";
 import { fits } from "../judging/fit";
 import {
@@ -38,6 +40,9 @@ export interface Survey {
   hasInputs: boolean;
   /** The distinct values of the `label` field. */
   labels: Set<string>;
+  /** With `classify`, the right classes, and the first row whose cell holds something else. */
+  classes: ClassNames;
+  classProblem: { line: number; problem: string } | undefined;
   mapping: Mapping;
   /** The first ambiguous row, if most are. */
   ambiguous: BrokenRow | undefined;
@@ -64,6 +69,8 @@ export async function surveyDataset(
   }));
   const rows: SurveyedRow[] = [];
   const labels = new Set<string>();
+  const classes = new ClassNames();
+  let classProblem: Survey["classProblem"];
   const mappings = new MappingTally();
   const found = { hasOutputs: false, hasInputs: false, emptyOutputs: 0, withRubric: 0 };
   const counts = { withThinking: 0, expectingCalls: 0 };
@@ -97,6 +104,9 @@ export async function surveyDataset(
     if (content.rubric) found.withRubric++;
     found.hasInputs ||= content.input !== undefined;
     if (content.label !== undefined) labels.add(content.label);
+    const expected = suite.classify && expectedClass(content, suite.classify);
+    if (typeof expected === "string") classes.add(expected);
+    else if (expected) classProblem ??= { line, ...expected };
     for (const tally of tallies) {
       if (tally.mode.rows.suits(content, suite)) tally.suited++;
       else if (tally.mode.rows.neutral?.(content)) tally.neutral++;
@@ -113,6 +123,8 @@ export async function surveyDataset(
     ...found,
     ...counts,
     labels,
+    classes,
+    classProblem,
     mapping: mappings.total(),
     ambiguous: ambiguous.count > rows.length / 2 ? ambiguous.first : undefined,
   };

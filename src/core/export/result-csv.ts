@@ -19,6 +19,11 @@ export interface Column {
   of: (row: RowJson) => unknown;
 }
 
+const CLASS_COLUMNS = (["expected", "actual"] as const).map((part): Column => ({
+  name: `classes.${part}`,
+  of: (row) => row.classes?.[part],
+}));
+
 /** The columns that only some runs have, as far as this row has them. */
 export function columnsFilledBy(row: RowJson): string[] {
   return [
@@ -26,6 +31,7 @@ export function columnsFilledBy(row: RowJson): string[] {
     ...Object.keys(row.metrics).map((name) => `metrics.${name}`),
     ...(row.checkResults.length > 0 ? ["checkResults"] : []),
     ...(row.findings ? ["findings"] : []),
+    ...(row.classes ? ["classes"] : []),
     ...TARGET_FIGURES.filter((name) => name in row),
   ];
 }
@@ -54,6 +60,7 @@ export function csvColumns(
         of: (row) => row.metrics[name],
       }))
       .filter(({ name }) => present.has(name)),
+    ...(present.has("classes") ? CLASS_COLUMNS : []),
     ...["checkResults", "findings", ...TARGET_FIGURES].filter((name) => present.has(name)).map(own),
   ];
 }

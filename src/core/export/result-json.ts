@@ -2,6 +2,7 @@
 
 import type { CheckResult } from "../checks/check";
 import { withWrittenChecks } from "../checks/write-check";
+import type { Prediction } from "../classify/classes";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { JsonObject } from "../json";
 import type { Metrics } from "../metrics/metrics";
@@ -17,6 +18,7 @@ export interface RowJson extends JsonObject {
   criteria: Record<string, CriterionScore>;
   metrics: Metrics;
   checkResults: CheckResult[];
+  classes?: Prediction;
 }
 
 type Shown = Omit<RowResult, "index"> & Partial<Pick<RowRecord, "content" | "exchanges">>;
@@ -41,6 +43,7 @@ export function rowJson(row: Shown, content?: RowContent): RowJson {
     samples: verdict?.samples ?? null,
     judges: verdict?.judges ?? [],
     findings: verdict?.findings ?? null,
+    ...(verdict?.prediction && { classes: verdict.prediction }),
     ...(row.repeats && { repeats: row.repeats.map(repeatJson) }),
     ...(row.content?.thinking !== undefined && { thinking: row.content.thinking }),
     ...targetFiguresOf({ exchanges }),

@@ -21,6 +21,8 @@ const row = z
     status: z.enum(["error", "not-applicable", "skipped"]).optional(),
     score: share.optional(),
     pass: z.boolean().optional(),
+    /** With `classify`: 1 for the right class, whatever became of the checks. */
+    accuracy: share.optional(),
     criteria: z.record(z.string(), share).optional(),
     metrics: z.partialRecord(metricSchema, z.number()).optional(),
     failedChecks: z.array(z.string()).optional(),

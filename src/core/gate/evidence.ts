@@ -13,7 +13,7 @@ import type { GateRules } from "./rules";
 export interface GatedRun extends Pick<RunOverview, "state" | "error"> {
   header: Pick<
     RunHeader,
-    "runId" | "dataset" | "settings" | "promptVersion" | "subset" | "subject"
+    "runId" | "dataset" | "settings" | "promptVersion" | "subset" | "subject" | "classes"
   >;
   rows: RowSummary[];
 }

@@ -1,3 +1,4 @@
+import { describeClasses } from "../classify/wording";
 import { formatCount, plural } from "../runs/wording";
 import { rounded } from "./evidence";
 import type { Assessed, Finding } from "./measure";
@@ -113,6 +114,9 @@ function rowsBehind({ measure, findings, readings }: Assessed): GateRow[] {
     .map(({ row, before, after }) => ({
       ...row,
       kind: fell ? "dropped" : "low",
-      message: `${measure.title} ${fell ? `${shown(before)} → ` : ""}${shown(after)}`,
+      message:
+        row.classes && !row.failedChecks?.length
+          ? describeClasses(row.classes)
+          : `${measure.title} ${fell ? `${shown(before)} → ` : ""}${shown(after)}`,
     }));
 }

@@ -13,7 +13,9 @@ export function identityOf({
   const { judge, mode, embeddings, fallback, checks, judgeFailedRows, metrics, custom, ...rest } =
     settings;
   const shaping: Record<string, unknown> =
-    judge.model === NO_JUDGE ? {} : { ...rest, params: judge.params, promptVersion };
+    judge.model === NO_JUDGE
+      ? { classify: settings.classify }
+      : { ...rest, params: judge.params, promptVersion };
   const names = Object.keys(shaping).filter((name) => shaping[name] !== undefined);
   return {
     judge: judge.model,
@@ -35,6 +37,7 @@ export function judgeDifference(old: JudgeIdentity, now: JudgeIdentity): string 
   }
   const version = versionDifference(old.custom, now.custom);
   if (version) return version;
+  if (old.fingerprints.classify !== now.fingerprints.classify) return "another classify setting";
   if (now.judge === NO_JUDGE) return undefined;
   if (old.mode !== now.mode) return `another mode (${old.mode}, now ${now.mode})`;
   if (old.criteria.join() !== now.criteria.join()) {

@@ -1,4 +1,5 @@
 import { checkNames } from "../checks/check-name";
+import { shareRight } from "../classify/classes";
 import { NO_JUDGE, OFFLINE } from "../models/model";
 import type { RowSummary } from "../runs/view";
 import { formatPercent, OFFLINE_NOTICE, plural } from "../runs/wording";
@@ -90,6 +91,7 @@ function baselineRow(row: RowSummary, loss: Loss | undefined, rules: GateRules):
     ...(counts
       ? { score: rounded(score), pass, criteria: valuesOf(names, row.criteria) }
       : { status: status === "scored" ? "skipped" : status }),
+    accuracy: counts && row.classes ? rounded(shareRight(row.classes)) : undefined,
     metrics: valuesOf(rules.comparedMetrics, row.metrics),
     failedChecks: failedChecks.length > 0 ? failedChecks.toSorted() : undefined,
   };

@@ -75,8 +75,10 @@ function assess(test: Test, rules: GateRules): Assessed {
   const change = changeOf(readings, rules.tolerance);
   const findings: Finding[] = [];
 
+  const overall = rule.overall?.(readings.map(({ row }) => row));
+  const level = overall ?? sum(values) / (values.length + (change?.lost ?? 0));
   if (values.length === 0) findings.push("no-rows");
-  else if (floor !== null && !reaches(sum(values) / (values.length + (change?.lost ?? 0)), floor)) {
+  else if (floor !== null && !reaches(level, floor)) {
     findings.push("below-floor");
   }
   if (change && !reaches(mean(differences), -change.tolerated)) {
@@ -86,7 +88,7 @@ function assess(test: Test, rules: GateRules): Assessed {
   const fails = findings.some((finding) => !isUnconfirmed(finding) || rules.failInconclusive);
   const unfailed = findings.length > 0 ? "inconclusive" : "passed";
   const status = fails ? "failed" : unfailed;
-  const figures = { mean: meanOrNull(values), rows: values.length, floor, change };
+  const figures = { mean: overall ?? meanOrNull(values), rows: values.length, floor, change };
   const measure: Measure = { name, title, scale, status, ...figures };
   if (!fails && findings.includes("noise")) measure.noise = true;
   return { measure, findings, readings };

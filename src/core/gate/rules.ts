@@ -1,4 +1,5 @@
 import { checkNames } from "../checks/check-name";
+import { shareRight } from "../classify/classes";
 import { UserError } from "../errors";
 import { comparesAnswers } from "../judging/mode";
 import { scoringMetrics } from "../metrics/free-outcome";
@@ -34,6 +35,8 @@ export interface MeasureRule extends Pick<Measure, "name" | "title" | "scale" | 
   /** Its rows were chosen because they moved, so large moves among them are no surprise. */
   targeted?: boolean;
   valueOf: (row: RowSummary | BaselineRow) => number | undefined;
+  /** Its figure, where that is no mean of the rows' values. */
+  overall?: (rows: RowSummary[]) => number | undefined;
 }
 
 /** A suite's `gate` section, checked against its settings, with the defaults filled in. */
@@ -58,16 +61,22 @@ export function resolveRules(section: GateSection = {}, settings: JudgingSetting
   const floors = new Map(Object.entries(section.floors ?? {}));
   const judged = settings.judge.model !== NO_JUDGE;
   const usual: MetricName[] = settings.embeddings ? ["rougeL", "similarity"] : ["rougeL"];
-  const comparedMetrics = section.metrics ?? settings.metrics ?? usual;
+  const comparedMetrics = section.metrics ?? settings.metrics ?? (settings.classify ? [] : usual);
 
-  const known = allMetrics(settings.metrics);
+  const known = settings.classify ? [] : allMetrics(settings.metrics);
   const unmeasured = comparedMetrics.find((name) => !known.includes(name));
+  if (unmeasured && settings.classify) {
+    throw new UserError(
+      "gate.metrics is not used with classify, which is gated by its accuracy. Remove it.",
+    );
+  }
   if (unmeasured) {
     throw new UserError(`gate.metrics names ${unmeasured}. Add it to the suite's own metrics too.`);
   }
 
   const all = [
     ...metricRules(known, comparedMetrics),
+    ...(settings.classify ? CLASS_RULES : []),
     ...scoreRules(settings, comparedMetrics),
     WIN_RATE,
   ];
@@ -108,6 +117,24 @@ const WIN_RATE: MeasureRule = {
   compared: true,
   valueOf: (row) => row.score ?? undefined,
 };
+
+export const MACRO_F1 = "macroF1";
+
+const ACCURACY: MeasureRule = {
+  name: "accuracy",
+  title: "Accuracy",
+  scale: null,
+  floor: null,
+  compared: true,
+  leads: true,
+  valueOf: (row) => ("line" in row ? row.classes && shareRight(row.classes) : row.accuracy),
+};
+
+/** Macro F1 has no value for a row, so it has a floor and no paired test. */
+const CLASS_RULES: MeasureRule[] = [
+  ACCURACY,
+  { ...ACCURACY, name: MACRO_F1, title: "Macro F1", compared: false, leads: false },
+];
 
 function metricRules(known: MetricName[], compared: MetricName[]): MeasureRule[] {
   return known.map((name) => ({

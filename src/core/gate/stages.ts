@@ -1,5 +1,6 @@
 // What each stage goes by, and what it needs before it can be trusted.
 
+import { classification } from "../classify/figures";
 import { scoringMetrics } from "../metrics/free-outcome";
 import { NO_JUDGE, OFFLINE } from "../models/model";
 import { formatCount, plural } from "../runs/wording";
@@ -12,7 +13,7 @@ import { identityOf, judgeDifference } from "./identity";
 import { describeCut, type Loss, unmeasuredRows, unscoredRows } from "./losses";
 import { assessMeasures } from "./measure";
 import type { StageName } from "./report";
-import type { MeasureRule } from "./rules";
+import { MACRO_F1, type MeasureRule } from "./rules";
 import type { PlannedTest, TestFamily } from "./test-family";
 import { mostUncertain } from "./uncertain";
 
@@ -60,7 +61,10 @@ function checksStage(evidence: Evidence, pairs: RowPair[], leads: boolean): Stag
 
 function metricsStage(evidence: Evidence, pairs: RowPair[]): StagePlan {
   const { rules, baseline, run } = evidence;
+  const overall: MeasureRule["overall"] = (rows) =>
+    classification(rows, run.header.classes)?.macroF1;
   const measures = rules.metrics
+    .map((rule) => (rule.name === MACRO_F1 ? { ...rule, overall } : rule))
     .map((rule) => (rule.leads && !isScoredAlike(evidence) ? { ...rule, compared: false } : rule))
     .filter((rule) => rule.floor !== null || isKept(rule, pairs));
   const [was, is] = [baseline?.judging.embeddings, run.header.settings.embeddings?.model];
@@ -69,7 +73,7 @@ function metricsStage(evidence: Evidence, pairs: RowPair[]): StagePlan {
     hadSimilarity && was !== is
       ? `The baseline was made with other embeddings (${was}, now ${is ?? "none"}). ${SET_AGAIN}`
       : undefined;
-  const why = pairs.some(({ row }) => row.metrics)
+  const why = pairs.some(({ row }) => row.metrics ?? row.classes)
     ? "No metric has a floor or a baseline."
     : "No row has a reference to measure against.";
   return {
@@ -178,6 +182,8 @@ function isKept({ compared, valueOf }: MeasureRule, pairs: RowPair[]): boolean {
 /** Whether the suite's metrics and checks, with no judge, would still give the baseline's scores. */
 function isScoredAlike({ run, baseline }: Evidence): boolean {
   const { settings } = run.header;
+  // Accuracy depends on neither.
+  if (settings.classify) return true;
   const removed = removedChecks(settings, baseline);
   const names = scoringMetrics(settings, settings.checks);
   const rows = baseline?.rows ?? [];

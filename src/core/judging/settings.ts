@@ -1,4 +1,5 @@
 import type { Check } from "../checks/check";
+import type { Classify } from "../classify/keys";
 import type { MetricName } from "../metrics/metrics";
 import type { ModelSpec } from "../models/model";
 import type { Scale } from "../scale";
@@ -40,6 +41,8 @@ export interface CommonSettings {
   tieMargin: number;
   checks?: Check[];
   judgeFailedRows?: boolean;
+  /** A row is then scored by its class, and there is no judge. */
+  classify?: Classify;
   /** Without a judge, these make the score. */
   metrics?: MetricName[];
   embeddings?: ModelSpec;

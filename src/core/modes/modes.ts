@@ -1,3 +1,4 @@
+import type { Classify } from "../classify/keys";
 import type { DecidedStatement, FindingsReader } from "../judging/findings";
 import type { Hints, Mode } from "../judging/mode";
 import type { Findings, Game, Verdict } from "../runs/verdict";
@@ -35,7 +36,7 @@ export type FindingsOf<Name extends ModeName> = Extract<
   { mode: Name }
 >;
 
-export type SuiteHints = Hints<ModeSettings> & { mode?: ModeName };
+export type SuiteHints = Hints<ModeSettings> & { mode?: ModeName; classify?: Classify };
 
 export const MODE_NAMES = LIST.map(({ name }) => name);
 

@@ -22,7 +22,7 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
   const { overview } = next;
   const { header } = overview;
   const run = runModel(overview);
-  const { headline, unit, doubt, stop, pairing, warnings, score, measures, target, tags } =
+  const { headline, unit, doubt, stop, pairing, warnings, score, measures, target, tags, classes } =
     comparisonModel(comparison, header.settings);
   const movedCells = moved.map((row) => [
     String(row.line),
@@ -45,8 +45,9 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
     paragraphs(doubt, stop, pairing),
     paragraphs(`New run: ${describeReach(run, overview)}`, describeEarlyEnd(overview)),
     offlineNotice(header.settings.judge.model),
-    section("Results", changeTable("Measure", score ? [score, ...measures, ...target] : [])),
+    section("Results", changeTable("Measure", [score ?? [], measures, target].flat())),
     modelResults(run, overview.summary, next.byModel),
+    section("Classes that moved", changeTable("Class", classes)),
     section("By tag", changeTable("Tag", tags)),
     warningsAndBias(overview, warnings),
     section(

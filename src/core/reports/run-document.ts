@@ -1,3 +1,4 @@
+import { NO_KNOWN_CLASS, rightOrWrong } from "../classify/wording";
 import {
   describeCandidate,
   formatRating,
@@ -10,6 +11,7 @@ import type { Scale } from "../scale";
 import { meanOrNull } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
 import { excerpt } from "../text";
+import { CLASS_COLUMNS, classCells } from "../view-models/classification";
 import {
   describeScore,
   type Figure,
@@ -60,6 +62,7 @@ export function runDocument({ overview, rows, failed, byModel }: ReportedRun): B
     answer(describeResult(model)),
     paragraphs(describeReach(model, overview), model.target?.line, describeEarlyEnd(overview)),
     offlineNotice(header.settings.judge.model),
+    classResults(model),
     criteriaResults(model, summary),
     modelResults(model, summary, byModel),
     tagResults(model),
@@ -71,7 +74,11 @@ export function runDocument({ overview, rows, failed, byModel }: ReportedRun): B
   ].flat();
 }
 
-export function describeRowResult({ place, winner, score }: RowSummary, scale: Scale): string {
+export function describeRowResult(
+  { place, winner, score, classes }: RowSummary,
+  scale: Scale,
+): string {
+  if (classes) return rightOrWrong(classes);
   if (place) return describeCandidate(place);
   if (winner) return WINNER_TITLES[winner];
   return score === null ? NO_VALUE : formatScore(score, scale);
@@ -80,6 +87,14 @@ export function describeRowResult({ place, winner, score }: RowSummary, scale: S
 export function describeResult(model: RunModel): string {
   const { score, passRate, contender } = model;
   if (!score || !passRate) return "No row was scored";
+  if (model.classification) {
+    const { accuracy, macroF1 } = model.classification;
+    return joined([
+      `Accuracy ${withRange(accuracy)}`,
+      `Macro F1 ${withRange(macroF1)}`,
+      passRate.text !== accuracy.text && `${passRate.text} pass`,
+    ]);
+  }
   const range = score.range ? `95% interval ${score.range}` : "one row";
   return joined([
     `${describeScore(model, score)} (${range})`,
@@ -100,6 +115,24 @@ export function describeReach(
     wins && `A ${formatCount(wins.a)}, tie ${formatCount(wins.tie)}, B ${formatCount(wins.b)}`,
     ...spending,
   ]);
+}
+
+function classResults({ classification }: RunModel): Block[] {
+  if (!classification) return [];
+  const { classes, confusions, unknown } = classification;
+  const cells = confusions.map((cell) => [
+    cell.expected,
+    cell.actual ?? `(${NO_KNOWN_CLASS})`,
+    formatCount(cell.rows),
+  ]);
+  return [
+    section(
+      "Classes, the weakest first",
+      paragraphs(unknown),
+      table(CLASS_COLUMNS, classes.map(classCells)),
+    ),
+    section("Most common confusions", table(["Expected", "Got", "Rows"], cells)),
+  ].flat();
 }
 
 function criteriaResults({ criteria, metrics }: RunModel, { checks }: RunSummary): Block[] {

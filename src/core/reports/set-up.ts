@@ -6,7 +6,7 @@ import { describeJudge } from "../models/model";
 import { MODES } from "../modes/modes";
 import { targetNameOf } from "../runs/line";
 import type { RunHeader } from "../runs/run";
-import { formatScore, plural } from "../runs/wording";
+import { formatCount, formatScore, plural } from "../runs/wording";
 import { describeTarget, isModel, type Variant } from "../targets/variant";
 import { shellWord } from "../text";
 import { type Block, joined, NO_VALUE, paragraphs, section, table } from "./document";
@@ -29,8 +29,10 @@ const FACTS: Record<string, Fact> = {
   Judge: ({ settings }) => describeJudge(settings.judge),
   Mode: ({ settings }) => `${settings.mode}, ${plural(settings.samples, "sample")} a row`,
   Criteria: ({ settings }) => settings.criteria.map(({ name }) => name).join(", "),
-  "Pass mark": ({ settings: { mode, passMark, scale } }) =>
-    comparesAnswers(MODES[mode])
+  Classes: ({ settings: { classify }, classes = [] }) =>
+    classify && `${formatCount(classes.length)}, from ${classify.column}`,
+  "Pass mark": ({ settings: { mode, passMark, scale, classify } }) =>
+    classify || comparesAnswers(MODES[mode])
       ? undefined
       : `${formatScore(passMark, scale)} on ${scale.min} to ${scale.max}`,
   "Settings fingerprint": ({ fingerprint }) => fingerprint,

@@ -1,3 +1,4 @@
+import type { RowClasses } from "../classify/classes";
 import { inputText } from "../datasets/row";
 import { withImagesNamed } from "../images/image";
 import { gamesIn } from "../modes/modes";
@@ -47,9 +48,17 @@ export function summariseRow(record: JudgedRow): RowSummary {
     flipped: false,
     ...(record.variablesHash !== undefined && { variablesHash: record.variablesHash }),
     ...targetFiguresOf(record),
+    ...(verdict?.prediction && { classes: classesOf(verdict.prediction.expected, record) }),
     ...(record.repeats && { flaky: flakinessOf(record) }),
     ...(isUnexamined(record) && { unexamined: true }),
   };
+}
+
+function classesOf(expected: string, record: JudgedRow): RowClasses {
+  const actual = (record.repeats ?? [record]).flatMap(({ outcome }) =>
+    outcome.status === "scored" ? (outcome.verdict.prediction?.actual ?? []) : [],
+  );
+  return { expected, actual };
 }
 
 /** One copy of a list for all the rows that have it, as a large run has few different ones. */

@@ -56,7 +56,9 @@ export function describeMapping(mapping: Mapping, run?: RunReading): string | un
   const parts = [
     shape !== undefined && `Read as ${shape}.`,
     renamed.length > 0 && `Fields: ${renamed.join(", ")}.`,
-    unused.length > 0 && `${fateOfUnused(mapping, run)}: ${unused.join(", ")}.`,
+    unused.length > 0 &&
+      !run?.settings.classify &&
+      `${fateOfUnused(mapping, run)}: ${unused.join(", ")}.`,
   ].filter(Boolean);
   return parts.length === 0 ? undefined : parts.join(" ");
 }

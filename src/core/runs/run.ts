@@ -49,6 +49,8 @@ export interface RunHeader {
   selection: boolean;
   /** How they were chosen, unless by hand. */
   subset?: Subset;
+  /** With `classify`, the classes of the whole dataset. */
+  classes?: string[];
   /** The runs of the shards that it was merged from. */
   mergedFrom?: string[];
   /** For a shard or a merge, whether the user chose the judge. */

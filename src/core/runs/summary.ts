@@ -1,3 +1,4 @@
+import { classification } from "../classify/figures";
 import { allMetrics } from "../metrics/metrics";
 import { MODES } from "../modes/modes";
 import type { Spending } from "../spending/amounts";
@@ -16,7 +17,7 @@ const BANDS = 10;
 export function summarise(
   summaries: RowSummary[],
   planned: number,
-  { settings, subject }: Pick<RunHeader, "settings" | "subject">,
+  { settings, subject, classes }: Pick<RunHeader, "settings" | "subject" | "classes">,
   spending: Spending,
 ): RunSummary {
   const count = (status: RowStatus): number =>
@@ -52,6 +53,7 @@ export function summarise(
     ),
     checks: checkSummary(valuesOf(summaries, (row) => row.failedChecks)),
     ...(settings.repeats && { flaky: scored.filter(({ flaky }) => flaky).length }),
+    ...(settings.classify && { classification: classification(scored, classes) }),
     ...ofMode,
     distribution: distributionOf(scores),
     warnings: tally(scored, (row) => row.warnings),

@@ -1,5 +1,6 @@
 // Every score here is normalised to 0..1.
 
+import type { Prediction } from "../classify/classes";
 import { meanOrNull } from "../stats/describe";
 import type { GameResult } from "../stats/standings";
 
@@ -97,6 +98,8 @@ export interface Verdict extends Assessment {
   /** In pairwise with both orders, the share of samples whose two orders agree. */
   orderAgreement?: number;
   findings?: Findings;
+  /** With `classify`. */
+  prediction?: Prediction;
 }
 
 export interface RowError {

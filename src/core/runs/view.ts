@@ -1,3 +1,5 @@
+import type { ClassFilter, RowClasses } from "../classify/classes";
+import type { Classification } from "../classify/figures";
 import type { RowPlace } from "../datasets/row";
 import type { ModeSummary } from "../judging/mode";
 import type { MetricName } from "../metrics/metrics";
@@ -32,6 +34,8 @@ export interface RowSummary
   failedChecks?: string[];
   place?: Place;
   games?: GameResult[];
+  /** With `classify`, in a scored row. */
+  classes?: RowClasses;
   /** The models that gave the verdict. */
   judges: string[];
   tags?: string[];
@@ -92,6 +96,8 @@ export interface RunSummary extends Spending, TargetAmounts, ModeSummary {
   criteria: Record<string, Mean>;
   metrics: Partial<Record<MetricName, Mean>>;
   checks?: CheckSummary;
+  /** With `classify`, once a row is scored. */
+  classification?: Classification;
   /** With `repeats`, the rows of which some outputs pass and some fail. */
   flaky?: number;
   /** Rows in each of ten equal bands of score, lowest first. */
@@ -145,6 +151,8 @@ export interface RowQuery {
   tag?: string;
   /** With the filter `checks`, only the rows that failed this one. */
   check?: string;
+  /** Only the rows in a cell, a line or a column of a classifier's confusion matrix. */
+  classes?: ClassFilter;
   /** Looked for in the id, the row's text, the reasons and the error, in any letter case. */
   search: string;
 }

@@ -25,6 +25,7 @@ export function formatList(items: string[]): string {
 
 /** A normalised score, on the scale that people see. */
 export function formatScore(score: number, scale: Scale): string {
+  if (scale.share) return formatPercent(score);
   // Sums in another order differ in their last bits, and would show 7.25 as both 7.2 and 7.3.
   const steady = Number(denormalise(score, scale).toPrecision(12));
   return steady.toFixed(scale.max - scale.min < 3 ? 2 : 1);
@@ -115,6 +116,10 @@ export function describeFallbacks(
 
 /** How figures are shown: on a scale, or as shares, whose changes are in percentage points. */
 export type Unit = Scale | "share";
+
+export function unitOfScale(scale: Scale): Unit {
+  return scale.share ? "share" : scale;
+}
 
 export function formatIn(unit: Unit): (score: number) => string {
   return unit === "share" ? formatPercent : (score) => formatScore(score, unit);

@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import type * as z from "zod";
+import { CLASSIFY_KEYS } from "../classify/keys";
 import { FIELD_NAMES } from "../datasets/mapping";
 import { EXAMPLE_EMBEDDINGS } from "../models/example-models";
 import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
@@ -70,6 +71,7 @@ function nestedKeys([parent]: PropertyKey[]): string[] {
 
 function suggestKey(key: string, path: PropertyKey[]): string {
   if (path[0] === "fields") return `The standard fields are ${FIELD_NAMES.join(", ")}.`;
+  if (path[0] === "classify") return `The keys are ${CLASSIFY_KEYS.join(", ")}.`;
   if (path[0] === "toolResults") return `The keys are ${TOOL_RESULT_KEYS.join(", ")}.`;
   const owner = Object.values(MODES).find(({ suite }) =>
     Object.hasOwn(suite?.keys ?? {}, path[0] ?? ""),

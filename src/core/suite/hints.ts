@@ -1,5 +1,5 @@
 import { NO_JUDGE } from "../models/model";
-import { MODES, type SuiteHints } from "../modes/modes";
+import { DEFAULT_MODE, MODES, type SuiteHints } from "../modes/modes";
 import { mergedSuite, type SuiteLayers } from "./resolve";
 import { resolveJudges } from "./resolve-judges";
 import type { JudgingSettings } from "./settings";
@@ -11,7 +11,10 @@ export function suiteHints(layers: SuiteLayers): SuiteHints {
     Object.entries(mode.suite?.settings(suite) ?? {}),
   );
   const unjudged = resolveJudges(layers).judge.model === NO_JUDGE;
-  return { mode: suite.mode, ...Object.fromEntries(own), unjudged };
+  const { classify } = suite;
+  // The right class is read as a reference, which must not choose a mode.
+  const ofClassifier = classify && { classify, mode: suite.mode ?? DEFAULT_MODE.name };
+  return { mode: suite.mode, ...Object.fromEntries(own), unjudged, ...ofClassifier };
 }
 
 export function hintsIn(settings: JudgingSettings): SuiteHints {

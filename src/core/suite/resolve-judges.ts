@@ -16,6 +16,7 @@ type Models = Pick<JudgingSettings, "judge" | "fallback" | "embeddings">;
 
 export function resolveJudges(layers: JudgeLayers): Models {
   const { suite, overrides } = layers;
+  if (overrides?.classify ?? suite?.classify) return { judge: { model: NO_JUDGE }, fallback: [] };
   const maxTokens = overrides?.maxTokens ?? suite?.maxTokens;
   const judge = { ...resolveJudge(layers), maxTokens };
   const fallback = (overrides?.fallback ?? suite?.fallback ?? []).map((entry) => ({
@@ -30,8 +31,9 @@ export function resolveJudges(layers: JudgeLayers): Models {
   };
 }
 
-/** A suite that has checks or metrics, and nothing for a judge to go by, can do without one. */
+/** A classifier can do without one, as can checks or metrics with nothing for a judge to go by. */
 export function needsNoJudge(suite: Suite = {}, overrides: Suite = {}): boolean {
+  if (overrides.classify ?? suite.classify) return true;
   const { checks, metrics, criteria, rubric, instructions } = suite;
   const guidance = overrides.criteria ?? criteria ?? rubric ?? instructions;
   return (checks ?? metrics) !== undefined && guidance === undefined;

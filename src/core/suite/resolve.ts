@@ -15,6 +15,8 @@ export const DEFAULT_SCALE: Scale = { min: 1, max: 10 };
 /** Checks and metrics run from 0 to 1. */
 export const SCALE_WITHOUT_JUDGE: Scale = { min: 0, max: 1 };
 
+const ACCURACY_SCALE: Scale = { min: 0, max: 1, share: true };
+
 /** 7 on the default scale. */
 const DEFAULT_PASS_MARK = 2 / 3;
 
@@ -67,6 +69,12 @@ export function resolveSettings(
       checks: suite.checks?.map(readCheck),
       judgeFailedRows: suite.judgeFailedRows,
       metrics: suite.metrics,
+      ...(suite.classify && {
+        classify: suite.classify,
+        scale: ACCURACY_SCALE,
+        passMark: 1,
+        metrics: undefined,
+      }),
     },
     calls: {
       concurrency: suite.concurrency ?? 16,

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { checkEntrySchema } from "../checks/check-schema";
+import { classifySchema } from "../classify/keys";
 import { FIELD_NAMES, type FieldName } from "../datasets/mapping";
 import { metricSchema } from "../metrics/metric-schema";
 import { EXAMPLE_EMBEDDINGS, EXAMPLE_LOCAL_MODEL } from "../models/example-models";
@@ -131,6 +132,9 @@ export const suiteSchema = z.strictObject(
       .array(checkEntrySchema, "must be a list, such as [json, { contains: refund }]")
       .optional()
       .describe("Free tests of each answer, run first. A row that fails one scores 0."),
+    classify: classifySchema
+      .optional()
+      .describe("Scores a classifier against a column of right classes, with no judge."),
     judgeFailedRows: yesOrNo
       .optional()
       .describe("Ask the judge about a row that failed a check too. Default: false."),

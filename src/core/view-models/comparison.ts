@@ -1,5 +1,12 @@
 // A comparison's verdict and figures as plain data. The terminal, Markdown and the panel only lay them out.
-import type { Change, ChangeVerdict, Comparison } from "../compare/comparison";
+import { hasMoved } from "../compare/class-changes";
+import type {
+  Change,
+  ChangeVerdict,
+  ClassificationChange,
+  Comparison,
+  Move,
+} from "../compare/comparison";
 import {
   describeChange,
   describeDoubt,
@@ -42,13 +49,15 @@ export interface ComparisonModel {
   pairing: string;
   doubt?: string;
   warnings: string[];
-  /** Absent where no row has a score in both runs. */
+  /** Absent where no row has a score in both runs, and where the accuracy says the same. */
   score?: ChangeRow;
   /** The pass rate, the criteria and the metrics. */
   measures: ChangeRow[];
   /** The latency and the cost of an output, where both runs know them. */
   target: ChangeRow[];
   tags: ChangeRow[];
+  /** The recall and the precision of a classifier's classes, where they moved. */
+  classes: ChangeRow[];
 }
 
 /** `settings` are the new run's. */
@@ -60,6 +69,13 @@ export function comparisonModel(
     comparison;
   const mode = MODES[settings.mode];
   const unit = unitOf(mode, settings.scale);
+  const { classification } = comparison;
+  // Without a failed check, a classifier's score and its pass rate only repeat its accuracy.
+  const isAccuracy =
+    classification !== undefined &&
+    Math.abs(classification.accuracy.before - (before ?? 0)) +
+      Math.abs(classification.accuracy.after - (after ?? 0)) <
+      1e-9;
   const hasScore = before !== null && after !== null && delta !== null;
   return {
     verdict,
@@ -70,11 +86,13 @@ export function comparisonModel(
     pairing: describePairing(comparison),
     doubt: describeDoubt(comparison),
     warnings: comparison.warnings.map(({ message }) => message),
-    score: hasScore
-      ? rowOf("Score", { before, after, delta, interval, rows: paired }, unit)
-      : undefined,
+    score:
+      hasScore && !isAccuracy
+        ? rowOf("Score", { before, after, delta, interval, rows: paired }, unit)
+        : undefined,
     measures: [
-      ...(passRate ? [rowOf("Pass rate", passRate, "share")] : []),
+      ...(classification ? classifierRows(classification) : []),
+      ...(passRate && !isAccuracy ? [rowOf("Pass rate", passRate, "share")] : []),
       ...settings.criteria.flatMap((criterion) => {
         const change = criteria[criterion.name];
         return change
@@ -88,7 +106,24 @@ export function comparisonModel(
       return change ? targetRowOf(name, change, comparison.targetPriceDate) : [];
     }),
     tags: comparison.tags.map((change) => rowOf(change.tag, change, unit)),
+    classes: classification ? classRows(classification) : [],
   };
+}
+
+function classifierRows({ accuracy, macroF1 }: ClassificationChange): ChangeRow[] {
+  return [rowOf("Accuracy", accuracy, "share"), shareRowOf("Macro F1", macroF1, accuracy.rows)];
+}
+
+function classRows({ classes }: ClassificationChange): ChangeRow[] {
+  return classes.flatMap(({ name, recall, precision, rows }) =>
+    Object.entries({ recall, precision }).flatMap(([figure, move]) =>
+      move && hasMoved(move) ? shareRowOf(`${name}: ${figure}`, move, rows) : [],
+    ),
+  );
+}
+
+function shareRowOf(name: string, move: Move, rows: number): ChangeRow {
+  return rowOf(name, { interval: null, rows, ...move }, "share");
 }
 
 function targetRowOf(name: TargetFigure, change: Change, priceDate?: string): ChangeRow {

@@ -12,23 +12,16 @@ import {
   formatCount,
   formatDuration,
   formatIn,
-  formatInterval,
   formatPercent,
   plural,
   type Unit,
+  unitOfScale,
 } from "../runs/wording";
-import type { Interval } from "../stats/interval";
+import { classificationModel, type ClassificationModel } from "./classification";
+import { type Figure, figureIn, figureOf } from "./figure";
 import { type TargetModel, targetModel } from "./target";
 
-export interface Figure {
-  /** Normalised to 0..1, for a bar. */
-  value: number;
-  interval: Interval | null;
-  /** "7.8" */
-  text: string;
-  /** "7.1 to 8.4"; absent where there is too little evidence. */
-  range?: string;
-}
+export { type Figure, figureIn, figureOf, withRange } from "./figure";
 
 /** A criterion or a metric. */
 export interface Measure {
@@ -75,19 +68,22 @@ export interface RunModel {
   criteria: CriterionModel[];
   metrics: Measure[];
   tags: TagModel[];
+  classification?: ClassificationModel;
 }
 
 export function runModel({ header: { settings }, summary, durationMs }: RunOverview): RunModel {
   const mode = MODES[settings.mode];
   const contender = contenderOf(summary);
-  const unit = contender ? "share" : settings.scale;
+  const unit = contender ? "share" : unitOfScale(settings.scale);
   const { errors, notApplicable, skipped } = summary;
   const suffix = contender ? `for ${contender}` : mode.criteria.kind === "statements" && "met";
+  // A failed check makes a row score 0, whatever its class.
+  const classifierTitle = summary.checks ? "Score" : "Accuracy";
   const titles = { score: "Mean score", winner: "B's win rate", place: `Win rate of ${contender}` };
   return {
     kind: mode.verdictKind,
     contender,
-    title: titles[mode.verdictKind],
+    title: settings.classify ? classifierTitle : titles[mode.verdictKind],
     unit,
     score: figureOf(summary.score, summary.interval, unit),
     passRate: figureOf(summary.passRate, summary.passInterval, "share"),
@@ -120,6 +116,7 @@ export function runModel({ header: { settings }, summary, durationMs }: RunOverv
       passRate: passRate === null ? undefined : formatPercent(passRate),
       scored: `${formatCount(scored)} of ${formatCount(rows)}`,
     })),
+    classification: summary.classification && classificationModel(summary.classification),
   };
 }
 
@@ -131,33 +128,8 @@ function measureOf(
   return { name, mean: figureIn(score, interval, format), rows };
 }
 
-export function figureOf(
-  value: number | null,
-  interval: Interval | null,
-  unit: Unit,
-): Figure | undefined {
-  return value === null ? undefined : figureIn(value, interval, formatIn(unit));
-}
-
-export function figureIn(
-  value: number,
-  interval: Interval | null,
-  format: (value: number) => string,
-): Figure {
-  return {
-    value,
-    interval,
-    text: format(value),
-    range: interval ? formatInterval(interval, format) : undefined,
-  };
-}
-
-/** "7.8 (7.1 to 8.4)" */
-export function withRange({ text, range }: Figure): string {
-  return range ? `${text} (${range})` : text;
-}
-
-/** "7.8 / 10", or "Win rate of B: 62%". */
-export function describeScore({ unit, contender }: RunModel, { text }: Figure): string {
-  return unit === "share" ? `Win rate of ${contender}: ${text}` : `${text} / ${unit.max}`;
+/** "7.8 / 10", "Accuracy 90%", or "Win rate of B: 62%". */
+export function describeScore({ unit, contender, title }: RunModel, { text }: Figure): string {
+  if (unit !== "share") return `${text} / ${unit.max}`;
+  return contender === undefined ? `${title} ${text}` : `Win rate of ${contender}: ${text}`;
 }

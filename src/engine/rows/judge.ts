@@ -1,5 +1,6 @@
 import type { CheckResult } from "../../core/checks/check";
 import { failedVerdict, rowFailures } from "../../core/checks/check-verdict";
+import { classOutcome } from "../../core/classify/outcome";
 import { referencesOf, type RowContent } from "../../core/datasets/row";
 import { candidateOf, type Judging } from "../../core/judging/mode";
 import { freeOutcome } from "../../core/metrics/free-outcome";
@@ -57,6 +58,12 @@ export async function judgeRow(
   if (tooLarge) return { outcome: { status: "error", error: tooLarge }, exchanges: [] };
   const checked = options.checks ? { results: options.checks } : await checkRow(row, context);
   if ("error" in checked) return unlessCancelled(checked.error, context);
+  const { settings } = context;
+  if (settings.classify) {
+    const { results } = checked;
+    const outcome = classOutcome(row, results, settings.classify, settings);
+    return { outcome, exchanges: [], checks: results.length > 0 ? results : undefined };
+  }
   const measures = options.metrics ?? true;
   const overlap = measures ? await overlapOf(row, context) : {};
   if ("error" in overlap) return unlessCancelled(overlap.error, context);

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import * as vscode from "vscode";
 import { PromptRows } from "../../app";
-import type { FieldMap } from "../../core/datasets/mapping";
+import { fieldPathsOf, type FieldMap } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
 import { isOwnPrompt } from "../../core/prompts/prompt-format";
 import type { Suite } from "../../core/suite/schema";
@@ -38,7 +38,7 @@ export class PromptDatasets implements vscode.Disposable {
     if (suites.length === 0 && holdsItsRows(prompt)) return [{ uri: prompt.uri }];
     const uses = suites.map(({ dataset, suite, suiteUri }) => ({
       uri: dataset,
-      fields: suite.fields,
+      fields: fieldPathsOf(suite),
       suite,
       suiteUri,
     }));

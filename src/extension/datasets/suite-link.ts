@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import * as vscode from "vscode";
-import type { FieldMap } from "../../core/datasets/mapping";
+import { fieldPathsOf, type FieldMap } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
 import { isSameUri } from "../documents";
@@ -34,7 +34,7 @@ export class SuiteLink {
   }
 
   get fields(): FieldMap {
-    return { ...this.answers, ...this.suite?.fields };
+    return { ...this.answers, ...fieldPathsOf(this.suite) };
   }
 
   get chosen(): vscode.Uri | undefined {

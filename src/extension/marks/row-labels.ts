@@ -1,3 +1,4 @@
+import { describeClasses } from "../../core/classify/wording";
 import { OFFLINE } from "../../core/models/model";
 import { describeCandidate } from "../../core/modes/ranking/wording";
 import type { Outdated } from "../../core/runs/drift";
@@ -44,6 +45,7 @@ export function isOffline(settings: Settings): boolean {
 export function describeVerdict(summary: RowSummary, { scale }: Settings): string {
   if (summary.status === "error") return "Error";
   if (summary.score === null) return "Not applicable";
+  if (summary.classes) return describeClasses(summary.classes);
   if (summary.winner) return WINNER_TITLES[summary.winner];
   if (summary.place) return describeCandidate(summary.place);
   return `${formatScore(summary.score, scale)} / ${scale.max}`;
@@ -69,7 +71,7 @@ export function withIcon(icon: string, text: string): string {
 function remarksOn(summary: RowSummary): string[] {
   if (summary.message !== undefined) return [shorten(inertInLabel(summary.message), 40)];
   const remarks: string[] = [];
-  if (!summary.winner) remarks.push(summary.pass ? "pass" : "fail");
+  if (!summary.winner && !summary.classes) remarks.push(summary.pass ? "pass" : "fail");
   const [check, ...others] = summary.failedChecks ?? [];
   // In ranking, the check may be one that another output failed.
   if (check !== undefined && !summary.place) {

@@ -63,6 +63,11 @@ async function describeComparison(
     headline(model),
     model.warnings.map((message) => styled("yellow", `⚠ ${plain(message)}`)),
     table([...model.measures, ...model.target]),
+    listed(
+      "Classes that moved",
+      table(model.classes.slice(0, TAGS_SHOWN)),
+      model.classes.length - TAGS_SHOWN,
+    ),
     listed("By tag", table(model.tags.slice(0, TAGS_SHOWN)), model.tags.length - TAGS_SHOWN),
     await movedLines(comparison, model.unit, base, next),
     unpairedLines(comparison),

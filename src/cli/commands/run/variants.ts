@@ -52,9 +52,18 @@ async function printOpenDocument(view: RunView, rows: RowPlace[]): Promise<void>
 /** A table of the variants, each against the first, and then what each one took. */
 async function describeVariants(base: RunView, views: RunView[]): Promise<string> {
   const { settings } = base.header;
-  const score = `Score / ${settings.scale.max} (95% interval)`;
+  const first = runModel(base.overview());
+  const score = `${settings.classify ? first.title : `Score / ${settings.scale.max}`} (95% interval)`;
   const table = [
-    ["Variant", score, "Pass", "Latency", "Cost / 1,000", "Scored", "Against the first"],
+    [
+      "Variant",
+      score,
+      settings.classify ? "Macro F1" : "Pass",
+      "Latency",
+      "Cost / 1,000",
+      "Scored",
+      "Against the first",
+    ],
   ];
   const details: string[][] = [];
   for (const view of views) {
@@ -65,7 +74,7 @@ async function describeVariants(base: RunView, views: RunView[]): Promise<string
     table.push([
       nameOf(view),
       model.score ? withRange(model.score) : "none",
-      model.passRate?.text ?? "none",
+      (model.classification?.macroF1 ?? model.passRate)?.text ?? "none",
       model.target?.latency ?? "unknown",
       model.target?.cost ?? "unknown",
       `${overview.summary.scored} of ${overview.summary.rows}`,

@@ -63,6 +63,22 @@ for (const field of FIELD_NAMES) {
   });
 }
 
+/** What the columns of a classifier's dataset are often called. The earlier name wins. */
+const CLASSIFIER_NAMES = [
+  ...["text", "sentence", "utterance"].map((name) => ({ name, field: "input" as const })),
+  ...["predicted_label", "predicted_class", "predicted", "pred"].map((name) => ({
+    name,
+    field: "output" as const,
+  })),
+];
+
+/** Any name that `meaningOf` knows comes before these. */
+export function classifierMeaning(given: string): Meaning | undefined {
+  const at = CLASSIFIER_NAMES.findIndex(({ name }) => matchedName(name) === matchedName(given));
+  const known = CLASSIFIER_NAMES[at];
+  return known && { field: known.field, rank: ALIAS_RANK + 2 + at };
+}
+
 const REMEMBERED_NAMES = 2000;
 const plainNames = new Map<string, string>();
 

@@ -1,4 +1,4 @@
-import { isObject } from "../../../json";
+import { isObject, type JsonObject } from "../../../json";
 import { firstSteps, followPath, type PathReading } from "../../../json-path";
 import { structured } from "./literal";
 import { matchedName } from "./names";
@@ -49,6 +49,17 @@ const IN_A_ROW: PathReading = {
 /** Follows a path with its names in any case and spacing, also into text that spells JSON. */
 export function follow(from: unknown, path: string): ReturnType<typeof followPath> {
   return followPath(from, path, IN_A_ROW);
+}
+
+/** A copy that lacks the value at a path. A list or a text that holds the value goes whole. */
+export function without(from: JsonObject, path: string): JsonObject {
+  const step = firstSteps(from, path, IN_A_ROW).find(
+    ([key, rest]) => rest === "" || follow(from[key], rest),
+  );
+  if (!step) return from;
+  const [key, rest] = step;
+  const { [key]: child, ...others } = from;
+  return rest !== "" && isObject(child) ? { ...from, [key]: without(child, rest) } : others;
 }
 
 /** The key at which a path starts, even if the rest of it leads nowhere. */
