@@ -199,11 +199,12 @@ describe("a classifier", () => {
     );
   });
 
+  /** 20 rows of a, then 10 each of b and c. The first `wrong` get b. */
   const many = (wrong: number) =>
     rowsOf(
-      ...Array.from({ length: 40 }, (_, n): [string, string] => [
-        n < 20 ? "a" : "bc"[n % 2],
-        n < wrong ? "b" : n < 20 ? "a" : "bc"[n % 2],
+      ...Array.from("a".repeat(20) + "bc".repeat(10), (label, n): [string, string] => [
+        label,
+        n < wrong ? "b" : label,
       ]),
     );
 
