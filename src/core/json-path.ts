@@ -80,9 +80,13 @@ export function valueInAnswer(answer: string, path: string): { value: unknown } 
 /** As in ```` ```json {"a": 1} ``` ````, where the fence shares a line with the JSON. */
 const TIGHT_FENCE = /^```(?:json)?([^]*)```$/i;
 
+/** Each fence that is never closed reads to the end of the answer, so their number needs a bound. */
+const MOST_FENCES = 200;
+
 function jsonIn(answer: string): unknown[] {
   const whole = read(answer) ?? read(TIGHT_FENCE.exec(answer.trim())?.[1] ?? "");
   if (whole) return [whole.value];
+  if (answer.split(/`{3,}|~{3,}/, MOST_FENCES + 1).length > MOST_FENCES) return [];
   return fencedBlocks(answer.replaceAll("\r\n", "\n")).flatMap(({ 0: block }) => {
     const inner = read(block.slice(block.indexOf("\n"), block.lastIndexOf("\n")));
     return inner ? [inner.value] : [];

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { readsColumns } from "../core/checks/row-values";
 import type { Label, LabelReader } from "../core/datasets/labels";
 import type { DatasetEntry } from "../core/datasets/row";
 import { combineRepeats, type JudgedOutput } from "../core/runs/repeats";
@@ -23,11 +24,17 @@ export async function evaluateRow(
   index: number,
   { labels, judge }: EvaluateOptions = {},
 ): Promise<RowRecord> {
+  const source = entry.kind === "row" ? entry : undefined;
   async function draw(sample: number): Promise<JudgedOutput> {
     const { content, outcome, exchanges, placeholder } = await session.generate(entry, sample);
     if (outcome) return { content, outcome, exchanges };
     // Nobody knows whether an output that is yet to be made will pass its checks.
-    const judged = await session.judge(content, { judge, checks: placeholder ? [] : undefined });
+    const judged = await session.judge(content, {
+      judge,
+      checks: placeholder ? [] : undefined,
+      source,
+      made: exchanges,
+    });
     return { content, ...judged, exchanges: [...exchanges, ...judged.exchanges] };
   }
 
@@ -36,12 +43,14 @@ export async function evaluateRow(
   while (draws.length < repeats) draws.push(draw(draws.length));
   const { content, ...judged } = combineRepeats(await Promise.all(draws));
   const { id, hash, inputHash, line, endLine } = entry;
+  const checksRow = readsColumns(session.settings.checks) || readsColumns(content.checks);
   const datasetLabel = content.label === undefined ? undefined : labels?.read(content.label);
   return {
     id,
     hash,
     inputHash,
-    variablesHash: session.generation && entry.variablesHash,
+    variablesHash: session.generation || checksRow ? entry.variablesHash : undefined,
+    ...(checksRow && { labelHash: entry.labelHash }),
     line,
     endLine,
     index,

@@ -63,6 +63,7 @@ export class Session implements RowContext {
   readonly worker = new CheckWorker();
   readonly checker = new Checker(this.worker);
   readonly code: CodeRunner | undefined;
+  readonly isDryRun: boolean;
   readonly cancellation = new Cancellation();
   /** Only where a target makes the outputs, under a budget. */
   readonly allowance: RowAllowance | undefined;
@@ -84,6 +85,7 @@ export class Session implements RowContext {
     this.judging = judgings.get(settings) ?? MODES[settings.mode].prepare(settings);
     judgings.set(settings, this.judging);
     this.generation = options.generation;
+    this.isDryRun = dryRun !== undefined;
     this.code = dryRun ? undefined : models.code?.();
     this.slots = pLimit(calls.concurrency);
 

@@ -222,7 +222,7 @@ interface RowDetails {
   findings: { mode: Mode; [finding: string]: unknown } | null;
   /** With `classify`, in a scored row. `actual` is as the output wrote it, and may be empty. */
   classes?: { expected: string; actual: string };
-  checkResults: { name: string; pass: boolean; reason?: string; output?: string }[];
+  checkResults: { name: string; pass: boolean; reason?: string; score?: number; output?: string }[];
   /** What the target took for the output, in milliseconds and US dollars. Absent where not known. */
   targetLatencyMs?: number;
   targetCost?: number;

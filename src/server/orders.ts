@@ -25,6 +25,8 @@ export async function checkSettings(settings: OrderSettings): Promise<void> {
   const [mistake] = checkSuite(suite).mistakes;
   if (mistake) throw invalid(`${placeOf(mistake.path)} ${mistake.message}`);
   const checks = suite.checks?.map(readCheck);
+  const script = checks?.findIndex(({ type }) => type === "script") ?? -1;
+  if (script >= 0) throw invalid(`checks.${script} is a script, and the service runs no code.`);
   if (!hasSchema(checks)) return;
   requireShortSchemas(checks);
   const [found] = await schemaFaults(checks);

@@ -10,7 +10,7 @@ const FEW_PASSES = 4;
 function CheckList({ checks }: { checks: CheckResult[] }): VNode {
   return (
     <ul class="check-results">
-      {checks.map(({ name, pass, reason, output }, index) => (
+      {checks.map(({ name, pass, reason, score, output }, index) => (
         <li key={index}>
           {pass ? (
             <Icon name="check" tone="good" label="Passed" />
@@ -20,6 +20,7 @@ function CheckList({ checks }: { checks: CheckResult[] }): VNode {
           <p>
             {output !== undefined && <span class="muted">{output}: </span>}
             {pass ? name : <strong>{name}</strong>}
+            {score !== undefined && <span class="muted"> · score {Number(score.toFixed(3))}</span>}
             {reason && <span class="check-reason">{reason}</span>}
           </p>
         </li>

@@ -76,7 +76,11 @@ export async function planCi(request: CiRequest): Promise<CiPlan> {
       name: new Set(stems).size < stems.length ? `${stemOf(file)}-${index + 1}` : stemOf(file),
       hasBaseline: needs.get(file)?.hasBaseline ?? false,
     })),
-    flags: [judge ? ["--judge", judge] : [], baseUrl ? ["--base-url", baseUrl] : []].flat(),
+    flags: [
+      judge ? ["--judge", judge] : [],
+      baseUrl ? ["--base-url", baseUrl] : [],
+      [...needs.values()].some(({ runsCode }) => runsCode) ? ["--allow-code"] : [],
+    ].flat(),
     keys: distinctKeys([...needs.values()].flatMap(({ keys }) => keys)),
     branch: requirePlain(request.branch ?? defaultBranch(root)),
     sample,

@@ -26,6 +26,7 @@ export interface SuiteNeeds {
   regional: string[];
   hasBaseline: boolean;
   runsProgram: boolean;
+  runsCode: boolean;
 }
 
 export async function suiteNeeds(
@@ -60,6 +61,7 @@ export async function suiteNeeds(
     local: [...new Set(servers.map(({ origin }) => origin))].filter(isLocal),
     regional: [...new Set(models.flatMap(regionalOriginOf))],
     hasBaseline: gates.every(({ baselinePath }) => existsSync(baselinePath)),
+    runsCode: gates.some(({ run }) => run.code),
     runsProgram: targets.some((target) => !isModel(target) && target.command !== undefined),
   };
 }
@@ -127,6 +129,8 @@ export function suiteTodo(file: string, need: SuiteNeeds, { flags }: Pipeline): 
   return [
     !need.hasBaseline && `Set a baseline, and commit it: ${command}`,
     need.runsProgram && `Add the steps that install what the target of ${file} needs.`,
+    need.runsCode &&
+      `The pipeline lets the code of ${file} run, with --allow-code. Add the steps that install what that code needs.`,
     ...need.regional.map(
       (origin) =>
         `CI does not know your AWS region. Give the Bedrock model in ${file} baseUrl: ${origin}, or that of another region.`,

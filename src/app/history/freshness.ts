@@ -1,4 +1,5 @@
 import { dirname, resolve } from "node:path";
+import { readCheck } from "../../core/checks/read-check";
 import { UserError } from "../../core/errors";
 import { MODES } from "../../core/modes/modes";
 import type { Outdated } from "../../core/runs/drift";
@@ -7,6 +8,7 @@ import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
 import { targetFilesOf } from "../../core/suite/target-files";
 import { stillHolds } from "../images/image-reader";
 import { fingerprintOf } from "../plan/plan";
+import { readScripts, scriptFolder, type ScriptHashes, withScripts } from "../plan/scripts";
 import { readIfThere, type ReadText } from "../plan/suite-files";
 import { type LoadedVariant, loadVariants, type SuitePlace } from "../plan/variants";
 import { ownPromptOf } from "../prompts/own-prompt";
@@ -28,6 +30,8 @@ export async function freshnessOf(
 ): Promise<(run: RunHeader, root: string) => Outdated | undefined> {
   const ownPrompt = await ownPromptOf(datasetPath, suites[0].place.readText);
   const versions = await Promise.all(suites.map((suite) => variantsOf(suite, sources, ownPrompt)));
+  const scripts = new Map<SuiteNow, ScriptHashes | undefined>();
+  for (const suite of suites) scripts.set(suite, await scriptsOf(suite, sources));
   return (run, root) => {
     const made = run.subject?.fingerprint;
     const path = run.subject?.prompt && resolve(root, run.subject.prompt.path);
@@ -44,7 +48,7 @@ export async function freshnessOf(
       ? [suites[0]]
       : suites.filter((_, place) => versions[place]?.some(makesIt));
     if (makers.length === 0) return "prompt";
-    if (!makers.some(({ layers }) => judgesAlike(layers, run))) return "judge";
+    if (!makers.some((one) => judgesAlike(one.layers, scripts.get(one), run))) return "judge";
     const images = Object.entries(run.imageFiles ?? {});
     for (const [name] of images) sources.add(resolve(root, name));
     return images.every(([name, url]) => stillHolds(resolve(root, name), url))
@@ -73,12 +77,34 @@ async function variantsOf(
   }
 }
 
+/** Undefined if a script cannot be read, which no run's was. */
+async function scriptsOf(
+  { layers, place }: SuiteNow,
+  sources: Set<string>,
+): Promise<ScriptHashes | undefined> {
+  const folder = scriptFolder(layers, place.suitePath);
+  const checks = layers.suite?.checks?.map(readCheck) ?? [];
+  for (const check of checks)
+    if (check.type === "script") sources.add(resolve(folder, check.code.file));
+  try {
+    return await readScripts(checks, folder);
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
 /** Whether a run made now would judge as that one did. What nothing names is taken as unchanged. */
-function judgesAlike({ suite, defaultJudge }: SuiteLayers, run: RunHeader): boolean {
+function judgesAlike(
+  { suite, defaultJudge }: SuiteLayers,
+  scripts: ScriptHashes | undefined,
+  run: RunHeader,
+): boolean {
+  if (!scripts) return false;
   const layers = { suite, defaultJudge: defaultJudge ?? run.settings.judge };
   try {
     const { settings } = resolveSettings(layers, MODES[suite?.mode ?? run.settings.mode]);
-    return fingerprintOf(settings) === run.fingerprint;
+    return fingerprintOf(withScripts(settings, scripts)) === run.fingerprint;
   } catch (error) {
     // The run's own settings resolved, so these are others.
     if (error instanceof UserError) return false;

@@ -5,6 +5,7 @@ import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import { type Model, type ModelReply, OFFLINE } from "../../core/models/model";
 import { isModel } from "../../core/targets/variant";
 import type { Models } from "../../engine/session";
+import { requirePriced } from "../plan/check-needs";
 import type { RunPlan } from "../plan/plan";
 import type { LoadedVariant } from "../plan/variants";
 import { connect, connectEmbeddings, type Connection, connectJudges } from "./connect";
@@ -12,16 +13,12 @@ import { connectProgram, type TargetContext } from "./connect-program";
 
 /** Makes every model of a run ready to be called. It makes no call. */
 export async function connectModels(
-  {
-    settings,
-    calls: { timeoutSeconds },
-    subject,
-    code,
-  }: Pick<RunPlan, "settings" | "calls" | "subject" | "code">,
+  { settings, calls, subject, code }: Pick<RunPlan, "settings" | "calls" | "subject" | "code">,
   given: Connection,
 ): Promise<Models> {
   if (code && !given.allowCode) throw codeRefusal(code, "No code can be run from here.");
   if (code) await given.allowCode?.(code);
+  const { timeoutSeconds } = calls;
   const keys = new Set<string>();
   const connection: Connection = {
     ...given,
@@ -35,9 +32,11 @@ export async function connectModels(
     ...connection,
     key: (need, spec) => connection.key({ ...need, ofTarget: true }, spec),
   };
+  const target =
+    subject && (await connectTarget(subject, { connection: ofTarget, keys, timeoutSeconds }));
+  if (target) requirePriced(settings.checks, target, calls);
   return {
-    target:
-      subject && (await connectTarget(subject, { connection: ofTarget, keys, timeoutSeconds })),
+    target,
     judges: await connectJudges(settings, connection),
     embeddings: settings.embeddings && (await connectEmbeddings(settings.embeddings, connection)),
     code: code && (await import("./connect-code")).connectCode(code, { keys, timeoutSeconds }),

@@ -24,7 +24,7 @@ export async function connectProgram(
   { folder, files }: LoadedVariant,
   { connection, keys, timeoutSeconds }: TargetContext,
 ): Promise<Model> {
-  const { command = [], url, keyHeader, version, concurrency } = spec;
+  const { command = [], url, keyHeader, version, concurrency, reportsUsage } = spec;
   const words = commandWords(command);
   const common = {
     name: describeTarget(spec),
@@ -32,7 +32,9 @@ export async function connectProgram(
       program: url ?? [withLowerDrive(folder), words],
       version,
       files: files?.fingerprint,
+      ...(reportsUsage && { reportsUsage }),
     },
+    reportsUsage,
     maxConcurrency: concurrency,
     conceal: concealing(keys),
   };

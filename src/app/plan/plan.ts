@@ -19,6 +19,7 @@ import { inTimeSlices } from "../../engine/time-slices";
 import { entriesOf, type KeptReading, mannerOf } from "../datasets/inspect-dataset";
 import { ownPromptOf } from "../prompts/own-prompt";
 import { classNotices, knownClasses, requireBlind } from "./classes";
+import { requireColumns, requireMeasurable } from "./check-needs";
 import { HeldRows } from "./held-rows";
 import {
   judgelessNotices,
@@ -28,6 +29,7 @@ import {
   requireJudgeable,
 } from "./plan-errors";
 import { RenderCheck } from "./render-check";
+import { planScripts, scriptFolder } from "./scripts";
 import { type LoadedVariant, loadVariants, type SuitePlace, targetOptions } from "./variants";
 
 export interface PlanRequest extends SuiteLayers {
@@ -115,7 +117,10 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
   renderCheck?.notices.forEach((notice) => notices.add(notice));
   const chosen = new Set(entries && rows.map(({ id }) => id));
   const { settings: resolved, calls } = resolveSettings(request, survey.mode);
-  const settings = withCustomVersions(resolved);
+  requireMeasurable(resolved.checks, subject?.target);
+  await requireColumns(resolved.checks, entriesOf(source), source.name);
+  const folder = scriptFolder(request, request.suitePath);
+  const { settings, code } = await planScripts(withCustomVersions(resolved), folder);
   if (settings.repeats && !subject) throw nothingToRepeat();
   if (request.judgePrice) calls.prices[settings.judge.model] = request.judgePrice;
   const labels = labelReader(survey.labels, settings);
@@ -141,6 +146,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     subject: renderCheck?.variant,
     requestsFingerprint: renderCheck?.fingerprint,
     imageFiles: renderCheck?.imageFiles,
+    code,
     fingerprint: fingerprintOf(settings),
     notices: [
       ...notices,

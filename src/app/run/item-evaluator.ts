@@ -17,7 +17,9 @@ import type { JudgingSettings } from "../../core/suite/settings";
 import { evaluateRow } from "../../engine/evaluate-rows";
 import type { Connection } from "../models/connect";
 import { connectModels } from "../models/connect-models";
+import { requireMeasurable } from "../plan/check-needs";
 import { judgelessNotices } from "../plan/plan-errors";
+import { planScripts, scriptFolder } from "../plan/scripts";
 import { type ConnectedPlan, openSession } from "./session";
 
 interface JudgedItem {
@@ -64,12 +66,15 @@ export class ItemEvaluator {
 
   private async prepare(mode: ListedMode): Promise<ConnectedPlan> {
     const { settings: resolved, calls } = resolveSettings(this.layers, mode);
-    const settings = withCustomVersions(resolved);
+    requireMeasurable(resolved.checks, undefined);
+    const folder = scriptFolder(this.layers, undefined);
+    const { settings, code } = await planScripts(withCustomVersions(resolved), folder);
     // This throws where the mode cannot do without a judge.
     judgelessNotices(settings, "The item");
-    const plan = { settings, calls, subject: undefined };
+    const plan = { settings, calls, subject: undefined, code };
     const prepared = { plan, models: await connectModels(plan, this.connection) };
-    this.prepared.set(mode, prepared);
+    // A script may have been edited before the next item.
+    if (!code) this.prepared.set(mode, prepared);
     return prepared;
   }
 }

@@ -47,7 +47,12 @@ export async function rowRequests(
     const shown = placeholder ? { ...content, output: PLACEHOLDER } : content;
     const judged = outcome
       ? { outcome, exchanges: [] }
-      : await session.judge(shown, { checks: placeholder ? [] : undefined, metrics: false });
+      : await session.judge(shown, {
+          checks: placeholder ? [] : undefined,
+          metrics: false,
+          source: entry.kind === "row" ? entry : undefined,
+          made: exchanges,
+        });
     const hasTools = exchanges.some(({ request }) => request.tools);
     const notes = placeholder ? [hasTools ? `${NOT_MADE} ${NO_CALLS_YET}` : NOT_MADE] : [];
     return {

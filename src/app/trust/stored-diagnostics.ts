@@ -1,3 +1,4 @@
+import { isScriptKey } from "../../core/custom/versions";
 import { messageOf } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { lineOf } from "../../core/runs/line";
@@ -59,7 +60,8 @@ export function basisOf(of: RunPlan | RunHeader, workspace: Workspace): Diagnost
 
 function withoutFreeParts(settings: JudgingSettings): JudgingSettings {
   const { checks, judgeFailedRows, metrics, embeddings, ...ofJudge } = settings;
-  return ofJudge;
+  const custom = Object.entries(ofJudge.custom ?? {}).filter(([key]) => !isScriptKey(key));
+  return { ...ofJudge, custom: custom.length > 0 ? Object.fromEntries(custom) : undefined };
 }
 
 /** From the latest consistency report, if that was of the same judge. */

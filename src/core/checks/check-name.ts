@@ -1,6 +1,8 @@
 import { asText } from "../json";
+import { formatCount } from "../runs/wording";
 import { excerpt } from "../text";
-import type { Check, LengthTest } from "./check";
+import type { Check, LengthTest, LimitTest } from "./check";
+import { scriptPath } from "./code";
 import { findLeaks, PERSONAL_DATA, SECRETS } from "./leaks";
 
 const LONGEST_VALUE = 60;
@@ -31,7 +33,8 @@ export function quoted(values: string[], { not }: Check): string {
 }
 
 export function checkName(check: Check): string {
-  return check.name ?? (check.not ? "not " : "") + testName(check);
+  const place = check.path === undefined ? "" : ` at ${check.path}`;
+  return check.name ?? (check.not ? "not " : "") + testName(check) + place;
 }
 
 /** Each name once, in order. */
@@ -53,6 +56,13 @@ function testName(check: Check): string {
     }
     case "equalsJson":
       return `equals ${shown(asText(check.value))}`;
+    case "equalsColumn":
+      return `equals column ${check.column}${check.ignoreCase ? " (any case)" : ""}`;
+    case "script":
+      return scriptPath(check.code);
+    case "latency":
+    case "cost":
+      return `${check.type} at most ${describeAmount(check.type, check.max)}`;
     case "regex":
       return `matches /${shown(check.pattern)}/${check.flags.replace("u", "")}`;
     case "length":
@@ -74,4 +84,10 @@ function rangeOf({ min, max }: LengthTest): string {
   if (min === undefined) return `at most ${max}`;
   if (max === undefined) return `at least ${min}`;
   return min === max ? `exactly ${min}` : `${min} to ${max}`;
+}
+
+/** With every digit that could decide a check. */
+export function describeAmount(type: LimitTest["type"], amount: number): string {
+  if (type === "latency") return `${formatCount(amount)} ms`;
+  return `$${amount.toLocaleString("en-US", { maximumSignificantDigits: 12 })}`;
 }

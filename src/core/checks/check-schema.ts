@@ -16,6 +16,10 @@ const VALUE_FORMS: Record<string, JsonObject> = {
     },
   },
   noPersonalData: { type: "array", items: { enum: PERSONAL_KINDS } },
+  maxLatencyMs: { type: "integer" },
+  maxCost: { type: "number" },
+  threshold: { type: "number" },
+  template: { type: "boolean" },
   ignoreCase: { type: "boolean" },
   not: { type: "boolean" },
 };

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../json";
+import type { Code } from "./code";
 import type { PersonalKind } from "./leaks";
 
 export const LENGTH_UNITS = ["characters", "words", "lines"] as const;
@@ -33,7 +34,30 @@ export interface CustomTest {
   test: string;
 }
 
+export interface ColumnTest {
+  type: "equalsColumn";
+  column: string;
+  ignoreCase?: boolean;
+}
+
+/** The author's own function of the output and the row. */
+export interface ScriptTest {
+  type: "script";
+  code: Code;
+  /** The lowest score that passes. */
+  threshold?: number;
+}
+
+/** What the target may take for one output, in milliseconds or US dollars. */
+export interface LimitTest {
+  type: "latency" | "cost";
+  max: number;
+}
+
 export type Test =
+  | ColumnTest
+  | ScriptTest
+  | LimitTest
   | CustomTest
   | TextTest
   | RegexTest
@@ -44,7 +68,14 @@ export type Test =
   | { type: "noPersonalData"; kinds?: PersonalKind[] };
 
 /** A test of an answer that needs no model. With `not`, it passes where the test fails. */
-export type Check = Test & { not?: boolean; name?: string };
+export type Check = Test & {
+  not?: boolean;
+  name?: string;
+  /** The place in a JSON answer that is tested in place of the whole. */
+  path?: string;
+  /** Its values hold placeholders, which the row fills. */
+  template?: true;
+};
 
 export interface CheckResult {
   /** The same in every row that has this check, such as `contains "refund"`. */
@@ -52,6 +83,8 @@ export interface CheckResult {
   pass: boolean;
   /** Why it failed. */
   reason?: string;
+  /** From 0 to 1, where a script gave one. */
+  score?: number;
   /** In ranking, the output that was checked. */
   output?: string;
 }

@@ -42,6 +42,11 @@ export function languageOf(file: string): CodeLanguage | undefined {
   return /\.py$/i.test(file) ? "python" : undefined;
 }
 
+/** As a suite writes it: `checks/tone.py`, or `checks/tone.py:polite`. */
+export function scriptPath({ file, name }: Code): string {
+  return name === undefined ? file : `${file}:${name}`;
+}
+
 /** Each file once, in order. */
 export function codeFiles({ functions }: RunCode): string[] {
   return [...new Set(functions.map(({ file }) => file))];

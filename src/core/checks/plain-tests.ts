@@ -1,6 +1,6 @@
 import { canonicalJson, tryParse } from "../json";
 import { plural } from "../runs/wording";
-import type { Check, CustomTest, JsonTest, LengthTest, RegexTest, TextTest } from "./check";
+import type { Check, LengthTest, TextTest } from "./check";
 import { quoted } from "./check-name";
 import { type Detector, findLeaks, PERSONAL_DATA, PERSONAL_KINDS, SECRETS } from "./leaks";
 
@@ -11,16 +11,17 @@ import { type Detector, findLeaks, PERSONAL_DATA, PERSONAL_KINDS, SECRETS } from
 export interface Observation {
   holds: boolean;
   seen: string;
+  /** From 0 to 1, where a script gave one. */
+  score?: number;
 }
+
+type PlainType = TextTest["type"] | "length" | "equalsJson" | "noSecrets" | "noPersonalData";
 
 const MOST_LEAKS_NAMED = 3;
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]/gu;
 
 /** The tests whose time grows only with the length of the answer. */
-export function observe(
-  check: Exclude<Check, RegexTest | JsonTest | CustomTest>,
-  answer: string,
-): Observation {
+export function observe(check: Extract<Check, { type: PlainType }>, answer: string): Observation {
   switch (check.type) {
     case "length":
       return observeLength(check, answer);

@@ -1,13 +1,15 @@
 import { distance } from "fastest-levenshtein";
-import { isObject, type JsonObject, tryParse } from "../json";
+import { asText, isObject, type JsonObject, tryParse } from "../json";
 import { excerpt, plainName } from "../text";
 import type { Check } from "./check";
 import { BARE_KEYS, OPTION_KEYS, TEST_KEYS, type TestKey } from "./check-keys";
+import { PLACEHOLDER, placeholdersIn } from "./placeholders";
 import { CheckMistake, TEST_READERS } from "./read-test";
 
 const TESTS = Object.keys(TEST_KEYS) as TestKey[];
 const BUILT_IN = TESTS.filter((test) => test !== "custom");
 const OPTIONS = Object.keys(OPTION_KEYS);
+const LONGEST_PATH = 200;
 const OPENS_JSON = /^\s*[[{]/;
 const LISTED = `The checks are ${BUILT_IN.join(", ")}`;
 
@@ -18,20 +20,62 @@ export function readCheck(entry: unknown): Check {
   const key = testKeyOf(entry);
   const test = spelled(key, TESTS) ?? "json";
   const ignoreCase = flag(entry, "ignoreCase");
+  const template = flag(entry, "template");
   let check: Check;
   try {
-    check = TEST_READERS[test](entry[key], ignoreCase);
+    // A place in JSON can hold a null, which a whole answer is seldom meant to be.
+    const isNull = entry[key] === null && "path" in entry && /^(not)?equals$/i.test(test);
+    check = isNull
+      ? { type: "equalsJson", value: null, not: test === "notEquals" || undefined }
+      : TEST_READERS[test](entry[key], ignoreCase, template);
   } catch (error) {
     throw error instanceof CheckMistake ? error.under(key) : error;
   }
-  if (ignoreCase && !("values" in check || "pattern" in check)) {
+  if (ignoreCase && !("values" in check || "pattern" in check || "column" in check)) {
     throw new CheckMistake("applies only to texts and regular expressions", ["ignoreCase"]);
   }
   if (flag(entry, "not")) check.not = !check.not;
+  if (entry.path !== undefined) check.path = pathOf(entry.path, check);
+  if (template && isTemplate(check)) check.template = true;
+  if (entry.threshold !== undefined) check = withThreshold(check, entry.threshold);
   const { name } = entry;
   if (name === undefined) return check;
   if (typeof name === "string" && name.trim() !== "") return { ...check, name: name.trim() };
   throw new CheckMistake("must be text", ["name"]);
+}
+
+function pathOf(path: unknown, { type }: Check): string {
+  if (type === "latency" || type === "cost") {
+    throw new CheckMistake("does not apply to a limit, which is of the whole output", ["path"]);
+  }
+  if (typeof path === "string" && path.trim() !== "" && path.length <= LONGEST_PATH)
+    return path.trim();
+  throw new CheckMistake("must be a place in the JSON, such as category or items[0].name", [
+    "path",
+  ]);
+}
+
+/** Whether there is anything to fill. */
+function isTemplate(check: Check): boolean {
+  if (!("values" in check) && check.type !== "regex" && check.type !== "equalsJson") {
+    throw new CheckMistake("applies only to texts and regular expressions", ["template"]);
+  }
+  if (check.type === "regex") {
+    // There, a value would be read as the pattern's own syntax.
+    const syntax = check.pattern.replace(PLACEHOLDER, "\0").match(/\\[^]|\[(?:\\[^]|[^\]\\])*\]/g);
+    if (syntax?.some((part) => part.includes("\0"))) {
+      throw new CheckMistake("cannot fill a place inside [ ] or after a backslash", ["template"]);
+    }
+  }
+  return placeholdersIn(check).length > 0;
+}
+
+function withThreshold(check: Check, value: unknown): Check {
+  if (check.type !== "script") throw new CheckMistake("applies only to a script", ["threshold"]);
+  const threshold = tryParse(asText(value));
+  if (typeof threshold === "number" && threshold >= 0 && threshold <= 1)
+    return { ...check, threshold };
+  throw new CheckMistake("must be a number from 0 to 1", ["threshold"]);
 }
 
 /** Whether this was meant as a check, even if it is misspelt. */

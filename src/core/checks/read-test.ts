@@ -4,7 +4,9 @@ import { messageOf } from "../errors";
 import { asText, isObject, type JsonObject, tryParse } from "../json";
 import { type Check, LENGTH_UNITS, type TextTest } from "./check";
 import type { TestKey } from "./check-keys";
+import { languageOf } from "./code";
 import { PERSONAL_KINDS } from "./leaks";
+import { PLACEHOLDER } from "./placeholders";
 
 /** The message reads on from the name of the place. */
 export class CheckMistake extends Error {
@@ -20,12 +22,13 @@ export class CheckMistake extends Error {
   }
 }
 
-type Reader = (value: unknown, ignoreCase: boolean) => Check;
+type Reader = (value: unknown, ignoreCase: boolean, template?: boolean) => Check;
 
 /** For each key, the check that its value stands for. */
 export const TEST_READERS: Record<TestKey, Reader> = {
   equals,
   notEquals: negated(equals),
+  equalsColumn,
   contains: texts("contains"),
   containsAny: texts("containsAny"),
   notContains: negated(texts("containsAny")),
@@ -41,8 +44,45 @@ export const TEST_READERS: Record<TestKey, Reader> = {
   }),
   noSecrets: (value) => bare(value, { type: "noSecrets" }),
   noPersonalData,
+  maxLatencyMs,
+  maxCost: (value) => ({
+    type: "cost",
+    max: amount(value, "must be a number of US dollars, such as 0.002"),
+  }),
+  script,
   custom,
 };
+
+function equalsColumn(value: unknown, ignoreCase: boolean): Check {
+  const column = isScalar(value) ? asText(value).trim() : "";
+  if (column === "") throw new CheckMistake("must be the name of a column, such as expected");
+  return { type: "equalsColumn", column, ignoreCase };
+}
+
+/** A number that is 0 or more, which a table's cell holds as text. */
+function amount(value: unknown, mistake: string): number {
+  const number = isScalar(value) ? tryParse(asText(value)) : undefined;
+  if (typeof number === "number" && Number.isFinite(number) && number >= 0) return number;
+  throw new CheckMistake(mistake);
+}
+
+function maxLatencyMs(value: unknown): Check {
+  const mistake = "must be a whole number of milliseconds, such as 2000";
+  const max = amount(value, mistake);
+  if (!Number.isInteger(max)) throw new CheckMistake(mistake);
+  return { type: "latency", max };
+}
+
+function script(value: unknown): Check {
+  const [, path = "", name] = /^(.*?)(?::([\w$]+))?$/.exec(asText(value).trim()) ?? [];
+  const language = languageOf(path);
+  if (!language) {
+    throw new CheckMistake("must be the path of a .js, .mjs, .cjs or .py file, such as tone.py");
+  }
+  // One script has one name in results and baselines, however its path is written.
+  const file = path.replaceAll("\\", "/").replace(/^(?:\.\/)+/, "");
+  return { type: "script", code: { language, file, name } };
+}
 
 function custom(value: unknown): Check {
   if (typeof value === "string" && CUSTOM_NAME.test(value)) return { type: "custom", test: value };
@@ -50,7 +90,7 @@ function custom(value: unknown): Check {
 }
 
 function negated(read: Reader): Reader {
-  return (value, ignoreCase) => ({ ...read(value, ignoreCase), not: true });
+  return (...given) => ({ ...read(...given), not: true });
 }
 
 function bare(value: unknown, check: Check): Check {
@@ -78,7 +118,7 @@ function texts(type: TextTest["type"]): Reader {
   };
 }
 
-function regex(value: unknown, ignoreCase: boolean): Check {
+function regex(value: unknown, ignoreCase: boolean, template?: boolean): Check {
   if (!isScalar(value) || value === "") {
     throw new CheckMistake("must be a regular expression in quotes, such as '[0-9]+'");
   }
@@ -90,7 +130,7 @@ function regex(value: unknown, ignoreCase: boolean): Check {
   const wanted = inline + (ignoreCase ? "i" : "") + (unicode ? "u" : "");
   const flags = [...new Set(wanted)].join("");
   try {
-    new RegExp(pattern, flags);
+    new RegExp(template ? pattern.replace(PLACEHOLDER, "(?:)") : pattern, flags);
   } catch (error) {
     const fault = messageOf(error).split(": ").at(-1) ?? "";
     throw new CheckMistake(`is not a valid regular expression: ${fault.toLowerCase()}`);

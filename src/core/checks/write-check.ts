@@ -1,6 +1,7 @@
 import type { RowContent } from "../datasets/row";
 import type { JsonObject } from "../json";
 import type { Check } from "./check";
+import { scriptPath } from "./code";
 
 /** A row's content with its checks as a dataset writes them, so that it can be read again. */
 export function withWrittenChecks(content: RowContent): JsonObject {
@@ -11,6 +12,8 @@ export function withWrittenChecks(content: RowContent): JsonObject {
 function writeCheck(check: Check): JsonObject {
   const entry = writeTest(check);
   if ("ignoreCase" in check && check.ignoreCase) entry.ignoreCase = true;
+  if (check.path !== undefined) entry.path = check.path;
+  if (check.template) entry.template = true;
   if (check.not) entry.not = true;
   if (check.name !== undefined) entry.name = check.name;
   return entry;
@@ -25,6 +28,14 @@ function writeTest(check: Check): JsonObject {
       return { [check.type]: check.values.length === 1 ? check.values[0] : check.values };
     case "equalsJson":
       return { equals: check.value };
+    case "equalsColumn":
+      return { equalsColumn: check.column };
+    case "script":
+      return { script: scriptPath(check.code), threshold: check.threshold };
+    case "latency":
+      return { maxLatencyMs: check.max };
+    case "cost":
+      return { maxCost: check.max };
     case "regex": {
       // Unicode mode follows from the pattern.
       const flags = check.flags.replace("u", "");

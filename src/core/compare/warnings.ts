@@ -1,3 +1,4 @@
+import { isScriptKey } from "../custom/versions";
 import { describeGuesses } from "../datasets/guessed-rows";
 import { canonicalJson } from "../json";
 import type { Criterion } from "../judging/settings";
@@ -51,7 +52,9 @@ function settingsDifferences(base: RunHeader, next: RunHeader): string[] {
   const others = [
     ...differingKeys(old.judge, now.judge, JUDGE_SET_APART).map((key) => `judge.${key}`),
     ...differingKeys(old, now, SET_APART),
-    ...differingKeys(old.custom ?? {}, now.custom ?? {}, []).map((key) => `the custom ${key}`),
+    ...differingKeys(old.custom ?? {}, now.custom ?? {}, []).map(
+      (key) => `the ${isScriptKey(key) ? "" : "custom "}${key}`,
+    ),
   ];
   const found = [
     old.judge.model !== now.judge.model &&

@@ -4,8 +4,12 @@ import { type CustomKind, customNameIn, requireCustom } from "./registry";
 /** By kind and name, as in `check polite`. */
 export type CustomVersions = Record<string, string>;
 
-export function versionKey(kind: CustomKind, name: string): string {
+export function versionKey(kind: CustomKind | "script", name: string): string {
   return `${kind} ${name}`;
+}
+
+export function isScriptKey(key: string): boolean {
+  return key.startsWith(versionKey("script", ""));
 }
 
 /** Undefined for a built-in provider's model. */
@@ -35,6 +39,7 @@ export function versionDifference(
   now: CustomVersions = {},
 ): string | undefined {
   const changed = Object.keys(old).find((key) => key in now && old[key] !== now[key]);
+  if (changed && isScriptKey(changed)) return `another version of the ${changed}`;
   return (
     changed && `another version of the custom ${changed} (${old[changed]}, now ${now[changed]})`
   );

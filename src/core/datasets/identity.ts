@@ -64,6 +64,10 @@ export function variablesHashOf({ content, others, tools }: MappedFields): strin
   return isBare ? "" : digest(canonicalJson([others, tools]), 8);
 }
 
+export function labelHashOf({ content: { label, tags } }: MappedFields): string {
+  return (label ?? tags) === undefined ? "" : digest(canonicalJson([label, tags]), 8);
+}
+
 function hasNotes(content: RowContent): boolean {
   return content.input !== undefined && holdsAnswer(content);
 }

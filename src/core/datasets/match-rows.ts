@@ -4,6 +4,7 @@ export interface Matchable {
   /** Of all but the answers, where it is known. */
   inputHash?: string;
   variablesHash?: string;
+  labelHash?: string;
 }
 
 /** Rows with one input, or one id, are numbered by their order: `id`, `id#2` and so on. */
@@ -121,6 +122,10 @@ export function underCurrentIds<Old extends Matchable, Now extends Matchable>(
 /** Whether a verdict on the one row holds for the other. */
 export function readsAlike(one: Matchable | undefined, other: Matchable): boolean {
   if (one?.hash !== other.hash || inputsDiffer(one, other)) return false;
-  const [own, others] = [one.variablesHash, other.variablesHash];
+  return agree(one.variablesHash, other.variablesHash) && agree(one.labelHash, other.labelHash);
+}
+
+/** A run keeps only the hashes that its verdicts depend on. */
+function agree(own: string | undefined, others: string | undefined): boolean {
   return own === undefined || others === undefined || own === others;
 }

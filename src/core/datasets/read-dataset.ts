@@ -4,7 +4,7 @@ import { digest } from "../hash";
 import { asText } from "../json";
 import { mapFields } from "./fields";
 import type { Notify, RawRecord } from "./formats/record";
-import { contentHash, inputHashOf, RowIdentities, variablesHashOf } from "./identity";
+import { contentHash, inputHashOf, labelHashOf, RowIdentities, variablesHashOf } from "./identity";
 import type { FieldMap } from "./mapping";
 import type { BrokenRow, DatasetEntry, DatasetSource, Row } from "./row";
 import { withImagesHeld } from "./row-images";
@@ -83,6 +83,7 @@ function toEntry(record: RawRecord, { identities, map, notify, readImage }: Read
       hash,
       inputHash,
       variablesHash: variablesHashOf(mapped),
+      labelHash: labelHashOf(mapped),
       line,
       endLine,
       content,

@@ -73,6 +73,8 @@ export interface RowPlace {
   inputHash?: string;
   /** Of the fields beside a stored answer, which only a target reads. A run keeps it if it has one. */
   variablesHash?: string;
+  /** Of the label and the tags. A run keeps it if a check reads the row's columns. */
+  labelHash?: string;
   line: number;
   endLine: number;
 }

@@ -84,12 +84,13 @@ export async function surveyDataset(
       if (entry.ambiguity && ambiguous.count++ === 0) ambiguous.first = entry;
       continue;
     }
-    const { content, inputHash, variablesHash, doubt } = entry;
+    const { content, inputHash, variablesHash, labelHash, doubt } = entry;
     rows.push({
       id,
       hash,
       inputHash,
       variablesHash,
+      labelHash,
       line,
       endLine,
       tags: content.tags,

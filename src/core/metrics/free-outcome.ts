@@ -42,5 +42,7 @@ export function freeOutcome(
   }
   const feedback = `Passed ${plural(checks.length, "check")}.`;
   const notes = settings.metrics?.length ? [UNMEASURED] : [];
-  return { status: "scored", verdict: { ...unjudgedVerdict(1, true, feedback), notes } };
+  const scores = checks.flatMap(({ score }) => score ?? []);
+  const score = scores.length > 0 ? mean(scores) : 1;
+  return { status: "scored", verdict: { ...unjudgedVerdict(score, true, feedback), notes } };
 }

@@ -62,6 +62,8 @@ export interface Usage {
   /** The parts of the input that the provider read from its own cache, and wrote to it. */
   cacheReadTokens?: number;
   cacheWriteTokens?: number;
+  /** In US dollars, where a program says what it spent. */
+  cost?: number;
 }
 
 /** What a reply may hold beside its text. */
@@ -113,6 +115,8 @@ export interface Endpoint {
   maxConcurrency?: number;
   /** Its calls are counted, but the tokens and money that they take cannot be seen. */
   unmetered?: boolean;
+  /** An unmetered program that tells, after each call, what the call took. */
+  reportsUsage?: boolean;
   /** In place of the run's own. */
   timeoutSeconds?: number;
 }

@@ -47,6 +47,7 @@ export function summariseRow(record: JudgedRow): RowSummary {
     draws: verdict ? 1 : 0,
     flipped: false,
     ...(record.variablesHash !== undefined && { variablesHash: record.variablesHash }),
+    ...(record.labelHash !== undefined && { labelHash: record.labelHash }),
     ...targetFiguresOf(record),
     ...(verdict?.prediction && { classes: classesOf(verdict.prediction.expected, record) }),
     ...(record.repeats && { flaky: flakinessOf(record) }),

@@ -101,6 +101,8 @@ export interface Attempt extends ReplyExtras {
   cost?: number;
   /** From sending this request to its whole reply. Absent in what release 0.1.0 stored. */
   latencyMs?: number;
+  /** In place of a latency, where an unknown part of this time was a wait behind other calls. */
+  elapsedMs?: number;
   /** The day of the built-in price, where the cost rests on it. */
   priceDate?: string;
   /** Why the attempt was of no use. */

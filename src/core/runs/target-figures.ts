@@ -1,4 +1,5 @@
 // What a variant's outputs took to make, whichever run paid for them. A run's own spending is apart.
+import { totalTokens } from "../spending/cost";
 import type { Amount } from "../stats/amount";
 import { mean, sum } from "../stats/describe";
 import type { Attempt, JudgedRow } from "./run";
@@ -25,7 +26,10 @@ export function targetFiguresOf({ exchanges }: Pick<JudgedRow, "exchanges">): Ta
   if (outputs.length === 0) return {};
   const targetLatencyMs = perOutput(outputs, ({ latencyMs }) => latencyMs);
   // A program or an editor's model counts nothing against a budget, which does not make it free.
-  const targetCost = perOutput(outputs, ({ usage, cost }) => usage && cost);
+  const targetCost = perOutput(
+    outputs,
+    ({ usage, cost }) => usage && (usage.cost ?? (totalTokens(usage) > 0 ? cost : undefined)),
+  );
   return {
     ...(targetLatencyMs !== undefined && { targetLatencyMs }),
     ...(targetCost !== undefined && { targetCost }),

@@ -22,6 +22,7 @@ export function priceOf(
 
 /** Of one call, in US dollars; undefined when it is unknown. */
 export function costOf(usage: Usage | undefined, price: Price | undefined): number | undefined {
+  if (usage?.cost !== undefined) return usage.cost;
   if (price?.input === 0 && price.output === 0) return 0;
   if (!usage || !price) return undefined;
   const { inputTokens, outputTokens, cacheReadTokens = 0, cacheWriteTokens = 0 } = usage;

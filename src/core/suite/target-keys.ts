@@ -35,6 +35,9 @@ export const targetMap = z.strictObject({
     .union([text, z.number()], "must be text or a number")
     .optional()
     .describe("Lets the outputs be cached, until you change it."),
+  reportsUsage: yesOrNo
+    .optional()
+    .describe("Its answers are JSON with a usage and a cost beside the output. Default: false."),
   concurrency: wholeNumber(1, 1000).optional().describe("The most rows that it is given at once."),
 });
 

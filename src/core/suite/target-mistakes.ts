@@ -12,8 +12,8 @@ const KINDS = ["model", "command", "url"] as const;
 
 const KEYS_OF: Record<(typeof KINDS)[number], string[]> = {
   model: ["name", "baseUrl", "apiKeyEnv", "headers", "params", "maxTokens"],
-  command: ["name", "files", "version", "concurrency"],
-  url: ["name", "apiKeyEnv", "keyHeader", "files", "version", "concurrency"],
+  command: ["name", "files", "version", "concurrency", "reportsUsage"],
+  url: ["name", "apiKeyEnv", "keyHeader", "files", "version", "concurrency", "reportsUsage"],
 };
 
 export function* targetMistakes({ target = [], prompt, mode }: Suite): Generator<SuiteMistake> {

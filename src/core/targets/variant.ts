@@ -6,6 +6,8 @@ export interface ProgramSpec {
   url?: string;
   apiKeyEnv?: string;
   keyHeader?: string;
+  /** Its answers hold their own `usage` and `cost`. */
+  reportsUsage?: boolean;
   /** From the suite. */
   files?: string[];
   version?: string;

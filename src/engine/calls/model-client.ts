@@ -36,7 +36,8 @@ export class ModelClient {
     hasFallback: boolean,
   ) {
     this.keyOf = cacheKeysFor(model);
-    this.price = priceOf(model, environment.calls);
+    // Where such a program gives no cost, the cost is unknown, and not nothing.
+    this.price = model.reportsUsage ? undefined : priceOf(model, environment.calls);
     const timeoutSeconds = model.timeoutSeconds ?? environment.calls.timeoutSeconds;
     this.shared = environment.outages?.of(role, model, timeoutSeconds, hasFallback);
     this.shared?.down.listen(() => this.retire(this.shared?.fault));
@@ -104,13 +105,14 @@ export class ModelClient {
     // Each try starts the clock again, so that no queue, backoff or failed try is in the latency.
     let context: LazyContext | undefined;
     let latencyMs: number | undefined;
+    let elapsedMs: number | undefined;
     const response = await this.limited.send({
       make: (abandoned) => {
         context = new LazyContext(abandoned, query.heuristicReply);
         return this.model.complete(request, context);
       },
       estimate: this.estimate(request),
-      tookMs: () => context?.latencyMs(),
+      tookMs: () => (elapsedMs = context?.latencyMs()),
       onLatency: (ms) => (latencyMs = ms && Math.round(ms)),
       onFailure: ({ code, remedy, message, details }) => {
         note(details.reply, details.usage, { problem: message });
@@ -124,7 +126,9 @@ export class ModelClient {
     const { text, usage, ...extras } = response;
     const read = readReply(text, query);
     if ("reply" in read) {
-      note(text, usage, { ...extras, latencyMs, mended: read.mended || undefined });
+      const isUntimed = latencyMs === undefined && this.role === "target";
+      const time = isUntimed ? { elapsedMs } : { latencyMs };
+      note(text, usage, { ...extras, ...time, mended: read.mended || undefined });
       return { kind: "reply", reply: read.reply };
     }
     note(text, usage, { latencyMs, problem: read.problem });

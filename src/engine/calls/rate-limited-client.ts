@@ -150,7 +150,7 @@ export class RateLimitedClient {
     const failed = result instanceof CallError;
     const replied = !failed || result.details.reply !== undefined;
     const reported = (failed ? result.details : result).usage;
-    const used = reported && totalTokens(reported) > 0 ? reported : undefined;
+    const used = reported && (totalTokens(reported) > 0 || reported.cost) ? reported : undefined;
     // A server that gives no counts, or answers too late, may still send a bill.
     const billed = replied || (failed && result.code === "timeout");
     settle(used ?? (billed ? "uncounted" : undefined), failed ? result.message : undefined);

@@ -19,6 +19,7 @@ export interface RowContext {
   readonly checker: Checker;
   /** Absent in a dry run, as the author's code may be slow, or act, or cost money. */
   readonly code: CodeRunner | undefined;
+  readonly isDryRun: boolean;
   readonly similarity: SimilarityMeter | undefined;
   readonly cancellation: Cancellation;
   ask<Reply>(

@@ -1,12 +1,13 @@
 import type { CheckResult } from "../../core/checks/check";
 import { failedVerdict, rowFailures } from "../../core/checks/check-verdict";
 import { classOutcome } from "../../core/classify/outcome";
-import { referencesOf, type RowContent } from "../../core/datasets/row";
+import { columnsOf, readsColumns } from "../../core/checks/row-values";
+import { referencesOf, type Row, type RowContent } from "../../core/datasets/row";
 import { candidateOf, type Judging } from "../../core/judging/mode";
 import { freeOutcome } from "../../core/metrics/free-outcome";
 import type { Measured, Metrics } from "../../core/metrics/metrics";
 import { NO_JUDGE } from "../../core/models/model";
-import type { RowRecord } from "../../core/runs/run";
+import type { Exchange, RowRecord } from "../../core/runs/run";
 import type { Outcome, RowError, Verdict } from "../../core/runs/verdict";
 import type { Checked } from "./checker";
 import type { RowContext } from "./context";
@@ -27,6 +28,10 @@ export type Judged = Pick<RowRecord, "outcome" | "exchanges" | "checks" | "metri
 export interface JudgeOptions {
   /** The results to go by, in place of running the row's checks. */
   checks?: CheckResult[];
+  /** The dataset's row, for the checks that read its columns. */
+  source?: Row;
+  /** The calls that made the output, for the limits on latency and cost. */
+  made?: Exchange[];
   metrics?: false;
   /** A row that needs the judge is then `skipped`. */
   judge?: false;
@@ -56,7 +61,9 @@ export async function judgeRow(
 ): Promise<Judged> {
   const tooLarge = overLimits(row, context);
   if (tooLarge) return { outcome: { status: "error", error: tooLarge }, exchanges: [] };
-  const checked = options.checks ? { results: options.checks } : await checkRow(row, context);
+  const checked = options.checks
+    ? { results: options.checks }
+    : await checkRow(row, context, options);
   if ("error" in checked) return unlessCancelled(checked.error, context);
   const { settings } = context;
   if (settings.classify) {
@@ -186,19 +193,29 @@ function noted(outcome: Outcome, note: string): Outcome {
 }
 
 /** The mode's own checks, then the suite's, then the row's. */
-async function checkRow(row: RowContent, context: RowContext): Promise<Checked> {
-  const { settings, judging, checker } = context;
+async function checkRow(
+  row: RowContent,
+  context: RowContext,
+  { source, made }: JudgeOptions,
+): Promise<Checked> {
+  const { settings, judging, checker, code, isDryRun } = context;
   const ofMode = await modeChecks(row, context);
   if ("error" in ofMode) return ofMode;
   const results: CheckResult[] = [...(ofMode.value ?? [])];
-  const checks = [...(settings.checks ?? []), ...(row.checks ?? [])];
+  // An estimate takes it that the author's code will pass the row on to the judge.
+  const checks = [...(settings.checks ?? []), ...(row.checks ?? [])].filter(
+    ({ type }) => !isDryRun || type !== "script",
+  );
   if (checks.length === 0) return { results };
   // There is no answer to pass or to fail them.
   if (row.endedBy) return rowFailures(results).length > 0 ? { results } : { error: UNANSWERED };
   for (const { name, text } of checkedAnswers(row, judging)) {
-    const checked = await checker.run(checks, text, (test, answer) =>
-      observeCustom(test, answer, row, context),
-    );
+    const checked = await checker.run(checks, text, {
+      columns: source && readsColumns(checks) ? columnsOf(source, row) : undefined,
+      exchanges: made,
+      custom: (test, answer) => observeCustom(test, answer, row, context),
+      code,
+    });
     if ("error" in checked) return checked;
     for (const result of checked.results) results.push({ ...result, output: name });
   }

@@ -1,6 +1,7 @@
 // The work on a row that can take long. It is also bundled by itself, for the worker's thread.
 import type { CheckResult } from "../../core/checks/check";
 import { jsonFault, jsonObjectsIn, observe } from "../../core/checks/plain-tests";
+import { pick } from "../../core/checks/value-tests";
 import type { RowContent } from "../../core/datasets/row";
 import type { Judging, Sample } from "../../core/judging/mode";
 import { measureOverlap } from "../../core/metrics/overlap";
@@ -14,6 +15,7 @@ function judgingOf(settings: JudgingSettings): Judging {
 /** Each takes plain data and gives plain data. */
 export const ROW_WORK = {
   observe,
+  pick,
   jsonFault,
   jsonObjectsIn,
   measureOverlap,

@@ -21,10 +21,10 @@ const KEYS: ((row: RowPlace) => string)[] = [
 
 export function withTexts(rows: RowPlace[], whole: string): SeenRow[] {
   const lines = whole.split("\n");
-  return rows.map(({ id, hash, inputHash, variablesHash, line, endLine }, index) => {
+  return rows.map(({ id, hash, inputHash, variablesHash, labelHash, line, endLine }, index) => {
     const sharesLine = rows[index - 1]?.line === line || rows[index + 1]?.line === line;
     const text = sharesLine ? "" : lines.slice(line - 1, endLine).join("\n");
-    return { id, hash, inputHash, variablesHash, line, endLine, text };
+    return { id, hash, inputHash, variablesHash, labelHash, line, endLine, text };
   });
 }
 
@@ -48,11 +48,11 @@ export function followRows(
     return index < after.length - tail ? origins.get(row) : before.at(index - after.length);
   }
   return after.map((row, index) => {
-    const { id, hash, inputHash, variablesHash, line, endLine, text } = row;
+    const { id, hash, inputHash, variablesHash, labelHash, line, endLine, text } = row;
     const origin = originOf(row, index);
     const ids = origin ? [origin.id, ...origin.pastIds] : [];
     const pastIds = ids.filter((past) => past !== id && wasJudged(past));
-    return { id, hash, inputHash, variablesHash, line, endLine, text, pastIds };
+    return { id, hash, inputHash, variablesHash, labelHash, line, endLine, text, pastIds };
   });
 }
 

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { Readable, Writable } from "node:stream";
 import type { CodeLanguage, CodeResult } from "../../core/checks/code";
 import { messageOf } from "../../core/errors";
-import { type JsonObject, tryParseObject } from "../../core/json";
+import { asText, type JsonObject, tryParseObject } from "../../core/json";
 import { excerpt } from "../../core/text";
 import { JAVASCRIPT_HOST, PYTHON_HOST } from "./code-hosts";
 import { MOST_OUTPUT_BYTES } from "./program";
@@ -80,7 +80,7 @@ export class CodeProcess {
         resolve(reply);
       };
       // Some versions of Node's readline end a line at these.
-      const line = JSON.stringify({ ...request, token: this.token })
+      const line = asText({ ...request, token: this.token })
         .replaceAll("\u2028", "\\u2028")
         .replaceAll("\u2029", "\\u2029");
       this.requests.write(`${line}\n`);

@@ -32,7 +32,7 @@ export function commandModel(options: CommandOptions): Model {
         },
       );
       stopClock();
-      if (result.end === 0) return programReply(conceal(result.stdout));
+      if (result.end === 0) return programReply(conceal(result.stdout), options);
       throw failure(result, options);
     },
   };

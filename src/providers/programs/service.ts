@@ -41,7 +41,7 @@ export function serviceModel(options: ServiceOptions): Model {
         throw new CallError("too-long", "fail-row", `${url} ${TOO_MUCH_OUTPUT}`);
       }
       const text = conceal(response.text);
-      if (response.status >= 200 && response.status < 300) return programReply(text);
+      if (response.status >= 200 && response.status < 300) return programReply(text, options);
       throw failure({ ...response, text }, options);
     },
   };

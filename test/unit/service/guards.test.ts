@@ -89,6 +89,7 @@ describe("the service's guards", () => {
     writeFileSync(file, '{"type":"object"}');
     const marker = join(service.cwd, "marker");
     const write = `require("fs").writeFileSync(${JSON.stringify(marker)}, "")`;
+    writeFileSync(join(service.cwd, "mark.cjs"), `${write}; module.exports = () => true;`);
     const settings = [
       { baseUrl: model.baseUrl },
       { judge: "openai-compatible:unlisted" },
@@ -99,6 +100,8 @@ describe("the service's guards", () => {
       { dataset: file },
       { name: "../notes" },
       { target: { command: [process.execPath, "-e", write] } },
+      { checks: [{ script: "mark.cjs" }] },
+      { checks: [{ script: "mark.cjs" }], allowCode: true },
       { budget: { calls: 1000 } },
       { checks: [{ jsonSchema: { $ref: `${model.baseUrl}/schema` } }] },
       { checks: [{ jsonSchema: { $ref: `file://${file}` } }] },

@@ -34,7 +34,7 @@ function readChecks({ path, value }: Found): Reading<Check> {
   const items: Check[] = [];
   for (const [index, entry] of entries.entries()) {
     try {
-      if (!isBlank(entry)) items.push(readCheck(entry));
+      if (!isBlank(entry)) items.push(withoutCode(readCheck(entry)));
     } catch (error) {
       if (!(error instanceof CheckMistake)) throw error;
       const place = [`Check ${index + 1} of "${path}"`, error.path.join(".")].filter(Boolean);
@@ -44,6 +44,12 @@ function readChecks({ path, value }: Found): Reading<Check> {
     }
   }
   return { items };
+}
+
+/** A row is data, which may have come from anywhere. */
+function withoutCode(check: Check): Check {
+  if (check.type !== "script") return check;
+  throw new CheckMistake("is a script, which a row cannot run. Move it to the suite's checks");
 }
 
 /** A text has a check on each line, unless its later lines carry on the first one's value. */
