@@ -17,7 +17,7 @@ export class ProgramKeys implements Connection {
 
   constructor(
     private readonly overrides: Suite,
-    { keys = {}, allowCode }: Options,
+    { keys = {}, allowCode }: Options = {},
   ) {
     this.mayRunCode = allowCode === true;
     this.given = new Map(

@@ -44,13 +44,13 @@ describe("the library's surface", () => {
     assert.doesNotMatch(readFileSync(LIBRARY_FILE, "utf8"), /(require|import)\("vscode"\)/);
   });
 
-  it("declares no option that a suite lacks, but for its own four", () => {
+  it("declares no option that a suite lacks, but for its own five", () => {
     const options = declarations.slice(
       declarations.indexOf("export interface Options"),
       declarations.indexOf("// Results"),
     );
     const own = found(/^ {2}(\w+)\?:/gm, options).filter((key) => !(key in suiteSchema.shape));
-    assert.deepEqual([...new Set(own)], ["cache", "keys", "signal", "store"]);
+    assert.deepEqual([...new Set(own)], ["allowCode", "cache", "keys", "signal", "store"]);
   });
 
   it("prints nothing, writes nothing and lets the process end", async () => {

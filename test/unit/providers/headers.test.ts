@@ -103,10 +103,10 @@ describe("extra headers", () => {
   it("are secret in the library only where the program itself sends them", async () => {
     const judge = { model: "openai-compatible:m", baseUrl: bench.server.baseUrl, headers };
     const keys = { [bench.origin()]: KEY };
-    await assert.rejects(connect(judge, new ProgramKeys({}, keys)), /only the suite asks/);
+    await assert.rejects(connect(judge, new ProgramKeys({}, { keys })), /only the suite asks/);
     const elsewhere = { ...judge, baseUrl: "https://gateway.example/v1" };
     await assert.rejects(connect(judge, new ProgramKeys({ judge: elsewhere })), /only the suite/);
-    await checkModel(judge, new ProgramKeys({ judge }, keys));
+    await checkModel(judge, new ProgramKeys({ judge }, { keys }));
     assert.deepEqual(sentHeaders(), [[WRITTEN, `Bearer ${TOKEN}`]]);
   });
 
