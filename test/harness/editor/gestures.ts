@@ -53,15 +53,18 @@ export async function rightClickFile(page: Page, path: string, menuItem: string)
 }
 
 /**
- * False if the menu closed before the click, as it does whenever the window is laid out again:
- * a banner, such as that of Restricted Mode, can do that on a slow start.
+ * False if the menu closed before it took a click. It closes when the window is laid out again, as
+ * for the banner of Restricted Mode, and when a panel that was just clicked takes the focus late.
  */
 async function choose(item: Locator): Promise<boolean> {
   const [element] = await item.elementHandles();
   if (!element) return false;
   const seen = await element.evaluateHandle((node) => {
     const seen = { click: false };
-    node.closest("li").addEventListener("mouseup", () => (seen.click = true), true);
+    const row = node.closest("li");
+    row.addEventListener("mouseup", () => (seen.click = true), true);
+    // The item stops a click that it takes, so one that reaches the list was ignored.
+    row.parentElement.addEventListener("mouseup", () => (seen.click = false));
     return seen;
   });
   // A menu ignores clicks for a moment after it opens.
