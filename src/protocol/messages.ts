@@ -108,6 +108,7 @@ export const requestSchema = z.discriminatedUnion("method", [
     note: z.string().optional(),
     queue: queue.optional(),
   }),
+  z.object({ method: z.literal("noteLabel"), rowId, note: z.string() }),
   z.object({ method: z.literal("skipLabel"), rowId, queue }),
   z.object({ method: z.literal("removeLabel"), rowId }),
   z.object({ method: z.literal("undoLabel") }),

@@ -38,7 +38,7 @@ function Note({ rowId, label }: { rowId: string; label: ShownLabel }): VNode {
 
   function save(): void {
     const note = field.current?.value ?? saved;
-    if (note !== saved) void act({ method: "label", rowId, value: label.value, note });
+    if (note !== saved) void act({ method: "noteLabel", rowId, note });
   }
 
   return (

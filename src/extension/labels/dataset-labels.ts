@@ -1,4 +1,5 @@
 import { existsSync, unwatchFile, watchFile } from "node:fs";
+import pLimit from "p-limit";
 import type * as vscode from "vscode";
 import type { Calibration, LabelOptions, RunView } from "../../app";
 import { messageOf, UserError } from "../../core/errors";
@@ -39,6 +40,7 @@ const WAITING: RunLabels = { state: { status: "waiting" } };
 export class DatasetLabels {
   private readonly entries = new WeakMap<RunView, Entry>();
   private readonly changes = new WeakMap<RunView, Change[]>();
+  private readonly inTurn = pLimit(1);
   private era = 0;
   private watched: string | undefined;
   private disposed = false;
@@ -73,6 +75,14 @@ export class DatasetLabels {
     completeStep("label");
   }
 
+  /** Goes to the label as it is now, which the page may not show yet. */
+  note(view: RunView, id: string, note: string): Promise<void> {
+    return this.change(view, id, (labels, now) => {
+      if (!now || now.stale) throw new UserError("This row has no label to put the note on.");
+      return labels.label(id, now.value, { note });
+    });
+  }
+
   skip(view: RunView, id: string, queue: QueueName): Promise<void> {
     return this.change(view, id, (labels) => labels.skip(id, queue));
   }
@@ -82,7 +92,11 @@ export class DatasetLabels {
   }
 
   /** Takes back the run's last change, and tells which row that was. */
-  async undo(view: RunView): Promise<string | null> {
+  undo(view: RunView): Promise<string | null> {
+    return this.inTurn(() => this.takeBack(view));
+  }
+
+  private async takeBack(view: RunView): Promise<string | null> {
     const changes = this.changes.get(view);
     const last = changes?.at(-1);
     if (!last) return null;
@@ -114,16 +128,19 @@ export class DatasetLabels {
     this.onChange();
   };
 
-  private async change(
+  /** One at a time, so that quick keys take effect in the order in which they were pressed. */
+  private change(
     view: RunView,
     id: string,
-    write: (labels: Calibration) => Promise<void>,
+    write: (labels: Calibration, before: ShownLabel | undefined) => Promise<void>,
   ): Promise<void> {
-    const labels = await this.calibration(view);
-    const before = (await this.current(view)).byRow?.get(id);
-    await write(labels);
-    this.changes.set(view, [...(this.changes.get(view) ?? []), { id, before }]);
-    this.expire();
+    return this.inTurn(async () => {
+      const labels = await this.calibration(view);
+      const before = (await this.current(view)).byRow?.get(id);
+      await write(labels, before);
+      this.changes.set(view, [...(this.changes.get(view) ?? []), { id, before }]);
+      this.expire();
+    });
   }
 
   private entryFor(view: RunView): Entry {

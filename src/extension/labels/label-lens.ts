@@ -46,7 +46,7 @@ export async function askLabel({ labels }: Dataset, view: RunView, id: string): 
       async act() {
         const title = "JudgeLens: a note on the label";
         const note = await vscode.window.showInputBox({ title, value: label.note });
-        if (note !== undefined) await labels.label(view, id, label.value, { note });
+        if (note !== undefined) await labels.note(view, id, note);
       },
     });
   }

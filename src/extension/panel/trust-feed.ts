@@ -53,6 +53,9 @@ export class TrustFeed {
         await labels.label(view, rowId, value, { note, chosen: queue });
         return null;
       }
+      case "noteLabel":
+        await labels.note(view, request.rowId, request.note);
+        return null;
       case "skipLabel":
         await labels.skip(view, request.rowId, request.queue);
         return null;
