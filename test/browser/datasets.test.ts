@@ -37,10 +37,6 @@ describe("A CSV file with ambiguous fields", () => {
     await server.close();
   });
 
-  afterEach(async function () {
-    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-datasets");
-  });
-
   it("is judged as the user answers, and the answers are saved in a new suite", async () => {
     await workbench.openFile("support.csv");
     await workbench.rightClickFile("support.csv", EVALUATE);

@@ -43,10 +43,6 @@ describe("The packaged extension", () => {
 
   beforeEach(() => server.requests.splice(0));
 
-  afterEach(async function () {
-    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-evaluate");
-  });
-
   it("judges a right-clicked file with the judge that the user picks", async () => {
     await workbench.rightClickFile("support.jsonl", EVALUATE);
     await workbench.page.getByText("JudgeLens: choose a judge").waitFor();

@@ -55,10 +55,6 @@ describe("A prompt's own history", () => {
     await server.close();
   });
 
-  afterEach(async function () {
-    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-history");
-  });
-
   it("goes with a renamed prompt and a renamed dataset, and so do their files", async () => {
     await workbench.openFile("reply.prompty");
     await lensLink(workbench, "Judge on save: off", "Judge on save").click();

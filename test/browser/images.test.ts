@@ -39,10 +39,6 @@ describe("the example of a prompt with images", () => {
     });
   });
 
-  afterEach(async function () {
-    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-images");
-  });
-
   after(async () => {
     await workbench?.close();
     await server.close();

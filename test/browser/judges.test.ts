@@ -76,12 +76,6 @@ describe("Judges, keys and budgets in the editor", () => {
     await workbench.runCommand("Clear All Notifications");
   });
 
-  afterEach(async function () {
-    const { state, title } = this.currentTest!;
-    if (state === "failed")
-      await workbench.screenshot(`failed-judges-${title.replace(/\W+/g, "-")}`);
-  });
-
   after(async () => {
     await workbench?.close();
     await Promise.all([home.close(), away.close(), ollama.close()]);

@@ -62,10 +62,6 @@ describe("Labels and the Judge tab", () => {
     await server.close();
   });
 
-  afterEach(async function () {
-    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-labels");
-  });
-
   it("labels the selected row with one key, and undoes it", async () => {
     await tab("Judge").click();
     await text("Nobody has checked this judge yet.").waitFor();

@@ -69,10 +69,6 @@ describe("A workspace of two folders", () => {
     await server.close();
   });
 
-  afterEach(async function () {
-    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-multi-root");
-  });
-
   it("keeps each folder's runs and verdicts apart, and says which is shown", async () => {
     await open("bank", "support.jsonl");
     await workbench.runCommand(EVALUATE);

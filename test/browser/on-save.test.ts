@@ -65,10 +65,6 @@ describe("Judging a prompt on save", () => {
 
   beforeEach(() => server.requests.splice(0));
 
-  afterEach(async function () {
-    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-on-save");
-  });
-
   it("writes a suite for a prompt that has none, and judges it", async () => {
     await workbench.openFile("reply.prompt.md");
     await lens(workbench, "Judge on save: off").locator("a").first().click();

@@ -111,12 +111,6 @@ describe("the side panel", () => {
     ({ page, panel } = workbench);
   });
 
-  afterEach(async function () {
-    if (this.currentTest.state === "failed") {
-      await workbench.screenshot(`failed-panel-${this.currentTest.title.replace(/\W+/g, "-")}`);
-    }
-  });
-
   after(async () => {
     await workbench?.close();
     await server?.close();

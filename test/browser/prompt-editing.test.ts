@@ -46,10 +46,6 @@ describe("Editing a prompt", () => {
 
   after(() => Promise.all([workbench?.close(), server.close()]));
 
-  afterEach(async function () {
-    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-prompt-editing");
-  });
-
   async function expectColours(file: string, colours: Record<string, string>): Promise<void> {
     await workbench.openFile(file);
     const tokens = workbench.page.locator(

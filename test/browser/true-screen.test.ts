@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { explainFailure } from "../harness/explain-failures";
 import { type ModelServer, startModelServer } from "../harness/model-server";
 import { byContent, respondAs, type Step, stepsFor } from "../harness/reference-model";
 import { jsonl, scratchFolder } from "../harness/scratch";
@@ -60,8 +61,9 @@ describe("What the screen says", () => {
     server.respond = respondAs(() => refused);
   });
 
-  afterEach(async function () {
-    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-true-screen");
+  afterEach(explainFailure);
+
+  afterEach(async () => {
     await workbench.runCommand("Clear All Notifications");
     await workbench.runCommand("View: Close All Editors");
   });

@@ -42,9 +42,32 @@ export interface Workbench {
   close(): Promise<void>;
 }
 
+const openPages = new Set<Page>();
+
+/** Saves a picture of each open editor, and tells in words what it shows. */
+export async function recordScreens(name: string): Promise<string> {
+  const lines = [];
+  for (const page of openPages) {
+    const parts = {
+      Panel: page.frameLocator(PANEL_FRAME).frameLocator("#active-frame").locator("body"),
+      Lenses: page.locator(".codelens-decoration"),
+      Messages: page.locator(".notification-toast, [role=dialog], .quick-input-widget:visible"),
+      "Status bar": page.locator(".statusbar"),
+    };
+    lines.push(`Picture: ${await screenshot(page, name)}`);
+    for (const [part, place] of Object.entries(parts)) {
+      const texts = await place.allInnerTexts().catch(String);
+      lines.push(`${part}: ${JSON.stringify(texts).slice(0, 600)}`);
+    }
+  }
+  return lines.join("\n");
+}
+
 /** Opens a folder in a real editor with a fresh profile, and waits until it can be used. */
 export async function openWorkbench(options: WorkbenchOptions): Promise<Workbench> {
   const { page, close } = await openWindow(options);
+  openPages.add(page);
+  page.once("close", () => openPages.delete(page));
   try {
     await untilReady(page);
   } catch (error) {
