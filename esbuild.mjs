@@ -44,6 +44,7 @@ const shared = {
   bundle: true,
   minify: true,
   write: false,
+  metafile: true,
   // The CommonJS builds of some packages load their parts at run time, which cannot be bundled.
   mainFields: ["module", "main"],
   logLevel: "warning",
@@ -53,9 +54,9 @@ const shared = {
  * One module graph, in which each `import()` starts a chunk that is loaded when it is needed.
  * esbuild splits only ES modules, and the editor loads only CommonJS, so each chunk is converted.
  */
-async function buildForNode(entryPoints, chunkNames) {
+async function buildForNode(entryPoints, chunkNames, notices) {
   const node = { platform: "node", target: "node20" };
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     ...shared,
     ...node,
     entryPoints,
@@ -68,7 +69,7 @@ async function buildForNode(entryPoints, chunkNames) {
     external: ["vscode"],
     plugins: [narrowApi],
   });
-  return Promise.all(
+  const chunks = await Promise.all(
     outputFiles.map(async ({ path, text }) => {
       // As an import, the editor's whole API would be copied for each source file, at activation.
       const source = text.replace(/import\*as (\S+) from"vscode"/g, 'const $1=require("vscode")');
@@ -82,6 +83,24 @@ async function buildForNode(entryPoints, chunkNames) {
       return { path, contents: Buffer.from(code) };
     }),
   );
+  return [...chunks, noticesOf(metafile, notices)];
+}
+
+/** The licences of the packages in a bundle, which ask to be passed on with their code. */
+function noticesOf({ inputs }, target) {
+  const folders = Object.keys(inputs).flatMap(
+    (path) =>
+      /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path.replace(/^\(disabled\):/, ""))?.[0] ?? [],
+  );
+  const notices = [...new Set(folders)].map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    const texts = readdirSync(folder)
+      .filter((file) => /^(licen[sc]e|notice)/i.test(file))
+      .map((file) => readFileSync(`${folder}/${file}`, "utf8").trim());
+    return [`${name} ${version} (${license ?? "see below"})`, ...texts].join("\n\n");
+  });
+  const text = notices.sort().join(`\n\n${"-".repeat(80)}\n\n`);
+  return { path: resolve(target), contents: Buffer.from(`${text}\n`) };
 }
 
 /**
@@ -110,12 +129,21 @@ async function buildRowWork() {
 const parts = {
   // One library file serves both import and require, so a program never has two registries.
   npm: async () => [
-    ...(await buildForNode({ cli: "src/cli/launch.ts", library: "src/index.ts" }, "[name]-[hash]")),
+    ...(await buildForNode(
+      { cli: "src/cli/launch.ts", library: "src/index.ts" },
+      "[name]-[hash]",
+      "dist/NOTICES.txt",
+    )),
     copyOf("src/library/public.ts", "dist/library.d.cts"),
   ],
-  extension: () => buildForNode({ extension: "src/extension/main.ts" }, "extension-[name]-[hash]"),
+  extension: () =>
+    buildForNode(
+      { extension: "src/extension/main.ts" },
+      "extension-[name]-[hash]",
+      "dist/extension-NOTICES.txt",
+    ),
   panel: async () => {
-    const { outputFiles } = await build({
+    const { outputFiles, metafile } = await build({
       ...shared,
       entryPoints: { panel: "webview-ui/main.tsx", preview: "webview-ui/preview/main.tsx" },
       outdir: "dist/panel",
@@ -123,7 +151,7 @@ const parts = {
       target: "es2022",
       loader: { ".ttf": "file" },
     });
-    return outputFiles;
+    return [...outputFiles, noticesOf(metafile, "dist/panel/NOTICES.txt")];
   },
 };
 
