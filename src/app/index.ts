@@ -38,6 +38,7 @@ export {
   type Inspection,
   type KeptReading,
 } from "./datasets/inspect-dataset";
+export { unusedColumns } from "./datasets/columns";
 export { fileSource, noSuchFile, readFailure, textSource } from "./datasets/sources";
 export {
   chooseSome,

@@ -1,12 +1,15 @@
 import { basename, posix } from "node:path";
 import * as vscode from "vscode";
-import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
+import { isBinaryDataset, TEXT_EXTENSIONS } from "../core/datasets/formats/format-names";
 import type { Problem } from "../core/problem";
 import { DATASET_LANGUAGE, SUITE_EXTENSIONS } from "./file-kinds";
+import { inertInLabel } from "./inert-text";
 
-/** What may be a dataset. It matches suites too, as a pattern cannot leave them out. */
+const MESSAGE_MS = 5000;
+
+/** What may be a dataset's text. It matches suites too, as a pattern cannot leave them out. */
 export const DATASET_SELECTOR: vscode.DocumentFilter[] = [
-  ...DATASET_EXTENSIONS.map((ending) => ({ scheme: "file", pattern: `**/*${inAnyCase(ending)}` })),
+  ...TEXT_EXTENSIONS.map((ending) => ({ scheme: "file", pattern: `**/*${inAnyCase(ending)}` })),
   { scheme: "file", language: DATASET_LANGUAGE },
   { scheme: "untitled" },
 ];
@@ -48,8 +51,9 @@ export function folderOf(uri: vscode.Uri): string | undefined {
   return folder === "." ? undefined : folder;
 }
 
-/** Undefined for a file that is closed, or too big for the editor to share with extensions. */
+/** Undefined for a file that is closed, too big for the editor to share with extensions, or not text. */
 export function openDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  if (isBinaryDataset(uri.path)) return undefined;
   return vscode.workspace.textDocuments.find((document) => isSameUri(document.uri, uri));
 }
 
@@ -63,6 +67,12 @@ export async function revealLine(
   line: number | undefined,
   preserveFocus: boolean,
 ): Promise<void> {
+  if (isBinaryDataset(uri.path)) {
+    // A click on any row of the panel comes here, so a notification would be too much.
+    const place = line === undefined ? "" : `Row ${line} of `;
+    const message = `${place}${nameOf(uri)} cannot be shown here, as the file is not text.`;
+    return void vscode.window.setStatusBarMessage(inertInLabel(message), MESSAGE_MS);
+  }
   const group = vscode.window.tabGroups.all.find(({ tabs }) =>
     tabs.some(({ input }) => input instanceof vscode.TabInputText && isSameUri(input.uri, uri)),
   );

@@ -39,16 +39,18 @@ export {
   suitePathFor,
   teamOf,
   textSource,
+  unusedColumns,
   writeCi,
 } from "../app";
 export { AmbiguousFields } from "../core/datasets/ambiguous-fields";
+export { isLikely, UnknownColumns } from "../core/datasets/unknown-columns";
 export { NothingToCheck } from "../core/gate/decide";
 export { MODES, statementsIn } from "../core/modes/modes";
 export { suiteHints } from "../core/suite/hints";
 export { parseWholeSuite } from "../core/suite/parse-suite";
 export { resolveJudges } from "../core/suite/resolve-judges";
 export { suiteJsonSchema } from "../core/suite/schema";
-export { withField, withJudge } from "../core/suite/set-field";
+export { withField, withJudge, withKey } from "../core/suite/set-field";
 export { promptSuiteTemplate, suiteTemplate } from "../core/suite/template";
 
 export { checkSpending } from "./judging/check-spending";

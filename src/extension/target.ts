@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
+import { DATASET_EXTENSIONS, isBinaryDataset } from "../core/datasets/formats/format-names";
 import { UserError } from "../core/errors";
 import type { LineSpan } from "./datasets/line-spans";
 import {
@@ -85,11 +85,11 @@ async function pickFile(): Promise<vscode.Uri> {
 
 /** The dataset or suite in the active tab. `shown` is the dataset of the panel's run. */
 export function targetInView(shown: vscode.Uri | undefined): vscode.Uri | undefined {
-  // A file that is too big for the editor has a tab, but no text editor.
+  // A file that is too big for the editor, or is not text, has a tab, but no text editor.
   const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
   const input = tab?.input;
-  const active =
-    input instanceof vscode.TabInputText ? input.uri : vscode.window.activeTextEditor?.document.uri;
+  const isFile = input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom;
+  const active = isFile ? input.uri : vscode.window.activeTextEditor?.document.uri;
   if (active && isOurs(active)) return active;
   const isPage = input instanceof vscode.TabInputWebview || (tab && isEditorsOwnPage(tab));
   return isPage ? shown : undefined;
@@ -97,7 +97,7 @@ export function targetInView(shown: vscode.Uri | undefined): vscode.Uri | undefi
 
 /** Opens a dataset that is out of sight, as its verdicts are about to appear on its lines. */
 export async function bringIntoView(uri: vscode.Uri): Promise<void> {
-  if (uri.scheme !== "file" || editorsOf(uri).length > 0) return;
+  if (uri.scheme !== "file" || isBinaryDataset(uri.path) || editorsOf(uri).length > 0) return;
   // The run says what to do about a file that cannot be read.
   const size = await vscode.workspace.fs.stat(uri).then(
     ({ size }) => size,

@@ -122,6 +122,8 @@ export interface Options {
   fallback?: readonly (string | ModelSpec)[];
   embeddings?: string | ModelSpec;
   mode?: Mode;
+  /** The sheet that holds the rows, where a workbook has several. */
+  sheet?: string;
   fields?: { readonly [Field in keyof StandardItem]?: string };
   criteria?: readonly (string | Criterion)[];
   scale?: Scale;

@@ -26,6 +26,7 @@ export { describeMapping } from "../core/runs/run-wording";
 export { referencesOf } from "../core/datasets/row";
 export { toolParts } from "../core/view-models/requests";
 export { describeTargetFigures, targetModel } from "../core/view-models/target";
+export { isBinaryDataset } from "../core/datasets/formats/format-names";
 export { wordsOf } from "../core/text";
 export { messageOf } from "../core/errors";
 export { formatMetric, type Metrics, titledMetrics } from "../core/metrics/metrics";

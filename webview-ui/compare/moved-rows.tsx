@@ -9,6 +9,7 @@ import { plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Disclosure } from "../components/disclosure";
 import { Notice } from "../components/notice";
+import { RowPlace } from "../components/row-place";
 import { Section } from "../components/section";
 import { TextPair } from "../detail/text-pair";
 import { TextSection } from "../detail/text-section";
@@ -34,7 +35,7 @@ function RowChange({ row, baseId, unit }: { row: MovedRow; baseId: string; unit:
           {formatMove(row, unit)}
           {row.now && `, now ${row.now}`}
         </span>
-        <Button onClick={() => act({ method: "reveal", rowId })}>Line {row.line}</Button>
+        <RowPlace id={rowId} line={row.line} />
         <Button onClick={() => changeState({ tab: "results", rowId })}>Detail</Button>
         <Button
           title="Open the two outputs in the diff editor"

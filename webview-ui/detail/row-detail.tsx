@@ -12,6 +12,7 @@ import { Button } from "../components/button";
 import { Disclosure } from "../components/disclosure";
 import { Meter } from "../components/meter";
 import { Placeholder } from "../components/placeholder";
+import { RowPlace } from "../components/row-place";
 import { Section } from "../components/section";
 import { RowLabel } from "../labels/row-label";
 import { usePanel } from "../panel-context";
@@ -91,12 +92,7 @@ function DetailHeader({ row, label }: { row: ListedRow; label?: string }): VNode
       <h2>
         <RowBadge {...badge} meaning={undefined} /> {badge.meaning}
       </h2>
-      <Button
-        title={`Go to row ${row.id}`}
-        onClick={() => act({ method: "reveal", rowId: row.id })}
-      >
-        Line {row.line}
-      </Button>
+      <RowPlace id={row.id} line={row.line} />
       <span class="muted ellipsis">{label !== undefined && `label: ${label}`}</span>
       <Button
         look="secondary"

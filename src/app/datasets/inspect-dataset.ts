@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Notify } from "../../core/datasets/formats/record";
 import type { Ambiguity, Mapping } from "../../core/datasets/mapping";
 import { RowChecker } from "../../core/datasets/problems";
@@ -10,6 +11,11 @@ import {
   type SurveyedRow,
 } from "../../core/datasets/survey";
 import { surveyNotices, unmatchedPath } from "../../core/datasets/survey-notices";
+import {
+  type MainField,
+  unknownColumnsAdvice,
+  unknownFields,
+} from "../../core/datasets/unknown-columns";
 import type { ReadImage } from "../../core/images/hold-image";
 import { canonicalJson } from "../../core/json";
 import type { ModeName, SuiteHints } from "../../core/modes/modes";
@@ -17,6 +23,7 @@ import type { Problem } from "../../core/problem";
 import type { SuiteLayers } from "../../core/suite/resolve";
 import { inTimeSlices } from "../../engine/time-slices";
 import { readerBeside } from "../images/image-reader";
+import { suitePathFor } from "../plan/suite-files";
 import { sizeChecker } from "./row-sizes";
 
 export interface Inspection {
@@ -29,6 +36,8 @@ export interface Inspection {
   fingerprint: string;
   /** The question that most rows leave open. */
   ambiguity?: Ambiguity;
+  /** What there is nothing to judge without, and a column of another name may hold. */
+  unknown: MainField[];
   hasOutputs: boolean;
   /** Its rows then change with those files, so its reading is not kept. */
   namesImageFiles: boolean;
@@ -69,14 +78,19 @@ export async function inspectDataset(
   const { mode, rows, mapping, ambiguous, hasOutputs } = survey;
   const fingerprint = datasetFingerprint(rows);
   const manner = mannerOf(source, suite);
+  const hasTarget = layers?.suite?.target !== undefined;
+  const unknown = hasTarget ? [] : unknownFields(survey);
+  // Rows that have their questions are often meant for a prompt.
+  const advice = unknown.includes("input") ? [columnsAdvice(source, survey)] : [];
   return {
     mode: mode.name,
     rows,
     problems,
     mapping,
-    notices: [...notices, ...surveyNotices(survey)],
+    notices: [...notices, ...advice, ...surveyNotices(survey)],
     fingerprint,
     ambiguity: ambiguous?.ambiguity,
+    unknown,
     hasOutputs,
     namesImageFiles: named.size > 0,
     ...(entries &&
@@ -84,6 +98,15 @@ export async function inspectDataset(
         kept: { manner, entries, survey, notices: [...notices], fingerprint },
       }),
   };
+}
+
+export function columnsAdvice(
+  { name, path }: DatasetSource,
+  survey: Survey,
+  suitePath?: string,
+): string {
+  const suite = suitePath ?? (path && suitePathFor(path));
+  return unknownColumnsAdvice(survey, name, suite ? basename(suite) : "the suite");
 }
 
 async function gather(reading: AsyncIterable<DatasetEntry>): Promise<DatasetEntry[]> {
@@ -106,6 +129,6 @@ export interface KeptReading {
   fingerprint: string;
 }
 
-export function mannerOf({ name, fields = {} }: DatasetSource, suite: SuiteHints): string {
-  return canonicalJson([name, fields, suite]);
+export function mannerOf({ name, fields = {}, sheet }: DatasetSource, suite: SuiteHints): string {
+  return canonicalJson([name, fields, suite, sheet]);
 }

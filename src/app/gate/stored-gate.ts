@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { fieldPathsOf } from "../../core/datasets/mapping";
+import { withSourceKeys } from "../../core/datasets/mapping";
 import type { DatasetSource } from "../../core/datasets/row";
 import { datasetFingerprint } from "../../core/datasets/survey";
 import { UserError } from "../../core/errors";
@@ -49,7 +49,7 @@ async function storedGate(view: RunView, request: StoredGateRequest): Promise<Ga
   if (rejudged > 0) {
     throw new UserError("A gate goes by first verdicts, and this run has re-judges. Run the gate.");
   }
-  const datasetRows = await listRows({ ...source, fields: fieldPathsOf(suite) });
+  const datasetRows = await listRows(withSourceKeys(source, suite));
   if (datasetFingerprint(datasetRows) !== header.datasetFingerprint) {
     throw new UserError(`${source.name} has changed since this run. Run the gate again.`);
   }

@@ -1,5 +1,6 @@
 // The gate's last stage: a pairwise run of production's outputs, as A, against the gate's own.
 import { dirname, resolve } from "node:path";
+import { withSourceKeys } from "../../core/datasets/mapping";
 import { familyOf, type Matchable, matchRows } from "../../core/datasets/match-rows";
 import type { DatasetSource, RowContent } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
@@ -151,7 +152,7 @@ export async function connectChampion(
   if (outputs !== undefined) {
     const path = resolve(dirname(place.suitePath ?? "."), outputs);
     return {
-      rows: await readOutputs({ ...fileSource(path), fields: gate.run.source.fields }, gate),
+      rows: await readOutputs(withSourceKeys(fileSource(path), gate.run.source), gate),
     };
   }
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, extname, isAbsolute, relative, resolve, sep } from "node:path";
-import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
+import { DATASET_EXTENSIONS, isBinaryDataset } from "../../core/datasets/formats/format-names";
 import type { SuitePaths } from "../../core/suite/suite-paths";
 import { labelsPathFor } from "../../store/labels-file";
 import { listedVariants, variantBaselinePath, variantKey } from "../gate/baseline-files";
@@ -105,8 +105,10 @@ function bringNeighbours(
   }
   const isDataset = (path: string): boolean =>
     DATASET_EXTENSIONS.some((ending) => ending === extname(path).toLowerCase());
-  // Another dataset of the old name has as good a claim to them.
-  if (!both.every(isDataset) || datasetsAt(from).length > 0) return;
+  // Another dataset of the old name has as good a claim to them, unless this one is its export.
+  const hasClaim = (other: string): boolean =>
+    isBinaryDataset(renamed.from) || !isBinaryDataset(other);
+  if (!both.every(isDataset) || datasetsAt(from).some(hasClaim)) return;
 
   bring(labelsPathFor(renamed.from), labelsPathFor(renamed.to));
   for (const ending of [".judge.yaml", ".judge.yml"]) {
@@ -132,9 +134,7 @@ function pathFrom(suite: Move, given: string, renamed: Move[]): string {
 
 /** A suite that names no dataset has the one of its own name, until their names part. */
 function datasetToName(suite: Move, renamed: Move[]): string | undefined {
-  const [dataset, ...others] = DATASET_EXTENSIONS.map((ending) =>
-    after(renamed, stemOf(suite.from) + ending),
-  ).filter((path) => existsSync(path));
+  const [dataset, ...others] = datasetsAt(stemOf(suite.from), (path) => after(renamed, path));
   if (dataset === undefined || others.length > 0) return undefined;
   return stemOf(dataset) === stemOf(suite.to) ? undefined : routeTo(dataset, suite.to);
 }

@@ -3,6 +3,7 @@ import type { DatasetSource } from "../../core/datasets/row";
 import type { Subset } from "../../core/datasets/subset";
 import type { Survey, SurveyedRow } from "../../core/datasets/survey";
 import { unmatchedPath } from "../../core/datasets/survey-notices";
+import { UnknownColumns, unknownFields } from "../../core/datasets/unknown-columns";
 import { UserError } from "../../core/errors";
 import { comparesAnswers } from "../../core/judging/mode";
 import { EXAMPLE_MODEL } from "../../core/models/example-models";
@@ -10,19 +11,21 @@ import { NO_JUDGE } from "../../core/models/model";
 import { MODES } from "../../core/modes/modes";
 import type { JudgingSettings } from "../../core/suite/settings";
 import { quoteAll } from "../../core/text";
-import { inspectDataset } from "../datasets/inspect-dataset";
+import { columnsAdvice, inspectDataset } from "../datasets/inspect-dataset";
 
 const MOST_NAMES_SHOWN = 12;
 
 /** Throws a `UserError` for a dataset that there is no point in running. */
-export async function requireJudgeable(source: DatasetSource, survey: Survey): Promise<void> {
+export async function requireJudgeable(
+  source: DatasetSource,
+  survey: Survey,
+  suitePath?: string,
+): Promise<void> {
   const { name } = source;
   const { ambiguous, rows, mapping } = survey;
   if (ambiguous?.ambiguity) {
-    throw new AmbiguousFields(
-      `${name}:${ambiguous.line}: ${ambiguous.message}`,
-      ambiguous.ambiguity,
-    );
+    const place = ambiguous.ambiguity.field === "sheet" ? name : `${name}:${ambiguous.line}`;
+    throw new AmbiguousFields(`${place}: ${ambiguous.message}`, ambiguous.ambiguity);
   }
   const slip = unmatchedPath(survey, source.fields);
   if (slip) throw new UserError(`${name}: ${slip}`);
@@ -31,6 +34,10 @@ export async function requireJudgeable(source: DatasetSource, survey: Survey): P
     throw new UserError(`${name} has no rows. Each needs an input and an output.`);
   }
   if (!survey.hasOutputs && rows.some(({ unreadable }) => !unreadable)) {
+    const unknown = unknownFields(survey);
+    if (unknown.length > 0) {
+      throw new UnknownColumns(columnsAdvice(source, survey, suitePath), unknown);
+    }
     const others = mapping.unused.slice(0, MOST_NAMES_SHOWN);
     const hint =
       others.length === 0

@@ -1,7 +1,7 @@
 import type { RunCode } from "../../core/checks/code";
 import { withCustomVersions } from "../../core/custom/versions";
 import { labelReader, type LabelReader } from "../../core/datasets/labels";
-import { fieldPathsOf, type Mapping } from "../../core/datasets/mapping";
+import { type Mapping, withSourceKeys } from "../../core/datasets/mapping";
 import type { DatasetEntry, DatasetSource, RowPlace } from "../../core/datasets/row";
 import { chooseRows, type Subset } from "../../core/datasets/subset";
 import { datasetFingerprint, surveyDataset } from "../../core/datasets/survey";
@@ -76,6 +76,8 @@ export interface RunPlan {
   code?: RunCode;
   /** Equal for plans that judge alike. */
   fingerprint: string;
+  /** The dataset's own answers, which the target's replace and which could be the references. */
+  goldColumn?: string;
   notices: string[];
 }
 
@@ -94,7 +96,7 @@ export async function planRuns(request: PlanRequest, place: SuitePlace): Promise
 /** Settles what will be judged, and how. It calls nothing and writes nothing. */
 export async function planRun(request: PlanRequest): Promise<RunPlan> {
   const { suite, overrides, select, subset, subject } = request;
-  const source = { ...request.source, fields: fieldPathsOf(mergedSuite(request)) };
+  const source = withSourceKeys(request.source, mergedSuite(request));
   const { classify } = mergedSuite(request);
   if (classify) requireBlind(subject?.template, classify);
   const renderCheck =
@@ -104,7 +106,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     renderCheck,
   );
   const notices = new Set(reading.notices);
-  await requireJudgeable(source, survey);
+  await requireJudgeable(source, survey, request.suitePath);
   const classes = classify && knownClasses(survey, classify, source.name);
 
   const { shard, ...whole } = subset ?? {};
@@ -145,6 +147,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     datasetFingerprint: fingerprint,
     subject: renderCheck?.variant,
     requestsFingerprint: renderCheck?.fingerprint,
+    goldColumn: renderCheck?.goldColumn,
     imageFiles: renderCheck?.imageFiles,
     code,
     fingerprint: fingerprintOf(settings),

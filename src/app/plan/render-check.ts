@@ -3,7 +3,8 @@ import type { DatasetEntry, Row, RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { type HeldImage, imagesIn, SOURCE } from "../../core/images/image";
-import type { ModeName } from "../../core/modes/modes";
+import { asText } from "../../core/json";
+import { DEFAULT_MODE, type ModeName } from "../../core/modes/modes";
 import { missing } from "../../core/prompts/rendering";
 import { readingOf, type RenderFault, type Variable } from "../../core/prompts/template";
 import { plural } from "../../core/runs/wording";
@@ -50,11 +51,12 @@ export class RenderCheck {
   /** How many rows have their input follow the prompt. */
   private followed = 0;
   private usesRows = false;
-  private replacesOutputs = false;
+  /** The fields that hold the outputs that are replaced. A transcript's is no such field. */
+  private readonly replaced = new Set<string | undefined>();
 
   constructor(
     private readonly subject: LoadedVariant,
-    mode: ModeName | undefined,
+    private readonly mode: ModeName | undefined,
     judging: Judging = {},
   ) {
     const { template, target } = subject;
@@ -77,6 +79,11 @@ export class RenderCheck {
     return digest(this.requests.toSorted().join());
   }
 
+  /** The one field whose answers go unused, in rows that have no reference. */
+  get goldColumn(): string | undefined {
+    return this.replaced.size === 1 ? [...this.replaced][0] : undefined;
+  }
+
   get notices(): string[] {
     const { prompt, notices: ofPrompt = [] } = this.subject;
     const notices = [...ofPrompt, ...this.ofTools];
@@ -90,12 +97,14 @@ export class RenderCheck {
       );
     }
     notices.push(...(this.unsent?.warnings(name, !usesRows) ?? []));
-    if (!this.replacesOutputs) return notices;
-    return [
-      ...notices,
-      "The target's outputs are judged, not the dataset's. " +
-        "To use those as references, add fields: { reference: NAME } to the suite.",
-    ];
+    if (this.replaced.size === 0) return notices;
+    const { goldColumn } = this;
+    const column = goldColumn && JSON.stringify(goldColumn);
+    const ofMode = this.mode === DEFAULT_MODE.name ? " Set mode: reference too." : "";
+    const cure = column
+      ? `If ${column} holds the right answers, add fields: { reference: ${column} } to the suite.`
+      : "To use those as references, add fields: { reference: NAME } to the suite.";
+    return [...notices, `The target's outputs are judged, not the dataset's. ${cure}${ofMode}`];
   }
 
   /** Passes the rows on as the judge will see them. */
@@ -120,7 +129,10 @@ export class RenderCheck {
       const notice = tools && toolsNotice(entry, tools);
       if (notice) this.ofTools.add(notice);
       const { output, reference } = entry.content;
-      this.replacesOutputs ||= output !== undefined && reference === undefined;
+      if (output && reference === undefined) {
+        const { output: path = "" } = entry.mapping.fields;
+        this.replaced.add(asText(entry.fields[path]) === output ? path : undefined);
+      }
       const mapping = tools ? { ...entry.mapping, unused: tools.unused } : entry.mapping;
       const content = this.generation.awaiting(entry, sent);
       this.noteImages(entry, [...imagesIn(sent?.messages), ...imagesIn(content.input)]);

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
-import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
+import { DATASET_EXTENSIONS, isBinaryDataset } from "../../core/datasets/formats/format-names";
 import { decodeText } from "../../core/decode-text";
 import { codeOf, UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
@@ -55,9 +55,14 @@ export async function readSuite(path: string, readText: ReadText = readIfThere):
   return suite;
 }
 
-/** The datasets whose path, without its ending, is `stem`. */
-export function datasetsAt(stem: string): string[] {
-  return DATASET_EXTENSIONS.map((extension) => stem + extension).filter(existsSync);
+/**
+ * The datasets whose path, without its ending, is `stem`. A workbook or a Parquet file counts only
+ * where no text does, since it often lies beside its own export. `placeOf` follows a renamed file.
+ */
+export function datasetsAt(stem: string, placeOf = (path: string): string => path): string[] {
+  const found = DATASET_EXTENSIONS.map((ending) => placeOf(stem + ending)).filter(existsSync);
+  const texts = found.filter((path) => !isBinaryDataset(path));
+  return texts.length > 0 ? texts : found;
 }
 
 function datasetBeside(suitePath: string): string {

@@ -34,6 +34,22 @@ export function fieldPathsOf({
   return classify ? { ...fields, reference: classify.column, gold: classify.column } : fields;
 }
 
+/** What a suite says about where its dataset keeps the rows and their fields. */
+export interface SourceKeys {
+  /** They win over every known name and shape. */
+  fields?: FieldPaths;
+  /** Of a workbook. */
+  sheet?: string;
+}
+
+/** The dataset, to be read as its suite says. */
+export function withSourceKeys<Source>(
+  source: Source,
+  suite: (SourceKeys & { classify?: { column: string } }) | undefined,
+): Source & SourceKeys {
+  return { ...source, fields: fieldPathsOf(suite), sheet: suite?.sheet };
+}
+
 /** How a row's fields were understood. */
 export interface Mapping {
   /** The known layout that the row has, such as "ShareGPT". */
@@ -45,8 +61,8 @@ export interface Mapping {
   gold?: string;
 }
 
-/** Several of a row's fields could be one standard field. */
+/** Several of a row's fields could be one standard field, or several sheets the dataset. */
 export interface Ambiguity {
-  field: FieldName;
+  field: FieldName | "sheet";
   candidates: string[];
 }

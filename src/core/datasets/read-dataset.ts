@@ -63,7 +63,10 @@ function toEntry(record: RawRecord, { identities, map, notify, readImage }: Read
     return { kind: "broken", id, hash: digest(text), line, endLine, column, message };
   }
 
-  if (!("fields" in record)) return broken(record.text, record.message, record.column);
+  if (!("fields" in record)) {
+    const { text, message, column, ambiguity } = record;
+    return { ...broken(text, message, column), ...(ambiguity && { ambiguity }) };
+  }
   try {
     const fields = record.cells ? decodeCells(record.fields, map) : record.fields;
     const written = mapFields(fields, map);

@@ -1,8 +1,16 @@
 import { messageOf } from "../errors";
-import { badImage, holdImage, type ReadImage } from "../images/hold-image";
+import {
+  badImage,
+  holdImage,
+  isInline,
+  looksLikeImage,
+  type ReadImage,
+} from "../images/hold-image";
 import { imagesIn, piecesOf } from "../images/image";
 import type { MappedFields } from "./fields";
-import type { ChatMessage, RowContent } from "./row";
+import type { ChatMessage, Row, RowContent } from "./row";
+
+const LONGEST_ADDRESS = 2000;
 
 /** Turns the images of a row's input into references. One that cannot be sent is the row's fault. */
 export function withImagesHeld(mapped: MappedFields, read?: ReadImage): MappedFields {
@@ -19,6 +27,19 @@ export function withImagesHeld(mapped: MappedFields, read?: ReadImage): MappedFi
     fault = `This row ${badImage(messageOf(error))}`;
   }
   return { ...mapped, content: { ...content, input: withPartsNamed(content.input) }, fault };
+}
+
+/** Without an input, the other fields stand in for it, so none is unused. */
+export function unusedImageFields({ content, fields, mapping }: Row): string[] {
+  if (content.input === undefined) return [];
+  const isImage = (value: unknown): boolean =>
+    typeof value === "string" &&
+    (value.length <= LONGEST_ADDRESS || isInline(value)) &&
+    looksLikeImage(value);
+  return mapping.unused.filter((name) => {
+    const value = fields[name];
+    return isImage(Array.isArray(value) ? value[0] : value);
+  });
 }
 
 /**

@@ -2,7 +2,7 @@ import type { Check } from "../checks/check";
 import type { ReadImage } from "../images/hold-image";
 import { type HeldImage, imagesIn, withImagesNamed } from "../images/image";
 import type { JsonObject } from "../json";
-import type { Ambiguity, FieldPaths, Mapping } from "./mapping";
+import type { Ambiguity, Mapping, SourceKeys } from "./mapping";
 
 /** One step of an agent: a call to a tool, or something that it said on the way. */
 export interface Step {
@@ -114,13 +114,11 @@ export interface BrokenRow extends RowPlace {
 export type DatasetEntry = Row | BrokenRow;
 
 /** A dataset that can be read any number of times: a file, or the text of an editor. */
-export interface DatasetSource {
+export interface DatasetSource extends SourceKeys {
   /** The file's name, whose extension tells the format. */
   name: string;
   /** Absent for text that has no file. */
   path?: string;
-  /** A suite's `fields`, which win over every known name and shape. */
-  fields?: FieldPaths;
   /** The folder that its images must stay inside. Default: its repository, else its own folder. */
   root?: string;
   /** Without it, no row can name a file. */

@@ -1,7 +1,9 @@
 import { judgesSteps } from "../judging/mode";
 import { plural } from "../runs/wording";
+import { quoteAll } from "../text";
 import type { FieldName, FieldPaths } from "./mapping";
 import type { Survey } from "./survey";
+import { unknownFields } from "./unknown-columns";
 
 /** What can only be seen in the whole dataset, and may mean that it was misread. */
 export function surveyNotices(survey: Survey, hasTarget = false): string[] {
@@ -11,9 +13,15 @@ export function surveyNotices(survey: Survey, hasTarget = false): string[] {
   const notices: string[] = [];
   const isUnmapped = Object.keys(mapping.fields).length === 0 && mapping.shape === undefined;
   // A prompt or a program takes fields under any name.
-  if (readable > 0 && isUnmapped && !hasTarget) {
+  if (readable > 0 && isUnmapped && !hasTarget && unknownFields(survey).length === 0) {
     notices.push(
       "No field has a known name. Check that a table has a header, or map the fields in the suite.",
+    );
+  }
+  if (survey.unseenImages.size > 0) {
+    notices.push(
+      `The judge does not see the images in ${quoteAll([...survey.unseenImages])}. ` +
+        "If the question is about them, make them parts of the input's messages.",
     );
   }
   if (hasOutputs && emptyOutputs === readable) {

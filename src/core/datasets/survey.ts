@@ -12,6 +12,7 @@ import {
 import { splitThinking } from "../thinking";
 import type { FieldName, Mapping } from "./mapping";
 import { type BrokenRow, type DatasetEntry, expectsCalls, holdsAnswer, type RowPlace } from "./row";
+import { unusedImageFields } from "./row-images";
 
 export interface SurveyedRow extends RowPlace {
   tags?: string[];
@@ -44,6 +45,8 @@ export interface Survey {
   classes: ClassNames;
   classProblem: { line: number; problem: string } | undefined;
   mapping: Mapping;
+  /** The unused fields that hold an image, beside an input. */
+  unseenImages: Set<string>;
   /** The first ambiguous row, if most are. */
   ambiguous: BrokenRow | undefined;
 }
@@ -71,6 +74,7 @@ export async function surveyDataset(
   const labels = new Set<string>();
   const classes = new ClassNames();
   let classProblem: Survey["classProblem"];
+  const unseenImages = new Set<string>();
   const mappings = new MappingTally();
   const found = { hasOutputs: false, hasInputs: false, emptyOutputs: 0, withRubric: 0 };
   const counts = { withThinking: 0, expectingCalls: 0 };
@@ -98,6 +102,7 @@ export async function surveyDataset(
     });
     readable++;
     mappings.add(entry.mapping);
+    for (const name of unusedImageFields(entry)) unseenImages.add(name);
     found.hasOutputs ||= holdsAnswer(content);
     if (content.output === "") found.emptyOutputs++;
     if (splitThinking(content.output ?? "").thinking !== undefined) counts.withThinking++;
@@ -127,6 +132,7 @@ export async function surveyDataset(
     classes,
     classProblem,
     mapping: mappings.total(),
+    unseenImages,
     ambiguous: ambiguous.count > rows.length / 2 ? ambiguous.first : undefined,
   };
 }

@@ -67,11 +67,15 @@ export function requireSmall(size: number, name: string): void {
   throw new UserError(`${name} is larger than ${MOST_MEGABYTES} MB. Scale the image down.`);
 }
 
+export function imageTypeOf(bytes: Uint8Array): string | undefined {
+  const start = Buffer.from(bytes.subarray(0, 12)).toString("hex");
+  return SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
+}
+
 /** The type comes from the bytes, whatever the name says. */
 export function referenceTo(bytes: Uint8Array, name: string): string {
   requireSmall(bytes.length, name);
-  const start = Buffer.from(bytes.subarray(0, 12)).toString("hex");
-  const [type] = SIGNATURES.find(([, signature]) => signature.test(start)) ?? [];
+  const type = imageTypeOf(bytes);
   if (type) return `image:${hash("sha256", bytes, "hex").slice(0, 32)}.${type}`;
   throw new UserError(`${name} is not a PNG, JPEG, GIF or WebP image. Convert it to one of these.`);
 }

@@ -77,6 +77,7 @@ export const suiteSchema = z.strictObject(
     experiment: text
       .optional()
       .describe("The name that groups this suite's runs in the history. Default: NAME."),
+    sheet: text.optional().describe("The sheet that holds the rows, where a workbook has several."),
     fields: z
       .strictObject(fieldPaths, "must be a map, such as { output: reply.text }")
       .optional()

@@ -11,6 +11,10 @@ export function withField(suiteText: string, field: FieldName, path: string): st
   });
 }
 
+export function withKey(suiteText: string, key: "dataset" | "sheet", value: string): string {
+  return edited(suiteText, (document) => document.set(key, value));
+}
+
 /** A suite's text with this judge. The address goes with it, as the suite's own serves others too. */
 export function withJudge(suiteText: string, judge: ModelSpec): string {
   const { model, ...rest } = judge;

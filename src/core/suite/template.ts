@@ -1,4 +1,6 @@
 import { stringify } from "yaml";
+import type { Mapping } from "../datasets/mapping";
+import { fieldsLine, type MainField } from "../datasets/unknown-columns";
 import { EXAMPLE_MODEL } from "../models/example-models";
 import type { ModelSpec } from "../models/model";
 import { type ModeName, MODES } from "../modes/modes";
@@ -9,11 +11,21 @@ interface TemplateValues {
   /** The dataset's file name. */
   dataset: string;
   mode: ModeName;
+  /** How its columns are read. */
+  mapping?: Mapping;
+  /** What a column of another name may hold. */
+  unknown?: MainField[];
   judge?: ModelSpec;
 }
 
 /** A suite that judges as the dataset would be judged without one, with hints for going on. */
-export function suiteTemplate({ dataset, mode, judge }: TemplateValues): string {
+export function suiteTemplate({
+  dataset,
+  mode,
+  judge,
+  mapping,
+  unknown = [],
+}: TemplateValues): string {
   const head = {
     version: SUITE_VERSION,
     dataset,
@@ -22,7 +34,7 @@ export function suiteTemplate({ dataset, mode, judge }: TemplateValues): string 
     baseUrl: judge?.baseUrl,
   };
   const presets = Object.keys(PRESET_CRITERIA);
-  return `${stringify(head)}${judge ? "" : `# judge: ${EXAMPLE_MODEL}\n`}
+  return `${stringify(head)}${judge ? "" : `# judge: ${EXAMPLE_MODEL}\n`}${mapping ? columnNotes(mapping, unknown) : ""}
 # Presets: ${presets.slice(0, 5).join(", ")},
 # ${presets.slice(5).join(", ")}. Any other name is a criterion of your own.
 ${stringify({ criteria: MODES[mode].criteria.defaults })}  # - name: empathy
@@ -32,6 +44,25 @@ ${stringify({ criteria: MODES[mode].criteria.defaults })}  # - name: empathy
 # instructions: What the judge should know about your task.
 # samples: 3
 `;
+}
+
+function columnNotes({ fields, unused }: Mapping, unknown: MainField[]): string {
+  const used = Object.entries(fields).map(
+    ([field, path]) => `${JSON.stringify(path)} is the ${field}`,
+  );
+  const columns = [
+    ...used,
+    ...unused.map((name) => `${JSON.stringify(name)} has no standard meaning`),
+  ];
+  if (columns.length === 0) return "";
+  const lines = ["The dataset's columns:", ...columns.map((column) => `  ${column}`)];
+  if (unknown.length > 0) {
+    lines.push(
+      "Unless a target is to make the answers, say where they are:",
+      fieldsLine(unknown, unused),
+    );
+  }
+  return `\n${lines.map((line) => `# ${line}\n`).join("")}`;
 }
 
 interface PromptSuiteValues {

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import * as vscode from "vscode";
 import { PromptRows } from "../../app";
-import { fieldPathsOf, type FieldMap } from "../../core/datasets/mapping";
+import { type SourceKeys, withSourceKeys } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
 import { isOwnPrompt } from "../../core/prompts/prompt-format";
 import type { Suite } from "../../core/suite/schema";
@@ -10,9 +10,8 @@ import { isSameUri, openDocument, watchFiles } from "../documents";
 import type { PromptSuites } from "../prompts/prompt-suites";
 
 /** A dataset that fills a prompt, with its suite's names for the fields. */
-export interface DatasetUse {
+export interface DatasetUse extends SourceKeys {
   uri: vscode.Uri;
-  fields?: FieldMap;
   suite?: Suite;
   suiteUri?: vscode.Uri;
 }
@@ -36,12 +35,9 @@ export class PromptDatasets implements vscode.Disposable {
   async of(prompt: vscode.TextDocument): Promise<DatasetUse[]> {
     const suites = await this.suites.using(prompt.uri);
     if (suites.length === 0 && holdsItsRows(prompt)) return [{ uri: prompt.uri }];
-    const uses = suites.map(({ dataset, suite, suiteUri }) => ({
-      uri: dataset,
-      fields: fieldPathsOf(suite),
-      suite,
-      suiteUri,
-    }));
+    const uses = suites.map(({ dataset, suite, suiteUri }) =>
+      withSourceKeys({ uri: dataset, suite, suiteUri }, suite),
+    );
     return [...new Map(uses.map((use) => [keyOf(use), use])).values()];
   }
 
@@ -94,7 +90,7 @@ export class PromptDatasets implements vscode.Disposable {
 }
 
 async function readRows(
-  { uri, fields }: DatasetUse,
+  { uri, ...keys }: DatasetUse,
   signal: AbortSignal,
 ): Promise<PromptRows | UserError> {
   if (versionOf(uri) === "") {
@@ -103,7 +99,7 @@ async function readRows(
   }
   try {
     const { source } = await snapshotOf(uri);
-    return await PromptRows.read({ ...source, fields }, signal);
+    return await PromptRows.read(withSourceKeys(source, keys), signal);
   } catch (error) {
     if (error instanceof UserError) return error;
     throw error;
@@ -114,8 +110,8 @@ function holdsItsRows(prompt: vscode.TextDocument): boolean {
   return isOwnPrompt(prompt.uri.path, prompt.getText());
 }
 
-function keyOf({ uri, fields }: DatasetUse): string {
-  return JSON.stringify([uri.toString(), fields]);
+function keyOf({ uri, fields, sheet }: DatasetUse): string {
+  return JSON.stringify([uri.toString(), fields, sheet]);
 }
 
 /** Empty for a file that is neither open nor on disk. */

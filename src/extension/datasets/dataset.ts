@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { RunView, SuiteNow, Workspace } from "../../app";
+import { isBinaryDataset } from "../../core/datasets/formats/format-names";
 import type { FieldMap } from "../../core/datasets/mapping";
 import type { Suite } from "../../core/suite/schema";
 import type { ShownGate } from "../../protocol/gate";
@@ -105,9 +106,14 @@ export class Dataset extends DatasetState {
     if (this.index.refusal) throw this.index.refusal;
   }
 
-  /** Brings an open dataset's marks up to date, in the background. */
+  /** It is never open in the editor, so its file is followed instead. */
+  get isBinary(): boolean {
+    return isBinaryDataset(this.uri.path);
+  }
+
+  /** Brings an open or binary dataset's rows and marks up to date, in the background. */
   refresh(): void {
-    if (openDocument(this.uri)) void this.ready();
+    if (this.isBinary || openDocument(this.uri)) void this.ready();
   }
 
   /** Notes the suite that the user evaluated it with, so that later re-judges use that one too. */

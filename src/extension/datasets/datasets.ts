@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { isBinaryDataset } from "../../core/datasets/formats/format-names";
 import { DATASET_SELECTOR, isSameUri, matches, SUITE_SELECTOR, watchFiles } from "../documents";
 import { isCompanionName, isSuiteName } from "../file-kinds";
 import { logFailure } from "../messages";
@@ -82,7 +83,10 @@ export class Datasets implements vscode.Disposable {
         touched(document.uri);
       }),
       // A prompt may include any file.
-      watchFiles("**", touched),
+      watchFiles("**", (uri) => {
+        touched(uri);
+        if (isBinaryDataset(uri.path)) this.edited({ uri });
+      }),
       watchFiles("**/*.{png,jpg,jpeg,gif,webp,PNG,JPG,JPEG}", () => {
         for (const one of this.all.filter(({ index }) => index.namesImageFiles)) {
           one.index.invalidate();
@@ -93,6 +97,12 @@ export class Datasets implements vscode.Disposable {
       vscode.window.onDidChangeActiveTextEditor(() =>
         reloadPromptsOf(({ uri }) => !vscode.workspace.getWorkspaceFolder(uri)),
       ),
+      vscode.window.onDidChangeWindowState(({ focused }) => {
+        for (const one of this.all) {
+          if (focused && one.isBinary && !vscode.workspace.getWorkspaceFolder(one.uri))
+            this.edited(one);
+        }
+      }),
       vscode.workspace.onDidSaveTextDocument((document) => {
         touched(document.uri);
         if (this.known.get(document.uri.toString())?.index.refusal) this.edited(document);
@@ -122,7 +132,8 @@ export class Datasets implements vscode.Disposable {
 
   /** Undefined for a document that cannot be a dataset. An untitled one counts once it is evaluated. */
   of(document: vscode.TextDocument): Dataset | undefined {
-    if (isSuiteName(document.uri.path) || isCompanionName(document.uri.path)) return undefined;
+    const { path } = document.uri;
+    if (isSuiteName(path) || isCompanionName(path) || isBinaryDataset(path)) return undefined;
     const isDatasetFile = !document.isUntitled && matches(DATASET_SELECTOR, document);
     return isDatasetFile ? this.get(document.uri) : this.known.get(document.uri.toString());
   }
@@ -160,8 +171,8 @@ export class Datasets implements vscode.Disposable {
     return dataset;
   }
 
-  private edited(document: vscode.TextDocument): void {
-    const dataset = this.known.get(document.uri.toString());
+  private edited({ uri }: { uri: vscode.Uri }): void {
+    const dataset = this.known.get(uri.toString());
     dataset?.index.invalidate();
     dataset?.refresh();
   }

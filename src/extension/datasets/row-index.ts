@@ -3,6 +3,7 @@ import type { KeptReading, RunView } from "../../app";
 import type { Ambiguity, FieldMap, Mapping } from "../../core/datasets/mapping";
 import { readsAlike } from "../../core/datasets/match-rows";
 import type { DatasetSource } from "../../core/datasets/row";
+import type { MainField } from "../../core/datasets/unknown-columns";
 import { UserError } from "../../core/errors";
 import type { Problem } from "../../core/problem";
 import type { RowSummary } from "../../core/runs/view";
@@ -54,6 +55,8 @@ export class RowIndex {
   problems: Problem[] = [];
   /** The question that keeps most rows from being read. */
   ambiguity: Ambiguity | undefined;
+  /** The fields that only a column of an unknown name can hold. */
+  unknown: MainField[] = [];
   /** Why the text cannot be read at all. */
   refusal: UnreadableText | undefined;
   namesImageFiles = false;
@@ -183,7 +186,7 @@ export class RowIndex {
     const { inspectDataset, suiteHints } = await loadEngine();
     const { source, text = "", readsText } = await this.owner.snapshot();
     const keep = readsText === true && text.length <= MOST_CHARACTERS_KEPT;
-    const mapped = { ...source, fields: reading.fields };
+    const mapped = { ...source, fields: reading.fields, sheet: reading.suite?.sheet };
     this.kept = undefined;
     const found = await inspectDataset(mapped, suiteHints(reading), { keep, layers: reading });
     this.kept = found.kept && { text, reading: found.kept };
@@ -196,6 +199,7 @@ export class RowIndex {
     this.namesImageFiles = found.namesImageFiles;
     this.problems = found.problems;
     this.ambiguity = found.ambiguity;
+    this.unknown = found.unknown;
     this.refusal = undefined;
     this.byId = new Map();
     for (const row of this.rows) {

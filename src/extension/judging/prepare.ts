@@ -58,32 +58,31 @@ export async function prepareTask<Prepared>(
   // Taken before any question is asked, as the selected lines are lines of this text.
   const snapshot = await snapshotOf(dataset.uri);
   const source = { ...snapshot.source, kept: dataset.index.keptFor(snapshot) };
-  const { suite, suiteUri } = await dataset.link.locate();
-  const defaultJudge = await defaultJudgeFor(suite, keys);
+  const located = await dataset.link.locate();
+  const defaultJudge = await defaultJudgeFor(located.suite, keys);
   const engine = await loadEngine();
   const { editorConnection } = await loadConnection();
   const request = {
     source,
-    suite,
     defaultJudge,
     select,
     user: engine.checkSpending(spendingSettings()),
-    place: { suitePath: suiteUri?.fsPath, root: rootOf(suiteUri ?? dataset.uri), readText },
     connection: {
       ...editorConnection((need) => keys.get(need)),
       allowCode: (code: RunCode) => keys.code.require(code),
     },
     workspace: await dataset.storeFor(beside),
   };
-  return planAsking(dataset, (answers, onRead) => {
+  return planAsking(dataset, located, ({ suite, suiteUri }, answers, onRead) => {
+    const place = { suitePath: suiteUri?.fsPath, root: rootOf(suiteUri ?? dataset.uri), readText };
     const overrides = { fields: { ...answers, ...suite?.fields } };
     async function review(plans: Plans): Promise<void> {
-      onRead();
+      onRead(plans);
       // The judge may only just have been chosen.
       await dataset.lookForSuite();
       await onPlan?.(plans);
     }
-    return make({ ...request, overrides, onPlan: review }, engine);
+    return make({ ...request, suite, place, overrides, onPlan: review }, engine);
   });
 }
 

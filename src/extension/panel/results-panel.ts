@@ -155,14 +155,17 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
 
   private async follow(shown: ShownRun): Promise<void> {
     const { RunFeed } = await import("./page-server");
-    this.services.datasets.get(shown.dataset).history.focusOn(shown.view);
+    const dataset = this.services.datasets.get(shown.dataset);
+    dataset.history.focusOn(shown.view);
+    // Without lenses, nothing else has its rows read.
+    if (dataset.isBinary) dataset.refresh();
     if (this.feed?.shown.view === shown.view && isSameUri(this.feed.shown.dataset, shown.dataset)) {
       return this.feed.hurry();
     }
     this.feed?.dispose();
     this.feed = new RunFeed(shown, this.services, this, () => this.publish());
     // With no text editor in view, the status bar speaks of the run that is shown here.
-    this.services.datasets.get(shown.dataset).changed();
+    dataset.changed();
     this.pending = undefined;
     this.publish();
   }

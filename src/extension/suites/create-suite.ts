@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import * as vscode from "vscode";
 import type { Inspection } from "../../app";
-import type { FieldMap, FieldName } from "../../core/datasets/mapping";
+import type { FieldName, SourceKeys } from "../../core/datasets/mapping";
 import { codeOf, messageOf, UserError } from "../../core/errors";
 import type { ModelSpec } from "../../core/models/model";
 import type { Dataset } from "../datasets/dataset";
@@ -10,7 +10,13 @@ import { isOneOff, nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
 import { showInfo } from "../messages";
 import { rememberedJudge } from "../settings";
-import { askField } from "./ask-field";
+import { askWhich } from "./ask-field";
+
+interface Written {
+  suite: vscode.Uri;
+  /** False where a file had that name already. */
+  isNew: boolean;
+}
 
 /** Writes a suite beside the dataset and opens it. One that exists is opened as it is. */
 export async function createSuite(dataset: Dataset): Promise<void> {
@@ -20,30 +26,35 @@ export async function createSuite(dataset: Dataset): Promise<void> {
 }
 
 /** Writes a suite that holds the answers about the dataset's fields, unless its name is taken. */
-async function writeSuite(
-  dataset: Dataset,
-  judge?: ModelSpec,
-): Promise<{ suite: vscode.Uri; isNew: boolean }> {
+async function writeSuite(dataset: Dataset, judge?: ModelSpec): Promise<Written> {
   const { uri, link } = dataset;
   if (isOneOff(uri)) throw new UserError("A suite belongs to a dataset. Open one first.");
   if (uri.scheme !== "file") {
     throw new UserError("Save the dataset first: its suite is a file that stands beside it.");
   }
   await dataset.loaded;
-  const { inspectDataset, suitePathFor, suiteTemplate } = await loadEngine();
+  const { inspectDataset, suiteTemplate } = await loadEngine();
   const { source } = await snapshotOf(uri);
-  const inspect = (): Promise<Inspection> => inspectDataset({ ...source, fields: link.fields });
+  let sheet: string | undefined;
+  const inspect = (): Promise<Inspection> =>
+    inspectDataset({ ...source, fields: link.fields, sheet });
   let found = await inspect();
   // The mode is not known while a field is in doubt.
   while (found.ambiguity && !link.exists) {
-    await askField(dataset, found.ambiguity);
+    const { field } = found.ambiguity;
+    const answer = await askWhich(dataset, found.ambiguity);
+    if (field === "sheet") sheet = answer;
+    else dataset.answerWith({ ...link.answers, [field]: answer });
     found = await inspect();
   }
-  const { mode } = found;
-  const template = suiteTemplate({ dataset: nameOf(uri), mode, judge });
-  const suite = vscode.Uri.file(suitePathFor(uri.fsPath));
-  const text = await withFields(template, link.answers);
+  const { mode, mapping, unknown } = found;
+  const template = suiteTemplate({ dataset: nameOf(uri), mode, judge, mapping, unknown });
+  return writeBeside(dataset, await withKeys(template, { sheet, fields: link.answers }));
+}
 
+async function writeBeside(dataset: Dataset, text: string): Promise<Written> {
+  const { suitePathFor } = await loadEngine();
+  const suite = vscode.Uri.file(suitePathFor(dataset.uri.fsPath));
   try {
     await writeFile(suite.fsPath, text, { flag: "wx" });
   } catch (error) {
@@ -56,11 +67,34 @@ async function writeSuite(
 
 /** Like `writeSuite`, for a dataset that is known to have none. */
 export async function writeOwnSuite(dataset: Dataset, judge?: ModelSpec): Promise<vscode.Uri> {
-  const { suite, isNew } = await writeSuite(dataset, judge);
+  return requireNew(dataset, await writeSuite(dataset, judge));
+}
+
+function requireNew({ uri }: Dataset, { suite, isNew }: Written): vscode.Uri {
   if (isNew) return suite;
   throw new UserError(
-    `${nameOf(suite)} is the suite of another dataset. Give ${nameOf(dataset.uri)} a name of its own.`,
+    `${nameOf(suite)} is the suite of another dataset. Give ${nameOf(uri)} a name of its own.`,
   );
+}
+
+/**
+ * Puts these keys, and the answers given so far, in the dataset's suite. A new suite holds nothing
+ * else, so that the mode still follows from the fields.
+ */
+export async function keepInSuite(
+  dataset: Dataset,
+  { sheet, fields }: SourceKeys,
+): Promise<{ suite: vscode.Uri; saved: boolean }> {
+  const { suite, suiteUri } = await dataset.link.locate();
+  const keys = { sheet, fields: { ...dataset.link.answers, ...suite?.fields, ...fields } };
+  if (suiteUri) {
+    const { saved } = await rewriteSuite(suiteUri, (text) => withKeys(text, keys));
+    await handOverAnswers(dataset);
+    return { suite: suiteUri, saved };
+  }
+  const { withKey } = await loadEngine();
+  const text = await withKeys(withKey("", "dataset", nameOf(dataset.uri)), keys);
+  return { suite: requireNew(dataset, await writeBeside(dataset, text)), saved: true };
 }
 
 /** Edits the suite in a way that Undo takes back, and saves it unless it had unsaved edits. */
@@ -78,14 +112,15 @@ export async function rewriteSuite(
   return { saved: !hadEdits };
 }
 
-export async function withFields(suiteText: string, fields: FieldMap): Promise<string> {
-  const { withField } = await loadEngine();
+async function withKeys(suiteText: string, { sheet, fields = {} }: SourceKeys): Promise<string> {
+  const { withField, withKey } = await loadEngine();
+  const start = sheet === undefined ? suiteText : withKey(suiteText, "sheet", sheet);
   const entries = Object.entries(fields) as [FieldName, string][];
-  return entries.reduce((text, [field, path]) => withField(text, field, path), suiteText);
+  return entries.reduce((text, [field, path]) => withField(text, field, path), start);
 }
 
 /** Once the suite holds the answers, it alone speaks: taking one out brings the question back. */
-export async function handOverAnswers(dataset: Dataset): Promise<void> {
+async function handOverAnswers(dataset: Dataset): Promise<void> {
   await dataset.lookForSuite();
   dataset.answerWith({});
 }

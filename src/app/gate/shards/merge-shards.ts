@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { fieldPathsOf } from "../../../core/datasets/mapping";
+import { withSourceKeys } from "../../../core/datasets/mapping";
 import type { DatasetSource, RowPlace } from "../../../core/datasets/row";
 import { chooseRows } from "../../../core/datasets/subset";
 import { datasetFingerprint, surveyDataset } from "../../../core/datasets/survey";
@@ -51,7 +51,7 @@ export async function prepareMerge(request: MergeRequest): Promise<Merge> {
   await mergeCaches(workspace.store, stores);
   mergeImages(workspace.store, stores);
 
-  const source = { ...request.source, fields: fieldPathsOf(suite) };
+  const source = withSourceKeys(request.source, suite);
   const survey = await surveyDataset(entriesOf(source), suiteHints({ suite }));
   const dataset = workspace.datasetName(source);
   const fingerprint = datasetFingerprint(survey.rows);

@@ -68,7 +68,7 @@ function count(problems: Problem[], wanted: Problem["severity"]): number {
 function whyUnusable({ path }: FileSource, inspection: Inspection): string | undefined {
   const { rows, problems, ambiguity } = inspection;
   if (rows.length === 0) return `${path} has no rows.`;
-  if (ambiguity) {
+  if (ambiguity && ambiguity.field !== "sheet") {
     const { field, candidates } = ambiguity;
     const names = candidates.map((name) => `"${name}"`).join(" or ");
     return `In ${path}, the ${field} could be ${names}. Say which in the suite: fields: { ${field}: NAME }`;
@@ -120,7 +120,7 @@ async function printText(source: FileSource, shown: Inspection, subset?: Subset)
   const readable = rows.filter(({ unreadable }) => !unreadable).length;
   print(styled("bold", `${plain(source.name)} · ${mode} · ${plural(rows.length, "row")}`));
   [...describeReading(mapping, subset), ...notices].map(plain).forEach(print);
-  if (readable > 0 && !hasOutputs) print(NO_OUTPUTS);
+  if (readable > 0 && !hasOutputs && !shown.unknown.includes("input")) print(NO_OUTPUTS);
 
   let listed = 0;
   for await (const { line, id, content } of readableRows(source, shown)) {

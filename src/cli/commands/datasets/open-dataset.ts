@@ -1,5 +1,5 @@
 import { fileSource, type FileSource, locate } from "../../../app";
-import { fieldPathsOf } from "../../../core/datasets/mapping";
+import { withSourceKeys } from "../../../core/datasets/mapping";
 import type { SuiteHints } from "../../../core/modes/modes";
 import { suiteHints } from "../../../core/suite/hints";
 import type { SuiteLayers } from "../../../core/suite/resolve";
@@ -10,7 +10,7 @@ export async function openDataset(
 ): Promise<{ source: FileSource; hints: SuiteHints; layers: SuiteLayers }> {
   const { datasetPath: path, suite } = await locate(file);
   return {
-    source: { ...fileSource(path), path, fields: fieldPathsOf(suite) },
+    source: withSourceKeys({ ...fileSource(path), path }, suite),
     hints: suiteHints({ suite }),
     layers: { suite },
   };

@@ -10,11 +10,19 @@ const LONE_SURROGATE = /\p{Surrogate}/u;
 // Not Node's own decoder, which in some releases reads this as Latin-1.
 const WINDOWS_1252 = new TextDecoder("windows-1252");
 
-const EXPORT_IT = "Export its rows as CSV or JSONL.";
+const EXPORT_IT = "Export its rows as CSV or JSONL";
+/** Holds an `.xls`, or an `.xlsx` with a password. */
+const OFFICE_CONTAINER = "d0cf11e0";
 const SIGNATURES: [hex: string, refusal: string][] = [
-  ["504b0304", `This is an Excel workbook or a ZIP archive, not text. ${EXPORT_IT}`],
-  ["d0cf11e0", `This is an Excel workbook, not text. ${EXPORT_IT}`],
-  ["5041523115", `This is a Parquet file, not text. ${EXPORT_IT}`],
+  [
+    "504b0304",
+    `This is an Excel workbook or a ZIP archive, not text. ${EXPORT_IT}, or save it as .xlsx.`,
+  ],
+  [
+    OFFICE_CONTAINER,
+    `This is an old .xls workbook, or one with a password. ${EXPORT_IT}, or save it as .xlsx with no password.`,
+  ],
+  ["5041523115", "This is a Parquet file, not text. End its name in .parquet."],
   ["1f8b", "This file is compressed with gzip. Unpack it first."],
   ["fffe0000", "This file is in UTF-32. Save it as UTF-8."],
   ["0000feff", "This file is in UTF-32. Save it as UTF-8."],
@@ -34,6 +42,10 @@ export async function headOf(chunks: Chunks): Promise<Buffer> {
 export function refusalOf(head: Buffer): string | undefined {
   const start = head.toString("hex", 0, 8);
   return SIGNATURES.find(([hex]) => start.startsWith(hex))?.[1];
+}
+
+export function isOfficeContainer(head: Buffer): boolean {
+  return head.toString("hex", 0, 4) === OFFICE_CONTAINER;
 }
 
 export function evidentEncoding(head: Buffer): Encoding | undefined {

@@ -23,7 +23,7 @@ export async function* readWith(reader: LineReader, lines: Lines): AsyncGenerato
   yield* inBatches(reader.end());
 }
 
-function* inBatches(records: Iterable<RawRecord>): Generator<RawRecord[]> {
+export function* inBatches(records: Iterable<RawRecord>): Generator<RawRecord[]> {
   let batch: RawRecord[] = [];
   for (const record of records) {
     if (batch.push(record) < BATCH_RECORDS) continue;

@@ -1,5 +1,6 @@
 import type { DatasetSource } from "../row";
 import { type Encoding, evidentEncoding, headOf, refusalOf } from "./encoding";
+import { isBinaryDataset } from "./format-names";
 import { MAX_DOCUMENT_SIZE, MAX_ROW_SIZE } from "./limits";
 import { type LineReader, readWith } from "./line-reader";
 import { isBlank, type Line, type Lines, readLines } from "./lines";
@@ -23,6 +24,10 @@ export async function* readRecords(
   source: DatasetSource,
   notify: Notify,
 ): AsyncGenerator<RawRecord[]> {
+  if (isBinaryDataset(source.name)) {
+    yield* (await import("./binary")).readBinary(source, notify);
+    return;
+  }
   const head = await headOf(source.open());
   const refusal = refusalOf(head);
   if (refusal) {

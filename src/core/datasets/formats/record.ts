@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../json";
+import type { Ambiguity } from "../mapping";
 
 /** Lines count from 1. */
 export interface LineRange {
@@ -16,10 +17,8 @@ export interface GoodRecord extends LineRange {
 }
 
 /** A record that cannot be read, or a whole file that cannot. */
-export interface BadRecord extends LineRange {
+export interface BadRecord extends LineRange, Fault {
   text: string;
-  column: number;
-  message: string;
 }
 
 export type RawRecord = GoodRecord | BadRecord;
@@ -32,6 +31,8 @@ export interface Fault {
   line: number;
   column: number;
   message: string;
+  /** The question whose answer would make it readable. */
+  ambiguity?: Ambiguity;
 }
 
 /** Stops a parser at its first fault. It never leaves the readers. */

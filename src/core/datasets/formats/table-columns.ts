@@ -12,7 +12,8 @@ export class Columns {
 
   constructor(
     private readonly header: string[],
-    private readonly delimiter: string,
+    /** A sheet has none. */
+    private readonly delimiter: string | undefined,
     private readonly notify: Notify,
   ) {
     const given = header.slice(0, header.findLastIndex(isFilled) + 1).map((name) => name.trim());
@@ -96,7 +97,7 @@ export class Columns {
   }
 
   private splitPlainly(text: string): string[] {
-    return text.split(this.delimiter, this.header.length + 1);
+    return text.split(this.delimiter ?? "\t", this.header.length + 1);
   }
 
   private describeMisfit(cells: string[], endLine?: number): string {
@@ -105,9 +106,10 @@ export class Columns {
     const isShort = cells.length < length;
     const count = isShort ? cells.length : cells.findLastIndex(isFilled) + 1;
     const delimiter = this.delimiter === "\t" ? "a tab" : `"${this.delimiter}"`;
-    const cure = isShort
-      ? "Add the missing cells, even if they are empty."
-      : `Put quotes around a cell that holds ${delimiter}, or name the extra column.`;
+    const ifLong = this.delimiter
+      ? `Put quotes around a cell that holds ${delimiter}, or name the extra column.`
+      : "Name the extra column.";
+    const cure = isShort ? "Add the missing cells, even if they are empty." : ifLong;
     return `${subject} has ${count} ${count === 1 ? "cell" : "cells"}, but the header has ${length}. ${cure}`;
   }
 

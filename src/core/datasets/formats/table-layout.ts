@@ -8,6 +8,9 @@ export interface Layout {
   titleLine?: number;
 }
 
+/** How many lines tell the layout. */
+export const SAMPLE_LINES = 200;
+
 const DELIMITERS = [",", ";", "\t"];
 const MAX_TITLE_ROWS = 10;
 /** Not the full list of field names: only enough to tell a header from a title. */
@@ -50,7 +53,12 @@ function tryDelimiter(sample: Line[], delimiter: string): Layout & { fit: number
   };
 }
 
-function headerIndex(rows: TableRow[]): number {
+export function titleNotice(headerLine: number): string {
+  return `The header is on line ${headerLine}. The text above it is passed over as a title.`;
+}
+
+/** Which of a table's first rows is its header. */
+export function headerIndex(rows: TableRow[]): number {
   const top = rows.slice(0, MAX_TITLE_ROWS + 1);
   const [first] = top;
   if (!first || (usualNames(first) > 0 && first.cells.length > 1 && filled(first) > 1)) return 0;

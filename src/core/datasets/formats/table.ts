@@ -3,10 +3,8 @@ import type { LineReader } from "./line-reader";
 import { isBlank, type Line, textOf } from "./lines";
 import { badRecord, type Notify, type RawRecord } from "./record";
 import { Columns } from "./table-columns";
-import { findLayout } from "./table-layout";
+import { findLayout, SAMPLE_LINES, titleNotice } from "./table-layout";
 import { isEmptyRow, RowSplitter, type TableRow } from "./table-rows";
-
-const SAMPLE_LINES = 200;
 
 /** Reads CSV and TSV. It holds back the first lines, which tell the layout. */
 export class TableReader implements LineReader {
@@ -39,11 +37,7 @@ export class TableReader implements LineReader {
 
   private *start(): Generator<RawRecord> {
     const { dialect, headerLine, titleLine } = findLayout(this.sample, this.delimiter);
-    if (titleLine !== undefined) {
-      this.notify(
-        `The header is on line ${headerLine}. The text above it is passed over as a title.`,
-      );
-    }
+    if (titleLine !== undefined) this.notify(titleNotice(headerLine));
     this.delimiter = dialect.delimiter;
     this.splitter = new RowSplitter(dialect);
     for (const line of this.sample.splice(0)) if (line.number >= headerLine) yield* this.read(line);
