@@ -10,7 +10,12 @@ import type { Row, RowContent } from "./row";
 import { ambiguous, lacking, type Unmapped, unusedAnswer } from "./shapes/reading/advice";
 import { readChoiceNumber, splitCounting } from "./shapes/reading/choice-number";
 import { addChoices, findChoices } from "./shapes/reading/choices";
-import { contentProblem, setContent, takeCallsFromOutput } from "./shapes/reading/content";
+import {
+  contentProblem,
+  setContent,
+  takeCallsFromInput,
+  takeCallsFromOutput,
+} from "./shapes/reading/content";
 import { setExpectation } from "./shapes/reading/expectations";
 import { bareParts } from "./shapes/reading/media";
 import {
@@ -27,7 +32,7 @@ import { follow, isBlank, rootOf } from "./shapes/reading/values";
 import { type Claims, type Found, RowView, type Shape } from "./shapes/shape";
 import { shapesFor } from "./shapes/shapes";
 
-export interface MappedFields extends Pick<Row, "tools" | "turns" | "doubt"> {
+export interface MappedFields extends Pick<Row, "tools" | "turns" | "doubt" | "variables"> {
   id: string | undefined;
   content: RowContent;
   /** The input before its choices were added to it. */
@@ -64,6 +69,7 @@ export function mapFields(
   const row = new RowView(fields, map);
   const mapped = followMap(fields, row);
   const { shape, claims } = readShapes(fields, row);
+  if (row.problem) return { problem: row.problem };
   const { candidates, others } = readNames(fields, row, gold !== undefined);
 
   const content: RowContent = {};
@@ -99,12 +105,16 @@ export function mapFields(
     paths[field] = found.path;
     written[field] = found.value;
   }
+  const listsSteps = Boolean(content.steps?.length) && paths.steps !== paths.output;
   if (takeCallsFromOutput(content, written.output)) paths.steps ??= paths.output;
+  if (!listsSteps && takeCallsFromInput(content, written.input)) paths.steps = paths.input;
 
   const { input } = content;
   addListedImages(content, row, paths);
   const preamble = addPreamble(content, row);
-  const isWrapped = preamble.length === 0 && (content.input !== input || bareParts(written.input));
+  const isSpelled = typeof written.input === "string" && typeof input !== "string";
+  const isWrapped =
+    preamble.length === 0 && (content.input !== input || isSpelled || bareParts(written.input));
   const asked = isWrapped ? asText(written.input) : undefined;
   const bareInput = content.input;
   const listed = findChoices(row);
@@ -122,12 +132,13 @@ export function mapFields(
   const mapping: Mapping = { fields: paths, unused };
   if (shape) mapping.shape = shape.name;
   if (gold !== undefined) mapping.gold = map.reference;
-  const fault = checkMedia({ fields, others }, content, paths, row.warnings);
+  const fault = checkMedia({ fields, others, written }, content, paths, row.warnings);
   const notices = [
     map.input === undefined ? shape?.notice : undefined,
     map.reference === undefined ? unusedAnswer(mapping) : undefined,
     numbered?.notice,
     ...unrelated,
+    ...row.notices,
     ...row.warnings,
   ].filter((notice) => notice !== undefined);
   const tools = isBlank(written.tools) ? undefined : written.tools;
@@ -144,6 +155,7 @@ export function mapFields(
     warnings: row.warnings,
     tools,
     turns,
+    variables: row.variables,
     fault,
     asked,
   };

@@ -47,7 +47,7 @@ export function contentHash({ content, bareInput, bareReference, others }: Mappe
 
 /** Covers what a row asks, and what its answers are held to. */
 export function inputHashOf({ content, others, tools }: MappedFields): string {
-  const { output, output_a, output_b, outputs, steps, ...rest } = content;
+  const { output, output_a, output_b, outputs, steps, stepsInInput, ...rest } = content;
   const { model, model_a, model_b, label, tags, ...asked } = rest;
   // A prompt can read any field. Beside a stored answer, the others are notes such as its latency.
   const readsOthers = !hasNotes(content);

@@ -98,6 +98,7 @@ function toEntry(record: RawRecord, { identities, map, notify, readImage }: Read
     if (mapped.fault) row.fault = mapped.fault;
     if (mapped.doubt) row.doubt = mapped.doubt;
     if (readImage) row.readImage = readImage;
+    if (mapped.variables) row.variables = mapped.variables;
     if (mapped.turns) row.turns = mapped.turns;
     if (mapped.bareInput) row.bareInput = mapped.bareInput;
     return mapped.warnings.length > 0 ? { ...row, warnings: mapped.warnings } : row;

@@ -48,6 +48,8 @@ export interface RowContent {
   /** By the name of each answer. */
   outputs?: Record<string, string>;
   steps?: Step[];
+  /** The first steps were read from the input's messages after the user's last turn. */
+  stepsInInput?: true;
   /** Why a target's steps end in calls, and not in an answer. No dataset gives it. */
   endedBy?: "no-result" | "step-limit";
   /** What a target thought before it answered. It is shown, and never judged. */
@@ -87,6 +89,8 @@ export interface Row extends RowPlace {
   /** The row as its author wrote it. Read back by itself, it gives the same content. */
   fields: JsonObject;
   mapping: Mapping;
+  /** A prompt's variables that stand deeper in the row, as those in a trace's `inputs` do. */
+  variables?: JsonObject;
   /** Its tools as they are written, with their schemas. */
   tools?: unknown;
   /** Where its input holds calls, each message as it is written. */

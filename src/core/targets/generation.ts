@@ -162,7 +162,8 @@ function renderForProgram(template: Template, row: Row): Rendered {
 
 /** The row as the judge will see it, but for its output. What was said of old outputs goes. */
 export function awaitingOutput(row: Row, request?: ModelRequest): RowContent {
-  const { output_a, output_b, outputs, steps, label, model_a, model_b, ...kept } = row.content;
+  const { output_a, output_b, outputs, steps, stepsInInput, label, model_a, model_b, ...kept } =
+    row.content;
   return { ...kept, input: inputWithImages(row, request, variablesAsText), output: "" };
 }
 

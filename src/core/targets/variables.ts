@@ -12,12 +12,13 @@ function shownParts({ content, fields, mapping: { gold } }: Row): Pick<Row, "con
 
 /** Every field, under its own name and under its standard one. */
 export function fieldsOf(row: Row): JsonObject {
-  const { bareInput, readImage } = row;
+  const { bareInput, variables, readImage } = row;
   const { content, fields } = shownParts(row);
   return {
     ...ungrouped(content),
     ...(bareInput && { input: bareInput }),
     ...fields,
+    ...variables,
     [ROW_IMAGES]: readImage,
   };
 }

@@ -35,10 +35,16 @@ export class RowView {
   readonly taken = new Set<string>();
   /** What the row asks for that will not be done. */
   readonly warnings: string[] = [];
+  /** How the row was read, where its author may expect otherwise. */
+  readonly notices: string[] = [];
+  /** Why the row cannot be judged, as when it records a call that failed. */
+  problem?: string;
+  /** See `Row`. */
+  variables?: JsonObject;
   private readonly keys = new Map<string, string>();
 
   constructor(
-    private readonly fields: JsonObject,
+    readonly fields: JsonObject,
     readonly map: FieldMap,
   ) {
     for (const key of Object.keys(fields)) this.keys.set(matchedName(key), key);

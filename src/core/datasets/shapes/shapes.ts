@@ -5,6 +5,7 @@ import { azure } from "./azure";
 import { chat, shareGpt } from "./chat";
 import { chosenRejected } from "./chosen-rejected";
 import { deepEval } from "./deepeval";
+import { inputsAndOutputs, LOG_SHAPES } from "./logs/log-shapes";
 import { mtBench } from "./mt-bench";
 import { openAiEvals } from "./openai-evals";
 import { promptfoo } from "./promptfoo";
@@ -15,6 +16,7 @@ import { truthfulQa } from "./truthfulqa";
 
 /** A row may fit several. The first names it, and the first to claim a field has it. */
 const SHAPES: Shape[] = [
+  ...LOG_SHAPES,
   adk,
   promptfoo,
   chosenRejected,
@@ -28,6 +30,7 @@ const SHAPES: Shape[] = [
   alpaca,
   truthfulQa,
   openAiEvals,
+  inputsAndOutputs,
 ];
 
 const SIGNS = new Set(SHAPES.flatMap(({ signs }) => signs.map(matchedName)));

@@ -121,10 +121,17 @@ function describeTool({ name, description, required = [] }: Tool): string {
   return `- ${name}${needs}${description ? `: ${description}` : ""}`;
 }
 
+/** Shown twice, a call would seem to be repeated. */
+function withoutStepsInInput(row: RowContent): RowContent {
+  const { input, stepsInInput } = row;
+  if (!stepsInInput || !Array.isArray(input)) return row;
+  return { ...row, input: input.slice(0, input.findLastIndex(({ role }) => role === "user") + 1) };
+}
+
 /** No check's result is in it, so a change to the checks buys no new verdict. */
 function traceBlocks(row: RowContent): Block[] {
   const { tools = [] } = row;
-  const blocks = backgroundBlocks(row, true);
+  const blocks = backgroundBlocks(withoutStepsInInput(row), true);
   if (tools.length > 0) blocks.push(["TOOLS", tools.map(describeTool).join("\n")]);
   return [
     ...blocks,
@@ -141,8 +148,8 @@ export const agent = defineMode({
   suite: agentSuite,
   rows: {
     priority: 60,
-    suits: (row) => row.steps !== undefined || declinedTools(row) || expectsCalls(row),
-    neutral: (row) => row.expected_steps?.length === 0,
+    suits: (row) => Boolean(row.steps?.length) || declinedTools(row) || expectsCalls(row),
+    neutral: (row) => row.expected_steps?.length === 0 || row.steps?.length === 0,
     requires: ["input"],
     objection: ({ steps, output }) =>
       (steps ?? output) === undefined

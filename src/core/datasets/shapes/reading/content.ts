@@ -2,10 +2,11 @@ import { asText, isObject } from "../../../json";
 import type { FieldName } from "../../mapping";
 import { type RowContent, type Tool, ungrouped } from "../../row";
 import type { Found } from "../shape";
+import { repliesIn, spelledMessages } from "./envelopes";
 import { structured } from "./literal";
 import { bareParts } from "./media";
 import { readTurns, toMessages, type Turn } from "./messages";
-import { isTornTrace, readSteps } from "./steps";
+import { isTornTrace, readSteps, stepsOf } from "./steps";
 import { replyClaims, replyText } from "./transcript";
 import { isBlank, isList, isTextList, listOf, member } from "./values";
 
@@ -27,7 +28,7 @@ export function setContent(
   if (value === undefined || value === null) return;
   if (field === "input") {
     const parts = bareParts(value);
-    const turns = readTurns(parts ? [{ role: "user", content: parts }] : value);
+    const turns = readTurns(parts ? [{ role: "user", content: parts }] : spelledMessages(value));
     content.input = turns ? toMessages(turns) : asText(value);
   } else if (field === "output" || field === "output_a" || field === "output_b") {
     content[field] = answerText(value);
@@ -55,11 +56,14 @@ export function setContent(
 /** An answer that comes as the model's messages is what they say. */
 function answerText(value: unknown): string {
   const turns = replyTurns(value);
-  return turns ? replyText(toMessages(turns)) : asText(value);
+  if (!turns) return asText(value);
+  // The Responses API gives the model's reasoning as an item of its own.
+  return replyText(toMessages(turns.filter(({ source }) => source.type !== "reasoning")));
 }
 
 function replyTurns(value: unknown): Turn[] | undefined {
-  const turns = readTurns(isObject(value) ? [value] : value);
+  const reply = repliesIn(value)?.[0] ?? spelledMessages(value);
+  const turns = readTurns(isObject(reply) ? [reply] : reply);
   return turns?.every(({ role }) => role === "assistant" || role === "tool") ? turns : undefined;
 }
 
@@ -72,6 +76,22 @@ export function takeCallsFromOutput(content: RowContent, written: unknown): bool
   else delete content.output;
   if (content.steps?.length) return false;
   content.steps = readSteps(steps?.value);
+  return true;
+}
+
+/**
+ * The calls that an input holds after the user's last turn led to the answer. They stay in the
+ * input, where a target and the judges of other modes need their results. True if they are taken.
+ */
+export function takeCallsFromInput(content: RowContent, written: unknown): boolean {
+  if (!isList(content.input) || content.input.at(-1)?.role === "user") return false;
+  if ((content.output ?? content.steps) === undefined) return false;
+  const turns = readTurns(spelledMessages(written)) ?? [];
+  const asked = turns.findLastIndex(({ role }) => role === "user");
+  const since = turns.slice(asked + 1);
+  if (asked < 0 || !since.some(({ calls }) => calls.length > 0)) return false;
+  content.steps = [...stepsOf(since), ...(content.steps ?? [])];
+  content.stepsInInput = true;
   return true;
 }
 

@@ -2,6 +2,7 @@ import { joinPieces, type Piece, piecesOf } from "../../../images/image";
 import { asText, isObject, type JsonObject } from "../../../json";
 import type { ChatMessage } from "../../row";
 import { isBlank, isList, listOf, member } from "./values";
+import { plainMessage } from "./dialects";
 import { structured } from "./literal";
 import { listedImages, type Media, readMedia, textIn } from "./media";
 
@@ -39,7 +40,11 @@ const ROLES = new Map(
 );
 const BODIES = ["content", "value", "parts", "text"];
 const CALL_ITEMS = new Set<unknown>(["tool_use", "tool_call", "function_call"]);
-const RESULT_ITEMS = new Set<unknown>(["tool_result", "function_call_output"]);
+const RESULT_ITEMS = new Set<unknown>([
+  "tool_result",
+  "function_call_output",
+  "tool_call_response",
+]);
 const THOUGHTS = new Set<unknown>(["thinking", "redacted_thinking", "reasoning"]);
 const MEDIA = /image|audio|video|file|document/;
 const PART_MARKS = [
@@ -47,6 +52,8 @@ const PART_MARKS = [
   "text",
   "function_call",
   "function_response",
+  "tool_use",
+  "tool_result",
   "inline_data",
   "file_data",
 ];
@@ -56,7 +63,7 @@ export function readTurns(value: unknown): Turn[] | undefined {
   if (!isList(value) || value.length === 0) return undefined;
   const turns: Turn[] = [];
   for (const item of value) {
-    const turn = isObject(item) ? readTurn(item) : undefined;
+    const turn = isObject(item) ? readTurn(plainMessage(item)) : undefined;
     if (!turn) return undefined;
     turns.push(turn);
   }
@@ -156,12 +163,14 @@ function isPart(part: unknown): boolean {
 function readPart(part: unknown, turn: Turn): string | Media | undefined {
   if (!isObject(part)) return asText(part);
   if (THOUGHTS.has(part.type) || part.thought === true) return undefined;
-  const call = CALL_ITEMS.has(part.type) ? part : member(part, "function_call");
-  const result = RESULT_ITEMS.has(part.type) ? part : member(part, "function_response");
+  const call = CALL_ITEMS.has(part.type) ? part : member(part, "function_call", "tool_use");
+  const result = RESULT_ITEMS.has(part.type)
+    ? part
+    : member(part, "function_response", "tool_result");
   if (call !== undefined) {
     turn.calls.push(member(call, "tool_call") ?? call);
   } else if (result !== undefined) {
-    const body = member(result, "content", "output", "response", "tool_result");
+    const body = member(result, "content", "output", "response", "tool_result", "result");
     const { text, pieces, media } = withBody(emptyTurn(), body);
     turn.media.push(...media);
     turn.results.push({
@@ -177,7 +186,7 @@ function readPart(part: unknown, turn: Turn): string | Media | undefined {
 }
 
 function readContent(part: JsonObject, turn: Turn): string | Media {
-  const text = textIn(part);
+  const text = textIn(part.type === "refusal" ? { text: part.refusal } : part);
   // A table of parts has a text in every one.
   const media = text ? undefined : readMedia(part);
   if (media) turn.media.push(media);

@@ -7,6 +7,7 @@ import { excerpt } from "../../../text";
 import type { FieldMap } from "../../mapping";
 import type { RowContent } from "../../row";
 import type { RowView } from "../shape";
+import { repliesIn, spelledMessages } from "./envelopes";
 import { structured } from "./literal";
 import { bareParts } from "./media";
 import { readTurns, type Turn } from "./messages";
@@ -31,7 +32,7 @@ export function addListedImages(content: RowContent, row: RowView, paths: FieldM
  * that were not understood.
  */
 export function checkMedia(
-  { fields, others }: { fields: JsonObject; others: JsonObject },
+  { fields, others, written }: Record<"fields" | "others" | "written", JsonObject>,
   content: RowContent,
   paths: FieldMap,
   warnings: string[],
@@ -59,6 +60,12 @@ export function checkMedia(
       const turns = turnsIn(isSpelt ? structured(value) : value, !ANSWERS.test(field));
       check(path, turns, (url) => sent.has(url));
     }
+  }
+  // A log keeps its messages inside a request or a response, or as text.
+  for (const field of ["input", "output"] as const) {
+    const [path = field, ...joined] = paths[field]?.split(" + ") ?? [];
+    const value = repliesIn(written[field])?.[0] ?? spelledMessages(written[field]);
+    if (joined.length === 0) check(path, turnsIn(value, false), (url) => sent.has(url));
   }
   // Without an input, the judge is shown these.
   for (const [path, value] of content.input === undefined ? Object.entries(others) : []) {

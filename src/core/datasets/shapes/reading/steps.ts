@@ -129,7 +129,7 @@ export function stepsOf(turns: Turn[]): Step[] {
 }
 
 export function callIdOf(call: unknown): unknown {
-  return member(call, "call_id", "tool_call_id", "id");
+  return member(call, "call_id", "tool_call_id", "tool_use_id", "id");
 }
 
 /** OpenAI's Responses API gives each call of a reply as an item of its own. */

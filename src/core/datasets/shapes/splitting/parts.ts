@@ -21,3 +21,15 @@ export function partOf(whole: GoodRecord, path: Path, value: unknown): RawRecord
 export function refusal({ line, endLine, fields }: GoodRecord, message: string): BadRecord {
   return { line, endLine, column: 1, text: asText(Object.keys(fields)), message };
 }
+
+export function guarded(
+  record: GoodRecord,
+  split: () => RawRecord[] | undefined,
+): RawRecord[] | undefined {
+  try {
+    return split();
+  } catch (error) {
+    if (error instanceof RangeError) return [refusal(record, TOO_DEEP)];
+    throw error;
+  }
+}

@@ -1,10 +1,10 @@
 import { holdsTestData } from "../../../prompts/prompt-format";
-import { readRecords } from "../../formats/read-records";
-import type { GoodRecord, Notify, RawRecord } from "../../formats/record";
+import type { Notify, RawRecord } from "../../formats/record";
 import type { DatasetSource } from "../../row";
+import { readLogRecords } from "../logs/log-records";
 import { AdkSession, adkTurns, isLegacyTurn } from "./adk-sessions";
 import { fromColumns, fromFrame } from "./columns";
-import { refusal, TOO_DEEP } from "./parts";
+import { guarded } from "./parts";
 import { promptTests } from "./prompt-tests";
 import { unwrap } from "./wrapper";
 
@@ -44,22 +44,10 @@ export async function* readRowRecords(
 
   // Only a file's sole record can be a wrapper, so the first waits until a second shows.
   let held: RawRecord[] | undefined = [];
-  for await (const batch of readRecords(source, notify)) {
+  for await (const batch of readLogRecords(source, notify)) {
     const records: RawRecord[] = held ? [...held, ...batch] : batch;
     held = held && records.length < 2 ? records : undefined;
     if (!held) yield records.flatMap(split);
   }
   if (held?.[0]) yield splitWholeFile(held[0]);
-}
-
-function guarded(
-  record: GoodRecord,
-  split: () => RawRecord[] | undefined,
-): RawRecord[] | undefined {
-  try {
-    return split();
-  } catch (error) {
-    if (error instanceof RangeError) return [refusal(record, TOO_DEEP)];
-    throw error;
-  }
 }
