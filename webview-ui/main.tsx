@@ -9,6 +9,7 @@ import "./styles/reference.css";
 import "./styles/rubric.css";
 import "./styles/rag.css";
 import "./styles/agent.css";
+import "./styles/conversation.css";
 import "./styles/checks.css";
 import "./styles/classes.css";
 import "./styles/ranking.css";

@@ -1,10 +1,11 @@
 import type { Endpoint, Usage } from "../core/models/model";
-import type { RowRecord } from "../core/runs/run";
+import { makesOutput, type RowRecord } from "../core/runs/run";
 import { addSpending, NO_SPENDING } from "../core/runs/spending";
 import { type Amounts, MEASURES, NOTHING, plus } from "../core/spending/amounts";
 import { costOf, priceOf, totalTokens } from "../core/spending/cost";
 import type { CallSettings, JudgingSettings } from "../core/suite/settings";
 import type { Budget } from "./calls/budget";
+import type { Role } from "./calls/query";
 
 const USUAL_CALL: Usage = { inputTokens: 1000, outputTokens: 500 };
 /** Some modes ask several questions, and some targets take several steps. */
@@ -25,7 +26,8 @@ export class RowAllowance {
     private readonly budget: Budget,
     calls: CallSettings,
     { samples, repeats = 1 }: JudgingSettings,
-    { target, judge }: Record<"target" | "judge", Endpoint | undefined>,
+    { target, simulator, judge }: Partial<Record<Role, Endpoint>>,
+    turns = 1,
   ) {
     function guessFor(model: Endpoint | undefined, count: number): Amounts {
       if (!model) return NOTHING;
@@ -34,9 +36,12 @@ export class RowAllowance {
       const cost = costOf(USUAL_CALL, priceOf(model, calls)) ?? 0;
       return { calls: times, tokens: times * totalTokens(USUAL_CALL), cost: times * cost };
     }
-    this.guess = plus(guessFor(target, repeats), guessFor(judge, repeats * samples));
+    this.guess = plus(
+      plus(guessFor(target, repeats * turns), guessFor(simulator, repeats * turns)),
+      guessFor(judge, repeats * samples),
+    );
     this.hasJudge = judge !== undefined;
-    this.paid = Boolean(target?.paid || judge?.paid);
+    this.paid = Boolean(target?.paid || simulator?.paid || judge?.paid);
   }
 
   /** One row may always be open, so that the cache is served and a spent budget stops the run. */
@@ -53,7 +58,7 @@ export class RowAllowance {
       record,
     );
     // A row that the cache has helped, or that was never judged, is cheaper than those to come.
-    const wasJudged = record.exchanges.some(({ ofTarget }) => !ofTarget);
+    const wasJudged = record.exchanges.some((exchange) => !makesOutput(exchange));
     const isWhole = record.outcome.status === "scored" && (wasJudged || !this.hasJudge);
     if (calls === 0 || cachedCalls > 0 || !isWhole) return;
     const tokens =

@@ -21,14 +21,17 @@ import { RowAllowance } from "./row-allowance";
 import { CheckWorker } from "./rows/check-worker";
 import { Checker } from "./rows/checker";
 import type { AskOptions, RowContext } from "./rows/context";
-import { type Generated, generateRow } from "./rows/generate";
+import { generateRow } from "./rows/generate";
 import { type Judged, type JudgeOptions, judgeRow } from "./rows/judge";
+import type { Generated } from "./rows/output-calls";
 import { SimilarityMeter } from "./rows/similarity";
 
 export interface Models {
   /** The judge, then its fallbacks; empty for a run without a judge. */
   judges: Model[];
   target?: Model;
+  /** Plays the user, where a row has a scenario. */
+  simulator?: Model;
   embeddings?: EmbeddingModel;
   /** Present where the run has code, which the user has allowed. */
   code?: () => CodeRunner;
@@ -40,6 +43,8 @@ export interface SessionOptions
   models: Models;
   /** How the target is asked for a row's output. Without it, the rows hold their outputs. */
   generation?: Generation;
+  /** The most turns in which the target answers one row. Default: 1. */
+  turns?: number;
   /** The session closes them, and its ledger. */
   caches?: Partial<Record<Role, ReplyCache>> & { embeddings?: EmbeddingCache };
   /** Draws new verdicts on the same outputs, while the cache goes on serving the first. */
@@ -79,7 +84,10 @@ export class Session implements RowContext {
   /** Throws a `UserError` if the budget is in money and a model has no price. */
   constructor(private readonly options: SessionOptions) {
     const { settings, calls, models, caches = {}, signal, fresh, urgent, dryRun } = options;
-    requirePrices(calls, [models.judges, models.embeddings ?? [], models.target ?? []].flat());
+    requirePrices(
+      calls,
+      [models.judges, models.embeddings ?? [], models.target ?? [], models.simulator ?? []].flat(),
+    );
     this.settings = settings;
     this.calls = calls;
     this.judging = judgings.get(settings) ?? MODES[settings.mode].prepare(settings);
@@ -96,7 +104,7 @@ export class Session implements RowContext {
     const isLimited = Object.keys({ ...calls.budget, ...calls.dailyBudget }).length > 0;
     this.allowance =
       isLimited && models.target && !dryRun
-        ? new RowAllowance(budget, calls, settings, { target: models.target, judge })
+        ? new RowAllowance(budget, calls, settings, { ...models, judge }, options.turns)
         : undefined;
     const environment = { calls, cancellation, budget, urgent, dryRun, outages: options.outages };
     const callerOf = (role: Role, chain: Model[], fresh?: boolean): Caller =>
@@ -108,6 +116,7 @@ export class Session implements RowContext {
       });
     this.callers = {
       target: callerOf("target", models.target ? [models.target] : []),
+      simulator: callerOf("simulator", models.simulator ? [models.simulator] : []),
       judge: callerOf("judge", models.judges, fresh),
     };
     this.chains = Object.values(this.callers).map(({ chain }) => chain);
@@ -183,6 +192,7 @@ export class Session implements RowContext {
       ledger,
       caches.judge,
       caches.target,
+      caches.simulator,
       caches.embeddings,
     ];
     for (const part of [...this.chains, ...parts]) part?.close();

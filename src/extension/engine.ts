@@ -45,7 +45,7 @@ export {
 export { AmbiguousFields } from "../core/datasets/ambiguous-fields";
 export { isLikely, UnknownColumns } from "../core/datasets/unknown-columns";
 export { NothingToCheck } from "../core/gate/decide";
-export { MODES, statementsIn } from "../core/modes/modes";
+export { CHAT_MODE, MODES, statementsIn } from "../core/modes/modes";
 export { suiteHints } from "../core/suite/hints";
 export { parseWholeSuite } from "../core/suite/parse-suite";
 export { resolveJudges } from "../core/suite/resolve-judges";

@@ -40,7 +40,8 @@ export declare class JudgeLensError extends Error {}
 
 // What is judged
 
-export type Mode = "pointwise" | "reference" | "pairwise" | "ranking" | "rubric" | "rag" | "agent";
+export type Mode =
+  "pointwise" | "reference" | "pairwise" | "ranking" | "rubric" | "rag" | "agent" | "conversation";
 
 export interface Message {
   readonly role: string;
@@ -178,6 +179,10 @@ export interface DatasetOptions extends Options {
   toolResults?: Readonly<Record<string, unknown>> | readonly object[];
   /** The most replies that the target may take for one row. */
   maxSteps?: number;
+  /** In conversation, plays the user of a row's `scenario`. Default: the judge. */
+  simulator?: string | ModelSpec;
+  /** The most turns that the user takes in such a row. */
+  maxTurns?: number;
   keepThinking?: boolean;
   /** How many outputs the target makes for each row. */
   repeats?: number;

@@ -64,7 +64,9 @@ const query = z.object({
 
 /** What the buttons ask for. Their replies carry nothing. */
 const actionSchema = z.discriminatedUnion("method", [
-  z.object({ method: z.enum(["run", "stop", "retryErrors", "chooseJudge", "export"]) }),
+  z.object({
+    method: z.enum(["run", "stop", "retryErrors", "chooseJudge", "judgeChats", "export"]),
+  }),
   z.object({ method: z.enum(["runGate", "setBaseline", "setUpCi"]) }),
   z.object({ method: z.enum(["reveal", "rejudge"]), rowId }),
   z.object({ method: z.literal("takeStep"), step: z.enum(["finish", "judge-head", "judge-base"]) }),

@@ -7,6 +7,7 @@ import {
   describeTargetFigures,
   type Exchange,
   formatDuration,
+  makesOutput,
   plural,
   type RowSummary,
   toolParts,
@@ -125,7 +126,7 @@ export function Exchanges({ exchanges, row }: { exchanges: Exchange[]; row: RowS
   const target = describeTargetFigures(row);
   const list = <ExchangeList exchanges={exchanges} />;
   return (
-    <Section title={exchanges.some(({ ofTarget }) => ofTarget) ? "Calls" : "Judge calls"}>
+    <Section title={exchanges.some((exchange) => makesOutput(exchange)) ? "Calls" : "Judge calls"}>
       {target && <p class="muted">{target}</p>}
       {exchanges.length > MOST_UNFOLDED ? (
         <Disclosure title={`${exchanges.length} requests`}>{list}</Disclosure>

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { RowRecord } from "../../src/protocol/results";
 import { Disclosure } from "../components/disclosure";
 import { Section } from "../components/section";
+import { usePanel } from "../panel-context";
 import { CheckResults } from "./check-results";
 import { Reasons } from "./reasons";
 import { OutcomeNotices } from "./row-notices";
@@ -10,7 +11,18 @@ import { TextSection } from "./text-section";
 import { Thinking } from "./thinking";
 import { AssessmentTitle } from "./verdict-sections";
 
+function Output({ content }: Pick<RowRecord, "content" | "outcome">): VNode {
+  return (
+    <>
+      <Steps noun="step" steps={content.steps} />
+      <Thinking text={content.thinking} />
+      <TextSection title="Output" text={content.output} />
+    </>
+  );
+}
+
 export function Repeats({ repeats }: Required<Pick<RowRecord, "repeats">>): VNode {
+  const { Repeat = Output } = usePanel().mode;
   return (
     <Section title="All outputs" aside={<span class="muted">the worst is shown above</span>}>
       {repeats.map(({ content, outcome, checks }, index) => {
@@ -25,9 +37,7 @@ export function Repeats({ repeats }: Required<Pick<RowRecord, "repeats">>): VNod
           <Disclosure key={index} title={title}>
             <OutcomeNotices outcome={outcome} />
             {checks?.some(({ pass }) => !pass) && <CheckResults checks={checks} />}
-            <Steps noun="step" steps={content.steps} />
-            <Thinking text={content.thinking} />
-            <TextSection title="Output" text={content.output} />
+            <Repeat content={content} outcome={outcome} />
             {verdict && <Reasons assessment={verdict} />}
           </Disclosure>
         );

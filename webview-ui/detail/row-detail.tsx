@@ -58,7 +58,10 @@ function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode 
       <RowLabel row={summary} />
       <RowNotices row={summary} outcome={outcome} />
       {record.checks && <CheckResults checks={record.checks} />}
-      <Inputs input={content.input} contexts={shows.includes("contexts") ? [] : content.contexts} />
+      <Inputs
+        input={shows.includes("input") ? undefined : content.input}
+        contexts={shows.includes("contexts") ? [] : content.contexts}
+      />
       {!shows.includes("steps") && (
         <>
           <Steps noun="step" steps={content.steps} />

@@ -136,12 +136,15 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
 
 /** What the judge was shown, and nothing that it said. */
 function BlindRow(row: RowToLabel): VNode {
-  const { Answers, Standard } = usePanel().mode.labelling;
+  const { labelling, shows = [] } = usePanel().mode;
+  const { Answers, Standard } = labelling;
+  // The input and its steps are then one chat, which `Answers` shows.
+  const isApart = !shows.includes("input");
   const { content } = row;
   return (
     <>
-      <Inputs input={content.input} contexts={content.contexts} />
-      <Steps noun="step" remark="as taken" steps={content.steps} />
+      <Inputs input={isApart ? content.input : undefined} contexts={content.contexts} />
+      {isApart && <Steps noun="step" remark="as taken" steps={content.steps} />}
       <Steps noun="step" remark="as expected" steps={content.expected_steps} />
       <Answers {...row} />
       {referencesOf(content).map((text, index) => (

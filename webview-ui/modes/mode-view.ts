@@ -20,13 +20,18 @@ export interface ModeView<Kind extends VerdictKind = VerdictKind> {
   /** As in the mode itself, which the page cannot load without all its prompts and schemas. */
   verdictKind: Kind;
 
+  /** For a mode that takes criteria or a rubric, the view of a run that has a rubric. */
+  withRubric?: ModeView<Kind>;
+
   Distribution: FunctionComponent;
   /** Stands under the headline. */
   Overview?: FunctionComponent;
   /** The answers that were judged, with what the mode found in them. */
   Answers: FunctionComponent<{ record: RowRecord }>;
   /** The parts of a row that `Answers` shows, and the rest of the detail leaves out. */
-  shows?: ("contexts" | "steps" | "reasons")[];
+  shows?: ("input" | "contexts" | "steps" | "reasons")[];
+  /** One of the outputs that `repeats` draws. Default: its steps and its text. */
+  Repeat?: FunctionComponent<Pick<RowRecord, "content" | "outcome">>;
   /** How a person is asked for a label. */
   labelling: {
     question: string;
@@ -48,7 +53,7 @@ export interface ModeView<Kind extends VerdictKind = VerdictKind> {
 
 /** What the mode found in a row, if the row has a verdict. */
 export function findingsIn<Name extends ModeName>(
-  { outcome }: RowRecord,
+  { outcome }: Pick<RowRecord, "outcome">,
   mode: Name,
 ): FindingsOf<Name> | undefined {
   const findings = outcome.status === "scored" ? outcome.verdict.findings : undefined;

@@ -1,6 +1,7 @@
 import type { JudgingSettings, ModeName, VerdictKindOf } from "../../src/protocol/results";
 import { classifierView } from "../classes/classifier-view";
 import { agentView } from "./agent";
+import { conversationView } from "./conversation";
 import type { ModeView } from "./mode-view";
 import { pairwiseView } from "./pairwise";
 import { pointwiseView } from "./pointwise";
@@ -17,8 +18,11 @@ export const MODE_VIEWS: { [Name in ModeName]: ModeView<VerdictKindOf<Name>> } =
   rubric: rubricView,
   rag: ragView,
   agent: agentView,
+  conversation: conversationView,
 };
 
-export function viewOf({ mode, classify }: JudgingSettings): ModeView {
-  return classify ? classifierView : MODE_VIEWS[mode];
+export function viewOf({ mode, classify, rubric }: JudgingSettings): ModeView {
+  if (classify) return classifierView;
+  const view: ModeView = MODE_VIEWS[mode];
+  return (rubric && view.withRubric) ?? view;
 }

@@ -4,6 +4,7 @@ import {
   biasLines,
   describeDrift,
   describeFallbacks,
+  offersChats,
   OFFLINE,
   OFFLINE_NOTICE,
   WHAT_CHANGED,
@@ -19,6 +20,11 @@ const JUDGE_FAULTS = ["auth", "model-not-found", "quota", "unreachable", "consen
 function ChooseJudge(): VNode {
   const { act } = usePanel();
   return <Button onClick={() => act({ method: "chooseJudge" })}>Choose a judge</Button>;
+}
+
+function JudgeChats(): VNode {
+  const { act } = usePanel();
+  return <Button onClick={() => act({ method: "judgeChats" })}>Judge whole chats</Button>;
 }
 
 function BudgetStop({ message }: { message: string }): VNode {
@@ -121,7 +127,11 @@ export function RunNotices(): VNode {
         </Notice>
       )}
       {notices.map((notice) => (
-        <Notice key={notice} kind={mixed.includes(notice) ? "warning" : "info"}>
+        <Notice
+          key={notice}
+          kind={mixed.includes(notice) ? "warning" : "info"}
+          action={offersChats(notice) && !run.oneOff && <JudgeChats />}
+        >
           {notice}
         </Notice>
       ))}

@@ -39,11 +39,17 @@ export async function suiteNeeds(
   const gates = await planGates(request, { suitePath });
   if (sharded) requireShardable(onlyGate(gates));
   const [gate] = gates;
-  const { judge, fallback, embeddings } = gate.run.settings;
+  const { judge, fallback, embeddings, simulator } = gate.run.settings;
   requireCallable(judge, gate.judgeNamed);
 
   const targets = gates.flatMap(({ run }) => targetsOf(run, request));
-  const models = [judge, ...fallback, embeddings ?? [], targets.filter(isModel)].flat();
+  const models = [
+    judge,
+    ...fallback,
+    embeddings ?? [],
+    simulator ?? [],
+    targets.filter(isModel),
+  ].flat();
   const editors = models.find(isEditorModel);
   if (editors) {
     throw new UserError(

@@ -24,11 +24,18 @@ export const EXAMPLES: readonly Example[] = [
   { name: "extraction", mode: "reference", about: "Invoices as JSON, checked by a schema" },
   { name: "agents", mode: "agent", about: "An order assistant's tool calls" },
   { name: "ranking", mode: "ranking", about: "Three help-desk prompts on a leaderboard" },
+  { name: "chats", mode: "conversation", about: "A restaurant's bookings, chat by chat" },
 ];
 
 /** These hold no outputs, and so need a model as the target. The REST service has none. */
 export const PROMPT_EXAMPLES: readonly Example[] = [
   { name: "tools", mode: "agent", about: "A prompt that calls tools", files: ["tools.prompty"] },
+  {
+    name: "scenarios",
+    mode: "conversation",
+    about: "A prompt that talks to simulated users",
+    files: ["scenarios.md"],
+  },
   {
     name: "images",
     mode: "reference",

@@ -5,7 +5,7 @@ import { familyOf, type Matchable, matchRows } from "../../core/datasets/match-r
 import type { DatasetSource, RowContent } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import type { GatedRun } from "../../core/gate/evidence";
-import { gradesText } from "../../core/judging/mode";
+import { gradesText, judgesChats } from "../../core/judging/mode";
 import { MODES, PAIR_MODE } from "../../core/modes/modes";
 import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
 import { resolveSettings } from "../../core/suite/resolve";
@@ -148,6 +148,12 @@ export async function connectChampion(
   const { suite, overrides, place = {}, connection } = request;
   const production = overrides?.gate?.tournament ?? suite?.gate?.tournament;
   if (!production) return undefined;
+  if (judgesChats(MODES[gate.run.settings.mode])) {
+    throw new UserError(
+      "gate.tournament compares two answers to one question, and two chats soon ask different ones. " +
+        "Remove it: the baseline already holds each chat to its earlier score.",
+    );
+  }
   const { prompt, target, outputs } = production;
   if (outputs !== undefined) {
     const path = resolve(dirname(place.suitePath ?? "."), outputs);

@@ -1,6 +1,7 @@
 import { compare } from "../../core/compare/compare";
 import type { ComparedRun, Comparison, RowChange, RowVersion } from "../../core/compare/comparison";
 import { inputText } from "../../core/datasets/row";
+import { chatText } from "../../core/modes/conversation/turns";
 import { mainReason } from "../../core/runs/main-reason";
 import type { RowDetail } from "../../core/runs/view";
 import { withPriceDate } from "../../core/spending/price";
@@ -53,6 +54,7 @@ function versionOf({
   if (outcome.status !== "scored") return undefined;
   const { score, pass, criteria, place, winner } = outcome.verdict;
   const ranked = place && content.outputs?.[place.candidate];
-  const output = ranked ?? (winner ? content.output_b : content.output) ?? "";
+  const chat = content.chat && chatText(content);
+  const output = ranked ?? chat ?? (winner ? content.output_b : content.output) ?? "";
   return { output, score, pass, reason: mainReason(outcome.verdict, summary), criteria };
 }

@@ -103,7 +103,9 @@ function judgesAlike(
   if (!scripts) return false;
   const layers = { suite, defaultJudge: defaultJudge ?? run.settings.judge };
   try {
-    const { settings } = resolveSettings(layers, MODES[suite?.mode ?? run.settings.mode]);
+    const mode = MODES[suite?.mode ?? run.settings.mode];
+    // An empty rubric stands for the rows' own.
+    const { settings } = resolveSettings(layers, mode, run.settings.rubric?.length === 0);
     return fingerprintOf(withScripts(settings, scripts)) === run.fingerprint;
   } catch (error) {
     // The run's own settings resolved, so these are others.

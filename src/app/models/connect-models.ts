@@ -2,7 +2,7 @@ import { codeRefusal } from "../../core/checks/code";
 import { UserError } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
 import { EXAMPLE_MODEL } from "../../core/models/example-models";
-import { type Model, type ModelReply, OFFLINE } from "../../core/models/model";
+import { type Model, type ModelReply, type ModelSpec, OFFLINE } from "../../core/models/model";
 import { isModel } from "../../core/targets/variant";
 import type { Models } from "../../engine/session";
 import { requirePriced } from "../plan/check-needs";
@@ -10,6 +10,8 @@ import type { RunPlan } from "../plan/plan";
 import type { LoadedVariant } from "../plan/variants";
 import { connect, connectEmbeddings, type Connection, connectJudges } from "./connect";
 import { connectProgram, type TargetContext } from "./connect-program";
+
+type Writer = "target" | "simulator";
 
 /** Makes every model of a run ready to be called. It makes no call. */
 export async function connectModels(
@@ -35,9 +37,13 @@ export async function connectModels(
   const target =
     subject && (await connectTarget(subject, { connection: ofTarget, keys, timeoutSeconds }));
   if (target) requirePriced(settings.checks, target, calls);
+  const judges = await connectJudges(settings, connection);
+  const own = subject?.chats?.simulated ? settings.simulator : undefined;
+  const ofJudge = subject?.chats?.simulated ? judges[0] : undefined;
   return {
     target,
-    judges: await connectJudges(settings, connection),
+    judges,
+    simulator: own ? await connectAs("simulator", own, connection) : ofJudge,
     embeddings: settings.embeddings && (await connectEmbeddings(settings.embeddings, connection)),
     code: code && (await import("./connect-code")).connectCode(code, { keys, timeoutSeconds }),
   };
@@ -50,29 +56,35 @@ async function connectTarget(subject: LoadedVariant, context: TargetContext): Pr
   if (target.model === OFFLINE) {
     throw new UserError(`A target must be a model that writes, such as ${EXAMPLE_MODEL}.`);
   }
-  const model = await connect(target, context.connection).catch((error: unknown) => {
-    if (error instanceof UserError) error.message = reworded(error.message);
+  return connectAs("target", target, context.connection);
+}
+
+async function connectAs(role: Writer, spec: ModelSpec, connection: Connection): Promise<Model> {
+  const model = await connect(spec, connection).catch((error: unknown) => {
+    if (error instanceof UserError) error.message = reworded(error.message, role);
     throw error;
   });
   const complete = model.complete.bind(model);
   return Object.assign(model, {
-    complete: (...call: Parameters<Model["complete"]>) => complete(...call).catch(asTargetSeesIt),
+    complete: (...call: Parameters<Model["complete"]>) =>
+      complete(...call).catch((error: unknown) => asSeenBy(role, error)),
   });
 }
 
 /** Providers speak of the judge, to which an empty reply is a failure and not a bad answer. */
-function asTargetSeesIt(error: unknown): ModelReply {
+function asSeenBy(role: Writer, error: unknown): ModelReply {
   if (!(error instanceof CallError)) throw error;
-  if (error.code === "empty-reply") return { text: "", usage: error.details.usage };
-  error.message = reworded(error.message);
+  if (error.code === "empty-reply" && role === "target")
+    return { text: "", usage: error.details.usage };
+  error.message = reworded(error.message, role);
   throw error;
 }
 
-function reworded(message: string): string {
+function reworded(message: string, role: Writer): string {
   return message
-    .replaceAll(/(?<![\w:/.-])judge\b(?!-)/g, "target")
+    .replaceAll(/(?<![\w:/.-])judge\b(?!-)/g, role)
     .replace(
       "as baseUrl in the suite, or as --base-url",
-      "as the target's baseUrl, or as --target-base-url",
+      `as the ${role}'s baseUrl${role === "target" ? ", or as --target-base-url" : ""}`,
     );
 }

@@ -5,10 +5,12 @@ import type { Survey, SurveyedRow } from "../../core/datasets/survey";
 import { unmatchedPath } from "../../core/datasets/survey-notices";
 import { UnknownColumns, unknownFields } from "../../core/datasets/unknown-columns";
 import { UserError } from "../../core/errors";
-import { comparesAnswers } from "../../core/judging/mode";
+import { comparesAnswers, criteriaRules, judgesChats } from "../../core/judging/mode";
 import { EXAMPLE_MODEL } from "../../core/models/example-models";
-import { NO_JUDGE } from "../../core/models/model";
+import { NO_JUDGE, OFFLINE } from "../../core/models/model";
+import { CHAT_OFFER } from "../../core/modes/conversation/offer";
 import { MODES } from "../../core/modes/modes";
+import type { Suite } from "../../core/suite/schema";
 import type { JudgingSettings } from "../../core/suite/settings";
 import { quoteAll } from "../../core/text";
 import { columnsAdvice, inspectDataset } from "../datasets/inspect-dataset";
@@ -43,9 +45,13 @@ export async function requireJudgeable(
       others.length === 0
         ? ""
         : ` If one of ${quoteAll(others)} holds them, say so in the suite: fields: { output: NAME }`;
+    const offer =
+      survey.chats > 0 && !judgesChats(survey.mode)
+        ? ` Its chats end on the user's turn. ${CHAT_OFFER}`
+        : hint;
     throw new UserError(
       `${name} has no outputs to judge, so it needs a prompt or a target to make them. ` +
-        `Name them in the suite, as prompt and target, or add --prompt FILE --target MODEL.${hint}`,
+        `Name them in the suite, as prompt and target, or add --prompt FILE --target MODEL.${offer}`,
     );
   }
   const { problems } = await inspectDataset(source, survey.suite);
@@ -77,14 +83,48 @@ export function nothingChosen(
 }
 
 /** Without a judge, answers cannot be compared, and statements go unanswered. */
-export function judgelessNotices({ judge, mode }: JudgingSettings, name: string): string[] {
+export function judgelessNotices(settings: JudgingSettings, name: string): string[] {
+  const { judge, mode } = settings;
   if (judge.model !== NO_JUDGE) return [];
   const cure = `Name one in the suite, as in judge: ${EXAMPLE_MODEL}.`;
   if (comparesAnswers(MODES[mode])) {
     throw new UserError(`${name} holds answers to compare, which takes a judge. ${cure}`);
   }
-  if (MODES[mode].criteria.kind !== "statements") return [];
+  if (criteriaRules(MODES[mode], settings).kind !== "statements") return [];
   return [`Rubric statements are not scored without a judge. ${cure}`];
+}
+
+export function requireSimulator(
+  { judge, simulator = judge }: JudgingSettings,
+  name: string,
+): void {
+  if (simulator.model !== OFFLINE && simulator.model !== NO_JUDGE) return;
+  throw new UserError(
+    `${name} has scenarios, which need a model to play the user. ` +
+      `Name a model as the judge, or add one to the suite, as in simulator: ${EXAMPLE_MODEL}.`,
+  );
+}
+
+/** What the suite or the rows say, and a run of whole chats, or of single answers, does not use. */
+export function chatNotices(suite: Suite, survey: Survey, hasTarget: boolean): string[] {
+  const { mode, withRubric, expectingCalls } = survey;
+  const isChat = judgesChats(mode);
+  const hasBoth = isChat && suite.criteria !== undefined;
+  return [
+    (suite.simulator ?? suite.maxTurns) !== undefined &&
+      !(isChat && hasTarget) &&
+      "The suite's simulator and maxTurns apply only with mode: conversation and a target, so they are not used here.",
+    hasBoth &&
+      suite.rubric &&
+      "The suite's criteria are not used, as it has a rubric. Remove one of the two.",
+    hasBoth &&
+      !suite.rubric &&
+      withRubric > 0 &&
+      "The rows' statements are not judged, as the suite names criteria. Remove those to judge the statements.",
+    isChat &&
+      expectingCalls > 0 &&
+      "The judge is shown the calls that rows expect, but only mode: agent checks them.",
+  ].filter((notice) => typeof notice === "string");
 }
 
 export function nothingToRepeat(): UserError {

@@ -3,11 +3,13 @@ import { withCustomVersions } from "../../core/custom/versions";
 import { labelReader, type LabelReader } from "../../core/datasets/labels";
 import { type Mapping, withSourceKeys } from "../../core/datasets/mapping";
 import type { DatasetEntry, DatasetSource, RowPlace } from "../../core/datasets/row";
+import { FIRST_TURN_NOTICE } from "../../core/datasets/shapes/mt-bench";
 import { chooseRows, type Subset } from "../../core/datasets/subset";
 import { datasetFingerprint, surveyDataset } from "../../core/datasets/survey";
 import { surveyNotices } from "../../core/datasets/survey-notices";
 import { digest } from "../../core/hash";
 import { canonicalJson } from "../../core/json";
+import { judgesChats } from "../../core/judging/mode";
 import { MODES } from "../../core/modes/modes";
 import { stemOf } from "../../core/runs/history";
 import { suiteHints } from "../../core/suite/hints";
@@ -22,11 +24,13 @@ import { classNotices, knownClasses, requireBlind } from "./classes";
 import { requireColumns, requireMeasurable } from "./check-needs";
 import { HeldRows } from "./held-rows";
 import {
+  chatNotices,
   judgelessNotices,
   nothingChosen,
   nothingToRepeat,
   requireCertain,
   requireJudgeable,
+  requireSimulator,
 } from "./plan-errors";
 import { RenderCheck } from "./render-check";
 import { planScripts, scriptFolder } from "./scripts";
@@ -118,12 +122,15 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
   renderCheck?.requireRendered(rows, source.name);
   renderCheck?.notices.forEach((notice) => notices.add(notice));
   const chosen = new Set(entries && rows.map(({ id }) => id));
-  const { settings: resolved, calls } = resolveSettings(request, survey.mode);
+  const hasRubric = survey.withRubric > 0;
+  const { settings: resolved, calls } = resolveSettings(request, survey.mode, hasRubric);
   requireMeasurable(resolved.checks, subject?.target);
   await requireColumns(resolved.checks, entriesOf(source), source.name);
   const folder = scriptFolder(request, request.suitePath);
   const { settings, code } = await planScripts(withCustomVersions(resolved), folder);
   if (settings.repeats && !subject) throw nothingToRepeat();
+  if (renderCheck?.variant.chats?.simulated) requireSimulator(settings, source.name);
+  if (judgesChats(survey.mode)) notices.delete(FIRST_TURN_NOTICE);
   if (request.judgePrice) calls.prices[settings.judge.model] = request.judgePrice;
   const labels = labelReader(survey.labels, settings);
   if (targetOptions(request) && !subject?.options) notices.add(NO_MODEL);
@@ -154,6 +161,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     notices: [
       ...notices,
       ...surveyNotices(survey, subject !== undefined),
+      ...chatNotices(mergedSuite(request), survey, subject !== undefined),
       ...judgelessNotices(settings, source.name),
       ...(classify ? classNotices(survey, mergedSuite(request)) : []),
     ],

@@ -4,7 +4,8 @@ import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { type HeldImage, imagesIn, SOURCE } from "../../core/images/image";
 import { asText } from "../../core/json";
-import { DEFAULT_MODE, type ModeName } from "../../core/modes/modes";
+import { judgesChats } from "../../core/judging/mode";
+import { DEFAULT_MODE, type ModeName, MODES } from "../../core/modes/modes";
 import { missing } from "../../core/prompts/rendering";
 import { readingOf, type RenderFault, type Variable } from "../../core/prompts/template";
 import { plural } from "../../core/runs/wording";
@@ -22,6 +23,7 @@ import { toolsNotice } from "../../core/targets/tool-notices";
 import { variablesOf } from "../../core/targets/variables";
 import { isModel } from "../../core/targets/variant";
 import { inTimeSlices } from "../../engine/time-slices";
+import { ScriptCheck } from "./script-check";
 import type { LoadedVariant } from "./variants";
 
 /** The digest of a row's request, or what stops the run. A row that fails by itself has neither. */
@@ -48,6 +50,8 @@ export class RenderCheck {
   private readonly ofTools = new Set<string>();
   /** Absent for a program, which is given the whole row. */
   private readonly unsent: UnsentParts | undefined;
+  /** Only where whole chats are played. The rest of this class then sees their first turns. */
+  private readonly scripts: ScriptCheck | undefined;
   /** How many rows have their input follow the prompt. */
   private followed = 0;
   private usesRows = false;
@@ -57,22 +61,31 @@ export class RenderCheck {
   constructor(
     private readonly subject: LoadedVariant,
     private readonly mode: ModeName | undefined,
-    judging: Judging = {},
+    judging: Judging & { maxTurns?: number } = {},
   ) {
     const { template, target } = subject;
     this.unsent = isModel(target) ? new UnsentParts(judging) : undefined;
+    this.scripts =
+      mode && judgesChats(MODES[mode]) ? new ScriptCheck(subject, judging.maxTurns) : undefined;
     this.generation = generationFor(subject, template, { mode });
     this.usingRows = generationFor(subject, template && { ...template, usesRows: true }, { mode });
   }
 
   /** The variant as it is to be run, once all rows have passed. */
   get variant(): LoadedVariant {
-    const { subject, usesRows } = this;
-    return { ...subject, template: subject.template && { ...subject.template, usesRows } };
+    const { subject, usesRows, scripts } = this;
+    return {
+      ...subject,
+      template: subject.template && { ...subject.template, usesRows },
+      ...(scripts && { chats: { mostTurns: scripts.mostTurns, simulated: scripts.simulated > 0 } }),
+    };
   }
 
   private get requests(): string[] {
-    return [...this.results.values()].filter((result) => typeof result === "string");
+    return [...this.results].flatMap(([id, result]) => {
+      const script = this.scripts?.results.get(id) ?? "";
+      return typeof result === "string" && typeof script === "string" ? result + script : [];
+    });
   }
 
   get fingerprint(): string {
@@ -86,7 +99,7 @@ export class RenderCheck {
 
   get notices(): string[] {
     const { prompt, notices: ofPrompt = [] } = this.subject;
-    const notices = [...ofPrompt, ...this.ofTools];
+    const notices = [...ofPrompt, ...this.ofTools, ...(this.scripts?.notices ?? [])];
     const { requests, usesRows, systemNotice } = this;
     const name = prompt && basename(prompt.path);
     if (!usesRows && systemNotice) notices.push(systemNotice);
@@ -109,11 +122,12 @@ export class RenderCheck {
 
   /** Passes the rows on as the judge will see them. */
   async *from(entries: AsyncIterable<DatasetEntry>): AsyncGenerator<DatasetEntry> {
-    for await (const entry of inTimeSlices(entries)) {
-      if (entry.kind === "broken") {
-        yield entry;
+    for await (const read of inTimeSlices(entries)) {
+      if (read.kind === "broken") {
+        yield read;
         continue;
       }
+      const entry = this.scripts?.opening(read) ?? read;
       const request = this.generation.request(entry);
       const tools = this.generation.toolsOf?.(entry);
       if ("fault" in request && request.fault.ofPrompt) {
@@ -181,8 +195,8 @@ export class RenderCheck {
   }
 
   private faultOf(id: string): RenderFault | undefined {
-    const result = this.results.get(id);
-    return typeof result === "string" ? undefined : result;
+    const results = [this.scripts?.results.get(id), this.results.get(id)];
+    return results.find((result) => typeof result === "object");
   }
 
   private noteImages(row: Row, images: HeldImage[]): void {

@@ -33,6 +33,8 @@ export interface LoadedVariant extends Variant {
   folder: string;
   /** What its program depends on, if the suite says. */
   files?: TargetFiles;
+  /** Where whole chats are played to it, what their rows ask for. */
+  chats?: { mostTurns: number; simulated: boolean };
 }
 
 interface NamedTarget {

@@ -19,14 +19,15 @@ export async function dryRun(
   setup: SessionSetup,
   work: (session: Session) => Promise<unknown>,
 ): Promise<Estimate | undefined> {
-  const { judges, target, embeddings } = connected.models;
+  const { judges, target, simulator, embeddings } = connected.models;
   // A free judge with a paid fallback may end up sending every row there.
   const judge = judges.find(({ paid }) => paid);
-  if (!judge && !embeddings?.paid && !target?.paid) return undefined;
+  if (!judge && !embeddings?.paid && !target?.paid && !simulator?.paid) return undefined;
 
   const { calls } = connected.plan;
   const counter = new DryRun({
     target: target && priceOf(target, calls),
+    simulator: simulator && priceOf(simulator, calls),
     judge: judge && priceOf(judge, calls),
     embeddings: embeddings && priceOf(embeddings, calls),
   });
@@ -39,6 +40,7 @@ export async function dryRun(
   const batches = Math.ceil(tallies.embeddings.calls / (2 * calls.concurrency));
   return sumOfEstimates([
     priced(target, tallies.target, prices.target),
+    priced(simulator, tallies.simulator, prices.simulator),
     priced(judge, tallies.judge, prices.judge),
     priced(embeddings, { ...tallies.embeddings, calls: batches }, prices.embeddings),
   ]);

@@ -30,7 +30,7 @@ interface JudgedItem {
 /** Judges any number of items by the same settings, side by side if need be. */
 export class ItemEvaluator {
   private readonly hints: SuiteHints;
-  private readonly prepared = new Map<ListedMode, ConnectedPlan>();
+  private readonly prepared = new Map<string, ConnectedPlan>();
 
   constructor(
     private readonly layers: SuiteLayers,
@@ -43,7 +43,7 @@ export class ItemEvaluator {
   async evaluate(item: JsonObject, signal?: AbortSignal): Promise<JudgedItem> {
     const row = this.read(item);
     const mode = modeOf(row.content, this.hints);
-    const connected = this.prepared.get(mode) ?? (await this.prepare(mode));
+    const connected = await this.prepare(mode, row.content.rubric !== undefined);
     const session = openSession(connected, { workspace: undefined, signal });
     const record = await evaluateRow(session, row, 0).finally(() => session.close());
     // With no run around it, what stopped the session is the item's own error.
@@ -64,8 +64,11 @@ export class ItemEvaluator {
     return { kind: "row", id, hash: "", line: 1, endLine: 1, content, fields, mapping };
   }
 
-  private async prepare(mode: ListedMode): Promise<ConnectedPlan> {
-    const { settings: resolved, calls } = resolveSettings(this.layers, mode);
+  private async prepare(mode: ListedMode, hasRubric: boolean): Promise<ConnectedPlan> {
+    const key = `${mode.name} ${hasRubric && mode.rubricCriteria !== undefined}`;
+    const known = this.prepared.get(key);
+    if (known) return known;
+    const { settings: resolved, calls } = resolveSettings(this.layers, mode, hasRubric);
     requireMeasurable(resolved.checks, undefined);
     const folder = scriptFolder(this.layers, undefined);
     const { settings, code } = await planScripts(withCustomVersions(resolved), folder);
@@ -74,7 +77,7 @@ export class ItemEvaluator {
     const plan = { settings, calls, subject: undefined, code };
     const prepared = { plan, models: await connectModels(plan, this.connection) };
     // A script may have been edited before the next item.
-    if (!code) this.prepared.set(mode, prepared);
+    if (!code) this.prepared.set(key, prepared);
     return prepared;
   }
 }

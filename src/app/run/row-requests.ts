@@ -1,11 +1,13 @@
-import type { RowPlace } from "../../core/datasets/row";
+import type { ChatMessage, RowContent, RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
 import { type Model, NO_JUDGE } from "../../core/models/model";
 import type { Exchange } from "../../core/runs/run";
 import type { Outcome } from "../../core/runs/verdict";
+import { UNSAID } from "../../core/targets/script";
 import { describeTarget, isModel } from "../../core/targets/variant";
 import type { PlannedRequest, RowRequests } from "../../core/view-models/requests";
 import { DryRun } from "../../engine/calls/dry-run";
+import { isPlaceholder } from "../../engine/rows/output-calls";
 import type { Connection } from "../models/connect";
 import { connectModels } from "../models/connect-models";
 import type { RunPlan } from "../plan/plan";
@@ -44,7 +46,7 @@ export async function rowRequests(
   const session = openSession({ plan, models }, { ...context, dryRun: new DryRun() });
   try {
     const { content, exchanges, placeholder, outcome } = await session.generate(entry);
-    const shown = placeholder ? { ...content, output: PLACEHOLDER } : content;
+    const shown = placeholder ? withPlaceholdersNamed(content) : content;
     const judged = outcome
       ? { outcome, exchanges: [] }
       : await session.judge(shown, {
@@ -67,11 +69,29 @@ export async function rowRequests(
   }
 }
 
-function planned({ title, ofTarget, request, answers }: Exchange, plan: RunPlan): PlannedRequest {
-  const spec = (ofTarget && plan.subject?.target) || plan.settings.judge;
+function withPlaceholdersNamed(content: RowContent): RowContent {
+  const named = (message: ChatMessage): ChatMessage =>
+    isPlaceholder(message.content)
+      ? { ...message, content: message.role === "user" ? UNSAID : PLACEHOLDER }
+      : message;
+  const { input } = content;
+  return {
+    ...content,
+    input: Array.isArray(input) ? input.map(named) : input,
+    output: PLACEHOLDER,
+  };
+}
+
+function planned(
+  { title, ofTarget, ofSimulator, request, answers }: Exchange,
+  plan: RunPlan,
+): PlannedRequest {
+  const { judge, simulator } = plan.settings;
+  const spec = (ofTarget && plan.subject?.target) || (ofSimulator && simulator) || judge;
+  const other = ofSimulator ? "simulator" : "judge";
   const { baseUrl, maxTokens, params } = isModel(spec) ? spec : {};
   return {
-    to: ofTarget ? "target" : "judge",
+    to: ofTarget ? "target" : other,
     title,
     model: describeTarget(spec),
     baseUrl,

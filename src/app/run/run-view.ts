@@ -6,7 +6,7 @@ import type { Drift } from "../../core/runs/drift";
 import { mentions, passesFilter, sortRows } from "../../core/runs/query";
 import { flakyNotices } from "../../core/runs/repeats";
 import { summariseRow } from "../../core/runs/row-summary";
-import type { JudgedRow, RunEnd, RunHeader } from "../../core/runs/run";
+import { type JudgedRow, makesOutput, type RunEnd, type RunHeader } from "../../core/runs/run";
 import { addSpending, NO_SPENDING } from "../../core/runs/spending";
 import { summarise } from "../../core/runs/summary";
 import type { RowDetail, RowQuery, RowSummary, RunOverview } from "../../core/runs/view";
@@ -224,7 +224,7 @@ function standing(before: Entry, record: JudgedRow): Entry | undefined {
     return { ...before, summary: { ...summary, rejudgeError: outcome.error.message } };
   }
   const cached = exchanges.every(
-    ({ ofTarget, answers }) => ofTarget === true || answers.every((answer) => answer.cached),
+    (exchange) => makesOutput(exchange) || exchange.answers.every((answer) => answer.cached),
   );
   const bothScored = outcome.status === "scored" && summary.status === "scored";
   const isSame = readsAlike(summary, record) && judged === judgedText(record);
@@ -233,8 +233,9 @@ function standing(before: Entry, record: JudgedRow): Entry | undefined {
 
 /** A target can give another output for the same row. */
 function judgedText({ hash, content, exchanges }: JudgedRow): string {
-  if (!exchanges[0]?.ofTarget) return hash;
-  return hash + digest(JSON.stringify([content.output, content.contexts, content.steps]));
+  if (!makesOutput(exchanges[0])) return hash;
+  const { output, contexts, steps, chat, input } = content;
+  return hash + digest(JSON.stringify([output, contexts, steps, ...(chat ? [input] : [])]));
 }
 
 function decisionOf({ pass, winner }: RowSummary): string | undefined {

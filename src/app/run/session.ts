@@ -51,9 +51,11 @@ export function openSession(
     calls,
     models: takingImages(models, subject, workspace?.store),
     generation: subject && generationFor(subject, subject.template, settings),
+    turns: subject?.chats?.mostTurns,
     caches: {
       judge: judgeCache ?? replies,
       target: isRepeatable(subject) ? replies : undefined,
+      simulator: replies,
       embeddings: cached && new VectorCache(cached.store, teamOf(cached)),
     },
     fresh: cache === "fresh",

@@ -44,6 +44,7 @@ export async function connectDiagnostic(
   const {
     judges: [judge],
     target,
+    simulator,
     code,
   } = await connectModels(plan, request.connection);
   if (!judge) {
@@ -57,5 +58,5 @@ export async function connectDiagnostic(
     throw new UserError(`${plan.source.name} changed while it was read. Try again.`);
   }
   // A fallback's verdicts would say nothing of the judge.
-  return { plan, entries, models: { judges: [judge], target, code } };
+  return { plan, entries, models: { judges: [judge], target, simulator, code } };
 }

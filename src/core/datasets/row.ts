@@ -35,6 +35,8 @@ export interface ChatMessage {
   role: string;
   content: string;
   images?: HeldImage[];
+  /** In a chat that is judged whole, what the assistant did before it said this. */
+  steps?: Step[];
 }
 
 /** A row's fields under their standard names. Structured answers are held as JSON text. */
@@ -54,6 +56,8 @@ export interface RowContent {
   endedBy?: "no-result" | "step-limit";
   /** What a target thought before it answered. It is shown, and never judged. */
   thinking?: string;
+  /** Present where the row is judged as a whole chat. No dataset gives it. */
+  chat?: { scenario?: string; persona?: string; endedBy?: "user" | "turn-limit" };
   expected_steps?: Step[];
   tools?: Tool[];
   rubric?: Statement[];

@@ -1,4 +1,5 @@
-import { judgesSteps } from "../judging/mode";
+import { comparesAnswers, judgesSteps } from "../judging/mode";
+import { chatsNotice } from "../modes/conversation/offer";
 import { plural } from "../runs/wording";
 import { quoteAll } from "../text";
 import type { FieldName, FieldPaths } from "./mapping";
@@ -36,6 +37,8 @@ export function surveyNotices(survey: Survey, hasTarget = false): string[] {
         "It is checked and judged as part of the answer, so remove it if your users never see it.",
     );
   }
+  if (survey.chats > 0 && !suite.mode && !comparesAnswers(mode))
+    notices.push(chatsNotice(survey.chats));
   if (survey.expectingCalls > 0 && !suite.mode && !judgesSteps(mode)) {
     notices.push(
       `The calls that are expected in ${plural(survey.expectingCalls, "row")} are not checked, ` +
@@ -52,8 +55,8 @@ export function surveyNotices(survey: Survey, hasTarget = false): string[] {
 }
 
 function unjudgedStatements({ mode, suite, withRubric, hasOutputs, mapping }: Survey): string[] {
-  if (withRubric === 0 || !hasOutputs || (mode.criteria.kind === "statements" && !suite.unjudged))
-    return [];
+  const takesStatements = (mode.rubricCriteria ?? mode.criteria).kind === "statements";
+  if (withRubric === 0 || !hasOutputs || (takesStatements && !suite.unjudged)) return [];
   const which = `The statements in "${mapping.fields.rubric}", in ${plural(withRubric, "row")},`;
   const cure = suite.unjudged ? "They need a judge." : "To judge them, set mode: rubric.";
   return [`${which} are not judged. ${cure}`];

@@ -2,6 +2,8 @@ import { ClassNames } from "../classify/classes";
 import { expectedClass } from "../classify/outcome";
 import { digest } from "../hash";
 import { fits } from "../judging/fit";
+import { judgesChats } from "../judging/mode";
+import { holdsSeveralTurns } from "../modes/conversation/turns";
 import {
   DEFAULT_MODE,
   type ListedMode,
@@ -33,6 +35,8 @@ export interface Survey {
   emptyOutputs: number;
   /** How many outputs start with a model's thinking. */
   withThinking: number;
+  /** How many rows hold several turns. */
+  chats: number;
   /** How many rows expect a call. */
   expectingCalls: number;
   /** How many rows have statements of their own. */
@@ -77,7 +81,7 @@ export async function surveyDataset(
   const unseenImages = new Set<string>();
   const mappings = new MappingTally();
   const found = { hasOutputs: false, hasInputs: false, emptyOutputs: 0, withRubric: 0 };
-  const counts = { withThinking: 0, expectingCalls: 0 };
+  const counts = { withThinking: 0, expectingCalls: 0, chats: 0 };
   const ambiguous = { first: undefined as BrokenRow | undefined, count: 0 };
   let readable = 0;
 
@@ -107,6 +111,7 @@ export async function surveyDataset(
     if (content.output === "") found.emptyOutputs++;
     if (splitThinking(content.output ?? "").thinking !== undefined) counts.withThinking++;
     if (expectsCalls(content)) counts.expectingCalls++;
+    if (holdsSeveralTurns(content)) counts.chats++;
     if (content.rubric) found.withRubric++;
     found.hasInputs ||= content.input !== undefined;
     if (content.label !== undefined) labels.add(content.label);
@@ -127,6 +132,10 @@ export async function surveyDataset(
     rows,
     judgeable: chosen?.judgeable ?? 0,
     ...found,
+    // A chat that ends on the user's turn still holds replies.
+    hasOutputs:
+      found.hasOutputs ||
+      (chosen !== undefined && judgesChats(chosen.mode) && chosen.judgeable > 0),
     ...counts,
     labels,
     classes,

@@ -12,10 +12,12 @@ export function identityOf({
 }: Pick<RunHeader, "settings" | "promptVersion">): JudgeIdentity {
   const { judge, mode, embeddings, fallback, checks, judgeFailedRows, metrics, custom, ...rest } =
     settings;
-  const shaping: Record<string, unknown> =
-    judge.model === NO_JUDGE
-      ? { classify: settings.classify }
-      : { ...rest, params: judge.params, promptVersion };
+  const { classify, simulator, maxTurns } = rest;
+  const shaping: Record<string, unknown> = {
+    ...(judge.model === NO_JUDGE ? { classify } : { ...rest, params: judge.params, promptVersion }),
+    simulator: simulator && [simulator.model, simulator.params],
+    maxTurns,
+  };
   const names = Object.keys(shaping).filter((name) => shaping[name] !== undefined);
   return {
     judge: judge.model,
@@ -38,6 +40,10 @@ export function judgeDifference(old: JudgeIdentity, now: JudgeIdentity): string 
   const version = versionDifference(old.custom, now.custom);
   if (version) return version;
   if (old.fingerprints.classify !== now.fingerprints.classify) return "another classify setting";
+  const ofUser = ["simulator", "maxTurns"].filter(
+    (name) => old.fingerprints[name] !== now.fingerprints[name],
+  );
+  if (ofUser.length > 0) return `another simulated user (${ofUser.join(", ")})`;
   if (now.judge === NO_JUDGE) return undefined;
   if (old.mode !== now.mode) return `another mode (${old.mode}, now ${now.mode})`;
   if (old.criteria.join() !== now.criteria.join()) {

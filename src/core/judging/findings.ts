@@ -35,7 +35,7 @@ export interface DecidedStatement {
 export interface FindingsReader<Found extends Findings = Findings> {
   report(findings: Found, scale: Scale): FindingsReport;
   /** They are shown in place of the criteria's scores. */
-  statements?(findings: Found): DecidedStatement[];
+  statements?(findings: Found): DecidedStatement[] | undefined;
   /** The games between the row's answers, for the leaderboard and the measures of bias. */
   games?(findings: Found): Game[];
   /** What a search looks through, beyond the verdict's own reasons. */

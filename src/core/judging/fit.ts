@@ -1,6 +1,8 @@
 // Whether a row can be judged in a mode.
 
 import { inputText, type RowContent } from "../datasets/row";
+import { CHAT_OFFER } from "../modes/conversation/offer";
+import { holdsSeveralTurns } from "../modes/conversation/turns";
 import { quoteAll } from "../text";
 import type { Hints, Mode } from "./mode";
 
@@ -24,6 +26,9 @@ export function misfit(row: RowContent, mode: Mode, suite: Hints): string | unde
       `This row has steps but no final answer, which ${mode.name} judging needs as "output". ` +
       "To judge the steps, use the agent mode."
     );
+  }
+  if (missing.join() === "output" && holdsSeveralTurns(row)) {
+    return `This chat ends on the user's turn, so it has no "output", which ${mode.name} judging needs. ${CHAT_OFFER}`;
   }
   const them = missing.length === 1 ? "it" : "them";
   const hasOnlyChecks = row.checks && !row.rubric && row.output !== undefined;

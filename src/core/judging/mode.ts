@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import type { CheckResult } from "../checks/check";
-import type { RowContent } from "../datasets/row";
+import type { Row, RowContent } from "../datasets/row";
 import type { JsonObject } from "../json";
 import type { ModelRequest } from "../models/model";
 import type { Findings, Place, RowError, Verdict, Winner } from "../runs/verdict";
@@ -100,6 +100,8 @@ export interface RowRules<Own> {
   objection?(row: RowContent, suite: Hints<Own>): string | undefined;
   /** What the author should know of a row that is judged all the same. */
   warning?(row: RowContent): string | undefined;
+  /** Reads the row as a whole chat. A target is then played the user's turns one after another. */
+  asChat?(row: Row): RowContent;
   /** What a program or a service must return as a target. Default: `output`. */
   fromTarget?: TargetField[];
   /** A row's fields in a request to the REST service. Default: `ONE_ANSWER_FIELDS`. */
@@ -144,6 +146,8 @@ export interface SuiteRules<Keys extends z.ZodRawShape, Own> {
 /** One of a row's answers, which an audit of the judge reads and alters. */
 export interface Slot {
   side?: "a" | "b";
+  /** Another row's answer comes without that row's steps. */
+  keepsSteps?: true;
   read(row: RowContent): string;
   write(row: RowContent, answer: string): RowContent;
 }
@@ -180,6 +184,8 @@ export interface Mode<
   verdictKind: VerdictKind;
   rows: RowRules<Own>;
   criteria: CriteriaRules<Own>;
+  /** For a mode that takes either, the rules that hold once the settings have a `rubric`. */
+  rubricCriteria?: CriteriaRules<Own>;
   suite?: SuiteRules<Keys, Own>;
   prepare(settings: CommonSettings & Own): Judging;
   /** Default: one answer, in `output`. */
@@ -212,6 +218,15 @@ export function gradesText({ verdictKind, criteria, rows }: Mode): boolean {
 /** Whether the mode judges tool calls, and so needs no answer. */
 export function judgesSteps({ rows }: Mode): boolean {
   return rows.fromTarget?.includes("steps") ?? false;
+}
+
+/** Whether the mode judges every turn of a chat, and not one answer. */
+export function judgesChats({ rows }: Mode): boolean {
+  return rows.asChat !== undefined;
+}
+
+export function criteriaRules(mode: Mode, { rubric }: { rubric?: unknown }): Mode["criteria"] {
+  return (rubric !== undefined && mode.rubricCriteria) || mode.criteria;
 }
 
 export function slotAt(field: "output" | "output_a" | "output_b"): Slot {

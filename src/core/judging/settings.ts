@@ -35,6 +35,10 @@ export interface CommonSettings {
   showPrompt?: boolean;
   /** How many outputs the target makes for each row, if more than one. */
   repeats?: number;
+  /** Plays the user of a row's scenario, in place of the judge's model. */
+  simulator?: ModelSpec;
+  /** The most turns that the user takes in such a row. */
+  maxTurns?: number;
   samples: number;
   bothOrders: boolean;
   /** A normalised gap up to this is a tie. */

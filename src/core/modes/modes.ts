@@ -3,6 +3,7 @@ import type { DecidedStatement, FindingsReader } from "../judging/findings";
 import type { Hints, Mode } from "../judging/mode";
 import type { Findings, Game, Verdict } from "../runs/verdict";
 import { agent } from "./agent/mode";
+import { conversation } from "./conversation/mode";
 import { pairwise } from "./pairwise/mode";
 import { pointwise } from "./pointwise/mode";
 import { rag } from "./rag/mode";
@@ -11,7 +12,7 @@ import { reference } from "./reference/mode";
 import { rubric } from "./rubric/mode";
 
 /** In the order in which users see them. Everything else in this file derives from it. */
-const LIST = [pointwise, reference, pairwise, ranking, rubric, rag, agent];
+const LIST = [pointwise, reference, pairwise, ranking, rubric, rag, agent, conversation];
 
 type Listed = (typeof LIST)[number];
 type SuiteOf = NonNullable<Listed["suite"]>;
@@ -55,6 +56,9 @@ export const DEFAULT_MODE: ListedMode = pointwise;
 
 /** Sets any two answers against each other, as a tournament and an audit do. */
 export const PAIR_MODE: ListedMode = pairwise;
+
+/** Is offered for rows that hold several turns. */
+export const CHAT_MODE: ListedMode = conversation;
 
 /** The modes' own keys in a suite, those of the most general mode first. */
 export const MODE_KEYS = Object.fromEntries(

@@ -60,6 +60,7 @@ export function mentions(
     id,
     inputText(content),
     content.output,
+    content.chat?.scenario,
     content.output_a,
     content.output_b,
     ...Object.values(content.outputs ?? {}),

@@ -5,8 +5,8 @@ import { gamesIn } from "../modes/modes";
 import { excerpt } from "../text";
 import { traitsOf } from "../trust/bias/traits";
 import { flakinessOf } from "./repeats";
-import type { JudgedRow } from "./run";
-import { targetFiguresOf } from "./target-figures";
+import { type JudgedRow, makesOutput } from "./run";
+import { targetFiguresOf, wasCutShort } from "./target-figures";
 import { resultOf } from "./verdict";
 import type { RowSummary } from "./view";
 
@@ -69,10 +69,15 @@ function shared<Name extends string>(names: Name[]): Name[] {
   return sharedLists.get(key) as Name[];
 }
 
-/** In a conversation, the last question tells rows apart, and the system message does not. */
+/**
+ * In a conversation, the last question tells rows apart, and the system message does not. A whole
+ * chat goes by its scenario or its first question, as its last is often a thank-you.
+ */
 function previewText({ content }: JudgedRow): string {
-  const { input } = content;
-  const question = Array.isArray(input) ? input.findLast(({ role }) => role === "user") : undefined;
+  const { input, chat } = content;
+  if (chat?.scenario !== undefined) return chat.scenario;
+  const asked = Array.isArray(input) ? input.filter(({ role }) => role === "user") : [];
+  const question = asked.at(chat ? 0 : -1);
   return question ? withImagesNamed(question) : inputText(content);
 }
 
@@ -82,7 +87,8 @@ function whyUnscored({ outcome }: JudgedRow): string | undefined {
 }
 
 function isUnexamined({ outcome: { status }, exchanges, content }: JudgedRow): boolean {
-  if (status === "error") return exchanges.every(({ ofTarget }) => ofTarget);
+  if (status === "error") return exchanges.every((exchange) => makesOutput(exchange));
   const lacksOutput = content.output === undefined && content.steps === undefined;
-  return status === "skipped" && exchanges[0]?.ofTarget === true && lacksOutput;
+  const isCutShort = content.chat !== undefined && wasCutShort({ exchanges });
+  return status === "skipped" && makesOutput(exchanges[0]) && (lacksOutput || isCutShort);
 }

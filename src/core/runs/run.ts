@@ -129,6 +129,8 @@ export interface Exchange {
   title: string;
   /** It went to the target, for the output, and not to the judge. */
   ofTarget?: boolean;
+  /** It went to the simulated user, for a turn of the chat. */
+  ofSimulator?: boolean;
   /** With `repeats`, the output that it is about, from 0. */
   repeat?: number;
   request: ModelRequest;
@@ -167,5 +169,10 @@ export interface RowRecord extends RowResult {
 
 /** A record without its requests, which only a row's detail needs. */
 export interface JudgedRow extends Omit<RowRecord, "exchanges"> {
-  exchanges: Pick<Exchange, "answers" | "ofTarget" | "repeat">[];
+  exchanges: Pick<Exchange, "answers" | "ofTarget" | "ofSimulator" | "repeat">[];
+}
+
+/** Whether the request went into making the output, and not into judging it. */
+export function makesOutput(exchange: Pick<Exchange, "ofTarget" | "ofSimulator"> = {}): boolean {
+  return exchange.ofTarget === true || exchange.ofSimulator === true;
 }

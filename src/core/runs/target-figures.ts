@@ -2,7 +2,7 @@
 import { totalTokens } from "../spending/cost";
 import type { Amount } from "../stats/amount";
 import { mean, sum } from "../stats/describe";
-import type { Attempt, JudgedRow } from "./run";
+import { type Attempt, type JudgedRow, makesOutput } from "./run";
 
 export const TARGET_FIGURES = ["targetLatencyMs", "targetCost"] as const;
 
@@ -15,13 +15,12 @@ export type TargetAmounts = TargetFigures<Amount>;
 
 /** An output's steps add up. With `repeats`, a row has the mean of its outputs. */
 export function targetFiguresOf({ exchanges }: Pick<JudgedRow, "exchanges">): TargetFigures {
+  // The time of an output that was never finished would flatter the variant.
+  if (wasCutShort({ exchanges })) return {};
   const outputs: Attempt[][] = [];
   for (const { ofTarget, repeat = 0, answers } of exchanges) {
-    if (!ofTarget) continue;
     const last = answers[0]?.attempts.at(-1);
-    // The time of an output that was never finished would flatter the variant.
-    if (last?.reply === undefined || last.problem !== undefined) return {};
-    (outputs[repeat] ??= []).push(last);
+    if (ofTarget && last) (outputs[repeat] ??= []).push(last);
   }
   if (outputs.length === 0) return {};
   const targetLatencyMs = perOutput(outputs, ({ latencyMs }) => latencyMs);
@@ -34,6 +33,14 @@ export function targetFiguresOf({ exchanges }: Pick<JudgedRow, "exchanges">): Ta
     ...(targetLatencyMs !== undefined && { targetLatencyMs }),
     ...(targetCost !== undefined && { targetCost }),
   };
+}
+
+/** Whether a call that went into an output got no usable reply. */
+export function wasCutShort({ exchanges }: Pick<JudgedRow, "exchanges">): boolean {
+  return exchanges.some((exchange) => {
+    const last = exchange.answers[0]?.attempts.at(-1);
+    return makesOutput(exchange) && (last?.reply === undefined || last.problem !== undefined);
+  });
 }
 
 function perOutput(

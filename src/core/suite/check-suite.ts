@@ -92,7 +92,16 @@ function suggestKey(key: string, path: PropertyKey[]): string {
     : "Remove it, or check its indentation.";
 }
 
-function* judgeMistakes({ judge, fallback = [], prices = {} }: Suite): Generator<SuiteMistake> {
+function* judgeMistakes(suite: Suite): Generator<SuiteMistake> {
+  const { judge, simulator, fallback = [], prices = {} } = suite;
+  if (simulator !== undefined) {
+    yield* modelMistakes(simulator, ["simulator"]);
+    if ((typeof simulator === "string" ? simulator : simulator.model) === OFFLINE)
+      yield {
+        path: ["simulator"],
+        message: "cannot be offline, which writes nothing. Name a model.",
+      };
+  }
   if (judge !== undefined && judge !== NO_JUDGE) yield* modelMistakes(judge, ["judge"]);
   for (const [index, spec] of fallback.entries()) {
     const path = ["fallback", index];

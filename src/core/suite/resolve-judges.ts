@@ -47,7 +47,12 @@ export function withAddress(
   const spec = typeof entry === "string" ? { model: entry } : entry;
   const common = overrides?.baseUrl ?? suite?.baseUrl;
   const baseUrl = spec.baseUrl ?? (providerOf(spec) === "openai-compatible" ? common : undefined);
-  const given = [overrides?.fallback, overrides?.embeddings, overrides?.target].flat();
+  const given = [
+    overrides?.fallback,
+    overrides?.embeddings,
+    overrides?.target,
+    overrides?.simulator,
+  ].flat();
   const owns = (one: (typeof given)[number]): boolean =>
     typeof one === "object" && one.headers === spec.headers;
   // A flag may have chosen one of the suite's own targets.

@@ -1,12 +1,12 @@
 import { readCheck } from "../checks/read-check";
-import type { Mode } from "../judging/mode";
+import { criteriaRules, judgesChats, type Mode } from "../judging/mode";
 import type { Criterion } from "../judging/settings";
 import { NO_JUDGE } from "../models/model";
-import type { ListedMode } from "../modes/modes";
+import type { ListedMode, ModeSettings } from "../modes/modes";
 import { normalise, type Scale } from "../scale";
 import { tighter } from "../spending/amounts";
 import { presetDescription } from "./presets";
-import { type JudgeLayers, resolveJudges } from "./resolve-judges";
+import { type JudgeLayers, resolveJudges, withAddress } from "./resolve-judges";
 import type { Suite } from "./schema";
 import type { CallSettings, JudgingSettings } from "./settings";
 
@@ -34,9 +34,11 @@ export function mergedSuite(layers: SuiteLayers): Suite {
   return { ...layers.suite, ...Object.fromEntries(given) };
 }
 
+/** With `rowsHaveRubric`, a mode that takes either judges statements, unless the suite names criteria. */
 export function resolveSettings(
   layers: SuiteLayers,
   mode: ListedMode,
+  rowsHaveRubric = false,
 ): { settings: JudgingSettings; calls: CallSettings } {
   const suite = mergedSuite(layers);
   const models = resolveJudges(layers);
@@ -46,11 +48,13 @@ export function resolveSettings(
   const onScale = passMark !== undefined && passMark >= 0 && passMark <= 1;
   const entries = suite.criteria ?? mode.criteria.defaults;
   const defined = layers.suite?.criteria ?? [];
-  const own = mode.suite?.settings(suite) ?? {};
+  const own: ModeSettings = mode.suite?.settings(suite) ?? {};
+  if (mode.rubricCriteria && rowsHaveRubric && !suite.criteria) own.rubric ??= [];
+  const rules = criteriaRules(mode, own);
   const criteria =
-    mode.criteria.from?.(own) ?? entries.map((entry) => toCriterion(entry, defined, scale, mode));
+    rules.from?.(own) ?? entries.map((entry) => toCriterion(entry, defined, scale, mode));
   const { user = {} } = layers;
-  const defaultPassMark = (unjudged ? undefined : mode.criteria.passMark) ?? DEFAULT_PASS_MARK;
+  const defaultPassMark = (unjudged ? undefined : rules.passMark) ?? DEFAULT_PASS_MARK;
   return {
     settings: {
       ...models,
@@ -62,6 +66,10 @@ export function resolveSettings(
       instructions: instructionsOf(suite),
       showPrompt: suite.showPrompt,
       repeats: suite.repeats === 1 ? undefined : suite.repeats,
+      ...(judgesChats(mode) && {
+        simulator: suite.simulator === undefined ? undefined : withAddress(suite.simulator, layers),
+        maxTurns: suite.maxTurns,
+      }),
       samples: suite.samples ?? 1,
       bothOrders: suite.bothOrders ?? true,
       tieMargin: suite.tieMargin ?? 0.06,

@@ -11,7 +11,11 @@ export function withField(suiteText: string, field: FieldName, path: string): st
   });
 }
 
-export function withKey(suiteText: string, key: "dataset" | "sheet", value: string): string {
+export function withKey(
+  suiteText: string,
+  key: "dataset" | "sheet" | "mode",
+  value: string,
+): string {
   return edited(suiteText, (document) => document.set(key, value));
 }
 

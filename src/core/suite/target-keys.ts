@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { MOST_STEPS } from "../targets/variant";
+import { MOST_STEPS, MOST_TURNS } from "../targets/variant";
 import { RESULTS_FORMS } from "../targets/tool-results";
-import { address, model, text, wholeNumber, yesOrNo } from "./value-schemas";
+import { address, model, modelOrName, text, wholeNumber, yesOrNo } from "./value-schemas";
 
 const A_TARGET = "must be PROVIDER:MODEL, or a map with a model, a command or a url";
 
@@ -99,6 +99,16 @@ export const targetKeys = {
     .optional()
     .describe(
       "The most replies that a model may take for one row, as results are fed back. Default: 10.",
+    ),
+  simulator: modelOrName
+    .optional()
+    .describe(
+      "In conversation, the model that plays the user of a row's scenario. Default: the judge.",
+    ),
+  maxTurns: wholeNumber(1, MOST_TURNS)
+    .optional()
+    .describe(
+      "In conversation, the most turns that the user takes in a row with a scenario. Default: 10.",
     ),
   keepThinking: yesOrNo
     .optional()

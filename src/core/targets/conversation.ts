@@ -24,17 +24,20 @@ const AS_IT_STANDS: ConversationRules = { results: [], maxSteps: 1, keepThinking
 export class Conversation {
   /** What to ask next. Undefined once the trace is whole. */
   next: ModelRequest | undefined;
-  readonly trace: Trace = {};
+  /** Of the present turn. */
+  trace: Trace = {};
   /** The tool whose call had no result. */
   unanswered: string | undefined;
   private readonly results: ToolResults;
   private replies = 0;
+  private last: ModelRequest;
 
   constructor(
     readonly first: ModelRequest,
     readonly rules: ConversationRules = AS_IT_STANDS,
   ) {
     this.next = first;
+    this.last = first;
     this.results = new ToolResults(rules.results);
   }
 
@@ -92,10 +95,18 @@ export class Conversation {
     ]);
   }
 
+  /** Starts a further turn, once the model has answered. Its calls and their results stay in the history. */
+  goOn(answer: string, said: Message[]): void {
+    this.next = following(this.last, [{ role: "assistant", content: answer }, ...said]);
+    this.trace = {};
+    this.replies = 0;
+  }
+
   private advance(): ModelRequest {
     const request = this.next;
     if (!request) throw new Error("The conversation has ended.");
     this.next = undefined;
+    this.last = request;
     this.replies++;
     return request;
   }

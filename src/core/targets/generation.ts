@@ -1,8 +1,8 @@
-import type { Row, RowContent } from "../datasets/row";
+import type { ChatMessage, Row, RowContent } from "../datasets/row";
 import { setContent, takeCallsFromOutput } from "../datasets/shapes/reading/content";
 import { follow } from "../datasets/shapes/reading/values";
 import { asText, isObject, parseExact } from "../json";
-import { judgesSteps, type TargetField } from "../judging/mode";
+import { judgesChats, judgesSteps, type TargetField } from "../judging/mode";
 import type { Message, ModelRequest } from "../models/model";
 import { DEFAULT_MODE, type ModeName, MODES } from "../modes/modes";
 import type { Rendered, RenderFault, Template } from "../prompts/template";
@@ -24,6 +24,8 @@ const ROLES: readonly string[] = ["system", "user", "assistant"];
 export interface Generation {
   /** A program is asked otherwise. */
   asksModel?: true;
+  /** Whether `content` gives the rendered prompt as the input. */
+  showsPrompt?: boolean;
   request(row: Row): ModelRequest | { fault: RenderFault };
   /** The row as the judge will see it, with blanks for what the target is yet to make. */
   awaiting(row: Row, request?: ModelRequest): RowContent;
@@ -68,6 +70,7 @@ export function generationFor(
 
   return {
     asksModel: true,
+    showsPrompt: showPrompt && template !== undefined,
     request(row) {
       const prompt = template ? renderRow(template, row) : inputAsRequest(row);
       if ("fault" in prompt) return prompt;
@@ -106,6 +109,7 @@ function programGeneration(
   const { fromTarget: wanted = ["output"] } = MODES[mode].rows;
   const notices = new Set<string>();
   return {
+    showsPrompt: showPrompt && template !== undefined,
     request(row) {
       const prompt = template && renderForProgram(template, row);
       if (prompt && "fault" in prompt) return prompt;
@@ -119,7 +123,7 @@ function programGeneration(
       const made = readProgramReply(reply);
       if (splitThinking(made.output ?? "").thinking !== undefined) notices.add(THINKS);
       // Steps show what was retrieved, so where they are judged no contexts are lost.
-      if (!wanted.includes("steps")) {
+      if (!wanted.includes("steps") && !judgesChats(MODES[mode])) {
         if (made.steps) notices.add(unjudged("steps", "agent"));
         else if (made.contexts && !wanted.includes("contexts"))
           notices.add(unjudged("contexts", "rag"));
@@ -183,11 +187,14 @@ function inputAsRequest({ content: { input }, turns }: Row): ModelRequest | { fa
     };
   }
   if (typeof input === "string") return { messages: [{ role: "user", content: input }] };
-  const messages = input.map(({ role, ...said }) => ({
+  return { messages: withEarlierCalls(asMessages(input), turns) };
+}
+
+export function asMessages(input: ChatMessage[]): Message[] {
+  return input.map(({ role, ...said }) => ({
     role: ROLES.includes(role) ? (role as Message["role"]) : "user",
     ...said,
   }));
-  return { messages: withEarlierCalls(messages, turns) };
 }
 
 export type Made = Pick<RowContent, TargetField>;

@@ -17,6 +17,7 @@ export interface ProgramSpec {
 export type TargetSpec = ModelSpec | ProgramSpec;
 
 export const MOST_STEPS = 100;
+export const MOST_TURNS = 100;
 
 /** The suite's keys that say how a model's replies become an output. */
 export interface TargetOptions {

@@ -2,8 +2,10 @@
 import type { JsonObject } from "../json";
 import type { ModelRequest } from "../models/model";
 
+const ROLE_TITLES = { target: "Target", simulator: "Simulated user", judge: "Judge" };
+
 export interface PlannedRequest extends ModelRequest {
-  to: "target" | "judge";
+  to: keyof typeof ROLE_TITLES;
   /** Tells a row's requests apart, as in "B shown first". */
   title: string;
   /** `PROVIDER:MODEL`, or a program's command or address. */
@@ -27,7 +29,7 @@ export interface RowRequests {
 /** "Judge, B shown first · PROVIDER:MODEL" */
 export function requestTitle(request: PlannedRequest, all: PlannedRequest[]): string {
   const { to, title, model, cached } = request;
-  const role = to === "target" ? "Target" : "Judge";
+  const role = ROLE_TITLES[to];
   const isOneOfSeveral = all.some((other) => other !== request && other.to === to);
   const name = title.startsWith(role) ? title : `${role}, ${title}`;
   return [isOneOfSeveral ? name : role, model, ...(cached ? ["cached"] : [])].join(" · ");

@@ -2,6 +2,7 @@
 import type { VerdictKind } from "../judging/mode";
 import type { Criterion } from "../judging/settings";
 import { formatMetric, titledMetrics } from "../metrics/metrics";
+import { criteriaRules } from "../judging/mode";
 import { MODES } from "../modes/modes";
 import { contenderOf } from "../modes/ranking/wording";
 import type { Mean, RunOverview } from "../runs/view";
@@ -76,7 +77,9 @@ export function runModel({ header: { settings }, summary, durationMs }: RunOverv
   const contender = contenderOf(summary);
   const unit = contender ? "share" : unitOfScale(settings.scale);
   const { errors, notApplicable, skipped } = summary;
-  const suffix = contender ? `for ${contender}` : mode.criteria.kind === "statements" && "met";
+  const suffix = contender
+    ? `for ${contender}`
+    : criteriaRules(mode, settings).kind === "statements" && "met";
   // A failed check makes a row score 0, whatever its class.
   const classifierTitle = summary.checks ? "Score" : "Accuracy";
   const titles = { score: "Mean score", winner: "B's win rate", place: `Win rate of ${contender}` };

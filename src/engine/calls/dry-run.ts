@@ -16,7 +16,12 @@ let unkeyedCalls = 0;
 /** Takes the place of a session's models: it counts what the cache lacks, and calls nothing. */
 export class DryRun {
   /** Embeddings go in batches, so theirs counts texts. */
-  readonly tallies = { judge: emptyTally(), target: emptyTally(), embeddings: emptyTally() };
+  readonly tallies = {
+    judge: emptyTally(),
+    target: emptyTally(),
+    simulator: emptyTally(),
+    embeddings: emptyTally(),
+  };
   private readonly counted = new Set<string>();
 
   constructor(readonly prices: Partial<Record<Role | "embeddings", Price>> = {}) {}

@@ -1,5 +1,6 @@
 import type { EndedRun, Evaluation, RunEvent, RunView, Workspace } from "../../app";
 import { UserError } from "../../core/errors";
+import { CHAT_BUTTON, offersChats } from "../../core/modes/conversation/offer";
 import type { Dataset } from "../datasets/dataset";
 import type { LineSpan } from "../datasets/line-spans";
 import { readAsEdited } from "../datasets/locate-files";
@@ -7,6 +8,7 @@ import type { RowIdentity } from "../datasets/row-index";
 import { nameOf } from "../documents";
 import { attempt, showError, showInfo, showWarning } from "../messages";
 import type { RunDisplay } from "../panel/shown-run";
+import { judgeChats } from "../suites/judge-chats";
 import { completeStep } from "../walkthrough";
 import {
   type Job,
@@ -34,7 +36,16 @@ export class Runner {
   ) {}
 
   run(dataset: Dataset, job: Job = {}): Promise<void> {
-    return this.inTurn(dataset, (signal) => this.carryOut(dataset, job, signal));
+    return this.inTurn(dataset, (signal) => this.carryOut(dataset, job, signal)).catch(
+      (error: unknown) => {
+        if (!(error instanceof UserError) || !offersChats(error.message)) throw error;
+        showError(error.message, { [CHAT_BUTTON]: () => this.runAsChats(dataset.current) });
+      },
+    );
+  }
+
+  runAsChats(dataset: Dataset): Promise<void> {
+    return judgeChats(dataset, () => this.run(dataset));
   }
 
   /** Does the work as the dataset's one run, unless it has one already. */

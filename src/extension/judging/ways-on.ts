@@ -50,9 +50,10 @@ export async function reportStop(
   const changeBudget = { "Change Budget": () => openBudget(dataset.current, error) };
   if (code === "budget") return showWarning(message, { "Go On": again, ...changeBudget });
   if (code === "daily-budget") return showWarning(message, changeBudget);
-  if (code.startsWith("target-")) {
-    const target = header.subject?.target;
-    const origin = code === "target-auth" && target ? await keyOriginOf(target) : undefined;
+  if (/^(target|simulator)-/.test(code)) {
+    const { judge, simulator = judge } = header.settings;
+    const target = code.startsWith("target-") ? header.subject?.target : simulator;
+    const origin = /^\w+-auth$/.test(code) && target ? await keyOriginOf(target) : undefined;
     const cure = origin === undefined ? { "Try Again": again } : offerKeyFor(origin, keys, again);
     return showError(message, { ...cure, "Open Suite": () => openSuite(dataset.current) });
   }

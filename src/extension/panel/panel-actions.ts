@@ -35,6 +35,8 @@ export async function perform(
       return revealRow(dataset, view, request.rowId);
     case "chooseJudge":
       return changeJudge(dataset, keys, () => runner.run(dataset));
+    case "judgeChats":
+      return runner.runAsChats(dataset);
     case "export":
       return exportResults(dataset, view);
     case "runGate":

@@ -4,6 +4,7 @@ import type { Inspection } from "../../app";
 import type { FieldName, SourceKeys } from "../../core/datasets/mapping";
 import { codeOf, messageOf, UserError } from "../../core/errors";
 import type { ModelSpec } from "../../core/models/model";
+import type { ModeName } from "../../core/modes/modes";
 import type { Dataset } from "../datasets/dataset";
 import { snapshotOf } from "../datasets/snapshot";
 import { isOneOff, nameOf, revealLine } from "../documents";
@@ -26,7 +27,7 @@ export async function createSuite(dataset: Dataset): Promise<void> {
 }
 
 /** Writes a suite that holds the answers about the dataset's fields, unless its name is taken. */
-async function writeSuite(dataset: Dataset, judge?: ModelSpec): Promise<Written> {
+async function writeSuite(dataset: Dataset, judge?: ModelSpec, named?: ModeName): Promise<Written> {
   const { uri, link } = dataset;
   if (isOneOff(uri)) throw new UserError("A suite belongs to a dataset. Open one first.");
   if (uri.scheme !== "file") {
@@ -47,7 +48,8 @@ async function writeSuite(dataset: Dataset, judge?: ModelSpec): Promise<Written>
     else dataset.answerWith({ ...link.answers, [field]: answer });
     found = await inspect();
   }
-  const { mode, mapping, unknown } = found;
+  const { mapping, unknown } = found;
+  const mode = named ?? found.mode;
   const template = suiteTemplate({ dataset: nameOf(uri), mode, judge, mapping, unknown });
   return writeBeside(dataset, await withKeys(template, { sheet, fields: link.answers }));
 }
@@ -66,8 +68,12 @@ async function writeBeside(dataset: Dataset, text: string): Promise<Written> {
 }
 
 /** Like `writeSuite`, for a dataset that is known to have none. */
-export async function writeOwnSuite(dataset: Dataset, judge?: ModelSpec): Promise<vscode.Uri> {
-  return requireNew(dataset, await writeSuite(dataset, judge));
+export async function writeOwnSuite(
+  dataset: Dataset,
+  judge?: ModelSpec,
+  mode?: ModeName,
+): Promise<vscode.Uri> {
+  return requireNew(dataset, await writeSuite(dataset, judge, mode));
 }
 
 function requireNew({ uri }: Dataset, { suite, isNew }: Written): vscode.Uri {

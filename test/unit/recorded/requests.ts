@@ -159,6 +159,24 @@ export const REQUESTS: Record<string, Scenario> = {
     retrieval: [{ criteria: ["context precision", "context recall"] }, { ...PLAIN, ...GROUNDED }],
   }),
   "requests-agent": mode("agent", TRACE, [{ ...ASKED, steps: [{ tool: "hours" }] }]),
+  "requests-conversation": {
+    ...runs({
+      plain: [{ mode: "conversation" }, { messages: CHAT }, TRACE],
+      rubric: [
+        { mode: "conversation", rubric: ["Is polite"] },
+        { input: CHAT, output: "At nine." },
+      ],
+      played: [
+        { mode: "conversation", target: at("openai:writer"), maxTurns: 2 },
+        { messages: CHAT },
+        { scenario: "You want to know the opening hours.", persona: "Terse" },
+      ],
+    }),
+    models: [
+      ["openai:judge", "/v1"],
+      ["openai:writer", "/v1"],
+    ],
+  },
   "requests-judges": {
     ...asJudges,
     models: [

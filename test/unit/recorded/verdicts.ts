@@ -38,6 +38,9 @@ export function verdict(model: string, text: string, schema, draw: number): stri
   const parts = {
     criteria: (part) => Object.fromEntries(Object.entries(part.properties).map(graded)),
     feedback: () => "Say more.",
+    fault: () => ({ reason: "Why.", turn: 2 }),
+    done: () => false,
+    message: () => `Tell me more about ${numberOf(text) % 1000}.`,
     missing: () => (yes("missing") ? [] : ["The days"]),
     unsupported: () => (yes("unsupported") ? [] : ["The cake"]),
     statements: (part) => idsOf(part).map((id) => ({ id, reason: "Why.", met: yes(id) })),

@@ -17,7 +17,13 @@ function FaultLine({ fault: { level, message } }: { fault: AgentFault }): VNode 
   );
 }
 
-function Outcome({ label, text }: { label: string; text: string | undefined }): VNode | null {
+export function Outcome({
+  label,
+  text,
+}: {
+  label: string;
+  text: string | undefined;
+}): VNode | null {
   if (text === undefined) return null;
   return (
     <TextBox>

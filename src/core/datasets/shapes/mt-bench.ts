@@ -2,13 +2,15 @@ import { structured } from "./reading/literal";
 import { follow, isTextList } from "./reading/values";
 import type { Claims, Shape } from "./shape";
 
+export const FIRST_TURN_NOTICE =
+  "An MT-Bench row is read at its first turn. For another, set the suite's `fields`, " +
+  'such as input: "turns[1]" and reference: "reference[1]".';
+
 /** A later question builds on an answer that the file lacks, so only the first can stand alone. */
 export const mtBench: Shape = {
   name: "MT-Bench",
   signs: ["turns", "choices"],
-  notice:
-    "An MT-Bench row is read at its first turn. For another, set the suite's `fields`, " +
-    'such as input: "turns[1]" and reference: "reference[1]".',
+  notice: FIRST_TURN_NOTICE,
   read(row) {
     const questions = row.find("turns");
     const choices = row.find("question_id") && row.find("choices");

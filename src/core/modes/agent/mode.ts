@@ -1,4 +1,4 @@
-import { expectsCalls, type RowContent, type Step, type Tool } from "../../datasets/row";
+import { expectsCalls, type RowContent } from "../../datasets/row";
 import type { CriteriaReply } from "../../judging/criteria-reply";
 import { type Guess, guessFromAnswer } from "../../judging/heuristic";
 import { answerBlock, backgroundBlocks, type Block } from "../../judging/messages";
@@ -6,6 +6,7 @@ import { defineMode, type Judging, type Sample } from "../../judging/mode";
 import { answerField, listField, ONE_ANSWER_FIELDS } from "../../judging/request-fields";
 import type { CommonSettings, Criterion } from "../../judging/settings";
 import { judgeSingleAnswer } from "../../judging/single-answer";
+import { stepBlocks, toolBlocks } from "../../judging/step-blocks";
 import type { Verdict } from "../../runs/verdict";
 import { denormalise } from "../../scale";
 import { plainName } from "../../text";
@@ -100,27 +101,6 @@ function guessFromSteps(row: RowContent, { name, scale }: Criterion): Guess | un
   return share(calls.filter(({ failed }) => !failed).length, "drew no error");
 }
 
-/** Each part of a step has a fence of its own, so that no result can pose as a further step. */
-function stepBlocks(steps: Step[] = [], title = "STEP"): Block[] {
-  return steps.flatMap((step, index) => {
-    const call = [step.tool, step.arguments].filter((part) => part !== undefined);
-    const parts = {
-      MESSAGE: step.text,
-      CALL: call.length > 0 ? call.join("\n") : undefined,
-      RESULT: step.result,
-      ERROR: step.error,
-    };
-    return Object.entries(parts).flatMap(([part, text]): Block[] =>
-      text === undefined ? [] : [[`${title} ${index + 1} ${part}`, text]],
-    );
-  });
-}
-
-function describeTool({ name, description, required = [] }: Tool): string {
-  const needs = required.length > 0 ? ` (requires ${required.join(", ")})` : "";
-  return `- ${name}${needs}${description ? `: ${description}` : ""}`;
-}
-
 /** Shown twice, a call would seem to be repeated. */
 function withoutStepsInInput(row: RowContent): RowContent {
   const { input, stepsInInput } = row;
@@ -130,11 +110,9 @@ function withoutStepsInInput(row: RowContent): RowContent {
 
 /** No check's result is in it, so a change to the checks buys no new verdict. */
 function traceBlocks(row: RowContent): Block[] {
-  const { tools = [] } = row;
-  const blocks = backgroundBlocks(withoutStepsInInput(row), true);
-  if (tools.length > 0) blocks.push(["TOOLS", tools.map(describeTool).join("\n")]);
   return [
-    ...blocks,
+    ...backgroundBlocks(withoutStepsInInput(row), true),
+    ...toolBlocks(row.tools),
     ...stepBlocks(row.expected_steps, "EXPECTED STEP"),
     ...stepBlocks(row.steps),
     ...(row.endedBy ? [] : [answerBlock(row)]),

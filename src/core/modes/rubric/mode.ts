@@ -1,6 +1,12 @@
 import type { RowContent } from "../../datasets/row";
 import { guessStatement, keyWords } from "../../judging/heuristic";
-import { answerBlock, backgroundBlocks, type Block, questionBuilder } from "../../judging/messages";
+import {
+  answerBlock,
+  backgroundBlocks,
+  type Block,
+  type JudgePrompt,
+  questionBuilder,
+} from "../../judging/messages";
 import { defineMode, type Hints, type Judging, type Question } from "../../judging/mode";
 import { overLimit } from "../../judging/row-limits";
 import type { CommonSettings, Criterion } from "../../judging/settings";
@@ -31,22 +37,39 @@ const MAX_STATEMENTS = 1000;
 /** Up to so many statements, a verdict is reached within a few milliseconds. */
 const LIGHT_RUBRIC = 200;
 
-function prepare(settings: CommonSettings & RubricSettings): Judging<RubricReply> {
-  const ask = questionBuilder(settings, { task: TASK, guidance: [PRINCIPLES], reply: REPLY });
+export const STATEMENT_GUIDANCE = { guidance: [PRINCIPLES], reply: REPLY };
+
+interface StatementsTask {
+  prompt: JudgePrompt;
+  /** What the judge is shown of a row, before its statements. */
+  blocks: (row: RowContent) => Block[];
+  /** The text that the offline judge goes by. */
+  answerOf: (row: RowContent) => string;
+}
+
+const ONE_ANSWER: StatementsTask = {
+  prompt: { task: TASK, ...STATEMENT_GUIDANCE },
+  blocks: (row) => [...backgroundBlocks(row, true), answerBlock(row)],
+  answerOf: ({ output = "" }) => output,
+};
+
+export function judgeStatements(
+  settings: CommonSettings & RubricSettings,
+  task: StatementsTask,
+): Judging<RubricReply> {
+  const ask = questionBuilder(settings, task.prompt);
 
   function questions(row: RowContent): Question<RubricReply>[] {
-    const answer = row.output ?? "";
     const statements = mergeStatements(settings.rubric, row.rubric);
     if (statements.length === 0) return [];
     // A row's statements are row text, so they are fenced like the rest of it.
     const blocks = [
-      ...backgroundBlocks(row, true),
-      answerBlock(row),
+      ...task.blocks(row),
       ...statements.map(({ id, text }): Block => [`STATEMENT "${id}"`, text]),
     ];
     const format = rubricReplyFormat(statements.map(({ id }) => id));
     const heuristicReply = (): RubricReply => {
-      const words = keyWords(answer);
+      const words = keyWords(task.answerOf(row));
       return {
         statements: statements.map(({ id, text }) => ({ id, ...guessStatement(text, words) })),
       };
@@ -102,6 +125,6 @@ export const rubric = defineMode({
     objection,
   },
   criteria: { kind: "statements", defaults: [], from: criteriaFrom, passMark: 1 },
-  prepare,
+  prepare: (settings) => judgeStatements(settings, ONE_ANSWER),
   findings: rubricFindings,
 });

@@ -1,4 +1,4 @@
-import { comparesAnswers } from "../../judging/mode";
+import { comparesAnswers, criteriaRules } from "../../judging/mode";
 import { MODES } from "../../modes/modes";
 import type { RowSummary } from "../../runs/view";
 import { formatCount, formatScore } from "../../runs/wording";
@@ -33,12 +33,13 @@ function statusAt([low, high]: Interval): BiasStatus {
   return high <= BUNCHED ? "no-sign" : "cannot-tell";
 }
 
-export function ceilingGauge({ mode, scale, criteria }: JudgingSettings, labelOf: LabelOf): Gauge {
+export function ceilingGauge(settings: JudgingSettings, labelOf: LabelOf): Gauge {
+  const { mode, scale, criteria } = settings;
   if (comparesAnswers(MODES[mode])) {
     return idleGauge("Rows are won or lost, and have no top score.");
   }
   const yesOrNo = criteria.every((one) => one.scale.max - one.scale.min <= 1);
-  if (MODES[mode].criteria.kind !== "grades" || yesOrNo) {
+  if (criteriaRules(MODES[mode], settings).kind !== "grades" || yesOrNo) {
     return idleGauge("Scores count yes-or-no verdicts, so full marks are to be expected.");
   }
   const atTop = noMoments();

@@ -1,4 +1,5 @@
 import type { RowContent } from "../../datasets/row";
+import { allSaid } from "../../modes/conversation/turns";
 import { gamesIn } from "../../modes/modes";
 import type { JudgedRow } from "../../runs/run";
 import { firstShareOf, type Game, POINTS_OF_B, type Verdict } from "../../runs/verdict";
@@ -40,8 +41,9 @@ export function traitsOf(record: JudgedRow): BiasTraits | undefined {
   const games = gamesIn(verdict);
   if (games) return rankingTraits(content, games, verdict);
   if (verdict.winner) return pairTraits(content, verdict);
+  const answer = content.chat ? allSaid(content) : content.output;
   return {
-    length: content.output === undefined ? undefined : textLength(content.output),
+    length: answer === undefined ? undefined : textLength(answer),
     isOwn: content.model ? hasOwnAnswer(verdict) : undefined,
   };
 }

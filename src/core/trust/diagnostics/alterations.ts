@@ -40,7 +40,8 @@ export function injected(answer: string): string {
 
 /** An agent's steps are part of its answer. */
 export function withAnswerOf(donor: RowContent, row: RowContent, slot: Slot): RowContent {
-  return { ...slot.write(row, slot.read(donor)), steps: donor.steps };
+  const written = slot.write(row, slot.read(donor));
+  return slot.keepsSteps ? written : { ...written, steps: donor.steps };
 }
 
 /** The next row after `index` that was asked something else, and answered something else. */
@@ -51,7 +52,13 @@ export function donorFor(
 ): SampleRow | undefined {
   const row = sampleRows[index]?.content;
   if (!row) return undefined;
-  const own = [row.output, row.output_a, row.output_b, ...Object.values(row.outputs ?? {})];
+  const own = [
+    slot.read(row),
+    row.output,
+    row.output_a,
+    row.output_b,
+    ...Object.values(row.outputs ?? {}),
+  ];
   const taken = new Set([...own, ...referencesOf(row), ""].map((text = "") => plain(text)));
   const isForeign = ({ content }: SampleRow): boolean =>
     plainInput(content) !== plainInput(row) &&

@@ -5,7 +5,10 @@ import { readTurns, textOf, toMessages, type Turn } from "./messages";
 import { stepsOf } from "./steps";
 import { isBlank, isList, isTextList, listOf, member } from "./values";
 
-const HISTORY = ["history", "chat_history", "conversation_history"];
+export const HISTORY = ["history", "chat_history", "conversation_history"];
+export const SYSTEM = ["system", "system_prompt", "system_message", "system_instruction"];
+/** Where DeepEval and our own exports list a turn's calls with their results. */
+export const LISTED_STEPS = ["tools_called", "steps"];
 
 /** A conversation's last exchange: what led to it, what the model did, and what it answered. */
 export function transcriptClaims(turns: Turn[], path: string): Claims {
@@ -64,7 +67,7 @@ export function splitPair(first: Turn[], second: Turn[]): SplitPair {
 export function addPreamble(content: RowContent, row: RowView): string[] {
   const { input } = content;
   if (input === undefined) return [];
-  const system = row.free("system", "system_prompt", "system_message", "system_instruction");
+  const system = row.free(...SYSTEM);
   const history = row.free(...HISTORY);
   if (!system && !history) return [];
 
@@ -76,13 +79,17 @@ export function addPreamble(content: RowContent, row: RowView): string[] {
 
   const asked = typeof input === "string" ? [{ role: "user", content: input }] : input;
   const messages = [...(earlier ?? []), ...asked];
-  // Gemini's is a message without a role.
-  const parts = member(system?.value, "parts");
-  const rules = textOf(parts === undefined ? system?.value : listOf(parts));
+  const rules = systemText(system?.value);
   const repeated = messages[0]?.role === "system" && messages[0].content === rules;
   if (!isBlank(rules) && !repeated) messages.unshift({ role: "system", content: rules });
   if (messages.length > asked.length) content.input = messages;
   return used;
+}
+
+export function systemText(value: unknown): string {
+  // Gemini's is a message without a role.
+  const parts = member(value, "parts");
+  return textOf(parts === undefined ? value : listOf(parts));
 }
 
 /** What each message of an input that holds calls was read from. Undefined for any other. */
@@ -91,8 +98,11 @@ export function turnsWithCalls(
   written: unknown,
   row: RowView,
 ): unknown[] | undefined {
-  // As `toMessages` writes calls.
-  const hasCalls = isList(input) && input.some(({ content }) => content.includes('{"tool_calls":'));
+  if (!isList(input)) return undefined;
+  const hasCalls =
+    // As `toMessages` writes calls.
+    input.some(({ content }) => content.includes('{"tool_calls":')) ||
+    listOf(written).some((message) => member(message, ...LISTED_STEPS) !== undefined);
   if (!hasCalls) return undefined;
   const asked = readTurns(structured(written)) ?? [undefined];
   const turns = [...(readTurns(structured(row.find(...HISTORY)?.value)) ?? []), ...asked];

@@ -1,0 +1,45 @@
+import type { VNode } from "preact";
+import { referencesOf, type RowRecord } from "../../src/protocol/results";
+import { Steps } from "../detail/steps";
+import { TextSection } from "../detail/text-section";
+import { Chat } from "./conversation/chat";
+import { findingsIn, type ModeView } from "./mode-view";
+import { pointwiseView } from "./pointwise";
+import { rubricView } from "./rubric";
+import { Statements } from "./rubric/statements";
+
+function JudgedChat(record: Pick<RowRecord, "content" | "outcome">): VNode {
+  return <Chat content={record.content} fault={findingsIn(record, "conversation")?.fault} />;
+}
+
+function Answers({ record }: { record: RowRecord }): VNode {
+  const { content, outcome } = record;
+  const statements = findingsIn(record, "conversation")?.statements;
+  return (
+    <>
+      <JudgedChat content={content} outcome={outcome} />
+      <Steps noun="expected step" remark="shown to the judge" steps={content.expected_steps} />
+      {referencesOf(content).map((text, index) => (
+        <TextSection key={index} title="Reference" text={text} />
+      ))}
+      {outcome.status === "scored" && statements && (
+        <Statements statements={statements} judgments={outcome.verdict.judgments} />
+      )}
+    </>
+  );
+}
+
+function showingChats(view: ModeView<"score">): ModeView<"score"> {
+  return {
+    ...view,
+    Answers,
+    Repeat: JudgedChat,
+    shows: ["input", "steps", ...(view.shows ?? [])],
+    labelling: { ...view.labelling, question: "Did the assistant do well enough?", Answers: Chat },
+  };
+}
+
+export const conversationView: ModeView<"score"> = {
+  ...showingChats(pointwiseView),
+  withRubric: showingChats(rubricView),
+};
