@@ -62,7 +62,8 @@ describe("the service's routes", () => {
         "runs runs/{run} runs/{run}/rows runs/{run}/report runs/{run}/compare runs/{run}/agreement",
       post:
         "evaluate/pointwise evaluate/reference evaluate/pairwise evaluate/ranking evaluate/rubric " +
-        "evaluate/rag evaluate/agent consistency datasets/validate jobs jobs/{id}/cancel",
+        "evaluate/rag evaluate/agent evaluate/conversation consistency datasets/validate " +
+        "jobs jobs/{id}/cancel",
       delete: "runs/{run}",
     };
     const expected = Object.entries(promised).flatMap(([method, paths]) =>
@@ -91,6 +92,11 @@ describe("the service's routes", () => {
       rubric: { rubric: ["Names the capital"] },
       rag: { contexts: ["Paris is the capital."] },
       agent: { steps: [{ tool: "search", arguments: { q: "capital" }, result: "Paris" }] },
+      conversation: {
+        input: undefined,
+        output: undefined,
+        messages: ["user", "assistant", "user"].map((role) => ({ role, content: input })),
+      },
     };
     for (const [mode, extra] of Object.entries(extras)) {
       const body = { input, output: "Paris is the capital.", judge: "offline", ...extra };
