@@ -8,9 +8,6 @@ import { concealing, type TargetContext } from "./connect-program";
 
 const WINDOWS = process.platform === "win32";
 
-/** A function answers sooner than a model, and one that hangs holds up every row behind it. */
-const USUAL_TIMEOUT_SECONDS = 30;
-
 /** Gives each session a runner of its own. It starts nothing. */
 export function connectCode(
   code: RunCode,
@@ -20,7 +17,7 @@ export function connectCode(
     ...code,
     python: pythonFor(code),
     conceal: concealing(keys),
-    timeoutSeconds: Math.min(timeoutSeconds, USUAL_TIMEOUT_SECONDS),
+    timeoutSeconds,
   };
   return () => new ProcessCodeRunner(options);
 }

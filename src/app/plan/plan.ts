@@ -46,6 +46,8 @@ export interface PlanRequest extends SuiteLayers {
   subject?: LoadedVariant;
   /** Names the experiment, unless a key or a flag does. */
   suitePath?: string;
+  /** The suite that lends its settings to a row of no dataset. Its scripts are found from there. */
+  borrowedSuitePath?: string;
   /** Wins over any other price of the judge, whichever model that turns out to be. */
   judgePrice?: OwnPrice;
 }
@@ -126,7 +128,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
   const { settings: resolved, calls } = resolveSettings(request, survey.mode, hasRubric);
   requireMeasurable(resolved.checks, subject?.target);
   await requireColumns(resolved.checks, entriesOf(source), source.name);
-  const folder = scriptFolder(request, request.suitePath);
+  const folder = scriptFolder(request, request.suitePath ?? request.borrowedSuitePath);
   const { settings, code } = await planScripts(withCustomVersions(resolved), folder);
   if (settings.repeats && !subject) throw nothingToRepeat();
   if (renderCheck?.variant.chats?.simulated) requireSimulator(settings, source.name);

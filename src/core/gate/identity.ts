@@ -1,6 +1,7 @@
 import { versionDifference } from "../custom/versions";
 import { digest } from "../hash";
 import { canonicalJson } from "../json";
+import { scoringScripts } from "../metrics/free-outcome";
 import { describeJudge, NO_JUDGE } from "../models/model";
 import type { RunHeader } from "../runs/run";
 import type { JudgeIdentity } from "./baseline-file";
@@ -13,8 +14,10 @@ export function identityOf({
   const { judge, mode, embeddings, fallback, checks, judgeFailedRows, metrics, custom, ...rest } =
     settings;
   const { classify, simulator, maxTurns } = rest;
+  const scripts = scoringScripts(settings).sort();
+  const unjudged = { classify, scripts: scripts.length > 0 ? scripts : undefined };
   const shaping: Record<string, unknown> = {
-    ...(judge.model === NO_JUDGE ? { classify } : { ...rest, params: judge.params, promptVersion }),
+    ...(judge.model === NO_JUDGE ? unjudged : { ...rest, params: judge.params, promptVersion }),
     simulator: simulator && [simulator.model, simulator.params],
     maxTurns,
   };

@@ -2,7 +2,7 @@ import { checkNames } from "../checks/check-name";
 import { shareRight } from "../classify/classes";
 import { UserError } from "../errors";
 import { comparesAnswers } from "../judging/mode";
-import { scoringMetrics } from "../metrics/free-outcome";
+import { scoringMetrics, scoringScripts } from "../metrics/free-outcome";
 import { allMetrics, type MetricName, metricTitle } from "../metrics/metrics";
 import { EXAMPLE_EMBEDDINGS, EXAMPLE_MODEL } from "../models/example-models";
 import { NO_JUDGE } from "../models/model";
@@ -151,9 +151,11 @@ function scoreRules(settings: JudgingSettings, comparedMetrics: MetricName[]): M
   const { judge, mode, scale, criteria, checks } = settings;
   const metrics = scoringMetrics(settings, checks);
   const compared = judge.model !== NO_JUDGE;
-  // Without a judge, the score is the mean of the metrics, and is compared if they all are.
+  // Without a judge, the score is the scripts', or the mean of the metrics, which must all be compared.
   const leads =
-    compared || (metrics.length > 0 && metrics.every((name) => comparedMetrics.includes(name)));
+    compared ||
+    scoringScripts(settings).length > 0 ||
+    (metrics.length > 0 && metrics.every((name) => comparedMetrics.includes(name)));
   const shown = (own: Scale): Scale | null => (MODES[mode].verdictKind === "winner" ? null : own);
   return [
     { ...WIN_RATE, name: "score", title: "Score", scale: shown(scale), compared: leads, leads },

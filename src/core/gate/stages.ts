@@ -184,16 +184,18 @@ function isScoredAlike({ run, baseline }: Evidence): boolean {
   const { settings } = run.header;
   // Accuracy depends on neither.
   if (settings.classify) return true;
+  const { scripts } = identityOf(run.header).fingerprints;
+  if (scripts !== baseline?.judging.fingerprints.scripts) return false;
   const removed = removedChecks(settings, baseline);
   const names = scoringMetrics(settings, settings.checks);
   const rows = baseline?.rows ?? [];
   const isAlike = ({ score, metrics, failedChecks }: BaselineRow): boolean => {
     if (failedChecks) return failedChecks.some((name) => !removed.includes(name));
-    if (score === undefined) return true;
+    if (score === undefined || scripts) return true;
     const values = names.flatMap((name) => metrics?.[name] ?? []);
     return Math.abs((values.length === names.length ? mean(values) : 1) - score) < ROUNDING;
   };
-  return rows.some(({ metrics }) => metrics) && rows.every(isAlike);
+  return rows.some(({ metrics }) => metrics ?? scripts) && rows.every(isAlike);
 }
 
 function unnamedOffline({ run, judgeNamed }: Evidence): string | undefined {

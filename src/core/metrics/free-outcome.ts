@@ -1,5 +1,6 @@
 import type { CheckResult } from "../checks/check";
 import { unjudgedVerdict } from "../checks/check-verdict";
+import { scriptPath } from "../checks/code";
 import type { Outcome } from "../runs/verdict";
 import { plural } from "../runs/wording";
 import { reaches } from "../scale";
@@ -15,6 +16,15 @@ export function scoringMetrics(
   checks: readonly unknown[] = [],
 ): MetricName[] {
   return metrics ?? (checks.length > 0 ? [] : ["rougeL"]);
+}
+
+/** The scripts that make the score, where there is no judge and no metric does. */
+export function scoringScripts(settings: JudgingSettings): string[] {
+  const { checks = [], classify } = settings;
+  if (classify || scoringMetrics(settings, checks).length > 0) return [];
+  return checks.flatMap((check) =>
+    check.type === "script" && !check.not ? scriptPath(check.code) : [],
+  );
 }
 
 /** The outcome, without a judge, of a row that has failed no check. */

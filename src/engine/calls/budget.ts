@@ -24,13 +24,15 @@ export interface Pricing {
 
 /** A model in one role. What its calls take says nothing about another's. */
 export interface Spender extends Pricing {
-  model: Pick<Endpoint, "name" | "endpoint">;
+  model: Pick<Endpoint, "name" | "endpoint" | "reportsUsage">;
   role?: string;
 }
 
 interface Account extends CallTally {
   forecast: UsageForecast;
   inFlight: number;
+  /** Its calls may cost money, though nothing is guessed for them. */
+  reportsUsage?: boolean;
 }
 
 /** Ends a call that was let through, with the tokens that it used and why it failed, if so. */
@@ -57,6 +59,7 @@ export class SharedBudget {
       lastFailure: "",
       forecast: new UsageForecast(),
       inFlight: 0,
+      reportsUsage: model.reportsUsage,
     };
     this.accounts.set(key, account);
     return account;
@@ -159,7 +162,11 @@ export class Budget {
       const left = limit - committed[measure];
       const needed = measure === "calls" ? 1 : expected[measure];
       let fits = needed <= left + ROUNDING;
-      if (measure !== "calls" && !account.forecast.isKnown && needed > 0) {
+      if (
+        measure !== "calls" &&
+        !account.forecast.isKnown &&
+        (needed > 0 || account.reportsUsage)
+      ) {
         // A guess alone must not keep an untouched budget from ever being used.
         fits ||= committed[measure] === 0 && limit > 0;
         // Until one reply has shown what a model's calls take, they go one at a time.

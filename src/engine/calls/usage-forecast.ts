@@ -14,6 +14,8 @@ export class UsageForecast {
   isKnown = false;
   private readonly input = new TokenForecast();
   private readonly output = new TokenForecast();
+  /** The most that a program has reported for one call. */
+  private cost: number | undefined;
 
   /** Without counts, the guess is all there is to go by. */
   learn(guess: Usage, used: Usage | "uncounted"): void {
@@ -21,12 +23,14 @@ export class UsageForecast {
     if (used === "uncounted") return;
     this.input.learn({ guessed: guess.inputTokens, used: used.inputTokens });
     this.output.learn({ guessed: guess.outputTokens, used: used.outputTokens });
+    if (used.cost !== undefined) this.cost = Math.max(this.cost ?? 0, used.cost);
   }
 
   expect({ inputTokens, outputTokens }: Usage): Usage {
     return {
       inputTokens: this.input.expect(inputTokens),
       outputTokens: this.output.expect(outputTokens),
+      ...(this.cost !== undefined && { cost: this.cost }),
     };
   }
 }

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import * as vscode from "vscode";
 import type { GatePlan } from "../../app";
+import { codeFiles } from "../../core/checks/code";
 import { digest } from "../../core/hash";
 import { NO_JUDGE } from "../../core/models/model";
 import type { Dataset } from "../datasets/dataset";
@@ -19,6 +20,7 @@ type Part =
   | "the prompt"
   | "the target's files"
   | "the suite"
+  | "a script"
   | "the judge"
   | "the baseline"
   | "production's outputs";
@@ -45,6 +47,9 @@ export class GateBasis {
     this.addValue("the suite", suitePath);
     this.addFile("the suite", suitePath());
     this.addFile("the baseline", baselinePath);
+    const { code } = run;
+    if (code)
+      for (const file of codeFiles(code)) this.addFile("a script", resolve(code.folder, file));
     if (link.suite?.judge === undefined && run.settings.judge.model !== NO_JUDGE) {
       this.addValue("the judge", () => JSON.stringify(rememberedJudge()));
     }

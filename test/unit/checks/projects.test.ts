@@ -8,7 +8,7 @@ import { locate } from "../../../src/app/plan/suite-files";
 import { readsAlike } from "../../../src/core/datasets/match-rows";
 import { identityOf, judgeDifference } from "../../../src/core/gate/identity";
 import { jsonl } from "../../harness/scratch";
-import { NO_KEYS } from "../support/judging";
+import { follow, NO_KEYS } from "../support/judging";
 import { app, NODE_APP, useProjects } from "../targets/support";
 
 const ALLOWED = { connection: { ...NO_KEYS, allowCode: () => undefined } };
@@ -74,6 +74,26 @@ describe("a suite's checks", function () {
     );
   });
 
+  it("fail a gate whose script's scores have dropped, though every row still passes", async () => {
+    const rows = (tone: number) =>
+      Array.from({ length: 12 }, (_, id) => ({ id, input: "?", output: "kind", tone }));
+    const { cwd, connect } = withScript({ judge: "none" }, rows(0.9));
+    const start = async (kind: string) => (await connect(undefined, { ...ALLOWED, kind })).start();
+    await start("baseline");
+    const stages = async () => (await start("gate")).report.stages.map(({ status }) => status);
+    assert.deepEqual(await stages(), ["passed", "passed", "skipped", "skipped"]);
+    writeFileSync(join(cwd, "a.jsonl"), jsonl(rows(0.6)));
+    assert.deepEqual(await stages(), ["passed", "failed", "skipped", "skipped"]);
+  });
+
+  it("find a script from the suite that a single row borrows", async () => {
+    const { cwd, connect } = withScript({ judge: "none" });
+    const request = { kind: "row", row: ROWS[0], borrowedSuitePath: join(cwd, "a.judge.yaml") };
+    const { done, records } = await follow(await connect(undefined, { ...ALLOWED, ...request }));
+    await done;
+    assert.deepEqual(scoresOf({ records }), [0.75]);
+  });
+
   it("make a row stale once a column that they read is edited", async () => {
     for (const column of ["team", "label"]) {
       const row = { input: "Where?", output: "a", [column]: "a" };
@@ -130,6 +150,15 @@ describe("a suite's checks", function () {
       second.records.map(({ checks }) => checks),
       first.records.map(({ checks }) => checks),
     );
+  });
+
+  it("keep a program that reports its cost within a budget in money", async () => {
+    const files = { "app.cjs": app(`console.log(JSON.stringify({ output: "So.", cost: 0.01 }));`) };
+    const target = { command: NODE_APP, reportsUsage: true };
+    const suite = { judge: "none", target, checks: ["noSecrets"], budget: { cost: 0.025 } };
+    const { run, starts } = bench.project(suite, files, ROWS);
+    const { cost } = await run();
+    assert.deepEqual([cost, starts().length], [0.02, 2]);
   });
 
   it("take a program's cost only where the suite says that it reports one", async () => {

@@ -89,6 +89,17 @@ describe("setting up CI", () => {
     assert.match(todo.join("\n"), /Set a baseline[^]*APP_KEY.*go to https:\/\/app.example/);
   });
 
+  it("allows code only where a suite has a script, and says so", async () => {
+    const files = { "evals/tone.mjs": "export default () => true;" };
+    const root = repository(`${OPENAI}checks: [{ script: tone.mjs }]\n`, files);
+    for (const system of ["github", "gitlab", "jenkins"] as const) {
+      const { text, todo } = await plan(root, { system });
+      assert.match(text, /judgelens gate .* --allow-code/);
+      assert.match(todo.join("\n"), /--allow-code/);
+    }
+    assert.doesNotMatch((await plan(repository(OPENAI))).text, /--allow-code/);
+  });
+
   it("passes on the key of a server on this machine", async () => {
     const { text, todo } = await plan(repository(suiteFor("http://localhost:9/v1")));
     assert.match(text, /JUDGELENS_ALLOWED_ORIGINS: "\w+=http:\/\/localhost:9"/);

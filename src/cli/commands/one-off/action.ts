@@ -40,6 +40,7 @@ export async function oneOffCommand(
     kind: "row",
     row,
     ...layers,
+    borrowedSuitePath: flags.suite,
     ...contextFor(flags, layers, workspaceHere(flags.store)),
     onPlan: (plans) => reviewPlans(plans, flags),
   });
