@@ -66,7 +66,13 @@ export class Dataset extends DatasetState {
     return this.link.exists || this.history.shown !== undefined;
   }
 
-  /** Its runs then depend on other files, such as prompts. */
+  /** Whether its runs depend on other files, such as prompts and scripts. */
+  get readsOtherFiles(): boolean {
+    const hasScript = ({ header }: RunView): boolean =>
+      header.settings.checks?.some(({ type }) => type === "script") ?? false;
+    return this.hasTarget || this.history.all.some(hasScript);
+  }
+
   get hasTarget(): boolean {
     return this.history.all.some(({ header }) => header.subject !== undefined);
   }

@@ -38,7 +38,9 @@ export class Datasets implements vscode.Disposable {
       behind.clear();
     }, DISK_PAUSE_MS);
     const reloadPromptsOf = (isBehind: (dataset: Dataset) => boolean): void => {
-      for (const one of this.all.filter((dataset) => dataset.hasTarget && isBehind(dataset))) {
+      for (const one of this.all.filter(
+        (dataset) => dataset.readsOtherFiles && isBehind(dataset),
+      )) {
         behind.add(one);
         reloadPrompts.request();
       }
