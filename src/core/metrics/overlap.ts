@@ -120,10 +120,14 @@ const UNSPACED = ["Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanma
   .map((script) => String.raw`\p{Script=${script}}`)
   .join("");
 /** A sign, a leading point, and a mark between digits are part of their number. */
-const PUNCTUATION = /(?!(?<=\p{Nd})[-.,:/٫]\p{Nd}|(?<![\p{L}\p{N}.])(?:-\.?|\.)\p{Nd})[\p{P}`]/gu;
+const PUNCTUATION =
+  /(?!(?<=\p{Nd})[-.,:/٫]\p{Nd}|(?<![\p{L}\p{N}.])(?:-(?:\p{Sc} ?)?\.?|\.)\p{Nd})[\p{P}`]/gu;
 /** The commas of 1,000 and of India's 1,00,000, but not that of 1,5. */
 const GROUPING_COMMA = /(?<=\d),(?=(?:\d\d,){0,4}\d{3}(?!\d))/g;
 const MINUS_OR_DASH = /[−–]/g;
+/** An "a" that ends the text, or stands before "and", "or" or another option's letter, is a letter. */
+const LETTER_A =
+  /(?<![\p{L}\p{N}])a(?=(?:\s+[b-z])*\p{P}*\s*$|\p{P}*\s+(?:and|or|&)\s|\p{P}+\s+\p{P}?[b-z](?!\p{L}))/gu;
 const ARTICLES = new Set(["a", "an", "the"]);
 
 function wordPattern(letter: string): RegExp {
@@ -155,10 +159,11 @@ function answerTokens(text: string): string[] {
   const bare = folded(text)
     .replace(MINUS_OR_DASH, "-")
     .replace(GROUPING_COMMA, "")
+    .replace(LETTER_A, "A")
     .replace(PUNCTUATION, "");
   const words: string[] = bare.match(wordPatterns().answer) ?? [];
-  const kept = words.filter((word) => !ARTICLES.has(word));
-  // "A" may be the whole answer, and so may "?".
+  const kept = words.filter((word) => !ARTICLES.has(word)).map((word) => word.toLowerCase());
+  // "The" may be the whole answer, and so may "?".
   if (kept.length > 0) return kept;
   return words.length > 0 ? words : (text.match(/\S+/g) ?? []);
 }
