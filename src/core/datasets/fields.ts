@@ -112,7 +112,7 @@ export function mapFields(
   const { input } = content;
   addListedImages(content, row, paths);
   const preamble = addPreamble(content, row);
-  const isSpelled = typeof written.input === "string" && typeof input !== "string";
+  const isSpelled = !Array.isArray(written.input) && Array.isArray(input);
   const isWrapped =
     preamble.length === 0 && (content.input !== input || isSpelled || bareParts(written.input));
   const asked = isWrapped ? asText(written.input) : undefined;

@@ -203,7 +203,36 @@ describe("OpenTelemetry spans", () => {
       otlp(span("a", chat(asked, [choice("A"), choice("B")]))),
     );
     assert.equal(rows[0].content.output, "A");
+    assert.deepEqual(rows[0].content.input, [user("[hologram]")]);
     assert.match(notices.join(), /The first is judged.*a part of type "hologram"/);
+  });
+
+  it("does not judge a reply that has a part which it does not know", async () => {
+    const reply = { role: "assistant", parts: [{ type: "hologram", id: "h" }] };
+    const read = await readJson(otlp(span("a", chat([text("user", "Knot?")], [reply]))));
+    assert.match(said(read).join(), /a part of type "hologram", which cannot be read/);
+  });
+
+  it("reads a tool that the provider ran as a step before the answer", async () => {
+    const given = { item: "rope" };
+    for (const used of [
+      [
+        { type: "server_tool_call", id: "s", name: "stock", server_tool_call: given },
+        { type: "server_tool_call_response", id: "s", server_tool_call_response: 4 },
+      ],
+      [
+        { type: "server_tool_use", id: "s", name: "stock", input: given },
+        { type: "web_search_tool_result", tool_use_id: "s", content: "4" },
+      ],
+    ]) {
+      const parts = [...used, { type: "text", content: "Four." }];
+      const reply = { role: "assistant", parts, finish_reason: "stop" };
+      const { rows, notices } = await readJson(
+        otlp(span("a", chat([text("user", "Any rope?")], [reply]))),
+      );
+      const { steps, output } = rows[0].content;
+      assert.deepEqual([steps, output, notices], [[stockStep], "Four.", []]);
+    }
   });
 
   it("reads spans of the author's own only where the suite says how", async () => {
@@ -286,6 +315,59 @@ describe("Langfuse exports", () => {
       const { content } = await readRow(observation("g", "GENERATION", json(json(input)), output));
       assert.deepEqual(content, { input: [system("Hi"), user("Knot?")], output: "Bowline." });
     }
+  });
+
+  it("joins the tool loops of Vercel's AI SDK, Google's ADK and OpenAI's agents", async () => {
+    const args = { item: "rope" };
+    const named = { toolCallId: "c1", toolName: "stock" };
+    const vercel = [
+      assistant([{ type: "tool-call", ...named, input: args }]),
+      {
+        role: "tool",
+        content: [{ type: "tool-result", ...named, output: { type: "json", value: 4 } }],
+      },
+    ];
+    const model = (part) => ({ role: "model", parts: [part] });
+    const adk = [
+      model({ function_call: { name: "stock", args } }),
+      { role: "user", parts: [{ function_response: { name: "stock", response: 4 } }] },
+    ];
+    const items = [
+      { type: "function_call", call_id: "c1", name: "stock", arguments: json(args) },
+      { type: "function_call_output", call_id: "c1", output: "4" },
+    ];
+    const response = (item) => ({ object: "response", output: [item] });
+    for (const [asks, loop, answers] of [
+      [[{ ...named, input: json(args) }], vercel, "Four."],
+      [{ content: adk[0] }, adk, { content: model({ text: "Four." }), finish_reason: "STOP" }],
+      [response(items[0]), items, response(assistant("Four."))],
+    ] as [unknown, unknown[], unknown][]) {
+      const { rows } = await readLines([
+        observation("a", "GENERATION", json([user("Any rope?")]), json(asks)),
+        observation("b", "GENERATION", json([user("Any rope?"), ...loop]), json(answers)),
+      ]);
+      assert.deepEqual(
+        rows.map(({ id, content }) => [id, content.steps, content.output]),
+        [["b", [stockStep], "Four."]],
+      );
+    }
+  });
+
+  it("takes the instructions and tools from a response, where the request has only turns", async () => {
+    const output = { object: "response", instructions: "Hi", tools: [stock], output: [calling] };
+    const { content } = await readRow({ ...knot, output: json(output) });
+    assert.deepEqual(content.input, [system("Hi"), user("Knot?")]);
+    assert.deepEqual(content.tools, [{ name: "stock", required: ["item"] }]);
+  });
+
+  it("keeps a classifier's right class out of the input and the variables", async () => {
+    const fields = { reference: "input.kind", gold: "input.kind" };
+    const row = await readRow(
+      trace("a", { boat: "sloop", crew: 2, kind: "yacht" }, "dinghy"),
+      fields,
+    );
+    assert.equal(row.content.reference, "yacht");
+    assert.doesNotMatch(json(variablesOf(row)), /yacht/);
   });
 
   it("takes LangChain's tool definitions out of the messages", async () => {
@@ -515,6 +597,36 @@ describe("OpenAI's files", () => {
   });
 });
 
+describe("the kind of a log's record", () => {
+  it("is read in any case and spacing, and a span's own operation is a call", async () => {
+    const [input, output] = [json([user("Knot?")]), json([assistant("Bowline.")])];
+    const span = (operation) => ({
+      span_id: "a",
+      "gen_ai.operation.name": operation,
+      "gen_ai.input.messages": input,
+      "gen_ai.output.messages": output,
+    });
+    const observation = { id: "a", traceId: "t", type: "Generation", level: "", input, output };
+    for (const [record, shape] of [
+      [span(" Chat"), "OpenTelemetry GenAI"],
+      [span("stream_text"), "OpenTelemetry GenAI"],
+      [
+        { "Span Id": "a", "Gen Ai.Input.Messages": input, "GEN_AI.OUTPUT.MESSAGES": output },
+        "OpenTelemetry GenAI",
+      ],
+      [observation, "Langfuse"],
+      [{ id: "a", run_type: "LLM ", inputs: input, outputs: output }, "LangSmith"],
+    ] as [object, string][]) {
+      const { content, mapping } = await readRow(record);
+      assert.deepEqual([mapping.shape, content.output], [shape, "Bowline."]);
+    }
+    assert.match((await readRow({ ...observation, level: "error" })).message, /call failed/);
+    assert.match((await readRow(span("execute_tool"))).message, /no call to a model/);
+    const own = await readRow({ id: "a", trace_id: "t", type: "tool", input: "Knot?" });
+    assert.equal(own.mapping.shape, undefined);
+  });
+});
+
 describe("messages in an ordinary row", () => {
   it("are read from text that spells them, and the row keeps its id", async () => {
     const input = json([user("Any rope?")]);
@@ -536,6 +648,20 @@ describe("messages in an ordinary row", () => {
     const idle = { input: "Hello", output: "Hi", tool_calls: [] };
     assert.equal(await modeOf([idle]), "pointwise");
     assert.equal(await modeOf([idle, idle, { ...idle, tool_calls: ["stock"] }]), "agent");
+  });
+
+  it("give steps and the answer from an input that holds the whole trace, also as a graph's state", async () => {
+    const input = [...afterCall, assistant("Four.")];
+    const state = { messages: afterCall };
+    for (const record of [
+      { input },
+      { input, output: "Four." },
+      { input: state, output: "Four." },
+    ]) {
+      const { content } = await readRow(record);
+      assert.deepEqual([content.steps, content.output], [[stockStep], "Four."]);
+    }
+    assert.equal((await readRow({ input: state })).id, digest(json(json(state)), 12));
   });
 
   it("give the calls after the last question as steps, which the judge sees once", async () => {

@@ -5,10 +5,11 @@ import { excerpt, quoteAll } from "../../../text";
 import { listedTools } from "../reading/content";
 import { structured } from "../reading/literal";
 import { readTurns } from "../reading/messages";
-import { meaningOf } from "../reading/names";
+import { matchedName, meaningOf } from "../reading/names";
 import { isBlank, isList, keyOf, listOf, member } from "../reading/values";
 import type { Claims, Found, RowView } from "../shape";
 import type { LogEntry } from "./entry";
+import { markUnread } from "./logged-parts";
 import { isCutShort, readMessages, readReplies, readRequest, withSystem } from "./payloads";
 
 /** Beside `output` and its other names, as frameworks call their result. */
@@ -36,6 +37,7 @@ export function entryClaims(entry: LogEntry, row: RowView): Claims {
   const found: Partial<Record<keyof Claims, Found>> = { id: entry.id, model: entry.model };
   if (request && isCall) Object.assign(found, sentToModel(request, entry, row));
   else if (request) found.input = askedOfApplication(request, entry, row);
+  if (found.input) found.input = withUnreadMarked(found.input, row);
   if (kind === "example") found.reference = reply && expected(reply, row);
   else found.output = reply && answered(reply, isCall, row);
   if (reference) found.reference = expected(reference, row);
@@ -57,12 +59,29 @@ function sentToModel(found: Found, entry: LogEntry, row: RowView): Claims {
     return {};
   }
   noteUnused(found, entry, row);
-  const tools = entry.tools ?? { path, value: request.tools };
+  // OpenAI's response repeats what it was asked with, where some tracers record only the turns.
+  const reply = structured(entry.reply?.value);
+  const repeated = member(reply, "object") === "response" ? reply : undefined;
+  const tools = entry.tools ?? { path, value: request.tools ?? member(repeated, "tools") };
+  const system = entry.system?.value ?? request.system ?? member(repeated, "instructions");
   return {
-    input: { path, value: withSystem(request.input, entry.system?.value ?? request.system) },
+    input: { path, value: withSystem(request.input, system) },
     tools: { path: tools.path, value: functionsIn(tools.value) },
     model: entry.model ?? { path: `${path}.model`, value: request.model },
   };
+}
+
+function withUnreadMarked(input: Found, row: RowView): Found {
+  if (!isList(input.value) || row.map.input !== undefined) return input;
+  const { marked, unread } = markUnread(input.value);
+  for (const type of new Set(unread)) {
+    row.warnings.push(`${unreadPart(input.path, type)} A model is shown only its type.`);
+  }
+  return { ...input, value: marked };
+}
+
+function unreadPart(path: string, type: string): string {
+  return `"${path}" has a part of type "${excerpt(type, 40)}", which cannot be read.`;
 }
 
 function noteUnused({ path, value }: Found, { reply }: LogEntry, row: RowView): void {
@@ -98,10 +117,15 @@ function askedOfApplication(found: Found, entry: LogEntry, row: RowView): Found 
     if (!request) unreadable(path, "input", row);
     return request && { path, value: withSystem(request.input, entry.system?.value) };
   }
-  row.variables = members;
-  const names = Object.keys(members);
+  // A prompt must not be given a classifier's right class, nor a judge a reference as the question.
+  const isReference = (name: string): boolean =>
+    matchedName(row.map.reference?.split(".").slice(1).at(-1) ?? "") === matchedName(name);
+  row.variables = pick(members, (name) => !isReference(name));
+  const names = Object.keys(row.variables);
   const key =
-    keyOf(members, "messages", "contents") ?? nameOf(members, "input") ?? soleText(members);
+    keyOf(members, "messages", "contents", "new_message") ??
+    nameOf(members, "input") ??
+    soleText(members);
   if (key === undefined && entry.kind !== "example" && entry.reply && names.length > 0) {
     if (Object.values(members).some((value) => isObject(value) || isList(value))) {
       notUnderstood(path, members, "input", row);
@@ -140,6 +164,10 @@ function answered(found: Found, isCall: boolean, row: RowView): Found {
   const { path } = found;
   const [reply, ...others] = readReplies(found.value) ?? [];
   if (others.length > 0) row.notices.push(`"${path}" holds several replies. The first is judged.`);
+  const [unread] = row.map.output === undefined ? markUnread(reply ?? []).unread : [];
+  if (unread !== undefined) {
+    row.problem ??= `${unreadPart(path, unread)} Name the answer in the suite, as in fields: { output: PATH }.`;
+  }
   if (reply) return { path, value: reply.length > 0 ? reply : "" };
 
   const value = structured(found.value);

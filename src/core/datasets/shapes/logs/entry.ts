@@ -58,6 +58,11 @@ export function textOfField(found: Found | undefined): string | undefined {
   return found && asText(found.value);
 }
 
+/** A word such as a record's type, however a table's editor has left its case and spacing. */
+export function wordIn(found: Found | undefined): string | undefined {
+  return textOfField(found)?.normalize("NFKC").toLowerCase().trim().replace(/\.$/, "");
+}
+
 /** The text inside a JSON string, as some exports encode a text once more than they should. */
 export function unquoted(value: unknown): unknown {
   const inner = typeof value === "string" && value.startsWith('"') ? tryParse(value) : undefined;

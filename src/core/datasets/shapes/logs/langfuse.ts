@@ -2,14 +2,14 @@ import type { JsonObject } from "../../../json";
 import { matchedName } from "../reading/names";
 import { isBlank } from "../reading/values";
 import type { Found } from "../shape";
-import { field, type LogEntry, type LogFormat, textOfField, unquoted } from "./entry";
+import { field, type LogEntry, type LogFormat, textOfField, unquoted, wordIn } from "./entry";
 
 const KINDS = new Map<unknown, LogEntry["kind"]>([
-  ["GENERATION", "call"],
-  ["SPAN", "work"],
-  ["AGENT", "work"],
-  ["CHAIN", "work"],
-  ...["EVENT", "TOOL", "RETRIEVER", "EVALUATOR", "EMBEDDING", "GUARDRAIL"].map(
+  ["generation", "call"],
+  ["span", "work"],
+  ["agent", "work"],
+  ["chain", "work"],
+  ...["event", "tool", "retriever", "evaluator", "embedding", "guardrail"].map(
     (type) => [type, "other"] as const,
   ),
 ]);
@@ -29,18 +29,21 @@ export const langfuse: LogFormat = {
     const common = { id: own("id"), request: own("input"), lacksRequest: NO_INPUT };
 
     if (has("input", "expected_output", "source_trace_id")) {
-      const kind = own("status")?.value === "ARCHIVED" ? "other" : "example";
+      const kind = wordIn(own("status")) === "archived" ? "other" : "example";
       return { ...common, kind, reply: own("expected_output") };
     }
     if (has("id", "timestamp") && (has("html_path") || has("bookmarked", "name", "tags"))) {
       return { ...common, kind: "work", traceId: textOfField(own("id")), reply: own("output") };
     }
-    const kind = has("id", "trace_id") ? KINDS.get(own("type")?.value) : undefined;
+    const type = textOfField(own("type"));
+    // An author's own row may name its trace, and have a type such as "tool".
+    const isSure = type === type?.toUpperCase() || has("level") || has("start_time");
+    const kind = isSure && has("id", "trace_id") ? KINDS.get(wordIn(own("type"))) : undefined;
     if (!kind) return undefined;
     const traceId = textOfField(own("trace_id"));
     // A trace repeats what its outermost span says. Older SDKs give the two one id.
     const trace = kind === "work" && traceId !== textOfField(common.id) ? traceId : undefined;
-    const failed = own("level")?.value === "ERROR";
+    const failed = wordIn(own("level")) === "error";
     return {
       ...common,
       kind,

@@ -1,5 +1,13 @@
 import type { JsonObject } from "../../../json";
-import { errorText, field, inside, type LogEntry, type LogFormat, textOfField } from "./entry";
+import {
+  errorText,
+  field,
+  inside,
+  type LogEntry,
+  type LogFormat,
+  textOfField,
+  wordIn,
+} from "./entry";
 
 const KINDS = new Map<unknown, LogEntry["kind"]>([
   ["llm", "call"],
@@ -14,7 +22,7 @@ export const langSmith: LogFormat = {
 };
 
 function readRun(fields: JsonObject): LogEntry | undefined {
-  const kind = KINDS.get(field(fields, "run_type")?.value);
+  const kind = KINDS.get(wordIn(field(fields, "run_type")));
   if (!kind || !field(fields, "inputs", "trace_id") || field(fields, "input")) return undefined;
   const extra = field(fields, "extra");
   const parameters = inside(extra, "invocation_params");

@@ -3,11 +3,12 @@ import { structured } from "../reading/literal";
 import { meaningOf } from "../reading/names";
 import { isBlank, isList, keyOf, listOf, member } from "../reading/values";
 import type { Found } from "../shape";
-import { field, inside, type LogEntry, type LogFormat, textOfField } from "./entry";
+import { field, inside, type LogEntry, type LogFormat, textOfField, wordIn } from "./entry";
 import { attributesIn, indexed, untyped } from "./otel-values";
 
 const MODEL_CALLS = /^(chat|text_completion|completion|generate_content)$/;
 const AGENT_WORK = /^invoke_(agent|workflow)$/;
+const OTHER_WORK = /embed|tool|retriev|rerank|agent|chain|task/;
 const MESSAGE_EVENT = /^gen_ai\.(system|user|assistant|tool)\.message$/;
 const FLAT_NAME = /^(?:attributes\.)?(gen_ai\..+|llm\.request\..+|error\.type)$/;
 const FLAT_SIGNS = [
@@ -86,12 +87,15 @@ function readSpan(fields: JsonObject): LogEntry | undefined {
     attribute("gen_ai.completion") ??
     listed("events", events.flatMap(answeredIn));
   const model = attribute("gen_ai.response.model", "gen_ai.request.model");
-  const operation = textOfField(attribute("gen_ai.operation.name", "llm.request.type"));
+  const operation = wordIn(attribute("gen_ai.operation.name", "llm.request.type"));
   const parent =
     field(fields, "parent_span_id", "parent_id") ??
     inside(field(fields, "parent_span_context"), "span_id");
   return {
-    kind: kindOf(operation, (request ?? model) !== undefined && !attribute("gen_ai.tool.name")),
+    kind:
+      attribute("gen_ai.tool.name") && operation === undefined
+        ? "unknown"
+        : kindOf(operation, { request, reply, model }),
     id,
     traceId,
     parentId: textOfField(parent),
@@ -109,10 +113,15 @@ function isRowField(name: string): boolean {
   return meaningOf(name)?.field === "input" || name === "messages";
 }
 
-function kindOf(operation: string | undefined, namesModel: boolean): LogEntry["kind"] {
-  if (operation === undefined) return namesModel ? "call" : "unknown";
+function kindOf(
+  operation: string | undefined,
+  { request, reply, model }: Pick<LogEntry, "request" | "reply" | "model">,
+): LogEntry["kind"] {
+  if (operation === undefined) return (request ?? model) ? "call" : "unknown";
   if (MODEL_CALLS.test(operation)) return "call";
-  return AGENT_WORK.test(operation) ? "work" : "other";
+  if (AGENT_WORK.test(operation)) return "work";
+  // The convention lets a library name its own operations.
+  return request && reply && !OTHER_WORK.test(operation) ? "call" : "other";
 }
 
 /** A flat export has a field for each attribute. */
@@ -124,7 +133,7 @@ function gatherAttributes(fields: JsonObject): {
   const attributes = { ...attributesIn(nested?.value) };
   const paths = new Map(Object.keys(attributes).map((key) => [key, `${nested?.path}.${key}`]));
   for (const [path, value] of Object.entries(fields)) {
-    const name = FLAT_NAME.exec(path)?.[1];
+    const name = FLAT_NAME.exec(path.trim().toLowerCase().replaceAll(" ", "_"))?.[1];
     if (name === undefined || isBlank(value)) continue;
     attributes[name] = value;
     paths.set(name, path);

@@ -6,6 +6,7 @@ import { structured } from "../reading/literal";
 import { bareParts } from "../reading/media";
 import { readTurns, textOf } from "../reading/messages";
 import { isBlank, isList, isTextList, keyOf, listOf, member } from "../reading/values";
+import { splitAtServerTools } from "./logged-parts";
 
 const BODIES = ["messages", "contents", "input", "prompt", "prompts"];
 const SYSTEM = ["system", "instructions", "system_instruction"];
@@ -48,7 +49,7 @@ export function readMessages(value: unknown): unknown[] | undefined {
     /^(system|user|human|ai|assistant)$/.test(item[0] ?? "");
   const items = isList(first) && more.length === 0 && !isPair(first) ? first : listOf(value);
   const messages = items.map((item) => (isPair(item) ? { role: item[0], content: item[1] } : item));
-  if (readTurns(messages)) return messages;
+  if (readTurns(messages)) return messages.flatMap(splitAtServerTools);
   const parts = bareParts(value) ?? textParts(value);
   return parts && [{ role: "user", content: parts }];
 }
@@ -98,11 +99,21 @@ export function withSystem(input: unknown, written: unknown): unknown {
 export function readReplies(written: unknown): unknown[][] | undefined {
   const value = structured(written);
   const replies = repliesIn(value);
-  if (replies) return replies;
+  if (replies) return replies.map((reply) => reply.flatMap(splitAtServerTools));
   const parts = textParts(value);
-  if (parts) return [[{ role: "assistant", content: parts }]];
+  if (parts) return [splitAtServerTools({ role: "assistant", content: parts })];
+  // Vercel's AI SDK records a reply that only asks for tools as the list of its calls.
+  const isCall = (item: unknown): boolean =>
+    keyOf(item, "tool_call_id") !== undefined &&
+    keyOf(item, "tool_name") !== undefined &&
+    keyOf(item, "role", "output", "result") === undefined;
+  if (isList(value) && value.length > 0 && value.every(isCall)) {
+    return [[{ role: "assistant", tool_calls: value }]];
+  }
   // A graph returns its whole state, and an agent the whole conversation.
-  const messages = readMessages(member(value, "messages", "message") ?? value);
+  const messages = readMessages(
+    member(value, "messages", "message") ?? wrappedReply(value) ?? value,
+  );
   const turns = readTurns(messages);
   if (!messages || !turns) return undefined;
   const reply = messages.slice(turns.findLastIndex(({ role }) => role === "user") + 1);
@@ -110,4 +121,11 @@ export function readReplies(written: unknown): unknown[][] | undefined {
   const isChoice = ({ source, calls }: { source: JsonObject; calls: unknown[] }): boolean =>
     source.finish_reason !== undefined && calls.length === 0;
   return turns.every(isChoice) ? reply.map((message) => [message]) : [reply];
+}
+
+/** Google's ADK has its message under `content`, and Bedrock under `output`. */
+function wrappedReply(response: unknown): unknown {
+  return [member(response, "content"), member(member(response, "output"), "message")].find((one) =>
+    /^(model|assistant)$/.test(String(member(one, "role"))),
+  );
 }

@@ -2,7 +2,7 @@ import { asText, isObject } from "../../../json";
 import type { FieldName } from "../../mapping";
 import { type RowContent, type Tool, ungrouped } from "../../row";
 import type { Found } from "../shape";
-import { repliesIn, spelledMessages } from "./envelopes";
+import { askedMessages, repliesIn, spelledMessages } from "./envelopes";
 import { structured } from "./literal";
 import { bareParts } from "./media";
 import { readTurns, toMessages, type Turn } from "./messages";
@@ -28,7 +28,7 @@ export function setContent(
   if (value === undefined || value === null) return;
   if (field === "input") {
     const parts = bareParts(value);
-    const turns = readTurns(parts ? [{ role: "user", content: parts }] : spelledMessages(value));
+    const turns = readTurns(parts ? [{ role: "user", content: parts }] : askedMessages(value));
     content.input = turns ? toMessages(turns) : asText(value);
   } else if (field === "output" || field === "output_a" || field === "output_b") {
     content[field] = answerText(value);
@@ -85,12 +85,16 @@ export function takeCallsFromOutput(content: RowContent, written: unknown): bool
  */
 export function takeCallsFromInput(content: RowContent, written: unknown): boolean {
   if (!isList(content.input) || content.input.at(-1)?.role === "user") return false;
-  if ((content.output ?? content.steps) === undefined) return false;
-  const turns = readTurns(spelledMessages(written)) ?? [];
+  const turns = readTurns(askedMessages(written)) ?? [];
   const asked = turns.findLastIndex(({ role }) => role === "user");
   const since = turns.slice(asked + 1);
   if (asked < 0 || !since.some(({ calls }) => calls.length > 0)) return false;
-  content.steps = [...stepsOf(since), ...(content.steps ?? [])];
+  // The messages may go on to the answer, which is no step.
+  const answer = replyClaims(since, "").output?.value;
+  if (typeof answer === "string" && content.steps === undefined) content.output ??= answer;
+  if ((content.output ?? content.steps) === undefined) return false;
+  const led = answer !== undefined && answer === content.output ? since.slice(0, -1) : since;
+  content.steps = [...stepsOf(led), ...(content.steps ?? [])];
   content.stepsInInput = true;
   return true;
 }

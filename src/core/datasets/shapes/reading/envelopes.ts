@@ -22,6 +22,13 @@ export function repliesIn(response: unknown): unknown[][] | undefined {
   return replies.every((reply) => readTurns(reply)) ? replies : undefined;
 }
 
+/** An input's messages, also where it is a graph's state that holds nothing else. */
+export function askedMessages(value: unknown): unknown {
+  const state = structured(value);
+  const messages = isObject(state) && Object.keys(state).length === 1 ? state.messages : undefined;
+  return readTurns(messages) ? messages : spelledMessages(value);
+}
+
 /**
  * The messages that a text spells, as logs keep them; any other value as it is. A model may also
  * answer in JSON that has a `type` and a `text`, so a message must have a `role`.

@@ -1,7 +1,7 @@
 import { joinPieces, type Piece, piecesOf } from "../../../images/image";
 import { asText, isObject, type JsonObject } from "../../../json";
 import type { ChatMessage } from "../../row";
-import { isBlank, isList, listOf, member } from "./values";
+import { isBlank, isList, keyOf, listOf, member } from "./values";
 import { plainMessage } from "./dialects";
 import { structured } from "./literal";
 import { listedImages, type Media, readMedia, textIn } from "./media";
@@ -39,9 +39,10 @@ const ROLES = new Map(
   }).flatMap(([role, names]) => names.map((name) => [name, role] as const)),
 );
 const BODIES = ["content", "value", "parts", "text"];
-const CALL_ITEMS = new Set<unknown>(["tool_use", "tool_call", "function_call"]);
+const CALL_ITEMS = new Set<unknown>(["tool_use", "tool_call", "tool-call", "function_call"]);
 const RESULT_ITEMS = new Set<unknown>([
   "tool_result",
+  "tool-result",
   "function_call_output",
   "tool_call_response",
 ]);
@@ -171,13 +172,17 @@ function readPart(part: unknown, turn: Turn): string | Media | undefined {
     turn.calls.push(member(call, "tool_call") ?? call);
   } else if (result !== undefined) {
     const body = member(result, "content", "output", "response", "tool_result", "result");
-    const { text, pieces, media } = withBody(emptyTurn(), body);
+    // Vercel's AI SDK wraps a result in its `type` and `value`.
+    const wrapped = part.type === "tool-result" && keyOf(body, "type") ? body : undefined;
+    const { text, pieces, media } = withBody(emptyTurn(), member(wrapped, "value") ?? body);
     turn.media.push(...media);
     turn.results.push({
-      id: member(result, "tool_use_id", "call_id", "id") ?? member(turn.source, "tool_call_id"),
+      id:
+        member(result, "tool_use_id", "call_id", "tool_call_id", "id") ??
+        member(turn.source, "tool_call_id"),
       text,
       pieces,
-      failed: isMarkedFailed(result),
+      failed: isMarkedFailed(result) || /^error-/.test(String(member(wrapped, "type"))),
     });
   } else {
     return readContent(part, turn);

@@ -1,5 +1,6 @@
 import { type ChatMessage, inputText, type RowContent } from "../../row";
 import type { Claims, RowView } from "../shape";
+import { askedMessages } from "./envelopes";
 import { structured } from "./literal";
 import { readTurns, textOf, toMessages, type Turn } from "./messages";
 import { stepsOf } from "./steps";
@@ -104,7 +105,7 @@ export function turnsWithCalls(
     input.some(({ content }) => content.includes('{"tool_calls":')) ||
     listOf(written).some((message) => member(message, ...LISTED_STEPS) !== undefined);
   if (!hasCalls) return undefined;
-  const asked = readTurns(structured(written)) ?? [undefined];
+  const asked = readTurns(askedMessages(written)) ?? [undefined];
   const turns = [...(readTurns(structured(row.find(...HISTORY)?.value)) ?? []), ...asked];
   // A system prompt may have been put before them.
   return input.map((_, index) => turns[index + turns.length - input.length]?.source);
