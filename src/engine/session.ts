@@ -24,6 +24,7 @@ import type { AskOptions, RowContext } from "./rows/context";
 import { generateRow } from "./rows/generate";
 import { type Judged, type JudgeOptions, judgeRow } from "./rows/judge";
 import type { Generated } from "./rows/output-calls";
+import { judgeTest } from "./rows/promptfoo/judge-test";
 import { SimilarityMeter } from "./rows/similarity";
 
 export interface Models {
@@ -139,7 +140,7 @@ export class Session implements RowContext {
 
   /** Takes a row that has its output through its checks, its metrics and the judge. */
   judge(row: RowContent, options: JudgeOptions = {}): Promise<Judged> {
-    return judgeRow(row, this, options);
+    return row.test ? judgeTest(row, row.test, this, options) : judgeRow(row, this, options);
   }
 
   /** Gets one reply that fits the format, from the cache or else from the role's models. */

@@ -29,7 +29,9 @@ export async function assessChange(
   }
   const prompt = mayRunGit ? view.header.subject?.prompt : undefined;
   const edited =
-    prompt && (await differsFromHead(resolve(workspace.root, prompt.path), prompt.text));
+    prompt &&
+    prompt.part === undefined &&
+    (await differsFromHead(resolve(workspace.root, prompt.path), prompt.text));
   return { step: edited ? "judge-head" : finish };
 }
 

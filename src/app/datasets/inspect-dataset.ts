@@ -24,6 +24,7 @@ import type { SuiteLayers } from "../../core/suite/resolve";
 import { inTimeSlices } from "../../engine/time-slices";
 import { readerBeside } from "../images/image-reader";
 import { suitePathFor } from "../plan/suite-files";
+import { filesBeside } from "../plan/project-files";
 import { sizeChecker } from "./row-sizes";
 
 export interface Inspection {
@@ -39,13 +40,15 @@ export interface Inspection {
   /** What there is nothing to judge without, and a column of another name may hold. */
   unknown: MainField[];
   hasOutputs: boolean;
-  /** Its rows then change with those files, so its reading is not kept. */
+  /** Or the files of a promptfoo config. Its rows then change with those files, so its reading is not kept. */
   namesImageFiles: boolean;
   kept?: KeptReading;
 }
 
 export function entriesOf(source: DatasetSource, notify?: Notify): AsyncGenerator<DatasetEntry> {
-  return inTimeSlices(readDataset({ readImage: readerBeside(source), ...source }, notify));
+  return inTimeSlices(
+    readDataset({ readImage: readerBeside(source), files: filesBeside(source), ...source }, notify),
+  );
 }
 
 interface InspectOptions {
@@ -65,7 +68,8 @@ export async function inspectDataset(
   const named = new Set<string>();
   const read = readerBeside(source);
   const readImage: ReadImage | undefined = read && ((path) => (named.add(path), read(path)));
-  const reading = entriesOf({ readImage, ...source }, (notice) => notices.add(notice));
+  const files = filesBeside(source, (path) => named.add(path));
+  const reading = entriesOf({ readImage, files, ...source }, (notice) => notices.add(notice));
   const entries = keep ? await gather(reading) : undefined;
   const survey = await surveyDataset(entries ? inTimeSlices(entries) : reading, suite);
   const checker = new RowChecker(survey);

@@ -9,6 +9,7 @@ import type { Suite } from "../../core/suite/schema";
 import { describeTarget, isModel, type Variant } from "../../core/targets/variant";
 import { readIfThere, SUITE_ENDING, suitePathFor } from "../plan/suite-files";
 import { type LoadedVariant, loadVariants, type SuitePlace } from "../plan/variants";
+import { ownPromptOf } from "../prompts/own-prompt";
 
 /** `NAME.baseline.json`, beside the suite if there is one, as a dataset may have several. */
 export function baselinePathFor(datasetPath: string, suitePath?: string): string {
@@ -69,14 +70,18 @@ export function variantBaselinePath(usual: string, variant: VariantName): string
 }
 
 /** The suite's own variants, whatever flags choose. None if it cannot run without those flags. */
-export function listedVariants(
+export async function listedVariants(
   suite: Suite | undefined,
   place: SuitePlace,
+  datasetPath?: string,
 ): Promise<LoadedVariant[]> {
-  return loadVariants({ suite }, place).catch((error: unknown) => {
-    if (error instanceof UserError) return [];
-    throw error;
-  });
+  const own = await ownPromptOf(datasetPath, place);
+  return loadVariants({ suite }, place, typeof own === "object" ? own : undefined).catch(
+    (error: unknown) => {
+      if (error instanceof UserError) return [];
+      throw error;
+    },
+  );
 }
 
 /** Unlike the variant's name, it stays as other variants come and go. */
@@ -87,12 +92,12 @@ export function variantKey(
   const path = prompt && relative(folder, prompt.path).replaceAll(sep, "/");
   // To change the model that a prompt names is to edit the prompt.
   const ofTarget = targetOfPrompt ? undefined : (targetName ?? describeTarget(target));
-  return digest(JSON.stringify([path, ofTarget]), 8);
+  return digest(JSON.stringify([path, ofTarget, ...(prompt?.part ? [prompt.part] : [])]), 8);
 }
 
 /** For people to tell the files apart. A program's command or address stays out of it. */
 function slugOf({ prompt, target, targetName, targetOfPrompt }: VariantName): string {
   const ofTarget = targetName ?? (isModel(target) ? target.model.replace(/^.*?:/, "") : "program");
-  const words = `${basename(prompt?.path ?? "").split(".")[0] ?? ""} ${targetOfPrompt ? "" : ofTarget}`;
+  const words = `${prompt?.part ?? basename(prompt?.path ?? "").split(".")[0] ?? ""} ${targetOfPrompt ? "" : ofTarget}`;
   return (words.toLowerCase().match(/[a-z\d]+/g) ?? ["variant"]).join("-").slice(0, 60);
 }

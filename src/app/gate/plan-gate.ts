@@ -49,7 +49,7 @@ export async function planGates(
   const usual = baselinePathFor(source.path, place.suitePath);
   const planned = [first, ...others].flatMap(({ subject }) => subject ?? []);
   const isChosen = (overrides?.prompt ?? overrides?.target) !== undefined;
-  const listed = isChosen ? await listedVariants(suite, place) : planned;
+  const listed = isChosen ? await listedVariants(suite, place, source.path) : planned;
   const placeOf = await baselinePlaces(usual, planned, listed);
   const datasetRows = first.selection ? await listRows(first.source) : first.rows;
   const gateOf = (run: RunPlan): GatePlan => ({

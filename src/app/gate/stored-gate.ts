@@ -70,7 +70,7 @@ async function placeOfRun(
   if (!subject) return { baselinePath: usual };
   const { root } = Workspace.around(source.path);
   const prompt = subject.prompt && { ...subject.prompt, path: resolve(root, subject.prompt.path) };
-  const listed = await listedVariants(suite, { suitePath });
+  const listed = await listedVariants(suite, { suitePath }, source.path);
   const variant = { ...subject, prompt, targetName: targetNameOf(subject) };
   return (await baselinePlaces(usual, [variant], listed))(variant);
 }

@@ -11,7 +11,7 @@ import { fingerprintOf } from "../plan/plan";
 import { readScripts, scriptFolder, type ScriptHashes, withScripts } from "../plan/scripts";
 import { readIfThere, type ReadText } from "../plan/suite-files";
 import { type LoadedVariant, loadVariants, type SuitePlace } from "../plan/variants";
-import { ownPromptOf } from "../prompts/own-prompt";
+import { ownPromptOf, type OwnPrompts } from "../prompts/own-prompt";
 
 export interface SuiteNow {
   layers: SuiteLayers;
@@ -28,7 +28,8 @@ export async function freshnessOf(
   suites: [SuiteNow, ...SuiteNow[]],
   sources = new Set<string>(),
 ): Promise<(run: RunHeader, root: string) => Outdated | undefined> {
-  const ownPrompt = await ownPromptOf(datasetPath, suites[0].place.readText);
+  const ownPrompt = await ownPromptOf(datasetPath, watched(suites[0].place, sources));
+  if (datasetPath !== undefined && ownPrompt === undefined) sources.delete(datasetPath);
   const versions = await Promise.all(suites.map((suite) => variantsOf(suite, sources, ownPrompt)));
   const scripts = new Map<SuiteNow, ScriptHashes | undefined>();
   for (const suite of suites) scripts.set(suite, await scriptsOf(suite, sources));
@@ -36,7 +37,8 @@ export async function freshnessOf(
     const made = run.subject?.fingerprint;
     const path = run.subject?.prompt && resolve(root, run.subject.prompt.path);
     // Another prompt may hold the text that this run's prompt had.
-    const hasItsFile = ({ prompt }: LoadedVariant): boolean => prompt?.path === path;
+    const hasItsFile = ({ prompt }: LoadedVariant): boolean =>
+      prompt?.path === path && prompt?.part === run.subject?.prompt?.part;
     const isKept = versions.some((own) => own?.some(hasItsFile));
     const makesIt = (one: LoadedVariant): boolean =>
       one.fingerprint === made && (!isKept || hasItsFile(one));
@@ -61,16 +63,12 @@ export async function freshnessOf(
 async function variantsOf(
   { layers, place }: SuiteNow,
   sources: Set<string>,
-  ownPrompt?: string,
+  ownPrompt?: OwnPrompts,
 ): Promise<LoadedVariant[] | undefined> {
   for (const path of targetFilesOf(layers.suite ?? {}))
     sources.add(resolve(dirname(place.suitePath ?? "."), path));
-  const readText: ReadText = (path) => {
-    sources.add(path);
-    return (place.readText ?? readIfThere)(path);
-  };
   try {
-    return await loadVariants(layers, { ...place, readText }, ownPrompt);
+    return await loadVariants(layers, watched(place, sources), ownPrompt);
   } catch (error) {
     if (error instanceof UserError) return undefined;
     throw error;
@@ -92,6 +90,15 @@ async function scriptsOf(
     if (error instanceof UserError) return undefined;
     throw error;
   }
+}
+
+/** The same place, which notes each file that is read from it. */
+function watched(place: SuitePlace, sources: Set<string>): SuitePlace {
+  const readText: ReadText = (path) => {
+    sources.add(path);
+    return (place.readText ?? readIfThere)(path);
+  };
+  return { ...place, readText };
 }
 
 /** Whether a run made now would judge as that one did. What nothing names is taken as unchanged. */

@@ -48,7 +48,11 @@ function readPins(store: string): Pin[] {
 /** For a dataset alone, it is the key that 0.1.0 gave. */
 function keyOf({ dataset, suite, subject }: HistoryLine): string {
   const made = subject
-    ? [subject.prompt?.path, targetNameOf(subject) ?? describeTarget(subject.target)]
+    ? [
+        subject.prompt?.path,
+        targetNameOf(subject) ?? describeTarget(subject.target),
+        ...(subject.prompt?.part ? [subject.prompt.part] : []),
+      ]
     : [];
   return digest(JSON.stringify([dataset, suite ?? null, ...made]));
 }

@@ -43,6 +43,11 @@ export async function restorePrompt(
   const catalog = new RunCatalog(workspace);
   const { runId, dataset } = await catalog.resolve(reference);
   const prompt = await catalog.prompt(runId);
+  if (prompt.part !== undefined && out === undefined) {
+    throw new UserError(
+      `That run's prompt is one part of ${prompt.path}. Write it to a file with --out, and copy it in.`,
+    );
+  }
   const path = out === undefined ? ownPlace(workspace, prompt.path, dataset) : resolve(out);
   const { includes, unrecorded } = await (out === undefined
     ? filesToRestore(prompt, workspace.root)

@@ -11,7 +11,7 @@ import { type HistoryLine, targetNameOf } from "../../core/runs/line";
 import type { RunHeader } from "../../core/runs/run";
 import { hasFailed } from "../../core/runs/whole-run";
 import { plural } from "../../core/runs/wording";
-import { describeTarget, type PromptFile } from "../../core/targets/variant";
+import { describePrompt, describeTarget, type PromptFile } from "../../core/targets/variant";
 import { isBeingRejudged } from "../../store/journal-liveness";
 import { journalPath, listRunIds } from "../../store/journal-paths";
 import { isOfLaterFormat } from "../../store/journal-reader";
@@ -173,7 +173,7 @@ export class RunCatalog {
 function describeLine({ dataset, subject }: HistoryLine): string {
   if (!subject) return dataset;
   const made = [
-    subject.prompt?.path ?? [],
+    subject.prompt ? describePrompt(subject.prompt) : [],
     targetNameOf(subject) ?? describeTarget(subject.target),
   ];
   return `${dataset} with ${made.flat().join(" and ")}`;

@@ -4,6 +4,7 @@ import { commandWords } from "../../core/targets/command-line";
 import { describeTarget, type ProgramSpec } from "../../core/targets/variant";
 import { LOOKS_SECRET, redact } from "../../providers/http";
 import { commandModel } from "../../providers/programs/command";
+import { echoModel } from "../../providers/programs/echo";
 import { serviceModel } from "../../providers/programs/service";
 import type { TargetFiles } from "../plan/target-files";
 import type { LoadedVariant } from "../plan/variants";
@@ -24,7 +25,8 @@ export async function connectProgram(
   { folder, files }: LoadedVariant,
   { connection, keys, timeoutSeconds }: TargetContext,
 ): Promise<Model> {
-  const { command = [], url, keyHeader, version, concurrency, reportsUsage } = spec;
+  if (spec.echo) return echoModel;
+  const { command = [], url, keyHeader, version, concurrency, reportsUsage, takesArguments } = spec;
   const words = commandWords(command);
   const common = {
     name: describeTarget(spec),
@@ -41,7 +43,7 @@ export async function connectProgram(
   const transport = connection.transport ?? directTransport;
   const model =
     url === undefined
-      ? commandModel({ ...common, words, folder, timeoutSeconds })
+      ? commandModel({ ...common, words, folder, timeoutSeconds, takesArguments })
       : serviceModel({ ...common, url, keyHeader, transport, key: await keyOf(spec, connection) });
   return files ? heeding(files, model) : model;
 }

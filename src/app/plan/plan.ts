@@ -32,6 +32,7 @@ import {
   requireJudgeable,
   requireSimulator,
 } from "./plan-errors";
+import { withConfigCode } from "./project-files";
 import { RenderCheck } from "./render-check";
 import { planScripts, scriptFolder } from "./scripts";
 import { type LoadedVariant, loadVariants, type SuitePlace, targetOptions } from "./variants";
@@ -91,11 +92,15 @@ export type Plans = [RunPlan, ...RunPlan[]];
 
 /** A plan for each of the suite's prompts and targets, or one for the dataset's own outputs. */
 export async function planRuns(request: PlanRequest, place: SuitePlace): Promise<Plans> {
-  const ownPrompt = await ownPromptOf(request.source.path, place.readText);
+  const ownPrompt = await ownPromptOf(request.source.path, place);
+  const project = typeof ownPrompt === "object" ? ownPrompt : undefined;
+  await project?.requireUsable(request);
   const [first, ...others] = await loadVariants(request, place, ownPrompt);
   const shared = { ...request, suitePath: place.suitePath };
   const plans: Plans = [await planRun({ ...shared, subject: first })];
   for (const subject of others) plans.push(await planRun({ ...shared, subject }));
+  for (const plan of project ? plans : [])
+    plan.notices = [...new Set([...plan.notices, ...(project?.notices ?? [])])];
   return plans;
 }
 
@@ -158,7 +163,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     requestsFingerprint: renderCheck?.fingerprint,
     goldColumn: renderCheck?.goldColumn,
     imageFiles: renderCheck?.imageFiles,
-    code,
+    code: withConfigCode(code, source, survey.code, subject),
     fingerprint: fingerprintOf(settings),
     notices: [
       ...notices,

@@ -142,8 +142,8 @@ export class RenderCheck {
       this.noteFields(entry);
       const notice = tools && toolsNotice(entry, tools);
       if (notice) this.ofTools.add(notice);
-      const { output, reference } = entry.content;
-      if (output && reference === undefined) {
+      const { output, reference, test } = entry.content;
+      if (output && (reference ?? test?.output) === undefined) {
         const { output: path = "" } = entry.mapping.fields;
         this.replaced.add(asText(entry.fields[path]) === output ? path : undefined);
       }
@@ -159,6 +159,10 @@ export class RenderCheck {
 
   private noteFields(row: Row): void {
     const { template, prompt } = this.subject;
+    if (template?.ofTest) {
+      this.usesRows = true;
+      return;
+    }
     if (!template) return this.unsent?.add(new RowUse(row));
     const fields = variablesOf(row);
     const rendered = template.render(fields);

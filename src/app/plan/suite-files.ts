@@ -1,18 +1,19 @@
 import { existsSync, statSync } from "node:fs";
-import { readdir, readFile } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { DATASET_EXTENSIONS, isBinaryDataset } from "../../core/datasets/formats/format-names";
-import { decodeText } from "../../core/decode-text";
-import { codeOf, UserError } from "../../core/errors";
+import { UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
-import { noSuchFile, readFailure } from "../datasets/sources";
+import { noSuchFile } from "../datasets/sources";
+import { ownPromptOf } from "../prompts/own-prompt";
 import { realPlace, rootAround } from "../workspace/paths";
+import { readIfThere, type ReadText } from "./read-text";
 
 const FOREIGN_FOLDER = /^(\.(?!github$)|node_modules$|venv$|vendor$)/;
 
 export const SUITE_ENDING = /\.judge\.ya?ml$/i;
 
-export type ReadText = (path: string) => Promise<string | undefined>;
+export { readIfThere, type ReadText };
 
 export interface Located {
   datasetPath: string;
@@ -28,8 +29,21 @@ export function suitePathFor(datasetPath: string): string {
   return `${datasetPath.slice(0, datasetPath.length - extname(datasetPath).length)}.judge.yaml`;
 }
 
-/** Given a dataset or a suite, finds the other. `readText` lets an editor supply unsaved text. */
-export async function locate(path: string, readText: ReadText = readIfThere): Promise<Located> {
+/**
+ * Given a dataset or a suite, finds the other. A promptfoo config adds its own settings to the
+ * suite, and so has one even with no file. `readText` lets an editor supply unsaved text.
+ */
+export async function locate(
+  path: string,
+  readText: ReadText = readIfThere,
+  root?: string,
+): Promise<Located> {
+  const located = await locateFiles(path, readText);
+  const own = await ownPromptOf(located.datasetPath, { readText, root });
+  return typeof own === "object" ? { ...located, suite: await own.suite(located.suite) } : located;
+}
+
+async function locateFiles(path: string, readText: ReadText): Promise<Located> {
   if (!isSuitePath(path)) {
     const usual = suitePathFor(path);
     for (const suitePath of [usual, usual.replace(/yaml$/, "yml")]) {
@@ -84,15 +98,6 @@ async function loadSuite(path: string, readText: ReadText): Promise<Suite | unde
     ({ line, column, message }) => `${path}:${line}:${column}: ${message}`,
   );
   throw new UserError(lines.join("\n"));
-}
-
-export async function readIfThere(path: string): Promise<string | undefined> {
-  try {
-    return decodeText(await readFile(path));
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw readFailure(path, error);
-  }
 }
 
 export function isFolder(path: string): boolean {

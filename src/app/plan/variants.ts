@@ -4,6 +4,7 @@ import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { canonicalJson } from "../../core/json";
 import { EXAMPLE_MODEL } from "../../core/models/example-models";
+import type { ModelSpec } from "../../core/models/model";
 import type { Template } from "../../core/prompts/template";
 import { mergedSuite, type SuiteLayers } from "../../core/suite/resolve";
 import { withAddress } from "../../core/suite/resolve-judges";
@@ -16,7 +17,9 @@ import {
   type Variant,
 } from "../../core/targets/variant";
 import { type LoadedPrompt, loadPrompt, type PromptSource } from "../prompts/load-prompt";
+import type { OwnPrompts } from "../prompts/own-prompt";
 import { rootAround } from "../workspace/paths";
+import type { ProjectTarget } from "./promptfoo";
 import { readTargetFiles, type TargetFiles } from "./target-files";
 
 /** Where a suite's files are found. */
@@ -37,44 +40,58 @@ export interface LoadedVariant extends Variant {
   chats?: { mostTurns: number; simulated: boolean };
 }
 
-interface NamedTarget {
+interface NamedTarget extends Partial<Pick<ProjectTarget, "steps" | "fingerprint">> {
   name: string | undefined;
   target: TargetSpec;
 }
+
+type NamedPrompt = LoadedPrompt & { name: string };
 
 /** Each prompt with each target; none where the dataset holds the outputs. */
 export async function loadVariants(
   layers: SuiteLayers,
   place: SuitePlace,
-  ownPrompt?: string,
+  own?: OwnPrompts,
 ): Promise<LoadedVariant[]> {
   const { suite, overrides } = layers;
+  const project = typeof own === "object" ? own : undefined;
   const folder = resolve(place.suitePath === undefined ? "." : dirname(place.suitePath));
-  const paths = [overrides?.prompt ?? suite?.prompt ?? ownPrompt ?? []].flat();
-  const entries = [overrides?.target ?? suite?.target ?? []].flat();
-  if (paths.length === 0 && entries.length === 0) return [];
-  const prompts = await Promise.all(
-    paths.map((path) =>
-      // A path that the user typed may lie anywhere.
-      overrides?.prompt || place.suitePath === undefined
-        ? loadPrompt(resolve(path), { ...place, root: overrides?.prompt ? undefined : place.root })
-        : loadPrompt(resolve(folder, path), { ...place, root: place.root ?? rootAround(folder) }),
-    ),
-  );
+  const named = overrides?.target ?? suite?.target;
+  const providers = named === undefined ? await project?.providers() : undefined;
+  const entries = providers ?? [named ?? []].flat();
+  if (entries.length === 0 && (await project?.holdsAllOutputs())) return [];
+  const prompts = await loadPrompts(layers, place, folder, own);
+  if (prompts.length === 0 && entries.length === 0) return [];
 
-  const names = paths.map((path) => basename(path));
-  const promptNames = new Set(names).size === names.length ? names : paths;
+  async function targetsFor(prompt: LoadedPrompt | undefined): Promise<NamedTarget[]> {
+    const targets: NamedTarget[] = [];
+    const oneOfSeveral = entries.length > 1;
+    for (const entry of orNone<(typeof entries)[number]>(entries)) {
+      const isProvider = typeof entry === "object" && "id" in entry;
+      const provider = isProvider ? entry : await project?.providerCalled(entry);
+      const made = provider && (await project?.target(provider, prompt));
+      if (made) {
+        const { target } = made;
+        targets.push({
+          ...made,
+          target: isModel(target) ? placed(target, prompt, layers, oneOfSeveral) : target,
+        });
+      } else if (!provider && !isProvider) {
+        const name = typeof entry === "object" ? entry.name : undefined;
+        targets.push({ name, target: targetFor(entry, prompt, layers, oneOfSeveral) });
+      }
+    }
+    return providers ? toldApart(targets) : targets;
+  }
+
   const variants: LoadedVariant[] = [];
-  for (const [index, prompt] of orNone(prompts).entries()) {
-    const targets = orNone(entries).map((entry): NamedTarget => ({
-      name: typeof entry === "object" ? entry.name : undefined,
-      target: targetFor(entry, prompt, layers, entries.length > 1),
-    }));
+  for (const prompt of orNone(prompts)) {
+    const targets = await targetsFor(prompt);
     for (const named of targets) {
-      const { name, target } = named;
+      const { name, target, steps, fingerprint } = named;
       const files = await filesOf(target, folder);
       const differences = [
-        ...(prompts.length > 1 ? [promptNames[index]] : []),
+        ...(prompts.length > 1 ? [prompt?.name] : []),
         ...(entries.length > 1 ? [name ?? describeTarget(target)] : []),
       ];
       const made = isModel(target)
@@ -83,24 +100,70 @@ export async function loadVariants(
       const options = isModel(target) ? targetOptions(layers) : undefined;
       variants.push({
         variant: differences.join(" with ") || undefined,
-        prompt: prompt && { path: prompt.path, text: prompt.text, includes: prompt.includes },
+        prompt: prompt && {
+          path: prompt.path,
+          ...(prompt.part && { part: prompt.part }),
+          text: prompt.text,
+          includes: prompt.includes,
+        },
         template: prompt?.template,
         notices: prompt?.notices,
         target,
         options,
+        steps,
         targetName: name,
         twins: name === undefined ? undefined : twinsOf(named, targets),
         targetOfPrompt: entries.length === 0 || undefined,
-        folder,
+        folder: (steps && project?.folder) ?? folder,
         files,
         fingerprint: digest(
-          canonicalJson([prompt?.fingerprint, made, ...(options ? [options] : [])]),
+          canonicalJson([prompt?.fingerprint, made, ...[options ?? [], fingerprint ?? []].flat()]),
         ),
       });
     }
   }
+  if (variants.length === 0) {
+    throw new UserError(
+      "No provider answers any prompt. Check the labels under each provider's prompts.",
+    );
+  }
   requireDistinct(variants);
   return variants;
+}
+
+async function loadPrompts(
+  { suite, overrides }: SuiteLayers,
+  place: SuitePlace,
+  folder: string,
+  own: OwnPrompts | undefined,
+): Promise<NamedPrompt[]> {
+  const project = typeof own === "object" ? own : undefined;
+  const named = overrides?.prompt ?? suite?.prompt;
+  if (project && named === undefined) return project.prompts();
+  const paths = [named ?? (typeof own === "string" ? own : [])].flat();
+  const names = paths.map((path) => basename(path));
+  const areDistinct = new Set(names).size === names.length;
+  // A flag may choose among a config's prompts, or stand in for those that cannot be read.
+  const listed = (overrides?.prompt && (await project?.prompts().catch(() => []))) || [];
+  const lists = paths.map(async (path): Promise<NamedPrompt[]> => {
+    const chosen = listed.filter((one) => one.name === path || one.path === resolve(path));
+    if (chosen.length > 0) return chosen;
+    // A path that the user typed may lie anywhere.
+    const prompt = await (overrides?.prompt || place.suitePath === undefined
+      ? loadPrompt(resolve(path), { ...place, root: overrides?.prompt ? undefined : place.root })
+      : loadPrompt(resolve(folder, path), { ...place, root: place.root ?? rootAround(folder) }));
+    return [{ ...prompt, name: areDistinct ? basename(path) : path }];
+  });
+  return (await Promise.all(lists)).flat();
+}
+
+/** A config may list one model twice, with other settings and no labels. */
+function toldApart(targets: NamedTarget[]): NamedTarget[] {
+  const names = targets.map(({ name, target }) => name ?? describeTarget(target));
+  return targets.map((one, index) => {
+    const earlier = names.slice(0, index).filter((name) => name === names[index]).length;
+    return earlier === 0 ? one : { ...one, name: `${names[index]} (${earlier + 1})` };
+  });
 }
 
 export function targetOptions(layers: SuiteLayers): TargetOptions | undefined {
@@ -163,8 +226,18 @@ function targetFor(
     };
   }
 
-  const spec = withAddress({ ...rest, model }, layers);
-  const [provider = ""] = model.split(":");
+  return placed({ ...rest, model }, prompt, layers, oneOfSeveral);
+}
+
+/** With the address that a flag gives, and the prompt's settings. */
+function placed(
+  given: ModelSpec,
+  prompt: LoadedPrompt | undefined,
+  layers: SuiteLayers,
+  oneOfSeveral: boolean,
+): ModelSpec {
+  const spec = withAddress(given, layers);
+  const [provider = ""] = spec.model.split(":");
   const typed =
     !oneOfSeveral || provider === "openai-compatible" ? layers.targetBaseUrl : undefined;
   const params = { ...prompt?.template.params?.(provider), ...spec.params };

@@ -8,7 +8,7 @@ import type { Problem } from "../../core/problem";
 import type { ParsedTemplate, Template } from "../../core/prompts/template";
 import type { PromptFile } from "../../core/targets/variant";
 import { readerBeside } from "../images/image-reader";
-import { readIfThere, type ReadText } from "../plan/suite-files";
+import { readIfThere, type ReadText } from "../plan/read-text";
 import { requireInside, rootAround } from "../workspace/paths";
 
 const UNREADABLE = "\uFFFD";

@@ -77,8 +77,8 @@ async function* readBack(
 async function judgeHeld(session: Session, held: RowRecord): Promise<RowRecord> {
   async function judge(output: JudgedOutput): Promise<JudgedOutput> {
     if (output.outcome.status !== "skipped") return output;
-    const { content, checks = [] } = output;
-    const { outcome, exchanges } = await session.judge(content, { checks, metrics: false });
+    const { content, checks = [], exchanges: made } = output;
+    const { outcome, exchanges } = await session.judge(content, { checks, made, metrics: false });
     return { ...output, outcome, exchanges: [...output.exchanges, ...exchanges] };
   }
 

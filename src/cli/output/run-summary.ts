@@ -1,7 +1,7 @@
 import { judgeChange, type RunView, type Workspace } from "../../app";
 import type { RunOverview, RunSummary } from "../../core/runs/view";
 import { formatCount } from "../../core/runs/wording";
-import { describeTarget } from "../../core/targets/variant";
+import { describePrompt, describeTarget } from "../../core/targets/variant";
 import { biasLines } from "../../core/trust/bias/wording";
 import { describeJudgeChange } from "../../core/trust/calibration/wording";
 import { describeScore, runModel, type RunModel, withRange } from "../../core/view-models/run";
@@ -58,7 +58,7 @@ export async function describeRun(view: RunView, workspace: Workspace): Promise<
 
 function subjectLine({ header: { subject } }: RunOverview): string[] {
   if (!subject) return [];
-  const prompt = subject.prompt ? `${subject.prompt.path} with ` : "";
+  const prompt = subject.prompt ? `${describePrompt(subject.prompt)} with ` : "";
   return [plain(`Outputs of ${prompt}${describeTarget(subject.target)}`)];
 }
 

@@ -22,6 +22,8 @@ export interface RunCode {
   /** Where it runs, as an absolute path. */
   folder: string;
   functions: Code[];
+  /** The test files that name a command, which needs the same consent. */
+  commands?: string[];
 }
 
 /**
@@ -48,8 +50,8 @@ export function scriptPath({ file, name }: Code): string {
 }
 
 /** Each file once, in order. */
-export function codeFiles({ functions }: RunCode): string[] {
-  return [...new Set(functions.map(({ file }) => file))];
+export function codeFiles({ functions, commands = [] }: RunCode): string[] {
+  return [...new Set([...functions.map(({ file }) => file), ...commands])];
 }
 
 /** Each front end says in its own words how to allow it. */

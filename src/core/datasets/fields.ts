@@ -32,7 +32,10 @@ import { follow, isBlank, rootOf } from "./shapes/reading/values";
 import { type Claims, type Found, RowView, type Shape } from "./shapes/shape";
 import { shapesFor } from "./shapes/shapes";
 
-export interface MappedFields extends Pick<Row, "tools" | "turns" | "doubt" | "variables"> {
+export interface MappedFields extends Pick<
+  Row,
+  "tools" | "turns" | "doubt" | "variables" | "unrunnable"
+> {
   id: string | undefined;
   content: RowContent;
   /** The input before its choices were added to it. */
@@ -153,6 +156,7 @@ export function mapFields(
     others,
     notices,
     warnings: row.warnings,
+    unrunnable: row.unrunnable,
     tools,
     turns,
     variables: row.variables,

@@ -2,6 +2,7 @@ import type { Check } from "../checks/check";
 import { hasSchema, schemaFaults } from "../checks/schema-faults";
 import { digest } from "../hash";
 import { asText } from "../json";
+import { mapTest } from "../promptfoo/row";
 import { mapFields } from "./fields";
 import type { Notify, RawRecord } from "./formats/record";
 import { contentHash, inputHashOf, labelHashOf, RowIdentities, variablesHashOf } from "./identity";
@@ -69,7 +70,7 @@ function toEntry(record: RawRecord, { identities, map, notify, readImage }: Read
   }
   try {
     const fields = record.cells ? decodeCells(record.fields, map) : record.fields;
-    const written = mapFields(fields, map);
+    const written = record.test ? mapTest(record, record.test, map) : mapFields(fields, map);
     if ("problem" in written) {
       return { ...broken(asText(fields), written.problem), ambiguity: written.ambiguity };
     }
@@ -96,6 +97,7 @@ function toEntry(record: RawRecord, { identities, map, notify, readImage }: Read
     };
     if (mapped.tools !== undefined) row.tools = mapped.tools;
     if (mapped.fault) row.fault = mapped.fault;
+    if (mapped.unrunnable) row.unrunnable = mapped.unrunnable;
     if (mapped.doubt) row.doubt = mapped.doubt;
     if (readImage) row.readImage = readImage;
     if (mapped.variables) row.variables = mapped.variables;

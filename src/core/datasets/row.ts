@@ -2,6 +2,8 @@ import type { Check } from "../checks/check";
 import type { ReadImage } from "../images/hold-image";
 import { type HeldImage, imagesIn, withImagesNamed } from "../images/image";
 import type { JsonObject } from "../json";
+import type { ProjectFiles } from "../promptfoo/detect";
+import type { Test } from "../promptfoo/test";
 import type { Ambiguity, Mapping, SourceKeys } from "./mapping";
 
 /** One step of an agent: a call to a tool, or something that it said on the way. */
@@ -62,6 +64,8 @@ export interface RowContent {
   tools?: Tool[];
   rubric?: Statement[];
   checks?: Check[];
+  /** For a test of a promptfoo config, whose assertions score the row. No field gives it. */
+  test?: Test;
   model?: string;
   model_a?: string;
   model_b?: string;
@@ -105,6 +109,8 @@ export interface Row extends RowPlace {
   warnings?: string[];
   /** Why no model can be shown it, as when it holds audio. Checks can still score it. */
   fault?: string;
+  /** Why it is an error: it has an assertion that cannot be run. */
+  unrunnable?: string;
   /** Why its reference could be misread, which stops a run. It reads on from "This row". */
   doubt?: string;
   /** Its dataset's, for the images that a prompt takes from its fields. */
@@ -131,6 +137,8 @@ export interface DatasetSource extends SourceKeys {
   root?: string;
   /** Without it, no row can name a file. */
   readImage?: ReadImage;
+  /** Without them, a promptfoo config is read as a plain list of tests. */
+  files?: ProjectFiles;
   open(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 

@@ -1,5 +1,6 @@
 import { ClassNames } from "../classify/classes";
 import { expectedClass } from "../classify/outcome";
+import type { Code } from "../checks/code";
 import { digest } from "../hash";
 import { fits } from "../judging/fit";
 import { judgesChats } from "../judging/mode";
@@ -11,6 +12,7 @@ import {
   MODES,
   type SuiteHints,
 } from "../modes/modes";
+import { codeIn } from "../promptfoo/test";
 import { splitThinking } from "../thinking";
 import type { FieldName, Mapping } from "./mapping";
 import { type BrokenRow, type DatasetEntry, expectsCalls, holdsAnswer, type RowPlace } from "./row";
@@ -48,6 +50,8 @@ export interface Survey {
   /** With `classify`, the right classes, and the first row whose cell holds something else. */
   classes: ClassNames;
   classProblem: { line: number; problem: string } | undefined;
+  /** The functions that the rows hold, each once. */
+  code: Code[];
   mapping: Mapping;
   /** The unused fields that hold an image, beside an input. */
   unseenImages: Set<string>;
@@ -79,6 +83,7 @@ export async function surveyDataset(
   const classes = new ClassNames();
   let classProblem: Survey["classProblem"];
   const unseenImages = new Set<string>();
+  const code = new Map<string, Code>();
   const mappings = new MappingTally();
   const found = { hasOutputs: false, hasInputs: false, emptyOutputs: 0, withRubric: 0 };
   const counts = { withThinking: 0, expectingCalls: 0, chats: 0 };
@@ -112,6 +117,7 @@ export async function surveyDataset(
     if (splitThinking(content.output ?? "").thinking !== undefined) counts.withThinking++;
     if (expectsCalls(content)) counts.expectingCalls++;
     if (holdsSeveralTurns(content)) counts.chats++;
+    if (content.test) for (const one of codeIn(content.test)) code.set(JSON.stringify(one), one);
     if (content.rubric) found.withRubric++;
     found.hasInputs ||= content.input !== undefined;
     if (content.label !== undefined) labels.add(content.label);
@@ -140,6 +146,7 @@ export async function surveyDataset(
     labels,
     classes,
     classProblem,
+    code: [...code.values()],
     mapping: mappings.total(),
     unseenImages,
     ambiguous: ambiguous.count > rows.length / 2 ? ambiguous.first : undefined,

@@ -106,13 +106,23 @@ export function readParameters(
   }
 
   return (provider) => {
-    const api =
-      (["anthropic", "bedrock", "gemini", "ollama"] as const).find((own) => own === provider) ??
-      "chat";
+    const api = apiOf(provider);
     const params = json ? jsonParameters(api, (api === "chat" && json.forChat) || json) : {};
     for (const [{ [api]: name }, value] of known) if (name) params[name] = value;
     return params;
   };
+}
+
+function apiOf(provider: string): Api {
+  return (
+    (["anthropic", "bedrock", "gemini", "ollama"] as const).find((own) => own === provider) ??
+    "chat"
+  );
+}
+
+/** What a provider calls a setting, however it is spelt. Undefined if it has none such. */
+export function parameterName(key: string, provider: string): string | undefined {
+  return namesOf(key)?.[apiOf(provider)];
 }
 
 function namesOf(key: string): Partial<Record<Api, string>> | undefined {

@@ -2,6 +2,7 @@ import type { ListedTool, ToolUse } from "../datasets/shapes/reading/tool-defini
 import type { JsonObject } from "../json";
 import type { Message } from "../models/model";
 import type { Problem } from "../problem";
+import type { Test } from "../promptfoo/test";
 
 /** Why a row cannot fill a template. It reads on from "This row". */
 export interface RenderFault {
@@ -56,6 +57,11 @@ export interface Template {
   unheaded?: string;
   /** The file's own example of a row, for a preview. */
   sample?: JsonObject;
+  /** For a prompt of a promptfoo config, which sends what a test makes of it, and nothing more. */
+  ofTest?: {
+    text(test: Test): string | { fault: RenderFault };
+    messages(test: Test): Rendered;
+  };
   render(variables: JsonObject): Rendered;
 }
 

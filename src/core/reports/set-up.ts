@@ -7,7 +7,7 @@ import { MODES } from "../modes/modes";
 import { targetNameOf } from "../runs/line";
 import type { RunHeader } from "../runs/run";
 import { formatCount, formatScore, plural } from "../runs/wording";
-import { describeTarget, isModel, type Variant } from "../targets/variant";
+import { describePrompt, describeTarget, isModel, type Variant } from "../targets/variant";
 import { shellWord } from "../text";
 import { type Block, joined, NO_VALUE, paragraphs, section, table } from "./document";
 
@@ -19,7 +19,10 @@ const FACTS: Record<string, Fact> = {
   Dataset: ({ dataset, datasetFingerprint }) => `${dataset}, fingerprint ${datasetFingerprint}`,
   Rows: ({ rows, selection }) => plural(rows, selection ? "selected row" : "row"),
   Prompt: ({ subject, promptFrom }) =>
-    joined([subject?.prompt?.path, promptFrom && "as last committed"], ", "),
+    joined(
+      [subject?.prompt && describePrompt(subject.prompt), promptFrom && "as last committed"],
+      ", ",
+    ),
   Target: ({ subject, settings: { repeats } }) =>
     subject &&
     joined(

@@ -2,7 +2,7 @@ import { canonicalJson } from "../json";
 import { describeTarget, isModel, type TargetSpec, type Variant } from "../targets/variant";
 
 interface LineVariant extends Omit<Variant, "prompt" | "fingerprint"> {
-  prompt?: { path: string };
+  prompt?: { path: string; part?: string };
 }
 
 /** What places a run in a line of history: a suite, a prompt file and a target. A header is one. */
@@ -22,6 +22,7 @@ export function isSameLine(one: HistoryLine, other: HistoryLine): boolean {
   if (!one.subject || !other.subject) return one.subject === other.subject;
   return (
     one.subject.prompt?.path === other.subject.prompt?.path &&
+    one.subject.prompt?.part === other.subject.prompt?.part &&
     isSameTarget(one.subject, other.subject)
   );
 }
@@ -31,13 +32,15 @@ export function lineOf({ dataset, suite, subject }: HistoryLine): HistoryLine {
   if (!subject) return { dataset, suite };
   const { variant, prompt, target, targetName, targetOfPrompt, twins } = subject;
   const names = { variant, targetName, targetOfPrompt, twins };
-  return { dataset, suite, subject: { ...names, prompt: prompt && { path: prompt.path }, target } };
+  const place = prompt && { path: prompt.path, ...(prompt.part && { part: prompt.part }) };
+  return { dataset, suite, subject: { ...names, prompt: place, target } };
 }
 
 /** A run of 0.1.0 has its target's name only in its variant's, as in "reply.md with cold". */
 export function targetNameOf(subject: LineVariant): string | undefined {
   const { targetName, variant, prompt, target } = subject;
   if (targetName !== undefined || variant === undefined) return targetName;
+  if (prompt?.part !== undefined) return undefined;
   const file = prompt?.path.split("/").at(-1);
   if (file !== undefined && variant.endsWith(file)) return undefined;
   const name = file === undefined ? variant : variant.split(`${file} with `).at(-1);

@@ -5,6 +5,7 @@ import { asText, isObject, parseExact } from "../json";
 import { judgesChats, judgesSteps, type TargetField } from "../judging/mode";
 import type { Message, ModelRequest } from "../models/model";
 import { DEFAULT_MODE, type ModeName, MODES } from "../modes/modes";
+import type { ProviderSteps } from "../promptfoo/test";
 import type { Rendered, RenderFault, Template } from "../prompts/template";
 import type { JudgingSettings } from "../suite/settings";
 import { excerpt } from "../text";
@@ -26,6 +27,9 @@ export interface Generation {
   asksModel?: true;
   /** Whether `content` gives the rendered prompt as the input. */
   showsPrompt?: boolean;
+  steps?: ProviderSteps;
+  /** The prompt as one text, which is how promptfoo gives it to code. */
+  promptOf?(row: Row): PromptText;
   request(row: Row): ModelRequest | { fault: RenderFault };
   /** The row as the judge will see it, with blanks for what the target is yet to make. */
   awaiting(row: Row, request?: ModelRequest): RowContent;
@@ -37,14 +41,18 @@ export interface Generation {
   notices: Set<string>;
 }
 
+type PromptText = string | { fault: RenderFault };
+
 type Settings = Partial<Pick<JudgingSettings, "showPrompt" | "mode" | "agent">>;
 
 export function generationFor(
-  { target, options }: Variant,
+  { target, options, steps }: Variant,
   template: Template | undefined,
   settings: Settings,
 ): Generation {
-  if (!isModel(target)) return programGeneration(template, settings);
+  const promptOf = (row: Row): PromptText => promptText(template, row);
+  if (steps?.input) return { ...providerGeneration(steps.input, promptOf), steps, promptOf };
+  if (!isModel(target)) return { ...programGeneration(template, settings), promptOf };
   const { showPrompt, mode, agent } = settings;
   const stepsJudged = mode && judgesSteps(MODES[mode]);
   const toolsOrFault = rowTools({
@@ -71,6 +79,8 @@ export function generationFor(
   return {
     asksModel: true,
     showsPrompt: showPrompt && template !== undefined,
+    steps,
+    promptOf,
     request(row) {
       const prompt = template ? renderRow(template, row) : inputAsRequest(row);
       if ("fault" in prompt) return prompt;
@@ -143,6 +153,32 @@ function programGeneration(
   };
 }
 
+/** For a provider of a promptfoo config that is no model. Its whole reply is the output. */
+function providerGeneration(
+  input: NonNullable<ProviderSteps["input"]>,
+  promptOf: (row: Row) => PromptText,
+): Generation {
+  return {
+    request(row) {
+      const prompt = promptOf(row);
+      if (typeof prompt !== "string") return prompt;
+      return { messages: [{ role: "user", content: input(prompt, row.content.test?.vars ?? {}) }] };
+    },
+    awaiting: awaitingOutput,
+    content: (row, { trace: { output = "" } }) => ({ ...awaitingOutput(row), output }),
+    notices: new Set(),
+  };
+}
+
+function promptText(template: Template | undefined, row: Row): PromptText {
+  const { test } = row.content;
+  if (test && template?.ofTest) return template.ofTest.text(test);
+  const made = template ? renderRow(template, row) : inputAsRequest(row);
+  if ("fault" in made) return made;
+  const [first, second] = made.messages;
+  return first && !second ? first.content : JSON.stringify(made.messages, null, 2);
+}
+
 const THINKS =
   "Some of the target's outputs start with a model's thinking, which is judged as part of the answer. " +
   "Remove it in your program if your users never see it.";
@@ -153,6 +189,8 @@ function unjudged(field: string, mode: string): string {
 
 /** The messages that a prompt makes of a row. */
 export function renderRow(template: Template, row: Row): Rendered {
+  const { test } = row.content;
+  if (test && template.ofTest) return template.ofTest.messages(test);
   return promptFor(template, row, () =>
     row.content.input === undefined ? undefined : inputAsRequest(row),
   );

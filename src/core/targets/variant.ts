@@ -1,9 +1,14 @@
 import type { ModelSpec } from "../models/model";
+import type { ProviderSteps } from "../promptfoo/test";
 
 /** The author's own program or service. Its outputs are cached only with `files` or `version`. */
 export interface ProgramSpec {
   command?: string | string[];
   url?: string;
+  /** It gives the prompt back. */
+  echo?: true;
+  /** The command is given its input as arguments, and not on standard input. */
+  takesArguments?: true;
   apiKeyEnv?: string;
   keyHeader?: string;
   /** Its answers hold their own `usage` and `cost`. */
@@ -30,6 +35,8 @@ export interface TargetOptions {
 export interface PromptFile {
   /** In a journal, from the folder that holds the store. */
   path: string;
+  /** Tells it from the other prompts in its file. The text is then of this part alone. */
+  part?: string;
   text: string;
   /** The text of each file that it includes, by the path that it gives. 0.1.0 recorded none. */
   includes?: Record<string, string>;
@@ -43,6 +50,8 @@ export interface Variant {
   target: TargetSpec;
   /** Absent where the suite sets none. A journal has them only in the fingerprint. */
   options?: TargetOptions;
+  /** For a provider of a promptfoo config. A journal has them only in the fingerprint. */
+  steps?: ProviderSteps;
   /** The name that the suite gives the target. */
   targetName?: string;
   /** For a named target: the suite's others that call the same model or program. */
@@ -63,6 +72,12 @@ export function isRepeatable(variant: Variant | undefined): boolean {
   return !target || isModel(target) || (target.files ?? target.version) !== undefined;
 }
 
+/** The prompt's file, and which of that file's prompts it is. */
+export function describePrompt({ path, part }: Pick<PromptFile, "path" | "part">): string {
+  return part === undefined ? path : `${path} (${part})`;
+}
+
 export function describeTarget(target: TargetSpec): string {
-  return isModel(target) ? target.model : [target.url ?? target.command ?? []].flat().join(" ");
+  if (isModel(target)) return target.model;
+  return target.echo ? "echo" : [target.url ?? target.command ?? []].flat().join(" ");
 }

@@ -11,6 +11,7 @@ import { awaitingOutput, type Generation } from "../../core/targets/generation";
 import type { RowContext } from "./context";
 import { type Generated, inError, OutputCalls } from "./output-calls";
 import { ChatPlayer } from "./play-chat";
+import { finishOutput } from "./promptfoo/output";
 
 /** Gets the row's output, if a target makes it, and makes sure that the row then fits the mode. */
 export async function generateRow(
@@ -26,15 +27,22 @@ export async function generateRow(
   if (entry.fault && (settings.judge.model !== NO_JUDGE || generation?.asksModel)) {
     return { content: entry.content, outcome: inError("media", entry.fault), exchanges: [] };
   }
+  if (entry.unrunnable) {
+    const outcome = inError("assertion", entry.unrunnable);
+    return { content: entry.content, outcome, exchanges: [] };
+  }
+  const { test } = entry.content;
   const mode = MODES[settings.mode];
   let row: Generated;
-  if (!generation) {
+  if (!generation || test?.output !== undefined) {
     row = { content: mode.rows.asChat?.(entry) ?? entry.content, exchanges: [] };
   } else if (judgesChats(mode)) {
     row = await new ChatPlayer(entry, generation, new OutputCalls(context, sample)).play();
   } else {
     row = await askTarget(entry, generation, new OutputCalls(context, sample));
   }
+  if (test && !row.outcome && !row.placeholder)
+    row = { ...row, ...(await finishOutput(entry, test, row.content, context)) };
   const unfit = !row.outcome && misfit(row.content, mode, hintsIn(settings));
   return unfit ? { ...row, outcome: inError("missing-field", unfit) } : row;
 }

@@ -32,6 +32,8 @@ export interface JudgeOptions {
   source?: Row;
   /** The calls that made the output, for the limits on latency and cost. */
   made?: Exchange[];
+  /** Results that join those of the row's checks. */
+  moreChecks?: CheckResult[];
   metrics?: false;
   /** A row that needs the judge is then `skipped`. */
   judge?: false;
@@ -77,7 +79,7 @@ export async function judgeRow(
   const custom = measures ? await measureCustom(row, context) : {};
   if ("error" in custom) return unlessCancelled(custom.error, context);
 
-  const checks = checked.results;
+  const checks = [...checked.results, ...(options.moreChecks ?? [])];
   // The embeddings and the judge are asked side by side.
   const measuring: Promise<Measured> = measures
     ? measureRow(row, context, overlap.metrics, custom.metrics)
@@ -95,7 +97,7 @@ export async function judgeRow(
   };
 }
 
-function unlessCancelled(error: RowError, { cancellation }: RowContext): Judged {
+export function unlessCancelled(error: RowError, { cancellation }: RowContext): Judged {
   const outcome: Outcome = cancellation.cancelled.isSet
     ? { status: "skipped", reason: cancellation.reason }
     : { status: "error", error };

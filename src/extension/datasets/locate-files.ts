@@ -1,17 +1,29 @@
 import { isUtf8 } from "node:buffer";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { extname } from "node:path";
 import * as vscode from "vscode";
 import { codeOf } from "../../core/errors";
+import { mayBeConfig } from "../../core/promptfoo/detect";
+import { isDataName } from "../../core/prompts/prompt-format";
 import type { Suite } from "../../core/suite/schema";
-import { openDocument } from "../documents";
+import { openDocument, rootOf } from "../documents";
 import { SUITE_EXTENSIONS } from "../file-kinds";
 import { loadEngine } from "../load-engine";
+
+const MOST_BYTES_LOOKED_AT = 1_000_000;
 
 /** A look that needs no engine, as it is taken for every JSON or YAML file that is opened. */
 export function hasSuiteBeside({ scheme, fsPath }: vscode.Uri): boolean {
   const stem = fsPath.slice(0, fsPath.length - extname(fsPath).length);
   return scheme === "file" && SUITE_EXTENSIONS.some((ending) => existsSync(stem + ending));
+}
+
+/** The same for a promptfoo config, which is its own suite. */
+export function looksLikeConfig({ scheme, fsPath }: vscode.Uri): boolean {
+  if (scheme !== "file" || !isDataName(fsPath)) return false;
+  const file = statSync(fsPath, { throwIfNoEntry: false });
+  const isSmall = file?.isFile() && file.size < MOST_BYTES_LOOKED_AT;
+  return mayBeConfig(fsPath, isSmall ? readFileSync(fsPath, "utf8") : "");
 }
 
 export interface Located {
@@ -24,7 +36,7 @@ export interface Located {
 export async function locateFiles(uri: vscode.Uri): Promise<Located> {
   if (uri.scheme !== "file") return { dataset: uri };
   const { locate } = await loadEngine();
-  const { datasetPath, suite, suitePath } = await locate(uri.fsPath, readAsEdited);
+  const { datasetPath, suite, suitePath } = await locate(uri.fsPath, readAsEdited, rootOf(uri));
   return {
     dataset: vscode.Uri.file(datasetPath),
     suite,

@@ -4,7 +4,7 @@ import { fieldPathsOf, type FieldMap } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
 import { isSameUri } from "../documents";
-import { hasSuiteBeside, locateFiles, type Located } from "./locate-files";
+import { hasSuiteBeside, locateFiles, type Located, looksLikeConfig } from "./locate-files";
 
 export interface SuiteMemory {
   /** The suite that each dataset was last evaluated with. It outlasts the window. */
@@ -50,7 +50,7 @@ export class SuiteLink {
     const { chosen, uri } = this;
     const located = chosen && (await locateFiles(chosen));
     if (located && isSameUri(located.dataset, uri)) return located;
-    return hasSuiteBeside(uri) ? locateFiles(uri) : { dataset: uri };
+    return hasSuiteBeside(uri) || looksLikeConfig(uri) ? locateFiles(uri) : { dataset: uri };
   }
 
   async update(): Promise<void> {

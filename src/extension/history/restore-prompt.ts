@@ -13,6 +13,13 @@ import { besidePanel } from "./stored-texts";
 export async function restorePrompt({ store, run }: RunNode): Promise<void> {
   const { filesToRestore, RunCatalog } = await loadEngine();
   const prompt = await new RunCatalog(store).prompt(run.runId);
+  if (prompt.part !== undefined) {
+    const document = await vscode.workspace.openTextDocument({ content: prompt.text });
+    await vscode.window.showTextDocument(document, { viewColumn: besidePanel() });
+    return showInfo(
+      `This was one of the prompts in ${basename(prompt.path)}. Copy it there to restore it.`,
+    );
+  }
   const uri = vscode.Uri.file(prompt.path);
   const fromRoot = relative(store.root, prompt.path);
   const isOutside = isAbsolute(fromRoot) || fromRoot.split(sep)[0] === "..";

@@ -13,6 +13,8 @@ const ENGINE_GRACE_SECONDS = 10;
 interface CommandOptions extends ProgramOptions {
   words: string[];
   folder: string;
+  /** The request is then a JSON list of more words. */
+  takesArguments?: boolean;
   timeoutSeconds: number;
 }
 
@@ -24,13 +26,18 @@ export function commandModel(options: CommandOptions): Model {
     timeoutSeconds: timeoutSeconds + ENGINE_GRACE_SECONDS,
     async complete({ messages }, { signal }) {
       const { runProcess } = await import("./run-process");
-      const input = `${messages[0]?.content ?? ""}\n`;
+      const request = messages[0]?.content ?? "";
+      const more = options.takesArguments ? (JSON.parse(request) as string[]) : [];
+      const input = options.takesArguments ? "" : `${request}\n`;
       const stopClock = timeCall(signal);
-      const result = await runProcess(words, { folder, input, timeoutSeconds, signal }).catch(
-        (error: unknown) => {
-          throw startFailure(error, options);
-        },
-      );
+      const result = await runProcess([...words, ...more], {
+        folder,
+        input,
+        timeoutSeconds,
+        signal,
+      }).catch((error: unknown) => {
+        throw startFailure(error, options);
+      });
       stopClock();
       if (result.end === 0) return programReply(conceal(result.stdout), options);
       throw failure(result, options);

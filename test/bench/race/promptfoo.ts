@@ -17,7 +17,7 @@ defaultTest:
   assert: [{ type: llm-rubric, value: 'Correctly answers: {{input}}' }]
 `;
 
-const SWITCHES = {
+export const SWITCHES = {
   PROMPTFOO_DISABLE_TELEMETRY: "1",
   PROMPTFOO_DISABLE_UPDATE: "1",
   PROMPTFOO_DISABLE_REMOTE_GENERATION: "true",
@@ -29,23 +29,22 @@ const SOME_ROWS_FAIL = 100;
 const MOST_TRIES = 6;
 
 /** Undefined unless `JUDGELENS_PROMPTFOO` names its installed command. */
+export function promptfooCommand(): string | undefined {
+  const command = process.env.JUDGELENS_PROMPTFOO;
+  if (!command) return undefined;
+  requireItsNode();
+  requireNoNetwork();
+  return resolve(command);
+}
+
 export async function promptfoo(
   server: Server,
   job: Job,
   mostRounds: number,
 ): Promise<Runner | undefined> {
-  const command = process.env.JUDGELENS_PROMPTFOO;
+  const command = promptfooCommand();
   if (!command) return undefined;
-  requireItsNode();
-  requireNoNetwork();
-  const args = [
-    resolve(command),
-    "eval",
-    "-j",
-    `${CONCURRENCY}`,
-    "--no-table",
-    "--no-progress-bar",
-  ];
+  const args = [command, "eval", "-j", `${CONCURRENCY}`, "--no-table", "--no-progress-bar"];
   const cwd = scratchFolder({ "promptfooconfig.yaml": CONFIG });
   const database = scratchFolder();
 

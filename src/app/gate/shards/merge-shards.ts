@@ -18,6 +18,7 @@ import { readRecord } from "../../../store/journal-reader";
 import { mergeCaches } from "../../../store/merge-cache";
 import { entriesOf } from "../../datasets/inspect-dataset";
 import { loadPrompt } from "../../prompts/load-prompt";
+import { ownPromptOf } from "../../prompts/own-prompt";
 import { RunRecorder } from "../../run/recorder";
 import type { RunView } from "../../run/run-view";
 import type { Workspace } from "../../workspace/workspace";
@@ -142,7 +143,11 @@ export function requireCurrentSuite(header: RunHeader, suite: Suite | undefined)
 export async function requireCurrentPrompt(header: RunHeader, { root }: Workspace): Promise<void> {
   const prompt = header.subject?.prompt;
   if (!prompt) return;
-  const { text } = await loadPrompt(resolve(root, prompt.path), {});
-  if (text === prompt.text) return;
+  const path = resolve(root, prompt.path);
+  const own = await ownPromptOf(resolve(root, header.dataset), {});
+  const listed = typeof own === "object" ? await own.prompts() : [];
+  const ofConfig = listed.find((one) => one.path === path && one.part === prompt.part);
+  const now = ofConfig ?? (prompt.part === undefined ? await loadPrompt(path, {}) : undefined);
+  if (now?.text === prompt.text) return;
   throw new ShardFault(`${prompt.path} has changed since the shards were run. Run them again.`);
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../json";
 import type { Ambiguity } from "../mapping";
+import type { Test } from "../../promptfoo/test";
 
 /** Lines count from 1. */
 export interface LineRange {
@@ -12,6 +13,9 @@ export interface GoodRecord extends LineRange {
   fields: JsonObject;
   /** Every value is the text of a cell, so a list arrives as the text that spells it. */
   cells?: boolean;
+  /** For a test of a promptfoo config, with whether the config has prompts for it. */
+  test?: Test;
+  hasPrompts?: boolean;
   /** Where a value inside the record stands, for a record that holds several rows. */
   rangeOf?: (path: (string | number)[]) => LineRange | undefined;
 }

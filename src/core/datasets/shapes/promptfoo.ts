@@ -58,12 +58,16 @@ function readTest(row: RowView): Claims | undefined {
 function readTable(row: RowView): Claims | undefined {
   const list = row.free("__metadata:tags[]");
   if (list && typeof list.value === "string") {
-    const tags = list.value
-      .split(/(?<!\\),/)
-      .map((tag) => tag.replaceAll("\\,", ",").trim())
-      .filter((tag) => tag !== "");
+    const tags = tagsIn(list.value);
     return { tags: row.settle(list, tags.length > 0 ? tags : "") };
   }
   const tag = row.free("__metadata:tags", "__metadata:category");
   return tag && !row.find("tags") ? { tags: row.settle(tag) } : undefined;
+}
+
+export function tagsIn(cell: string): string[] {
+  return cell
+    .split(/(?<!\\),/)
+    .map((tag) => tag.replaceAll("\\,", ",").trim())
+    .filter((tag) => tag !== "");
 }

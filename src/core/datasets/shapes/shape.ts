@@ -41,6 +41,8 @@ export class RowView {
   problem?: string;
   /** See `Row`. */
   variables?: JsonObject;
+  /** The first warning that leaves it with no true score. */
+  unrunnable: string | undefined;
   private readonly keys = new Map<string, string>();
 
   constructor(

@@ -96,7 +96,7 @@ function objection(row: RowContent, suite: Hints<RubricSettings>): string | unde
   if (suite.unjudged) return undefined;
   if (hasStatements(row, suite)) return statementsFault(row.rubric ?? []);
   // promptfoo's tests mix rows that have statements with rows that have only checks.
-  if (row.checks?.length) return undefined;
+  if (row.checks?.length || row.test) return undefined;
   return (
     'This row has no statements, which rubric judging needs. Add "rubric": ["Names the price"] ' +
     "to the row, or a rubric to the suite for all rows."

@@ -10,10 +10,10 @@ const CHECKS = new Map<string, (value: unknown) => JsonObject>([
   ["equals", (value) => ({ equals: value })],
   ["contains", (value) => ({ contains: value })],
   ["icontains", (value) => ({ contains: value, ignoreCase: true })],
-  ["contains-all", (value) => ({ contains: items(value) })],
-  ["icontains-all", (value) => ({ contains: items(value), ignoreCase: true })],
-  ["contains-any", (value) => ({ containsAny: items(value) })],
-  ["icontains-any", (value) => ({ containsAny: items(value), ignoreCase: true })],
+  ["contains-all", (value) => ({ contains: itemsIn(value) })],
+  ["icontains-all", (value) => ({ contains: itemsIn(value), ignoreCase: true })],
+  ["contains-any", (value) => ({ containsAny: itemsIn(value) })],
+  ["icontains-any", (value) => ({ containsAny: itemsIn(value), ignoreCase: true })],
   ["starts-with", (value) => ({ startsWith: value })],
   ["regex", (value) => ({ regex: value })],
   ["is-json", (value) => (isBlank(value) ? { json: true } : { jsonSchema: value })],
@@ -22,7 +22,7 @@ const CHECKS = new Map<string, (value: unknown) => JsonObject>([
 ]);
 
 /** Each type that a model grades, and the words that make a statement of its value. */
-const STATEMENTS = new Map([
+export const STATEMENTS = new Map([
   ["llm-rubric", ""],
   ["g-eval", ""],
   ["model-graded-closedqa", ""],
@@ -59,10 +59,14 @@ export function translate(assertion: unknown): Translation {
   const check = CHECKS.get(type)?.(value);
   if (check)
     return { check: { ...check, not, name: isBlank(metric) ? undefined : asText(metric) } };
-  const opening = (not ? "The answer does not meet this: " : "") + (STATEMENTS.get(type) ?? "");
-  const texts = not && Array.isArray(value) ? [value.map(asText).join("; ")] : listOf(value);
+  const texts = listOf(value).map(asText);
   if (texts.length === 0) return { unsupported: `${named} without a value` };
-  return { statements: texts.map((text) => opening + asText(text)) };
+  return { statements: statementsOf(STATEMENTS.get(type) ?? "", texts, not) };
+}
+
+export function statementsOf(opening: string, texts: string[], not: boolean): string[] {
+  if (not) return [`The answer does not meet this: ${opening}${texts.join("; ")}`];
+  return texts.map((text) => opening + text);
 }
 
 /** What would make the assertion mean something else here than it does in promptfoo. */
@@ -76,7 +80,7 @@ function obstacleIn({ value, transform, weight }: JsonObject, type: string): str
   return isYaml ? "a schema in a text that is not JSON" : undefined;
 }
 
-function items(value: unknown): unknown {
+export function itemsIn(value: unknown): unknown {
   if (typeof value !== "string") return value;
   // An item that holds a comma stands in double quotes.
   const found = [...value.matchAll(/"((?:[^"\\]|\\.)*)"|[^,\s][^,]*/g)];

@@ -17,11 +17,11 @@ export function assertionClaims(row: RowView): Claims | undefined {
     ...cells.flatMap(({ value }) => (isBlank(value) ? [] : [assertionInCell(asText(value))])),
   ];
   if (member(row.find("options")?.value, "transform", "postprocess") !== undefined) {
-    row.warnings.push("The test's transform is not supported, so its assertions are not run.");
+    cannotRun(row, "The test's transform");
     return {};
   }
   if (assertions.length > 0 && !isBlank(row.find("threshold", "__threshold")?.value)) {
-    row.warnings.push("The test's threshold is not supported: a row must pass every check.");
+    cannotRun(row, "The test's threshold");
   }
 
   // The gaps keep each check at its assertion's number, for the message about a mistake in it.
@@ -30,17 +30,19 @@ export function assertionClaims(row: RowView): Claims | undefined {
   for (const translation of assertions.map(translate)) {
     checks.push("check" in translation ? translation.check : null);
     if ("statements" in translation) statements.push(...translation.statements);
-    if (!("unsupported" in translation)) continue;
-    row.warnings.push(
-      `${translation.unsupported} is not supported, and is not run. ` +
-        "Write it as a check or a rubric statement, or remove it.",
-    );
+    if ("unsupported" in translation) cannotRun(row, translation.unsupported);
   }
   const path = sources.map((source) => source.path).join(" + ");
   return {
     checks: checks.some(isObject) ? joined(row, "checks", { path, value: checks }) : undefined,
     rubric: statements.length > 0 ? joined(row, "rubric", { path, value: statements }) : undefined,
   };
+}
+
+function cannotRun(row: RowView, what: string): void {
+  const warning = `${what} is not supported in a file of tests alone, so the row is an error. Run the promptfoo config that names this file, or remove it.`;
+  row.warnings.push(warning);
+  row.unrunnable ??= warning;
 }
 
 /** Other datasets use the name `assert` for lines of code. */
@@ -81,12 +83,12 @@ const OTHER_TYPES = new Set(
   skill-used tool-call-f1 trace-error-spans trace-span-count trace-span-duration trajectory
   webhook`.split(/\s+/),
 );
-const TYPED = /^(not-)?([a-z][a-z\d-]*)(?:\([\d.]+\))?(?::(.*))?$/s;
+const TYPED = /^(not-)?([a-z][a-z\d-]*)(?:\(([\d.]+)\))?(?::(.*))?$/s;
 
 /** The assertion in an `__expected` cell: `TYPE: VALUE`, `TYPE(THRESHOLD): VALUE`, or a bare text. */
-function assertionInCell(cell: string): JsonObject {
-  const [, not = "", written = "", value] = TYPED.exec(cell.trim()) ?? [];
+export function assertionInCell(cell: string): JsonObject {
+  const [, not = "", written = "", threshold, value] = TYPED.exec(cell.trim()) ?? [];
   const type = OLDER_NAMES.get(written) ?? written;
   if (!isSupported(type) && !OTHER_TYPES.has(type)) return { type: "equals", value: cell };
-  return { type: not + type, value: value?.trim() };
+  return { type: not + type, value: value?.trim(), threshold };
 }

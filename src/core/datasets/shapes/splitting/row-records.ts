@@ -1,3 +1,4 @@
+import { isConfig } from "../../../promptfoo/detect";
 import { holdsTestData } from "../../../prompts/prompt-format";
 import type { Notify, RawRecord } from "../../formats/record";
 import type { DatasetSource } from "../../row";
@@ -49,5 +50,10 @@ export async function* readRowRecords(
     held = held && records.length < 2 ? records : undefined;
     if (!held) yield records.flatMap(split);
   }
-  if (held?.[0]) yield splitWholeFile(held[0]);
+  const [sole] = held ?? [];
+  if (!sole) return;
+  if (source.files && "fields" in sole && isConfig(source.name, Object.keys(sole.fields))) {
+    const { testRecords } = await import("../../../promptfoo/tests");
+    yield await testRecords(source.name, sole, source.files, notify);
+  } else yield splitWholeFile(sole);
 }
