@@ -68,7 +68,6 @@ export async function revealLine(
   preserveFocus: boolean,
 ): Promise<void> {
   if (isBinaryDataset(uri.path)) {
-    // A click on any row of the panel comes here, so a notification would be too much.
     const place = line === undefined ? "" : `Row ${line} of `;
     const message = `${place}${nameOf(uri)} cannot be shown here, as the file is not text.`;
     return void vscode.window.setStatusBarMessage(inertInLabel(message), MESSAGE_MS);

@@ -1,7 +1,12 @@
 import type { VNode } from "preact";
 import { unitOf } from "../../src/protocol/comparison";
 import type { ListedRow } from "../../src/protocol/messages";
-import { describeClasses, type JudgingSettings, type RowSummary } from "../../src/protocol/results";
+import {
+  describeClasses,
+  isBinaryDataset,
+  type JudgingSettings,
+  type RowSummary,
+} from "../../src/protocol/results";
 import { Delta } from "../compare/delta";
 import { type Badge, RowBadge } from "../components/badge";
 import { Icon } from "../components/icon";
@@ -31,7 +36,8 @@ function Mark({ icon, children }: { icon: string; children: string }): VNode {
 
 export function RowItem(props: { row: ListedRow; position: number; total: number }): VNode {
   const { row, position, total } = props;
-  const { settings, mode, state, changeState, act } = usePanel();
+  const { run, settings, mode, state, changeState, act } = usePanel();
+  const place = `${isBinaryDataset(run.name) ? "row" : "line"} ${row.line}`;
 
   const said = row.classes && describeClasses(row.classes);
 
@@ -57,7 +63,7 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
       </span>
       {row.change !== undefined && <Delta delta={row.change} unit={unitOf(mode, settings.scale)} />}
       <span class="row-facts ellipsis">
-        <span class="row-line">line {row.line}</span>
+        <span class="row-line">{place}</span>
         {row.stale && <Mark icon="edit">stale</Mark>}
         {row.flaky && <Mark icon="pulse">flaky</Mark>}
         {row.flipped && <Mark icon="arrow-swap">flipped</Mark>}

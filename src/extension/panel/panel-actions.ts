@@ -51,7 +51,7 @@ export async function perform(
 async function revealRow(dataset: Dataset, view: RunView, rowId: string): Promise<void> {
   if (isOneOff(dataset.uri)) return revealPassage(dataset.uri);
   const summary = view.row(rowId);
-  if (!summary) return;
+  if (!summary || dataset.isBinary) return;
   await dataset.reread();
   const row = dataset.index.rowOf(view, summary);
   if (row) await revealLine(dataset.uri, row.line, true);
