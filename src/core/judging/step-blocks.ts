@@ -1,4 +1,4 @@
-import type { Step, Tool } from "../datasets/row";
+import type { RowContent, Step, Tool } from "../datasets/row";
 import type { Block } from "./messages";
 
 /** Each part of a step has a fence of its own, so that no result can pose as a further step. */
@@ -24,4 +24,11 @@ function describeTool({ name, description, required = [] }: Tool): string {
 
 export function toolBlocks(tools: Tool[] = []): Block[] {
   return tools.length > 0 ? [["TOOLS", tools.map(describeTool).join("\n")]] : [];
+}
+
+/** Shown twice, a call would seem to be repeated. */
+export function withoutStepsInInput(row: RowContent): RowContent {
+  const { input, stepsInInput } = row;
+  if (!stepsInInput || !Array.isArray(input)) return row;
+  return { ...row, input: input.slice(0, input.findLastIndex(({ role }) => role === "user") + 1) };
 }

@@ -53,6 +53,11 @@ describe("judging a whole chat", () => {
     ["a chat that ends on the user's turn", { messages: CHAT.slice(0, -1) }, BLOCKS.slice(0, -1)],
     ["a chat that ends in a call", { messages: CHAT.slice(0, 4) }, BLOCKS.slice(0, 5)],
     [
+      "a logged call, whose input ends in a tool's result",
+      { input: CHAT.slice(0, 4), output: "It arrives today." },
+      BLOCKS.slice(0, 6),
+    ],
+    [
       "a history beside a question and its answer",
       {
         system: system.content,

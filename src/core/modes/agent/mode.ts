@@ -6,7 +6,7 @@ import { defineMode, type Judging, type Sample } from "../../judging/mode";
 import { answerField, listField, ONE_ANSWER_FIELDS } from "../../judging/request-fields";
 import type { CommonSettings, Criterion } from "../../judging/settings";
 import { judgeSingleAnswer } from "../../judging/single-answer";
-import { stepBlocks, toolBlocks } from "../../judging/step-blocks";
+import { stepBlocks, toolBlocks, withoutStepsInInput } from "../../judging/step-blocks";
 import type { Verdict } from "../../runs/verdict";
 import { denormalise } from "../../scale";
 import { plainName } from "../../text";
@@ -99,13 +99,6 @@ function guessFromSteps(row: RowContent, { name, scale }: Criterion): Guess | un
   }
   if (plainName(name) !== "toolchoice") return undefined;
   return share(calls.filter(({ failed }) => !failed).length, "drew no error");
-}
-
-/** Shown twice, a call would seem to be repeated. */
-function withoutStepsInInput(row: RowContent): RowContent {
-  const { input, stepsInInput } = row;
-  if (!stepsInInput || !Array.isArray(input)) return row;
-  return { ...row, input: input.slice(0, input.findLastIndex(({ role }) => role === "user") + 1) };
 }
 
 /** No check's result is in it, so a change to the checks buys no new verdict. */

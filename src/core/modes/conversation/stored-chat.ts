@@ -7,6 +7,7 @@ import { readSteps, stepsOf } from "../../datasets/shapes/reading/steps";
 import { LISTED_STEPS } from "../../datasets/shapes/reading/transcript";
 import { follow, isTextList, member } from "../../datasets/shapes/reading/values";
 import type { HeldImage } from "../../images/image";
+import { withoutStepsInInput } from "../../judging/step-blocks";
 import { inputMessages, messagesOf, replyOf, speakerOf, withMessages } from "./turns";
 
 interface Part {
@@ -17,9 +18,14 @@ interface Part {
 export function storedChat(row: Row): RowContent {
   const listed = listedChat(row);
   if (listed) return listed;
-  const { content } = row;
-  const lastReply = messagesOf({ output: content.output, steps: content.steps });
-  return withMessages(content, [...earlierTurns(row), ...lastReply]);
+  const { stepsInInput, ...content } = withoutStepsInInput(row.content);
+  // Messages that were read as steps leave only their images to be placed.
+  const ofSteps = inputMessages(row.content).slice(inputMessages(content).length);
+  const images = ofSteps.flatMap((message) => message.images ?? []);
+  const lastReply = messagesOf({ output: content.output, steps: content.steps }).map((reply) =>
+    withImagesLast(reply, images),
+  );
+  return withMessages(content, [...earlierTurns({ ...row, content }), ...lastReply]);
 }
 
 /** All that the assistant did between two of the user's turns is one turn. */
