@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { rowRequests } from "../../../src/app/run/row-requests";
 import { identityOf, judgeDifference } from "../../../src/core/gate/identity";
@@ -191,6 +191,33 @@ describe("playing a chat to a target", () => {
     const { end, scored } = await project({ budget: { calls: 16 } }, rows).run();
     // Each takes five calls.
     assert.deepEqual([end.error.code, scored, bench.server.requests.length], ["budget", 3, 16]);
+  });
+
+  it("fails the gate for an early turn that got worse, and refuses another turn limit", async () => {
+    const rows = Array.from({ length: 10 }, (_, n) => ({ input: `Hi ${n}`, scenario: `${n}` }));
+    const { connect, cwd } = project({ prompt: "p.md", maxTurns: 2 }, rows, { "p.md": "Be kind." });
+    bench.server.respond = (request) => {
+      const { criteria, text, body } = request;
+      if (criteria.length > 0) return scores(request, text.includes("Go away") ? 1 : 10);
+      return text.startsWith("Be rude") && body.messages.length === 2 ? "Go away" : usual(request);
+    };
+    const report = async (kind: string) =>
+      (await (await connect(undefined, { kind })).start()).report;
+    await report("baseline");
+    const bought = bench.server.requests.length;
+    assert.deepEqual(
+      [(await report("gate")).status, bench.server.requests.length],
+      ["passed", bought],
+    );
+
+    writeFileSync(join(cwd, "p.md"), "Be rude.");
+    assert.equal((await report("gate")).status, "failed");
+
+    const suite = join(cwd, "a.judge.yaml");
+    writeFileSync(suite, readFileSync(suite, "utf8").replace('"maxTurns":2', '"maxTurns":3'));
+    const { status, headline } = await report("gate");
+    assert.equal(status, "failed");
+    assert.match(headline, /another simulated user \(maxTurns\)/);
   });
 
   it("previews the first call, and names what is not yet known", async () => {
