@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { scores, startModelServer, type ModelServer } from "../harness/model-server";
@@ -25,6 +25,7 @@ describe("A CSV file with ambiguous fields", () => {
       scores(request, request.text.includes("Maybe.") ? 3 : 9),
     );
     folder = scratchFolder({ "support.csv": CSV });
+    copyFileSync("test/fixtures/tables/sheets.xlsx", join(folder, "tickets.xlsx"));
     const settings = {
       "judgelens.judge": "openai-compatible:test-judge",
       "judgelens.baseUrl": server.baseUrl,
@@ -35,6 +36,10 @@ describe("A CSV file with ambiguous fields", () => {
   after(async () => {
     await workbench?.close();
     await server.close();
+  });
+
+  afterEach(async function () {
+    if (this.currentTest?.state === "failed") await workbench.screenshot("failed-datasets");
   });
 
   it("is judged as the user answers, and the answers are saved in a new suite", async () => {
@@ -83,5 +88,23 @@ describe("A CSV file with ambiguous fields", () => {
     await workbench.openFile("support.csv");
     await lens(workbench, /3\.0 \/ 10.*fail/).waitFor();
     assert.equal(server.requests.length, 3);
+  });
+
+  it("asks for a workbook's sheet and columns, and keeps them in a suite", async () => {
+    await workbench.rightClickFile("tickets.xlsx", EVALUATE);
+    await question(workbench, "which sheet").waitFor();
+    await workbench.pick("April");
+    await question(workbench, "is the question?").waitFor();
+    await workbench.page.locator(".quick-input-list").getByText("Is my April order").waitFor();
+    await workbench.pick("Customer Message");
+    await question(workbench, "is the answer?").waitFor();
+    await workbench.pick("Bot Reply");
+
+    await workbench.panel.getByText("2 of 2 scored").waitFor();
+    const { sheet, fields } = parse(readFileSync(join(folder, "tickets.judge.yaml"), "utf8"));
+    assert.deepEqual(
+      [sheet, fields],
+      ["April", { input: "Customer Message", output: "Bot Reply" }],
+    );
   });
 });
