@@ -68,12 +68,14 @@ export class Project {
 
   /** Throws for a test that cannot be read, and for a grader that nothing takes the place of. */
   async requireUsable(layers: SuiteLayers): Promise<void> {
-    const { faults } = await suiteOf(this.config, addresses);
+    const { faults, unjudged } = await suiteOf(this.config, addresses);
     const named = mergedSuite(layers);
     for (const role of ["judge", "embeddings"] as const) {
       const fault = faults[role];
       if (fault && named[role] === undefined) throw fault;
     }
+    // The offline heuristic would pass a test that no model has graded.
+    if (unjudged && (named.judge ?? layers.defaultJudge) === undefined) throw unjudged;
   }
 
   async holdsAllOutputs(): Promise<boolean> {

@@ -157,8 +157,10 @@ async function textValue(entry: Entry, vars: JsonObject): Promise<unknown> {
     throw new CannotRun("takes its value from a file that is not text, JSON or YAML");
   const data = await entry.data(withoutScheme(value));
   if (typeof data !== "string") return data;
-  // promptfoo trims the text only where the config itself, or a table, names the file.
-  const isTrimmed = entry.file === entry.config.root.file || /\.csv$/i.test(entry.file);
+  // promptfoo trims the text, unless a YAML or JSON file of tests names it.
+  const { root } = entry.config;
+  const isOwn = entry.file === root.file || root.at("defaultTest").value === FILE + entry.file;
+  const isTrimmed = isOwn || /\.csv$/i.test(entry.file);
   return isTrimmed ? data.trim() : data;
 }
 
@@ -194,7 +196,7 @@ async function codeOf(language: Code["language"], entry: Entry, vars: JsonObject
   const text = source.trim();
   if (text.includes("\n")) return entry.inline(language, text);
   const [, declarations = "", result = text] = DECLARATIONS.exec(text.replace(/;+$/, "")) ?? [];
-  return entry.inline(language, `${declarations}return ${result.replace(/^\s*return\s/, "")}`);
+  return entry.inline(language, `${declarations}return ${result}`);
 }
 
 const PYTHON_IMPORTS = "import json, math\n";

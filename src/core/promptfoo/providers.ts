@@ -155,11 +155,11 @@ function addressNamed(name: string, provider: Entry, addresses: Addresses): stri
 }
 
 function headersOf(entry: Entry): ModelSpec["headers"] {
-  const headers = Object.keys(entry.map()).map((name) => {
+  const headers = Object.keys(entry.map()).map((name): [string, string | { env: string }] => {
     const value = entry.at(name).text() ?? "";
-    if (!value.includes("{{")) return [name, value] as const;
+    if (!value.includes("{{")) return [name, value];
     const env = keyVariableIn(entry.at(name));
-    if (env) return [name, { env }] as const;
+    if (env) return [name, { env }];
     throw entry
       .at(name)
       .error(

@@ -12,10 +12,15 @@ import { readTests } from "./tests";
 /** promptfoo's own choice. */
 const USUAL_EMBEDDINGS = "openai:embedding:text-embedding-3-large";
 
+const NEEDS_JUDGE =
+  "This test has a graded assertion, and no judge is named. Add --judge PROVIDER:MODEL, or defaultTest.options.provider.";
+
 export interface ConfigSuite {
   suite: Suite;
   /** Why the config's own model cannot serve. It stops a run unless another is named. */
   faults: Partial<Record<"judge" | "embeddings", ConfigError>>;
+  /** What stops a run that has no judge, where a test has a graded assertion. */
+  unjudged: ConfigError | undefined;
 }
 
 /** `own` is the suite beside the config, which wins. */
@@ -65,6 +70,7 @@ export async function suiteOf(
     // Whoever names a grader has not chosen to send the outputs to another provider.
     return /embed/.test(providerIn(named).id) ? named : entry.with(undefined);
   });
+  const [graded] = judges;
   const suite: Suite = {
     concurrency: count("maxConcurrency", 1000),
     repeats: config.hasPrompts ? count("repeat", 100) : undefined,
@@ -78,7 +84,8 @@ export async function suiteOf(
   // With no assertions at all, the user's own judge scores the outputs, and none is asked for.
   if (!asserts && config.hasPrompts) suite.checks = [];
   const given = Object.entries(suite).filter(([, value]) => value !== undefined);
-  return { suite: { ...Object.fromEntries(given), ...own }, faults };
+  const unjudged = graded?.error(NEEDS_JUDGE);
+  return { suite: { ...Object.fromEntries(given), ...own }, faults, unjudged };
 }
 
 /** A grader may be a map with a provider for each kind of work. */

@@ -81,6 +81,15 @@ tests:
     assert.equal(held.server.requests.length, 0);
   });
 
+  it("makes an error of code that gives no verdict, or is not valid", async () => {
+    const { records } = await runConfig(
+      project(`${WRITER}tests:
+  - { vars: { text: a }, assert: [{ type: not-javascript, value: "output.match(/b/)" }] }
+  - { vars: { text: b }, assert: [{ type: javascript, value: "return true;" }] }`),
+    );
+    assert.deepEqual(records.map(verdictOf), ["error", "error"]);
+  });
+
   it("never fills a target's output as a template or as code", async () => {
     const { records } = await runConfig(
       project(`prompts: ["{% raw %}SAY {{ 7*7 }}{% endraw %}"]
@@ -114,6 +123,7 @@ providers: [{ id: "openai:chat:writer", config: { apiBaseUrl: "${held.server.bas
       ["prompts: [file://make.py]\nproviders: [echo]", /yaml:1: The prompt make\.py is not read/],
       ["prompts: ['{{ env.OPENAI_API_KEY }}']\nproviders: [echo]", /could hold a key/],
       ["prompts: ['{{ range.constructor(1)() }}']\nproviders: [echo]", /is not supported/],
+      [`${WRITER}tests: [{ assert: [{ type: llm-rubric, value: Kind }] }]`, /yaml:3: .*no judge/],
       [provider("tools: []"), /yaml:2: "tools" is not supported/],
       [provider(`apiBaseUrl: "${held.server.baseUrl}/{{env.HOME}}"`), /Only its start/],
       [provider('apiBaseUrl: "{{env.HOME}}"'), /HOME gives no address/],
