@@ -14,3 +14,6 @@ export const EXAMPLE_MODELS = {
 export const EXAMPLE_MODEL = `openai:${EXAMPLE_MODELS.openai}`;
 export const EXAMPLE_LOCAL_MODEL = `ollama:${EXAMPLE_MODELS.ollama}`;
 export const EXAMPLE_EMBEDDINGS = "openai:text-embedding-3-small";
+
+/** Not a suggestion: promptfoo's default, which the thresholds in its configs were chosen for. */
+export const PROMPTFOO_EMBEDDINGS = "openai:embedding:text-embedding-3-large";

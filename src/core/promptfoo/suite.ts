@@ -1,6 +1,7 @@
 // What a config says that a suite would say: the judge, the embeddings and the pace.
 
 import { canonicalJson } from "../json";
+import { PROMPTFOO_EMBEDDINGS } from "../models/example-models";
 import { type ModelSpec, NO_JUDGE } from "../models/model";
 import { rubric } from "../modes/rubric/mode";
 import type { Suite } from "../suite/schema";
@@ -8,9 +9,6 @@ import { type Config, ConfigError, type Entry, SECRET_NAME } from "./config";
 import { type Addresses, KEY_NOT_USED } from "./environment";
 import { modelOf, providerIn } from "./providers";
 import { readTests } from "./tests";
-
-/** promptfoo's own choice. */
-const USUAL_EMBEDDINGS = "openai:embedding:text-embedding-3-large";
 
 const NEEDS_JUDGE =
   "This test has a graded assertion, and no judge is named. Add --judge PROVIDER:MODEL, or defaultTest.options.provider.";
@@ -66,7 +64,7 @@ export async function suiteOf(
   );
   const embedders = graders.similar.map((entry) => {
     const named = ofKind(entry, "embedding");
-    if (!named.isGiven) return entry.with(USUAL_EMBEDDINGS);
+    if (!named.isGiven) return entry.with(PROMPTFOO_EMBEDDINGS);
     // Whoever names a grader has not chosen to send the outputs to another provider.
     return /embed/.test(providerIn(named).id) ? named : entry.with(undefined);
   });
