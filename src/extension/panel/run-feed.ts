@@ -171,18 +171,21 @@ export class RunFeed {
     return undefined;
   }
 
-  private async list(query: ListQuery, base: RunView | undefined): Promise<RowSummary[]> {
+  private async list(
+    { cell, ...query }: ListQuery,
+    base: RunView | undefined,
+  ): Promise<RowSummary[]> {
     const rows = await this.matching(query, base);
-    if (!query.cell) return rows;
-    const ids = await this.trust.idsIn(query.cell, this.dataset);
+    if (!cell) return rows;
+    const ids = await this.trust.idsIn(cell, this.dataset);
     return rows.filter(({ id }) => ids.has(id));
   }
 
   /** All pages of one update come from one listing, so no row shows twice or goes missing. */
   private matching(query: RowQuery, base: RunView | undefined): Promise<RowSummary[]> {
-    const { sort, filter, search, tag, check } = query;
+    const { filter } = query;
     const changed = filter === "changed";
-    const key = JSON.stringify([sort, filter, search, tag, check, changed && base?.header.runId]);
+    const key = JSON.stringify([query, changed && base?.header.runId]);
     const view = this.dataset.present(this.shown.view);
     const byBias = BIAS_CODES.some((code) => biasFilter(code) === filter);
     const labelOf = byBias ? this.dataset.labels.of(this.shown.view).labelOf : undefined;
