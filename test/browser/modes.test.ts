@@ -34,6 +34,8 @@ describe("each mode, on its example", () => {
     folder = scratchFolder({
       [EDITED_SUITE]: EDITS,
       "long.jsonl": jsonl([{ input: "Why?", output: LONG_TEXT, reference: LONG_TEXT }]),
+      "pets.csv": "text,label,predicted\nPurrs,cat,cat\nHisses,cat,dog\nBarks,dog,dog\n",
+      "pets.judge.yaml": "classify: { column: label }\n",
     });
     threadsLog = join(scratchFolder({ log: "" }), "log");
     workbench = await openWorkbench({
@@ -134,6 +136,16 @@ describe("each mode, on its example", () => {
     assert.match(await step.innerText(), /"call_courier" is not among the tools/);
     const calls = await section(detail, "Expected calls").innerText();
     assert.match(calls, /No match[^]*Matched[^]*find_order[^]*Missing\s+track_parcel/i);
+  });
+
+  it("classifier: lists the rows of a cell of the confusion matrix", async () => {
+    const { panel } = workbench;
+    await workbench.rightClickFile("pets.csv", "Evaluate with JudgeLens");
+    await panel.getByText("3 of 3 scored").first().waitFor();
+    await panel.getByRole("button", { name: "1 row: expected cat, got dog" }).click();
+    await panel.getByText("1 of 3 rows, expected cat, got dog").waitFor();
+    await panel.getByRole("option").filter({ hasText: "Hisses" }).waitFor();
+    await panel.getByRole("button", { name: "Show all rows" }).click();
   });
 
   it("heavy row: is measured on another thread", async () => {
