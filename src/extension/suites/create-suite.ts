@@ -13,6 +13,8 @@ import { showInfo } from "../messages";
 import { rememberedJudge } from "../settings";
 import { askWhich } from "./ask-field";
 
+type Keys = SourceKeys & { mode?: ModeName };
+
 interface Written {
   suite: vscode.Uri;
   /** False where a file had that name already. */
@@ -27,7 +29,7 @@ export async function createSuite(dataset: Dataset): Promise<void> {
 }
 
 /** Writes a suite that holds the answers about the dataset's fields, unless its name is taken. */
-async function writeSuite(dataset: Dataset, judge?: ModelSpec, named?: ModeName): Promise<Written> {
+async function writeSuite(dataset: Dataset, judge?: ModelSpec): Promise<Written> {
   const { uri, link } = dataset;
   if (isOneOff(uri)) throw new UserError("A suite belongs to a dataset. Open one first.");
   if (uri.scheme !== "file") {
@@ -48,8 +50,7 @@ async function writeSuite(dataset: Dataset, judge?: ModelSpec, named?: ModeName)
     else dataset.answerWith({ ...link.answers, [field]: answer });
     found = await inspect();
   }
-  const { mapping, unknown } = found;
-  const mode = named ?? found.mode;
+  const { mode, mapping, unknown } = found;
   const template = suiteTemplate({ dataset: nameOf(uri), mode, judge, mapping, unknown });
   return writeBeside(dataset, await withKeys(template, { sheet, fields: link.answers }));
 }
@@ -68,12 +69,8 @@ async function writeBeside(dataset: Dataset, text: string): Promise<Written> {
 }
 
 /** Like `writeSuite`, for a dataset that is known to have none. */
-export async function writeOwnSuite(
-  dataset: Dataset,
-  judge?: ModelSpec,
-  mode?: ModeName,
-): Promise<vscode.Uri> {
-  return requireNew(dataset, await writeSuite(dataset, judge, mode));
+export async function writeOwnSuite(dataset: Dataset, judge?: ModelSpec): Promise<vscode.Uri> {
+  return requireNew(dataset, await writeSuite(dataset, judge));
 }
 
 function requireNew({ uri }: Dataset, { suite, isNew }: Written): vscode.Uri {
@@ -85,14 +82,14 @@ function requireNew({ uri }: Dataset, { suite, isNew }: Written): vscode.Uri {
 
 /**
  * Puts these keys, and the answers given so far, in the dataset's suite. A new suite holds nothing
- * else, so that the mode still follows from the fields.
+ * else, so that the rest still follows from the rows.
  */
 export async function keepInSuite(
   dataset: Dataset,
-  { sheet, fields }: SourceKeys,
+  { fields, ...others }: Keys,
 ): Promise<{ suite: vscode.Uri; saved: boolean }> {
   const { suite, suiteUri } = await dataset.link.locate();
-  const keys = { sheet, fields: { ...dataset.link.answers, ...suite?.fields, ...fields } };
+  const keys = { ...others, fields: { ...dataset.link.answers, ...suite?.fields, ...fields } };
   if (suiteUri) {
     const { saved } = await rewriteSuite(suiteUri, (text) => withKeys(text, keys));
     await handOverAnswers(dataset);
@@ -118,9 +115,10 @@ export async function rewriteSuite(
   return { saved: !hadEdits };
 }
 
-async function withKeys(suiteText: string, { sheet, fields = {} }: SourceKeys): Promise<string> {
+async function withKeys(suiteText: string, { sheet, mode, fields = {} }: Keys): Promise<string> {
   const { withField, withKey } = await loadEngine();
-  const start = sheet === undefined ? suiteText : withKey(suiteText, "sheet", sheet);
+  let start = sheet === undefined ? suiteText : withKey(suiteText, "sheet", sheet);
+  if (mode) start = withKey(start, "mode", mode);
   const entries = Object.entries(fields) as [FieldName, string][];
   return entries.reduce((text, [field, path]) => withField(text, field, path), start);
 }

@@ -2,17 +2,12 @@ import type { Dataset } from "../datasets/dataset";
 import { nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
 import { showInfo } from "../messages";
-import { rewriteSuite, writeOwnSuite } from "./create-suite";
+import { keepInSuite } from "./create-suite";
 
 /** Takes up the offer to judge whole chats: names that mode in the suite, and runs again. */
 export async function judgeChats(dataset: Dataset, run: () => Promise<void>): Promise<void> {
-  const { CHAT_MODE, withKey } = await loadEngine();
-  const { suiteUri: own } = await dataset.link.locate();
-  const suite = own ?? (await writeOwnSuite(dataset, undefined, CHAT_MODE.name));
-  const { saved = true } = own
-    ? await rewriteSuite(own, (text) => withKey(text, "mode", CHAT_MODE.name))
-    : {};
-  await dataset.lookForSuite();
+  const { CHAT_MODE } = await loadEngine();
+  const { suite, saved } = await keepInSuite(dataset, { mode: CHAT_MODE.name });
   const unsaved = saved ? "" : ", among your unsaved edits. Save it to keep that";
   showInfo(`${nameOf(suite)} now has mode: ${CHAT_MODE.name}${unsaved}.`, {
     Open: () => revealLine(suite, 1, false),
