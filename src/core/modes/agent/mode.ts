@@ -52,8 +52,9 @@ function stepTexts({ steps = [] }: RowContent): Record<string, string> {
 }
 
 /** A conversation in which the model was offered tools, and answered without them. */
-function declinedTools({ input, output, tools = [] }: RowContent): boolean {
-  return Array.isArray(input) && output !== undefined && tools.length > 0;
+function declinedTools({ input, output, steps, tools = [] }: RowContent): boolean {
+  const wouldShowCalls = Array.isArray(input) || steps !== undefined;
+  return wouldShowCalls && output !== undefined && tools.length > 0;
 }
 
 function prepare(settings: CommonSettings & { agent?: AgentSettings }): Judging<Reply> {
