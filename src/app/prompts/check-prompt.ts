@@ -1,4 +1,6 @@
 import type { JsonObject } from "../../core/json";
+import { judgesChats } from "../../core/judging/mode";
+import { MODES } from "../../core/modes/modes";
 import type { Problem } from "../../core/problem";
 import { variableProblems } from "../../core/prompts/authoring/columns";
 import { describeFault } from "../../core/prompts/rendering";
@@ -12,6 +14,7 @@ import { formatCount, plural } from "../../core/runs/wording";
 import { renderRow } from "../../core/targets/generation";
 import type { Suite } from "../../core/suite/schema";
 import { RowUse } from "../../core/targets/row-use";
+import { openingOf, scriptOf } from "../../core/targets/script";
 import { isSystemPrompt } from "../../core/targets/system-prompt";
 import { UnsentParts } from "../../core/targets/unsent-parts";
 import { variablesOf } from "../../core/targets/variables";
@@ -38,7 +41,10 @@ export async function checkPrompt(
   const asRun = forRows(template, rows);
   const unsent =
     asRun.usesRows && asksModel(suite) ? new UnsentParts(suite, ["question"]) : undefined;
-  const failures = await tryFirstRows(asRun, variables, rows, unsent);
+  // A chat fills the prompt with its first turn, which a simulated user may have yet to write.
+  const plays = suite.mode !== undefined && judgesChats(MODES[suite.mode]);
+  const first = plays ? rows.first.map((row) => openingOf(row, scriptOf(row))) : rows.first;
+  const failures = await tryFirstRows(asRun, variables, { first, columns: rows.columns }, unsent);
   const errors = [...lacking, ...failures.map((failure) => toProblem(failure, rows))];
   // A misspelt {{qestion}} needs no second report.
   if (!unsent || errors.some(({ severity }) => severity === "error")) return errors;
@@ -66,7 +72,7 @@ function everyField({ columns }: PromptRows): JsonObject {
 async function tryFirstRows(
   template: Template,
   uses: Variable[],
-  { first, columns }: PromptRows,
+  { first, columns }: Pick<PromptRows, "first" | "columns">,
   unsent: UnsentParts | undefined,
 ): Promise<Failure[]> {
   const required = uses.filter(({ name, need }) => need === "required" && !columns.isStem(name));
