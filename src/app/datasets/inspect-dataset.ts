@@ -40,8 +40,10 @@ export interface Inspection {
   /** What there is nothing to judge without, and a column of another name may hold. */
   unknown: MainField[];
   hasOutputs: boolean;
-  /** Or the files of a promptfoo config. Its rows then change with those files, so its reading is not kept. */
+  /** Its rows then change with those files, so its reading is not kept. */
   namesImageFiles: boolean;
+  /** The same for the files that a promptfoo config names: each path, or a glob's fixed start. */
+  configFiles: string[];
   kept?: KeptReading;
 }
 
@@ -68,7 +70,8 @@ export async function inspectDataset(
   const named = new Set<string>();
   const read = readerBeside(source);
   const readImage: ReadImage | undefined = read && ((path) => (named.add(path), read(path)));
-  const files = filesBeside(source, (path) => named.add(path));
+  const configFiles = new Set<string>();
+  const files = filesBeside(source, (path) => configFiles.add(path));
   const reading = entriesOf({ readImage, files, ...source }, (notice) => notices.add(notice));
   const entries = keep ? await gather(reading) : undefined;
   const survey = await surveyDataset(entries ? inTimeSlices(entries) : reading, suite);
@@ -97,8 +100,9 @@ export async function inspectDataset(
     unknown,
     hasOutputs,
     namesImageFiles: named.size > 0,
+    configFiles: [...configFiles],
     ...(entries &&
-      named.size === 0 && {
+      named.size + configFiles.size === 0 && {
         kept: { manner, entries, survey, notices: [...notices], fingerprint },
       }),
   };

@@ -17,16 +17,16 @@ export interface ProjectPlace {
 export function filesBeside(place: ProjectPlace & { path: string }): ProjectFiles;
 export function filesBeside(
   place: ProjectPlace & { path?: string },
-  onUse?: (name: string) => void,
+  onUse?: (start: string) => void,
 ): ProjectFiles | undefined;
 export function filesBeside(
   { path, root, readText = readIfThere }: ProjectPlace & { path?: string },
-  onUse?: (name: string) => void,
+  onUse?: (start: string) => void,
 ): ProjectFiles | undefined {
   if (path === undefined) return undefined;
   const folder = dirname(resolve(path));
   function inside(name: string): string {
-    onUse?.(name);
+    onUse?.(resolve(folder, name.replace(/[*?{].*/, "")));
     const file = resolve(folder, name);
     requireInside((root ??= rootAround(folder)), file, name);
     return file;

@@ -47,6 +47,12 @@ export class Datasets implements vscode.Disposable {
     };
     const touched = ({ scheme, fsPath }: vscode.Uri): void =>
       reloadPromptsOf((one) => scheme === "file" && one.dependsOn(fsPath));
+    const rereadWhere = (isBehind: (dataset: Dataset) => boolean): void => {
+      for (const one of this.all.filter(isBehind)) {
+        one.index.invalidate();
+        one.refresh();
+      }
+    };
     const stores = new Stores(extension.globalStorageUri, {
       onGrown: (runId) => {
         // This window's own runs need no reading.
@@ -88,13 +94,11 @@ export class Datasets implements vscode.Disposable {
       watchFiles("**", (uri) => {
         touched(uri);
         if (isBinaryDataset(uri.path)) this.edited({ uri });
+        rereadWhere(({ index }) => index.readsFile(uri.fsPath));
       }),
-      watchFiles("**/*.{png,jpg,jpeg,gif,webp,PNG,JPG,JPEG}", () => {
-        for (const one of this.all.filter(({ index }) => index.namesImageFiles)) {
-          one.index.invalidate();
-          one.refresh();
-        }
-      }),
+      watchFiles("**/*.{png,jpg,jpeg,gif,webp,PNG,JPG,JPEG}", () =>
+        rereadWhere(({ index }) => index.namesImageFiles),
+      ),
       // The watcher sees nothing outside the workspace.
       vscode.window.onDidChangeActiveTextEditor(() =>
         reloadPromptsOf(({ uri }) => !vscode.workspace.getWorkspaceFolder(uri)),

@@ -60,6 +60,7 @@ export class RowIndex {
   /** Why the text cannot be read at all. */
   refusal: UnreadableText | undefined;
   namesImageFiles = false;
+  private configFiles: string[] = [];
   private readAs: string | undefined;
   private mapping: Mapping | undefined;
   private rows: FollowedRow[] | undefined;
@@ -74,6 +75,13 @@ export class RowIndex {
 
   get hasRead(): boolean {
     return this.rows !== undefined;
+  }
+
+  /** Whether its rows may come from this file. No glob matches a hidden folder, such as the store. */
+  readsFile(path: string): boolean {
+    return this.configFiles.some(
+      (start) => path.startsWith(start) && !/[\\/]\./.test(path.slice(start.length)),
+    );
   }
 
   invalidate(): void {
@@ -197,6 +205,7 @@ export class RowIndex {
     this.rows = followRows(before, withTexts(found.rows, text), (id) => this.owner.wasJudged(id));
     this.mapping = found.mapping;
     this.namesImageFiles = found.namesImageFiles;
+    this.configFiles = found.configFiles;
     this.problems = found.problems;
     this.ambiguity = found.ambiguity;
     this.unknown = found.unknown;

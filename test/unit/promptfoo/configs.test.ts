@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { prepare } from "../../../src/app";
-import type { KeyNeed } from "../../../src/app";
+import { fileSource, inspectDataset, type KeyNeed, prepare } from "../../../src/app";
 import { scratchFolder } from "../../harness/scratch";
 import { requestFor, runConfig, useServer, verdictOf } from "./run";
 
@@ -131,6 +130,18 @@ providers: [{ id: "openai:chat:writer", config: { apiBaseUrl: "${held.server.bas
     for (const [config, message] of refused)
       await assert.rejects(runConfig(project(config)), message);
     assert.equal(held.server.requests.length, 0);
+  });
+
+  it("tells the editor which files its rows come from, so that an edit makes them stale", async () => {
+    const path = project(`${WRITER}tests: [file://more.csv, file://tests/a*.yaml]`, {
+      "more.csv": "text\nfirst\n",
+      "tests/all.yaml": "- vars: { text: second }",
+    });
+    const { configFiles, kept } = await inspectDataset(fileSource(path), {}, { keep: true });
+    const expected = ["more.csv", "tests/a", "tests/all.yaml"].map((name) =>
+      join(path, "..", name),
+    );
+    assert.deepEqual([configFiles, kept], [expected, undefined]);
   });
 
   it("estimates the judge's calls without running its code", async () => {
