@@ -30,6 +30,9 @@ describe("The packaged extension", () => {
     folder = scratchFolder({
       "support.jsonl": jsonl(ROWS),
       "private.jsonl": jsonl([{ input: "Is it locked?", output: "It is." }]),
+      "checked.jsonl": jsonl(ROWS.slice(0, 2)),
+      "checked.judge.yaml": "judge: none\nchecks: [{ script: tone.mjs }]\n",
+      "tone.mjs": "export default () => 0.75;",
       "large.jsonl": jsonl([1, 2, 3, 4].map((n) => ({ input: `Count to ${n}.`, output: "Done." }))),
     });
     const settings = { "judgelens.confirmAboveCalls": 3 };
@@ -136,6 +139,21 @@ describe("The packaged extension", () => {
     await lensLink(workbench, "6.0 / 10", "Re-judge").click();
     await toast(workbench, "sign in").waitFor();
     assert.equal(server.requests[0].headers.authorization, undefined);
+  });
+
+  it("runs a script once the user agrees, and shows its verdicts as stale after an edit", async () => {
+    await workbench.openFile("checked.jsonl");
+    await workbench.rightClickFile("checked.jsonl", EVALUATE);
+    await dialog(workbench, "tone.mjs").getByRole("button", { name: "Run the Code" }).click();
+    await workbench.panel.getByText("2 of 2 scored").waitFor();
+    await lens(workbench, "0.75 / 1").first().waitFor();
+
+    await workbench.openFile("tone.mjs");
+    await workbench.page.keyboard.press("Control+End");
+    await workbench.page.keyboard.type(" // edited");
+    await workbench.page.keyboard.press("Control+s");
+    await workbench.openFile("checked.jsonl");
+    await lens(workbench, /stale/i).first().waitFor();
   });
 });
 
