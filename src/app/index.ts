@@ -62,6 +62,7 @@ export {
   suitesAt,
 } from "./plan/suite-files";
 export { checkPrompt } from "./prompts/check-prompt";
+export { configPromptFiles } from "./prompts/own-prompt";
 export { filesReadBy, inspectPrompt } from "./prompts/load-prompt";
 export { PromptRows } from "./prompts/prompt-rows";
 

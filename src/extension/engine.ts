@@ -15,6 +15,7 @@ export {
   exportRun,
   fileSource,
   freshnessOf,
+  configPromptFiles,
   filesReadBy,
   filesToRestore,
   inputOrNone,

@@ -51,7 +51,7 @@ export async function targetOf(
 /** Undefined unless exactly one suite names the prompt. */
 async function suiteOfPromptInView(suites: PromptSuites): Promise<vscode.Uri | undefined> {
   const prompt = vscode.window.activeTextEditor?.document.uri;
-  const using = prompt ? await suites.using(prompt) : [];
+  const using = prompt ? await suites.judging(prompt) : [];
   return using.length === 1 ? using[0]?.suiteUri : undefined;
 }
 

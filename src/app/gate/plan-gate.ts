@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import type { DatasetSource, RowPlace } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
@@ -7,6 +8,7 @@ import { makeBaseline } from "../../core/gate/make-baseline";
 import { describeReplacement } from "../../core/gate/replacement";
 import type { BaselineReport } from "../../core/gate/report";
 import { type GateRules, resolveRules } from "../../core/gate/rules";
+import type { GateSection } from "../../core/suite/gate-keys";
 import { entriesOf } from "../datasets/inspect-dataset";
 import { type PlanRequest, planRuns, type RunPlan } from "../plan/plan";
 import { readIfThere } from "../plan/suite-files";
@@ -52,14 +54,26 @@ export async function planGates(
   const listed = isChosen ? await listedVariants(suite, place, source.path) : planned;
   const placeOf = await baselinePlaces(usual, planned, listed);
   const datasetRows = first.selection ? await listRows(first.source) : first.rows;
-  const gateOf = (run: RunPlan): GatePlan => ({
-    run,
-    rules: resolveRules({ ...suite?.gate, ...overrides?.gate }, run.settings),
-    ...(run.subject ? placeOf(run.subject) : { baselinePath: usual }),
-    datasetRows,
-    judgeNamed: run.judgeNamed,
-  });
+  const gateOf = (run: RunPlan): GatePlan => {
+    const baseline = run.subject ? placeOf(run.subject) : { baselinePath: usual };
+    const section = { ...suite?.gate, ...overrides?.gate };
+    const isStrict = run.hasGradedTests && !existsSync(baseline.baselinePath);
+    return {
+      run,
+      rules: resolveRules(isStrict ? withEveryTestPassing(section) : section, run.settings),
+      ...baseline,
+      datasetRows,
+      judgeNamed: run.judgeNamed,
+    };
+  };
   return [gateOf(first), ...others.map(gateOf)];
+}
+
+/** With no baseline, a graded assertion blocks as a check does, unless the suite sets its own bar. */
+function withEveryTestPassing(section: GateSection): GateSection {
+  const { floors } = section;
+  if ((floors?.passRate ?? floors?.score) !== undefined) return section;
+  return { ...section, floors: { ...floors, passRate: 1 }, judgeRows: undefined };
 }
 
 /** The command then takes each variant in turn. */

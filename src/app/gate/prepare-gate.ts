@@ -162,7 +162,9 @@ async function hasChecks(plan: RunPlan): Promise<boolean> {
   const { settings } = plan;
   if (settings.checks?.length || MODES[settings.mode].prepare(settings).checks) return true;
   for await (const entry of plannedEntries(plan)) {
-    if (entry.kind === "row" && entry.content.checks?.length) return true;
+    if (entry.kind !== "row") continue;
+    const { checks, test } = entry.content;
+    if (checks?.length || test?.assertions.length || test?.fault) return true;
   }
   return false;
 }

@@ -83,14 +83,18 @@ export function nothingChosen(
 }
 
 /** Without a judge, answers cannot be compared, and statements go unanswered. */
-export function judgelessNotices(settings: JudgingSettings, name: string): string[] {
+export function judgelessNotices(
+  settings: JudgingSettings,
+  name: string,
+  hasStatements = true,
+): string[] {
   const { judge, mode } = settings;
   if (judge.model !== NO_JUDGE) return [];
   const cure = `Name one in the suite, as in judge: ${EXAMPLE_MODEL}.`;
   if (comparesAnswers(MODES[mode])) {
     throw new UserError(`${name} holds answers to compare, which takes a judge. ${cure}`);
   }
-  if (criteriaRules(MODES[mode], settings).kind !== "statements") return [];
+  if (!hasStatements || criteriaRules(MODES[mode], settings).kind !== "statements") return [];
   return [`Rubric statements are not scored without a judge. ${cure}`];
 }
 

@@ -70,6 +70,8 @@ export interface RunPlan {
   selection: boolean;
   /** Whether the user chose the judge. */
   judgeNamed: boolean;
+  /** See `Survey`. */
+  hasGradedTests?: boolean;
   subset: Subset | undefined;
   /** For a shard alone. */
   suiteFingerprint: string | undefined;
@@ -158,6 +160,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     subset,
     suiteFingerprint: shard && suiteFingerprint(suite),
     mapping: survey.mapping,
+    hasGradedTests: survey.hasGradedTests,
     datasetFingerprint: fingerprint,
     subject: renderCheck?.variant,
     requestsFingerprint: renderCheck?.fingerprint,
@@ -169,7 +172,11 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
       ...notices,
       ...surveyNotices(survey, subject !== undefined),
       ...chatNotices(mergedSuite(request), survey, subject !== undefined),
-      ...judgelessNotices(settings, source.name),
+      ...judgelessNotices(
+        settings,
+        source.name,
+        survey.withRubric > 0 || mergedSuite(request).rubric !== undefined,
+      ),
       ...(classify ? classNotices(survey, mergedSuite(request)) : []),
     ],
   };

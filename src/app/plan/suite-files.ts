@@ -3,6 +3,7 @@ import { readdir } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { DATASET_EXTENSIONS, isBinaryDataset } from "../../core/datasets/formats/format-names";
 import { UserError } from "../../core/errors";
+import { hasConfigName } from "../../core/promptfoo/detect";
 import type { Suite } from "../../core/suite/schema";
 import { noSuchFile } from "../datasets/sources";
 import { ownPromptOf } from "../prompts/own-prompt";
@@ -123,22 +124,30 @@ export async function suitesAt(paths: string[]): Promise<string[]> {
   return [...files.values()];
 }
 
-/** Every suite under a folder, and every dataset that has a baseline but no suite. */
+/** Every suite under a folder, and every dataset that has a baseline but no suite. With none, its promptfoo configs. */
 export async function findSuites(folder: string): Promise<string[]> {
+  const paths = await filesUnder(folder);
+  const suites = paths.flatMap((path) => {
+    if (isSuitePath(path)) return path;
+    const stem = path.replace(/\.baseline\.json$/, "");
+    return stem === path ? [] : datasetWithoutSuite(stem);
+  });
+  return (suites.length > 0 ? suites : paths.filter(hasConfigName)).sort();
+}
+
+async function filesUnder(folder: string): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true });
   const found: string[] = [];
   for (const entry of entries) {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) {
       const foreign = FOREIGN_FOLDER.test(entry.name) || existsSync(join(path, ".git"));
-      if (!foreign) found.push(...(await findSuites(path)));
-    } else if (SUITE_ENDING.test(entry.name)) {
+      if (!foreign) found.push(...(await filesUnder(path)));
+    } else {
       found.push(path);
-    } else if (entry.name.endsWith(".baseline.json")) {
-      found.push(...datasetWithoutSuite(path.replace(/\.baseline\.json$/, "")));
     }
   }
-  return found.sort();
+  return found;
 }
 
 function datasetWithoutSuite(stem: string): string[] {

@@ -10,6 +10,17 @@ import { readIfThere } from "../plan/read-text";
 /** The path of a prompt file that holds its own test data, or a promptfoo config. */
 export type OwnPrompts = string | Project;
 
+/** The files that hold a promptfoo config's prompts. Undefined for any other dataset. */
+export async function configPromptFiles(
+  path: string,
+  place: ProjectPlace,
+): Promise<string[] | undefined> {
+  const own = await ownPromptOf(path, place);
+  if (typeof own !== "object") return undefined;
+  const paths = (await own.prompts()).map((prompt) => prompt.path);
+  return [...new Set(paths)].filter((file) => file !== own.path);
+}
+
 /** Undefined for a dataset that holds no prompt. */
 export async function ownPromptOf(
   path: string | undefined,

@@ -12,7 +12,7 @@ import {
   MODES,
   type SuiteHints,
 } from "../modes/modes";
-import { codeIn } from "../promptfoo/test";
+import { codeIn, singlesOf } from "../promptfoo/test";
 import { splitThinking } from "../thinking";
 import type { FieldName, Mapping } from "./mapping";
 import { type BrokenRow, type DatasetEntry, expectsCalls, holdsAnswer, type RowPlace } from "./row";
@@ -43,6 +43,8 @@ export interface Survey {
   expectingCalls: number;
   /** How many rows have statements of their own. */
   withRubric: number;
+  /** Whether any test of a promptfoo config has an assertion for the judge. */
+  hasGradedTests: boolean;
   /** Whether any row has an input. Without one, the rows are a prompt's variables. */
   hasInputs: boolean;
   /** The distinct values of the `label` field. */
@@ -85,7 +87,13 @@ export async function surveyDataset(
   const unseenImages = new Set<string>();
   const code = new Map<string, Code>();
   const mappings = new MappingTally();
-  const found = { hasOutputs: false, hasInputs: false, emptyOutputs: 0, withRubric: 0 };
+  const found = {
+    hasGradedTests: false,
+    hasOutputs: false,
+    hasInputs: false,
+    emptyOutputs: 0,
+    withRubric: 0,
+  };
   const counts = { withThinking: 0, expectingCalls: 0, chats: 0 };
   const ambiguous = { first: undefined as BrokenRow | undefined, count: 0 };
   let readable = 0;
@@ -118,6 +126,8 @@ export async function surveyDataset(
     if (expectsCalls(content)) counts.expectingCalls++;
     if (holdsSeveralTurns(content)) counts.chats++;
     if (content.test) for (const one of codeIn(content.test)) code.set(JSON.stringify(one), one);
+    if (content.test)
+      found.hasGradedTests ||= singlesOf(content.test).some(({ kind }) => kind === "graded");
     if (content.rubric) found.withRubric++;
     found.hasInputs ||= content.input !== undefined;
     if (content.label !== undefined) labels.add(content.label);

@@ -10,12 +10,25 @@ import { type Entry, FILE, parseYaml, withoutScheme } from "./config";
 import { fill } from "./nunjucks";
 import { printed } from "./nunjucks-values";
 import type { Assertion, Expectation } from "./test";
+import { refuseTypos } from "./typos";
 
 /** The test is an error, and the others still run. It reads on from the assertion's name. */
 export class CannotRun extends Error {}
 
 const DEFAULT_SIMILARITY = 0.75;
 const DEFAULT_DISTANCE = 5;
+const KEYS = [
+  "type",
+  "value",
+  "threshold",
+  "weight",
+  "metric",
+  "transform",
+  "provider",
+  "config",
+  "assert",
+  "rubricPrompt",
+];
 const CONTAINS = /^(i?)contains(-all|-any)?$/;
 
 /** The models that assertions name for themselves. */
@@ -29,6 +42,7 @@ export async function readAssertion(
   vars: JsonObject,
   graders: Graders,
 ): Promise<Assertion> {
+  refuseTypos(entry, KEYS);
   const written = entry.at("type").text();
   if (written === undefined)
     throw entry.error("This assertion has no type. Add one, such as type: contains.");

@@ -12,6 +12,13 @@ export interface ProjectFiles {
 
 const USUAL_NAME = /(^|[\\/])(promptfooconfig[^\\/]*|[^\\/]*\.promptfoo\.\w+)$/i;
 
+/** Not the suite, the baseline or the labels that are named after one. */
+export function hasConfigName(name: string): boolean {
+  return (
+    isDataName(name) && USUAL_NAME.test(name) && !/\.(judge|baseline|labels)\.\w+$/i.test(name)
+  );
+}
+
 /** A look at the text, to tell whether it is worth parsing. */
 export function mayBeConfig(name: string, text: string): boolean {
   return isDataName(name) && (USUAL_NAME.test(name) || /(^|")prompts"?\s*:/m.test(text));

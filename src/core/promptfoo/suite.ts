@@ -4,6 +4,7 @@ import { canonicalJson } from "../json";
 import { PROMPTFOO_EMBEDDINGS } from "../models/example-models";
 import { type ModelSpec, NO_JUDGE } from "../models/model";
 import { rubric } from "../modes/rubric/mode";
+import { SCALE_WITHOUT_JUDGE } from "../suite/resolve";
 import type { Suite } from "../suite/schema";
 import { type Config, ConfigError, type Entry, SECRET_NAME } from "./config";
 import { type Addresses, KEY_NOT_USED } from "./environment";
@@ -79,6 +80,8 @@ export async function suiteOf(
   const isGuided = (own.criteria ?? own.instructions ?? own.mode) !== undefined;
   if (judges.length > 0 || (asserts && !isGuided)) suite.mode = rubric.name;
   if (asserts && judges.length === 0 && !isGuided && !own.rubric) suite.judge = NO_JUDGE;
+  // A test scores 1 or 0, with or without a judge, so that the mean is the pass rate.
+  if (asserts && !isGuided) suite.scale = SCALE_WITHOUT_JUDGE;
   // With no assertions at all, the user's own judge scores the outputs, and none is asked for.
   if (!asserts && config.hasPrompts) suite.checks = [];
   const given = Object.entries(suite).filter(([, value]) => value !== undefined);

@@ -2,6 +2,7 @@ import { assertionInCell } from "../datasets/shapes/assertions/claims";
 import { tagsIn } from "../datasets/shapes/promptfoo";
 import { asText, type JsonObject } from "../json";
 import type { Entry } from "./config";
+import { isNear } from "./typos";
 
 const CONFIG_COLUMN = /^__config:__expected(\d*):threshold$/;
 const OWN_COLUMNS = /^__(prefix|suffix|description|providerOutput|metric|threshold)$/;
@@ -24,6 +25,8 @@ export function testInTable(line: Entry): Entry {
     const [, configured] = CONFIG_COLUMN.exec(column) ?? [];
     const isSpecial =
       /^__(expected|metadata)/.test(column) || configured !== undefined || OWN_COLUMNS.test(column);
+    if (!isSpecial && column.startsWith("_") && isNear(column.replace(/\d+$/, ""), "__expected"))
+      throw line.error(`The column "${column}" holds no assertions. Did you mean "__expected"?`);
     if (!isSpecial) vars.push([column, cell]);
     else if (cell.trim() === "") continue;
     else if (column.startsWith("__expected")) assert.push(assertionIn(cell.trim()));

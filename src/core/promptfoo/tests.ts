@@ -6,6 +6,7 @@ import { CannotRun, type Graders, readAssertion, RUBRIC_PROMPT } from "./asserti
 import { Config, ConfigError, type Entry } from "./config";
 import { testInTable } from "./table";
 import { type Assertion, type Group, singlesOf, type Test } from "./test";
+import { refuseTypos } from "./typos";
 import { combinations, variablesOf } from "./variables";
 
 const SPLIT = "Move the test to a config of its own, with only what it is meant for.";
@@ -20,15 +21,40 @@ const IN_A_TEST: Record<string, string> = {
   prompts: SPLIT,
   assertScoringFunction: "Use weights and a threshold.",
 };
-const OPTIONS =
-  /^(prefix|suffix|transform|postprocess|provider|disable(VarExpansion|DefaultAsserts|ConversationVar)|runSerially)$/;
+const OPTIONS = [
+  "prefix",
+  "suffix",
+  "transform",
+  "postprocess",
+  "provider",
+  "disableVarExpansion",
+  "disableDefaultAsserts",
+  "disableConversationVar",
+  "runSerially",
+];
 const OPTION_CURES: Record<string, string> = {
   rubricPrompt: RUBRIC_PROMPT,
   transformVars: "Write the values that it makes in the tests' vars.",
   storeOutputAs: "Tests run side by side. Write the earlier output in the later test's vars.",
   repeat: "Set evaluateOptions.repeat, for all tests.",
 };
-const KEYS = /^(description|vars|assert|options|threshold|metadata|providerOutput)$/;
+const KEYS = [
+  "description",
+  "vars",
+  "assert",
+  "options",
+  "threshold",
+  "metadata",
+  "providerOutput",
+];
+const CONFIG_KEYS = [
+  "prompts",
+  "providers",
+  "tests",
+  "scenarios",
+  "defaultTest",
+  "evaluateOptions",
+];
 
 export interface Tests {
   records: (GoodRecord & { test: Test })[];
@@ -53,12 +79,15 @@ export async function testRecords(
 
 export async function readTests({ root }: Config): Promise<Tests> {
   root.refuse(IN_THE_CONFIG);
+  // Beside the real key, a similar one is usually there to hold a YAML anchor.
+  refuseTypos(root, CONFIG_KEYS, (_, meant) => !root.at(meant).isGiven);
   const derived = root.at("derivedMetrics");
   if (derived.isGiven)
     derived.notice("derivedMetrics are not worked out. No test passes or fails by them.");
   const [defaults = root.at("defaultTest")] = await root.at("defaultTest").loaded();
   const written = (await testsIn(root.at("tests"))).map((test) => [test]);
   for (const scenario of await root.at("scenarios").loaded()) {
+    refuseTypos(scenario, ["config", "tests"]);
     const tests = await testsIn(scenario.at("tests"));
     for (const data of await scenario.at("config").loaded())
       written.push(...(tests.length > 0 ? tests.map((test) => [data, test]) : [[data]]));
@@ -96,7 +125,7 @@ async function recordsOf(
   for (const layer of layers) requireSupported(layer);
 
   const { hasPrompts } = entry.config;
-  const others = Object.entries(entry.map()).filter(([key]) => !KEYS.test(key));
+  const others = Object.entries(entry.map()).filter(([key]) => !KEYS.includes(key));
   if (hasPrompts && others.length > 0 && others.length === entry.keys.length)
     throw entry.error("This test has no vars. Put its values under vars.");
 
@@ -147,9 +176,16 @@ function withoutGaps(fields: JsonObject): JsonObject {
 function requireSupported(test: Entry): void {
   test.map();
   test.refuse(IN_A_TEST);
+  // Without prompts, a test's other keys are its fields, which may have any name.
+  refuseTypos(
+    test,
+    KEYS,
+    (key) => test.config.hasPrompts || typeof test.at(key).value === "object",
+  );
   const options = test.at("options");
   options.refuse(OPTION_CURES);
-  const setting = Object.keys(options.map()).find((key) => !OPTIONS.test(key));
+  refuseTypos(options, OPTIONS);
+  const setting = Object.keys(options.map()).find((key) => !OPTIONS.includes(key));
   if (setting)
     options.refuse({ [setting]: "A setting of the model belongs in the provider's config." });
 }

@@ -188,7 +188,7 @@ export class Dataset extends DatasetState {
     // Searching the workspace is only worth it for a dataset whose outputs are made.
     const all = this.hasTarget ? await this.context.suites.all() : [];
     const others = all.filter(
-      (one) => isSameUri(one.dataset, uri) && !isSameUri(link.suiteUri, one.suiteUri),
+      (one) => isSameUri(one.dataset, uri) && !isSameUri(link.suiteUri ?? uri, one.suiteUri),
     );
     return [
       now(link.suite, link.suiteUri),

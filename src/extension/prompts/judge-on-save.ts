@@ -4,7 +4,7 @@ import { loadEngine } from "../load-engine";
 import { attempt, logFailure } from "../messages";
 import type { Services } from "../services";
 import { callsPerSave } from "../settings";
-import type { SuiteFiles } from "./prompt-suites";
+import { judges, type SuiteFiles } from "./prompt-suites";
 
 const KEY = "judgeOnSave:v1";
 
@@ -82,11 +82,13 @@ async function includes({ suiteUri, prompts }: SuiteFiles, file: vscode.Uri): Pr
   return false;
 }
 
-function has({ suiteUri, dataset, prompts, targetFiles }: SuiteFiles, file: vscode.Uri): boolean {
+function has(files: SuiteFiles, file: vscode.Uri): boolean {
+  const { suiteUri, dataset, targetFiles } = files;
   const inside = (folder: vscode.Uri): boolean =>
     file.toString().startsWith(`${folder.toString()}/`);
   return (
-    [suiteUri, dataset, ...prompts, ...targetFiles].some((one) => isSameUri(one, file)) ||
+    judges(files, file) ||
+    [suiteUri, dataset, ...targetFiles].some((one) => isSameUri(one, file)) ||
     targetFiles.some(inside)
   );
 }

@@ -12,6 +12,7 @@ import { showInfo } from "../messages";
 import type { Services } from "../services";
 import { callsPerSave } from "../settings";
 import type { JudgeOnSave } from "./judge-on-save";
+import { judges } from "./prompt-suites";
 import { writePromptSuite } from "./write-prompt-suite";
 
 /** What a prompt's lenses do. From the palette, they are about the file in view. */
@@ -60,7 +61,7 @@ export class PromptCommands {
     if (isSuiteName(file.path)) return file;
     const { suites, keys } = this.services;
     const found = (await suites.all())
-      .filter(({ dataset, prompts }) => [dataset, ...prompts].some((one) => isSameUri(one, file)))
+      .filter((files) => isSameUri(files.dataset, file) || judges(files, file))
       .map(({ suiteUri }) => ({ label: vscode.workspace.asRelativePath(suiteUri), suiteUri }));
     if (found.length > 0) {
       const title = "JudgeLens: which suite?";

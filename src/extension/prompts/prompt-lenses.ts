@@ -30,7 +30,7 @@ export class PromptLenses implements vscode.CodeLensProvider {
   ) {}
 
   async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
-    const suites = await this.services.suites.using(document.uri);
+    const suites = await this.services.suites.judging(document.uri);
     const commands = suites.length === 0 && looksLikePrompt(document) ? this.starts(document) : [];
     for (const files of suites) {
       if (suites.length > 1) {

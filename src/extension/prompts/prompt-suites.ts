@@ -1,19 +1,43 @@
 import { dirname, resolve } from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../core/errors";
+import { hasConfigName } from "../../core/promptfoo/detect";
 import type { Suite } from "../../core/suite/schema";
 import { targetFilesOf } from "../../core/suite/target-files";
-import { locateFiles } from "../datasets/locate-files";
-import { findFiles, isSameUri, matches, SUITE_SELECTOR, watchFiles } from "../documents";
+import {
+  hasSuiteBeside,
+  locateFiles,
+  looksLikeConfig,
+  readAsEdited,
+} from "../datasets/locate-files";
+import { findFiles, isSameUri, matches, rootOf, SUITE_SELECTOR, watchFiles } from "../documents";
+import { loadEngine } from "../load-engine";
+
+const CONFIGS = "**/{promptfooconfig*,*.promptfoo.*}";
 
 /** A suite, and the files that it ties together. */
 export interface SuiteFiles {
+  /** A promptfoo config with no suite beside it is its own. */
   suiteUri: vscode.Uri;
   suite: Suite;
   dataset: vscode.Uri;
   prompts: vscode.Uri[];
+  /** Those of a promptfoo config, which only the config can fill. */
+  configPrompts: vscode.Uri[];
   /** The files and folders that its programs depend on. */
   targetFiles: vscode.Uri[];
+}
+
+export function judges({ prompts, configPrompts }: SuiteFiles, prompt: vscode.Uri): boolean {
+  return [...prompts, ...configPrompts].some((one) => isSameUri(one, prompt));
+}
+
+async function configPromptsOf(dataset: vscode.Uri): Promise<vscode.Uri[]> {
+  if (!looksLikeConfig(dataset)) return [];
+  const { configPromptFiles } = await loadEngine();
+  const place = { root: rootOf(dataset), readText: readAsEdited };
+  const paths = (await configPromptFiles(dataset.fsPath, place)) ?? [];
+  return paths.map((path) => vscode.Uri.file(path));
 }
 
 /** Knows which suites, and so which datasets, use a prompt file. It reads nothing until asked. */
@@ -28,9 +52,10 @@ export class PromptSuites implements vscode.Disposable {
   private readonly subscriptions = vscode.Disposable.from(
     this.changes,
     watchFiles(SUITE_SELECTOR.pattern, () => this.invalidate()),
+    watchFiles(CONFIGS, () => this.invalidate()),
     vscode.workspace.onDidChangeWorkspaceFolders(() => this.invalidate()),
     vscode.workspace.onDidSaveTextDocument((document) => {
-      if (matches(SUITE_SELECTOR, document)) this.invalidate();
+      if (matches(SUITE_SELECTOR, document) || hasConfigName(document.uri.path)) this.invalidate();
     }),
   );
 
@@ -44,9 +69,14 @@ export class PromptSuites implements vscode.Disposable {
     return suites.filter(({ prompts }) => prompts.some((one) => isSameUri(one, prompt)));
   }
 
+  /** Also the promptfoo configs that name the prompt. */
+  async judging(prompt: vscode.Uri): Promise<SuiteFiles[]> {
+    return (await this.all()).filter((files) => judges(files, prompt));
+  }
+
   /** As last found, for a caller that cannot wait. */
   firstUsing(prompt: vscode.Uri): SuiteFiles | undefined {
-    return this.lastFound.find(({ prompts }) => prompts.some((one) => isSameUri(one, prompt)));
+    return this.lastFound.find((files) => judges(files, prompt));
   }
 
   /** For a change that must be seen before the watcher reports it. */
@@ -60,7 +90,10 @@ export class PromptSuites implements vscode.Disposable {
   }
 
   private async find(): Promise<SuiteFiles[]> {
-    const uris = await findFiles(SUITE_SELECTOR.pattern);
+    const configs = (await findFiles(CONFIGS)).filter(
+      (uri) => hasConfigName(uri.path) && !hasSuiteBeside(uri),
+    );
+    const uris = [...(await findFiles(SUITE_SELECTOR.pattern)), ...configs];
     const suites = await Promise.all(uris.map((uri) => this.read(uri)));
     return (this.lastFound = suites.filter((files) => files !== undefined));
   }
@@ -72,7 +105,15 @@ export class PromptSuites implements vscode.Disposable {
         vscode.Uri.file(resolve(dirname(suiteUri.fsPath), path));
       const prompts = [suite.prompt ?? []].flat().map(uriOf);
       const targetFiles = targetFilesOf(suite).map(uriOf);
-      this.lastRead.set(suiteUri.toString(), { suiteUri, suite, dataset, prompts, targetFiles });
+      const configPrompts = await configPromptsOf(dataset);
+      this.lastRead.set(suiteUri.toString(), {
+        suiteUri,
+        suite,
+        dataset,
+        prompts,
+        configPrompts,
+        targetFiles,
+      });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
     }

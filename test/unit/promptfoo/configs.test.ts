@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { fileSource, inspectDataset, type KeyNeed, prepare } from "../../../src/app";
+import {
+  configPromptFiles,
+  fileSource,
+  inspectDataset,
+  type KeyNeed,
+  prepare,
+  Workspace,
+} from "../../../src/app";
+import { findSuites } from "../../../src/app/plan/suite-files";
 import { scratchFolder } from "../../harness/scratch";
 import { requestFor, runConfig, useServer, verdictOf } from "./run";
 
@@ -130,6 +138,79 @@ providers: [{ id: "openai:chat:writer", config: { apiBaseUrl: "${held.server.bas
     for (const [config, message] of refused)
       await assert.rejects(runConfig(project(config)), message);
     assert.equal(held.server.requests.length, 0);
+  });
+
+  it("stops at a misspelled key, with its line and the fix", async () => {
+    const test = (text: string) => `${WRITER}tests:\n  - vars: { text: a }\n    ${text}`;
+    const refused: [string, RegExp][] = [
+      [test("asserts: [{ type: contains, value: z }]"), /yaml:5: "asserts" .* mean "assert"/],
+      [test("assertions: [{ type: contains, value: z }]"), /yaml:5: .* mean "assert"/],
+      [test("assret: [{ type: contains, value: z }]"), /yaml:5: .* mean "assert"/],
+      [test("assert: [{ type: assert-set, asserts: [] }]"), /yaml:5: .* mean "assert"/],
+      [test("assert: [{ type: similar, value: z, treshold: 1 }]"), /mean "threshold"/],
+      [test("options: { tranform: output }"), /yaml:5: .* mean "transform"/],
+      [`${WRITER}defaultTests: {}`, /yaml:3: .* mean "defaultTest"/],
+      [`${WRITER}tests: file://t.csv`, /t\.csv:2: .* mean "__expected"/],
+    ];
+    for (const [config, message] of refused)
+      await assert.rejects(
+        runConfig(project(config, { "t.csv": "text,_expected\na,z\n" })),
+        message,
+      );
+    assert.equal(held.server.requests.length, 0);
+  });
+
+  const GRADED = `${WRITER}defaultTest: { options: { provider: "openai:chat:judge" } }
+tests:
+  - { vars: { text: figs }, assert: [{ type: llm-rubric, value: Mentions figs }] }
+  - vars: { text: kiwis }
+    assert: [{ type: llm-rubric, value: Mentions figs }, { type: contains, value: kiwis }]`;
+  const CHECKED = `${WRITER}tests: [{ vars: { text: [a, b] }, assert: [{ type: equals, value: a }] }]`;
+
+  async function gate(config: string, files?: Record<string, string>) {
+    const path = project(config, files);
+    const workspace = new Workspace(join(path, "../store"));
+    const task = await prepare({
+      ...(await requestFor(path)),
+      workspace,
+      cache: "off",
+      kind: "gate",
+    });
+    return (await task.start()).report;
+  }
+
+  it("fails a gate with no baseline at any failed assertion, unless a floor allows it", async () => {
+    assert.match((await gate(CHECKED)).headline, /^Gate failed\. 1 row fails a check: equals "a"/);
+    assert.equal((await gate(CHECKED.replace("[a, b]", "a"))).passed, true);
+    const { passed, stages } = await gate(GRADED);
+    assert.deepEqual(
+      [passed, stages.flatMap(({ rows }) => rows.map(({ line }) => line))],
+      [false, [6]],
+    );
+    assert.equal((await gate(GRADED.replaceAll("kiwis", "figs too"))).passed, true);
+    const floor = { "promptfooconfig.judge.yaml": "gate: { floors: { passRate: 0.5 } }" };
+    assert.equal((await gate(GRADED, floor)).passed, true);
+  });
+
+  it("scores a test 1 or 0, on a scale of 0 to 1, also with a judge", async () => {
+    const { runs, records } = await runConfig(project(GRADED));
+    const scores = records.map(
+      ({ outcome }) => outcome.status === "scored" && outcome.verdict.score,
+    );
+    assert.deepEqual([scores, runs[0].view.header.settings.scale], [[1, 0], { min: 0, max: 1 }]);
+  });
+
+  it("does not speak of a rubric where no assertion is graded", async () => {
+    const { runs } = await runConfig(project(CHECKED));
+    assert.doesNotMatch(JSON.stringify(runs[0].view.header.notices), /Rubric/);
+  });
+
+  it("is found in a folder that has no suite, and names its prompt files", async () => {
+    const path = project("prompts: [file://ask.txt, Hi there]\nproviders: [echo]", {
+      "ask.txt": "Hi",
+    });
+    assert.deepEqual(await findSuites(join(path, "..")), [path]);
+    assert.deepEqual(await configPromptFiles(path, {}), [join(path, "../ask.txt")]);
   });
 
   it("tells the editor which files its rows come from, so that an edit makes them stale", async () => {

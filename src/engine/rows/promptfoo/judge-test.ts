@@ -113,7 +113,9 @@ async function attempt(
   const answer = asText(output);
   switch (single.kind) {
     case "check": {
-      const checked = await checker.run([{ ...single.check, not: single.not }], answer, { exchanges: made });
+      const checked = await checker.run([{ ...single.check, not: single.not }], answer, {
+        exchanges: made,
+      });
       if ("error" in checked) return checked.error;
       const pass = checked.results.every((result) => result.pass);
       return { pass, score: Number(pass), reason: checked.results[0]?.reason ?? "" };
@@ -189,15 +191,9 @@ function verdictOf(test: Test, free: Results, judged: Verdict): Verdict | undefi
   const notes = [...judged.notes];
   for (const [{ name, weight }, result] of results)
     if (weight === 0) notes.push(`${name} has no weight, and scored ${shown(result.score)}.`);
-  const isOnScale = whole.score >= 0 && whole.score <= 1;
-  if (!isOnScale)
-    notes.push(
-      `The assertions score ${shown(whole.score)}, which is not from 0 to 1, so the row scores by its pass.`,
-    );
-  const score = mean([
-    isOnScale ? whole.score : Number(whole.pass),
-    ...others.map(({ met }) => Number(met)),
-  ]);
-  const passed = pass ? `Passed ${plural(test.assertions.length, "assertion")}.` : judged.feedback;
-  return { ...judged, pass, score, feedback: whole.reason || passed, notes };
+  const partly = whole.score === 1 ? "" : `, with a score of ${shown(whole.score)}`;
+  const passed = pass
+    ? `Passed ${plural(test.assertions.length, "assertion")}${partly}.`
+    : judged.feedback;
+  return { ...judged, pass, score: Number(pass), feedback: whole.reason || passed, notes };
 }
