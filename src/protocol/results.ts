@@ -56,6 +56,6 @@ export {
   plural,
   WINNER_TITLES,
 } from "../core/runs/wording";
-export { describeDrift, WHAT_CHANGED } from "../core/runs/drift";
+export { describeDrift, describeOutdated } from "../core/runs/drift";
 
 export { describeFlakiness } from "../core/runs/repeats";

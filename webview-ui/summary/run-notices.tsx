@@ -7,7 +7,7 @@ import {
   offersChats,
   OFFLINE,
   OFFLINE_NOTICE,
-  WHAT_CHANGED,
+  describeOutdated,
 } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
@@ -108,7 +108,8 @@ export function RunNotices(): VNode {
       {run.outdated && (
         <Notice kind="warning">
           <strong>
-            {WHAT_CHANGED[run.outdated].replace(/^./, (first) => first.toUpperCase())} has changed
+            {describeOutdated(run.outdated).replace(/^./, (first) => first.toUpperCase())} has
+            changed
           </strong>{" "}
           since these verdicts. Press Run to bring them up to date.
         </Notice>

@@ -88,7 +88,7 @@ export async function inspectDataset(
   const hasTarget = layers?.suite?.target !== undefined;
   const unknown = hasTarget ? [] : unknownFields(survey);
   // Rows that have their questions are often meant for a prompt.
-  const advice = unknown.includes("input") ? [columnsAdvice(source, survey)] : [];
+  const advice = unknown.includes("input") && !hasOutputs ? [columnsAdvice(source, survey)] : [];
   return {
     mode: mode.name,
     rows,

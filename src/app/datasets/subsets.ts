@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { extname, join, parse } from "node:path";
+import { FIELD_NAMES } from "../../core/datasets/mapping";
 import { type DatasetSource, plainInput, type Row } from "../../core/datasets/row";
 import { chooseRows, seededOrder, type Subset } from "../../core/datasets/subset";
 import { UserError } from "../../core/errors";
@@ -125,7 +126,7 @@ async function listRows(source: FileSource): Promise<{ rows: ListedRow[]; notice
     rows.push({ id, hash, tags: content.tags, inputKey: inputKey(entry) });
   }
   if (rows.length === 0) throw new UserError(`${source.name} has no rows.`);
-  if (source.fields) {
+  if (FIELD_NAMES.some((field) => source.fields?.[field] !== undefined)) {
     notices.add("The rows keep their own field names: give the new file's suite the same fields.");
   }
   return { rows, notices: [...notices] };

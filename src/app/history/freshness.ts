@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { readCheck } from "../../core/checks/read-check";
+import { changedScript } from "../../core/custom/versions";
 import { UserError } from "../../core/errors";
 import { MODES } from "../../core/modes/modes";
 import type { Outdated } from "../../core/runs/drift";
@@ -50,7 +51,10 @@ export async function freshnessOf(
       ? [suites[0]]
       : suites.filter((_, place) => versions[place]?.some(makesIt));
     if (makers.length === 0) return "prompt";
-    if (!makers.some((one) => judgesAlike(one.layers, scripts.get(one), run))) return "judge";
+    if (!makers.some((one) => judgesAlike(one.layers, scripts.get(one), run))) {
+      const [script] = makers.flatMap((one) => editedScript(scripts.get(one), run) ?? []);
+      return script === undefined ? "judge" : `script ${script}`;
+    }
     const images = Object.entries(run.imageFiles ?? {});
     for (const [name] of images) sources.add(resolve(root, name));
     return images.every(([name, url]) => stillHolds(resolve(root, name), url))
@@ -90,6 +94,13 @@ async function scriptsOf(
     if (error instanceof UserError) return undefined;
     throw error;
   }
+}
+
+function editedScript(
+  scripts: ScriptHashes | undefined,
+  { settings }: RunHeader,
+): string | undefined {
+  return scripts && changedScript(settings.custom, withScripts(settings, scripts).custom);
 }
 
 /** The same place, which notes each file that is read from it. */

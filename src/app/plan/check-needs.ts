@@ -1,6 +1,7 @@
 import { checkName } from "../../core/checks/check-name";
 import { isLimit } from "../../core/checks/limit-tests";
 import type { Check } from "../../core/checks/check";
+import { placeholdersIn } from "../../core/checks/placeholders";
 import { columnsNamedBy, columnsOf, columnValue } from "../../core/checks/row-values";
 import type { DatasetEntry } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
@@ -38,6 +39,31 @@ export async function requireColumns(
         `Its columns include ${quoteAll([...known])}.`,
     );
   }
+}
+
+/** Warns of each check that has a column's name in braces, and lacks the flag that would fill it. */
+export async function literalNotices(
+  checks: Check[] = [],
+  entries: AsyncIterable<DatasetEntry>,
+): Promise<string[]> {
+  const unseen = new Set(checks.filter((one) => !one.template && placeholdersIn(one).length > 0));
+  const notices: string[] = [];
+  if (unseen.size === 0) return notices;
+  for await (const entry of entries) {
+    if (entry.kind !== "row") continue;
+    const columns = columnsOf(entry);
+    for (const check of unseen) {
+      const name = placeholdersIn(check).find((one) => columnValue(columns, one) !== undefined);
+      if (name === undefined) continue;
+      unseen.delete(check);
+      notices.push(
+        `The check ${checkName(check)} looks for the text {{${name}}} itself. ` +
+          `To use each row's "${name}", add template: true to the check.`,
+      );
+    }
+    if (unseen.size === 0) break;
+  }
+  return notices;
 }
 
 /** Throws a `UserError` for a limit that no output of this target could be held to. */

@@ -1,4 +1,5 @@
 import { AmbiguousFields } from "../../core/datasets/ambiguous-fields";
+import { problemWithPlace } from "../../core/datasets/problems";
 import type { DatasetSource } from "../../core/datasets/row";
 import type { Subset } from "../../core/datasets/subset";
 import type { Survey, SurveyedRow } from "../../core/datasets/survey";
@@ -35,11 +36,11 @@ export async function requireJudgeable(
   if (rows.length === 0) {
     throw new UserError(`${name} has no rows. Each needs an input and an output.`);
   }
+  const unknown = unknownFields(survey);
+  if (unknown.length > 0) {
+    throw new UnknownColumns(columnsAdvice(source, survey, suitePath), unknown);
+  }
   if (!survey.hasOutputs && rows.some(({ unreadable }) => !unreadable)) {
-    const unknown = unknownFields(survey);
-    if (unknown.length > 0) {
-      throw new UnknownColumns(columnsAdvice(source, survey, suitePath), unknown);
-    }
     const others = mapping.unused.slice(0, MOST_NAMES_SHOWN);
     const hint =
       others.length === 0
@@ -56,7 +57,7 @@ export async function requireJudgeable(
   }
   const { problems } = await inspectDataset(source, survey.suite);
   const first = problems.find(({ severity }) => severity === "error");
-  const why = first ? ` Line ${first.line}: ${first.message}` : "";
+  const why = first ? ` ${problemWithPlace(first, name, rows)}` : "";
   throw new UserError(`No row of ${name} can be judged.${why}`);
 }
 

@@ -21,7 +21,7 @@ import { inTimeSlices } from "../../engine/time-slices";
 import { entriesOf, type KeptReading, mannerOf } from "../datasets/inspect-dataset";
 import { ownPromptOf } from "../prompts/own-prompt";
 import { classNotices, knownClasses, requireBlind } from "./classes";
-import { requireColumns, requireMeasurable } from "./check-needs";
+import { literalNotices, requireColumns, requireMeasurable } from "./check-needs";
 import { HeldRows } from "./held-rows";
 import {
   chatNotices,
@@ -170,6 +170,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     fingerprint: fingerprintOf(settings),
     notices: [
       ...notices,
+      ...(await literalNotices(resolved.checks, entriesOf(source))),
       ...surveyNotices(survey, subject !== undefined),
       ...chatNotices(mergedSuite(request), survey, subject !== undefined),
       ...judgelessNotices(

@@ -103,7 +103,8 @@ export class RenderCheck {
     const { requests, usesRows, systemNotice } = this;
     const name = prompt && basename(prompt.path);
     if (!usesRows && systemNotice) notices.push(systemNotice);
-    else if (name && this.followed > 0) notices.push(followsNotice(name, this.followed));
+    else if (name && this.followed > 0)
+      notices.push(followsNotice(name, this.followed, this.scripts !== undefined));
     else if (name && requests.length > 1 && new Set(requests).size === 1) {
       notices.push(
         `Every row gives the same prompt. Check that the variables in ${name} are named as the dataset's fields.`,
@@ -174,7 +175,12 @@ export class RenderCheck {
     if (isSystemPrompt(template, fields)) {
       this.unused.set(row.id, resultOf(this.usingRows, row));
       if (row.content.input !== undefined) {
-        this.systemNotice ??= systemPromptNotice(basename(prompt?.path ?? ""), template, fields);
+        this.systemNotice ??= systemPromptNotice(
+          basename(prompt?.path ?? ""),
+          template,
+          fields,
+          this.scripts !== undefined,
+        );
       }
     } else this.usesRows = true;
 

@@ -33,6 +33,17 @@ export function withCustomVersions(settings: JudgingSettings): JudgingSettings {
   return Object.keys(custom).length > 0 ? { ...settings, custom } : settings;
 }
 
+/** The path of the first script that both have with different texts. */
+export function changedScript(
+  old: CustomVersions = {},
+  now: CustomVersions = {},
+): string | undefined {
+  const key = Object.keys(old).find(
+    (one) => isScriptKey(one) && one in now && old[one] !== now[one],
+  );
+  return key?.slice(versionKey("script", "").length);
+}
+
 /** The first part that both have in different versions, to follow "made with". */
 export function versionDifference(
   old: CustomVersions = {},

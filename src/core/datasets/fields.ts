@@ -1,4 +1,5 @@
 import { asText, type JsonObject } from "../json";
+import { joinColumns } from "./joined-columns";
 import {
   FIELD_NAMES,
   type FieldMap,
@@ -66,14 +67,14 @@ type Candidates = Map<FieldName, { rank: number; found: Found[] }>;
  */
 export function mapFields(
   fields: JsonObject,
-  { gold, ...given }: FieldPaths = {},
+  { gold, compared = [], ...given }: FieldPaths = {},
 ): MappedFields | Unmapped {
   const { map, counting } = splitCounting(fields, given);
   const row = new RowView(fields, map);
   const mapped = followMap(fields, row);
   const { shape, claims } = readShapes(fields, row);
   if (row.problem) return { problem: row.problem };
-  const { candidates, others } = readNames(fields, row, gold !== undefined);
+  const { candidates, others } = readNames(fields, row, gold !== undefined, compared);
 
   const content: RowContent = {};
   const paths: FieldMap = {};
@@ -138,7 +139,7 @@ export function mapFields(
   const fault = checkMedia({ fields, others, written }, content, paths, row.warnings);
   const notices = [
     map.input === undefined ? shape?.notice : undefined,
-    map.reference === undefined ? unusedAnswer(mapping) : undefined,
+    map.reference === undefined && compared.length === 0 ? unusedAnswer(mapping) : undefined,
     numbered?.notice,
     ...unrelated,
     ...row.notices,
@@ -173,6 +174,15 @@ function followMap(fields: JsonObject, row: RowView): Claims {
     if (path === undefined) continue;
     const end = follow(fields, path);
     if (end) mapped[field] = { path, value: end.value };
+    const joined = !end && field === "input" ? joinColumns(fields, path) : undefined;
+    if (joined) {
+      mapped.input = { path, value: joined.text };
+      for (const root of joined.roots) row.take(root);
+      for (const name of joined.missing)
+        row.notices.push(
+          `Rows without "${name}", which fields.input names, are judged without it.`,
+        );
+    }
     row.take(end?.root ?? rootOf(fields, path) ?? path);
     row.take(path);
   }
@@ -198,6 +208,7 @@ function readNames(
   fields: JsonObject,
   row: RowView,
   classifies: boolean,
+  compared: string[],
 ): { candidates: Candidates; others: JsonObject } {
   const candidates: Candidates = new Map();
   const others: [string, unknown][] = [];
@@ -207,7 +218,7 @@ function readNames(
       meaningOf(name) ??
       legacyMeaning(name, value) ??
       (classifies ? classifierMeaning(name) : undefined);
-    if (!meaning) {
+    if (!meaning || (meaning.field === "reference" && compared.includes(path))) {
       others.push([path, value]);
       return;
     }

@@ -1,3 +1,6 @@
+import { PLACEHOLDER } from "../checks/placeholders";
+import { isObject } from "../json";
+
 export const FIELD_NAMES = [
   "id",
   "input",
@@ -25,13 +28,35 @@ export type FieldName = (typeof FIELD_NAMES)[number];
 export type FieldMap = Partial<Record<FieldName, string>>;
 
 /** A suite's `fields`. Its `gold` is a classifier's right class, which is read as the reference. */
-export type FieldPaths = FieldMap & { gold?: string };
+export type FieldPaths = FieldMap & {
+  gold?: string;
+  /** The columns that a part of the answer is compared with, and so are no reference for all of it. */
+  compared?: string[];
+};
 
-export function fieldPathsOf({
-  fields,
-  classify,
-}: { fields?: FieldMap; classify?: { column: string } } = {}): FieldPaths | undefined {
-  return classify ? { ...fields, reference: classify.column, gold: classify.column } : fields;
+/** The keys of a suite that bear on what its dataset's columns mean. */
+interface ColumnKeys {
+  fields?: FieldMap;
+  classify?: { column: string };
+  checks?: unknown[];
+  mode?: string;
+  metrics?: unknown[];
+}
+
+export function fieldPathsOf({ fields, classify, checks = [], mode, metrics }: ColumnKeys = {}):
+  FieldPaths | undefined {
+  if (classify) return { ...fields, reference: classify.column, gold: classify.column };
+  const asksForReference = mode === "reference" || Boolean(metrics?.length);
+  const compared = asksForReference ? [] : checks.flatMap(comparedBy);
+  return compared.length > 0 ? { ...fields, compared } : fields;
+}
+
+/** The columns that a check with a `path` names, as the suite writes it. */
+function comparedBy(check: unknown): string[] {
+  if (!isObject(check) || check.path === undefined) return [];
+  if (typeof check.equalsColumn === "string") return [check.equalsColumn];
+  const placeholders = check.template ? JSON.stringify(check).matchAll(PLACEHOLDER) : [];
+  return Array.from(placeholders, ([, name = ""]) => name.trim());
 }
 
 /** What a suite says about where its dataset keeps the rows and their fields. */
@@ -45,7 +70,7 @@ export interface SourceKeys {
 /** The dataset, to be read as its suite says. */
 export function withSourceKeys<Source>(
   source: Source,
-  suite: (SourceKeys & { classify?: { column: string } }) | undefined,
+  suite: (SourceKeys & ColumnKeys) | undefined,
 ): Source & SourceKeys {
   return { ...source, fields: fieldPathsOf(suite), sheet: suite?.sheet };
 }

@@ -1,10 +1,20 @@
 import { misfit } from "../judging/fit";
 import type { Problem } from "../problem";
 import { excerpt } from "../text";
+import { isBinaryDataset } from "./formats/format-names";
 import { type DatasetEntry, inputText, type Row } from "./row";
 import type { Survey } from "./survey";
 
 type Finding = Pick<Problem, "severity" | "message">;
+
+/** With its line, unless it is a whole workbook's or Parquet file's, which stands as their one row. */
+export function problemWithPlace(
+  { line, message }: Problem,
+  name: string,
+  rows: unknown[],
+): string {
+  return isBinaryDataset(name) && rows.length === 1 ? message : `Line ${line}: ${message}`;
+}
 
 /** Finds what is wrong with each row of one reading of a dataset. */
 export class RowChecker {

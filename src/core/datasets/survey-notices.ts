@@ -65,7 +65,7 @@ function unjudgedStatements({ mode, suite, withRubric, hasOutputs, mapping }: Su
 /** A path that only some rows lack leaves a gap. One that all of them lack is a slip. */
 export function unmatchedPath(
   { rows, mapping }: Survey,
-  { gold, ...fields }: FieldPaths = {},
+  { gold, compared, ...fields }: FieldPaths = {},
 ): string | undefined {
   if (rows.every(({ unreadable }) => unreadable)) return undefined;
   const entries = Object.entries(fields) as [FieldName, string][];

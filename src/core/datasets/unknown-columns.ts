@@ -23,8 +23,15 @@ export class UnknownColumns extends UserError {
 }
 
 /** The fields that no row has, where there are enough columns of other names to hold them. */
-export function unknownFields({ hasOutputs, hasInputs, mapping, mode }: Survey): MainField[] {
-  if (hasOutputs || mapping.shape !== undefined || comparesAnswers(mode)) return [];
+export function unknownFields(survey: Survey): MainField[] {
+  const { hasOutputs, hasInputs, mapping, mode, suite } = survey;
+  if (mapping.shape !== undefined || comparesAnswers(mode)) return [];
+  if (hasOutputs) {
+    const needsInput = !hasInputs && !suite.unjudged && mode.rows.requires.includes("input");
+    // Rows with checks of their own may be meant for no judge, which their own error says.
+    const isAsked = needsInput && mapping.fields.checks === undefined;
+    return isAsked && mapping.unused.length > 0 ? ["input"] : [];
+  }
   const lacking: MainField[] = hasInputs ? ["output"] : ["input", "output"];
   return mapping.unused.length >= lacking.length ? lacking : [];
 }
@@ -45,12 +52,16 @@ export function fieldsLine(fields: MainField[], columns: string[]): string {
 export function unknownColumnsAdvice(survey: Survey, name: string, suite: string): string {
   const { fields, unused } = survey.mapping;
   const unknown = unknownFields(survey);
-  const what = unknown.includes("input") ? "the question or the answer" : "the answer to judge";
+  const lacksAnswer = unknown.includes("output");
+  const answer = unknown.includes("input") ? "the question or the answer" : "the answer to judge";
+  const what = lacksAnswer ? answer : "the question";
   const columns = Object.keys(fields).length > 0 ? "other columns" : "columns";
   return (
     `No column of ${name} is known to hold ${what}. Its ${columns} are ${quoteAll(unused)}. ` +
-    `Say which in ${suite}, with a line such as ${fieldsLine(unknown, unused)}. ` +
-    "If the answers are still to be made, it needs a prompt or a target: " +
-    "name them in the suite, or add --prompt FILE --target MODEL."
+    `Say which in ${suite}, with a line such as ${fieldsLine(unknown, unused)}.` +
+    (lacksAnswer
+      ? " If the answers are still to be made, it needs a prompt or a target: " +
+        "name them in the suite, or add --prompt FILE --target MODEL."
+      : "")
   );
 }

@@ -1,6 +1,7 @@
 // What each stage goes by, and what it needs before it can be trusted.
 
 import { classification } from "../classify/figures";
+import { changedScript } from "../custom/versions";
 import { scoringMetrics } from "../metrics/free-outcome";
 import { NO_JUDGE, OFFLINE } from "../models/model";
 import { formatCount, plural } from "../runs/wording";
@@ -50,13 +51,20 @@ function checksStage(evidence: Evidence, pairs: RowPair[], leads: boolean): Stag
   const { run } = evidence;
   const measures = checkMeasures(evidence, pairs, leads);
   const applies = run.header.settings.checks?.length || pairs.some(({ row }) => row.failedChecks);
+  const script = editedScript(evidence);
   return {
-    skipped: applies ? undefined : "There are no checks.",
+    skipped: applies || script ? undefined : "There are no checks.",
+    fault:
+      script && `The baseline was made with another version of the script ${script}. ${SET_AGAIN}`,
     tests: measures,
     pairs,
     losses: [],
     examine: (_, family) => checkFindings(evidence, pairs, measures, family),
   };
+}
+
+function editedScript({ baseline, run }: Evidence): string | undefined {
+  return changedScript(baseline?.judging.custom, run.header.settings.custom);
 }
 
 function metricsStage(evidence: Evidence, pairs: RowPair[]): StagePlan {
@@ -93,7 +101,11 @@ function judgeStage(evidence: Evidence, all: RowPair[]): StagePlan {
   const measures = rules.judge.filter(
     ({ floor, compared }) => floor !== null || (compared && baseline),
   );
-  const difference = baseline && judgeDifference(baseline.judging, identityOf(run.header));
+  // An edited script fails the checks' stage, which comes first.
+  const difference =
+    baseline &&
+    !editedScript(evidence) &&
+    judgeDifference(baseline.judging, identityOf(run.header));
   const why =
     settings.judge.model === NO_JUDGE
       ? "There is no judge."

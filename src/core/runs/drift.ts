@@ -13,8 +13,8 @@ export interface Drift {
   repaired: boolean;
 }
 
-/** What is no longer as a run had it: the prompt or the target, the way of judging, or an image. */
-export type Outdated = "prompt" | "judge" | "image";
+/** What is no longer as a run had it. A script is named by its path. */
+export type Outdated = "prompt" | "judge" | "image" | `script ${string}`;
 
 /** "1 row edited, 2 added" */
 export function describeDrift({ edited, added, removed }: Drift): string {
@@ -26,8 +26,13 @@ export function describeDrift({ edited, added, removed }: Drift): string {
     .join(", ");
 }
 
-export const WHAT_CHANGED: Record<Outdated, string> = {
+const WHAT_CHANGED: Partial<Record<Outdated, string>> = {
   judge: "the suite or the judge",
   prompt: "the prompt or the target",
   image: "an image",
 };
+
+/** "the prompt or the target", "the script tone.mjs" */
+export function describeOutdated(outdated: Outdated): string {
+  return WHAT_CHANGED[outdated] ?? `the ${outdated}`;
+}

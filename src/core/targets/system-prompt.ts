@@ -36,7 +36,12 @@ function has(row: JsonObject, { name }: Variable): boolean {
 }
 
 /** What the author should know of a system prompt, for a run's header and the preview. */
-export function systemPromptNotice(name: string, template: Template, row: JsonObject): string {
+export function systemPromptNotice(
+  name: string,
+  template: Template,
+  row: JsonObject,
+  playsChats = false,
+): string {
   const { variables, unfilled } = readingOf(template, row);
   const rendered = template.render(row);
   const messages = "fault" in rendered ? [] : asOpening(template, rendered.messages);
@@ -52,7 +57,9 @@ export function systemPromptNotice(name: string, template: Template, row: JsonOb
   const tags = [...new Set(near.map(({ field }) => `{{${field}}}`))];
   return (
     `${name} ${use} no field of the row, so ${outcome}, ` +
-    "and the row's input follows as the user's turn." +
+    (playsChats
+      ? "and the user's turns follow."
+      : "and the row's input follows as the user's turn.") +
     (unfilled[0] ? ` Braces such as ${unfilled[0]} are sent as they stand.` : "") +
     (near.length > 0
       ? ` It sends ${formatList(texts)} as plain text. To fill in the row's value, write ${formatList(tags)}.`
@@ -61,7 +68,9 @@ export function systemPromptNotice(name: string, template: Template, row: JsonOb
 }
 
 /** For a prompt that uses other fields, and leaves the question to follow it. */
-export function followsNotice(name: string, rows: number): string {
+export function followsNotice(name: string, rows: number, playsChats = false): string {
+  if (playsChats)
+    return `${name} does not say the user's first turn in ${plural(rows, "row")}, so that turn follows it.`;
   return `${name} does not ask the question of ${plural(rows, "row")}, so the row's input follows it as the user's turn.`;
 }
 

@@ -13,8 +13,11 @@ import type { RowError } from "../../core/runs/verdict";
 import { excerpt } from "../../core/text";
 import { CheckWorker, type Violation } from "./check-worker";
 
-/** A check that could not be carried out says nothing of the answer, so it is an error. */
-export type Checked = { results: CheckResult[] } | { error: RowError };
+export interface Checked {
+  results: CheckResult[];
+  /** The first check that could not be carried out. It says nothing of the answer, and has no result. */
+  error?: RowError;
+}
 
 type Observed = Observation | { fault: string };
 
@@ -39,17 +42,16 @@ export class Checker {
 
   async run(checks: Check[], answer: string, setting: CheckSetting = {}): Promise<Checked> {
     const results: CheckResult[] = [];
+    let error: RowError | undefined;
     const heavy = answer.length > LIGHT.answer || checkedCharacters(checks, answer) > LIGHT.checked;
     for (const check of checks) {
       const name = checkName(check);
       const result = await this.decide(check, answer, heavy, setting);
-      if ("fault" in result) {
-        const message = `The check ${name} ${result.fault}.`;
-        return { error: { code: "check", message } };
-      }
-      results.push({ name, ...result });
+      if ("fault" in result)
+        error ??= { code: "check", message: `The check ${name} ${result.fault}.` };
+      else results.push({ name, ...result });
     }
-    return { results };
+    return error ? { results, error } : { results };
   }
 
   /** Checks that are under way end as errors. */

@@ -34,6 +34,8 @@ export interface JudgeOptions {
   made?: Exchange[];
   /** Results that join those of the row's checks. */
   moreChecks?: CheckResult[];
+  /** Why one of those has no result. */
+  undecided?: RowError;
   metrics?: false;
   /** A row that needs the judge is then `skipped`. */
   judge?: false;
@@ -63,26 +65,37 @@ export async function judgeRow(
 ): Promise<Judged> {
   const tooLarge = overLimits(row, context);
   if (tooLarge) return { outcome: { status: "error", error: tooLarge }, exchanges: [] };
-  const checked = options.checks
+  const checked: Checked = options.checks
     ? { results: options.checks }
     : await checkRow(row, context, options);
-  if ("error" in checked) return unlessCancelled(checked.error, context);
-  const { settings } = context;
+  const { settings, cancellation } = context;
+  const checks = [...checked.results, ...(options.moreChecks ?? [])];
+  // A row that has failed a check scores 0, whatever another check or a metric could not tell.
+  const isDecided = (): boolean => rowFailures(checks).length > 0 && !cancellation.cancelled.isSet;
+  let undecided = checked.error ?? options.undecided;
+  if (undecided && !isDecided()) return unlessCancelled(undecided, context);
   if (settings.classify) {
     const { results } = checked;
-    const outcome = classOutcome(row, results, settings.classify, settings);
+    const outcome = noted(
+      classOutcome(row, results, settings.classify, settings),
+      undecided?.message,
+    );
     return { outcome, exchanges: [], checks: results.length > 0 ? results : undefined };
   }
   const measures = options.metrics ?? true;
   const overlap = measures ? await overlapOf(row, context) : {};
-  if ("error" in overlap) return unlessCancelled(overlap.error, context);
+  if ("error" in overlap && !isDecided()) return unlessCancelled(overlap.error, context);
   const custom = measures ? await measureCustom(row, context) : {};
-  if ("error" in custom) return unlessCancelled(custom.error, context);
+  if ("error" in custom && !isDecided()) return unlessCancelled(custom.error, context);
+  const [ofOverlap, ofCustom] = [overlap, custom].map((one) => {
+    if (!("error" in one)) return one.metrics;
+    undecided ??= one.error;
+    return undefined;
+  });
 
-  const checks = [...checked.results, ...(options.moreChecks ?? [])];
   // The embeddings and the judge are asked side by side.
   const measuring: Promise<Measured> = measures
-    ? measureRow(row, context, overlap.metrics, custom.metrics)
+    ? measureRow(row, context, ofOverlap, ofCustom)
     : Promise.resolve({});
   const { outcome, exchanges } =
     !needsJudge(row, context) && rowFailures(checks).length === 0
@@ -90,7 +103,7 @@ export async function judgeRow(
       : await askJudge(row, checks, context, options);
   const { metrics, error } = await measuring;
   return {
-    outcome: error ? noted(outcome, `No similarity. ${error.message}`) : outcome,
+    outcome: noted(noted(outcome, undecided?.message), error && `No similarity. ${error.message}`),
     exchanges,
     checks: checks.length > 0 ? checks : undefined,
     metrics,
@@ -189,8 +202,8 @@ async function outcomeOf(
   return failure ? noted(outcome, share + failure.message) : outcome;
 }
 
-function noted(outcome: Outcome, note: string): Outcome {
-  if (outcome.status !== "scored") return outcome;
+function noted(outcome: Outcome, note: string | undefined): Outcome {
+  if (note === undefined || outcome.status !== "scored") return outcome;
   return { ...outcome, verdict: { ...outcome.verdict, notes: [...outcome.verdict.notes, note] } };
 }
 
@@ -202,15 +215,16 @@ async function checkRow(
 ): Promise<Checked> {
   const { settings, judging, checker, code, isDryRun } = context;
   const ofMode = await modeChecks(row, context);
-  if ("error" in ofMode) return ofMode;
-  const results: CheckResult[] = [...(ofMode.value ?? [])];
+  let error = "error" in ofMode ? ofMode.error : undefined;
+  const results: CheckResult[] = "error" in ofMode ? [] : [...(ofMode.value ?? [])];
   // An estimate takes it that the author's code will pass the row on to the judge.
   const checks = [...(settings.checks ?? []), ...(row.checks ?? [])].filter(
     ({ type }) => !isDryRun || type !== "script",
   );
-  if (checks.length === 0) return { results };
+  if (checks.length === 0) return { results, error };
   // There is no answer to pass or to fail them.
-  if (row.endedBy) return rowFailures(results).length > 0 ? { results } : { error: UNANSWERED };
+  if (row.endedBy)
+    return { results, error: rowFailures(results).length > 0 ? error : (error ?? UNANSWERED) };
   for (const { name, text } of checkedAnswers(row, judging)) {
     const checked = await checker.run(checks, text, {
       columns: source && readsColumns(checks) ? columnsOf(source, row) : undefined,
@@ -218,10 +232,10 @@ async function checkRow(
       custom: (test, answer) => observeCustom(test, answer, row, context),
       code,
     });
-    if ("error" in checked) return checked;
+    error ??= checked.error;
     for (const result of checked.results) results.push({ ...result, output: name });
   }
-  return { results };
+  return { results, error };
 }
 
 /** Nothing is added to the `custom` metrics in a row that lacks an answer or a reference. */

@@ -162,7 +162,7 @@ export class Dataset extends DatasetState {
 
   /** Carries on from the dataset that this one was before its file was renamed. */
   async takeOver(former: this): Promise<void> {
-    this.answerWith(former.link.answers);
+    this.link.takeOver(former.link);
     await this.takeRunsOf(former);
     await this.evaluateWith(former.link.chosen);
   }

@@ -14,6 +14,8 @@ export class Placement {
   readonly gone = new Map<string, RowSummary>();
   /** The rows that the run does not know. */
   readonly added: FollowedRow[] = [];
+  /** No row can be told to be the run's, as other columns are now taken for their ids or inputs. */
+  readonly isUnmatched: boolean = false;
 
   constructor(
     private readonly view: RunView,
@@ -27,7 +29,12 @@ export class Placement {
     const { fields } = view.header.mapping;
     const isReadOtherwise =
       fields.id !== mapping?.fields.id || fields.input !== mapping?.fields.input;
-    if (matches.size === 0 && isReadOtherwise) return;
+    if (matches.size === 0 && isReadOtherwise) {
+      // Without any column, the rows really are gone.
+      const columns = [...Object.keys(mapping?.fields ?? {}), ...(mapping?.unused ?? [])];
+      this.isUnmatched = judged.length > 0 && columns.length > 0;
+      return;
+    }
 
     for (const summary of judged) {
       if (!this.rowsOfVerdicts.has(summary.id)) this.gone.set(summary.id, summary);

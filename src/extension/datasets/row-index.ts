@@ -153,6 +153,14 @@ export class RowIndex {
     return own ?? this.placementOf(view)?.rowOf(id);
   }
 
+  /** Whether a run's rows cannot be found, since it read other columns. They may well be there. */
+  cannotMatch(view: RunView): boolean {
+    const [was, is] = [view.header.mapping.fields, this.mapping?.fields];
+    // Placing every row is slow, and is seldom needed for this.
+    if (view.isRunning || (was.id === is?.id && was.input === is?.input)) return false;
+    return this.placementOf(view)?.isUnmatched ?? false;
+  }
+
   /** Undefined until the rows have been read. */
   placementOf(view: RunView): Placement | undefined {
     return this.place(view)?.placement;

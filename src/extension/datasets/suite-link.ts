@@ -19,6 +19,10 @@ export class SuiteLink {
   /** The suite as it last read without a mistake. */
   suite: Suite | undefined;
   suiteUri: vscode.Uri | undefined;
+  /** The fields of the suite that a rename left behind. They serve until it has a suite again. */
+  private inherited: FieldMap | undefined;
+  /** Those of the last suite that it had, which may be gone by the time a rename is reported. */
+  private lastFields: FieldMap | undefined;
 
   constructor(
     private readonly uri: vscode.Uri,
@@ -26,11 +30,19 @@ export class SuiteLink {
   ) {}
 
   get answers(): FieldMap {
-    return this.memory.answers.get(this.uri.toString()) ?? {};
+    return { ...this.inherited, ...this.memory.answers.get(this.uri.toString()) };
   }
 
   set answers(answers: FieldMap) {
+    this.inherited = undefined;
     this.memory.answers.set(this.uri.toString(), answers);
+  }
+
+  /** Goes on reading the fields as they were read under the dataset's former name. */
+  takeOver(former: SuiteLink): void {
+    this.answers = former.memory.answers.get(former.uri.toString()) ?? {};
+    this.inherited = former.lastFields;
+    this.lastFields = former.lastFields;
   }
 
   get fields(): FieldMap {
@@ -57,6 +69,10 @@ export class SuiteLink {
     try {
       ({ suite: this.suite, suiteUri: this.suiteUri } = await this.locate());
       this.exists = this.suite !== undefined;
+      if (this.suite) {
+        this.inherited = undefined;
+        this.lastFields = this.suite.fields;
+      }
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       // A half-typed suite has diagnostics of its own.

@@ -1,7 +1,7 @@
 import { type DecidedStatement, votesInBrackets } from "../../core/judging/findings";
 import { formatMetric, titledMetrics } from "../../core/metrics/metrics";
 import { NO_JUDGE } from "../../core/models/model";
-import { type Outdated, WHAT_CHANGED } from "../../core/runs/drift";
+import { describeOutdated, type Outdated } from "../../core/runs/drift";
 import { describeFlakiness } from "../../core/runs/repeats";
 import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
 import type { RowSummary } from "../../core/runs/view";
@@ -36,7 +36,7 @@ export function hoverText(hovered: Hovered): string {
     stale &&
       "**Stale:** this row has been edited since. Re-judge it for a verdict on the new text.",
     outdated &&
-      `**Stale:** ${WHAT_CHANGED[outdated]} has changed since. Evaluate the dataset again.`,
+      `**Stale:** ${inertInMarkdown(describeOutdated(outdated))} has changed since. Evaluate the dataset again.`,
     summary.rejudgeError && `**The last re-judge failed:** ${plain(summary.rejudgeError)}`,
     summary.flaky &&
       `**Flaky:** ${describeFlakiness(summary.flaky)}. The reasons are the worst one's.`,

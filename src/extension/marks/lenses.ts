@@ -10,6 +10,7 @@ import { lensTitle, withIcon } from "./row-labels";
 
 const JUDGING = { title: withIcon("loading~spin", "Judging…"), command: "" };
 const NOT_JUDGED = { title: "Not judged", command: "" };
+const UNMATCHED = { title: "The last run read other columns", command: "" };
 const HIDDEN = { title: withIcon("eye-closed", "Hidden while you label"), command: "" };
 
 /**
@@ -70,7 +71,11 @@ function commandsOnLine(dataset: Dataset, rows: FollowedRow[]): vscode.Command[]
 function commandsFor(dataset: Dataset, row: FollowedRow): vscode.Command[] {
   const verdict = dataset.history.verdictOf(row);
   const isJudging = dataset.rejudging.has(row.id) || dataset.pending.has(row.id);
-  if (!verdict) return isJudging ? [JUDGING] : [NOT_JUDGED, judgeCommand("Judge", dataset, row)];
+  if (!verdict) {
+    const { shown } = dataset.history;
+    const state = shown && dataset.index.cannotMatch(shown) ? UNMATCHED : NOT_JUDGED;
+    return isJudging ? [JUDGING] : [state, judgeCommand("Judge", dataset, row)];
+  }
 
   const show = verdictCommand(dataset, verdict);
   if (isJudging) return [show, JUDGING];

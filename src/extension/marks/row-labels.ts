@@ -22,7 +22,7 @@ const ICONS: Record<Mark, string> = {
   stale: "history",
 };
 
-const CHANGES: Record<Outdated, string> = {
+const CHANGES: Partial<Record<Outdated, string>> = {
   judge: "suite or judge changed",
   prompt: "prompt or target changed",
   image: "image changed",
@@ -55,7 +55,7 @@ export function lensTitle(judged: RowVerdict, settings: Settings): string {
   const { view, summary, stale, outdated, borrowed } = judged;
   const verdict = inertInLabel(describeVerdict(summary, settings));
   const parts = stale || outdated ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(summary)];
-  if (outdated) parts.push(CHANGES[outdated]);
+  if (outdated) parts.push(CHANGES[outdated] ?? `${inertInLabel(outdated)} changed`);
   else if (borrowed && !stale) parts.push("from another run");
   const variant = view.header.subject?.variant;
   if (variant !== undefined) parts.push(shorten(inertInLabel(variant), 30));

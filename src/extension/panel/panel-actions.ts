@@ -55,6 +55,8 @@ async function revealRow(dataset: Dataset, view: RunView, rowId: string): Promis
   await dataset.reread();
   const row = dataset.index.rowOf(view, summary);
   if (row) await revealLine(dataset.uri, row.line, true);
+  else if (dataset.index.cannotMatch(view))
+    showInfo(`This run read other columns, so its row from line ${summary.line} cannot be found.`);
   else showInfo(`The row that stood on line ${summary.line} is no longer in the dataset.`);
 }
 

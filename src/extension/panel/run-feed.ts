@@ -209,11 +209,12 @@ export class RunFeed {
   private listed(summary: RowSummary, base?: RunView): ListedRow {
     const { uri, index, labels } = this.dataset;
     const row = index.rowOf(this.shown.view, summary);
+    const isKnown = index.hasRead && !index.cannotMatch(this.shown.view);
     return {
       ...summary,
       line: (candidateAt(uri) ?? row ?? summary).line,
-      stale: index.hasRead && !readsAlike(row, summary),
-      ...(index.hasRead && !row && { removed: true }),
+      stale: isKnown && !readsAlike(row, summary),
+      ...(isKnown && !row && { removed: true }),
       change: changeOf(summary, base, this.shown.view),
       label: labels.of(this.shown.view).byRow?.get(summary.id),
     };

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { allBut } from "../../core/datasets/joined-columns";
 import type { Ambiguity, FieldMap } from "../../core/datasets/mapping";
 import type { MainField } from "../../core/datasets/unknown-columns";
 import type { Dataset } from "../datasets/dataset";
@@ -63,7 +64,13 @@ export async function askColumns(
     const { path } = await pick([...items, none], title, placeHolder);
     if (path !== undefined) picked[field] = path;
   }
-  return picked.output === undefined ? undefined : picked;
+  if (unknown.includes("output") && picked.output === undefined) return undefined;
+  if (!unknown.includes("input") || picked.input !== undefined) return picked;
+  const input = allBut(
+    columns.map(({ path }) => path),
+    picked.output ?? fields.output,
+  );
+  return input === undefined ? picked : { input, ...picked };
 }
 
 async function pick<Item extends vscode.QuickPickItem>(

@@ -4,6 +4,7 @@ import { unusedColumns } from "../../../src/app/datasets/columns";
 import { inspectDataset } from "../../../src/app/datasets/inspect-dataset";
 import { textSource } from "../../../src/app/datasets/sources";
 import { planRuns } from "../../../src/app/plan/plan";
+import { allBut } from "../../../src/core/datasets/joined-columns";
 import { parseSuite } from "../../../src/core/suite/parse-suite";
 import { suiteTemplate } from "../../../src/core/suite/template";
 import { scratchFolder } from "../../harness/scratch";
@@ -36,9 +37,22 @@ describe("columns with unknown names", () => {
   it("are asked about only where one could hold what is missing", async () => {
     const unknownIn = async (text) => (await inspectDataset(sourceOf(text))).unknown;
     assert.deepEqual(await unknownIn("question,Bot Reply\nQ,A\n"), ["output"]);
-    for (const text of ["question,expected\nQ,A\n", "topic\ncats\n", "Asked,answer\nQ,A\n"]) {
+    assert.deepEqual(await unknownIn("Asked,answer\nQ,A\n"), ["input"]);
+    for (const text of ["question,expected\nQ,A\n", "topic\ncats\n", "answer\nA\n"]) {
       assert.deepEqual(await unknownIn(text), []);
     }
+  });
+
+  it("are together the question, if no single one is", async () => {
+    const output = "Bot Reply";
+    const { unknown } = await plan(TICKETS, { fields: { output } }).catch((error) => error);
+    assert.deepEqual(unknown, ["input"]);
+    const input = allBut(["Ticket No", "Customer Message", output], output);
+    const { held } = await plan(TICKETS, { fields: { input, output } });
+    assert.equal(held[0].content.input, "Ticket No: 1\nCustomer Message: Where is it?");
+    assert.equal(allBut(["a", "a.x", "b", "b.said", "b.asked"], "b.said"), "a + b.asked");
+    const odd = await plan("x + y,z,answer\n1,2,3\n", { fields: { input: "x + y + z" } });
+    assert.equal(odd.held[0].content.input, "x + y: 1\nz: 2");
   });
 
   it("show their first distinct values", async () => {

@@ -66,12 +66,59 @@ describe("a suite's checks", function () {
       return test(header, cwd);
     }
     assert.equal(await outdated(TONE.replaceAll("\n", "\r\n")), undefined);
-    assert.equal(await outdated("export const check = () => true;"), "judge");
+    assert.equal(await outdated("export const check = () => true;"), "script tone.mjs");
     const now = (await run(ALLOWED)).view.header;
     assert.equal(
       judgeDifference(identityOf(header), identityOf(now)),
       "another version of the script tone.mjs",
     );
+  });
+
+  it("name an edited script in the gate's stage of checks", async () => {
+    const { cwd, connect } = withScript({ judge: "none" }, ROWS.slice(0, 1));
+    const start = async (kind: string) => (await connect(undefined, { ...ALLOWED, kind })).start();
+    await start("baseline");
+    writeFileSync(join(cwd, "tone.mjs"), "export const check = () => true;");
+    const [checks, , judge] = (await start("gate")).report.stages;
+    assert.deepEqual([checks.status, judge.reasons], ["failed", ["There is no judge."]]);
+    assert.match(checks.reasons[0], /another version of the script tone.mjs/);
+  });
+
+  it("score 0 for a failed check, before or after one that cannot tell", async () => {
+    const rows = ["{}", "Sorry"].map((output) => ({ input: output, output }));
+    const script = { script: "parse.mjs" };
+    const files = {
+      "parse.mjs": "export default (output) => JSON.parse(output).lines.length > 0;",
+    };
+    for (const checks of [
+      ["json", script],
+      [script, "json"],
+    ]) {
+      const run = await bench.project({ judge: "none", checks }, files, rows).run(ALLOWED);
+      assert.deepEqual(scoresOf(run), ["check", 0]);
+      assert.match(run.records[1].outcome.verdict.notes[0], /parse.mjs/);
+    }
+  });
+
+  it("warn of a column's name in braces that is not filled", async () => {
+    const rows = [{ input: "a", output: "x secret", bad: "secret" }];
+    const checks = [{ notContains: "{{bad}}" }, { notContains: "{{name}}" }];
+    const run = await bench.project({ judge: "none", checks }, {}, rows).run();
+    const warnings = run.view.header.notices.filter((one) => one.includes("template: true"));
+    assert.deepEqual([scoresOf(run), warnings.length], [[1], 1]);
+    assert.match(warnings[0], /each row's "bad"/);
+  });
+
+  it("take no column that a part of the answer is compared with for the reference", async () => {
+    const rows = [{ input: "a", output: '{"category":"billing"}', gold: "billing" }];
+    async function referenceOf(suite: object) {
+      const { view } = await bench.project({ judge: "none", ...suite }, {}, rows).run();
+      return view.header.mapping.fields.reference;
+    }
+    const checks = [{ path: "category", equalsColumn: "gold" }];
+    assert.equal(await referenceOf({ checks }), undefined);
+    assert.equal(await referenceOf({ checks, fields: { reference: "gold" } }), "gold");
+    assert.equal(await referenceOf({ checks: [{ equalsColumn: "gold" }] }), "gold");
   });
 
   it("fail a gate whose script's scores have dropped, though every row still passes", async () => {

@@ -98,6 +98,7 @@ describe("playing a chat to a target", () => {
     const files = { "p.md": "PRIVATE rules." };
     const { records, view } = await project({ prompt: "p.md" }, [SECRET], files).run();
     assert.deepEqual(lastSent().slice(1), [user("Ask 1"), assistant("Re Ask 1"), user("Ask 2")]);
+    assert.match(view.header.notices.join(), /system prompt, and the user's turns follow\./);
     const asked = sentTo("judge").filter(isUser);
     assert.deepEqual(blocksOf(asked[1]), [
       ["SCENARIO", SECRET.scenario],

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspectDataset } from "../../../src/app/datasets/inspect-dataset";
-import { fileSource } from "../../../src/app/datasets/sources";
+import { fileSource, textSource } from "../../../src/app/datasets/sources";
 import { planRun } from "../../../src/app/plan/plan";
 import { locate } from "../../../src/app/plan/suite-files";
 import { asText } from "../../../src/core/json";
@@ -122,6 +122,7 @@ describe("workbooks and Parquet files", () => {
         assert.equal(records.length, 1);
         assert.match(records[0].message, /damaged, or is not/);
       }
+      await assert.rejects(planRun({ source: textSource(name, "a,b") }), /judged\. This file/);
     });
   }
 });

@@ -6,6 +6,7 @@ import {
   type Inspection,
 } from "../../../app";
 import { withWrittenChecks } from "../../../core/checks/write-check";
+import { problemWithPlace } from "../../../core/datasets/problems";
 import { inputText, type Row } from "../../../core/datasets/row";
 import type { Subset } from "../../../core/datasets/subset";
 import type { JsonObject } from "../../../core/json";
@@ -74,7 +75,7 @@ function whyUnusable({ path }: FileSource, inspection: Inspection): string | und
     return `In ${path}, the ${field} could be ${names}. Say which in the suite: fields: { ${field}: NAME }`;
   }
   if (rows.some(({ unreadable }) => !unreadable)) return undefined;
-  const why = problems[0] ? ` Line ${problems[0].line}: ${problems[0].message}` : "";
+  const why = problems[0] ? ` ${problemWithPlace(problems[0], path, rows)}` : "";
   return `No row of ${path} can be read.${why}`;
 }
 

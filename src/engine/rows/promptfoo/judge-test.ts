@@ -55,29 +55,37 @@ export async function judgeTest(
 
   const results: Results = new Map();
   let forJudge = row.output;
+  let undecided: RowError | undefined;
   for (const single of singles) {
     if ((single.transform ?? single.kind === "code") && context.isDryRun) continue;
     const own = response.isValue ? tryParse(row.output ?? "") : row.output;
     const made = single.transform
       ? await transformed(single.transform, own, test, context)
       : { value: own };
-    if ("fault" in made) return inError(`The transform of ${single.name} ${made.fault}.`, context);
+    if ("fault" in made) {
+      undecided ??= assertionError(`The transform of ${single.name} ${made.fault}.`);
+      continue;
+    }
     if (single.kind === "graded") {
       forJudge = asText(made.value);
       continue;
     }
     const tried = await attempt(single, made.value, { ...test, response }, context, options);
-    if ("code" in tried) {
-      if (tried.code !== "halted") return unlessCancelled(tried, context);
+    if ("code" in tried && tried.code === "halted")
       return { outcome: { status: "skipped", reason: cancellation.reason }, exchanges: [] };
-    }
-    if ("fault" in tried) return inError(`The assertion ${single.name} ${tried.fault}.`, context);
-    results.set(single, tried);
+    if ("code" in tried) undecided ??= tried;
+    else if ("fault" in tried)
+      undecided ??= assertionError(`The assertion ${single.name} ${tried.fault}.`);
+    else results.set(single, tried);
   }
 
   // Results that are given already hold these.
   const moreChecks = options.checks ? [] : checksOf(test, results);
-  const judged = await judgeRow({ ...row, output: forJudge }, context, { ...options, moreChecks });
+  const judged = await judgeRow({ ...row, output: forJudge }, context, {
+    ...options,
+    moreChecks,
+    undecided,
+  });
   const { outcome, checks = [] } = judged;
   const asksOtherwise =
     settings.judge.model === NO_JUDGE ? settings.metrics !== undefined : !judging.checksSuffice;
@@ -94,13 +102,16 @@ export async function judgeTest(
   if (!scored)
     return {
       ...judged,
-      outcome: inError("Some assertions of this test were not run.", context).outcome,
+      outcome: unlessCancelled(
+        assertionError("Some assertions of this test were not run."),
+        context,
+      ).outcome,
     };
   return { ...judged, outcome: { status: "scored", verdict: scored } };
 }
 
-function inError(message: string, context: RowContext): Judged {
-  return unlessCancelled({ code: "assertion", message }, context);
+function assertionError(message: string): RowError {
+  return { code: "assertion", message };
 }
 
 async function attempt(
@@ -116,7 +127,7 @@ async function attempt(
       const checked = await checker.run([{ ...single.check, not: single.not }], answer, {
         exchanges: made,
       });
-      if ("error" in checked) return checked.error;
+      if (checked.error) return checked.error;
       const pass = checked.results.every((result) => result.pass);
       return { pass, score: Number(pass), reason: checked.results[0]?.reason ?? "" };
     }
