@@ -2,9 +2,9 @@ import { compare } from "../../core/compare/compare";
 import type { ComparedRun, Comparison, RowChange, RowVersion } from "../../core/compare/comparison";
 import { inputText } from "../../core/datasets/row";
 import { chatText } from "../../core/modes/conversation/turns";
-import { mainReason } from "../../core/runs/main-reason";
 import type { RowDetail } from "../../core/runs/view";
 import { withPriceDate } from "../../core/spending/price";
+import { reasonOf } from "../../core/view-models/row";
 import type { RunView } from "../run/run-view";
 import { earlierRow } from "./earlier-row";
 
@@ -47,14 +47,12 @@ function comparedRun(view: RunView): ComparedRun {
   };
 }
 
-function versionOf({
-  summary,
-  records: [{ content, outcome }],
-}: RowDetail): RowVersion | undefined {
+function versionOf({ records: [record] }: RowDetail): RowVersion | undefined {
+  const { content, outcome } = record;
   if (outcome.status !== "scored") return undefined;
   const { score, pass, criteria, place, winner } = outcome.verdict;
   const ranked = place && content.outputs?.[place.candidate];
   const chat = content.chat && chatText(content);
   const output = ranked ?? chat ?? (winner ? content.output_b : content.output) ?? "";
-  return { output, score, pass, reason: mainReason(outcome.verdict, summary), criteria };
+  return { output, score, pass, reason: reasonOf(record), criteria };
 }

@@ -13,10 +13,10 @@ import {
 } from "../../core/reports/junit";
 import { toMarkdown } from "../../core/reports/markdown";
 import { runDocument } from "../../core/reports/run-document";
-import { mainReason } from "../../core/runs/main-reason";
 import { sortRows } from "../../core/runs/query";
 import type { RowSummary } from "../../core/runs/view";
 import { isModel } from "../../core/targets/variant";
+import { reasonOf } from "../../core/view-models/row";
 import { inTimeSlices } from "../../engine/time-slices";
 import { compareRuns } from "../history/compare-runs";
 import type { RunView } from "../run/run-view";
@@ -60,9 +60,7 @@ function withReasons<Row extends { id: string }>(
 ): Promise<(Row & { reason: string })[]> {
   const explained = rows.slice(0, MOST_ROWS).map(async (row) => {
     const detail = await view.detail(row.id);
-    const outcome = detail?.records[0].outcome;
-    const scored = detail && outcome?.status === "scored";
-    return { ...row, reason: scored ? mainReason(outcome.verdict, detail.summary) : "" };
+    return { ...row, reason: detail ? reasonOf(detail.records[0]) : "" };
   });
   return Promise.all(explained);
 }

@@ -1,10 +1,9 @@
 import type { RunView } from "../../app";
-import { describeRowResult } from "../../core/reports/run-document";
-import { mainReason } from "../../core/runs/main-reason";
 import { describeFlakiness } from "../../core/runs/repeats";
 import type { RowSummary } from "../../core/runs/view";
 import { formatCount } from "../../core/runs/wording";
 import { excerpt } from "../../core/text";
+import { describeRowResult, reasonOf } from "../../core/view-models/row";
 import { listed, ROWS_SHOWN } from "./listing";
 import { plain, styled } from "./terminal";
 
@@ -41,14 +40,14 @@ function byMessage(title: string, mark: string, rows: RowSummary[]): string[] {
 }
 
 async function describeRow(view: RunView, row: RowSummary): Promise<string[]> {
-  const outcome = (await view.detail(row.id))?.records[0].outcome;
-  if (outcome?.status !== "scored") return [];
+  const record = (await view.detail(row.id))?.records[0];
+  if (record?.outcome.status !== "scored") return [];
 
   const result = describeRowResult(row, view.header.settings.scale);
 
   const flaky = row.flaky ? ` (flaky: ${describeFlakiness(row.flaky)})` : "";
   return [
     `${styled("red", `✗ ${plain(result)}`)}  line ${row.line}${flaky}  ${plain(excerpt(row.preview, 70))}`,
-    styled("dim", `    ${plain(excerpt(mainReason(outcome.verdict, row), 160))}`),
+    styled("dim", `    ${plain(excerpt(reasonOf(record), 160))}`),
   ];
 }

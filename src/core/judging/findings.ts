@@ -36,6 +36,8 @@ export interface FindingsReader<Found extends Findings = Findings> {
   report(findings: Found, scale: Scale): FindingsReport;
   /** They are shown in place of the criteria's scores. */
   statements?(findings: Found): DecidedStatement[] | undefined;
+  /** In a chat, the number of the turn that the judge blamed. */
+  turnAtFault?(findings: Found): number | undefined;
   /** The games between the row's answers, for the leaderboard and the measures of bias. */
   games?(findings: Found): Game[];
   /** What a search looks through, beyond the verdict's own reasons. */

@@ -1,13 +1,12 @@
 // JUnit XML, in the part of the format that Jenkins, GitLab and GitHub's reporters all read.
 import type { GateReport, StageStatus } from "../gate/report";
 import { describeMeasure, STAGE_TITLES } from "../gate/wording";
-import { mainReason } from "../runs/main-reason";
 import type { RowDetail, RowSummary, RunOverview } from "../runs/view";
 import { plural } from "../runs/wording";
 import type { Scale } from "../scale";
+import { describeRowResult, reasonOf } from "../view-models/row";
 import { joined } from "./document";
 import { inertInLog } from "./log-text";
-import { describeRowResult } from "./run-document";
 import { describeEarlyEnd } from "./run-trouble";
 
 export type Problem = "failure" | "error" | "skipped";
@@ -102,13 +101,14 @@ export function problemOfRow({ status, pass }: RowSummary): Problem | undefined 
 }
 
 /** Named by its id, so that a CI server follows it from build to build. */
-export function rowCase({ summary, records: [{ outcome }] }: RowDetail, scale: Scale): TestCase {
+export function rowCase({ summary, records: [record] }: RowDetail, scale: Scale): TestCase {
+  const { outcome } = record;
   const { id, line, preview, message = "" } = summary;
   const testCase = { name: id, line, problem: problemOfRow(summary), message };
   const input = `Input: ${preview}`;
   if (outcome.status !== "scored") return { ...testCase, details: [input] };
   const result = describeRowResult(summary, scale);
-  const reason = mainReason(outcome.verdict, summary);
+  const reason = reasonOf(record);
   const others = Object.entries(outcome.verdict.criteria)
     .map(([name, criterion]) => `${name}: ${criterion.reason}`)
     .filter((other) => other !== reason);

@@ -1,17 +1,12 @@
-import { NO_KNOWN_CLASS, rightOrWrong } from "../classify/wording";
-import {
-  describeCandidate,
-  formatRating,
-  formatTally,
-  leaderboardNotes,
-} from "../modes/ranking/wording";
+import { NO_KNOWN_CLASS } from "../classify/wording";
+import { formatRating, formatTally, leaderboardNotes } from "../modes/ranking/wording";
 import type { RowSummary, RunOverview, RunSummary } from "../runs/view";
-import { formatCount, formatScore, WINNER_TITLES } from "../runs/wording";
-import type { Scale } from "../scale";
+import { formatCount } from "../runs/wording";
 import { meanOrNull } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
 import { excerpt } from "../text";
 import { CLASS_COLUMNS, classCells } from "../view-models/classification";
+import { describeRowResult } from "../view-models/row";
 import {
   describeScore,
   type Figure,
@@ -72,16 +67,6 @@ export function runDocument({ overview, rows, failed, byModel }: ReportedRun): B
     setUp({ Value: header }),
     reproduce([commandFor("run", header)], header),
   ].flat();
-}
-
-export function describeRowResult(
-  { place, winner, score, classes }: RowSummary,
-  scale: Scale,
-): string {
-  if (classes) return rightOrWrong(classes);
-  if (place) return describeCandidate(place);
-  if (winner) return WINNER_TITLES[winner];
-  return score === null ? NO_VALUE : formatScore(score, scale);
 }
 
 export function describeResult(model: RunModel): string {

@@ -1,5 +1,5 @@
 import type { RowClasses } from "../classify/classes";
-import { inputText } from "../datasets/row";
+import { inputText, type RowContent } from "../datasets/row";
 import { withImagesNamed } from "../images/image";
 import { gamesIn } from "../modes/modes";
 import { excerpt } from "../text";
@@ -42,7 +42,7 @@ export function summariseRow(record: JudgedRow): RowSummary {
     games: verdict && gamesIn(verdict)?.map(resultOf),
     judges: shared(verdict?.judges ?? []),
     tags: record.content.tags,
-    preview: excerpt(previewText(record), PREVIEW_LENGTH),
+    preview: excerpt(questionOf(record.content), PREVIEW_LENGTH),
     message: whyUnscored(record),
     draws: verdict ? 1 : 0,
     flipped: false,
@@ -73,7 +73,7 @@ function shared<Name extends string>(names: Name[]): Name[] {
  * In a conversation, the last question tells rows apart, and the system message does not. A whole
  * chat goes by its scenario or its first question, as its last is often a thank-you.
  */
-function previewText({ content }: JudgedRow): string {
+export function questionOf(content: RowContent): string {
   const { input, chat } = content;
   if (chat?.scenario !== undefined) return chat.scenario;
   const asked = Array.isArray(input) ? input.filter(({ role }) => role === "user") : [];

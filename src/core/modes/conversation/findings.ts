@@ -20,4 +20,5 @@ export const conversationFindings: FindingsReader<ConversationFindings> = {
   report: ({ statements = [] }, scale) =>
     rubricFindings.report({ mode: "rubric", statements }, scale),
   statements: ({ statements }) => statements,
+  turnAtFault: ({ fault }) => fault?.turn,
 };

@@ -91,11 +91,14 @@ export function holdsSeveralTurns({ input }: RowContent): boolean {
 export function chatText(content: RowContent): string {
   return turnsOf(content)
     .filter(({ speaker }) => speaker !== "system")
-    .map(({ speaker, said, steps }) => {
-      const before = steps.flatMap(({ text, tool, arguments: given = "" }) =>
-        tool === undefined ? (text ?? []) : `[${tool} ${given}]`,
-      );
-      return `${speaker}: ${[...before, ...(said ? [withImagesNamed(said)] : [])].join("\n")}`;
-    })
+    .map((turn) => `${turn.speaker}: ${turnText(turn)}`)
     .join("\n\n");
+}
+
+/** A turn's calls, and then its words. */
+export function turnText({ said, steps }: Pick<ChatTurn, "said" | "steps">): string {
+  const before = steps.flatMap(({ text, tool, arguments: given = "" }) =>
+    tool === undefined ? (text ?? []) : `[${tool} ${given}]`,
+  );
+  return [...before, ...(said ? [withImagesNamed(said)] : [])].join("\n");
 }

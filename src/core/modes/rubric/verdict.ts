@@ -6,15 +6,13 @@ import { answerWarnings } from "../../judging/single-answer";
 import type { Assessment, Verdict } from "../../runs/verdict";
 import { reaches } from "../../scale";
 import { mean } from "../../stats/describe";
-import { excerpt } from "../../text";
 import type { RubricFindings, StatementFinding, Votes } from "./findings";
 import type { RubricReply, StatementAnswer } from "./reply";
 import { type IdentifiedStatement, mergeStatements } from "./statements";
 import type { RubricSettings } from "./suite-keys";
+import { describeUnmet } from "./wording";
 
 type Samples = Sample<RubricReply>[];
-
-const QUOTED_LENGTH = 100;
 
 function answersTo(id: string, samples: Samples): StatementAnswer[] {
   return samples
@@ -41,16 +39,6 @@ function assess(statements: StatementFinding[], passMark: number): Assessment {
     statements.map(({ id, met, reason }) => [id, { score: Number(met), reason }]),
   );
   return { score, pass: reaches(score, passMark), criteria };
-}
-
-function describeUnmet(statements: StatementFinding[]): string | undefined {
-  const unmet = statements
-    .filter(({ met }) => !met)
-    .map(({ text, votes }) => {
-      const tied = votes.yes === votes.no ? " (tied vote)" : "";
-      return `"${excerpt(text, QUOTED_LENGTH)}"${tied}`;
-    });
-  return unmet.length > 0 ? `Not met: ${unmet.join(", ")}.` : undefined;
 }
 
 /** How many of the `left` samples the row is certain to need. */

@@ -1,0 +1,32 @@
+import type { DecidedStatement } from "../../judging/findings";
+import { formatCount } from "../../runs/wording";
+import { excerpt } from "../../text";
+
+const QUOTED_LENGTH = 100;
+
+function quoted({ text, votes }: DecidedStatement): string {
+  return `"${excerpt(text, QUOTED_LENGTH)}"${votes.yes === votes.no ? " (tied vote)" : ""}`;
+}
+
+export function describeUnmet(statements: DecidedStatement[]): string | undefined {
+  const unmet = statements.filter(({ met }) => !met).map(quoted);
+  return unmet.length > 0 ? `Not met: ${unmet.join(", ")}.` : undefined;
+}
+
+/** A verdict's feedback, with the judge's reason after each statement that is not met. */
+export function withUnmetReasons(feedback: string, statements: DecidedStatement[]): string {
+  const rest = feedback.replace(describeUnmet(statements) ?? "", "").trim();
+  // The feedback on a promptfoo test quotes the reason of the assertion that failed.
+  const isQuoted = (reason: string): boolean => rest === feedback && rest.includes(reason);
+  const explained = statements
+    .filter(({ met, reason }) => !met && !isQuoted(reason))
+    .map((statement) => `Not met: ${quoted(statement)}. ${statement.reason}`.trim());
+  return [rest, ...explained].join(" ").trim();
+}
+
+/** For a row that meets all its statements. */
+export function describeMet(statements: DecidedStatement[]): string {
+  const [only, ...others] = statements;
+  if (only && others.length === 0) return `Met: ${quoted(only)}. ${only.reason}`.trim();
+  return `All ${formatCount(statements.length)} statements are met.`;
+}
