@@ -89,6 +89,7 @@ export { assessChange, differsFromHead } from "./changes/assess-change";
 export { type Base, chooseBase, lastJudgedOtherwise } from "./changes/choose-base";
 export { type CarriedRename, carryRename } from "./history/carry-rename";
 export { compareRuns, outputOf, rowChange } from "./history/compare-runs";
+export { compareVariants } from "./history/compare-variants";
 export { earlierRow } from "./history/earlier-row";
 export type { FilesToBring, Move } from "./history/files-to-bring";
 export { freshnessOf, type SuiteNow } from "./history/freshness";

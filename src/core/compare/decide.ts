@@ -49,7 +49,11 @@ export function possibleChange(before: number | null, after: number | null): Int
 
 /** The verdict on a run that has ended. `watched`: the sequential test could have stopped it. */
 export function decideAtEnd(evidence: Evidence, watched: boolean): Decision {
-  const alpha = watched ? WATCHED_ALPHA : ALPHA;
+  return decideAt(evidence, watched ? WATCHED_ALPHA : ALPHA);
+}
+
+/** The verdict on all the rows, with this chance of a false better or worse. */
+export function decideAt(evidence: Evidence, alpha: number): Decision {
   const decision = decide(evidence, (differences) => pairedInterval(differences, alpha));
   return isOfMostRows(decision.verdict, evidence) ? { ...decision, mostRows: true } : decision;
 }
