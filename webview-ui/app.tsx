@@ -6,6 +6,7 @@ import { Variants } from "./compare/variants";
 import { Button } from "./components/button";
 import { Notice } from "./components/notice";
 import { Placeholder } from "./components/placeholder";
+import { FaultNotice } from "./faults/fixes";
 import { GateSummary } from "./gate/gate-summary";
 import { ask, editor, onHostEvent } from "./host";
 import { LabelQueue } from "./labels/label-queue";
@@ -52,6 +53,7 @@ export function App(): VNode {
         case "select":
           return changeState({ rowId: event.rowId, ...(event.asked && { tab: "results" }) });
         case "detail":
+        case "fault":
           return;
       }
     });
@@ -73,6 +75,7 @@ export function App(): VNode {
         <p>
           Right-click a dataset and choose <strong>Evaluate with JudgeLens</strong>.
         </p>
+        <FaultNotice />
       </Placeholder>
     );
   }
@@ -92,6 +95,7 @@ export function App(): VNode {
     <PanelContext.Provider value={panel}>
       <main class="panel" data-mode={settings.mode}>
         <TitleBar />
+        <FaultNotice run={run} />
         {run.slowdown !== undefined && <Notice kind="info">{run.slowdown}</Notice>}
         {failure !== undefined && (
           <Notice

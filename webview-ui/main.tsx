@@ -17,6 +17,7 @@ import "./styles/one-off.css";
 import "./styles/compare.css";
 import "./styles/history.css";
 import "./styles/labels.css";
+import "./styles/faults.css";
 import "./styles/judge.css";
 import "./styles/gate.css";
 import { render } from "preact";

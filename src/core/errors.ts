@@ -4,6 +4,16 @@ export class UserError extends Error {
   override readonly name = "JudgeLensError";
 }
 
+/** One that stands on a line of a suite or a prompt, which an editor can open. */
+export class FileMistake extends UserError {
+  constructor(
+    message: string,
+    readonly place: { kind: "suite" | "prompt"; path: string; line: number },
+  ) {
+    super(message);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

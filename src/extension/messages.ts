@@ -1,9 +1,12 @@
 import * as vscode from "vscode";
-import { messageOf, UserError } from "../core/errors";
+import { FileMistake, messageOf, UserError } from "../core/errors";
+import { revealLine } from "./documents";
+import { type Fault, lastFault, type Offers, take } from "./faults";
 import { inertInNotification } from "./inert-text";
 
-/** Buttons by their titles. */
-export type Offers = Record<string, () => Thenable<unknown>>;
+export type { Offers };
+
+const offered = new WeakMap<UserError, Pick<Fault, "offers" | "lead">>();
 
 let log: vscode.LogOutputChannel | undefined;
 
@@ -23,8 +26,33 @@ export function showWarning(message: string, offers: Offers): void {
 }
 
 export function showError(message: string, offers: Offers = {}): void {
+  showFault({ kind: "error", message, offers });
+}
+
+/** In a notification, and in the panel if that is open. */
+export function showFault(fault: Fault): void {
+  const { kind, message, offers } = fault;
+  lastFault.set(fault);
+  if (kind === "warning") return showWarning(message, offers);
   const text = inertInNotification(message);
   follow(vscode.window.showErrorMessage(text, ...Object.keys(offers)), offers);
+}
+
+/** Gives an error that is on its way up the buttons to be shown with, ahead of any that it has. */
+export function offerWith(error: UserError, offers: Offers, lead?: string): void {
+  const known = offered.get(error);
+  offered.set(error, { lead: lead ?? known?.lead, offers: { ...offers, ...known?.offers } });
+}
+
+function showUserError(error: UserError): void {
+  const { offers, lead } = offered.get(error) ?? {};
+  const own = error instanceof FileMistake && offerToOpen(error.place);
+  showFault({ kind: "error", lead, message: error.message, offers: { ...own, ...offers } });
+}
+
+function offerToOpen({ kind, path, line }: FileMistake["place"]): Offers {
+  const title = kind === "suite" ? "Open Suite" : "Open Prompt";
+  return { [title]: () => revealLine(vscode.Uri.file(path), line, false) };
 }
 
 /** Asks in a modal dialog whether to do what the button says. */
@@ -44,7 +72,7 @@ export async function attempt(action: () => Thenable<unknown>): Promise<void> {
     await action();
   } catch (error) {
     if (error instanceof vscode.CancellationError) return;
-    if (error instanceof UserError) return showError(error.message);
+    if (error instanceof UserError) return showUserError(error);
     logFailure(error);
     showError(`JudgeLens failed: ${messageOf(error)}`, {
       "Show Log": () => Promise.resolve(log?.show()),
@@ -63,5 +91,5 @@ export function command<Args extends unknown[]>(
 }
 
 function follow(answer: Thenable<string | undefined>, offers: Offers): void {
-  void attempt(async () => offers[(await answer) ?? ""]?.());
+  void attempt(async () => take(offers, await answer));
 }

@@ -69,6 +69,7 @@ const actionSchema = z.discriminatedUnion("method", [
   }),
   z.object({ method: z.enum(["runGate", "setBaseline", "setUpCi"]) }),
   z.object({ method: z.enum(["reveal", "rejudge"]), rowId }),
+  z.object({ method: z.literal("fixStop"), title: z.string() }),
   z.object({ method: z.literal("takeStep"), step: z.enum(["finish", "judge-head", "judge-base"]) }),
 ]);
 
@@ -100,6 +101,7 @@ export const requestSchema = z.discriminatedUnion("method", [
     include: z.string().optional(),
   }),
   z.object({ method: z.literal("openRun"), runId }),
+  z.object({ method: z.literal("stopFixes") }),
   z.object({ method: z.literal("runs") }),
   z.object({ method: z.literal("variants") }),
   z.object({ method: z.literal("history") }),
@@ -132,6 +134,8 @@ export type PanelRequest = z.infer<typeof requestSchema>;
 export const pageMessageSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("ready") }),
   z.object({ type: z.literal("queue"), open: z.boolean() }),
+  z.object({ type: z.literal("fix"), id: z.int(), title: z.string() }),
+  z.object({ type: z.literal("dismiss") }),
   z.object({ type: z.literal("request"), id: z.int(), request: z.unknown() }),
 ]);
 
@@ -168,6 +172,8 @@ interface Results {
   /** Null when the run has no base. */
   comparison: ShownComparison | null;
   rowChange: RowChange | null;
+  /** The titles of a stopped run's buttons. */
+  stopFixes: string[];
   runs: RunEntry[];
   variants: RunEntry[];
   /** Oldest first. */
@@ -218,7 +224,18 @@ export interface RunSnapshot {
   gate?: ShownGate;
 }
 
+/** An error, with the titles of the buttons that its notification has. */
+export interface ShownFault {
+  id: number;
+  kind: "error" | "warning";
+  /** Says which work it stopped. */
+  lead?: string;
+  message: string;
+  fixes: string[];
+}
+
 export type HostEvent =
+  | { type: "fault"; fault: ShownFault | undefined }
   | { type: "run"; run: RunSnapshot }
   | { type: "no-run"; reason: string }
   | { type: "compare"; baseId: string | undefined }

@@ -11,11 +11,9 @@ import {
 } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
+import { StopFixes } from "../faults/fixes";
 import { useShowRows } from "../judge/use-show-rows";
 import { usePanel } from "../panel-context";
-
-/** Faults that another judge may cure. */
-const JUDGE_FAULTS = ["auth", "model-not-found", "quota", "unreachable", "consent"];
 
 function ChooseJudge(): VNode {
   const { act } = usePanel();
@@ -28,10 +26,8 @@ function JudgeChats(): VNode {
 }
 
 function BudgetStop({ message }: { message: string }): VNode {
-  const { act } = usePanel();
-  const goOn = <Button onClick={() => act({ method: "run" })}>Go on</Button>;
   return (
-    <Notice kind="warning" action={goOn}>
+    <Notice kind="warning" action={<StopFixes />}>
       <strong>Stopped at the budget.</strong> {message} What has finished is kept.
     </Notice>
   );
@@ -45,13 +41,13 @@ function EarlyEnd(): VNode | null {
       if (error?.code === "budget") return <BudgetStop message={error.message} />;
       if (error?.code === "daily-budget") {
         return (
-          <Notice kind="warning">
+          <Notice kind="warning" action={<StopFixes />}>
             <strong>Stopped at the daily budget.</strong> {error.message} What has finished is kept.
           </Notice>
         );
       }
       return (
-        <Notice kind="error" action={JUDGE_FAULTS.includes(error?.code ?? "") && <ChooseJudge />}>
+        <Notice kind="error" action={<StopFixes />}>
           <strong>The run stopped.</strong> {error?.message}
           <br />
           What has finished is kept. Once this is fixed, press Run.

@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { DATASET_EXTENSIONS, isBinaryDataset } from "../../core/datasets/formats/format-names";
-import { UserError } from "../../core/errors";
+import { FileMistake, UserError } from "../../core/errors";
 import { hasConfigName } from "../../core/promptfoo/detect";
 import type { Suite } from "../../core/suite/schema";
 import { noSuchFile } from "../datasets/sources";
@@ -98,7 +98,7 @@ async function loadSuite(path: string, readText: ReadText): Promise<Suite | unde
   const lines = problems.map(
     ({ line, column, message }) => `${path}:${line}:${column}: ${message}`,
   );
-  throw new UserError(lines.join("\n"));
+  throw new FileMistake(lines.join("\n"), { kind: "suite", path, line: problems[0]?.line ?? 1 });
 }
 
 export function isFolder(path: string): boolean {

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { basename, dirname, resolve } from "node:path";
-import { UserError } from "../../core/errors";
+import { FileMistake, UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { canonicalJson } from "../../core/json";
 import type { Problem } from "../../core/problem";
@@ -44,7 +44,10 @@ export async function loadPrompt(path: string, source: PromptSource): Promise<Lo
   const text = await readText(path);
   if (text === undefined) throw new UserError(`There is no prompt at ${path}. Check its path.`);
   const { template, problems, references } = await inspectPrompt(path, text, source);
-  if (!template) throw new UserError(describe(path, problems).join("\n"));
+  if (!template) {
+    const line = problems.find(({ severity }) => severity === "error")?.line ?? 1;
+    throw new FileMistake(describe(path, problems).join("\n"), { kind: "prompt", path, line });
+  }
   const parts = Object.fromEntries([...references].map(([name, part]) => [name, withLf(part)]));
   const fingerprint = digest(canonicalJson([withLf(text), parts]));
   const includes = references.size > 0 ? Object.fromEntries(references) : undefined;

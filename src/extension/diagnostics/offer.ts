@@ -23,7 +23,8 @@ export function offerDiagnostic(
 ): Promise<void> {
   return dataset.diagnostics.offer(kind, async () => {
     const { AUDIT_ROWS, DEFAULT_REPEATS } = await loadEngine();
-    const reading = { readText: readAsEdited, beside: view };
+    const again = (): Promise<void> => offerDiagnostic(dataset, view, { kind, rows }, keys);
+    const reading = { readText: readAsEdited, beside: view, again };
     const task = await prepareTask(dataset, keys, reading, async (request, { prepare }) =>
       prepare({ ...request, kind, line: view.header, sample: rows ?? AUDIT_ROWS }),
     );

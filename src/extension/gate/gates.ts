@@ -36,6 +36,7 @@ export class Gates implements vscode.Disposable {
   ) {}
 
   runGate(dataset: Dataset): Promise<void> {
+    const again = (): Promise<void> => this.runGate(dataset.current);
     return this.runner.inTurn(dataset, async (signal) => {
       const basis = new GateBasis(dataset);
       const task = await prepareGateTask(
@@ -47,7 +48,7 @@ export class Gates implements vscode.Disposable {
             const message = `The gate has nothing to check: ${nameOf(dataset.uri)} has no baseline yet.`;
             showWarning(message, { "Set as Baseline": () => this.setBaseline(dataset) });
           }),
-        { readText: basis.readText },
+        { readText: basis.readText, again },
       );
       if (!task) return;
       await basis.addPlan(task.plan);
@@ -64,7 +65,7 @@ export class Gates implements vscode.Disposable {
       });
       this.stale.follow(dataset, basis);
       if (run.cut === undefined) completeStep("gate");
-      await reportFault(dataset, [run], this.keys, () => this.runGate(dataset.current));
+      await reportFault(dataset, [run], this.keys, again);
     });
   }
 
@@ -90,7 +91,7 @@ export class Gates implements vscode.Disposable {
         dataset,
         this.keys,
         (request, { prepare }) => prepare({ ...request, kind: "baseline", mayReplace }),
-        { onPlan: ([{ subject }]) => requireSaved(dataset, [subject?.prompt?.path], again) },
+        { again, onPlan: ([{ subject }]) => requireSaved(dataset, [subject?.prompt?.path], again) },
       );
       await confirmCost(task, describeJudging([task.plan.run]));
       if (signal.aborted) return;

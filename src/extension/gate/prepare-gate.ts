@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { GateRequest, ReadText } from "../../app";
+import type { GateRequest } from "../../app";
 import { UserError } from "../../core/errors";
 import { type ModelSpec, OFFLINE } from "../../core/models/model";
 import { needsNoJudge } from "../../core/suite/resolve-judges";
@@ -9,7 +9,7 @@ import { readAsEdited } from "../datasets/locate-files";
 import { isOneOff, nameOf, openDocument, revealLine } from "../documents";
 import { chooseCiJudge } from "../judging/choose-judge";
 import type { Keys } from "../judging/keys";
-import { prepareTask, requireTrust } from "../judging/prepare";
+import { prepareTask, type Reading, requireTrust } from "../judging/prepare";
 import { type Engine, loadEngine } from "../load-engine";
 import { showInfo, showWarning } from "../messages";
 import { rememberedJudge } from "../settings";
@@ -20,11 +20,11 @@ export function prepareGateTask<Prepared>(
   dataset: Dataset,
   keys: Keys,
   make: (request: GateRequest, engine: Engine) => Promise<Prepared>,
-  { onPlan, readText = readAsEdited }: Pick<GateRequest, "onPlan"> & { readText?: ReadText },
+  { readText = readAsEdited, ...reading }: Reading,
 ): Promise<Prepared> {
   requireTrust();
   requireFile(dataset);
-  return prepareTask(dataset, keys, { readText, onPlan }, (request, engine) => {
+  return prepareTask(dataset, keys, { ...reading, readText }, (request, engine) => {
     // CI asks no judge about a suite of checks alone, and the two must agree.
     const defaultJudge = needsNoJudge(request.suite) ? undefined : request.defaultJudge;
     return make({ ...request, defaultJudge }, engine);

@@ -7,6 +7,7 @@ import type { CiSystem } from "../../core/ci/pipeline";
 import { messageOf, UserError } from "../../core/errors";
 import type { Dataset } from "../datasets/dataset";
 import { nameOf, revealLine, rootOf } from "../documents";
+import { lastFault } from "../faults";
 import type { Keys } from "../judging/keys";
 import { requireTrust } from "../judging/prepare";
 import { loadEngine } from "../load-engine";
@@ -39,6 +40,7 @@ export async function setUpCi(
   const request: CiRequest = { system, install, folder: dirname(own.fsPath) };
 
   async function finish(plan: CiPlan): Promise<void> {
+    lastFault.clear();
     await write(plan);
     await offerBaseline(dataset, setBaseline);
   }

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { ModelSpec } from "../../core/models/model";
 import type { Located } from "../datasets/locate-files";
+import { lastFault } from "../faults";
 import { loadConnection, loadEngine } from "../load-engine";
 import { showError, showInfo } from "../messages";
 import type { Keys } from "./keys";
@@ -12,6 +13,7 @@ export async function checkJudge(
   locate: () => Promise<Located | undefined>,
   keys: Keys,
 ): Promise<void> {
+  lastFault.clear();
   requireTrust();
   const { checkModel, keyNeed, resolveJudges, secretNeeds } = await loadEngine();
   const { editorConnection } = await loadConnection();

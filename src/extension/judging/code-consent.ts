@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import type * as vscode from "vscode";
 import { codeFiles, type RunCode } from "../../core/checks/code";
-import { confirm } from "../messages";
+import { Declined } from "../faults";
+import { agrees } from "../messages";
 
 const ALLOWED = "allowedCode";
 
@@ -20,12 +21,13 @@ export class CodeConsent {
     );
     if (unknown.length === 0) return;
     const paths = unknown.map((file) => resolve(code.folder, file));
-    await confirm(
+    const isAllowed = await agrees(
       `Run the code in ${unknown.length === 1 ? unknown.join() : `${unknown.length} files`}?`,
       `${paths.join("\n")}\n\nIt runs with your rights, and can read and change your files. ` +
         "It is not given your API keys. You will not be asked again in this workspace, even after an edit.",
       "Run the Code",
     );
+    if (!isAllowed) throw new Declined("Its code was not allowed to run.", "Allow Code");
     await this.state.update(ALLOWED, [...this.files, ...paths]);
   }
 }

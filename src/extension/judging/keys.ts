@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { KeyNeed } from "../../app";
+import { Declined } from "../faults";
 import { loadEngine } from "../load-engine";
 import { rememberedAddress } from "../settings";
 import { originOf } from "./address";
@@ -32,7 +33,7 @@ export class Keys {
     const found = await this.find(need);
     if (found !== undefined || !need.required) return found;
     const entered = await this.enter(placeOf(need));
-    if (entered === undefined) throw new vscode.CancellationError();
+    if (entered === undefined) throw new Declined(`${need.origin} needs a key.`, "Enter API Key");
     return entered;
   }
 

@@ -9,12 +9,15 @@ import type { Suite } from "../../core/suite/schema";
 import type { Dataset } from "../datasets/dataset";
 import { snapshotOf } from "../datasets/snapshot";
 import { rootOf } from "../documents";
+import { Declined, lastFault } from "../faults";
 import { type Engine, loadConnection, loadEngine } from "../load-engine";
 import { confirm, showError } from "../messages";
 import { confirmAboveCalls, rememberedJudge, spendingSettings } from "../settings";
 import { chooseJudge } from "./choose-judge";
 import type { Keys } from "./keys";
 import { planAsking } from "./settle-fields";
+import { offerFixes, type Stage } from "./start-fixes";
+import type { Again } from "./ways-on";
 
 // Each step throws a CancellationError when the user backs out, or has been told what to do.
 
@@ -33,28 +36,49 @@ export async function defaultJudgeFor(
 ): Promise<ModelSpec | undefined> {
   if (suite?.judge !== undefined || needsNoJudge(suite)) return rememberedJudge();
   const judge = rememberedJudge() ?? (await chooseJudge(keys));
-  if (!judge) throw new vscode.CancellationError();
+  if (!judge) throw new Declined("No judge was chosen.", "Choose Judge");
   return judge;
 }
 
-interface Reading extends Pick<DatasetRequest, "select" | "onPlan"> {
+export interface Reading extends Pick<DatasetRequest, "select" | "onPlan"> {
   /** Reads the suite's prompts. */
   readText?: ReadText;
   /** The run whose store the task uses. */
   beside?: RunView;
+  /** Asks for the same work once more, after what stood in its way has been fixed. */
+  again?: Again;
 }
+
+type Make<Prepared> = (
+  request: Omit<DatasetRequest, "cache"> & { workspace: Workspace },
+  engine: Engine,
+) => Promise<Prepared>;
 
 /** Gathers what any task starts from, asks for what is lacking, and has `make` prepare it. */
 export async function prepareTask<Prepared>(
   dataset: Dataset,
   keys: Keys,
-  { select, readText, beside, onPlan }: Reading,
-  make: (
-    request: Omit<DatasetRequest, "cache"> & { workspace: Workspace },
-    engine: Engine,
-  ) => Promise<Prepared>,
+  reading: Reading,
+  make: Make<Prepared>,
 ): Promise<Prepared> {
+  lastFault.clear();
   requireTrust();
+  const progress: { stage: Stage } = { stage: "files" };
+  try {
+    return await gather(dataset, keys, reading, make, progress);
+  } catch (error) {
+    offerFixes(error, { dataset, ...progress, again: reading.again }, keys);
+    throw error;
+  }
+}
+
+async function gather<Prepared>(
+  dataset: Dataset,
+  keys: Keys,
+  { select, readText, beside, onPlan }: Reading,
+  make: Make<Prepared>,
+  progress: { stage: Stage },
+): Promise<Prepared> {
   // Taken before any question is asked, as the selected lines are lines of this text.
   const snapshot = await snapshotOf(dataset.uri);
   const source = { ...snapshot.source, kept: dataset.index.keptFor(snapshot) };
@@ -62,11 +86,14 @@ export async function prepareTask<Prepared>(
   const defaultJudge = await defaultJudgeFor(located.suite, keys);
   const engine = await loadEngine();
   const { editorConnection } = await loadConnection();
+  progress.stage = "settings";
+  const user = engine.checkSpending(spendingSettings());
+  progress.stage = "files";
   const request = {
     source,
     defaultJudge,
     select,
-    user: engine.checkSpending(spendingSettings()),
+    user,
     connection: {
       ...editorConnection((need) => keys.get(need)),
       allowCode: (code: RunCode) => keys.code.require(code),
@@ -81,6 +108,7 @@ export async function prepareTask<Prepared>(
       // The judge may only just have been chosen.
       await dataset.lookForSuite();
       await onPlan?.(plans);
+      progress.stage = "models";
     }
     return make({ ...request, suite, place, overrides, onPlan: review }, engine);
   });

@@ -6,7 +6,7 @@ import type { LineSpan } from "../datasets/line-spans";
 import { readAsEdited } from "../datasets/locate-files";
 import type { RowIdentity } from "../datasets/row-index";
 import { nameOf } from "../documents";
-import { attempt, showError, showInfo, showWarning } from "../messages";
+import { attempt, offerWith, showError, showInfo, showWarning } from "../messages";
 import type { RunDisplay } from "../panel/shown-run";
 import { judgeChats } from "../suites/judge-chats";
 import { completeStep } from "../walkthrough";
@@ -38,8 +38,9 @@ export class Runner {
   run(dataset: Dataset, job: Job = {}): Promise<void> {
     return this.inTurn(dataset, (signal) => this.carryOut(dataset, job, signal)).catch(
       (error: unknown) => {
-        if (!(error instanceof UserError) || !offersChats(error.message)) throw error;
-        showError(error.message, { [CHAT_BUTTON]: () => this.runAsChats(dataset.current) });
+        if (error instanceof UserError && offersChats(error.message))
+          offerWith(error, { [CHAT_BUTTON]: () => this.runAsChats(dataset.current) });
+        throw error;
       },
     );
   }
@@ -97,7 +98,7 @@ export class Runner {
     dataset.rejudging.set(row.id, controller);
     dataset.changed();
     try {
-      const { task, workspace } = await this.prepare(dataset, job);
+      const { task, workspace } = await this.prepare(dataset, { ...job, again });
       const runs = await task.start({
         signal: controller.signal,
         onEvent(event) {
@@ -134,7 +135,7 @@ export class Runner {
     // By then the user may be looking at another variant, which then stays in view.
     const again =
       job.again ?? ((): Promise<void> => this.run(dataset.current, { ...job, after: undefined }));
-    const { task, workspace } = await this.prepare(dataset, job);
+    const { task, workspace } = await this.prepare(dataset, { ...job, again });
     if (signal.aborted) return;
 
     const onEvent = (event: RunEvent): void => {
@@ -160,9 +161,14 @@ export class Runner {
     dataset: Dataset,
     job: Job,
   ): Promise<{ task: Evaluation; workspace: Workspace }> {
-    const { select, amend, save } = job;
+    const { select, amend, save, again } = job;
     // A save is of what is on disk, whatever has been typed since.
-    const reading = { select, beside: amend?.run, readText: save ? undefined : readAsEdited };
+    const reading = {
+      select,
+      again,
+      beside: amend?.run,
+      readText: save ? undefined : readAsEdited,
+    };
     const prepared = await prepareTask(dataset, this.keys, reading, async (request, engine) => ({
       task: await prepareJob(job, request, engine),
       workspace: request.workspace,

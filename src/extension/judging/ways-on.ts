@@ -11,7 +11,7 @@ import type { Dataset } from "../datasets/dataset";
 import { readAsEdited } from "../datasets/locate-files";
 import { nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
-import { type Offers, showError, showInfo, showWarning } from "../messages";
+import { type Offers, showFault, showInfo } from "../messages";
 import { originOf } from "./address";
 import { chooseJudge } from "./choose-judge";
 import type { Keys } from "./keys";
@@ -20,7 +20,7 @@ import type { Keys } from "./keys";
 const OWN_FAULTS = ["storage", "internal", "dataset-changed"];
 const TEMPORARY_FAULTS = ["unreachable", "rate-limit", "consent"];
 
-type Again = () => Promise<void>;
+export type Again = () => Promise<void>;
 
 interface Stop {
   error: RowError;
@@ -42,28 +42,40 @@ export async function reportFault(
   return error !== undefined;
 }
 
-export async function reportStop(
+export async function reportStop(stop: Stop, keys: Keys): Promise<void> {
+  const { code, message } = stop.error;
+  showFault({
+    kind: code === "budget" || code === "daily-budget" ? "warning" : "error",
+    lead: `Judging ${nameOf(stop.dataset.uri)} stopped.`,
+    message,
+    offers: await stopOffers(stop, keys),
+  });
+}
+
+/** For the notification, and for the panel whenever it shows the run. */
+export async function stopOffers(
   { error, dataset, header, again }: Stop,
   keys: Keys,
-): Promise<void> {
-  const { code, message } = error;
+): Promise<Offers> {
+  const { code } = error;
   const changeBudget = { "Change Budget": () => openBudget(dataset.current, error) };
-  if (code === "budget") return showWarning(message, { "Go On": again, ...changeBudget });
-  if (code === "daily-budget") return showWarning(message, changeBudget);
+  if (code === "budget") return { "Go On": again, ...changeBudget };
+  if (code === "daily-budget") return changeBudget;
   if (/^(target|simulator)-/.test(code)) {
     const { judge, simulator = judge } = header.settings;
-    const target = code.startsWith("target-") ? header.subject?.target : simulator;
+    const role = code.startsWith("target-") ? "target" : "simulator";
+    const target = role === "target" ? header.subject?.target : simulator;
     const origin = /^\w+-auth$/.test(code) && target ? await keyOriginOf(target) : undefined;
     const cure = origin === undefined ? { "Try Again": again } : offerKeyFor(origin, keys, again);
-    return showError(message, { ...cure, "Open Suite": () => openSuite(dataset.current) });
+    return { ...cure, "Open Suite": () => openSuite(dataset.current, role) };
   }
-  showError(message, {
+  return {
     ...(code === "auth" && (await offerKey(header.settings.judge, keys, again))),
     ...(TEMPORARY_FAULTS.includes(code) && { "Try Again": again }),
     ...(!OWN_FAULTS.includes(code) && {
       "Change Judge": () => changeJudge(dataset.current, keys, again),
     }),
-  });
+  };
 }
 
 export async function offerKey(judge: ModelSpec, keys: Keys, again: Again): Promise<Offers> {
@@ -90,26 +102,27 @@ function offerKeyFor(origin: string, keys: Keys, again: Again): Offers {
 export async function changeJudge(dataset: Dataset, keys: Keys, goOn: Again): Promise<void> {
   const { suite, suiteUri } = await dataset.link.locate();
   if (suite?.judge && suiteUri) {
-    await revealLine(suiteUri, 1, false);
+    await openSuite(dataset, "judge");
     showInfo(`${nameOf(suiteUri)} names the judge. Change it there, then evaluate again.`);
   } else if (await chooseJudge(keys)) {
     await goOn();
   }
 }
 
-async function openSuite(dataset: Dataset): Promise<void> {
+/** At the line of a top-level key, if it has that. */
+export async function openSuite(dataset: Dataset, key?: string): Promise<void> {
   const { suiteUri } = await dataset.link.locate();
-  if (suiteUri) await revealLine(suiteUri, 1, false);
+  if (!suiteUri) return;
+  const text = (await readAsEdited(suiteUri.fsPath)) ?? "";
+  const index =
+    key === undefined ? -1 : text.split("\n").findIndex((line) => line.startsWith(`${key}:`));
+  await revealLine(suiteUri, Math.max(index, 0) + 1, false);
 }
 
 /** A run is held to the lower of the suite's limit and the user's, so only that one is worth raising. */
 async function openBudget(dataset: Dataset, error: RowError): Promise<void> {
   const key = error.code === "budget" ? "budget" : "dailyBudget";
   const { suite, suiteUri } = await dataset.link.locate();
-  if (suiteUri && stoppedAt(error, key, suite?.[key])) {
-    const lines = (await readAsEdited(suiteUri.fsPath))?.split("\n") ?? [];
-    const index = lines.findIndex((line) => line.startsWith(`${key}:`));
-    return revealLine(suiteUri, Math.max(index, 0) + 1, false);
-  }
+  if (suiteUri && stoppedAt(error, key, suite?.[key])) return openSuite(dataset, key);
   await vscode.commands.executeCommand("workbench.action.openSettings", `@id:judgelens.${key}`);
 }

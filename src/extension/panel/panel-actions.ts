@@ -4,7 +4,8 @@ import type { ActionRequest } from "../../protocol/messages";
 import type { Dataset } from "../datasets/dataset";
 import { isOneOff, nameOf, revealLine } from "../documents";
 import { exportResults } from "../export-results";
-import { changeJudge } from "../judging/ways-on";
+import { type Offers, take } from "../faults";
+import { changeJudge, stopOffers } from "../judging/ways-on";
 import { showInfo } from "../messages";
 import { candidateAt } from "../one-off/one-off";
 import type { Services } from "../services";
@@ -14,8 +15,9 @@ export async function perform(
   request: ActionRequest,
   view: RunView,
   dataset: Dataset,
-  { runner, gates, keys }: Services,
+  services: Services,
 ): Promise<void> {
+  const { runner, gates, keys } = services;
   switch (request.method) {
     case "run": {
       const step = view.overview().state === "partial" ? "finish" : undefined;
@@ -23,6 +25,8 @@ export async function perform(
     }
     case "takeStep":
       return runner.run(dataset, { step: request.step, after: view });
+    case "fixStop":
+      return take(await offersOfRun(view, dataset, services), request.title);
     case "stop":
       return dataset.stop();
     case "retryErrors":
@@ -46,6 +50,17 @@ export async function perform(
     case "setUpCi":
       return gates.setUpCi(dataset);
   }
+}
+
+/** The buttons of a run that was stopped, as its notification had them. */
+export async function offersOfRun(
+  view: RunView,
+  dataset: Dataset,
+  { runner, keys }: Services,
+): Promise<Offers> {
+  const { error, header } = view.overview();
+  const again = (): Promise<void> => runner.run(dataset.current, { after: view });
+  return error ? stopOffers({ error, dataset, header, again }, keys) : {};
 }
 
 async function revealRow(dataset: Dataset, view: RunView, rowId: string): Promise<void> {

@@ -2,6 +2,8 @@ import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
 import type { HostEvent, HostMessage } from "../../protocol/messages";
 import { editorsOf, isSameUri } from "../documents";
+import { lastFault } from "../faults";
+import { attempt } from "../messages";
 import type { Services } from "../services";
 import { loadPage } from "./page-html";
 import type { RunFeed } from "./run-feed";
@@ -23,6 +25,7 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
   private readonly serializer = vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
     deserializeWebviewPanel: (panel, state) => this.restore(panel, state),
   });
+  private readonly faults = lastFault.onDidChange(() => this.postFault());
 
   constructor(
     private readonly extensionUri: vscode.Uri,
@@ -87,6 +90,7 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
   /** Leaves the tab open, for the editor to restore after a reload. */
   dispose(): void {
     this.serializer.dispose();
+    this.faults.dispose();
     this.forget();
   }
 
@@ -132,6 +136,8 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
 
   private adopt(panel: vscode.WebviewPanel): void {
     this.panel = panel;
+    // An error from before the panel was opened may long have been fixed.
+    lastFault.clear();
     panel.webview.onDidReceiveMessage((message) => this.receive(panel, message));
     panel.iconPath = vscode.Uri.joinPath(this.extensionUri, "media", "icon.svg");
     panel.onDidChangeViewState(() => {
@@ -175,7 +181,12 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
     const message = pageMessageSchema.safeParse(data).data;
     if (message?.type === "ready") {
       this.pageIsReady = true;
+      this.postFault();
       this.publish();
+    } else if (message?.type === "fix") {
+      await attempt(() => lastFault.fix(message.id, message.title));
+    } else if (message?.type === "dismiss") {
+      lastFault.clear();
     } else if (message?.type === "queue") {
       this.services.datasets.hideVerdicts(message.open ? this.shown?.dataset : undefined);
     } else if (message?.type === "request") {
@@ -199,6 +210,10 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
       this.post(this.pending);
       this.pending = undefined;
     }
+  }
+
+  private postFault(): void {
+    this.post({ type: "fault", fault: lastFault.shown });
   }
 
   private direct(event: HostEvent): void {

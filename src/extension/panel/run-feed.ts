@@ -21,7 +21,7 @@ import { candidateAt } from "../one-off/one-off";
 import type { Services } from "../services";
 import { Bases, changeOf } from "./bases";
 import { Neighbours } from "./neighbours";
-import { perform } from "./panel-actions";
+import { offersOfRun, perform } from "./panel-actions";
 import { runSnapshot } from "./run-snapshot";
 import type { RunDisplay, ShownRun } from "./shown-run";
 import type { RunInStore } from "./store-memo";
@@ -110,6 +110,8 @@ export class RunFeed {
         await showDiff({ ...request, store: await store(), base, next: view });
         return null;
       }
+      case "stopFixes":
+        return Object.keys(await offersOfRun(view, dataset, services));
       case "runs":
         return neighbours.toPickFrom();
       case "variants":

@@ -1,0 +1,57 @@
+// What the user is offered when a run could not start.
+
+import * as vscode from "vscode";
+import { FileMistake, UserError } from "../../core/errors";
+import type { Dataset } from "../datasets/dataset";
+import { nameOf, revealLine } from "../documents";
+import { Declined, lastFault, type Offers } from "../faults";
+import { offerWith } from "../messages";
+import type { Keys } from "./keys";
+import { type Again, changeJudge, openSuite } from "./ways-on";
+
+/** What was being read when it failed. */
+export type Stage = "settings" | "files" | "models";
+
+interface FailedStart {
+  dataset: Dataset;
+  stage: Stage;
+  again: Again | undefined;
+}
+
+/** Gives the error its buttons. The caller throws it on. */
+export function offerFixes(error: unknown, start: FailedStart, keys: Keys): void {
+  const { dataset, again } = start;
+  const lead = `${nameOf(dataset.uri)} was not judged.`;
+  if (error instanceof Declined) {
+    // A notification would nag someone who has just said no.
+    const offers = again ? { [error.button]: again } : {};
+    lastFault.set({ kind: "warning", lead, message: error.why, offers });
+  } else if (error instanceof UserError) {
+    const offers = { ...fixesOf(error, start, keys), ...(again && { "Try Again": again }) };
+    offerWith(error, offers, lead);
+  }
+}
+
+function fixesOf(error: UserError, { dataset, stage, again }: FailedStart, keys: Keys): Offers {
+  const run = vscode.commands.executeCommand;
+  // It has a button for its own line wherever it is thrown.
+  if (error instanceof FileMistake) return {};
+  if (stage === "settings") {
+    return { "Open Settings": () => run("workbench.action.openSettings", "judgelens") };
+  }
+  const { uri, link, isBinary } = dataset;
+  const suite: Offers = link.suiteUri ? { "Open Suite": () => openSuite(dataset.current) } : {};
+  if (stage === "models") {
+    const goOn = again ?? ((): Promise<void> => Promise.resolve());
+    return { "Change Judge": () => changeJudge(dataset.current, keys, goOn), ...suite };
+  }
+  if (uri.scheme !== "file") return {};
+  const line = Number(/^\d+/.exec(error.message.split(`${nameOf(uri)}:`)[1] ?? "")?.[0]);
+  if (line > 0 && !isBinary) {
+    return { [`Open Line ${line}`]: () => revealLine(dataset.current.uri, line, false), ...suite };
+  }
+  const wantsSuite = !link.exists && error.message.includes("suite");
+  return wantsSuite
+    ? { "Create Suite": () => run("judgelens.createSuite", dataset.current.uri) }
+    : suite;
+}
