@@ -14,22 +14,31 @@ type Breakdown = Pick<
 >;
 type Figures = Partial<Record<string, number>> | undefined;
 
-/** Where the change lies. There can be thousands of tags, so none of these is bootstrapped. */
+/**
+ * Where the change lies. There can be thousands of tags, so none of these is bootstrapped.
+ * `verdict` is absent where the figures are to have no intervals.
+ */
 export function breakDown(
   pairs: RowPair[],
   criteria: string[],
-  withIntervals: boolean,
+  verdict: Pick<Comparison, "interval"> | undefined,
   classes?: string[],
 ): Breakdown {
-  function changeOf(scores: ScorePair[]): Change {
+  function ownChangeOf(scores: ScorePair[]): Change {
     const differences = scores.map(differenceOf);
     return {
       before: mean(scores.map(({ before }) => before)),
       after: mean(scores.map(({ after }) => after)),
       delta: mean(differences),
-      interval: withIntervals ? guardedTInterval(differences, ALPHA) : null,
+      interval: verdict ? guardedTInterval(differences, ALPHA) : null,
       rows: scores.length,
     };
+  }
+
+  /** A figure that is the score under another name, such as accuracy, has the verdict's interval. */
+  function changeOf(scores: ScorePair[]): Change {
+    const change = ownChangeOf(scores);
+    return verdict && areEqual(scores, pairs) ? { ...change, interval: verdict.interval } : change;
   }
 
   function changesOf(
@@ -47,7 +56,7 @@ export function breakDown(
     const amounts = figurePairs(pairs, name, (row) => ({ [name]: row[name] }));
     if (amounts.length === 0) return undefined;
     const unit = amounts.reduce((most, { before, after }) => Math.max(most, before, after), 0) || 1;
-    const { before, after, delta, interval, rows } = changeOf(
+    const { before, after, delta, interval, rows } = ownChangeOf(
       amounts.map((pair) => ({ before: pair.before / unit, after: pair.after / unit })),
     );
     return {
@@ -86,6 +95,17 @@ export function movedRows(pairs: RowPair[]): MovedRow[] {
       return pass === base.pass ? row : { ...row, now: pass ? "passes" : "fails" };
     })
     .sort((one, other) => size(other) - size(one) || Math.sign(one.delta) - Math.sign(other.delta));
+}
+
+function areEqual(some: ScorePair[], others: ScorePair[]): boolean {
+  const isSame = (before: number, after = NaN): boolean => differenceOf({ before, after }) === 0;
+  return (
+    some.length === others.length &&
+    some.every(
+      ({ before, after }, at) =>
+        isSame(before, others[at]?.before) && isSame(after, others[at]?.after),
+    )
+  );
 }
 
 function figurePairs(

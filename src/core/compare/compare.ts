@@ -19,14 +19,15 @@ export function compare(base: ComparedRun, next: ComparedRun): Comparison {
   // Rows that finished after the stop are left out of every mean, so that the run has one delta.
   const counted = weighed ? pairs.filter((pair) => weighed.has(pair.next.id)) : pairs;
   const watched = next.header.orderSeed !== undefined;
+  const decision = alike ? (stopped ?? decideAtEnd(pairing, watched)) : withheld(pairing);
   return {
-    ...(alike ? (stopped ?? decideAtEnd(pairing, watched)) : withheld(pairing)),
+    ...decision,
     paired: pairs.length,
     missing: missing.length,
     baseRunId: base.header.runId,
     newRunId: next.header.runId,
     settings: { mode, scale },
-    ...breakDown(counted, names, alike && !stopped, next.header.classes),
+    ...breakDown(counted, names, alike && !stopped ? decision : undefined, next.header.classes),
     moved: movedRows(pairs),
     unpaired,
     warnings: warningsOf(base.header, next.header, pairing),

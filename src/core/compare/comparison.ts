@@ -26,7 +26,7 @@ export interface Change {
   before: number;
   after: number;
   delta: number;
-  /** 95%. Null for a single row, a run that stopped early, or runs not judged alike. */
+  /** At least 95%. Null for a single row, a run that stopped early, or runs not judged alike. */
   interval: Interval | null;
   rows: number;
 }

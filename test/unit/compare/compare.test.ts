@@ -20,6 +20,33 @@ describe("a comparison", () => {
     assert.equal(between(times(1000, 1), [...times(10, 0), ...times(990, 1)]).verdict, "worse");
   });
 
+  it("gives one interval to a change, under whichever name it stands", () => {
+    const classifier = (right: number, header = {}) => {
+      const run = runOf([...times(right, 1), ...times(100 - right, 0)], header);
+      for (const row of run.rows) {
+        row.tags = ["all"];
+        row.classes = { expected: "cat", actual: [row.pass ? "cat" : "dog"] };
+      }
+      return run;
+    };
+    const classes = ["cat", "dog"];
+    // After a save, with enough moves for the bootstrap, and with rows that went missing.
+    const lost = classifier(90, { classes });
+    const cases = [
+      compare(classifier(90), classifier(64, { classes, orderSeed: 1 })),
+      compare(classifier(90), classifier(30, { classes })),
+      compare(classifier(50), { ...lost, rows: lost.rows.slice(3) }),
+    ];
+    for (const { interval, classification, passRate, criteria, tags } of cases) {
+      assert.ok(interval[0] < interval[1]);
+      for (const change of [classification.accuracy, passRate, criteria.tone, tags[0]]) {
+        assert.deepEqual(change.interval, interval);
+      }
+    }
+    const graded = between(times(20, 0.9), times(20, 0.7), { orderSeed: 1 });
+    assert.deepEqual(graded.passRate.interval, [0, 0]);
+  });
+
   it("says that small gains on a few rows are about most rows, and not the mean", () => {
     for (const header of [{}, { orderSeed: 1 }]) {
       const found = between(times(10, 0.9), times(10, 1), header);
