@@ -89,7 +89,10 @@ describe("each mode, on its example", () => {
     await evaluate("questions");
     const detail = await openRow("bits are in an IPv6");
     assert.deepEqual(await detail.locator("del, ins").allInnerTexts(), ["128", "64"]);
-    await section(detail, "Missing information").waitFor();
+    // The offline judge lists no missing information, and an empty section does not show.
+    const headings = await detail.getByRole("heading", { level: 3 }).allInnerTexts();
+    assert.deepEqual(headings.slice(0, 4), ["Reasons", "Input", "Reference", "Output"]);
+    assert.equal(await section(detail, "Missing information").count(), 0);
   });
 
   it("rubric: lists a row's statements, with those of the suite that the user edited", async () => {

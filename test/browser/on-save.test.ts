@@ -96,6 +96,8 @@ describe("Judging a prompt on save", () => {
       .getByTitle("Show the rows that moved")
       .click();
     const comparison = workbench.panel.getByRole("region", { name: "Comparison" });
+    assert.equal(await comparison.getByRole("heading", { name: /Worse/ }).count(), 0);
+    await comparison.locator(".moved-reason", { hasText: /\w/ }).first().click();
     await comparison.getByText("9.0 → 2.0, now fails").first().waitFor();
     await comparison.locator("del", { hasText: "Friday" }).first().waitFor();
     await comparison.locator("ins", { hasText: "somewhere" }).first().waitFor();

@@ -27,20 +27,20 @@ function UnknownOutputs(): VNode | null {
   );
 }
 
-function Answers({ record: { content, outcome } }: { record: RowRecord }): VNode {
+function Findings({ record: { content, outcome } }: { record: RowRecord }): VNode | null {
   const said = outcome.status === "scored" ? outcome.verdict.feedback : undefined;
   const expected = referencesOf(content).join(", ");
+  if (said === undefined)
+    return expected === "" ? null : <TextSection title="Expected" text={expected} />;
   return (
-    <>
-      {said !== undefined && (
-        <Section title="Class">
-          <p dir="auto">{said}</p>
-        </Section>
-      )}
-      {said === undefined && expected !== "" && <TextSection title="Expected" text={expected} />}
-      <TextSection title="Output" text={content.output} />
-    </>
+    <Section title="Class">
+      <p dir="auto">{said}</p>
+    </Section>
   );
+}
+
+function Answers({ record }: { record: RowRecord }): VNode {
+  return <TextSection title="Output" text={record.content.output} />;
 }
 
 /** Takes the place of the mode's view in a run with `classify`. */
@@ -48,6 +48,7 @@ export const classifierView: ModeView<"score"> = {
   ...pointwiseView,
   Distribution: ClassBreakdown,
   Overview: UnknownOutputs,
+  Findings,
   Answers,
   describePass: () => "Rows that get the right class and pass every check",
   badge: ({ pass }) =>

@@ -37,9 +37,9 @@ function Comparison(shown: ShownComparison): VNode {
   return (
     <div class="comparison">
       <Verdict {...shown} />
+      <MovedRows {...shown} />
       <PromptDiff {...shown} />
       <ChangeTables {...shown} />
-      <MovedRows {...shown} />
       <UnpairedRows {...shown} />
     </div>
   );
@@ -47,26 +47,29 @@ function Comparison(shown: ShownComparison): VNode {
 
 const TONES = { better: "good", worse: "bad", same: "muted", inconclusive: "muted" };
 
-function Verdict({ model }: ShownComparison): VNode {
-  const running = usePanel().run.overview.state === "running";
+function Verdict({ model, base }: ShownComparison): VNode {
+  const { run } = usePanel();
+  const running = run.overview.state === "running";
+  const isInHeader = !run.gate && run.standing?.baseRunId === base.runId;
   const { verdict, mark, headline, score, stop, pairing, doubt, warnings } = model;
   // A verdict that is read again and again as rows arrive would often be chance.
   if (running) return <Notice kind="info">The verdict comes when the run ends.</Notice>;
 
   const means = score?.move;
   // The means of an early stop are those of the rows before it, and more may have been paired since.
-
   const facts =
     means && stop ? [`${means} (${stop})`, `in all, ${pairing}`] : [means, pairing, stop];
 
   return (
     <div class="section" role="group" aria-label="Verdict">
-      <h2 class="comparison-verdict">
-        <span class={`tone-${TONES[verdict]}`} aria-hidden="true">
-          {mark}
-        </span>{" "}
-        {headline}
-      </h2>
+      {!isInHeader && (
+        <h2 class="comparison-verdict">
+          <span class={`tone-${TONES[verdict]}`} aria-hidden="true">
+            {mark}
+          </span>{" "}
+          {headline}
+        </h2>
+      )}
       <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
       {doubt !== undefined && <Notice kind="info">{doubt}</Notice>}
       {warnings.map((message) => (
@@ -87,7 +90,7 @@ function UnpairedRows({ unpaired }: ShownComparison): VNode | null {
           <ul>
             {rows.map(({ id, line, preview, message }) => (
               <li key={id} class="ellipsis" title={message ?? preview}>
-                <span class="muted">line {line}</span> {preview || id}{" "}
+                <span class="muted">line {line}</span> {preview}{" "}
                 <span class="muted">{message}</span>
               </li>
             ))}

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
+import { useState } from "preact/hooks";
 import {
   formatMove,
   type MovedRow,
+  type RowChange,
   type ShownComparison,
   type Unit,
 } from "../../src/protocol/comparison";
@@ -18,16 +20,47 @@ import { useAnswer } from "../use-answer";
 import { ALL_ROWS } from "../view-state";
 import { Delta } from "./delta";
 
-const OPEN_AT_FIRST = 3;
+/** So many fit a laptop's panel. Each row that is shown is read from both runs. */
+const SHOWN_AT_FIRST = 5;
+const SHOWN_PER_CLICK = 15;
 
-function RowChange({ row, baseId, unit }: { row: MovedRow; baseId: string; unit: Unit }): VNode {
+interface RowProps {
+  row: MovedRow;
+  baseId: string;
+  unit: Unit;
+}
+
+/** A row's question and its reason now, which unfold to its outputs. */
+function MovedItem(props: RowProps): VNode {
+  const { row, baseId, unit } = props;
+  const { result, failure } = useAnswer({ method: "rowChange", baseId, rowId: row.id });
+  const reason = result?.after.reason;
+  const title = (
+    <>
+      <Delta delta={row.delta} unit={unit} />
+      <span class="moved-row">
+        <span class="ellipsis" title={row.preview} dir="auto">
+          {row.preview || `Line ${row.line}`}
+        </span>
+        <span class="moved-reason" dir="auto">
+          {reason}
+        </span>
+      </span>
+    </>
+  );
+  return (
+    <Disclosure title={title}>
+      {failure !== undefined && <Notice kind="error">{failure}</Notice>}
+      {result && <Outputs {...props} change={result} />}
+      {result === undefined && failure === undefined && <p class="muted">Loading the outputs…</p>}
+    </Disclosure>
+  );
+}
+
+function Outputs({ row, baseId, unit, change }: RowProps & { change: RowChange }): VNode {
   const { changeState, act } = usePanel();
   const rowId = row.id;
-  const { result, failure } = useAnswer({ method: "rowChange", baseId, rowId });
-  if (failure !== undefined) return <Notice kind="error">{failure}</Notice>;
-  if (!result) return <p class="muted">Loading the outputs…</p>;
-
-  const { before, after } = result;
+  const { before, after } = change;
   return (
     <>
       <p class="moved-facts">
@@ -52,18 +85,11 @@ function RowChange({ row, baseId, unit }: { row: MovedRow; baseId: string; unit:
           candidate={{ title: "After", text: after.output }}
         />
       )}
-      <div class="text-pair">
-        {before.reason && (
-          <p>
-            <span class="muted">Reason before:</span> {before.reason}
-          </p>
-        )}
-        {after.reason && (
-          <p>
-            <span class="muted">Reason after:</span> {after.reason}
-          </p>
-        )}
-      </div>
+      {before.reason && before.reason !== after.reason && (
+        <p dir="auto">
+          <span class="muted">Reason before:</span> {before.reason}
+        </p>
+      )}
     </>
   );
 }
@@ -75,7 +101,9 @@ export function MovedRows({
   movedRows,
 }: ShownComparison): VNode | null {
   const { changeState } = usePanel();
+  const [shown, setShown] = useState(SHOWN_AT_FIRST);
   if (movedRows === 0) return null;
+  const more = Math.min(moved.length - shown, SHOWN_PER_CLICK);
   const showAll = (): void =>
     changeState(({ query }) => ({
       tab: "results",
@@ -87,22 +115,14 @@ export function MovedRows({
       title="Moved most"
       aside={<Button onClick={showAll}>List {plural(movedRows, "changed row")}</Button>}
     >
-      {moved.map((row, position) => (
-        <Disclosure
-          key={row.id}
-          startOpen={position < OPEN_AT_FIRST}
-          title={
-            <>
-              <Delta delta={row.delta} unit={unit} />
-              <span class="ellipsis" title={row.preview} dir="auto">
-                {row.preview || row.id}
-              </span>
-            </>
-          }
-        >
-          <RowChange row={row} baseId={base.runId} unit={unit} />
-        </Disclosure>
+      {moved.slice(0, shown).map((row) => (
+        <MovedItem key={row.id} row={row} baseId={base.runId} unit={unit} />
       ))}
+      {more > 0 && (
+        <p>
+          <Button onClick={() => setShown(shown + more)}>Show {more} more</Button>
+        </p>
+      )}
     </Section>
   );
 }

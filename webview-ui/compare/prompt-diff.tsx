@@ -9,6 +9,7 @@ import {
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
 import { Section } from "../components/section";
+import { TextBox } from "../components/text-box";
 import { usePanel } from "../panel-context";
 
 /** The work grows with the length times the number of edits. */
@@ -27,16 +28,18 @@ function Hunks({ before, after }: { before: string; after: string }): VNode {
   if (!patch) return <Notice kind="info">Too much has changed to show here. Open the diff.</Notice>;
   if (patch.hunks.length === 0) return <p class="muted">Only the line endings differ.</p>;
   return (
-    <pre class="text line-diff" tabIndex={0}>
-      {patch.hunks.flatMap(({ newStart, lines }) => [
-        <span key={newStart} class="muted">
-          line {newStart}
-        </span>,
-        ...lines
-          .filter((text) => !text.startsWith("\\"))
-          .map((text, index) => <Line key={`${newStart}:${index}`} text={text} />),
-      ])}
-    </pre>
+    <TextBox>
+      <pre class="line-diff">
+        {patch.hunks.flatMap(({ newStart, lines }) => [
+          <span key={newStart} class="muted">
+            line {newStart}
+          </span>,
+          ...lines
+            .filter((text) => !text.startsWith("\\"))
+            .map((text, index) => <Line key={`${newStart}:${index}`} text={text} />),
+        ])}
+      </pre>
+    </TextBox>
   );
 }
 

@@ -8,7 +8,10 @@ export function RowPlace({ id, line }: { id: string; line: number }): VNode {
   const { run, act } = usePanel();
   if (isBinaryDataset(run.name)) return <span class="muted">Row {line}</span>;
   return (
-    <Button title={`Go to row ${id}`} onClick={() => act({ method: "reveal", rowId: id })}>
+    <Button
+      title="Go to this row in the dataset"
+      onClick={() => act({ method: "reveal", rowId: id })}
+    >
       Line {line}
     </Button>
   );

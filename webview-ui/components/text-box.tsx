@@ -1,22 +1,42 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import "../styles/text.css";
+import { Button } from "./button";
 
-/** A row's text. It is a tab stop only when it is long enough to scroll. */
-export function TextBox({ children }: { children: ComponentChildren }): VNode {
-  const box = useRef<HTMLDivElement>(null);
+/** Cuts what is taller than `--cut`, with a button to see it all. It never scrolls by itself. */
+export function Cut(props: { class?: string; children: ComponentChildren }): VNode {
+  const frame = useRef<HTMLDivElement>(null);
+  const content = useRef<HTMLDivElement>(null);
+  const [isTall, setTall] = useState(false);
+  const [open, setOpen] = useState(false);
+
   useLayoutEffect(() => {
-    const element = box.current;
-    if (!element) return;
-    const observer = new ResizeObserver(() => {
-      if (element.scrollHeight > element.clientHeight) element.tabIndex = 0;
-      else element.removeAttribute("tabindex");
-    });
-    observer.observe(element);
+    const [outer, inner] = [frame.current, content.current];
+    if (!outer || !inner || open) return;
+    const measure = (): void => setTall(inner.offsetHeight > outer.offsetHeight + 1);
+    const observer = new ResizeObserver(measure);
+    observer.observe(inner);
     return () => observer.disconnect();
-  }, []);
+  }, [open]);
+
+  function toggle(): void {
+    setOpen(!open);
+    // The page has just become shorter, which would leave the reader far below this text.
+    if (open) requestAnimationFrame(() => frame.current?.scrollIntoView({ block: "nearest" }));
+  }
+
   return (
-    <div ref={box} class="text" dir="auto">
-      {children}
+    <div class={props.class}>
+      <div ref={frame} class="cut" data-open={open} data-tall={isTall}>
+        <div ref={content} dir="auto">
+          {props.children}
+        </div>
+      </div>
+      {isTall && <Button onClick={toggle}>{open ? "Show less" : "Show all"}</Button>}
     </div>
   );
+}
+
+export function TextBox({ children }: { children: ComponentChildren }): VNode {
+  return <Cut class="text">{children}</Cut>;
 }

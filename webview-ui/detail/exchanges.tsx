@@ -15,6 +15,7 @@ import {
 import { Disclosure } from "../components/disclosure";
 import { Notice } from "../components/notice";
 import { Section } from "../components/section";
+import { TextBox } from "../components/text-box";
 import { usePanel } from "../panel-context";
 import { StoredMessage } from "./stored-message";
 
@@ -26,9 +27,11 @@ function Verbatim({
   return (
     <figure class="verbatim">
       <figcaption>{caption}</figcaption>
-      <pre class="text" tabIndex={0}>
-        <StoredMessage message={{ content: text, images }} />
-      </pre>
+      <TextBox>
+        <pre>
+          <StoredMessage message={{ content: text, images }} />
+        </pre>
+      </TextBox>
     </figure>
   );
 }

@@ -2,19 +2,17 @@ import type { VNode } from "preact";
 import { plural, type RowContent } from "../../src/protocol/results";
 import { Disclosure } from "../components/disclosure";
 import { Section } from "../components/section";
-import { TextBox } from "../components/text-box";
-import { StoredMessage } from "./stored-message";
+import { RowText } from "../text/row-text";
+import { MessageBox } from "./stored-message";
 import { TextSection } from "./text-section";
 
-function Input({ input }: Pick<RowContent, "input">): VNode {
+function Input({ input }: Pick<RowContent, "input">): VNode | null {
+  if (!input?.length) return null;
   if (!Array.isArray(input)) return <TextSection title="Input" text={input} />;
   return (
     <Section title="Input">
       {input.map((message, index) => (
-        <TextBox key={index}>
-          <span class="speaker">{message.role}</span>
-          <StoredMessage message={message} />
-        </TextBox>
+        <MessageBox key={index} message={message} label={message.role} />
       ))}
     </Section>
   );
@@ -27,7 +25,7 @@ export function Inputs({ input, contexts = [] }: Pick<RowContent, "input" | "con
       {contexts.length > 0 && (
         <Disclosure title={plural(contexts.length, "context")}>
           {contexts.map((context, index) => (
-            <TextBox key={index}>{context}</TextBox>
+            <RowText key={index} text={context} />
           ))}
         </Disclosure>
       )}

@@ -24,9 +24,13 @@ export function Reasons({ assessment, ...props }: ReasonsProps): VNode {
   const { settings, mode } = usePanel();
   const scoreOf = props.scoreOf ?? mode.scoreOf;
   const weighted = new Set(settings.criteria.map(({ weight }) => weight)).size > 1;
+  const criteria = criteriaOf(assessment, settings);
+  const scoreIn = ({ name }: Criterion): number => assessment.criteria[name]?.score ?? 1;
+  // The weakest criterion explains a score best. Between two answers, none is the weakest.
+  if (mode.verdictKind === "score") criteria.sort((one, other) => scoreIn(one) - scoreIn(other));
   return (
     <ul class="reasons">
-      {criteriaOf(assessment, settings).map((criterion) => {
+      {criteria.map((criterion) => {
         const scored = assessment.criteria[criterion.name];
         if (!scored) return null;
         return (
@@ -38,7 +42,7 @@ export function Reasons({ assessment, ...props }: ReasonsProps): VNode {
               </span>
               {scoreOf(criterion, scored)}
             </div>
-            <p dir="auto">{scored.reason}</p>
+            {scored.reason && <p dir="auto">{scored.reason}</p>}
           </li>
         );
       })}

@@ -37,8 +37,8 @@ export function Repeats({ repeats }: Required<Pick<RowRecord, "repeats">>): VNod
           <Disclosure key={index} title={title}>
             <OutcomeNotices outcome={outcome} />
             {checks?.some(({ pass }) => !pass) && <CheckResults checks={checks} />}
-            <Repeat content={content} outcome={outcome} />
             {verdict && <Reasons assessment={verdict} />}
+            <Repeat content={content} outcome={outcome} />
           </Disclosure>
         );
       })}

@@ -26,7 +26,7 @@ import { OutcomeNotices, RowNotices } from "./row-notices";
 import { Steps } from "./steps";
 import { Thinking } from "./thinking";
 import { useDetail } from "./use-detail";
-import { AssessmentTitle, VerdictSections } from "./verdict-sections";
+import { AssessmentTitle, Judgments, VerdictReasons } from "./verdict-sections";
 
 export function RowDetailPane(): VNode {
   const { run, settings } = usePanel();
@@ -40,7 +40,7 @@ export function RowDetailPane(): VNode {
     return (
       <Placeholder icon="error">
         <p>The row could not be read: {loaded.failure}</p>
-        <p>Press Run to store it anew.</p>
+        <p>Press Run to store it again.</p>
       </Placeholder>
     );
   }
@@ -50,14 +50,20 @@ export function RowDetailPane(): VNode {
 }
 
 function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode {
-  const { Answers, shows = [] } = usePanel().mode;
-  const { content, outcome, exchanges } = record;
+  const { Findings, Answers, shows = [] } = usePanel().mode;
+  const { content, outcome, exchanges, checks = [] } = record;
+  const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
+  const checkResults = checks.length > 0 && <CheckResults checks={checks} />;
+  // Checks that all pass say nothing about a judge's verdict, so they wait until after the texts.
+  const checksDecide = checks.some(({ pass }) => !pass) || verdict?.judges.length === 0;
   return (
     <article class="detail" aria-label="Row detail">
       <DetailHeader row={summary} label={summary.label ? undefined : content.label} />
-      <RowLabel row={summary} />
       <RowNotices row={summary} outcome={outcome} />
-      {record.checks && <CheckResults checks={record.checks} />}
+      {checksDecide && checkResults}
+      {verdict && <VerdictReasons verdict={verdict} />}
+      {Findings && <Findings record={record} />}
+      <RowLabel row={summary} />
       <Inputs
         input={shows.includes("input") ? undefined : content.input}
         contexts={shows.includes("contexts") ? [] : content.contexts}
@@ -70,7 +76,8 @@ function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode 
       )}
       <Thinking text={content.thinking} />
       <Answers record={record} />
-      {outcome.status === "scored" && <VerdictSections verdict={outcome.verdict} />}
+      {!checksDecide && checkResults}
+      {verdict && <Judgments verdict={verdict} />}
       {record.metrics && <RowMetrics metrics={record.metrics} />}
       {record.repeats && <Repeats repeats={record.repeats} />}
       {earlier.length > 0 && <EarlierVerdicts records={earlier} hash={record.hash} />}
@@ -114,11 +121,13 @@ function DetailHeader({ row, label }: { row: ListedRow; label?: string }): VNode
   );
 }
 
-function RowMetrics({ metrics }: { metrics: Metrics }): VNode {
+function RowMetrics({ metrics }: { metrics: Metrics }): VNode | null {
+  const titled = titledMetrics(metrics);
+  if (titled.length === 0) return null;
   return (
     <Section title="Metrics" aside={<span class="muted">against the nearest reference</span>}>
       <ul class="bars">
-        {titledMetrics(metrics).map(([title, value]) => (
+        {titled.map(([title, value]) => (
           <li key={title}>
             <span class="ellipsis">{title}</span>
             <Meter share={value} />

@@ -1,12 +1,13 @@
-import type { ComponentChildren, VNode } from "preact";
+import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { Notice } from "../components/notice";
 import { usePanel } from "../panel-context";
+import type { MarkedSpan } from "../text/marks";
 import { TextSection, type TitledText } from "./text-section";
 import { diffWords, type Span } from "./word-diff";
 
-function mark(spans: Span[] | undefined, Tag: "del" | "ins"): ComponentChildren {
-  return spans?.map(({ text, changed }, index) => (changed ? <Tag key={index}>{text}</Tag> : text));
+function marked(spans: Span[], tag: "del" | "ins"): MarkedSpan[] {
+  return spans.map(({ text, changed }) => ({ text, mark: changed ? { tag } : undefined }));
 }
 
 /** Two texts, each readable in full, with the words marked that the other lacks. */
@@ -14,10 +15,10 @@ export function TextPair({ base, candidate }: { base: TitledText; candidate: Tit
   const { state, changeState } = usePanel();
   const comparable = base.text !== undefined && candidate.text !== undefined;
   const comparing = comparable && state.showDiff;
-  const diff = useMemo(
-    () => (comparing ? diffWords(base.text ?? "", candidate.text ?? "") : undefined),
-    [comparing, base.text, candidate.text],
-  );
+  const diff = useMemo(() => {
+    const words = comparing ? diffWords(base.text ?? "", candidate.text ?? "") : undefined;
+    return words && { base: marked(words.base, "del"), candidate: marked(words.candidate, "ins") };
+  }, [comparing, base.text, candidate.text]);
   const toggle = comparable && (
     <button
       type="button"
@@ -32,8 +33,8 @@ export function TextPair({ base, candidate }: { base: TitledText; candidate: Tit
   return (
     <>
       <div class="text-pair">
-        <TextSection {...base} marked={mark(diff?.base, "del")} aside={toggle} />
-        <TextSection {...candidate} marked={mark(diff?.candidate, "ins")} />
+        <TextSection {...base} spans={diff?.base} aside={toggle} />
+        <TextSection {...candidate} spans={diff?.candidate} />
       </div>
       {comparing && !diff && (
         <Notice kind="info">These texts are too long to compare word by word.</Notice>

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { Section } from "../components/section";
-import { TextBox } from "../components/text-box";
+import type { MarkedSpan } from "../text/marks";
+import { RowText } from "../text/row-text";
 
 export interface TitledText {
   title: string;
@@ -11,11 +12,10 @@ export interface TitledText {
 
 interface TextSectionProps extends TitledText {
   aside?: ComponentChildren;
-  /** The same text with marks, to show in its place. */
-  marked?: ComponentChildren;
+  spans?: MarkedSpan[];
 }
 
-export function TextSection({ title, model, text, aside, marked }: TextSectionProps): VNode | null {
+export function TextSection({ title, model, text, aside, spans }: TextSectionProps): VNode | null {
   if (text === undefined) return null;
   const extras = (
     <>
@@ -25,7 +25,7 @@ export function TextSection({ title, model, text, aside, marked }: TextSectionPr
   );
   return (
     <Section title={title} aside={extras}>
-      <TextBox>{text === "" ? <em class="muted">Empty</em> : (marked ?? text)}</TextBox>
+      <RowText text={text} spans={spans} />
     </Section>
   );
 }

@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { Disclosure } from "../components/disclosure";
-import { TextBox } from "../components/text-box";
+import { RowText } from "../text/row-text";
 
 export function Thinking({ text }: { text: string | undefined }): VNode | null {
-  if (text === undefined) return null;
+  if (!text?.trim()) return null;
   return (
     <Disclosure title="Thinking, not judged">
-      <TextBox>{text}</TextBox>
+      <RowText text={text} />
     </Disclosure>
   );
 }

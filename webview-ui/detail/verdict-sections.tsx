@@ -23,9 +23,10 @@ export function AssessmentTitle(props: { title: string; assessment: Assessment }
   );
 }
 
-function Judgments({ verdict: { samples, judgments } }: { verdict: Verdict }): VNode {
+export function Judgments({ verdict: { samples, judgments } }: { verdict: Verdict }): VNode | null {
   const { settings, mode } = usePanel();
   const { requested, scores, spread } = samples;
+  if (judgments.length < 2 && requested < 2) return null;
   const count = requested > 1 && (
     <span class="muted">
       {scores.length} of {requested} scored
@@ -46,21 +47,16 @@ function Judgments({ verdict: { samples, judgments } }: { verdict: Verdict }): V
   );
 }
 
-export function VerdictSections({ verdict }: { verdict: Verdict }): VNode {
+export function VerdictReasons({ verdict }: { verdict: Verdict }): VNode | null {
   const { shows = [] } = usePanel().mode;
-  const hasReasons = verdict.judges.length > 0 && !shows.includes("reasons");
-  const hasSeveral = verdict.judgments.length > 1 || verdict.samples.requested > 1;
+  if (verdict.judges.length === 0 || shows.includes("reasons")) return null;
+  if (Object.keys(verdict.criteria).length === 0 && !verdict.feedback) return null;
   const source = verdict.samples.scores.length > 1 && (
     <span class="muted">from the sample nearest the verdict</span>
   );
   return (
-    <>
-      {hasReasons && (
-        <Section title="Reasons" aside={source}>
-          <Reasons assessment={verdict} />
-        </Section>
-      )}
-      {hasSeveral && <Judgments verdict={verdict} />}
-    </>
+    <Section title="Reasons" aside={source}>
+      <Reasons assessment={verdict} />
+    </Section>
   );
 }

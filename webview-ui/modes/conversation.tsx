@@ -12,9 +12,24 @@ function JudgedChat(record: Pick<RowRecord, "content" | "outcome">): VNode {
   return <Chat content={record.content} fault={findingsIn(record, "conversation")?.fault} />;
 }
 
+/** With criteria in place of a rubric, the reasons tell of the turn at fault. */
+function Findings({ record }: { record: RowRecord }): VNode | null {
+  const { statements, fault } = findingsIn(record, "conversation") ?? {};
+  if (!statements) return null;
+  return (
+    <>
+      {fault && (
+        <p dir="auto">
+          <strong>Turn {fault.turn}.</strong> {fault.reason}
+        </p>
+      )}
+      <Statements statements={statements} record={record} />
+    </>
+  );
+}
+
 function Answers({ record }: { record: RowRecord }): VNode {
   const { content, outcome } = record;
-  const statements = findingsIn(record, "conversation")?.statements;
   return (
     <>
       <JudgedChat content={content} outcome={outcome} />
@@ -22,9 +37,6 @@ function Answers({ record }: { record: RowRecord }): VNode {
       {referencesOf(content).map((text, index) => (
         <TextSection key={index} title="Reference" text={text} />
       ))}
-      {outcome.status === "scored" && statements && (
-        <Statements statements={statements} judgments={outcome.verdict.judgments} />
-      )}
     </>
   );
 }
@@ -32,6 +44,7 @@ function Answers({ record }: { record: RowRecord }): VNode {
 function showingChats(view: ModeView<"score">): ModeView<"score"> {
   return {
     ...view,
+    Findings,
     Answers,
     Repeat: JudgedChat,
     shows: ["input", "steps", ...(view.shows ?? [])],

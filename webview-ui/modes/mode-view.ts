@@ -26,9 +26,11 @@ export interface ModeView<Kind extends VerdictKind = VerdictKind> {
   Distribution: FunctionComponent;
   /** Stands under the headline. */
   Overview?: FunctionComponent;
+  /** What explains the verdict, besides the criteria's reasons. It stands before the texts. */
+  Findings?: FunctionComponent<{ record: RowRecord }>;
   /** The answers that were judged, with what the mode found in them. */
   Answers: FunctionComponent<{ record: RowRecord }>;
-  /** The parts of a row that `Answers` shows, and the rest of the detail leaves out. */
+  /** The parts of a row that those two show, and the rest of the detail leaves out. */
   shows?: ("input" | "contexts" | "steps" | "reasons")[];
   /** One of the outputs that `repeats` draws. Default: its steps and its text. */
   Repeat?: FunctionComponent<Pick<RowRecord, "content" | "outcome">>;

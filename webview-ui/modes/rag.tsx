@@ -13,10 +13,10 @@ function Answers({ record }: { record: RowRecord }): VNode {
   const findings = findingsIn(record, "rag");
   const claims = findings?.claims ?? [];
   const { output, model, contexts } = content;
-  const marked = markUnsupported(output ?? "", claims);
+  const spans = markUnsupported(output ?? "", claims);
   return (
     <>
-      <TextSection title="Output" model={model} text={output} marked={marked} />
+      <TextSection title="Output" model={model} text={output} spans={spans} />
       {claims.length > 0 && <Claims claims={claims} samples={verdict?.judgments.length ?? 1} />}
       <References texts={referencesOf(content)} findings={findings} />
       {contexts && <Contexts texts={contexts} findings={findings?.contexts} />}

@@ -2,11 +2,31 @@ import type { VNode } from "preact";
 import { formatPercent, ordinal, type RowRecord, shortName } from "../../src/protocol/results";
 import type { RowToLabel } from "../../src/protocol/trust";
 import type { Badge } from "../components/badge";
+import { Section } from "../components/section";
+import { Reasons } from "../detail/reasons";
 import { TextSection } from "../detail/text-section";
 import { findingsIn, type Grade, type ModeView } from "./mode-view";
+import { pointwiseView } from "./pointwise";
 import { Games } from "./ranking/games";
 import { Leaderboard } from "./ranking/leaderboard";
 import { RankedOutput, Standings } from "./ranking/standings";
+
+function Findings({ record }: { record: RowRecord }): VNode | null {
+  const found = findingsIn(record, "ranking");
+  if (!found) return null;
+  const graded = found.standings.find(({ name }) => name === found.candidate)?.graded;
+  return (
+    <div class="ranking">
+      <Standings findings={found} />
+      <Games findings={found} />
+      {graded && (
+        <Section title="The candidate's reasons">
+          <Reasons assessment={graded} scoreOf={pointwiseView.scoreOf} />
+        </Section>
+      )}
+    </div>
+  );
+}
 
 function Answers({ record }: { record: RowRecord }): VNode {
   const { content } = record;
@@ -27,12 +47,15 @@ function Answers({ record }: { record: RowRecord }): VNode {
   }
   return (
     <div class="ranking">
-      <Standings findings={found} />
       {references}
       {found.standings.map((standing) => (
-        <RankedOutput key={standing.name} standing={standing} text={outputs.get(standing.name)} />
+        <RankedOutput
+          key={standing.name}
+          standing={standing}
+          text={outputs.get(standing.name)}
+          withReasons={standing.name !== found.candidate}
+        />
       ))}
-      <Games findings={found} />
     </div>
   );
 }
@@ -65,6 +88,7 @@ export const rankingView: ModeView<"place"> = {
 
   Distribution: () => null,
   Overview: Leaderboard,
+  Findings,
   Answers,
   shows: ["reasons"],
   labelling: {

@@ -1,8 +1,7 @@
 import type { VNode } from "preact";
-import { referencesOf, type RowRecord } from "../../src/protocol/results";
+import type { RowRecord } from "../../src/protocol/results";
 import { Icon } from "../components/icon";
 import { Section } from "../components/section";
-import { OutputAndReferences } from "../detail/output-and-references";
 import { findingsIn, type ModeView } from "./mode-view";
 import { pointwiseView } from "./pointwise";
 
@@ -12,14 +11,8 @@ interface GapsProps {
   items: string[] | null;
 }
 
-function Gaps({ title, icon, items }: GapsProps): VNode {
-  if (!items?.length) {
-    return (
-      <Section title={title}>
-        <p class="muted">{items ? "The judge found none." : "The judge gave no list."}</p>
-      </Section>
-    );
-  }
+function Gaps({ title, icon, items }: GapsProps): VNode | null {
+  if (!items?.length) return null;
   return (
     <Section title={title} aside={<span class="muted">{items.length}</span>}>
       <ul class="gaps">
@@ -34,20 +27,15 @@ function Gaps({ title, icon, items }: GapsProps): VNode {
   );
 }
 
-function Answers({ record }: { record: RowRecord }): VNode {
-  const { content } = record;
+function Findings({ record }: { record: RowRecord }): VNode | null {
   const findings = findingsIn(record, "reference");
+  if (!findings) return null;
   return (
     <>
-      <OutputAndReferences content={content} />
-      {findings && referencesOf(content).length > 0 && (
-        <div class="text-pair">
-          <Gaps title="Missing information" icon="diff-removed" items={findings.missing} />
-          <Gaps title="Unsupported claims" icon="question" items={findings.unsupported} />
-        </div>
-      )}
+      <Gaps title="Missing information" icon="diff-removed" items={findings.missing} />
+      <Gaps title="Unsupported claims" icon="question" items={findings.unsupported} />
     </>
   );
 }
 
-export const referenceView: ModeView<"score"> = { ...pointwiseView, Answers };
+export const referenceView: ModeView<"score"> = { ...pointwiseView, Findings };

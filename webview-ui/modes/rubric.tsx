@@ -1,25 +1,14 @@
 import type { VNode } from "preact";
 import type { RowRecord } from "../../src/protocol/results";
 import type { RowToLabel } from "../../src/protocol/trust";
-import { OutputAndReferences } from "../detail/output-and-references";
 import { TextSection } from "../detail/text-section";
 import { usePanel } from "../panel-context";
 import { findingsIn, type ModeView } from "./mode-view";
 import { pointwiseView } from "./pointwise";
 import { MetBadge, Statements } from "./rubric/statements";
 
-function Answers({ record }: { record: RowRecord }): VNode {
-  const { content, outcome } = record;
-  const findings = findingsIn(record, "rubric");
-  const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
-  return (
-    <>
-      <OutputAndReferences content={content} />
-      {verdict && findings && (
-        <Statements statements={findings.statements} judgments={verdict.judgments} />
-      )}
-    </>
-  );
+function Findings({ record }: { record: RowRecord }): VNode {
+  return <Statements statements={findingsIn(record, "rubric")?.statements} record={record} />;
 }
 
 function Rubric({ content }: RowToLabel): VNode {
@@ -29,7 +18,7 @@ function Rubric({ content }: RowToLabel): VNode {
 
 export const rubricView: ModeView<"score"> = {
   ...pointwiseView,
-  Answers,
+  Findings,
   shows: ["reasons"],
   labelling: { ...pointwiseView.labelling, Standard: Rubric },
 

@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { CallDiff, RowContent, TrajectoryFinding } from "../../../src/protocol/results";
 import { Icon, type Tone } from "../../components/icon";
 import { Section } from "../../components/section";
+import { Cut } from "../../components/text-box";
 import { CallText } from "./timeline";
 
 const KINDS: Record<CallDiff["kind"], { icon: string; tone: Tone; title: string }> = {
@@ -32,9 +33,9 @@ function DiffLine({ line, content }: { line: CallDiff; content: RowContent }): V
             <CallText step={{ tool: made?.tool }} />
             <div class="call-diff-arguments">
               <span class="muted">Expected</span>
-              <p class="call">{wanted?.arguments}</p>
+              <Cut class="call">{wanted?.arguments}</Cut>
               <span class="muted">Given</span>
-              <p class="call">{made?.arguments ?? "{}"}</p>
+              <Cut class="call">{made?.arguments ?? "{}"}</Cut>
             </div>
           </>
         ) : (

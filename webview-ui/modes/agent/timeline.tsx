@@ -2,7 +2,8 @@ import type { VNode } from "preact";
 import { type AgentFault, plural, type Step } from "../../../src/protocol/results";
 import { Icon } from "../../components/icon";
 import { Section } from "../../components/section";
-import { TextBox } from "../../components/text-box";
+import { Cut } from "../../components/text-box";
+import { RowText } from "../../text/row-text";
 
 function FaultLine({ fault: { level, message } }: { fault: AgentFault }): VNode {
   return (
@@ -25,19 +26,14 @@ export function Outcome({
   text: string | undefined;
 }): VNode | null {
   if (text === undefined) return null;
-  return (
-    <TextBox>
-      <span class="speaker">{label}</span>
-      {text === "" ? <em class="muted">Empty</em> : text}
-    </TextBox>
-  );
+  return <RowText text={text} label={label} />;
 }
 
 export function CallText({ step: { tool, arguments: given } }: { step: Step }): VNode {
   return (
-    <p class="call">
+    <Cut class="call">
       <strong>{tool === "" ? <em>No name</em> : tool}</strong> {given}
-    </p>
+    </Cut>
   );
 }
 
@@ -48,9 +44,9 @@ function Entry(props: { step: Step; number: number; faults: AgentFault[] }): VNo
       <span class="timeline-number">{number}</span>
       <div class="timeline-body">
         {step.text !== undefined && (
-          <p class="timeline-message" dir="auto">
+          <Cut class="timeline-message">
             <Icon name="comment" tone="muted" label="Message" /> {step.text}
-          </p>
+          </Cut>
         )}
         {step.withPrevious && <p class="muted">In the same message as step {number - 1}:</p>}
         {(step.tool ?? step.arguments) !== undefined && <CallText step={step} />}
@@ -64,10 +60,11 @@ function Entry(props: { step: Step; number: number; faults: AgentFault[] }): VNo
   );
 }
 
-export function Timeline({ steps, faults }: { steps: Step[]; faults: AgentFault[] }): VNode {
+export function Timeline({ steps, faults }: { steps: Step[]; faults: AgentFault[] }): VNode | null {
   const calls = steps.filter(({ tool }) => tool !== undefined).length;
   // The diff against the expected calls tells of the trajectory.
   const ofTrace = faults.filter(({ step, check }) => step === undefined && check !== "trajectory");
+  if (steps.length === 0 && ofTrace.length === 0) return null;
   return (
     <Section title="Steps" aside={<span class="muted">{plural(calls, "tool call")}</span>}>
       <ol class="timeline">

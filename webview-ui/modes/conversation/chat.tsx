@@ -12,9 +12,9 @@ import { Button } from "../../components/button";
 import { Disclosure } from "../../components/disclosure";
 import { Icon } from "../../components/icon";
 import { Section } from "../../components/section";
-import { TextBox } from "../../components/text-box";
-import { StoredMessage } from "../../detail/stored-message";
+import { MessageBox } from "../../detail/stored-message";
 import { TextSection } from "../../detail/text-section";
+import { RowText } from "../../text/row-text";
 import { CallText, Outcome } from "../agent/timeline";
 
 const ENDINGS = {
@@ -25,7 +25,7 @@ const ENDINGS = {
 function ChatStep({ step }: { step: Step }): VNode {
   return (
     <>
-      {step.text !== undefined && <TextBox>{step.text}</TextBox>}
+      {step.text !== undefined && <RowText text={step.text} />}
       {(step.tool ?? step.arguments ?? step.result ?? step.error) !== undefined && (
         <div class="chat-call timeline-body">
           {(step.tool ?? step.arguments) !== undefined && <CallText step={step} />}
@@ -38,11 +38,7 @@ function ChatStep({ step }: { step: Step }): VNode {
 }
 
 function Words({ said }: Pick<ChatTurn, "said">): VNode | null {
-  if (!said) return null;
-  const isEmpty = said.content === "" && !said.images;
-  return (
-    <TextBox>{isEmpty ? <em class="muted">Empty</em> : <StoredMessage message={said} />}</TextBox>
-  );
+  return said ? <MessageBox message={said} /> : null;
 }
 
 function nameOf({ speaker, said }: ChatTurn): string {

@@ -1,27 +1,16 @@
-import { type ComponentChildren, Fragment, type VNode } from "preact";
+import type { VNode } from "preact";
 import type { Claim } from "../../../src/protocol/results";
 import { Section } from "../../components/section";
+import type { MarkedSpan } from "../../text/marks";
 import { answerPieces } from "./answer-pieces";
 import { Evidence } from "./evidence";
 
 /** The answer, with each unsupported claim underlined and numbered as in the list. */
-export function markUnsupported(answer: string, claims: Claim[]): ComponentChildren {
-  return answerPieces(answer, claims).map(({ text, unsupported, ends }, index) => (
-    <Fragment key={index}>
-      {unsupported ? (
-        <mark class="unsupported" title="The contexts do not support this">
-          {text}
-        </mark>
-      ) : (
-        text
-      )}
-      {ends.length > 0 && (
-        <sup class="claim-number" role="img" aria-label={`Unsupported claim ${ends.join(", ")}`}>
-          {ends.join(",")}
-        </sup>
-      )}
-    </Fragment>
-  ));
+export function markUnsupported(answer: string, claims: Claim[]): MarkedSpan[] {
+  return answerPieces(answer, claims).map(({ text, unsupported, ends }) => ({
+    text,
+    mark: unsupported ? { tag: "mark", claims: ends } : undefined,
+  }));
 }
 
 export function Claims({ claims, samples }: { claims: Claim[]; samples: number }): VNode {

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import type { ContextFinding } from "../../../src/protocol/results";
 import { Icon } from "../../components/icon";
 import { Section } from "../../components/section";
-import { TextBox } from "../../components/text-box";
+import { RowText } from "../../text/row-text";
 import { contextElementId } from "./evidence";
 
 function Context(props: { id: number; text: string; finding?: ContextFinding }): VNode {
@@ -21,7 +21,7 @@ function Context(props: { id: number; text: string; finding?: ContextFinding }):
           </span>
         )}
       </p>
-      <TextBox>{text.trim() === "" ? <em class="muted">Empty</em> : text}</TextBox>
+      <RowText text={text} />
       {finding && (
         <p class="muted" dir="auto">
           {finding.reason}

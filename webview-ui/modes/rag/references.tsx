@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { plural, type RagFindings, type ReferenceStatement } from "../../../src/protocol/results";
 import { Disclosure } from "../../components/disclosure";
 import { Section } from "../../components/section";
-import { TextBox } from "../../components/text-box";
+import { RowText } from "../../text/row-text";
 import { Evidence } from "./evidence";
 
 function Statements({ statements }: { statements: ReferenceStatement[] }): VNode {
@@ -35,7 +35,7 @@ function Reference(props: {
   );
   return (
     <Section title={title} aside={count}>
-      <TextBox>{text}</TextBox>
+      <RowText text={text} />
       {missed.length > 0 && <Statements statements={missed} />}
       {covered.length > 0 && (
         <Disclosure title={plural(covered.length, "covered statement")}>

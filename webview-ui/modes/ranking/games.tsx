@@ -5,9 +5,6 @@ import { Section } from "../../components/section";
 import { Reasons } from "../../detail/reasons";
 import { pairwiseView } from "../pairwise";
 
-/** With more games than this, the candidate's start folded too. */
-const MOST_UNFOLDED = 4;
-
 const DECIDED_BY: Partial<Record<Game["decidedBy"], string>> = {
   check: "The loser failed a check.",
   "same-text": "The two texts are the same, so the judge was not asked.",
@@ -41,21 +38,24 @@ function GameItem({ game, open }: { game: Game; open: boolean }): VNode {
   );
 }
 
-/** The candidate's games first. Those decided by scores have their reasons beside the outputs. */
+/** The candidate's games first. Games that scores decide have no reasons of their own. */
 export function Games({ findings }: { findings: RankingFindings }): VNode | null {
   const { candidate, games, standings } = findings;
   if (games.length === 0 || standings.some(({ graded }) => graded)) return null;
   const isOwn = ({ a, b }: Game): boolean => a === candidate || b === candidate;
   const own = games.filter(isOwn);
   const others = games.filter((game) => !isOwn(game));
-  const list = (listed: Game[], open: boolean): VNode[] =>
-    listed.map((game, index) => <GameItem key={index} game={game} open={open} />);
+  const isLost = (game: Game): boolean => game.winner !== "tie" && game[game.winner] !== candidate;
+  // One game is unfolded, so that the outputs stay near.
+  const telling = own.find(isLost) ?? own[0];
+  const list = (listed: Game[]): VNode[] =>
+    listed.map((game, index) => <GameItem key={index} game={game} open={game === telling} />);
   return (
     <Section title="Games">
-      {list(own, own.length <= MOST_UNFOLDED)}
+      {list(own)}
       {others.length > 0 && (
         <Disclosure title={`${plural(others.length, "game")} without the candidate`}>
-          {list(others, false)}
+          {list(others)}
         </Disclosure>
       )}
     </Section>

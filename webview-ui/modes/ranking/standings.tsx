@@ -63,13 +63,19 @@ export function Standings({ findings }: { findings: RankingFindings }): VNode {
   );
 }
 
-export function RankedOutput(props: { standing: Standing; text: string | undefined }): VNode {
+export function RankedOutput(props: {
+  standing: Standing;
+  text: string | undefined;
+  withReasons: boolean;
+}): VNode {
   const { name, rank, graded, failedChecks } = props.standing;
   const failed = failedChecks && <span class="muted ellipsis">failed a check</span>;
   return (
     <div class="ranked-output">
       <TextSection title={ordinal(rank)} model={name} text={props.text} aside={failed} />
-      {graded && <Reasons assessment={graded} scoreOf={pointwiseView.scoreOf} />}
+      {graded && props.withReasons && (
+        <Reasons assessment={graded} scoreOf={pointwiseView.scoreOf} />
+      )}
     </div>
   );
 }

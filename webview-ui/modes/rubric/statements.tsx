@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
-import type { Judgment, StatementFinding } from "../../../src/protocol/results";
+import type { Judgment, RowRecord, StatementFinding } from "../../../src/protocol/results";
 import { RowBadge } from "../../components/badge";
+import { Disclosure } from "../../components/disclosure";
 import { Section } from "../../components/section";
 
 export function MetBadge({ met }: { met: boolean }): VNode {
@@ -31,33 +32,43 @@ function Statement(props: { statement: StatementFinding; judgments: Judgment[] }
           <span class="muted">A vote for {met ? "no" : "yes"}:</span> {dissent.reason}
         </p>
       )}
-      <div class="statement-facts">
-        <span class="ellipsis">{id}</span>
-        {props.judgments.length > 1 && <span class="number">{describeVotes(votes)}</span>}
-      </div>
+      {props.judgments.length > 1 && <p class="statement-votes">{describeVotes(votes)}</p>}
     </li>
   );
 }
 
+/** More met statements than this are folded away, so that the answer stays in view. */
+const FEW_MET = 3;
+
 /** A row's rubric, with what was not met first. */
 export function Statements(props: {
-  statements: StatementFinding[];
-  judgments: Judgment[];
-}): VNode {
-  const met = props.statements.filter((statement) => statement.met);
-  const unmet = props.statements.filter((statement) => !statement.met);
+  statements: StatementFinding[] | undefined;
+  record: RowRecord;
+}): VNode | null {
+  const {
+    statements = [],
+    record: { outcome },
+  } = props;
+  if (outcome.status !== "scored" || statements.length === 0) return null;
+  const met = statements.filter((statement) => statement.met);
+  const unmet = statements.filter((statement) => !statement.met);
+  const folded = met.length > FEW_MET;
+  const list = (listed: StatementFinding[]): VNode => (
+    <ul class="reasons statements">
+      {listed.map((statement) => (
+        <Statement key={statement.id} statement={statement} judgments={outcome.verdict.judgments} />
+      ))}
+    </ul>
+  );
   const count = (
     <span class="muted">
-      {met.length} of {props.statements.length} met
+      {met.length} of {statements.length} met
     </span>
   );
   return (
     <Section title="Statements" aside={count}>
-      <ul class="reasons statements">
-        {[...unmet, ...met].map((statement) => (
-          <Statement key={statement.id} statement={statement} judgments={props.judgments} />
-        ))}
-      </ul>
+      {list(folded ? unmet : [...unmet, ...met])}
+      {folded && <Disclosure title={`${met.length} met`}>{list(met)}</Disclosure>}
     </Section>
   );
 }
