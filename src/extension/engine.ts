@@ -20,6 +20,7 @@ export {
   filesToRestore,
   inputOrNone,
   inspectDataset,
+  inspectSuite,
   keyNeed,
   secretNeeds,
   lineOfPlan,
@@ -48,12 +49,10 @@ export { isLikely, UnknownColumns } from "../core/datasets/unknown-columns";
 export { NothingToCheck } from "../core/gate/decide";
 export { CHAT_MODE, MODES, statementsIn } from "../core/modes/modes";
 export { suiteHints } from "../core/suite/hints";
-export { parseWholeSuite } from "../core/suite/parse-suite";
 export { resolveJudges } from "../core/suite/resolve-judges";
-export { suiteJsonSchema } from "../core/suite/schema";
 export { withField, withJudge, withKey } from "../core/suite/set-field";
 export { promptSuiteTemplate, suiteTemplate } from "../core/suite/template";
 
 export { checkSpending } from "./judging/check-spending";
 
-export { suggestAt } from "./suites/suggestions";
+export { scalarText, suggestIn } from "./suites/suggestions";

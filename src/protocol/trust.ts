@@ -49,4 +49,6 @@ export interface RowToLabel {
   candidate?: string;
   /** The rows in the queue, this one included. */
   left: number;
+  /** The random labels that the corrected rate still needs, if there can be one. */
+  needed?: number;
 }

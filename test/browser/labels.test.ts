@@ -5,7 +5,7 @@ import { assertAccessible } from "../harness/accessibility";
 import { type ModelServer, type Respond, scores, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { EVALUATE, lens, lensLink, question } from "./workbench-parts";
+import { EVALUATE, lens, lensLink, question, toast } from "./workbench-parts";
 
 // A person passes only the first kind of answer. The judge is lenient, and passes the second too.
 const ANSWERS = ["arrives on Friday", "arrives on Friday", "is on its way", "is lost, go away"];
@@ -22,7 +22,8 @@ const respond: Respond = (request) =>
 
 interface StoredLabel {
   id: string;
-  label: string | null;
+  label: string | number | null;
+  scale?: unknown;
   chosen: string;
   note?: string;
 }
@@ -107,6 +108,16 @@ describe("Labels and the Judge tab", () => {
     await lens(workbench, "Hidden while you label").first().waitFor();
     await lens(workbench, "/ 10").first().waitFor({ state: "detached" });
     await assertAccessible(workbench);
+    await row
+      .getByRole("group", { name: "The judge's criteria" })
+      .getByText("helpfulness")
+      .waitFor();
+    await text("30 more needed").waitFor();
+    await press("0");
+    await text("29 more needed").waitFor();
+    const { label, scale, chosen } = stored().at(-1)!;
+    assert.deepEqual([label, scale, chosen], [10, { min: 1, max: 10 }, "random"]);
+    await press("u");
     let lenient = 0;
     for (let done = 0; done < 30; done++) {
       await text(`${done} labelled · ${60 - done} rows left`).waitFor();
@@ -185,5 +196,18 @@ describe("Labels and the Judge tab", () => {
     await text("The two runs agree on 15 of 60 rows.").scrollIntoViewIfNeeded();
     await button("Show 45 disagreements").last().click();
     await text("45 of 60 rows").waitFor();
+  });
+
+  it("offers the fix in the panel when a run cannot start, until one does", async () => {
+    const suite = labelsFile.replace("labels.jsonl", "judge.yaml");
+    const alert = workbench.panel.getByRole("alert").filter({ hasText: "was not judged" });
+    writeFileSync(suite, "mode: pointwise\nsamples: many\n");
+    await button("Run").and(workbench.panel.locator(".primary")).click();
+    await toast(workbench, "samples").getByRole("button", { name: "Open Suite" }).waitFor();
+    await alert.getByRole("button", { name: "Open Suite" }).press("Enter");
+    await workbench.page.locator(".statusbar").getByText("Ln 2, Col 1").waitFor();
+    writeFileSync(suite, "mode: pointwise\n");
+    await alert.getByRole("button", { name: "Try Again" }).press("Enter");
+    await alert.waitFor({ state: "detached" });
   });
 });

@@ -34,6 +34,22 @@ describe("Suites in the editor", () => {
     await waitFor("the diagnostic to go", () => diagnostics(uri).length === 0);
   });
 
+  it("underlines a prompt that is not there, with a fix", async () => {
+    project.write("reply.md", "Answer {{input}}");
+    const uri = project.write("slip.judge.yaml", "prompt: repyl.md\n");
+    const { document } = await vscode.window.showTextDocument(uri);
+    const [found] = await someDiagnostics(uri);
+    const actions: vscode.CodeAction[] = await vscode.commands.executeCommand(
+      "vscode.executeCodeActionProvider",
+      uri,
+      found?.range,
+    );
+    const edit = actions.find(({ title }) => title === "Change to reply.md")?.edit;
+    assert.ok(edit && (await vscode.workspace.applyEdit(edit)));
+    assert.equal(document.getText(), "prompt: reply.md\n");
+    await waitFor("the diagnostic to go", () => diagnostics(uri).length === 0);
+  });
+
   it("completes keys, nested keys and known values", async () => {
     const keys = await completions("top", "samples: 2\n|");
     assert.ok(keys.includes("criteria") && keys.includes("judge") && !keys.includes("samples"));

@@ -2,12 +2,11 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { formatCount, plural, referencesOf } from "../../src/protocol/results";
 import {
+  gradesOn,
   labelChoices,
-  type LabelsState,
   type QueueName,
   type RowToLabel,
   titleOfLabel,
-  type VerdictClass,
 } from "../../src/protocol/trust";
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
@@ -17,8 +16,10 @@ import { Steps } from "../detail/steps";
 import { TextSection } from "../detail/text-section";
 import { editor } from "../host";
 import { usePanel } from "../panel-context";
+import { Grades } from "./grades";
+import { Guidance } from "./guidance";
 import { Key, keyOf, labelForKey, plainKey } from "./label-keys";
-import { useQueue } from "./use-queue";
+import { type Answer, useQueue } from "./use-queue";
 
 const TITLES: Record<QueueName, string> = {
   random: "Label a random sample",
@@ -26,20 +27,25 @@ const TITLES: Record<QueueName, string> = {
 };
 
 /** It counts labels alone: any figure of agreement would give the last verdict away. */
-function describeGoal(labels: LabelsState): string | undefined {
-  if (labels.status !== "read") return undefined;
-  const { corrected } = labels;
-  if (corrected.status === "corrected") return "enough for a corrected rate";
-  if (corrected.status === "too-few-rows") return undefined;
-  return `${formatCount(corrected.needed)} more for a corrected rate`;
+function describeGoal(queue: QueueName, { needed }: RowToLabel): string | undefined {
+  if (needed === undefined) return undefined;
+  if (queue === "unsure") {
+    const lack = needed > 0 ? `, which needs ${plural(needed, "more random label")}` : "";
+    return `these do not count for the corrected rate${lack}`;
+  }
+  return needed > 0
+    ? `${formatCount(needed)} more needed for a corrected rate`
+    : "enough for a corrected rate";
 }
 
 /** Takes the whole panel, as the summary and the list would give verdicts away. */
 export function LabelQueue({ queue }: { queue: QueueName }): VNode {
-  const { run, mode, changeState } = usePanel();
+  const { run, settings, mode, changeState } = usePanel();
   const { row, failure, given, ...actions } = useQueue(queue);
   const page = useRef<HTMLElement>(null);
   const note = useRef<HTMLInputElement>(null);
+  const grade = useRef<HTMLInputElement>(null);
+  const takesGrades = mode.verdictKind === "score";
   const last = given.at(-1);
 
   useLayoutEffect(() => page.current?.focus(), []);
@@ -48,12 +54,12 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
     return () => editor.postMessage({ type: "queue", open: false });
   }, []);
   useLayoutEffect(() => {
-    if (note.current) note.current.value = "";
+    for (const field of [note.current, grade.current]) if (field) field.value = "";
+    page.current?.scrollTo(0, 0);
     if (document.hasFocus()) page.current?.focus();
   }, [row?.id]);
 
-  const give = (answer: VerdictClass | "skip"): void =>
-    actions.give(answer, note.current?.value ?? "");
+  const give = (answer: Answer): void => actions.give(answer, note.current?.value ?? "");
 
   function leave(): void {
     changeState({ queue: undefined, tab: "judge" });
@@ -62,10 +68,13 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
 
   function onKeyDown(event: KeyboardEvent): void {
     const key = plainKey(event);
-    const value = labelForKey(key, mode);
+    const grades = takesGrades ? gradesOn(settings.scale) : [];
+    const value = labelForKey(key, mode) ?? grades.find((one) => one.key === key)?.grade;
+    const endsGrade = event.target === grade.current && event.key === "Escape";
     const endsNote = event.target === note.current && ["Enter", "Escape"].includes(event.key);
-    if (endsNote) page.current?.focus();
-    else if (value) give(value);
+    if (endsNote || endsGrade) page.current?.focus();
+    else if (value !== undefined) give(value);
+    else if (key === "g" && grade.current) grade.current.focus();
     else if (key === "s") give("skip");
     else if (key === "u") actions.undo();
     else if (key === "n") note.current?.focus();
@@ -77,7 +86,7 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
   const progress = [
     `${formatCount(given.filter((answer) => answer !== "skip").length)} labelled`,
     row && `${plural(row.left, "row")} left`,
-    queue === "random" && describeGoal(run.labels),
+    row && describeGoal(queue, row),
   ];
 
   return (
@@ -98,6 +107,7 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
         {failure !== undefined && <Notice kind="error">{failure}</Notice>}
         {row && <h2 class="muted">The judge's verdict is hidden, so that it cannot sway yours.</h2>}
         {row && <BlindRow key={row.id} {...row} />}
+        {row && <Guidance />}
         {row === null && (
           <Placeholder icon="check-all">
             No row is left in this queue. Press Escape to see how the judge did.
@@ -121,11 +131,12 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
             </Button>
           </>
         )}
-        {last && (
+        {last !== undefined && (
           <Button onClick={actions.undo}>
             Undo “{last === "skip" ? "Skip" : titleOfLabel(last)}” <Key>u</Key>
           </Button>
         )}
+        {row && takesGrades && <Grades field={grade} give={give} />}
         {row && (
           <input ref={note} class="note" aria-label="Note" placeholder="Add a note first (N)" />
         )}

@@ -1,11 +1,11 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { PanelRequest } from "../../src/protocol/messages";
 import { messageOf } from "../../src/protocol/results";
-import type { QueueName, RowToLabel, VerdictClass } from "../../src/protocol/trust";
+import type { LabelValue, QueueName, RowToLabel } from "../../src/protocol/trust";
 import { ask } from "../host";
 import { usePanel } from "../panel-context";
 
-type Answer = VerdictClass | "skip";
+export type Answer = LabelValue | "skip";
 
 interface Queue {
   /** Undefined while it loads, and null when the queue is empty. */

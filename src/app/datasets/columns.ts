@@ -1,4 +1,4 @@
-import type { DatasetSource } from "../../core/datasets/row";
+import type { DatasetEntry, DatasetSource } from "../../core/datasets/row";
 import { asText, isObject } from "../../core/json";
 import { excerpt } from "../../core/text";
 import { entriesOf } from "./inspect-dataset";
@@ -16,7 +16,18 @@ export interface Column {
 }
 
 /** The columns that have no meaning yet, as the first rows show them. */
-export async function unusedColumns(source: DatasetSource): Promise<Column[]> {
+export function unusedColumns(source: DatasetSource): Promise<Column[]> {
+  return columnsOf(source, ({ mapping }) => mapping.unused);
+}
+
+export function allColumns(source: DatasetSource): Promise<Column[]> {
+  return columnsOf(source, ({ fields }) => Object.keys(fields));
+}
+
+async function columnsOf(
+  source: DatasetSource,
+  namesIn: (entry: Exclude<DatasetEntry, { kind: "broken" }>) => string[],
+): Promise<Column[]> {
   const columns = new Map<string, Set<string>>();
   function add(path: string, value: unknown, depth: number): void {
     const samples = columns.get(path) ?? new Set();
@@ -30,7 +41,7 @@ export async function unusedColumns(source: DatasetSource): Promise<Column[]> {
   let rows = 0;
   for await (const entry of entriesOf(source)) {
     if (entry.kind === "broken") continue;
-    for (const name of entry.mapping.unused) add(name, entry.fields[name], 1);
+    for (const name of namesIn(entry)) add(name, entry.fields[name], 1);
     if (++rows === ROWS_SAMPLED) break;
   }
   return Array.from(columns, ([path, samples]) => ({ path, samples: [...samples] }));

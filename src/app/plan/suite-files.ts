@@ -58,10 +58,12 @@ async function locateFiles(path: string, readText: ReadText): Promise<Located> {
   }
 
   const suite = await readSuite(path, readText);
-  const { dataset } = suite;
-  let datasetPath = dataset ?? datasetBeside(path);
-  if (dataset && !isAbsolute(dataset)) datasetPath = join(dirname(path), dataset);
-  return { datasetPath, suite, suitePath: path };
+  return { datasetPath: datasetOfSuite(path, suite), suite, suitePath: path };
+}
+
+export function datasetOfSuite(suitePath: string, { dataset }: Suite): string {
+  if (dataset === undefined) return datasetBeside(suitePath);
+  return isAbsolute(dataset) ? dataset : join(dirname(suitePath), dataset);
 }
 
 export async function readSuite(path: string, readText: ReadText = readIfThere): Promise<Suite> {
@@ -135,14 +137,14 @@ export async function findSuites(folder: string): Promise<string[]> {
   return (suites.length > 0 ? suites : paths.filter(hasConfigName)).sort();
 }
 
-async function filesUnder(folder: string): Promise<string[]> {
+export async function filesUnder(folder: string, depth = Infinity): Promise<string[]> {
   const entries = await readdir(folder, { withFileTypes: true });
   const found: string[] = [];
   for (const entry of entries) {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) {
       const foreign = FOREIGN_FOLDER.test(entry.name) || existsSync(join(path, ".git"));
-      if (!foreign) found.push(...(await filesUnder(path)));
+      if (!foreign && depth > 0) found.push(...(await filesUnder(path, depth - 1)));
     } else {
       found.push(path);
     }

@@ -9,6 +9,7 @@ import { plural } from "../../core/runs/wording";
 import type { Suite } from "../../core/suite/schema";
 import type { LabelOf } from "../../core/trust/bias/finding";
 import { calibrate, type LabelledRun, labelsForBias } from "../../core/trust/calibration/calibrate";
+import { correctedRate } from "../../core/trust/calibration/corrected-rate";
 import type {
   Chosen,
   LabelBook,
@@ -69,6 +70,14 @@ export class Calibration {
         ? unsureQueue(scored, header.settings)
         : sample.queue.map(({ summary: { id, line, preview } }) => ({ id, line, preview }));
     return { name, rows: rows.slice(0, limit), left: rows.length };
+  }
+
+  /** How many more random labels the corrected rate needs. Undefined if there can be no such rate. */
+  async labelsNeeded(): Promise<number | undefined> {
+    const { scored, sample, header } = await this.labelledRun();
+    const rate = correctedRate(scored, sample, header.settings.mode);
+    if (rate.status === "too-few-rows") return undefined;
+    return rate.status === "too-few-labels" ? rate.needed : 0;
   }
 
   /** Labels the output that the run judged. */

@@ -74,12 +74,7 @@ export function resolveRules(section: GateSection = {}, settings: JudgingSetting
     throw new UserError(`gate.metrics names ${unmeasured}. Add it to the suite's own metrics too.`);
   }
 
-  const all = [
-    ...metricRules(known, comparedMetrics),
-    ...(settings.classify ? CLASS_RULES : []),
-    ...scoreRules(settings, comparedMetrics),
-    WIN_RATE,
-  ];
+  const all = measuresOf(settings, comparedMetrics);
   requireKnown([...floors.keys()], all);
   const wanted = all
     .map((rule) => ({ ...rule, floor: floorOf(rule, floors.get(rule.name)) }))
@@ -107,6 +102,38 @@ export function resolveRules(section: GateSection = {}, settings: JudgingSetting
   const mistake = mistakeIn(rules, floors.has(WIN_RATE.name), settings);
   if (mistake) throw new UserError(mistake);
   return rules;
+}
+
+function measuresOf(settings: JudgingSettings, comparedMetrics: MetricName[]): MeasureRule[] {
+  return [
+    ...(settings.classify
+      ? CLASS_RULES
+      : metricRules(allMetrics(settings.metrics), comparedMetrics)),
+    ...scoreRules(settings, comparedMetrics),
+    WIN_RATE,
+  ];
+}
+
+/** What may have a floor under these settings. */
+export function floorNames(settings: JudgingSettings): string[] {
+  return measuresOf(settings, []).map(({ name }) => name);
+}
+
+/** Why the gate would refuse this one floor, in words that read on from its name. */
+export function floorMistake(
+  name: string,
+  section: GateSection,
+  settings: JudgingSettings,
+): string | undefined {
+  const floors = Object.entries(section.floors ?? {}).filter(([key]) => key === name);
+  try {
+    resolveRules({ ...section, floors: Object.fromEntries(floors) }, settings);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const start = `gate.floors.${name} `;
+    return error.message.startsWith(start) ? error.message.slice(start.length) : undefined;
+  }
 }
 
 const WIN_RATE: MeasureRule = {

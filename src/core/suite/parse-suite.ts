@@ -3,15 +3,18 @@ import { readCheck } from "../checks/read-check";
 import { hasSchema, schemaFaults } from "../checks/schema-faults";
 import { noBreakSpaceCure } from "../datasets/formats/no-break-space";
 import { messageOf } from "../errors";
+import { isObject } from "../json";
 import type { Problem } from "../problem";
 import { accessorOf, checkSuite } from "./check-suite";
 import type { Suite, SuiteMistake } from "./schema";
 
 type Span = [start: number, end: number];
 
+export type SuiteProblem = Problem & Pick<SuiteMistake, "replacement">;
+
 interface ParsedSuite {
   suite: Suite | undefined;
-  problems: Problem[];
+  problems: SuiteProblem[];
 }
 
 /** Like `parseSuite`, but also tries the checks' JSON Schemas, for which it loads a library. */
@@ -52,10 +55,27 @@ export function parseSuite(text: string, known: SuiteMistake[] = []): ParsedSuit
     return { suite: undefined, problems: [problem] };
   }
   const { suite, mistakes } = known.length > 0 ? { mistakes: known } : checkSuite(data);
-  const problems = mistakes.map((mistake) =>
-    problemAt(spanOf(document, mistake), `${nameOf(mistake.path)} ${mistake.message}`),
-  );
+  const problems = mistakes.map((mistake) => ({
+    ...problemAt(spanOf(document, mistake), `${nameOf(mistake.path)} ${mistake.message}`),
+    ...(mistake.replacement !== undefined && { replacement: mistake.replacement }),
+  }));
   return { suite, problems: problems.sort((first, second) => first.line - second.line) };
+}
+
+/** A half-typed suite, without the top-level keys that have a mistake. */
+export function soundPartOf(text: string): Suite {
+  let data: unknown;
+  try {
+    data = parseDocument(text, { logLevel: "silent" }).toJS();
+  } catch {
+    return {};
+  }
+  for (let entries = isObject(data) ? Object.entries(data) : []; ;) {
+    const { suite, mistakes } = checkSuite(Object.fromEntries(entries));
+    const sound = entries.filter(([key]) => !mistakes.some(({ path }) => path[0] === key));
+    if (sound.length === entries.length) return suite ?? {};
+    entries = sound;
+  }
 }
 
 function nameOf(path: PropertyKey[]): string {

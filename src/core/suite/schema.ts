@@ -195,4 +195,6 @@ export interface SuiteMistake {
   message: string;
   /** The key itself is wrong, not its value. */
   unknownKey?: boolean;
+  /** What was probably meant in its place. */
+  replacement?: string;
 }

@@ -12,6 +12,7 @@ import { readAsEdited } from "../datasets/locate-files";
 import { nameOf, revealLine } from "../documents";
 import { loadEngine } from "../load-engine";
 import { type Offers, showFault, showInfo } from "../messages";
+import { suiteAt } from "../suites/open-suite";
 import { originOf } from "./address";
 import { chooseJudge } from "./choose-judge";
 import type { Keys } from "./keys";
@@ -109,14 +110,16 @@ export async function changeJudge(dataset: Dataset, keys: Keys, goOn: Again): Pr
   }
 }
 
-/** At the line of a top-level key, if it has that. */
+/** At a top-level key, or else at the first mistake that is underlined. */
 export async function openSuite(dataset: Dataset, key?: string): Promise<void> {
   const { suiteUri } = await dataset.link.locate();
   if (!suiteUri) return;
   const text = (await readAsEdited(suiteUri.fsPath)) ?? "";
-  const index =
-    key === undefined ? -1 : text.split("\n").findIndex((line) => line.startsWith(`${key}:`));
-  await revealLine(suiteUri, Math.max(index, 0) + 1, false);
+  const line =
+    key === undefined
+      ? (await (await loadEngine()).inspectSuite(text, suiteAt(suiteUri))).problems[0]?.line
+      : text.split("\n").findIndex((one) => one.startsWith(`${key}:`)) + 1;
+  await revealLine(suiteUri, Math.max(line ?? 1, 1), false);
 }
 
 /** A run is held to the lower of the suite's limit and the user's, so only that one is worth raising. */

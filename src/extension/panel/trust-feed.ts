@@ -92,7 +92,7 @@ async function rowToLabel(
   if (!detail) return null;
   const { id, place } = detail.summary;
   const { label, model, model_a, model_b, ...content } = detail.records[0].content;
-  return { id, content, candidate: place?.candidate, left };
+  return { id, content, candidate: place?.candidate, left, needed: await labels.labelsNeeded() };
 }
 
 /** How far the shown run agrees with another judge's. */

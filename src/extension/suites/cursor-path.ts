@@ -23,7 +23,7 @@ const MARKER = "judgelensCursor";
  */
 export function cursorPath(text: string, offset: number): CursorPath | undefined {
   const lineStart = text.slice(0, offset).lastIndexOf("\n") + 1;
-  const typed = /(?:\w[\w./-]*(?::[\w./-]+)*)?$/.exec(text.slice(lineStart, offset))?.[0] ?? "";
+  const typed = /(?:[\w.][\w./-]*(?::[\w./-]+)*)?$/.exec(text.slice(lineStart, offset))?.[0] ?? "";
   const start = offset - typed.length;
   const end = offset + (/^[\w./-]*/.exec(text.slice(offset))?.[0].length ?? 0);
 

@@ -1,6 +1,8 @@
-import { describeProviders } from "../../app";
+import { stringify } from "yaml";
+import { describeProviders, type NameKind, namesForSuite, type OpenSuite } from "../../app";
 import { OFFLINE } from "../../core/models/model";
 import { PRESET_CRITERIA } from "../../core/suite/presets";
+import { suiteJsonSchema } from "../../core/suite/schema";
 import { cursorPath, ITEM, type Step } from "./cursor-path";
 
 const MODELS = Object.fromEntries(
@@ -17,9 +19,24 @@ const USUAL_VALUES: Record<string, Record<string, string>> = {
   "judge/model": JUDGES,
   "fallback/*": MODELS,
   "fallback/*/model": MODELS,
+  target: MODELS,
+  "target/model": MODELS,
+  "target/*": MODELS,
+  "target/*/model": MODELS,
+  simulator: MODELS,
+  "simulator/model": MODELS,
+  "gate/tournament/target": MODELS,
   "criteria/*": PRESET_CRITERIA,
   "criteria/*/name": PRESET_CRITERIA,
 };
+
+/** The places whose names come from the suite's own files. */
+const NAMES: [place: RegExp, kind: NameKind][] = [
+  [/^(dataset|gate\/tournament\/outputs)$/, "dataset"],
+  [/^(prompt(\/\*)?|gate\/tournament\/prompt)$/, "prompt"],
+  [/^(fields\/\w+|classify\/column|checks\/\*\/equalsColumn)$/, "column"],
+  [/^gate\/floors$/, "floor"],
+];
 
 /** The parts of JSON Schema that completion reads. */
 interface Schema {
@@ -66,6 +83,46 @@ export function suggestAt(text: string, offset: number, schema: Schema): Suggest
   return { start, end, suggestions: suggestions.filter(({ label }) => !siblings.includes(label)) };
 }
 
+/** Like `suggestAt`, with the files, columns and floors that this very suite can name. */
+export async function suggestIn(
+  text: string,
+  offset: number,
+  open: OpenSuite,
+): Promise<Suggestions> {
+  const found = suggestAt(text, offset, suiteJsonSchema());
+  const cursor = cursorPath(text, offset);
+  const kind = cursor && kindAt(cursor.path);
+  const isKey = kind === "floor";
+  if (!cursor || !kind || cursor.expects === (isKey ? "value" : "key")) return found;
+
+  const { start, end, siblings } = cursor;
+  const isQuoted = /["']/.test(text.charAt(start - 1));
+  const colon = isKey && !isQuoted && text[end] !== ":" ? ": " : "";
+  const names = (await namesForSuite(kind, text, open))
+    .filter(([label]) => !siblings.includes(label))
+    .map(([label, description]) => ({
+      label,
+      text: (isQuoted ? label : scalarText(label)) + colon,
+      isKey,
+      description,
+    }));
+  return { ...found, suggestions: [...found.suggestions, ...names] };
+}
+
+/** A name as YAML has it, also between brackets. */
+export function scalarText(name: string): string {
+  const isPlain = /^[\w./ -]+$/.test(name) && stringify(name) === `${name}\n`;
+  return isPlain ? name : JSON.stringify(name);
+}
+
+function kindAt(path: Step[]): NameKind | undefined {
+  return NAMES.find(([place]) => place.test(placeOf(path)))?.[1];
+}
+
+function placeOf(path: Step[]): string {
+  return path.map((step) => (step === ITEM ? "*" : step)).join("/");
+}
+
 function variantsOf(schema: Schema): Schema[] {
   return [schema, ...[...(schema.anyOf ?? []), ...(schema.oneOf ?? [])].flatMap(variantsOf)];
 }
@@ -84,8 +141,13 @@ function keysAt(path: Step[], schemas: Schema[], colon: string): Suggestion[] {
     text: label + colon,
     isKey: true,
     description: schema.description,
-    hasValues: colon !== "" && valuesAt([...path, label], variantsOf(schema)).length > 0,
+    hasValues: colon !== "" && hasValues([...path, label], schema),
   }));
+}
+
+function hasValues(path: Step[], schema: Schema): boolean {
+  const kind = kindAt(path);
+  return kind ? kind !== "floor" : valuesAt(path, variantsOf(schema)).length > 0;
 }
 
 function valuesAt(path: Step[], schemas: Schema[]): Suggestion[] {
@@ -108,5 +170,5 @@ function valuesAt(path: Step[], schemas: Schema[]): Suggestion[] {
 
 /** Values worth offering, with their descriptions, where the schema allows any text. */
 function usualValues(path: Step[]): Record<string, string> {
-  return USUAL_VALUES[path.map((step) => (step === ITEM ? "*" : step)).join("/")] ?? {};
+  return USUAL_VALUES[placeOf(path)] ?? {};
 }

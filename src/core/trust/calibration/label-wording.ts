@@ -1,6 +1,7 @@
 // How one label is offered and named.
 
 import type { Mode } from "../../judging/mode";
+import { denormalise, type Scale } from "../../scale";
 import type { LabelValue } from "./label-lines";
 import type { VerdictClass } from "./report";
 
@@ -24,4 +25,28 @@ export function describeLabel(label: { stale: boolean; agrees: boolean | null })
   if (label.stale) return "It was given for an earlier output, and is not counted.";
   if (label.agrees === null) return "The judge has no verdict to compare it with.";
   return label.agrees ? "The judge agrees." : "The judge disagrees.";
+}
+
+/**
+ * The whole grades of a scale on which each has a digit of its own, with 0 standing for 10. Empty
+ * for any other scale, and for 0 to 1, whose grades are fractions.
+ */
+export function gradesOn({ min, max }: Scale): { grade: number; key: string }[] {
+  const steps = max - min;
+  const hasKeys = min >= 0 && max <= 10 && steps >= 2 && steps <= 9;
+  if (!hasKeys || !Number.isInteger(min) || !Number.isInteger(max)) return [];
+  return Array.from({ length: steps + 1 }, (_, step) => ({
+    grade: min + step,
+    key: String((min + step) % 10),
+  }));
+}
+
+/** `passMark` is normalised. The mark that is named is rounded up, so that it does pass. */
+export function describeGrades(scale: Scale, passMark: number): string {
+  const grades = gradesOn(scale);
+  const parts = grades.length > 0 ? 1 : 100;
+  const mark = Math.ceil(denormalise(passMark, scale) * parts - 1e-6) / parts;
+  const passing = mark < scale.max ? `${mark} or more passes` : `only ${mark} passes`;
+  if (grades.length === 0) return `Or grade it from ${scale.min} to ${scale.max}; ${passing}`;
+  return `Or grade it with a digit${scale.max === 10 ? " (0 is 10)" : ""}; ${passing}`;
 }
