@@ -14,6 +14,7 @@ import { Placeholder } from "../components/placeholder";
 import { Inputs } from "../detail/inputs";
 import { Steps } from "../detail/steps";
 import { TextSection } from "../detail/text-section";
+import { FaultNotice } from "../faults/fixes";
 import { editor } from "../host";
 import { usePanel } from "../panel-context";
 import { Grades } from "./grades";
@@ -100,6 +101,7 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
           Done <Key>Esc</Key>
         </Button>
       </header>
+      <FaultNotice />
       <p class="list-count" role="status">
         {progress.filter(Boolean).join(" · ")}
       </p>

@@ -16,7 +16,7 @@ import { confirmAboveCalls, rememberedJudge, spendingSettings } from "../setting
 import { chooseJudge } from "./choose-judge";
 import type { Keys } from "./keys";
 import { planAsking } from "./settle-fields";
-import { offerFixes, type Stage } from "./start-fixes";
+import { offerFixes, type Reached } from "./start-fixes";
 import type { Again } from "./ways-on";
 
 // Each step throws a CancellationError when the user backs out, or has been told what to do.
@@ -63,11 +63,11 @@ export async function prepareTask<Prepared>(
 ): Promise<Prepared> {
   lastFault.clear();
   requireTrust();
-  const progress: { stage: Stage } = { stage: "files" };
+  const reached: Reached = {};
   try {
-    return await gather(dataset, keys, reading, make, progress);
+    return await gather(dataset, keys, reading, make, reached);
   } catch (error) {
-    offerFixes(error, { dataset, ...progress, again: reading.again }, keys);
+    offerFixes(error, { dataset, ...reached, again: reading.again }, keys);
     throw error;
   }
 }
@@ -77,7 +77,7 @@ async function gather<Prepared>(
   keys: Keys,
   { select, readText, beside, onPlan }: Reading,
   make: Make<Prepared>,
-  progress: { stage: Stage },
+  reached: Reached,
 ): Promise<Prepared> {
   // Taken before any question is asked, as the selected lines are lines of this text.
   const snapshot = await snapshotOf(dataset.uri);
@@ -86,9 +86,9 @@ async function gather<Prepared>(
   const defaultJudge = await defaultJudgeFor(located.suite, keys);
   const engine = await loadEngine();
   const { editorConnection } = await loadConnection();
-  progress.stage = "settings";
+  reached.inSettings = true;
   const user = engine.checkSpending(spendingSettings());
-  progress.stage = "files";
+  reached.inSettings = false;
   const request = {
     source,
     defaultJudge,
@@ -108,7 +108,7 @@ async function gather<Prepared>(
       // The judge may only just have been chosen.
       await dataset.lookForSuite();
       await onPlan?.(plans);
-      progress.stage = "models";
+      reached.judge = plans[0].settings.judge.model;
     }
     return make({ ...request, suite, place, overrides, onPlan: review }, engine);
   });

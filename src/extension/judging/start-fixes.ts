@@ -9,12 +9,15 @@ import { offerWith } from "../messages";
 import type { Keys } from "./keys";
 import { type Again, changeJudge, openSuite } from "./ways-on";
 
-/** What was being read when it failed. */
-export type Stage = "settings" | "files" | "models";
+/** How far the start had come when it failed. */
+export interface Reached {
+  inSettings?: boolean;
+  /** Known once there is a plan. */
+  judge?: string;
+}
 
-interface FailedStart {
+interface FailedStart extends Reached {
   dataset: Dataset;
-  stage: Stage;
   again: Again | undefined;
 }
 
@@ -32,16 +35,22 @@ export function offerFixes(error: unknown, start: FailedStart, keys: Keys): void
   }
 }
 
-function fixesOf(error: UserError, { dataset, stage, again }: FailedStart, keys: Keys): Offers {
+/** By its provider or its model. Other errors after a plan are of a target or a baseline. */
+function namesJudge(message: string, judge: string): boolean {
+  return ["The judge", ...judge.split(":")].some((word) => message.includes(word));
+}
+
+function fixesOf(error: UserError, start: FailedStart, keys: Keys): Offers {
+  const { dataset, inSettings, judge, again } = start;
   const run = vscode.commands.executeCommand;
   // It has a button for its own line wherever it is thrown.
   if (error instanceof FileMistake) return {};
-  if (stage === "settings") {
+  if (inSettings) {
     return { "Open Settings": () => run("workbench.action.openSettings", "judgelens") };
   }
   const { uri, link, isBinary } = dataset;
   const suite: Offers = link.suiteUri ? { "Open Suite": () => openSuite(dataset.current) } : {};
-  if (stage === "models") {
+  if (judge !== undefined && namesJudge(error.message, judge)) {
     const goOn = again ?? ((): Promise<void> => Promise.resolve());
     return { "Change Judge": () => changeJudge(dataset.current, keys, goOn), ...suite };
   }
