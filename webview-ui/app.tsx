@@ -2,7 +2,6 @@ import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { RunSnapshot } from "../src/protocol/messages";
 import { messageOf } from "../src/protocol/results";
-import { Variants } from "./compare/variants";
 import { Button } from "./components/button";
 import { Notice } from "./components/notice";
 import { Placeholder } from "./components/placeholder";
@@ -50,6 +49,8 @@ export function App(): VNode {
           return setAbsence(event.reason);
         case "compare":
           return changeState({ tab: "compare", queue: undefined, baseId: event.baseId });
+        case "variants":
+          return changeState({ tab: "variants", queue: undefined, variantsPage: undefined });
         case "select":
           return changeState({ rowId: event.rowId, ...(event.asked && { tab: "results" }) });
         case "detail":
@@ -109,7 +110,6 @@ export function App(): VNode {
           <OneOffView key={runId} />
         ) : (
           <>
-            {run.overview.header.subject?.variant !== undefined && <Variants />}
             {run.gate ? <GateSummary gate={run.gate} /> : <Summary />}
             <Tabs />
           </>

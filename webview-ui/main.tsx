@@ -15,6 +15,7 @@ import "./styles/classes.css";
 import "./styles/ranking.css";
 import "./styles/one-off.css";
 import "./styles/compare.css";
+import "./styles/variants.css";
 import "./styles/history.css";
 import "./styles/labels.css";
 import "./styles/faults.css";

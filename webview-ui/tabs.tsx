@@ -5,6 +5,7 @@ import { HistoryView } from "./history/history-view";
 import { JudgeView } from "./judge/judge-view";
 import { usePanel } from "./panel-context";
 import { ResultsView } from "./results/results-view";
+import { VariantsView } from "./variants/variants-view";
 
 interface Tab {
   id: string;
@@ -22,15 +23,18 @@ const TABS: Tab[] = [
   { id: "gate", title: "Gate", View: GateView },
 ];
 
+const VARIANTS: Tab = { id: "variants", title: "Variants", View: VariantsView };
+
 const STEPS: Partial<Record<string, number>> = { ArrowLeft: -1, ArrowRight: 1 };
 
 export function Tabs(): VNode {
   const { run, state, changeState } = usePanel();
-  const shown = TABS.find(({ id }) => id === state.tab) ?? RESULTS;
+  const tabs = run.overview.header.subject?.variant === undefined ? TABS : [VARIANTS, ...TABS];
+  const shown = tabs.find(({ id }) => id === state.tab) ?? RESULTS;
 
   function onKeyDown({ key }: KeyboardEvent): void {
     const step = STEPS[key];
-    const next = step && TABS.at((TABS.indexOf(shown) + step) % TABS.length);
+    const next = step && tabs.at((tabs.indexOf(shown) + step) % tabs.length);
     if (!next) return;
     changeState({ tab: next.id });
     document.getElementById(`tab-${next.id}`)?.focus();
@@ -39,7 +43,7 @@ export function Tabs(): VNode {
   return (
     <>
       <div class="tabs" role="tablist" aria-label="Views of the run" onKeyDown={onKeyDown}>
-        {TABS.map(({ id, title }) => (
+        {tabs.map(({ id, title }) => (
           <button
             key={id}
             id={`tab-${id}`}

@@ -13,6 +13,8 @@ export interface ViewState extends Partial<SavedRun> {
   /** The run that the user picked to compare with. */
   baseId?: string;
   rowId?: string;
+  /** The page of the variants' grid, from 0. */
+  variantsPage?: number;
   /** The labelling queue that is open. */
   queue?: QueueName;
   showCharts: boolean;

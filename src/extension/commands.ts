@@ -107,7 +107,13 @@ export function registerCommands(
       const view = await dataset.openRun(runId);
       if (!view) return;
       const shown = { view, dataset: uri };
-      await (dataset.assess(view).standing ? panel.compare(shown) : panel.show(shown));
+      if (dataset.assess(view).standing) await panel.compare(shown);
+      else if (dataset.variants.runsBeside(view).length > 0) await panel.showVariants(shown);
+      else await panel.show(shown);
+    }),
+    command("judgelens.showVariants", async (uri: vscode.Uri, runId: string) => {
+      const view = await datasets.get(uri).openRun(runId);
+      if (view) await panel.showVariants({ view, dataset: uri });
     }),
     command("judgelens.showRow", async (uri: vscode.Uri, runId: string, rowId: string) => {
       const view = await datasets.get(uri).openRun(runId);

@@ -8,6 +8,7 @@ export {
   Calibration,
   carryRename,
   checkModel,
+  compareVariants,
   DEFAULT_REPEATS,
   describeProviders,
   differsFromHead,

@@ -17,6 +17,7 @@ import {
 } from "../core/runs/wording";
 import type { Scale } from "../core/scale";
 import type { JudgingSettings } from "../core/suite/settings";
+import type { VariantsVerdict } from "../core/view-models/variants";
 import type { DatasetState } from "./datasets/dataset-state";
 import { inertInLabel, shorten } from "./inert-text";
 import { isOffline } from "./marks/row-labels";
@@ -36,11 +37,13 @@ export function describeProgress(progress: Progress | undefined): string {
 export function describeRun(
   { header: { settings }, state, summary, drift }: RunOverview,
   standing: Standing | undefined,
+  winner?: string,
 ): { icon: string; text: string } {
   if (state === "running") return { icon: "loading~spin", text: "Judging" };
   const { score } = summary;
   const parts = [
     standing && `${standing.short}${standing.stop ? "," : ""} ${standing.against}`,
+    winner,
     !standing?.stop && score !== null && describeScore(score, summary, settings.scale),
     !standing?.stop && describeCoverage(summary),
     summary.errors > 0 && plural(summary.errors, "error"),
@@ -64,15 +67,22 @@ export function statusOf(
   // An overview sums every row, which is too slow to repeat while a big run goes on.
   if (dataset.running)
     return { view, icon: "loading~spin", text: describeProgress(dataset.progress) };
+  const variants = dataset.variants.known(view);
+  const isStale = dataset.history.whatChanged(view) !== undefined;
   const { icon, text } = describeRun(
     dataset.present(view).overview(),
     dataset.assess(view).standing,
+    variants && describeWinner(variants.model, !isStale && dataset.variants.isStale(view)),
   );
   const variant = view.header.subject?.variant;
   const named = variant === undefined ? text : `${text} · ${shorten(inertInLabel(variant), 30)}`;
-  if (dataset.history.whatChanged(view))
-    return { view, icon: "history", text: `Stale: was ${named}` };
+  if (isStale) return { view, icon: "history", text: `Stale: was ${named}` };
   return { view, icon, text: named };
+}
+
+/** "large wins", or "No winner yet". */
+export function describeWinner({ short }: VariantsVerdict, isStale: boolean): string {
+  return `${isStale ? "Stale: was " : ""}${inertInLabel(short)}`;
 }
 
 export function describeVerdict(settings: JudgingSettings, { verdict }: Standing): string {

@@ -44,7 +44,12 @@ export function registerStatusBar(
     item.text = `$(${icon}) ${text}`;
     item.tooltip = dataset.running
       ? `JudgeLens: ${name}\nClick to show the results.`
-      : explain(name, dataset.present(view).overview(), dataset.assess(view).standing);
+      : explain(
+          name,
+          dataset.present(view).overview(),
+          dataset.assess(view).standing,
+          dataset.variants.known(view)?.model.headline,
+        );
     shown = [dataset.uri, view.header.runId];
     item.show();
   }, UPDATE_INTERVAL_MS);
@@ -67,9 +72,11 @@ function explain(
   name: string,
   { header: { settings }, summary }: RunOverview,
   standing?: Standing,
+  winner?: string,
 ): string {
   const lines = [
     `JudgeLens: ${name}, ${settings.classify ? "scored by its classes" : `judged by ${settings.judge.model}`}.`,
+    ...(winner === undefined ? [] : [winner]),
     ...(standing ? [explainStanding(standing)] : []),
     ...describeFallbacks(settings.judge.model, summary),
   ];

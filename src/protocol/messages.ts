@@ -12,6 +12,7 @@ import type { RowChange, ShownComparison } from "./comparison";
 import type { DiagnosticActivity, ShownDiagnostics } from "./diagnostics";
 import type { ShownGate } from "./gate";
 import type { LabelsState, RowToLabel, ShownJudges, ShownLabel } from "./trust";
+import type { ShownVariants } from "./variants";
 
 const MAX_PAGE_ROWS = 500;
 
@@ -100,10 +101,10 @@ export const requestSchema = z.discriminatedUnion("method", [
     rowId: rowId.optional(),
     include: z.string().optional(),
   }),
-  z.object({ method: z.literal("openRun"), runId }),
+  z.object({ method: z.literal("openRun"), runId, rowId: rowId.optional() }),
   z.object({ method: z.literal("stopFixes") }),
   z.object({ method: z.literal("runs") }),
-  z.object({ method: z.literal("variants") }),
+  z.object({ method: z.literal("variants"), page: z.int().min(0) }),
   z.object({ method: z.literal("history") }),
   z.object({
     method: z.literal("label"),
@@ -175,7 +176,8 @@ interface Results {
   /** The titles of a stopped run's buttons. */
   stopFixes: string[];
   runs: RunEntry[];
-  variants: RunEntry[];
+  /** Null when no other variant has a run. */
+  variants: ShownVariants | null;
   /** Oldest first. */
   history: RunEntry[];
   /** The row whose label was taken back, if any. */
@@ -238,6 +240,7 @@ export type HostEvent =
   | { type: "fault"; fault: ShownFault | undefined }
   | { type: "run"; run: RunSnapshot }
   | { type: "no-run"; reason: string }
+  | { type: "variants" }
   | { type: "compare"; baseId: string | undefined }
   /** Of a row that is being selected, so that the page need not wait for its own request. */
   | { type: "detail"; detail: ShownDetail }

@@ -11,7 +11,9 @@ describe("variants side by side", () => {
 
   before(async () => {
     // A call that shares its server with another may be left without a latency.
-    servers.judge = await startModelServer((request) => scores(request, 8));
+    servers.judge = await startModelServer((request) =>
+      scores(request, request.text.includes("large: ") ? 9 : 8),
+    );
     for (const name of ["small", "large"]) {
       servers[name] = await startModelServer(({ text }) => `${name}: ${text}`);
     }
@@ -48,20 +50,35 @@ describe("variants side by side", () => {
     await Promise.all(Object.values(servers).map((server) => server.close()));
   });
 
-  it("show the target's latency and cost in the strip, a row and the comparison", async () => {
-    const { panel } = workbench;
+  it("open on the winner, which the lens and the status bar name too", async () => {
+    const { page, panel } = workbench;
     await workbench.openFile("a.jsonl");
     await workbench.runCommand(EVALUATE);
-    const strip = panel.getByRole("group", { name: "Variants" });
-    await strip.getByText(/s · \$0\.40\/1k/).waitFor();
-    await strip.getByText(/s · \$2\.00\/1k/).waitFor();
+    await panel
+      .getByRole("heading", { name: /^large wins.*, by \+1\.0 .* over small\.$/ })
+      .waitFor();
+    await lens(workbench, "large wins").waitFor();
+    await page
+      .locator(".statusbar-item")
+      .getByText(/large wins.* 9\.0 \/ 10.* large$/)
+      .waitFor();
+    const answers = panel.getByRole("listitem").filter({ hasText: "order 0" });
+    assert.match(await answers.innerText(), /8\.0\s+small: Where is[^]*9\.0\s+large: Where is/);
+    await workbench.screenshot("variants");
+  });
 
+  it("show the target's latency and cost in the table, a row and the comparison", async () => {
+    const { panel } = workbench;
+    const table = panel.getByRole("table", { name: "Quality, latency and cost" });
+    assert.match(await table.innerText(), /small[^]*s\s+\$0\.40[^]*large[^]*s\s+\$2\.00/);
+
+    await table.getByRole("button", { name: "small" }).click();
     await panel.getByRole("option").filter({ hasText: "order 0" }).click();
     const ofRow = panel.getByText(/^Target: latency [\d.]+ m?s, cost \$0\.40 per 1,000/);
     await ofRow.scrollIntoViewIfNeeded();
     await workbench.screenshot("variants-row");
 
-    await strip.getByRole("button", { name: "Compare with large" }).click();
+    await panel.getByRole("tab", { name: "Compare" }).click();
     const cost = panel.getByRole("row").filter({ hasText: "Target cost per 1,000" });
     await cost.scrollIntoViewIfNeeded();
     assert.match(await cost.innerText(), /\$2\.00 → \$0\.40\s+−\$1\.60/);

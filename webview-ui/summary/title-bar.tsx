@@ -13,7 +13,7 @@ export function TitleBar(): VNode {
   const runTitle = header.selection ? "Run all" : "Run";
   const facts = [
     run.folder,
-    header.subject?.prompt?.path.split("/").at(-1),
+    header.subject?.variant ?? header.subject?.prompt?.path.split("/").at(-1),
     settings.classify ? "classifier" : settings.mode,
     describeJudge(settings.judge),
     header.selection && "selected rows",

@@ -19,6 +19,12 @@ export interface SuiteNow {
   place: SuitePlace;
 }
 
+interface Freshness {
+  (run: RunHeader, root: string): Outdated | undefined;
+  /** The names of the variants that the suites have now. */
+  variants: Set<string>;
+}
+
 /**
  * Reads a dataset's suites and their prompts as they are now, and gives the test of whether any of
  * them would make a run again as it is. The first suite is the one that the dataset is evaluated with.
@@ -28,13 +34,13 @@ export async function freshnessOf(
   datasetPath: string | undefined,
   suites: [SuiteNow, ...SuiteNow[]],
   sources = new Set<string>(),
-): Promise<(run: RunHeader, root: string) => Outdated | undefined> {
+): Promise<Freshness> {
   const ownPrompt = await ownPromptOf(datasetPath, watched(suites[0].place, sources));
   if (datasetPath !== undefined && ownPrompt === undefined) sources.delete(datasetPath);
   const versions = await Promise.all(suites.map((suite) => variantsOf(suite, sources, ownPrompt)));
   const scripts = new Map<SuiteNow, ScriptHashes | undefined>();
   for (const suite of suites) scripts.set(suite, await scriptsOf(suite, sources));
-  return (run, root) => {
+  const whatChanged = (run: RunHeader, root: string): Outdated | undefined => {
     const made = run.subject?.fingerprint;
     const path = run.subject?.prompt && resolve(root, run.subject.prompt.path);
     // Another prompt may hold the text that this run's prompt had.
@@ -61,6 +67,8 @@ export async function freshnessOf(
       ? undefined
       : "image";
   };
+  const names = versions.flatMap((own) => own?.flatMap(({ variant }) => variant ?? []) ?? []);
+  return Object.assign(whatChanged, { variants: new Set(names) });
 }
 
 /** Undefined if a prompt or a target cannot be read, which no run's was. */

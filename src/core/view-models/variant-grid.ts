@@ -2,7 +2,7 @@
 import type { AlignedRow } from "../compare/align-variants";
 import type { RowStatus } from "../runs/verdict";
 import type { RowSummary } from "../runs/view";
-import { formatIn, type Unit } from "../runs/wording";
+import { formatCount, formatIn, plural, type Unit } from "../runs/wording";
 
 export interface VariantCell {
   /** The row's id in this variant's run. Absent where the run lacks the row. */
@@ -52,4 +52,11 @@ export function variantGrid(aligned: readonly AlignedRow[], unit: Unit): Variant
       one.index - other.index,
   );
   return ranked.map(({ row }) => row);
+}
+
+/** "The variants disagree on passing 3 of 20 rows." */
+export function describeDisagreements(counts: { disagreements: number; rows: number }): string {
+  const { disagreements, rows } = counts;
+  if (disagreements === 0) return "No row passes with one variant and fails with another.";
+  return `The variants disagree on passing ${formatCount(disagreements)} of ${plural(rows, "row")}.`;
 }

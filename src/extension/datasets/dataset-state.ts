@@ -9,6 +9,7 @@ import { loadEngine } from "../load-engine";
 import { type Assessed, Assessments } from "./assessments";
 import { RowIndex, type Snapshot } from "./row-index";
 import { RunHistory } from "./run-history";
+import { SideBySide } from "./side-by-side";
 
 /**
  * What is known of one dataset: its rows, its runs and the work under way. It decides all that the
@@ -24,6 +25,11 @@ export abstract class DatasetState {
   });
   readonly history: RunHistory = new RunHistory(
     (view, row) => this.index.summaryIn(view, row),
+    () => this.changed(),
+  );
+  readonly variants: SideBySide = new SideBySide(
+    this.history,
+    (view) => this.present(view),
     () => this.changed(),
   );
   /** The run under way. There is one at most. */
@@ -168,10 +174,12 @@ export abstract class DatasetState {
     if (look === this.looks) this.sources = sources;
     const freshness = await freshnessOf?.(this.path, await this.suites(), sources);
     // A later look may have ended first.
-    if (look === this.looks)
+    if (look === this.looks) {
       this.history.compareBy((view) =>
         freshness?.(view.header, this.homes.get(view.header)?.root ?? ""),
       );
+      this.variants.inSuites = freshness?.variants;
+    }
     this.changed();
   }
 

@@ -11,6 +11,7 @@ import type { RunDisplay } from "../panel/shown-run";
 import { judgeChats } from "../suites/judge-chats";
 import { completeStep } from "../walkthrough";
 import {
+  bestVariant,
   type Job,
   linesJob,
   prepareJob,
@@ -138,16 +139,29 @@ export class Runner {
     const { task, workspace } = await this.prepare(dataset, { ...job, again });
     if (signal.aborted) return;
 
+    let first: RunView | undefined;
     const onEvent = (event: RunEvent): void => {
       const view = event.type === "start" && variantToShow(event.runs, job, dataset.history.shown);
       dataset.follow(event, workspace);
       if (!view) return;
       dataset.history.focusOn(view);
       const shown = { view, dataset: dataset.uri };
-      void attempt(() => (job.save ? this.panel().update(shown) : this.panel().show(shown)));
+      const areSeveral = event.runs.length > 1 && !job.select;
+      if (areSeveral) first = view;
+      void attempt(() => {
+        if (job.save) return this.panel().update(shown);
+        return areSeveral ? this.panel().showVariants(shown) : this.panel().show(shown);
+      });
     };
     const start = (): Promise<EndedRun[]> => task.start({ signal, onEvent });
     const runs = await (job.save ? start() : showProgress(dataset, start));
+    // A variant that the user asked for, or has picked since, stays in view.
+    const best = first && !job.prompt && !job.after && bestVariant(runs, first);
+    if (best && dataset.history.shown === first) {
+      dataset.history.focusOn(best);
+      if (this.panel().shown?.view === first)
+        await this.panel().update({ view: best, dataset: dataset.uri });
+    }
     const stopped = await reportFault(dataset, runs, this.keys, again);
     if (stopped || signal.aborted) return;
     // A save opens no panel, so nothing else would say why it has no verdict.

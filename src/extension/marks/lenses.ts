@@ -7,6 +7,7 @@ import type { RowVerdict } from "../datasets/run-history";
 import { labelLens } from "../labels/label-lens";
 import { markedRows, MOST_ROWS_ON_A_LINE } from "./marked-lines";
 import { lensTitle, withIcon } from "./row-labels";
+import { winnerLens } from "./winner-lens";
 
 const JUDGING = { title: withIcon("loading~spin", "Judging…"), command: "" };
 const NOT_JUDGED = { title: "Not judged", command: "" };
@@ -38,9 +39,14 @@ export class Lenses implements vscode.CodeLensProvider {
       const whole = [dataset.link.chosen ?? dataset.uri, []];
       return [lensOn(1, { title, command: "judgelens.evaluate", arguments: whole })];
     }
-    return [...markedRows(dataset, document)].flatMap(([line, rows]) =>
-      commandsOnLine(dataset, rows).map((command) => lensOn(line, command)),
-    );
+    const { shown } = dataset.history;
+    const winner = shown && !dataset.isBlind ? winnerLens(dataset, shown) : [];
+    return [
+      ...winner.map((command) => lensOn(1, command)),
+      ...[...markedRows(dataset, document)].flatMap(([line, rows]) =>
+        commandsOnLine(dataset, rows).map((command) => lensOn(line, command)),
+      ),
+    ];
   }
 }
 

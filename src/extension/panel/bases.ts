@@ -31,7 +31,11 @@ export class Bases {
   /** A view makes a new overview whenever it changes. */
   private compared: { of: RunOverview[]; shown: ShownComparison } | undefined;
 
-  constructor(private readonly run: RunInStore) {
+  /** `otherVariant` stands in where the run has no earlier version. */
+  constructor(
+    private readonly run: RunInStore,
+    private readonly otherVariant?: () => Promise<RunView | undefined>,
+  ) {
     this.usual = new StoreMemo(run, (store) => chooseBase(store, run.view.header));
     this.judgedOtherwise = new StoreMemo(run, (store) =>
       lastJudgedOtherwise(store, run.view.header),
@@ -53,7 +57,10 @@ export class Bases {
   }
 
   async comparison(baseId: string | undefined): Promise<ShownComparison | null> {
-    const base = (await this.find(baseId)) ?? (await this.judgedOtherwise.get());
+    const base =
+      (await this.find(baseId)) ??
+      (await this.judgedOtherwise.get()) ??
+      (await this.otherVariant?.());
     if (!base) return null;
     const view = presentOf(this.run);
     const of = [base.overview(), view.overview()];

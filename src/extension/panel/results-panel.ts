@@ -49,6 +49,12 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
     this.direct({ type: "compare", baseId });
   }
 
+  /** Shows the run's Variants tab. */
+  async showVariants(shown: ShownRun): Promise<void> {
+    await this.show(shown);
+    this.direct({ type: "variants" });
+  }
+
   /** A large run takes about as long to read as a new page to start, so they go side by side. */
   async showOnceRead(dataset: vscode.Uri, reading: Promise<ShownRun>): Promise<void> {
     const timer = setTimeout(() => this.reveal(dataset), SLOW_READ_MS);
@@ -165,14 +171,14 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
     dataset.history.focusOn(shown.view);
     // Without lenses, nothing else has its rows read.
     if (dataset.isBinary) dataset.refresh();
-    if (this.feed?.shown.view === shown.view && isSameUri(this.feed.shown.dataset, shown.dataset)) {
-      return this.feed.hurry();
-    }
+    const staysInDataset = isSameUri(this.feed?.shown.dataset, shown.dataset);
+    if (staysInDataset && this.feed?.shown.view === shown.view) return this.feed.hurry();
     this.feed?.dispose();
     this.feed = new RunFeed(shown, this.services, this, () => this.publish());
     // With no text editor in view, the status bar speaks of the run that is shown here.
     dataset.changed();
-    this.pending = undefined;
+    // A quick run can move on to its best variant before the page has loaded.
+    if (!staysInDataset || this.pending?.type !== "variants") this.pending = undefined;
     this.publish();
   }
 

@@ -26,6 +26,7 @@ import { runSnapshot } from "./run-snapshot";
 import type { RunDisplay, ShownRun } from "./shown-run";
 import type { RunInStore } from "./store-memo";
 import { TrustFeed } from "./trust-feed";
+import { VariantsFeed } from "./variants-feed";
 
 const MIN_PAUSE_MS = 120;
 const BASE_WAIT_MS = 100;
@@ -41,6 +42,7 @@ export class RunFeed {
     { key: string; view: RunView; labelOf?: LabelOf; rows: Promise<RowSummary[]> } | undefined;
   private readonly run: RunInStore;
   private readonly neighbours: Neighbours;
+  private readonly variants: VariantsFeed;
   private readonly bases: Bases;
   private readonly trust: TrustFeed;
   private readonly stopListening: () => void;
@@ -57,7 +59,8 @@ export class RunFeed {
       present: (runId) => this.dataset.presentRun(runId),
     };
     this.neighbours = new Neighbours(this.run);
-    this.bases = new Bases(this.run);
+    this.variants = new VariantsFeed(this.run, this.neighbours, () => this.dataset);
+    this.bases = new Bases(this.run, () => this.variants.bestOther());
     this.trust = new TrustFeed(this.run, services.keys);
     this.stopListening = shown.view.onChange(() => this.scheduleUpdate(true));
   }
@@ -115,12 +118,15 @@ export class RunFeed {
       case "runs":
         return neighbours.toPickFrom();
       case "variants":
-        return neighbours.variants();
+        return this.variants.page(request.page);
       case "history":
         return neighbours.line();
       case "openRun": {
         const entry = await neighbours.get(request.runId);
-        await this.panel.show(await openStoredRun(services.datasets, await store(), entry));
+        await this.panel.show(
+          await openStoredRun(services.datasets, await store(), entry),
+          request.rowId,
+        );
         return null;
       }
       default: {

@@ -8,6 +8,7 @@ import { nameOf } from "../documents";
 import { inertInLabel } from "../inert-text";
 import { loadEngine } from "../load-engine";
 import { withIcon } from "../marks/row-labels";
+import { winnerLens } from "../marks/winner-lens";
 import { describeProgress, describeRun, describeVerdict, explainStanding } from "../run-labels";
 import { callsPerSave } from "../settings";
 import type { JudgeOnSave } from "./judge-on-save";
@@ -79,7 +80,7 @@ export class PromptLenses implements vscode.CodeLensProvider {
     }));
     const results = views.map((view) => resultOf(dataset, view, document, views.length > 1));
     // Lenses do not wrap, and beside the panel a result runs off the edge.
-    return [...offers, ...results];
+    return [...offers, ...(views[0] ? winnerLens(dataset, views[0]) : []), ...results];
   }
 }
 

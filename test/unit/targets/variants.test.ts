@@ -29,7 +29,10 @@ describe("several variants", () => {
 
     assert.deepEqual(document.notices, []);
     const [good, bad] = document.variants;
-    assert.deepEqual({ ...document, variants: 0, comparison: null }, { ...good, variants: 0 });
+    const { variantsVerdict, ...first } = document;
+    assert.deepEqual({ ...first, variants: 0, comparison: null }, { ...good, variants: 0 });
+    assert.equal(variantsVerdict.winner, "good.md");
+    assert.match(variantsVerdict.headline, /^good\.md wins, by \+9\.0 \(.+\) over bad\.md\.$/);
     assert.deepEqual([good.variant, good.summary.score, good.summary.calls], ["good.md", 1, 24]);
     assert.deepEqual(
       [bad.rows.length, bad.comparison.verdict, bad.comparison.delta],
@@ -38,8 +41,9 @@ describe("several variants", () => {
     const { stdout } = await command([]);
     assert.match(
       stdout,
-      /good\.md +10\.0 .*100% +[\d.]+ m?s +unknown +12 of 12\nbad\.md +1\.0 .*▼ Worse −9\.0/,
+      /good\.md +10\.0 .*100% +[\d.]+ m?s +unknown +12 of 12 +Winner\nbad\.md +1\.0 .*Worse −9\.0/,
     );
+    assert.ok(stdout.includes(`\n${variantsVerdict.headline}\n`), stdout);
   });
 
   it("share one budget", async () => {

@@ -1,8 +1,8 @@
-import { compareRuns, type Evaluation, type RunView } from "../../../app";
+import { compareRuns, compareVariants, type Evaluation, type RunView } from "../../../app";
 import { withReason } from "../../../core/compare/wording";
 import type { RowPlace } from "../../../core/datasets/row";
-import { comparisonModel } from "../../../core/view-models/comparison";
 import { runModel, withRange } from "../../../core/view-models/run";
+import { describeDisagreements } from "../../../core/view-models/variant-grid";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
 import { aligned, offlineLines, paragraphs, runTitle } from "../../output/listing";
@@ -13,7 +13,7 @@ import { plain, print, stream, styled } from "../../output/terminal";
 import { errorRows } from "../../output/worst-rows";
 import { conclude, confirmCost, interruption, perform } from "../../perform";
 
-/** Runs several prompts or targets at once, and compares each with the first. */
+/** Runs several prompts or targets at once, and says which is the best. */
 export async function performVariants(task: Evaluation, flags: RunFlags): Promise<ExitCode> {
   if (!(await confirmCost(task, flags))) return EXIT.interrupted;
 
@@ -28,7 +28,8 @@ export async function performVariants(task: Evaluation, flags: RunFlags): Promis
 /** The first variant's document, with every variant's own under `variants`. */
 async function printJson(base: RunView, views: RunView[], rows: RowPlace[]): Promise<void> {
   await printOpenDocument(base, rows);
-  await stream(',"variants":[');
+  const { winner, doubt, headline } = compareVariants(views).model;
+  await stream(`,"variantsVerdict":${JSON.stringify({ winner, doubt, headline })},"variants":[`);
   for (const view of views) {
     await stream(view === base ? "\n" : ",\n");
     await printOpenDocument(view, rows);
@@ -49,50 +50,38 @@ async function printOpenDocument(view: RunView, rows: RowPlace[]): Promise<void>
   json.end(view.overview(), true);
 }
 
-/** A table of the variants, each against the first, and then what each one took. */
+/** The verdict and a table of the variants, and then what each one took. */
 async function describeVariants(base: RunView, views: RunView[]): Promise<string> {
-  const { settings } = base.header;
-  const first = runModel(base.overview());
-  const score = `${settings.classify ? first.title : `Score / ${settings.scale.max}`} (95% interval)`;
+  const { headline, advice, titles, variants, disagreements, rows } = compareVariants(views).model;
+  const columns = ["pass", "latency", "cost", "scored", "standing"] as const;
   const table = [
-    [
-      "Variant",
-      score,
-      settings.classify ? "Macro F1" : "Pass",
-      "Latency",
-      "Cost / 1,000",
-      "Scored",
-      "Against the first",
-    ],
+    ["Variant", `${titles.score} (95% interval)`, ...columns.map((column) => titles[column])],
+    ...variants.map((variant) => [
+      plain(variant.name),
+      variant.score ? withRange(variant.score) : "none",
+      ...columns.map((column) => variant[column]),
+    ]),
   ];
   const details: string[][] = [];
   for (const view of views) {
     const overview = view.overview();
     const model = runModel(overview);
-    const change =
-      view === base ? undefined : comparisonModel(compareRuns(base, view), view.header.settings);
-    table.push([
-      nameOf(view),
-      model.score ? withRange(model.score) : "none",
-      (model.classification?.macroF1 ?? model.passRate)?.text ?? "none",
-      model.target?.latency ?? "unknown",
-      model.target?.cost ?? "unknown",
-      `${overview.summary.scored} of ${overview.summary.rows}`,
-      change ? `${change.mark} ${change.headline}` : "",
-    ]);
     details.push([
       styled("bold", nameOf(view)),
       coverage(model),
       ...targetLines(model),
-      ...(change?.doubt ? [change.doubt] : []),
       ...warnings(overview),
       ...(await errorRows(view)),
       styled("dim", `Run ${view.header.runId}`),
     ]);
   }
-  const next = `For the rows that moved: judgelens compare ${base.header.runId} RUN`;
-  const heading = [runTitle(base.header), ...offlineLines(settings)];
-  return paragraphs([heading, aligned(table), ...details, [next]]);
+  const next = [
+    describeDisagreements({ disagreements, rows }),
+    `For the rows that moved: judgelens compare ${base.header.runId} RUN`,
+  ];
+  const heading = [runTitle(base.header), ...offlineLines(base.header.settings)];
+  const verdict = [styled("bold", plain(headline)), advice];
+  return paragraphs([heading, verdict, aligned(table), ...details, next]);
 }
 
 function nameOf({ header }: RunView): string {
