@@ -126,6 +126,23 @@ async function buildRowWork() {
   return outputFiles;
 }
 
+/** The script and the style that each HTML report holds. The licences travel with the script. */
+async function buildReport() {
+  const { outputFiles, metafile } = await build({
+    ...shared,
+    entryPoints: { report: "webview-ui/report/main.tsx" },
+    outdir: "dist",
+    platform: "browser",
+    target: "es2022",
+  });
+  // A browser turns CRLF into LF before it checks the script against its hash.
+  const notices = noticesOf(metafile, "").contents.toString().replaceAll("\r", "");
+  return outputFiles.map(({ path, text }) => ({
+    path,
+    contents: Buffer.from(path.endsWith(".js") ? `${text}/*\n${notices}*/\n` : text),
+  }));
+}
+
 const parts = {
   // One library file serves both import and require, so a program never has two registries.
   npm: async () => [
@@ -159,6 +176,7 @@ const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(par
 const files = [
   copyOf("node_modules/sql.js/dist/sql-wasm.wasm", "dist/sql-wasm.wasm"),
   ...(await buildRowWork()),
+  ...(await buildReport()),
   ...(await Promise.all(chosen.map((name) => parts[name]()))).flat(),
 ];
 // Some tests build while others run the bundles, so no entry may name a chunk that is yet to come.

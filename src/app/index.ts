@@ -110,6 +110,8 @@ export {
   tokenIn,
   withoutToken,
 } from "./reports/github-actions";
+export type { GatesShown } from "./reports/html-report";
+export { exportVariants, htmlReport, loadHtmlReport } from "./reports/report-files";
 export { documentOfGate, markdownReport } from "./reports/run-report";
 export type { Amendment } from "./run/amendment";
 export { lineOfPlan } from "./run/header";
@@ -117,7 +119,7 @@ export { rowRequests } from "./run/row-requests";
 export { RunView } from "./run/run-view";
 export { DatabaseFailure, NOT_UPLOADED, onTeamNotice, pushToTeam, teamOf } from "./workspace/team";
 export { DatabaseAddress, isAddress, Workspace } from "./workspace/workspace";
-export { isSameFile, prepareReportFile, writeWhole } from "./workspace/write-files";
+export { isHtmlFile, isSameFile, prepareReportFile, writeWhole } from "./workspace/write-files";
 
 // How far the judge can be trusted.
 export { Calibration, type LabelOptions } from "./trust/calibration";

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import {
   type DatasetRequest,
   fileSource,
+  isHtmlFile,
   locate,
   type PlanRequest,
   type Plans,
@@ -114,10 +115,10 @@ function requireFlagsFit(plans: RunPlan[], flags: RunFlags): void {
         "Choose one with --prompt and --target.",
     );
   }
-  if (plans.length > 1 && flags.export !== undefined) {
+  if (plans.length > 1 && flags.export !== undefined && !isHtmlFile(flags.export)) {
     throw new UserError(
       "--export writes one run, and there is one for each prompt and target. " +
-        "Leave it out, then use judgelens export RUN FILE.",
+        "Export them side by side to a .html file, or leave it out, then use judgelens export RUN FILE.",
     );
   }
   const used = plans.some(

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { join, parse } from "node:path";
 import * as vscode from "vscode";
 import type { RunView } from "../app";
@@ -15,7 +16,7 @@ export async function exportResults(state: Dataset, view: RunView): Promise<void
   }
   const path = dataset.scheme === "file" ? dataset.fsPath : undefined;
   const target = await vscode.window.showSaveDialog({
-    title: `Export the results of ${nameOf(dataset)} as .jsonl, .json, .csv, .md or .xml`,
+    title: `Export the results of ${nameOf(dataset)} as .jsonl, .json, .csv, .md, .html or .xml`,
     saveLabel: "Export",
     defaultUri: path === undefined ? undefined : resultsBeside(path),
     filters: {
@@ -23,6 +24,7 @@ export async function exportResults(state: Dataset, view: RunView): Promise<void
       JSON: ["json"],
       CSV: ["csv"],
       "Markdown report": ["md"],
+      "HTML report": ["html"],
       "JUnit XML": ["xml"],
     },
   });
@@ -39,9 +41,19 @@ export async function exportResults(state: Dataset, view: RunView): Promise<void
 
 /** A report is mostly tables, which are hard to read as source. */
 function open(file: vscode.Uri): Thenable<unknown> {
+  if (/\.html$/i.test(file.path)) return showPage(file);
   return /\.md$/i.test(file.path)
     ? vscode.commands.executeCommand("markdown.showPreview", file)
     : revealLine(file, 1, false);
+}
+
+/** In a tab, as the user's browser cannot open a file of a remote workspace. */
+async function showPage(file: vscode.Uri): Promise<void> {
+  const page = await readFile(file.fsPath, "utf8");
+  const options = { enableScripts: true, localResourceRoots: [] };
+  const { Active } = vscode.ViewColumn;
+  vscode.window.createWebviewPanel("judgelens.report", nameOf(file), Active, options).webview.html =
+    page;
 }
 
 function resultsBeside(datasetPath: string): vscode.Uri {

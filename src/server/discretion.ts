@@ -39,6 +39,12 @@ export function discreetJson(value: unknown, hide: (text: string) => string): st
   });
 }
 
+export function withTextsHidden<Data>(data: Data, hide: (text: string) => string): Data {
+  return JSON.parse(JSON.stringify(data), (_key, part: unknown) =>
+    typeof part === "string" ? hide(part) : part,
+  ) as Data;
+}
+
 /** It takes both kinds of slash. */
 export function fileName(path: string): string {
   return win32.basename(path);

@@ -76,6 +76,10 @@ export const againstQuery = z.strictObject({
   against: z.string("must name the other run").describe("The run to hold it against."),
 });
 
+export const reportQuery = againstQuery.partial().extend({
+  format: z.enum(["markdown", "html"]).optional().describe("Default: markdown."),
+});
+
 export const jobParams = z.object({ id: text.meta({ pattern: JOB_ID.source }) });
 
 export const jobHeaders = z.looseObject({

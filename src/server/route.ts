@@ -18,8 +18,8 @@ interface Route<Body, Query, Params> extends Pick<FastifyContextConfig, "access"
   headers?: z.ZodType;
   /** By status. */
   responses: Record<number, z.ZodType>;
-  /** A media type other than JSON. */
-  produces?: string;
+  /** Media types other than JSON. */
+  produces?: string | string[];
   bodyLimit?: number;
   handle: (
     request: FastifyRequest & { body: Body; query: Query; params: Params },
@@ -44,7 +44,7 @@ export function route<Body, Query, Params>(
       summary,
       ...Object.fromEntries(parts),
       response: { ...responses, default: envelope },
-      ...(produces && { produces: [produces] }),
+      ...(produces && { produces: [produces].flat() }),
       ...(access === "open" && { security: [] }),
     },
     handler: async (request, reply) => await handle(request as Parameters<typeof handle>[0], reply),

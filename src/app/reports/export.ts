@@ -12,6 +12,7 @@ import {
 import { inTimeSlices } from "../../engine/time-slices";
 import type { RunView } from "../run/run-view";
 import { isSameFile, prepareToWrite, writeWhole } from "../workspace/write-files";
+import { htmlReport } from "./report-files";
 import { junitReport, markdownReport } from "./run-report";
 
 /** `rows` reads the rows from the journal, as often as it is called. */
@@ -40,6 +41,10 @@ const WRITERS: Partial<Record<string, Writer>> = {
 
   async *".md"(view) {
     yield await markdownReport(view);
+  },
+
+  async *".html"(view) {
+    yield* await htmlReport(view);
   },
 
   ".xml": junitReport,
@@ -77,7 +82,7 @@ function writerFor(path: string): Writer {
   const writer = WRITERS[extname(path).toLowerCase()];
   if (writer) return writer;
   throw new UserError(
-    `Cannot export to ${path}. End its name in .jsonl, .json, .csv, .md or .xml.`,
+    `Cannot export to ${path}. End its name in .jsonl, .json, .csv, .md, .html or .xml.`,
   );
 }
 

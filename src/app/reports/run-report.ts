@@ -41,7 +41,7 @@ export async function* junitReport(view: RunView): AsyncGenerator<string> {
   yield JUNIT_END;
 }
 
-async function documentOf(view: RunView, base: RunView | undefined): Promise<Block[]> {
+export async function documentOf(view: RunView, base: RunView | undefined): Promise<Block[]> {
   const rows = sortRows(view.rows(), "line");
   const run = { overview: view.overview(), rows, byModel: await rowsByModel(view, rows) };
   if (!base) {

@@ -20,11 +20,17 @@ export function prepareToWrite(path: string): void {
 }
 
 /** Its ending keeps a report from replacing a dataset, a suite or a baseline. */
-export function prepareReportFile(path: string, ending: ".md" | ".xml"): void {
-  if (extname(path).toLowerCase() !== ending) {
-    throw new UserError(`Cannot write this report to ${path}. End its name in ${ending}.`);
+export function prepareReportFile(path: string, ...endings: string[]): void {
+  if (!endings.includes(extname(path).toLowerCase())) {
+    throw new UserError(
+      `Cannot write this report to ${path}. End its name in ${endings.join(" or ")}.`,
+    );
   }
   prepareToWrite(path);
+}
+
+export function isHtmlFile(path: string): boolean {
+  return extname(path).toLowerCase() === ".html";
 }
 
 /** Streams into a temporary file and renames it, so that a failure leaves `path` as it was. */

@@ -75,7 +75,10 @@ export function addRunFlags(command: Command): Command {
     .option("--experiment <name>", "groups runs in the history (default: the file's name)")
     .option("--no-cache", "neither read nor write the reply cache")
     .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
-    .option("--export <file>", "write the results to a .jsonl, .json, .csv, .md or .xml file")
+    .option(
+      "--export <file>",
+      "write the results to a .jsonl, .json, .csv, .md, .html or .xml file",
+    )
     .option("--json", "print one JSON document")
     .option("--allow-code", "let the suite's own JavaScript and Python run")
     .option("-y, --yes", "do not ask before a large run")

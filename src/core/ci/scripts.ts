@@ -95,6 +95,7 @@ function decidingFlags({ name, hasBaseline }: PipelineSuite): string[] {
   return [
     ...(hasBaseline ? ["--require-baseline"] : []),
     `--report ${word(`${REPORTS}/${name}.md`)}`,
+    `--report ${word(`${REPORTS}/${name}.html`)}`,
     `--junit ${word(`${REPORTS}/${name}.xml`)}`,
   ];
 }

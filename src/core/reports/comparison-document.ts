@@ -5,7 +5,17 @@ import { formatCount } from "../runs/wording";
 import { excerpt } from "../text";
 import { type ChangeRow, comparisonModel } from "../view-models/comparison";
 import { runModel } from "../view-models/run";
-import { answer, type Block, paragraphs, section, table, title } from "./document";
+import {
+  answer,
+  type Bar,
+  type Block,
+  ofSomeRows,
+  paragraphs,
+  section,
+  table,
+  title,
+  withBars,
+} from "./document";
 import { describeReach, LONGEST_REASON, modelResults, type ReportedRun } from "./run-document";
 import { describeEarlyEnd, errors, offlineNotice, warningsAndBias } from "./run-trouble";
 import { commandFor, reproduce, setUp } from "./set-up";
@@ -50,11 +60,13 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
     section("Classes that moved", changeTable("Class", classes)),
     section("By tag", changeTable("Tag", tags)),
     warningsAndBias(overview, warnings),
-    section(
-      "Rows that moved",
-      table(["Line", "Score", "Input", "Why, now"], movedCells, comparison.moved.length),
+    ofSomeRows(
+      section(
+        "Rows that moved",
+        table(["Line", "Score", "Input", "Why, now"], movedCells, comparison.moved.length),
+      ),
     ),
-    section("Rows not compared", table(["Line", "Input", "Why"], unpaired)),
+    ofSomeRows(section("Rows not compared", table(["Line", "Input", "Why"], unpaired))),
     errors(next.rows),
     setUp({ "Base run": base, "New run": header }),
     reproduce(commands, header),
@@ -68,5 +80,16 @@ function changeTable(noun: string, changes: ChangeRow[]): Block[] {
     change,
     formatCount(rows),
   ]);
-  return table([noun, "Base → new", "Change (95% interval)", "Rows"], cells);
+  // No change is the middle of a bar, and a change of the whole scale is its end.
+  const place = (delta: number): number => (1 + delta) / 2;
+  const bars = changes.map(
+    ({ shift }): Bar | undefined =>
+      shift && {
+        from: place(0),
+        mark: place(0),
+        value: place(shift.delta),
+        interval: shift.interval && [place(shift.interval[0]), place(shift.interval[1])],
+      },
+  );
+  return withBars(table([noun, "Base → new", "Change (95% interval)", "Rows"], cells), 2, bars);
 }

@@ -1,12 +1,28 @@
 // A report before it has a format. It holds plain text alone, so no writer can forget to escape.
 
 export type Block =
-  | { kind: "heading"; level: 1 | 2; text: string }
+  /** A page that lists every row has no need of a section of `someRows`. */
+  | { kind: "heading"; level: 1 | 2; text: string; someRows?: true }
   | { kind: "paragraph"; text: string; strong?: boolean }
   | { kind: "list"; items: string[] }
   /** `more` counts the rows that were left out. */
-  | { kind: "table"; columns: string[]; rows: string[][]; more: number }
+  | { kind: "table"; columns: string[]; rows: string[][]; more: number; bars?: Bars }
   | { kind: "commands"; lines: string[] };
+
+/** Places are shares of its length. */
+export interface Bar {
+  value: number;
+  interval?: [number, number] | null;
+  /** Where it starts, and where a line crosses it. */
+  from?: number;
+  mark?: number;
+}
+
+/** Beside the figures of one column, in a format that can draw. */
+interface Bars {
+  column: number;
+  values: (Bar | undefined)[];
+}
 
 type Optional = string | false | undefined;
 
@@ -36,6 +52,16 @@ export function table(columns: string[], rows: string[][], total = rows.length):
   const shown = rows.slice(0, MOST_ROWS);
   if (shown.length === 0) return [];
   return [{ kind: "table", columns, rows: shown, more: total - shown.length }];
+}
+
+/** `values` has an item for each of the table's rows. */
+export function withBars(blocks: Block[], column: number, values: Bars["values"]): Block[] {
+  const bars = { column, values: values.slice(0, MOST_ROWS) };
+  return blocks.map((block) => (block.kind === "table" ? { ...block, bars } : block));
+}
+
+export function ofSomeRows(blocks: Block[]): Block[] {
+  return blocks.map((block) => (block.kind === "heading" ? { ...block, someRows: true } : block));
 }
 
 /** Nothing, if it has no content. */

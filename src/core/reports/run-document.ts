@@ -21,10 +21,12 @@ import {
   type Block,
   joined,
   NO_VALUE,
+  ofSomeRows,
   paragraphs,
   section,
   table,
   title,
+  withBars,
 } from "./document";
 import { describeEarlyEnd, errors, offlineNotice, warningsAndBias } from "./run-trouble";
 import { commandFor, reproduce, setUp } from "./set-up";
@@ -62,7 +64,9 @@ export function runDocument({ overview, rows, failed, byModel }: ReportedRun): B
     modelResults(model, summary, byModel),
     tagResults(model),
     warningsAndBias(overview),
-    section("Failed rows", table(["Line", "Result", "Input", "Why"], failedCells, failures)),
+    ofSomeRows(
+      section("Failed rows", table(["Line", "Result", "Input", "Why"], failedCells, failures)),
+    ),
     errors(rows),
     setUp({ Value: header }),
     reproduce([commandFor("run", header)], header),
@@ -114,7 +118,11 @@ function classResults({ classification }: RunModel): Block[] {
     section(
       "Classes, the weakest first",
       paragraphs(unknown),
-      table(CLASS_COLUMNS, classes.map(classCells)),
+      withBars(
+        table(CLASS_COLUMNS, classes.map(classCells)),
+        3,
+        classes.map(({ f1 }) => f1),
+      ),
     ),
     section("Most common confusions", table(["Expected", "Got", "Rows"], cells)),
   ].flat();
@@ -126,7 +134,11 @@ function criteriaResults({ criteria, metrics }: RunModel, { checks }: RunSummary
   const failures = checks?.failures.map(({ name, rows }) => [name, formatCount(rows)]);
   return section(
     "Results",
-    table(["Criterion or metric", MEAN, "Rows"], cells),
+    withBars(
+      table(["Criterion or metric", MEAN, "Rows"], cells),
+      1,
+      measures.map(({ mean }) => mean),
+    ),
     table(["Check", "Rows that fail it"], failures ?? []),
   );
 }
@@ -173,7 +185,14 @@ function tagResults({ tags }: RunModel): Block[] {
     passRate ?? NO_VALUE,
     scored,
   ]);
-  return section("By tag", table(["Tag", MEAN, "Pass", "Scored"], cells));
+  return section(
+    "By tag",
+    withBars(
+      table(["Tag", MEAN, "Pass", "Scored"], cells),
+      1,
+      tags.map(({ score }) => score),
+    ),
+  );
 }
 
 function cell(figure: Figure | undefined): string {

@@ -24,6 +24,12 @@ export function describeEarlyEnd({ state, error }: RunOverview): string | undefi
   return reason && joined([reason, error?.message], " ");
 }
 
+/** A run's notices and the biases that were found in it, each in a sentence or two. */
+export function warningsOf(overview: RunOverview): string[] {
+  const notices = overview.notices.filter((text) => text !== OFFLINE_NOTICE);
+  return [...notices, ...biasLines(overview).map(({ message }) => message)];
+}
+
 export function warningsAndBias(overview: RunOverview, others: string[] = []): Block[] {
   const { bias, positionAgreement, labelAccuracy } = overview.summary;
   const measures = bias.measures.filter(({ status }) => status !== "not-applicable");

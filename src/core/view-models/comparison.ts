@@ -37,6 +37,8 @@ export interface ChangeRow {
   /** "−1.2" */
   delta: string;
   rows: number;
+  /** For a chart. Absent for a latency or a cost, which is not normalised. */
+  shift?: Pick<Change, "delta" | "interval">;
 }
 
 export interface ComparisonModel {
@@ -150,5 +152,6 @@ function rowOf(name: string, change: Change, unit: Unit): ChangeRow {
     change: formatChange(change, unit),
     delta: formatChange({ delta: change.delta }, unit),
     rows: change.rows,
+    shift: { delta: change.delta, interval: change.interval },
   };
 }

@@ -25,6 +25,10 @@ const UNSCORED: Partial<Record<RowStatus, string>> = {
   "not-applicable": "Not applicable",
 };
 
+export function describeUnscored(status: RowStatus): string {
+  return UNSCORED[status] ?? "Not judged";
+}
+
 /** The disagreements first, then the widest gaps in score, the errors, the lowest scores, and file order. */
 export function variantGrid(aligned: readonly AlignedRow[], unit: Unit): VariantGridRow[] {
   const format = formatIn(unit);
@@ -37,7 +41,7 @@ export function variantGrid(aligned: readonly AlignedRow[], unit: Unit): Variant
     const hasError = cells.some((cell) => cell?.status === "error");
     const shown = cells.map((cell): VariantCell => {
       const { status = "skipped", score = null, pass = null } = cell ?? {};
-      const text = score === null ? (UNSCORED[status] ?? "Not judged") : format(score);
+      const text = score === null ? describeUnscored(status) : format(score);
       return { id: cell?.id, status, pass, text };
     });
     return { gap, hasError, lowest, index, row: { id, line, preview, disagrees, cells: shown } };

@@ -3,6 +3,7 @@ import * as z from "zod";
 import {
   agreementBetween,
   compareRuns,
+  loadHtmlReport,
   markdownReport,
   openRun,
   pageOfRows,
@@ -19,9 +20,10 @@ import {
   discreetVariant,
   fileName,
   placeHider,
+  withTextsHidden,
 } from "../discretion";
 import { blameRequest, invalid, notFound, Refusal, storeDown } from "../refusal";
-import { againstQuery, pageQuery, runParams, runsQuery } from "../request-schemas";
+import { againstQuery, pageQuery, reportQuery, runParams, runsQuery } from "../request-schemas";
 import * as responses from "../response-schemas";
 import { API, route } from "../route";
 import type { Service } from "../service";
@@ -112,13 +114,21 @@ export function addRunRoutes(app: FastifyInstance, service: Service): void {
   route(app, {
     ...ofRun,
     url: `${API}/runs/:run/report`,
-    summary: "A Markdown report of a run, or of its change against another",
-    query: againstQuery.partial(),
-    produces: "text/markdown",
+    summary: "A Markdown or HTML report of a run, or of its change against another",
+    query: reportQuery,
+    produces: ["text/markdown", "text/html"],
     responses: { 200: z.string() },
-    async handle({ params, query: { against } }, reply) {
+    async handle({ params, query: { against, format } }, reply) {
       const base = against === undefined ? undefined : await viewOf(against);
-      const report = await markdownReport(await viewOf(params.run), base);
+      const view = await viewOf(params.run);
+      if (format === "html") {
+        const { htmlOf, pageOfRun } = await loadHtmlReport();
+        const page = await htmlOf(withTextsHidden(await pageOfRun(view, base), hide));
+        reply.type("text/html; charset=utf-8");
+        reply.header("content-disposition", 'attachment; filename="report.html"');
+        return page.join("");
+      }
+      const report = await markdownReport(view, base);
       reply.type("text/markdown; charset=utf-8");
       return hide(report);
     },

@@ -87,7 +87,16 @@ describe("reports from the command", () => {
   it("publishes a failed gate in every form, without the token", async () => {
     await judge("baseline");
     bench.server.respond = (request) => scores(request, 2, `${TOKEN} ${HOSTILE_LINE}`);
-    const flags = ["--report", "out/gate.md", "--junit", "out/gate.xml", "--github", "--comment"];
+    const flags = [
+      "--report",
+      "out/gate.md",
+      "--report",
+      "out/gate.html",
+      "--junit",
+      "out/gate.xml",
+      "--github",
+      "--comment",
+    ];
     const { code, stdout, stderr } = await judge("gate", ...flags);
     assert.equal(code, 1, stderr);
 

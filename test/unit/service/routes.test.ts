@@ -168,6 +168,9 @@ describe("the service's routes", () => {
     const report = await service.call(`runs/${bad}/report?against=${good}`, { key });
     assert.match(report.headers["content-type"] ?? "", /^text\/markdown/);
     assert.match(report.text, /Worse/);
+    const html = await service.call(`runs/${bad}/report?against=${good}&format=html`, { key });
+    assert.match(html.headers["content-type"] ?? "", /^text\/html/);
+    assert.match(html.text, /<p class="answer">Worse/);
 
     assert.equal((await service.call(`runs/${bad}`, { key, method: "DELETE" })).status, 204);
     assert.equal((await service.call(`runs/${bad}`, { key })).status, 404);
@@ -184,7 +187,8 @@ describe("the service's routes", () => {
     const store = join(service.cwd, ".judgelens");
     const run = await judgelens(["run", "private/a.jsonl", "--store", store, "--json"], { cwd });
     assert.equal(JSON.parse(run.stdout).dataset, "private/a.jsonl");
-    for (const path of ["runs", "experiments", "runs/latest", "runs/latest/report"]) {
+    const reports = ["runs/latest/report", "runs/latest/report?format=html"];
+    for (const path of ["runs", "experiments", "runs/latest", ...reports]) {
       const { text } = await service.call(path, { key });
       assert.match(text, /a\.jsonl/);
       assert.ok(!text.includes("private") && !text.includes(process.execPath), text);

@@ -12,6 +12,7 @@ import {
   publishGate,
   publishUndecided,
   wantsReports,
+  withExportAsReport,
   withoutJobToken,
 } from "./reports";
 import { type GateFlags, gateRequestFor, loneFile } from "./request";
@@ -34,9 +35,10 @@ export async function baselineCommand(files: string[], flags: GateFlags): Promis
   return signal.aborted ? EXIT.interrupted : EXIT.failed;
 }
 
-export async function gateCommand(files: string[], flags: GateFlags): Promise<ExitCode> {
+export async function gateCommand(files: string[], given: GateFlags): Promise<ExitCode> {
   const file = loneFile(files);
-  if (file !== undefined && flags.shard) return shardCommand(file, flags.shard, flags);
+  if (file !== undefined && given.shard) return shardCommand(file, given.shard, given);
+  const flags = withExportAsReport(given);
   prepareGateReports(flags);
   if (file === undefined) return severalGates(files, flags);
   const { task, suitePath } = await gateRequestFor(file, flags)

@@ -34,9 +34,13 @@ export function allowance(text: string): number | string {
   throw new InvalidArgumentError("It must be a number of rows, or a share such as 1%.");
 }
 
+function another(file: string, earlier: string[] = []): string[] {
+  return [...earlier, file];
+}
+
 export function addGateReportFlags(command: Command): Command {
   return command
-    .option("--report <file>", "write a Markdown report")
+    .option("--report <file>", "write a .md or .html report; repeat it for both", another)
     .option("--junit <file>", "write JUnit XML")
     .option("--github", "in GitHub Actions, annotate the dataset and write the step summary")
     .option("--comment", "in GitHub Actions, keep one comment on the pull request up to date");

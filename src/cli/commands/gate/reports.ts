@@ -3,6 +3,9 @@ import {
   appendStepSummary,
   commentOnPullRequest,
   documentOfGate,
+  type GatesShown,
+  isHtmlFile,
+  loadHtmlReport,
   locate,
   type Located,
   prepareReportFile,
@@ -25,7 +28,7 @@ import { toMarkdown } from "../../../core/reports/markdown";
 import { tell } from "../../output/terminal";
 
 export interface GateReportFlags {
-  report?: string;
+  report?: string[];
   junit?: string;
   github?: boolean;
   comment?: boolean;
@@ -46,9 +49,18 @@ export function wantsReports({ report, junit, github, comment }: GateReportFlags
   return Boolean(report ?? junit ?? github ?? comment);
 }
 
+/** A gate's run may hold a targeted sample, so `--export FILE.html` gives the gate's own report. */
+export function withExportAsReport<Flags extends GateReportFlags & { export?: string }>(
+  flags: Flags,
+): Flags {
+  const { export: file, report = [] } = flags;
+  if (file === undefined || !isHtmlFile(file)) return flags;
+  return { ...flags, export: undefined, report: [...report, file] };
+}
+
 /** Before any call is paid for. */
 export function prepareGateReports({ report, junit }: GateReportFlags): void {
-  if (report !== undefined) prepareReportFile(report, ".md");
+  for (const file of report ?? []) prepareReportFile(file, ".md", ".html");
   if (junit !== undefined) prepareReportFile(junit, ".xml");
 }
 
@@ -70,7 +82,7 @@ export async function publishGate(
     junit: gateJunit(report, suite),
     annotations: gateAnnotations(report, dataset),
   };
-  await publish(forms, commentKey, flags);
+  await publish(forms, commentKey, flags, { passed: report.passed, gates: [{ report, view }] });
 }
 
 /** `report` has been through `withoutJobToken`. `runs` has an item for each of its gates. */
@@ -88,7 +100,12 @@ export async function publishGates(
     const titled = [...title(entryName(entry)), ...document.slice(1)];
     return { document: titled, dataset: namesOf(run.files).dataset };
   });
-  await publish(gatesForms(report, details), (await namesOfPaths(paths)).commentKey, flags);
+  const gates = report.gates.flatMap((entry, index) => {
+    const view = runs[index]?.view;
+    return view && entry.report ? { report: entry.report, view, name: entryName(entry) } : [];
+  });
+  const { commentKey } = await namesOfPaths(paths);
+  await publish(gatesForms(report, details), commentKey, flags, { passed: report.passed, gates });
 }
 
 /** Replaces the last reports, if `error` kept the gate of `paths` from a result. */
@@ -100,7 +117,7 @@ export async function publishUndecided(
   if (!(error instanceof UserError) || !wantsReports(flags)) return;
   const { suite, commentKey } = await namesOfPaths(paths);
   const { why } = withoutJobToken({ why: hidePasswords(error.message) });
-  await publish(undecidedGate(why, suite), commentKey, flags);
+  await publish(undecidedGate(why, suite), commentKey, flags, { passed: false, gates: [] });
 }
 
 /** They depend on the command's arguments alone, so its comment stays as suites and variants are added. */
@@ -138,6 +155,7 @@ async function publish(
   forms: GateForms,
   commentKey: string,
   flags: GateReportFlags,
+  result: GatesShown,
 ): Promise<void> {
   const { env } = process;
   const { document } = forms;
@@ -153,9 +171,16 @@ async function publish(
     }
   }
 
-  const { report: markdown, junit } = flags;
-  if (markdown !== undefined) {
-    await attempt("The report", () => writeWhole(markdown, [toMarkdown(document)]));
+  async function html(): Promise<string[]> {
+    const { htmlOf, pageOfGates } = await loadHtmlReport();
+    return htmlOf(withoutJobToken(await pageOfGates(document, result)));
+  }
+
+  const { report = [], junit } = flags;
+  for (const file of report) {
+    await attempt("The report", async () =>
+      writeWhole(file, isHtmlFile(file) ? await html() : [toMarkdown(document)]),
+    );
   }
   if (junit !== undefined) await attempt("The JUnit file", () => writeWhole(junit, [forms.junit]));
   if (flags.github) {

@@ -29,6 +29,7 @@ import {
   publishGate,
   publishUndecided,
   wantsReports,
+  withExportAsReport,
   withoutJobToken,
 } from "../gate/reports";
 
@@ -45,8 +46,9 @@ interface MergeFlags extends GateReportFlags {
 export async function mergeCommand(
   file: string,
   shards: string[],
-  flags: MergeFlags,
+  given: MergeFlags,
 ): Promise<ExitCode> {
+  const flags = given.gate ? withExportAsReport(given) : given;
   requireFlagsFit(flags);
   prepareGateReports(flags);
   try {

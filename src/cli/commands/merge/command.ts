@@ -14,7 +14,10 @@ export function addMergeCommand(program: Command): void {
     .option("--require-baseline", "as in gate")
     .option("--experiment <name>", "the one that the shards were given, if any")
     .option("--store <place>", "where the run and the caches go (default: .judgelens)")
-    .option("--export <file>", "write the results to a .jsonl, .json, .csv, .md or .xml file")
+    .option(
+      "--export <file>",
+      "write the results to a .jsonl, .json, .csv, .md, .html or .xml file",
+    )
     .option("--json", "print one JSON document")
     .action(lazy(() => import("./action"), "mergeCommand"));
   addGateReportFlags(merge);

@@ -1,4 +1,6 @@
 import {
+  htmlReport,
+  isHtmlFile,
   markdownReport,
   prepareReportFile,
   requirePair,
@@ -23,12 +25,14 @@ export async function reportCommand(
     against === undefined
       ? [undefined, await requireRun(workspace, reference)]
       : await requirePair(workspace, against, reference);
-  if (out !== undefined) prepareReportFile(out, ".md");
-  const markdown = await markdownReport(view, base);
   if (out === undefined) {
-    print(markdown.trimEnd());
+    print((await markdownReport(view, base)).trimEnd());
     return;
   }
-  await writeWhole(out, [markdown]);
+  prepareReportFile(out, ".md", ".html");
+  const report = isHtmlFile(out)
+    ? await htmlReport(view, base)
+    : [await markdownReport(view, base)];
+  await writeWhole(out, report);
   tell(`The report is in ${out}.`);
 }

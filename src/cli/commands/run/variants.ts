@@ -1,4 +1,10 @@
-import { compareRuns, compareVariants, type Evaluation, type RunView } from "../../../app";
+import {
+  compareRuns,
+  compareVariants,
+  type Evaluation,
+  exportVariants,
+  type RunView,
+} from "../../../app";
 import { withReason } from "../../../core/compare/wording";
 import type { RowPlace } from "../../../core/datasets/row";
 import { runModel, withRange } from "../../../core/view-models/run";
@@ -9,7 +15,7 @@ import { aligned, offlineLines, paragraphs, runTitle } from "../../output/listin
 import { runStatus } from "../../output/progress";
 import { RunJson } from "../../output/run-json";
 import { coverage, targetLines, warnings } from "../../output/run-summary";
-import { plain, print, stream, styled } from "../../output/terminal";
+import { plain, print, stream, styled, tell } from "../../output/terminal";
 import { errorRows } from "../../output/worst-rows";
 import { conclude, confirmCost, interruption, perform } from "../../perform";
 
@@ -22,7 +28,12 @@ export async function performVariants(task: Evaluation, flags: RunFlags): Promis
   const [{ view: base, plan }] = runs;
   if (flags.json) await printJson(base, views, plan.rows);
   else print(await describeVariants(base, views));
-  return conclude(views.map((view) => view.overview()));
+  const code = conclude(views.map((view) => view.overview()));
+  if (flags.export !== undefined) {
+    await exportVariants([base, ...views.slice(1)], flags.export);
+    tell(`The report is in ${flags.export}.`);
+  }
+  return code;
 }
 
 /** The first variant's document, with every variant's own under `variants`. */

@@ -44,7 +44,7 @@ export function addRunsCommands(program: Command): void {
 
   command("export", "write a run's rows and verdicts to a file")
     .argument("<run>", RUN)
-    .argument("<file>", "a .jsonl, .json, .csv, .md or .xml file")
+    .argument("<file>", "a .jsonl, .json, .csv, .md, .html or .xml file")
     .action(lazy(actions, "exportRunTo"));
 
   command("delete", "delete a run and its re-judges")
