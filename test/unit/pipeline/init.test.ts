@@ -277,6 +277,7 @@ describe("a pipeline's own commands", () => {
     assert.deepEqual(keys, Array(6).fill("Bearer secret"));
     assert.match(readFileSync(join(temp, "summary"), "utf8"), /passed/i);
     assert.ok(existsSync(join(cwd, "judgelens-reports/my qa.md")));
+    assert.match(readFileSync(join(cwd, "judgelens-reports/my qa.html"), "utf8"), /Gate passed/);
   });
 
   it("fails worse outputs over two shards on GitLab, and is left with their cache", async () => {

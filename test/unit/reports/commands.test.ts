@@ -106,6 +106,8 @@ describe("reports from the command", () => {
     assert.ok(texts.includes("8.0 → 2.0 on 12 rows"));
     assert.deepEqual(live, []);
     assert.equal(read("summary.md"), markdown);
+    assert.match(read("out/gate.html"), /8\.0 → 2\.0 on 12 rows[^]*"reason":"[^"]*tone: /);
+    assert.ok(!read("out/gate.html").includes(TOKEN));
     assert.ok(github.comments[0].body.endsWith(markdown));
     assert.ok((await junit("out/gate.xml")).testcase[0].failure);
 
