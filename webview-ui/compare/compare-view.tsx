@@ -57,8 +57,11 @@ function Verdict({ model, base }: ShownComparison): VNode {
 
   const means = score?.move;
   // The means of an early stop are those of the rows before it, and more may have been paired since.
+  const ownStop = isInHeader ? undefined : stop;
   const facts =
-    means && stop ? [`${means} (${stop})`, `in all, ${pairing}`] : [means, pairing, stop];
+    means && stop
+      ? [`${means} (${ownStop ?? "up to the stop"})`, `in all, ${pairing}`]
+      : [means, pairing, ownStop];
 
   return (
     <div class="section" role="group" aria-label="Verdict">
@@ -71,7 +74,7 @@ function Verdict({ model, base }: ShownComparison): VNode {
         </h2>
       )}
       <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
-      {doubt !== undefined && <Notice kind="info">{doubt}</Notice>}
+      {doubt !== undefined && !isInHeader && <Notice kind="info">{doubt}</Notice>}
       {warnings.map((message) => (
         <Notice key={message} kind="warning">
           {message}

@@ -8,16 +8,21 @@ export function Cut(props: { class?: string; children: ComponentChildren }): VNo
   const frame = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const [isTall, setTall] = useState(false);
+  const [hidesMarks, setHidesMarks] = useState(false);
   const [open, setOpen] = useState(false);
 
   useLayoutEffect(() => {
     const [outer, inner] = [frame.current, content.current];
     if (!outer || !inner || open) return;
-    const measure = (): void => setTall(inner.offsetHeight > outer.offsetHeight + 1);
-    const observer = new ResizeObserver(measure);
+    const observer = new ResizeObserver(() => {
+      setTall(inner.offsetHeight > outer.offsetHeight + 1);
+      const last = Array.from(inner.querySelectorAll("del, ins, mark")).at(-1);
+      const { bottom } = outer.getBoundingClientRect();
+      setHidesMarks(last !== undefined && last.getBoundingClientRect().bottom > bottom);
+    });
     observer.observe(inner);
     return () => observer.disconnect();
-  }, [open]);
+  }, [open, props.children]);
 
   function toggle(): void {
     setOpen(!open);
@@ -25,6 +30,7 @@ export function Cut(props: { class?: string; children: ComponentChildren }): VNo
     if (open) requestAnimationFrame(() => frame.current?.scrollIntoView({ block: "nearest" }));
   }
 
+  const showAll = hidesMarks ? "Show all, with more marked words" : "Show all";
   return (
     <div class={props.class}>
       <div ref={frame} class="cut" data-open={open} data-tall={isTall}>
@@ -32,7 +38,7 @@ export function Cut(props: { class?: string; children: ComponentChildren }): VNo
           {props.children}
         </div>
       </div>
-      {isTall && <Button onClick={toggle}>{open ? "Show less" : "Show all"}</Button>}
+      {isTall && <Button onClick={toggle}>{open ? "Show less" : showAll}</Button>}
     </div>
   );
 }

@@ -26,6 +26,10 @@ const CONTAINERS: Tag[] = [
   "ul",
 ];
 
+/** A short text can ask for a vast table, or for emphasis nested thousands deep. */
+const MOST_TOKENS = 20_000;
+const DEEPEST = 40;
+
 const PLAIN = /^(paragraph_|inline|text|softbreak|hardbreak)/;
 const WORD = /[\p{L}\p{N}]/u;
 
@@ -105,6 +109,7 @@ function isLiteral({ tag, markup }: Token, reader: Reader): boolean {
 /** Undefined for a text with no Markdown in it, and for one that would lose words. */
 export function markdownTree(source: string): TextNode[] | undefined {
   const tokens = parser.parse(source, {}).flatMap((token) => token.children ?? token);
+  if (tokens.length > MOST_TOKENS) return undefined;
   const reader = new Reader(source);
   const root: Branch = { tag: "div", class: "markdown", children: [] };
   const parents: Branch[] = [];
@@ -112,7 +117,7 @@ export function markdownTree(source: string): TextNode[] | undefined {
   let isFormatted = false;
   for (const token of tokens) {
     if (token.nesting > 0) {
-      parents.push(current);
+      if (parents.push(current) > DEEPEST) return undefined;
       if (isLiteral(token, reader)) {
         current.children.push(reader.take(token.markup));
         continue;

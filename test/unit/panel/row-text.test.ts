@@ -53,6 +53,12 @@ describe("a row's text in the panel", () => {
     }
   });
 
+  it("leaves a short text as it is if its layout would be vast", () => {
+    const deep = `${"*".repeat(4000)}a${"*".repeat(4000)}`;
+    const table = `${"a|".repeat(100)}\n${"-|".repeat(100)}\n${"b\n".repeat(100)}`;
+    for (const text of [deep, table]) assert.equal(shown(text), text);
+  });
+
   it("shows links, images and HTML as they were written", () => {
     const text = `![a](https://a.test/a.png) [go](command:quit) <https://a.test> &amp; ${MARKUP}`;
     assert.equal(shown(`- ${text}`), `<ul><li><p>${text}</></></>`);
