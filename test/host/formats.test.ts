@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import * as vscode from "vscode";
 import { waitFor } from "../harness/wait";
 import {
+  answering,
   clickLens,
   diagnostics,
   evaluate,
@@ -67,7 +68,7 @@ describe("Datasets in other formats", () => {
 
   it("leaves plain JSON and suites alone, even after a failed Evaluate", async () => {
     const { uri } = (await open("options.json", '{ "name": "app", "private": true }')).document;
-    await evaluate();
+    await answering("Escape", evaluate());
     assert.deepEqual([await lenses(uri), diagnostics(uri)], [[], []]);
 
     const suite = (await open("other.judge.yaml", "samples: 1\n")).document;

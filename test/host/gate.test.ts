@@ -5,25 +5,12 @@ import * as vscode from "vscode";
 import { parse } from "yaml";
 import { scores } from "../harness/model-server";
 import { jsonl } from "../harness/scratch";
-import { waitFor } from "../harness/wait";
-import { lastRun, replace, useProject } from "./project";
+import { answering, lastRun, replace, useProject } from "./project";
 
 const JUDGE = "openai-compatible:test-judge";
 
 const run = async (command: string, ...args: unknown[]) =>
   vscode.commands.executeCommand(`judgelens.${command}`, ...args);
-
-/** Answers each question that the command asks with Enter, or with Escape. */
-async function answering(key: "Enter" | "Escape", command: Promise<unknown>): Promise<void> {
-  let ended = false;
-  const ending = command.finally(() => (ended = true));
-  const action = key === "Enter" ? "acceptSelectedQuickOpenItem" : "closeQuickOpen";
-  await waitFor("the command to end", async () => {
-    await vscode.commands.executeCommand(`workbench.action.${action}`);
-    return ended;
-  });
-  await ending;
-}
 
 describe("The gate in the editor", () => {
   const project = useProject();

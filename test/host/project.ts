@@ -128,3 +128,15 @@ export function diagnostics(uri: vscode.Uri): vscode.Diagnostic[] {
 export function someDiagnostics(uri: vscode.Uri): Promise<vscode.Diagnostic[]> {
   return waitFor("diagnostics", () => diagnostics(uri).length > 0 && diagnostics(uri));
 }
+
+/** Answers each question that the command asks with Enter, or with Escape. */
+export async function answering(key: "Enter" | "Escape", command: Promise<unknown>): Promise<void> {
+  let ended = false;
+  const ending = command.finally(() => (ended = true));
+  const action = key === "Enter" ? "acceptSelectedQuickOpenItem" : "closeQuickOpen";
+  await waitFor("the command to end", async () => {
+    await vscode.commands.executeCommand(`workbench.action.${action}`);
+    return ended;
+  });
+  await ending;
+}
