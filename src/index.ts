@@ -6,3 +6,4 @@ export { evaluate } from "./library/evaluate";
 export { evaluateDataset } from "./library/evaluate-dataset";
 export { gate, setBaseline } from "./library/gate";
 export { registerCheck, registerMetric, registerProvider } from "./library/register";
+export { report } from "./library/report";

@@ -14,6 +14,7 @@ export {
   differsFromHead,
   earlierRow,
   exportRun,
+  exportVariants,
   fileSource,
   freshnessOf,
   configPromptFiles,

@@ -32,19 +32,25 @@ export async function exportResults(state: Dataset, view: RunView): Promise<void
   if (target.scheme !== "file") {
     throw new UserError("Export to a folder on the machine that holds the workspace.");
   }
-  const { exportRun } = await loadEngine();
+  const { exportRun, exportVariants } = await loadEngine();
   // A file that is gone, or cannot be read, leaves the run as it was judged.
   await state.reread().catch(() => undefined);
-  await exportRun(state.present(view), target.fsPath, path);
+  const [first, ...others] = state.variants.runsBeside(view).map((one) => state.present(one));
+  if (first && isPage(target)) await exportVariants([first, ...others], target.fsPath);
+  else await exportRun(state.present(view), target.fsPath, path);
   showInfo(`The results are in ${nameOf(target)}.`, { Open: () => open(target) });
 }
 
 /** A report is mostly tables, which are hard to read as source. */
 function open(file: vscode.Uri): Thenable<unknown> {
-  if (/\.html$/i.test(file.path)) return showPage(file);
+  if (isPage(file)) return showPage(file);
   return /\.md$/i.test(file.path)
     ? vscode.commands.executeCommand("markdown.showPreview", file)
     : revealLine(file, 1, false);
+}
+
+function isPage({ path }: vscode.Uri): boolean {
+  return /\.html$/i.test(path);
 }
 
 /** In a tab, as the user's browser cannot open a file of a remote workspace. */

@@ -1,7 +1,7 @@
 import { EventEmitter, on } from "node:events";
 import { prepare, type RunEvent as TaskEvent } from "../app";
 import { rowJson, unreachedRowJson } from "../core/export/result-json";
-import { remember } from "./compare";
+import { remember } from "./find-runs";
 import type { DatasetOptions, RunEvent } from "./public";
 import { type Dataset, datasetRequest } from "./request";
 import { asResult, endedRun, runStart } from "./results";

@@ -20,6 +20,12 @@ export declare function compare(
   options?: { store?: string },
 ): Promise<Comparison>;
 
+/** A stored run, or its change `against` another, as one self-contained HTML page or as Markdown. */
+export declare function report(
+  run: Run | string,
+  options?: { format?: "html" | "markdown"; against?: Run | string; store?: string },
+): Promise<string>;
+
 /** Judges a dataset file, and writes `NAME.baseline.json` beside it. */
 export declare function setBaseline(file: string, options?: GateOptions): Promise<BaselineReport>;
 

@@ -1,7 +1,7 @@
 // The ways to an HTML report. Its code is loaded only when one is asked for.
 
 import type { RunView } from "../run/run-view";
-import { writeWhole } from "../workspace/write-files";
+import { prepareToWrite, writeWhole } from "../workspace/write-files";
 import type * as HtmlReport from "./html-report";
 
 export function loadHtmlReport(): Promise<typeof HtmlReport> {
@@ -16,6 +16,7 @@ export async function htmlReport(view: RunView, base?: RunView): Promise<string[
 
 /** The runs of two or more variants, in the suite's order. */
 export async function exportVariants(views: [RunView, ...RunView[]], path: string): Promise<void> {
+  prepareToWrite(path);
   const { htmlOf, pageOfVariants } = await loadHtmlReport();
   await writeWhole(path, await htmlOf(await pageOfVariants(views)));
 }

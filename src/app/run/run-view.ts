@@ -71,6 +71,11 @@ export class RunView {
     return this.live && this.end === undefined;
   }
 
+  /** Without a store, a run has no journal from which to read a row's detail. */
+  get isStored(): boolean {
+    return !this.journals.has("");
+  }
+
   row(id: string): RowSummary | undefined {
     return this.entries.get(id)?.summary;
   }

@@ -5,7 +5,7 @@ import { judgelens } from "../../harness/command";
 import { jsonl, scratchFolder } from "../../harness/scratch";
 import { judgeAll, library, registerJudge, rowsOf } from "./built";
 
-const { compare, evaluateDataset, gate, setBaseline } = library;
+const { compare, evaluateDataset, gate, report, setBaseline } = library;
 
 describe("evaluateDataset", () => {
   it("gives a file the rows of run --json, and shares the command's store", async () => {
@@ -92,6 +92,17 @@ describe("compare and gate", () => {
         : compare(base, next));
       assert.deepEqual([verdict, paired, delta.toFixed(6)], ["worse", 30, (-7 / 9).toFixed(6)]);
     }
+  });
+
+  it("reports stored runs, and says why it cannot report others", async () => {
+    const store = scratchFolder();
+    const { run: base } = await judgeAll(rowsOf(12, "good"), { judge, store });
+    const { run: next } = await judgeAll(rowsOf(12, "poor"), { judge, store });
+    assert.match(await report(next, { against: base }), /^<!doctype html>[^]*>Worse −7\.0/);
+    assert.match(await report(base.runId, { store, format: "markdown" }), /^## .*\n\n.*100% pass/);
+    await assert.rejects(report(base, { format: "pdf" as never }), /"html" or "markdown"/);
+    const { run: unstored } = await judgeAll(rowsOf(1, "good"), { judge });
+    await assert.rejects(report(unstored), /options\.store/);
   });
 
   it("passes the baseline's own rows, and fails worse ones", async () => {

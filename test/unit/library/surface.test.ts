@@ -11,7 +11,7 @@ import { library, LIBRARY_FILE } from "./built";
 
 const VALUES =
   "JudgeLensError compare evaluate evaluateDataset gate registerCheck registerMetric " +
-  "registerProvider setBaseline";
+  "registerProvider report setBaseline";
 
 const TYPES =
   "Amount Answer BaselineReport Budget Change Check CheckEntry CheckOutcome Comparison Criterion " +
