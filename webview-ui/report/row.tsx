@@ -34,11 +34,13 @@ export function Row({ row }: { row: ListedRow }): VNode {
           <span class="input" dir="auto">
             {preview(input)}
           </span>
-          {only?.text && (
-            <span class="printed" dir="auto">
-              {preview(only.text)}
-            </span>
-          )}
+          {answers
+            .filter(({ text }) => text !== "")
+            .map(({ name, title, text }, index) => (
+              <span key={index} class="printed">
+                {name ?? title}: {preview(text)}
+              </span>
+            ))}
           {reason && (
             <span class={row.reason === undefined ? "reason repeated" : "reason"} dir="auto">
               {preview(reason)}

@@ -49,11 +49,12 @@ export async function pageOfVariants([first, ...others]: [RunView, ...RunView[]]
   const views = [first, ...others];
   const { model, grid } = compareVariants(views);
   const names = model.variants.map(({ name }) => name);
-  const rows: ListedRow[] = [];
-  for await (const row of inTimeSlices(grid)) {
-    const cells = await Promise.all(views.map((view, at) => rowIn(view, row.cells[at]?.id)));
-    rows.push(variantsRow(row, cells, names));
-  }
+  const columns: Map<string, ListedRow>[] = [];
+  for (const view of views) columns.push(await readRows(view));
+  const rows = grid.map((row) => {
+    const cells = row.cells.map(({ id }, at) => (id === undefined ? id : columns[at]?.get(id)));
+    return variantsRow(row, cells, names);
+  });
   const diffs = others.flatMap(({ header }) => promptDiffs(first.header, header));
   return {
     document: variantsDocument(model, [first.overview(), ...others.map((view) => view.overview())]),
@@ -104,12 +105,11 @@ async function listedRows(
   view: RunView,
   messages = new Map<string, string[]>(),
 ): Promise<ListedRow[]> {
-  const rows: ListedRow[] = [];
-  for await (const id of inTimeSlices(idsOf(view, [...messages.keys()]))) {
-    const row = await rowIn(view, id);
-    if (row) rows.push(gatedRow(row, messages.get(id)));
-  }
-  return rows;
+  const rows = await readRows(view);
+  return idsOf(view, [...messages.keys()]).flatMap((id) => {
+    const row = rows.get(id);
+    return row ? gatedRow(row, messages.get(id)) : [];
+  });
 }
 
 function idsOf(view: RunView, first: string[]): string[] {
@@ -117,9 +117,14 @@ function idsOf(view: RunView, first: string[]): string[] {
   return [...new Set([...first, ...worst])];
 }
 
-async function rowIn(view: RunView, id: string | undefined): Promise<ListedRow | undefined> {
-  const detail = id === undefined ? undefined : await view.detail(id);
-  return detail && listedRow(detail, view.header.settings);
+/** By id. They are read in file order, as a compressed journal is slow to read in any other. */
+async function readRows(view: RunView): Promise<Map<string, ListedRow>> {
+  const rows = new Map<string, ListedRow>();
+  for await (const { id } of inTimeSlices(sortRows(view.rows(), "line"))) {
+    const detail = await view.detail(id);
+    if (detail) rows.set(id, listedRow(detail, view.header.settings));
+  }
+  return rows;
 }
 
 /** The rows that moved come first, then those that could not be compared. */
@@ -130,9 +135,11 @@ async function changeParts(base: RunView, view: RunView): Promise<Omit<Page, "do
   const moved = new Map(comparison.moved.map((row) => [row.id, row]));
   const unpaired = new Map(comparison.unpaired.map((row) => [row.id, row]));
   const rows: ListedRow[] = [];
-  for await (const id of inTimeSlices(idsOf(view, [...moved.keys(), ...unpaired.keys()]))) {
-    const row = await rowIn(view, id);
-    const earlier = await rowIn(base, row ? earlierRow(base, view, id)?.id : id);
+  const [before, after] = [await readRows(base), await readRows(view)];
+  for (const id of idsOf(view, [...moved.keys(), ...unpaired.keys()])) {
+    const row = after.get(id);
+    const earlierId = row ? earlierRow(base, view, id)?.id : id;
+    const earlier = earlierId === undefined ? undefined : before.get(earlierId);
     const change = { moved: moved.get(id), unpaired: unpaired.get(id), unit };
     if (row) rows.push(comparedRow(row, earlier, change));
     else if (change.unpaired) rows.push(lostRow(earlier, change.unpaired));

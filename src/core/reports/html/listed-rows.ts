@@ -34,7 +34,10 @@ export function listedRow({ summary, records }: RowDetail, settings: JudgingSett
     ({ name, text }) => !shown.has(text) && !shown.has(`${name}: ${text}`),
   );
   const references = referencesOf(record.content).map((text) => ({ name: "Reference", text }));
-  const details = [...(rival ? [rival] : []), ...references, ...others];
+  const outputs = Object.entries(record.content.outputs ?? {})
+    .filter(([name]) => name !== answerTitle)
+    .map(([name, text]) => ({ name, text }));
+  const details = [...(rival ? [rival] : outputs), ...references, ...others];
   const result = resultOf(summary, settings);
   return {
     line: summary.line,
@@ -153,13 +156,12 @@ function filtersOf(row: RowSummary): Filter[] {
 function otherTexts({ content, outcome, checks = [] }: RowDetail["records"][0]): NamedText[] {
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
   const statements = verdict && statementsIn(verdict);
-  const { steps, contexts = [], outputs = {}, chat } = content;
+  const { steps, contexts = [], chat } = content;
   const texts = [
     ...checks.flatMap(({ name, pass, reason }) => (pass ? [] : [[name, reason]])),
     ...(statements?.map(({ text, met, reason }) => [`${met ? "✓" : "✗"} ${text}`, reason]) ??
       Object.entries(verdict?.criteria ?? {}).map(([name, { reason }]) => [name, reason])),
     ...(verdict?.warnings ?? []).map(({ message }) => ["Warning", message]),
-    ...Object.entries(outputs),
     ["Steps", steps && !chat ? turnText({ steps }) : ""],
     ...contexts.map((text, index) => [`Context ${index + 1}`, text]),
     ["Messages", chat ? chatText(content) : inputText(content)],

@@ -7,7 +7,7 @@ import { formatMeasure, type ShownStatus, shownStatus, STATUS_TITLES } from "../
 import type { RunHeader } from "../../runs/run";
 import type { RunOverview } from "../../runs/view";
 import { formatCount, formatScore, plural, WINNER_TITLES } from "../../runs/wording";
-import { type Figure, runModel, withRange } from "../../view-models/run";
+import { type Figure, figureOf, runModel, withRange } from "../../view-models/run";
 import type { VariantsModel } from "../../view-models/variants";
 import type { Chart, Diff, Tone } from "./page";
 
@@ -42,6 +42,13 @@ export function runCharts(overview: RunOverview): Chart[] {
       wins[winner],
     ]);
     return [overall, counts("Rows", winners)];
+  }
+  if (summary.leaderboard) {
+    const rates = summary.leaderboard.flatMap(({ name, winRate, winRateInterval }) => {
+      const figure = figureOf(winRate, winRateInterval, "share");
+      return figure ? { ...figure, name, text: withRange(figure) } : [];
+    });
+    return [{ kind: "bars", title: "Win rates, with 95% intervals", bars: rates }];
   }
   if (model.kind !== "score" || model.classification) return [overall];
 
