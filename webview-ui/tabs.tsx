@@ -5,6 +5,7 @@ import { HistoryView } from "./history/history-view";
 import { JudgeView } from "./judge/judge-view";
 import { usePanel } from "./panel-context";
 import { ResultsView } from "./results/results-view";
+import { Breakdown } from "./summary/breakdown";
 import { VariantsView } from "./variants/variants-view";
 
 interface Tab {
@@ -17,6 +18,7 @@ const RESULTS: Tab = { id: "results", title: "Results", View: ResultsView };
 
 const TABS: Tab[] = [
   RESULTS,
+  { id: "breakdown", title: "Breakdown", View: Breakdown },
   { id: "compare", title: "Compare", View: CompareView },
   { id: "judge", title: "Judge", View: JudgeView },
   { id: "history", title: "History", View: HistoryView },

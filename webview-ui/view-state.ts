@@ -15,9 +15,10 @@ export interface ViewState extends Partial<SavedRun> {
   rowId?: string;
   /** The page of the variants' grid, from 0. */
   variantsPage?: number;
+  /** The selected row's detail has taken the list's place, where there is no room for both. */
+  rowIsOpen?: boolean;
   /** The labelling queue that is open. */
   queue?: QueueName;
-  showCharts: boolean;
   showDiff: boolean;
 }
 
@@ -40,7 +41,6 @@ function loadState(): ViewState {
   return {
     version: VERSION,
     query: { sort: "worst", ...ALL_ROWS },
-    showCharts: true,
     showDiff: true,
   };
 }
@@ -49,7 +49,11 @@ export function useViewState(): [ViewState, ChangeState] {
   const [state, setState] = useState(loadState);
   const changeState = useCallback<ChangeState>((change) => {
     setState((old) => {
-      const next = { ...old, ...(typeof change === "function" ? change(old) : change) };
+      const part = typeof change === "function" ? change(old) : change;
+      const next = { ...old, ...part };
+      // A link to the Results tab leads to the row that it names, or else to the list.
+      if (part.tab === "results") next.rowIsOpen = part.rowId !== undefined;
+      if (next.rowId === undefined) next.rowIsOpen = false;
       editor.setState(next);
       return next;
     });

@@ -151,6 +151,8 @@ export interface ListedRow extends RowSummary {
   /** How far its score moved against the base, if it did. */
   change?: number;
   label?: ShownLabel;
+  /** In a page of the list, the start of why the row failed. */
+  reason?: string;
 }
 
 export interface RowPage {

@@ -6,7 +6,7 @@ import { scores, startModelServer, type ModelServer } from "../harness/model-ser
 import { scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { answer, EVALUATE, lens, question, pressInToast, toast } from "./workbench-parts";
+import { answer, EVALUATE, lens, pressInToast, question, showTab, toast } from "./workbench-parts";
 
 const CSV = `Question,Prompt,Answer,Response,Category
 Where is my order?,v1,draft,"It left our depot today.
@@ -63,8 +63,10 @@ describe("A CSV file with ambiguous fields", () => {
 
   it("shows scores by tag, and lists a tag's rows on a click", async () => {
     const shipping = workbench.panel.getByRole("button", { name: /^shipping 9\.0 .* 2 of 2$/ });
+    await showTab(workbench, "Breakdown");
     await shipping.click();
     await workbench.panel.getByText("2 of 3 rows, tagged shipping").waitFor();
+    await showTab(workbench, "Breakdown");
     await shipping.click();
     await workbench.panel.getByRole("option", { name: /return a gift/ }).waitFor();
   });

@@ -5,7 +5,16 @@ import { scores, startModelServer, type ModelServer } from "../harness/model-ser
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { answer, dialog, EVALUATE, lens, lensLink, question, toast } from "./workbench-parts";
+import {
+  answer,
+  dialog,
+  EVALUATE,
+  lens,
+  lensLink,
+  question,
+  rowDetail,
+  toast,
+} from "./workbench-parts";
 
 const KEY = "sk-test-for-one-origin";
 
@@ -68,7 +77,7 @@ describe("The packaged extension", () => {
     await lensLink(workbench, "3.0 / 10", "Re-judge").click();
 
     await lens(workbench, /8\.0 \/ 10.*flipped/).waitFor();
-    await workbench.panel.getByText("It will do after all.").first().waitFor();
+    await rowDetail(workbench).getByText("It will do after all.").first().waitFor();
     assert.equal(server.requests.length, 1);
     assert.match(server.requests[0].text, /Can I return a gift\?/);
   });

@@ -5,7 +5,16 @@ import { scores, startModelServer, type ModelServer } from "../harness/model-ser
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { answer, dialog, EVALUATE, question, pressInToast, toast } from "./workbench-parts";
+import {
+  answer,
+  dialog,
+  EVALUATE,
+  openRow,
+  pressInToast,
+  question,
+  toast,
+  unfoldNote,
+} from "./workbench-parts";
 
 const KEY = "sk-test-for-the-home-server";
 const MODELS = { body: { data: [{ id: "main" }, { id: "spare" }] } };
@@ -125,7 +134,7 @@ describe("Judges, keys and budgets in the editor", () => {
     await workbench.screenshot("key-approval");
     assert.deepEqual(keysSentAway(), []);
     await asking.getByRole("button", { name: "Send the Key" }).click();
-    await workbench.panel.getByRole("option", { name: "Away 1?" }).click();
+    await openRow(workbench, "Away 1?");
     await rejudge();
     await workbench.panel.getByText("2 calls").waitFor();
     assert.deepEqual(keysSentAway(), [`Bearer ${KEY}`, `Bearer ${KEY}`]);
@@ -180,11 +189,12 @@ describe("Judges, keys and budgets in the editor", () => {
     await asking.getByRole("button", { name: "Evaluate" }).click();
 
     const { panel } = workbench;
+    await unfoldNote(workbench, "A fallback judged some rows.");
     await panel.getByText("Mixed judges: openai-compatible:spare judged 1 row").waitFor();
     // Each reply takes 100 tokens in and 20 out: five at $0.002, and one at $0.0002.
     await panel.getByText("$0.0102").waitFor();
     await panel.getByText("720 tokens").waitFor();
-    await panel.getByRole("option", { name: "Mixed 2?" }).click();
+    await openRow(workbench, "Mixed 2?");
     await panel.getByText("Judged by openai-compatible:spare in place of").waitFor();
     await workbench.screenshot("mixed-run");
   });

@@ -138,13 +138,17 @@ describe("Labels and the Judge tab", () => {
     await text(`The judge agrees with ${30 - lenient} of 30 labels.`).waitFor();
     await lens(workbench, "/ 10").first().waitFor();
     await assertAccessible(workbench);
-    const corrected = workbench.panel.getByRole("group", { name: "Corrected pass rate" });
+    await workbench.panel.getByRole("group", { name: "Corrected pass rate" }).waitFor();
+    await tab("Breakdown").click();
+    const corrected = workbench.panel.locator(".tiles > div", { hasText: "Corrected pass rate" });
     const [, low, high] = /(\d+)% to (\d+)%/.exec(await corrected.innerText()) ?? [];
     // Half of the answers are good, and the judge passes 75%.
     assert.ok(Number(low) <= 50 && Number(high) >= 50 && Number(high) < 75, `${low} to ${high}`);
 
+    await tab("Judge").click();
     await button(`Label: Fail, Judge: Pass: ${lenient} rows`).click();
     await text(`${lenient} of 60 rows`).waitFor();
+    await workbench.panel.getByRole("option", { selected: true }).click();
     await workbench.panel.getByRole("article").getByText("The judge disagrees.").waitFor();
     await workbench.panel.getByRole("article").getByText("Your order is on its way.").waitFor();
   });

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { question, pressInToast } from "./workbench-parts";
+import { pressInToast, question, showList, showTab } from "./workbench-parts";
 
 const EDITED_SUITE = "judgelens-examples/instructions.judge.yaml";
 const EDITS = "rubric:\n  - Mentions tea\n";
@@ -73,6 +73,7 @@ describe("each mode, on its example", () => {
   /** Selects the row whose input has these words, and gives its detail. */
   async function openRow(words: string): Promise<Locator> {
     const { panel } = workbench;
+    await showList(workbench);
     await panel.getByRole("searchbox", { name: "Search rows" }).fill(words);
     const rows = panel.getByRole("listbox", { name: "Rows" }).getByRole("option");
     await rows.nth(1).waitFor({ state: "detached" });
@@ -115,6 +116,7 @@ describe("each mode, on its example", () => {
       (await table.getByRole("rowheader").allInnerTexts()).map((name) => name.replace(/\s+/, " "));
     // The offline judge counts an answer's words from the question, and terse has the fewest.
     const leaderboard = workbench.panel.getByRole("table", { name: "Leaderboard" });
+    await showTab(workbench, "Breakdown");
     await leaderboard.waitFor();
     assert.deepEqual(await namesIn(leaderboard), ["guided candidate", "chatty", "terse"]);
     const standings = section(await openRow("80 MB video"), "Standings");
@@ -145,6 +147,7 @@ describe("each mode, on its example", () => {
     const { panel } = workbench;
     await workbench.rightClickFile("pets.csv", "Evaluate with JudgeLens");
     await panel.getByText("3 of 3 scored").first().waitFor();
+    await showTab(workbench, "Breakdown");
     await panel.getByRole("button", { name: "1 row: expected cat, got dog" }).click();
     await panel.getByText("1 of 3 rows, expected cat, got dog").waitFor();
     await panel.getByRole("option").filter({ hasText: "Hisses" }).waitFor();

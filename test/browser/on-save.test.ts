@@ -6,7 +6,7 @@ import { type ModelServer, type Respond, scores, startModelServer } from "../har
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { answer, lens, lensLink, question } from "./workbench-parts";
+import { answer, lens, lensLink, note, question } from "./workbench-parts";
 
 const ROWS = Array.from({ length: 120 }, (_, n) => ({ question: `Where is order ${n}?` }));
 
@@ -92,7 +92,8 @@ describe("Judging a prompt on save", () => {
     await statusBar(worse).waitFor();
     await lens(workbench, "Worse").getByText("Finish").waitFor();
     assert.ok(server.requests.length < 200);
-    await verdictLine(/Worse −7\.0.*sure after/)
+    await note(workbench, "Sure after").waitFor();
+    await verdictLine(/Worse −7\.0/)
       .getByTitle("Show the rows that moved")
       .click();
     const comparison = workbench.panel.getByRole("region", { name: "Comparison" });
@@ -130,9 +131,8 @@ describe("Judging a prompt on save", () => {
     await appendAndSave("slow");
     await waitFor("the first save's calls", () => server.requests.length > 0);
     await appendAndSave(" curt");
-    await verdictLine(/Worse.*sure after/)
-      .getByRole("button", { name: "Finish" })
-      .click();
+    await verdictLine(/Worse/).waitFor();
+    await note(workbench, "Sure after").getByRole("button", { name: "Finish" }).click();
     await statusBar("Worse against the last complete run · 2.0 / 10 · 120 of 120").waitFor();
     await lens(workbench, /Judge on save: on\W+Worse$/).waitFor();
   });

@@ -1,3 +1,4 @@
+import type { Locator } from "playwright-core";
 import type { Workbench } from "../harness/workbench";
 
 export const EVALUATE = "Evaluate with JudgeLens";
@@ -32,4 +33,34 @@ export async function answer(workbench: Workbench, title: string, text: string):
   await question(workbench, title).waitFor();
   await workbench.page.locator(".quick-input-box input").fill(text);
   await workbench.page.keyboard.press("Enter");
+}
+
+export function showTab({ panel }: Workbench, name: string): Promise<void> {
+  return panel.getByRole("tab", { name, exact: true }).click();
+}
+
+export function rowDetail({ panel }: Workbench): Locator {
+  return panel.getByRole("article", { name: "Row detail" });
+}
+
+/** The Results tab leads to the list, also from a row's detail. */
+export function showList(workbench: Workbench): Promise<void> {
+  return showTab(workbench, "Results");
+}
+
+/** Opens the listed row that has this text, and gives its detail. */
+export async function openRow(workbench: Workbench, text: string | RegExp): Promise<Locator> {
+  await showList(workbench);
+  const list = workbench.panel.getByRole("listbox", { name: "Rows" });
+  await list.getByRole("option").filter({ hasText: text }).click();
+  return rowDetail(workbench);
+}
+
+/** A warning or a remark under the panel's headline. */
+export function note({ panel }: Workbench, text: string | RegExp): Locator {
+  return panel.getByRole("region", { name: "Summary" }).getByRole("note").filter({ hasText: text });
+}
+
+export function unfoldNote(workbench: Workbench, title: string | RegExp): Promise<void> {
+  return note(workbench, title).getByRole("button", { name: title, expanded: false }).click();
 }

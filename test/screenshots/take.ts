@@ -5,7 +5,12 @@ import { scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
 import { example, scriptedJudge } from "./scripted-judge";
 
-const SIZES = { wide: { width: 1520, height: 1040 }, narrow: { width: 850, height: 860 } };
+/** The list and a row's detail stand side by side only in the wide one. */
+const SIZES = {
+  wide: { width: 1800, height: 1000 },
+  laptop: { width: 1100, height: 700 },
+  narrow: { width: 850, height: 860 },
+};
 
 const SCENES = [
   { name: "pointwise", dataset: "support.jsonl", rows: 24, row: "return-late" },
@@ -30,7 +35,7 @@ async function shoot(workbench: Workbench, name: string, size: { width: number; 
   await page.mouse.move(0, 0);
   // Nothing signals that the editor and the panel have both been laid out and painted anew.
   await page.waitForTimeout(600);
-  await panel.getByRole("article").waitFor();
+  await panel.getByRole("option", { selected: true }).waitFor();
   console.log(await workbench.screenshot(name));
 }
 

@@ -14,11 +14,11 @@ import { usePanel } from "../panel-context";
 import { ConfusionMatrix } from "./confusion-matrix";
 import { useClassFilter } from "./use-class-filter";
 
-/** A matrix of more classes would leave no room for the rows, so the confusions lead. */
+/** A matrix of more classes is hard to take in, so the confusions lead. */
 const FEW_CLASSES = 6;
 /** A matrix has a cell for each pair of classes, which takes too long to draw beyond this. */
 const MOST_IN_MATRIX = 150;
-const FEW_CONFUSIONS = 4;
+const FEW_CONFUSIONS = 8;
 const MOST_LISTED = 500;
 
 export function ClassBreakdown(): VNode | null {
@@ -33,7 +33,7 @@ export function ClassBreakdown(): VNode | null {
           <ConfusionMatrix {...model} />
         </Disclosure>
       )}
-      <Disclosure title="Precision and recall by class">
+      <Disclosure title="Precision and recall by class" startOpen>
         <ClassTable {...model} />
       </Disclosure>
     </div>

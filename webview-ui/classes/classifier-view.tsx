@@ -9,18 +9,14 @@ import { ClassBreakdown } from "./class-breakdown";
 import { useClassFilter } from "./use-class-filter";
 
 function UnknownOutputs(): VNode | null {
-  const { run, changeState } = usePanel();
+  const { run } = usePanel();
   const toggle = useClassFilter()({ actual: null });
   const unknown = run.model.classification?.unknown;
   if (unknown === undefined) return null;
-  function show(): void {
-    toggle.onClick();
-    changeState({ tab: "results" });
-  }
   return (
     <p class="muted">
       {unknown}{" "}
-      <button {...toggle} class="button link" onClick={show}>
+      <button {...toggle} class="button link">
         Show
       </button>
     </p>

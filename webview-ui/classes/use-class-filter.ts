@@ -1,6 +1,6 @@
 import type { ClassFilter } from "../../src/protocol/results";
+import { useShowRows } from "../judge/use-show-rows";
 import { usePanel } from "../panel-context";
-import { ALL_ROWS } from "../view-state";
 
 interface Toggle {
   type: "button";
@@ -10,7 +10,8 @@ interface Toggle {
 
 /** The props of a button that lists the rows of some classes alone, and all rows when pressed again. */
 export function useClassFilter(): (classes: ClassFilter) => Toggle {
-  const { state, changeState } = usePanel();
+  const { state } = usePanel();
+  const showRows = useShowRows();
   const shown = state.query.classes;
   return ({ expected, actual }) => {
     const chosen = shown !== undefined && shown.expected === expected && shown.actual === actual;
@@ -18,8 +19,7 @@ export function useClassFilter(): (classes: ClassFilter) => Toggle {
     return {
       type: "button",
       "aria-pressed": chosen,
-      onClick: () =>
-        changeState({ rowId: undefined, query: { ...state.query, ...ALL_ROWS, classes } }),
+      onClick: () => showRows({ classes }),
     };
   };
 }

@@ -10,6 +10,7 @@ import {
 import { Button } from "../components/button";
 import { Icon } from "../components/icon";
 import { usePanel } from "../panel-context";
+import { focusRows } from "../results/focus-rows";
 import { Key, keyOf, NOTE_FIELD } from "./label-keys";
 
 export function LabelMark({ label }: { label: ShownLabel }): VNode {
@@ -33,7 +34,7 @@ function Note({ rowId, label }: { rowId: string; label: ShownLabel }): VNode {
 
   function onKeyDown({ key }: KeyboardEvent): void {
     if (key === "Escape" && field.current) field.current.value = saved;
-    if (key === "Escape" || key === "Enter") document.querySelector<HTMLElement>(".list")?.focus();
+    if (key === "Escape" || key === "Enter") focusRows();
   }
 
   function save(): void {

@@ -24,7 +24,7 @@ export interface ModeView<Kind extends VerdictKind = VerdictKind> {
   withRubric?: ModeView<Kind>;
 
   Distribution: FunctionComponent;
-  /** Stands under the headline. */
+  /** Stands first in the breakdown. */
   Overview?: FunctionComponent;
   /** What explains the verdict, besides the criteria's reasons. It stands before the texts. */
   Findings?: FunctionComponent<{ record: RowRecord }>;

@@ -36,7 +36,9 @@ export function OneOffView(): VNode {
         <RunNotices />
       </section>
       <section class="results" aria-label="Results">
-        <div class="panes one-off">{state.rowId === undefined ? waiting : <RowDetailPane />}</div>
+        <div class="detail-scroll" role="group" aria-label="Verdict" tabIndex={0}>
+          {state.rowId === undefined ? waiting : <RowDetailPane />}
+        </div>
       </section>
     </>
   );

@@ -38,11 +38,12 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
   const { row, position, total } = props;
   const { run, settings, mode, state, changeState, act } = usePanel();
   const place = `${isBinaryDataset(run.name) ? "row" : "line"} ${row.line}`;
-
   const said = row.classes && describeClasses(row.classes);
+  // A row with no question has its message as its title.
+  const reason = row.reason ?? (row.preview ? row.message : undefined) ?? said;
 
   function choose(): void {
-    changeState({ rowId: row.id });
+    changeState({ rowId: row.id, rowIsOpen: true });
     void act({ method: "reveal", rowId: row.id });
   }
 
@@ -58,24 +59,29 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
       onClick={choose}
     >
       <RowBadge {...badgeOf(row, settings)} />
-      <span class="row-preview ellipsis" title={row.preview} dir="auto">
-        {row.preview || row.message || row.id}
-      </span>
       {row.change !== undefined && <Delta delta={row.change} unit={unitOf(mode, settings.scale)} />}
-      <span class="row-facts ellipsis">
-        <span class="row-line">{place}</span>
-        {row.stale && <Mark icon="edit">stale</Mark>}
-        {row.flaky && <Mark icon="pulse">flaky</Mark>}
-        {row.flipped && <Mark icon="arrow-swap">flipped</Mark>}
-        {row.warnings.map((code) => (
-          <Mark key={code} icon="warning">
-            {code}
-          </Mark>
-        ))}
-        {said !== undefined && <span title={said}>{said}</span>}
-        {row.label && <LabelMark label={row.label} />}
-        {row.preview && row.message && <span title={row.message}>{row.message}</span>}
+      <span class="row-text">
+        <span class="row-preview" title={row.preview} dir="auto">
+          {row.preview || row.message || row.id}
+        </span>
+        <span class="row-facts">
+          {row.stale && <Mark icon="edit">stale</Mark>}
+          {row.flaky && <Mark icon="pulse">flaky</Mark>}
+          {row.flipped && <Mark icon="arrow-swap">flipped</Mark>}
+          {row.warnings.map((code) => (
+            <Mark key={code} icon="warning">
+              {code}
+            </Mark>
+          ))}
+          {row.label && <LabelMark label={row.label} />}
+          {reason && (
+            <span class="row-reason" title={reason} dir="auto">
+              {reason}
+            </span>
+          )}
+        </span>
       </span>
+      <span class="row-line">{place}</span>
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import type { RefObject, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { describeClassFilter, formatCount, messageOf, plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
@@ -9,7 +9,7 @@ import { useRerender } from "../use-rerender";
 import { ALL_ROWS } from "../view-state";
 import { PageCache } from "./page-cache";
 import { optionId, RowItem } from "./row-item";
-import { useSelection } from "./use-selection";
+import { type Selection, useSelection } from "./use-selection";
 import { ROW_HEIGHT, useVirtualizer } from "./use-virtualizer";
 
 function ListStatus({ rows }: { rows: PageCache }): VNode | null {
@@ -56,7 +56,18 @@ function ListStatus({ rows }: { rows: PageCache }): VNode | null {
   return <Placeholder icon="list-flat">No row was judged. Press Run to start.</Placeholder>;
 }
 
-export function RowList(): VNode {
+export interface ListState extends Selection {
+  rows: PageCache;
+  /** False while the rows are still those of the query before. */
+  isCurrent: boolean;
+  total: number;
+  scroller: RefObject<HTMLDivElement | null>;
+  /** The positions that are rendered, and the selected one among them. */
+  rendered: number[];
+  selected: number | undefined;
+}
+
+export function useRowList(): ListState {
   const { rowId } = usePanel().state;
   const { rows, isCurrent } = useRows();
   const total = rows.failure === undefined ? (rows.total ?? 0) : 0;
@@ -68,7 +79,7 @@ export function RowList(): VNode {
   const last = rendered.at(-1) ?? 0;
   useEffect(() => rows.want(first, last), [rows, first, last]);
 
-  const onKeyDown = useSelection({
+  const selection = useSelection({
     rows,
     isCurrent,
     rendered,
@@ -76,9 +87,13 @@ export function RowList(): VNode {
     rowsInSight: () => Math.max(1, Math.floor((scroller.current?.clientHeight ?? 0) / ROW_HEIGHT)),
   });
   const selected = rendered.find((index) => rowId !== undefined && rows.at(index)?.id === rowId);
+  return { ...selection, rows, isCurrent, total, scroller, rendered, selected };
+}
 
+export function RowList({ list }: { list: ListState }): VNode {
+  const { rows, isCurrent, total, scroller, rendered, selected, onKeyDown } = list;
   return (
-    <div class="list-pane">
+    <>
       <ListStatus rows={rows} />
       <div
         ref={scroller}
@@ -97,7 +112,7 @@ export function RowList(): VNode {
           })}
         </div>
       </div>
-    </div>
+    </>
   );
 }
 

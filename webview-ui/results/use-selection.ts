@@ -13,8 +13,15 @@ interface List {
   rowsInSight: () => number;
 }
 
-/** Keeps the selected row in sight, and returns the list's handler for keys. */
-export function useSelection(list: List): (event: KeyboardEvent) => void {
+export interface Selection {
+  /** The list's handler for keys. */
+  onKeyDown: (event: KeyboardEvent) => void;
+  /** Selects the row before, with -1, or the row after. */
+  step: (by: number) => void;
+}
+
+/** Moves the selection, and keeps the selected row in sight. */
+export function useSelection(list: List): Selection {
   const { run, state, changeState, act } = usePanel();
   const { rows, rendered, scrollTo } = list;
   const { query, baseId, rowId } = state;
@@ -62,21 +69,26 @@ export function useSelection(list: List): (event: KeyboardEvent) => void {
     return () => void (current = false);
   }, [rows, loaded, rowId, running]);
 
-  return (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if ((event.key === "Enter" || event.key === " ") && rowId !== undefined) {
-      event.preventDefault();
-      void act({ method: "reveal", rowId });
-      return;
-    }
+  function moveBy(key: string): boolean {
     const size = { total: rows.total ?? 0, rowsInSight: list.rowsInSight() };
-    const next = positionAfterKey(event.key, target.current ?? position.current, size);
-    if (next === undefined) return;
-    event.preventDefault();
+    const next = positionAfterKey(key, target.current ?? position.current, size);
+    if (next === undefined) return false;
     target.current = next;
     scrollTo(next);
     selectTarget();
-  };
+    return true;
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if ((event.key === "Enter" || event.key === " ") && rowId !== undefined) {
+      event.preventDefault();
+      changeState({ rowIsOpen: true });
+      void act({ method: "reveal", rowId });
+    } else if (moveBy(event.key)) event.preventDefault();
+  }
+
+  return { onKeyDown, step: (by) => void moveBy(by < 0 ? "ArrowUp" : "ArrowDown") };
 }
 
 /** Where a key moves the selection, or undefined if it is no such key. `from` is -1 for none. */

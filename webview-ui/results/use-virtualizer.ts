@@ -8,7 +8,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { useRerender } from "../use-rerender";
 
-export const ROW_HEIGHT = 44;
+export const ROW_HEIGHT = 60;
 
 const rowHeight = (): number => ROW_HEIGHT;
 

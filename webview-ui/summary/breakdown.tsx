@@ -1,30 +1,40 @@
 import type { VNode } from "preact";
 import { type CriterionModel, plural } from "../../src/protocol/results";
-import { Disclosure } from "../components/disclosure";
 import { Meter } from "../components/meter";
 import { usePanel } from "../panel-context";
+import { CheckCounts } from "./check-counts";
+import { Figures } from "./figures";
+import { RunFacts } from "./run-facts";
 import { TagBars } from "./tag-bars";
 
-export function Breakdown(): VNode | null {
-  const { run, mode, state, changeState } = usePanel();
-  const { Distribution } = mode;
-  // A gate may have judged only a few uncertain rows.
-  if (run.gate || run.overview.summary.scored === 0) return null;
+/** All that the header has no room for. */
+export function Breakdown(): VNode {
+  const { run, mode } = usePanel();
+  const { Distribution, Overview } = mode;
   return (
-    <div class="summary breakdown">
-      <Disclosure
-        title={<h2>Breakdown</h2>}
-        startOpen={state.showCharts}
-        onToggle={(showCharts) => changeState({ showCharts })}
-      >
+    <section class="breakdown" aria-label="Breakdown of the run" tabIndex={0}>
+      {run.gate && (
+        <p class="muted">
+          A gate may judge only a few uncertain rows, so its figures are in the Gate tab.
+        </p>
+      )}
+      {!run.gate && (
+        <>
+          <Figures />
+          {Overview && <Overview />}
+          <CheckCounts />
+        </>
+      )}
+      {!run.gate && run.overview.summary.scored > 0 && (
         <div class="charts">
           <Distribution />
           <CriteriaBars />
           <MetricBars />
           <TagBars />
         </div>
-      </Disclosure>
-    </div>
+      )}
+      <RunFacts />
+    </section>
   );
 }
 

@@ -3,14 +3,15 @@ import { useState } from "preact/hooks";
 import { formatCount, plural } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Icon } from "../components/icon";
+import { useShowRows } from "../judge/use-show-rows";
 import { usePanel } from "../panel-context";
-import { ALL_ROWS } from "../view-state";
 
-const FEW_CHECKS = 4;
+const FEW_CHECKS = 12;
 const MOST_CHECKS = 100;
 
 function CheckCount({ name, rows }: { name: string; rows: number }): VNode {
-  const { state, changeState } = usePanel();
+  const { state } = usePanel();
+  const showRows = useShowRows();
   const chosen = state.query.filter === "checks" && state.query.check === name;
   const narrowed = chosen ? {} : ({ filter: "checks", check: name } as const);
   return (
@@ -20,9 +21,7 @@ function CheckCount({ name, rows }: { name: string; rows: number }): VNode {
         class="check-count"
         aria-pressed={chosen}
         title={chosen ? "Show all rows" : `Show the rows that failed ${name}`}
-        onClick={() =>
-          changeState({ rowId: undefined, query: { ...state.query, ...ALL_ROWS, ...narrowed } })
-        }
+        onClick={() => showRows(narrowed)}
       >
         <span class="ellipsis">{name}</span>
         <span class="number muted">{plural(rows, "row")}</span>
@@ -33,7 +32,8 @@ function CheckCount({ name, rows }: { name: string; rows: number }): VNode {
 
 /** How many rows failed each check, the most first. A click filters the list. */
 export function CheckCounts(): VNode | null {
-  const { run, state, changeState } = usePanel();
+  const { run } = usePanel();
+  const showRows = useShowRows();
   const [unfolded, setUnfolded] = useState(false);
   const { checks } = run.overview.summary;
   if (!checks) return null;
@@ -48,15 +48,13 @@ export function CheckCounts(): VNode | null {
   }
   const shown = failures.slice(0, unfolded ? MOST_CHECKS : FEW_CHECKS);
   const others = failures.length - shown.length;
-  const show = (): void =>
-    changeState({ rowId: undefined, query: { ...state.query, ...ALL_ROWS, filter: "checks" } });
   return (
     <div role="group" aria-label="Failed checks">
       <div class="notice">
         <Icon name="close" tone="bad" />
         <p>
           {formatCount(failed)} of {plural(rows, "row")} failed a check.{" "}
-          <Button onClick={show}>Show</Button>
+          <Button onClick={() => showRows({ filter: "checks" })}>Show</Button>
         </p>
       </div>
       <ul class="check-counts">

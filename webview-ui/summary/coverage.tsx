@@ -1,22 +1,16 @@
 import type { VNode } from "preact";
-import { formatCount } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Icon } from "../components/icon";
 import { usePanel } from "../panel-context";
+import { factsOf } from "./run-facts";
 
 /** How many rows the headline rests on, and what they cost. */
 export function Coverage(): VNode {
   const { run, act } = usePanel();
-  const { state, rejudged, drift } = run.overview;
-  const { coverage, duration, spending } = run.model;
+  const { state, drift } = run.overview;
+  const { coverage } = run.model;
   const running = state === "running";
-  const otherFacts = [
-    coverage.notApplicable,
-    coverage.skipped && `${coverage.skipped} ${running ? "to go" : "not judged"}`,
-    rejudged > 0 && `${formatCount(rejudged)} re-judged`,
-    duration,
-    ...spending,
-  ].filter((fact) => typeof fact === "string");
+  const facts = factsOf(run).join(" · ");
   return (
     <div class="coverage" role="status" aria-busy={running}>
       <span class="covered">{coverage.scored}</span>
@@ -34,9 +28,9 @@ export function Coverage(): VNode {
           )}
         </span>
       )}
-      {otherFacts.map((fact) => (
-        <span key={fact}>{fact}</span>
-      ))}
+      <span class="ellipsis" title={facts}>
+        {facts}
+      </span>
     </div>
   );
 }

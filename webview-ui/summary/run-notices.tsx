@@ -1,6 +1,5 @@
 import type { VNode } from "preact";
 import {
-  type BiasLine,
   biasLines,
   describeDrift,
   describeFallbacks,
@@ -9,11 +8,13 @@ import {
   OFFLINE_NOTICE,
   describeOutdated,
 } from "../../src/protocol/results";
+import type { RunSnapshot } from "../../src/protocol/messages";
 import { Button } from "../components/button";
 import { Notice } from "../components/notice";
 import { StopFixes } from "../faults/fixes";
 import { useShowRows } from "../judge/use-show-rows";
 import { usePanel } from "../panel-context";
+import { fromText, type Note, Notes } from "./notes";
 
 function ChooseJudge(): VNode {
   const { act } = usePanel();
@@ -83,58 +84,60 @@ function EarlyEnd(): VNode | null {
   }
 }
 
-function BiasNotice({ kind, message, advice, filter }: BiasLine): VNode {
-  const showRows = useShowRows();
-  const show = filter && <Button onClick={() => showRows({ filter })}>Show</Button>;
-  return (
-    <Notice kind={kind} action={show}>
-      {message} {advice}
-    </Notice>
-  );
+/** What has changed since the run. */
+function staleNotes({ outdated, overview: { drift }, oneOff }: RunSnapshot): Note[] {
+  const notes: Note[] = [];
+  if (outdated) {
+    const what = describeOutdated(outdated).replace(/^./, (first) => first.toUpperCase());
+    const title = `${what} has changed. Press Run to judge again.`;
+    notes.push({ kind: "warning", title, leads: true });
+  }
+  if (drift && !oneOff) {
+    const detail = [
+      drift.removed > 0 && "Removed rows no longer count.",
+      drift.edited + drift.added > 0 && "Press Run to judge what has changed.",
+    ];
+    const title = `${describeDrift(drift)} since this run.`;
+    notes.push({ kind: "info", title, detail: detail.filter(Boolean).join(" "), leads: true });
+  }
+  return notes;
 }
 
-export function RunNotices(): VNode {
+export function RunNotices({ others = [] }: { others?: Note[] }): VNode {
   const { run, settings } = usePanel();
-  const { notices, summary, drift } = run.overview;
+  const showRows = useShowRows();
+  const { notices, summary } = run.overview;
   const mixed = describeFallbacks(settings.judge.model, summary);
+  const offline: Note = {
+    kind: "warning",
+    title: "Offline heuristic, not a model.",
+    detail: OFFLINE_NOTICE,
+    action: <ChooseJudge />,
+    leads: true,
+  };
+  const remarks = notices.map((text): Note => {
+    if (mixed.includes(text)) {
+      return { kind: "warning", title: "A fallback judged some rows.", detail: text };
+    }
+    return {
+      ...fromText("info", text),
+      action: offersChats(text) && !run.oneOff && <JudgeChats />,
+    };
+  });
   // A one-off shows its warnings with its verdict.
-  const warnings = run.oneOff ? [] : biasLines(run.overview);
+  const biases = (run.oneOff ? [] : biasLines(run.overview)).map(
+    ({ kind, title, message, advice, filter }): Note => ({
+      kind,
+      title,
+      detail: `${message.replace(title, "")} ${advice ?? ""}`.trim(),
+      action: filter && <Button onClick={() => showRows({ filter })}>Show</Button>,
+    }),
+  );
+  const judge = settings.judge.model === OFFLINE ? [offline] : [];
   return (
     <>
-      {run.outdated && (
-        <Notice kind="warning">
-          <strong>
-            {describeOutdated(run.outdated).replace(/^./, (first) => first.toUpperCase())} has
-            changed
-          </strong>{" "}
-          since these verdicts. Press Run to bring them up to date.
-        </Notice>
-      )}
-      {drift && !run.oneOff && (
-        <Notice kind="info">
-          <strong>{describeDrift(drift)}</strong> since this run.{" "}
-          {drift.removed > 0 && "Removed rows no longer count. "}
-          {drift.edited + drift.added > 0 && "Press Run to judge what has changed."}
-        </Notice>
-      )}
       <EarlyEnd />
-      {settings.judge.model === OFFLINE && (
-        <Notice kind="warning" action={<ChooseJudge />}>
-          <strong>{OFFLINE_NOTICE}</strong>
-        </Notice>
-      )}
-      {notices.map((notice) => (
-        <Notice
-          key={notice}
-          kind={mixed.includes(notice) ? "warning" : "info"}
-          action={offersChats(notice) && !run.oneOff && <JudgeChats />}
-        >
-          {notice}
-        </Notice>
-      ))}
-      {warnings.map((line) => (
-        <BiasNotice key={line.filter ?? line.message} {...line} />
-      ))}
+      <Notes notes={[...staleNotes(run), ...judge, ...biases, ...remarks, ...others]} />
     </>
   );
 }

@@ -3,14 +3,15 @@ import { useState } from "preact/hooks";
 import { plural, type TagModel } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { Meter } from "../components/meter";
+import { useShowRows } from "../judge/use-show-rows";
 import { usePanel } from "../panel-context";
 
-const FEW_TAGS = 5;
+const FEW_TAGS = 10;
 const MOST_TAGS = 100;
 
 function TagBar({ tag, scored, score }: TagModel): VNode {
-  const { run, mode, state, changeState } = usePanel();
-
+  const { run, mode, state } = usePanel();
+  const showRows = useShowRows();
   const chosen = state.query.tag === tag;
   return (
     <li>
@@ -19,7 +20,7 @@ function TagBar({ tag, scored, score }: TagModel): VNode {
         class="tag"
         aria-pressed={chosen}
         title={chosen ? "Show rows with any tag" : `Show the rows tagged ${tag}`}
-        onClick={() => changeState({ query: { ...state.query, tag: chosen ? undefined : tag } })}
+        onClick={() => showRows({ ...state.query, tag: chosen ? undefined : tag })}
       >
         <span class="ellipsis">{tag}</span>
         {score ? <Meter share={score.value} interval={score.interval} /> : <span />}

@@ -1,30 +1,22 @@
 import type { VNode } from "preact";
 import { formatStart } from "../../src/protocol/history";
-import { describeJudge } from "../../src/protocol/results";
 import { Button } from "../components/button";
 import { cssPercent } from "../components/meter";
 import { usePanel } from "../panel-context";
+import { setupOf } from "./run-facts";
 
 export function TitleBar(): VNode {
-  const { run, settings, act } = usePanel();
+  const { run, act } = usePanel();
   const { header, state, summary } = run.overview;
   const running = state === "running";
   const busy = running || run.busy;
   const runTitle = header.selection ? "Run all" : "Run";
-  const facts = [
-    run.folder,
-    header.subject?.variant ?? header.subject?.prompt?.path.split("/").at(-1),
-    settings.classify ? "classifier" : settings.mode,
-    describeJudge(settings.judge),
-    header.selection && "selected rows",
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  const facts = setupOf(run);
   const started = new Date(header.startedAt).toLocaleString();
   const finished = summary.rows - summary.skipped;
 
   return (
-    <header class="title-bar with-facts">
+    <header class="title-bar">
       <div class="title">
         <h1 title={header.dataset}>{run.name}</h1>
         <span class="muted" title={`${facts}\nStarted ${started}`}>

@@ -22,6 +22,7 @@ import type { Services } from "../services";
 import { Bases, changeOf } from "./bases";
 import { Neighbours } from "./neighbours";
 import { offersOfRun, perform } from "./panel-actions";
+import { RowReasons } from "./row-reasons";
 import { runSnapshot } from "./run-snapshot";
 import type { RunDisplay, ShownRun } from "./shown-run";
 import type { RunInStore } from "./store-memo";
@@ -45,6 +46,7 @@ export class RunFeed {
   private readonly variants: VariantsFeed;
   private readonly bases: Bases;
   private readonly trust: TrustFeed;
+  private readonly reasons: RowReasons;
   private readonly stopListening: () => void;
 
   constructor(
@@ -62,6 +64,7 @@ export class RunFeed {
     this.variants = new VariantsFeed(this.run, this.neighbours, () => this.dataset);
     this.bases = new Bases(this.run, () => this.variants.bestOther());
     this.trust = new TrustFeed(this.run, services.keys);
+    this.reasons = new RowReasons(shown.view);
     this.stopListening = shown.view.onChange(() => this.scheduleUpdate(true));
   }
 
@@ -93,7 +96,11 @@ export class RunFeed {
         const base = await this.baseFor(request);
         const rows = await this.list(request.query, base);
         const page = rows.slice(request.offset, request.offset + request.limit);
-        return { total: rows.length, rows: page.map((row) => this.listed(row, base)) };
+        const listed = page.map(async (row) => ({
+          ...this.listed(row, base),
+          reason: await this.reasons.of(row.id),
+        }));
+        return { total: rows.length, rows: await Promise.all(listed) };
       }
       case "position": {
         const rows = await this.list(request.query, await this.baseFor(request));

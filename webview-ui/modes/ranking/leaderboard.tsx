@@ -16,7 +16,7 @@ import { Disclosure } from "../../components/disclosure";
 import { usePanel } from "../../panel-context";
 import { NameCell } from "./standings";
 
-const FEW_ENTRIES = 6;
+const FEW_ENTRIES = 12;
 const MOST_ENTRIES = 200;
 
 interface FigureCellProps {
