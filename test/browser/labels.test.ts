@@ -148,7 +148,7 @@ describe("Labels and the Judge tab", () => {
     await tab("Judge").click();
     await button(`Label: Fail, Judge: Pass: ${lenient} rows`).click();
     await text(`${lenient} of 60 rows`).waitFor();
-    await workbench.panel.getByRole("option", { selected: true }).click();
+    await workbench.panel.getByRole("listbox").getByRole("option", { selected: true }).click();
     await workbench.panel.getByRole("article").getByText("The judge disagrees.").waitFor();
     await workbench.panel.getByRole("article").getByText("Your order is on its way.").waitFor();
   });

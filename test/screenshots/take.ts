@@ -35,7 +35,7 @@ async function shoot(workbench: Workbench, name: string, size: { width: number; 
   await page.mouse.move(0, 0);
   // Nothing signals that the editor and the panel have both been laid out and painted anew.
   await page.waitForTimeout(600);
-  await panel.getByRole("option", { selected: true }).waitFor();
+  await panel.getByRole("listbox").getByRole("option", { selected: true }).waitFor();
   console.log(await workbench.screenshot(name));
 }
 
