@@ -46,8 +46,12 @@ export function offerWith(error: UserError, offers: Offers, lead?: string): void
 
 function showUserError(error: UserError): void {
   const { offers, lead } = offered.get(error) ?? {};
-  const own = error instanceof FileMistake && offerToOpen(error.place);
-  showFault({ kind: "error", lead, message: error.message, offers: { ...own, ...offers } });
+  const place = error instanceof FileMistake ? error.place : undefined;
+  const message = place
+    ? error.message.replaceAll(place.path, () => vscode.workspace.asRelativePath(place.path))
+    : error.message;
+  const own = place && offerToOpen(place);
+  showFault({ kind: "error", lead, message, offers: { ...own, ...offers } });
 }
 
 function offerToOpen({ kind, path, line }: FileMistake["place"]): Offers {
