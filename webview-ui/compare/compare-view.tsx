@@ -53,7 +53,7 @@ function Verdict({ model, base }: ShownComparison): VNode {
   const isInHeader = !run.gate && run.standing?.baseRunId === base.runId;
   const { verdict, mark, headline, score, stop, pairing, doubt, warnings } = model;
   // A verdict that is read again and again as rows arrive would often be chance.
-  if (running) return <Notice kind="info">The verdict comes when the run ends.</Notice>;
+  if (running) return <h2 class="muted comparison-facts">The verdict comes when the run ends.</h2>;
 
   const means = score?.move;
   // The means of an early stop are those of the rows before it, and more may have been paired since.
@@ -62,6 +62,8 @@ function Verdict({ model, base }: ShownComparison): VNode {
     means && stop
       ? [`${means} (${ownStop ?? "up to the stop"})`, `in all, ${pairing}`]
       : [means, pairing, ownStop];
+
+  const Facts = isInHeader ? "h2" : "p";
 
   return (
     <div class="section" role="group" aria-label="Verdict">
@@ -73,7 +75,7 @@ function Verdict({ model, base }: ShownComparison): VNode {
           {headline}
         </h2>
       )}
-      <p class="muted">{facts.filter(Boolean).join(" · ")}</p>
+      <Facts class="muted comparison-facts">{facts.filter(Boolean).join(" · ")}</Facts>
       {doubt !== undefined && !isInHeader && <Notice kind="info">{doubt}</Notice>}
       {warnings.map((message) => (
         <Notice key={message} kind="warning">
