@@ -124,6 +124,7 @@ export { isHtmlFile, isSameFile, prepareReportFile, writeWhole } from "./workspa
 // How far the judge can be trusted.
 export { Calibration, type LabelOptions } from "./trust/calibration";
 export { agreementBetween, judgeChange } from "./trust/judge-agreement";
+export { labelDisagreements } from "./trust/label-disagreements";
 export { basisOf, latestDiagnostics } from "./trust/stored-diagnostics";
 
 // Baselines, shards and CI.

@@ -1,4 +1,4 @@
-import { isLosslessNumber, parse, stringify } from "lossless-json";
+import { isLosslessNumber, isSafeNumber, parse, stringify } from "lossless-json";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -55,6 +55,11 @@ export function tryParseObject(text: string): JsonObject | undefined {
 /** Unlike `JSON.parse`, keeps every digit, and throws where a key has two different values. */
 export function parseExact(text: string): unknown {
   return parse(text);
+}
+
+/** Like `JSON.parse`, but a number that it would round, such as a long id, becomes text. */
+export function parseWithoutRounding(text: string): unknown {
+  return parse(text, null, (digits) => (isSafeNumber(digits) ? Number(digits) : digits));
 }
 
 /** Text as it is, and any other value as JSON. */

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { readsColumns } from "../core/checks/row-values";
 import type { Label, LabelReader } from "../core/datasets/labels";
+import { otherColumns } from "../core/datasets/other-columns";
 import type { DatasetEntry } from "../core/datasets/row";
 import { combineRepeats, type JudgedOutput } from "../core/runs/repeats";
 import type { RowRecord } from "../core/runs/run";
@@ -57,6 +58,7 @@ export async function evaluateRow(
     labelMatches: matchLabel(datasetLabel, judged.outcome),
     datasetLabel,
     content,
+    columns: source && otherColumns(source),
     embedding: session.similarity?.takeSpending(),
     ...judged,
   };

@@ -1,6 +1,6 @@
 import { EventEmitter, on } from "node:events";
 import { prepare, type RunEvent as TaskEvent } from "../app";
-import { rowJson, unreachedRowJson } from "../core/export/result-json";
+import { resultJson, unreachedRowJson } from "../core/export/result-json";
 import { remember } from "./find-runs";
 import type { DatasetOptions, RunEvent } from "./public";
 import { type Dataset, datasetRequest } from "./request";
@@ -51,7 +51,7 @@ function* publicEvents(event: TaskEvent, teamNotices: Iterable<string>[]): Gener
   const { plan, view } = event.run;
   const { runId } = view.header;
   if (event.type === "row") {
-    yield { type: "row", runId, row: asResult(rowJson(event.record)) };
+    yield { type: "row", runId, row: asResult(resultJson(event.record, view.header.settings)) };
     return;
   }
   for (const place of plan.rows) {

@@ -1,7 +1,7 @@
 import { ItemEvaluator } from "../app";
 import { registryRevision } from "../core/custom/registry";
 import { messageOf, UserError } from "../core/errors";
-import { rowJson } from "../core/export/result-json";
+import { resultJson } from "../core/export/result-json";
 import { isObject, type JsonObject } from "../core/json";
 import { addSpending, NO_SPENDING } from "../core/runs/spending";
 import { ProgramKeys } from "./keys";
@@ -22,7 +22,7 @@ export async function evaluate(item: Item, options: Options = {}): Promise<Evalu
   const { record, settings } = await judgeFor(options).evaluate(plainItem(item), signal);
   // A verdict that was paid for is given, even if the signal has fired since.
   if (record.outcome.status !== "scored") signal?.throwIfAborted();
-  return Object.assign(asResult(rowJson(record)), {
+  return Object.assign(asResult(resultJson(record, settings)), {
     ...judgedBy(settings),
     spending: addSpending(NO_SPENDING, record),
   });

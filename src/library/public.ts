@@ -225,6 +225,12 @@ interface RowDetails {
   id: string;
   /** From 1. For rows in memory, the position. */
   line: number;
+  /** Null, as `output` is, for a row that could not be read or was never reached. */
+  input: string | { role: string; content: string }[] | null;
+  /** The answer under test: in pairwise B, in ranking the candidate, and in a chat the last reply. */
+  output: string | null;
+  /** Why the row has its verdict, or why it has none. */
+  reason: string;
   winner: Winner | null;
   /** In pairwise, `a` and `b` are the scores of the two answers. */
   criteria: Record<string, { score: number; reason: string; a?: number; b?: number }>;
@@ -412,7 +418,15 @@ export interface GateStage {
   reasons: string[];
   notes: string[];
   /** The worst first. */
-  rows: { id: string; line: number | null; message: string }[];
+  rows: {
+    id: string;
+    line: number | null;
+    message: string;
+    /** The start of each, on one line, where the row has it. */
+    input?: string;
+    output?: string;
+    reason?: string;
+  }[];
 }
 
 /** As `gate --json` prints it. */

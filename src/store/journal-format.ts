@@ -122,6 +122,7 @@ const row = having({
     output: optional(text),
     tags: optional(list(text)),
   }),
+  columns: optional(isObject),
   outcome: either(
     having({ status: oneOf("scored"), verdict }),
     having({ status: oneOf("error"), error }),

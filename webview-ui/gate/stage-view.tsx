@@ -13,7 +13,7 @@ import { RowLink } from "../judge/row-link";
 import { usePanel } from "../panel-context";
 import { Status } from "./status";
 
-function Row({ id, line, preview, message }: GateRow): VNode {
+function Row({ id, line, preview, message, reason }: GateRow): VNode {
   return (
     <li>
       {line === null ? (
@@ -24,6 +24,7 @@ function Row({ id, line, preview, message }: GateRow): VNode {
       <p class="muted small">
         {line !== null && `Line ${line} · `}
         {message}
+        {reason && ` · ${reason}`}
       </p>
     </li>
   );

@@ -18,6 +18,7 @@ import type { DatasetRequest, EndedRun, Task, TaskContext } from "../run/task";
 import type { Workspace } from "../workspace/workspace";
 import { prepareToWrite } from "../workspace/write-files";
 import { readBaseline, requireBaseline } from "./baseline-files";
+import { withRowTexts } from "./explain-rows";
 import { findFormerRows } from "./former-rows";
 import {
   evidenceOf,
@@ -110,7 +111,8 @@ export async function gateWork(
         ? await playTournament(execution, run, models, champion)
         : undefined;
     const formerRows = await findFormerRows(request.workspace, run.view.header, evidence);
-    const report = decideGate({ ...evidence, tournament, formerRows });
+    const decided = decideGate({ ...evidence, tournament, formerRows });
+    const report = await withRowTexts(decided, run.view, tournament?.view);
     const cut = describeCut(evidence.run) ?? (tournament && describeCut(tournament));
     return { ...run, cut, report: { ...report, notices: [...report.notices, ...borrowed(gate)] } };
   }

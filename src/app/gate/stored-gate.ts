@@ -19,6 +19,7 @@ import {
   readBaseline,
   requireBaseline,
 } from "./baseline-files";
+import { withRowTexts } from "./explain-rows";
 import { evidenceOf, gatedRun, type GateTerms, listRows, writeBaseline } from "./plan-gate";
 
 interface StoredGateRequest {
@@ -39,7 +40,8 @@ export async function gateStoredRun(
 ): Promise<GateReport> {
   const gate = await storedGate(view, request);
   if (request.requireBaseline) await requireBaseline(gate.baselinePath);
-  return decideGate(evidenceOf(gate, gatedRun(view), await readBaseline(gate.baselinePath)));
+  const baseline = await readBaseline(gate.baselinePath);
+  return withRowTexts(decideGate(evidenceOf(gate, gatedRun(view), baseline)), view);
 }
 
 /** The rules for a run that has ended. Throws a `UserError` if it cannot stand for the dataset. */

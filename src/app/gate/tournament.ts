@@ -20,6 +20,7 @@ import { fingerprintOf, planRun, planRuns, type RunPlan } from "../plan/plan";
 import { plannedEntries } from "../plan/planned-rows";
 import { dryRun, estimateRun } from "../run/estimate";
 import type { Execution } from "../run/execution";
+import type { RunView } from "../run/run-view";
 import type { DatasetRequest, LiveRun, TaskContext } from "../run/task";
 import { gatedRun, type GatePlan } from "./plan-gate";
 
@@ -57,7 +58,7 @@ export async function playTournament(
   { plan, view }: LiveRun,
   { judges }: Models,
   champion: Champion,
-): Promise<GatedRun> {
+): Promise<GatedRun & { view?: RunView }> {
   execution.progress.begin("tournament", plan.rows.length);
   const unplayed = { ...gatedRun(view), rows: [] };
   const theirs: RowsById = "rows" in champion ? champion.rows : new Map<string, RowContent>();
@@ -76,7 +77,7 @@ export async function playTournament(
   );
   if (!games) return unplayed;
   const played = await execution.run({ plan: games, models: { judges } }, "tournament");
-  return gatedRun(played.view);
+  return { ...gatedRun(played.view), view: played.view };
 }
 
 /** Through the cache and the budget like any outputs, but into no journal of their own. */

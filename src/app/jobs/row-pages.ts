@@ -1,4 +1,4 @@
-import { rowJson, type RowJson } from "../../core/export/result-json";
+import { resultJson, type RowJson } from "../../core/export/result-json";
 import type { RunView } from "../run/run-view";
 
 export interface Page {
@@ -25,7 +25,7 @@ export async function pageOfRows(
   const rows: RowJson[] = [];
   for (const { id } of settled.slice(offset, offset + limit)) {
     const record = (await view.detail(id))?.records[0];
-    if (record) rows.push(rowJson(record));
+    if (record) rows.push(resultJson(record, view.header.settings));
   }
   const next = offset + rows.length;
   return { rows, next: next < (growing ? view.header.rows : summaries.length) ? next : null };

@@ -1,14 +1,9 @@
 import { dirname, extname, resolve } from "node:path";
 import { inFileOrder } from "../../core/compare/match-runs";
 import { UserError } from "../../core/errors";
+import { exportedJson, exportedRow, type ExportedRow } from "../../core/export/export-row";
 import { columnsFilledBy, csvColumns, csvHeader, csvRow } from "../../core/export/result-csv";
-import {
-  documentEnd,
-  documentRow,
-  documentStart,
-  rowJson,
-  type RowJson,
-} from "../../core/export/result-json";
+import { documentEnd, documentRow, documentStart } from "../../core/export/result-json";
 import { inTimeSlices } from "../../engine/time-slices";
 import type { RunView } from "../run/run-view";
 import { isSameFile, prepareToWrite, writeWhole } from "../workspace/write-files";
@@ -16,25 +11,29 @@ import { htmlReport } from "./report-files";
 import { junitReport, markdownReport } from "./run-report";
 
 /** `rows` reads the rows from the journal, as often as it is called. */
-type Writer = (view: RunView, rows: () => AsyncIterable<RowJson>) => AsyncIterable<string>;
+type Writer = (view: RunView, rows: () => AsyncIterable<ExportedRow>) => AsyncIterable<string>;
 
 const WRITERS: Partial<Record<string, Writer>> = {
   async *".jsonl"(_view, rows) {
-    for await (const row of rows()) yield `${JSON.stringify(row)}\n`;
+    for await (const row of rows()) yield `${JSON.stringify(exportedJson(row))}\n`;
   },
 
   async *".json"(view, rows) {
     const overview = view.overview();
     yield documentStart(view.header);
     let index = 0;
-    for await (const row of rows()) yield documentRow(row, index++);
+    for await (const row of rows()) yield documentRow(JSON.stringify(exportedJson(row)), index++);
     yield documentEnd(overview);
   },
 
   async *".csv"(view, rows) {
     const present = new Set<string>();
-    for await (const row of rows()) for (const name of columnsFilledBy(row)) present.add(name);
-    const columns = csvColumns(present, view.header.settings);
+    const others = new Set<string>();
+    for await (const row of rows()) {
+      for (const name of columnsFilledBy(row.result)) present.add(name);
+      for (const name of Object.keys(row.columns)) others.add(name);
+    }
+    const columns = csvColumns(present, others, view.header.settings);
     yield csvHeader(columns);
     for await (const row of rows()) yield csvRow(columns, row);
   },
@@ -59,10 +58,10 @@ export async function exportRun(view: RunView, path: string, datasetPath?: strin
   const summaries = await view.list({ sort: "line", filter: "all", search: "" });
   const ordered = inFileOrder({ rows: summaries });
 
-  async function* rows(): AsyncGenerator<RowJson> {
+  async function* rows(): AsyncGenerator<ExportedRow> {
     for await (const { id } of inTimeSlices(ordered)) {
       const record = (await view.detail(id))?.records[0];
-      if (record) yield rowJson(record, record.content);
+      if (record) yield exportedRow(record, view.header.settings);
     }
   }
   await writeWhole(path, writerFor(path)(view, rows));

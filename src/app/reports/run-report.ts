@@ -16,7 +16,7 @@ import { runDocument } from "../../core/reports/run-document";
 import { sortRows } from "../../core/runs/query";
 import type { RowSummary } from "../../core/runs/view";
 import { isModel } from "../../core/targets/variant";
-import { reasonOf } from "../../core/view-models/row";
+import { excerptRow, type RowExcerpt } from "../../core/view-models/row-excerpt";
 import { inTimeSlices } from "../../engine/time-slices";
 import { compareRuns } from "../history/compare-runs";
 import type { RunView } from "../run/run-view";
@@ -35,7 +35,7 @@ export async function* junitReport(view: RunView): AsyncGenerator<string> {
   yield junitStart(suite, [...rows.map(problemOfRow), ...endings.map(({ problem }) => problem)]);
   for await (const { id } of inTimeSlices(rows)) {
     const detail = await view.detail(id);
-    if (detail) yield junitCase(suite, dataset, rowCase(detail, settings.scale));
+    if (detail) yield junitCase(suite, dataset, rowCase(detail, settings));
   }
   for (const ending of endings) yield junitCase(suite, dataset, ending);
   yield JUNIT_END;
@@ -46,23 +46,23 @@ export async function documentOf(view: RunView, base: RunView | undefined): Prom
   const run = { overview: view.overview(), rows, byModel: await rowsByModel(view, rows) };
   if (!base) {
     const failed = await view.list({ sort: "worst", filter: "failed", search: "" });
-    return runDocument({ ...run, failed: await withReasons(view, failed) });
+    return runDocument({ ...run, failed: await withTexts(view, failed) });
   }
   const comparison = compareRuns(base, view);
-  const moved = await withReasons(view, comparison.moved);
+  const moved = await withTexts(view, comparison.moved);
   return comparisonDocument({ comparison, base: base.header, next: run, moved });
 }
 
 /** Only as many rows as a table shows. */
-function withReasons<Row extends { id: string }>(
+async function withTexts<Row extends { id: string }>(
   view: RunView,
   rows: Row[],
-): Promise<(Row & { reason: string })[]> {
+): Promise<(Row & RowExcerpt)[]> {
   const explained = rows.slice(0, MOST_ROWS).map(async (row) => {
     const detail = await view.detail(row.id);
-    return { ...row, reason: detail ? reasonOf(detail.records[0]) : "" };
+    return detail ? [{ ...row, ...excerptRow(detail.records[0], view.header.settings) }] : [];
   });
-  return Promise.all(explained);
+  return (await Promise.all(explained)).flat();
 }
 
 async function rowsByModel(view: RunView, rows: RowSummary[]): Promise<Map<string, RowSummary[]>> {

@@ -31,6 +31,8 @@ export interface RunFlags extends SubsetFlags {
   store?: string;
   export?: string;
   json?: boolean;
+  /** Only `run` has it. */
+  failures?: boolean;
   yes?: boolean;
   confirmAbove: number;
   allowOrigin?: string[];

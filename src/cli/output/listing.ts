@@ -6,12 +6,19 @@ import { plain, styled } from "./terminal";
 
 export const ROWS_SHOWN = 5;
 
-/** A titled list that says how many lines were `left` out. */
-export function listed(title: string, lines: string[], left: number): string[] {
+/** A titled list that says how many lines were `left` out, and what gives the `whole`. */
+export function listed(title: string, lines: string[], left: number, whole = "--json"): string[] {
   if (lines.length === 0) return [];
   const more =
-    left > 0 ? [styled("dim", `and ${formatCount(left)} more; --json lists every one`)] : [];
+    left > 0 ? [styled("dim", `and ${formatCount(left)} more; ${whole} lists every one`)] : [];
   return [styled("bold", title), ...lines, ...more];
+}
+
+/** The lines under a row's own. A text that the row lacks is left out. */
+export function rowTexts(texts: Partial<Record<string, string>>): string[] {
+  return Object.entries(texts).flatMap(([label, text]) =>
+    text ? `    ${styled("dim", label.padEnd(6))}  ${plain(text)}` : [],
+  );
 }
 
 /** Lines of a table, with its columns padded. */

@@ -2,15 +2,17 @@ import type { RunView } from "../../app";
 import { describeFlakiness } from "../../core/runs/repeats";
 import type { RowSummary } from "../../core/runs/view";
 import { formatCount } from "../../core/runs/wording";
-import { excerpt } from "../../core/text";
-import { describeRowResult, reasonOf } from "../../core/view-models/row";
-import { listed, ROWS_SHOWN } from "./listing";
+import { describeRowResult } from "../../core/view-models/row";
+import { excerptRow, SHORT } from "../../core/view-models/row-excerpt";
+import { listed, ROWS_SHOWN, rowTexts } from "./listing";
 import { plain, styled } from "./terminal";
 
 export async function failedRows(view: RunView): Promise<string[]> {
   const rows = await view.list({ sort: "worst", filter: "failed", search: "" });
   const described = rows.slice(0, ROWS_SHOWN).map((row) => describeRow(view, row));
-  return listed("Failed rows", (await Promise.all(described)).flat(), rows.length - ROWS_SHOWN);
+  const lines = (await Promise.all(described)).flat();
+  const whole = `judgelens runs show ${view.header.runId} --failures`;
+  return listed("Failed rows", lines, rows.length - ROWS_SHOWN, whole);
 }
 
 export async function errorRows(view: RunView): Promise<string[]> {
@@ -39,15 +41,20 @@ function byMessage(title: string, mark: string, rows: RowSummary[]): string[] {
   return listed(title, lines, groups.size - ROWS_SHOWN);
 }
 
-async function describeRow(view: RunView, row: RowSummary): Promise<string[]> {
+/** A row that failed or is in error, with its input, its answer and the reason. */
+export async function describeRow(
+  view: RunView,
+  row: RowSummary,
+  lengths = SHORT,
+): Promise<string[]> {
   const record = (await view.detail(row.id))?.records[0];
-  if (record?.outcome.status !== "scored") return [];
-
-  const result = describeRowResult(row, view.header.settings.scale);
-
+  if (!record) return [];
+  const { settings } = view.header;
+  const { input, output, reason } = excerptRow(record, settings, lengths);
+  const result = row.status === "error" ? "! Error" : `✗ ${describeRowResult(row, settings.scale)}`;
   const flaky = row.flaky ? ` (flaky: ${describeFlakiness(row.flaky)})` : "";
   return [
-    `${styled("red", `✗ ${plain(result)}`)}  line ${row.line}${flaky}  ${plain(excerpt(row.preview, 70))}`,
-    styled("dim", `    ${plain(excerpt(reasonOf(record), 160))}`),
+    `${styled("red", plain(result))}  line ${row.line}${flaky}  ${plain(input)}`.trimEnd(),
+    ...rowTexts({ answer: output, reason }),
   ];
 }

@@ -9,13 +9,13 @@ const LONGEST_VALUE = 60;
 const MOST_VALUES = 4;
 
 /** A text with each secret and personal datum replaced by what it is. */
-export function masked(text: string): string {
+export function masked(
+  text: string,
+  detectors = [...SECRETS, ...Object.values(PERSONAL_DATA)],
+): string {
   let shown = "";
   let from = 0;
-  for (const { what, start, end } of findLeaks(text, [
-    ...SECRETS,
-    ...Object.values(PERSONAL_DATA),
-  ])) {
+  for (const { what, start, end } of findLeaks(text, detectors)) {
     shown += `${text.slice(from, start)}[${what}]`;
     from = end;
   }

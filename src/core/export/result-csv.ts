@@ -5,7 +5,9 @@ import { allMetrics } from "../metrics/metrics";
 import { MODES } from "../modes/modes";
 import { TARGET_FIGURES } from "../runs/target-figures";
 import type { JudgingSettings } from "../suite/settings";
+import type { ExportedRow } from "./export-row";
 import type { RowJson } from "./result-json";
+import { showsScores } from "./shown-scores";
 
 /** Without it, Excel reads UTF-8 as the system's code page. */
 const BYTE_ORDER_MARK = "\ufeff";
@@ -16,7 +18,7 @@ const NEGATIVE_NUMBER = /^-\d+(?:\.\d+)?$/;
 
 export interface Column {
   name: string;
-  of: (row: RowJson) => unknown;
+  of: (row: ExportedRow["result"], columns: ExportedRow["columns"]) => unknown;
 }
 
 const CLASS_COLUMNS = (["expected", "actual"] as const).map((part): Column => ({
@@ -36,11 +38,13 @@ export function columnsFilledBy(row: RowJson): string[] {
   ];
 }
 
-/** `present` names the optional columns that some row fills. */
+/** `present` names the optional columns that some row fills, and `others` the dataset's own. */
 export function csvColumns(
   present: Set<string>,
-  { mode, criteria, metrics }: JudgingSettings,
+  others: Set<string>,
+  settings: JudgingSettings,
 ): Column[] {
+  const { mode, criteria, metrics } = settings;
   const own = (name: string): Column => ({ name, of: (row) => row[name] });
   const sides = MODES[mode].verdictKind === "winner" ? (["a", "b"] as const) : [];
   const parts = ["score", ...sides, "reason"] as const;
@@ -62,15 +66,27 @@ export function csvColumns(
       .filter(({ name }) => present.has(name)),
     ...(present.has("classes") ? CLASS_COLUMNS : []),
     ...["checkResults", "findings", ...TARGET_FIGURES].filter((name) => present.has(name)).map(own),
+    // Scripts and sheets may count on the places of the columns above, so new ones go here.
+    own("reason"),
+    ...(showsScores(settings) ? [own("shownScore"), ...criteria.map(shownCriterion)] : []),
+    ...Array.from(others, datasetColumn),
   ];
+}
+
+function shownCriterion({ name }: { name: string }): Column {
+  return { name: `shownCriteria.${name}`, of: (row) => row.shownCriteria[name] };
+}
+
+function datasetColumn(name: string): Column {
+  return { name, of: (_row, columns) => (Object.hasOwn(columns, name) ? columns[name] : null) };
 }
 
 export function csvHeader(columns: Column[]): string {
   return BYTE_ORDER_MARK + csvLine(columns.map(({ name }) => name));
 }
 
-export function csvRow(columns: Column[], row: RowJson): string {
-  return csvLine(columns.map((column) => column.of(row)));
+export function csvRow(columns: Column[], row: ExportedRow): string {
+  return csvLine(columns.map((column) => column.of(row.result, row.columns)));
 }
 
 function csvLine(values: unknown[]): string {

@@ -5,16 +5,22 @@ import { withWrittenChecks } from "../checks/write-check";
 import type { Prediction } from "../classify/classes";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { JsonObject } from "../json";
+import { comparesAnswers } from "../judging/mode";
 import type { Metrics } from "../metrics/metrics";
+import { MODES } from "../modes/modes";
 import type { Repeat, RowRecord, RowResult, RunHeader } from "../runs/run";
 import { targetFiguresOf } from "../runs/target-figures";
-import type { CriterionScore, Outcome } from "../runs/verdict";
+import type { CriterionScore, Outcome, RowStatus } from "../runs/verdict";
 import type { RunOverview } from "../runs/view";
+import type { JudgingSettings } from "../suite/settings";
 import { describeTarget, type Variant } from "../targets/variant";
+import { outputUnderTest, reasonOf } from "../view-models/row";
 
 const JSON_FORMAT = 1;
 
 export interface RowJson extends JsonObject {
+  status: RowStatus;
+  pass: boolean | null;
   criteria: Record<string, CriterionScore>;
   metrics: Metrics;
   checkResults: CheckResult[];
@@ -52,6 +58,20 @@ export function rowJson(row: Shown, content?: RowContent): RowJson {
     warnings: verdict?.warnings ?? [],
     notes: "reason" in outcome ? [outcome.reason] : (verdict?.notes ?? []),
     error: outcome.status === "error" ? outcome.error : null,
+    reason: reasonOf(row),
+  };
+}
+
+/** A row of `run --json`. Its `output` is the answer under test, also where it has several. */
+export function resultJson(record: RowRecord, settings: JudgingSettings): RowJson {
+  const { id, content } = record;
+  const { input = null, output_a, output_b, outputs } = content;
+  return {
+    id,
+    input,
+    output: outputUnderTest(content, settings) ?? null,
+    ...(comparesAnswers(MODES[settings.mode]) && (outputs ? { outputs } : { output_a, output_b })),
+    ...rowJson(record),
   };
 }
 
@@ -64,7 +84,12 @@ const NOT_REACHED: Outcome = { status: "skipped", reason: "The run ended before 
 
 /** A planned row that has no result. */
 export function unreachedRowJson(place: RowPlace): RowJson {
-  return rowJson({ ...place, outcome: NOT_REACHED });
+  return {
+    id: place.id,
+    input: null,
+    output: null,
+    ...rowJson({ ...place, outcome: NOT_REACHED }),
+  };
 }
 
 function variantJson({ variant, prompt, target }: Variant): JsonObject {
@@ -98,8 +123,8 @@ export function documentStart(header: RunHeader): string {
   return `${JSON.stringify(headJson(header)).slice(0, -1)},"rows":[`;
 }
 
-export function documentRow(row: RowJson, index: number): string {
-  return `${index === 0 ? "" : ","}\n${JSON.stringify(row)}`;
+export function documentRow(json: string, index: number): string {
+  return `${index === 0 ? "" : ","}\n${json}`;
 }
 
 /** Left `open`, it can be given more keys. */

@@ -43,7 +43,7 @@ export interface Change {
   plunged?: number;
 }
 
-/** A row to look at. Its `preview` and `message` may hold a model's text. */
+/** A row to look at. Its texts may be a model's. */
 export interface GateRow {
   id: string;
   /** Null for a row that is no longer in the dataset. */
@@ -52,6 +52,10 @@ export interface GateRow {
   kind: "new-failure" | "old-failure" | "dropped" | "low" | "error" | "missing";
   /** Such as `Score 9.0 → 3.0`. */
   message: string;
+  /** The start of each, where the run has it. A reason that only repeats the message is left out. */
+  input?: string;
+  output?: string;
+  reason?: string;
 }
 
 export interface Stage {

@@ -3,6 +3,8 @@
 import type { GateReport, GateRow, Stage } from "../gate/report";
 import { shownStatus, STAGE_TITLES } from "../gate/wording";
 import { excerpt } from "../text";
+import { labelledTexts, SHORT } from "../view-models/row-excerpt";
+import { joined } from "./document";
 import { inertInLog, onOneLine } from "./log-text";
 
 type Level = "error" | "warning" | "notice";
@@ -34,7 +36,8 @@ export function annotationsOf(report: GateReport, file: string): Annotation[] {
   for (const stage of stages) {
     const title = `JudgeLens: ${STAGE_TITLES[stage.name]}`;
     for (const row of stage.rows) {
-      const { line, message } = row;
+      const { line } = row;
+      const message = joined([excerpt(row.message, SHORT.reason), ...labelledTexts(row)]);
       if (line !== null)
         all.push({ level: levelOf(row, stage, passed), title, message, file, line });
     }

@@ -2,8 +2,8 @@ import type { Comparison, MovedRow } from "../compare/comparison";
 import { describeUnpaired, formatMove } from "../compare/wording";
 import type { RunHeader } from "../runs/run";
 import { formatCount } from "../runs/wording";
-import { excerpt } from "../text";
 import { type ChangeRow, comparisonModel } from "../view-models/comparison";
+import type { RowExcerpt } from "../view-models/row-excerpt";
 import { runModel } from "../view-models/run";
 import {
   answer,
@@ -16,7 +16,7 @@ import {
   title,
   withBars,
 } from "./document";
-import { describeReach, LONGEST_REASON, modelResults, type ReportedRun } from "./run-document";
+import { describeReach, excerptCells, modelResults, type ReportedRun } from "./run-document";
 import { describeEarlyEnd, errors, offlineNotice, warningsAndBias } from "./run-trouble";
 import { commandFor, reproduce, setUp } from "./set-up";
 
@@ -24,8 +24,8 @@ export interface ReportedComparison {
   comparison: Comparison;
   base: RunHeader;
   next: Omit<ReportedRun, "failed">;
-  /** The rows that moved most, each with the new run's reason. */
-  moved: (MovedRow & { reason: string })[];
+  /** The rows that moved most, each with the new run's texts. */
+  moved: (MovedRow & RowExcerpt)[];
 }
 
 export function comparisonDocument({ comparison, base, next, moved }: ReportedComparison): Block[] {
@@ -37,8 +37,7 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
   const movedCells = moved.map((row) => [
     String(row.line),
     formatMove(row, unit) + (row.now ? `, now ${row.now}` : ""),
-    row.preview,
-    excerpt(row.reason, LONGEST_REASON),
+    ...excerptCells(row),
   ]);
   const unpaired = comparison.unpaired.map((row) => [
     String(row.line),
@@ -63,7 +62,11 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
     ofSomeRows(
       section(
         "Rows that moved",
-        table(["Line", "Score", "Input", "Why, now"], movedCells, comparison.moved.length),
+        table(
+          ["Line", "Score", "Input", "Answer, now", "Why, now"],
+          movedCells,
+          comparison.moved.length,
+        ),
       ),
     ),
     ofSomeRows(section("Rows not compared", table(["Line", "Input", "Why"], unpaired))),

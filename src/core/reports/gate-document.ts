@@ -9,6 +9,7 @@ import {
 import type { RowSummary, RunOverview } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
 import { excerpt } from "../text";
+import { SHORT } from "../view-models/row-excerpt";
 import { workflowCommand } from "./annotations";
 import {
   answer,
@@ -22,7 +23,6 @@ import {
   title,
 } from "./document";
 import { JUNIT_END, junitCase, junitStart } from "./junit";
-import { LONGEST_REASON } from "./run-document";
 import { errors, offlineNotice, warningsAndBias } from "./run-trouble";
 import { commandFor, reproduce, setUp } from "./set-up";
 
@@ -81,10 +81,12 @@ function describeBaseline({ baseline, coverage: { added, changed } }: GateReport
 
 function stageDetail(stage: Stage): Block[] {
   const { name, reasons, notes, measures, rows, moreRows, targeted } = stage;
-  const cells = rows.map(({ id, line, preview, message }) => [
+  const cells = rows.map(({ id, line, preview, message, input = preview, output, reason }) => [
     line === null ? NO_VALUE : String(line),
-    preview || id,
-    excerpt(message, LONGEST_REASON),
+    excerpt(message, SHORT.reason),
+    input || id,
+    output ?? NO_VALUE,
+    reason ?? NO_VALUE,
   ]);
   return section(
     STAGE_TITLES[name],
@@ -94,7 +96,7 @@ function stageDetail(stage: Stage): Block[] {
     ),
     list([...reasons.slice(1), ...notes]),
     table(MEASURE_COLUMNS, measures.map(measureCells)),
-    table(["Line", "Input", "What happened"], cells, rows.length + moreRows),
+    table(["Line", "What happened", "Input", "Answer", "Why"], cells, rows.length + moreRows),
   );
 }
 

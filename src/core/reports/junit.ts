@@ -1,10 +1,12 @@
 // JUnit XML, in the part of the format that Jenkins, GitLab and GitHub's reporters all read.
+import { masked } from "../checks/check-name";
 import type { GateReport, StageStatus } from "../gate/report";
 import { describeMeasure, STAGE_TITLES } from "../gate/wording";
 import type { RowDetail, RowSummary, RunOverview } from "../runs/view";
 import { plural } from "../runs/wording";
-import type { Scale } from "../scale";
+import type { JudgingSettings } from "../suite/settings";
 import { describeRowResult, reasonOf } from "../view-models/row";
+import { excerptRow, forbiddenIn, labelledTexts, LONG, SHORT } from "../view-models/row-excerpt";
 import { joined } from "./document";
 import { inertInLog } from "./log-text";
 import { describeEarlyEnd } from "./run-trouble";
@@ -101,18 +103,27 @@ export function problemOfRow({ status, pass }: RowSummary): Problem | undefined 
 }
 
 /** Named by its id, so that a CI server follows it from build to build. */
-export function rowCase({ summary, records: [record] }: RowDetail, scale: Scale): TestCase {
+export function rowCase(
+  { summary, records: [record] }: RowDetail,
+  settings: JudgingSettings,
+): TestCase {
+  const { id, line, message = "" } = summary;
   const { outcome } = record;
-  const { id, line, preview, message = "" } = summary;
-  const testCase = { name: id, line, problem: problemOfRow(summary), message };
-  const input = `Input: ${preview}`;
-  if (outcome.status !== "scored") return { ...testCase, details: [input] };
-  const result = describeRowResult(summary, scale);
-  const reason = reasonOf(record);
+  const problem = problemOfRow(summary);
+  const lengths = { ...(problem ? LONG : SHORT), reason: LONG.reason };
+  const { reason, ...texts } = excerptRow(record, settings, lengths);
+  const testCase = { name: id, line, problem, message, details: labelledTexts(texts) };
+  if (outcome.status !== "scored") return testCase;
+  const whole = reasonOf(record);
   const others = Object.entries(outcome.verdict.criteria)
     .map(([name, criterion]) => `${name}: ${criterion.reason}`)
-    .filter((other) => other !== reason);
-  return { ...testCase, message: joined([result, reason]), details: [input, ...others] };
+    .filter((other) => other !== whole)
+    .map((other) => masked(other, forbiddenIn(record, settings)));
+  return {
+    ...testCase,
+    message: joined([describeRowResult(summary, settings.scale), reason]),
+    details: [...testCase.details, ...others],
+  };
 }
 
 /** A run that left rows out must not read as green. */
@@ -141,9 +152,10 @@ export function gateCases(report: GateReport): TestCase[] {
   ];
   for (const { name, status, reasons, notes, measures, rows, moreRows } of report.stages) {
     const stage = STAGE_TITLES[name];
-    const lines = rows.map(({ id, line, preview, message }) =>
-      joined([line === null ? id : `Line ${line}`, preview, message]),
-    );
+    const lines = rows.flatMap(({ id, line, preview, message, input = preview, ...texts }) => [
+      joined([line === null ? id : `Line ${line}`, input, message]),
+      ...labelledTexts(texts).map((text) => `  ${text}`),
+    ]);
     const details = [...notes, ...lines, ...(moreRows > 0 ? [`And ${moreRows} more.`] : [])];
     cases.push({ name: stage, problem: problems[status], message: reasons.join(" "), details });
     for (const measure of measures) {

@@ -4,9 +4,9 @@ import type { RowSummary, RunOverview, RunSummary } from "../runs/view";
 import { formatCount } from "../runs/wording";
 import { meanOrNull } from "../stats/describe";
 import { meanInterval } from "../stats/interval";
-import { excerpt } from "../text";
 import { CLASS_COLUMNS, classCells } from "../view-models/classification";
 import { describeRowResult } from "../view-models/row";
+import type { RowExcerpt } from "../view-models/row-excerpt";
 import {
   describeScore,
   type Figure,
@@ -33,14 +33,12 @@ import { commandFor, reproduce, setUp } from "./set-up";
 
 const MEAN = "Mean (95% interval)";
 
-export const LONGEST_REASON = 300;
-
 export interface ReportedRun {
   overview: RunOverview;
   /** In file order. */
   rows: RowSummary[];
   /** The worst of the rows that failed. */
-  failed: (RowSummary & { reason: string })[];
+  failed: (RowSummary & RowExcerpt)[];
   byModel: Map<string, RowSummary[]>;
 }
 
@@ -50,8 +48,7 @@ export function runDocument({ overview, rows, failed, byModel }: ReportedRun): B
   const failedCells = failed.map((row) => [
     String(row.line),
     describeRowResult(row, header.settings.scale),
-    row.preview,
-    excerpt(row.reason, LONGEST_REASON),
+    ...excerptCells(row),
   ]);
   const failures = rows.filter(({ pass }) => pass === false).length;
   return [
@@ -65,12 +62,19 @@ export function runDocument({ overview, rows, failed, byModel }: ReportedRun): B
     tagResults(model),
     warningsAndBias(overview),
     ofSomeRows(
-      section("Failed rows", table(["Line", "Result", "Input", "Why"], failedCells, failures)),
+      section(
+        "Failed rows",
+        table(["Line", "Result", "Input", "Answer", "Why"], failedCells, failures),
+      ),
     ),
     errors(rows),
     setUp({ Value: header }),
     reproduce([commandFor("run", header)], header),
   ].flat();
+}
+
+export function excerptCells({ input, output = NO_VALUE, reason }: RowExcerpt): string[] {
+  return [input, output, reason];
 }
 
 export function describeResult(model: RunModel): string {

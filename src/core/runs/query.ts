@@ -74,3 +74,8 @@ export function mentions(
   ];
   return texts.some((text) => text?.toLowerCase().includes(wanted));
 }
+
+/** Whether the row failed or is in error. */
+export function isFailure({ status, pass }: Pick<RowSummary, "status" | "pass">): boolean {
+  return pass === false || status === "error";
+}

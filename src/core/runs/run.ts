@@ -3,6 +3,7 @@ import type { Label } from "../datasets/labels";
 import type { Mapping } from "../datasets/mapping";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { Subset } from "../datasets/subset";
+import type { JsonObject } from "../json";
 import type { Metrics } from "../metrics/metrics";
 import type { ModelRequest, ReplyExtras, Usage } from "../models/model";
 import type { Spending } from "../spending/amounts";
@@ -160,6 +161,8 @@ export interface Repeat extends Pick<RowResult, "outcome" | "checks" | "metrics"
 /** All that is kept of a judged row: enough to show it after the dataset has changed. */
 export interface RowRecord extends RowResult {
   content: RowContent;
+  /** The row's fields that have no standard meaning, for exports. Release 0.1.0 kept none. */
+  columns?: JsonObject;
   /** In a re-judge, the id that the row had in the parent before an edit changed it. */
   replaces?: string;
   /** Rows share calls for embeddings, and each call counts with the first to finish after it. */

@@ -34,12 +34,18 @@ export interface RowExplanation {
   reason: string;
 }
 
+export const ANSWER_TITLE = "Answer";
+
 type Judged = Pick<RowRecord, "content" | "outcome" | "checks">;
 
 export function explainRow(record: Judged, settings: JudgingSettings): RowExplanation {
   const { content, outcome } = record;
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
-  const told = { question: questionOf(content), answerTitle: "Answer", reason: reasonOf(record) };
+  const told = {
+    question: questionOf(content),
+    answerTitle: ANSWER_TITLE,
+    reason: reasonOf(record),
+  };
   if (content.chat) return { ...told, ...chatExchange(content, verdict) };
 
   const answer = outputUnderTest(content, settings);

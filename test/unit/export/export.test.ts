@@ -119,7 +119,8 @@ describe("exporting a run", () => {
       header,
       '\ufeff"id","input","output","line","status","score","pass","winner",' +
         '"criteria.tone.score","criteria.tone.reason","criteria.=evil.score","criteria.=evil.reason",' +
-        '"feedback","judges","warnings","notes","error"',
+        '"feedback","judges","warnings","notes","error",' +
+        '"reason","shownScore","shownCriteria.tone","shownCriteria.=evil"',
     );
     outputs.forEach((output, n) => {
       const verdict = `"scored",1,"true",,1,"'=HYPERLINK(1)",1,"'=HYPERLINK(1)",`;
@@ -159,7 +160,8 @@ describe("exporting a run", () => {
     const exportTo = (...args) => judgelens(["export", printed.runId, ...args], { cwd });
 
     assert.equal((await exportTo("out.json", "--store", "kept")).code, 0);
-    const rows = numberedRows(2).map((row, n) => ({ ...row, ...printed.rows[n] }));
+    const shownScores = { shownScore: 8, shownCriteria: { tone: 8 } };
+    const rows = numberedRows(2).map((row, n) => ({ ...row, ...printed.rows[n], ...shownScores }));
     assert.deepEqual(JSON.parse(read(cwd, "out.json")), { ...printed, rows });
 
     assert.match((await exportTo("rows.jsonl", "--store", "kept")).stderr, /this run's dataset/);

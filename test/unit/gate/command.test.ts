@@ -113,7 +113,7 @@ describe("judgelens baseline and gate, in a git repository", () => {
     assert.match(stdout, /^✗ Gate failed\. Score fell from 9\.0 to 6\.0 on 40 rows \(p < 0\.001\)/);
     assert.match(
       stdout,
-      /Rows to look at \(judge\)\n {2}rows\.jsonl:1 {2}Score 9\.0 → 3\.0 {2}Question 0/,
+      /Rows to look at \(judge\)\n {2}rows\.jsonl:1 {2}Score 9\.0 → 3\.0 {2}Question 0.*\n {4}answer {2}\S.*\n {4}reason {2}\w+: It earns 3\./,
     );
   });
 

@@ -102,7 +102,7 @@ describe("a suite without a judge", () => {
       cwd: project("metrics: [rougeL]\n"),
     });
     assert.match(stdout, /ROUGE-L .* 0\.40 in 2 rows/);
-    assert.match(stdout, /line 2.*\n.*ROUGE-L 0\.00/);
+    assert.match(stdout, /line 2.*\n {4}answer {2}red\n {4}reason {2}ROUGE-L 0\.00/);
     assert.doesNotMatch(stderr, /offline/);
   });
 

@@ -86,7 +86,7 @@ describe("the target's latency and cost", () => {
     assert.equal(minutes(targetLatencyMs?.mean), 1);
   });
 
-  it("are in runs show, and at the end of a CSV export", async () => {
+  it("are in runs show, and in a CSV export", async () => {
     const { run, cwd } = project();
     const { view } = await run();
     const [entry] = await new RunCatalog(new Workspace(cwd)).list();
@@ -97,8 +97,9 @@ describe("the target's latency and cost", () => {
 
     await exportRun(view, join(cwd, "out.csv"));
     const [head, ...rows] = readFileSync(join(cwd, "out.csv"), "utf8").trimEnd().split("\r\n");
-    assert.match(head, /,"notes","error","targetLatencyMs","targetCost"$/);
-    const figures = rows.map((row) => row.split(",").slice(-2).map(Number));
+    assert.match(head, /,"notes","error","targetLatencyMs","targetCost","reason","shownScore",/);
+    const fromEnd = head.split(",").indexOf('"targetLatencyMs"') - head.split(",").length;
+    const figures = rows.map((row) => row.split(",").slice(fromEnd).map(Number));
     assert.deepEqual(
       figures.map(([latency, cost]) => [minutes(latency), cost.toFixed(6)]),
       ROWS.map(() => [1, "0.000400"]),

@@ -1,4 +1,4 @@
-import { rowJson } from "../../../core/export/result-json";
+import { resultJson } from "../../../core/export/result-json";
 import { type Batch, queueOf } from "../../../store/postgres/batch-queue";
 import { openRun } from "../../history/stored-runs";
 import { headerFor } from "../../run/header";
@@ -80,8 +80,11 @@ export class TeamJobs implements JobQueue {
     const last = Math.min(rows, offset + limit);
     const [end = last] = await jobs.missingRows(id, 0, last);
     const records = await jobs.readRows(id, offset, end);
-    const next = offset + records.length;
-    return { rows: records.map((record) => rowJson(record)), next: next < rows ? next : null };
+    // A job that has ended meanwhile has no work, and gives its rows at the next request.
+    const work = await jobs.workOf(id);
+    const results = work ? records.map((record) => resultJson(record, work.header.settings)) : [];
+    const next = offset + results.length;
+    return { rows: results, next: next < rows ? next : null };
   }
 }
 

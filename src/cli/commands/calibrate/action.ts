@@ -1,15 +1,34 @@
 import { resolve } from "node:path";
-import { Calibration, locate, recentRuns, requireRun, type RunView, Workspace } from "../../../app";
+import {
+  Calibration,
+  labelDisagreements,
+  locate,
+  recentRuns,
+  requireRun,
+  type RunView,
+  Workspace,
+} from "../../../app";
 import { UserError } from "../../../core/errors";
 import { describeJudge } from "../../../core/models/model";
 import { formatCount } from "../../../core/runs/wording";
 import { excerpt } from "../../../core/text";
 import { BIAS_STATUS_TITLES, BIAS_TITLES, type BiasReport } from "../../../core/trust/bias/report";
-import type { CalibrationReport, LabelQueue } from "../../../core/trust/calibration/report";
-import { describeAgreement, describeCorrected } from "../../../core/trust/calibration/wording";
-import { paragraphs, ROWS_SHOWN } from "../../output/listing";
+import type {
+  CalibrationReport,
+  LabelDisagreement,
+  LabelQueue,
+} from "../../../core/trust/calibration/report";
+import {
+  CLASS_TITLES,
+  describeAgreement,
+  describeCorrected,
+} from "../../../core/trust/calibration/wording";
+import { listed, paragraphs, ROWS_SHOWN, rowTexts } from "../../output/listing";
 import { plain, print, styled } from "../../output/terminal";
 import { confusionTable, figureTable } from "../../output/trust-lines";
+import { describeVerdict } from "./agreement";
+
+const DISAGREEMENTS_SHOWN = 10;
 
 interface CalibrateFlags {
   run?: string;
@@ -23,12 +42,12 @@ export async function calibrateCommand(file: string, flags: CalibrateFlags): Pro
   const calibration = new Calibration(view, datasetPath, suite);
   const report = await calibration.report();
   const random = await calibration.queue("random");
+  const disagreements = await labelDisagreements(report, view);
   if (flags.json) {
-    print(
-      JSON.stringify({ ...report, queues: { random, unsure: await calibration.queue("unsure") } }),
-    );
+    const queues = { random, unsure: await calibration.queue("unsure") };
+    print(JSON.stringify({ ...report, disagreements, queues }));
   } else {
-    print(describeCalibration(report, view, random));
+    print(describeCalibration(report, view, random, disagreements));
   }
 }
 
@@ -50,7 +69,12 @@ async function runOf(datasetPath: string, { run, store }: CalibrateFlags): Promi
   );
 }
 
-function describeCalibration(report: CalibrationReport, view: RunView, random: LabelQueue): string {
+function describeCalibration(
+  report: CalibrationReport,
+  view: RunView,
+  random: LabelQueue,
+  disagreements: LabelDisagreement[],
+): string {
   const { dataset, mode, agreement, corrected, bias, notices, runId } = report;
   const labelled = agreement.rows > 0;
   return paragraphs([
@@ -58,11 +82,28 @@ function describeCalibration(report: CalibrationReport, view: RunView, random: L
     [styled("bold", describeAgreement(agreement)), describeCorrected(corrected)],
     labelled ? figureTable(agreement) : [],
     labelled ? confusionTable(agreement.confusion, "Label", "Judge") : [],
+    disagreementLines(disagreements, view),
     biasLines(bias),
     notices.map((notice) => styled("yellow", `⚠ ${plain(notice)}`)),
     corrected.status === "too-few-labels" ? nextToLabel(random) : [],
     [styled("dim", "Ranges are 95% intervals."), styled("dim", `Run ${runId}`)],
   ]);
+}
+
+function disagreementLines(rows: LabelDisagreement[], view: RunView): string[] {
+  const lines = rows.slice(0, DISAGREEMENTS_SHOWN).flatMap((row) => {
+    const { line, label, note, input, output, reason } = row;
+    const given = typeof label === "number" ? label : CLASS_TITLES[label];
+    return [
+      `Label: ${given} · Judge: ${describeVerdict(row, view)}  line ${line}  ${plain(input)}`,
+      ...rowTexts({ answer: output, reason, note }),
+    ];
+  });
+  return listed(
+    "Where the judge goes against the labels",
+    lines,
+    rows.length - DISAGREEMENTS_SHOWN,
+  );
 }
 
 function biasLines({ measures }: BiasReport): string[] {

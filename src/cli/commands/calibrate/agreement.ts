@@ -53,7 +53,7 @@ function describe(agreement: JudgeAgreement, firstRun: RunView, secondRun: RunVi
   ]);
 }
 
-function describeVerdict(
+export function describeVerdict(
   { verdict, score }: JudgeVerdict,
   { header: { settings } }: RunView,
 ): string {

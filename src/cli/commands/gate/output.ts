@@ -25,7 +25,7 @@ import {
 } from "../../../core/runs/wording";
 import { excerpt } from "../../../core/text";
 import { EXIT, type ExitCode } from "../../exit-codes";
-import { paragraphs } from "../../output/listing";
+import { paragraphs, rowTexts } from "../../output/listing";
 import { plain, print, styled } from "../../output/terminal";
 import { errorRows } from "../../output/worst-rows";
 import { conclude } from "../../perform";
@@ -81,15 +81,18 @@ function rowLines(stage: Stage, dataset: string): string[] {
   const others = Math.max(0, rows.length - MOST_ROWS) + moreRows;
   return [
     styled("bold", rowsTitle(stage)),
-    ...rows.slice(0, MOST_ROWS).map((row) => rowLine(row, dataset)),
+    ...rows.slice(0, MOST_ROWS).flatMap((row) => describeRow(row, dataset)),
     ...(others > 0 ? [`  and ${formatCount(others)} more`] : []),
   ];
 }
 
-function rowLine({ id, line, message, preview }: GateRow, dataset: string): string {
+function describeRow(row: GateRow, dataset: string): string[] {
+  const { id, line, message, preview, input = preview, output, reason } = row;
   const place = line === null ? `id ${id}` : `${dataset}:${line}`;
-  const question = preview && `  ${styled("dim", plain(excerpt(preview, 60)))}`;
-  return `  ${plain(place)}  ${plain(excerpt(message, 200))}${question}`;
+  return [
+    `  ${plain(place)}  ${plain(excerpt(message, 200))}  ${plain(input)}`.trimEnd(),
+    ...rowTexts({ answer: output, reason }),
+  ];
 }
 
 /** The reasons of the deciding stage are at the top. */

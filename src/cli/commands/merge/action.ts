@@ -88,10 +88,9 @@ async function mergeAndDecide(
     await requireCurrentPrompt(merge.header, workspace);
   }
 
-  const json = flags.json && !decides ? new RunJson(merge.rows) : undefined;
-  json?.start(merge.header);
+  const json = flags.json && !decides ? new RunJson(merge.header, merge.rows) : undefined;
   const view = await writeMerge(merge, workspace, (record) => json?.add(record));
-  json?.end(view.overview());
+  await json?.end(view);
   tell(`Merged ${plural(merge.header.mergedFrom?.length ?? 0, "shard")}.`);
   if (flags.export !== undefined) await writeExport(view, flags.export, resolve(datasetPath));
 

@@ -2,6 +2,7 @@ import { type Evaluation, prepare, type RunView } from "../../../app";
 import { UserError } from "../../../core/errors";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
+import { printFailures } from "../../output/failures";
 import { runStatus } from "../../output/progress";
 import { RunJson } from "../../output/run-json";
 import { describeRun } from "../../output/run-summary";
@@ -38,15 +39,18 @@ export async function performRun(
 ): Promise<ExitCode> {
   if (!(await confirmCost(task, flags))) return EXIT.interrupted;
 
-  const json = flags.json ? new RunJson(task.plan[0]?.rows ?? []) : undefined;
+  let json: RunJson | undefined;
   const [{ plan, view }] = await perform(task, runStatus, {
     signal: interruption(),
     onEvent(event) {
-      if (event.type === "start") for (const { view } of event.runs) json?.start(view.header);
+      if (event.type === "start" && flags.json) {
+        for (const { plan, view } of event.runs) json = new RunJson(view.header, plan.rows, flags);
+      }
       if (event.type === "row") json?.add(event.record);
     },
   });
-  if (json) json.end(view.overview());
+  if (json) await json.end(view);
+  else if (flags.failures) await printFailures([view]);
   else print(await describe(view));
 
   const code = conclude([view.overview()]);

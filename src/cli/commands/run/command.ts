@@ -8,6 +8,7 @@ export function addRunCommand(program: Command): Command {
   return addRunFlags(program.command("run"))
     .description("judge a dataset, and print its scores")
     .addOption(shardOption())
+    .option("--failures", "print only the rows that failed or are in error, all of them")
     .option("--dry-run", "print the requests for one row, and call nothing")
     .option("--row <n>", "with --dry-run, which row (default: 1)", countFromOne)
     .argument("<file>", "a dataset, or a NAME.judge.yaml suite")

@@ -11,6 +11,7 @@ import { runModel, withRange } from "../../../core/view-models/run";
 import { describeDisagreements } from "../../../core/view-models/variant-grid";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
+import { printFailures } from "../../output/failures";
 import { aligned, offlineLines, paragraphs, runTitle } from "../../output/listing";
 import { runStatus } from "../../output/progress";
 import { RunJson } from "../../output/run-json";
@@ -26,7 +27,8 @@ export async function performVariants(task: Evaluation, flags: RunFlags): Promis
   const runs = await perform(task, runStatus, { signal: interruption() });
   const views = runs.map(({ view }) => view);
   const [{ view: base, plan }] = runs;
-  if (flags.json) await printJson(base, views, plan.rows);
+  if (flags.json) await printJson(base, views, plan.rows, flags);
+  else if (flags.failures) await printFailures(views);
   else print(await describeVariants(base, views));
   const code = conclude(views.map((view) => view.overview()));
   if (flags.export !== undefined) {
@@ -37,28 +39,23 @@ export async function performVariants(task: Evaluation, flags: RunFlags): Promis
 }
 
 /** The first variant's document, with every variant's own under `variants`. */
-async function printJson(base: RunView, views: RunView[], rows: RowPlace[]): Promise<void> {
-  await printOpenDocument(base, rows);
+async function printJson(
+  base: RunView,
+  views: RunView[],
+  rows: RowPlace[],
+  flags: RunFlags,
+): Promise<void> {
+  await new RunJson(base.header, rows, flags).end(base, true);
   const { winner, doubt, headline } = compareVariants(views).model;
   await stream(`,"variantsVerdict":${JSON.stringify({ winner, doubt, headline })},"variants":[`);
   for (const view of views) {
     await stream(view === base ? "\n" : ",\n");
-    await printOpenDocument(view, rows);
+    await new RunJson(view.header, rows, flags).end(view, true);
     const change = view === base ? null : compareRuns(base, view);
     const comparison = change && withReason(change);
     await stream(`,"comparison":${JSON.stringify(comparison)}}`);
   }
   await stream("\n]}\n");
-}
-
-async function printOpenDocument(view: RunView, rows: RowPlace[]): Promise<void> {
-  const json = new RunJson(rows);
-  json.start(view.header);
-  for (const { id } of rows) {
-    const detail = await view.detail(id);
-    if (detail) json.add(detail.records[0]);
-  }
-  json.end(view.overview(), true);
 }
 
 /** The verdict and a table of the variants, and then what each one took. */

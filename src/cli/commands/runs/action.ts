@@ -6,15 +6,19 @@ import {
   type PruneOptions,
   type Pruning,
   pushToTeam,
+  requireRun,
   type RestoreOptions,
   restorePrompt,
   RunCatalog,
   Workspace,
   workspaceHere,
 } from "../../../app";
+import { inFileOrder } from "../../../core/compare/match-runs";
 import { UserError } from "../../../core/errors";
 import type { RunFilter } from "../../../core/runs/history";
 import { formatBytes, plural } from "../../../core/runs/wording";
+import { printFailures } from "../../output/failures";
+import { RunJson } from "../../output/run-json";
 import { confirm, isInteractive, plain, print, tell } from "../../output/terminal";
 import { exportCommand } from "../export/action";
 import { describeFiles, describeRun, describeRuns, describeStore } from "./output";
@@ -27,6 +31,7 @@ interface RunsFlags {
   json?: boolean;
 }
 type ListFlags = RunsFlags & Omit<RunFilter, "line"> & { limit?: number };
+type ShowFlags = RunsFlags & { failures?: boolean };
 type DeleteFlags = RunsFlags & { force?: boolean };
 type RestoreFlags = RunsFlags & RestoreOptions;
 type RenameFlags = RunsFlags & { files?: boolean };
@@ -52,11 +57,18 @@ export async function listRuns(flags: ListFlags): Promise<void> {
   if (leftOut) tell(leftOut);
 }
 
-export async function showRun(reference: string, flags: RunsFlags): Promise<void> {
+export async function showRun(reference: string, flags: ShowFlags): Promise<void> {
+  if (flags.failures) return showFailures(reference, flags);
   const catalog = catalogOf(flags);
   const run = await catalog.resolve(reference);
   const { writer, ...header } = await catalog.header(run.runId);
   answer(flags, { run, header }, describeRun(run, header));
+}
+
+async function showFailures(reference: string, flags: ShowFlags): Promise<void> {
+  const view = await requireRun(workspaceHere(flags.store), reference);
+  if (!flags.json) return printFailures([view]);
+  await new RunJson(view.header, inFileOrder({ rows: view.rows() }), flags).end(view);
 }
 
 export async function nameRun(reference: string, name: string, flags: RunsFlags): Promise<void> {

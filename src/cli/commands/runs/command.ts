@@ -27,6 +27,7 @@ export function addRunsCommands(program: Command): void {
 
   command("show", "show a run's figures, and what reproduces it")
     .argument("<run>", RUN)
+    .option("--failures", "show its rows that failed or are in error instead")
     .action(lazy(actions, "showRun"));
 
   command("name", "name a run")

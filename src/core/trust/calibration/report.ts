@@ -126,6 +126,18 @@ export interface Disagreement {
   second: JudgeVerdict;
 }
 
+/** A row on which the judge goes against a label. Its texts are excerpts. */
+export interface LabelDisagreement extends JudgeVerdict {
+  id: string;
+  line: number;
+  label: LabelValue;
+  /** What the person wrote with the label. */
+  note?: string;
+  input: string;
+  output?: string;
+  reason: string;
+}
+
 export interface JudgeAgreement {
   format: typeof REPORT_FORMAT;
   /** `passRate` covers the paired rows. */

@@ -1,0 +1,35 @@
+import type { CalibrationReport, LabelDisagreement } from "../../core/trust/calibration/report";
+import { excerptRow } from "../../core/view-models/row-excerpt";
+import { inTimeSlices } from "../../engine/time-slices";
+import type { RunView } from "../run/run-view";
+
+/** The rows on which the judge goes against the label, in file order. */
+export async function labelDisagreements(
+  { agreement: { confusion }, labels }: CalibrationReport,
+  view: RunView,
+): Promise<LabelDisagreement[]> {
+  const verdicts = new Map(
+    confusion.cells.flatMap((cells, labelled) =>
+      confusion.classes.flatMap((verdict, judged) =>
+        judged === labelled ? [] : (cells[judged] ?? []).map((id) => [id, verdict] as const),
+      ),
+    ),
+  );
+  const found: LabelDisagreement[] = [];
+  for await (const { id, line, value: label, note } of inTimeSlices(labels)) {
+    const verdict = verdicts.get(id);
+    const record = verdict && (await view.detail(id))?.records[0];
+    if (!verdict || record?.outcome.status !== "scored") continue;
+    const { score } = record.outcome.verdict;
+    found.push({
+      id,
+      line,
+      label,
+      note,
+      verdict,
+      score,
+      ...excerptRow(record, view.header.settings),
+    });
+  }
+  return found;
+}
