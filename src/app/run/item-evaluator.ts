@@ -59,9 +59,9 @@ export class ItemEvaluator {
     const mapped = withImagesHeld(written);
     if (mapped.fault && !this.hints.unjudged) throw new UserError(mapped.fault);
     if (mapped.doubt) throw new UserError(`This item ${mapped.doubt}`);
-    const { content, mapping } = mapped;
+    const { content, mapping, turns } = mapped;
     const id = new RowIdentities().of(mapped);
-    return { kind: "row", id, hash: "", line: 1, endLine: 1, content, fields, mapping };
+    return { kind: "row", id, hash: "", line: 1, endLine: 1, content, fields, mapping, turns };
   }
 
   private async prepare(mode: ListedMode, hasRubric: boolean): Promise<ConnectedPlan> {
