@@ -107,6 +107,7 @@ describe("bias across a run", () => {
     bench.server.respond = prefersLonger;
     const plain = await bench.judge(pairs(24));
     assert.match(biasLines(plain.view.overview())[0].message, /100%.*may be better/);
+    assert.match(biasLines(plain.view.overview())[0].title, /^The judge may favour \D+ better\.$/);
 
     const deserved = await bench.judge(pairs(24, (n) => ({ label: longerSide(n) })));
     assert.equal(measure(deserved.summary, "verbosity").status, "cannot-tell");
