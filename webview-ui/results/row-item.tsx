@@ -41,6 +41,9 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
   const said = row.classes && describeClasses(row.classes);
   // A row with no question has its message as its title.
   const reason = row.reason ?? (row.preview ? row.message : undefined) ?? said;
+  const label = row.label && <LabelMark label={row.label} />;
+  // Such a label needs no attention, so it leaves the room to the reason.
+  const labelAgrees = row.label?.agrees === true;
 
   function choose(): void {
     changeState({ rowId: row.id, rowIsOpen: true });
@@ -73,12 +76,13 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
               {code}
             </Mark>
           ))}
-          {row.label && <LabelMark label={row.label} />}
+          {!labelAgrees && label}
           {reason && (
             <span class="row-reason" title={reason} dir="auto">
               {reason}
             </span>
           )}
+          {labelAgrees && label}
         </span>
       </span>
       <span class="row-line">{place}</span>
