@@ -91,7 +91,7 @@ describe("each mode, on its example", () => {
     const detail = await openRow("bits are in an IPv6");
     assert.deepEqual(await detail.locator("del, ins").allInnerTexts(), ["128", "64"]);
     // The offline judge lists no missing information, and an empty section does not show.
-    const headings = await detail.getByRole("heading", { level: 3 }).allInnerTexts();
+    const headings = await detail.getByRole("heading", { level: 3 }).allTextContents();
     assert.deepEqual(headings.slice(0, 4), ["Reasons", "Input", "Reference", "Output"]);
     assert.equal(await section(detail, "Missing information").count(), 0);
   });

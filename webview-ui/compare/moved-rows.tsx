@@ -69,7 +69,9 @@ function Outputs({ row, baseId, unit, change }: RowProps & { change: RowChange }
           {row.now && `, now ${row.now}`}
         </span>
         <RowPlace id={rowId} line={row.line} />
-        <Button onClick={() => changeState({ tab: "results", rowId })}>Detail</Button>
+        <Button onClick={() => changeState({ tab: "results", rowId, rowIsOpen: true })}>
+          Detail
+        </Button>
         <Button
           title="Open the two outputs in the diff editor"
           onClick={() => act({ method: "openDiff", baseId, rowId })}
