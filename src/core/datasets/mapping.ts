@@ -46,8 +46,8 @@ interface ColumnKeys {
 export function fieldPathsOf({ fields, classify, checks = [], mode, metrics }: ColumnKeys = {}):
   FieldPaths | undefined {
   if (classify) return { ...fields, reference: classify.column, gold: classify.column };
-  const asksForReference = mode === "reference" || Boolean(metrics?.length);
-  const compared = asksForReference ? [] : checks.flatMap(comparedBy);
+  const judgesWholeAnswer = mode !== undefined || Boolean(metrics?.length);
+  const compared = judgesWholeAnswer ? [] : checks.flatMap(comparedBy);
   return compared.length > 0 ? { ...fields, compared } : fields;
 }
 
