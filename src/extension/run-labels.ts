@@ -69,10 +69,16 @@ export function statusOf(
     return { view, icon: "loading~spin", text: describeProgress(dataset.progress) };
   const variants = dataset.variants.known(view);
   const isStale = dataset.history.whatChanged(view) !== undefined;
+  const winner =
+    variants && describeWinner(variants.model, !isStale && dataset.variants.isStale(view));
+  const hasLost = variants?.model.variants.some(
+    (one) => one.isWinner && one.runId !== view.header.runId,
+  );
   const { icon, text } = describeRun(
     dataset.present(view).overview(),
     dataset.assess(view).standing,
-    variants && describeWinner(variants.model, !isStale && dataset.variants.isStale(view)),
+    // The figures that follow must not read as the winner's.
+    hasLost ? `${winner} · showing another` : winner,
   );
   const variant = view.header.subject?.variant;
   const named = variant === undefined ? text : `${text} · ${shorten(inertInLabel(variant), 30)}`;

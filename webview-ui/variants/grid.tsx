@@ -27,7 +27,7 @@ export function Grid({ model, page, rows }: ShownVariants): VNode {
 
   function turn(step: number): void {
     changeState({ variantsPage: page + step });
-    top.current?.scrollIntoView();
+    top.current?.parentElement?.scrollTo({ top: top.current.offsetTop });
   }
 
   return (

@@ -9,7 +9,7 @@ import { loadEngine } from "../load-engine";
 import { type Assessed, Assessments } from "./assessments";
 import { RowIndex, type Snapshot } from "./row-index";
 import { RunHistory } from "./run-history";
-import { SideBySide } from "./side-by-side";
+import { bestVariant, SideBySide } from "./side-by-side";
 
 /**
  * What is known of one dataset: its rows, its runs and the work under way. It decides all that the
@@ -144,6 +144,9 @@ export abstract class DatasetState {
     this.assessments.expire();
     this.history.merge(found);
     await this.lookForSuite();
+    const { shown, hasFocus } = this.history;
+    const best = shown && !hasFocus && bestVariant(this.variants.runsBeside(shown), shown);
+    if (best) this.history.focusOn(best);
   }
 
   /** Takes the runs of the dataset that this one was before a rename, and shows the same one. */

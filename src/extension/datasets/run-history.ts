@@ -70,6 +70,10 @@ export class RunHistory {
     if (this.shown !== before) this.onChange();
   }
 
+  get hasFocus(): boolean {
+    return this.focus !== undefined;
+  }
+
   get all(): readonly RunView[] {
     return this.views;
   }

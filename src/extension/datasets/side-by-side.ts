@@ -1,5 +1,6 @@
 import type { RunView } from "../../app";
 import { isSameLine } from "../../core/runs/line";
+import { isWholeRun } from "../../core/runs/whole-run";
 import type { VariantsComparison } from "../../core/view-models/variants";
 import { type Engine, loadEngine } from "../load-engine";
 import type { RunHistory } from "./run-history";
@@ -97,4 +98,13 @@ export class SideBySide {
     const isNamed = this.inSuites?.has(view.header.subject?.variant ?? "");
     return !isNamed && this.history.whatChanged(view) === "prompt";
   }
+}
+
+/** The whole run with the highest mean, unless it is no higher than that of the one shown. */
+export function bestVariant(views: RunView[], shown: RunView): RunView | undefined {
+  const meanOf = (view: RunView): number => view.overview().summary.score ?? -1;
+  const whole = views.filter((view) => isWholeRun(view.overview()));
+  return whole
+    .filter((view) => meanOf(view) > meanOf(shown))
+    .sort((one, other) => meanOf(other) - meanOf(one))[0];
 }

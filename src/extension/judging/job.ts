@@ -4,7 +4,6 @@ import type { NextStep } from "../../core/compare/wording";
 import { readsAlike } from "../../core/datasets/match-rows";
 import type { RowPlace } from "../../core/datasets/row";
 import { isSameLine } from "../../core/runs/line";
-import { isWholeRun } from "../../core/runs/whole-run";
 import type { DatasetState } from "../datasets/dataset-state";
 import type { FollowedRow } from "../datasets/follow-rows";
 import { type LineSpan, touches } from "../datasets/line-spans";
@@ -108,13 +107,4 @@ export function variantToShow(
   const choices = views.length > 0 ? views : runs.map(({ view }) => view);
   const line = (after ?? inFocus)?.header;
   return choices.find(({ header }) => line && isSameLine(header, line)) ?? choices[0];
-}
-
-/** The whole run with the highest mean, unless it is no higher than that of the one shown. */
-export function bestVariant(runs: LiveRun[], shown: RunView): RunView | undefined {
-  const meanOf = (view: RunView): number => view.overview().summary.score ?? -1;
-  const whole = runs.map(({ view }) => view).filter((view) => isWholeRun(view.overview()));
-  return whole
-    .filter((view) => meanOf(view) > meanOf(shown))
-    .sort((one, other) => meanOf(other) - meanOf(one))[0];
 }

@@ -5,13 +5,13 @@ import type { Dataset } from "../datasets/dataset";
 import type { LineSpan } from "../datasets/line-spans";
 import { readAsEdited } from "../datasets/locate-files";
 import type { RowIdentity } from "../datasets/row-index";
+import { bestVariant } from "../datasets/side-by-side";
 import { nameOf } from "../documents";
 import { attempt, offerWith, showError, showInfo, showWarning } from "../messages";
 import type { RunDisplay } from "../panel/shown-run";
 import { judgeChats } from "../suites/judge-chats";
 import { completeStep } from "../walkthrough";
 import {
-  bestVariant,
   type Job,
   linesJob,
   prepareJob,
@@ -156,7 +156,8 @@ export class Runner {
     const start = (): Promise<EndedRun[]> => task.start({ signal, onEvent });
     const runs = await (job.save ? start() : showProgress(dataset, start));
     // A variant that the user asked for, or has picked since, stays in view.
-    const best = first && !job.prompt && !job.after && bestVariant(runs, first);
+    const best =
+      first && !job.prompt && !job.after && bestVariant(dataset.variants.runsBeside(first), first);
     if (best && dataset.history.shown === first) {
       dataset.history.focusOn(best);
       if (this.panel().shown?.view === first)

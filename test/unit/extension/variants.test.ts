@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Workspace } from "../../../src/app";
-import { bestVariant, retryJob } from "../../../src/extension/judging/job";
+import { bestVariant } from "../../../src/extension/datasets/side-by-side";
+import { retryJob } from "../../../src/extension/judging/job";
 import { Bases } from "../../../src/extension/panel/bases";
 import { Neighbours } from "../../../src/extension/panel/neighbours";
 import { VariantsFeed } from "../../../src/extension/panel/variants-feed";
@@ -73,9 +74,24 @@ describe("variants in the editor", () => {
         ],
       );
     }
-    assert.ok(bestVariant(runs, runs[0].view) === runs[1].view);
+    assert.ok(
+      bestVariant(
+        runs.map(({ view }) => view),
+        runs[0].view,
+      ) === runs[1].view,
+    );
     const { base, movedRows } = await panelOf(dataset).bases.comparison(undefined);
     assert.deepEqual([base.subject.variant, movedRows], ["good.md", 8]);
+  });
+
+  it("show the best after a reload, and never pass another's figures off as the winner's", async () => {
+    const { dataset, given } = await evaluated(["good", "weak"]);
+    const reloaded = new OpenDataset(dataset.file, given);
+    await reloaded.load();
+    await pageOf(reloaded);
+    assert.equal(statusOf(reloaded).text, "good.md wins · 9.0 / 10 · 10 of 10 scored · good.md");
+    reloaded.history.focusOn(reloaded.variants.runsBeside(reloaded.history.shown)[1]);
+    assert.match(statusOf(reloaded).text, /^good\.md wins · showing another · 3\.4 .* weak\.md$/);
   });
 
   it("have no winner while calls fail, and one once they are retried", async () => {
@@ -88,7 +104,13 @@ describe("variants in the editor", () => {
       rows[5].cells.map(({ text }) => text),
       ["2.0", "Error"],
     );
-    assert.equal(bestVariant(runs, runs[0].view), undefined);
+    assert.equal(
+      bestVariant(
+        runs.map(({ view }) => view),
+        runs[0].view,
+      ),
+      undefined,
+    );
 
     refused = undefined;
     await dataset.carryOut(retryJob(dataset, runs[1].view));
