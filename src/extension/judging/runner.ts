@@ -135,7 +135,9 @@ export class Runner {
   private async carryOut(dataset: Dataset, job: Job, signal: AbortSignal): Promise<void> {
     // By then the user may be looking at another variant, which then stays in view.
     const again =
-      job.again ?? ((): Promise<void> => this.run(dataset.current, { ...job, after: undefined }));
+      job.again ??
+      ((): Promise<void> =>
+        this.run(dataset.current, { ...job, after: dataset.current.history.shown }));
     const { task, workspace } = await this.prepare(dataset, { ...job, again });
     if (signal.aborted) return;
 
