@@ -321,7 +321,11 @@ describe("the side panel", () => {
   });
 
   it("gives each row's line as it is now", async () => {
-    await clickInEditor("Peru");
+    await page
+      .locator(".part.editor")
+      .getByRole("tab", { name: /^capitals\.jsonl/ })
+      .click();
+    await page.locator(".monaco-editor.focused").waitFor();
     await page.keyboard.press("ControlOrMeta+Home");
     await page.keyboard.press("Enter");
     await eventually(lines, [2, 5, 6, 4, 3]);
