@@ -10,8 +10,6 @@ import { waitFor } from "../harness/wait";
 import { openWorkbench } from "../harness/workbench";
 import { note, openRow, showList, showTab, unfoldNote } from "./workbench-parts";
 
-const WINDOW = { width: 1700, height: 950 };
-
 const CAPITALS = [
   { id: "fr", input: "Capital of France?", output: "It is Paris.", reference: "It is Paris." },
   {
@@ -138,7 +136,7 @@ describe("the side panel", () => {
     });
     workbench = await openWorkbench({
       extension: "development",
-      viewport: WINDOW,
+      viewport: { width: 1366, height: 700 },
       folder,
       settings: {
         "judgelens.judge": "openai-compatible:test-judge",
@@ -153,7 +151,38 @@ describe("the side panel", () => {
     await server?.close();
   });
 
+  it("has the headline and the worst three rows' reasons in view on a laptop, under three warnings", async () => {
+    server.respond = (request) => {
+      const order = Number(/order (\d+)/.exec(request.text)[1]);
+      if (order === 50 && request.body.model !== "spare") return { status: 500 };
+      return scores(request, ...(REFUND_FAULTS[order - 10] ?? [10, "Right."]));
+    };
+    await workbench.openFile("refunds.jsonl");
+    await evaluate("refunds.jsonl");
+    await panel.getByText("120 of 120 scored").waitFor();
+    await button("Run").waitFor();
+    await eventually(async () => (await lines()).slice(0, 3), [11, 12, 13]);
+    assert.ok(await page.locator(".explorer-folders-view").isVisible());
+
+    const warnings = ["High scores leave little room", "Text addresses the judge", "A fallback"];
+    const parts = [
+      panel.getByRole("group", { name: "Mean score" }),
+      panel.getByRole("group", { name: "Pass rate" }),
+      ...warnings.map((text) => note(workbench, text)),
+      ...REFUND_FAULTS.flatMap(([, reason]) => [row(reason), list().getByText(reason)]),
+    ];
+    for (const part of parts) assert.equal(await part.evaluate(shareInView), 1, String(part));
+    assert.deepEqual(await panel.locator("html").evaluate(scrollAreas), ["Rows"]);
+    await assertAccessible(workbench);
+    await workbench.screenshot("panel-laptop");
+
+    await unfoldNote(workbench, "High scores leave little room");
+    await note(workbench, /9\d% \(.*\) of rows score/).waitFor();
+  });
+
   it("fills while the run goes on, and says what to do after Stop", async () => {
+    await workbench.runCommand("View: Close All Editors");
+    await page.setViewportSize({ width: 1700, height: 950 });
     server.respond = (request) =>
       request.text.includes("Chad") ? new Promise(() => {}) : judgeCapital(request);
     await workbench.openFile("capitals.jsonl");
@@ -385,36 +414,6 @@ describe("the side panel", () => {
     await panel.locator('[role="listbox"][aria-busy="false"]').press("End");
     await eventually(selectedLines, [3000]);
     assert.ok((await lines()).length < 40);
-  });
-
-  it("has the headline and the worst three rows' reasons in view on a laptop, under three warnings", async () => {
-    server.respond = (request) => {
-      const order = Number(/order (\d+)/.exec(request.text)[1]);
-      if (order === 50 && request.body.model !== "spare") return { status: 500 };
-      return scores(request, ...(REFUND_FAULTS[order - 10] ?? [10, "Right."]));
-    };
-    await page.setViewportSize({ width: 1366, height: 700 });
-    await evaluate("refunds.jsonl");
-    await panel.getByText("120 of 120 scored").waitFor();
-    await button("Run").waitFor();
-    await eventually(async () => (await lines()).slice(0, 3), [11, 12, 13]);
-    assert.ok(await page.locator(".explorer-folders-view").isVisible());
-
-    const warnings = ["High scores leave little room", "Text addresses the judge", "A fallback"];
-    const parts = [
-      panel.getByRole("group", { name: "Mean score" }),
-      panel.getByRole("group", { name: "Pass rate" }),
-      ...warnings.map((text) => note(workbench, text)),
-      ...REFUND_FAULTS.flatMap(([, reason]) => [row(reason), list().getByText(reason)]),
-    ];
-    for (const part of parts) assert.equal(await part.evaluate(shareInView), 1, String(part));
-    assert.deepEqual(await panel.locator("html").evaluate(scrollAreas), ["Rows"]);
-    await assertAccessible(workbench);
-    await workbench.screenshot("panel-laptop");
-
-    await unfoldNote(workbench, "High scores leave little room");
-    await note(workbench, /9\d% \(.*\) of rows score/).waitFor();
-    await page.setViewportSize(WINDOW);
   });
 
   it("shows hostile rows, names and replies as text in every tab and view", async () => {
