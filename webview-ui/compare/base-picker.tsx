@@ -24,8 +24,8 @@ function labelOf(run: RunEntry): string {
 export function BasePicker({ baseId }: { baseId: string | undefined }): VNode {
   const { run, state, changeState, act } = usePanel();
   const { runId } = run.overview.header;
-  const runs = useAnswer({ method: "runs" }).result ?? [];
-  const others = runs.filter((one) => one.runId !== runId);
+  const runs = useAnswer({ method: "runs" }).result;
+  const others = runs?.filter((one) => one.runId !== runId) ?? [];
   const line = useAnswer({ method: "history" }).result ?? [];
   const inLine = new Set(line.map((one) => one.runId));
   const newest = line.at(-1);
@@ -47,7 +47,7 @@ export function BasePicker({ baseId }: { baseId: string | undefined }): VNode {
         >
           {!listed && (
             <option value="" disabled selected>
-              {others.length > 0 ? "Pick a run" : "No other run"}
+              {runs && others.length === 0 ? "No other run" : "Pick a run"}
             </option>
           )}
           {groups.map((group) => (
