@@ -134,7 +134,7 @@ describe("exporting a run", () => {
     const cwd = folderWith(numberedRows(1), { "folder.csv/kept": "" });
     symlinkSync(cwd, join(cwd, "linked"), "junction");
     for (const [name, message] of [
-      ["out.xlsx", /\.jsonl, \.json, \.csv, \.md or \.xml/],
+      ["out.xlsx", /\.jsonl, \.json, \.csv, \.md, \.html or \.xml/],
       ["folder.csv", /is a folder/],
       ["rows.jsonl/out.csv", /Cannot write/],
       ["rows.jsonl", /this run's dataset/],
