@@ -2,6 +2,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
+import { setPriority } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -19,10 +20,11 @@ export function npm(command) {
 }
 
 /** Prints the command's output in one piece when it ends, and tells whether it passed. */
-export async function npmInBackground(command) {
+export async function npmInBackground(command, priority) {
   console.log(`\n▶ npm ${command}`);
   const startedAt = performance.now();
   const child = spawn(`npm ${command}`, { cwd: root, shell: true, stdio: ["ignore"] });
+  if (priority !== undefined) setPriority(child.pid, priority);
   const output = [];
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (part) => output.push(part));
   const [status] = await once(child, "close");
