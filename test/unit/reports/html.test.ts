@@ -59,6 +59,21 @@ describe("the page of an HTML report", () => {
     assert.match(text, /word … \[503 more characters/);
   });
 
+  it("masks secrets in every text, and personal data where a check forbids it", async () => {
+    const key = `sk-${"a1B2c3".repeat(6)}`;
+    bench.server.respond = (request) => scores(request, 2, `It gives away ${key}.`);
+    const rows = [
+      { input: `Is ${key} mine?`, output: `Yes, ${key} is.`, reference: `Not ${key}.` },
+      { input: "Who?", output: "Ask ana@shop.io.", checks: ["noPersonalData"] },
+      { input: "Who else?", output: "Ask help@shop.io." },
+    ];
+    const page = await pageOfRun((await bench.judge(rows, SUITE)).view);
+    const file = [...toHtml(page, { script: "", style: "" })].join("");
+    assert.match(file, /"text":"Yes, \[an API key\] is\."/);
+    const found = [key, "ana@shop.io", "help@shop.io"].filter((text) => file.includes(text));
+    assert.deepEqual(found, ["help@shop.io"]);
+  });
+
   it("shows the failed rows without its script", async () => {
     bench.server.respond = (request) => scores(request, 2, "Curt.");
     const page = await pageOfRun((await bench.judge(numberedRows(1), SUITE)).view);

@@ -1,5 +1,6 @@
 // The rows of an HTML report, with all the text that its script shows and searches.
 
+import { masked } from "../../checks/check-name";
 import type { MovedRow, UnpairedRow } from "../../compare/comparison";
 import { describeUnpaired, formatMove, VERDICT_MARKS } from "../../compare/wording";
 import { inputText, referencesOf } from "../../datasets/row";
@@ -10,6 +11,7 @@ import type { RowDetail, RowSummary } from "../../runs/view";
 import { formatCount, type Unit } from "../../runs/wording";
 import type { JudgingSettings } from "../../suite/settings";
 import { describeRowResult, explainRow } from "../../view-models/row";
+import { forbiddenIn } from "../../view-models/row-excerpt";
 import { describeUnscored, type VariantGridRow } from "../../view-models/variant-grid";
 import { joined } from "../document";
 import type { Filter, ListedAnswer, ListedRow, NamedText, Result } from "./page";
@@ -39,18 +41,21 @@ export function listedRow({ summary, records }: RowDetail, settings: JudgingSett
     .map(([name, text]) => ({ name, text }));
   const details = [...(rival ? [rival] : outputs), ...references, ...others];
   const result = resultOf(summary, settings);
+  // Pipelines upload this file, so it masks what their logs mask.
+  const detectors = forbiddenIn(record, settings);
+  const safe = (text: string): string => bounded(masked(text, detectors));
   return {
     line: summary.line,
-    input: bounded(question) || summary.preview || summary.id,
+    input: safe(question || summary.preview) || summary.id,
     filters: filtersOf(summary),
     tags: summary.tags ?? [],
     answers: [
       {
         result,
         title: answerTitle,
-        text: bounded(answer),
-        reason: bounded(reason),
-        details: details.map(({ name, text }) => ({ name, text: bounded(text) })),
+        text: safe(answer),
+        reason: safe(reason),
+        details: details.map(({ name, text }) => ({ name: safe(name), text: safe(text) })),
       },
     ],
   };
