@@ -183,12 +183,15 @@ function verdictOf({ leader = -1, hasWon, leads }: Contest, facts: Facts): Varia
     const why = `${plural(lacking, "row")} without a score for every variant could change the result`;
     return noWinner("missing-rows", why, retry);
   }
-  const close = open.map((rival) => rival.name);
-  if (open.every(({ verdict }) => verdict === "same")) {
-    const advice = "Choose by cost and latency, or add harder rows.";
-    return noWinner("tie", `${formatList([name, ...close])} score the same`, advice);
-  }
+  const tied = open.filter(({ verdict }) => verdict === "same").map((rival) => rival.name);
+  const close = open.filter(({ verdict }) => verdict !== "same").map((rival) => rival.name);
   const whom = close.length > 2 ? `${close.length} others` : formatList(close);
+  // More rows of the same kind would not part the leaders, whatever they show of the others.
+  if (tied.length > 0 || close.length === 0) {
+    const rest = close.length > 0 ? `, and their gap to ${whom} could be chance` : "";
+    const advice = "Choose by cost and latency, or add harder rows.";
+    return noWinner("tie", `${formatList([name, ...tied])} score the same${rest}`, advice);
+  }
   const why = `the gap between ${name} and ${whom} could be chance`;
   return noWinner("too-few-rows", why, `Judge more rows to tell. ${rule}`);
 }

@@ -7,6 +7,7 @@ import {
 } from "../../../app";
 import { withReason } from "../../../core/compare/wording";
 import type { RowPlace } from "../../../core/datasets/row";
+import { isFailure } from "../../../core/runs/query";
 import { runModel, withRange } from "../../../core/view-models/run";
 import { describeDisagreements } from "../../../core/view-models/variant-grid";
 import { EXIT, type ExitCode } from "../../exit-codes";
@@ -83,8 +84,10 @@ async function describeVariants(base: RunView, views: RunView[]): Promise<string
       styled("dim", `Run ${view.header.runId}`),
     ]);
   }
+  const hasFailures = views.some((view) => view.rows().some(isFailure));
   const next = [
     describeDisagreements({ disagreements, rows }),
+    ...(hasFailures ? ["For a variant's failed rows: judgelens runs show RUN --failures"] : []),
     `For the rows that moved: judgelens compare ${base.header.runId} RUN`,
   ];
   const heading = [runTitle(base.header), ...offlineLines(base.header.settings)];
