@@ -218,7 +218,8 @@ function readNames(
       meaningOf(name) ??
       legacyMeaning(name, value) ??
       (classifies ? classifierMeaning(name) : undefined);
-    if (!meaning || (meaning.field === "reference" && compared.includes(path))) {
+    const isCompared = meaning?.field === "reference" && compared.includes(path);
+    if (!meaning || isCompared || isExportedWinner(path, fields)) {
       others.push([path, value]);
       return;
     }
@@ -231,6 +232,11 @@ function readNames(
   for (const name of Object.keys(fields)) consider(name, name, fields[name]);
   for (const { name, path, value } of row.lifted) consider(name, path, value);
   return { candidates, others: Object.fromEntries(others) };
+}
+
+/** The `winner` of an exported result is the judge's, and never a person's label. */
+function isExportedWinner(path: string, fields: JsonObject): boolean {
+  return path === "winner" && ["line", "status", "judges"].every((name) => name in fields);
 }
 
 function legacyMeaning(name: string, value: unknown): ReturnType<typeof meaningOf> {
