@@ -29,9 +29,11 @@ export function failedVerdict(
   { mode }: JudgingSettings,
   judged?: Verdict,
 ): Verdict {
-  const why = failures
-    .map(({ name, reason }) => `Failed the check ${name}${reason ? `: ${reason}` : "."}`)
-    .join(" ");
+  const sentences = failures.map(
+    ({ name, reason }) => `Failed the check ${name}${reason ? `: ${reason}` : "."}`,
+  );
+  // The suite and the row may have the same check.
+  const why = [...new Set(sentences)].join(" ");
   const winner = MODES[mode].verdictKind === "winner" ? "a" : undefined;
   return {
     ...(judged ?? unjudgedVerdict(0, false, why)),

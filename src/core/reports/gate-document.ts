@@ -9,7 +9,7 @@ import {
 import type { RowSummary, RunOverview } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
 import { excerpt } from "../text";
-import { SHORT } from "../view-models/row-excerpt";
+import { SHORT, withErrorAsReason } from "../view-models/row-excerpt";
 import { workflowCommand } from "./annotations";
 import {
   answer,
@@ -81,7 +81,8 @@ function describeBaseline({ baseline, coverage: { added, changed } }: GateReport
 
 function stageDetail(stage: Stage): Block[] {
   const { name, reasons, notes, measures, rows, moreRows, targeted } = stage;
-  const cells = rows.map(({ id, line, preview, message, input = preview, output, reason }) => [
+  const listed = rows.map(withErrorAsReason);
+  const cells = listed.map(({ id, line, preview, message, input = preview, output, reason }) => [
     line === null ? NO_VALUE : String(line),
     excerpt(message, SHORT.reason),
     input || id,

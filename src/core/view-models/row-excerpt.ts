@@ -2,6 +2,7 @@
 
 import { masked } from "../checks/check-name";
 import { type Detector, PERSONAL_DATA, SECRETS } from "../checks/leaks";
+import type { GateRow } from "../gate/report";
 import type { RowRecord } from "../runs/run";
 import type { JudgingSettings } from "../suite/settings";
 import { excerpt } from "../text";
@@ -56,6 +57,12 @@ export function excerptRow(
     ...(shown.length > 0 && { output: shown.join(" · ") }),
     reason: cut(reason, lengths.reason),
   };
+}
+
+/** An error is too long to head a gate's row in a list, and stands as its reason. */
+export function withErrorAsReason(row: GateRow): GateRow {
+  if (row.kind !== "error") return row;
+  return { ...row, message: "Error", reason: excerpt(row.message, SHORT.reason) };
 }
 
 /** As in "Answer: …", for plain text. What the row lacks is left out. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { textSource } from "../../../src/app/datasets/sources";
 import { exportRun } from "../../../src/app/reports/export";
 import { markdownReport } from "../../../src/app/reports/run-report";
 import { resultJson } from "../../../src/core/export/result-json";
@@ -62,6 +63,31 @@ describe("a row's input, answer and reason", () => {
     bench.server.respond = () => JSON.stringify({ statements });
     const { whole } = await told(ROW, { rubric });
     assert.equal(whole.reason, 'Not met: "Says a". No a. Not met: "Says c". No c.');
+  });
+
+  it("parts reasons that have no full stop", async () => {
+    const rubric = ["a", "b"].map((id) => ({ id, text: `Says ${id}` }));
+    const statements = rubric.map(({ id }) => ({ id, reason: `no ${id}`, met: false }));
+    bench.server.respond = () => JSON.stringify({ statements });
+    const { whole } = await told(ROW, { rubric });
+    assert.equal(whole.reason, 'Not met: "Says a". no a. Not met: "Says b". no b');
+  });
+
+  it("names a check once where the suite and the row both have it", async () => {
+    const checks = ["noPersonalData"];
+    const { whole } = await told({ ...ROW, output: "Ask ana@shop.io.", checks }, { checks });
+    assert.equal(whole.reason.match(/Failed the check/g).length, 1);
+  });
+
+  it("reads no label from an export's own winner, but from a dataset's", async () => {
+    const { view } = await told(ROW);
+    for (const name of ["out.jsonl", "out.csv"]) {
+      const source = textSource(name, await exported(view, name));
+      const again = await bench.judge("", {}, { source });
+      assert.deepEqual(Object.keys(again.view.header.mapping.fields), ["id", "input", "output"]);
+    }
+    const voted = await told({ input: "Q", output_a: "A", output_b: "B", winner: "a" });
+    assert.equal(voted.view.header.mapping.fields.label, "winner");
   });
 
   it("shows a chat's turn at fault with the question before it", async () => {
@@ -141,11 +167,12 @@ describe("a row's input, answer and reason", () => {
 
   describe("in the command", () => {
     const command = (cwd: string, ...args: string[]) => judgelens(args, { cwd });
-    const project = (rows: object[]) =>
+    const project = (rows: object[], suite = {}) =>
       scratchFolder({
         "rows.jsonl": jsonl(rows),
         "rows.judge.yaml": JSON.stringify({
           ...TONE,
+          ...suite,
           judge: "openai-compatible:m",
           baseUrl: bench.server.baseUrl,
         }),
@@ -182,6 +209,37 @@ describe("a row's input, answer and reason", () => {
         "    answer  Answer 8.",
         "    reason  tone: Why 8.",
       ]);
+    });
+
+    it("gives an error as its row's reason in a gate", async () => {
+      bench.server.respond = (request) => (rowNumber(request) === 0 ? REFUSAL : scores(request, 9));
+      const cwd = project(numberedRows(2), { gate: { floors: { score: 5 } } });
+      const { stdout } = await command(cwd, "gate", "rows.jsonl", "--report", "gate.md");
+      assert.match(stdout, /rows\.jsonl:1 {2}Error {2}Question 0\?\n.*\n {4}reason .*HTTP 400/);
+      assert.match(
+        readFileSync(join(cwd, "gate.md"), "utf8"),
+        /\| 1 \| Error \| Question 0\? \| Answer 0\. \| [^|]*HTTP 400/,
+      );
+    });
+
+    it("states a tie beside a third variant, and points to the variants' failures", async () => {
+      const { server } = bench;
+      server.respond = (request) => {
+        const { model } = request.body;
+        if (model !== "m") return `Said ${model} ${rowNumber(request)}.`;
+        return scores(request, request.text.includes("Said near 1.") ? 2 : 9);
+      };
+      const target = ["one", "near", "two"].map((name) => ({
+        name,
+        model: `openai-compatible:${name}`,
+        baseUrl: server.baseUrl,
+      }));
+      const { stdout } = await command(project(numberedRows(10), { target }), "run", "rows.jsonl");
+      assert.match(
+        stdout,
+        /No winner: one and two score the same, and their gap to near could be chance\.\nChoose by cost/,
+      );
+      assert.match(stdout, /judgelens runs show RUN --failures/);
     });
 
     it("prints every row in order, when more wait for a slow one than are kept", async () => {

@@ -24,6 +24,7 @@ import {
   formatCount,
 } from "../../../core/runs/wording";
 import { excerpt } from "../../../core/text";
+import { withErrorAsReason } from "../../../core/view-models/row-excerpt";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import { paragraphs, rowTexts } from "../../output/listing";
 import { plain, print, styled } from "../../output/terminal";
@@ -87,7 +88,7 @@ function rowLines(stage: Stage, dataset: string): string[] {
 }
 
 function describeRow(row: GateRow, dataset: string): string[] {
-  const { id, line, message, preview, input = preview, output, reason } = row;
+  const { id, line, message, preview, input = preview, output, reason } = withErrorAsReason(row);
   const place = line === null ? `id ${id}` : `${dataset}:${line}`;
   return [
     `  ${plain(place)}  ${plain(excerpt(message, 200))}  ${plain(input)}`.trimEnd(),

@@ -21,7 +21,13 @@ export function withUnmetReasons(feedback: string, statements: DecidedStatement[
   const explained = statements
     .filter(({ met, reason }) => !met && !isQuoted(reason))
     .map((statement) => `Not met: ${quoted(statement)}. ${statement.reason}`.trim());
-  return [rest, ...explained].join(" ").trim();
+  return [rest, ...explained].filter((part) => part !== "").reduce(followedBy, "");
+}
+
+/** A judge may leave out its full stop, and its reason would run into the next. */
+function followedBy(text: string, next: string): string {
+  if (text === "") return next;
+  return /[\p{Sentence_Terminal}…]["'”’)]?$/u.test(text) ? `${text} ${next}` : `${text}. ${next}`;
 }
 
 /** For a row that meets all its statements. */
