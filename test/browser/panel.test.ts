@@ -406,7 +406,8 @@ describe("the side panel", () => {
 
   it("labels the offline judge, and renders only the rows in sight of a long list", async () => {
     await evaluate("many.jsonl");
-    await panel.getByText("3,000 of 3,000 scored").waitFor();
+    // How long so many rows take on a busy machine is no part of this test.
+    await panel.getByText("3,000 of 3,000 scored").waitFor({ timeout: 100_000 });
     await panel.getByText("Offline heuristic, not a model").waitFor();
     await list().getByRole("option", { selected: true }).waitFor();
 
