@@ -66,6 +66,8 @@ export async function recordScreens(name: string): Promise<string> {
 /** Opens a folder in a real editor with a fresh profile, and waits until it can be used. */
 export async function openWorkbench(options: WorkbenchOptions): Promise<Workbench> {
   const { page, close } = await openWindow(options);
+  // The other tests share the machine, and can make a step take five times as long.
+  page.setDefaultTimeout(60_000);
   openPages.add(page);
   page.once("close", () => openPages.delete(page));
   try {
