@@ -65,6 +65,8 @@ jobs:
       - run: npm run package
       - run: npm run test:host
       - run: npm run test:browser
+      - run: npm run test:install
+      - run: npm run test:simulation
       - uses: actions/upload-artifact@v7
         if: failure()
         with:
