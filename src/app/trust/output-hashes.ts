@@ -1,3 +1,4 @@
+import type { RowContent } from "../../core/datasets/row";
 import { withPartsNamed } from "../../core/datasets/row-images";
 import type { RowSummary } from "../../core/runs/view";
 import { outputHash } from "../../core/trust/calibration/label-lines";
@@ -15,8 +16,8 @@ export async function outputHashOf(view: RunView, row: RowSummary): Promise<stri
   if (!detail) return undefined;
   const { content } = detail.records[0];
   const hash = outputHash(content);
-  const input = withPartsNamed(content.input);
-  if (input !== content.input) former.set(row, outputHash({ ...content, input }));
+  const earlier = formerHashOf(content);
+  if (earlier !== undefined) former.set(row, earlier);
   known.set(detail.summary, hash);
   return hash;
 }
@@ -24,4 +25,10 @@ export async function outputHashOf(view: RunView, row: RowSummary): Promise<stri
 /** For a row with images whose hash has been read: the one that older labels hold, which leaves them out. */
 export function formerOutputHash(row: RowSummary): string | undefined {
   return former.get(row);
+}
+
+/** The same, from the content. Undefined for a row without images. */
+export function formerHashOf(content: RowContent): string | undefined {
+  const input = withPartsNamed(content.input);
+  return input === content.input ? undefined : outputHash({ ...content, input });
 }

@@ -10,8 +10,10 @@ import type { RowLabel, VerdictClass } from "./report";
 
 export type ScoredRow = RowSummary & { score: number };
 
+type Labellable = Pick<RowSummary, "id" | "line" | "datasetLabel">;
+
 /** A row of a run, with all that people have said of it. */
-export interface LabelledRow<Summary extends RowSummary = ScoredRow> {
+export interface LabelledRow<Summary extends Labellable = ScoredRow> {
   summary: Summary;
   /** The label that counts: the file's, else the dataset's. */
   label?: Label;
@@ -57,9 +59,9 @@ export function readValue(
 }
 
 /** `lines` are the file's for this row, and `output` is the hash of the output that was judged. */
-export function labelledRow<Summary extends RowSummary>(
+export function labelledRow<Summary extends Labellable>(
   summary: Summary,
-  { settings, subject }: RunHeader,
+  { settings, subject }: Pick<RunHeader, "settings" | "subject">,
   lines: LabelLine[],
   output: string | undefined,
 ): LabelledRow<Summary> {
