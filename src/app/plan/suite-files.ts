@@ -2,12 +2,13 @@ import { existsSync, statSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { DATASET_EXTENSIONS, isBinaryDataset } from "../../core/datasets/formats/format-names";
-import { FileMistake, UserError } from "../../core/errors";
+import { UserError } from "../../core/errors";
 import { hasConfigName } from "../../core/promptfoo/detect";
 import type { Suite } from "../../core/suite/schema";
 import { noSuchFile } from "../datasets/sources";
 import { ownPromptOf } from "../prompts/own-prompt";
 import { realPlace, rootAround } from "../workspace/paths";
+import { mistakeAt, withJudgeFiles } from "./judge-files";
 import { readIfThere, type ReadText } from "./read-text";
 
 const FOREIGN_FOLDER = /^(\.(?!github$)|node_modules$|venv$|vendor$)/;
@@ -39,16 +40,16 @@ export async function locate(
   readText: ReadText = readIfThere,
   root?: string,
 ): Promise<Located> {
-  const located = await locateFiles(path, readText);
+  const located = await locateFiles(path, readText, root);
   const own = await ownPromptOf(located.datasetPath, { readText, root });
   return typeof own === "object" ? { ...located, suite: await own.suite(located.suite) } : located;
 }
 
-async function locateFiles(path: string, readText: ReadText): Promise<Located> {
+async function locateFiles(path: string, readText: ReadText, root?: string): Promise<Located> {
   if (!isSuitePath(path)) {
     const usual = suitePathFor(path);
     for (const suitePath of [usual, usual.replace(/yaml$/, "yml")]) {
-      const suite = await loadSuite(suitePath, readText);
+      const suite = await loadSuite(suitePath, readText, root);
       if (!suite) continue;
       // A suite of this name may be meant for another dataset.
       const meant = suite.dataset ? resolve(dirname(suitePath), suite.dataset) : resolve(path);
@@ -57,7 +58,7 @@ async function locateFiles(path: string, readText: ReadText): Promise<Located> {
     return { datasetPath: path, suite: undefined, suitePath: undefined };
   }
 
-  const suite = await readSuite(path, readText);
+  const suite = await readSuite(path, readText, root);
   return { datasetPath: datasetOfSuite(path, suite), suite, suitePath: path };
 }
 
@@ -66,8 +67,12 @@ export function datasetOfSuite(suitePath: string, { dataset }: Suite): string {
   return isAbsolute(dataset) ? dataset : join(dirname(suitePath), dataset);
 }
 
-export async function readSuite(path: string, readText: ReadText = readIfThere): Promise<Suite> {
-  const suite = await loadSuite(path, readText);
+export async function readSuite(
+  path: string,
+  readText: ReadText = readIfThere,
+  root?: string,
+): Promise<Suite> {
+  const suite = await loadSuite(path, readText, root);
   if (!suite) throw noSuchFile(path);
   return suite;
 }
@@ -90,17 +95,20 @@ function datasetBeside(suitePath: string): string {
   throw new UserError(`${suitePath} could be for ${names}. Name one in it, as dataset.`);
 }
 
-async function loadSuite(path: string, readText: ReadText): Promise<Suite | undefined> {
+async function loadSuite(
+  path: string,
+  readText: ReadText,
+  root?: string,
+): Promise<Suite | undefined> {
   const text = await readText(path);
   if (text === undefined) return undefined;
   // The YAML parser takes a while to load, and many runs have no suite.
-  const { parseWholeSuite } = await import("../../core/suite/parse-suite");
+  const { parseSuite, parseWholeSuite } = await import("../../core/suite/parse-suite");
   const { suite, problems } = await parseWholeSuite(text);
-  if (suite) return suite;
-  const lines = problems.map(
-    ({ line, column, message }) => `${path}:${line}:${column}: ${message}`,
-  );
-  throw new FileMistake(lines.join("\n"), { kind: "suite", path, line: problems[0]?.line ?? 1 });
+  if (!suite) throw mistakeAt(path, problems);
+  const read = await withJudgeFiles(suite, dirname(resolve(path)), { readText, root });
+  if (read.mistakes.length > 0) throw mistakeAt(path, parseSuite(text, read.mistakes).problems);
+  return read.suite;
 }
 
 export function isFolder(path: string): boolean {

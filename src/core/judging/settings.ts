@@ -20,6 +20,20 @@ export function perCriterion<Value>(
   return Object.fromEntries(criteria.map((criterion) => [criterion.name, make(criterion)]));
 }
 
+/** An answer, or a pair of them, with the author's own verdict. */
+export interface WorkedExample {
+  /** As `inputText` gives it. */
+  input: string;
+  contexts?: string[];
+  reference?: string;
+  output?: string;
+  output_a?: string;
+  output_b?: string;
+  /** A number is on the suite's scale. */
+  verdict: "pass" | "fail" | "a" | "b" | "tie" | number;
+  reason?: string;
+}
+
 /** The settings that decide a verdict in any mode. */
 export interface CommonSettings {
   judge: ModelSpec;
@@ -31,6 +45,10 @@ export interface CommonSettings {
   /** Normalised to 0..1. */
   passMark: number;
   instructions?: string;
+  /** What the judge has been taught. Absent rather than empty, as are `examples`. */
+  guidelines?: string[];
+  /** The suite's own, and then the taught ones. */
+  examples?: WorkedExample[];
   /** The judge sees the rendered prompt in place of the row's input. */
   showPrompt?: boolean;
   /** How many outputs the target makes for each row, if more than one. */

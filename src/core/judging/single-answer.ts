@@ -55,7 +55,7 @@ export function judgeSingleAnswer<List extends string = never>(
   function questions(row: RowContent): Question<Reply>[] {
     const heuristicReply = (): Reply =>
       ({ criteria: perCriterion(criteria, (criterion) => guess(row, criterion)) }) as Reply;
-    return [ask({ blocks: blocks(row), format, heuristicReply })];
+    return [ask({ row, blocks: blocks(row), format, heuristicReply })];
   }
 
   function toJudgment(reply: Reply, sample: number): Judgment {

@@ -8,6 +8,7 @@ import { parseModelName } from "../models/model-name";
 import { MODES } from "../modes/modes";
 import { plainName } from "../text";
 import { GATE_KEYS, PRODUCTION_KEYS } from "./gate-keys";
+import { EXAMPLE_KEYS } from "./judge-keys";
 import { DEFAULT_SCALE, SCALE_WITHOUT_JUDGE } from "./resolve";
 import { resolveJudges } from "./resolve-judges";
 import { type Suite, type SuiteMistake, suiteSchema } from "./schema";
@@ -30,20 +31,24 @@ export function checkSuite(data: unknown): { suite?: Suite; mistakes: SuiteMista
   return mistakes.length > 0 ? { mistakes } : { suite, mistakes };
 }
 
-function toMistakes(issues: z.core.$ZodIssue[], base: PropertyKey[]): SuiteMistake[] {
+export function toMistakes(
+  issues: z.core.$ZodIssue[],
+  base: PropertyKey[],
+  suggest = suggestKey,
+): SuiteMistake[] {
   return issues.flatMap((issue): SuiteMistake[] => {
     const path = [...base, ...issue.path];
     if (issue.code === "unrecognized_keys") {
       return issue.keys.map((key) => ({
         path: [...path, key],
-        message: `is not a known key. ${suggestKey(key, path)}`,
+        message: `is not a known key. ${suggest(key, path)}`,
         unknownKey: true,
       }));
     }
     if (issue.code === "invalid_union") {
       // The form whose type fits is the one that the author meant.
       const meant = issue.errors.find((faults) => !faults.some(isWrongType));
-      if (meant) return toMistakes(meant, path);
+      if (meant) return toMistakes(meant, path, suggest);
     }
     return [{ path, message: issue.message.replace(/[^?]$/, "$&.") }];
   });
@@ -71,6 +76,7 @@ function nestedKeys([parent]: PropertyKey[]): string[] {
 
 function suggestKey(key: string, path: PropertyKey[]): string {
   if (path[0] === "fields") return `The standard fields are ${FIELD_NAMES.join(", ")}.`;
+  if (path[0] === "examples") return `The keys are ${EXAMPLE_KEYS.join(", ")}.`;
   if (path[0] === "classify") return `The keys are ${CLASSIFY_KEYS.join(", ")}.`;
   if (path[0] === "toolResults") return `The keys are ${TOOL_RESULT_KEYS.join(", ")}.`;
   const owner = Object.values(MODES).find(({ suite }) =>

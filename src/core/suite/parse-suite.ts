@@ -31,6 +31,19 @@ export async function parseWholeSuite(text: string): Promise<ParsedSuite> {
 
 /** Gives a suite, or the mistakes that stand in its way, each at its place. */
 export function parseSuite(text: string, known: SuiteMistake[] = []): ParsedSuite {
+  const { value, problems } = parseChecked(text, "A suite", (data) => {
+    const { suite, mistakes } = known.length > 0 ? { mistakes: known } : checkSuite(data);
+    return { value: suite, mistakes };
+  });
+  return { suite: value, problems };
+}
+
+/** Reads YAML, and gives each mistake that `check` finds its place. `whole` is what a message calls the file. */
+export function parseChecked<Value>(
+  text: string,
+  whole: string,
+  check: (data: unknown) => { value?: Value; mistakes: SuiteMistake[] },
+): { value?: Value; problems: SuiteProblem[] } {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, logLevel: "error" });
 
@@ -45,21 +58,21 @@ export function parseSuite(text: string, known: SuiteMistake[] = []): ParsedSuit
   const syntax = document.errors.map(({ pos, message }) =>
     problemAt(pos, `This is not valid YAML: ${message}. ${cure ?? ""}`.trim()),
   );
-  if (syntax.length > 0) return { suite: undefined, problems: syntax };
+  if (syntax.length > 0) return { problems: syntax };
 
   let data: unknown;
   try {
     data = document.toJS() ?? {};
   } catch (error) {
     const problem = problemAt([0, 0], `This is not valid YAML: ${messageOf(error)}.`);
-    return { suite: undefined, problems: [problem] };
+    return { problems: [problem] };
   }
-  const { suite, mistakes } = known.length > 0 ? { mistakes: known } : checkSuite(data);
+  const { value, mistakes } = check(data);
   const problems = mistakes.map((mistake) => ({
-    ...problemAt(spanOf(document, mistake), `${nameOf(mistake.path)} ${mistake.message}`),
+    ...problemAt(spanOf(document, mistake), `${nameOf(mistake.path, whole)} ${mistake.message}`),
     ...(mistake.replacement !== undefined && { replacement: mistake.replacement }),
   }));
-  return { suite, problems: problems.sort((first, second) => first.line - second.line) };
+  return { value, problems: problems.sort((first, second) => first.line - second.line) };
 }
 
 /** A half-typed suite, without the top-level keys that have a mistake. */
@@ -78,8 +91,8 @@ export function soundPartOf(text: string): Suite {
   }
 }
 
-function nameOf(path: PropertyKey[]): string {
-  if (path.length === 0) return "A suite";
+function nameOf(path: PropertyKey[], whole: string): string {
+  if (path.length === 0) return whole;
   return accessorOf(path).slice(1);
 }
 

@@ -64,6 +64,7 @@ export function resolveSettings(
       // A flag can add or remove the judge, and with it the scale that the mark was meant for.
       passMark: onScale ? passMark : defaultPassMark,
       instructions: instructionsOf(suite),
+      ...taughtSettings(suite),
       showPrompt: suite.showPrompt,
       repeats: suite.repeats === 1 ? undefined : suite.repeats,
       ...(judgesChats(mode) && {
@@ -98,6 +99,15 @@ export function resolveSettings(
       },
     },
   };
+}
+
+function taughtSettings({
+  examples = [],
+  loaded,
+}: Suite): Pick<JudgingSettings, "guidelines" | "examples"> {
+  const guidelines = loaded?.taught?.guidelines?.map(({ text }) => text) ?? [];
+  const all = [...examples, ...(loaded?.taught?.examples ?? [])];
+  return { ...(guidelines.length > 0 && { guidelines }), ...(all.length > 0 && { examples: all }) };
 }
 
 function instructionsOf({ task, instructions }: Suite): string | undefined {

@@ -7,6 +7,8 @@ import { EXAMPLE_EMBEDDINGS, EXAMPLE_LOCAL_MODEL } from "../models/example-model
 import type { JsonSchema } from "../models/model";
 import { MODE_KEYS, MODE_NAMES } from "../modes/modes";
 import { gateSchema } from "./gate-keys";
+import type { GuidelinesFile } from "./guidelines-schema";
+import { judgeKeys } from "./judge-keys";
 import { targetKeys } from "./target-keys";
 import { address, modelOrName, text, wholeNumber, yesOrNo } from "./value-schemas";
 
@@ -113,6 +115,7 @@ export const suiteSchema = z.strictObject(
         "The weighted score at which a row passes. Default: 7 on 1 to 10; in rubric, the top score.",
       ),
     instructions: text.optional().describe("More for the judge to know, such as your policy."),
+    ...judgeKeys,
     samples: wholeNumber(1, 100).optional().describe("How often each row is judged. Default: 1."),
     bothOrders: yesOrNo
       .optional()
@@ -183,7 +186,15 @@ export const suiteSchema = z.strictObject(
   "must be a map of keys, such as criteria: [correctness]",
 );
 
-export type Suite = z.infer<typeof suiteSchema>;
+export type Suite = z.infer<typeof suiteSchema> & {
+  /** What its judge files hold. Only reading a suite sets it: it is no key that anyone can write. */
+  loaded?: LoadedFiles;
+};
+
+export interface LoadedFiles {
+  files: { path: PropertyKey[]; name: string }[];
+  taught?: GuidelinesFile;
+}
 
 export function suiteJsonSchema(): JsonSchema {
   return z.toJSONSchema(suiteSchema, { io: "input" });

@@ -44,7 +44,7 @@ function prepare(settings: CommonSettings): Judging<PairReply> {
         return { reason, a: a.score, b: b.score };
       }),
     });
-    return ask({ title, blocks, format, heuristicReply });
+    return ask({ title, row, blocks, format, heuristicReply });
   }
 
   return {

@@ -36,7 +36,7 @@ function prepare(settings: CommonSettings): Judging<RagReply> {
     if (task.graded.length === 0 && Object.keys(task.measures).length === 0) return [];
     const { ask, format } = formFor(task);
     const blocks = ragBlocks(row, settings.criteria);
-    return [ask({ blocks, format, heuristicReply: () => guessRagReply(row, task) })];
+    return [ask({ row, blocks, format, heuristicReply: () => guessRagReply(row, task) })];
   }
 
   return {

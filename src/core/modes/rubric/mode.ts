@@ -74,7 +74,7 @@ export function judgeStatements(
         statements: statements.map(({ id, text }) => ({ id, ...guessStatement(text, words) })),
       };
     };
-    return [ask({ blocks, format, heuristicReply })];
+    return [ask({ row, blocks, format, heuristicReply })];
   }
 
   return {
