@@ -18,6 +18,7 @@ import { followEditor } from "./panel/follow-editor";
 import { ResultsPanel } from "./panel/results-panel";
 import { PromptSuites } from "./prompts/prompt-suites";
 import { registerPromptJudging } from "./prompts/register-prompts";
+import { ProposalDiffs } from "./proposals/proposal-diffs";
 import { followRenames } from "./renames";
 import { registerStatusBar } from "./status-bar";
 import { registerSuiteEditing } from "./suites/suite-editing";
@@ -31,8 +32,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const keys = new Keys(new KeyStore(context), new CodeConsent(context.workspaceState));
   const runner = new Runner(keys, () => panel);
   const gates = new Gates(runner, keys, () => panel);
+  const diffs = new ProposalDiffs();
 
-  const services = { datasets, runner, gates, keys, suites, state: context.workspaceState };
+  const services = { datasets, runner, gates, keys, suites, diffs, state: context.workspaceState };
   const panel: ResultsPanel = new ResultsPanel(context.extensionUri, services);
   const oneOff = new OneOffCommands(services, panel);
 
@@ -51,6 +53,7 @@ export function activate(context: vscode.ExtensionContext): void {
     panel,
     oneOff,
     suites,
+    diffs,
     registerTeam(context),
     registerPromptJudging(services),
     registerCommands(services, panel, oneOff),

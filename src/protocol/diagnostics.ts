@@ -1,18 +1,10 @@
 // What the panel's page needs to audit the judge and to check its consistency.
 
-import type { Progress } from "../core/runs/progress";
 import type { ProbeReport } from "../core/trust/diagnostics/audit";
 import type { DiagnosticKind } from "../core/trust/diagnostics/diagnostic";
 
-export type { DiagnosticKind, Progress };
-export { describeProgress, FINDING_TITLES, PROBE_TITLES } from "../core/trust/diagnostics/titles";
-
-/** A dataset has one diagnostic at a time. */
-export type DiagnosticActivity = { kind: DiagnosticKind } & (
-  | { phase: "planning" }
-  | { phase: "planned"; rows: number; available: number; offer: string }
-  | { phase: "running"; progress?: Progress }
-);
+export type { DiagnosticKind };
+export { FINDING_TITLES, PROBE_TITLES } from "../core/trust/diagnostics/titles";
 
 export interface TriedRow {
   id: string;

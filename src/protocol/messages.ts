@@ -9,8 +9,9 @@ import type { RowDetail, RowQuery, RowSummary, RunOverview } from "../core/runs/
 import { BIAS_CODES, biasFilter } from "../core/trust/bias/report";
 import type { RunModel } from "../core/view-models/run";
 import type { RowChange, ShownComparison } from "./comparison";
-import type { DiagnosticActivity, ShownDiagnostics } from "./diagnostics";
+import type { ShownDiagnostics } from "./diagnostics";
 import type { ShownGate } from "./gate";
+import type { TaskActivity } from "./tasks";
 import type { LabelsState, RowToLabel, ShownJudges, ShownLabel } from "./trust";
 import type { ShownVariants } from "./variants";
 
@@ -69,6 +70,7 @@ const actionSchema = z.discriminatedUnion("method", [
     method: z.enum(["run", "stop", "retryErrors", "chooseJudge", "judgeChats", "export"]),
   }),
   z.object({ method: z.enum(["runGate", "setBaseline", "setUpCi"]) }),
+  z.object({ method: z.enum(["startTask", "stopTask"]) }),
   z.object({ method: z.enum(["reveal", "rejudge"]), rowId }),
   z.object({ method: z.literal("fixStop"), title: z.string() }),
   z.object({ method: z.literal("takeStep"), step: z.enum(["finish", "judge-head", "judge-base"]) }),
@@ -124,8 +126,6 @@ export const requestSchema = z.discriminatedUnion("method", [
     kind: z.enum(["audit", "consistency"]),
     rows: z.int().min(1).optional(),
   }),
-  z.object({ method: z.literal("startDiagnostic") }),
-  z.object({ method: z.literal("stopDiagnostic") }),
   z.object({ method: z.literal("judges"), runId: runId.optional() }),
 ]);
 
@@ -223,7 +223,7 @@ export interface RunSnapshot {
   standing?: Standing;
   step?: NextStep;
   labels: LabelsState;
-  diagnostic?: DiagnosticActivity;
+  task?: TaskActivity;
   /** Set if the run was made for a gate or a baseline. */
   gate?: ShownGate;
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import {
+  type DiagnosticKind,
   FINDING_TITLES,
   PROBE_TITLES,
   type ShownDiagnostic,
@@ -7,11 +8,13 @@ import {
   type TriedRows,
 } from "../../src/protocol/diagnostics";
 import { formatCount, plural } from "../../src/protocol/results";
+import { Button } from "../components/button";
 import { Disclosure } from "../components/disclosure";
 import { Icon, type Tone } from "../components/icon";
 import { Notice } from "../components/notice";
+import { TaskControls } from "../components/task-controls";
+import { usePanel } from "../panel-context";
 import { useAnswer } from "../use-answer";
-import { DiagnosticControls } from "./diagnostic-controls";
 import { RowLink } from "./row-link";
 import { Topic } from "./topic";
 
@@ -20,6 +23,25 @@ const LOOKS: Record<ShownProbe["finding"], { name: string; tone: Tone }> = {
   held: { name: "check", tone: "good" },
   unclear: { name: "question", tone: "muted" },
 };
+
+/** Each offer of more rows is this many times the last. */
+const GROWTH = 3;
+
+function DiagnosticControls({ kind, title }: { kind: DiagnosticKind; title: string }): VNode {
+  const { run, act } = usePanel();
+  const { rows = 0, available = 0 } = run.task?.phase === "planned" ? run.task : {};
+  const more = Math.min(rows * GROWTH, available);
+  const request = { method: "planDiagnostic", kind } as const;
+  return (
+    <TaskControls kind={kind} title={title} icon="beaker" request={request}>
+      {more > rows && (
+        <Button onClick={() => act({ ...request, rows: more })}>
+          Estimate {plural(more, "row")}
+        </Button>
+      )}
+    </TaskControls>
+  );
+}
 
 function RowLinks({ count, rows }: TriedRows): VNode {
   return (

@@ -4,13 +4,14 @@ import { isBinaryDataset } from "../../core/datasets/formats/format-names";
 import type { FieldMap } from "../../core/datasets/mapping";
 import type { Suite } from "../../core/suite/schema";
 import type { ShownGate } from "../../protocol/gate";
-import { JudgeDiagnostics } from "../diagnostics/judge-diagnostics";
+import type { LatestDiagnostics } from "../diagnostics/shown-diagnostics";
 import { isSameUri, openDocument, rootOf } from "../documents";
 import { DatasetLabels } from "../labels/dataset-labels";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
 import type { PromptSuites } from "../prompts/prompt-suites";
 import { rememberedJudge } from "../settings";
+import { DatasetTasks } from "../tasks/dataset-tasks";
 import type { Assessed } from "./assessments";
 import { DatasetState } from "./dataset-state";
 import { readAsEdited } from "./locate-files";
@@ -31,7 +32,8 @@ export interface DatasetContext {
 export class Dataset extends DatasetState {
   readonly link: SuiteLink;
   readonly labels: DatasetLabels;
-  readonly diagnostics = new JudgeDiagnostics(() => this.changed());
+  readonly tasks = new DatasetTasks(() => this.changed());
+  readonly diagnostics: LatestDiagnostics = {};
 
   /** Its last gate or baseline in this window. */
   gate: { runId: string; shown: ShownGate } | undefined;
@@ -78,7 +80,7 @@ export class Dataset extends DatasetState {
   }
 
   get isBusy(): boolean {
-    return this.running !== undefined || this.rejudging.size > 0 || this.diagnostics.isRunning;
+    return this.running !== undefined || this.rejudging.size > 0 || this.tasks.isRunning;
   }
 
   changed(): void {
@@ -93,7 +95,7 @@ export class Dataset extends DatasetState {
 
   stop(): void {
     this.running?.abort();
-    this.diagnostics.stop();
+    this.tasks.stop();
     for (const controller of this.rejudging.values()) controller.abort();
   }
 

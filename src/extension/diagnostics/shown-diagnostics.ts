@@ -16,15 +16,20 @@ import {
 } from "../../core/trust/diagnostics/diagnostic";
 import * as wording from "../../core/trust/diagnostics/wording";
 import type { ShownDiagnostics, TriedRow, TriedRows } from "../../protocol/diagnostics";
-import type { JudgeDiagnostics } from "./judge-diagnostics";
 
 const MOST_ROWS = 50;
+
+/** The newest reports, which the store lacks if they are unfinished or could not be written. */
+export interface LatestDiagnostics {
+  audit?: AuditReport;
+  consistency?: ConsistencyReport;
+}
 
 /** The latest reports in words, with their lists cut short. */
 export function shownDiagnostics(
   workspace: Workspace,
   header: RunHeader,
-  { latest }: JudgeDiagnostics,
+  latest: LatestDiagnostics,
 ): ShownDiagnostics {
   const stored = latestDiagnostics(workspace, header);
   const basis = basisOf(header, workspace);

@@ -49,7 +49,7 @@ export interface Reading extends Pick<DatasetRequest, "select" | "onPlan"> {
   again?: Again;
 }
 
-type Make<Prepared> = (
+export type Make<Prepared> = (
   request: Omit<DatasetRequest, "cache"> & { workspace: Workspace },
   engine: Engine,
 ) => Promise<Prepared>;

@@ -29,6 +29,10 @@ export async function perform(
       return take(await offersOfRun(view, dataset, services), request.title);
     case "stop":
       return dataset.stop();
+    case "startTask":
+      return dataset.tasks.start();
+    case "stopTask":
+      return dataset.tasks.stop();
     case "retryErrors":
       return runner.retryErrors(dataset, view);
     case "rejudge": {

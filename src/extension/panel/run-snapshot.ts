@@ -22,7 +22,7 @@ export function runSnapshot(view: RunView, dataset: Dataset): RunSnapshot {
     baseline: baselineOf(dataset),
     oneOff: isOneOff(uri),
     labels,
-    diagnostic: dataset.diagnostics.activity,
+    task: dataset.tasks.activity,
     busy: dataset.running !== undefined,
     slowdown: dataset.slowdown,
     outdated: dataset.history.whatChanged(view),

@@ -5,7 +5,7 @@ import { describeJudgeAgreement } from "../../core/trust/calibration/wording";
 import type { ListQuery, PanelRequest, PanelResult } from "../../protocol/messages";
 import type { QueueName, RowToLabel, ShownJudges } from "../../protocol/trust";
 import type { Dataset } from "../datasets/dataset";
-import { offerDiagnostic, startDiagnostic } from "../diagnostics/offer";
+import { offerDiagnostic } from "../diagnostics/offer";
 import { shownDiagnostics } from "../diagnostics/shown-diagnostics";
 import type { Keys } from "../judging/keys";
 import { countsOf, idsIn, withoutIds } from "../labels/confusion";
@@ -41,12 +41,6 @@ export class TrustFeed {
         return shownDiagnostics(await store(), view.header, diagnostics);
       case "planDiagnostic":
         void attempt(() => offerDiagnostic(dataset, view, request, this.keys));
-        return null;
-      case "startDiagnostic":
-        void attempt(() => startDiagnostic(dataset, view, this.keys));
-        return null;
-      case "stopDiagnostic":
-        diagnostics.stop();
         return null;
       case "label": {
         const { rowId, value, note, queue } = request;

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { isSameUri, renamedUri, rootOf } from "../documents";
 import { loadEngine } from "../load-engine";
 import { attempt, logFailure } from "../messages";
+import { isBeingAccepted } from "../proposals/apply-edit";
 import type { Services } from "../services";
 import { callsPerSave } from "../settings";
 import { judges, type SuiteFiles } from "./prompt-suites";
@@ -16,7 +17,8 @@ export class JudgeOnSave implements vscode.Disposable {
   private readonly subscriptions = vscode.Disposable.from(
     this.changes,
     vscode.workspace.onWillSaveTextDocument(({ document, reason }) => {
-      if (reason === vscode.TextDocumentSaveReason.Manual) this.deliberate.add(document);
+      const isByHand = reason === vscode.TextDocumentSaveReason.Manual;
+      if (isByHand && !isBeingAccepted(document)) this.deliberate.add(document);
       else this.deliberate.delete(document);
     }),
     vscode.workspace.onDidSaveTextDocument((document) => {
