@@ -33,6 +33,8 @@ export interface Models {
   target?: Model;
   /** Plays the user, where a row has a scenario. */
   simulator?: Model;
+  /** Writes guidelines and other texts. Only the tasks that need it connect it. */
+  writer?: Model;
   embeddings?: EmbeddingModel;
   /** Present where the run has code, which the user has allowed. */
   code?: () => CodeRunner;
@@ -85,10 +87,8 @@ export class Session implements RowContext {
   /** Throws a `UserError` if the budget is in money and a model has no price. */
   constructor(private readonly options: SessionOptions) {
     const { settings, calls, models, caches = {}, signal, fresh, urgent, dryRun } = options;
-    requirePrices(
-      calls,
-      [models.judges, models.embeddings ?? [], models.target ?? [], models.simulator ?? []].flat(),
-    );
+    const others = [models.embeddings, models.target, models.simulator, models.writer];
+    requirePrices(calls, [...models.judges, ...others.filter((model) => model !== undefined)]);
     this.settings = settings;
     this.calls = calls;
     this.judging = judgings.get(settings) ?? MODES[settings.mode].prepare(settings);
@@ -118,6 +118,7 @@ export class Session implements RowContext {
     this.callers = {
       target: callerOf("target", models.target ? [models.target] : []),
       simulator: callerOf("simulator", models.simulator ? [models.simulator] : []),
+      writer: callerOf("writer", models.writer ? [models.writer] : []),
       judge: callerOf("judge", models.judges, fresh),
     };
     this.chains = Object.values(this.callers).map(({ chain }) => chain);
@@ -194,6 +195,7 @@ export class Session implements RowContext {
       caches.judge,
       caches.target,
       caches.simulator,
+      caches.writer,
       caches.embeddings,
     ];
     for (const part of [...this.chains, ...parts]) part?.close();

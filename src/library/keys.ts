@@ -70,7 +70,9 @@ export class ProgramKeys implements Connection {
       const spec = typeof target === "string" ? { model: target } : target;
       return spec.model === undefined ? [] : withAddress({ ...spec, model: spec.model }, layers);
     });
-    return [judge, ...fallback, ...targets, ...(embeddings ? [embeddings] : [])].some((spec) => {
+    const { writer } = this.overrides;
+    const others = [embeddings ?? [], writer === undefined ? [] : withAddress(writer, layers)];
+    return [judge, ...fallback, ...targets, ...others.flat()].some((spec) => {
       // Without an address from the program, only a provider's own can have been meant.
       return needsOf(spec).some(
         ({ need, spec: naming }) =>

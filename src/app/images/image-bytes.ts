@@ -41,7 +41,7 @@ export function withImagesShown(message: Message, store?: string): Message {
 
 /** The same models, but they take references. The bytes are in memory only during a call. */
 export function takingImages(
-  { judges, target, simulator, ...others }: Models,
+  { judges, target, simulator, writer, ...others }: Models,
   subject: Variant | undefined,
   store: string | undefined,
 ): Models {
@@ -58,6 +58,7 @@ export function takingImages(
     judges: judges.map((judge) => rewriting(judge, withBytes)),
     target: target && rewriting(target, isProgram ? asWritten : withBytes),
     simulator: simulator && rewriting(simulator, withBytes),
+    writer: writer && rewriting(writer, withBytes),
     ...others,
   };
 }

@@ -3,7 +3,9 @@ import { UserError } from "../../core/errors";
 import { CallError } from "../../core/models/call-error";
 import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import { type Model, type ModelReply, type ModelSpec, OFFLINE } from "../../core/models/model";
+import { type JudgeLayers, resolveWriter } from "../../core/suite/resolve-judges";
 import { isModel } from "../../core/targets/variant";
+import type { Role } from "../../engine/calls/query";
 import type { Models } from "../../engine/session";
 import { requirePriced } from "../plan/check-needs";
 import type { RunPlan } from "../plan/plan";
@@ -11,7 +13,7 @@ import type { LoadedVariant } from "../plan/variants";
 import { connect, connectEmbeddings, type Connection, connectJudges } from "./connect";
 import { connectProgram, type TargetContext } from "./connect-program";
 
-type Writer = "target" | "simulator";
+type Writer = Exclude<Role, "judge">;
 
 /** Makes every model of a run ready to be called. It makes no call. */
 export async function connectModels(
@@ -49,6 +51,11 @@ export async function connectModels(
   };
 }
 
+/** Throws a `UserError` if neither the writer nor the judge is a model that writes. */
+export function connectWriter(layers: JudgeLayers, connection: Connection): Promise<Model> {
+  return connectAs("writer", resolveWriter(layers), connection);
+}
+
 /** Makes a target ready to be called. It makes no call. */
 async function connectTarget(subject: LoadedVariant, context: TargetContext): Promise<Model> {
   const { target } = subject;
@@ -81,10 +88,10 @@ function asSeenBy(role: Writer, error: unknown): ModelReply {
 }
 
 function reworded(message: string, role: Writer): string {
-  return message
-    .replaceAll(/(?<![\w:/.-])judge\b(?!-)/g, role)
-    .replace(
-      "as baseUrl in the suite, or as --base-url",
-      `as the ${role}'s baseUrl${role === "target" ? ", or as --target-base-url" : ""}`,
-    );
+  const named = message.replaceAll(/(?<![\w:/.-])judge\b(?!-)/g, role);
+  if (role === "writer") return named;
+  return named.replace(
+    "as baseUrl in the suite, or as --base-url",
+    `as the ${role}'s baseUrl${role === "target" ? ", or as --target-base-url" : ""}`,
+  );
 }

@@ -19,15 +19,17 @@ export async function dryRun(
   setup: SessionSetup,
   work: (session: Session) => Promise<unknown>,
 ): Promise<Estimate | undefined> {
-  const { judges, target, simulator, embeddings } = connected.models;
+  const { judges, target, simulator, writer, embeddings } = connected.models;
   // A free judge with a paid fallback may end up sending every row there.
   const judge = judges.find(({ paid }) => paid);
-  if (!judge && !embeddings?.paid && !target?.paid && !simulator?.paid) return undefined;
+  if (![judge, embeddings, target, simulator, writer].some((model) => model?.paid))
+    return undefined;
 
   const { calls } = connected.plan;
   const counter = new DryRun({
     target: target && priceOf(target, calls),
     simulator: simulator && priceOf(simulator, calls),
+    writer: writer && priceOf(writer, calls),
     judge: judge && priceOf(judge, calls),
     embeddings: embeddings && priceOf(embeddings, calls),
   });
@@ -41,6 +43,7 @@ export async function dryRun(
   return sumOfEstimates([
     priced(target, tallies.target, prices.target),
     priced(simulator, tallies.simulator, prices.simulator),
+    priced(writer, tallies.writer, prices.writer),
     priced(judge, tallies.judge, prices.judge),
     priced(embeddings, { ...tallies.embeddings, calls: batches }, prices.embeddings),
   ]);

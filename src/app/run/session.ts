@@ -56,6 +56,7 @@ export function openSession(
       judge: judgeCache ?? replies,
       target: isRepeatable(subject) ? replies : undefined,
       simulator: replies,
+      writer: replies,
       embeddings: cached && new VectorCache(cached.store, teamOf(cached)),
     },
     fresh: cache === "fresh",

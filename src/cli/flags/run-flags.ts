@@ -12,6 +12,8 @@ export interface RunFlags extends SubsetFlags {
   experiment?: string;
   judge?: string;
   baseUrl?: string;
+  /** Only the commands that write with a model have it. */
+  writer?: string;
   prompt?: string[];
   target?: string[];
   targetBaseUrl?: string;
@@ -109,6 +111,7 @@ export async function suiteOverrides(flags: Partial<RunFlags>): Promise<Suite> {
     experiment: flags.experiment,
     judge,
     baseUrl,
+    writer: flags.writer,
     prompt: flags.prompt,
     target: flags.target,
     fallback,

@@ -99,14 +99,13 @@ function suggestKey(key: string, path: PropertyKey[]): string {
 }
 
 function* judgeMistakes(suite: Suite): Generator<SuiteMistake> {
-  const { judge, simulator, fallback = [], prices = {} } = suite;
-  if (simulator !== undefined) {
-    yield* modelMistakes(simulator, ["simulator"]);
-    if ((typeof simulator === "string" ? simulator : simulator.model) === OFFLINE)
-      yield {
-        path: ["simulator"],
-        message: "cannot be offline, which writes nothing. Name a model.",
-      };
+  const { judge, fallback = [], prices = {} } = suite;
+  for (const role of ["simulator", "writer"] as const) {
+    const spec = suite[role];
+    if (spec === undefined) continue;
+    yield* modelMistakes(spec, [role]);
+    if ((typeof spec === "string" ? spec : spec.model) === OFFLINE)
+      yield { path: [role], message: "cannot be offline, which writes nothing. Name a model." };
   }
   if (judge !== undefined && judge !== NO_JUDGE) yield* modelMistakes(judge, ["judge"]);
   for (const [index, spec] of fallback.entries()) {

@@ -1,4 +1,5 @@
 import { UserError } from "../errors";
+import { EXAMPLE_MODEL } from "../models/example-models";
 import { sealHeaders } from "../models/headers";
 import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
 import type { Suite } from "./schema";
@@ -31,6 +32,18 @@ export function resolveJudges(layers: JudgeLayers): Models {
   };
 }
 
+/** It changes no verdict, so it is no part of the settings. */
+export function resolveWriter(layers: JudgeLayers): ModelSpec {
+  const named = layers.overrides?.writer ?? layers.suite?.writer;
+  const judge = resolveJudge(layers);
+  const isJudge = named === undefined || named === judge.model;
+  const writer = isJudge ? judge : withAddress(named, layers);
+  if (!isNoModel(writer)) return writer;
+  throw new UserError(
+    `This needs a model that writes. Name one as the judge, or as in writer: ${EXAMPLE_MODEL}.`,
+  );
+}
+
 /** A classifier can do without one, as can checks or metrics with nothing for a judge to go by. */
 export function needsNoJudge(suite: Suite = {}, overrides: Suite = {}): boolean {
   if (overrides.classify ?? suite.classify) return true;
@@ -52,6 +65,7 @@ export function withAddress(
     overrides?.embeddings,
     overrides?.target,
     overrides?.simulator,
+    overrides?.writer,
   ].flat();
   const owns = (one: (typeof given)[number]): boolean =>
     typeof one === "object" && one.headers === spec.headers;

@@ -95,6 +95,9 @@ export const suiteSchema = z.strictObject(
       .array(modelOrName, `must be a list of models, such as [${EXAMPLE_LOCAL_MODEL}]`)
       .optional()
       .describe("Models that are asked in turn when the judge fails."),
+    writer: modelOrName
+      .optional()
+      .describe("The model that writes the judge's guidelines. Default: the judge."),
     mode: z
       .enum(MODE_NAMES, `must be one of ${MODE_NAMES.join(", ")}`)
       .optional()

@@ -6,6 +6,7 @@ import type { Suite } from "./schema";
 const FREE_TO_CHANGE = new Set<string>([
   "gate",
   "fallback",
+  "writer",
   "maxTokens",
   "concurrency",
   "retries",

@@ -20,6 +20,7 @@ export class DryRun {
     judge: emptyTally(),
     target: emptyTally(),
     simulator: emptyTally(),
+    writer: emptyTally(),
     embeddings: emptyTally(),
   };
   private readonly counted = new Set<string>();

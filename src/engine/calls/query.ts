@@ -4,7 +4,7 @@ import type { Answer } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
 
 /** What a model is asked to do. Each role has its own models, cache and words for a failure. */
-export type Role = "judge" | "target" | "simulator";
+export type Role = "judge" | "target" | "simulator" | "writer";
 
 /** A request, and how to read its reply. */
 export interface Query<Reply> {

@@ -23,6 +23,8 @@ const USUAL_VALUES: Record<string, Record<string, string>> = {
   "target/model": MODELS,
   "target/*": MODELS,
   "target/*/model": MODELS,
+  writer: MODELS,
+  "writer/model": MODELS,
   simulator: MODELS,
   "simulator/model": MODELS,
   "gate/tournament/target": MODELS,
