@@ -70,7 +70,7 @@ const EXAMPLES: Record<string, string[]> = {
 
 /** For the commands that call a judge. A command's own flags come before these. */
 const FLAGS: Record<string, string> = {
-  "Judge:": "judge base-url mode criteria samples fallback allow-origin allow-code",
+  "Judge:": "judge jury base-url mode criteria samples fallback allow-origin allow-code",
   "Outputs from a prompt or model:": "prompt target target-base-url",
   "Rows:": "tag sample seed limit shard",
   "Pace:": "concurrency requests-per-minute tokens-per-minute retries timeout",

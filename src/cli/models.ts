@@ -1,6 +1,7 @@
 import { type Connection, environmentKey, type KeyNeed } from "../app";
 import { codeRefusal } from "../core/checks/code";
 import { UserError } from "../core/errors";
+import { namesJudge } from "../core/jury/members";
 import type { ModelSpec } from "../core/models/model";
 import { needsNoJudge } from "../core/suite/resolve-judges";
 import type { Suite } from "../core/suite/schema";
@@ -66,7 +67,7 @@ function allows(
 export function defaultJudgeFor(overrides: Suite, suite: Suite | undefined): ModelSpec | undefined {
   const model = process.env.JUDGELENS_JUDGE?.trim();
   if (model) return { model };
-  if (overrides.judge ?? suite?.judge) return undefined;
+  if (namesJudge(overrides, suite)) return undefined;
   if (overrides.baseUrl)
     throw new UserError("--base-url needs a judge: add --judge PROVIDER:MODEL.");
   if (needsNoJudge(suite, overrides)) return undefined;

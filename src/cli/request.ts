@@ -13,6 +13,7 @@ import {
   Workspace,
 } from "../app";
 import { UserError } from "../core/errors";
+import { addressedJudge } from "../core/jury/members";
 import { OFFLINE } from "../core/models/model";
 import { OFFLINE_NOTICE } from "../core/runs/wording";
 import type { SuiteLayers } from "../core/suite/resolve";
@@ -91,7 +92,7 @@ async function overridesFor(flags: RunFlags, suite: Suite | undefined): Promise<
 export function contextFor(flags: RunFlags, layers: SuiteLayers, workspace: Workspace): Context {
   return {
     workspace,
-    connection: connectionFor(flags, resolveJudges(layers).judge),
+    connection: connectionFor(flags, addressedJudge(resolveJudges(layers))),
     cache: flags.cache ? "use" : "off",
     judgePrice: flags.price,
   };

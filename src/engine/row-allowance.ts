@@ -25,7 +25,7 @@ export class RowAllowance {
   constructor(
     private readonly budget: Budget,
     calls: CallSettings,
-    { samples, repeats = 1 }: JudgingSettings,
+    { samples, repeats = 1, jury }: JudgingSettings,
     { target, simulator, judge }: Partial<Record<Role, Endpoint>>,
     turns = 1,
   ) {
@@ -38,7 +38,7 @@ export class RowAllowance {
     }
     this.guess = plus(
       plus(guessFor(target, repeats * turns), guessFor(simulator, repeats * turns)),
-      guessFor(judge, repeats * samples),
+      guessFor(judge, repeats * samples * (jury?.length ?? 1)),
     );
     this.hasJudge = judge !== undefined;
     this.paid = Boolean(target?.paid || simulator?.paid || judge?.paid);

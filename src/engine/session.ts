@@ -28,7 +28,7 @@ import { judgeTest } from "./rows/promptfoo/judge-test";
 import { SimilarityMeter } from "./rows/similarity";
 
 export interface Models {
-  /** The judge, then its fallbacks; empty for a run without a judge. */
+  /** The judge and its fallbacks, or the members of a jury; empty for a run without a judge. */
   judges: Model[];
   target?: Model;
   /** Plays the user, where a row has a scenario. */
@@ -81,6 +81,8 @@ export class Session implements RowContext {
   private readonly slots: LimitFunction;
   private readonly budget: Budget;
   private readonly callers: Record<Role, Caller>;
+  /** One for each member of a jury. */
+  private readonly jurors: Caller[];
   private readonly chains: FallbackChain[];
   private readonly cancel = (): void => this.cancellation.cancel();
 
@@ -108,20 +110,24 @@ export class Session implements RowContext {
         ? new RowAllowance(budget, calls, settings, { ...models, judge }, options.turns)
         : undefined;
     const environment = { calls, cancellation, budget, urgent, dryRun, outages: options.outages };
-    const callerOf = (role: Role, chain: Model[], fresh?: boolean): Caller =>
-      new Caller(new FallbackChain(role, chain, environment), {
+    const callerOf = (role: Role, chain: Model[], fresh?: boolean, member?: number): Caller =>
+      new Caller(new FallbackChain(role, chain, environment, member !== undefined), {
         ...environment,
         cache: caches[role],
         fresh,
+        member,
         inSlot: (call) => this.slots(call).finally(() => this.onSlotFreed?.()),
       });
     this.callers = {
       target: callerOf("target", models.target ? [models.target] : []),
       simulator: callerOf("simulator", models.simulator ? [models.simulator] : []),
       writer: callerOf("writer", models.writer ? [models.writer] : []),
-      judge: callerOf("judge", models.judges, fresh),
+      judge: callerOf("judge", settings.jury ? [] : models.judges, fresh),
     };
-    this.chains = Object.values(this.callers).map(({ chain }) => chain);
+    this.jurors = settings.jury
+      ? models.judges.map((model, member) => callerOf("judge", [model], fresh, member))
+      : [];
+    this.chains = [...Object.values(this.callers), ...this.jurors].map(({ chain }) => chain);
     this.similarity =
       models.embeddings &&
       new SimilarityMeter(new Embedder(models.embeddings, environment, caches.embeddings));
@@ -149,9 +155,12 @@ export class Session implements RowContext {
     role: Role,
     request: ModelRequest,
     format: ReplyFormat<Reply>,
-    { sample = 0, heuristicReply }: AskOptions<Reply> = {},
+    { sample = 0, member = -1, heuristicReply }: AskOptions<Reply> = {},
   ): Promise<Answered<Reply>> {
-    return this.callers[role].answer({ request, format, heuristicReply }, sample);
+    return (this.jurors[member] ?? this.callers[role]).answer(
+      { request, format, heuristicReply },
+      sample,
+    );
   }
 
   /** Whether enough calls wait to fill every slot once more. */

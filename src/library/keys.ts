@@ -65,14 +65,14 @@ export class ProgramKeys implements Connection {
 
   private asksFor(variable: string, { origin }: KeyNeed): boolean {
     const layers = { overrides: this.overrides };
-    const { judge, fallback, embeddings } = resolveJudges(layers);
+    const { judge, jury = [judge], fallback, embeddings } = resolveJudges(layers);
     const targets = [this.overrides.target ?? []].flat().flatMap((target) => {
       const spec = typeof target === "string" ? { model: target } : target;
       return spec.model === undefined ? [] : withAddress({ ...spec, model: spec.model }, layers);
     });
     const { writer } = this.overrides;
     const others = [embeddings ?? [], writer === undefined ? [] : withAddress(writer, layers)];
-    return [judge, ...fallback, ...targets, ...others.flat()].some((spec) => {
+    return [...jury, ...fallback, ...targets, ...others.flat()].some((spec) => {
       // Without an address from the program, only a provider's own can have been meant.
       return needsOf(spec).some(
         ({ need, spec: naming }) =>

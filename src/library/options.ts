@@ -49,7 +49,7 @@ export function layersOf(
   const { signal, keys, store, cache, allowCode, ...given } = options;
   const overrides = readOverrides(given, suite);
   const usual = process.env.JUDGELENS_JUDGE?.trim();
-  const named = overrides.judge ?? suite?.judge;
+  const named = overrides.judge ?? overrides.jury ?? suite?.judge ?? suite?.jury;
   const unjudged = named === undefined && needsNoJudge({ ...suite, ...overrides });
   if (unjudged && (!usual || overrides.metrics)) {
     return { suite, overrides: { ...overrides, judge: NO_JUDGE } };

@@ -125,6 +125,8 @@ export interface Options {
   allowCode?: boolean;
   /** `PROVIDER:MODEL`, `custom:NAME`, `offline` or `none`. */
   judge?: string | ModelSpec;
+  /** In place of `judge`, several models that vote. */
+  jury?: readonly (string | ModelSpec)[];
   baseUrl?: string;
   fallback?: readonly (string | ModelSpec)[];
   embeddings?: string | ModelSpec;
@@ -237,6 +239,18 @@ interface RowDetails {
   feedback: string | null;
   samples: { requested: number; scores: number[]; spread: number | null } | null;
   judges: string[];
+  /** With a jury, what each member said, and whether they disagree. */
+  votes?: {
+    judge: string;
+    /** Its share of this row's vote. */
+    weight: number;
+    /** These two are absent if it failed, or found nothing to judge. */
+    verdict?: "pass" | "fail" | "a" | "b" | "tie";
+    score?: number;
+    reason: string;
+    failed?: true;
+  }[];
+  split?: boolean;
   /** What the mode found beyond scores, as its page describes. */
   findings: { mode: Mode; [finding: string]: unknown } | null;
   /** With `classify`, in a scored row. `actual` is as the output wrote it, and may be empty. */
@@ -331,6 +345,8 @@ export interface Summary extends Spending {
   warnings: Partial<Record<string, number>>;
   /** With `classify`, once a row is scored. */
   classification?: Classification;
+  /** With a jury: the rows on which its members disagree, and each member's share of the vote. */
+  jury?: { splits: number; members: { judge: string; weight: number }[] };
   wins?: Record<Winner, number>;
   leaderboard?: { name: string; rank: number; winRate: number; rating: number | null }[];
   positionAgreement: number | null;

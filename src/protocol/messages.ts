@@ -44,6 +44,7 @@ const query = z.object({
     "warned",
     "flipped",
     "flaky",
+    "split",
     "changed",
     "position",
     "verbosity",

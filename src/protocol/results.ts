@@ -11,7 +11,7 @@ export type * from "../core/modes/rubric/findings";
 export type { FindingsOf, ModeName, VerdictKindOf } from "../core/modes/modes";
 export type { LeaderboardEntry } from "../core/stats/leaderboard";
 export type { Answer, Attempt, Exchange, RowRecord } from "../core/runs/run";
-export type { Assessment, Game, Judgment, Verdict, Winner } from "../core/runs/verdict";
+export type { Assessment, Game, Judgment, Verdict, Vote, Winner } from "../core/runs/verdict";
 export type { Interval } from "../core/stats/interval";
 export type { RowSummary, RowQuery } from "../core/runs/view";
 export type { CriterionModel, Figure, RunModel, TagModel } from "../core/view-models/run";
@@ -59,3 +59,12 @@ export {
 export { describeDrift, describeOutdated } from "../core/runs/drift";
 
 export { describeFlakiness } from "../core/runs/repeats";
+export {
+  describeSplits,
+  describeTally,
+  describeVote,
+  describeWeights,
+  isSplit,
+  juryNotices,
+  juryWarnings,
+} from "../core/jury/wording";

@@ -24,7 +24,7 @@ export interface ShownLabel extends Pick<RowLabel, "value" | "note" | "stale"> {
 /** Its confusion matrix holds no ids, so that its size does not follow the dataset's. */
 export interface ShownCalibration extends Pick<
   CalibrationReport,
-  "agreement" | "corrected" | "notices"
+  "agreement" | "corrected" | "jury" | "notices"
 > {
   counts: number[][];
 }

@@ -89,9 +89,10 @@ function Reply({ answer, samples }: { answer: Answer; samples: number }): VNode 
 export function ExchangeList({ exchanges }: { exchanges: Exchange[] }): VNode {
   return (
     <>
-      {exchanges.map(({ title, repeat, request, answers }) => {
+      {exchanges.map(({ title, member, repeat, request, answers }) => {
         const output = repeat === undefined ? "" : `, output ${repeat + 1}`;
-        const suffix = exchanges.length > 1 ? `${output}, ${title}` : "";
+        const suffix =
+          exchanges.length > 1 ? `${output}, ${member ? `${member}, ` : ""}${title}` : "";
         return (
           <Fragment key={suffix}>
             <Disclosure title={`Exact request${suffix}`}>

@@ -27,6 +27,7 @@ import { Steps } from "./steps";
 import { Thinking } from "./thinking";
 import { useDetail } from "./use-detail";
 import { AssessmentTitle, Judgments, VerdictReasons } from "./verdict-sections";
+import { Votes } from "./votes";
 
 export function RowDetailPane(): VNode {
   const { run, settings } = usePanel();
@@ -62,6 +63,7 @@ function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode 
       <RowNotices row={summary} outcome={outcome} />
       {checksDecide && checkResults}
       {verdict && <VerdictReasons verdict={verdict} />}
+      {verdict?.votes && <Votes votes={verdict.votes} />}
       {Findings && <Findings record={record} />}
       <RowLabel row={summary} />
       <Inputs

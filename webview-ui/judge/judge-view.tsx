@@ -3,6 +3,7 @@ import { Placeholder } from "../components/placeholder";
 import { usePanel } from "../panel-context";
 import { Bias } from "./bias";
 import { Diagnostics } from "./diagnostics";
+import { Jury } from "./jury";
 import { LabelAgreement } from "./label-agreement";
 import { OtherJudge } from "./other-judge";
 
@@ -23,6 +24,7 @@ export function JudgeView(): VNode {
   return (
     <div class="judge-view">
       <LabelAgreement />
+      <Jury />
       <Bias />
       <Diagnostics />
       <OtherJudge />

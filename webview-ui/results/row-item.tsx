@@ -6,6 +6,7 @@ import {
   isBinaryDataset,
   type JudgingSettings,
   type RowSummary,
+  isSplit,
 } from "../../src/protocol/results";
 import { Delta } from "../compare/delta";
 import { type Badge, RowBadge } from "../components/badge";
@@ -70,6 +71,7 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
         <span class="row-facts">
           {row.stale && <Mark icon="edit">stale</Mark>}
           {row.flaky && <Mark icon="pulse">flaky</Mark>}
+          {isSplit(row) && <Mark icon="law">split</Mark>}
           {row.flipped && <Mark icon="arrow-swap">flipped</Mark>}
           {row.warnings.map((code) => (
             <Mark key={code} icon="warning">

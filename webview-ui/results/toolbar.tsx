@@ -18,6 +18,7 @@ const FILTERS: Record<RowQuery["filter"], string> = {
   warned: "Warned",
   flipped: "Flipped",
   flaky: "Flaky",
+  split: "Jury split",
   changed: "Changed",
   checks: "Failed a check",
   position: "Position",
@@ -99,7 +100,7 @@ function SearchBox(props: { search: string; onSearch: (search: string) => void }
 
 export function Toolbar(): VNode {
   const { run, state, changeState } = usePanel();
-  const { warnings, checks, bias, flaky } = run.overview.summary;
+  const { warnings, checks, bias, flaky, jury } = run.overview.summary;
   const change = (part: Partial<RowQuery>): void =>
     changeState(({ query }) => ({ query: { ...query, ...part } }));
   return (
@@ -114,6 +115,7 @@ export function Toolbar(): VNode {
           name in warnings ||
           bias.measures.some(({ code, shownRows }) => shownRows > 0 && biasFilter(code) === name) ||
           (name === "flaky" && flaky !== undefined) ||
+          (name === "split" && jury !== undefined) ||
           (name === "checks" && checks !== undefined)
         }
         onChange={(filter) => change({ filter, check: undefined })}

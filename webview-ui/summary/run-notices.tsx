@@ -7,6 +7,10 @@ import {
   OFFLINE,
   OFFLINE_NOTICE,
   describeOutdated,
+  describeSplits,
+  describeWeights,
+  juryNotices,
+  juryWarnings,
 } from "../../src/protocol/results";
 import type { RunSnapshot } from "../../src/protocol/messages";
 import { Button } from "../components/button";
@@ -115,15 +119,25 @@ export function RunNotices({ others = [] }: { others?: Note[] }): VNode {
     action: <ChooseJudge />,
     leads: true,
   };
-  const remarks = notices.map((text): Note => {
-    if (mixed.includes(text)) {
-      return { kind: "warning", title: "A fallback judged some rows.", detail: text };
-    }
-    return {
-      ...fromText("info", text),
-      action: offersChats(text) && !run.oneOff && <JudgeChats />,
-    };
-  });
+  const { jury } = summary;
+  const ofJury = juryNotices(jury);
+  const votes = juryWarnings(jury).map((text) => fromText("warning", text));
+  if (jury?.rows && !run.oneOff) {
+    const show = <Button onClick={() => showRows({ filter: "split" })}>Show</Button>;
+    const [title, detail] = [describeSplits(jury), describeWeights(jury)];
+    votes.push({ kind: "info", title, detail, action: jury.splits > 0 && show });
+  }
+  const remarks = notices
+    .filter((text) => !ofJury.includes(text))
+    .map((text): Note => {
+      if (mixed.includes(text)) {
+        return { kind: "warning", title: "A fallback judged some rows.", detail: text };
+      }
+      return {
+        ...fromText("info", text),
+        action: offersChats(text) && !run.oneOff && <JudgeChats />,
+      };
+    });
   // A one-off shows its warnings with its verdict.
   const biases = (run.oneOff ? [] : biasLines(run.overview)).map(
     ({ kind, title, message, advice, filter }): Note => ({
@@ -137,7 +151,7 @@ export function RunNotices({ others = [] }: { others?: Note[] }): VNode {
   return (
     <>
       <EarlyEnd />
-      <Notes notes={[...staleNotes(run), ...judge, ...biases, ...remarks, ...others]} />
+      <Notes notes={[...staleNotes(run), ...judge, ...votes, ...biases, ...remarks, ...others]} />
     </>
   );
 }

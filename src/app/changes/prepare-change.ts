@@ -5,15 +5,17 @@ import type { DatasetEntry } from "../../core/datasets/row";
 import { seededOrder } from "../../core/datasets/subset";
 import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
+import { isSameLine } from "../../core/runs/line";
 import { sortRows } from "../../core/runs/query";
 import type { RowRecord } from "../../core/runs/run";
-import { hasFailed } from "../../core/runs/whole-run";
+import { hasFailed, isWholeRun } from "../../core/runs/whole-run";
 import { tighter } from "../../core/spending/amounts";
 import { isRepeatable } from "../../core/targets/variant";
-import { planRuns, type RunPlan } from "../plan/plan";
+import { recentRuns } from "../history/stored-runs";
+import { planRuns, type RunPlan, withJuryWeights } from "../plan/plan";
 import { readAsInHead } from "../prompts/git-head";
 import type { PlannedRun } from "../run/execution";
-import { headerFor } from "../run/header";
+import { headerFor, lineOfPlan } from "../run/header";
 import { type Evaluation, evaluationOf } from "../run/prepare-evaluation";
 import type { RunView } from "../run/run-view";
 import { inGivenOrder } from "../run/schedule";
@@ -29,7 +31,27 @@ interface ChangeRequest extends DatasetRequest {
 
 /** Judges an edit, after any runs that give it something to be compared with. */
 export async function prepareChange(request: ChangeRequest): Promise<Evaluation> {
-  return evaluationOf(await stagesOf(request, await planRequest(request)), request);
+  const plans = await withLastWeights(await planRequest(request), request.workspace);
+  return evaluationOf(await stagesOf(request, plans), request);
+}
+
+/** A jury votes as in its last run, so that only the edit can move a verdict. */
+async function withLastWeights(plans: RunPlan[], workspace: Workspace): Promise<RunPlan[]> {
+  const settled: RunPlan[] = [];
+  for (const plan of plans) {
+    const line = plan.settings.jury && lineOfPlan(plan, workspace);
+    const runs = line ? await recentRuns(workspace, line.dataset) : [];
+    const last = runs.find(
+      (run) =>
+        line &&
+        isSameLine(run.header, line) &&
+        isWholeRun(run.overview()) &&
+        withJuryWeights(plan, run.header.settings.juryWeights).fingerprint ===
+          run.header.fingerprint,
+    );
+    settled.push(withJuryWeights(plan, last?.header.settings.juryWeights));
+  }
+  return settled;
 }
 
 async function stagesOf(request: ChangeRequest, plans: RunPlan[]): Promise<PlannedRun[][]> {
@@ -43,7 +65,13 @@ async function stagesOf(request: ChangeRequest, plans: RunPlan[]): Promise<Plann
       return [await runsOfBases(plans, workspace), whole];
     case "judge-head":
       return [
-        runsOfHead(plans, await planRuns(request, { ...place, readText: readAsInHead })),
+        runsOfHead(
+          plans,
+          await withLastWeights(
+            await planRuns(request, { ...place, readText: readAsInHead }),
+            workspace,
+          ),
+        ),
         whole,
       ];
     default:

@@ -39,12 +39,12 @@ export async function suiteNeeds(
   const gates = await planGates(request, { suitePath });
   if (sharded) requireShardable(onlyGate(gates));
   const [gate] = gates;
-  const { judge, fallback, embeddings, simulator } = gate.run.settings;
+  const { judge, jury = [judge], fallback, embeddings, simulator } = gate.run.settings;
   requireCallable(judge, gate.judgeNamed);
 
   const targets = gates.flatMap(({ run }) => targetsOf(run, request));
   const models = [
-    judge,
+    ...jury,
     ...fallback,
     embeddings ?? [],
     simulator ?? [],

@@ -9,9 +9,9 @@ import { formatCount, plural } from "../../core/runs/wording";
 import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
 import type { Models } from "../../engine/session";
 import { connectModels } from "../models/connect-models";
-import type { RunPlan } from "../plan/plan";
+import { type RunPlan, withJuryWeights } from "../plan/plan";
 import { plannedEntries } from "../plan/planned-rows";
-import { estimateRun } from "../run/estimate";
+import { estimateRun } from "../run/estimate-run";
 import { execute, type Execution } from "../run/execution";
 import { prefiltered } from "../run/prefilter";
 import type { DatasetRequest, EndedRun, Task, TaskContext } from "../run/task";
@@ -151,12 +151,15 @@ async function connectGate(request: GateRequest, gate: GatePlan): Promise<Gate> 
   if (!baseline && !hasFloors && !rules.tournament && !(await hasChecks(run))) {
     throw nothingToCheck(basename(baselinePath));
   }
+  const asksJudge = baseline !== undefined || rules.judge.some(({ floor }) => floor !== null);
   return {
     ...gate,
+    // A jury votes as it did for the baseline, whatever has been labelled since.
+    run: baseline || !asksJudge ? withJuryWeights(run, baseline?.juryWeights) : run,
     baseline,
     models: await connectModels(run, request.connection),
     champion: await connectChampion(request, gate),
-    asksJudge: baseline !== undefined || rules.judge.some(({ floor }) => floor !== null),
+    asksJudge,
   };
 }
 

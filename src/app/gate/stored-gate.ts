@@ -6,6 +6,7 @@ import { UserError } from "../../core/errors";
 import { decideGate } from "../../core/gate/decide";
 import type { BaselineReport, GateReport } from "../../core/gate/report";
 import { resolveRules } from "../../core/gate/rules";
+import { namesJudge } from "../../core/jury/members";
 import { targetNameOf } from "../../core/runs/line";
 import type { RunHeader } from "../../core/runs/run";
 import type { Suite } from "../../core/suite/schema";
@@ -59,7 +60,7 @@ async function storedGate(view: RunView, request: StoredGateRequest): Promise<Ga
     rules: resolveRules(suite?.gate, header.settings),
     ...(await placeOfRun(header, request)),
     datasetRows,
-    judgeNamed: judgeNamed || suite?.judge !== undefined,
+    judgeNamed: judgeNamed || namesJudge(suite),
   };
 }
 

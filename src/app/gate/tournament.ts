@@ -18,7 +18,8 @@ import { fileSource, textSource } from "../datasets/sources";
 import { connectModels } from "../models/connect-models";
 import { fingerprintOf, planRun, planRuns, type RunPlan } from "../plan/plan";
 import { plannedEntries } from "../plan/planned-rows";
-import { dryRun, estimateRun } from "../run/estimate";
+import { dryRun } from "../run/estimate";
+import { estimateRun } from "../run/estimate-run";
 import type { Execution } from "../run/execution";
 import type { RunView } from "../run/run-view";
 import type { DatasetRequest, LiveRun, TaskContext } from "../run/task";
@@ -132,6 +133,8 @@ function pairwiseSettings(own: JudgingSettings): JudgingSettings {
   return {
     ...settings,
     judge,
+    // The labels are about another question, so the members count alike.
+    ...(own.jury && { jury: own.jury, juryWeights: {} }),
     fallback,
     instructions,
     samples,

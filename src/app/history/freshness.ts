@@ -132,7 +132,8 @@ function judgesAlike(
     const mode = MODES[suite?.mode ?? run.settings.mode];
     // An empty rubric stands for the rows' own.
     const { settings } = resolveSettings(layers, mode, run.settings.rubric?.length === 0);
-    return fingerprintOf(withScripts(settings, scripts)) === run.fingerprint;
+    const { juryWeights } = run.settings;
+    return fingerprintOf({ ...withScripts(settings, scripts), juryWeights }) === run.fingerprint;
   } catch (error) {
     // The run's own settings resolved, so these are others.
     if (error instanceof UserError) return false;

@@ -113,15 +113,15 @@ export async function connect(spec: ModelSpec, connection: Connection): Promise<
   return withListPrice(PROVIDERS[provider].create(options), options);
 }
 
-/** The judge, then its fallbacks. */
+/** The judge and then its fallbacks, or the members of a jury. */
 export async function connectJudges(
-  { judge, fallback }: Pick<JudgingSettings, "judge" | "fallback">,
+  { judge, jury, fallback }: Pick<JudgingSettings, "judge" | "jury" | "fallback">,
   connection: Connection,
 ): Promise<Model[]> {
   const models: Model[] = [];
   if (judge.model === NO_JUDGE) return models;
   // One at a time, as each may ask the user for a key.
-  for (const spec of [judge, ...fallback]) models.push(await connect(spec, connection));
+  for (const spec of jury ?? [judge, ...fallback]) models.push(await connect(spec, connection));
   return models;
 }
 

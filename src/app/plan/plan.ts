@@ -7,9 +7,12 @@ import { FIRST_TURN_NOTICE } from "../../core/datasets/shapes/mt-bench";
 import { chooseRows, type Subset } from "../../core/datasets/subset";
 import { datasetFingerprint, surveyDataset } from "../../core/datasets/survey";
 import { surveyNotices } from "../../core/datasets/survey-notices";
+import { UserError } from "../../core/errors";
 import { digest } from "../../core/hash";
 import { canonicalJson } from "../../core/json";
 import { judgesChats } from "../../core/judging/mode";
+import { namesJudge } from "../../core/jury/members";
+import type { JuryWeights } from "../../core/jury/weights";
 import { MODES } from "../../core/modes/modes";
 import { stemOf } from "../../core/runs/history";
 import { suiteHints } from "../../core/suite/hints";
@@ -140,6 +143,10 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
   if (settings.repeats && !subject) throw nothingToRepeat();
   if (renderCheck?.variant.chats?.simulated) requireSimulator(settings, source.name);
   if (judgesChats(survey.mode)) notices.delete(FIRST_TURN_NOTICE);
+  if (request.judgePrice && settings.jury)
+    throw new UserError(
+      "One price cannot serve a jury. Give each member's under prices in the suite.",
+    );
   if (request.judgePrice) calls.prices[settings.judge.model] = request.judgePrice;
   const labels = labelReader(survey.labels, settings);
   if (targetOptions(request) && !subject?.options) notices.add(NO_MODEL);
@@ -156,7 +163,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     rows,
     held: entries?.filter(({ id }) => chosen.has(id)),
     selection: shard !== undefined || rows.length < survey.rows.length,
-    judgeNamed: (overrides?.judge ?? suite?.judge ?? request.defaultJudge) !== undefined,
+    judgeNamed: namesJudge(overrides, suite) || request.defaultJudge !== undefined,
     subset,
     suiteFingerprint: shard && suiteFingerprint(suite),
     mapping: survey.mapping,
@@ -208,7 +215,21 @@ async function read(request: PlanRequest, renderCheck: RenderCheck | undefined):
 
 /** The key, the longest reply and the fallbacks may all be changed to finish a run. */
 export function fingerprintOf(settings: JudgingSettings): string {
-  const { apiKeyEnv, maxTokens, ...judge } = settings.judge;
+  const [judge, ...members] = [settings.judge, ...(settings.jury ?? [])].map(
+    ({ apiKeyEnv, maxTokens, ...model }) => model,
+  );
+  const jury = settings.jury && members;
+  const juryWeights =
+    Object.keys(settings.juryWeights ?? {}).length > 0 ? settings.juryWeights : undefined;
   const { promptVersion } = MODES[settings.mode];
-  return digest(canonicalJson([promptVersion, { ...settings, judge, fallback: undefined }]));
+  return digest(
+    canonicalJson([promptVersion, { ...settings, judge, jury, juryWeights, fallback: undefined }]),
+  );
+}
+
+/** Settles the weights of a plan's jury, so that its run does not take them from the labels. */
+export function withJuryWeights(plan: RunPlan, juryWeights: JuryWeights = {}): RunPlan {
+  if (!plan.settings.jury) return plan;
+  const settings = { ...plan.settings, juryWeights };
+  return { ...plan, settings, fingerprint: fingerprintOf(settings) };
 }

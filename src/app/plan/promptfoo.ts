@@ -3,6 +3,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { digest } from "../../core/hash";
 import { canonicalJson } from "../../core/json";
+import { namesJudge } from "../../core/jury/members";
 import { type Config, parseConfig } from "../../core/promptfoo/config";
 import type { Addresses } from "../../core/promptfoo/environment";
 import { type ConfigPrompt, readPrompts, templateOf } from "../../core/promptfoo/prompts";
@@ -72,10 +73,10 @@ export class Project {
     const named = mergedSuite(layers);
     for (const role of ["judge", "embeddings"] as const) {
       const fault = faults[role];
-      if (fault && named[role] === undefined) throw fault;
+      if (fault && named[role] === undefined && !(role === "judge" && named.jury)) throw fault;
     }
     // The offline heuristic would pass a test that no model has graded.
-    if (unjudged && (named.judge ?? layers.defaultJudge) === undefined) throw unjudged;
+    if (unjudged && !namesJudge(named) && layers.defaultJudge === undefined) throw unjudged;
   }
 
   async holdsAllOutputs(): Promise<boolean> {

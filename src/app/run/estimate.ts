@@ -4,10 +4,7 @@ import { priceOf, totalTokens } from "../../core/spending/cost";
 import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
 import { type Price, withPriceDate } from "../../core/spending/price";
 import { DryRun, type Tally } from "../../engine/calls/dry-run";
-import { evaluateRows } from "../../engine/evaluate-rows";
-import type { Models, Session } from "../../engine/session";
-import type { RunPlan } from "../plan/plan";
-import { plannedEntries } from "../plan/planned-rows";
+import type { Session } from "../../engine/session";
 import { type ConnectedPlan, openSession, type SessionSetup } from "./session";
 
 /**
@@ -22,17 +19,21 @@ export async function dryRun(
   const { judges, target, simulator, writer, embeddings } = connected.models;
   // A free judge with a paid fallback may end up sending every row there.
   const judge = judges.find(({ paid }) => paid);
+  const members = connected.plan.settings.jury ? judges : [];
   if (![judge, embeddings, target, simulator, writer].some((model) => model?.paid))
     return undefined;
 
   const { calls } = connected.plan;
-  const counter = new DryRun({
-    target: target && priceOf(target, calls),
-    simulator: simulator && priceOf(simulator, calls),
-    writer: writer && priceOf(writer, calls),
-    judge: judge && priceOf(judge, calls),
-    embeddings: embeddings && priceOf(embeddings, calls),
-  });
+  const counter = new DryRun(
+    {
+      target: target && priceOf(target, calls),
+      simulator: simulator && priceOf(simulator, calls),
+      writer: writer && priceOf(writer, calls),
+      judge: judge && priceOf(judge, calls),
+      embeddings: embeddings && priceOf(embeddings, calls),
+    },
+    members.map((member) => priceOf(member, calls)),
+  );
   const session = openSession(connected, { ...setup, dryRun: counter });
   await work(session).finally(() => session.close());
   if (session.cancellation.fault) throw new UserError(session.cancellation.fault.message);
@@ -45,18 +46,11 @@ export async function dryRun(
     priced(simulator, tallies.simulator, prices.simulator),
     priced(writer, tallies.writer, prices.writer),
     priced(judge, tallies.judge, prices.judge),
+    ...members.map((member, index) =>
+      priced(member, counter.jury[index] as Tally, priceOf(member, calls)),
+    ),
     priced(embeddings, { ...tallies.embeddings, calls: batches }, prices.embeddings),
   ]);
-}
-
-/** Of every planned row, as a run cannot know beforehand where it may stop early. */
-export function estimateRun(
-  run: { plan: RunPlan; models: Models },
-  setup: SessionSetup,
-): Promise<Estimate | undefined> {
-  return dryRun(run, setup, async (session) => {
-    for await (const record of evaluateRows(session, plannedEntries(run.plan))) void record;
-  });
 }
 
 function priced(

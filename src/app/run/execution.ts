@@ -5,7 +5,8 @@ import { sum } from "../../core/stats/describe";
 import { SharedBudget } from "../../engine/calls/budget";
 import { SharedOutages } from "../../engine/calls/shared-outages";
 import type { Models, Session } from "../../engine/session";
-import type { RunPlan } from "../plan/plan";
+import { MemoryCache } from "../../store/caches";
+import { type RunPlan, withJuryWeights } from "../plan/plan";
 import type { Parent } from "./amendment";
 import { headerFor } from "./header";
 import { ProgressMeter } from "./progress";
@@ -14,6 +15,7 @@ import { publish, runEvents } from "./run-events";
 import { inPlannedOrder, type RowSchedule } from "./schedule";
 import { type ConnectedPlan, openSession } from "./session";
 import type { EndedRun, LiveRun, StartOptions, Subscriber, TaskContext } from "./task";
+import { juryOf, rowsToWeighBy, weighJury } from "./weigh-jury";
 
 /** A run that is yet to start. */
 export interface PlannedRun {
@@ -21,7 +23,7 @@ export interface PlannedRun {
   /** Default: every planned row, in file order. */
   schedule?: RowSchedule;
   /** What the run's header says beyond, or in place of, the plan. */
-  header?: Partial<Pick<RunHeader, "runId" | "orderSeed" | "promptFrom" | "subject">>;
+  header?: Partial<Pick<RunHeader, "runId" | "orderSeed" | "promptFrom" | "subject" | "weighing">>;
   /** The run that gains its verdicts. */
   parent?: Parent;
 }
@@ -89,10 +91,11 @@ export class Execution {
    */
   async runAll(runs: ConnectedRun[], stage: Progress["stage"] = "judge"): Promise<EndedRun[]> {
     const outages = runs.length > 1 ? new SharedOutages() : undefined;
-    const opened = runs.map((run) => ({
-      ...run,
-      session: this.openSession(run, undefined, outages),
-    }));
+    const opened: (ConnectedRun & { session: Session })[] = [];
+    for (const given of runs) {
+      const { run, replies } = await this.withJuryWeighed(given);
+      opened.push({ ...run, session: this.openSession(run, replies, outages) });
+    }
     const recorders: RunRecorder[] = [];
     try {
       const started = opened.map((run) => {
@@ -117,6 +120,21 @@ export class Execution {
   close(): void {
     this.progress.close();
     for (const session of this.sessions) session.close();
+  }
+
+  /** Where the store's cache is not in use, `replies` keeps the run from buying those verdicts again. */
+  private async withJuryWeighed(
+    run: ConnectedRun,
+  ): Promise<{ run: ConnectedRun; replies?: ReplyCache }> {
+    const { context, progress } = this;
+    const rows = await rowsToWeighBy(run.plan, context.workspace);
+    if (rows.length === 0)
+      return { run: { ...run, plan: withJuryWeights(run.plan, run.plan.settings.juryWeights) } };
+    const replies = context.cache === "off" || !context.workspace ? new MemoryCache() : undefined;
+    const session = this.openSession(juryOf(run), replies);
+    progress.begin("judge", rows.length);
+    const { plan, weighing } = await weighJury(run.plan, rows, session, progress);
+    return { run: { ...run, plan, header: { ...run.header, weighing } }, replies };
   }
 
   /** It names the target where there are several. */

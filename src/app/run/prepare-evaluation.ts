@@ -2,9 +2,9 @@ import { isSameLine } from "../../core/runs/line";
 import { type Estimate, sumOfEstimates } from "../../core/spending/estimate";
 import { connectModels } from "../models/connect-models";
 import { type OneOffRequest, planOneOff } from "../plan/one-off";
-import type { RunPlan } from "../plan/plan";
+import { type RunPlan, withJuryWeights } from "../plan/plan";
 import { type Amendment, parentFor } from "./amendment";
-import { estimateRun } from "./estimate";
+import { estimateRun } from "./estimate-run";
 import { type ConnectedRun, execute, type PlannedRun } from "./execution";
 import { continues, lineOfPlan } from "./header";
 import {
@@ -35,11 +35,12 @@ export async function prepareEvaluation(request: EvaluateRequest): Promise<Evalu
     amend &&
     workspace &&
     plans.find((plan) => isSameLine(lineOfPlan(plan, workspace), amend.run.header));
-  const runs = (own ? [own] : plans).map((plan): PlannedRun =>
-    amend && continues(plan, amend.run.header, request.workspace)
-      ? { plan, parent: parentFor(amend, plan.rows) }
-      : { plan, header: runId === undefined ? {} : { runId } },
-  );
+  const runs = (own ? [own] : plans).map((plan): PlannedRun => {
+    const joining = amend && withJuryWeights(plan, amend.run.header.settings.juryWeights);
+    return joining && continues(joining, amend.run.header, request.workspace)
+      ? { plan: joining, parent: parentFor(amend, plan.rows) }
+      : { plan, header: runId === undefined ? {} : { runId } };
+  });
   return evaluationOf([runs], request);
 }
 

@@ -2,6 +2,7 @@ import { ClassNames } from "../../core/classify/classes";
 import { readsAlike } from "../../core/datasets/match-rows";
 import type { RowPlace } from "../../core/datasets/row";
 import { digest } from "../../core/hash";
+import { juryNotices } from "../../core/jury/wording";
 import type { Drift } from "../../core/runs/drift";
 import { mentions, passesFilter, sortRows } from "../../core/runs/query";
 import { flakyNotices } from "../../core/runs/repeats";
@@ -47,7 +48,7 @@ export class RunView {
   private readonly entries = new Map<string, Entry>();
   private readonly journals = new Set<string>();
   private readonly listeners = new Set<Listener>();
-  private spending = NO_SPENDING;
+  private spending: Spending;
   private end: RunEnd | undefined;
   private cachedOverview: RunOverview | undefined;
   private drift: Drift | undefined;
@@ -59,7 +60,9 @@ export class RunView {
   constructor(
     readonly header: RunHeader,
     private readonly live: boolean,
-  ) {}
+  ) {
+    this.spending = header.weighing?.spending ?? NO_SPENDING;
+  }
 
   overview(): RunOverview {
     this.cachedOverview ??= this.buildOverview();
@@ -200,7 +203,13 @@ export class RunView {
       state: end?.state ?? (this.live ? "running" : "unfinished"),
       error: end?.error,
       durationMs: end?.durationMs ?? null,
-      notices: [...header.notices, ...mixed, ...flakyNotices(summary), ...(end?.notices ?? [])],
+      notices: [
+        ...header.notices,
+        ...mixed,
+        ...flakyNotices(summary),
+        ...juryNotices(summary.jury),
+        ...(end?.notices ?? []),
+      ],
       summary,
       rejudged: [...entries.values()].filter(({ earlier }) => earlier).length,
       ...(this.drift && { drift: this.drift }),

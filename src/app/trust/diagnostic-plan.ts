@@ -41,6 +41,12 @@ export async function connectDiagnostic(
   const plan = line ? plans.find((one) => isSameLine(lineOfPlan(one, workspace), line)) : plans[0];
   if (!plan)
     throw new UserError("The suite no longer has this run's prompt or target. Press Run first.");
+  const [member] = plan.settings.jury ?? [];
+  if (member) {
+    throw new UserError(
+      `This tests one judge, and the suite has a jury. Test a member with the command, as in --judge ${member.model}.`,
+    );
+  }
   const {
     judges: [judge],
     target,

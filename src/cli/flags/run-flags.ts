@@ -21,6 +21,7 @@ export interface RunFlags extends SubsetFlags {
   criteria?: string[];
   samples?: number;
   concurrency?: number;
+  jury?: string[];
   fallback?: string[];
   requestsPerMinute?: number;
   tokensPerMinute?: number;
@@ -52,6 +53,7 @@ export async function loadModeChoices(): Promise<void> {
 export function addRunFlags(command: Command): Command {
   return addSubsetFlags(command)
     .option("--judge <model>", `PROVIDER:MODEL, such as ${EXAMPLE_MODEL}, or offline`)
+    .option("--jury <models>", "several judges that vote, in place of --judge", commaList)
     .option("--base-url <url>", "the address of the judge's server")
     .option(
       "--prompt <file>",
@@ -110,6 +112,7 @@ export async function suiteOverrides(flags: Partial<RunFlags>): Promise<Suite> {
   const { suite, mistakes } = checkSuite({
     experiment: flags.experiment,
     judge,
+    jury: flags.jury,
     baseUrl,
     writer: flags.writer,
     prompt: flags.prompt,

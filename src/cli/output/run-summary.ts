@@ -6,6 +6,7 @@ import { biasLines } from "../../core/trust/bias/wording";
 import { describeJudgeChange } from "../../core/trust/calibration/wording";
 import { describeScore, runModel, type RunModel, withRange } from "../../core/view-models/run";
 import { describeReading } from "./dataset-wording";
+import { juryLines } from "./jury-lines";
 import { offlineLines, paragraphs, runTitle } from "./listing";
 import {
   checkCounts,
@@ -40,6 +41,7 @@ export async function describeRun(view: RunView, workspace: Workspace): Promise<
       ...agreement(model),
     ],
     await judgeChangeLines(workspace, view),
+    await juryLines(view),
     leaderboardLines(overview),
     classLines(model),
     confusionLines(model),

@@ -8,7 +8,7 @@ import type { ComparisonWarning } from "./comparison";
 import type { Pairing, RowPair } from "./pair-rows";
 
 /** Settings that get a sentence of their own, or that are no part of a fingerprint. */
-const SET_APART = ["judge", "mode", "criteria", "fallback", "custom"];
+const SET_APART = ["judge", "mode", "criteria", "fallback", "custom", "jury", "juryWeights"];
 const JUDGE_SET_APART = ["model", "apiKeyEnv", "maxTokens"];
 
 export function warningsOf(
@@ -51,6 +51,9 @@ function settingsDifferences(base: RunHeader, next: RunHeader): string[] {
   const [old, now] = [base.settings, next.settings];
   const others = [
     ...differingKeys(old.judge, now.judge, JUDGE_SET_APART).map((key) => `judge.${key}`),
+    ...(old.judge.model === now.judge.model ? (old.jury ?? []) : []).flatMap((member, index) =>
+      differingKeys(member, now.jury?.[index] ?? {}, JUDGE_SET_APART).map((key) => `jury.${key}`),
+    ),
     ...differingKeys(old, now, SET_APART),
     ...differingKeys(old.custom ?? {}, now.custom ?? {}, []).map(
       (key) => `the ${isScriptKey(key) ? "" : "custom "}${key}`,
@@ -59,6 +62,9 @@ function settingsDifferences(base: RunHeader, next: RunHeader): string[] {
   const found = [
     old.judge.model !== now.judge.model &&
       `The judge differs: ${old.judge.model} → ${now.judge.model}.`,
+    old.judge.model === now.judge.model &&
+      canonicalJson(old.juryWeights ?? {}) !== canonicalJson(now.juryWeights ?? {}) &&
+      "The jury's weights differ, as they come from other labels or verdicts.",
     old.mode !== now.mode && `The mode differs: ${old.mode} → ${now.mode}.`,
     criteriaDifference(old.criteria, now.criteria),
     others.length > 0 && `Settings differ: ${others.join(", ")}.`,

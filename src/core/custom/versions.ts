@@ -1,3 +1,4 @@
+import { membersOf } from "../jury/members";
 import type { JudgingSettings } from "../suite/settings";
 import { type CustomKind, customNameIn, requireCustom } from "./registry";
 
@@ -27,7 +28,7 @@ export function withCustomVersions(settings: JudgingSettings): JudgingSettings {
   function note(kind: CustomKind, name: string | undefined): void {
     if (name !== undefined) custom[versionKey(kind, name)] = requireCustom(kind, name).version;
   }
-  note("provider", customNameIn(settings.judge.model));
+  for (const { model } of membersOf(settings)) note("provider", customNameIn(model));
   for (const check of settings.checks ?? []) if (check.type === "custom") note("check", check.test);
   for (const metric of settings.metrics ?? []) note("metric", customNameIn(metric));
   return Object.keys(custom).length > 0 ? { ...settings, custom } : settings;

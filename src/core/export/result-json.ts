@@ -6,6 +6,7 @@ import type { Prediction } from "../classify/classes";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { JsonObject } from "../json";
 import { comparesAnswers } from "../judging/mode";
+import { isSplit } from "../jury/wording";
 import type { Metrics } from "../metrics/metrics";
 import { MODES } from "../modes/modes";
 import type { Repeat, RowRecord, RowResult, RunHeader } from "../runs/run";
@@ -48,6 +49,10 @@ export function rowJson(row: Shown, content?: RowContent): RowJson {
     feedback: verdict?.feedback ?? null,
     samples: verdict?.samples ?? null,
     judges: verdict?.judges ?? [],
+    ...(verdict?.votes && {
+      votes: verdict.votes,
+      split: isSplit({ votes: verdict.votes.map((vote) => vote.verdict ?? null) }),
+    }),
     findings: verdict?.findings ?? null,
     ...(verdict?.prediction && { classes: verdict.prediction }),
     ...(row.repeats && { repeats: row.repeats.map(repeatJson) }),

@@ -48,6 +48,8 @@ const baselineSchema = z.object({
     /** A short hash of each setting that shapes a verdict, by the setting's name. */
     fingerprints: z.record(z.string(), z.string()),
   }),
+  /** A gate votes with these, so that a new label does not move it. */
+  juryWeights: z.record(z.string(), z.array(share.nullable())).optional(),
   /** The names of the suite's checks. */
   checks: z.array(z.string()),
   /** By id, so that moving a line of the dataset changes nothing. */
@@ -63,7 +65,10 @@ export type JudgeIdentity = Baseline["judging"];
 
 /** JSON with one row on each line. */
 export function formatBaseline({ rows, ...head }: Baseline): string {
-  const opening = JSON.stringify({ ...head, rows: [] }, undefined, 2).replace(/\]\n\}$/, "");
+  const opening = JSON.stringify({ ...head, rows: [] }, undefined, 2)
+    .replace(/\]\n\}$/, "")
+    // A jury's credits for a row go on one line too.
+    .replaceAll(/\[\n(?: +(?:[\d.]+|null),?\n)+ +\]/g, (list) => list.replaceAll(/\s/g, ""));
   const lines = rows.map((entry) => `    ${JSON.stringify(entry)}`);
   return `${opening}\n${lines.join(",\n")}\n  ]\n}\n`;
 }

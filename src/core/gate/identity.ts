@@ -18,6 +18,7 @@ export function identityOf({
   const unjudged = { classify, scripts: scripts.length > 0 ? scripts : undefined };
   const shaping: Record<string, unknown> = {
     ...(judge.model === NO_JUDGE ? unjudged : { ...rest, params: judge.params, promptVersion }),
+    jury: settings.jury?.map(({ model, params }) => [model, params]),
     simulator: simulator && [simulator.model, simulator.params],
     maxTurns,
   };

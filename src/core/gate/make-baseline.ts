@@ -74,7 +74,13 @@ export function makeBaseline(given: Evidence): { baseline?: Baseline; report: Ba
   const headline = `Wrote ${file} with ${plural(rows.length, "row")}. Commit it beside the dataset.`;
   const judging = identityOf(run.header);
   return {
-    baseline: { format: BASELINE_FORMAT, judging, checks: checkNames(settings), rows },
+    baseline: {
+      format: BASELINE_FORMAT,
+      judging,
+      ...(settings.jury && { juryWeights: settings.juryWeights }),
+      checks: checkNames(settings),
+      rows,
+    },
     report: { ...common, written: true, headline, notes, detectableDrop: power.drop },
   };
 }

@@ -1,5 +1,6 @@
 import type { Check } from "../checks/check";
 import type { Classify } from "../classify/keys";
+import type { JuryWeights } from "../jury/weights";
 import type { MetricName } from "../metrics/metrics";
 import type { ModelSpec } from "../models/model";
 import type { Scale } from "../scale";
@@ -36,7 +37,12 @@ export interface WorkedExample {
 
 /** The settings that decide a verdict in any mode. */
 export interface CommonSettings {
+  /** With a jury, it only holds the jury's name. */
   judge: ModelSpec;
+  /** Each member judges every row, and they vote. */
+  jury?: ModelSpec[];
+  /** Absent until a run has settled them, and empty where the members count alike. */
+  juryWeights?: JuryWeights;
   /** Asked in turn when the judge fails. */
   fallback: ModelSpec[];
   criteria: Criterion[];

@@ -1,11 +1,32 @@
+import { digest } from "../hash";
+import { canonicalJson } from "../json";
+import type { ModelRequest } from "../models/model";
 import { sum } from "../stats/describe";
 import type { Choice } from "./vote";
 
-/** With fewer labelled rows, the members count alike. */
-export const FEWEST_LABELS = 10;
-
 /** How far each member agrees with one row's label: 1, 0.5 or 0. Null where it gave no verdict. */
-export type Credits = readonly (number | null)[];
+export type Credits = (number | null)[];
+
+/** What a run's weights are made of: the credits of each labelled row, by its `rowKey`. */
+export type JuryWeights = Record<string, Credits>;
+
+/** A row goes by the first thing that the members are asked about it, and so needs no id. */
+export function rowKey({ messages }: ModelRequest): string {
+  return digest(canonicalJson(messages), 12);
+}
+
+/** A row's own label is left out, so that no agreement is flattered by it. */
+export function weightsFor(
+  given: JuryWeights | undefined,
+  members: number,
+  key?: string,
+): number[] {
+  const others = Object.entries(given ?? {}).filter(([other]) => other !== key);
+  return weightsFrom(
+    others.map(([, credits]) => credits),
+    members,
+  );
+}
 
 /** A tie against a side is half right. */
 export function creditFor(choice: Choice | undefined, label: Choice): number | null {

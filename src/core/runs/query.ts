@@ -1,4 +1,5 @@
 import { inputText, referencesOf } from "../datasets/row";
+import { isSplit } from "../jury/wording";
 import { readerOf } from "../modes/modes";
 import type { JudgedRow } from "./run";
 import type { RowQuery, RowSummary } from "./view";
@@ -23,6 +24,8 @@ export function passesFilter(row: RowSummary, filter: RowQuery["filter"], check?
       return row.warnings.length > 0;
     case "flipped":
       return row.flipped;
+    case "split":
+      return isSplit(row);
     case "flaky":
       return row.flaky !== undefined;
     default:
@@ -69,6 +72,7 @@ export function mentions(
     ...Object.values(verdict?.criteria ?? {}).map(({ reason }) => reason),
     ...checks.flatMap(({ name, pass, reason }) => (pass ? [] : [name, reason])),
     verdict?.feedback,
+    ...(verdict?.votes ?? []).map(({ reason }) => reason),
     ...((findings && readerOf(findings)?.searchTexts?.(findings)) ?? []),
     outcome.status === "error" ? outcome.error.message : undefined,
   ];

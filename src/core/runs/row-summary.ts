@@ -51,6 +51,7 @@ export function summariseRow(record: JudgedRow): RowSummary {
     ...targetFiguresOf(record),
     ...(verdict?.prediction && { classes: classesOf(verdict.prediction.expected, record) }),
     ...(record.repeats && { flaky: flakinessOf(record) }),
+    ...(verdict?.votes && { votes: verdict.votes.map((vote) => vote.verdict ?? null) }),
     ...(isUnexamined(record) && { unexamined: true }),
   };
 }

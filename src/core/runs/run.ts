@@ -4,6 +4,7 @@ import type { Mapping } from "../datasets/mapping";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { Subset } from "../datasets/subset";
 import type { JsonObject } from "../json";
+import type { JuryAgreement } from "../jury/wording";
 import type { Metrics } from "../metrics/metrics";
 import type { ModelRequest, ReplyExtras, Usage } from "../models/model";
 import type { Spending } from "../spending/amounts";
@@ -72,6 +73,8 @@ export interface RunHeader {
   /** Where the prompt came from, if not from its file. */
   promptFrom?: "git-head";
   settings: JudgingSettings;
+  /** What it took to weigh the jury before the first row, and how it did on a labels file. */
+  weighing?: { spending: Spending; agreement?: JuryAgreement };
   promptVersion: number;
   /** Equal for runs that judge alike. */
   fingerprint: string;
@@ -132,6 +135,8 @@ export interface Exchange {
   ofTarget?: boolean;
   /** It went to the simulated user, for a turn of the chat. */
   ofSimulator?: boolean;
+  /** The member of the jury that it went to. */
+  member?: string;
   /** With `repeats`, the output that it is about, from 0. */
   repeat?: number;
   request: ModelRequest;

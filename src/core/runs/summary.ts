@@ -1,4 +1,5 @@
 import { classification } from "../classify/figures";
+import { jurySummary } from "../jury/standing";
 import { allMetrics } from "../metrics/metrics";
 import { MODES } from "../modes/modes";
 import type { Spending } from "../spending/amounts";
@@ -17,7 +18,12 @@ const BANDS = 10;
 export function summarise(
   summaries: RowSummary[],
   planned: number,
-  { settings, subject, classes }: Pick<RunHeader, "settings" | "subject" | "classes">,
+  {
+    settings,
+    subject,
+    classes,
+    weighing,
+  }: Pick<RunHeader, "settings" | "subject" | "classes" | "weighing">,
   spending: Spending,
 ): RunSummary {
   const count = (status: RowStatus): number =>
@@ -54,6 +60,7 @@ export function summarise(
     checks: checkSummary(valuesOf(summaries, (row) => row.failedChecks)),
     ...(settings.repeats && { flaky: scored.filter(({ flaky }) => flaky).length }),
     ...(settings.classify && { classification: classification(scored, classes) }),
+    ...(settings.jury && { jury: jurySummary(scored, { settings, subject, weighing }) }),
     ...ofMode,
     distribution: distributionOf(scores),
     warnings: tally(scored, (row) => row.warnings),

@@ -87,6 +87,19 @@ export interface Findings {
   mode: string;
 }
 
+/** What one member of a jury said of a row. */
+export interface Vote {
+  judge: string;
+  /** Its share of this row's vote. */
+  weight: number;
+  /** These two are absent if it failed, or found nothing to judge. */
+  verdict?: Winner | "pass" | "fail";
+  score?: number;
+  /** Its reason, or why it has no verdict. */
+  reason: string;
+  failed?: true;
+}
+
 export interface Verdict extends Assessment {
   /** The models that answered: the judge, unless a fallback stepped in. */
   judges: string[];
@@ -98,6 +111,8 @@ export interface Verdict extends Assessment {
   /** In pairwise with both orders, the share of samples whose two orders agree. */
   orderAgreement?: number;
   findings?: Findings;
+  /** With a jury, in the order of its members. */
+  votes?: Vote[];
   /** With `classify`. */
   prediction?: Prediction;
 }

@@ -2,6 +2,8 @@ import type { ClassFilter, RowClasses } from "../classify/classes";
 import type { Classification } from "../classify/figures";
 import type { RowPlace } from "../datasets/row";
 import type { ModeSummary } from "../judging/mode";
+import type { Choice } from "../jury/vote";
+import type { JurySummary } from "../jury/wording";
 import type { MetricName } from "../metrics/metrics";
 import type { Spending } from "../spending/amounts";
 import type { Interval } from "../stats/interval";
@@ -51,6 +53,8 @@ export interface RowSummary
   flipped: boolean;
   /** With `repeats`, present if some of its outputs pass and some fail. */
   flaky?: { passed: number; outputs: number };
+  /** What each member of a jury said. Null for one that gave no verdict. */
+  votes?: (Choice | null)[];
   /** Why its last re-judge failed. The verdict from before that stands. */
   rejudgeError?: string;
 }
@@ -100,6 +104,7 @@ export interface RunSummary extends Spending, TargetAmounts, ModeSummary {
   classification?: Classification;
   /** With `repeats`, the rows of which some outputs pass and some fail. */
   flaky?: number;
+  jury?: JurySummary;
   /** Rows in each of ten equal bands of score, lowest first. */
   distribution: number[];
   /** Rows with each warning. */
@@ -145,6 +150,7 @@ export interface RowQuery {
     | "warned"
     | "flipped"
     | "flaky"
+    | "split"
     | WarningCode
     | BiasFilter;
   /** Only the rows with this tag. */

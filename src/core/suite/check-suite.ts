@@ -108,6 +108,7 @@ function* judgeMistakes(suite: Suite): Generator<SuiteMistake> {
       yield { path: [role], message: "cannot be offline, which writes nothing. Name a model." };
   }
   if (judge !== undefined && judge !== NO_JUDGE) yield* modelMistakes(judge, ["judge"]);
+  yield* juryMistakes(suite);
   for (const [index, spec] of fallback.entries()) {
     const path = ["fallback", index];
     yield* modelMistakes(spec, path);
@@ -115,6 +116,26 @@ function* judgeMistakes(suite: Suite): Generator<SuiteMistake> {
     yield { path, message: "cannot be offline, whose guesses would pass for verdicts. Remove it." };
   }
   for (const name of Object.keys(prices)) yield* modelMistakes(name, ["prices", name]);
+}
+
+function* juryMistakes({ jury, judge, fallback }: Suite): Generator<SuiteMistake> {
+  if (!jury) return;
+  if (judge !== undefined)
+    yield { path: ["jury"], message: "takes the place of judge. Remove one of the two." };
+  if (fallback?.length)
+    yield {
+      path: ["fallback"],
+      message: "stands in for one judge, and not for a jury. Remove it.",
+    };
+  const names = jury.map((spec) => (typeof spec === "string" ? spec : spec.model));
+  for (const [index, spec] of jury.entries()) {
+    const [path, name] = [["jury", index], names[index]];
+    if (name === OFFLINE || name === NO_JUDGE)
+      yield { path, message: `cannot be ${name}, which gives no real verdict. Name a model.` };
+    else if (names.findIndex((other) => other === name) < index)
+      yield { path, message: `names ${name} a second time. To ask a model twice, use samples.` };
+    else yield* modelMistakes(spec, path);
+  }
 }
 
 function* modelMistakes(spec: string | ModelSpec, path: PropertyKey[]): Generator<SuiteMistake> {

@@ -1,4 +1,5 @@
 import { UserError } from "../errors";
+import { juryName } from "../jury/members";
 import { EXAMPLE_MODEL } from "../models/example-models";
 import { sealHeaders } from "../models/headers";
 import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
@@ -13,21 +14,25 @@ export interface JudgeLayers {
   defaultJudge?: ModelSpec;
 }
 
-type Models = Pick<JudgingSettings, "judge" | "fallback" | "embeddings">;
+type Models = Pick<JudgingSettings, "judge" | "jury" | "fallback" | "embeddings">;
 
 export function resolveJudges(layers: JudgeLayers): Models {
   const { suite, overrides } = layers;
   if (overrides?.classify ?? suite?.classify) return { judge: { model: NO_JUDGE }, fallback: [] };
   const maxTokens = overrides?.maxTokens ?? suite?.maxTokens;
-  const judge = { ...resolveJudge(layers), maxTokens };
+  const jury = resolveJury(layers)?.map((member) => ({ ...member, maxTokens }));
+  const judge = jury ? { model: juryName(jury) } : { ...resolveJudge(layers), maxTokens };
   const fallback = (overrides?.fallback ?? suite?.fallback ?? []).map((entry) => ({
     ...withAddress(entry, layers),
     maxTokens,
   }));
+  if (jury && overrides?.fallback?.length)
+    throw new UserError("A fallback stands in for one judge, and not for a jury. Leave it out.");
   const embeddings = overrides?.embeddings ?? suite?.embeddings;
   return {
     judge,
-    fallback: isNoModel(judge) ? [] : fallback,
+    ...(jury && { jury }),
+    fallback: jury || isNoModel(judge) ? [] : fallback,
     embeddings: embeddings === undefined ? undefined : withAddress(embeddings, layers),
   };
 }
@@ -35,7 +40,8 @@ export function resolveJudges(layers: JudgeLayers): Models {
 /** It changes no verdict, so it is no part of the settings. */
 export function resolveWriter(layers: JudgeLayers): ModelSpec {
   const named = layers.overrides?.writer ?? layers.suite?.writer;
-  const judge = resolveJudge(layers);
+  const jury = resolveJury(layers);
+  const judge = jury?.find(({ model }) => model === named) ?? jury?.[0] ?? resolveJudge(layers);
   const isJudge = named === undefined || named === judge.model;
   const writer = isJudge ? judge : withAddress(named, layers);
   if (!isNoModel(writer)) return writer;
@@ -99,8 +105,35 @@ function providerOf({ model }: ModelSpec): string | undefined {
   return model.split(":")[0];
 }
 
-function resolveJudge({ suite, overrides, defaultJudge }: JudgeLayers): ModelSpec {
+/** A judge that a flag names takes the place of the suite's jury, and the other way round. */
+function resolveJury(layers: JudgeLayers): ModelSpec[] | undefined {
+  const { suite, overrides } = layers;
+  const entries = overrides?.jury ?? (overrides?.judge === undefined ? suite?.jury : undefined);
+  const members = entries?.map(
+    (entry) => memberNamed(entry, suite) ?? (toSpec(entry) as ModelSpec),
+  );
+  const providers = new Set(members?.map(providerOf));
   const ofSuite = toSpec(suite?.judge);
+  return members?.map((member) => {
+    // As with a judge, the common address may be that of any provider, if there is only one.
+    const isServed = providers.size === 1 || providerOf(member) === "openai-compatible";
+    const isOwn = !ofSuite || providerOf(ofSuite) === providerOf(member);
+    const suiteAddress = isOwn ? (ofSuite?.baseUrl ?? suite?.baseUrl) : undefined;
+    const given = member.baseUrl ?? (isServed ? overrides?.baseUrl : undefined);
+    const baseUrl = given ?? (isServed ? suiteAddress : undefined);
+    if (baseUrl !== given && overrides?.jury?.some((entry) => entry === member))
+      requireNoHeaders(member);
+    return { ...member, baseUrl, ...sealed(member.headers) };
+  });
+}
+
+/** A bare name, as a flag gives it, still gets the suite's address and settings for that member. */
+function memberNamed(entry: Suite["judge"], suite: Suite | undefined): ModelSpec | undefined {
+  return suite?.jury?.map(toSpec).find((member) => member?.model === entry);
+}
+
+function resolveJudge({ suite, overrides, defaultJudge }: JudgeLayers): ModelSpec {
+  const ofSuite = toSpec(suite?.judge) ?? memberNamed(overrides?.judge, suite);
   const named = toSpec(overrides?.judge) ?? ofSuite;
   const free = needsNoJudge(suite, overrides);
   // A suite that is scored by its metrics leaves the user's own judge nothing to do.

@@ -90,6 +90,12 @@ export const suiteSchema = z.strictObject(
       .describe(
         "The model that judges: PROVIDER:MODEL, offline, or none for checks and metrics alone.",
       ),
+    jury: z
+      .array(modelOrName, "must be a list of models")
+      .min(2, "must name at least two models. For one, use judge")
+      .max(9, "must name at most nine models")
+      .optional()
+      .describe("In place of judge, several models that vote. Your labels set their weights."),
     baseUrl: address.optional().describe("The address of the judge's server."),
     fallback: z
       .array(modelOrName, `must be a list of models, such as [${EXAMPLE_LOCAL_MODEL}]`)

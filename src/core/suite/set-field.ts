@@ -23,9 +23,10 @@ export function withKey(
 export function withJudge(suiteText: string, judge: ModelSpec): string {
   const { model, ...rest } = judge;
   const isPlain = Object.values<unknown>(rest).every((value) => value === undefined);
-  return edited(suiteText, (document) =>
-    document.set("judge", document.createNode(isPlain ? model : judge)),
-  );
+  return edited(suiteText, (document) => {
+    document.set("judge", document.createNode(isPlain ? model : judge));
+    document.delete("jury");
+  });
 }
 
 function edited(suiteText: string, edit: (document: Document) => void): string {

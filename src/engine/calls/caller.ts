@@ -13,6 +13,8 @@ interface CallerOptions extends CallEnvironment {
   cache: ReplyCache | undefined;
   /** Call the model even where the cache has a reply. */
   fresh?: boolean;
+  /** The place of its model in a jury. */
+  member?: number;
   /** Runs a call once the session has a free slot for it. */
   inSlot<Result>(call: () => Promise<Result>): Promise<Result>;
 }
@@ -91,7 +93,9 @@ export class Caller {
   private count({ query, sample, keys }: Request<unknown>, dryRun: DryRun): Answered<never> {
     const { role, clients } = this.chain;
     const [key] = keys.values();
-    const id = clients[0] ? dryRun.count(role, clients[0].estimate(query.request), key) : "";
+    const id = clients[0]
+      ? dryRun.count(role, clients[0].estimate(query.request), key, this.options.member)
+      : "";
     const answer = { sample, cached: false, attempts: [], durationMs: 0 };
     return { result: { kind: "counted", id }, answer };
   }

@@ -23,19 +23,26 @@ export class DryRun {
     writer: emptyTally(),
     embeddings: emptyTally(),
   };
+  /** In place of the judge's, one for each member of a jury. */
+  readonly jury: Tally[];
   private readonly counted = new Set<string>();
 
-  constructor(readonly prices: Partial<Record<Role | "embeddings", Price>> = {}) {}
+  constructor(
+    readonly prices: Partial<Record<Role | "embeddings", Price>> = {},
+    private readonly juryPrices: (Price | undefined)[] = [],
+  ) {
+    this.jury = juryPrices.map(emptyTally);
+  }
 
   /** Gives an id for the call. Requests with one cache `key` are paid for once. */
-  count(role: Role | "embeddings", usage: Usage, key?: string): string {
+  count(role: Role | "embeddings", usage: Usage, key?: string, member = -1): string {
     if (key !== undefined && this.counted.has(key)) return key;
     if (key !== undefined) this.counted.add(key);
-    const tally = this.tallies[role];
+    const tally = this.jury[member] ?? this.tallies[role];
     tally.calls++;
     tally.usage.inputTokens += usage.inputTokens;
     tally.usage.outputTokens += usage.outputTokens;
-    tally.cost += costOf(usage, this.prices[role]) ?? 0;
+    tally.cost += costOf(usage, member < 0 ? this.prices[role] : this.juryPrices[member]) ?? 0;
     return key ?? String(++unkeyedCalls);
   }
 }

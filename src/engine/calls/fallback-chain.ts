@@ -21,6 +21,7 @@ export class FallbackChain {
     readonly role: Role,
     models: Model[],
     private readonly environment: CallEnvironment,
+    private readonly isJuryMember = false,
   ) {
     this.clients = models.map(
       (model, rank) => new ModelClient(model, role, environment, rank < models.length - 1),
@@ -77,7 +78,8 @@ export class FallbackChain {
     const message = faults.map((fault) => fault.message).join(" Then a fallback failed: ");
     // A message of an outage names only the model, which both roles may have.
     const prefix = this.role === "judge" && OUTAGES.has(first.code) ? "The judge failed. " : "";
-    this.environment.cancellation.stop(this.named({ code: first.code, message: prefix + message }));
+    const who = this.isJuryMember ? `${this.clients[0]?.model.name}: ` : prefix;
+    this.environment.cancellation.stop(this.named({ code: first.code, message: who + message }));
   }
 
   /** People take a failure to be the judge's, unless it says otherwise. */

@@ -33,4 +33,6 @@ export interface RowContext {
 export interface AskOptions<Reply> extends Pick<Query<Reply>, "heuristicReply"> {
   /** Each sample of a request has a reply of its own. Default: 0. */
   sample?: number;
+  /** With a jury, the place of the member to ask. */
+  member?: number;
 }

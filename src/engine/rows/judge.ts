@@ -20,6 +20,7 @@ import {
   overlapOf,
   verdictOf,
 } from "./heavy-work";
+import { askJury } from "./jury";
 import { type Drawn, drawSamples } from "./sampling";
 
 export type Judged = Pick<RowRecord, "outcome" | "exchanges" | "checks" | "metrics">;
@@ -163,14 +164,20 @@ async function askJudge(
   if (failures.length > 0 && !asksAnyway) return { outcome: await failed(), exchanges: [] };
   if (judge === false) return { outcome: HELD, exchanges: [] };
 
-  const drawn = await drawSamples(judging.questions(row, checks), context, {
-    firstSample: repeat * settings.samples,
-    nextSamples: (succeeded, left) => judging.nextSamples?.(row, succeeded, left) ?? left,
-  });
-  const { exchanges } = drawn;
-  if (drawn.halted)
-    return { outcome: { status: "skipped", reason: context.cancellation.reason }, exchanges };
-  const outcome = await outcomeOf(row, drawn, checks, context, judging);
+  const questions = judging.questions(row, checks);
+  async function ask(member?: number): Promise<Judged> {
+    const drawn = await drawSamples(questions, context, {
+      firstSample: repeat * settings.samples,
+      member,
+      nextSamples: (succeeded, left) => judging.nextSamples?.(row, succeeded, left) ?? left,
+    });
+    const outcome: Outcome = drawn.halted
+      ? { status: "skipped", reason: context.cancellation.reason }
+      : await outcomeOf(row, drawn, checks, context, judging);
+    return { outcome, exchanges: drawn.exchanges };
+  }
+  const { outcome, exchanges } = await (settings.jury ? askJury(settings, ask) : ask());
+  if (outcome.status === "skipped") return { outcome, exchanges };
   if (failures.length === 0) return { outcome, exchanges };
   // The row has its score, whatever became of the judge's part.
   return {

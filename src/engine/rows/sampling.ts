@@ -14,6 +14,7 @@ export interface Drawn {
 
 interface Sampling {
   firstSample: number;
+  member?: number;
   /** How many of the samples that are left to draw next; 0 stops. */
   nextSamples: (succeeded: Sample<unknown>[], left: number) => number;
 }
@@ -22,7 +23,7 @@ interface Sampling {
 export async function drawSamples(
   questions: Question<unknown>[],
   context: RowContext,
-  { firstSample, nextSamples }: Sampling,
+  { firstSample, member, nextSamples }: Sampling,
 ): Promise<Drawn> {
   const { samples } = context.settings;
   const exchanges = questions.map(({ title, request }): Exchange => ({
@@ -34,7 +35,11 @@ export async function drawSamples(
   const ask = (sample: number): Promise<Answered<unknown>[]> =>
     Promise.all(
       questions.map(({ request, format, heuristicReply }) =>
-        context.ask("judge", request, format, { sample: firstSample + sample, heuristicReply }),
+        context.ask("judge", request, format, {
+          sample: firstSample + sample,
+          member,
+          heuristicReply,
+        }),
       ),
     );
 

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import type { GatePlan } from "../../app";
 import { codeFiles } from "../../core/checks/code";
 import { digest } from "../../core/hash";
+import { namesJudge } from "../../core/jury/members";
 import { NO_JUDGE } from "../../core/models/model";
 import type { Dataset } from "../datasets/dataset";
 import { readAsEdited } from "../datasets/locate-files";
@@ -50,7 +51,7 @@ export class GateBasis {
     const { code } = run;
     if (code)
       for (const file of codeFiles(code)) this.addFile("a script", resolve(code.folder, file));
-    if (link.suite?.judge === undefined && run.settings.judge.model !== NO_JUDGE) {
+    if (!namesJudge(link.suite) && run.settings.judge.model !== NO_JUDGE) {
       this.addValue("the judge", () => JSON.stringify(rememberedJudge()));
     }
     const outputs = link.suite?.gate?.tournament?.outputs;

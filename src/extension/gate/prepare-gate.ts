@@ -59,7 +59,7 @@ export async function putJudgeInSuite(dataset: Dataset, keys: Keys): Promise<voi
   const { resolveJudges, withJudge } = await loadEngine();
   const { suite, suiteUri } = await dataset.link.locate();
   const isNamed = suite?.judge !== undefined;
-  if (!isNamed && needsNoJudge(suite)) return;
+  if (suite?.jury || (!isNamed && needsNoJudge(suite))) return;
 
   const own = rememberedJudge();
   const current = resolveJudges({ suite, defaultJudge: own }).judge;

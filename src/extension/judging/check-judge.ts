@@ -19,11 +19,11 @@ export async function checkJudge(
   const { editorConnection } = await loadConnection();
   const suite = (await locate())?.suite;
   const defaultJudge = await defaultJudgeFor(suite, keys);
-  const { judge, fallback } = resolveJudges({ suite, defaultJudge });
+  const { judge, jury = [judge], fallback } = resolveJudges({ suite, defaultJudge });
 
   // Any question about a key comes first, so that the checks can run together.
   const keyOf = new Map<ModelSpec, string | undefined>();
-  for (const spec of [judge, ...fallback]) {
+  for (const spec of [...jury, ...fallback]) {
     const need = keyNeed(spec);
     keyOf.set(spec, need && (await keys.find(need)));
     for (const secret of secretNeeds(spec)) if (secret.need.header) await keys.get(secret.need);

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import type { DatasetRequest, Plans, ReadText, RunPlan, RunView, Task, Workspace } from "../../app";
 import type { RunCode } from "../../core/checks/code";
+import { namesJudge } from "../../core/jury/members";
 import type { ModelSpec } from "../../core/models/model";
 import { plural } from "../../core/runs/wording";
 import { describeEstimate } from "../../core/spending/estimate";
@@ -34,7 +35,7 @@ export async function defaultJudgeFor(
   suite: Suite | undefined,
   keys: Keys,
 ): Promise<ModelSpec | undefined> {
-  if (suite?.judge !== undefined || needsNoJudge(suite)) return rememberedJudge();
+  if (namesJudge(suite) || needsNoJudge(suite)) return rememberedJudge();
   const judge = rememberedJudge() ?? (await chooseJudge(keys));
   if (!judge) throw new Declined("No judge was chosen.", "Choose Judge");
   return judge;

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import type { EndedRun } from "../../app";
+import { namesJudge } from "../../core/jury/members";
 import type { ModelSpec } from "../../core/models/model";
 import type { RunHeader } from "../../core/runs/run";
 import type { RowError } from "../../core/runs/verdict";
@@ -63,15 +64,17 @@ export async function stopOffers(
   if (code === "budget") return { "Go On": again, ...changeBudget };
   if (code === "daily-budget") return changeBudget;
   if (/^(target|simulator)-/.test(code)) {
-    const { judge, simulator = judge } = header.settings;
+    const { judge, jury, simulator = jury?.[0] ?? judge } = header.settings;
     const role = code.startsWith("target-") ? "target" : "simulator";
     const target = role === "target" ? header.subject?.target : simulator;
     const origin = /^\w+-auth$/.test(code) && target ? await keyOriginOf(target) : undefined;
     const cure = origin === undefined ? { "Try Again": again } : offerKeyFor(origin, keys, again);
     return { ...cure, "Open Suite": () => openSuite(dataset.current, role) };
   }
+  const { judge, jury } = header.settings;
+  const refused = jury ? jury.find(({ model }) => error.message.startsWith(`${model}: `)) : judge;
   return {
-    ...(code === "auth" && (await offerKey(header.settings.judge, keys, again))),
+    ...(code === "auth" && refused && (await offerKey(refused, keys, again))),
     ...(TEMPORARY_FAULTS.includes(code) && { "Try Again": again }),
     ...(!OWN_FAULTS.includes(code) && {
       "Change Judge": () => changeJudge(dataset.current, keys, again),
@@ -102,8 +105,8 @@ function offerKeyFor(origin: string, keys: Keys, again: Again): Offers {
 /** Lets the user pick another judge and goes on, or opens the suite if that names the judge. */
 export async function changeJudge(dataset: Dataset, keys: Keys, goOn: Again): Promise<void> {
   const { suite, suiteUri } = await dataset.link.locate();
-  if (suite?.judge && suiteUri) {
-    await openSuite(dataset, "judge");
+  if (namesJudge(suite) && suiteUri) {
+    await openSuite(dataset, suite?.jury ? "jury" : "judge");
     showInfo(`${nameOf(suiteUri)} names the judge. Change it there, then evaluate again.`);
   } else if (await chooseJudge(keys)) {
     await goOn();

@@ -187,6 +187,6 @@ function shown(view: RunView, report: CalibrationReport): RunLabels {
     byRow.set(id, { value, note, source, stale, agrees: counted ? !differing.has(id) : null });
   }
   const counts = countsOf(agreement.confusion);
-  const state = { agreement: withoutIds(agreement), counts, corrected, notices };
+  const state = { agreement: withoutIds(agreement), counts, corrected, jury: report.jury, notices };
   return { state: { status: "read", ...state }, byRow, report };
 }

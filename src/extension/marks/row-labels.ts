@@ -1,4 +1,5 @@
 import { describeClasses } from "../../core/classify/wording";
+import { describeTally, isSplit } from "../../core/jury/wording";
 import { OFFLINE } from "../../core/models/model";
 import { describeCandidate } from "../../core/modes/ranking/wording";
 import type { Outdated } from "../../core/runs/drift";
@@ -78,6 +79,7 @@ function remarksOn(summary: RowSummary): string[] {
     const more = others.length > 0 ? ` and ${others.length} more` : "";
     remarks.push(`check ${shorten(inertInLabel(check), 30)}${more}`);
   }
+  if (isSplit(summary)) remarks.push(withIcon("law", `split: ${describeTally(summary)}`));
   if (summary.flaky) remarks.push(withIcon("pulse", `flaky: ${describeFlakiness(summary.flaky)}`));
   if (summary.rejudgeError !== undefined) remarks.push(withIcon("warning", "re-judge failed"));
   if (summary.flipped) remarks.push(withIcon("arrow-swap", `flipped in ${summary.draws} verdicts`));

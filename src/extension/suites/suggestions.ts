@@ -17,6 +17,8 @@ const JUDGES = {
 const USUAL_VALUES: Record<string, Record<string, string>> = {
   judge: JUDGES,
   "judge/model": JUDGES,
+  "jury/*": MODELS,
+  "jury/*/model": MODELS,
   "fallback/*": MODELS,
   "fallback/*/model": MODELS,
   target: MODELS,

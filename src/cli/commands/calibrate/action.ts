@@ -9,6 +9,7 @@ import {
   Workspace,
 } from "../../../app";
 import { UserError } from "../../../core/errors";
+import { betterMemberWarning } from "../../../core/jury/wording";
 import { describeJudge } from "../../../core/models/model";
 import { formatCount } from "../../../core/runs/wording";
 import { excerpt } from "../../../core/text";
@@ -23,6 +24,7 @@ import {
   describeAgreement,
   describeCorrected,
 } from "../../../core/trust/calibration/wording";
+import { memberLines } from "../../output/jury-lines";
 import { listed, paragraphs, ROWS_SHOWN, rowTexts } from "../../output/listing";
 import { plain, print, styled } from "../../output/terminal";
 import { confusionTable, figureTable } from "../../output/trust-lines";
@@ -45,7 +47,8 @@ export async function calibrateCommand(file: string, flags: CalibrateFlags): Pro
   const disagreements = await labelDisagreements(report, view);
   if (flags.json) {
     const queues = { random, unsure: await calibration.queue("unsure") };
-    print(JSON.stringify({ ...report, disagreements, queues }));
+    const notices = [...report.notices, betterMemberWarning(report.jury) ?? []].flat();
+    print(JSON.stringify({ ...report, notices, disagreements, queues }));
   } else {
     print(describeCalibration(report, view, random, disagreements));
   }
@@ -82,6 +85,7 @@ function describeCalibration(
     [styled("bold", describeAgreement(agreement)), describeCorrected(corrected)],
     labelled ? figureTable(agreement) : [],
     labelled ? confusionTable(agreement.confusion, "Label", "Judge") : [],
+    memberLines(report.jury),
     disagreementLines(disagreements, view),
     biasLines(bias),
     notices.map((notice) => styled("yellow", `⚠ ${plain(notice)}`)),

@@ -4,7 +4,7 @@ import { wholeNumber } from "../../flags/values";
 import { lazy } from "../../lazy";
 
 /** A diagnostic is no run, and is of one judge. */
-const ONLY_FOR_RUNS = ["experiment", "export", "fallback"];
+const ONLY_FOR_RUNS = ["experiment", "export", "fallback", "jury"];
 
 export function addDiagnosticCommands(program: Command): void {
   function command(name: string, without: string[]): Command {

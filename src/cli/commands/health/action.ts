@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { checkModel, type Connection, locate, noSuchFile } from "../../../app";
+import { addressedJudge } from "../../../core/jury/members";
 import type { ModelSpec } from "../../../core/models/model";
 import { resolveJudges } from "../../../core/suite/resolve-judges";
 import type { Suite } from "../../../core/suite/schema";
@@ -21,10 +22,10 @@ interface Check {
 }
 
 export async function checkHealth(file: string | undefined, flags: HealthFlags): Promise<ExitCode> {
-  const { judge, fallback } = await judgesOf(file, flags);
-  const connection = connectionFor(flags, judge);
+  const { judge, jury = [judge], fallback } = await judgesOf(file, flags);
+  const connection = connectionFor(flags, addressedJudge({ judge, jury }));
   const checks = await Promise.all([
-    check(judge, "judge", connection),
+    ...jury.map((spec) => check(spec, "judge", connection)),
     ...fallback.map((spec) => check(spec, "fallback", connection)),
   ]);
 

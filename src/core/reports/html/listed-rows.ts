@@ -4,6 +4,7 @@ import { masked } from "../../checks/check-name";
 import type { MovedRow, UnpairedRow } from "../../compare/comparison";
 import { describeUnpaired, formatMove, VERDICT_MARKS } from "../../compare/wording";
 import { inputText, referencesOf } from "../../datasets/row";
+import { describeVote } from "../../jury/wording";
 import { chatText, turnText } from "../../modes/conversation/turns";
 import { statementsIn } from "../../modes/modes";
 import { passesFilter } from "../../runs/query";
@@ -153,6 +154,7 @@ function filtersOf(row: RowSummary): Filter[] {
     ["Failed a check", passesFilter(row, "checks")],
     ["Warned", passesFilter(row, "warned")],
     ["Flaky", passesFilter(row, "flaky")],
+    ["Jury split", passesFilter(row, "split")],
   ];
   return passes.flatMap(([filter, passed]) => (passed ? filter : []));
 }
@@ -166,6 +168,7 @@ function otherTexts({ content, outcome, checks = [] }: RowDetail["records"][0]):
     ...checks.flatMap(({ name, pass, reason }) => (pass ? [] : [[name, reason]])),
     ...(statements?.map(({ text, met, reason }) => [`${met ? "✓" : "✗"} ${text}`, reason]) ??
       Object.entries(verdict?.criteria ?? {}).map(([name, { reason }]) => [name, reason])),
+    ...(verdict?.votes ?? []).map((vote) => [`${vote.judge}: ${describeVote(vote)}`, vote.reason]),
     ...(verdict?.warnings ?? []).map(({ message }) => ["Warning", message]),
     ["Steps", steps && !chat ? turnText({ steps }) : ""],
     ...contexts.map((text, index) => [`Context ${index + 1}`, text]),

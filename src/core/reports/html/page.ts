@@ -84,6 +84,7 @@ export const FILTERS = [
   "Failed a check",
   "Warned",
   "Flaky",
+  "Jury split",
 ] as const;
 
 export type Filter = (typeof FILTERS)[number];

@@ -1,3 +1,4 @@
+import { juryAgreement, labelledVotes } from "../../jury/standing";
 import { type ModeName, MODES } from "../../modes/modes";
 import type { RunHeader } from "../../runs/run";
 import type { RowSummary } from "../../runs/view";
@@ -29,7 +30,7 @@ export interface LabelledRun {
 
 export function calibrate(run: LabelledRun): CalibrationReport {
   const { header, all, scored, sample } = run;
-  const { mode, judge } = header.settings;
+  const { mode, judge, jury } = header.settings;
   const report: CalibrationReport = {
     format: REPORT_FORMAT,
     runId: header.runId,
@@ -40,6 +41,12 @@ export function calibrate(run: LabelledRun): CalibrationReport {
     scored: scored.length,
     agreement: labelAgreement(scored, mode),
     corrected: correctedRate(scored, sample, mode),
+    ...(jury && {
+      jury: juryAgreement(
+        labelledVotes(scored),
+        jury.map(({ model }) => model),
+      ),
+    }),
     bias: biasReport(
       all.map(({ summary }) => summary),
       header.settings,

@@ -1,3 +1,4 @@
+import type { JuryAgreement } from "../../jury/wording";
 import type { ModeName } from "../../modes/modes";
 import type { Winner } from "../../runs/verdict";
 import type { Estimate } from "../../stats/agreement";
@@ -87,6 +88,8 @@ export interface CalibrationReport {
   scored: number;
   agreement: LabelAgreement;
   corrected: CorrectedRate;
+  /** With a jury and labels, how each member does alone. */
+  jury?: JuryAgreement;
   /** As in the run's summary, but with the random labels of the labels file too. */
   bias: BiasReport;
   /** In file order, the stale ones included. */

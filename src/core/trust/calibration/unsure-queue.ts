@@ -1,11 +1,12 @@
 import { comparesAnswers } from "../../judging/mode";
+import { isSplit } from "../../jury/wording";
 import { MODES } from "../../modes/modes";
 import { meanOrNull } from "../../stats/describe";
 import type { JudgingSettings } from "../../suite/settings";
 import type { QueuedRow } from "./report";
 import type { LabelledRow, ScoredRow } from "./row-labels";
 
-/** The unlabelled rows: first those where the judge contradicted itself, then the closest calls. */
+/** The unlabelled rows: first those where a jury split or the judge contradicted itself, then the closest calls. */
 export function unsureQueue(rows: LabelledRow[], settings: JudgingSettings): QueuedRow[] {
   // No judge had a say in a row that only failed a check.
   const judged = rows.filter(({ summary }) => summary.judges.length > 0);
@@ -24,6 +25,7 @@ export function unsureQueue(rows: LabelledRow[], settings: JudgingSettings): Que
 function doubtOf(row: ScoredRow, margin: number): { doubt: number; reason: string } {
   const { flipped, orderAgreement = 1 } = row;
   const spread = row.spread ?? 0;
+  if (isSplit(row)) return { doubt: 8 - margin, reason: "The jury is split" };
   if (flipped) return { doubt: 6 - margin, reason: "The verdict flipped on a re-judge" };
   if (orderAgreement < 1) {
     return { doubt: 4 - orderAgreement, reason: "The verdict changed with the answers' order" };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { weightedVote } from "../../src/core/jury/vote";
-import { creditFor, weightsFrom } from "../../src/core/jury/weights";
+import { weightedVote } from "../../../src/core/jury/vote";
+import { creditFor, weightsFrom } from "../../../src/core/jury/weights";
 
 /** `total` rows, of which each member gets its first `right` right. */
 function credits(total: number, ...right: number[]): number[][] {
