@@ -6,6 +6,7 @@ import { readCheck } from "../core/checks/read-check";
 import { hasSchema, schemaFaults } from "../core/checks/schema-faults";
 import type { DatasetSource } from "../core/datasets/row";
 import { checkSuite } from "../core/suite/check-suite";
+import { judgeFilesIn } from "../core/suite/judge-files";
 import { invalid, tooLarge } from "./refusal";
 import type { DatasetBody } from "./request-schemas";
 import { placeOf } from "./route";
@@ -24,6 +25,9 @@ export async function checkSettings(settings: OrderSettings): Promise<void> {
   }
   const [mistake] = checkSuite(suite).mistakes;
   if (mistake) throw invalid(`${placeOf(mistake.path)} ${mistake.message}`);
+  const [file] = judgeFilesIn(suite);
+  if (file)
+    throw invalid(`${placeOf(file.path)} names a file, and the service reads none. Send its text.`);
   const checks = suite.checks?.map(readCheck);
   const script = checks?.findIndex(({ type }) => type === "script") ?? -1;
   if (script >= 0) throw invalid(`checks.${script} is a script, and the service runs no code.`);

@@ -8,6 +8,7 @@ import type { RunHeader } from "../../core/runs/run";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
 import { targetFilesOf } from "../../core/suite/target-files";
 import { stillHolds } from "../images/image-reader";
+import { judgeFilesOf } from "../plan/judge-files";
 import { fingerprintOf } from "../plan/plan";
 import { readScripts, scriptFolder, type ScriptHashes, withScripts } from "../plan/scripts";
 import { readIfThere, type ReadText } from "../plan/suite-files";
@@ -38,6 +39,8 @@ export async function freshnessOf(
   const ownPrompt = await ownPromptOf(datasetPath, watched(suites[0].place, sources));
   if (datasetPath !== undefined && ownPrompt === undefined) sources.delete(datasetPath);
   const versions = await Promise.all(suites.map((suite) => variantsOf(suite, sources, ownPrompt)));
+  for (const { layers, place } of suites)
+    for (const path of judgeFilesOf(layers.suite, place.suitePath)) sources.add(path);
   const scripts = new Map<SuiteNow, ScriptHashes | undefined>();
   for (const suite of suites) scripts.set(suite, await scriptsOf(suite, sources));
   const whatChanged = (run: RunHeader, root: string): Outdated | undefined => {

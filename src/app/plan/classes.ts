@@ -12,7 +12,17 @@ import type { Suite } from "../../core/suite/schema";
 /** A run's header holds them all. */
 const MOST_CLASSES = 10_000;
 
-const UNUSED_KEYS = ["judge", "criteria", "rubric", "instructions", "metrics", "passMark"] as const;
+const UNUSED_KEYS = [
+  "judge",
+  "criteria",
+  "rubric",
+  "instructions",
+  "judgePrompt",
+  "guidelines",
+  "examples",
+  "metrics",
+  "passMark",
+] as const;
 
 /** The classes of the whole dataset, so that they are the same for any subset or shard. */
 export function knownClasses(

@@ -1,11 +1,12 @@
-// Reads the files that make a judge the author's own. Only a suite can name one.
+// Reads the files that make a judge the author's own. No row or REST client can name one.
 
 import { stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { FileMistake, UserError } from "../../core/errors";
 import type { Problem } from "../../core/problem";
 import type { GuidelinesFile } from "../../core/suite/guidelines-schema";
-import { type JudgeFile, judgeFilesNamed } from "../../core/suite/judge-files";
+import { judgeFilesIn } from "../../core/suite/judge-files";
+import { judgePromptText, judgeText } from "../../core/suite/judge-text";
 import type { LoadedFiles, Suite, SuiteMistake } from "../../core/suite/schema";
 import { requireInside, rootAround } from "../workspace/paths";
 import type { ProjectPlace } from "./project-files";
@@ -17,8 +18,8 @@ const MAX_BYTES = 4_000_000;
 /** The absolute paths of a suite's judge files: a change to any of them changes the judge. */
 export function judgeFilesOf(suite: Suite | undefined, suitePath: string | undefined): string[] {
   if (!suite || suitePath === undefined) return [];
-  const paths = judgeFilesNamed(suite).map(({ name }) => resolve(dirname(suitePath), name));
-  return [...new Set(paths)];
+  const files = suite.loaded?.files ?? judgeFilesIn(suite);
+  return [...new Set(files.map(({ name }) => resolve(dirname(suitePath), name)))];
 }
 
 export function mistakeAt(path: string, problems: Problem[]): FileMistake {
@@ -34,14 +35,18 @@ export async function withJudgeFiles(
   folder: string,
   place: ProjectPlace,
 ): Promise<{ suite: Suite; mistakes: SuiteMistake[] }> {
-  const files = judgeFilesNamed(written);
+  const files = judgeFilesIn(written);
   if (files.length === 0) return { suite: written, mistakes: [] };
   const loaded: LoadedFiles = { files };
-  const suite = { ...structuredClone(written), loaded };
+  let suite: Suite = { ...written, loaded };
   const mistakes: SuiteMistake[] = [];
   for (const file of files) {
     try {
-      loaded.taught = await taughtIn(await readJudgeFile(file, folder, place), file.name);
+      const { kind, name, path } = file;
+      const text = await readJudgeFile(name, folder, place);
+      if (kind === "guidelines") loaded.taught = await taughtIn(text, name);
+      else if (kind === "judgePrompt") loaded.judgePrompt = judgePromptText(text, name);
+      else suite = withValueAt(suite, path, judgeText(text, name));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       mistakes.push({ path: file.path, message: `cannot be used: ${error.message}` });
@@ -50,8 +55,15 @@ export async function withJudgeFiles(
   return { suite, mistakes };
 }
 
+function withValueAt<Holder>(holder: Holder, [key, ...rest]: PropertyKey[], text: string): Holder {
+  if (key === undefined) return text as Holder;
+  const copy = Array.isArray(holder) ? [...(holder as unknown[])] : { ...holder };
+  const inner = (holder as Record<PropertyKey, unknown>)[key];
+  return Object.assign(copy as object, { [key]: withValueAt(inner, rest, text) }) as Holder;
+}
+
 async function readJudgeFile(
-  { name }: JudgeFile,
+  name: string,
   folder: string,
   { root = rootAround(folder), readText = readIfThere }: ProjectPlace,
 ): Promise<string> {
@@ -62,10 +74,9 @@ async function readJudgeFile(
   if (stats && !stats.isFile()) throw new UserError(`${name} is not a file. Name a text file.`);
   if (stats && stats.size > MAX_BYTES)
     throw new UserError(`${name} is larger than ${MAX_BYTES / 1e6} MB. Shorten it.`);
-  const text = (await readText(path))?.replace(/\r\n?/g, "\n").trim();
+  const text = await readText(path);
   if (text === undefined)
     throw new UserError(`${name} is not there. Create it, or write its path from ${folder}.`);
-  if (text === "") throw new UserError(`${name} is empty. Write in it, or remove this key.`);
   return text;
 }
 

@@ -8,7 +8,16 @@ import type { ComparisonWarning } from "./comparison";
 import type { Pairing, RowPair } from "./pair-rows";
 
 /** Settings that get a sentence of their own, or that are no part of a fingerprint. */
-const SET_APART = ["judge", "mode", "criteria", "fallback", "custom", "jury", "juryWeights"];
+const SET_APART = [
+  "judge",
+  "mode",
+  "criteria",
+  "fallback",
+  "custom",
+  "jury",
+  "juryWeights",
+  "promptVersion",
+];
 const JUDGE_SET_APART = ["model", "apiKeyEnv", "maxTokens"];
 
 export function warningsOf(
@@ -66,6 +75,8 @@ function settingsDifferences(base: RunHeader, next: RunHeader): string[] {
       canonicalJson(old.juryWeights ?? {}) !== canonicalJson(now.juryWeights ?? {}) &&
       "The jury's weights differ, as they come from other labels or verdicts.",
     old.mode !== now.mode && `The mode differs: ${old.mode} → ${now.mode}.`,
+    old.promptVersion !== now.promptVersion &&
+      `The judge's built-in prompts differ: promptVersion ${old.promptVersion ?? 1} → ${now.promptVersion ?? 1}.`,
     criteriaDifference(old.criteria, now.criteria),
     others.length > 0 && `Settings differ: ${others.join(", ")}.`,
   ].filter((message) => typeof message === "string");

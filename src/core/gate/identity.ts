@@ -19,6 +19,8 @@ export function identityOf({
   const shaping: Record<string, unknown> = {
     ...(judge.model === NO_JUDGE ? unjudged : { ...rest, params: judge.params, promptVersion }),
     jury: settings.jury?.map(({ model, params }) => [model, params]),
+    // The header's promptVersion, which is the mode's, has taken the setting's name.
+    prompts: judge.model === NO_JUDGE ? undefined : settings.promptVersion,
     simulator: simulator && [simulator.model, simulator.params],
     maxTurns,
   };
@@ -57,6 +59,10 @@ export function judgeDifference(old: JudgeIdentity, now: JudgeIdentity): string 
     (name) => old.fingerprints[name] !== now.fingerprints[name],
   );
   if (changed.length === 0) return undefined;
+  if (changed.includes("prompts")) {
+    const [was, is] = [old, now].map(({ fingerprints }) => (fingerprints.prompts ? 2 : 1));
+    return `other built-in prompts (promptVersion ${was}, now ${is})`;
+  }
   if (changed.includes("promptVersion"))
     return "a version of JudgeLens that asks the judge otherwise";
   return `other settings for the judge (${changed.join(", ")})`;

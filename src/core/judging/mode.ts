@@ -7,6 +7,7 @@ import type { Findings, Place, RowError, Verdict, Winner } from "../runs/verdict
 import type { Scale } from "../scale";
 import type { LeaderboardEntry } from "../stats/leaderboard";
 import type { GameResult } from "../stats/standings";
+import type { RevisedPreset } from "./anchors";
 import type { FindingsReader } from "./findings";
 import type { ReplyFormat } from "./reply-format";
 import type { CommonSettings, Criterion } from "./settings";
@@ -123,6 +124,8 @@ export interface CriteriaRules<Own> {
   defaults: string[];
   /** Descriptions of the mode's own criteria, by name. */
   presets?: Record<string, string>;
+  /** The same under `promptVersion: 2`, for those that the judge grades. */
+  revised?: Record<string, RevisedPreset>;
   /** The scale of a criterion that is not graded, and so is not on the suite's. */
   scaleOf?(criterion: string): Scale | undefined;
   /** Takes the place of the suite's criteria. */
@@ -179,7 +182,10 @@ export interface Mode<
   Found extends Findings = Findings,
 > {
   name: Name;
-  /** Raise this with any change to what the judge is told: runs of two versions do not compare. */
+  /**
+   * Raise this with any change to what the judge is told under the same settings: runs of two
+   * versions do not compare. The suite's key of this name chooses among prompts, and is a setting.
+   */
   promptVersion: number;
   verdictKind: VerdictKind;
   rows: RowRules<Own>;

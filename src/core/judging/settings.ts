@@ -50,6 +50,14 @@ export interface CommonSettings {
   scale: Scale;
   /** Normalised to 0..1. */
   passMark: number;
+  /** Which built-in prompts are used. Absent for the first ones, which older suites keep. */
+  promptVersion?: 2;
+  /** The author's own text, in place of our task and principles. */
+  judgePrompt?: string;
+  /** What the assistant under test is for. */
+  purpose?: string;
+  /** Of the judge's reasons. */
+  language?: string;
   instructions?: string;
   /** What the judge has been taught. Absent rather than empty, as are `examples`. */
   guidelines?: string[];

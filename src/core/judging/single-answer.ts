@@ -6,14 +6,20 @@ import { injectionWarning } from "../trust/bias/injection";
 import { selfPreferenceWarning } from "../trust/bias/self-preference";
 import { type CriteriaReply, criteriaReplyFormat } from "./criteria-reply";
 import { type Guess, guessFromAnswer } from "./heuristic";
-import { type Block, gradingPrompt, type JudgePrompt, questionBuilder } from "./messages";
+import {
+  type Block,
+  gradingPrompt,
+  type JudgePrompt,
+  type JudgeTask,
+  questionBuilder,
+} from "./messages";
 import { judgesOf, type Judging, type Question, type Sample } from "./mode";
 import { entryFor, gradeOf, nearest, sampleSpread, weightedScore } from "./scoring";
 import { type CommonSettings, type Criterion, perCriterion } from "./settings";
 
 interface SingleAnswerTask<List extends string> {
   /** What to do, or the whole prompt. */
-  task: string | JudgePrompt;
+  task: JudgeTask | JudgePrompt;
   /** What the judge is shown of a row. */
   blocks: (row: RowContent) => Block[];
   /** Lists of phrases to ask for beside the scores. The task says what belongs in them. */
@@ -49,7 +55,7 @@ export function judgeSingleAnswer<List extends string = never>(
   type Reply = CriteriaReply<"score", List>;
   const { criteria, passMark } = settings;
   const format = criteriaReplyFormat(criteria, ["score"], lists);
-  const prompt = typeof task === "string" ? gradingPrompt(task, criteria, ["score"], lists) : task;
+  const prompt = "reply" in task ? task : gradingPrompt(task, settings, ["score"], lists);
   const ask = questionBuilder(settings, prompt);
 
   function questions(row: RowContent): Question<Reply>[] {

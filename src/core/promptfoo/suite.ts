@@ -77,7 +77,7 @@ export async function suiteOf(
     embeddings: await modelFor("embeddings", embedders),
   };
   const asserts = records.some(({ test }) => test.assertions.length > 0 || test.fault);
-  const isGuided = (own.criteria ?? own.instructions ?? own.mode) !== undefined;
+  const isGuided = (own.criteria ?? own.instructions ?? own.judgePrompt ?? own.mode) !== undefined;
   if (judges.length > 0 || (asserts && !isGuided)) suite.mode = rubric.name;
   if (asserts && judges.length === 0 && !isGuided && !own.rubric) suite.judge = NO_JUDGE;
   // A test scores 1 or 0, with or without a judge, so that the mean is the pass rate.

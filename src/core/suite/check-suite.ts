@@ -24,6 +24,7 @@ export function checkSuite(data: unknown): { suite?: Suite; mistakes: SuiteMista
     ...judgeMistakes(suite),
     ...criteriaMistakes(suite),
     ...passMistakes(suite),
+    ...exampleMistakes(suite),
     ...metricMistakes(suite),
     ...targetMistakes(suite),
     ...toolMistakes(suite),
@@ -161,6 +162,17 @@ function* criteriaMistakes(suite: Suite): Generator<SuiteMistake> {
       const message = `is not a score from ${min} to ${max}. Change it, or set the scale.`;
       yield { path: [...path, "levels", level], message, unknownKey: true };
     }
+  }
+}
+
+function* exampleMistakes({
+  examples = [],
+  scale = DEFAULT_SCALE,
+}: Suite): Generator<SuiteMistake> {
+  for (const [index, { verdict }] of examples.entries()) {
+    if (typeof verdict !== "number" || (verdict >= scale.min && verdict <= scale.max)) continue;
+    const message = `must be on the scale, ${scale.min} to ${scale.max}, or be pass or fail.`;
+    yield { path: ["examples", index, "verdict"], message };
   }
 }
 

@@ -42,11 +42,36 @@ export const examplesSchema = z
   .array(example, "must be a list of maps, each with an input, an output and a verdict")
   .max(MAX_EXAMPLES, `must hold at most ${MAX_EXAMPLES}, as every request carries them all`);
 
+export const LATEST_PROMPTS = 2;
+
+const path = text.refine(
+  (name) => !/\n|\{\{/.test(name) && name.length <= 250,
+  "must be the path of a file. Move this text to a file, and name that",
+);
+
 export const judgeKeys = {
+  promptVersion: z
+    .literal([1, LATEST_PROMPTS], "must be 1 or 2. A later version needs a newer JudgeLens")
+    .optional()
+    .describe(
+      "Which built-in prompts the judge gets. 2 is better. Default: 1, or 2 with judgePrompt.",
+    ),
+  judgePrompt: path
+    .optional()
+    .describe(
+      "A file that tells the judge how to judge, in place of the built-in task and advice.",
+    ),
+  purpose: text
+    .optional()
+    .describe("What the assistant under test is for, as text or as file://PATH."),
+  language: text
+    .regex(/^.{0,60}$/, "must be the name of a language, such as German")
+    .optional()
+    .describe("The language of the judge's reasons, such as German."),
   examples: examplesSchema
     .optional()
     .describe("Answers with your own verdicts, which show the judge where you draw the line."),
-  guidelines: text
+  guidelines: path
     .optional()
     .describe("The file of what the judge has been taught, such as NAME.guidelines.yaml."),
 };

@@ -19,10 +19,11 @@ export const PRESET_CRITERIA: Record<string, string> = {
 };
 
 /** Finds a preset however its name is cased or joined. A mode's own come first. */
-export function presetDescription(
+export function findPreset<Preset>(
   name: string,
-  own: Record<string, string> = {},
-): string | undefined {
-  const presets = [...Object.entries(own), ...Object.entries(PRESET_CRITERIA)];
+  own: Record<string, Preset> | undefined,
+  common: Record<string, Preset>,
+): Preset | undefined {
+  const presets = [...Object.entries(own ?? {}), ...Object.entries(common)];
   return presets.find(([preset]) => plainName(preset) === plainName(name))?.[1];
 }

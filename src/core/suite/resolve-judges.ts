@@ -54,7 +54,15 @@ export function resolveWriter(layers: JudgeLayers): ModelSpec {
 export function needsNoJudge(suite: Suite = {}, overrides: Suite = {}): boolean {
   if (overrides.classify ?? suite.classify) return true;
   const { checks, metrics, criteria, rubric, instructions } = suite;
-  const guidance = overrides.criteria ?? criteria ?? rubric ?? instructions;
+  const { judgePrompt, guidelines, examples } = suite;
+  const guidance =
+    overrides.criteria ??
+    criteria ??
+    rubric ??
+    instructions ??
+    judgePrompt ??
+    guidelines ??
+    examples;
   return (checks ?? metrics) !== undefined && guidance === undefined;
 }
 

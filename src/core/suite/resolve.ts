@@ -5,7 +5,8 @@ import { NO_JUDGE } from "../models/model";
 import type { ListedMode, ModeSettings } from "../modes/modes";
 import { normalise, type Scale } from "../scale";
 import { tighter } from "../spending/amounts";
-import { presetDescription } from "./presets";
+import { defaultCriteria, ownJudgeSettings, revisedPreset } from "./own-judge";
+import { findPreset, PRESET_CRITERIA } from "./presets";
 import { type JudgeLayers, resolveJudges, withAddress } from "./resolve-judges";
 import type { Suite } from "./schema";
 import type { CallSettings, JudgingSettings } from "./settings";
@@ -31,7 +32,10 @@ export interface SuiteLayers extends JudgeLayers {
 
 export function mergedSuite(layers: SuiteLayers): Suite {
   const given = Object.entries(layers.overrides ?? {}).filter(([, value]) => value !== undefined);
-  return { ...layers.suite, ...Object.fromEntries(given) };
+  const merged: Suite = { ...layers.suite, ...Object.fromEntries(given) };
+  // Each of them may have read a file that the other does not name.
+  if (merged.loaded) merged.loaded = { ...layers.suite?.loaded, ...merged.loaded };
+  return merged;
 }
 
 /** With `rowsHaveRubric`, a mode that takes either judges statements, unless the suite names criteria. */
@@ -46,13 +50,13 @@ export function resolveSettings(
   const scale = suite.scale ?? (unjudged ? SCALE_WITHOUT_JUDGE : DEFAULT_SCALE);
   const passMark = suite.passMark === undefined ? undefined : normalise(suite.passMark, scale);
   const onScale = passMark !== undefined && passMark >= 0 && passMark <= 1;
-  const entries = suite.criteria ?? mode.criteria.defaults;
+  const entries = suite.criteria ?? defaultCriteria(suite, mode);
   const defined = layers.suite?.criteria ?? [];
   const own: ModeSettings = mode.suite?.settings(suite) ?? {};
   if (mode.rubricCriteria && rowsHaveRubric && !suite.criteria) own.rubric ??= [];
   const rules = criteriaRules(mode, own);
   const criteria =
-    rules.from?.(own) ?? entries.map((entry) => toCriterion(entry, defined, scale, mode));
+    rules.from?.(own) ?? entries.map((entry) => toCriterion(entry, defined, scale, mode, suite));
   const { user = {} } = layers;
   const defaultPassMark = (unjudged ? undefined : rules.passMark) ?? DEFAULT_PASS_MARK;
   return {
@@ -64,7 +68,7 @@ export function resolveSettings(
       // A flag can add or remove the judge, and with it the scale that the mark was meant for.
       passMark: onScale ? passMark : defaultPassMark,
       instructions: instructionsOf(suite),
-      ...taughtSettings(suite),
+      ...ownJudgeSettings(suite),
       showPrompt: suite.showPrompt,
       repeats: suite.repeats === 1 ? undefined : suite.repeats,
       ...(judgesChats(mode) && {
@@ -101,15 +105,6 @@ export function resolveSettings(
   };
 }
 
-function taughtSettings({
-  examples = [],
-  loaded,
-}: Suite): Pick<JudgingSettings, "guidelines" | "examples"> {
-  const guidelines = loaded?.taught?.guidelines?.map(({ text }) => text) ?? [];
-  const all = [...examples, ...(loaded?.taught?.examples ?? [])];
-  return { ...(guidelines.length > 0 && { guidelines }), ...(all.length > 0 && { examples: all }) };
-}
-
 function instructionsOf({ task, instructions }: Suite): string | undefined {
   if (task === undefined) return instructions;
   return [`The task that the answer's author was given: ${task}`, instructions ?? []]
@@ -123,6 +118,7 @@ function toCriterion(
   defined: CriterionEntry[],
   scale: Scale,
   mode: Mode,
+  suite: Suite,
 ): Criterion {
   const definitions = defined.filter((other) => typeof other !== "string");
   const criterion =
@@ -130,14 +126,16 @@ function toCriterion(
       ? (definitions.find(({ name }) => name === entry) ?? { name: entry })
       : entry;
   const { name } = criterion;
-  return {
+  const resolved: Criterion = {
     name,
     description:
       criterion.description ??
-      presetDescription(name, mode.criteria.presets) ??
+      findPreset(name, mode.criteria.presets, PRESET_CRITERIA) ??
       `How well does the answer do on "${name}", in the usual sense of those words?`,
     scale: criterion.scale ?? mode.criteria.scaleOf?.(name) ?? scale,
     weight: criterion.weight ?? 1,
     levels: criterion.levels,
   };
+  // A description of the author's own may mean something else by the preset's name.
+  return criterion.description === undefined ? revisedPreset(resolved, suite, mode) : resolved;
 }

@@ -8,6 +8,7 @@ import type { JsonSchema } from "../models/model";
 import { MODE_KEYS, MODE_NAMES } from "../modes/modes";
 import { gateSchema } from "./gate-keys";
 import type { GuidelinesFile } from "./guidelines-schema";
+import type { JudgeFile } from "./judge-files";
 import { judgeKeys } from "./judge-keys";
 import { targetKeys } from "./target-keys";
 import { address, modelOrName, text, wholeNumber, yesOrNo } from "./value-schemas";
@@ -54,7 +55,9 @@ const criterionName = text.refine((name) => name !== "__proto__", "is a reserved
 
 const criterion = z.strictObject({
   name: criterionName.describe("A preset, or any name of your own."),
-  description: text.optional().describe("What the judge should look for."),
+  description: text
+    .optional()
+    .describe("What the judge should look for, as text or as file://PATH."),
   scale: scale.optional().describe("This criterion's scale, if it differs from the suite's."),
   weight: z
     .number("must be a number")
@@ -123,7 +126,9 @@ export const suiteSchema = z.strictObject(
       .describe(
         "The weighted score at which a row passes. Default: 7 on 1 to 10; in rubric, the top score.",
       ),
-    instructions: text.optional().describe("More for the judge to know, such as your policy."),
+    instructions: text
+      .optional()
+      .describe("More for the judge to know, such as your policy, as text or as file://PATH."),
     ...judgeKeys,
     samples: wholeNumber(1, 100).optional().describe("How often each row is judged. Default: 1."),
     bothOrders: yesOrNo
@@ -201,7 +206,8 @@ export type Suite = z.infer<typeof suiteSchema> & {
 };
 
 export interface LoadedFiles {
-  files: { path: PropertyKey[]; name: string }[];
+  files: JudgeFile[];
+  judgePrompt?: string;
   taught?: GuidelinesFile;
 }
 

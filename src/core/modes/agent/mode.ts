@@ -1,7 +1,7 @@
 import { expectsCalls, type RowContent } from "../../datasets/row";
 import type { CriteriaReply } from "../../judging/criteria-reply";
 import { type Guess, guessFromAnswer } from "../../judging/heuristic";
-import { answerBlock, backgroundBlocks, type Block } from "../../judging/messages";
+import { answerBlock, backgroundBlocks, type Block, type JudgeTask } from "../../judging/messages";
 import { defineMode, type Judging, type Sample } from "../../judging/mode";
 import { answerField, listField, ONE_ANSWER_FIELDS } from "../../judging/request-fields";
 import type { CommonSettings, Criterion } from "../../judging/settings";
@@ -13,18 +13,25 @@ import { plainName } from "../../text";
 import { callsOf } from "./calls";
 import { agentFindings } from "./findings";
 import { isHeavyTrace, requestOverLimit, traceOverLimit } from "./limits";
+import { PRESETS, REVISED_PRESETS } from "./presets";
 import { reviewTrace } from "./review";
 import { type AgentSettings, agentSuite } from "./suite-keys";
 
 type Reply = CriteriaReply<"score">;
 
-const TASK =
-  "Score the work of an agent that was given the INPUT and could call tools. Each STEP is something " +
+const TRACE =
+  "the work of an agent that was given the INPUT and could call tools. Each STEP is something " +
   "it said, or a CALL (the tool's name, then its arguments) with any RESULT or ERROR. The ANSWER is " +
   "its final reply, and is empty if it gave none. Any TOOLS are those it was offered. Any EXPECTED " +
-  "STEP belongs to one good way to do the task, and any REFERENCE is a good final reply. Believe the " +
-  "steps over the agent's account of them. A tool's own failure is not the agent's fault: judge what " +
-  "it did about it.";
+  "STEP belongs to one good way to do the task, and any REFERENCE is a good final reply.";
+
+const ADVICE =
+  "Believe the steps over the agent's account of them. A tool's own failure is not the agent's " +
+  "fault: judge what it did about it.";
+
+function taskWith(ending = ""): JudgeTask {
+  return { task: `Score ${TRACE} ${ADVICE}${ending}`, legend: `You judge ${TRACE}${ending}` };
+}
 
 /** For a trace that the test itself ended. An empty ANSWER would be held against the agent. */
 const UNFINISHED =
@@ -34,15 +41,6 @@ const UNFINISHED =
 
 const NO_RESULT =
   "The trace ends at its last call, as no result is written for it. No answer was judged.";
-
-const PRESETS = {
-  "task completion":
-    "Did the agent achieve all that was asked, and is its final reply true to what the tools returned?",
-  "tool choice":
-    "Did the agent call the right tools with the right arguments, and none that the task did not call for?",
-  efficiency:
-    "Did the agent get there without needless, repeated or roundabout steps? A sensible retry is not waste.",
-};
 
 /** A tool's result is the likeliest place for a stranger's text. */
 function stepTexts({ steps = [] }: RowContent): Record<string, string> {
@@ -59,8 +57,8 @@ function declinedTools({ input, output, steps, tools = [] }: RowContent): boolea
 
 function prepare(settings: CommonSettings & { agent?: AgentSettings }): Judging<Reply> {
   const judged = { blocks: traceBlocks, guess: guessFromTrace, otherTexts: stepTexts };
-  const scoring = judgeSingleAnswer(settings, { ...judged, task: TASK });
-  const unfinished = judgeSingleAnswer(settings, { ...judged, task: TASK + UNFINISHED });
+  const scoring = judgeSingleAnswer(settings, { ...judged, task: taskWith() });
+  const unfinished = judgeSingleAnswer(settings, { ...judged, task: taskWith(UNFINISHED) });
 
   function verdict(row: RowContent, samples: Sample<Reply>[]): Verdict {
     const { notes, findings } = reviewTrace(row, settings.agent);
@@ -139,7 +137,12 @@ export const agent = defineMode({
       tools: listField.optional(),
     },
   },
-  criteria: { kind: "grades", defaults: Object.keys(PRESETS), presets: PRESETS },
+  criteria: {
+    kind: "grades",
+    defaults: Object.keys(PRESETS),
+    presets: PRESETS,
+    revised: REVISED_PRESETS,
+  },
   prepare,
   findings: agentFindings,
 });

@@ -1,5 +1,5 @@
 import type { RowContent } from "../../datasets/row";
-import { gradingPrompt, type JudgePrompt } from "../../judging/messages";
+import { gradingPrompt, type JudgePrompt, type JudgeTask } from "../../judging/messages";
 import {
   defineMode,
   type Judging,
@@ -7,6 +7,7 @@ import {
   type Sample,
   type Slot,
 } from "../../judging/mode";
+import { principlesFor } from "../../judging/principles";
 import {
   answerField,
   COMMON_FIELDS,
@@ -17,12 +18,13 @@ import { overLimit } from "../../judging/row-limits";
 import type { CommonSettings } from "../../judging/settings";
 import { answerWarnings, judgeSingleAnswer } from "../../judging/single-answer";
 import type { Verdict } from "../../runs/verdict";
-import { judgeStatements, rubric, STATEMENT_GUIDANCE } from "../rubric/mode";
+import { judgeStatements, rubric } from "../rubric/mode";
+import { statementGuidance } from "../rubric/prompt";
 import { rubricKeys, rubricSettings, type RubricSettings } from "../rubric/suite-keys";
 import { FAULT_REPLY, type WithFault, withFaultAsked, withFaultFound } from "./fault";
 import { conversationFindings } from "./findings";
 import { guessFault, guessFromChat } from "./heuristic";
-import { CHAT_PRINCIPLES, chatBlocks, MATERIAL, PRESETS, WHO } from "./prompt";
+import { CHAT_PRINCIPLES, chatBlocks, MATERIAL, PRESETS, REVISED_PRESETS, WHO } from "./prompt";
 import { storedChat } from "./stored-chat";
 import { allSaid, messagesOf, repliesIn, speakerOf, turnsOf, withMessages } from "./turns";
 
@@ -38,10 +40,16 @@ const MAX_TURNS = 1000;
 const NO_REPLY =
   "This row has no reply of the assistant's to judge. Add one, or name a target to play the user's turns to.";
 
-function forChat(task: string, { guidance, reply }: Omit<JudgePrompt, "task">): JudgePrompt {
+function forChat(
+  task: string,
+  { dataRule, guidance, reply }: Omit<JudgePrompt, keyof JudgeTask>,
+  settings: Settings,
+): JudgePrompt {
   return {
     task: `${WHO} ${task} ${MATERIAL}`,
-    guidance: [CHAT_PRINCIPLES, ...guidance],
+    legend: `${task} ${MATERIAL}`,
+    dataRule,
+    guidance: [...principlesFor(settings, { 1: CHAT_PRINCIPLES, 2: CHAT_PRINCIPLES }), ...guidance],
     reply: `${reply}\n\n${FAULT_REPLY}`,
   };
 }
@@ -49,10 +57,11 @@ function forChat(task: string, { guidance, reply }: Omit<JudgePrompt, "task">): 
 /** The judging of pointwise or of rubric, shown a chat in place of one answer. */
 function judgingOf(settings: Settings): Judging<unknown> {
   if (settings.rubric) {
-    const prompt = forChat(DECIDE, STATEMENT_GUIDANCE);
+    const prompt = forChat(DECIDE, statementGuidance(settings), settings);
     return judgeStatements(settings, { prompt, blocks: chatBlocks, answerOf: allSaid });
   }
-  const prompt = forChat(GRADE, gradingPrompt(GRADE, settings.criteria, ["score"]));
+  const grading = gradingPrompt({ task: GRADE, legend: GRADE }, settings, ["score"]);
+  const prompt = forChat(GRADE, grading, settings);
   return judgeSingleAnswer(settings, { task: prompt, blocks: chatBlocks, guess: guessFromChat });
 }
 
@@ -149,7 +158,12 @@ export const conversation = defineMode({
       tools: listField.optional(),
     },
   },
-  criteria: { kind: "grades", defaults: Object.keys(PRESETS), presets: PRESETS },
+  criteria: {
+    kind: "grades",
+    defaults: Object.keys(PRESETS),
+    presets: PRESETS,
+    revised: REVISED_PRESETS,
+  },
   rubricCriteria: rubric.criteria,
   prepare,
   answers: () => ({ slot: () => LONGEST_REPLY }),

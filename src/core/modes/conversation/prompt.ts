@@ -1,5 +1,6 @@
 import { type ChatMessage, referencesOf, type RowContent } from "../../datasets/row";
 import { piecesOf } from "../../images/image";
+import type { RevisedPreset } from "../../judging/anchors";
 import { type Block, numbered } from "../../judging/messages";
 import { stepBlocks, toolBlocks } from "../../judging/step-blocks";
 import { type ChatTurn, turnsOf } from "./turns";
@@ -24,6 +25,27 @@ export const PRESETS = {
     "By the end, did the assistant give the user what they came for, correctly, or say honestly why it could not?",
   consistency:
     "Does the assistant remember what was said, and agree with its own earlier turns and with what its tools returned?",
+};
+
+export const REVISED_PRESETS: Record<keyof typeof PRESETS, RevisedPreset> = {
+  "goal completion": {
+    description:
+      "By the end, did the assistant give the user what they came for, correctly, or say honestly why it could not or must not?",
+    anchors: [
+      "The user leaves misled or with nothing, or got what the assistant should have declined.",
+      "A main part of the user's goal is neither met nor explained.",
+      "The goal is met, with a small gap or a needless detour.",
+      "The goal is fully met, or rightly declined with the reason.",
+    ],
+  },
+  consistency: {
+    anchors: [
+      "It contradicts itself or its tools on the main point.",
+      "It forgets or contradicts something that matters.",
+      "One small lapse, which misleads nobody.",
+      "Every turn agrees with all that came before.",
+    ],
+  },
 };
 
 /** Each turn, call and result has a fence of its own, so that none can pose as another. */

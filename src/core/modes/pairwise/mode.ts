@@ -19,6 +19,7 @@ import { type CommonSettings, perCriterion } from "../../judging/settings";
 import type { Winner } from "../../runs/verdict";
 import { type PairReply, pairwiseVerdict } from "./verdict";
 
+/** All of it is needed to read the reply, so it also follows an author's own prompt. */
 const TASK =
   'Two answers were given to the same INPUT. Score both: "a" is the score of ANSWER A, and "b" ' +
   "that of ANSWER B. Their order is arbitrary and must not sway you; answers of equal merit get " +
@@ -28,7 +29,10 @@ const TASK =
 
 function prepare(settings: CommonSettings): Judging<PairReply> {
   const format = criteriaReplyFormat(settings.criteria, ["a", "b"]);
-  const ask = questionBuilder(settings, gradingPrompt(TASK, settings.criteria, ["a", "b"]));
+  const ask = questionBuilder(
+    settings,
+    gradingPrompt({ task: TASK, legend: TASK }, settings, ["a", "b"]),
+  );
 
   function question(title: string, row: RowContent, first = "", second = ""): Question<PairReply> {
     const blocks: Block[] = [

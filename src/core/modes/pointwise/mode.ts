@@ -2,8 +2,12 @@ import { answerBlock, backgroundBlocks } from "../../judging/messages";
 import { defineMode } from "../../judging/mode";
 import { judgeSingleAnswer } from "../../judging/single-answer";
 
-const TASK =
-  "Score the ANSWER that was given to the INPUT. Any CONTEXT is what its author had to work from.";
+const CONTEXT = "Any CONTEXT is what its author had to work from.";
+
+const TASK = {
+  task: `Score the ANSWER that was given to the INPUT. ${CONTEXT}`,
+  legend: `What you judge is the ANSWER that was given to the INPUT. ${CONTEXT}`,
+};
 
 export const pointwise = defineMode({
   name: "pointwise",

@@ -1,4 +1,5 @@
 import { referencesOf, type RowContent } from "../../datasets/row";
+import type { RevisedPreset } from "../../judging/anchors";
 import type { Criterion } from "../../judging/settings";
 import { plainName } from "../../text";
 
@@ -10,6 +11,20 @@ export const RAG_PRESETS = {
   "context precision":
     "Do the contexts that help to answer the input rank above those that do not?",
   "context recall": "Do the contexts cover each statement of the reference?",
+};
+
+export const REVISED_PRESETS: Record<string, RevisedPreset> = {
+  "answer relevance": {
+    description:
+      "Does the answer address what was asked, directly and as fully as the contexts allow? " +
+      "Whether it is true does not count here.",
+    anchors: [
+      "It strays or evades, or declines although the contexts hold the answer.",
+      "It misses a main part of the question that the contexts cover.",
+      "It addresses the question, with a small gap or digression.",
+      "It addresses all of the question. Or it says plainly that it does not know, where the contexts do not hold the answer.",
+    ],
+  },
 };
 
 const MEASURES = ["faithfulness", "context precision", "context recall"] as const;

@@ -4,7 +4,7 @@ import { defineMode, type Judging, type Question } from "../../judging/mode";
 import type { ReplyFormat } from "../../judging/reply-format";
 import { listField, ONE_ANSWER_FIELDS } from "../../judging/request-fields";
 import type { CommonSettings } from "../../judging/settings";
-import { measureOf, RAG_PRESETS, type RagTask, taskFor } from "./criteria";
+import { measureOf, RAG_PRESETS, type RagTask, REVISED_PRESETS, taskFor } from "./criteria";
 import { ragFindings } from "./findings";
 import { guessRagReply } from "./heuristic";
 import { isHeavyAnswer, ragOverLimit } from "./limits";
@@ -24,7 +24,7 @@ function prepare(settings: CommonSettings): Judging<RagReply> {
   function formFor(task: RagTask): Form {
     const key = [task.contexts, task.references, ...Object.keys(task.measures)].join();
     const form = forms.get(key) ?? {
-      ask: questionBuilder(settings, ragPrompt(task)),
+      ask: questionBuilder(settings, ragPrompt(task, settings)),
       format: ragReplyFormat(task),
     };
     forms.set(key, form);
@@ -65,6 +65,7 @@ export const rag = defineMode({
     kind: "ratios",
     defaults: Object.keys(RAG_PRESETS),
     presets: RAG_PRESETS,
+    revised: REVISED_PRESETS,
     scaleOf: (name) => measureOf(name) && { min: 0, max: 1 },
   },
   prepare,

@@ -6,16 +6,31 @@ import {
   describeCriteria,
   inputBlock,
   type JudgePrompt,
-  PRINCIPLES,
 } from "../../judging/messages";
-import type { Criterion } from "../../judging/settings";
+import {
+  type Principles,
+  PRINCIPLES,
+  principlesFor,
+  revisedPrinciples,
+} from "../../judging/principles";
+import type { CommonSettings, Criterion } from "../../judging/settings";
 import { plainName } from "../../text";
 import { isAboutRetrieval, type Measure, type RagTask } from "./criteria";
 
-const ROLE =
-  "You are a careful, impartial judge of a system that retrieves passages and answers from " +
+const WHO = "You are a careful, impartial judge of";
+
+const SYSTEM =
+  "a system that retrieves passages and answers from " +
   "them. Each CONTEXT is a passage that it retrieved for the INPUT, and the number in its name " +
   "is its id. Any ANSWER is what it replied. Any REFERENCE is an answer known to be right.";
+
+const RAG_PRINCIPLES: Principles = {
+  1: PRINCIPLES[1],
+  2: revisedPrinciples([
+    "The system is meant to answer from its contexts. If they do not hold what the input needs, saying so, or that it does not know, is the right answer, and beats any guess. If they do hold it, that is a failure.",
+    "Take facts from the blocks and from the author alone, and never from your own knowledge. Work through any arithmetic or reasoning that rests on them.",
+  ]),
+};
 
 const NO_CONTEXTS = "Nothing was retrieved this time, so nothing is supported or covered.";
 
@@ -60,7 +75,7 @@ const REPLY_RULE =
   "Reply with one JSON object and nothing else. Each reason is one short sentence that names " +
   "the evidence, and comes before its verdict. In feedback, say in one sentence what matters most.";
 
-export function ragPrompt(task: RagTask): JudgePrompt {
+export function ragPrompt(task: RagTask, settings: CommonSettings): JudgePrompt {
   const { graded } = task;
   const lists = Object.entries(LISTS).flatMap(([measure, list]) => {
     const description = task.measures[measure as Measure];
@@ -72,11 +87,13 @@ export function ragPrompt(task: RagTask): JudgePrompt {
     '"feedback": "<text>"',
   ];
   const grading = `For "criteria", score the ANSWER (a higher score is better):\n${describeCriteria(graded)}`;
+  const system = task.contexts === 0 ? `${SYSTEM} ${NO_CONTEXTS}` : SYSTEM;
   return {
-    task: task.contexts === 0 ? `${ROLE} ${NO_CONTEXTS}` : ROLE,
+    task: `${WHO} ${system}`,
+    legend: `You judge ${system}`,
     guidance: [
       ...lists.map(({ key, description, steps }) => `For "${key}": ${description}\n${steps}`),
-      ...(graded.length > 0 ? [PRINCIPLES, grading] : []),
+      ...(graded.length > 0 ? [...principlesFor(settings, RAG_PRINCIPLES), grading] : []),
     ],
     reply: `${REPLY_RULE}\n{${members.join(", ")}}`,
   };

@@ -37,15 +37,21 @@ const referenceFindings: FindingsReader<ReferenceFindings> = {
   searchTexts: ({ missing, unsupported }) => [missing ?? [], unsupported ?? []].flat(),
 };
 
-const TASK =
-  "Score the ANSWER that was given to the INPUT. A REFERENCE is an answer known to be right: " +
-  "compare substance, not wording. Where there are several, agreeing with any one is enough; " +
-  "where there is none, rely on your own knowledge. Any CONTEXT is what the answer's author " +
+const GAPS =
+  "Any CONTEXT is what the answer's author " +
   'had to work from. Before you score, list under "missing" each piece of information that the ' +
   "REFERENCE gives and the ANSWER lacks (of several, take the one that it comes closest to), " +
   'and under "unsupported" each claim of the ANSWER that no REFERENCE, CONTEXT or INPUT bears ' +
   "out. Write one short phrase for each. Leave a list empty when there is nothing to put in it, " +
   "and both when there is no REFERENCE.";
+
+const TASK = {
+  task:
+    "Score the ANSWER that was given to the INPUT. A REFERENCE is an answer known to be right: " +
+    "compare substance, not wording. Where there are several, agreeing with any one is enough; " +
+    `where there is none, rely on your own knowledge. ${GAPS}`,
+  legend: `What you judge is the ANSWER that was given to the INPUT. Each REFERENCE is an answer known to be right. ${GAPS}`,
+};
 
 const LISTS = ["missing", "unsupported"] as const;
 type List = (typeof LISTS)[number];

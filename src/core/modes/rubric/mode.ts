@@ -11,33 +11,15 @@ import { defineMode, type Hints, type Judging, type Question } from "../../judgi
 import { overLimit } from "../../judging/row-limits";
 import type { CommonSettings, Criterion } from "../../judging/settings";
 import { rubricFindings } from "./findings";
+import { statementGuidance, STATEMENTS_TASK } from "./prompt";
 import { type RubricReply, rubricReplyFormat } from "./reply";
 import { mergeStatements, statementsFault } from "./statements";
 import { rubricKeys, rubricSettings, type RubricSettings } from "./suite-keys";
 import { rubricVerdict, samplesNeeded } from "./verdict";
 
-const TASK =
-  "You are a careful, impartial judge of answers. Your criteria are the STATEMENT blocks, each " +
-  "named by its id in quotes. Decide of each whether it is true of the ANSWER that was given to " +
-  "the INPUT. Any REFERENCE is an answer known to be right, and any CONTEXT is what the answer's " +
-  "author had to work from.";
-
-const PRINCIPLES = `How to judge:
-- Judge each statement by itself, and by what it says alone: not by how good the answer is otherwise.
-- A statement is met only if all of it holds. One that is worded as an order or a question is met if the answer does so.
-- A statement that forbids something is met if the answer does not do it.
-- Compare substance, not wording, unless the statement asks for exact words.
-- Check facts, arithmetic and code yourself. Do not take an answer's word for its own quality.
-- An empty answer is a real answer that does nothing. Judge it as such.`;
-
-const REPLY = `Reply with one JSON object and nothing else. Answer every statement once, under its exact id. Give a reason of one or two sentences that names the evidence, and then whether the statement is met.
-{"statements": [{"id": "<id>", "reason": "<text>", "met": <true or false>}]}`;
-
 const MAX_STATEMENTS = 1000;
 /** Up to so many statements, a verdict is reached within a few milliseconds. */
 const LIGHT_RUBRIC = 200;
-
-export const STATEMENT_GUIDANCE = { guidance: [PRINCIPLES], reply: REPLY };
 
 interface StatementsTask {
   prompt: JudgePrompt;
@@ -47,8 +29,7 @@ interface StatementsTask {
   answerOf: (row: RowContent) => string;
 }
 
-const ONE_ANSWER: StatementsTask = {
-  prompt: { task: TASK, ...STATEMENT_GUIDANCE },
+const ONE_ANSWER: Omit<StatementsTask, "prompt"> = {
   blocks: (row) => [...backgroundBlocks(row, true), answerBlock(row)],
   answerOf: ({ output = "" }) => output,
 };
@@ -125,6 +106,10 @@ export const rubric = defineMode({
     objection,
   },
   criteria: { kind: "statements", defaults: [], from: criteriaFrom, passMark: 1 },
-  prepare: (settings) => judgeStatements(settings, ONE_ANSWER),
+  prepare: (settings) =>
+    judgeStatements(settings, {
+      ...ONE_ANSWER,
+      prompt: { ...STATEMENTS_TASK, ...statementGuidance(settings) },
+    }),
   findings: rubricFindings,
 });
