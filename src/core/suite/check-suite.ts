@@ -92,7 +92,8 @@ function suggestKey(key: string, path: PropertyKey[]): string {
   const known = topLevel ? Object.keys(suiteSchema.shape) : nestedKeys(path);
   if (!topLevel && key in suiteSchema.shape) return "It belongs at the top level of the suite.";
   const wanted = key.toLowerCase();
-  const near = known.find((name) => distance(wanted, name.toLowerCase()) <= 2);
+  const edits = (name: string): number => distance(wanted, name.toLowerCase());
+  const [near] = known.filter((name) => edits(name) <= 2).sort((a, b) => edits(a) - edits(b));
   if (near && near !== key) return `Did you mean ${near}?`;
   return topLevel || path[0] === "target"
     ? `The keys are ${known.join(", ")}.`
