@@ -3,6 +3,15 @@ export interface Scale {
   max: number;
   /** Scores are shares of rows, such as accuracy, and are shown in percent. */
   share?: true;
+  /** A row passes or fails, and scores 1 or 0, so a mean is a pass rate. */
+  binary?: true;
+}
+
+export const BINARY_SCALE: Scale = { min: 0, max: 1, share: true, binary: true };
+
+/** A scale as a suite writes it. */
+export function readScale(written: Scale | "binary" | undefined): Scale | undefined {
+  return written === "binary" ? BINARY_SCALE : written;
 }
 
 export function normalise(score: number, scale: Scale): number {

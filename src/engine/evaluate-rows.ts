@@ -42,7 +42,7 @@ export async function evaluateRow(
   const { repeats = 1 } = entry.kind === "row" ? session.settings : {};
   const draws: [Promise<JudgedOutput>, ...Promise<JudgedOutput>[]] = [draw(0)];
   while (draws.length < repeats) draws.push(draw(draws.length));
-  const { content, ...judged } = combineRepeats(await Promise.all(draws));
+  const { content, ...judged } = combineRepeats(await Promise.all(draws), session.settings);
   const { id, hash, inputHash, line, endLine } = entry;
   const checksRow = readsColumns(session.settings.checks) || readsColumns(content.checks);
   const datasetLabel = content.label === undefined ? undefined : labels?.read(content.label);

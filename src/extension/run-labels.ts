@@ -105,5 +105,6 @@ function describeScore(score: number, summary: RunSummary, scale: Scale): string
   if (wins) return `B ${wins.b}, A ${wins.a}, tied ${wins.tie}`;
   const contender = contenderOf(summary);
   if (contender) return `${inertInLabel(contender)} wins ${formatPercent(score)}`;
+  if (scale.binary) return `${formatPercent(score)} pass`;
   return `${formatScore(score, scale)} / ${scale.max}`;
 }

@@ -98,12 +98,22 @@ export interface Scale {
 export interface Criterion {
   name: string;
   description?: string;
-  scale?: Scale;
+  /** With `"binary"`, the judge says pass or fail, and the criterion scores 1 or 0. */
+  scale?: Scale | "binary";
+  /** Whether failing this binary criterion fails the row. If not, it counts by its weight. Default: true. */
+  required?: boolean;
   weight?: number;
   levels?: Readonly<Record<string, string>>;
 }
 
-export type Statement = string | { id?: string | number; text: string };
+export type Statement =
+  | string
+  | {
+      id?: string | number;
+      text: string;
+      /** Whether the judge may say that it does not apply. Default: only with `promptVersion: 2`. */
+      allowNotApplicable?: boolean;
+    };
 
 /** As in a suite: `"json"`, `{ contains: "refund" }` or `{ custom: "polite" }`. */
 export type CheckEntry = string | Readonly<Record<string, unknown>>;
@@ -135,7 +145,7 @@ export interface Options {
   sheet?: string;
   fields?: { readonly [Field in keyof StandardItem]?: string };
   criteria?: readonly (string | Criterion)[];
-  scale?: Scale;
+  scale?: Scale | "binary";
   passMark?: number;
   task?: string;
   instructions?: string;

@@ -17,7 +17,7 @@ export type { RowSummary, RowQuery } from "../core/runs/view";
 export type { CriterionModel, Figure, RunModel, TagModel } from "../core/view-models/run";
 export type { ClassFilter } from "../core/classify/classes";
 export type { ClassificationModel } from "../core/view-models/classification";
-export type { Criterion } from "../core/judging/settings";
+export { type Criterion, isRequired } from "../core/judging/settings";
 export type { JudgingSettings } from "../core/suite/settings";
 
 export * from "../core/trust/bias/report";
@@ -51,8 +51,10 @@ export {
   formatIn,
   formatInterval,
   formatPercent,
+  formatRowScore,
   formatScore,
   OFFLINE_NOTICE,
+  passCounts,
   plural,
   WINNER_TITLES,
 } from "../core/runs/wording";

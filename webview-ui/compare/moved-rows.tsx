@@ -97,7 +97,7 @@ function Outputs({ row, baseId, unit, change }: RowProps & { change: RowChange }
 }
 
 export function MovedRows({
-  model: { unit },
+  model: { rowUnit },
   moved,
   base,
   movedRows,
@@ -118,7 +118,7 @@ export function MovedRows({
       aside={<Button onClick={showAll}>List {plural(movedRows, "changed row")}</Button>}
     >
       {moved.slice(0, shown).map((row) => (
-        <MovedItem key={row.id} row={row} baseId={base.runId} unit={unit} />
+        <MovedItem key={row.id} row={row} baseId={base.runId} unit={rowUnit} />
       ))}
       {more > 0 && (
         <p>

@@ -1,5 +1,10 @@
 import type { VNode } from "preact";
-import type { Assessment, Criterion, JudgingSettings } from "../../src/protocol/results";
+import {
+  type Assessment,
+  type Criterion,
+  isRequired,
+  type JudgingSettings,
+} from "../../src/protocol/results";
 import { Icon } from "../components/icon";
 import type { ModeView } from "../modes/mode-view";
 import { usePanel } from "../panel-context";
@@ -38,7 +43,9 @@ export function Reasons({ assessment, ...props }: ReasonsProps): VNode {
             <div class="reason-heading">
               <span class="ellipsis" title={criterion.description}>
                 <strong>{criterion.name}</strong>
-                {weighted && <span class="muted"> ×{criterion.weight}</span>}
+                {weighted && !isRequired(criterion) && (
+                  <span class="muted"> ×{criterion.weight}</span>
+                )}
               </span>
               {scoreOf(criterion, scored)}
             </div>

@@ -44,25 +44,26 @@ function unlessPartial(run: RunEntry, interval: Interval | null | undefined): In
 
 /** The score first. Every run is read on the scales of the shown one. */
 export function seriesFor(
-  { kind, title, unit, criteria, classification }: RunModel,
+  { kind, title, unit, criteria, classification, isPassRate }: RunModel,
   { titleOf }: ModeView,
 ): [Series, ...Series[]] {
   const score = { bounded: true, judged: true, none: "no score" };
+  const passRate: Series = {
+    ...score,
+    title: "Pass rate",
+    valueOf: (run) => run.passRate,
+    intervalOf: (run) => unlessPartial(run, run.passInterval),
+    format: formatPercent,
+  };
   return [
     {
       ...score,
-      title: kind === "winner" || classification ? title : "Score",
+      title: kind === "winner" || classification || isPassRate ? title : "Score",
       valueOf: (run) => run.score,
       intervalOf: (run) => unlessPartial(run, run.interval),
       format: formatIn(unit),
     },
-    {
-      ...score,
-      title: "Pass rate",
-      valueOf: (run) => run.passRate,
-      intervalOf: (run) => unlessPartial(run, run.passInterval),
-      format: formatPercent,
-    },
+    ...(isPassRate ? [] : [passRate]),
     ...criteria.map((criterion): Series => ({
       ...score,
       title: titleOf?.(criterion) ?? criterion.name,

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { Criterion } from "../../src/protocol/results";
+import { type Criterion, isRequired } from "../../src/protocol/results";
 import { Section } from "../components/section";
 import { TextSection } from "../detail/text-section";
 import { usePanel } from "../panel-context";
@@ -31,8 +31,11 @@ function CriterionItem(props: { criterion: Criterion; isWeighted: boolean }): VN
   const { name, description, scale, weight, levels = {} } = props.criterion;
   const own = usePanel().settings.scale;
   const facts = [
-    (scale.min !== own.min || scale.max !== own.max) && `${scale.min} to ${scale.max}`,
-    props.isWeighted && `weight ${weight}`,
+    scale.binary && "pass or fail",
+    !scale.binary &&
+      (scale.min !== own.min || scale.max !== own.max) &&
+      `${scale.min} to ${scale.max}`,
+    props.isWeighted && !isRequired(props.criterion) && `weight ${weight}`,
   ].filter(Boolean);
   return (
     <li>

@@ -46,7 +46,7 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
   const page = useRef<HTMLElement>(null);
   const note = useRef<HTMLInputElement>(null);
   const grade = useRef<HTMLInputElement>(null);
-  const takesGrades = mode.verdictKind === "score";
+  const takesGrades = mode.verdictKind === "score" && !settings.scale.binary;
   const last = given.at(-1);
 
   useLayoutEffect(() => page.current?.focus(), []);

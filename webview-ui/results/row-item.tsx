@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { unitOf } from "../../src/protocol/comparison";
+import { rowUnitOf } from "../../src/protocol/comparison";
 import type { ListedRow } from "../../src/protocol/messages";
 import {
   describeClasses,
@@ -63,7 +63,9 @@ export function RowItem(props: { row: ListedRow; position: number; total: number
       onClick={choose}
     >
       <RowBadge {...badgeOf(row, settings)} />
-      {row.change !== undefined && <Delta delta={row.change} unit={unitOf(mode, settings.scale)} />}
+      {row.change !== undefined && (
+        <Delta delta={row.change} unit={rowUnitOf(mode, settings.scale)} />
+      )}
       <span class="row-text">
         <span class="row-preview" title={row.preview} dir="auto">
           {row.preview || row.message || row.id}

@@ -61,7 +61,10 @@ function CriterionBar({ criterion }: { criterion: CriterionModel }): VNode | nul
       <span class="ellipsis">{titleOf?.(criterion) ?? criterion.name}</span>
       <Meter share={mean.value} interval={mean.interval} />
       <span class="number">
-        {mean.text} <span class="muted">{describeUnit(criterion.unit)}</span>
+        {mean.text}{" "}
+        <span class="muted">
+          {criterion.scale.binary ? criterion.suffix : describeUnit(criterion.unit)}
+        </span>
         {lacksRows && <span class="muted row-count"> in {plural(rows, "row")}</span>}
       </span>
     </li>

@@ -69,14 +69,15 @@ export function figuresOf(panel: Panel): RunFigure[] {
       plain: true,
     },
   ];
+  const mean: RunFigure = {
+    label: title,
+    meaning: MEANINGS[kind],
+    figure: score,
+    outOf,
+    short: outOf ?? title.replace(/^Win/, "win"),
+  };
   return [
-    {
-      label: title,
-      meaning: MEANINGS[kind],
-      figure: score,
-      outOf,
-      short: outOf ?? title.replace(/^Win/, "win"),
-    },
+    ...(run.model.isPassRate ? [] : [mean]),
     ...corrected(panel, "win"),
     passRate,
     ...corrected(panel, "pass"),

@@ -26,7 +26,9 @@ function TagBar({ tag, scored, score }: TagModel): VNode {
         {score ? <Meter share={score.value} interval={score.interval} /> : <span />}
         <span class="number">
           {score?.text ?? "No score"}{" "}
-          <span class="muted">{score && mode.describeUnit(run.model.unit)}</span>
+          <span class="muted">
+            {score && (run.model.isPassRate ? "pass" : mode.describeUnit(run.model.unit))}
+          </span>
         </span>
         <span class="number muted" title="95% interval">
           {score?.range}

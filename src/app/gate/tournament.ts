@@ -140,7 +140,13 @@ function pairwiseSettings(own: JudgingSettings): JudgingSettings {
     samples,
     tieMargin,
     custom: own.custom,
-    ...(gradesText(MODES[mode]) && { criteria, scale }),
+    ...(gradesText(MODES[mode]) && {
+      // Two answers that both pass can only be told apart by grades.
+      criteria: criteria.map((one) =>
+        one.scale.binary ? { ...one, scale: settings.scale, levels: undefined } : one,
+      ),
+      scale: scale.binary ? settings.scale : scale,
+    }),
   };
 }
 

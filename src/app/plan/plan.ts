@@ -15,6 +15,7 @@ import { namesJudge } from "../../core/jury/members";
 import type { JuryWeights } from "../../core/jury/weights";
 import { MODES } from "../../core/modes/modes";
 import { stemOf } from "../../core/runs/history";
+import { binaryNotices, requireUsableScale } from "../../core/suite/binary";
 import { suiteHints } from "../../core/suite/hints";
 import { mergedSuite, resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
 import type { CallSettings, JudgingSettings, OwnPrice } from "../../core/suite/settings";
@@ -136,6 +137,8 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
   const chosen = new Set(entries && rows.map(({ id }) => id));
   const hasRubric = survey.withRubric > 0;
   const { settings: resolved, calls } = resolveSettings(request, survey.mode, hasRubric);
+  requireUsableScale(resolved);
+  binaryNotices(resolved, mergedSuite(request)).forEach((notice) => notices.add(notice));
   requireMeasurable(resolved.checks, subject?.target);
   await requireColumns(resolved.checks, entriesOf(source), source.name);
   const folder = scriptFolder(request, request.suitePath ?? request.borrowedSuitePath);

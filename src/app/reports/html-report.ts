@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { unitOf } from "../../core/compare/wording";
+import { rowUnitOf } from "../../core/compare/wording";
 import type { GateReport } from "../../core/gate/report";
 import { shownStatus } from "../../core/gate/wording";
 import { MODES } from "../../core/modes/modes";
@@ -131,7 +131,7 @@ async function readRows(view: RunView): Promise<Map<string, ListedRow>> {
 async function changeParts(base: RunView, view: RunView): Promise<Omit<Page, "document">> {
   const comparison = compareRuns(base, view);
   const { mode, scale } = view.header.settings;
-  const unit = unitOf(MODES[mode], scale);
+  const unit = rowUnitOf(MODES[mode], scale);
   const moved = new Map(comparison.moved.map((row) => [row.id, row]));
   const unpaired = new Map(comparison.unpaired.map((row) => [row.id, row]));
   const rows: ListedRow[] = [];

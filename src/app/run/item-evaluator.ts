@@ -11,6 +11,7 @@ import type { JsonObject } from "../../core/json";
 import { fits, misfit } from "../../core/judging/fit";
 import { DEFAULT_MODE, type ListedMode, MODES, type SuiteHints } from "../../core/modes/modes";
 import type { RowRecord } from "../../core/runs/run";
+import { requireUsableScale } from "../../core/suite/binary";
 import { suiteHints } from "../../core/suite/hints";
 import { resolveSettings, type SuiteLayers } from "../../core/suite/resolve";
 import type { JudgingSettings } from "../../core/suite/settings";
@@ -69,6 +70,7 @@ export class ItemEvaluator {
     const known = this.prepared.get(key);
     if (known) return known;
     const { settings: resolved, calls } = resolveSettings(this.layers, mode, hasRubric);
+    requireUsableScale(resolved);
     requireMeasurable(resolved.checks, undefined);
     const folder = scriptFolder(this.layers, undefined);
     const { settings, code } = await planScripts(withCustomVersions(resolved), folder);

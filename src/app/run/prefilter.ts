@@ -83,6 +83,7 @@ async function judgeHeld(session: Session, held: RowRecord): Promise<RowRecord> 
   }
 
   const [first, ...others] = outputsOf(held);
-  const judged = combineRepeats(await Promise.all([judge(first), ...others.map(judge)]));
+  const outputs = await Promise.all([judge(first), ...others.map(judge)]);
+  const judged = combineRepeats(outputs, session.settings);
   return { ...held, ...judged, labelMatches: matchLabel(held.datasetLabel, judged.outcome) };
 }

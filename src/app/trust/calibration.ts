@@ -85,10 +85,10 @@ export class Calibration {
     const { settings } = this.view.header;
     const { mode, scale } = settings;
     if (!readValue(value, settings, scale)) {
-      const allowed =
-        MODES[mode].verdictKind === "winner"
-          ? "a, b or tie"
-          : `pass, fail or a number from ${scale.min} to ${scale.max}`;
+      const ofAnswer = scale.binary
+        ? "pass or fail"
+        : `pass, fail or a number from ${scale.min} to ${scale.max}`;
+      const allowed = MODES[mode].verdictKind === "winner" ? "a, b or tie" : ofAnswer;
       throw new UserError(`${value} is not a label for a ${mode} row. Use ${allowed}.`);
     }
     await this.write(id, (standing) => ({

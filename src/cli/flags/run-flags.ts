@@ -6,7 +6,7 @@ import type { BudgetLimits } from "../../core/spending/amounts";
 import type { Suite } from "../../core/suite/schema";
 import type { OwnPrice } from "../../core/suite/settings";
 import { addSubsetFlags, type SubsetFlags } from "./subset-flags";
-import { another, budget, commaList, decimal, price, wholeNumber } from "./values";
+import { another, budget, commaList, decimal, price, scale, wholeNumber } from "./values";
 
 export interface RunFlags extends SubsetFlags {
   experiment?: string;
@@ -19,6 +19,7 @@ export interface RunFlags extends SubsetFlags {
   targetBaseUrl?: string;
   mode?: ModeName;
   criteria?: string[];
+  scale?: Suite["scale"];
   samples?: number;
   concurrency?: number;
   jury?: string[];
@@ -64,6 +65,7 @@ export function addRunFlags(command: Command): Command {
     .option("--target-base-url <url>", "the address of the target's server")
     .addOption(modeOption)
     .option("--criteria <names>", "what to score, such as correctness,tone", commaList)
+    .option("--scale <scale>", "binary for pass or fail, or MIN,MAX (default: 1,10)", scale)
     .option("--samples <n>", "how often to judge each row (default: 1)", wholeNumber)
     .option("--concurrency <n>", "the most calls in flight (default: 16)", wholeNumber)
     .option("--fallback <models>", "models to ask in turn when the judge fails", commaList)
@@ -120,6 +122,7 @@ export async function suiteOverrides(flags: Partial<RunFlags>): Promise<Suite> {
     fallback,
     mode,
     criteria,
+    scale: flags.scale,
     samples,
     concurrency,
     retries,

@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from "commander";
 import type { Share } from "../../app";
 import type { Shard } from "../../core/datasets/shard";
+import type { Scale } from "../../core/scale";
 import { type BudgetLimits, MEASURES } from "../../core/spending/amounts";
 import type { OwnPrice } from "../../core/suite/settings";
 
@@ -61,6 +62,13 @@ export function price(text: string): OwnPrice {
   const [input, output, ...more] = commaList(text).map(decimal);
   if (input !== undefined && output !== undefined && more.length === 0) return { input, output };
   throw new InvalidArgumentError("Write the input price and the output price, as in 0.25,2.");
+}
+
+export function scale(text: string): Scale | "binary" {
+  if (text === "binary") return text;
+  const [, min, max] = /^(-?\d*\.?\d+), ?(-?\d*\.?\d+)$/.exec(text) ?? [];
+  if (min && max) return { min: Number(min), max: Number(max) };
+  throw new InvalidArgumentError("Write binary, or the worst and the best score, as in 1,5.");
 }
 
 export function budget(text: string, earlier: BudgetLimits = {}): BudgetLimits {

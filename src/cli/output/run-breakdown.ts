@@ -70,7 +70,13 @@ export function confusionLines({ classification }: RunModel): string[] {
   return listed("Most common confusions", lines, confusions.length - ROWS_SHOWN);
 }
 
-export function tagScores({ tags, contender, kind, classification }: RunModel): string[] {
+export function tagScores({
+  tags,
+  contender,
+  kind,
+  classification,
+  isPassRate,
+}: RunModel): string[] {
   const shown = tags
     .slice(0, TAGS_SHOWN)
     .map((row) => ({ ...row, tag: plain(excerpt(row.tag, 30)) }));
@@ -78,12 +84,13 @@ export function tagScores({ tags, contender, kind, classification }: RunModel): 
   const lines = shown.map(({ tag, scored, score, passRate }) => {
     const parts = [
       score && `${score.text} ${inBrackets(score)}`,
-      passRate && kind !== "winner" && !classification && `${passRate} pass`,
+      passRate && kind !== "winner" && !classification && !isPassRate && `${passRate} pass`,
       `${scored} scored`,
     ];
     return `${tag.padEnd(width)}  ${parts.filter(Boolean).join(" · ")}`;
   });
-  const title = contender ? `Win rate by tag, for ${plain(contender)}` : "By tag";
+  const usual = isPassRate ? "Pass rate by tag" : "By tag";
+  const title = contender ? `Win rate by tag, for ${plain(contender)}` : usual;
   return listed(title, lines, tags.length - TAGS_SHOWN);
 }
 

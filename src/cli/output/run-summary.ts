@@ -77,7 +77,8 @@ function headline(model: RunModel, { wins, checks }: RunSummary): string {
     return `${styled("bold", `${model.title} ${score.text}`)} ${inBrackets(score)}   ${counts}`;
   }
   const passed = model.contender ? `first in ${passRate.text} of rows` : `${passRate.text} pass`;
-  return `${styled("bold", plain(describeScore(model, score)))} ${inBrackets(score)}   ${passed}`;
+  const figure = `${styled("bold", plain(describeScore(model, score)))} ${inBrackets(score)}`;
+  return model.isPassRate ? figure : `${figure}   ${passed}`;
 }
 
 export function targetLines({ target }: RunModel): string[] {

@@ -21,11 +21,15 @@ const SURE_OF_MEAN = 4;
 /** A weighted sum can differ by this much from an equal one. */
 const ROUNDING = 1e-9;
 
-export type RowScore = Pick<RowSummary, "id" | "status" | "score">;
+type Statements = Partial<Pick<RowSummary, "criteria" | "inapplicable">>;
+
+export type RowScore = Pick<RowSummary, "id" | "status" | "score"> & Statements;
 
 export interface ScorePair {
   before: number;
   after: number;
+  /** Where a statement applies on one side only, the least and the most that the row changed. */
+  range?: Interval;
 }
 
 export interface Evidence {
@@ -45,6 +49,34 @@ export function differenceOf({ before, after }: ScorePair): number {
 
 export function possibleChange(before: number | null, after: number | null): Interval {
   return [(after ?? 0) - (before ?? 1), (after ?? 1) - (before ?? 0)];
+}
+
+/** A row's two scores, with the doubt that statements which went missing leave. */
+export function scorePair(
+  before: number,
+  after: number,
+  base: Statements,
+  next: Statements,
+): ScorePair {
+  const [lost, gained] = [onlyLeftOutOf(next, base), onlyLeftOutOf(base, next)];
+  if (lost + gained === 0) return { before, after };
+  const [lowBefore, highBefore] = withStatements(before, base, gained);
+  const [lowAfter, highAfter] = withStatements(after, next, lost);
+  // A row may pass only because a statement went missing, so such a row proves no gain.
+  const least = Math.min(lowAfter - highBefore, lost > 0 ? 0 : 1);
+  return { before, after, range: [least, highAfter - lowBefore] };
+}
+
+function onlyLeftOutOf({ inapplicable = [] }: Statements, other: Statements): number {
+  const judged = Object.keys(other.criteria ?? {}).length > 0;
+  return judged ? inapplicable.filter((id) => !other.inapplicable?.includes(id)).length : 0;
+}
+
+/** The score if `more` statements had all been failed, or all been met. */
+function withStatements(score: number, { criteria = {} }: Statements, more: number): Interval {
+  if (more === 0) return [score, score];
+  const count = Object.keys(criteria).length;
+  return [(score * count) / (count + more), (score * count + more) / (count + more)];
 }
 
 /** The verdict on a run that has ended. `watched`: the sequential test could have stopped it. */
@@ -83,14 +115,15 @@ export function decide(
     const doubt = pairs.length === 0 ? "nothing-paired" : "too-few-rows";
     return { verdict: hoped, doubt, ...means, interval: seen };
   }
-  if (hoped === "worse" || missing.length === 0) {
+  if (hoped === "worse" || (missing.length === 0 && !pairs.some(({ range }) => range))) {
     return { verdict: hoped, ...means, interval: seen };
   }
 
-  // Better and same must hold however the missing rows would have scored.
-  const extremes = ([0, 1] as const).map(
-    (end) => intervalOf(differences.concat(missing.map((range) => range[end]))) ?? seen,
-  );
+  // Better and same must hold however the missing rows and statements would have scored.
+  const extremes = ([0, 1] as const).map((end) => {
+    const paired = pairs.map((pair) => pair.range?.[end] ?? differenceOf(pair));
+    return intervalOf(paired.concat(missing.map((range) => range[end]))) ?? seen;
+  });
   const interval = hull([seen, ...extremes]);
   const verdict = verdictOf(interval);
   const doubt = verdict === "inconclusive" ? "missing-rows" : undefined;

@@ -2,7 +2,7 @@ import { findGuesses } from "../datasets/guessed-rows";
 import type { RowSummary } from "../runs/view";
 import type { Interval } from "../stats/interval";
 import type { ComparedRun, UnpairedReason, UnpairedRow } from "./comparison";
-import { possibleChange, type ScorePair } from "./decide";
+import { possibleChange, scorePair, type ScorePair } from "./decide";
 import { inFileOrder, matchRuns } from "./match-runs";
 
 export interface RowPair extends ScorePair {
@@ -53,7 +53,7 @@ export function pairRows(base: ComparedRun, next: ComparedRun): Pairing {
     const old = matches.get(now);
     if (old) left.delete(old);
     if (!old || old.score === null || now.score === null) leaveUnpaired(now, old, now);
-    else pairing.pairs.push({ base: old, next: now, before: old.score, after: now.score });
+    else pairing.pairs.push({ base: old, next: now, ...scorePair(old.score, now.score, old, now) });
   }
   for (const old of left) leaveUnpaired(old, old, undefined);
 

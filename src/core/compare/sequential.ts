@@ -9,6 +9,7 @@ import {
   type Evidence,
   possibleChange,
   type RowScore,
+  scorePair,
   WATCHED_ALPHA,
 } from "./decide";
 import { inFileOrder } from "./match-runs";
@@ -100,17 +101,18 @@ export class SequentialComparison {
     if (!base || base.status === "not-applicable") return;
     const before = base.score;
     const after = row?.score ?? null;
-    if (before === null || after === null) {
+    if (!row || before === null || after === null) {
       const range = possibleChange(before, after);
       this.evidence.missing.push(range);
       this.atWorst.add(range[0]);
       return;
     }
-    const difference = differenceOf({ before, after });
+    const pair = scorePair(before, after, base, row);
+    const difference = differenceOf(pair);
     this.paired.add(id);
-    this.evidence.pairs.push({ before, after });
+    this.evidence.pairs.push(pair);
     this.seen.add(difference);
-    this.atWorst.add(difference);
+    this.atWorst.add(pair.range?.[0] ?? difference);
     const { sign } = this.seen;
     if (sign < 0) this.sure = "worse";
     if (sign > 0 && this.atWorst.sign > 0) this.sure = "better";

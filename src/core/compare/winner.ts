@@ -2,9 +2,17 @@
 import { inputsDiffer } from "../datasets/match-rows";
 import type { RowSummary } from "../runs/view";
 import { meanOrNull } from "../stats/describe";
-import { ALPHA, decideAt, type Decision, type Evidence, possibleChange } from "./decide";
+import {
+  ALPHA,
+  decideAt,
+  type Decision,
+  type Evidence,
+  possibleChange,
+  type RowScore,
+  scorePair,
+} from "./decide";
 
-type Cell = Pick<RowSummary, "id" | "hash" | "inputHash" | "status" | "score"> | undefined;
+type Cell = (RowScore & Pick<RowSummary, "hash" | "inputHash">) | undefined;
 
 export interface Contest {
   /** The variant with the highest mean. Absent if none has a score. */
@@ -56,7 +64,7 @@ function evidenceOf(
     const after = own?.score ?? null;
     const before = own && others && wasEdited(own, others) ? null : (others?.score ?? null);
     if (before === null || after === null) evidence.missing.push(possibleChange(before, after));
-    else evidence.pairs.push({ before, after });
+    else evidence.pairs.push(scorePair(before, after, others ?? {}, own ?? {}));
   }
   return evidence;
 }

@@ -3,8 +3,8 @@
 import type { Mode } from "../judging/mode";
 import {
   formatCount,
-  formatIn,
   formatInterval,
+  formatRowIn,
   plural,
   type Unit,
   unitOfScale,
@@ -14,6 +14,9 @@ import type { Interval } from "../stats/interval";
 import type { ChangeVerdict, Comparison, UnpairedRow } from "./comparison";
 
 const MOST_DIGITS = 5;
+
+export const MISSING_STATEMENTS_ADVICE =
+  "Read those rows, and set allowNotApplicable: false on a statement that always applies.";
 
 export const VERDICT_TITLES: Record<ChangeVerdict, string> = {
   better: "Better",
@@ -43,12 +46,17 @@ export function unitOf({ verdictKind }: Pick<Mode, "verdictKind">, scale: Scale)
   return verdictKind === "winner" ? "share" : unitOfScale(scale);
 }
 
-/** "8.0 → 6.8" */
+/** For one row's scores, which on a binary scale are no shares. */
+export function rowUnitOf(mode: Pick<Mode, "verdictKind">, scale: Scale): Unit {
+  return scale.binary ? scale : unitOf(mode, scale);
+}
+
+/** "8.0 → 6.8", or in a row's unit "Fail → Pass". */
 export function formatMove(
   { before, after }: { before: number; after: number },
   unit: Unit,
 ): string {
-  const format = formatIn(unit);
+  const format = formatRowIn(unit);
   return `${format(before)} → ${format(after)}`;
 }
 
@@ -57,6 +65,7 @@ export function formatChange(
   { delta, interval }: { delta: number; interval?: Interval | null },
   unit: Unit,
 ): string {
+  if (unit !== "share" && unit.binary) return delta > 0 ? "now passes" : "now fails";
   const span = unit === "share" ? 100 : unit.max - unit.min;
   const onScale = span < 3 ? 2 : 1;
   let digits = unit === "share" ? 0 : onScale;
@@ -115,6 +124,8 @@ export function describeDoubt(comparison: Comparison): string | undefined {
     case "nothing-paired":
       return "No row has a score in both runs. Rows pair by their id, or else by their input.";
     case "missing-rows":
+      if (missing === 0)
+        return `Statements that apply in only one of the runs could change the verdict. ${MISSING_STATEMENTS_ADVICE}`;
       return `${plural(missing, "missing row")} could change the verdict. Judge the same rows in both runs, and retry any errors.`;
     case "too-few-rows":
       return `The change could be chance. ${stop ? "Finish the run" : "Judge more rows"} to tell.`;

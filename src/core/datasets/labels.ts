@@ -53,7 +53,8 @@ export function labelReader(column: Iterable<string>, settings: JudgingSettings)
   }
   const unread = values.find((value) => read(value) === undefined);
   if (unread === undefined) return { read };
-  const allowed = ofWinners ? "a, b or tie" : "pass, fail or a number on the scale";
+  const ofAnswer = settings.scale.binary ? "pass or fail" : "pass, fail or a number on the scale";
+  const allowed = ofWinners ? "a, b or tie" : ofAnswer;
   return {
     read,
     notice: `Labels such as "${unread.slice(0, 40)}" were not used. Write ${allowed}.`,
@@ -68,6 +69,7 @@ function readWinner(value: string): Label | undefined {
 function readPass(value: string, binary: boolean, settings: JudgingSettings): Label | undefined {
   if (PASSES.has(value) || (binary && value === "1")) return { pass: true };
   if (FAILS.has(value) || (binary && value === "0")) return { pass: false };
+  if (settings.scale.binary) return /^[01]$/.test(value) ? { pass: value === "1" } : undefined;
   const score = value === "" ? NaN : normalise(Number(value), settings.scale);
   return score >= 0 && score <= 1 ? { pass: reaches(score, settings.passMark), score } : undefined;
 }

@@ -31,6 +31,8 @@ export interface Statement {
   /** Absent where the author gave none. */
   id?: string;
   text: string;
+  /** Whether the judge may say that it does not apply. Default: only with `promptVersion: 2`. */
+  allowNotApplicable?: boolean;
 }
 
 export interface ChatMessage {

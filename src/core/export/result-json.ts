@@ -54,6 +54,7 @@ export function rowJson(row: Shown, content?: RowContent): RowJson {
       split: isSplit({ votes: verdict.votes.map((vote) => vote.verdict ?? null) }),
     }),
     findings: verdict?.findings ?? null,
+    ...(verdict?.inapplicable && { inapplicable: verdict.inapplicable }),
     ...(verdict?.prediction && { classes: verdict.prediction }),
     ...(row.repeats && { repeats: row.repeats.map(repeatJson) }),
     ...(row.content?.thinking !== undefined && { thinking: row.content.thinking }),

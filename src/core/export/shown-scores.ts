@@ -28,5 +28,6 @@ export function shownScores(outcome: Outcome, settings: JudgingSettings): ShownS
 }
 
 function onScale(score: number, scale: Scale): number {
+  if (scale.binary) return score;
   return scale.share ? Math.round(score * 100) : Number(formatScore(score, scale));
 }

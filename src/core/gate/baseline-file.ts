@@ -24,6 +24,8 @@ const row = z
     /** With `classify`: 1 for the right class, whatever became of the checks. */
     accuracy: share.optional(),
     criteria: z.record(z.string(), share).optional(),
+    /** The ids of the statements that did not apply to the row. */
+    inapplicable: z.array(z.string()).optional(),
     metrics: z.partialRecord(metricSchema, z.number()).optional(),
     failedChecks: z.array(z.string()).optional(),
   })

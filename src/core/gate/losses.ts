@@ -4,6 +4,7 @@ import { chooseRows } from "../datasets/subset";
 import { metricTitle } from "../metrics/metrics";
 import type { RowSummary } from "../runs/view";
 import { formatCount, plural } from "../runs/wording";
+import { quoteAll } from "../text";
 import type { BaselineRow } from "./baseline-file";
 import { baselineRows, type Evidence, type GatedRun, type RowPair } from "./evidence";
 import type { GateRow } from "./report";
@@ -16,6 +17,7 @@ const CAUSES = {
   unreached: "missing: the run did not get that far",
   unmeasured: "missing a metric",
   "not-applicable": "missing: scored in the baseline, but now not applicable",
+  statement: "missing a statement: decided in the baseline, but now not applicable",
   fallback: "missing the judge's own verdict, as a fallback answered",
 } as const;
 
@@ -90,9 +92,17 @@ export function unscoredRows(pairs: RowPair[], judge?: string): Loss[] {
     if (row.status === "not-applicable") {
       return old?.score === undefined ? [] : lossOf(row, "not-applicable", row.message);
     }
+    const lost = lostStatements(row, old);
+    if (lost.length > 0) return lossOf(row, "statement", `Not applicable: ${quoteAll(lost)}.`);
     const other = judge === undefined ? undefined : row.judges.find((name) => name !== judge);
     return other === undefined ? [] : lossOf(row, "fallback", `Judged by ${other}.`);
   });
+}
+
+/** A row that failed a check in the baseline scored 0, so it has nothing to lose. */
+function lostStatements({ inapplicable = [] }: RowSummary, old: BaselineRow | undefined): string[] {
+  if (old?.score === undefined || old.failedChecks) return [];
+  return inapplicable.filter((id) => !old.inapplicable?.includes(id));
 }
 
 /** One loss for each row: the first. */

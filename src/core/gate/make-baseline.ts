@@ -97,6 +97,7 @@ function baselineRow(row: RowSummary, loss: Loss | undefined, rules: GateRules):
     ...(counts
       ? { score: rounded(score), pass, criteria: valuesOf(names, row.criteria) }
       : { status: status === "scored" ? "skipped" : status }),
+    inapplicable: counts ? row.inapplicable?.toSorted() : undefined,
     accuracy: counts && row.classes ? rounded(shareRight(row.classes)) : undefined,
     metrics: valuesOf(rules.comparedMetrics, row.metrics),
     failedChecks: failedChecks.length > 0 ? failedChecks.toSorted() : undefined,
@@ -142,7 +143,7 @@ function describePower(
 
 /** The score is tested too, and can fall in rows that never passed. */
 function describeScorePower(rows: number, { metrics, judge, judgeRows }: GateRules): string {
-  if (![...metrics, ...judge].some(({ leads }) => leads)) return "";
+  if (![...metrics, ...judge].some(({ leads, name }) => leads && name !== "passRate")) return "";
   if (rows >= FEWEST_FALLS) {
     return ` It still fails a score that drops beyond the tolerance, if ${FEWEST_FALLS} rows fall and none rises.`;
   }

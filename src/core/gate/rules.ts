@@ -184,15 +184,22 @@ function scoreRules(settings: JudgingSettings, comparedMetrics: MetricName[]): M
     scoringScripts(settings).length > 0 ||
     (metrics.length > 0 && metrics.every((name) => comparedMetrics.includes(name)));
   const shown = (own: Scale): Scale | null => (MODES[mode].verdictKind === "winner" ? null : own);
+  // Where rows only pass or fail, the pass rate takes the score's place.
+  const lead = { compared: leads, leads };
   return [
-    { ...WIN_RATE, name: "score", title: "Score", scale: shown(scale), compared: leads, leads },
+    {
+      ...WIN_RATE,
+      name: "score",
+      title: "Score",
+      scale: shown(scale),
+      ...(scale.binary ? { compared: false } : lead),
+    },
     {
       name: "passRate",
       title: "Pass rate",
       scale: null,
       floor: null,
-      compared,
-      ofScore: true,
+      ...(scale.binary ? lead : { compared, ofScore: true }),
       valueOf: ({ pass }) => (typeof pass === "boolean" ? Number(pass) : undefined),
     },
     ...criteria.map(({ name, scale: own }): MeasureRule => ({

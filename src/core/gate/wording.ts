@@ -50,7 +50,9 @@ export function formatApart(
 ): [string, string] {
   const { scale } = measure;
   const exact = (value: number, places: number): string =>
-    scale ? denormalise(value, scale).toFixed(places + 1) : `${(value * 100).toFixed(places)}%`;
+    scale && !scale.share
+      ? denormalise(value, scale).toFixed(places + 1)
+      : `${(value * 100).toFixed(places)}%`;
   let shown: [string, string] = [formatMeasure(first, measure), formatMeasure(second, measure)];
   for (let places = 1; places <= 3 && first !== second && shown[0] === shown[1]; places++) {
     shown = [exact(first, places), exact(second, places)];

@@ -5,8 +5,13 @@ import { quoteAll } from "../text";
 import { closedObject, type ReplyFormat } from "./reply-format";
 import { type Criterion, perCriterion } from "./settings";
 
+/** A binary criterion has `pass` in place of the numbers. */
+export type CriterionReply<Key extends string> = { reason: string } & (
+  Record<Key, number> | { pass: boolean }
+);
+
 export type CriteriaReply<Key extends string, List extends string = never> = {
-  criteria: Record<string, { reason: string } & Record<Key, number>>;
+  criteria: Record<string, CriterionReply<Key>>;
   feedback?: string | null;
 } & Partial<Record<List, string[] | null>>;
 
@@ -33,19 +38,25 @@ export function criteriaReplyFormat<Key extends string, List extends string = ne
     ...perList({ type: "array", items: { type: "string" } }),
     criteria: closedObject(
       perCriterion(criteria, ({ scale }) =>
-        closedObject({ reason: { type: "string" }, ...perKey(scoreSchema(scale)) }),
+        closedObject({
+          reason: { type: "string" },
+          ...(scale.binary ? { pass: { type: "boolean" } } : perKey(scoreSchema(scale))),
+        }),
       ),
     ),
     feedback: { type: "string" },
   });
 
   const validator = z.lazy(() => {
-    const entries = perCriterion(criteria, ({ scale }) =>
-      z.object(
-        { reason: z.string("must be text"), ...perKey(scoreValidator(scale)) },
-        `must be an object with ${quoteAll(["reason", ...keys])}`,
-      ),
-    );
+    const entries = perCriterion(criteria, ({ scale }) => {
+      const verdict = scale.binary
+        ? { pass: z.boolean("must be true or false") }
+        : perKey(scoreValidator(scale));
+      return z.object(
+        { reason: z.string("must be text"), ...verdict },
+        `must be an object with ${quoteAll(["reason", ...Object.keys(verdict)])}`,
+      );
+    });
     return z.object({
       ...perList(z.array(z.string("must be text"), "must be a list of texts").nullish()),
       criteria: z.strictObject(entries, `must hold exactly ${quoteAll(Object.keys(entries))}`),

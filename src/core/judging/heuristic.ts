@@ -1,6 +1,7 @@
 import { inputText, referencesOf, type RowContent } from "../datasets/row";
 import { denormalise } from "../scale";
 import { wordsOf } from "../text";
+import type { CriterionReply } from "./criteria-reply";
 import type { Criterion } from "./settings";
 
 /** Raise this with any change here, or the cache will serve the old guesses. */
@@ -28,6 +29,16 @@ export function countShared(wanted: Set<string>, words: Set<string>): number {
 export interface Guess {
   score: number;
   reason: string;
+}
+
+/** A binary criterion passes from the middle of the scale up. */
+export function guessesPass(score: number): boolean {
+  return score >= 0.5;
+}
+
+/** A guess in the shape that a model would reply in. */
+export function asReply(guess: Guess, { scale }: Criterion): CriterionReply<"score"> {
+  return scale.binary ? { reason: guess.reason, pass: guessesPass(guess.score) } : guess;
 }
 
 interface Counts {

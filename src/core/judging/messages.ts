@@ -110,21 +110,28 @@ export function gradingPrompt(
   };
 }
 
+const BINARY_RULE =
+  'A "pass or fail" criterion gets no score. Set its "pass" to true if the answer satisfies it, and to false if not.';
+
 export function describeCriteria(criteria: Criterion[]): string {
-  return criteria.map(describeCriterion).join("\n");
+  const rule = criteria.some(({ scale }) => scale.binary) ? [BINARY_RULE] : [];
+  return [...criteria.map(describeCriterion), ...rule].join("\n");
 }
 
 function describeCriterion({ name, description, scale, levels = {} }: Criterion): string {
   const levelLines = Object.entries(levels)
     .sort(([low], [high]) => Number(low) - Number(high))
     .map(([score, meaning]) => `  ${score}: ${meaning}`);
-  return [`- ${name} (${scale.min} to ${scale.max}): ${description}`, ...levelLines].join("\n");
+  const range = scale.binary ? "pass or fail" : `${scale.min} to ${scale.max}`;
+  return [`- ${name} (${range}): ${description}`, ...levelLines].join("\n");
 }
 
 /** The member of the reply that holds the scores. */
 export function criteriaTemplate(criteria: Criterion[], scoreKeys: string[]): string {
   const entries = criteria.map(({ name, scale }) => {
-    const scores = scoreKeys.map((key) => `"${key}": <${scale.min} to ${scale.max}>`);
+    const scores = scale.binary
+      ? ['"pass": <true or false>']
+      : scoreKeys.map((key) => `"${key}": <${scale.min} to ${scale.max}>`);
     return `${JSON.stringify(name)}: {"reason": "<text>", ${scores.join(", ")}}`;
   });
   return `"criteria": {${entries.join(", ")}}`;

@@ -10,8 +10,15 @@ export interface Criterion {
   description: string;
   scale: Scale;
   weight: number;
-  /** What some of the scores mean, by score. */
+  /** What some of the scores mean, by score, or by `pass` and `fail`. */
   levels?: Record<string, string>;
+  /** A binary criterion that is not required counts by its weight, like a graded one. */
+  required?: false;
+}
+
+/** Whether a row that fails this criterion fails, whatever the others say. */
+export function isRequired({ scale, required }: Criterion): boolean {
+  return scale.binary === true && required !== false;
 }
 
 export function perCriterion<Value>(
@@ -84,4 +91,12 @@ export interface CommonSettings {
   embeddings?: ModelSpec;
   /** The versions of the parts that a program has registered. */
   custom?: Record<string, string>;
+}
+
+/** Whether the run, or any of its criteria, is judged as pass or fail. */
+export function hasBinary({
+  scale,
+  criteria,
+}: Pick<CommonSettings, "scale" | "criteria">): boolean {
+  return [{ scale }, ...criteria].some((one) => one.scale.binary);
 }

@@ -1,11 +1,10 @@
 import { inputText, type RowContent } from "../datasets/row";
 import type { Judgment, Verdict, Warning } from "../runs/verdict";
-import { reaches } from "../scale";
 import { mean } from "../stats/describe";
 import { injectionWarning } from "../trust/bias/injection";
 import { selfPreferenceWarning } from "../trust/bias/self-preference";
 import { type CriteriaReply, criteriaReplyFormat } from "./criteria-reply";
-import { type Guess, guessFromAnswer } from "./heuristic";
+import { asReply, type Guess, guessFromAnswer } from "./heuristic";
 import {
   type Block,
   gradingPrompt,
@@ -14,7 +13,14 @@ import {
   questionBuilder,
 } from "./messages";
 import { judgesOf, type Judging, type Question, type Sample } from "./mode";
-import { entryFor, gradeOf, nearest, sampleSpread, weightedScore } from "./scoring";
+import {
+  combineSamples,
+  gradeOf,
+  nearest,
+  resultOfScores,
+  sampleSpread,
+  splitVoteNotes,
+} from "./scoring";
 import { type CommonSettings, type Criterion, perCriterion } from "./settings";
 
 interface SingleAnswerTask<List extends string> {
@@ -53,24 +59,25 @@ export function judgeSingleAnswer<List extends string = never>(
   { task, blocks, lists, guess = guessFromAnswer, otherTexts }: SingleAnswerTask<List>,
 ): SingleAnswerJudging<CriteriaReply<"score", List>> {
   type Reply = CriteriaReply<"score", List>;
-  const { criteria, passMark } = settings;
+  const { criteria } = settings;
   const format = criteriaReplyFormat(criteria, ["score"], lists);
   const prompt = "reply" in task ? task : gradingPrompt(task, settings, ["score"], lists);
   const ask = questionBuilder(settings, prompt);
 
   function questions(row: RowContent): Question<Reply>[] {
     const heuristicReply = (): Reply =>
-      ({ criteria: perCriterion(criteria, (criterion) => guess(row, criterion)) }) as Reply;
+      ({
+        criteria: perCriterion(criteria, (criterion) => asReply(guess(row, criterion), criterion)),
+      }) as Reply;
     return [ask({ row, blocks: blocks(row), format, heuristicReply })];
   }
 
   function toJudgment(reply: Reply, sample: number): Judgment {
-    const score = weightedScore(reply, "score", criteria);
+    const scores = perCriterion(criteria, (criterion) => gradeOf(reply, criterion));
     return {
       sample,
-      score,
-      pass: reaches(score, passMark),
-      criteria: perCriterion(criteria, (criterion) => gradeOf(reply, criterion)),
+      ...resultOfScores(scores, settings),
+      criteria: scores,
       feedback: reply.feedback ?? undefined,
     };
   }
@@ -80,22 +87,17 @@ export function judgeSingleAnswer<List extends string = never>(
       replies.map((reply) => toJudgment(reply, number)),
     );
     const scores = judgments.map((judgment) => judgment.score);
-    const score = mean(scores);
-    const typical = nearest(judgments, score);
+    const typical = nearest(judgments, mean(scores));
+    const combined = combineSamples(judgments, typical, settings);
     const judges = judgesOf(samples);
     return {
-      score,
-      pass: reaches(score, passMark),
-      criteria: perCriterion(criteria, ({ name }) => ({
-        score: mean(judgments.map((judgment) => entryFor(judgment, name).score)),
-        reason: entryFor(typical, name).reason,
-      })),
-      feedback: typical.feedback,
+      ...combined,
+      feedback: nearest(judgments, combined.score).feedback,
       judges,
       samples: sampleSpread(scores, settings.samples),
       judgments,
       warnings: answerWarnings(row, judges, otherTexts?.(row)),
-      notes: [],
+      notes: splitVoteNotes(judgments, criteria),
     };
   }
 

@@ -1,9 +1,9 @@
 import type { CheckResult } from "../checks/check";
 import { unjudgedVerdict } from "../checks/check-verdict";
 import { scriptPath } from "../checks/code";
+import { resultAt } from "../judging/scoring";
 import type { Outcome } from "../runs/verdict";
 import { plural } from "../runs/wording";
-import { reaches } from "../scale";
 import { mean } from "../stats/describe";
 import type { JudgingSettings } from "../suite/settings";
 import { formatMetric, type Measured, type MetricName, metricTitle } from "./metrics";
@@ -41,9 +41,8 @@ export function freeOutcome(
   });
   // A row without a reference may have its custom metrics alone, whose mean is another score.
   if (names.length > 0 && values.length === names.length) {
-    const score = mean(values.map(({ value }) => value));
+    const { score, pass } = resultAt(mean(values.map(({ value }) => value)), settings);
     const shown = values.map(({ name, value }) => `${metricTitle(name)} ${formatMetric(value)}`);
-    const pass = reaches(score, settings.passMark);
     return { status: "scored", verdict: unjudgedVerdict(score, pass, `${shown.join(", ")}.`) };
   }
   if (checks.length === 0) {
@@ -53,6 +52,6 @@ export function freeOutcome(
   const feedback = `Passed ${plural(checks.length, "check")}.`;
   const notes = settings.metrics?.length ? [UNMEASURED] : [];
   const scores = checks.flatMap(({ score }) => score ?? []);
-  const score = scores.length > 0 ? mean(scores) : 1;
+  const score = scores.length > 0 && !settings.scale.binary ? mean(scores) : 1;
   return { status: "scored", verdict: { ...unjudgedVerdict(score, true, feedback), notes } };
 }

@@ -32,11 +32,22 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
   const { overview } = next;
   const { header } = overview;
   const run = runModel(overview);
-  const { headline, unit, doubt, stop, pairing, warnings, score, measures, target, tags, classes } =
-    comparisonModel(comparison, header.settings);
+  const {
+    headline,
+    rowUnit,
+    doubt,
+    stop,
+    pairing,
+    warnings,
+    score,
+    measures,
+    target,
+    tags,
+    classes,
+  } = comparisonModel(comparison, header.settings);
   const movedCells = moved.map((row) => [
     String(row.line),
-    formatMove(row, unit) + (row.now ? `, now ${row.now}` : ""),
+    formatMove(row, rowUnit) + (row.now ? `, now ${row.now}` : ""),
     ...excerptCells(row),
   ]);
   const unpaired = comparison.unpaired.map((row) => [

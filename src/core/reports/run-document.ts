@@ -91,7 +91,7 @@ export function describeResult(model: RunModel): string {
   const range = score.range ? `95% interval ${score.range}` : "one row";
   return joined([
     `${describeScore(model, score)} (${range})`,
-    !contender && `${passRate.text} pass`,
+    !contender && !model.isPassRate && `${passRate.text} pass`,
   ]);
 }
 
@@ -133,7 +133,10 @@ function classResults({ classification }: RunModel): Block[] {
 }
 
 function criteriaResults({ criteria, metrics }: RunModel, { checks }: RunSummary): Block[] {
-  const measures = [...criteria.flatMap(({ measure }) => measure ?? []), ...metrics];
+  const ofCriteria = criteria.flatMap(({ measure, scale }) =>
+    measure ? { ...measure, name: measure.name + (scale.binary ? " (pass rate)" : "") } : [],
+  );
+  const measures = [...ofCriteria, ...metrics];
   const cells = measures.map(({ name, mean, rows }) => [name, withRange(mean), formatCount(rows)]);
   const failures = checks?.failures.map(({ name, rows }) => [name, formatCount(rows)]);
   return section(

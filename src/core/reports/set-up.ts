@@ -2,6 +2,7 @@
 
 import { shardName } from "../datasets/shard";
 import { comparesAnswers } from "../judging/mode";
+import { isRequired } from "../judging/settings";
 import { describeJudge } from "../models/model";
 import { MODES } from "../modes/modes";
 import { targetNameOf } from "../runs/line";
@@ -31,13 +32,16 @@ const FACTS: Record<string, Fact> = {
     ),
   Judge: ({ settings }) => describeJudge(settings.judge),
   Mode: ({ settings }) => `${settings.mode}, ${plural(settings.samples, "sample")} a row`,
-  Criteria: ({ settings }) => settings.criteria.map(({ name }) => name).join(", "),
+  Criteria: ({ settings }) =>
+    settings.criteria
+      .map(({ name, scale }) => name + (scale.binary ? " (pass or fail)" : ""))
+      .join(", "),
   Classes: ({ settings: { classify }, classes = [] }) =>
     classify && `${formatCount(classes.length)}, from ${classify.column}`,
-  "Pass mark": ({ settings: { mode, passMark, scale, classify } }) =>
-    classify || comparesAnswers(MODES[mode])
+  "Pass mark": ({ settings: { mode, passMark, scale, classify, criteria } }) =>
+    classify || (scale.binary && criteria.every(isRequired)) || comparesAnswers(MODES[mode])
       ? undefined
-      : `${formatScore(passMark, scale)} on ${scale.min} to ${scale.max}`,
+      : formatScore(passMark, scale) + (scale.binary ? "" : ` on ${scale.min} to ${scale.max}`),
   "Settings fingerprint": ({ fingerprint }) => fingerprint,
   Commit: ({ provenance }) => provenance?.commit,
   Versions: ({ provenance }) =>

@@ -1,5 +1,6 @@
 // With `repeats`, a row has several outputs and still one verdict, so every figure counts rows.
 import type { CheckResult } from "../checks/check";
+import type { CommonSettings } from "../judging/settings";
 import type { Metrics } from "../metrics/metrics";
 import { mean } from "../stats/describe";
 import type { Repeat, RowRecord } from "./run";
@@ -12,15 +13,23 @@ export type JudgedOutput = Repeat & Pick<RowRecord, "exchanges">;
 
 type Combined = JudgedOutput & Pick<RowRecord, "repeats">;
 
-/** The row shows its worst output. Its score is the mean of all, and it passes only if all do. */
-export function combineRepeats(outputs: [JudgedOutput, ...JudgedOutput[]]): Combined {
+type Scales = Pick<CommonSettings, "scale" | "criteria">;
+
+/**
+ * The row shows its worst output. Its score is the mean of all, and it passes only if all do. The
+ * same holds for each binary criterion, so that its mean stays a pass rate of rows.
+ */
+export function combineRepeats(
+  outputs: [JudgedOutput, ...JudgedOutput[]],
+  scales: Scales,
+): Combined {
   const [first] = outputs;
   if (outputs.length === 1) return first;
   const worst = outputs.reduce((one, other) => (isWorse(other, one) ? other : one), first);
   const metrics = meansOf(outputs.map((output) => output.metrics ?? {}));
   return {
     content: worst.content,
-    outcome: combinedOutcome(worst, outputs),
+    outcome: combinedOutcome(worst, outputs, scales),
     checks: combinedChecks(worst, outputs),
     metrics: Object.keys(metrics).length > 0 ? metrics : undefined,
     repeats: outputs.map(({ exchanges, ...repeat }) => repeat),
@@ -49,7 +58,7 @@ function isWorse({ outcome: one }: Repeat, { outcome: other }: Repeat): boolean 
   return own.pass === rival.pass ? own.score < rival.score : rival.pass;
 }
 
-function combinedOutcome(worst: Repeat, outputs: Repeat[]): Outcome {
+function combinedOutcome(worst: Repeat, outputs: Repeat[], scales: Scales): Outcome {
   const { outcome } = worst;
   if (outcome.status === "error") {
     const which = `Output ${outputs.indexOf(worst) + 1} of ${outputs.length}: `;
@@ -63,14 +72,18 @@ function combinedOutcome(worst: Repeat, outputs: Repeat[]): Outcome {
     {},
     ...[...verdicts, outcome.verdict].map((one) => one.criteria),
   ) as Verdict["criteria"];
+  const leftOut = verdicts.flatMap(({ inapplicable = {} }) => Object.entries(inapplicable));
   const verdict = {
     ...outcome.verdict,
-    score: mean(verdicts.map(({ score }) => score)),
-    criteria: mapValues(reasons, (given, name) => ({
-      ...given,
-      score: scores[name] ?? given.score,
-    })),
+    score: scales.scale.binary ? outcome.verdict.score : mean(verdicts.map(({ score }) => score)),
+    criteria: mapValues(reasons, (given, name) => {
+      const isBinary = scales.criteria.some((one) => one.name === name && one.scale.binary);
+      if (!isBinary) return { ...given, score: scores[name] ?? given.score };
+      const all = [given, ...verdicts.map(({ criteria }) => criteria[name])];
+      return all.find((one) => one?.score === 0) ?? given;
+    }),
     judges: [...new Set(verdicts.flatMap(({ judges }) => judges))],
+    ...(leftOut.length > 0 && { inapplicable: Object.fromEntries(leftOut) }),
   };
   return { status: "scored", verdict };
 }

@@ -48,6 +48,7 @@ export function summariseRow(record: JudgedRow): RowSummary {
     flipped: false,
     ...(record.variablesHash !== undefined && { variablesHash: record.variablesHash }),
     ...(record.labelHash !== undefined && { labelHash: record.labelHash }),
+    ...(verdict?.inapplicable && { inapplicable: Object.keys(verdict.inapplicable) }),
     ...targetFiguresOf(record),
     ...(verdict?.prediction && { classes: classesOf(verdict.prediction.expected, record) }),
     ...(record.repeats && { flaky: flakinessOf(record) }),

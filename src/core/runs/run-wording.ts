@@ -27,6 +27,7 @@ export function titleOfRun({ name, startedAt }: Pick<RunEntry, "name" | "started
 /** `mode` is the run's own. */
 export function formatMean({ score, scale }: RunEntry, mode: Pick<Mode, "verdictKind">): string {
   if (score === null) return "no score";
+  if (scale.binary) return `${formatPercent(score)} pass`;
   return mode.verdictKind === "winner" ? formatPercent(score) : formatScore(score, scale);
 }
 

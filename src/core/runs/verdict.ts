@@ -113,6 +113,8 @@ export interface Verdict extends Assessment {
   findings?: Findings;
   /** With a jury, in the order of its members. */
   votes?: Vote[];
+  /** The statements that do not apply to the row, by id, each with the judge's reason. */
+  inapplicable?: Record<string, string>;
   /** With `classify`. */
   prediction?: Prediction;
 }

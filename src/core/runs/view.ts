@@ -27,6 +27,8 @@ export interface RowSummary
   winner?: Winner;
   /** Each criterion's score. */
   criteria: Record<string, number>;
+  /** The ids of the statements that do not apply to the row, if there are any. */
+  inapplicable?: string[];
   spread: number | null;
   orderAgreement?: number;
   warnings: WarningCode[];

@@ -31,6 +31,17 @@ export function formatScore(score: number, scale: Scale): string {
   return steady.toFixed(scale.max - scale.min < 3 ? 2 : 1);
 }
 
+/** One row's score, where `formatScore` is for a mean: "7.8", or "Pass". */
+export function formatRowScore(score: number, scale: Scale): string {
+  if (scale.binary) return score === 1 ? "Pass" : "Fail";
+  return formatScore(score, scale);
+}
+
+/** "7.8 / 10", or "Pass". */
+export function formatOutOf(score: number, scale: Scale): string {
+  return formatRowScore(score, scale) + (scale.binary ? "" : ` / ${scale.max}`);
+}
+
 /** Only all reads as 100%, and only none as 0%. */
 export function formatPercent(share: number): string {
   if (share > 0 && share < 0.005) return "<1%";
@@ -51,6 +62,14 @@ export function formatDuration(ms: number): string {
 
 export function describeCoverage(summary: { scored: number; rows: number }): string {
   return `${formatCount(summary.scored)} of ${formatCount(summary.rows)} scored`;
+}
+
+/** Of a run whose rows only pass or fail, and so lie in the last or the first band. */
+export function passCounts({ distribution }: { distribution: number[] }): [string, number][] {
+  return [
+    ["Pass", distribution.at(-1) ?? 0],
+    ["Fail", distribution[0] ?? 0],
+  ];
 }
 
 export function describeCalls(summary: Spending): string {
@@ -123,6 +142,10 @@ export function unitOfScale(scale: Scale): Unit {
 
 export function formatIn(unit: Unit): (score: number) => string {
   return unit === "share" ? formatPercent : (score) => formatScore(score, unit);
+}
+
+export function formatRowIn(unit: Unit): (score: number) => string {
+  return unit === "share" ? formatPercent : (score) => formatRowScore(score, unit);
 }
 
 const MOST_LINES_NAMED = 5;

@@ -6,10 +6,12 @@ import { EXAMPLE_EMBEDDINGS } from "../models/example-models";
 import { type ModelSpec, NO_JUDGE, OFFLINE } from "../models/model";
 import { parseModelName } from "../models/model-name";
 import { MODES } from "../modes/modes";
+import { readScale } from "../scale";
 import { plainName } from "../text";
+import { binaryObjection } from "./binary";
 import { GATE_KEYS, PRODUCTION_KEYS } from "./gate-keys";
 import { EXAMPLE_KEYS } from "./judge-keys";
-import { DEFAULT_SCALE, SCALE_WITHOUT_JUDGE } from "./resolve";
+import { DEFAULT_SCALE, writtenScale } from "./resolve";
 import { resolveJudges } from "./resolve-judges";
 import { type Suite, type SuiteMistake, suiteSchema } from "./schema";
 import { targetMap, TOOL_RESULT_KEYS } from "./target-keys";
@@ -25,6 +27,7 @@ export function checkSuite(data: unknown): { suite?: Suite; mistakes: SuiteMista
     ...criteriaMistakes(suite),
     ...passMistakes(suite),
     ...exampleMistakes(suite),
+    ...binaryMistakes(suite),
     ...metricMistakes(suite),
     ...targetMistakes(suite),
     ...toolMistakes(suite),
@@ -56,7 +59,8 @@ export function toMistakes(
 }
 
 function isWrongType(issue: z.core.$ZodIssue): boolean {
-  return issue.code === "invalid_type" && issue.path.length === 0;
+  const isOtherWord = issue.code === "invalid_value" && issue.values.includes("binary");
+  return (issue.code === "invalid_type" || isOtherWord) && issue.path.length === 0;
 }
 
 const NESTED_KEYS = [
@@ -64,11 +68,13 @@ const NESTED_KEYS = [
   "description",
   "scale",
   "weight",
+  "required",
   "levels",
   "min",
   "max",
   "model",
   "text",
+  "allowNotApplicable",
 ];
 
 function nestedKeys([parent]: PropertyKey[]): string[] {
@@ -157,23 +163,37 @@ function* criteriaMistakes(suite: Suite): Generator<SuiteMistake> {
     }
     seen.add(plainName(criterion.name));
 
-    const { min, max } = criterion.scale ?? suite.scale ?? DEFAULT_SCALE;
+    const { min, max, binary } = readScale(criterion.scale ?? suite.scale) ?? DEFAULT_SCALE;
+    if (criterion.required !== undefined && !binary) {
+      const message = "is only for a binary criterion. Add scale: binary, or remove it.";
+      yield { path: [...path, "required"], message };
+    }
     for (const level of Object.keys(criterion.levels ?? {})) {
-      if (Number(level) >= min && Number(level) <= max) continue;
-      const message = `is not a score from ${min} to ${max}. Change it, or set the scale.`;
+      if (binary ? /^(pass|fail)$/.test(level) : Number(level) >= min && Number(level) <= max)
+        continue;
+      const allowed = binary ? "pass or fail" : `a score from ${min} to ${max}`;
+      const message = `is not ${allowed}. Change it, or set the scale.`;
       yield { path: [...path, "levels", level], message, unknownKey: true };
     }
   }
 }
 
-function* exampleMistakes({
-  examples = [],
-  scale = DEFAULT_SCALE,
-}: Suite): Generator<SuiteMistake> {
-  for (const [index, { verdict }] of examples.entries()) {
-    if (typeof verdict !== "number" || (verdict >= scale.min && verdict <= scale.max)) continue;
-    const message = `must be on the scale, ${scale.min} to ${scale.max}, or be pass or fail.`;
+function* exampleMistakes(suite: Suite): Generator<SuiteMistake> {
+  const { min, max, binary } = writtenScale(suite, false);
+  for (const [index, { verdict }] of (suite.examples ?? []).entries()) {
+    if (typeof verdict !== "number" || (!binary && verdict >= min && verdict <= max)) continue;
+    const message = `must ${binary ? "" : `be on the scale, ${min} to ${max}, or `}be pass or fail.`;
     yield { path: ["examples", index, "verdict"], message };
+  }
+}
+
+function* binaryMistakes({ mode, scale, criteria = [] }: Suite): Generator<SuiteMistake> {
+  const message = mode && binaryObjection(MODES[mode]);
+  if (!message) return;
+  if (scale === "binary") yield { path: ["scale"], message };
+  for (const [index, entry] of criteria.entries()) {
+    if (typeof entry !== "string" && entry.scale === "binary")
+      yield { path: ["criteria", index, "scale"], message };
   }
 }
 
@@ -190,7 +210,8 @@ function* passMistakes(suite: Suite): Generator<SuiteMistake> {
   // With checks alone, the scale depends on whether the user has a judge.
   const unjudged =
     resolveJudges({ suite, defaultJudge: { model: OFFLINE } }).judge.model === NO_JUDGE;
-  const { passMark, scale = unjudged ? SCALE_WITHOUT_JUDGE : DEFAULT_SCALE } = suite;
+  const { passMark } = suite;
+  const scale = writtenScale(suite, unjudged);
   if (passMark !== undefined && (passMark < scale.min || passMark > scale.max)) {
     yield { path: ["passMark"], message: `must be on the scale, ${scale.min} to ${scale.max}.` };
   }

@@ -3,7 +3,7 @@ import { criteriaRules, judgesChats, type Mode } from "../judging/mode";
 import type { Criterion } from "../judging/settings";
 import { NO_JUDGE } from "../models/model";
 import type { ListedMode, ModeSettings } from "../modes/modes";
-import { normalise, type Scale } from "../scale";
+import { BINARY_SCALE, normalise, readScale, type Scale } from "../scale";
 import { tighter } from "../spending/amounts";
 import { defaultCriteria, ownJudgeSettings, revisedPreset } from "./own-judge";
 import { findPreset, PRESET_CRITERIA } from "./presets";
@@ -38,6 +38,13 @@ export function mergedSuite(layers: SuiteLayers): Suite {
   return merged;
 }
 
+/** The scale of `passMark`, and of the criteria that name none. */
+export function writtenScale({ scale, criteria }: Suite, unjudged: boolean): Scale {
+  if (unjudged) return readScale(scale) ?? SCALE_WITHOUT_JUDGE;
+  const isBinary = criteria?.every((one) => typeof one !== "string" && one.scale === "binary");
+  return readScale(scale) ?? (isBinary ? BINARY_SCALE : DEFAULT_SCALE);
+}
+
 /** With `rowsHaveRubric`, a mode that takes either judges statements, unless the suite names criteria. */
 export function resolveSettings(
   layers: SuiteLayers,
@@ -47,7 +54,7 @@ export function resolveSettings(
   const suite = mergedSuite(layers);
   const models = resolveJudges(layers);
   const unjudged = models.judge.model === NO_JUDGE;
-  const scale = suite.scale ?? (unjudged ? SCALE_WITHOUT_JUDGE : DEFAULT_SCALE);
+  const scale = writtenScale(suite, unjudged);
   const passMark = suite.passMark === undefined ? undefined : normalise(suite.passMark, scale);
   const onScale = passMark !== undefined && passMark >= 0 && passMark <= 1;
   const entries = suite.criteria ?? defaultCriteria(suite, mode);
@@ -57,6 +64,7 @@ export function resolveSettings(
   const rules = criteriaRules(mode, own);
   const criteria =
     rules.from?.(own) ?? entries.map((entry) => toCriterion(entry, defined, scale, mode, suite));
+  const isBinary = !unjudged && criteria.length > 0 && criteria.every((one) => one.scale.binary);
   const { user = {} } = layers;
   const defaultPassMark = (unjudged ? undefined : rules.passMark) ?? DEFAULT_PASS_MARK;
   return {
@@ -64,7 +72,7 @@ export function resolveSettings(
       ...models,
       mode: mode.name,
       criteria: unjudged ? [] : criteria,
-      scale,
+      scale: isBinary ? BINARY_SCALE : scale,
       // A flag can add or remove the judge, and with it the scale that the mark was meant for.
       passMark: onScale ? passMark : defaultPassMark,
       instructions: instructionsOf(suite),
@@ -132,9 +140,10 @@ function toCriterion(
       criterion.description ??
       findPreset(name, mode.criteria.presets, PRESET_CRITERIA) ??
       `How well does the answer do on "${name}", in the usual sense of those words?`,
-    scale: criterion.scale ?? mode.criteria.scaleOf?.(name) ?? scale,
+    scale: readScale(criterion.scale) ?? mode.criteria.scaleOf?.(name) ?? scale,
     weight: criterion.weight ?? 1,
     levels: criterion.levels,
+    ...(criterion.required === false && { required: false }),
   };
   // A description of the author's own may mean something else by the preset's name.
   return criterion.description === undefined ? revisedPreset(resolved, suite, mode) : resolved;

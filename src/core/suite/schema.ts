@@ -15,7 +15,7 @@ import { address, modelOrName, text, wholeNumber, yesOrNo } from "./value-schema
 
 export const SUITE_VERSION = 1;
 
-const scale = z
+const range = z
   .strictObject(
     {
       min: z.number("must be a number").describe("The worst score."),
@@ -24,6 +24,11 @@ const scale = z
     "must be written as { min: 1, max: 5 }",
   )
   .refine(({ min, max }) => min < max, "must have a min below its max");
+
+const scale = z.union(
+  [z.literal("binary").describe("Pass or fail, with a reason."), range],
+  "must be binary, or be written as { min: 1, max: 5 }",
+);
 
 const dollars = z.number("must be a number of US dollars").min(0, "must not be negative");
 
@@ -58,7 +63,16 @@ const criterion = z.strictObject({
   description: text
     .optional()
     .describe("What the judge should look for, as text or as file://PATH."),
-  scale: scale.optional().describe("This criterion's scale, if it differs from the suite's."),
+  scale: scale
+    .optional()
+    .describe(
+      "This criterion's scale, if it differs from the suite's: binary, or a min and a max.",
+    ),
+  required: yesOrNo
+    .optional()
+    .describe(
+      "Whether failing this binary criterion fails the row. If not, it counts by its weight. Default: true.",
+    ),
   weight: z
     .number("must be a number")
     .positive("must be above 0")
@@ -67,7 +81,7 @@ const criterion = z.strictObject({
   levels: z
     .record(z.string(), text, "must map scores to descriptions, such as { 1: Wrong, 10: Right }")
     .optional()
-    .describe("What some of the scores mean, by score."),
+    .describe("What some of the scores mean, by score, or what pass and fail mean."),
 });
 
 export const suiteSchema = z.strictObject(
@@ -119,7 +133,9 @@ export const suiteSchema = z.strictObject(
       .min(1, "must name at least one criterion")
       .optional()
       .describe("What the judge scores: presets, or criteria of your own."),
-    scale: scale.optional().describe("The scale of scores. Default: { min: 1, max: 10 }."),
+    scale: scale
+      .optional()
+      .describe("The scale of scores, or binary for pass or fail. Default: { min: 1, max: 10 }."),
     passMark: z
       .number("must be a number on the scale")
       .optional()

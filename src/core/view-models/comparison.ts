@@ -14,6 +14,7 @@ import {
   describeStop,
   formatChange,
   formatMove,
+  rowUnitOf,
   unitOf,
   VERDICT_MARKS,
 } from "../compare/wording";
@@ -47,6 +48,8 @@ export interface ComparisonModel {
   /** "Worse −1.2 (−1.8 to −0.6)" */
   headline: string;
   unit: Unit;
+  /** For the rows that moved. */
+  rowUnit: Unit;
   stop?: string;
   pairing: string;
   doubt?: string;
@@ -71,6 +74,7 @@ export function comparisonModel(
     comparison;
   const mode = MODES[settings.mode];
   const unit = unitOf(mode, settings.scale);
+  const { binary } = settings.scale;
   const { classification } = comparison;
   // Without a failed check, a classifier's score and its pass rate only repeat its accuracy.
   const isAccuracy =
@@ -84,17 +88,22 @@ export function comparisonModel(
     mark: VERDICT_MARKS[verdict],
     headline: describeChange(comparison, mode),
     unit,
+    rowUnit: rowUnitOf(mode, settings.scale),
     stop: describeStop(comparison),
     pairing: describePairing(comparison),
     doubt: describeDoubt(comparison),
     warnings: comparison.warnings.map(({ message }) => message),
     score:
       hasScore && !isAccuracy
-        ? rowOf("Score", { before, after, delta, interval, rows: paired }, unit)
+        ? rowOf(
+            binary ? "Pass rate" : "Score",
+            { before, after, delta, interval, rows: paired },
+            unit,
+          )
         : undefined,
     measures: [
       ...(classification ? classifierRows(classification) : []),
-      ...(passRate && !isAccuracy ? [rowOf("Pass rate", passRate, "share")] : []),
+      ...(passRate && !isAccuracy && !binary ? [rowOf("Pass rate", passRate, "share")] : []),
       ...settings.criteria.flatMap((criterion) => {
         const change = criteria[criterion.name];
         return change

@@ -13,7 +13,7 @@ import { questionOf } from "../runs/row-summary";
 import type { RowRecord } from "../runs/run";
 import type { Verdict } from "../runs/verdict";
 import type { RowSummary } from "../runs/view";
-import { formatScore, WINNER_TITLES } from "../runs/wording";
+import { formatRowScore, WINNER_TITLES } from "../runs/wording";
 import type { Scale } from "../scale";
 import type { JudgingSettings } from "../suite/settings";
 
@@ -108,5 +108,5 @@ export function describeRowResult(
   if (classes) return rightOrWrong(classes);
   if (place) return describeCandidate(place);
   if (winner) return WINNER_TITLES[winner];
-  return score === null ? NO_VALUE : formatScore(score, scale);
+  return score === null ? NO_VALUE : formatRowScore(score, scale);
 }

@@ -33,7 +33,7 @@ export interface Measure {
 
 export interface CriterionModel extends Criterion {
   unit: Unit;
-  /** What a share is of, as in "met" or "for B". */
+  /** What a share is of, as in "met", "pass" or "for B". */
   suffix?: string;
   /** Absent if no row has a score on it. */
   measure?: Measure & { lacksRows: boolean };
@@ -54,6 +54,8 @@ export interface RunModel {
   /** "Mean score", or "B's win rate". */
   title: string;
   unit: Unit;
+  /** Rows only pass or fail, so `passRate` would repeat `score`. */
+  isPassRate?: true;
   /** These are absent where no row has one. */
   score?: Figure;
   passRate?: Figure;
@@ -82,12 +84,18 @@ export function runModel({ header: { settings }, summary, durationMs }: RunOverv
     : criteriaRules(mode, settings).kind === "statements" && "met";
   // A failed check makes a row score 0, whatever its class.
   const classifierTitle = summary.checks ? "Score" : "Accuracy";
-  const titles = { score: "Mean score", winner: "B's win rate", place: `Win rate of ${contender}` };
+  const { binary } = settings.scale;
+  const titles = {
+    score: binary ? "Pass rate" : "Mean score",
+    winner: "B's win rate",
+    place: `Win rate of ${contender}`,
+  };
   return {
     kind: mode.verdictKind,
     contender,
     title: settings.classify ? classifierTitle : titles[mode.verdictKind],
     unit,
+    ...(binary && { isPassRate: true }),
     score: figureOf(summary.score, summary.interval, unit),
     passRate: figureOf(summary.passRate, summary.passInterval, "share"),
     ordersAgree: figureOf(summary.positionAgreement, null, "share"),
@@ -103,12 +111,12 @@ export function runModel({ header: { settings }, summary, durationMs }: RunOverv
     target: targetModel(summary),
     criteria: settings.criteria.map((criterion) => {
       const mean = summary.criteria[criterion.name];
-      const unit = suffix ? "share" : criterion.scale;
+      const unit = suffix ? "share" : unitOfScale(criterion.scale);
       const measure = mean && {
         ...measureOf(criterion.name, mean, formatIn(unit)),
         lacksRows: mean.rows < summary.scored,
       };
-      return { ...criterion, unit, suffix: suffix || undefined, measure };
+      return { ...criterion, unit, suffix: suffix || (criterion.scale.binary && "pass"), measure };
     }),
     metrics: titledMetrics(summary.metrics).map(([name, mean]) =>
       measureOf(name, mean, formatMetric),

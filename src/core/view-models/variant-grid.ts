@@ -2,7 +2,7 @@
 import type { AlignedRow } from "../compare/align-variants";
 import type { RowStatus } from "../runs/verdict";
 import type { RowSummary } from "../runs/view";
-import { formatCount, formatIn, plural, type Unit } from "../runs/wording";
+import { formatCount, formatRowIn, plural, type Unit } from "../runs/wording";
 
 export interface VariantCell {
   /** The row's id in this variant's run. Absent where the run lacks the row. */
@@ -31,7 +31,7 @@ export function describeUnscored(status: RowStatus): string {
 
 /** The disagreements first, then the widest gaps in score, the errors, the lowest scores, and file order. */
 export function variantGrid(aligned: readonly AlignedRow[], unit: Unit): VariantGridRow[] {
-  const format = formatIn(unit);
+  const format = formatRowIn(unit);
   const ranked = aligned.map(({ row: { id, line, index, preview }, cells }) => {
     const scores = cells.flatMap((cell) => cell?.score ?? []);
     const disagrees = [true, false].every((pass) => cells.some((cell) => cell?.pass === pass));

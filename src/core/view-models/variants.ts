@@ -2,9 +2,10 @@
 import { type AlignedRow, alignRows } from "../compare/align-variants";
 import type { Decision } from "../compare/decide";
 import { alphaAmong, type Contest, contestOf, NO_CONTEST, wasEdited } from "../compare/winner";
-import { formatChange } from "../compare/wording";
+import { formatChange, MISSING_STATEMENTS_ADVICE } from "../compare/wording";
 import type { RowSummary, RunOverview } from "../runs/view";
 import { formatCount, formatList, plural, type Unit } from "../runs/wording";
+import { BINARY_SCALE } from "../scale";
 import type { Figure } from "./figure";
 import { runModel } from "./run";
 import { type VariantGridRow, variantGrid } from "./variant-grid";
@@ -77,7 +78,7 @@ export function variantsModel(runs: readonly VariantRun[]): VariantsComparison {
   const models = overviews.map(runModel);
   const [first] = models;
   if (!first) throw new Error("There are no variants to compare.");
-  const { unit, classification } = first;
+  const { unit, classification, isPassRate } = first;
   const names = overviews.map(({ header }) => header.subject?.variant ?? header.runId);
   const aligned = alignRows(runs.map(({ overview, rows }) => ({ header: overview.header, rows })));
   const due = Math.max(aligned.length, ...overviews.map(({ summary }) => summary.rows));
@@ -95,7 +96,9 @@ export function variantsModel(runs: readonly VariantRun[]): VariantsComparison {
       runId: header.runId,
       isWinner: contest.hasWon && contest.leader === column,
       score: model.score,
-      pass: (model.classification?.macroF1 ?? model.passRate)?.text ?? "none",
+      pass: isPassRate
+        ? formatCount(Math.round((summary.passRate ?? 0) * summary.scored))
+        : ((model.classification?.macroF1 ?? model.passRate)?.text ?? "none"),
       latency: model.target?.latency ?? "unknown",
       cost: model.target?.cost ?? "unknown",
       scored: `${formatCount(summary.scored)} of ${formatCount(summary.rows)}`,
@@ -103,14 +106,15 @@ export function variantsModel(runs: readonly VariantRun[]): VariantsComparison {
       standing: standingOf(contest, column, unit),
     };
   });
-  const grid = variantGrid(aligned, unit);
+  const passTitle = isPassRate ? "Passed" : "Pass";
+  const grid = variantGrid(aligned, isPassRate ? BINARY_SCALE : unit);
   return {
     model: {
       ...verdict,
       unit,
       titles: {
         score: unit === "share" ? first.title : `Score / ${unit.max}`,
-        pass: classification ? "Macro F1" : "Pass",
+        pass: classification ? "Macro F1" : passTitle,
         latency: "Latency",
         cost: "Cost / 1,000",
         scored: "Scored",
@@ -182,6 +186,10 @@ function verdictOf({ leader = -1, hasWon, leads }: Contest, facts: Facts): Varia
   if (lacking > 0 && (open.some(isMissing) || errors + skipped > 0)) {
     const why = `${plural(lacking, "row")} without a score for every variant could change the result`;
     return noWinner("missing-rows", why, retry);
+  }
+  if (open.some(({ doubt }) => doubt === "missing-rows")) {
+    const why = "statements that do not apply to every variant could change the result";
+    return noWinner("missing-rows", why, MISSING_STATEMENTS_ADVICE);
   }
   const tied = open.filter(({ verdict }) => verdict === "same").map((rival) => rival.name);
   const close = open.filter(({ verdict }) => verdict !== "same").map((rival) => rival.name);

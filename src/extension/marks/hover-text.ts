@@ -5,7 +5,12 @@ import { describeOutdated, type Outdated } from "../../core/runs/drift";
 import { describeFlakiness } from "../../core/runs/repeats";
 import type { CriterionScore, Outcome, Verdict } from "../../core/runs/verdict";
 import type { RowSummary } from "../../core/runs/view";
-import { formatPercent, formatScore, OFFLINE_NOTICE } from "../../core/runs/wording";
+import {
+  formatPercent,
+  formatRowScore,
+  formatScore,
+  OFFLINE_NOTICE,
+} from "../../core/runs/wording";
 import type { Scale } from "../../core/scale";
 import type { JudgingSettings } from "../../core/suite/settings";
 import { inertInMarkdown, shorten } from "../inert-text";
@@ -28,7 +33,8 @@ interface Hovered {
 export function hoverText(hovered: Hovered): string {
   const { summary, stale, outdated, settings } = hovered;
   const heading = [`**${plain(describeVerdict(summary, settings))}**`];
-  if (summary.pass !== null && !summary.winner) heading.push(summary.pass ? "pass" : "fail");
+  if (summary.pass !== null && !summary.winner && !settings.scale.binary)
+    heading.push(summary.pass ? "pass" : "fail");
   heading.push(whoJudged(summary, settings));
 
   return [
@@ -94,7 +100,7 @@ function describeStatement(statement: DecidedStatement): string {
 }
 
 function describeScores({ score, a, b }: CriterionScore, scale: Scale): string {
-  if (a === undefined || b === undefined) return formatScore(score, scale);
+  if (a === undefined || b === undefined) return formatRowScore(score, scale);
   return `A ${formatScore(a, scale)}, B ${formatScore(b, scale)}`;
 }
 

@@ -5,7 +5,7 @@ import { describeCandidate } from "../../core/modes/ranking/wording";
 import type { Outdated } from "../../core/runs/drift";
 import { describeFlakiness } from "../../core/runs/repeats";
 import type { RowSummary } from "../../core/runs/view";
-import { formatScore, WINNER_TITLES } from "../../core/runs/wording";
+import { formatOutOf, WINNER_TITLES } from "../../core/runs/wording";
 import type { JudgingSettings } from "../../core/suite/settings";
 import type { RowVerdict } from "../datasets/run-history";
 import { inertInLabel, shorten } from "../inert-text";
@@ -42,20 +42,21 @@ export function isOffline(settings: Settings): boolean {
   return settings.judge.model === OFFLINE;
 }
 
-/** As in "8.0 / 10", "B wins" or "v3: 2nd of 4". */
+/** As in "8.0 / 10", "Pass", "B wins" or "v3: 2nd of 4". */
 export function describeVerdict(summary: RowSummary, { scale }: Settings): string {
   if (summary.status === "error") return "Error";
   if (summary.score === null) return "Not applicable";
   if (summary.classes) return describeClasses(summary.classes);
   if (summary.winner) return WINNER_TITLES[summary.winner];
   if (summary.place) return describeCandidate(summary.place);
-  return `${formatScore(summary.score, scale)} / ${scale.max}`;
+  return formatOutOf(summary.score, scale);
 }
 
 export function lensTitle(judged: RowVerdict, settings: Settings): string {
   const { view, summary, stale, outdated, borrowed } = judged;
   const verdict = inertInLabel(describeVerdict(summary, settings));
-  const parts = stale || outdated ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(summary)];
+  const parts =
+    stale || outdated ? [`Stale: was ${verdict}`] : [verdict, ...remarksOn(summary, settings)];
   if (outdated) parts.push(CHANGES[outdated] ?? `${inertInLabel(outdated)} changed`);
   else if (borrowed && !stale) parts.push("from another run");
   const variant = view.header.subject?.variant;
@@ -69,10 +70,11 @@ export function withIcon(icon: string, text: string): string {
   return `$(${icon})\u00a0${text}`;
 }
 
-function remarksOn(summary: RowSummary): string[] {
+function remarksOn(summary: RowSummary, { scale }: Settings): string[] {
   if (summary.message !== undefined) return [shorten(inertInLabel(summary.message), 40)];
   const remarks: string[] = [];
-  if (!summary.winner && !summary.classes) remarks.push(summary.pass ? "pass" : "fail");
+  if (!summary.winner && !summary.classes && !scale.binary)
+    remarks.push(summary.pass ? "pass" : "fail");
   const [check, ...others] = summary.failedChecks ?? [];
   // In ranking, the check may be one that another output failed.
   if (check !== undefined && !summary.place) {

@@ -58,7 +58,7 @@ export function describeVerdict(
   { header: { settings } }: RunView,
 ): string {
   const title = CLASS_TITLES[verdict];
-  return MODES[settings.mode].verdictKind === "winner"
+  return MODES[settings.mode].verdictKind === "winner" || settings.scale.binary
     ? title
     : `${title} ${formatScore(score, settings.scale)}`;
 }

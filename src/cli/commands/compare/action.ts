@@ -69,7 +69,7 @@ async function describeComparison(
       model.classes.length - TAGS_SHOWN,
     ),
     listed("By tag", table(model.tags.slice(0, TAGS_SHOWN)), model.tags.length - TAGS_SHOWN),
-    await movedLines(comparison, model.unit, base, next),
+    await movedLines(comparison, model.rowUnit, base, next),
     unpairedLines(comparison),
     subjectChanges(base.header, next.header),
     [styled("dim", `Base run ${comparison.baseRunId} → new run ${comparison.newRunId}`)],

@@ -9,6 +9,8 @@ import {
   describeCalls,
   describeSpending,
   formatDuration,
+  formatOutOf,
+  formatRowScore,
   formatScore,
   WINNER_TITLES,
 } from "../../../core/runs/wording";
@@ -61,8 +63,8 @@ function recordSections(record: RowRecord, settings: JudgingSettings): string[][
 
 function headline({ score, pass, winner }: Verdict, scale: Scale): string {
   if (winner) return styled("bold", WINNER_TITLES[winner]);
-  const figure = `${formatScore(score, scale)} / ${scale.max}`;
-  return marked(pass, styled("bold", `${pass ? "Pass" : "Fail"}  ${figure}`));
+  const figure = scale.binary ? "" : `  ${formatOutOf(score, scale)}`;
+  return marked(pass, styled("bold", `${pass ? "Pass" : "Fail"}${figure}`));
 }
 
 function criterionLines(verdict: Verdict, settings: JudgingSettings): string[] {
@@ -78,7 +80,7 @@ function criterionLines(verdict: Verdict, settings: JudgingSettings): string[] {
 }
 
 function criterionFigure({ score, a, b }: CriterionScore, scale: Scale): string {
-  if (a === undefined || b === undefined) return `${formatScore(score, scale)} / ${scale.max}`;
+  if (a === undefined || b === undefined) return formatOutOf(score, scale);
   return `A ${formatScore(a, scale)} · B ${formatScore(b, scale)}`;
 }
 
@@ -98,7 +100,7 @@ function metricLines({ metrics = {} }: RowRecord): string[] {
 function sampleLines({ samples, winner, place }: Verdict, scale: Scale): string[] {
   if (samples.scores.length < 2 || place) return [];
   const describe = (score: number): string => {
-    if (!winner) return formatScore(score, scale);
+    if (!winner) return formatRowScore(score, scale);
     return score === 0.5 ? WINNER_TITLES.tie : WINNER_TITLES[score > 0.5 ? "b" : "a"];
   };
   return [`Samples: ${samples.scores.map(describe).join(", ")}`];

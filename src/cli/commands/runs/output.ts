@@ -60,19 +60,22 @@ export function describeFiles({ edits, moves, blocked }: FilesToBring, done: boo
 }
 
 export function describeRun(run: RunEntry, header: RunHeader): string[] {
-  const facts = [...results(run), ...origins(run, header)];
+  const facts = [...results(run, header), ...origins(run, header)];
   return [
     styled("bold", plain(joined([run.runId, notesOf(run)]))),
     ...aligned(facts.flatMap(([label, value]) => (value ? [[plain(label), plain(value)]] : []))),
   ];
 }
 
-function results(run: RunEntry): Fact[] {
+function results(run: RunEntry, { settings }: RunHeader): Fact[] {
   const { passRate, durationMs, latencyMs, cost, priceDate, calls } = run;
   const warnings = Object.entries(run.warnings);
   return [
-    ["Score", scoreOf(run, run)],
-    ...Object.entries(run.criteria).map(([name, mean]): Fact => [`  ${name}`, scoreOf(mean, run)]),
+    [run.scale.binary ? "Pass rate" : "Score", scoreOf(run, run)],
+    ...Object.entries(run.criteria).map(([name, mean]): Fact => [
+      `  ${name}`,
+      scoreOf(mean, settings.criteria.find((one) => one.name === name) ?? run),
+    ]),
     [
       "Rows",
       joined([
@@ -113,8 +116,11 @@ function modelOf({ model, params }: ModelSpec): string {
   return params ? `${model} ${JSON.stringify(params)}` : model;
 }
 
-function scoreOf(mean: { score: number | null; interval: Interval | null }, run: RunEntry): string {
-  const format = (score: number): string => formatScore(score, run.scale);
+function scoreOf(
+  mean: { score: number | null; interval: Interval | null },
+  { scale }: Pick<RunEntry, "scale">,
+): string {
+  const format = (score: number): string => formatScore(score, scale);
   if (mean.score === null) return "–";
   return format(mean.score) + (mean.interval ? ` (${formatInterval(mean.interval, format)})` : "");
 }

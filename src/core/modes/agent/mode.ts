@@ -63,7 +63,8 @@ function prepare(settings: CommonSettings & { agent?: AgentSettings }): Judging<
   function verdict(row: RowContent, samples: Sample<Reply>[]): Verdict {
     const { notes, findings } = reviewTrace(row, settings.agent);
     if (row.endedBy === "no-result") notes.push(NO_RESULT);
-    return { ...scoring.verdict(row, samples), notes, findings };
+    const scored = scoring.verdict(row, samples);
+    return { ...scored, notes: [...scored.notes, ...notes], findings };
   }
 
   return {

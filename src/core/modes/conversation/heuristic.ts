@@ -1,7 +1,7 @@
 // The offline judge's rule of thumb: each reply against the user's turn before it.
 
 import type { RowContent } from "../../datasets/row";
-import { type Guess, guessScore } from "../../judging/heuristic";
+import { type Guess, guessesPass, guessScore } from "../../judging/heuristic";
 import type { CommonSettings, Criterion } from "../../judging/settings";
 import { normalise, reaches } from "../../scale";
 import { mean } from "../../stats/describe";
@@ -34,7 +34,8 @@ export function guessFault(row: RowContent, settings: CommonSettings): TurnAtFau
   const [weakest] = criterion ? guessTurns(row, criterion).sort((a, b) => a.score - b.score) : [];
   if (!criterion || !weakest) return { turn: NO_FAULT, reason: "" };
   const score = normalise(guessFromChat(row, criterion).score, criterion.scale);
-  return reaches(score, settings.passMark)
+  const passes = criterion.scale.binary ? guessesPass(score) : reaches(score, settings.passMark);
+  return passes
     ? { turn: NO_FAULT, reason: "" }
     : { turn: weakest.turn, reason: `Offline heuristic: the reply ${weakest.reason}.` };
 }

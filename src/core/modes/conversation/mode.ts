@@ -3,6 +3,7 @@ import { gradingPrompt, type JudgePrompt, type JudgeTask } from "../../judging/m
 import {
   defineMode,
   type Judging,
+  type NotApplicable,
   type Question,
   type Sample,
   type Slot,
@@ -94,8 +95,12 @@ function prepare(settings: Settings): Judging<WithFault<unknown>> {
     };
   }
 
-  function verdict(row: RowContent, samples: Sample<WithFault<unknown>>[]): Verdict {
-    const reached = judging.verdict(row, samples, []) as Verdict;
+  function verdict(
+    row: RowContent,
+    samples: Sample<WithFault<unknown>>[],
+  ): Verdict | NotApplicable {
+    const reached = judging.verdict(row, samples, []);
+    if ("notApplicable" in reached) return reached;
     const warnings = answerWarnings({ model: row.model }, reached.judges, turnTexts(row));
     return withFaultFound({ ...reached, warnings }, row, samples);
   }

@@ -1,7 +1,7 @@
 import { inputText, type RowContent } from "../../datasets/row";
 import type { CriteriaReply } from "../../judging/criteria-reply";
 import { judgesOf, type Sample } from "../../judging/mode";
-import { entryFor, sampleSpread, weightedScore } from "../../judging/scoring";
+import { entryFor, sampleSpread, scoreIn, weightedScore } from "../../judging/scoring";
 import { type CommonSettings, perCriterion } from "../../judging/settings";
 import { swapSides } from "../../judging/swap-sides";
 import {
@@ -12,7 +12,7 @@ import {
   type Warning,
   type Winner,
 } from "../../runs/verdict";
-import { normalise, reaches } from "../../scale";
+import { reaches } from "../../scale";
 import { mean } from "../../stats/describe";
 import { injectionWarning } from "../../trust/bias/injection";
 import { selfPreferenceWarning } from "../../trust/bias/self-preference";
@@ -98,8 +98,8 @@ function toJudgment(
   );
   const criteria = perCriterion(settings.criteria, ({ name, scale }) => {
     const entry = entryFor(reply, name);
-    const a = normalise(entry[keyOfA], scale);
-    const b = normalise(entry[keyOfB], scale);
+    const a = scoreIn(entry, keyOfA, scale);
+    const b = scoreIn(entry, keyOfB, scale);
     return {
       score: POINTS_OF_B[winnerOf(a, b, settings)],
       reason: rightWayRound(entry.reason),

@@ -1,7 +1,7 @@
 // The offline judge's part: a sentence is a claim, and shared key words are support.
 
 import { inputText, referencesOf, type RowContent } from "../../datasets/row";
-import { countShared, guessFromAnswer, keyWords } from "../../judging/heuristic";
+import { asReply, countShared, guessFromAnswer, keyWords } from "../../judging/heuristic";
 import { perCriterion } from "../../judging/settings";
 import type { RagTask } from "./criteria";
 import { type RagReply, wordingOf } from "./reply";
@@ -41,7 +41,9 @@ export function guessRagReply(row: RowContent, { measures, graded }: RagTask): R
       }),
     }));
   }
-  reply.criteria = perCriterion(graded, (criterion) => guessFromAnswer(row, criterion));
+  reply.criteria = perCriterion(graded, (criterion) =>
+    asReply(guessFromAnswer(row, criterion), criterion),
+  );
   return reply;
 }
 

@@ -1,12 +1,20 @@
 import type { RowContent } from "../../datasets/row";
 import { judgesOf, type NotApplicable, type Sample } from "../../judging/mode";
-import { gradeOf, nearest, sampleSpread } from "../../judging/scoring";
-import type { CommonSettings, Criterion } from "../../judging/settings";
+import {
+  combineSamples,
+  gradeOf,
+  nearest,
+  resultOfScores,
+  sampleSpread,
+  splitVoteNotes,
+  weightedMean,
+} from "../../judging/scoring";
+import { type CommonSettings, type Criterion, isRequired } from "../../judging/settings";
 import { answerWarnings } from "../../judging/single-answer";
 import type { CriterionScore, Judgment, Verdict } from "../../runs/verdict";
 import { formatScore } from "../../runs/wording";
 import { reaches } from "../../scale";
-import { mean, sum } from "../../stats/describe";
+import { mean } from "../../stats/describe";
 import { isAboutRetrieval, measureOf } from "./criteria";
 import type { RagFindings } from "./findings";
 import { describeFaults, evidenceIn, measure } from "./measures";
@@ -39,19 +47,18 @@ export function ragVerdict(
   const most = Math.max(...judged.map(({ scores }) => scores.size));
   const fullest = judged.filter(({ scores }) => scores.size === most);
   const typical = nearest(fullest, score);
-  const criteria = meanScores(settings.criteria, judged, typical);
-  const pass = reaches(score, settings.passMark);
+  const judgments = judged.map(({ judgment }) => judgment);
+  const combined = combineSamples(judgments, typical.judgment, settings);
+  notes.push(...splitVoteNotes(judgments, settings.criteria));
   const judges = judgesOf(samples);
   return {
-    score,
-    pass,
-    criteria: Object.fromEntries(criteria),
+    ...combined,
     feedback: typical.judgment.feedback,
     judges,
     samples: sampleSpread(sampleScores, settings.samples),
-    judgments: judged.map(({ judgment }) => judgment),
+    judgments,
     warnings: answerWarnings(row, judges, contextTexts(row)),
-    notes: pass ? [...notes, ...carriedByRetrieval(criteria, settings)] : notes,
+    notes: combined.pass ? [...notes, ...carriedByRetrieval(combined.criteria, settings)] : notes,
     findings: typical.findings,
   };
 }
@@ -64,42 +71,27 @@ function read(sample: Sample<RagReply>, row: RowContent, settings: CommonSetting
   const scores: Scores = new Map();
   for (const criterion of settings.criteria) {
     const computed = measureOf(criterion.name);
-    const result = computed ? measure(computed, evidence, row) : gradeOf(grades, criterion);
+    const result = computed
+      ? onScale(measure(computed, evidence, row), criterion)
+      : gradeOf(grades, criterion);
     if (typeof result === "string") findings.notApplicable[criterion.name] = result;
     else scores.set(criterion.name, result);
   }
-  const score = weightedMean(scores, settings.criteria);
-  if (score === undefined) return { scores, findings };
+  if (scores.size === 0) return { scores, findings };
+  const criteria = Object.fromEntries(scores);
   const judgment = {
     sample: sample.number,
-    score,
-    pass: reaches(score, settings.passMark),
-    criteria: Object.fromEntries(scores),
+    ...resultOfScores(criteria, settings),
+    criteria,
     feedback: [...describeFaults(evidence), reply.feedback ?? ""].join(" ").trim() || undefined,
   };
   return { scores, findings, judgment };
 }
 
-/** A criterion without a score drops out, and its weight with it. */
-function weightedMean(scores: Scores, criteria: Criterion[]): number | undefined {
-  const parts = criteria.flatMap(({ name, weight }) => {
-    const entry = scores.get(name);
-    return entry ? { weight, share: weight * entry.score } : [];
-  });
-  if (parts.length === 0) return undefined;
-  return sum(parts.map(({ share }) => share)) / sum(parts.map(({ weight }) => weight));
-}
-
-/** Each criterion's mean over the samples in which it applies. */
-function meanScores(criteria: Criterion[], readings: Reading[], typical: Reading): Scores {
-  const means: Scores = new Map();
-  for (const { name } of criteria) {
-    const entries = readings.flatMap(({ scores }) => scores.get(name) ?? []);
-    const reason = (typical.scores.get(name) ?? entries[0])?.reason;
-    if (reason === undefined) continue;
-    means.set(name, { score: mean(entries.map(({ score }) => score)), reason });
-  }
-  return means;
+/** As a binary criterion, a measure passes only if it is perfect. */
+function onScale(measured: CriterionScore | string, { scale }: Criterion): CriterionScore | string {
+  if (typeof measured === "string" || !scale.binary) return measured;
+  return { ...measured, score: Number(reaches(measured.score, 1)) };
 }
 
 function notApplicableNotes(readings: Reading[]): string[] {
@@ -112,8 +104,8 @@ function notApplicableNotes(readings: Reading[]): string[] {
 }
 
 /** Good retrieval can lift even an invented answer over the pass mark, which a reader must know. */
-function carriedByRetrieval(scores: Scores, settings: CommonSettings): string[] {
-  const ofAnswer = settings.criteria.filter((criterion) => !isAboutRetrieval(criterion));
+function carriedByRetrieval(scores: Verdict["criteria"], settings: CommonSettings): string[] {
+  const ofAnswer = settings.criteria.filter((one) => !isAboutRetrieval(one) && !isRequired(one));
   const score = weightedMean(scores, ofAnswer);
   if (score === undefined || reaches(score, settings.passMark)) return [];
   const shown = formatScore(score, settings.scale);

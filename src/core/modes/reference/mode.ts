@@ -88,7 +88,8 @@ function prepare(settings: CommonSettings): Judging<Reply> {
     const notes = hasReference(row)
       ? []
       : ["This row has no reference, and was judged without one."];
-    return { ...scored, feedback: scored.feedback || describeGaps(findings), notes, findings };
+    const feedback = scored.feedback || describeGaps(findings);
+    return { ...scored, feedback, notes: [...scored.notes, ...notes], findings };
   }
 
   return { ...scoring, verdict };

@@ -11,9 +11,9 @@ import { defineMode, type Hints, type Judging, type Question } from "../../judgi
 import { overLimit } from "../../judging/row-limits";
 import type { CommonSettings, Criterion } from "../../judging/settings";
 import { rubricFindings } from "./findings";
-import { statementGuidance, STATEMENTS_TASK } from "./prompt";
+import { NOT_APPLICABLE_REPLY, statementGuidance, STATEMENTS_TASK } from "./prompt";
 import { type RubricReply, rubricReplyFormat } from "./reply";
-import { mergeStatements, statementsFault } from "./statements";
+import { mergeStatements, statementsFault, statementsFor } from "./statements";
 import { rubricKeys, rubricSettings, type RubricSettings } from "./suite-keys";
 import { rubricVerdict, samplesNeeded } from "./verdict";
 
@@ -38,17 +38,27 @@ export function judgeStatements(
   settings: CommonSettings & RubricSettings,
   task: StatementsTask,
 ): Judging<RubricReply> {
-  const ask = questionBuilder(settings, task.prompt);
+  const askDecided = questionBuilder(settings, task.prompt);
+  const reply = `${task.prompt.reply}\n\n${NOT_APPLICABLE_REPLY}`;
+  const askOpen = questionBuilder(settings, { ...task.prompt, reply });
 
   function questions(row: RowContent): Question<RubricReply>[] {
-    const statements = mergeStatements(settings.rubric, row.rubric);
+    const statements = statementsFor(row, settings);
     if (statements.length === 0) return [];
+    const open = statements.filter((one) => one.allowNotApplicable).map(({ id }) => id);
+    const binding = statements.filter((one) => !one.allowNotApplicable).map(({ id }) => id);
+    const ask = open.length > 0 ? askOpen : askDecided;
     // A row's statements are row text, so they are fenced like the rest of it.
     const blocks = [
       ...task.blocks(row),
       ...statements.map(({ id, text }): Block => [`STATEMENT "${id}"`, text]),
     ];
-    const format = rubricReplyFormat(statements.map(({ id }) => id));
+    if (open.length > 0 && binding.length > 0)
+      blocks.push(["ALWAYS APPLICABLE", binding.join("\n")]);
+    const format = rubricReplyFormat(
+      statements.map(({ id }) => id),
+      open,
+    );
     const heuristicReply = (): RubricReply => {
       const words = keyWords(task.answerOf(row));
       return {

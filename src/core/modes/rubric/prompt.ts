@@ -44,3 +44,6 @@ export function statementGuidance(settings: CommonSettings): Omit<JudgePrompt, k
     reply: REPLY,
   };
 }
+
+/** Follows the form of the reply, where a statement may be left undecided. */
+export const NOT_APPLICABLE_REPLY = `In each entry, add "applicable": <true or false> before "met". Set it to false only if the statement is about a situation that this case does not have, say why in the reason, and set "met" to false. A statement that the answer ought to satisfy and does not is applicable, and is not met. If there is a block ALWAYS APPLICABLE, the statements that it lists are applicable in any case.`;

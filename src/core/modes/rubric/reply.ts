@@ -5,43 +5,70 @@ import { excerpt, quoteAll } from "../../text";
 export interface StatementAnswer {
   id: string;
   reason: string;
-  met: boolean;
+  /** False where the statement does not apply, and `met` then means nothing. */
+  applicable?: boolean | null;
+  met?: boolean | null;
 }
 
 export interface RubricReply {
   statements: StatementAnswer[];
 }
 
-const replyShape = z.lazy(() =>
-  z.object({
-    statements: z.array(
-      z.object(
-        {
-          // A judge may well write the id "1" as a number.
-          id: z.union([z.string(), z.number().transform(String)], "must be a statement's id"),
-          reason: z.string("must be text"),
-          met: z.boolean("must be true or false"),
-        },
-        'must be an object with "id", "reason", "met"',
-      ),
-      "must be a list",
-    ),
-  }),
+const MET = "must be true or false";
+
+function replyShape(verdict: z.ZodRawShape): z.ZodType<RubricReply> {
+  const answer = z.object(
+    {
+      // A judge may well write the id "1" as a number.
+      id: z.union([z.string(), z.number().transform(String)], "must be a statement's id"),
+      reason: z.string("must be text"),
+      ...verdict,
+    },
+    'must be an object with "id", "reason", "met"',
+  );
+  return z.object({ statements: z.array(answer, "must be a list") });
+}
+
+const decidedShape = z.lazy(() => replyShape({ met: z.boolean(MET) }));
+const openShape = z.lazy(() =>
+  replyShape({ applicable: z.boolean(MET).nullish(), met: z.boolean(MET).nullish() }),
 );
 
-/** One answer for each of `ids`, in any order. */
-export function rubricReplyFormat(ids: string[]): ReplyFormat<RubricReply> {
+/** One answer for each of `ids`, in any order. Those in `mayNotApply` may be left undecided. */
+export function rubricReplyFormat(
+  ids: string[],
+  mayNotApply: string[] = [],
+): ReplyFormat<RubricReply> {
+  const isOpen = mayNotApply.length > 0;
   const answer = closedObject({
     id: { type: "string", enum: ids },
     reason: { type: "string" },
+    ...(isOpen && { applicable: { type: "boolean" } }),
     met: { type: "boolean" },
   });
-  const validator = replyShape.superRefine(({ statements }, context) => {
-    for (const message of idFaults(ids, statements)) {
+  const validator = (isOpen ? openShape : decidedShape).superRefine(({ statements }, context) => {
+    for (const message of [
+      ...idFaults(ids, statements),
+      ...verdictFaults(mayNotApply, statements),
+    ]) {
       context.addIssue({ code: "custom", path: ["statements"], message });
     }
   });
   return { schema: closedObject({ statements: { type: "array", items: answer } }), validator };
+}
+
+function* verdictFaults(mayNotApply: string[], answers: StatementAnswer[]): Generator<string> {
+  const allowed = new Set(mayNotApply);
+  for (const { id, reason, applicable, met } of answers) {
+    const name = quoteAll([excerpt(id, 80)]);
+    if (applicable !== false) {
+      if (typeof met !== "boolean") yield `does not say whether ${name} is met`;
+    } else if (!allowed.has(id)) {
+      yield `calls ${name} not applicable, but that statement must be met or not met`;
+    } else if (reason.trim() === "") {
+      yield `gives no reason why ${name} is not applicable`;
+    }
+  }
 }
 
 function* idFaults(asked: string[], answers: StatementAnswer[]): Generator<string> {

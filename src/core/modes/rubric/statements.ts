@@ -1,8 +1,8 @@
-import type { Statement } from "../../datasets/row";
+import type { RowContent, Statement } from "../../datasets/row";
 import { digest } from "../../hash";
 import { wordsOf } from "../../text";
 
-export type IdentifiedStatement = Required<Statement>;
+export type IdentifiedStatement = Statement & { id: string };
 
 /** An id stands in the line that opens a fence, and in the reply's schema. */
 export const STATEMENT_ID = /^[^"\\<>\p{Cc}\p{Zl}\p{Zp}]{1,80}$/u;
@@ -25,10 +25,20 @@ export function mergeStatements(
   ofSuite: Statement[] = [],
   ofRow: Statement[] = [],
 ): IdentifiedStatement[] {
-  const texts = new Map(
-    [...ofSuite, ...ofRow].map((statement) => [idOf(statement), statement.text]),
-  );
-  return [...texts].map(([id, text]) => ({ id, text }));
+  const byId = new Map([...ofSuite, ...ofRow].map((statement) => [idOf(statement), statement]));
+  return [...byId].map(([id, statement]) => ({ ...statement, id }));
+}
+
+/** What the judge is asked about a row. */
+export function statementsFor(
+  row: RowContent,
+  { rubric, promptVersion }: { rubric?: Statement[]; promptVersion?: number },
+): Required<Statement>[] {
+  return mergeStatements(rubric, row.rubric).map((statement) => ({
+    ...statement,
+    // A promptfoo test passes or fails, and so needs a verdict on everything.
+    allowNotApplicable: !row.test && (statement.allowNotApplicable ?? promptVersion === 2),
+  }));
 }
 
 /** The position of the first statement whose own id an earlier one has, or -1. */

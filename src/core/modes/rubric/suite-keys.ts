@@ -10,13 +10,18 @@ const statement = z.strictObject({
     .optional()
     .describe("A short name. A row's statement with this id takes its place."),
   text: text.describe("What is true of a good answer."),
+  allowNotApplicable: yesOrNo
+    .optional()
+    .describe(
+      "The judge may say that it does not apply to a row. Default: true with promptVersion: 2.",
+    ),
 });
 
 const entry = z.union([text, statement], "must be a sentence, or a map with a text");
 
 function toStatement(given: z.infer<typeof entry>): Statement {
   if (typeof given === "string") return { text: given };
-  return { id: given.id?.toString(), text: given.text };
+  return { ...given, id: given.id?.toString() };
 }
 
 export const rubricKeys = {

@@ -1,16 +1,15 @@
 import type { RowContent } from "../../datasets/row";
-import { judgesOf, type Sample } from "../../judging/mode";
-import { sampleSpread } from "../../judging/scoring";
+import { judgesOf, type NotApplicable, type Sample } from "../../judging/mode";
+import { resultAt, sampleSpread } from "../../judging/scoring";
 import type { CommonSettings } from "../../judging/settings";
 import { answerWarnings } from "../../judging/single-answer";
 import type { Assessment, Verdict } from "../../runs/verdict";
-import { reaches } from "../../scale";
 import { mean } from "../../stats/describe";
 import type { RubricFindings, StatementFinding, Votes } from "./findings";
 import type { RubricReply, StatementAnswer } from "./reply";
-import { type IdentifiedStatement, mergeStatements } from "./statements";
+import { type IdentifiedStatement, statementsFor } from "./statements";
 import type { RubricSettings } from "./suite-keys";
-import { describeUnmet } from "./wording";
+import { describeNotApplicable, describeUnmet, type InapplicableStatement } from "./wording";
 
 type Samples = Sample<RubricReply>[];
 
@@ -25,20 +24,44 @@ function countVotes(answers: StatementAnswer[]): Votes {
   return { yes, no: answers.length - yes };
 }
 
-function decide({ id, text }: IdentifiedStatement, samples: Samples): StatementFinding {
-  const answers = answersTo(id, samples);
-  const votes = countVotes(answers);
-  const met = isCarried(votes);
-  const reason = answers.find((answer) => answer.met === met)?.reason ?? "";
-  return { id, text, met, votes, reason };
+function applies({ applicable }: StatementAnswer): boolean {
+  return applicable !== false;
 }
 
-function assess(statements: StatementFinding[], passMark: number): Assessment {
-  const score = mean(statements.map(({ met }) => Number(met)));
+/** A statement is left out only if most samples say that it does not apply. */
+function votesToLeaveOut(answers: StatementAnswer[]): Votes {
+  const no = answers.filter(applies).length;
+  return { yes: answers.length - no, no };
+}
+
+interface Decided {
+  statements: StatementFinding[];
+  notApplicable: InapplicableStatement[];
+}
+
+function decide(asked: IdentifiedStatement[], samples: Samples): Decided {
+  const decided: Decided = { statements: [], notApplicable: [] };
+  for (const { id, text } of asked) {
+    const given = answersTo(id, samples);
+    if (isCarried(votesToLeaveOut(given))) {
+      const reason = given.find((answer) => !applies(answer))?.reason ?? "";
+      decided.notApplicable.push({ id, text, reason });
+      continue;
+    }
+    const answers = given.filter(applies);
+    const votes = countVotes(answers);
+    const met = isCarried(votes);
+    const reason = answers.find((answer) => answer.met === met)?.reason ?? "";
+    decided.statements.push({ id, text, met, votes, reason });
+  }
+  return decided;
+}
+
+function assess(statements: StatementFinding[], settings: CommonSettings): Assessment {
   const criteria = Object.fromEntries(
     statements.map(({ id, met, reason }) => [id, { score: Number(met), reason }]),
   );
-  return { score, pass: reaches(score, passMark), criteria };
+  return { ...resultAt(mean(statements.map(({ met }) => Number(met))), settings), criteria };
 }
 
 /** How many of the `left` samples the row is certain to need. */
@@ -49,9 +72,13 @@ export function samplesNeeded(
   settings: CommonSettings & RubricSettings,
 ): number {
   if (!settings.stopWhenSettled) return left;
-  const tallies = mergeStatements(settings.rubric, row.rubric).map(({ id }) =>
-    countVotes(answersTo(id, samples)),
-  );
+  const tallies = statementsFor(row, settings).flatMap(({ id, allowNotApplicable }) => {
+    const answers = answersTo(id, samples);
+    const onMet = countVotes(answers.filter(applies));
+    if (!allowNotApplicable) return [onMet];
+    const onLeavingOut = votesToLeaveOut(answers);
+    return isCarried(onLeavingOut) ? [onLeavingOut] : [onLeavingOut, onMet];
+  });
   return samplesToSettle(tallies, { succeeded: samples.length, left, requested: settings.samples });
 }
 
@@ -70,19 +97,22 @@ export function rubricVerdict(
   row: RowContent,
   samples: Samples,
   settings: CommonSettings & RubricSettings,
-): Verdict {
-  const asked = mergeStatements(settings.rubric, row.rubric);
-  const decideAll = (voters: Samples): StatementFinding[] =>
-    asked.map((statement) => decide(statement, voters));
-  const statements = decideAll(samples);
-  const judgments = samples.map((sample) => ({
-    sample: sample.number,
-    ...assess(decideAll([sample]), settings.passMark),
-  }));
+): Verdict | NotApplicable {
+  const asked = statementsFor(row, settings);
+  const { statements, notApplicable } = decide(asked, samples);
+  const leftOut = notApplicable.map(describeNotApplicable);
+  if (statements.length === 0) return { notApplicable: leftOut.join(" ") };
+  const judgments = samples.flatMap((sample) => {
+    const own = decide(asked, [sample]).statements;
+    return own.length > 0 ? { sample: sample.number, ...assess(own, settings) } : [];
+  });
   const judges = judgesOf(samples);
   const findings: RubricFindings = { mode: "rubric", statements };
   return {
-    ...assess(statements, settings.passMark),
+    ...assess(statements, settings),
+    ...(notApplicable.length > 0 && {
+      inapplicable: Object.fromEntries(notApplicable.map(({ id, reason }) => [id, reason])),
+    }),
     feedback: describeUnmet(statements),
     judges,
     samples: sampleSpread(
@@ -91,7 +121,7 @@ export function rubricVerdict(
     ),
     judgments,
     warnings: answerWarnings(row, judges),
-    notes: stopNotes(row, samples, settings),
+    notes: [...leftOut, ...stopNotes(row, samples, settings)],
     findings,
   };
 }

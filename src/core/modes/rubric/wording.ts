@@ -36,3 +36,16 @@ export function describeMet(statements: DecidedStatement[]): string {
   if (only && others.length === 0) return `Met: ${quoted(only)}. ${only.reason}`.trim();
   return `All ${formatCount(statements.length)} statements are met.`;
 }
+
+export interface InapplicableStatement {
+  id: string;
+  text: string;
+  reason: string;
+}
+
+export function describeNotApplicable({ text, reason }: InapplicableStatement): string {
+  return followedBy(
+    `Not applicable: "${excerpt(text, QUOTED_LENGTH)}". ${reason.trim()}`,
+    "",
+  ).trim();
+}

@@ -169,6 +169,10 @@ function otherTexts({ content, outcome, checks = [] }: RowDetail["records"][0]):
     ...(statements?.map(({ text, met, reason }) => [`${met ? "✓" : "✗"} ${text}`, reason]) ??
       Object.entries(verdict?.criteria ?? {}).map(([name, { reason }]) => [name, reason])),
     ...(verdict?.votes ?? []).map((vote) => [`${vote.judge}: ${describeVote(vote)}`, vote.reason]),
+    ...Object.entries(verdict?.inapplicable ?? {}).map(([id, why]) => [
+      `Not applicable: ${id}`,
+      why,
+    ]),
     ...(verdict?.warnings ?? []).map(({ message }) => ["Warning", message]),
     ["Steps", steps && !chat ? turnText({ steps }) : ""],
     ...contexts.map((text, index) => [`Context ${index + 1}`, text]),

@@ -6,7 +6,7 @@ import type { GateReport } from "../../gate/report";
 import { formatMeasure, type ShownStatus, shownStatus, STATUS_TITLES } from "../../gate/wording";
 import type { RunHeader } from "../../runs/run";
 import type { RunOverview } from "../../runs/view";
-import { formatCount, formatScore, plural, WINNER_TITLES } from "../../runs/wording";
+import { formatCount, formatScore, passCounts, plural, WINNER_TITLES } from "../../runs/wording";
 import { type Figure, figureOf, runModel, withRange } from "../../view-models/run";
 import type { VariantsModel } from "../../view-models/variants";
 import type { Chart, Diff, Tone } from "./page";
@@ -28,7 +28,7 @@ export function runCharts(overview: RunOverview): Chart[] {
   const model = runModel(overview);
   const figures: [string, Figure | undefined][] = [
     [model.title, model.score],
-    ["Pass rate", model.contender ? undefined : model.passRate],
+    ["Pass rate", model.contender || model.isPassRate ? undefined : model.passRate],
     ["Macro F1", model.classification?.macroF1],
   ];
   const bars = figures.flatMap(([name, figure]) =>
@@ -51,6 +51,8 @@ export function runCharts(overview: RunOverview): Chart[] {
     return [{ kind: "bars", title: "Win rates, with 95% intervals", bars: rates }];
   }
   if (model.kind !== "score" || model.classification) return [overall];
+
+  if (model.isPassRate) return [overall, counts("Rows", passCounts(summary))];
 
   const { scale, passMark } = header.settings;
   const edge = (band: number): string => formatScore(band / summary.distribution.length, scale);

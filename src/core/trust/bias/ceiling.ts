@@ -38,7 +38,7 @@ export function ceilingGauge(settings: JudgingSettings, labelOf: LabelOf): Gauge
   if (comparesAnswers(MODES[mode])) {
     return idleGauge("Rows are won or lost, and have no top score.");
   }
-  const yesOrNo = criteria.every((one) => one.scale.max - one.scale.min <= 1);
+  const yesOrNo = scale.binary ?? criteria.every((one) => one.scale.max - one.scale.min <= 1);
   if (criteriaRules(MODES[mode], settings).kind !== "grades" || yesOrNo) {
     return idleGauge("Scores count yes-or-no verdicts, so full marks are to be expected.");
   }

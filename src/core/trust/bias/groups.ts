@@ -97,8 +97,10 @@ export class GroupGauge implements Gauge {
     const effect: BiasEffect = { ...gap, unit: "score-gap", neutral: 0, control: "none" };
     const seen = statusOf(effect, preference.eitherWay);
     const range = scale.max - scale.min;
-    const points = formatGap(gap, range, range < 3 ? 2 : 1);
-    const figure = `${preference.many} differ in score by ${points} from ${preference.rest}.`;
+    const size = scale.binary
+      ? `pass rate by ${formatGap(gap, 100, 0)} points`
+      : `score by ${formatGap(gap, range, range < 3 ? 2 : 1)}`;
+    const figure = `${preference.many} differ in ${size} from ${preference.rest}.`;
     const doubt = `They may simply be ${gap.value > 0 ? "better" : "worse"}.`;
     return {
       status: seen === "no-sign" ? seen : "cannot-tell",

@@ -53,7 +53,7 @@ export function readValue(
   const isWinner = value === "a" || value === "b" || value === "tie";
   if (MODES[mode].verdictKind === "winner") return isWinner ? { winner: value } : undefined;
   if (typeof value !== "number") return isWinner ? undefined : { pass: value === "pass" };
-  if (!isOnScale(value, scale)) return undefined;
+  if (scale.binary || !isOnScale(value, scale)) return undefined;
   const score = normalise(value, scale);
   return { pass: reaches(score, passMark), score };
 }

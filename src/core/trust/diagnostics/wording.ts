@@ -146,7 +146,8 @@ function formatRate({ rate, interval }: Rate): string {
 function formatReading(reading: Reading, report: Scaled): string {
   if (reading.status !== "scored") return reading.status.replace("-", " ");
   if (reading.winner) return WINNER_TITLES[reading.winner];
-  return `${formatMean(reading.score, report)} ${reading.pass ? "pass" : "fail"}`;
+  const outcome = reading.pass ? "pass" : "fail";
+  return report.scale.binary ? outcome : `${formatMean(reading.score, report)} ${outcome}`;
 }
 
 function formatMean(score: number, report: Scaled): string {
@@ -156,6 +157,6 @@ function formatMean(score: number, report: Scaled): string {
 }
 
 function formatSpread(spread: number, report: Scaled): string {
-  const { min, max } = report.scale;
-  return `±${comparesAnswers(MODES[report.mode]) ? formatPercent(spread) : (spread * (max - min)).toFixed(2)}`;
+  const { min, max, share } = report.scale;
+  return `±${share || comparesAnswers(MODES[report.mode]) ? formatPercent(spread) : (spread * (max - min)).toFixed(2)}`;
 }

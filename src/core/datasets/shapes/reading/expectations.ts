@@ -96,7 +96,12 @@ function readStatement(entry: unknown): Statement | undefined {
   if (typeof text !== "string" || isBlank(text)) return undefined;
   const id = member(entry, "id");
   if (isObject(id) || isList(id)) return undefined;
-  return isBlank(id) ? { text: text.trim() } : { id: asText(id).trim(), text: text.trim() };
+  const allowNotApplicable = member(entry, "allowNotApplicable");
+  return {
+    ...(!isBlank(id) && { id: asText(id).trim() }),
+    text: text.trim(),
+    ...(typeof allowNotApplicable === "boolean" && { allowNotApplicable }),
+  };
 }
 
 function advice(path: string, what: string, example: string): string {
