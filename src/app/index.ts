@@ -122,6 +122,8 @@ export { DatabaseAddress, isAddress, Workspace } from "./workspace/workspace";
 export { isHtmlFile, isSameFile, prepareReportFile, writeWhole } from "./workspace/write-files";
 
 // How far the judge can be trusted.
+export { alignmentFiles, writeAlignment } from "./trust/align-files";
+export type { AlignPlan, AlignRequest } from "./trust/align-plan";
 export { Calibration, type LabelOptions } from "./trust/calibration";
 export { agreementBetween, judgeChange } from "./trust/judge-agreement";
 export { labelDisagreements } from "./trust/label-disagreements";

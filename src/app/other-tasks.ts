@@ -3,5 +3,6 @@
 export { prepareChange } from "./changes/prepare-change";
 export { prepareBaseline, prepareGate, prepareGateShard } from "./gate/prepare-gate";
 export { prepareBaselines, prepareGates } from "./gate/prepare-variants";
+export { prepareAlign } from "./trust/align";
 export { prepareAudit } from "./trust/audit";
 export { prepareConsistency } from "./trust/consistency";

@@ -10,6 +10,7 @@ const PREPARERS = {
   baseline: lazily(({ prepareBaseline }) => prepareBaseline),
   gates: lazily(({ prepareGates }) => prepareGates),
   baselines: lazily(({ prepareBaselines }) => prepareBaselines),
+  align: lazily(({ prepareAlign }) => prepareAlign),
   audit: lazily(({ prepareAudit }) => prepareAudit),
   consistency: lazily(({ prepareConsistency }) => prepareConsistency),
 };

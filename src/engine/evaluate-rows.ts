@@ -46,6 +46,7 @@ export async function evaluateRow(
   const { id, hash, inputHash, line, endLine } = entry;
   const checksRow = readsColumns(session.settings.checks) || readsColumns(content.checks);
   const datasetLabel = content.label === undefined ? undefined : labels?.read(content.label);
+  const taught = labels?.taught?.(content);
   return {
     id,
     hash,
@@ -57,6 +58,7 @@ export async function evaluateRow(
     index,
     labelMatches: matchLabel(datasetLabel, judged.outcome),
     datasetLabel,
+    ...(taught && { taught }),
     content,
     columns: source && otherColumns(source),
     embedding: session.similarity?.takeSpending(),

@@ -15,7 +15,7 @@ export * from "../core/trust/calibration/label-wording";
 export * from "../core/trust/calibration/wording";
 export { describeLengthControlled } from "../core/trust/bias/wording";
 
-export interface ShownLabel extends Pick<RowLabel, "value" | "note" | "stale"> {
+export interface ShownLabel extends Pick<RowLabel, "value" | "note" | "stale" | "taught"> {
   source: LabelSource;
   /** Null for a stale label, and for a row without a score. */
   agrees: boolean | null;

@@ -21,6 +21,7 @@ import { mergedSuite, resolveSettings, type SuiteLayers } from "../../core/suite
 import type { CallSettings, JudgingSettings, OwnPrice } from "../../core/suite/settings";
 import { suiteFingerprint } from "../../core/suite/suite-fingerprint";
 import { NO_MODEL } from "../../core/targets/tool-notices";
+import { taughtReader } from "../../core/trust/alignment/taught-on";
 import { inTimeSlices } from "../../engine/time-slices";
 import { entriesOf, type KeptReading, mannerOf } from "../datasets/inspect-dataset";
 import { ownPromptOf } from "../prompts/own-prompt";
@@ -152,6 +153,7 @@ export async function planRun(request: PlanRequest): Promise<RunPlan> {
     );
   if (request.judgePrice) calls.prices[settings.judge.model] = request.judgePrice;
   const labels = labelReader(survey.labels, settings);
+  labels.taught = taughtReader(suite?.loaded?.taught, fingerprintOf(settings));
   if (targetOptions(request) && !subject?.options) notices.add(NO_MODEL);
   if (labels.notice) notices.add(labels.notice);
   return {

@@ -17,14 +17,16 @@ import type {
   LabelValue,
 } from "../../core/trust/calibration/label-lines";
 import { idToLabel, matchLabels, type RowLines } from "../../core/trust/calibration/match-labels";
-import { QUEUE_SEED, randomSample } from "../../core/trust/calibration/random-sample";
+import { QUEUE_SEED } from "../../core/trust/calibration/random-sample";
 import type { CalibrationReport, LabelQueue, QueueName } from "../../core/trust/calibration/report";
 import {
+  asEvidence,
   isScored,
   labelledRow,
   type LabelledRow,
   readValue,
 } from "../../core/trust/calibration/row-labels";
+import { sampleAfterTeaching } from "../../core/trust/calibration/taught-labels";
 import { unsureQueue } from "../../core/trust/calibration/unsure-queue";
 import { appendLabel, type LabelChange, labelsPathFor, readLabels } from "../../store/labels-file";
 import type { RunView } from "../run/run-view";
@@ -161,8 +163,9 @@ export class Calibration {
       const given = [own ?? [], stale ?? []].flat();
       return labelledRow(summary, view.header, given, rows.get(summary.id)?.hash);
     });
-    const scored = all.filter((row): row is LabelledRow => isScored(row.summary));
-    const sample = randomSample(this.inQueueOrder(scored), this.suite?.labelsAreRandom ?? false);
+    const scored = all.filter((row): row is LabelledRow => isScored(row.summary)).map(asEvidence);
+    const datasetIsRandom = this.suite?.labelsAreRandom ?? false;
+    const sample = sampleAfterTeaching(this.inQueueOrder(scored), datasetIsRandom);
     return { header: view.header, all, scored, sample, notices: this.faults(book.unreadable) };
   }
 

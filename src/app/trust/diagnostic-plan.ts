@@ -31,16 +31,22 @@ export interface ConnectedDiagnostic {
   models: Models;
 }
 
-/** Reads the rows that `draw` gives. Throws a `UserError` if there is no judge to test. */
-export async function connectDiagnostic(
-  request: DiagnosticRequest,
-  draw: (plan: RunPlan) => RowPlace[],
-): Promise<ConnectedDiagnostic> {
+/** The plan of the variant that the request names, or else of the first. */
+export async function planOfLine(request: DiagnosticRequest): Promise<RunPlan> {
   const plans = await planRequest(request);
   const { line, workspace } = request;
   const plan = line ? plans.find((one) => isSameLine(lineOfPlan(one, workspace), line)) : plans[0];
   if (!plan)
     throw new UserError("The suite no longer has this run's prompt or target. Press Run first.");
+  return plan;
+}
+
+/** Reads the rows that `draw` gives. Throws a `UserError` if there is no judge to test. */
+export async function connectDiagnostic(
+  request: DiagnosticRequest,
+  draw: (plan: RunPlan) => RowPlace[],
+): Promise<ConnectedDiagnostic> {
+  const plan = await planOfLine(request);
   const [member] = plan.settings.jury ?? [];
   if (member) {
     throw new UserError(

@@ -3,6 +3,9 @@ import { excerptRow } from "../../core/view-models/row-excerpt";
 import { inTimeSlices } from "../../engine/time-slices";
 import type { RunView } from "../run/run-view";
 
+const CROSS_FITTED =
+  "This is the cross-fitted verdict, from the judge as taught without this label.";
+
 /** The rows on which the judge goes against the label, in file order. */
 export async function labelDisagreements(
   { agreement: { confusion }, labels }: CalibrationReport,
@@ -20,7 +23,8 @@ export async function labelDisagreements(
     const verdict = verdicts.get(id);
     const record = verdict && (await view.detail(id))?.records[0];
     if (!verdict || record?.outcome.status !== "scored") continue;
-    const { score } = record.outcome.verdict;
+    const crossFitted = record.taught?.crossFitted?.score;
+    const score = crossFitted ?? record.outcome.verdict.score;
     found.push({
       id,
       line,
@@ -29,6 +33,7 @@ export async function labelDisagreements(
       verdict,
       score,
       ...excerptRow(record, view.header.settings),
+      ...(crossFitted !== undefined && { reason: CROSS_FITTED }),
     });
   }
   return found;

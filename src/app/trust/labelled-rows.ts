@@ -50,7 +50,7 @@ type Candidate = Pick<LabelledOutput, "id" | "line" | "content" | "row" | "check
 
 /**
  * The plan's labelled rows. A dataset that holds its outputs needs no run. A target's outputs are
- * read from the latest runs of the plan's line of history.
+ * read from the latest runs of the plan's line of history. Labels that taught the judge are left out.
  */
 export async function labelledRows(plan: RunPlan, workspace: Workspace): Promise<LabelledRows> {
   const path = plan.source.path && labelsPathFor(plan.source.path);
@@ -80,14 +80,18 @@ export async function labelledRows(plan: RunPlan, workspace: Workspace): Promise
   }
 
   const staleCount = [...stale].filter((id) => !found.has(id)).length;
+  const all = [...found.values()].sort((one, other) => one.line - other.line);
+  const rows = all.filter(({ content }) => !plan.labels.taught?.(content));
   const notices = [
+    rows.length < all.length &&
+      `Not counted: ${plural(all.length - rows.length, "label")} that taught the judge.`,
     staleCount > 0 &&
       `Not counted: ${plural(staleCount, "stale label")}, given for an output that has since changed.`,
     path &&
       book.unreadable.length > 0 &&
       `Cannot read ${plural(book.unreadable.length, "line")} of ${basename(path)}, from line ${book.unreadable[0]} on.`,
   ].filter((notice): notice is string => typeof notice === "string" && notice !== "");
-  return { rows: [...found.values()].sort((one, other) => one.line - other.line), notices };
+  return { rows, notices };
 }
 
 function placeOf({ labelId: id, inputHash, content }: Candidate, book: LabelBook): Matchable {

@@ -2,14 +2,25 @@ import { MODES } from "../modes/modes";
 import type { Winner } from "../runs/verdict";
 import { normalise, reaches } from "../scale";
 import type { JudgingSettings } from "../suite/settings";
+import type { RowContent } from "./row";
 
 /** A person's verdict on a row. A grade keeps its normalised `score`. */
 export type Label = { winner: Winner } | { pass: boolean; score?: number };
+
+/** A label of this row's input shaped the judge, so the row's verdict is no test of that judge. */
+export interface TaughtMark {
+  /** Chance alone picked the row to be labelled. */
+  random: boolean;
+  /** From the judge as taught without this label. Empty where the judge has no say in the row. */
+  crossFitted?: { verdict?: Winner | "pass" | "fail"; score?: number };
+}
 
 export interface LabelReader {
   read(label: string): Label | undefined;
   /** Why some labels are left unread. */
   notice?: string;
+  /** Where the judge has been taught, tells the rows whose labels shaped it. */
+  taught?: (content: RowContent) => TaughtMark | undefined;
 }
 
 const WINNERS = new Map<string, Winner>([

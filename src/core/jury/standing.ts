@@ -30,12 +30,12 @@ export function juryAgreement(rows: LabelledVotes[], names: string[]): JuryAgree
   return { labels: rows.length, agreed, members };
 }
 
-/** Of the rows that have a label and that the jury, not a check, decided. */
+/** Of the rows that the jury, not a check, decided, and whose label did not teach it. */
 export function labelledVotes(
   rows: { summary: RowSummary; label?: RowSummary["datasetLabel"] }[],
 ): LabelledVotes[] {
   return rows.flatMap(({ summary, label }) =>
-    label && summary.votes && !summary.failedChecks?.length
+    label && summary.votes && !summary.failedChecks?.length && !summary.taught
       ? { label: classOf(label), verdict: verdictOf(summary), votes: summary.votes }
       : [],
   );

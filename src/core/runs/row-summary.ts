@@ -49,6 +49,7 @@ export function summariseRow(record: JudgedRow): RowSummary {
     ...(record.variablesHash !== undefined && { variablesHash: record.variablesHash }),
     ...(record.labelHash !== undefined && { labelHash: record.labelHash }),
     ...(verdict?.inapplicable && { inapplicable: Object.keys(verdict.inapplicable) }),
+    ...(record.taught && { taught: record.taught }),
     ...targetFiguresOf(record),
     ...(verdict?.prediction && { classes: classesOf(verdict.prediction.expected, record) }),
     ...(record.repeats && { flaky: flakinessOf(record) }),

@@ -1,5 +1,5 @@
 import type { CheckResult } from "../checks/check";
-import type { Label } from "../datasets/labels";
+import type { Label, TaughtMark } from "../datasets/labels";
 import type { Mapping } from "../datasets/mapping";
 import type { RowContent, RowPlace } from "../datasets/row";
 import type { Subset } from "../datasets/subset";
@@ -156,6 +156,7 @@ export interface RowResult extends RowPlace {
   labelMatches?: { matched: number; total: number };
   /** The row's `label` field, as read in the light of the whole column. */
   datasetLabel?: Label;
+  taught?: TaughtMark;
 }
 
 /** One of the outputs that `repeats` draws for a row. */

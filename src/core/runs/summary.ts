@@ -33,7 +33,7 @@ export function summarise(
   const passes = scored.map((row) => Number(row.pass));
   const errors = count("error");
   const notApplicable = count("not-applicable");
-  const labelled = subject ? [] : valuesOf(scored, (row) => row.labelMatches);
+  const labelled = subject ? [] : valuesOf(scored, (row) => (row.taught ? null : row.labelMatches));
   const judgments = sum(labelled.map(({ total }) => total));
   const { wins, ...ofMode } = MODES[settings.mode].summarise?.(scored) ?? {};
 

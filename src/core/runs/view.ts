@@ -20,7 +20,7 @@ export interface RowSummary
   extends
     RowPlace,
     TargetFigures,
-    Pick<RowResult, "index" | "labelMatches" | "datasetLabel" | "metrics"> {
+    Pick<RowResult, "index" | "labelMatches" | "datasetLabel" | "taught" | "metrics"> {
   status: RowStatus;
   score: number | null;
   pass: boolean | null;

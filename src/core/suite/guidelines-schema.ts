@@ -15,6 +15,25 @@ const guideline = z.strictObject(
   "must be a map with a text, as in - text: A refusal passes if it says why",
 );
 
+const hash = z.string("must be as teaching wrote it");
+
+const taughtRow = z.strictObject({
+  /** The row's `inputKey`. */
+  input: hash,
+  /** Chance alone picked the row to be labelled. */
+  random: z.boolean("must be true or false").optional(),
+  /** The `rowKey` of a row that was cross-fitted. It has no verdict if the judge had no say. */
+  row: hash.optional(),
+  verdict: z.enum(["pass", "fail", "a", "b", "tie"], "must be as teaching wrote it").optional(),
+  score: z.number("must be a number").min(0).max(1).optional(),
+});
+
+/** One accepted proposal. Its cross-fitted verdicts hold while `settings` is the fingerprint. */
+const teaching = z.strictObject({ settings: hash, rows: z.array(taughtRow, "must be a list") });
+
+export type TaughtRow = z.infer<typeof taughtRow>;
+export type Teaching = z.infer<typeof teaching>;
+
 export const guidelinesSchema = z.strictObject(
   {
     version: z.literal(
@@ -23,6 +42,7 @@ export const guidelinesSchema = z.strictObject(
     ),
     guidelines: z.array(guideline, "must be a list").nullish(),
     examples: examplesSchema.nullish(),
+    taughtOn: z.array(teaching, "must be a list").nullish(),
   },
   "must be a map with a version and guidelines",
 );

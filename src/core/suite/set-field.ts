@@ -13,7 +13,7 @@ export function withField(suiteText: string, field: FieldName, path: string): st
 
 export function withKey(
   suiteText: string,
-  key: "dataset" | "sheet" | "mode",
+  key: "dataset" | "sheet" | "mode" | "guidelines",
   value: string,
 ): string {
   return edited(suiteText, (document) => document.set(key, value));

@@ -93,9 +93,9 @@ function proposalView({ guidelines, examples, change }: Proposal, method: TestMe
       rows,
       from: `From ${describeLines(rows.map(({ line }) => line))}`,
     })),
-    examples: examples.map(({ row, verdict }) => ({
+    examples: examples.map(({ row, example }) => ({
       row,
-      text: `${titleOfLabel(verdict)}, line ${row.line}: ${row.preview}`,
+      text: `${titleOfLabel(example.verdict)}, line ${row.line}: ${row.preview}`,
     })),
     next: verdict === "better" ? "accept" : "label",
     advice: ADVICE[verdict],

@@ -182,9 +182,10 @@ function shown(view: RunView, report: CalibrationReport): RunLabels {
   const { agreement, corrected, notices, labels } = report;
   const differing = idsIn(agreement.confusion);
   const byRow = new Map<string, ShownLabel>();
-  for (const { id, value, note, source, stale } of labels) {
-    const counted = !stale && view.row(id)?.status === "scored";
-    byRow.set(id, { value, note, source, stale, agrees: counted ? !differing.has(id) : null });
+  for (const { id, value, note, source, stale, taught } of labels) {
+    const counted = !stale && taught !== "withheld" && view.row(id)?.status === "scored";
+    const agrees = counted ? !differing.has(id) : null;
+    byRow.set(id, { value, note, source, stale, agrees, ...(taught && { taught }) });
   }
   const counts = countsOf(agreement.confusion);
   const state = { agreement: withoutIds(agreement), counts, corrected, jury: report.jury, notices };

@@ -1,9 +1,10 @@
 // What teaching the judge from the author's labels plans, and what it gives.
 
+import type { WorkedExample } from "../../judging/settings";
 import type { RowError } from "../../runs/verdict";
 import type { Spending } from "../../spending/amounts";
+import type { Teaching } from "../../suite/guidelines-schema";
 import type { AgreementChange } from "../calibration/agreement-change";
-import type { VerdictClass } from "../calibration/report";
 
 export const ALIGNMENT_FORMAT = 1;
 
@@ -39,9 +40,11 @@ export interface SourceRow {
 export interface Proposal {
   /** Only what is new. */
   guidelines: { text: string; rows: SourceRow[] }[];
-  examples: { row: SourceRow; verdict: VerdictClass; reason: string }[];
+  examples: { row: SourceRow; example: WorkedExample }[];
   /** On labels that the judge under test never saw. */
   change: AgreementChange;
+  /** Which labels shaped it. */
+  taughtOn: Teaching;
 }
 
 export interface AlignmentReport extends AlignmentFacts {

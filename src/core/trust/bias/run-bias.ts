@@ -18,7 +18,7 @@ interface Findings {
   lengthControlledWinRate: Estimate | null;
 }
 
-const fromDataset: LabelOf = (row) => row.datasetLabel;
+const fromDataset: LabelOf = (row) => (row.taught ? undefined : row.datasetLabel);
 
 /** A dataset's label is about the dataset's output, and not one that a target has since made. */
 export function datasetLabels({ subject }: Pick<RunHeader, "subject">): LabelOf {

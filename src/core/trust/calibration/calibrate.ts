@@ -12,9 +12,11 @@ import {
   type CalibrationReport,
   type LabelAgreement,
   REPORT_FORMAT,
+  type RowLabel,
   type VerdictClass,
 } from "./report";
-import { classOf, type LabelledRow, verdictOf } from "./row-labels";
+import { classOf, isWithheld, type LabelledRow } from "./row-labels";
+import { taughtNotices, testedScore, testedVerdict } from "./taught-labels";
 
 const NO_LABELS = "no scored row has a label";
 
@@ -52,24 +54,32 @@ export function calibrate(run: LabelledRun): CalibrationReport {
       header.settings,
       labelsForBias(run),
     ),
-    labels: all.flatMap(({ shown }) => shown ?? []),
+    labels: all.flatMap(shownLabel),
     notices: [],
   };
   return { ...report, notices: [...run.notices, ...limitsOf(report, run)] };
+}
+
+function shownLabel({ shown, summary }: LabelledRow<RowSummary>): RowLabel[] {
+  if (!shown || !summary.taught) return shown ? [shown] : [];
+  return [{ ...shown, taught: isWithheld(summary) ? "withheld" : "cross-fitted" }];
 }
 
 /** Rows that were picked for their verdicts would make a fair judge look biased, or hide a bias. */
 export function labelsForBias({ scored, sample }: LabelledRun): LabelOf {
   const rows = scored.filter(({ inDataset }) => inDataset).concat(sample.drawn);
   const labels = new Map(rows.map(({ summary, label }) => [summary.id, label]));
-  return ({ id }) => labels.get(id);
+  return ({ id, taught }) => (taught ? undefined : labels.get(id));
 }
 
-function limitsOf(report: CalibrationReport, { header, all, scored }: LabelledRun): string[] {
+function limitsOf(report: CalibrationReport, run: LabelledRun): string[] {
+  const { header, all, scored, sample } = run;
   const { labels, corrected, agreement } = report;
   const stale = labels.filter((label) => label.stale).length;
   const unscored = report.rows - report.scored;
-  const picked = agreement.rows - corrected.labels - corrected.waiting;
+  const apart = sample.apart?.filter(({ label }) => label).length ?? 0;
+  const picked = agreement.rows - corrected.labels - corrected.waiting - apart;
+  const skipped = corrected.skipped - sample.drawn.filter((row) => isWithheld(row.summary)).length;
   const hasUnsure = labels.some((label) => label.source === "unsure" && !label.stale);
   return [
     stale > 0 &&
@@ -90,22 +100,29 @@ function limitsOf(report: CalibrationReport, { header, all, scored }: LabelledRu
       "Rows from the unsure queue are the hardest, so they lower the agreement.",
     corrected.waiting > 0 &&
       `${plural(corrected.waiting, "random label")} will count once the new or changed rows ahead in the random queue are labelled.`,
-    corrected.skipped > 0 &&
-      `The corrected interval is wider for ${plural(corrected.skipped, "skipped row")}, which could go either way.`,
+    skipped > 0 &&
+      `The corrected interval is wider for ${plural(skipped, "skipped row")}, which could go either way.`,
+    ...taughtNotices(sample),
   ].filter((notice) => typeof notice === "string");
 }
 
 function labelAgreement(rows: LabelledRow[], mode: ModeName): LabelAgreement {
   const rated = rows.flatMap(({ summary, label }) =>
-    label ? { id: summary.id, first: classOf(label), second: verdictOf(summary) } : [],
+    label ? { id: summary.id, first: classOf(label), second: testedVerdict(summary) } : [],
   );
-  const graded = rows.flatMap(({ summary, label }): [number, number][] =>
-    label && "score" in label && label.score !== undefined ? [[label.score, summary.score]] : [],
-  );
+  const graded = rows.flatMap((row): [number, number][] => {
+    const score = row.label && "score" in row.label ? row.label.score : undefined;
+    return score === undefined ? [] : [[score, testedScore(row)]];
+  });
+  const taught = rows.filter(({ summary, shown }) => summary.taught && shown && !shown.stale);
+  const withheld = taught.filter(({ summary }) => isWithheld(summary)).length;
+  const crossFitted = taught.length - withheld;
   const confusion = confusionOf(rated, mode);
   const [good, bad] = MODES[mode].verdictKind === "winner" ? ["B or tie", "A"] : ["pass", "fail"];
   return {
     rows: rated.length,
+    ...(crossFitted > 0 && { crossFitted }),
+    ...(withheld > 0 && { withheld }),
     accuracy: shareFigure(rated, ({ first, second }) => first === second, NO_LABELS),
     kappa: kappaFigure(confusion, NO_LABELS),
     sensitivity: shareFigure(

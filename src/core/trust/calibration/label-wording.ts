@@ -3,7 +3,7 @@
 import type { Mode } from "../../judging/mode";
 import { denormalise, type Scale } from "../../scale";
 import type { LabelValue } from "./label-lines";
-import type { VerdictClass } from "./report";
+import type { RowLabel, VerdictClass } from "./report";
 
 const TITLES: Record<VerdictClass, string> = {
   pass: "Pass",
@@ -21,9 +21,14 @@ export function titleOfLabel(value: LabelValue): string {
   return typeof value === "number" ? String(value) : TITLES[value];
 }
 
-export function describeLabel(label: { stale: boolean; agrees: boolean | null }): string {
+export function describeLabel(
+  label: Pick<RowLabel, "stale" | "taught"> & { agrees: boolean | null },
+): string {
   if (label.stale) return "It was given for an earlier output, and is not counted.";
+  if (label.taught === "withheld") return "It taught the judge, and is not counted.";
   if (label.agrees === null) return "The judge has no verdict to compare it with.";
+  if (label.taught)
+    return `It taught the judge. Taught without it, the judge ${label.agrees ? "agreed" : "disagreed"}.`;
   return label.agrees ? "The judge agrees." : "The judge disagrees.";
 }
 

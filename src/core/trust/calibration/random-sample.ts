@@ -1,4 +1,4 @@
-import type { LabelledRow } from "./row-labels";
+import { isWithheld, type LabelledRow } from "./row-labels";
 
 /** The default seed of `--sample` too, so that labels for a sampled run serve the whole one. */
 export const QUEUE_SEED = 0;
@@ -14,6 +14,8 @@ export interface RandomSample {
   waiting: number;
   /** How many more labels from the queue make the sample large enough. */
   needed: number;
+  /** The rows that taught the judge, where the sample is one of the others alone. */
+  apart?: LabelledRow[];
 }
 
 /**
@@ -21,7 +23,7 @@ export interface RandomSample {
  * outlive a change of prompt, say, belong to the outputs that did not change, which is not chance.
  */
 export function randomSample(inOrder: LabelledRow[], datasetIsRandom: boolean): RandomSample {
-  if (inOrder.every(({ label }) => label)) {
+  if (inOrder.every(({ label, summary }) => label ?? isWithheld(summary))) {
     return { drawn: inOrder, queue: [], waiting: 0, needed: 0 };
   }
   const isGiven = (row: LabelledRow): boolean => datasetIsRandom && row.inDataset;
@@ -47,6 +49,6 @@ export function randomSample(inOrder: LabelledRow[], datasetIsRandom: boolean): 
 }
 
 /** A row labelled in another way is offered again: passing over it would tilt the sample. */
-function isAnswered({ line }: LabelledRow): boolean {
-  return line?.chosen === "random";
+function isAnswered({ line, summary }: LabelledRow): boolean {
+  return line?.chosen === "random" || isWithheld(summary);
 }

@@ -32,6 +32,10 @@ export interface LabelAgreement {
   sensitivity: Figure;
   /** Of the rows labelled fail, those that the judge failed. */
   specificity: Figure;
+  /** Of `rows`, those that taught the judge, and are held against cross-fitted verdicts. */
+  crossFitted?: number;
+  /** The labels that taught the judge and have no such verdict, so are not counted. */
+  withheld?: number;
   /** Null unless some labels are numbers on the scale. */
   spearman: Figure | null;
   confusion: Confusion;
@@ -48,6 +52,8 @@ export interface RowLabel {
   note?: string;
   /** It was given for another output, and counts for nothing. */
   stale: boolean;
+  /** Present where it shaped the judge. */
+  taught?: "cross-fitted" | "withheld";
 }
 
 interface RateFacts {

@@ -28,6 +28,16 @@ export function isScored(summary: RowSummary): summary is ScoredRow {
   return summary.score !== null;
 }
 
+/** Its label shaped the judge, and it has no verdict from a judge that never saw that label. */
+export function isWithheld({ taught }: Pick<RowSummary, "taught">): boolean {
+  return taught !== undefined && !taught.crossFitted;
+}
+
+/** The row without a label that is withheld. */
+export function asEvidence(row: LabelledRow): LabelledRow {
+  return isWithheld(row.summary) ? { ...row, label: undefined } : row;
+}
+
 export function verdictOf({ winner, pass }: RowSummary): VerdictClass {
   return winner ?? (pass ? "pass" : "fail");
 }

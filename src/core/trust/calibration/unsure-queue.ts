@@ -15,7 +15,7 @@ export function unsureQueue(rows: LabelledRow[], settings: JudgingSettings): Que
     settings,
   );
   return judged
-    .filter(({ label, line }) => !label && !line)
+    .filter(({ label, line, summary }) => !label && !line && !summary.taught)
     .map(({ summary }) => ({ summary, ...doubtOf(summary, margin(summary)) }))
     .sort((first, second) => second.doubt - first.doubt || first.summary.line - second.summary.line)
     .map(({ summary: { id, line, preview }, reason }) => ({ id, line, preview, reason }));

@@ -41,11 +41,22 @@ function formatFigure(figure: Figure, format = formatPercent): string {
   return figure.value === null ? `undefined: ${figure.reason}` : formatEstimate(figure, format);
 }
 
-export function describeAgreement({ accuracy, rows }: LabelAgreement): string {
-  if (accuracy.value === null)
-    return "No labels yet. Label some rows to see how often the judge is right.";
+export function describeAgreement(agreement: LabelAgreement): string {
+  const { accuracy, rows, crossFitted = 0, withheld = 0 } = agreement;
+  const taught = `${plural(withheld, "label")} taught the judge, and cannot test it`;
+  if (accuracy.value === null) {
+    const none = withheld > 0 ? `${taught}. Label other` : "No labels yet. Label some";
+    return `${none} rows to see how often the judge is right.`;
+  }
   const agreed = formatCount(Math.round(accuracy.value * rows));
-  return `The judge agrees with ${agreed} of ${plural(rows, "label")}.`;
+  return [
+    `The judge agrees with ${agreed} of ${plural(rows, "label")}.`,
+    crossFitted > 0 &&
+      `${formatCount(crossFitted)} of those taught it, so each counts cross-fitted: as judged when taught without that label.`,
+    withheld > 0 && `Another ${taught}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** The figures of an agreement with labels, or between judges. */
