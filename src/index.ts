@@ -2,6 +2,7 @@
 
 export { UserError as JudgeLensError } from "./core/errors";
 export { compare } from "./library/compare";
+export { compareJudges } from "./library/compare-judges";
 export { evaluate } from "./library/evaluate";
 export { evaluateDataset } from "./library/evaluate-dataset";
 export { gate, setBaseline } from "./library/gate";

@@ -22,6 +22,7 @@ export {
 export { AUDIT_ROWS } from "./trust/audit";
 export { DEFAULT_REPEATS } from "./trust/consistency";
 export type { DiagnosticRequest } from "./trust/diagnostic-plan";
+export type { JudgesPlan, JudgesRequest } from "./trust/judges-plan";
 
 // Datasets, suites and prompts.
 export {

@@ -5,4 +5,5 @@ export { prepareBaseline, prepareGate, prepareGateShard } from "./gate/prepare-g
 export { prepareBaselines, prepareGates } from "./gate/prepare-variants";
 export { prepareAlign } from "./trust/align";
 export { prepareAudit } from "./trust/audit";
+export { prepareJudges } from "./trust/compare-judges";
 export { prepareConsistency } from "./trust/consistency";

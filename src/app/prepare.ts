@@ -11,6 +11,7 @@ const PREPARERS = {
   gates: lazily(({ prepareGates }) => prepareGates),
   baselines: lazily(({ prepareBaselines }) => prepareBaselines),
   align: lazily(({ prepareAlign }) => prepareAlign),
+  judges: lazily(({ prepareJudges }) => prepareJudges),
   audit: lazily(({ prepareAudit }) => prepareAudit),
   consistency: lazily(({ prepareConsistency }) => prepareConsistency),
 };

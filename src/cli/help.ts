@@ -29,6 +29,7 @@ const COMMANDS: Record<string, Record<string, string[]>> = {
   },
   "Test the judge:": {
     calibrate: ["support.jsonl"],
+    judges: [`support.jsonl --judge ${EXAMPLE_MODEL} --judge ${EXAMPLE_LOCAL_MODEL}`],
     agreement: ['"small judge" "large judge"'],
     audit: ["support.jsonl --sample 50"],
     consistency: ["support.jsonl --sample 20 --repeats 3"],

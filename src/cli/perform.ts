@@ -25,6 +25,16 @@ export async function confirmCost(
   return approved;
 }
 
+/** The cost always comes first, even where nobody is asked. */
+export async function confirmShownCost(
+  task: Pick<Task<unknown, unknown>, "estimate">,
+  flags: RunFlags,
+): Promise<boolean> {
+  const estimate = await task.estimate();
+  if (estimate?.calls) tell(`This makes up to ${describeEstimate(estimate)}.`);
+  return confirmCost({ estimate: () => Promise.resolve(estimate) }, flags, () => "Go ahead?");
+}
+
 /** Starts a task, and shows its progress until it ends. */
 export function perform<Result>(
   task: Task<unknown, Result>,

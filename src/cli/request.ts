@@ -23,7 +23,7 @@ import { isModel } from "../core/targets/variant";
 import { type RunFlags, suiteOverrides } from "./flags/run-flags";
 import { subsetOf } from "./flags/subset-flags";
 import { connectionFor, defaultJudgeFor } from "./models";
-import { tellOnce } from "./output/terminal";
+import { tell, tellOnce } from "./output/terminal";
 
 /** How a run shows a dataset that is not one of the user's files. */
 export interface Alias {
@@ -70,6 +70,22 @@ export async function requestFor(
     onPlan(plans) {
       for (const plan of plans) plan.notices.push(...(alias?.notices ?? []));
       reviewPlans(plans, flags);
+    },
+  };
+}
+
+/** For work that tests the judge, on the outputs of one variant. */
+export async function firstVariantRequest(
+  file: string,
+  flags: RunFlags,
+): Promise<DatasetRequest & Context> {
+  return {
+    ...(await requestFor(file, flags)),
+    onPlan(plans) {
+      reviewPlans(plans, flags);
+      if (plans.length === 1) return;
+      const variant = plans[0].subject?.variant ?? "";
+      tell(`The outputs are those of ${variant}. To try others, use --prompt or --target.`);
     },
   };
 }

@@ -32,6 +32,9 @@ export declare function setBaseline(file: string, options?: GateOptions): Promis
 /** Holds a dataset file against its baseline, floors and checks. A failed gate does not reject. */
 export declare function gate(file: string, options?: GateOptions): Promise<GateReport>;
 
+/** Tries several judges on a dataset file's labelled rows. One judge's failure does not reject. */
+export declare function compareJudges(file: string, options?: JudgesOptions): Promise<JudgesReport>;
+
 /** Makes the models `custom:NAME` and `custom:NAME:MODEL`. */
 export declare function registerProvider(provider: Provider): void;
 
@@ -464,6 +467,58 @@ export interface GateReport {
   noise?: true;
   headline: string;
   stages: GateStage[];
+  notices: string[];
+}
+
+export interface JudgesOptions extends DatasetOptions {
+  store?: string;
+  /** Default: the suite's judge, or the members of its jury. */
+  judges?: readonly (string | ModelSpec)[];
+}
+
+interface LabelScore {
+  /** `agreed / scored`: of the labelled rows that got a verdict, those where it equals the label. */
+  accuracy: number | null;
+  interval: Interval | null;
+  agreed: number;
+  scored: number;
+  coverage: number;
+  /** In US dollars. Null where it is unknown. */
+  costPer1000: number | null;
+  /** Its accuracy less the best judge's, on the same rows. */
+  gap: {
+    verdict: "better" | "worse" | "inconclusive";
+    delta: number | null;
+    interval: Interval | null;
+  } | null;
+}
+
+/** As `judges --json` prints it. */
+export interface JudgesReport {
+  /** `stopped`: a budget ended it, as `error` says, and nothing is recommended. */
+  state: "complete" | "stopped" | "cancelled";
+  error: Fault | null;
+  labels: number;
+  recommended: string | null;
+  /** The judges that the recommended one is not shown to beat. */
+  withinNoise: string[];
+  /** The cheapest judge that is shown to be within `margin` of the recommended one. */
+  cheaper: string | null;
+  margin: number;
+  /** The best first. */
+  judges: (LabelScore & {
+    judge: string;
+    orderConsistency: number | null;
+    latencyMs: number | null;
+    error: Fault | null;
+  })[];
+  juries: (LabelScore & {
+    kind: "majority" | "weighted";
+    members: { judge: string; weight: number }[];
+  })[];
+  /** The lines of a suite that use the result. */
+  suite: string | null;
+  spending: Spending;
   notices: string[];
 }
 

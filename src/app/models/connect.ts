@@ -53,6 +53,11 @@ function endpointOf(spec: ModelSpec): Endpoint {
   return { ...name, baseUrl, api, params, need };
 }
 
+/** Where the model is called. Undefined for one that has no server. */
+export function addressOf(spec: ModelSpec): string | undefined {
+  return endpointOf(spec).baseUrl || undefined;
+}
+
 /** Undefined for a model that takes no key. */
 export function keyNeed(spec: ModelSpec): KeyNeed | undefined {
   return spec.model === NO_JUDGE ? undefined : endpointOf(spec).need;

@@ -32,20 +32,11 @@ export function juryOutcome(ballots: Ballot[], jury: string): Outcome {
   const weights = ballots.map(({ weight }) => weight);
   const casts = outcomes.map(castOf);
   const result = resultOf(casts, weights);
-  const isPair = casts.some((cast) => cast === "a" || cast === "b" || cast === "tie");
-  const choices: Cast[] = isPair ? ["a", "b", "tie"] : ["pass", "fail"];
-  const isSettled = [...choices, "not-applicable" as const].every(
-    (guess) =>
-      resultOf(
-        casts.map((cast) => cast ?? guess),
-        weights,
-      ) === result,
-  );
   const failures = ballots.flatMap(({ judge, outcome }) =>
     outcome.status === "error" ? { judge, ...outcome.error } : [],
   );
   const [failure] = failures;
-  if (failure && !isSettled) {
+  if (failure && !isSettled(casts, weights)) {
     const causes = failures.map(({ judge, message }) => `${judge} failed: ${message}`);
     const message = `The jury lacks a vote that could decide the row. ${causes.join(" ")}`;
     return { status: "error", error: { code: failure.code, message } };
@@ -71,6 +62,20 @@ export function juryOutcome(ballots: Ballot[], jury: string): Outcome {
   const notes = [...typical.notes, ...absent];
   const verdict = { ...typical, judges: [jury], notes, votes: ballots.map(voteOf) };
   return { status: "scored", verdict };
+}
+
+/** Whether the result stands, whatever the members that failed would have said. */
+export function isSettled(casts: Cast[], weights: number[]): boolean {
+  const result = resultOf(casts, weights);
+  const isPair = casts.some((cast) => cast === "a" || cast === "b" || cast === "tie");
+  const choices: Cast[] = isPair ? ["a", "b", "tie"] : ["pass", "fail"];
+  return [...choices, "not-applicable" as const].every(
+    (guess) =>
+      resultOf(
+        casts.map((cast) => cast ?? guess),
+        weights,
+      ) === result,
+  );
 }
 
 function castOf(outcome: Outcome): Cast {

@@ -27,3 +27,8 @@ export function pairsOf<Item>(items: Item[]): [Item, Item][] {
     items.slice(index + 1).map((second): [Item, Item] => [first, second]),
   );
 }
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((one, other) => one - other);
+  return mean(sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1));
+}

@@ -10,12 +10,12 @@ import { scratchFolder } from "../../harness/scratch";
 import { library, LIBRARY_FILE } from "./built";
 
 const VALUES =
-  "JudgeLensError compare evaluate evaluateDataset gate registerCheck registerMetric " +
+  "JudgeLensError compare compareJudges evaluate evaluateDataset gate registerCheck registerMetric " +
   "registerProvider report setBaseline";
 
 const TYPES =
   "Amount Answer BaselineReport Budget Change Check CheckEntry CheckOutcome Comparison Criterion " +
-  "DatasetOptions Evaluation Fault GateOptions GateReport GateStage Interval Item Mean Message " +
+  "DatasetOptions Evaluation Fault GateOptions GateReport GateStage Interval Item JudgesOptions JudgesReport Mean Message " +
   "Metric Mode ModelSpec Options Provider ProviderReply ProviderRequest RowResult Run RunEvent " +
   "RunStart Scale Spending StandardItem Statement Summary Winner";
 

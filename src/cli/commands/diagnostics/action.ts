@@ -1,13 +1,12 @@
-import { type DiagnosticRequest, prepare, type Task } from "../../../app";
-import { describeEstimate } from "../../../core/spending/estimate";
+import { prepare, type Task } from "../../../app";
 import type { DiagnosticReport } from "../../../core/trust/diagnostics/diagnostic";
 import { describeProgress } from "../../../core/trust/diagnostics/titles";
 import { describeStanding } from "../../../core/trust/diagnostics/wording";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
 import { print, tell, tellOnce } from "../../output/terminal";
-import { confirmCost, interruption, perform } from "../../perform";
-import { requestFor, reviewPlans } from "../../request";
+import { confirmShownCost, interruption, perform } from "../../perform";
+import { firstVariantRequest } from "../../request";
 import { auditLines, consistencyLines } from "./output";
 
 interface ConsistencyFlags extends RunFlags {
@@ -17,7 +16,7 @@ interface ConsistencyFlags extends RunFlags {
 export async function auditCommand(file: string, flags: RunFlags): Promise<ExitCode> {
   // An audit always samples, so a seed needs no --sample beside it.
   const { seed, sample } = flags;
-  const request = await diagnosticRequestFor(
+  const request = await firstVariantRequest(
     file,
     sample === undefined ? { ...flags, seed: undefined } : flags,
   );
@@ -25,21 +24,9 @@ export async function auditCommand(file: string, flags: RunFlags): Promise<ExitC
 }
 
 export async function consistencyCommand(file: string, flags: ConsistencyFlags): Promise<ExitCode> {
-  const request = await diagnosticRequestFor(file, flags);
+  const request = await firstVariantRequest(file, flags);
   const task = await prepare({ ...request, kind: "consistency", repeats: flags.repeats });
   return performDiagnostic(task, flags, consistencyLines);
-}
-
-async function diagnosticRequestFor(file: string, flags: RunFlags): Promise<DiagnosticRequest> {
-  return {
-    ...(await requestFor(file, flags)),
-    onPlan(plans) {
-      reviewPlans(plans, flags);
-      if (plans.length === 1) return;
-      const variant = plans[0].subject?.variant ?? "";
-      tell(`The outputs are those of ${variant}. To try others, use --prompt or --target.`);
-    },
-  };
 }
 
 async function performDiagnostic<Report extends DiagnosticReport>(
@@ -47,11 +34,7 @@ async function performDiagnostic<Report extends DiagnosticReport>(
   flags: RunFlags,
   linesOf: (report: Report) => string[],
 ): Promise<ExitCode> {
-  // The cost always comes first, even where nobody is asked.
-  const estimate = await task.estimate();
-  if (estimate?.calls) tell(`This makes up to ${describeEstimate(estimate)}.`);
-  const estimated = { estimate: () => Promise.resolve(estimate) };
-  if (!(await confirmCost(estimated, flags, () => "Go ahead?"))) return EXIT.interrupted;
+  if (!(await confirmShownCost(task, flags))) return EXIT.interrupted;
 
   const report = await perform(task, describeProgress, { signal: interruption() });
   const { history, ...published } = report;
