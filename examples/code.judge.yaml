@@ -1,6 +1,8 @@
 # Small programming tasks. With no reference, the judge scores each answer by itself.
 # The rows were written by a model, and are model-labelled: label_reason explains each label.
 
+promptVersion: 2
+
 # Checks are free and run first. A row that fails one scores 0, and costs no call.
 checks:
   - notContains: TODO

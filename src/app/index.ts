@@ -162,4 +162,4 @@ export { openJobs } from "./jobs/open-jobs";
 export { pageOfRows } from "./jobs/row-pages";
 export { Cluster } from "./jobs/workers/cluster";
 export { Worker } from "./jobs/workers/worker";
-export { judgeFilesOf } from "./plan/judge-files";
+export { judgeFilesOf, withJudgeFiles } from "./plan/judge-files";

@@ -57,4 +57,4 @@ export { promptSuiteTemplate, suiteTemplate } from "../core/suite/template";
 
 export { checkSpending } from "./judging/check-spending";
 
-export { scalarText, suggestIn } from "./suites/suggestions";
+export { describeKeyAt, scalarText, suggestIn } from "./suites/suggestions";

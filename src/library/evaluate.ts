@@ -4,8 +4,9 @@ import { messageOf, UserError } from "../core/errors";
 import { resultJson } from "../core/export/result-json";
 import { isObject, type JsonObject } from "../core/json";
 import { addSpending, NO_SPENDING } from "../core/runs/spending";
+import { judgeFilesIn } from "../core/suite/judge-files";
 import { ProgramKeys } from "./keys";
-import { layersOf, requireOptions } from "./options";
+import { layersOf, requireOptions, withOptionFiles } from "./options";
 import type { Evaluation, Item, Options } from "./public";
 import { itemLine } from "./request";
 import { asResult, judgedBy } from "./results";
@@ -19,7 +20,10 @@ const judges = new Map<string, { judge: ItemEvaluator; keys: ProgramKeys }>();
 export async function evaluate(item: Item, options: Options = {}): Promise<Evaluation> {
   requireOptions(options);
   const { signal } = options;
-  const { record, settings } = await judgeFor(options).evaluate(plainItem(item), signal);
+  // The caller may reuse the object as soon as this returns.
+  const fields = { ...plainItem(item) };
+  const judge = await judgeFor(options);
+  const { record, settings } = await judge.evaluate(fields, signal);
   // A verdict that was paid for is given, even if the signal has fired since.
   if (record.outcome.status !== "scored") signal?.throwIfAborted();
   return Object.assign(asResult(resultJson(record, settings)), {
@@ -29,7 +33,7 @@ export async function evaluate(item: Item, options: Options = {}): Promise<Evalu
 }
 
 /** Equal options are checked and prepared once. */
-function judgeFor(options: Options): ItemEvaluator {
+async function judgeFor(options: Options): Promise<ItemEvaluator> {
   const identity = identityOf(options);
   const kept = judges.get(identity);
   if (kept?.keys.current) return kept.judge;
@@ -44,6 +48,9 @@ function judgeFor(options: Options): ItemEvaluator {
   }
   const layers = layersOf(options);
   const keys = new ProgramKeys(layers.overrides, options);
+  // A file may have been edited before the next item.
+  if (judgeFilesIn(layers.overrides).length > 0)
+    return new ItemEvaluator(await withOptionFiles(layers), keys);
   const judge = new ItemEvaluator(layers, keys);
   judges.set(identity, { judge, keys });
   const [oldest = ""] = judges.keys();

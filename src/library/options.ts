@@ -1,3 +1,4 @@
+import { withJudgeFiles } from "../app";
 import { UserError } from "../core/errors";
 import { isObject } from "../core/json";
 import { EXAMPLE_MODEL } from "../core/models/example-models";
@@ -5,8 +6,10 @@ import { NO_JUDGE } from "../core/models/model";
 import { accessorOf, checkSuite } from "../core/suite/check-suite";
 import type { SuiteLayers } from "../core/suite/resolve";
 import { needsNoJudge } from "../core/suite/resolve-judges";
-import type { Suite } from "../core/suite/schema";
+import type { Suite, SuiteMistake } from "../core/suite/schema";
 import type { DatasetOptions } from "./public";
+
+type Layers = SuiteLayers & { overrides: Suite };
 
 /** A program need not be in TypeScript. */
 export function requireOptions(options: DatasetOptions): void {
@@ -42,10 +45,7 @@ function isKeyByOrigin([address, key]: [string, unknown]): boolean {
 }
 
 /** The options over the suite, if there is one. */
-export function layersOf(
-  options: DatasetOptions,
-  suite?: Suite,
-): SuiteLayers & { overrides: Suite } {
+export function layersOf(options: DatasetOptions, suite?: Suite): Layers {
   const { signal, keys, store, cache, allowCode, ...given } = options;
   const overrides = readOverrides(given, suite);
   const usual = process.env.JUDGELENS_JUDGE?.trim();
@@ -69,6 +69,17 @@ function readOverrides(given: object, suite: Suite | undefined): Suite {
   const { scale, embeddings } = suite ?? {};
   const { suite: read, mistakes } = checkSuite({ scale, embeddings, ...own });
   if (read) return Object.fromEntries(Object.entries(read).filter(([key]) => key in own));
+  throw optionsError(mistakes);
+}
+
+/** Reads the judge's files that the options name, from the current folder. */
+export async function withOptionFiles(layers: Layers): Promise<Layers> {
+  const { suite: overrides, mistakes } = await withJudgeFiles(layers.overrides, process.cwd(), {});
+  if (mistakes.length > 0) throw optionsError(mistakes);
+  return { ...layers, overrides };
+}
+
+function optionsError(mistakes: SuiteMistake[]): UserError {
   const lines = mistakes.map(({ path, message }) => `options${accessorOf(path)} ${message}`);
-  throw new UserError(lines.join("\n"));
+  return new UserError(lines.join("\n"));
 }

@@ -151,7 +151,29 @@ export interface Options {
   scale?: Scale | "binary";
   passMark?: number;
   task?: string;
+  /** Text, or `file://PATH` from the current folder. So are `task` and `purpose`. */
   instructions?: string;
+  /** What the assistant under test is for. */
+  purpose?: string;
+  /** 2 gives the judge the revised built-in prompts. Default: 1, or 2 with `judgePrompt`. */
+  promptVersion?: 1 | 2;
+  /** The path of a file that takes the place of the built-in task and advice. */
+  judgePrompt?: string;
+  /** The path of a file of what the judge has been taught. */
+  guidelines?: string;
+  /** Answers with your own verdicts. An item is not shown one that has its own input. */
+  examples?: readonly {
+    input: string;
+    contexts?: readonly string[];
+    reference?: string;
+    output?: string;
+    output_a?: string;
+    output_b?: string;
+    verdict: "pass" | "fail" | "a" | "b" | "tie" | number;
+    reason?: string;
+  }[];
+  /** Of the judge's reasons, such as `German`. */
+  language?: string;
   samples?: number;
   bothOrders?: boolean;
   tieMargin?: number;

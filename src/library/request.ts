@@ -3,7 +3,7 @@ import type { DatasetSource } from "../core/datasets/row";
 import { messageOf, UserError } from "../core/errors";
 import { isObject } from "../core/json";
 import { ProgramKeys } from "./keys";
-import { layersOf, requireOptions } from "./options";
+import { layersOf, requireOptions, withOptionFiles } from "./options";
 import type { DatasetOptions, Item } from "./public";
 
 /** No file has this name, so these rows never enter a file's history. */
@@ -18,7 +18,7 @@ export async function datasetRequest(
 ): Promise<DatasetRequest & { cache: "use" | "off" }> {
   requireOptions(options);
   const located = typeof dataset === "string" ? await locate(dataset) : undefined;
-  const layers = layersOf(options, located?.suite);
+  const layers = await withOptionFiles(layersOf(options, located?.suite));
   const source = located ? fileSource(located.datasetPath) : await rowsSource(dataset, options);
 
   const { store = located ? undefined : false } = options;

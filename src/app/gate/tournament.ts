@@ -129,7 +129,8 @@ function game(id: string, own: RowContent, theirs: string): string {
 /** The run's criteria carry over only if they are scores of an answer's text. */
 function pairwiseSettings(own: JudgingSettings): JudgingSettings {
   const { judge, fallback, instructions, samples, tieMargin, mode, criteria, scale } = own;
-  const { settings } = resolveSettings({}, PAIR_MODE);
+  const { promptVersion, purpose, language, guidelines, judgePrompt, examples } = own;
+  const { settings } = resolveSettings({ suite: { promptVersion } }, PAIR_MODE);
   return {
     ...settings,
     judge,
@@ -137,10 +138,15 @@ function pairwiseSettings(own: JudgingSettings): JudgingSettings {
     ...(own.jury && { jury: own.jury, juryWeights: {} }),
     fallback,
     instructions,
+    purpose,
+    language,
+    guidelines,
     samples,
     tieMargin,
     custom: own.custom,
     ...(gradesText(MODES[mode]) && {
+      judgePrompt,
+      examples,
       // Two answers that both pass can only be told apart by grades.
       criteria: criteria.map((one) =>
         one.scale.binary ? { ...one, scale: settings.scale, levels: undefined } : one,

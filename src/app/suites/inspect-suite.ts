@@ -3,12 +3,21 @@
 import { dirname, resolve } from "node:path";
 import { withSourceKeys } from "../../core/datasets/mapping";
 import { UserError } from "../../core/errors";
+import { FILE_SCHEME } from "../../core/suite/judge-files";
 import type { SuiteProblem } from "../../core/suite/parse-suite";
 import { allColumns } from "../datasets/columns";
 import { fileSource } from "../datasets/sources";
+import { judgeFilesOf } from "../plan/judge-files";
 import { datasetOfSuite } from "../plan/suite-files";
 import { floorMistakes, possibleFloors } from "./floors";
-import { fileMistakes, filesFor, namedFiles, type OpenSuite } from "./named-files";
+import {
+  type FileKey,
+  fileMistakes,
+  filesFor,
+  judgeFileMistakes,
+  namedFiles,
+  type OpenSuite,
+} from "./named-files";
 
 interface SuiteInspection {
   problems: SuiteProblem[];
@@ -21,14 +30,22 @@ export async function inspectSuite(text: string, open: OpenSuite): Promise<Suite
   const { parseSuite, parseWholeSuite } = await import("../../core/suite/parse-suite");
   const { suite, problems } = await parseWholeSuite(text);
   if (!suite) return { problems, files: [] };
-  const mistakes = [...(await fileMistakes(suite, open)), ...(await floorMistakes(suite, open))];
+  const read = await judgeFileMistakes(suite, open);
+  const mistakes = [
+    ...(await fileMistakes(suite, open)),
+    ...read.mistakes,
+    ...(await floorMistakes(read.suite, open)),
+  ];
   return {
     problems: mistakes.length > 0 ? parseSuite(text, mistakes).problems : [],
-    files: namedFiles(suite).map(([, name]) => resolve(dirname(open.suitePath), name)),
+    files: [
+      ...namedFiles(suite).map(([, name]) => resolve(dirname(open.suitePath), name)),
+      ...judgeFilesOf(suite, open.suitePath),
+    ],
   };
 }
 
-export type NameKind = "dataset" | "prompt" | "column" | "floor";
+export type NameKind = FileKey | "column" | "floor";
 
 /** The names of one kind that a half-typed suite could use, with what is known of each. */
 export async function namesForSuite(
@@ -36,8 +53,10 @@ export async function namesForSuite(
   text: string,
   open: OpenSuite,
 ): Promise<[name: string, description?: string][]> {
-  if (kind === "dataset" || kind === "prompt")
-    return (await filesFor(kind, open)).map((name) => [name]);
+  if (kind !== "column" && kind !== "floor")
+    return (await filesFor(kind, open)).map((name) => [
+      kind === "text" ? FILE_SCHEME + name : name,
+    ]);
   const { soundPartOf } = await import("../../core/suite/parse-suite");
   const suite = soundPartOf(text);
   if (kind === "floor") return (await possibleFloors(suite, open)).map((name) => [name]);

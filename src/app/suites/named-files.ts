@@ -6,8 +6,10 @@ import { closest, distance } from "fastest-levenshtein";
 import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
 import { messageOf, UserError } from "../../core/errors";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
+import { FILE_SCHEME, type JudgeFile } from "../../core/suite/judge-files";
 import type { SuiteLayers } from "../../core/suite/resolve";
 import type { Suite, SuiteMistake } from "../../core/suite/schema";
+import { withJudgeFiles } from "../plan/judge-files";
 import { filesUnder, isFolder, SUITE_ENDING } from "../plan/suite-files";
 import type { PromptSource } from "../prompts/load-prompt";
 import { requireInside, rootAround } from "../workspace/paths";
@@ -24,11 +26,17 @@ export interface OpenSuite extends PromptSource, Pick<SuiteLayers, "defaultJudge
   suitePath: string;
 }
 
-type FileKey = "dataset" | "prompt";
+export type FileKey = "dataset" | "prompt" | JudgeFile["kind"];
+
+const TEXT_ENDING = /\.(md|markdown|txt)$/i;
+const GUIDELINES_ENDING = /\.guidelines\.ya?ml$/i;
 
 const FITS: Record<FileKey, (name: string) => boolean> = {
   dataset: (name) => DATASET_EXTENSIONS.some((ending) => name.toLowerCase().endsWith(ending)),
   prompt: (name) => promptFormatOf(name) !== undefined || PROMPT_ENDING.test(name),
+  judgePrompt: (name) => TEXT_ENDING.test(name),
+  text: (name) => TEXT_ENDING.test(name),
+  guidelines: (name) => GUIDELINES_ENDING.test(name),
 };
 
 /** As a suite writes them: from its folder, with forward slashes. */
@@ -41,6 +49,7 @@ export async function filesFor(key: FileKey, { suitePath, root }: OpenSuite): Pr
     .filter(
       (path) => FITS[key](path) && !SUITE_ENDING.test(path) && !NOT_NAMED.test(basename(path)),
     )
+    .filter((path) => key === "guidelines" || !GUIDELINES_ENDING.test(path))
     .map((path) => relative(folder, path).replaceAll(sep, "/"));
 }
 
@@ -60,6 +69,24 @@ export async function fileMistakes(suite: Suite, open: OpenSuite): Promise<Suite
     if (mistake) mistakes.push({ path, ...mistake });
   }
   return mistakes;
+}
+
+/** Gives the suite with its judge's files read, or their mistakes with the file that was meant. */
+export async function judgeFileMistakes(
+  written: Suite,
+  open: OpenSuite,
+): Promise<{ suite: Suite; mistakes: SuiteMistake[] }> {
+  const folder = dirname(open.suitePath);
+  const read = await withJudgeFiles(written, folder, open);
+  for (const mistake of read.mistakes) {
+    const file = read.suite.loaded?.files.find(({ path }) => path === mistake.path);
+    if (!file || existsSync(resolve(folder, file.name))) continue;
+    const meant = meantFile(file.name, await filesFor(file.kind, open));
+    if (meant === undefined) continue;
+    mistake.replacement = file.kind === "text" ? FILE_SCHEME + meant : meant;
+    mistake.message = `names no file. Did you mean ${mistake.replacement}?`;
+  }
+  return read;
 }
 
 async function mistakeIn(

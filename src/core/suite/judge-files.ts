@@ -11,6 +11,8 @@ export interface JudgeFile {
   kind: "judgePrompt" | "guidelines" | "text";
 }
 
+export const FILE_SCHEME = "file://";
+
 /** The whole value is the file's address. A sentence that starts "file:// links" is not one. */
 const FILE_ADDRESS = /^file:\/\/(\S.*)$/;
 

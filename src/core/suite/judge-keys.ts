@@ -1,6 +1,7 @@
 // The keys by which an author makes the judge their own.
 
 import * as z from "zod";
+import { LATEST_PROMPTS } from "./prompt-version";
 import { text } from "./value-schemas";
 
 export const MAX_EXAMPLES = 50;
@@ -41,8 +42,6 @@ export const EXAMPLE_KEYS = Object.keys(example.shape);
 export const examplesSchema = z
   .array(example, "must be a list of maps, each with an input, an output and a verdict")
   .max(MAX_EXAMPLES, `must hold at most ${MAX_EXAMPLES}, as every request carries them all`);
-
-export const LATEST_PROMPTS = 2;
 
 const path = text.refine(
   (name) => !/\n|\{\{/.test(name) && name.length <= 250,

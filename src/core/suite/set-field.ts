@@ -13,8 +13,8 @@ export function withField(suiteText: string, field: FieldName, path: string): st
 
 export function withKey(
   suiteText: string,
-  key: "dataset" | "sheet" | "mode" | "guidelines",
-  value: string,
+  key: "dataset" | "sheet" | "mode" | "guidelines" | "promptVersion",
+  value: string | number,
 ): string {
   return edited(suiteText, (document) => document.set(key, value));
 }

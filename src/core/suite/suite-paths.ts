@@ -1,5 +1,6 @@
 // The paths that a suite holds, for when the files at them move.
-import { isMap, isScalar, isSeq, parseDocument, type Scalar, stringify } from "yaml";
+import { type Document, isMap, isScalar, isSeq, parseDocument, type Scalar, stringify } from "yaml";
+import { FILE_SCHEME, judgeFilesIn } from "./judge-files";
 
 /** A suite's text, read only as far as its paths. */
 export class SuitePaths {
@@ -16,7 +17,9 @@ export class SuitePaths {
     const files = targets.flatMap((target) => itemsOf(target.get("files", true)));
     this.dataset = at("dataset").find(isText)?.value;
     this.hasCommand = targets.some((target) => target.has("command"));
-    this.nodes = [...at("dataset"), ...at("prompt"), ...files].filter(isText);
+    this.nodes = [...at("dataset"), ...at("prompt"), ...files, ...judgeFileNodes(document)].filter(
+      isText,
+    );
   }
 
   /** The text with other paths, and all else as it was. A `dataset` is added as that key. */
@@ -26,9 +29,11 @@ export class SuitePaths {
       range ? [{ value, start: range[0], end: range[1], isPlain: type === "PLAIN" }] : [],
     );
     for (const { value, start, end, isPlain } of places.sort((a, b) => b.start - a.start)) {
-      const path = rewrite(value);
+      const scheme = value.startsWith(FILE_SCHEME) ? FILE_SCHEME : "";
+      const path = scheme + rewrite(value.slice(scheme.length));
       if (path === value) continue;
-      const isSafe = isPlain && /^[\w./-]+$/.test(path) && stringify(path) === `${path}\n`;
+      const isSafe =
+        isPlain && /^(file:\/\/)?[\w./-]+$/.test(path) && stringify(path) === `${path}\n`;
       text = text.slice(0, start) + (isSafe ? path : JSON.stringify(path)) + text.slice(end);
     }
     const document = parseDocument(text);
@@ -36,6 +41,16 @@ export class SuitePaths {
     if (dataset === undefined || document.errors.length > 0 || !takesKeys) return text;
     document.set("dataset", dataset);
     return document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  }
+}
+
+function judgeFileNodes(document: Document): unknown[] {
+  try {
+    const files = document.errors.length > 0 ? [] : judgeFilesIn(document.toJS());
+    return files.map(({ path }) => document.getIn(path, true));
+  } catch {
+    // An alias with no anchor. The suite has a diagnostic for that.
+    return [];
   }
 }
 

@@ -4,6 +4,7 @@ import { fieldsLine, type MainField } from "../datasets/unknown-columns";
 import { EXAMPLE_MODEL } from "../models/example-models";
 import type { ModelSpec } from "../models/model";
 import { type ModeName, MODES } from "../modes/modes";
+import { LATEST_PROMPTS } from "./prompt-version";
 import { PRESET_CRITERIA } from "./presets";
 import { SUITE_VERSION } from "./schema";
 
@@ -16,18 +17,22 @@ interface TemplateValues {
   /** What a column of another name may hold. */
   unknown?: MainField[];
   judge?: ModelSpec;
+  /** Default: the latest. */
+  promptVersion?: 1 | 2;
 }
 
-/** A suite that judges as the dataset would be judged without one, with hints for going on. */
+/** A suite with the mode and criteria that the dataset would get without one, and hints for going on. */
 export function suiteTemplate({
   dataset,
   mode,
   judge,
   mapping,
   unknown = [],
+  promptVersion = LATEST_PROMPTS,
 }: TemplateValues): string {
   const head = {
     version: SUITE_VERSION,
+    promptVersion,
     dataset,
     mode,
     judge: judge?.model,
@@ -41,7 +46,8 @@ ${stringify({ criteria: MODES[mode].criteria.defaults })}  # - name: empathy
   #   description: Does the answer acknowledge how the reader feels?
   #   weight: 2
 
-# instructions: What the judge should know about your task.
+# purpose: What the assistant is for.
+# instructions: What the judge should know about your task, or file://policy.md
 # samples: 3
 `;
 }
@@ -78,7 +84,7 @@ export function promptSuiteTemplate({ dataset, prompt, target, judge }: PromptSu
   const entry = (spec?: ModelSpec): ModelSpec | string | undefined =>
     spec?.baseUrl === undefined ? spec?.model : { model: spec.model, baseUrl: spec.baseUrl };
   const models = { target: entry(target), judge: entry(judge) };
-  return `${stringify({ version: SUITE_VERSION, dataset, prompt, ...models })}
+  return `${stringify({ version: SUITE_VERSION, promptVersion: LATEST_PROMPTS, dataset, prompt, ...models })}
 # The judge sees each row and its answer, but not the prompt. Tell it what the answers are for.
 # task: Answer a customer's question about an order.
 # criteria: [correctness, helpfulness]

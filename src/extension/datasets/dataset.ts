@@ -14,7 +14,7 @@ import { rememberedJudge } from "../settings";
 import { DatasetTasks } from "../tasks/dataset-tasks";
 import type { Assessed } from "./assessments";
 import { DatasetState } from "./dataset-state";
-import { readAsEdited } from "./locate-files";
+import { locateFiles, readAsEdited } from "./locate-files";
 import type { Snapshot } from "./row-index";
 import { snapshotOf } from "./snapshot";
 import type { Stores } from "./stores";
@@ -68,11 +68,16 @@ export class Dataset extends DatasetState {
     return this.link.exists || this.history.shown !== undefined;
   }
 
-  /** Whether its runs depend on other files, such as prompts and scripts. */
+  /** Whether its runs depend on other files, such as prompts, scripts and the judge's own. */
   get readsOtherFiles(): boolean {
     const hasScript = ({ header }: RunView): boolean =>
       header.settings.checks?.some(({ type }) => type === "script") ?? false;
-    return this.hasTarget || this.history.all.some(hasScript);
+    const hasJudgeFiles = this.link.isBroken || this.link.suite?.loaded !== undefined;
+    return this.hasTarget || hasJudgeFiles || this.history.all.some(hasScript);
+  }
+
+  override dependsOn(path: string): boolean {
+    return this.link.isBroken || super.dependsOn(path);
   }
 
   get hasTarget(): boolean {
@@ -192,10 +197,12 @@ export class Dataset extends DatasetState {
     const others = all.filter(
       (one) => isSameUri(one.dataset, uri) && !isSameUri(link.suiteUri ?? uri, one.suiteUri),
     );
-    return [
-      now(link.suite, link.suiteUri),
-      ...others.map(({ suite, suiteUri }) => now(suite, suiteUri)),
-    ];
+    const reread = others.map(async ({ suite, suiteUri }) => {
+      // The list is kept until a suite changes, and so misses an edit to a judge's file.
+      const fresh = suite.loaded && (await locateFiles(suiteUri).catch(() => undefined));
+      return now(fresh?.suite ?? suite, suiteUri);
+    });
+    return [now(link.suite, link.suiteUri), ...(await Promise.all(reread))];
   }
 
   /** The name of an untitled file is soon given to another. */

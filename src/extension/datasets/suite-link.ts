@@ -16,6 +16,8 @@ export interface SuiteMemory {
 /** Which suite a dataset has, and how its fields are to be read. */
 export class SuiteLink {
   exists = false;
+  /** It has a mistake, which may lie in any file that it names. */
+  isBroken = false;
   /** The suite as it last read without a mistake. */
   suite: Suite | undefined;
   suiteUri: vscode.Uri | undefined;
@@ -69,6 +71,7 @@ export class SuiteLink {
     try {
       ({ suite: this.suite, suiteUri: this.suiteUri } = await this.locate());
       this.exists = this.suite !== undefined;
+      this.isBroken = false;
       if (this.suite) {
         this.inherited = undefined;
         this.lastFields = this.suite.fields;
@@ -77,6 +80,7 @@ export class SuiteLink {
       if (!(error instanceof UserError)) throw error;
       // A half-typed suite has diagnostics of its own.
       this.exists = true;
+      this.isBroken = true;
     }
   }
 

@@ -5,6 +5,7 @@ import type { FieldName, SourceKeys } from "../../core/datasets/mapping";
 import { codeOf, messageOf, UserError } from "../../core/errors";
 import type { ModelSpec } from "../../core/models/model";
 import type { ModeName } from "../../core/modes/modes";
+import { LATEST_PROMPTS } from "../../core/suite/prompt-version";
 import type { Dataset } from "../datasets/dataset";
 import { snapshotOf } from "../datasets/snapshot";
 import { isOneOff, nameOf, revealLine } from "../documents";
@@ -23,13 +24,13 @@ interface Written {
 
 /** Writes a suite beside the dataset and opens it. One that exists is opened as it is. */
 export async function createSuite(dataset: Dataset): Promise<void> {
-  const { suite, isNew } = await writeSuite(dataset, rememberedJudge());
+  const { suite, isNew } = await writeSuite(dataset, rememberedJudge(), LATEST_PROMPTS);
   if (!isNew) showInfo(`${nameOf(suite)} already exists, and was left as it is.`);
   await revealLine(suite, 1, false);
 }
 
 /** Writes a suite that holds the answers about the dataset's fields, unless its name is taken. */
-async function writeSuite(dataset: Dataset, judge?: ModelSpec): Promise<Written> {
+async function writeSuite(dataset: Dataset, judge?: ModelSpec, version?: 2): Promise<Written> {
   const { uri, link } = dataset;
   if (isOneOff(uri)) throw new UserError("A suite belongs to a dataset. Open one first.");
   if (uri.scheme !== "file") {
@@ -51,8 +52,21 @@ async function writeSuite(dataset: Dataset, judge?: ModelSpec): Promise<Written>
     found = await inspect();
   }
   const { mode, mapping, unknown } = found;
-  const template = suiteTemplate({ dataset: nameOf(uri), mode, judge, mapping, unknown });
+  const promptVersion = version ?? promptsInUse(dataset);
+  const template = suiteTemplate({
+    dataset: nameOf(uri),
+    promptVersion,
+    mode,
+    judge,
+    mapping,
+    unknown,
+  });
   return writeBeside(dataset, await withKeys(template, { sheet, fields: link.answers }));
+}
+
+/** A suite that is written on the way to something else must not outdate the verdicts on screen. */
+function promptsInUse({ history: { shown } }: Dataset): 1 | 2 {
+  return shown ? (shown.header.settings.promptVersion ?? 1) : LATEST_PROMPTS;
 }
 
 async function writeBeside(dataset: Dataset, text: string): Promise<Written> {
@@ -96,7 +110,8 @@ export async function keepInSuite(
     return { suite: suiteUri, saved };
   }
   const { withKey } = await loadEngine();
-  const text = await withKeys(withKey("", "dataset", nameOf(dataset.uri)), keys);
+  const start = withKey("", "promptVersion", promptsInUse(dataset));
+  const text = await withKeys(withKey(start, "dataset", nameOf(dataset.uri)), keys);
   return { suite: requireNew(dataset, await writeBeside(dataset, text)), saved: true };
 }
 

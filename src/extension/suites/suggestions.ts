@@ -38,6 +38,9 @@ const USUAL_VALUES: Record<string, Record<string, string>> = {
 const NAMES: [place: RegExp, kind: NameKind][] = [
   [/^(dataset|gate\/tournament\/outputs)$/, "dataset"],
   [/^(prompt(\/\*)?|gate\/tournament\/prompt)$/, "prompt"],
+  [/^judgePrompt$/, "judgePrompt"],
+  [/^guidelines$/, "guidelines"],
+  [/^(instructions|purpose)$/, "text"],
   [/^(fields\/\w+|classify\/column|checks\/\*\/equalsColumn)$/, "column"],
   [/^gate\/floors$/, "floor"],
 ];
@@ -113,9 +116,17 @@ export async function suggestIn(
   return { ...found, suggestions: [...found.suggestions, ...names] };
 }
 
+/** What the key at an offset means. */
+export function describeKeyAt(text: string, offset: number): string | undefined {
+  const { start, end, suggestions } = suggestAt(text, offset, suiteJsonSchema());
+  if (text[end] !== ":") return undefined;
+  const key = text.slice(start, end);
+  return suggestions.find(({ label, isKey }) => isKey && label === key)?.description;
+}
+
 /** A name as YAML has it, also between brackets. */
 export function scalarText(name: string): string {
-  const isPlain = /^[\w./ -]+$/.test(name) && stringify(name) === `${name}\n`;
+  const isPlain = /^(file:\/\/)?[\w./ -]+$/.test(name) && stringify(name) === `${name}\n`;
   return isPlain ? name : JSON.stringify(name);
 }
 
@@ -151,7 +162,7 @@ function keysAt(path: Step[], schemas: Schema[], colon: string): Suggestion[] {
 
 function hasValues(path: Step[], schema: Schema): boolean {
   const kind = kindAt(path);
-  return kind ? kind !== "floor" : valuesAt(path, variantsOf(schema)).length > 0;
+  return kind ? kind !== "floor" && kind !== "text" : valuesAt(path, variantsOf(schema)).length > 0;
 }
 
 function valuesAt(path: Step[], schemas: Schema[]): Suggestion[] {

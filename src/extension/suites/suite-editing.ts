@@ -63,6 +63,7 @@ export function registerSuiteEditing(): vscode.Disposable {
       { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
     ),
     vscode.languages.registerCompletionItemProvider(SUITE_SELECTOR, { provideCompletionItems }),
+    vscode.languages.registerHoverProvider(SUITE_SELECTOR, { provideHover }),
   );
 }
 
@@ -103,6 +104,16 @@ async function provideCompletionItems(
   );
   const range = new vscode.Range(document.positionAt(start), document.positionAt(end));
   return suggestions.map((suggestion) => toItem(suggestion, range));
+}
+
+async function provideHover(
+  document: vscode.TextDocument,
+  position: vscode.Position,
+): Promise<vscode.Hover | undefined> {
+  const { describeKeyAt } = await loadEngine();
+  const description = describeKeyAt(document.getText(), document.offsetAt(position));
+  if (description === undefined) return undefined;
+  return new vscode.Hover(new vscode.MarkdownString().appendText(description));
 }
 
 function toItem(suggestion: Suggestion, range: vscode.Range): vscode.CompletionItem {
