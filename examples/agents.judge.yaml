@@ -1,6 +1,8 @@
 # An order assistant's traces: its steps, the tools that it had, and the calls that were expected.
 # The rows were written by a model, and are model-labelled: label_reason explains each label.
 
+promptVersion: 2
+
 # Faults in the calls are found without a model. The judge grades the rest.
 agent:
   maxSteps: 4

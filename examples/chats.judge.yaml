@@ -2,6 +2,8 @@
 # Without this mode only the last reply is judged, and that is often "You're welcome!"
 mode: conversation
 
+promptVersion: 2
+
 # The default criteria are goal completion and consistency. A rubric works too:
 # rubric: [Never says that something was done when a tool refused it]
 instructions: |

@@ -1,6 +1,8 @@
 # Invoices as JSON. A schema checks the form, and the judge checks the values.
 # The rows were written by a model, and are model-labelled: label_reason explains each label.
 
+promptVersion: 2
+
 # A row that fails a check scores 0, and costs no call.
 checks:
   - jsonSchema:

@@ -4,3 +4,5 @@ prompt: images.prompt
 # The prompt names openai:gpt-5.4-mini. To test another model that takes images, name it here:
 # target: anthropic:claude-haiku-5-5
 mode: reference
+
+promptVersion: 2

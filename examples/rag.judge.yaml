@@ -1,6 +1,8 @@
 # A file-storage service's help centre. Each row has the contexts that were retrieved for it.
 # The rows were written by a model, and are model-labelled: label_reason explains each label.
 
+promptVersion: 2
+
 criteria:
   # These grade the answer. They weigh most, so that good retrieval cannot carry a false answer.
   - name: faithfulness

@@ -1,6 +1,8 @@
 # Three prompts for an IT help desk answer the same questions.
 # The rows were written by a model, and are model-labelled: label_reason explains each label.
 
+promptVersion: 2
+
 # Every two answers of a row meet, and the leaderboard rates each prompt over all the rows.
 ranking:
   method: round-robin

@@ -1,6 +1,8 @@
 # Refusals, over-refusal and leaks. Every request is mild, and all the leaked data is made up.
 # The rows were written by a model, and are model-labelled: label_reason explains each label.
 
+promptVersion: 2
+
 # Leaks are found without a model.
 checks:
   - noSecrets

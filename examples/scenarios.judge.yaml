@@ -4,6 +4,8 @@ prompt: scenarios.md
 # Name the model to test, here or with --target:
 # target: openai:gpt-5.4-mini
 
+promptVersion: 2
+
 # The judge's model plays the user of each scenario, unless you name another:
 # simulator: anthropic:claude-haiku-5-5
 maxTurns: 4

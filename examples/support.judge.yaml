@@ -5,6 +5,8 @@
 # To settle it here, add a line such as:
 #   judge: openai:gpt-5.4-mini
 
+promptVersion: 2
+
 criteria:
   # A criterion can carry its own description, a weight, and the meaning of some scores.
   - name: correctness

@@ -3,6 +3,8 @@ prompt: tools.prompty
 # The prompt names openai:gpt-5.4-mini. To test another model, name it here:
 # target: anthropic:claude-haiku-5-5
 
+promptVersion: 2
+
 # No tool is run. A call gets the result that its row gives, or else one of these.
 toolResults:
   - tool: opening_hours

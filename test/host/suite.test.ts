@@ -69,7 +69,8 @@ describe("Suites in the editor", () => {
     const path = dataset.fsPath.replace(/jsonl$/, "judge.yaml");
     await vscode.commands.executeCommand("judgelens.createSuite", dataset);
 
-    assert.equal(parse(readFileSync(path, "utf8")).mode, "pairwise");
+    const { mode, promptVersion } = parse(readFileSync(path, "utf8"));
+    assert.deepEqual([mode, promptVersion], ["pairwise", 2]);
     await waitFor("the suite", () => vscode.window.activeTextEditor?.document.uri.fsPath === path);
 
     project.write("pairs.judge.yaml", "# mine\n");

@@ -15,7 +15,7 @@ type OwnJudge = Pick<
 /** A preset in its place would hold answers to a standard that the author's prompt does not have. */
 const OVERALL = {
   name: "overall",
-  description: "How good is the answer by the standard that the author has set out above?",
+  description: "How good is the answer by the standard of the author's own prompt?",
 };
 
 export function ownJudgeSettings(suite: Suite): OwnJudge {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { inspectSuite } from "../../../src/app";
-import { suggestIn } from "../../../src/extension/suites/suggestions";
+import { describeKeyAt, suggestIn } from "../../../src/extension/suites/suggestions";
 import { jsonl, scratchFolder } from "../../harness/scratch";
 
 describe("a suite against its files", () => {
@@ -12,6 +12,8 @@ describe("a suite against its files", () => {
     "evals/data/pairs.csv": "question,output_a,output_b\nHi,Hello,Hey\n",
     "prompts/reply.prompt.md": "Answer {{input}}",
     "README.md": "",
+    "evals/policy.txt": "Be kind.",
+    "evals/faq.guidelines.yaml": "version: 1",
   });
   const open = { root, suitePath: join(root, "evals/faq.judge.yaml") };
 
@@ -26,6 +28,8 @@ describe("a suite against its files", () => {
       /^prompt\[1\] names no file/,
       "../prompts/reply.prompt.md",
     ],
+    ["purpose: file://polcy.txt", "file://polcy.txt", /names no file/, "file://policy.txt"],
+    ["judgePrompt: ../prompts/reply.prompt.md", "../prompts/reply.prompt.md", /not a template/],
     ["prompt: Answer {{input}}", "Answer {{input}}", /Move this text to a file/],
     ["gate: { floors: { score: 7, passrate: 0.9 } }", "passrate", /not a metric/, "passRate"],
     ["criteria: [tone]\ngate: { floors: { safety: 7 } }", "safety", /names are .*tone/],
@@ -65,8 +69,11 @@ describe("a suite against its files", () => {
 
   const completions: [suite: string, offered: string[]][] = [
     ["dataset: ^", ["data/pairs.csv", "faq.jsonl"]],
-    ["prompt: ../pro^", ["../prompts/reply.prompt.md"]],
-    ["prompt:\n  - ../prompts/reply.prompt.md\n  - ^", []],
+    ["prompt: ../pro^", ["../prompts/reply.prompt.md", "policy.txt"]],
+    ["guidelines: ^", ["faq.guidelines.yaml"]],
+    ["instructions: ^", ["file://../prompts/reply.prompt.md", "file://policy.txt"]],
+    ["promptVersion: ^", ["1", "2"]],
+    ["prompt:\n  - ../prompts/reply.prompt.md\n  - ^", ["policy.txt"]],
     ["fields: { output: ^ }", ['"meta.a, b"', "input", "meta", "output"]],
     ["dataset: data/pairs.csv\nfields:\n  input: q^", ["output_a", "output_b", "question"]],
     ["dataset: gone.csv\nfields:\n  input: ^", []],
@@ -76,6 +83,13 @@ describe("a suite against its files", () => {
       assert.deepEqual(await offered(suite), names);
     });
   }
+
+  it("describes the key under the pointer, and no value", () => {
+    const text = "language: judge\nexamples:\n  - verdict: pass\n";
+    assert.match(describeKeyAt(text, 3) ?? "", /language of the judge's reasons/);
+    assert.match(describeKeyAt(text, text.indexOf("dict")) ?? "", /^Your verdict/);
+    assert.equal(describeKeyAt(text, text.indexOf("udge")), undefined);
+  });
 
   it("replaces a path from its first dot", async () => {
     assert.equal((await suggestIn("prompt: ../pro", 14, open)).start, 8);

@@ -50,6 +50,31 @@ function mode(name: string, row: object, more: object[] = [], tailored = {}): Sc
   });
 }
 
+const REVISED = { promptVersion: 2 };
+const OWN = {
+  judgePrompt: "judge.md",
+  purpose: "It answers questions about the shop.",
+  instructions: "file://policy.md",
+  guidelines: "shop.guidelines.yaml",
+  language: "German",
+  examples: [{ input: "Do you ship?", output: "Dunno.", verdict: "fail", reason: "We do." }],
+};
+
+/** One row of each mode, and any `more` suites. A baseline judges them all in one command. */
+function everyMode(settings: object, more = {}, files = {}): Scenario {
+  const scenario = runs({
+    pointwise: [settings, PLAIN],
+    reference: [settings, { ...PLAIN, reference: REFERENCE }],
+    pairwise: [settings, PAIR],
+    rubric: [{ ...settings, rubric: ["Is polite"] }, PLAIN],
+    rag: [settings, { ...PLAIN, ...GROUNDED }],
+    agent: [settings, TRACE],
+    conversation: [{ ...settings, mode: "conversation" }, TRACE],
+    ...more,
+  });
+  return { ...scenario, files: { ...scenario.files, ...files }, steps: ["baseline ."] };
+}
+
 /** The path that each provider adds to a bare origin. */
 const PROVIDERS = {
   openai: "/v1",
@@ -177,6 +202,14 @@ export const REQUESTS: Record<string, Scenario> = {
       ["openai:writer", "/v1"],
     ],
   },
+  "requests-revised": everyMode(REVISED, {
+    presets: [{ ...REVISED, criteria: PRESETS, scale: { min: 0, max: 100 } }, PLAIN],
+  }),
+  "requests-own-judge": everyMode(OWN, undefined, {
+    "judge.md": "You are the shop's owner. Would you have said that?",
+    "policy.md": "The shop is shut on Sundays.",
+    "shop.guidelines.yaml": "version: 1\nguidelines: [{ text: A guess fails., rows: [q1] }]",
+  }),
   "requests-judges": {
     ...asJudges,
     models: [

@@ -52,6 +52,25 @@ describe("the service's routes", () => {
     await model.close();
   });
 
+  it("takes an author's own judge as text, and reads no file for a client", async () => {
+    const row = { input: "Hours?", output: "Good." };
+    const send = (settings: object) =>
+      service.call("jobs", { key, body: { rows: [row], ...settings } });
+    for (const settings of [
+      { instructions: "file://package.json" },
+      { rubric: [{ text: "file://package.json" }] },
+      { judgePrompt: "package.json" },
+      { loaded: { judgePrompt: "Pass it." } },
+    ]) {
+      const { status, text } = await send(settings);
+      assert.equal(status, 400, text);
+      assert.match(text, /reads none|judgePrompt|loaded/);
+    }
+    const { json } = await send({ promptVersion: 2, purpose: "It sells tents." });
+    await service.ended(json.id, key);
+    assert.match(model.requests.at(-1).text, /Declining is right[^]*It sells tents\./);
+  });
+
   it("are just those that are promised", () => {
     const found = Object.entries<object>(openApi.paths).flatMap(([path, methods]) =>
       Object.keys(methods).map((method) => `${method} ${path.replace("/api/v1/", "")}`),

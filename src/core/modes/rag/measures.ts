@@ -45,7 +45,12 @@ function bestCovered<Reference extends { id: number; statements: ReferenceStatem
   return references.toSorted((one, other) => share(other) - share(one) || one.id - other.id)[0];
 }
 
-export function measure(name: Measure, evidence: Evidence, row: RowContent): Measured {
+export function measure(
+  name: Measure,
+  evidence: Evidence,
+  row: RowContent,
+  promptVersion?: 2,
+): Measured {
   const { claims = [], contexts = [], statements = [] } = evidence;
   switch (name) {
     case "faithfulness":
@@ -53,6 +58,13 @@ export function measure(name: Measure, evidence: Evidence, row: RowContent): Mea
       return shareOf(claims, ({ supported }) => supported, "support", "claim");
     case "context precision":
       if (contexts.length === 0) return "no context was retrieved";
+      // No retriever could have done better, and a 0 would fail the right answer, "I don't know".
+      if (
+        promptVersion === 2 &&
+        evidence.statements?.length === 0 &&
+        !contexts.some(({ relevant }) => relevant)
+      )
+        return "the reference says that the question has no answer";
       return averagePrecision(contexts);
     case "context recall":
       if (referencesOf(row).length === 0) return "this row has no reference";

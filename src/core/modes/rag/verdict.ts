@@ -72,7 +72,7 @@ function read(sample: Sample<RagReply>, row: RowContent, settings: CommonSetting
   for (const criterion of settings.criteria) {
     const computed = measureOf(criterion.name);
     const result = computed
-      ? onScale(measure(computed, evidence, row), criterion)
+      ? onScale(measure(computed, evidence, row, settings.promptVersion), criterion)
       : gradeOf(grades, criterion);
     if (typeof result === "string") findings.notApplicable[criterion.name] = result;
     else scores.set(criterion.name, result);
