@@ -7,12 +7,14 @@ import { usePanel } from "../panel-context";
 /** What the judge was told to look for, as the run stored it. */
 export function Guidance(): VNode {
   const { settings, mode } = usePanel();
-  const { criteria, instructions } = settings;
+  const { criteria, judgePrompt, purpose, instructions } = settings;
   const isWeighted = new Set(criteria.map(({ weight }) => weight)).size > 1;
   // A rubric's criteria are its statements, which stand with the row's own.
   const isListed = criteria.length > 0 && !mode.labelling.Standard;
   return (
     <>
+      <TextSection title="What the assistant is for" text={purpose} />
+      <TextSection title="The judge's prompt" text={judgePrompt} />
       {isListed && (
         <Section title="The judge's criteria">
           <ul class="queue-criteria">

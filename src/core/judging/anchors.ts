@@ -10,9 +10,10 @@ export interface RevisedPreset {
 
 /** The anchors as a criterion's levels, at scores that the judge can give. */
 export function levelsOn(
-  { min, max }: Scale,
+  { min, max, binary }: Scale,
   [worst, poor, passing, best]: RevisedPreset["anchors"],
 ): Record<string, string> {
+  if (binary) return { pass: `This, or better: ${passing}`, fail: `This, or worse: ${poor}` };
   const ends = { [min]: worst, [max]: best };
   if (!Number.isInteger(min) || !Number.isInteger(max) || max - min < 3) return ends;
   const third = Math.floor((max - min) / 3);

@@ -245,6 +245,8 @@ describe("a judge that is the author's own", () => {
       const anchors: [string, string, string, string] = ["w", "x", "y", "z"];
       assert.deepEqual(levelsOn({ min: 1, max: 5 }, anchors), { 1: "w", 2: "x", 4: "y", 5: "z" });
       assert.deepEqual(levelsOn({ min: 0, max: 1 }, anchors), { 0: "w", 1: "z" });
+      const binary = levelsOn({ min: 0, max: 1, binary: true }, anchors);
+      assert.deepEqual(binary, { pass: "This, or better: y", fail: "This, or worse: x" });
     });
 
     it(`passes "I don't know" where the question has no answer`, async () => {
