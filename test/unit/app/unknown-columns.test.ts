@@ -72,6 +72,7 @@ describe("columns with unknown names", () => {
       "dataset",
       "mode",
       "criteria",
+      "promptVersion",
     ]);
   });
 
