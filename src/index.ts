@@ -1,6 +1,7 @@
 // The library. Its types are written by hand, in library/public.ts.
 
 export { UserError as JudgeLensError } from "./core/errors";
+export { align } from "./library/align";
 export { compare } from "./library/compare";
 export { compareJudges } from "./library/compare-judges";
 export { evaluate } from "./library/evaluate";

@@ -28,8 +28,10 @@ const COMMANDS: Record<string, Record<string, string[]>> = {
     export: ["latest results.csv"],
   },
   "Test the judge:": {
+    label: ["support.jsonl", 'support.jsonl line:3 fail --note "It invents a date"'],
     calibrate: ["support.jsonl"],
     judges: [`support.jsonl --judge ${EXAMPLE_MODEL} --judge ${EXAMPLE_LOCAL_MODEL}`],
+    align: [`support.jsonl --writer ${EXAMPLE_MODEL} --write`],
     agreement: ['"small judge" "large judge"'],
     audit: ["support.jsonl --sample 50"],
     consistency: ["support.jsonl --sample 20 --repeats 3"],

@@ -35,6 +35,9 @@ export declare function gate(file: string, options?: GateOptions): Promise<GateR
 /** Tries several judges on a dataset file's labelled rows. One judge's failure does not reject. */
 export declare function compareJudges(file: string, options?: JudgesOptions): Promise<JudgesReport>;
 
+/** Proposes guidelines for the judge from a dataset's labels, and tests them on labels it never saw. */
+export declare function align(file: string, options?: AlignOptions): Promise<Alignment>;
+
 /** Makes the models `custom:NAME` and `custom:NAME:MODEL`. */
 export declare function registerProvider(provider: Provider): void;
 
@@ -244,6 +247,16 @@ export interface GateOptions extends DatasetOptions {
     metrics?: readonly string[];
     judgeRows?: number;
   };
+}
+
+export interface AlignOptions extends DatasetOptions {
+  store?: string;
+  /** Writes the guidelines. Default: the judge. */
+  writer?: string | ModelSpec;
+  /** Accept the proposal, unless it makes the judge worse. */
+  write?: boolean;
+  /** Decides which labels test the proposal. Default: 0. */
+  seed?: number;
 }
 
 // Results
@@ -540,6 +553,36 @@ export interface JudgesReport {
   })[];
   /** The lines of a suite that use the result. */
   suite: string | null;
+  spending: Spending;
+  notices: string[];
+}
+
+export interface Alignment {
+  format: 1;
+  state: "complete" | "cancelled" | "stopped";
+  error: Fault | null;
+  judge: string;
+  writer: string;
+  labels: number;
+  method: "held-out" | "cross-fitted";
+  /** Why there was nothing to teach from, and how many more labels to give. */
+  shortfall: { reason: "too-few-labels" | "no-disagreement"; needed: number } | null;
+  proposal: {
+    guidelines: { text: string; rows: { id: string; line: number }[] }[];
+    examples: { row: { id: string; line: number } }[];
+    /** Of `rows` labels that it never saw, the judge agreed with `before`, and then with `after`. */
+    change: {
+      verdict: "better" | "worse" | "inconclusive";
+      rows: number;
+      before: number;
+      after: number;
+      delta: number | null;
+      interval: Interval | null;
+    };
+  } | null;
+  /** What accepting the proposal writes. `before` is null for a new file. */
+  files: { path: string; before: string | null; after: string }[];
+  written: boolean;
   spending: Spending;
   notices: string[];
 }

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { Command, Option } from "commander";
 import { UserError } from "../../core/errors";
 import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import type { ModeName } from "../../core/modes/modes";
@@ -104,6 +104,14 @@ export function addRunFlags(command: Command): Command {
         .env("JUDGELENS_ALLOWED_ORIGINS")
         .argParser(commaList),
     );
+}
+
+/** For work that takes a run's flags, but for those of these names. */
+export function addRunFlagsExcept(command: Command, names: string[]): Command {
+  for (const option of addRunFlags(new Command()).options) {
+    if (!names.includes(option.name())) command.addOption(option);
+  }
+  return command;
 }
 
 /** The flags that override the suite, held to the suite's own rules. */

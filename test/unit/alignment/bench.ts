@@ -106,6 +106,7 @@ export class Bench {
   readonly asked: Record<"judge" | "writer", ModelRequest[]> = { judge: [], writer: [] };
   judge = judging();
   writer = writing;
+  cache: "use" | "off" = "use";
 
   constructor(rows: readonly object[], files: Record<string, string> = {}) {
     this.folder = scratchFolder({ "orders.jsonl": jsonl(rows), ...files });
@@ -124,6 +125,7 @@ export class Bench {
     };
     return {
       suite,
+      cache: this.cache,
       overrides: {
         judge: "openai-compatible:judge",
         writer: "openai-compatible:writer",

@@ -10,11 +10,11 @@ import { scratchFolder } from "../../harness/scratch";
 import { library, LIBRARY_FILE } from "./built";
 
 const VALUES =
-  "JudgeLensError compare compareJudges evaluate evaluateDataset gate registerCheck registerMetric " +
+  "JudgeLensError align compare compareJudges evaluate evaluateDataset gate registerCheck registerMetric " +
   "registerProvider report setBaseline";
 
 const TYPES =
-  "Amount Answer BaselineReport Budget Change Check CheckEntry CheckOutcome Comparison Criterion " +
+  "AlignOptions Alignment Amount Answer BaselineReport Budget Change Check CheckEntry CheckOutcome Comparison Criterion " +
   "DatasetOptions Evaluation Fault GateOptions GateReport GateStage Interval Item JudgesOptions JudgesReport Mean Message " +
   "Metric Mode ModelSpec Options Provider ProviderReply ProviderRequest RowResult Run RunEvent " +
   "RunStart Scale Spending StandardItem Statement Summary Winner";
@@ -44,13 +44,13 @@ describe("the library's surface", () => {
     assert.doesNotMatch(readFileSync(LIBRARY_FILE, "utf8"), /(require|import)\("vscode"\)/);
   });
 
-  it("declares no option that a suite lacks, but for its own five", () => {
+  it("declares no option that a suite lacks, but for its own seven", () => {
     const options = declarations.slice(
       declarations.indexOf("export interface Options"),
       declarations.indexOf("// Results"),
     );
     const own = found(/^ {2}(\w+)\?:/gm, options).filter((key) => !(key in suiteSchema.shape));
-    assert.deepEqual([...new Set(own)], ["allowCode", "cache", "keys", "signal", "store"]);
+    assert.deepEqual([...new Set(own)], "allowCode cache keys seed signal store write".split(" "));
   });
 
   it("prints nothing, writes nothing and lets the process end", async () => {

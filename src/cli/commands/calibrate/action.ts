@@ -32,9 +32,12 @@ import { describeVerdict } from "./agreement";
 
 const DISAGREEMENTS_SHOWN = 10;
 
-interface CalibrateFlags {
+export interface RunChoice {
   run?: string;
   store?: string;
+}
+
+interface CalibrateFlags extends RunChoice {
   json?: boolean;
 }
 
@@ -54,7 +57,7 @@ export async function calibrateCommand(file: string, flags: CalibrateFlags): Pro
   }
 }
 
-async function runOf(datasetPath: string, { run, store }: CalibrateFlags): Promise<RunView> {
+export async function runOf(datasetPath: string, { run, store }: RunChoice): Promise<RunView> {
   const workspace = Workspace.around(datasetPath, store);
   const dataset = workspace.datasetName({ name: datasetPath, path: resolve(datasetPath) });
   if (run !== undefined) {
@@ -123,7 +126,10 @@ function biasLines({ measures }: BiasReport): string[] {
 function nextToLabel({ rows, left }: LabelQueue): string[] {
   if (left === 0) return [];
   return [
-    styled("bold", `Next in the random queue of ${formatCount(left)}, in the editor's Judge tab`),
+    styled(
+      "bold",
+      `Next in the random queue of ${formatCount(left)}, for judgelens label or the editor's Judge tab`,
+    ),
     ...rows
       .slice(0, ROWS_SHOWN)
       .map(({ line, preview }) => `line ${line}  ${plain(excerpt(preview, 70))}`),

@@ -1,5 +1,5 @@
-import { Command } from "commander";
-import { addRunFlags } from "../../flags/run-flags";
+import type { Command } from "commander";
+import { addRunFlagsExcept } from "../../flags/run-flags";
 import { wholeNumber } from "../../flags/values";
 import { lazy } from "../../lazy";
 
@@ -9,10 +9,7 @@ const ONLY_FOR_RUNS = ["experiment", "export", "fallback", "jury"];
 export function addDiagnosticCommands(program: Command): void {
   function command(name: string, without: string[]): Command {
     const added = program.command(name).argument("<file>", "a dataset, or a NAME.judge.yaml suite");
-    for (const option of addRunFlags(new Command()).options) {
-      if (!without.includes(option.name())) added.addOption(option);
-    }
-    return added;
+    return addRunFlagsExcept(added, without);
   }
 
   command("audit", ONLY_FOR_RUNS)

@@ -1,6 +1,6 @@
-import { Command } from "commander";
+import type { Command } from "commander";
 import type { OwnPrice } from "../../../core/suite/settings";
-import { addRunFlags } from "../../flags/run-flags";
+import { addRunFlagsExcept } from "../../flags/run-flags";
 import { another, price } from "../../flags/values";
 import { lazy } from "../../lazy";
 
@@ -19,7 +19,5 @@ export function addJudgesCommand(program: Command): void {
       (text: string, earlier: OwnPrice[] | undefined) => [...(earlier ?? []), price(text)],
     )
     .action(lazy(() => import("./action"), "judgesCommand"));
-  for (const option of addRunFlags(new Command()).options) {
-    if (!NOT_SHARED.includes(option.name())) command.addOption(option);
-  }
+  addRunFlagsExcept(command, NOT_SHARED);
 }

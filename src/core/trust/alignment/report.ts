@@ -67,3 +67,20 @@ export interface FileChange {
   before: string | null;
   after: string;
 }
+
+/** What the command prints as JSON, and the library gives. */
+export interface PublishedAlignment extends Omit<AlignmentReport, "proposal"> {
+  proposal: Omit<Proposal, "taughtOn"> | null;
+  files: FileChange[];
+  written: boolean;
+}
+
+export function publishedAlignment(
+  report: AlignmentReport,
+  files: FileChange[],
+  written: boolean,
+): PublishedAlignment {
+  if (!report.proposal) return { ...report, files, written };
+  const { taughtOn, ...proposal } = report.proposal;
+  return { ...report, proposal, files, written };
+}

@@ -1,5 +1,6 @@
 // How one label is offered and named.
 
+import { UserError } from "../../errors";
 import type { Mode } from "../../judging/mode";
 import { denormalise, type Scale } from "../../scale";
 import type { LabelValue } from "./label-lines";
@@ -15,6 +16,16 @@ const TITLES: Record<VerdictClass, string> = {
 
 export function labelChoices({ verdictKind }: Pick<Mode, "verdictKind">): VerdictClass[] {
   return verdictKind === "winner" ? ["a", "b", "tie"] : ["pass", "fail"];
+}
+
+/** A label as someone typed it. Whether it suits the row is for `Calibration.label` to say. */
+export function parseLabel(typed: string): LabelValue {
+  const word = typed.trim().toLowerCase();
+  if (/^-?\d+(\.\d+)?$/.test(word)) return Number(word);
+  if (Object.hasOwn(TITLES, word)) return word as VerdictClass;
+  throw new UserError(
+    `"${typed}" is not a label. Use pass, fail or a score, or for two answers a, b or tie.`,
+  );
 }
 
 export function titleOfLabel(value: LabelValue): string {

@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { lazy } from "../../lazy";
+
+export function addLabelCommand(program: Command): void {
+  program
+    .command("label")
+    .description("give a row your own verdict, or label random rows without seeing the judge's")
+    .argument("<file>", "a dataset that has been judged, or its NAME.judge.yaml suite")
+    .argument("[row]", "a row's id, or line:N (default: ask about the random queue's rows)")
+    .argument("[label]", "pass, fail or a score; for two answers a, b or tie")
+    .option("--note <text>", "why that is the right verdict, which align learns from")
+    .option("--random", "the row is the random queue's next, as calibrate lists them")
+    .option("--remove", "take the row's label back")
+    .option("--run <run>", "the run whose outputs are labelled (default: the dataset's newest)")
+    .option("--store <place>", "a folder (default: .judgelens), or a postgres:// address")
+    .option("--json", "print one JSON document")
+    .action(lazy(() => import("./action"), "labelCommand"));
+}
