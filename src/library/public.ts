@@ -287,6 +287,8 @@ interface RowDetails {
   feedback: string | null;
   samples: { requested: number; scores: number[]; spread: number | null } | null;
   judges: string[];
+  /** The statements that do not apply to the row, by id, each with the reason. */
+  inapplicable?: Record<string, string>;
   /** With a jury, what each member said, and whether they disagree. */
   votes?: {
     judge: string;

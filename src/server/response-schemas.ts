@@ -23,6 +23,7 @@ const row = object({
   pass: z.boolean().nullable(),
   winner: z.enum(["a", "b", "tie"]).nullable(),
   criteria: z.record(text, object({ score, reason: text })),
+  inapplicable: z.record(text, text).optional(),
   metrics: z.record(text, z.number()),
   warnings: z.array(fault),
   error: fault.nullable(),

@@ -20,7 +20,7 @@ const OWN_NAMES = new Set<string>([
   ...["stepsInInput", "endedBy", "thinking", "chat", "test", "line", "status", "score", "pass"],
   ...["winner", "criteria", "feedback", "samples", "judges", "findings", "classes", "repeats"],
   ...["checkResults", "metrics", "warnings", "notes", "error", "reason"],
-  ...["shownScore", "shownCriteria"],
+  ...["shownScore", "shownCriteria", "inapplicable"],
 ]);
 const OWN_PARTS = /^(?:criteria|metrics|classes|shownCriteria)\./;
 const PREFIXES = /^(?:dataset\.)+/;

@@ -45,6 +45,9 @@ export function suiteTemplate({
 ${stringify({ criteria: MODES[mode].criteria.defaults })}  # - name: empathy
   #   description: Does the answer acknowledge how the reader feels?
   #   weight: 2
+  # - name: policy
+  #   description: Does the answer keep to our refund policy?
+  #   scale: binary
 
 # purpose: What the assistant is for.
 # instructions: What the judge should know about your task, or file://policy.md

@@ -43,6 +43,14 @@ describe("binary criteria", () => {
     assert.deepEqual([summary.score, summary.passRate, summary.calls], [0.75, 0.75, 4]);
   });
 
+  it("gives a revised preset's anchors as pass and fail", async () => {
+    await bench.judge(ROW, { criteria: ["tone"], scale: "binary", promptVersion: 2 });
+    assert.match(
+      bench.server.requests[0].text,
+      /- tone \(pass or fail\).*\n {2}fail: .+\n {2}pass: /,
+    );
+  });
+
   it("takes no score in place of pass", async () => {
     bench.server.respond = () => reply({ policy: 1 });
     const { error } = await bench.judge(ROW, { criteria: ["policy"], scale: "binary" });

@@ -69,6 +69,13 @@ describe("statements that are not applicable", () => {
     assert.match(error.message, /calls "polite" not applicable/);
   });
 
+  it("are allowed by promptVersion: 2, except where a statement says otherwise", async () => {
+    const suite = { rubric: RUBRIC, promptVersion: 2 };
+    assert.equal((await bench.judge(rowsOf("-n"), suite)).verdict.score, 0);
+    const rubric = [{ ...RUBRIC[0], allowNotApplicable: false }, RUBRIC[1]];
+    assert.match((await bench.judge(rowsOf("-n"), { ...suite, rubric })).error.message, /"polite"/);
+  });
+
   it("need more than half of the samples", async () => {
     const suite = { rubric: RUBRIC, stopWhenSettled: true };
     bench.server.respond = inTurn(...["y-", "yn", "y-"].map(reply));
