@@ -53,12 +53,22 @@ function CriteriaBars(): VNode | null {
 
 function CriterionBar({ criterion }: { criterion: CriterionModel }): VNode | null {
   const { titleOf, describeUnit } = usePanel().mode;
+  const title = <span class="ellipsis">{titleOf?.(criterion) ?? criterion.name}</span>;
+  if (criterion.absence) {
+    return (
+      <li title={criterion.description}>
+        {title}
+        <span />
+        <span class="number muted">{criterion.absence}</span>
+      </li>
+    );
+  }
   if (!criterion.measure) return null;
   const { mean, rows, lacksRows } = criterion.measure;
   const interval = mean.range && `95% interval ${mean.range}`;
   return (
     <li title={[criterion.description, interval].filter(Boolean).join("\n")}>
-      <span class="ellipsis">{titleOf?.(criterion) ?? criterion.name}</span>
+      {title}
       <Meter share={mean.value} interval={mean.interval} />
       <span class="number">
         {mean.text}{" "}

@@ -22,8 +22,8 @@ const TAGS_SHOWN = 12;
 
 export function criteriaBars({ criteria }: RunModel): string[] {
   const width = Math.max(...criteria.map(({ name }) => name.length));
-  return criteria.flatMap(({ measure, suffix }) => {
-    if (!measure) return [];
+  return criteria.flatMap(({ name, measure, absence, suffix }) => {
+    if (!measure) return absence ? `${plain(name).padEnd(width)}  ${absence}` : [];
     const reach = measure.lacksRows ? ` in ${plural(measure.rows, "row")}` : "";
     return `${measureBar(measure, width)}${suffix ? ` ${plain(suffix)}` : ""}${reach}`;
   });

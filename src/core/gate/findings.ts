@@ -3,7 +3,13 @@ import { formatCount, plural } from "../runs/wording";
 import { rounded } from "./evidence";
 import type { Assessed, Finding } from "./measure";
 import type { GateRow, Measure, Stage, StageName, StageStatus } from "./report";
-import { decidingParts, formatApart, formatMeasure, formatPValue } from "./wording";
+import {
+  decidingParts,
+  formatApart,
+  formatMeasure,
+  formatPValue,
+  formatRowMeasure,
+} from "./wording";
 
 const MOST_ROWS = 100;
 
@@ -102,7 +108,9 @@ function describeFinding(finding: Finding, measure: Measure): string {
 function rowsBehind({ measure, findings, readings }: Assessed): GateRow[] {
   const fell = findings.some((finding) => finding !== "no-rows" && finding !== "below-floor");
   const shown = (value: number | undefined): string =>
-    value === undefined ? "none" : formatMeasure(value, measure);
+    value === undefined ? "none" : formatRowMeasure(value, measure);
+  // One row has no rate.
+  const title = measure.scale?.binary && measure.name === "passRate" ? "" : `${measure.title} `;
   return readings
     .flatMap(({ row, before, after }) => {
       const mark = fell ? before : (measure.floor ?? undefined);
@@ -117,6 +125,6 @@ function rowsBehind({ measure, findings, readings }: Assessed): GateRow[] {
       message:
         row.classes && !row.failedChecks?.length
           ? describeClasses(row.classes)
-          : `${measure.title} ${fell ? `${shown(before)} → ` : ""}${shown(after)}`,
+          : `${title}${fell ? `${shown(before)} → ` : ""}${shown(after)}`,
     }));
 }

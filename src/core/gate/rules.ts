@@ -197,7 +197,7 @@ function scoreRules(settings: JudgingSettings, comparedMetrics: MetricName[]): M
     {
       name: "passRate",
       title: "Pass rate",
-      scale: null,
+      scale: scale.binary ? scale : null,
       floor: null,
       ...(scale.binary ? lead : { compared, ofScore: true }),
       valueOf: ({ pass }) => (typeof pass === "boolean" ? Number(pass) : undefined),

@@ -1,7 +1,7 @@
 // How a gate is put into words, so that the terminal, the panel and the reports say the same.
 
 import type { Progress } from "../runs/progress";
-import { formatPercent, formatScore, plural } from "../runs/wording";
+import { formatPercent, formatRowScore, formatScore, plural } from "../runs/wording";
 import { denormalise } from "../scale";
 import type { Change, Measure, Stage, StageName, StageStatus } from "./report";
 
@@ -40,6 +40,11 @@ export function decidingParts<One extends Part>(parts: One[]): One[] {
 /** A normalised value, as people see this measure. */
 export function formatMeasure(value: number, { scale }: Pick<Measure, "scale">): string {
   return scale ? formatScore(value, scale) : formatPercent(value);
+}
+
+/** The same for one row's value, which on a binary scale is "Pass" or "Fail". */
+export function formatRowMeasure(value: number, { scale }: Pick<Measure, "scale">): string {
+  return scale ? formatRowScore(value, scale) : formatPercent(value);
 }
 
 /** Two values, with as many places as it takes to tell them apart. */

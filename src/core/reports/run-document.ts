@@ -185,17 +185,18 @@ export function modelResults(
   );
 }
 
-function tagResults({ tags }: RunModel): Block[] {
+function tagResults({ tags, isPassRate }: RunModel): Block[] {
+  const figures = isPassRate ? ["Pass rate (95% interval)"] : [MEAN, "Pass"];
   const cells = tags.map(({ tag, score, passRate, scored }) => [
     tag,
     cell(score),
-    passRate ?? NO_VALUE,
+    ...(isPassRate ? [] : [passRate ?? NO_VALUE]),
     scored,
   ]);
   return section(
     "By tag",
     withBars(
-      table(["Tag", MEAN, "Pass", "Scored"], cells),
+      table(["Tag", ...figures, "Scored"], cells),
       1,
       tags.map(({ score }) => score),
     ),

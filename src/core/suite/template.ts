@@ -1,6 +1,7 @@
 import { stringify } from "yaml";
 import type { Mapping } from "../datasets/mapping";
 import { fieldsLine, type MainField } from "../datasets/unknown-columns";
+import { comparesAnswers } from "../judging/mode";
 import { EXAMPLE_MODEL } from "../models/example-models";
 import type { ModelSpec } from "../models/model";
 import { type ModeName, MODES } from "../modes/modes";
@@ -45,15 +46,17 @@ export function suiteTemplate({
 ${stringify({ criteria: MODES[mode].criteria.defaults })}  # - name: empathy
   #   description: Does the answer acknowledge how the reader feels?
   #   weight: 2
-  # - name: policy
-  #   description: Does the answer keep to our refund policy?
-  #   scale: binary
-
+${comparesAnswers(MODES[mode]) ? "" : BINARY_HINT}
 # purpose: What the assistant is for.
 # instructions: What the judge should know about your task, or file://policy.md
 # samples: 3
 `;
 }
+
+const BINARY_HINT = `  # - name: policy
+  #   description: Does the answer keep to our refund policy?
+  #   scale: binary
+`;
 
 function columnNotes({ fields, unused }: Mapping, unknown: MainField[]): string {
   const used = Object.entries(fields).map(

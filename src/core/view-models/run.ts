@@ -37,6 +37,8 @@ export interface CriterionModel extends Criterion {
   suffix?: string;
   /** Absent if no row has a score on it. */
   measure?: Measure & { lacksRows: boolean };
+  /** What to show in its place, for a statement that no scored row was judged on. */
+  absence?: string;
 }
 
 export interface TagModel {
@@ -116,7 +118,14 @@ export function runModel({ header: { settings }, summary, durationMs }: RunOverv
         ...measureOf(criterion.name, mean, formatIn(unit)),
         lacksRows: mean.rows < summary.scored,
       };
-      return { ...criterion, unit, suffix: suffix || (criterion.scale.binary && "pass"), measure };
+      const isUnused = suffix === "met" && !mean && summary.scored > 0;
+      return {
+        ...criterion,
+        ...(isUnused && { absence: "decided in no row" }),
+        unit,
+        suffix: suffix || (criterion.scale.binary && "pass"),
+        measure,
+      };
     }),
     metrics: titledMetrics(summary.metrics).map(([name, mean]) =>
       measureOf(name, mean, formatMetric),

@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileSource } from "../../../src/app/datasets/sources";
 import { compareRuns } from "../../../src/app/history/compare-runs";
 import { prepare } from "../../../src/app/prepare";
 import { exportRun } from "../../../src/app/reports/export";
 import { markdownReport } from "../../../src/app/reports/run-report";
 import { describeRun } from "../../../src/cli/output/run-summary";
 import { checkSuite } from "../../../src/core/suite/check-suite";
-import { scratchFolder } from "../../harness/scratch";
+import { pairScores } from "../../harness/model-server";
+import { jsonl, scratchFolder } from "../../harness/scratch";
 import { inTurn, numberedRows, rowNumber, useJudge } from "../support/judging";
 import { assertNear } from "../support/near";
 
@@ -47,7 +49,7 @@ describe("binary criteria", () => {
     await bench.judge(ROW, { criteria: ["tone"], scale: "binary", promptVersion: 2 });
     assert.match(
       bench.server.requests[0].text,
-      /- tone \(pass or fail\).*\n {2}fail: .+\n {2}pass: /,
+      /- tone \(pass or fail\).*\n {2}pass: .+\n {2}fail: /,
     );
   });
 
@@ -160,6 +162,33 @@ describe("binary criteria", () => {
     const request = bench.request(ROW, { criteria: [{ ...POLICY, weight: 2 }] });
     const { plan } = await prepare({ kind: "evaluate", ...request });
     assert.match(JSON.stringify(plan), /The weight of policy has no effect/);
+  });
+
+  it("gates on the pass rate, and grades the criteria in a tournament", async () => {
+    const rows = (output: string) => jsonl(numberedRows(8).map((row) => ({ ...row, output })));
+    const root = scratchFolder({ "rows.jsonl": rows("Good."), "old.jsonl": rows("Old.") });
+    const path = join(root, "rows.jsonl");
+    const start = async (kind, gate = {}) => {
+      const task = await prepare({
+        kind,
+        ...bench.request([], { criteria: [POLICY], gate }),
+        source: { ...fileSource(path), path },
+        place: { suitePath: join(root, "rows.judge.yaml") },
+      });
+      return (await task.start()).report;
+    };
+    bench.server.respond = (request) =>
+      request.pairwise
+        ? pairScores(request, 8, 8)
+        : reply({ policy: !request.text.includes("Bad.") });
+    await start("baseline");
+    const played = await start("gate", { tournament: { outputs: "old.jsonl" } });
+    assert.equal(played.passed, true);
+    assert.match(bench.server.requests.at(-1).text, /- policy \(1 to 10\)/);
+    writeFileSync(path, rows("Bad."));
+    const failed = JSON.stringify(await start("gate"));
+    assert.match(failed, /Pass rate fell from 100% to 0%/);
+    assert.match(failed, /"message":"Pass → Fail"/);
   });
 
   it("shows a pass rate, and no score out of anything", async () => {

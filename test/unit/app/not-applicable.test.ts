@@ -6,6 +6,7 @@ import { compareRuns } from "../../../src/app/history/compare-runs";
 import { openRun } from "../../../src/app/history/stored-runs";
 import { prepare } from "../../../src/app/prepare";
 import { Workspace } from "../../../src/app/workspace/workspace";
+import { describeRun } from "../../../src/cli/output/run-summary";
 import { contestOf } from "../../../src/core/compare/winner";
 import { describeDoubt } from "../../../src/core/compare/wording";
 import { jsonl, scratchFolder } from "../../harness/scratch";
@@ -53,6 +54,11 @@ describe("statements that are not applicable", () => {
     assert.deepEqual(verdict.notes, [
       'Not applicable: "Names the refund\'s amount". No refund was asked for.',
     ]);
+  });
+
+  it("keep a line in the summary when they apply to no row", async () => {
+    const { view } = await bench.judge(rowsOf("y-"), { rubric: RUBRIC });
+    assert.match(await describeRun(view, bench.workspace), /refund +decided in no row/);
   });
 
   for (const mode of ["rubric", "conversation"]) {

@@ -102,13 +102,14 @@ export function describeConsistency({ summary: { flaky }, repeats }: Consistency
 export function describeSpread(report: ConsistencyReport): string[] {
   const { rowSpread, overall, flaky } = report.summary;
   const lines: string[] = [];
-  if (rowSpread !== null) {
+  const { binary } = report.scale;
+  if (rowSpread !== null && !binary) {
     lines.push(`A row's score varies by ${formatSpread(rowSpread, report)} between repeats.`);
   }
   if (overall.mean !== null && overall.spread !== null && overall.interval) {
     const format = (score: number): string => formatMean(score, report);
     lines.push(
-      `The score of the ${plural(overall.rows, "row")} with every repeat is ${format(overall.mean)} ` +
+      `The ${binary ? "pass rate" : "score"} of the ${plural(overall.rows, "row")} with every repeat is ${format(overall.mean)} ` +
         `(${formatInterval(overall.interval, format)}), and varies by ${formatSpread(overall.spread, report)}.`,
     );
   }
@@ -118,7 +119,8 @@ export function describeSpread(report: ConsistencyReport): string[] {
 
 export function describeRepeatedRow(row: RepeatedRow, report: Scaled): string {
   const readings = row.readings.map((reading) => formatReading(reading, report)).join(", ");
-  if (row.mean === null || row.spread === null || !row.interval) return readings;
+  if (row.mean === null || row.spread === null || !row.interval || report.scale.binary)
+    return readings;
   const format = (score: number): string => formatMean(score, report);
   const interval = formatInterval(row.interval, format);
   return `${format(row.mean)} (${interval}), spread ${formatSpread(row.spread, report)}: ${readings}`;
