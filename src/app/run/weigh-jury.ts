@@ -30,7 +30,8 @@ export async function rowsToWeighBy(
   const { path, name } = plan.source;
   const { rows } = await labelledRows(plan, workspace ?? Workspace.around(path ?? name));
   if (rows.length < FEWEST_LABELS) return [];
-  return rows.toSorted((one, other) => (one.output < other.output ? -1 : 1)).slice(0, MOST_LABELS);
+  const byHash = rows.toSorted((one, other) => (one.output < other.output ? -1 : 1));
+  return byHash.slice(0, MOST_LABELS).sort((one, other) => one.line - other.line);
 }
 
 /** The run's jury, without its target. */
@@ -67,11 +68,14 @@ export async function weighJury(
   });
   const names = plan.settings.jury?.map(({ model }) => model) ?? [];
   const spending = judged.reduce(addSpending, NO_SPENDING);
+  const answers = judged.flatMap(({ exchanges }) => exchanges.flatMap((one) => one.answers));
+  const bought = answers.filter(({ cached, attempts }) => !cached && attempts.length > 0 && attempts.at(-1)?.problem === undefined).length;
   return {
     plan: withJuryWeights(plan, weights),
-    // Those that the run itself takes from the cache are counted there.
     weighing: {
+      // The run itself counts the replies that it takes from the cache.
       spending: { ...spending, cachedCalls: 0 },
+      bought,
       agreement: juryAgreement(heldOut, names),
     },
   };

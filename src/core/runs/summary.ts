@@ -48,6 +48,7 @@ export function summarise(
     passRate: meanOrNull(passes),
     passInterval: meanInterval(passes),
     ...spending,
+    cachedCalls: Math.max(0, spending.cachedCalls - (weighing?.bought ?? 0)),
     ...byTargetFigure((name) => amountOf(momentsOf(valuesOf(scored, (row) => row[name])))),
     criteria: meansOf(
       settings.criteria.map(({ name }) => name),

@@ -155,7 +155,7 @@ describe("a jury", () => {
         summary.jury.members.map(({ weight }) => weight),
         [1, 0, 0],
       );
-      assert.deepEqual([estimate.calls, calls, summary.calls], [42, 42, 42]);
+      assert.deepEqual([estimate.calls, calls, summary.calls, summary.cachedCalls], [42, 42, 42, 0]);
     });
   }
 
