@@ -1,6 +1,7 @@
 // What every command does around a task: it asks, shows progress, and concludes.
 
 import { approveCost, type StartOptions, type Task } from "../app";
+import { juryNotices } from "../core/jury/wording";
 import { withTimeoutsSummed } from "../core/runs/timeout-notices";
 import type { RunOverview } from "../core/runs/view";
 import { formatList } from "../core/runs/wording";
@@ -61,9 +62,11 @@ export function interruption(): AbortSignal {
 }
 
 export function conclude(runs: RunOverview[]): ExitCode {
-  const news = runs.flatMap(({ notices, header }) =>
-    notices.filter((notice) => !header.notices.includes(notice)),
-  );
+  const news = runs.flatMap(({ notices, header, summary }) => {
+    // A single run's own output has the jury's figures.
+    const told = [...header.notices, ...(runs.length === 1 ? juryNotices(summary.jury) : [])];
+    return notices.filter((notice) => !told.includes(notice));
+  });
   withTimeoutsSummed(news).forEach(tellOnce);
   for (const message of new Set(runs.flatMap(({ error }) => error?.message ?? []))) {
     const names = runs

@@ -69,7 +69,10 @@ export async function weighJury(
   const names = plan.settings.jury?.map(({ model }) => model) ?? [];
   const spending = judged.reduce(addSpending, NO_SPENDING);
   const answers = judged.flatMap(({ exchanges }) => exchanges.flatMap((one) => one.answers));
-  const bought = answers.filter(({ cached, attempts }) => !cached && attempts.length > 0 && attempts.at(-1)?.problem === undefined).length;
+  const bought = answers.filter(
+    ({ cached, attempts }) =>
+      !cached && attempts.length > 0 && attempts.at(-1)?.problem === undefined,
+  ).length;
   return {
     plan: withJuryWeights(plan, weights),
     weighing: {

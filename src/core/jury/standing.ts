@@ -35,7 +35,7 @@ export function labelledVotes(
   rows: { summary: RowSummary; label?: RowSummary["datasetLabel"] }[],
 ): LabelledVotes[] {
   return rows.flatMap(({ summary, label }) =>
-    label && summary.votes && !summary.failedChecks?.length && !summary.taught
+    label && summary.votes && !summary.taught && !summary.failedChecks?.length
       ? { label: classOf(label), verdict: verdictOf(summary), votes: summary.votes }
       : [],
   );

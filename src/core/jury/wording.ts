@@ -45,8 +45,8 @@ export function betterMemberWarning(agreement: JuryAgreement | undefined): strin
   const [best] = agreement?.members.toSorted((one, other) => other.agreed - one.agreed) ?? [];
   if (!agreement || !best || best.agreed <= agreement.agreed) return undefined;
   return (
-    `One member alone does better than the jury. ${best.judge} agrees with ` +
-    `${formatCount(best.agreed)} of ${plural(agreement.labels, "label")}, and the jury with ${formatCount(agreement.agreed)}. ` +
+    `One member alone does better than the jury. That is ${best.judge}, which agrees with ` +
+    `${formatCount(best.agreed)} of ${plural(agreement.labels, "label")}. The jury agrees with ${formatCount(agreement.agreed)}. ` +
     (best.surelyBetter
       ? "Make it the judge, which also costs less."
       : "The gap could be chance, but that member alone costs less.")

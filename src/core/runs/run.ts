@@ -75,10 +75,11 @@ export interface RunHeader {
   settings: JudgingSettings;
   /** What it took to weigh the jury before the first row, and how it did on a labels file. */
   weighing?: {
- spending: Spending;
- /** The replies that it paid for, and that the rows then find in the cache. */
- bought: number;
- agreement?: JuryAgreement };
+    spending: Spending;
+    /** The replies that it paid for, and that the rows then find in the cache. */
+    bought: number;
+    agreement?: JuryAgreement;
+  };
   promptVersion: number;
   /** Equal for runs that judge alike. */
   fingerprint: string;

@@ -120,6 +120,22 @@ describe("a jury", () => {
     assert.match(error.message, /^openai-compatible:two: /);
   });
 
+  it("fails a rubric that most members fail, though they fault different statements", async () => {
+    setUp([{ input: "Why?", output: "Yes." }], {
+      rubric: [
+        { id: "1", text: "Is kind" },
+        { id: "2", text: "Is short" },
+      ],
+    });
+    const unmet = { one: "1", two: "2" };
+    project.server.respond = ({ body }) =>
+      JSON.stringify({
+        statements: ["1", "2"].map((id) => ({ id, reason: "So.", met: unmet[body.model] !== id })),
+      });
+    const [{ pass, score, votes }] = (await run()).view.rows();
+    assert.deepEqual([pass, score, votes], [false, 0.5, ["fail", "fail", "pass"]]);
+  });
+
   it("calls an even split between A and B a tie", async () => {
     const pair = (a: number[], b: number[], n: number) => ({
       input: `Q${n}`,
@@ -155,7 +171,10 @@ describe("a jury", () => {
         summary.jury.members.map(({ weight }) => weight),
         [1, 0, 0],
       );
-      assert.deepEqual([estimate.calls, calls, summary.calls, summary.cachedCalls], [42, 42, 42, 0]);
+      assert.deepEqual(
+        [estimate.calls, calls, summary.calls, summary.cachedCalls],
+        [42, 42, 42, 0],
+      );
     });
   }
 
@@ -175,7 +194,7 @@ describe("a jury", () => {
     );
     assert.match(
       view.overview().notices.join(),
-      /openai-compatible:one agrees with 9 of 10 labels, and the jury with 7/,
+      /openai-compatible:one, which agrees with 9 of 10 labels\. The jury agrees with 7/,
     );
   });
 

@@ -1,5 +1,6 @@
 import type { RunView } from "../../../app";
 import type { FindingLine, FindingSection } from "../../../core/judging/findings";
+import { describeVote } from "../../../core/jury/wording";
 import { formatMetric, titledMetrics } from "../../../core/metrics/metrics";
 import { readerOf, statementsIn } from "../../../core/modes/modes";
 import type { RowRecord } from "../../../core/runs/run";
@@ -56,6 +57,7 @@ function recordSections(record: RowRecord, settings: JudgingSettings): string[][
     warnings.map(({ message }) => warned(message)),
     criterionLines(verdict, settings),
     ...(report?.sections ?? []).map(findingLines),
+    voteLines(verdict),
     ...free,
     [...sampleLines(verdict, scale), ...newNotes.map(plain)],
   ];
@@ -82,6 +84,14 @@ function criterionLines(verdict: Verdict, settings: JudgingSettings): string[] {
 function criterionFigure({ score, a, b }: CriterionScore, scale: Scale): string {
   if (a === undefined || b === undefined) return formatOutOf(score, scale);
   return `A ${formatScore(a, scale)} · B ${formatScore(b, scale)}`;
+}
+
+function voteLines({ votes = [] }: Verdict): string[] {
+  const lines = votes.flatMap((vote) => [
+    plain(`${vote.judge}  ${describeVote(vote)}`),
+    ...because(vote.reason),
+  ]);
+  return section("Jury", lines);
 }
 
 function checkLines({ checks = [] }: RowRecord): string[] {

@@ -44,8 +44,17 @@ export function traitsOf(record: JudgedRow): BiasTraits | undefined {
   const answer = content.chat ? allSaid(content) : content.output;
   return {
     length: answer === undefined ? undefined : textLength(answer),
-    isOwn: content.model ? hasOwnAnswer(verdict) : undefined,
+    isOwn: content.model ? isOwnAnswer(verdict, content.model) : undefined,
   };
+}
+
+/** Any member counts, as the one whose verdict stands for a jury's depends on the scores. */
+function modelsOf({ votes, judges }: Verdict): string[] {
+  return votes?.map(({ judge }) => judge) ?? judges;
+}
+
+function isOwnAnswer(verdict: Verdict, model: string): boolean {
+  return verdict.votes ? isOwnFamily(modelsOf(verdict), model) : hasOwnAnswer(verdict);
 }
 
 function hasOwnAnswer({ warnings }: Verdict): boolean {
@@ -92,8 +101,8 @@ function ownDuel(
   pointsOfB: number,
   verdict: Verdict,
 ): Duel | undefined {
-  if (!hasOwnAnswer(verdict)) return undefined;
-  const { judges } = verdict;
+  if (!verdict.votes && !hasOwnAnswer(verdict)) return undefined;
+  const judges = modelsOf(verdict);
   return duelOf(isOwnFamily(judges, modelA), isOwnFamily(judges, modelB), pointsOfB);
 }
 
