@@ -51,6 +51,8 @@ export function App(): VNode {
           return changeState({ tab: "compare", queue: undefined, baseId: event.baseId });
         case "variants":
           return changeState({ tab: "variants", queue: undefined, variantsPage: undefined });
+        case "judge":
+          return changeState({ tab: "judge", queue: event.queue && "random", goal: event.goal });
         case "select":
           return changeState({ rowId: event.rowId, ...(event.asked && { tab: "results" }) });
         case "detail":

@@ -1,5 +1,6 @@
 import { useCallback, useState } from "preact/hooks";
 import type { ListQuery, SavedRun } from "../src/protocol/messages";
+import type { LabelGoal } from "../src/protocol/teaching";
 import type { QueueName } from "../src/protocol/trust";
 import { editor } from "./host";
 
@@ -19,6 +20,7 @@ export interface ViewState extends Partial<SavedRun> {
   rowIsOpen?: boolean;
   /** The labelling queue that is open. */
   queue?: QueueName;
+  goal?: LabelGoal;
   showDiff: boolean;
 }
 
@@ -54,6 +56,7 @@ export function useViewState(): [ViewState, ChangeState] {
       // A link to the Results tab leads to the row that it names, or else to the list.
       if (part.tab === "results") next.rowIsOpen = part.rowId !== undefined;
       if (next.rowId === undefined) next.rowIsOpen = false;
+      if (next.queue === undefined) next.goal = undefined;
       editor.setState(next);
       return next;
     });

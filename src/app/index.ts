@@ -125,6 +125,7 @@ export { isHtmlFile, isSameFile, prepareReportFile, writeWhole } from "./workspa
 // How far the judge can be trusted.
 export { alignmentFiles, writeAlignment } from "./trust/align-files";
 export type { AlignPlan, AlignRequest } from "./trust/align-plan";
+export { labelsPathFor } from "../store/labels-file";
 export { Calibration, type LabelOptions } from "./trust/calibration";
 export { agreementBetween, judgeChange } from "./trust/judge-agreement";
 export { labelDisagreements } from "./trust/label-disagreements";

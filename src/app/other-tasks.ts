@@ -7,3 +7,4 @@ export { prepareAlign } from "./trust/align";
 export { prepareAudit } from "./trust/audit";
 export { prepareJudges } from "./trust/compare-judges";
 export { prepareConsistency } from "./trust/consistency";
+export { prepareJudgeEdit } from "./trust/judge-edit";

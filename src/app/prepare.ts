@@ -12,6 +12,7 @@ const PREPARERS = {
   baselines: lazily(({ prepareBaselines }) => prepareBaselines),
   align: lazily(({ prepareAlign }) => prepareAlign),
   judges: lazily(({ prepareJudges }) => prepareJudges),
+  "judge-edit": lazily(({ prepareJudgeEdit }) => prepareJudgeEdit),
   audit: lazily(({ prepareAudit }) => prepareAudit),
   consistency: lazily(({ prepareConsistency }) => prepareConsistency),
 };

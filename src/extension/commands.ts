@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { JudgeTabWish } from "../protocol/messages";
 import type { LineSpan } from "./datasets/line-spans";
 import { locateFiles } from "./datasets/locate-files";
 import type { RowIdentity } from "./datasets/row-index";
@@ -20,10 +21,11 @@ import { createSuite } from "./suites/create-suite";
 import { bringIntoView, selectedLines, targetInView, targetOf } from "./target";
 
 export function registerCommands(
-  { datasets, runner, keys, suites }: Services,
+  services: Services,
   panel: ResultsPanel,
   oneOff: OneOffCommands,
 ): vscode.Disposable {
+  const { datasets, runner, keys, suites } = services;
   const target = (clicked: unknown): Promise<vscode.Uri> =>
     targetOf(clicked, panel.shown?.dataset, suites);
 
@@ -41,6 +43,11 @@ export function registerCommands(
     if (view) return { view, dataset: dataset.uri };
     showInfo(`${nameOf(dataset.uri)} has not been judged yet.`, { Evaluate: () => evaluate(uri) });
     throw new vscode.CancellationError();
+  }
+
+  async function runInView(uri: vscode.Uri): Promise<ShownRun> {
+    const { shown } = panel;
+    return shown && isSameUri(shown.dataset, uri) ? shown : newestRun(uri);
   }
 
   return vscode.Disposable.from(
@@ -67,11 +74,14 @@ export function registerCommands(
       await panel.showOnceRead(uri, newestRun(uri));
     }),
     command("judgelens.exportResults", async (clicked?: unknown) => {
-      const uri = await target(clicked);
-      const { shown } = panel;
-      const { view, dataset } =
-        shown && isSameUri(shown.dataset, uri) ? shown : await newestRun(uri);
+      const { view, dataset } = await runInView(await target(clicked));
       await exportResults(datasets.get(dataset), view);
+    }),
+    command("judgelens.teachJudge", async (clicked?: unknown) => {
+      const shown = await runInView(await target(clicked));
+      const { Teaching } = await import("./teaching/teaching");
+      await panel.showJudge(shown);
+      await new Teaching(datasets.get(shown.dataset), shown.view, services, panel).offer();
     }),
     command("judgelens.createSuite", async (clicked?: unknown) =>
       createSuite(datasets.get(await datasetOf(await target(clicked)))),
@@ -111,6 +121,9 @@ export function registerCommands(
       else if (dataset.variants.runsBeside(view).length > 0) await panel.showVariants(shown);
       else await panel.show(shown);
     }),
+    command("judgelens.showJudge", async (uri: vscode.Uri, wish?: JudgeTabWish) =>
+      panel.showJudge(await runInView(uri), wish),
+    ),
     command("judgelens.showVariants", async (uri: vscode.Uri, runId: string) => {
       const view = await datasets.get(uri).openRun(runId);
       if (view) await panel.showVariants({ view, dataset: uri });

@@ -1,6 +1,7 @@
 // What activation must not load. Reach it through `loadEngine` alone.
 
 export {
+  alignmentFiles,
   approveCost,
   assessChange,
   AUDIT_ROWS,

@@ -4,7 +4,7 @@ import { DATASET_EXTENSIONS } from "../core/datasets/formats/format-names";
 
 export const DATASET_LANGUAGE = "jsonl";
 export const SUITE_EXTENSIONS = [".judge.yaml", ".judge.yml"];
-const COMPANION_EXTENSIONS = [".labels.jsonl", ".baseline.json"];
+const COMPANION_EXTENSIONS = [".labels.jsonl", ".baseline.json", ".guidelines.yaml"];
 
 export function isDatasetName(name: string): boolean {
   return endsInOneOf(name, DATASET_EXTENSIONS) && !isSuiteName(name) && !isCompanionName(name);

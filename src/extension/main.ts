@@ -59,7 +59,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommands(services, panel, oneOff),
     registerGate(services, panel),
     registerMarks(datasets, context.extensionUri),
-    registerStatusBar(datasets, inView),
+    registerStatusBar(datasets, suites, inView),
     registerSuiteEditing(),
     registerAuthoring(suites, context.extensionUri),
     registerStoredTexts(),

@@ -22,7 +22,7 @@ import type { DatasetState } from "./datasets/dataset-state";
 import { inertInLabel, shorten } from "./inert-text";
 import { isOffline } from "./marks/row-labels";
 
-const ICONS: Record<ChangeVerdict, string> = {
+export const VERDICT_ICONS: Record<ChangeVerdict, string> = {
   better: "arrow-up",
   worse: "arrow-down",
   same: "dash",
@@ -51,7 +51,7 @@ export function describeRun(
     score !== null && isOffline(settings) && "offline heuristic",
   ];
   return {
-    icon: standing ? ICONS[standing.verdict] : "law",
+    icon: standing ? VERDICT_ICONS[standing.verdict] : "law",
     text: parts.filter(Boolean).join(" · "),
   };
 }

@@ -12,7 +12,10 @@ import type { Dataset } from "./datasets/dataset";
 import type { Datasets } from "./datasets/datasets";
 import { folderOf, nameOf } from "./documents";
 import { isOffline } from "./marks/row-labels";
+import type { PromptSuites } from "./prompts/prompt-suites";
 import { explainStanding, statusOf } from "./run-labels";
+import { shownJudgeEdit } from "./teaching/judge-edits";
+import { describeJudgeEdit } from "./teaching/judge-file-lenses";
 import { throttled } from "./timing";
 
 const UPDATE_INTERVAL_MS = 250;
@@ -21,13 +24,14 @@ const SHOW_COMMAND = "judgelens.showStatusRun";
 /** Shows the run under way, or else the last result of the dataset or prompt in view. */
 export function registerStatusBar(
   datasets: Datasets,
+  suites: PromptSuites,
   inView: () => Dataset | undefined,
 ): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("results", vscode.StatusBarAlignment.Left);
   item.name = "JudgeLens";
   // The editor drops a click on a command with arguments if the item is updated meanwhile.
   item.command = SHOW_COMMAND;
-  let shown: [dataset: vscode.Uri, runId: string] | undefined;
+  let onClick: [command: string, dataset: vscode.Uri, runId?: string] | undefined;
   let wasBusy = false;
 
   const update = throttled(() => {
@@ -36,8 +40,16 @@ export function registerStatusBar(
     wasBusy = busy;
 
     const dataset = datasets.all.find(({ running }) => running) ?? inView();
-    const status =
-      dataset && statusOf(dataset, vscode.window.activeTextEditor?.document.uri.fsPath);
+    const file = vscode.window.activeTextEditor?.document.uri;
+    const edit = dataset && !dataset.running && suites.isOfJudge(file) && shownJudgeEdit(dataset);
+    if (edit) {
+      const { icon, text, tooltip } = describeJudgeEdit(edit);
+      item.text = `$(${icon}) ${text}`;
+      item.tooltip = `JudgeLens: the judge of ${nameOf(dataset.uri)}.\n${tooltip}\nClick to show the Judge tab.`;
+      onClick = ["judgelens.showJudge", dataset.uri];
+      return item.show();
+    }
+    const status = dataset && statusOf(dataset, file?.fsPath);
     if (!status) return item.hide();
     const { view, icon, text } = status;
     const name = [folderOf(dataset.uri) ?? [], nameOf(dataset.uri)].flat().join("/");
@@ -50,7 +62,7 @@ export function registerStatusBar(
           dataset.assess(view).standing,
           dataset.variants.known(view)?.model.headline,
         );
-    shown = [dataset.uri, view.header.runId];
+    onClick = ["judgelens.showRun", dataset.uri, view.header.runId];
     item.show();
   }, UPDATE_INTERVAL_MS);
 
@@ -61,7 +73,7 @@ export function registerStatusBar(
     update,
     vscode.commands.registerCommand(
       SHOW_COMMAND,
-      () => shown && vscode.commands.executeCommand("judgelens.showRun", ...shown),
+      () => onClick && vscode.commands.executeCommand(...onClick),
     ),
     datasets.onDidChange(() => update.request()),
     vscode.window.onDidChangeActiveTextEditor(() => update.request()),

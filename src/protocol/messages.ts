@@ -12,6 +12,7 @@ import type { RowChange, ShownComparison } from "./comparison";
 import type { ShownDiagnostics } from "./diagnostics";
 import type { ShownGate } from "./gate";
 import type { TaskActivity } from "./tasks";
+import type { LabelGoal, ShownJudgeEdit, ShownTeaching } from "./teaching";
 import type { LabelsState, RowToLabel, ShownJudges, ShownLabel } from "./trust";
 import type { ShownVariants } from "./variants";
 
@@ -121,6 +122,9 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.literal("removeLabel"), rowId }),
   z.object({ method: z.literal("undoLabel") }),
   z.object({ method: z.literal("nextToLabel"), queue }),
+  z.object({ method: z.enum(["teaching", "teach", "showTeaching"]) }),
+  z.object({ method: z.enum(["acceptTeaching", "discardTeaching"]) }),
+  z.object({ method: z.enum(["judgeEdit", "dismissJudgeEdit"]) }),
   z.object({ method: z.literal("diagnostics") }),
   z.object({
     method: z.literal("planDiagnostic"),
@@ -188,6 +192,8 @@ interface Results {
   nextToLabel: RowToLabel | null;
   judges: ShownJudges | null;
   diagnostics: ShownDiagnostics;
+  teaching: ShownTeaching | null;
+  judgeEdit: ShownJudgeEdit | null;
 }
 
 export type ResultOf<Method extends PanelRequest["method"]> = Method extends keyof Results
@@ -239,11 +245,18 @@ export interface ShownFault {
   fixes: string[];
 }
 
+export interface JudgeTabWish {
+  /** Opens the random queue in front of the tab. */
+  queue?: true;
+  goal?: LabelGoal;
+}
+
 export type HostEvent =
   | { type: "fault"; fault: ShownFault | undefined }
   | { type: "run"; run: RunSnapshot }
   | { type: "no-run"; reason: string }
   | { type: "variants" }
+  | ({ type: "judge" } & JudgeTabWish)
   | { type: "compare"; baseId: string | undefined }
   /** Of a row that is being selected, so that the page need not wait for its own request. */
   | { type: "detail"; detail: ShownDetail }

@@ -3,9 +3,11 @@ import { Placeholder } from "../components/placeholder";
 import { usePanel } from "../panel-context";
 import { Bias } from "./bias";
 import { Diagnostics } from "./diagnostics";
+import { JudgeEdit } from "./judge-edit";
 import { Jury } from "./jury";
 import { LabelAgreement } from "./label-agreement";
 import { OtherJudge } from "./other-judge";
+import { Teach } from "./teach";
 
 export function JudgeView(): VNode {
   const { run, settings } = usePanel();
@@ -23,7 +25,9 @@ export function JudgeView(): VNode {
   }
   return (
     <div class="judge-view">
+      <JudgeEdit />
       <LabelAgreement />
+      <Teach />
       <Jury />
       <Bias />
       <Diagnostics />

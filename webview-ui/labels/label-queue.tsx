@@ -20,6 +20,7 @@ import { usePanel } from "../panel-context";
 import { Grades } from "./grades";
 import { Guidance } from "./guidance";
 import { Key, keyOf, labelForKey, plainKey } from "./label-keys";
+import { TeachingGoal } from "./teaching-goal";
 import { type Answer, useQueue } from "./use-queue";
 
 const TITLES: Record<QueueName, string> = {
@@ -84,8 +85,9 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
     event.preventDefault();
   }
 
+  const labelled = given.filter((answer) => answer !== "skip").length;
   const progress = [
-    `${formatCount(given.filter((answer) => answer !== "skip").length)} labelled`,
+    `${formatCount(labelled)} labelled`,
     row && `${plural(row.left, "row")} left`,
     row && describeGoal(queue, row),
   ];
@@ -102,6 +104,7 @@ export function LabelQueue({ queue }: { queue: QueueName }): VNode {
         </Button>
       </header>
       <FaultNotice />
+      <TeachingGoal labelled={labelled} leave={leave} />
       <p class="list-count" role="status">
         {progress.filter(Boolean).join(" · ")}
       </p>

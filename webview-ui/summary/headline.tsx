@@ -4,7 +4,7 @@ import { Icon, type Tone } from "../components/icon";
 import { usePanel } from "../panel-context";
 import { figuresOf, type RunFigure } from "./figures";
 
-const LOOKS: Record<Standing["verdict"], { name: string; tone: Tone }> = {
+export const VERDICT_LOOKS: Record<Standing["verdict"], { name: string; tone: Tone }> = {
   better: { name: "arrow-up", tone: "good" },
   worse: { name: "arrow-down", tone: "bad" },
   same: { name: "dash", tone: "muted" },
@@ -35,7 +35,7 @@ function Verdict({ verdict, change, against }: Standing): VNode {
         title={`Show the rows that moved ${against}`}
         onClick={() => changeState({ tab: "compare", baseId: undefined })}
       >
-        <Icon {...LOOKS[verdict]} /> <strong>{change}</strong>
+        <Icon {...VERDICT_LOOKS[verdict]} /> <strong>{change}</strong>
       </button>
     </p>
   );

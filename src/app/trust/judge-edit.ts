@@ -52,7 +52,7 @@ export async function prepareJudgeEdit(
   const [first] = plans;
   const budget = tighter(first.calls.budget, { calls: mostCalls });
   const plan = { ...first, calls: { ...first.calls, budget } };
-  const { rows, taught, notices } = await testLabels(plans, workspace);
+  const { rows, notices } = await testLabels(plans, workspace);
   const former = formerSettings(plans, workspace);
   const isSame = former && fingerprintOf(former) === plan.fingerprint;
   const base = (isSame && "same") || (former ? "run" : "none");
@@ -60,7 +60,8 @@ export async function prepareJudgeEdit(
   // Without labels nothing is called, so no key is asked for.
   const wanted = rows.length === 0 ? [] : [plan.settings, ...(former && !isSame ? [former] : [])];
   const connected: ConnectedPlan[] = [];
-  for (const settings of wanted) connected.push(await connectLabelJudge(plan, connection, settings));
+  for (const settings of wanted)
+    connected.push(await connectLabelJudge(plan, connection, settings));
 
   return {
     plan,
@@ -87,7 +88,6 @@ export async function prepareJudgeEdit(
         const error = isLimited ? undefined : fault;
         return {
           labels: rows.length,
-          taught,
           untried,
           base,
           ...compare(trials, base === "run"),
@@ -103,33 +103,32 @@ export async function prepareJudgeEdit(
 async function testLabels(
   plans: Plans,
   workspace: Workspace,
-): Promise<{ rows: TestLabel[]; taught: number; notices: string[] }> {
+): Promise<{ rows: TestLabel[]; notices: string[] }> {
   const found = new Map<string, TestLabel>();
   const notices: string[] = [];
   for (const plan of plans) {
-    const labelled = await labelledRows(plan, workspace);
+    // To each variant, the labels of the others look stale.
+    const labelled = await labelledRows(plan, workspace, { countsStale: plans.length === 1 });
     const variant = plans.length > 1 ? plan.subject?.variant : undefined;
     for (const row of labelled.rows) {
       const key = `${row.id} ${row.output}`;
       if (!found.has(key)) found.set(key, { ...row, variant });
     }
-    // To each variant, the labels of the others look stale.
-    if (plans.length === 1) notices.push(...labelled.notices);
+    notices.push(...labelled.notices);
   }
-  const rows = [...found.values()];
-  return { rows: seededOrder(rows, 0), taught: found.size - rows.length, notices };
+  return { rows: seededOrder([...found.values()], 0), notices };
 }
 
-/** Those of the last run with this model and mode, with today's checks and code, which no judge's file holds. */
+/** Those of the last run with this model and mode, with today's checks, code and jury, which no file holds. */
 function formerSettings(plans: Plans, workspace: Workspace): JudgingSettings | undefined {
   const lines = plans.map((plan) => lineOfPlan(plan, workspace));
-  const { judge, mode, checks, custom } = plans[0].settings;
+  const { judge, mode, checks, custom, jury, juryWeights } = plans[0].settings;
   const plain = (value: unknown): unknown => JSON.parse(JSON.stringify(value));
   for (const header of storedHeaders(workspace.store)) {
     const { settings } = header;
     if (header.selection || !lines.some((line) => isSameLine(header, line))) continue;
     if (settings.mode === mode && isDeepStrictEqual(plain(settings.judge), plain(judge)))
-      return { ...settings, checks, custom };
+      return { ...settings, checks, custom, jury, juryWeights };
   }
   return undefined;
 }

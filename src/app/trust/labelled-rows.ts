@@ -52,7 +52,11 @@ type Candidate = Pick<LabelledOutput, "id" | "line" | "content" | "row" | "check
  * The plan's labelled rows. A dataset that holds its outputs needs no run. A target's outputs are
  * read from the latest runs of the plan's line of history. Labels that taught the judge are left out.
  */
-export async function labelledRows(plan: RunPlan, workspace: Workspace): Promise<LabelledRows> {
+export async function labelledRows(
+  plan: RunPlan,
+  workspace: Workspace,
+  { countsStale = true } = {},
+): Promise<LabelledRows> {
   const path = plan.source.path && labelsPathFor(plan.source.path);
   const book: LabelBook = path ? readLabels(path) : { rows: new Map(), unreadable: [] };
   const families = new Set([...book.rows.keys()].map(familyOf));
@@ -85,7 +89,8 @@ export async function labelledRows(plan: RunPlan, workspace: Workspace): Promise
   const notices = [
     rows.length < all.length &&
       `Not counted: ${plural(all.length - rows.length, "label")} that taught the judge.`,
-    staleCount > 0 &&
+    countsStale &&
+      staleCount > 0 &&
       `Not counted: ${plural(staleCount, "stale label")}, given for an output that has since changed.`,
     path &&
       book.unreadable.length > 0 &&

@@ -28,14 +28,13 @@ const BASES: Record<JudgeEditReport["base"], string> = {
 };
 
 export function judgeEditView(report: JudgeEditReport): JudgeEditView {
-  const { labels, taught, base, change, moved, notices } = report;
+  const { labels, base, change, moved, notices } = report;
   const isTested = report.judged > 0;
   const details = [
     labels === 0 && "Label some rows, and each save will show whether the judge agrees with more.",
     ...(change && isTested ? describeAgreementChange(change) : []),
     isTested && BASES[base],
     describeUntried(report),
-    taught > 0 && `Left out: ${plural(taught, "label")} that the judge was taught with.`,
     ...notices,
   ].filter((detail) => typeof detail === "string");
   return {
@@ -48,8 +47,8 @@ export function judgeEditView(report: JudgeEditReport): JudgeEditView {
   };
 }
 
-function headlineOf({ labels, taught, judged, agrees, change }: JudgeEditReport): string {
-  if (labels === 0) return `No ${taught > 0 ? "new " : ""}labels to test the judge with`;
+function headlineOf({ labels, judged, agrees, change }: JudgeEditReport): string {
+  if (labels === 0) return "No labels to test the judge with";
   if (judged === 0) return "The judge gave no verdict on the labels";
   if (!change?.rows) return `Agrees with ${formatCount(agrees)} of ${plural(judged, "label")}`;
   const { verdict, rows, before, after } = change;

@@ -12,6 +12,7 @@ import { logFailure } from "../messages";
 import type { PromptSuites } from "../prompts/prompt-suites";
 import { rememberedJudge } from "../settings";
 import { DatasetTasks } from "../tasks/dataset-tasks";
+import { type Basis, basisOf, Finding, type JudgeEdit, type Lesson } from "../teaching/findings";
 import type { Assessed } from "./assessments";
 import { DatasetState } from "./dataset-state";
 import { locateFiles, readAsEdited } from "./locate-files";
@@ -23,6 +24,7 @@ import { SuiteLink, type SuiteMemory } from "./suite-link";
 export interface DatasetContext {
   stores: Stores;
   memory: SuiteMemory;
+  state: vscode.Memento;
   suites: PromptSuites;
   onChange(dataset: Dataset): void;
   onRead(dataset: Dataset): void;
@@ -34,6 +36,8 @@ export class Dataset extends DatasetState {
   readonly labels: DatasetLabels;
   readonly tasks = new DatasetTasks(() => this.changed());
   readonly diagnostics: LatestDiagnostics = {};
+  readonly lesson: Finding<Lesson>;
+  readonly judgeEdit: Finding<JudgeEdit>;
 
   /** Its last gate or baseline in this window. */
   gate: { runId: string; shown: ShownGate } | undefined;
@@ -59,6 +63,8 @@ export class Dataset extends DatasetState {
       (view) => this.present(view),
       () => this.changed(),
     );
+    this.lesson = new Finding(context.state, `lesson:v1:${uri.toString()}`, this);
+    this.judgeEdit = new Finding(context.state, `judgeEdit:v1:${uri.toString()}`, this);
 
     this.loaded = this.load().catch(logFailure);
   }
@@ -86,6 +92,10 @@ export class Dataset extends DatasetState {
 
   get isBusy(): boolean {
     return this.running !== undefined || this.rejudging.size > 0 || this.tasks.isRunning;
+  }
+
+  basis(): Basis {
+    return basisOf(this.uri, this.link, this.index.fingerprint);
   }
 
   changed(): void {

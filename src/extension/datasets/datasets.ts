@@ -67,6 +67,7 @@ export class Datasets implements vscode.Disposable {
     this.context = {
       stores,
       memory: { chosen: extension.workspaceState, answers: new Map() },
+      state: extension.workspaceState,
       suites: promptSuites,
       onChange: (dataset) => {
         // Stop must reach all work, so a dataset that gets busy is known again.

@@ -5,6 +5,7 @@ import { readsAlike } from "../../core/datasets/match-rows";
 import type { DatasetSource } from "../../core/datasets/row";
 import type { MainField } from "../../core/datasets/unknown-columns";
 import { UserError } from "../../core/errors";
+import { digest } from "../../core/hash";
 import type { Problem } from "../../core/problem";
 import type { RowSummary } from "../../core/runs/view";
 import type { Suite } from "../../core/suite/schema";
@@ -64,6 +65,7 @@ export class RowIndex {
   private readAs: string | undefined;
   private mapping: Mapping | undefined;
   private rows: FollowedRow[] | undefined;
+  private digested: string | undefined;
   private byId = new Map<string, FollowedRow[]>();
   private readonly placed = new WeakMap<RunView, Placed>();
   private kept: { text: string; reading: KeptReading } | undefined;
@@ -75,6 +77,13 @@ export class RowIndex {
 
   get hasRead(): boolean {
     return this.rows !== undefined;
+  }
+
+  /** Changes with what the rows say, and not with their lines. Undefined until they have been read. */
+  get fingerprint(): string | undefined {
+    if (!this.rows) return undefined;
+    const parts = ({ id, hash, labelHash }: FollowedRow): string => `${id} ${hash} ${labelHash}`;
+    return (this.digested ??= digest(this.rows.map(parts).join()));
   }
 
   /** Whether its rows may come from this file. No glob matches a hidden folder, such as the store. */
@@ -211,6 +220,7 @@ export class RowIndex {
     const before = this.rows ?? (await this.owner.judgedRows());
 
     this.rows = followRows(before, withTexts(found.rows, text), (id) => this.owner.wasJudged(id));
+    this.digested = undefined;
     this.mapping = found.mapping;
     this.namesImageFiles = found.namesImageFiles;
     this.configFiles = found.configFiles;

@@ -34,7 +34,10 @@ export interface Save {
   suite: vscode.Uri;
   /** The file that was saved. */
   file: vscode.Uri;
+  /** For each of `tests`. */
   mostCalls: number;
+  /** A judge's file is tested on the labels, and any other with a run. One file can be both. */
+  tests: ("labels" | "run")[];
 }
 
 /** Judges the rows on these lines, and adds their verdicts to the newest run. */

@@ -10,6 +10,7 @@ import { nameOf } from "../documents";
 import { attempt, offerWith, showError, showInfo, showWarning } from "../messages";
 import type { RunDisplay } from "../panel/shown-run";
 import { judgeChats } from "../suites/judge-chats";
+import { testJudgeEdit } from "../teaching/judge-edits";
 import { completeStep } from "../walkthrough";
 import {
   type Job,
@@ -63,7 +64,10 @@ export class Runner {
       dataset.lastSaved = save.file;
       await dataset.evaluateWith(save.suite);
       const again = (): Promise<void> => this.runSave(dataset, save);
-      await this.carryOut(dataset, { save, prompt: save.file, again }, signal);
+      if (save.tests.includes("labels"))
+        await testJudgeEdit(dataset, save, { keys: this.keys, signal, again });
+      if (save.tests.includes("run") && !signal.aborted)
+        await this.carryOut(dataset, { save, prompt: save.file, again }, signal);
     });
   }
 

@@ -27,7 +27,8 @@ export type Again = () => Promise<void>;
 interface Stop {
   error: RowError;
   dataset: Dataset;
-  header: RunHeader;
+  /** A run's header, or a plan. */
+  header: Pick<RunHeader, "settings"> & { subject?: { target: TargetSpec } };
   again: Again;
 }
 

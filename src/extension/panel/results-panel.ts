@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
-import type { HostEvent, HostMessage } from "../../protocol/messages";
+import type { HostEvent, HostMessage, JudgeTabWish } from "../../protocol/messages";
 import { editorsOf, isSameUri } from "../documents";
 import { lastFault } from "../faults";
 import { attempt } from "../messages";
@@ -53,6 +53,11 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
   async showVariants(shown: ShownRun): Promise<void> {
     await this.show(shown);
     this.direct({ type: "variants" });
+  }
+
+  async showJudge(shown: ShownRun, wish?: JudgeTabWish): Promise<void> {
+    await this.show(shown);
+    this.direct({ type: "judge", ...wish });
   }
 
   /** A large run takes about as long to read as a new page to start, so they go side by side. */

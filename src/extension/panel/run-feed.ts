@@ -19,6 +19,7 @@ import { showDiff } from "../history/stored-texts";
 import { attempt } from "../messages";
 import { candidateAt } from "../one-off/one-off";
 import type { Services } from "../services";
+import { Teaching } from "../teaching/teaching";
 import { Bases, changeOf } from "./bases";
 import { Neighbours } from "./neighbours";
 import { offersOfRun, perform } from "./panel-actions";
@@ -26,6 +27,7 @@ import { RowReasons } from "./row-reasons";
 import { runSnapshot } from "./run-snapshot";
 import type { RunDisplay, ShownRun } from "./shown-run";
 import type { RunInStore } from "./store-memo";
+import { answerTeaching, isAboutTeaching } from "./teaching-feed";
 import { TrustFeed } from "./trust-feed";
 import { VariantsFeed } from "./variants-feed";
 
@@ -137,6 +139,12 @@ export class RunFeed {
         return null;
       }
       default: {
+        if (isAboutTeaching(request))
+          return answerTeaching(
+            request,
+            dataset,
+            new Teaching(dataset, view, services, this.panel),
+          );
         if (!isAction(request)) return this.trust.answer(request, dataset);
         const acting = attempt(() => perform(request, view, dataset, services));
         // Only the Re-judge button stays busy until its reply comes.

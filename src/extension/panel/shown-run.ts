@@ -1,5 +1,6 @@
 import type * as vscode from "vscode";
 import type { RunView } from "../../app";
+import type { JudgeTabWish } from "../../protocol/messages";
 
 export interface ShownRun {
   view: RunView;
@@ -11,5 +12,6 @@ export interface RunDisplay {
   readonly shown: ShownRun | undefined;
   show(shown: ShownRun, rowId?: string): Promise<void>;
   showVariants(shown: ShownRun): Promise<void>;
+  showJudge(shown: ShownRun, wish?: JudgeTabWish): Promise<void>;
   update(shown: ShownRun): Promise<void>;
 }

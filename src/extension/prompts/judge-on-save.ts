@@ -1,11 +1,12 @@
 import * as vscode from "vscode";
 import { isSameUri, renamedUri, rootOf } from "../documents";
+import type { Save } from "../judging/job";
 import { loadEngine } from "../load-engine";
 import { attempt, logFailure } from "../messages";
 import { isBeingAccepted } from "../proposals/apply-edit";
 import type { Services } from "../services";
 import { callsPerSave } from "../settings";
-import { judges, type SuiteFiles } from "./prompt-suites";
+import { isJudgeFile, judges, type SuiteFiles } from "./prompt-suites";
 
 const KEY = "judgeOnSave:v1";
 
@@ -59,15 +60,16 @@ export class JudgeOnSave implements vscode.Disposable {
   private async saved(file: vscode.Uri): Promise<void> {
     if (this.optedIn.length === 0 || !vscode.workspace.isTrusted) return;
     const { datasets, runner, suites } = this.services;
-    const touched: SuiteFiles[] = [];
-    for (const one of await suites.all()) {
-      if (this.isOn(one.suiteUri) && (has(one, file) || (await includes(one, file))))
-        touched.push(one);
+    const touched: (SuiteFiles & Pick<Save, "tests">)[] = [];
+    for (const one of (await suites.all()).filter(({ suiteUri }) => this.isOn(suiteUri))) {
+      const tests: Save["tests"] = isJudgeFile(one, file) ? ["labels"] : [];
+      if (has(one, file) || (await includes(one, file))) tests.push("run");
+      if (tests.length > 0) touched.push({ ...one, tests });
     }
-    const mostCalls = Math.floor(callsPerSave() / touched.length);
+    const mostCalls = Math.floor(callsPerSave() / touched.flatMap(({ tests }) => tests).length);
     await Promise.all(
-      touched.map(({ suiteUri: suite, dataset }) =>
-        attempt(() => runner.runSave(datasets.get(dataset), { suite, file, mostCalls })),
+      touched.map(({ suiteUri: suite, dataset, tests }) =>
+        attempt(() => runner.runSave(datasets.get(dataset), { suite, file, mostCalls, tests })),
       ),
     );
   }

@@ -12,7 +12,7 @@ import { showInfo } from "../messages";
 import type { Services } from "../services";
 import { callsPerSave } from "../settings";
 import type { JudgeOnSave } from "./judge-on-save";
-import { judges } from "./prompt-suites";
+import { isJudgeFile, judges } from "./prompt-suites";
 import { writePromptSuite } from "./write-prompt-suite";
 
 /** What a prompt's lenses do. From the palette, they are about the file in view. */
@@ -41,7 +41,8 @@ export class PromptCommands {
     await onSave.turn(suite, true);
     const dataset = await this.datasetOf(suite);
     const done = `Each save is now judged, in at most ${callsPerSave()} calls.`;
-    const own = dataset.lastRunsOf(file.fsPath);
+    const isOfJudge = (await this.services.suites.all()).some((one) => isJudgeFile(one, file));
+    const own = isOfJudge ? dataset.history.all : dataset.lastRunsOf(file.fsPath);
     if (own.some((view) => isWholeRun(view.overview()))) {
       return showInfo(done);
     }
@@ -61,7 +62,10 @@ export class PromptCommands {
     if (isSuiteName(file.path)) return file;
     const { suites, keys } = this.services;
     const found = (await suites.all())
-      .filter((files) => isSameUri(files.dataset, file) || judges(files, file))
+      .filter(
+        (files) =>
+          isSameUri(files.dataset, file) || judges(files, file) || isJudgeFile(files, file),
+      )
       .map(({ suiteUri }) => ({ label: vscode.workspace.asRelativePath(suiteUri), suiteUri }));
     if (found.length > 0) {
       const title = "JudgeLens: which suite?";

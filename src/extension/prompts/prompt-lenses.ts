@@ -11,8 +11,9 @@ import { withIcon } from "../marks/row-labels";
 import { winnerLens } from "../marks/winner-lens";
 import { describeProgress, describeRun, describeVerdict, explainStanding } from "../run-labels";
 import { callsPerSave } from "../settings";
+import { judgeEditLenses } from "../teaching/judge-file-lenses";
 import type { JudgeOnSave } from "./judge-on-save";
-import type { PromptSuites, SuiteFiles } from "./prompt-suites";
+import { judges, type PromptSuites, type SuiteFiles } from "./prompt-suites";
 
 const TOP = new vscode.Range(0, 0, 0, 0);
 
@@ -45,10 +46,11 @@ export class PromptLenses implements vscode.CodeLensProvider {
   private starts({ uri }: vscode.TextDocument, files?: SuiteFiles): vscode.Command[] {
     const on = files !== undefined && this.services.onSave.isOn(files.suiteUri);
     const target = [uri, files?.suiteUri];
+    const which = files && !judges(files, uri) ? "Use this judge" : "Judge this prompt";
     return [
       {
         title: withIcon("play", "Judge"),
-        tooltip: `Judge this prompt on every row of ${files ? nameOf(files.dataset) : "a dataset"}`,
+        tooltip: `${which} on every row of ${files ? nameOf(files.dataset) : "a dataset"}`,
         command: "judgelens.judgePrompt",
         arguments: target,
       },
@@ -71,6 +73,7 @@ export class PromptLenses implements vscode.CodeLensProvider {
       const title = withIcon("loading~spin", describeProgress(dataset.progress));
       return [{ title, command: "" }];
     }
+    if (!judges(files, document.uri)) return judgeEditLenses(dataset);
     const views = dataset.lastRunsOf(document.uri.fsPath).sort(byStart);
     const steps = views.length > 0 ? stepsFor(dataset, views) : await firstSteps(document);
     const offers = steps.map((step) => ({

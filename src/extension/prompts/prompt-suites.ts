@@ -26,10 +26,16 @@ export interface SuiteFiles {
   configPrompts: vscode.Uri[];
   /** The files and folders that its programs depend on. */
   targetFiles: vscode.Uri[];
+  /** The judge's prompt, instructions and guidelines. */
+  judgeFiles: vscode.Uri[];
 }
 
 export function judges({ prompts, configPrompts }: SuiteFiles, prompt: vscode.Uri): boolean {
   return [...prompts, ...configPrompts].some((one) => isSameUri(one, prompt));
+}
+
+export function isJudgeFile({ judgeFiles }: SuiteFiles, file: vscode.Uri): boolean {
+  return judgeFiles.some((one) => isSameUri(one, file));
 }
 
 async function configPromptsOf(dataset: vscode.Uri): Promise<vscode.Uri[]> {
@@ -69,14 +75,20 @@ export class PromptSuites implements vscode.Disposable {
     return suites.filter(({ prompts }) => prompts.some((one) => isSameUri(one, prompt)));
   }
 
-  /** Also the promptfoo configs that name the prompt. */
-  async judging(prompt: vscode.Uri): Promise<SuiteFiles[]> {
-    return (await this.all()).filter((files) => judges(files, prompt));
+  /** Also the promptfoo configs that name the prompt, and the suites whose judge reads the file. */
+  async judging(file: vscode.Uri): Promise<SuiteFiles[]> {
+    return (await this.all()).filter((files) => judges(files, file) || isJudgeFile(files, file));
   }
 
   /** As last found, for a caller that cannot wait. */
   firstUsing(prompt: vscode.Uri): SuiteFiles | undefined {
-    return this.lastFound.find((files) => judges(files, prompt));
+    return this.lastFound.find((files) => judges(files, prompt) || isJudgeFile(files, prompt));
+  }
+
+  /** As last found: whether a judge reads the file, and no suite judges it as a prompt. */
+  isOfJudge(file: vscode.Uri | undefined): boolean {
+    const files = file && this.firstUsing(file);
+    return file !== undefined && files !== undefined && !judges(files, file);
   }
 
   /** For a change that must be seen before the watcher reports it. */
@@ -113,6 +125,7 @@ export class PromptSuites implements vscode.Disposable {
         prompts,
         configPrompts,
         targetFiles,
+        judgeFiles: (suite.loaded?.files ?? []).map(({ name }) => uriOf(name)),
       });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;

@@ -37,17 +37,17 @@ export async function applyEdits(edits: FileEdit[]): Promise<{ unsaved: vscode.U
         `${nameOf(file)} has changed since this was proposed, so nothing was written. Undo that change, or ask for a new proposal.`,
       );
     }
-    if (!document) whole.createFile(file, { contents: Buffer.from(after) });
-    else whole.replace(file, new vscode.Range(0, 0, document.lineCount, 0), asTyped(after) ?? "");
+    // Undo in a new file does nothing unless its text came as an edit.
+    if (!document) whole.createFile(file);
+    whole.replace(file, new vscode.Range(0, 0, document?.lineCount ?? 0, 0), asTyped(after) ?? "");
     if (document?.isDirty) unsaved.push(file);
   }
   if (!(await vscode.workspace.applyEdit(whole))) {
     const names = edits.map(({ file }) => nameOf(file)).join(" or ");
     throw new UserError(`Cannot write ${names}. Make it writable, and try again.`);
   }
-  for (const [index, { file }] of edits.entries()) {
-    const document = open[index];
-    if (document && !unsaved.includes(file) && !(await save(document))) unsaved.push(file);
+  for (const { file } of edits.filter((edit) => !unsaved.includes(edit.file))) {
+    if (!(await save(await vscode.workspace.openTextDocument(file)))) unsaved.push(file);
   }
   return { unsaved };
 }
@@ -62,6 +62,6 @@ async function save(document: vscode.TextDocument): Promise<boolean> {
 }
 
 /** The editor hides a byte order mark, and writes the file's own line endings. */
-export function asTyped(text: string | undefined): string | undefined {
+function asTyped(text: string | undefined): string | undefined {
   return text?.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 }

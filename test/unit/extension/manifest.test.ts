@@ -6,7 +6,7 @@ import { MARKS } from "../../../src/extension/marks/row-labels";
 
 const { contributes, activationEvents, icon } = JSON.parse(readFileSync("package.json", "utf8"));
 
-const COMPANIONS = ["data.labels.jsonl", "data.baseline.json"];
+const COMPANIONS = ["data.labels.jsonl", "data.baseline.json", "data.guidelines.yaml"];
 
 describe("the extension's manifest", () => {
   for (const menu of ["explorer/context", "editor/context", "editor/title/context"]) {

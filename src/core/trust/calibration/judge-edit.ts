@@ -17,10 +17,8 @@ export interface MovedLabel {
 }
 
 export interface JudgeEditReport {
-  /** The labels that can test the judge. */
+  /** The labels that can test the judge, which those that taught it cannot. */
   labels: number;
-  /** Those that cannot, as the judge was taught with them. */
-  taught: number;
   /** How many of `labels` the edited judge gave a verdict on, and how many of those it agrees with. */
   judged: number;
   agrees: number;
