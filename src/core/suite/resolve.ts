@@ -134,13 +134,15 @@ function toCriterion(
       ? (definitions.find(({ name }) => name === entry) ?? { name: entry })
       : entry;
   const { name } = criterion;
+  const own = readScale(criterion.scale) ?? mode.criteria.scaleOf?.(name) ?? scale;
+  const question = own.binary ? "Is the answer acceptable" : "How well does the answer do";
   const resolved: Criterion = {
     name,
     description:
       criterion.description ??
       findPreset(name, mode.criteria.presets, PRESET_CRITERIA) ??
-      `How well does the answer do on "${name}", in the usual sense of those words?`,
-    scale: readScale(criterion.scale) ?? mode.criteria.scaleOf?.(name) ?? scale,
+      `${question} on "${name}", in the usual sense of those words?`,
+    scale: own,
     weight: criterion.weight ?? 1,
     levels: criterion.levels,
     ...(criterion.required === false && { required: false }),
