@@ -69,7 +69,8 @@ async function cachedVerdicts(
 function withoutDisagreement(verdicts: JudgedLabel[]): Shortfall | null {
   const asked = verdicts.filter(({ outcome }) => outcome.status !== "not-applicable");
   if (!asked.every(({ agrees }) => agrees)) return null;
-  return { reason: "no-disagreement", labels: asked.length, needed: FEWEST_LABELS };
+  const reason = asked.length === 0 ? "too-few-labels" : "no-disagreement";
+  return { reason, labels: asked.length, needed: FEWEST_LABELS };
 }
 
 async function estimateAlignment(

@@ -43,8 +43,8 @@ const ADVICE: Record<AgreementChange["verdict"], string> = {
 
 export function describeShortfall({ reason, labels, needed }: Shortfall): string {
   return reason === "too-few-labels"
-    ? `Teaching needs ${plural(needed, "more label")}; it has ${formatCount(labels)} that the judge has not learnt from.`
-    : `The judge agrees with all ${plural(labels, "label")} that it has not learnt from, so there is nothing to teach yet. Label about ${formatCount(needed)} more rows to look for mistakes.`;
+    ? `Teaching needs ${plural(needed, "more label")}. It can use ${formatCount(labels)} so far.`
+    : `The judge agrees with all ${plural(labels, "label")} that teaching can use, so there is nothing to teach yet. Label about ${formatCount(needed)} more rows to look for mistakes.`;
 }
 
 /** What is about to happen, for the question that comes before the calls. */

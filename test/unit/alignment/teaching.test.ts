@@ -163,12 +163,12 @@ describe("teaching the judge", () => {
 
   it("builds on a file that was edited by hand, and tests only with new labels", async () => {
     const first = labelled(tickets(20));
-    const bench = new Bench(first, { "orders.judge.yaml": "# Ours\ncriteria: [helpfulness]\n" });
+    const bench = new Bench(first, { "orders.judge.yaml": "# Ours\ncriteria: [ helpfulness ]\n" });
     await bench.accept();
     const read = (name: string) => readFileSync(join(bench.folder, name), "utf8");
     assert.equal(
       read("orders.judge.yaml"),
-      `# Ours\ncriteria: [helpfulness]\nguidelines: ${GUIDELINES}\n`,
+      `# Ours\ncriteria: [ helpfulness ]\nguidelines: ${GUIDELINES}\n`,
     );
     const edited = read(GUIDELINES).replace(RULE, "Be strict about dates. # from the handbook");
     writeFileSync(join(bench.folder, GUIDELINES), edited.replaceAll("\n", "\r\n"));

@@ -19,7 +19,8 @@ export async function labelQueue(calibration: Calibration, view: RunView): Promi
   /** False once the author has had enough. */
   async function ask(id: string): Promise<boolean> {
     terminal.prompt();
-    const { value: typed = "quit" } = await lines.next();
+    const { value: typed = "quit", done } = await lines.next();
+    if (done) tell("");
     const [, given = "", note] = /^\s*([^\s,:]*)[\s,:]*(.+)?$/.exec(typed) ?? [];
     const word = [...choices, "skip", "quit"].find((one) => one[0] === given.toLowerCase());
     const answer = word ?? given.toLowerCase();
