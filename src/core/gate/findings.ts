@@ -6,7 +6,6 @@ import type { GateRow, Measure, Stage, StageName, StageStatus } from "./report";
 import {
   decidingParts,
   formatApart,
-  formatMeasure,
   formatPValue,
   formatRowMeasure,
 } from "./wording";
