@@ -71,6 +71,7 @@ export type { OpenSuite } from "./suites/named-files";
 
 // Models and their keys.
 export {
+  addressOf,
   type Connection,
   directTransport,
   type HttpResponse,

@@ -83,6 +83,12 @@ export function registerCommands(
       await panel.showJudge(shown);
       await new Teaching(datasets.get(shown.dataset), shown.view, services, panel).offer();
     }),
+    command("judgelens.compareJudges", async (clicked?: unknown) => {
+      const shown = await runInView(await target(clicked));
+      const { offerComparison } = await import("./judges/compare-judges");
+      await panel.showJudge(shown);
+      await offerComparison(datasets.get(shown.dataset), shown.view, keys);
+    }),
     command("judgelens.createSuite", async (clicked?: unknown) =>
       createSuite(datasets.get(await datasetOf(await target(clicked)))),
     ),

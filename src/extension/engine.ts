@@ -1,6 +1,7 @@
 // What activation must not load. Reach it through `loadEngine` alone.
 
 export {
+  addressOf,
   alignmentFiles,
   approveCost,
   assessChange,
@@ -59,3 +60,4 @@ export { promptSuiteTemplate, suiteTemplate } from "../core/suite/template";
 export { checkSpending } from "./judging/check-spending";
 
 export { describeKeyAt, scalarText, suggestIn } from "./suites/suggestions";
+export { writtenJudge } from "../core/trust/judges/candidates";

@@ -11,6 +11,7 @@ import type { RunModel } from "../core/view-models/run";
 import type { RowChange, ShownComparison } from "./comparison";
 import type { ShownDiagnostics } from "./diagnostics";
 import type { ShownGate } from "./gate";
+import type { ShownJudgeComparison } from "./judges";
 import type { TaskActivity } from "./tasks";
 import type { LabelGoal, ShownJudgeEdit, ShownTeaching } from "./teaching";
 import type { LabelsState, RowToLabel, ShownJudges, ShownLabel } from "./trust";
@@ -72,7 +73,8 @@ const actionSchema = z.discriminatedUnion("method", [
     method: z.enum(["run", "stop", "retryErrors", "chooseJudge", "judgeChats", "export"]),
   }),
   z.object({ method: z.enum(["runGate", "setBaseline", "setUpCi"]) }),
-  z.object({ method: z.enum(["startTask", "stopTask"]) }),
+  z.object({ method: z.enum(["startTask", "stopTask", "compareJudges"]) }),
+  z.object({ method: z.literal("useJudge"), judge: z.string() }),
   z.object({ method: z.enum(["reveal", "rejudge"]), rowId }),
   z.object({ method: z.literal("fixStop"), title: z.string() }),
   z.object({ method: z.literal("takeStep"), step: z.enum(["finish", "judge-head", "judge-base"]) }),
@@ -125,6 +127,7 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.enum(["teaching", "teach", "showTeaching"]) }),
   z.object({ method: z.enum(["acceptTeaching", "discardTeaching"]) }),
   z.object({ method: z.enum(["judgeEdit", "dismissJudgeEdit"]) }),
+  z.object({ method: z.literal("judgeComparison") }),
   z.object({ method: z.literal("diagnostics") }),
   z.object({
     method: z.literal("planDiagnostic"),
@@ -191,6 +194,7 @@ interface Results {
   undoLabel: string | null;
   nextToLabel: RowToLabel | null;
   judges: ShownJudges | null;
+  judgeComparison: ShownJudgeComparison | null;
   diagnostics: ShownDiagnostics;
   teaching: ShownTeaching | null;
   judgeEdit: ShownJudgeEdit | null;

@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PanelRequest } from "../../src/protocol/messages";
 import {
   describeProgress,
@@ -37,6 +38,11 @@ export function TaskControls(props: TaskControlsProps): VNode | null {
   const { kind, title, icon, look = "secondary", request, children } = props;
   const { run, act } = usePanel();
   const own = run.task?.kind === kind ? run.task : undefined;
+  const place = useRef<HTMLDivElement>(null);
+  // A command can make the offer, which may then be out of sight.
+  useLayoutEffect(() => {
+    if (own?.phase === "planned") place.current?.scrollIntoView({ block: "nearest" });
+  }, [own?.phase]);
   if (!own && run.task?.phase === "running") return null;
   const planned = own?.phase === "planned" ? own : undefined;
 
@@ -69,7 +75,7 @@ export function TaskControls(props: TaskControlsProps): VNode | null {
   }
 
   return (
-    <div class="actions">
+    <div class="actions" ref={place}>
       {mainButton()}
       {planned && children}
       {planned && <Button onClick={() => act({ method: "stopTask" })}>Cancel</Button>}

@@ -8,6 +8,7 @@ import { Jury } from "./jury";
 import { LabelAgreement } from "./label-agreement";
 import { OtherJudge } from "./other-judge";
 import { Teach } from "./teach";
+import { WhichJudge } from "./which-judge";
 
 export function JudgeView(): VNode {
   const { run, settings } = usePanel();
@@ -29,6 +30,7 @@ export function JudgeView(): VNode {
       <LabelAgreement />
       <Teach />
       <Jury />
+      <WhichJudge />
       <Bias />
       <Diagnostics />
       <OtherJudge />

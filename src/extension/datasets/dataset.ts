@@ -6,6 +6,7 @@ import type { Suite } from "../../core/suite/schema";
 import type { ShownGate } from "../../protocol/gate";
 import type { LatestDiagnostics } from "../diagnostics/shown-diagnostics";
 import { isSameUri, openDocument, rootOf } from "../documents";
+import type { JudgeComparison } from "../judges/judge-comparison";
 import { DatasetLabels } from "../labels/dataset-labels";
 import { loadEngine } from "../load-engine";
 import { logFailure } from "../messages";
@@ -37,6 +38,7 @@ export class Dataset extends DatasetState {
   readonly tasks = new DatasetTasks(() => this.changed());
   readonly diagnostics: LatestDiagnostics = {};
   readonly lesson: Finding<Lesson>;
+  readonly judgeComparison: Finding<JudgeComparison>;
   readonly judgeEdit: Finding<JudgeEdit>;
 
   /** Its last gate or baseline in this window. */
@@ -64,6 +66,7 @@ export class Dataset extends DatasetState {
       () => this.changed(),
     );
     this.lesson = new Finding(context.state, `lesson:v1:${uri.toString()}`, this);
+    this.judgeComparison = new Finding(context.state, `judges:v1:${uri.toString()}`, this);
     this.judgeEdit = new Finding(context.state, `judgeEdit:v1:${uri.toString()}`, this);
 
     this.loaded = this.load().catch(logFailure);

@@ -27,6 +27,14 @@ export async function chooseJudge(keys: Keys): Promise<ModelSpec | undefined> {
   return judge;
 }
 
+/** Asks for one more judge to compare. Undefined if the user backs out. */
+export function chooseRival(keys: Keys): Promise<ModelSpec | undefined> {
+  return chooseModel(keys, providerChoices(keys, { offline: false }), {
+    title: "JudgeLens: another judge to compare",
+    placeholder: "It is tried on your labelled rows",
+  });
+}
+
 /** Asks which model is to answer a prompt. Undefined if the user backs out. */
 export function chooseTarget(keys: Keys, prompt: string): Promise<ModelSpec | undefined> {
   return chooseModel(keys, providerChoices(keys, { offline: false }), {

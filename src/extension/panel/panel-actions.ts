@@ -5,6 +5,7 @@ import type { Dataset } from "../datasets/dataset";
 import { isOneOff, nameOf, revealLine } from "../documents";
 import { exportResults } from "../export-results";
 import { type Offers, take } from "../faults";
+import { offerComparison, useJudge } from "../judges/compare-judges";
 import { changeJudge, stopOffers } from "../judging/ways-on";
 import { showInfo } from "../messages";
 import { candidateAt } from "../one-off/one-off";
@@ -33,6 +34,10 @@ export async function perform(
       return dataset.tasks.start();
     case "stopTask":
       return dataset.tasks.stop();
+    case "compareJudges":
+      return offerComparison(dataset, view, keys);
+    case "useJudge":
+      return useJudge(request.judge, dataset, view, services);
     case "retryErrors":
       return runner.retryErrors(dataset, view);
     case "rejudge": {

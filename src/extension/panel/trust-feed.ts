@@ -7,12 +7,14 @@ import type { QueueName, RowToLabel, ShownJudges } from "../../protocol/trust";
 import type { Dataset } from "../datasets/dataset";
 import { offerDiagnostic } from "../diagnostics/offer";
 import { shownDiagnostics } from "../diagnostics/shown-diagnostics";
+import { shownComparison } from "../judges/compare-judges";
 import type { Keys } from "../judging/keys";
 import { countsOf, idsIn, withoutIds } from "../labels/confusion";
 import { attempt } from "../messages";
 import { presentOf, type RunInStore, StoreMemo } from "./store-memo";
 
-type TrustMethod = "judges" | "diagnostics" | "label" | `${string}Label` | `${string}Diagnostic`;
+type TrustMethod =
+  "judges" | "judgeComparison" | "diagnostics" | "label" | `${string}Label` | `${string}Diagnostic`;
 type TrustRequest = Extract<PanelRequest, { method: TrustMethod }>;
 
 /** Answers what the page asks about labels and about the judge. */
@@ -37,6 +39,8 @@ export class TrustFeed {
     switch (request.method) {
       case "judges":
         return this.otherJudges.forPage(request.runId);
+      case "judgeComparison":
+        return shownComparison(dataset, view);
       case "diagnostics":
         return shownDiagnostics(await store(), view.header, diagnostics);
       case "planDiagnostic":

@@ -68,6 +68,15 @@ export function namedModel({ model, baseUrl, apiKeyEnv, params }: ModelSpec): Na
   return { model, baseUrl, apiKeyEnv, params };
 }
 
+/** The judge as this suite is to name it, with the headers that it was tried with. */
+export function writtenJudge(spec: NamedModel, { judge, jury, fallback }: Suite = {}): ModelSpec {
+  const listed = [jury, fallback]
+    .flat()
+    .find((one) => typeof one === "object" && one.model === spec.model);
+  const own = listed ?? (judge && providerOf(judge) === providerOf(spec.model) ? judge : undefined);
+  return { ...spec, headers: typeof own === "object" ? own.headers : undefined };
+}
+
 function providerOf(entry: JudgeEntry): string | undefined {
   return (typeof entry === "string" ? entry : entry.model).split(":")[0];
 }
