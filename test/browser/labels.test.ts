@@ -5,6 +5,7 @@ import { assertAccessible } from "../harness/accessibility";
 import { type ModelServer, type Respond, scores, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
+import { acceptInDiff, labelToTeach, teach } from "./teach-steps";
 import { EVALUATE, lens, lensLink, question, toast } from "./workbench-parts";
 
 // A person passes only the first kind of answer. The judge is lenient, and passes the second too.
@@ -19,6 +20,16 @@ const respond: Respond = (request) =>
   request.text.includes("go away")
     ? scores(request, 2, "It is rude.")
     : scores(request, request.text.includes("Friday") ? 9 : 8, "It is helpful.");
+
+const GUIDELINE = "Fail a reply that names no delivery day.";
+
+/** The writer finds the rule, and the judge follows it once it is told. */
+const teachable: Respond = (request) => {
+  if (request.text.includes("You write guidelines"))
+    return JSON.stringify({ guidelines: [{ text: GUIDELINE, cases: [1, 2] }], examples: [] });
+  const isTold = request.text.includes(GUIDELINE);
+  return isTold && request.text.includes("on its way") ? scores(request, 3) : respond(request);
+};
 
 interface StoredLabel {
   id: string;
@@ -213,5 +224,32 @@ describe("Labels and the Judge tab", () => {
     writeFileSync(suite, "mode: pointwise\n");
     await alert.getByRole("button", { name: "Try Again" }).press("Enter");
     await alert.waitFor({ state: "detached" });
+  });
+
+  it("labels, teaches the judge, accepts, and shows the new agreement", async () => {
+    server.respond = teachable;
+    writeFileSync(labelsFile, "");
+    await tab("Judge").click();
+    await text("Nobody has checked this judge yet.").waitFor();
+    server.requests.splice(0);
+    let lenient = 0;
+    const offer = await labelToTeach(workbench, 30, (shown) => {
+      if (shown.includes("on its way")) lenient++;
+      return { pass: shown.includes("Friday") };
+    });
+    assert.match(offer, /from 30 labels/);
+    assert.equal(server.requests.length, 0);
+
+    const proposal = await teach(workbench);
+    const before = Math.round((100 * (30 - lenient)) / 30);
+    assert.match(proposal, new RegExp(`Better\\s+Agreement went from ${before}% to 100% on 30`));
+    assert.ok(proposal.includes(GUIDELINE));
+    await assertAccessible(workbench);
+
+    assert.match(await acceptInDiff(workbench), /^The judge agrees with 30 of 30 labels\./);
+    const beside = (ending: string) =>
+      readFileSync(labelsFile.replace("labels.jsonl", ending), "utf8");
+    assert.ok(beside("guidelines.yaml").includes(GUIDELINE));
+    assert.match(beside("judge.yaml"), /^guidelines: orders\.guidelines\.yaml$/m);
   });
 });
