@@ -22,7 +22,7 @@ export interface JudgeEditView {
 }
 
 const BASES: Record<JudgeEditReport["base"], string> = {
-  run: "The edit is compared with the judge of the last run.",
+  run: "The edit is compared with the judge of the last run before the save.",
   same: "This is the judge of the last run, so nothing has moved.",
   none: "No run has used this model in this mode. Run it once, so that an edit has something to be compared with.",
 };
