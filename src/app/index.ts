@@ -5,6 +5,7 @@
 export { prepare } from "./prepare";
 export type { GateRequest, GateResult } from "./gate/prepare-gate";
 export { asRefusal, type VariantResult } from "./gate/prepare-variants";
+export type { ImprovePlan, ImproveRequest } from "./improve/request";
 export { type PlanRequest, planRuns, type Plans, type RunPlan } from "./plan/plan";
 export { ItemEvaluator } from "./run/item-evaluator";
 export type { Evaluation } from "./run/prepare-evaluation";

@@ -42,7 +42,7 @@ export async function* evaluateDataset(
 }
 
 function* publicEvents(event: TaskEvent, teamNotices: Iterable<string>[]): Generator<RunEvent> {
-  if (event.type === "progress") return;
+  if (event.type === "progress" || event.type === "improve") return;
   if (event.type === "start") {
     for (const { view } of event.runs)
       yield { type: "start", run: runStart(view.header), rows: view.header.rows };

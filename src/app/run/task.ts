@@ -1,4 +1,5 @@
 // What every kind of work that calls a model looks like to a front end.
+import type { ImproveProgress } from "../../core/improve/report";
 import type { Progress } from "../../core/runs/progress";
 import type { RowRecord, RunEnd } from "../../core/runs/run";
 import type { Estimate } from "../../core/spending/estimate";
@@ -56,6 +57,8 @@ export type RunEvent =
   /** Rows come as they finish, which need not be in file order. */
   | { type: "row"; run: LiveRun; record: RowRecord }
   | { type: "progress"; progress: Progress }
+  /** From the task that improves a prompt, beside its `progress`. */
+  | { type: "improve"; progress: ImproveProgress }
   | { type: "end"; run: LiveRun; end: RunEnd };
 
 export type Subscriber = (event: RunEvent) => void | Promise<void>;
