@@ -48,7 +48,7 @@ jobs:
 
   editor:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
         with:
@@ -65,6 +65,7 @@ jobs:
       - run: npm run package
       - run: npm run test:host
       - run: npm run test:browser
+      - run: npm run test:browser-extra
       - run: npm run test:install
       - run: npm run test:simulation
       - uses: actions/upload-artifact@v7

@@ -2,10 +2,13 @@
 import { constants } from "node:os";
 import { installIfNeeded, npm, npmInBackground } from "./npm.mjs";
 
+const further = process.argv.slice(2);
+const needsEditor = (script) => script.startsWith("test:browser");
+
 /** The lanes run side by side. The editor's tests spend much of their time waiting for it. */
-const LANES = [["test:host", "test:browser"], ["test:unit"]];
+const LANES = [["test:host", "test:browser", ...further.filter(needsEditor)], ["test:unit"]];
 /** A lane that has ended takes the next of these, so that no core is idle at the end. */
-const SHORTER = process.argv.slice(2);
+const SHORTER = further.filter((script) => !needsEditor(script));
 /** These have no timeouts, so they can take what time the tests leave. */
 const WHEN_IDLE = ["lint", "typecheck"];
 

@@ -6,7 +6,7 @@ import { PROJECT_ROOT } from "../harness/project";
 import { scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { question, pressInToast } from "./workbench-parts";
+import { question, pressInToast } from "../browser/workbench-parts";
 
 const example = (name: string) => join(PROJECT_ROOT, "examples", name);
 

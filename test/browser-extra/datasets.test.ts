@@ -6,7 +6,15 @@ import { scores, startModelServer, type ModelServer } from "../harness/model-ser
 import { scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { answer, EVALUATE, lens, pressInToast, question, showTab, toast } from "./workbench-parts";
+import {
+  answer,
+  EVALUATE,
+  lens,
+  pressInToast,
+  question,
+  showTab,
+  toast,
+} from "../browser/workbench-parts";
 
 const CSV = `Question,Prompt,Answer,Response,Category
 Where is my order?,v1,draft,"It left our depot today.

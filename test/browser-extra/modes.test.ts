@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Locator } from "playwright-core";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { pressInToast, question, showList, showTab } from "./workbench-parts";
+import { pressInToast, question, showList, showTab } from "../browser/workbench-parts";
 
 const EDITED_SUITE = "judgelens-examples/instructions.judge.yaml";
 const EDITS = "rubric:\n  - Mentions tea\n";

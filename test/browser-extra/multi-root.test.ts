@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type ModelServer, type Respond, scores, startModelServer } from "../harness/model-server";
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { EVALUATE, lens, lensLink } from "./workbench-parts";
+import { EVALUATE, lens, lensLink } from "../browser/workbench-parts";
 
 const QUESTIONS = Array.from({ length: 12 }, (_, n) => ({ input: `Where is order ${n}?` }));
 const PROMPT = "Answer the customer.\n{{input}}\n";

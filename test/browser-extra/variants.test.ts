@@ -3,7 +3,7 @@ import { type ModelServer, scores, startModelServer } from "../harness/model-ser
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { EVALUATE, lens, pressInToast, toast } from "./workbench-parts";
+import { EVALUATE, lens, pressInToast, toast } from "../browser/workbench-parts";
 
 describe("variants side by side", () => {
   const servers: Record<string, ModelServer> = {};

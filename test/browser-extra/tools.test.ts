@@ -6,7 +6,7 @@ import { type ModelServer, startModelServer } from "../harness/model-server";
 import { PROJECT_ROOT } from "../harness/project";
 import { scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { question, pressInToast } from "./workbench-parts";
+import { question, pressInToast } from "../browser/workbench-parts";
 
 // Packaged, as the example's prompt must be in the .vsix.
 describe("the example of a prompt with tools", () => {

@@ -5,7 +5,7 @@ import { type ModelServer, scores, startModelServer } from "../harness/model-ser
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { lens, lensLink, pressInToast } from "./workbench-parts";
+import { lens, lensLink, pressInToast } from "../browser/workbench-parts";
 
 // One window serves these tests in turn, as an author's session would.
 describe("A prompt's own history", () => {

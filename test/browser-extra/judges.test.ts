@@ -14,7 +14,7 @@ import {
   question,
   toast,
   unfoldNote,
-} from "./workbench-parts";
+} from "../browser/workbench-parts";
 
 const KEY = "sk-test-for-the-home-server";
 const MODELS = { body: { data: [{ id: "main" }, { id: "spare" }] } };
