@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { RunSnapshot } from "../src/protocol/messages";
+import type { PromptSnapshot } from "../src/protocol/prompt-work";
 import { messageOf } from "../src/protocol/results";
 import { Button } from "./components/button";
 import { Notice } from "./components/notice";
@@ -11,6 +12,7 @@ import { ask, editor, onHostEvent } from "./host";
 import { LabelQueue } from "./labels/label-queue";
 import { viewOf } from "./modes/mode-views";
 import { type Panel, PanelContext } from "./panel-context";
+import { PromptFrame } from "./prompt/prompt-frame";
 import { OneOffView } from "./results/one-off-view";
 import { Summary } from "./summary/summary";
 import { TitleBar } from "./summary/title-bar";
@@ -35,6 +37,7 @@ function stateFor({ dataset, overview, gate }: RunSnapshot, state: ViewState): P
 export function App(): VNode {
   const [state, changeState] = useViewState();
   const [run, setRun] = useState<RunSnapshot>();
+  const [prompt, setPrompt] = useState<PromptSnapshot>();
   const [absence, setAbsence] = useState<string>();
   const [failure, setFailure] = useState<string>();
 
@@ -43,8 +46,12 @@ export function App(): VNode {
       switch (event.type) {
         case "run":
           changeState((old) => stateFor(event.run, old));
+          setPrompt(undefined);
           return setRun(event.run);
+        case "prompt":
+          return setPrompt(event.prompt);
         case "no-run":
+          setPrompt(undefined);
           setRun(undefined);
           return setAbsence(event.reason);
         case "compare":
@@ -69,6 +76,19 @@ export function App(): VNode {
     return ask(request).catch((error: unknown) => void setFailure(messageOf(error)));
   };
 
+  const failed = failure !== undefined && (
+    <Notice kind="error" action={<Button onClick={() => setFailure(undefined)}>Dismiss</Button>}>
+      {failure}
+    </Notice>
+  );
+
+  if (prompt) {
+    return (
+      <PromptFrame prompt={prompt} act={act}>
+        {failed}
+      </PromptFrame>
+    );
+  }
   if (!run) {
     if (absence === undefined)
       return <Placeholder icon="loading">Loading the results…</Placeholder>;
@@ -100,14 +120,7 @@ export function App(): VNode {
         <TitleBar />
         <FaultNotice run={run} />
         {run.slowdown !== undefined && <Notice kind="info">{run.slowdown}</Notice>}
-        {failure !== undefined && (
-          <Notice
-            kind="error"
-            action={<Button onClick={() => setFailure(undefined)}>Dismiss</Button>}
-          >
-            {failure}
-          </Notice>
-        )}
+        {failed}
         {run.oneOff ? (
           <OneOffView key={runId} />
         ) : (

@@ -21,6 +21,7 @@ import "./styles/labels.css";
 import "./styles/faults.css";
 import "./styles/judge.css";
 import "./styles/gate.css";
+import "./styles/prompt.css";
 import { render } from "preact";
 import { App } from "./app";
 

@@ -17,6 +17,7 @@ import { OneOffCommands } from "./one-off/one-off-commands";
 import { followEditor } from "./panel/follow-editor";
 import { ResultsPanel } from "./panel/results-panel";
 import { PromptSuites } from "./prompts/prompt-suites";
+import { PromptWorks } from "./prompts/prompt-work";
 import { registerPromptJudging } from "./prompts/register-prompts";
 import { ProposalDiffs } from "./proposals/proposal-diffs";
 import { followRenames } from "./renames";
@@ -33,8 +34,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const runner = new Runner(keys, () => panel);
   const gates = new Gates(runner, keys, () => panel);
   const diffs = new ProposalDiffs();
+  const prompts = new PromptWorks();
+  const state = context.workspaceState;
 
-  const services = { datasets, runner, gates, keys, suites, diffs, state: context.workspaceState };
+  const services = { datasets, runner, gates, keys, suites, prompts, diffs, state };
   const panel: ResultsPanel = new ResultsPanel(context.extensionUri, services);
   const oneOff = new OneOffCommands(services, panel);
 
@@ -53,6 +56,7 @@ export function activate(context: vscode.ExtensionContext): void {
     panel,
     oneOff,
     suites,
+    prompts,
     diffs,
     registerTeam(context),
     registerPromptJudging(services),

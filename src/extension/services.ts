@@ -4,6 +4,7 @@ import type { Gates } from "./gate/gates";
 import type { Keys } from "./judging/keys";
 import type { Runner } from "./judging/runner";
 import type { PromptSuites } from "./prompts/prompt-suites";
+import type { PromptWorks } from "./prompts/prompt-work";
 import type { ProposalDiffs } from "./proposals/proposal-diffs";
 
 /** What activation makes once, for the commands and the panel to work with. */
@@ -13,6 +14,7 @@ export interface Services {
   gates: Gates;
   keys: Keys;
   suites: PromptSuites;
+  prompts: PromptWorks;
   diffs: ProposalDiffs;
   /** The editor's own, so that no file of a cloned repository can opt anyone in to judging on save. */
   state: vscode.Memento;

@@ -12,6 +12,7 @@ import type { RowChange, ShownComparison } from "./comparison";
 import type { ShownDiagnostics } from "./diagnostics";
 import type { ShownGate } from "./gate";
 import type { ShownJudgeComparison } from "./judges";
+import type { PromptSnapshot } from "./prompt-work";
 import type { TaskActivity } from "./tasks";
 import type { LabelGoal, ShownJudgeEdit, ShownTeaching } from "./teaching";
 import type { LabelsState, RowToLabel, ShownJudges, ShownLabel } from "./trust";
@@ -86,6 +87,17 @@ export function isAction(request: { method: string }): request is ActionRequest 
   return actionSchema.safeParse(request).success;
 }
 
+/** What only the views of the work on a prompt ask for. */
+const promptRequestSchema = z.discriminatedUnion("method", [
+  z.object({ method: z.literal("showResults") }),
+]);
+
+export type PromptRequest = z.infer<typeof promptRequestSchema>;
+
+export function isAboutPrompt(request: { method: string }): request is PromptRequest {
+  return promptRequestSchema.safeParse(request).success;
+}
+
 /** The page shows text that models wrote, so the host checks all that comes from it. */
 export const requestSchema = z.discriminatedUnion("method", [
   z.object({
@@ -108,6 +120,7 @@ export const requestSchema = z.discriminatedUnion("method", [
     include: z.string().optional(),
   }),
   z.object({ method: z.literal("openRun"), runId, rowId: rowId.optional() }),
+  ...promptRequestSchema.options,
   z.object({ method: z.literal("stopFixes") }),
   z.object({ method: z.literal("runs") }),
   z.object({ method: z.literal("variants"), page: z.int().min(0) }),
@@ -258,6 +271,8 @@ export interface JudgeTabWish {
 export type HostEvent =
   | { type: "fault"; fault: ShownFault | undefined }
   | { type: "run"; run: RunSnapshot }
+  /** Takes the run's place, until the next run is sent. */
+  | { type: "prompt"; prompt: PromptSnapshot }
   | { type: "no-run"; reason: string }
   | { type: "variants" }
   | ({ type: "judge" } & JudgeTabWish)

@@ -7,7 +7,7 @@ import {
   slowdownSentence,
   type TaskKind,
 } from "../../src/protocol/tasks";
-import { usePanel } from "../panel-context";
+import { useTask } from "../prompt/prompt-context";
 import { Button } from "./button";
 import { Meter } from "./meter";
 
@@ -36,14 +36,14 @@ function ProgressBar(progress: Progress): VNode {
 /** One button leads from the estimate to Start and Stop, so that it keeps the keyboard's focus. */
 export function TaskControls(props: TaskControlsProps): VNode | null {
   const { kind, title, icon, look = "secondary", request, children } = props;
-  const { run, act } = usePanel();
-  const own = run.task?.kind === kind ? run.task : undefined;
+  const { task, act } = useTask();
+  const own = task?.kind === kind ? task : undefined;
   const place = useRef<HTMLDivElement>(null);
   // A command can make the offer, which may then be out of sight.
   useLayoutEffect(() => {
     if (own?.phase === "planned") place.current?.scrollIntoView({ block: "nearest" });
   }, [own?.phase]);
-  if (!own && run.task?.phase === "running") return null;
+  if (!own && task?.phase === "running") return null;
   const planned = own?.phase === "planned" ? own : undefined;
 
   function mainButton(): VNode {

@@ -7,7 +7,7 @@ import type { RunFeed } from "./run-feed";
 export async function replyTo(
   id: number,
   request: unknown,
-  feed: RunFeed | undefined,
+  feed: Pick<RunFeed, "answer"> | undefined,
 ): Promise<HostReply> {
   const parsed = requestSchema.safeParse(request);
   if (!parsed.success) {

@@ -1,11 +1,14 @@
 import * as vscode from "vscode";
 import { messageOf } from "../../core/errors";
 import type { HostEvent, HostMessage, JudgeTabWish } from "../../protocol/messages";
+import type { StepKind } from "../../protocol/prompt-work";
 import { editorsOf, isSameUri } from "../documents";
 import { lastFault } from "../faults";
 import { attempt } from "../messages";
+import type { PromptWork } from "../prompts/prompt-work";
 import type { Services } from "../services";
 import { loadPage } from "./page-html";
+import type { PromptFeed } from "./prompt-feed";
 import type { RunFeed } from "./run-feed";
 import type { RunDisplay, ShownRun } from "./shown-run";
 
@@ -17,6 +20,8 @@ const SLOW_READ_MS = 50;
 export class ResultsPanel implements RunDisplay, vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
   private feed: RunFeed | undefined;
+  /** Work on a prompt, which stands in front of the run. */
+  private front: PromptFeed | undefined;
   /** Why a restored panel has no run to show. */
   private absence: string | undefined;
   private pageIsReady = false;
@@ -26,11 +31,16 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
     deserializeWebviewPanel: (panel, state) => this.restore(panel, state),
   });
   private readonly faults = lastFault.onDidChange(() => this.postFault());
+  private readonly promptChanges: vscode.Disposable;
 
   constructor(
     private readonly extensionUri: vscode.Uri,
     private readonly services: Services,
-  ) {}
+  ) {
+    this.promptChanges = services.prompts.onDidChange((work) => {
+      if (work === this.front?.work) this.publish();
+    });
+  }
 
   get shown(): ShownRun | undefined {
     return this.feed?.shown;
@@ -39,8 +49,17 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
   /** Opens or reveals the panel beside the editor, and leaves the focus where it is. */
   async show(shown: ShownRun, rowId?: string): Promise<void> {
     this.reveal(shown.dataset);
+    this.front = undefined;
     await this.follow(shown);
     if (rowId !== undefined) this.selectRow(rowId, true);
+  }
+
+  /** Shows a step of the work on a prompt, until a run is shown. */
+  async showPrompt(work: PromptWork, kind: StepKind): Promise<void> {
+    this.reveal(work.uri);
+    const { PromptFeed } = await import("./page-server");
+    this.front = new PromptFeed(work, kind, this.services, this);
+    this.publish();
   }
 
   /** Shows the run's Compare tab, against that run or else its own base. */
@@ -102,6 +121,7 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
   dispose(): void {
     this.serializer.dispose();
     this.faults.dispose();
+    this.promptChanges.dispose();
     this.forget();
   }
 
@@ -164,6 +184,7 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
     this.services.datasets.hideVerdicts(undefined);
     this.feed?.dispose();
     this.panel = undefined;
+    this.front = undefined;
     this.feed = undefined;
     this.absence = undefined;
     this.pending = undefined;
@@ -201,7 +222,7 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
     } else if (message?.type === "queue") {
       this.services.datasets.hideVerdicts(message.open ? this.shown?.dataset : undefined);
     } else if (message?.type === "request") {
-      const reply = await replyTo(message.id, message.request, this.feed);
+      const reply = await replyTo(message.id, message.request, this.front ?? this.feed);
       if (this.panel === panel) this.post(reply);
     }
   }
@@ -214,7 +235,9 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
 
   private publish(): void {
     if (!this.panel?.visible) return;
-    if (this.feed) this.post({ type: "run", run: this.feed.snapshot() });
+    const prompt = this.front?.snapshot();
+    if (prompt) this.post({ type: "prompt", prompt });
+    else if (this.feed) this.post({ type: "run", run: this.feed.snapshot() });
     else if (this.absence) this.post({ type: "no-run", reason: this.absence });
 
     if (this.pageIsReady && this.pending) {

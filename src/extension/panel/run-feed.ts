@@ -5,6 +5,7 @@ import type { RowQuery, RowSummary } from "../../core/runs/view";
 import type { LabelOf } from "../../core/trust/bias/finding";
 import { BIAS_CODES, biasFilter } from "../../core/trust/bias/report";
 import {
+  isAboutPrompt,
   isAction,
   type ListedRow,
   type ListQuery,
@@ -139,6 +140,8 @@ export class RunFeed {
         return null;
       }
       default: {
+        // A late click, after the run took the place of the work on a prompt.
+        if (isAboutPrompt(request)) return null;
         if (isAboutTeaching(request))
           return answerTeaching(
             request,

@@ -1,6 +1,8 @@
 import type * as vscode from "vscode";
 import type { RunView } from "../../app";
 import type { JudgeTabWish } from "../../protocol/messages";
+import type { StepKind } from "../../protocol/prompt-work";
+import type { PromptWork } from "../prompts/prompt-work";
 
 export interface ShownRun {
   view: RunView;
@@ -13,5 +15,6 @@ export interface RunDisplay {
   show(shown: ShownRun, rowId?: string): Promise<void>;
   showVariants(shown: ShownRun): Promise<void>;
   showJudge(shown: ShownRun, wish?: JudgeTabWish): Promise<void>;
+  showPrompt(work: PromptWork, kind: StepKind): Promise<void>;
   update(shown: ShownRun): Promise<void>;
 }

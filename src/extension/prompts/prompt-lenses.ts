@@ -3,17 +3,18 @@ import type { RunView } from "../../app";
 import { type NextStep, STEP_TITLES } from "../../core/compare/wording";
 import { promptFormatOf } from "../../core/prompts/prompt-format";
 import type { Dataset } from "../datasets/dataset";
-import type { Datasets } from "../datasets/datasets";
 import { nameOf } from "../documents";
 import { inertInLabel } from "../inert-text";
 import { loadEngine } from "../load-engine";
 import { withIcon } from "../marks/row-labels";
 import { winnerLens } from "../marks/winner-lens";
 import { describeProgress, describeRun, describeVerdict, explainStanding } from "../run-labels";
+import type { Services } from "../services";
 import { callsPerSave } from "../settings";
 import { judgeEditLenses } from "../teaching/judge-file-lenses";
 import type { JudgeOnSave } from "./judge-on-save";
-import { judges, type PromptSuites, type SuiteFiles } from "./prompt-suites";
+import { judges, type SuiteFiles } from "./prompt-suites";
+import { stepLenses } from "./step-lenses";
 
 const TOP = new vscode.Range(0, 0, 0, 0);
 
@@ -27,13 +28,17 @@ function looksLikePrompt(document: vscode.TextDocument): boolean {
 /** The lenses at the top of a prompt: Judge, Judge on save, and the last result. */
 export class PromptLenses implements vscode.CodeLensProvider {
   constructor(
-    private readonly services: { datasets: Datasets; suites: PromptSuites; onSave: JudgeOnSave },
+    private readonly services: Services & { onSave: JudgeOnSave },
     readonly onDidChangeCodeLenses: vscode.Event<void>,
   ) {}
 
   async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const suites = await this.services.suites.judging(document.uri);
-    const commands = suites.length === 0 && looksLikePrompt(document) ? this.starts(document) : [];
+    const commands: vscode.Command[] = [];
+    if (suites.length === 0 && looksLikePrompt(document)) {
+      const work = this.services.prompts.find(document.uri);
+      commands.push(...this.starts(document), ...stepLenses({ document, work, views: [] }));
+    }
     for (const files of suites) {
       if (suites.length > 1) {
         commands.push({ title: `${inertInLabel(nameOf(files.suiteUri))}:`, command: "" });
@@ -82,8 +87,10 @@ export class PromptLenses implements vscode.CodeLensProvider {
       arguments: [document.uri, files.suiteUri, step],
     }));
     const results = views.map((view) => resultOf(dataset, view, document, views.length > 1));
+    const work = this.services.prompts.find(document.uri);
+    const next = stepLenses({ document, work, files, dataset, views });
     // Lenses do not wrap, and beside the panel a result runs off the edge.
-    return [...offers, ...(views[0] ? winnerLens(dataset, views[0]) : []), ...results];
+    return [...offers, ...(views[0] ? winnerLens(dataset, views[0]) : []), ...results, ...next];
   }
 }
 

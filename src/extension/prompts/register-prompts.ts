@@ -11,7 +11,7 @@ const REPAINT_INTERVAL_MS = 700;
 
 /** Judging a prompt from its own file: the lenses, their commands, and the saves. */
 export function registerPromptJudging(services: Services): vscode.Disposable {
-  const { datasets, suites } = services;
+  const { datasets, suites, prompts } = services;
   const onSave = new JudgeOnSave(services);
   const commands = new PromptCommands(services, onSave);
   const lensesChanged = new vscode.EventEmitter<void>();
@@ -19,6 +19,7 @@ export function registerPromptJudging(services: Services): vscode.Disposable {
   const changes: vscode.Event<unknown>[] = [
     datasets.onDidChange,
     suites.onDidChange,
+    prompts.onDidChange,
     onSave.onDidChange,
     vscode.window.onDidChangeActiveTextEditor,
   ];
@@ -29,7 +30,7 @@ export function registerPromptJudging(services: Services): vscode.Disposable {
     command("judgelens.toggleJudgeOnSave", commands.toggleOnSave.bind(commands)),
     vscode.languages.registerCodeLensProvider(
       { scheme: "file" },
-      new PromptLenses({ datasets, suites, onSave }, lensesChanged.event),
+      new PromptLenses({ ...services, onSave }, lensesChanged.event),
     ),
   );
 }

@@ -7,6 +7,7 @@ import { readAsEdited } from "../datasets/locate-files";
 import type { Keys } from "../judging/keys";
 import { type Make, prepareTask } from "../judging/prepare";
 import { reportStop } from "../judging/ways-on";
+import type { PlannedTask } from "./dataset-tasks";
 
 type Fault = RowError | null | undefined;
 
@@ -36,18 +37,28 @@ export function offerTask<Plan, Result>(
     const reading = { readText: readAsEdited, beside: view, again };
     const task = await prepareTask(dataset, keys, reading, recipe.prepare);
     if (!task) return undefined;
-    const { work, basis, ...counts } = recipe.describe(task.plan);
-    const estimate = await task.estimate();
-    const cost = estimate ? `takes up to ${describeEstimate(estimate)}` : "makes no paid call";
-    return {
-      basis,
-      terms: { ...counts, offer: `${work} ${cost}.` },
-      async start(options) {
-        const error = await recipe.finish(await task.start(options), task.plan);
-        if (error) await reportStop({ error, dataset, header: view.header, again }, keys);
-      },
-    };
+    const { header } = view;
+    return planTask(task, recipe, (error) => reportStop({ error, dataset, header, again }, keys));
   });
+}
+
+/** What `offer` of a dataset's or a prompt's tasks wants: the task with its cost. */
+export async function planTask<Plan, Result>(
+  task: Task<Plan, Result>,
+  recipe: Pick<TaskRecipe<Plan, Result>, "describe" | "finish">,
+  report: (fault: RowError) => Promise<void> | void,
+): Promise<PlannedTask> {
+  const { work, basis, ...counts } = recipe.describe(task.plan);
+  const estimate = await task.estimate();
+  const cost = estimate ? `takes up to ${describeEstimate(estimate)}` : "makes no paid call";
+  return {
+    basis,
+    terms: { ...counts, offer: `${work} ${cost}.` },
+    async start(options) {
+      const error = await recipe.finish(await task.start(options), task.plan);
+      if (error) await report(error);
+    },
+  };
 }
 
 /** Changes with the judge, the rows and the prompt. */

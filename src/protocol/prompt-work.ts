@@ -1,0 +1,23 @@
+// What the panel's page needs to show work on a prompt, which may have no suite, dataset or run.
+
+import type { TaskActivity } from "./tasks";
+
+/** What each step shows, by its kind. */
+export interface ShownSteps {
+  generate: object;
+  improve: object;
+}
+
+export type StepKind = keyof ShownSteps;
+
+export type ShownStep = { [Kind in StepKind]: { kind: Kind; view: ShownSteps[Kind] } }[StepKind];
+
+export interface PromptSnapshot {
+  /** The prompt's URI. */
+  prompt: string;
+  name: string;
+  step: ShownStep;
+  task?: TaskActivity;
+  /** There are results to go back to. */
+  hasResults: boolean;
+}
