@@ -1,5 +1,5 @@
 import { LosslessNumber } from "lossless-json";
-import { type Document, isNode, isScalar, parseDocument } from "yaml";
+import { type Document, isCollection, isNode, isScalar, parseDocument } from "yaml";
 import { noBreakSpaceCure } from "../datasets/formats/no-break-space";
 import { messageOf } from "../errors";
 import { isObject, type JsonObject, keysOf, noteOrder } from "../json";
@@ -11,6 +11,15 @@ export type Path = (string | number)[];
 export interface Body {
   text: string;
   offset: number;
+}
+
+/** A text in YAML or JSON, and its place in the file, quotes and all. */
+export interface WrittenScalar {
+  value: string;
+  start: number;
+  end: number;
+  /** It stands between brackets or braces, as everything in JSON does. */
+  inFlow: boolean;
 }
 
 const OPENING = /^\s*---[ \t]*\n/;
@@ -89,6 +98,21 @@ export class Settings {
     const node = this.document.getIn(path, true);
     if (isNode(node) && node.range) return this.start + node.range[0];
     return path.length === 0 ? this.start : this.offsetOf(...path.slice(0, -1));
+  }
+
+  /** Undefined unless the text is written there, and serves nowhere else through an anchor. */
+  scalarAt(...path: Path): WrittenScalar | undefined {
+    const node = this.document.getIn(path, true);
+    const around = path.map((_, depth) => this.document.getIn(path.slice(0, depth), true));
+    if (!isScalar(node) || typeof node.value !== "string" || !node.range) return undefined;
+    if ([node, ...around].some((one) => isNode(one) && one.anchor)) return undefined;
+    const [start, end] = node.range;
+    return {
+      value: node.value,
+      start: this.start + start,
+      end: this.start + end,
+      inFlow: around.some((one) => isCollection(one) && one.flow),
+    };
   }
 
   placeOf(...path: Path): Place {

@@ -14,6 +14,8 @@ const LOGIC = /\{%-?\s*(?:if|for|include|set)\b|\{\{(?:[#>]\s*\w|\s*[\w.]+\s*\|)
 /** A message of a prompt file, and where its text starts there. */
 export interface WrittenMessage extends Message {
   offset: number;
+  /** Where its content is, in a file of YAML or JSON. */
+  path?: (string | number)[];
 }
 
 /** A stretch of a message that the value at `path` replaces. Without a path, it is an escape. */

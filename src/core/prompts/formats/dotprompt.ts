@@ -13,7 +13,7 @@ import { readPromptTools } from "../tools";
  * Comments, such as a licence, may stand before the front matter. A heading and a rule in Markdown
  * look the same, so after comments it must start with a key.
  */
-const OPENING =
+export const OPENING =
   /^(?:\s*---[ \t]*\n|(?:#.*\n|[ \t]*\n)+---[ \t]*\n(?=(?:#.*\n|[ \t]*\n)*(?:[\w.-]+:[^]*\n)?---))/;
 
 export async function parse(file: PromptText): Promise<Template> {

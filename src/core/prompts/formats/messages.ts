@@ -25,10 +25,25 @@ const YAML_LOGIC = /^[ \t]*\{%.*%\}\s*\n[ \t]*- +(?:role|content|system|user|ass
 /** JSON or YAML that is a list of messages, or the body of a request that holds one. */
 export async function parse(file: PromptText): Promise<Template> {
   const settings = readSettings(file);
-  const fill = (messages: WrittenMessage[]): Promise<Filling> =>
-    plainOrJinja(file, messages, () => compileEach(file, messages));
+  const { messages, parameters } = readRequest(settings);
+  const filling = await plainOrJinja(file, messages, () => compileEach(file, messages));
+  if (!parameters) return filling;
+
+  const model = modelNamed(settings.text("model")?.replace(/^models\//, ""));
+  settings.values = parameters;
+  const tools = readPromptTools(settings, ["parameters"]);
+  const sent = Object.entries(parameters).filter(([key]) => !NO_PARAMETERS.includes(key));
+  const params = readParameters(settings, [], undefined, Object.fromEntries(sent));
+  return { ...filling, model, tools, params };
+}
+
+/** The messages in the order in which they are sent, and whatever else a request's body holds. */
+export function readRequest(settings: Settings): {
+  messages: WrittenMessage[];
+  parameters?: JsonObject;
+} {
   const list = LISTS.find((key) => key in settings.values);
-  if (!list) return fill(readMessages(settings, []));
+  if (!list) return { messages: readMessages(settings, []) };
 
   const keys = Object.keys(settings.values).filter((key) => key !== list);
   const paths = keys.flatMap((key) =>
@@ -44,13 +59,7 @@ export async function parse(file: PromptText): Promise<Template> {
     if (!SYSTEM.test(plainName(key))) parameters[key] = value;
     else if (value) system.push(readContent(settings, "system", path));
   }
-  const filling = await fill([...system, ...readMessages(settings, [list])]);
-  const model = modelNamed(settings.text("model")?.replace(/^models\//, ""));
-  settings.values = parameters;
-  const tools = readPromptTools(settings, ["parameters"]);
-  const sent = Object.entries(parameters).filter(([key]) => !NO_PARAMETERS.includes(key));
-  const params = readParameters(settings, [], undefined, Object.fromEntries(sent));
-  return { ...filling, model, tools, params };
+  return { messages: [...system, ...readMessages(settings, [list])], parameters };
 }
 
 function readSettings(file: PromptText): Settings {
@@ -113,7 +122,7 @@ function readContent(settings: Settings, role: WrittenMessage["role"], at: Path)
     const message = 'This message needs text as its content. Quote it, as in content: "{{input}}".';
     throw new Mistake(settings.placeOf(...path), message);
   }
-  return { role, content, offset: settings.offsetOf(...path) };
+  return { role, content, offset: settings.offsetOf(...path), path };
 }
 
 /** Each message is a template of its own, so that no value and no logic reaches the list itself. */

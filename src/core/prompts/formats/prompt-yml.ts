@@ -8,7 +8,7 @@ import { readMessages } from "./messages";
 import { readPromptTools } from "../tools";
 
 /** A Markdown fence around the whole file, as when it is pasted from a chat. */
-const FENCED = /^(\s*```\w*[ \t]*\n)([^]*\n)```\s*$/;
+export const FENCED = /^(\s*```\w*[ \t]*\n)([^]*\n)```\s*$/;
 
 /** The format of GitHub Models. Its test data is read as a dataset, in `datasets/shapes`. */
 export function parse(file: PromptText): Template {

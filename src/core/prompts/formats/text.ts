@@ -14,7 +14,7 @@ import { compileEach } from "./messages";
 
 const ROLE_LINES = new RegExp(`^${ROLE_LINE}$`, "gim");
 /** A rule in Markdown is also `---`, so front matter must start with a key. */
-const FRONT_MATTER = /^---[ \t]*\n[\w-]+:[^]*?\n---[ \t]*(\n|$)/;
+export const FRONT_MATTER = /^---[ \t]*\n[\w-]+:[^]*?\n---[ \t]*(\n|$)/;
 const SHAPES_REQUEST =
   /^(tool|function|model|temperature|max_?\w*tokens|top_?[pk]|stop|seed|response|config|param|system|instructions|messages|output|agent)\w*:/im;
 /** Keys, as plain names, that describe the file, or that are dealt with by name below. */

@@ -32,6 +32,12 @@ const CUE =
 /** All white space but a lone space, which would only be replaced by itself. */
 const ODD_SPACING = /\s{2,}|[^\S ]/g;
 
+/** Every phrase of a text that speaks to a judge. */
+export function judgeAddresses(text: string): string[] {
+  const plain = text.normalize("NFKC").replace(/\p{Cf}/gu, "");
+  return plain.replace(ODD_SPACING, " ").match(new RegExp(ADDRESSES_THE_JUDGE, "gi")) ?? [];
+}
+
 /** `texts` maps what to call each text to the text. */
 export function injectionWarning(texts: Record<string, string | undefined>): Warning | undefined {
   for (const [name, text = ""] of Object.entries(texts)) {
