@@ -32,6 +32,10 @@ export default defineConfig(
           selector: 'ExportNamedDeclaration > VariableDeclaration[kind!="const"]',
           message: "The build copies each export once, so other chunks would not see a new value.",
         },
+        {
+          selector: 'ImportExpression[source.value="yaml"]',
+          message: "Once built, this has no named exports. Load a file that imports it statically.",
+        },
       ],
       "@typescript-eslint/no-non-null-assertion": "error",
       "@typescript-eslint/switch-exhaustiveness-check": [

@@ -53,8 +53,7 @@ export async function alignmentFiles(
   const { withProposal } = await import("../../core/trust/alignment/guidelines-text");
   const { parseGuidelines } = await import("../../core/suite/parse-guidelines");
   const { parseSuite } = await import("../../core/suite/parse-suite");
-  const { stringify } = await import("yaml");
-  const { withKey } = await import("../../core/suite/set-field");
+  const { keyLine, withKey } = await import("../../core/suite/set-field");
 
   const before = (await readText(guidelinesPath)) ?? null;
   const taught = before === null ? undefined : parseGuidelines(before);
@@ -70,7 +69,7 @@ export async function alignmentFiles(
   const name = basename(guidelinesPath);
   // One more line leaves the author's layout alone, but a suite that is written as JSON takes none.
   const eol = suiteText?.includes("\r\n") ? "\r\n" : "\n";
-  const line = stringify({ guidelines: name }, { lineWidth: 0 }).trimEnd();
+  const line = keyLine("guidelines", name);
   const appended = suiteText?.trim() && `${suiteText.replace(/(?<!\n)$/, eol)}${line}${eol}`;
   const fits = appended && parseSuite(appended).suite?.guidelines === name;
   const naming = fits ? appended : withKey(suiteText ?? "", "guidelines", name);

@@ -289,7 +289,7 @@ export function withoutScheme(path: string): string {
 }
 
 export async function parseYaml(text: string): Promise<unknown> {
-  return (await import("yaml")).parse(text, { merge: true, logLevel: "error" });
+  return (await import("./parse-yaml")).parseYaml(text);
 }
 
 async function recordsIn(name: string, text: string, notify: Notify): Promise<RawRecord[]> {

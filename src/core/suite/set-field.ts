@@ -1,4 +1,4 @@
-import { type Document, isMap, parseDocument } from "yaml";
+import { type Document, isMap, parseDocument, stringify } from "yaml";
 import type { FieldName } from "../datasets/mapping";
 import type { ModelSpec } from "../models/model";
 import { SUITE_VERSION } from "./schema";
@@ -17,6 +17,10 @@ export function withKey(
   value: string | number,
 ): string {
   return edited(suiteText, (document) => document.set(key, value));
+}
+
+export function keyLine(key: string, value: string): string {
+  return stringify({ [key]: value }, { lineWidth: 0 }).trimEnd();
 }
 
 /** A suite's text with this judge. The address goes with it, as the suite's own serves others too. */
