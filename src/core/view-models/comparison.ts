@@ -137,7 +137,7 @@ function shareRowOf(name: string, move: Move, rows: number): ChangeRow {
   return rowOf(name, { interval: null, rows, ...move }, "share");
 }
 
-function targetRowOf(name: TargetFigure, change: Change, priceDate?: string): ChangeRow {
+export function targetRowOf(name: TargetFigure, change: Change, priceDate?: string): ChangeRow {
   const { before, after, delta, interval, rows } = change;
   const { title, format } = TARGET_WORDING[name];
   function signed(value: number): string {
