@@ -3,6 +3,7 @@
 export { prepareChange } from "./changes/prepare-change";
 export { prepareBaseline, prepareGate, prepareGateShard } from "./gate/prepare-gate";
 export { prepareBaselines, prepareGates } from "./gate/prepare-variants";
+export { prepareImprove } from "./improve/improve";
 export { prepareAlign } from "./trust/align";
 export { prepareAudit } from "./trust/audit";
 export { prepareJudges } from "./trust/compare-judges";

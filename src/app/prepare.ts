@@ -11,6 +11,7 @@ const PREPARERS = {
   gates: lazily(({ prepareGates }) => prepareGates),
   baselines: lazily(({ prepareBaselines }) => prepareBaselines),
   align: lazily(({ prepareAlign }) => prepareAlign),
+  improve: lazily(({ prepareImprove }) => prepareImprove),
   judges: lazily(({ prepareJudges }) => prepareJudges),
   "judge-edit": lazily(({ prepareJudgeEdit }) => prepareJudgeEdit),
   audit: lazily(({ prepareAudit }) => prepareAudit),

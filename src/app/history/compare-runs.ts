@@ -1,10 +1,8 @@
 import { compare } from "../../core/compare/compare";
-import type { ComparedRun, Comparison, RowChange, RowVersion } from "../../core/compare/comparison";
+import type { ComparedRun, Comparison, RowChange } from "../../core/compare/comparison";
 import { inputText } from "../../core/datasets/row";
-import { chatText } from "../../core/modes/conversation/turns";
-import type { RowDetail } from "../../core/runs/view";
 import { withPriceDate } from "../../core/spending/price";
-import { reasonOf } from "../../core/view-models/row";
+import { versionOf } from "../../core/view-models/row-version";
 import type { RunView } from "../run/run-view";
 import { earlierRow } from "./earlier-row";
 
@@ -25,15 +23,15 @@ export async function rowChange(
 ): Promise<RowChange | undefined> {
   const earlier = earlierRow(base, next, id);
   const [old, now] = await Promise.all([earlier && base.detail(earlier.id), next.detail(id)]);
-  const before = old && versionOf(old);
-  const after = now && versionOf(now);
+  const before = old && versionOf(old.records[0]);
+  const after = now && versionOf(now.records[0]);
   return before && after && { id, input: inputText(now.records[0].content), before, after };
 }
 
 /** The output that a run scored for a row. */
 export async function outputOf(view: RunView, id: string): Promise<string | undefined> {
   const detail = await view.detail(id);
-  return detail && versionOf(detail)?.output;
+  return detail && versionOf(detail.records[0])?.output;
 }
 
 function comparedRun(view: RunView): ComparedRun {
@@ -45,14 +43,4 @@ function comparedRun(view: RunView): ComparedRun {
     rows: view.rows(),
     removed: view.removed,
   };
-}
-
-function versionOf({ records: [record] }: RowDetail): RowVersion | undefined {
-  const { content, outcome } = record;
-  if (outcome.status !== "scored") return undefined;
-  const { score, pass, criteria, place, winner } = outcome.verdict;
-  const ranked = place && content.outputs?.[place.candidate];
-  const chat = content.chat && chatText(content);
-  const output = ranked ?? chat ?? (winner ? content.output_b : content.output) ?? "";
-  return { output, score, pass, reason: reasonOf(record), criteria };
 }

@@ -15,12 +15,14 @@ export async function dryRun(
   connected: ConnectedPlan,
   setup: SessionSetup,
   work: (session: Session) => Promise<unknown>,
+  /** A budget also counts the calls to free models. */
+  counts: (model: Endpoint) => boolean = ({ paid }) => paid,
 ): Promise<Estimate | undefined> {
   const { judges, target, simulator, writer, embeddings } = connected.models;
   // A free judge with a paid fallback may end up sending every row there.
-  const judge = judges.find(({ paid }) => paid);
+  const judge = judges.find(counts);
   const members = connected.plan.settings.jury ? judges : [];
-  if (![judge, embeddings, target, simulator, writer].some((model) => model?.paid))
+  if (![judge, embeddings, target, simulator, writer].some((model) => model && counts(model)))
     return undefined;
 
   const { calls } = connected.plan;
@@ -41,6 +43,8 @@ export async function dryRun(
   const { tallies, prices } = counter;
   // The rows in flight share a call for embeddings, and each has an answer and a reference.
   const batches = Math.ceil(tallies.embeddings.calls / (2 * calls.concurrency));
+  const priced: typeof estimateOf = (model, tally, price) =>
+    model && counts(model) ? estimateOf(model, tally, price) : undefined;
   return sumOfEstimates([
     priced(target, tallies.target, prices.target),
     priced(simulator, tallies.simulator, prices.simulator),
@@ -53,12 +57,12 @@ export async function dryRun(
   ]);
 }
 
-function priced(
+function estimateOf(
   model: Endpoint | undefined,
   { calls, usage, cost }: Tally,
   price: Price | undefined,
 ): Estimate | undefined {
-  if (!model?.paid) return undefined;
+  if (!model) return undefined;
   const { name, unmetered } = model;
   return {
     model: name,

@@ -1,0 +1,100 @@
+// The candidates that have a validation score: which one leads, and which are worth editing.
+
+import type { RowRecord } from "../runs/run";
+import { sum } from "../stats/describe";
+import type { Random } from "../stats/random";
+
+/** What a check costs a candidate, in rows, for each row more that fails it than did before. */
+const CHECK_PENALTY = 0.5;
+
+/** A sum of scores can differ by this much from an equal one. */
+export const ROUNDING = 1e-9;
+
+export interface Candidate {
+  number: number;
+  parent: Candidate | undefined;
+  reason: string;
+  body: string;
+  /** The whole file. */
+  text: string;
+  /** Of every row that it has been tried on, by id. */
+  results: Map<string, RowRecord>;
+}
+
+/** For choosing among candidates alone: no candidate may gain from a row that it left unscored. */
+export function pointsOf({ results }: Candidate, id: string): number {
+  const outcome = results.get(id)?.outcome;
+  return outcome?.status === "scored" ? outcome.verdict.score : 0;
+}
+
+export function totalOf(candidate: Candidate, ids: readonly string[]): number {
+  return sum(ids.map((id) => pointsOf(candidate, id)));
+}
+
+export function failedChecks(record: RowRecord | undefined): Set<string> {
+  return new Set(record?.checks?.flatMap(({ name, pass }) => (pass ? [] : name)));
+}
+
+/** The candidate and those that it was edited from, the original last. */
+export function lineOf(candidate: Candidate): Candidate[] {
+  return candidate.parent ? [candidate, ...lineOf(candidate.parent)] : [candidate];
+}
+
+export class Pool {
+  readonly members: Candidate[];
+
+  /** `rows` are the validation rows that the original has a score for. */
+  constructor(
+    readonly original: Candidate,
+    readonly rows: readonly string[],
+  ) {
+    this.members = [original];
+  }
+
+  /** Ties go to the shorter prompt, and then to the earlier. */
+  get leader(): Candidate {
+    return this.ranked()[0] ?? this.original;
+  }
+
+  /** Its total on the validation rows, less the penalty for checks that fail more often. */
+  meritOf(candidate: Candidate): number {
+    const extra = new Map<string, number>();
+    for (const [one, sign] of [
+      [candidate, 1],
+      [this.original, -1],
+    ] as const) {
+      for (const name of this.rows.flatMap((id) => [...failedChecks(one.results.get(id))]))
+        extra.set(name, (extra.get(name) ?? 0) + sign);
+    }
+    const failures = sum([...extra.values()].filter((count) => count > 0));
+    return totalOf(candidate, this.rows) - CHECK_PENALTY * failures;
+  }
+
+  /**
+   * Draws from the Pareto front, in proportion to the rows that each member leads. A member is off
+   * the front if every row that it leads has another leader.
+   */
+  draw(among: readonly Candidate[], random: Random): Candidate | undefined {
+    const leaders = this.rows.map((id) => {
+      const top = Math.max(...among.map((one) => pointsOf(one, id)));
+      return new Set(among.filter((one) => pointsOf(one, id) >= top - ROUNDING));
+    });
+    for (const member of this.ranked().reverse()) {
+      if (leaders.every((some) => !some.has(member) || some.size > 1))
+        for (const some of leaders) some.delete(member);
+    }
+    const tickets = leaders.flatMap((some) => [...some]);
+    return tickets[Math.floor(random() * tickets.length)];
+  }
+
+  private ranked(): Candidate[] {
+    return this.members
+      .map((member) => ({ member, merit: Math.round(this.meritOf(member) / ROUNDING) }))
+      .sort((one, other) => other.merit - one.merit || lengthOf(one) - lengthOf(other))
+      .map(({ member }) => member);
+  }
+}
+
+function lengthOf({ member }: { member: Candidate }): number {
+  return member.body.length;
+}
