@@ -7,5 +7,6 @@ export { compareJudges } from "./library/compare-judges";
 export { evaluate } from "./library/evaluate";
 export { evaluateDataset } from "./library/evaluate-dataset";
 export { gate, setBaseline } from "./library/gate";
+export { generate } from "./library/generate";
 export { registerCheck, registerMetric, registerProvider } from "./library/register";
 export { report } from "./library/report";

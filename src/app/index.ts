@@ -133,6 +133,10 @@ export { agreementBetween, judgeChange } from "./trust/judge-agreement";
 export { labelDisagreements } from "./trust/label-disagreements";
 export { basisOf, latestDiagnostics } from "./trust/stored-diagnostics";
 
+// Generating test cases.
+export { generatedFiles, writeGenerated } from "./generate/generated-files";
+export type { GeneratePlan, GenerateRequest } from "./generate/generate-plan";
+
 // Baselines, shards and CI.
 export { type CiPlan, type CiRequest, planCi, requireBaselineInCi, writeCi } from "./ci/set-up-ci";
 export { baselinePathFor, readBaseline } from "./gate/baseline-files";

@@ -4,6 +4,7 @@ export { prepareChange } from "./changes/prepare-change";
 export { prepareBaseline, prepareGate, prepareGateShard } from "./gate/prepare-gate";
 export { prepareBaselines, prepareGates } from "./gate/prepare-variants";
 export { prepareImprove } from "./improve/improve";
+export { prepareGenerate } from "./generate/generate";
 export { prepareAlign } from "./trust/align";
 export { prepareAudit } from "./trust/audit";
 export { prepareJudges } from "./trust/compare-judges";

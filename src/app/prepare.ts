@@ -14,6 +14,7 @@ const PREPARERS = {
   improve: lazily(({ prepareImprove }) => prepareImprove),
   judges: lazily(({ prepareJudges }) => prepareJudges),
   "judge-edit": lazily(({ prepareJudgeEdit }) => prepareJudgeEdit),
+  generate: lazily(({ prepareGenerate }) => prepareGenerate),
   audit: lazily(({ prepareAudit }) => prepareAudit),
   consistency: lazily(({ prepareConsistency }) => prepareConsistency),
 };

@@ -11,6 +11,9 @@ const COMMANDS: Record<string, Record<string, string[]>> = {
     benchmark: ["rag --judge offline"],
     datasets: ["validate support.jsonl"],
   },
+  "Get a better prompt:": {
+    generate: [`reply.prompt.md --out reply.jsonl --writer ${EXAMPLE_MODEL}`],
+  },
   "Judge without a dataset:": {
     grade: [
       '--input "What is 17 x 3?" --output "51" --reference "51"',

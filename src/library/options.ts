@@ -45,17 +45,21 @@ function isKeyByOrigin([address, key]: [string, unknown]): boolean {
 }
 
 /** The options over the suite, if there is one. */
-export function layersOf(options: DatasetOptions, suite?: Suite): Layers {
+export function layersOf(
+  options: DatasetOptions,
+  suite?: Suite,
+  { needsJudge = true } = {},
+): Layers {
   const { signal, keys, store, cache, allowCode, ...given } = options;
   const overrides = readOverrides(given, suite);
   const usual = process.env.JUDGELENS_JUDGE?.trim();
   const named = overrides.judge ?? overrides.jury ?? suite?.judge ?? suite?.jury;
-  const unjudged = named === undefined && needsNoJudge({ ...suite, ...overrides });
+  const unjudged = needsJudge && named === undefined && needsNoJudge({ ...suite, ...overrides });
   if (unjudged && (!usual || overrides.metrics)) {
     return { suite, overrides: { ...overrides, judge: NO_JUDGE } };
   }
   // The command falls back on the heuristic and says so, which a library cannot.
-  if (named === undefined && !usual) {
+  if (needsJudge && named === undefined && !usual) {
     throw new UserError(
       `No judge is named. Pass one, as in { judge: "${EXAMPLE_MODEL}" }, or "offline" to try a heuristic.`,
     );

@@ -38,6 +38,9 @@ export declare function compareJudges(file: string, options?: JudgesOptions): Pr
 /** Proposes guidelines for the judge from a dataset's labels, and tests them on labels it never saw. */
 export declare function align(file: string, options?: AlignOptions): Promise<Alignment>;
 
+/** Drafts test cases and a suite for a prompt file. Nothing is written without `write`. */
+export declare function generate(prompt: string, options: GenerateOptions): Promise<Generation>;
+
 /** Makes the models `custom:NAME` and `custom:NAME:MODEL`. */
 export declare function registerProvider(provider: Provider): void;
 
@@ -259,7 +262,47 @@ export interface AlignOptions extends DatasetOptions {
   seed?: number;
 }
 
+export interface GenerateOptions extends DatasetOptions {
+  /** The dataset to write, or to add to. */
+  out: string;
+  /** Writes the rows. Default: the judge. */
+  writer?: string | ModelSpec;
+  /** Default: 60, or 10 with `like` or `failure`. */
+  rows?: number;
+  /** Add to a dataset that exists. `like` and `failure` imply it. */
+  add?: boolean;
+  /** The id of a row that the new ones are to be like. */
+  like?: string;
+  /** A way of failing that the new rows are to tempt the model into. */
+  failure?: string;
+  /** Another seed gives other rows. Default: 0. */
+  seed?: number;
+  write?: boolean;
+}
+
 // Results
+
+/** What `judgelens generate --json` prints. */
+export interface Generation {
+  format: 1;
+  state: "complete" | "cancelled" | "stopped";
+  error: Fault | null;
+  writer: string;
+  /** How many rows were asked for. */
+  wanted: number;
+  purpose: string;
+  /** A rule without a `check` is a rubric statement. Empty where the dataset has a suite already. */
+  rules: { id: string; text: string; always: boolean; check: Record<string, unknown> | null }[];
+  kinds: string[];
+  rows: { id: string; values: Record<string, unknown>; tags: string[] }[];
+  dropped: { duplicates: number; unfit: number };
+  /** Both are absolute paths. `suite` is null where the dataset keeps the one that it has. */
+  dataset: string;
+  suite: string | null;
+  written: boolean;
+  spending: Spending;
+  notices: string[];
+}
 
 export type Winner = "a" | "b" | "tie";
 

@@ -98,5 +98,9 @@ function toCell(value: unknown): string | number | null {
   if (value === undefined || value === null) return null;
   if (typeof value === "number") return value;
   const text = asText(value);
-  return FORMULA_START.test(text) && !NEGATIVE_NUMBER.test(text) ? `'${text}` : text;
+  return isFormula(text) ? `'${text}` : text;
+}
+
+export function isFormula(text: string): boolean {
+  return FORMULA_START.test(text) && !NEGATIVE_NUMBER.test(text);
 }

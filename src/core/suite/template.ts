@@ -85,11 +85,15 @@ interface PromptSuiteValues {
   judge?: ModelSpec;
 }
 
+/** A model as a suite names it. Its headers may hold secrets, and are left out. */
+export function modelEntry(spec?: ModelSpec): ModelSpec | string | undefined {
+  if (spec?.baseUrl === undefined && spec?.apiKeyEnv === undefined) return spec?.model;
+  return { model: spec.model, baseUrl: spec.baseUrl, apiKeyEnv: spec.apiKeyEnv };
+}
+
 /** A suite that has a model answer a prompt for each row. */
 export function promptSuiteTemplate({ dataset, prompt, target, judge }: PromptSuiteValues): string {
-  const entry = (spec?: ModelSpec): ModelSpec | string | undefined =>
-    spec?.baseUrl === undefined ? spec?.model : { model: spec.model, baseUrl: spec.baseUrl };
-  const models = { target: entry(target), judge: entry(judge) };
+  const models = { target: modelEntry(target), judge: modelEntry(judge) };
   return `${stringify({ version: SUITE_VERSION, promptVersion: LATEST_PROMPTS, dataset, prompt, ...models })}
 # The judge sees each row and its answer, but not the prompt. Tell it what the answers are for.
 # task: Answer a customer's question about an order.

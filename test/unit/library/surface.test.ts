@@ -10,12 +10,12 @@ import { scratchFolder } from "../../harness/scratch";
 import { library, LIBRARY_FILE } from "./built";
 
 const VALUES =
-  "JudgeLensError align compare compareJudges evaluate evaluateDataset gate registerCheck registerMetric " +
+  "JudgeLensError align compare compareJudges evaluate evaluateDataset gate generate registerCheck registerMetric " +
   "registerProvider report setBaseline";
 
 const TYPES =
   "AlignOptions Alignment Amount Answer BaselineReport Budget Change Check CheckEntry CheckOutcome Comparison Criterion " +
-  "DatasetOptions Evaluation Fault GateOptions GateReport GateStage Interval Item JudgesOptions JudgesReport Mean Message " +
+  "DatasetOptions Evaluation Fault GateOptions GateReport GateStage GenerateOptions Generation Interval Item JudgesOptions JudgesReport Mean Message " +
   "Metric Mode ModelSpec Options Provider ProviderReply ProviderRequest RowResult Run RunEvent " +
   "RunStart Scale Spending StandardItem Statement Summary Winner";
 
@@ -44,13 +44,16 @@ describe("the library's surface", () => {
     assert.doesNotMatch(readFileSync(LIBRARY_FILE, "utf8"), /(require|import)\("vscode"\)/);
   });
 
-  it("declares no option that a suite lacks, but for its own seven", () => {
+  it("declares no option that a suite lacks, but for its own few", () => {
     const options = declarations.slice(
       declarations.indexOf("export interface Options"),
       declarations.indexOf("// Results"),
     );
     const own = found(/^ {2}(\w+)\?:/gm, options).filter((key) => !(key in suiteSchema.shape));
-    assert.deepEqual([...new Set(own)], "allowCode cache keys seed signal store write".split(" "));
+    assert.deepEqual(
+      [...new Set(own)],
+      "add allowCode cache failure keys like rows seed signal store write".split(" "),
+    );
   });
 
   it("prints nothing, writes nothing and lets the process end", async () => {
