@@ -8,5 +8,6 @@ export { evaluate } from "./library/evaluate";
 export { evaluateDataset } from "./library/evaluate-dataset";
 export { gate, setBaseline } from "./library/gate";
 export { generate } from "./library/generate";
+export { improve } from "./library/improve";
 export { registerCheck, registerMetric, registerProvider } from "./library/register";
 export { report } from "./library/report";

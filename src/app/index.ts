@@ -5,7 +5,9 @@
 export { prepare } from "./prepare";
 export type { GateRequest, GateResult } from "./gate/prepare-gate";
 export { asRefusal, type VariantResult } from "./gate/prepare-variants";
+export { filesToImprove } from "./improve/find-suite";
 export type { ImprovePlan, ImproveRequest } from "./improve/request";
+export { requireWritablePrompt, writeImprovement } from "./improve/write-prompt";
 export { type PlanRequest, planRuns, type Plans, type RunPlan } from "./plan/plan";
 export { ItemEvaluator } from "./run/item-evaluator";
 export type { Evaluation } from "./run/prepare-evaluation";

@@ -13,6 +13,7 @@ const COMMANDS: Record<string, Record<string, string[]>> = {
   },
   "Get a better prompt:": {
     generate: [`reply.prompt.md --out reply.jsonl --writer ${EXAMPLE_MODEL}`],
+    improve: ["support.jsonl --budget calls=600", "reply.prompt.md --write"],
   },
   "Judge without a dataset:": {
     grade: [

@@ -1,18 +1,15 @@
 import { alignmentFiles, prepare, writeAlignment } from "../app";
 import { UserError } from "../core/errors";
 import { publishedAlignment } from "../core/trust/alignment/report";
-import { requireOptions } from "./options";
+import { writingOptions } from "./options";
 import type { Alignment, AlignOptions } from "./public";
 import { datasetRequest } from "./request";
 import { checkTeam, withTeamNotices } from "./team-notices";
 
 export async function align(file: string, options: AlignOptions = {}): Promise<Alignment> {
-  requireOptions(options);
-  const { write = false, seed = 0, ...shared } = options;
+  const { write, seed, shared } = writingOptions(options);
   if (typeof file !== "string")
     throw new UserError("Labels are kept beside their dataset, so give the path of a file.");
-  if (typeof write !== "boolean") throw new UserError("options.write must be true or false.");
-  if (!Number.isSafeInteger(seed)) throw new UserError("options.seed must be a whole number.");
   const { workspace, ...request } = await datasetRequest(file, shared);
   if (!workspace) throw new UserError("Teaching reads the store. Leave out store: false.");
 

@@ -40,6 +40,17 @@ export function requireOptions(options: DatasetOptions): void {
   signal?.throwIfAborted();
 }
 
+/** Parts the options of work that proposes an edit from those of any dataset. */
+export function writingOptions<Options extends DatasetOptions & { write?: boolean; seed?: number }>(
+  options: Options,
+): { write: boolean; seed: number; shared: Omit<Options, "write" | "seed"> } {
+  requireOptions(options);
+  const { write = false, seed = 0, ...shared } = options;
+  if (typeof write !== "boolean") throw new UserError("options.write must be true or false.");
+  if (!Number.isSafeInteger(seed)) throw new UserError("options.seed must be a whole number.");
+  return { write, seed, shared };
+}
+
 function isKeyByOrigin([address, key]: [string, unknown]): boolean {
   return /^https?:/.test(address) && URL.canParse(address) && typeof (key ?? "") === "string";
 }

@@ -41,6 +41,9 @@ export declare function align(file: string, options?: AlignOptions): Promise<Ali
 /** Drafts test cases and a suite for a prompt file. Nothing is written without `write`. */
 export declare function generate(prompt: string, options: GenerateOptions): Promise<Generation>;
 
+/** Searches for a better prompt, and tests it on rows it never saw. `file` may also be the prompt. */
+export declare function improve(file: string, options?: ImproveOptions): Promise<Improvement>;
+
 /** Makes the models `custom:NAME` and `custom:NAME:MODEL`. */
 export declare function registerProvider(provider: Provider): void;
 
@@ -250,6 +253,16 @@ export interface GateOptions extends DatasetOptions {
     metrics?: readonly string[];
     judgeRows?: number;
   };
+}
+
+export interface ImproveOptions extends DatasetOptions {
+  store?: string;
+  /** Writes the edits. Default: the judge. */
+  writer?: string | ModelSpec;
+  /** Write the edit to the prompt's file, if it is shown to be better. */
+  write?: boolean;
+  /** Decides which rows are the test rows. Default: 0. */
+  seed?: number;
 }
 
 export interface AlignOptions extends DatasetOptions {
@@ -598,6 +611,54 @@ export interface JudgesReport {
   })[];
   /** The lines of a suite that use the result. */
   suite: string | null;
+  spending: Spending;
+  notices: string[];
+}
+
+/** What `judgelens improve --json` prints. */
+export interface Improvement {
+  format: 1;
+  /** These three are of the test rows alone. Where no edit was tested, it is inconclusive. */
+  verdict: "better" | "worse" | "same" | "inconclusive";
+  delta: number | null;
+  interval: Interval | null;
+  /** The whole new file, if the edit gained on the test rows. Only `better` proves that gain. */
+  prompt: string | null;
+  /** The rows' ids. */
+  rows: { train: string[]; validation: string[]; test: string[] };
+  /** Retries and repairs count, and replies from the cache do not. */
+  calls: number;
+  /** The prompt's absolute path. */
+  path: string;
+  written: boolean;
+  state: "complete" | "cancelled" | "stopped";
+  error: Fault | null;
+  /** Why nothing was called, and how many more rows, or how much more budget, it takes. */
+  shortfall: {
+    reason: "too-few-rows" | "budget-too-small";
+    needed: number;
+    message: string;
+  } | null;
+  /** The writer's reasons for the edit that was tested. */
+  reasons: string[];
+  proof: {
+    before: number | null;
+    after: number | null;
+    paired: number;
+    missing: number;
+    moved: { id: string; line: number; input: string; before: number; after: number }[];
+    /** Of one output, in US dollars. Null where the target has no price. */
+    cost: Change | null;
+  } | null;
+  /** The original is number 0. `score` is on the validation rows, and proves nothing. */
+  candidates: {
+    number: number;
+    reason: string;
+    fate: string;
+    why?: string;
+    score: number | null;
+  }[];
+  warnings: { code: string; message: string }[];
   spending: Spending;
   notices: string[];
 }

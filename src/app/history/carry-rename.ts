@@ -5,6 +5,7 @@ import type { HistoryLine } from "../../core/runs/line";
 import { inTimeSlices } from "../../engine/time-slices";
 import { linesOfReports } from "../../store/diagnostic-files";
 import { addRename } from "../../store/renames-file";
+import { readRowUses } from "../../store/row-uses-file";
 import { storedHeaders } from "../../store/stored-headers";
 import { findSuites, SUITE_ENDING } from "../plan/suite-files";
 import { teamOf } from "../workspace/team";
@@ -60,15 +61,18 @@ async function carryHistory(workspace: Workspace, moves: Move[]): Promise<string
       at,
     }))
     .filter(({ from, to }) => from !== to);
-  const touching = ({ dataset, suite, subject }: HistoryLine): typeof renames =>
+  const moving = (paths: (string | undefined)[]): typeof renames =>
     renames.filter(({ from }) =>
-      [dataset, suite, subject?.prompt?.path].some(
-        (path) => path !== undefined && `${path}/`.startsWith(`${from}/`),
-      ),
+      paths.some((path) => path !== undefined && `${path}/`.startsWith(`${from}/`)),
     );
+  const touching = ({ dataset, suite, subject }: HistoryLine): typeof renames =>
+    moving([dataset, suite, subject?.prompt?.path]);
 
   await teamOf(workspace)?.pull();
-  const needed = new Set(linesOfReports(store).flatMap(touching));
+  const needed = new Set([
+    ...linesOfReports(store).flatMap(touching),
+    ...moving(readRowUses(store).map(({ prompt }) => prompt)),
+  ]);
   const runs: string[] = [];
   for await (const header of inTimeSlices(storedHeaders(store))) {
     const found = touching(header);

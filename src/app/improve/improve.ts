@@ -3,8 +3,10 @@ import { IMPROVEMENT_FORMAT, type ImprovementReport } from "../../core/improve/r
 import { execute } from "../run/execution";
 import type { Task } from "../run/task";
 import { estimateImprovement } from "./estimate";
+import { gainWarnings } from "./gain-warnings";
 import { connectImprovement } from "./plan";
 import type { ImprovePlan, ImproveRequest } from "./request";
+import { recordWear, wearBefore } from "./row-wear";
 import { improve, NOTHING_DONE, type Outcome } from "./steps";
 
 /** With a `plan.shortfall`, the task calls nothing, and its report says the same. */
@@ -12,7 +14,7 @@ export async function prepareImprove(
   request: ImproveRequest,
 ): Promise<Task<ImprovePlan, ImprovementReport>> {
   const improvement = await connectImprovement(request);
-  const { plan } = improvement;
+  const plan = { ...improvement.plan, warnings: wearBefore(improvement.plan, request) };
   const { run, original, target, judge, writer, seed, rows, budget, settings, shortfall } = plan;
   const dataset = request.workspace.datasetName(run.source);
   const facts = { dataset, original, target, judge, writer, seed, rows, budget, settings };
@@ -27,8 +29,11 @@ export async function prepareImprove(
               options?.onEvent?.({ type: "improve", progress }),
             ),
           );
-      const notices = [...new Set([...improvement.notices, ...outcome.notices])];
-      return { format: IMPROVEMENT_FORMAT, ...facts, shortfall, ...outcome, warnings: [], notices };
+      const wear = recordWear(plan, request, outcome);
+      const warnings = [...(await gainWarnings(outcome, run, request.workspace)), ...wear.warnings];
+      const notices = [...new Set([...improvement.notices, ...outcome.notices, ...wear.notices])];
+      const { tested, ...found } = outcome;
+      return { format: IMPROVEMENT_FORMAT, ...facts, shortfall, ...found, warnings, notices };
     },
   };
 }

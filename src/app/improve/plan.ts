@@ -37,7 +37,7 @@ const MOST_OF_ONE_INPUT = 8;
 const MEASURED_ROWS = 40;
 
 export interface ConnectedImprovement extends Pick<ChosenPrompt, "variantWith"> {
-  plan: ImprovePlan;
+  plan: Omit<ImprovePlan, "warnings">;
   models: Models;
   /** Every row that may be judged, by id. */
   rows: ReadonlyMap<string, Row>;
@@ -112,6 +112,7 @@ export async function connectImprovement(request: ImproveRequest): Promise<Conne
       run,
       original: { path, text },
       testInputs: test.flatMap(([first]) => first?.group ?? []),
+      searchedInputs: [...new Set([...used.train, ...used.val].map(({ group }) => group))],
       target: run.subject ? describeTarget(run.subject.target) : "",
       judge: settings.judge.model,
       writer: writer.name,

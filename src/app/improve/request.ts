@@ -1,4 +1,4 @@
-import type { Focus, ImprovementFacts } from "../../core/improve/report";
+import type { Focus, ImprovementFacts, ImproveWarning } from "../../core/improve/report";
 import type { HistoryLine } from "../../core/runs/line";
 import type { RunPlan } from "../plan/plan";
 import type { DatasetRequest } from "../run/task";
@@ -21,4 +21,8 @@ export interface ImprovePlan extends ImprovementFacts {
   original: { path: string; text: string };
   /** A hash of each test input, which follows its text and not its id or line. */
   testInputs: string[];
+  /** The same for the training and validation rows. */
+  searchedInputs: string[];
+  /** What to know before spending: that the test rows are wearing out. */
+  warnings: ImproveWarning[];
 }

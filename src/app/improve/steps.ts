@@ -25,7 +25,10 @@ export const NOTHING_DONE = {
   notices: [],
 } satisfies Partial<ImprovementReport>;
 
-export type Outcome = Pick<ImprovementReport, keyof typeof NOTHING_DONE>;
+export type Outcome = Pick<ImprovementReport, keyof typeof NOTHING_DONE> & {
+  /** The whole file of the edit that met the test rows, whether or not it gained. */
+  tested?: string;
+};
 
 const DAY_IS_SPENT: RowError = {
   code: "daily-budget",
@@ -87,6 +90,7 @@ export async function improve(
       ...proved,
       ended,
       winner: winner.number,
+      tested: winner.text,
       prompt: (proved.delta ?? 0) > 0 ? winner.text : null,
       reasons: edits.map(({ reason }) => reason).filter(Boolean),
     };

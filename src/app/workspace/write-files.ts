@@ -36,7 +36,7 @@ export function isHtmlFile(path: string): boolean {
 /** Streams into a temporary file and renames it, so that a failure leaves `path` as it was. */
 export async function writeWhole(
   path: string,
-  chunks: AsyncIterable<string> | string[],
+  chunks: AsyncIterable<string> | (string | Uint8Array)[],
 ): Promise<void> {
   const temporary = join(dirname(path), `.judgelens-${randomBytes(6).toString("hex")}.tmp`);
   try {

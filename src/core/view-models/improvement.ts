@@ -53,7 +53,7 @@ export interface ImprovementView {
 const NO_EDIT = "No edit that I tried is reliably better.";
 
 const ENDS: Record<SearchEnd, string> = {
-  "nothing-fails": "no training row fails",
+  "nothing-fails": "no failure was left to learn from",
   "no-more-gains": "further edits gained nothing",
   budget: "its share of the budget was spent",
   interrupted: "it was interrupted",
@@ -124,7 +124,10 @@ function untested(report: ImprovementReport): Parts {
   }
   const edits = candidates.filter(({ parent }) => parent !== null);
   if (edits.length === 0 && ended === "nothing-fails") {
-    const headline = "No training row fails, so there is nothing to learn from.";
+    const headline =
+      (candidates[0]?.score ?? 0) >= 1
+        ? "Every validation row has full marks, so no edit could show a gain."
+        : "No training row fails, so there is nothing to learn from.";
     return { headline, next: "generate", advice: "Add harder rows, and improve again." };
   }
   const isAllRefused = edits.length > 0 && edits.every(({ fate }) => fate === "refused");

@@ -10,12 +10,12 @@ import { scratchFolder } from "../../harness/scratch";
 import { library, LIBRARY_FILE } from "./built";
 
 const VALUES =
-  "JudgeLensError align compare compareJudges evaluate evaluateDataset gate generate registerCheck registerMetric " +
+  "JudgeLensError align compare compareJudges evaluate evaluateDataset gate generate improve registerCheck registerMetric " +
   "registerProvider report setBaseline";
 
 const TYPES =
   "AlignOptions Alignment Amount Answer BaselineReport Budget Change Check CheckEntry CheckOutcome Comparison Criterion " +
-  "DatasetOptions Evaluation Fault GateOptions GateReport GateStage GenerateOptions Generation Interval Item JudgesOptions JudgesReport Mean Message " +
+  "DatasetOptions Evaluation Fault GateOptions GateReport GateStage GenerateOptions Generation ImproveOptions Improvement Interval Item JudgesOptions JudgesReport Mean Message " +
   "Metric Mode ModelSpec Options Provider ProviderReply ProviderRequest RowResult Run RunEvent " +
   "RunStart Scale Spending StandardItem Statement Summary Winner";
 

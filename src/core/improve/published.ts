@@ -1,0 +1,28 @@
+import type { ImprovementReport } from "./report";
+
+export type PublishedImprovement = Omit<ImprovementReport, "settings" | "original"> & {
+  /** The prompt's absolute path. */
+  path: string;
+  written: boolean;
+};
+
+/** As the command and the library give it to programs, with the answer first. */
+export function publishedImprovement(
+  report: ImprovementReport,
+  written: boolean,
+): PublishedImprovement {
+  const { format, verdict, delta, interval, prompt, rows, calls, settings, original, ...rest } =
+    report;
+  return {
+    format,
+    verdict,
+    delta,
+    interval,
+    prompt,
+    rows,
+    calls,
+    path: original.path,
+    written,
+    ...rest,
+  };
+}
