@@ -30,9 +30,12 @@ export type { JudgesPlan, JudgesRequest } from "./trust/judges-plan";
 // Datasets, suites and prompts.
 export {
   copyExample,
+  copyExampleFiles,
+  exampleFile,
   type Example,
   examplePath,
   EXAMPLES,
+  FLAWED_PROMPT,
   LABELS_NOTICE,
   PROMPT_EXAMPLES,
 } from "./datasets/examples";

@@ -2,9 +2,12 @@ import { join } from "node:path";
 import * as vscode from "vscode";
 import {
   copyExample,
+  copyExampleFiles,
   type Example,
+  exampleFile,
   examplePath,
   EXAMPLES,
+  FLAWED_PROMPT,
   LABELS_NOTICE,
   PROMPT_EXAMPLES,
 } from "../app";
@@ -25,22 +28,37 @@ export async function openExample(actions: ExampleActions): Promise<void> {
   if (!example || !parent) return;
 
   const folder = join(parent.fsPath, COPIES_FOLDER);
+  if ("file" in example) return openFlawedPrompt(folder);
   const { datasetPath, kept } = await copyExample(examplePath(example), folder, example.files);
   const dataset = vscode.Uri.file(datasetPath);
   await revealLine(dataset, 1, false);
   completeStep("example");
 
   const message =
-    kept.length > 0
-      ? `Your changes to ${kept.join(" and ")} were kept. For a fresh copy, delete or rename yours.`
-      : `${nameOf(dataset)} and its suite are in ${COPIES_FOLDER}.`;
+    describeKept(kept) ?? `${nameOf(dataset)} and its suite are in ${COPIES_FOLDER}.`;
   showInfo(message, { Evaluate: () => actions.evaluate(dataset) });
 }
 
-async function pickExample(): Promise<Example | undefined> {
-  const items = [...EXAMPLES, ...PROMPT_EXAMPLES].map((example) => ({
+async function openFlawedPrompt(folder: string): Promise<void> {
+  const { file } = FLAWED_PROMPT;
+  const kept = await copyExampleFiles([exampleFile(file)], folder);
+  await revealLine(vscode.Uri.file(join(folder, file)), 1, false);
+  completeStep("example");
+  showInfo(
+    describeKept(kept) ??
+      `${file} is in ${COPIES_FOLDER}. Start with Generate tests, above its first line.`,
+  );
+}
+
+function describeKept(kept: string[]): string | undefined {
+  if (kept.length === 0) return undefined;
+  return `Your changes to ${kept.join(" and ")} were kept. For a fresh copy, delete or rename yours.`;
+}
+
+async function pickExample(): Promise<Example | typeof FLAWED_PROMPT | undefined> {
+  const items = [FLAWED_PROMPT, ...EXAMPLES, ...PROMPT_EXAMPLES].map((example) => ({
     label: example.name,
-    description: `${example.about} · ${example.mode}`,
+    description: "mode" in example ? `${example.about} · ${example.mode}` : example.about,
     example,
   }));
   const picked = await vscode.window.showQuickPick(items, {

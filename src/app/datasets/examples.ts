@@ -50,11 +50,22 @@ export const PROMPT_EXAMPLES: readonly Example[] = [
   },
 ];
 
+/** A prompt with no dataset and no suite, whose last rules undo its first. */
+export const FLAWED_PROMPT = {
+  name: "bikes",
+  about: "A prompt with a flaw and no tests yet, to improve",
+  file: "bikes.prompt.md",
+} as const;
+
 export const LABELS_NOTICE = "The examples are model-labelled: no person has checked the labels.";
 
 /** Every bundle is in dist, which stands beside the examples. */
+export function exampleFile(file: string): string {
+  return join(__dirname, "..", "examples", file);
+}
+
 export function examplePath({ name }: Example): string {
-  return join(__dirname, "..", "examples", `${name}.jsonl`);
+  return exampleFile(`${name}.jsonl`);
 }
 
 interface ExampleCopy {
@@ -69,18 +80,25 @@ export async function copyExample(
   folder: string,
   files: string[] = [],
 ): Promise<ExampleCopy> {
+  const others = files.map((name) => join(dirname(datasetPath), name));
+  const suitePath = datasetPath.replace(/\.jsonl$/, ".judge.yaml");
+  const kept = await copyExampleFiles([...others, suitePath, datasetPath], folder);
+  return { datasetPath: join(folder, basename(datasetPath)), kept };
+}
+
+/** Gives the names of the files that were there already, with other content. */
+export async function copyExampleFiles(paths: string[], folder: string): Promise<string[]> {
   const kept: string[] = [];
   try {
     await mkdir(folder, { recursive: true });
-    const others = files.map((name) => join(dirname(datasetPath), name));
-    for (const from of [...others, datasetPath.replace(/\.jsonl$/, ".judge.yaml"), datasetPath]) {
+    for (const from of paths) {
       const name = basename(from);
       if (!(await ensureCopy(from, join(folder, name)))) kept.push(name);
     }
   } catch (error) {
     throw new UserError(`Cannot copy the example to ${folder}: ${messageOf(error)}`);
   }
-  return { datasetPath: join(folder, basename(datasetPath)), kept };
+  return kept;
 }
 
 /** False where another text has the name. */
