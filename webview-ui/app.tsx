@@ -84,7 +84,7 @@ export function App(): VNode {
 
   if (prompt) {
     return (
-      <PromptFrame prompt={prompt} act={act}>
+      <PromptFrame prompt={prompt} act={act} state={state} changeState={changeState}>
         {failed}
       </PromptFrame>
     );

@@ -22,6 +22,7 @@ import "./styles/faults.css";
 import "./styles/judge.css";
 import "./styles/gate.css";
 import "./styles/prompt.css";
+import "./styles/improve.css";
 import { render } from "preact";
 import { App } from "./app";
 

@@ -36,6 +36,7 @@ export {
   openRun,
   outputOf,
   planCi,
+  planRuns,
   prepare,
   pushToTeam,
   readBaseline,

@@ -8,6 +8,7 @@ import { registerGate } from "./gate/gate-commands";
 import { Gates } from "./gate/gates";
 import { registerSideBar } from "./history/side-bar";
 import { registerStoredTexts } from "./history/stored-texts";
+import { registerImprove } from "./improve/register-improve";
 import { CodeConsent } from "./judging/code-consent";
 import { KeyStore } from "./judging/key-store";
 import { Keys } from "./judging/keys";
@@ -60,6 +61,7 @@ export function activate(context: vscode.ExtensionContext): void {
     diffs,
     registerTeam(context),
     registerPromptJudging(services),
+    registerImprove(services, panel),
     registerCommands(services, panel, oneOff),
     registerGate(services, panel),
     registerMarks(datasets, context.extensionUri),

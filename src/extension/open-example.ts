@@ -34,8 +34,7 @@ export async function openExample(actions: ExampleActions): Promise<void> {
   await revealLine(dataset, 1, false);
   completeStep("example");
 
-  const message =
-    describeKept(kept) ?? `${nameOf(dataset)} and its suite are in ${COPIES_FOLDER}.`;
+  const message = describeKept(kept) ?? `${nameOf(dataset)} and its suite are in ${COPIES_FOLDER}.`;
   showInfo(message, { Evaluate: () => actions.evaluate(dataset) });
 }
 

@@ -2,7 +2,8 @@ import * as vscode from "vscode";
 import { debounced } from "./timing";
 
 /** The steps of the walkthrough in package.json. */
-export type WalkthroughStep = "example" | "improve" | "evaluate" | "rejudge" | "save" | "label" | "gate";
+export type WalkthroughStep =
+  "example" | "improve" | "evaluate" | "rejudge" | "save" | "label" | "gate";
 
 /** Time for a page that has just opened to start listening. */
 const OPENING_MS = 1000;

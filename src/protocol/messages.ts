@@ -90,6 +90,9 @@ export function isAction(request: { method: string }): request is ActionRequest 
 /** What only the views of the work on a prompt ask for. */
 const promptRequestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.literal("showResults") }),
+  z.object({ method: z.enum(["improve", "generateToImprove", "budgetToImprove"]) }),
+  z.object({ method: z.enum(["showImprovement", "acceptImprovement", "discardImprovement"]) }),
+  z.object({ method: z.literal("judgeImproved") }),
 ]);
 
 export type PromptRequest = z.infer<typeof promptRequestSchema>;

@@ -1,11 +1,12 @@
 // What the panel's page needs to show work on a prompt, which may have no suite, dataset or run.
 
+import type { ShownImprove } from "./improve";
 import type { TaskActivity } from "./tasks";
 
 /** What each step shows, by its kind. */
 export interface ShownSteps {
   generate: object;
-  improve: object;
+  improve: ShownImprove;
 }
 
 export type StepKind = keyof ShownSteps;

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { Notice } from "../components/notice";
-import { usePanel } from "../panel-context";
+import { useChoices } from "../prompt/prompt-context";
 import type { MarkedSpan } from "../text/marks";
 import { TextSection, type TitledText } from "./text-section";
 import { diffWords, type Span } from "./word-diff";
@@ -12,7 +12,7 @@ function marked(spans: Span[], tag: "del" | "ins"): MarkedSpan[] {
 
 /** Two texts, each readable in full, with the words marked that the other lacks. */
 export function TextPair({ base, candidate }: { base: TitledText; candidate: TitledText }): VNode {
-  const { state, changeState } = usePanel();
+  const { state, changeState } = useChoices();
   const comparable = base.text !== undefined && candidate.text !== undefined;
   const comparing = comparable && state.showDiff;
   const diff = useMemo(() => {

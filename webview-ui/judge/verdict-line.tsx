@@ -1,11 +1,15 @@
 import type { VNode } from "preact";
-import type { ShownTeaching } from "../../src/protocol/teaching";
+import type { Standing } from "../../src/protocol/comparison";
 import { Icon } from "../components/icon";
 import { VERDICT_LOOKS } from "../summary/headline";
 
-type Finding = Pick<ShownTeaching, "verdict" | "headline" | "stale">;
+interface Finding {
+  verdict?: Standing["verdict"];
+  headline: string;
+  stale?: string;
+}
 
-/** Whether a changed judge agrees with more labels. */
+/** Whether a changed judge or prompt did better. */
 export function VerdictLine({ verdict, headline, stale }: Finding): VNode {
   const look = stale
     ? { name: "history", tone: "muted" as const }

@@ -5,9 +5,8 @@ import type { TaskActivity } from "../../src/protocol/tasks";
 import { type Panel, PanelContext } from "../panel-context";
 
 /** What every view of the work on a prompt can use. */
-export interface PromptPanel {
+export interface PromptPanel extends Pick<Panel, "act" | "state" | "changeState"> {
   prompt: PromptSnapshot;
-  act: Panel["act"];
 }
 
 export const PromptContext = createContext<PromptPanel | undefined>(undefined);
@@ -15,6 +14,14 @@ export const PromptContext = createContext<PromptPanel | undefined>(undefined);
 export function usePrompt(): PromptPanel {
   const panel = useContext(PromptContext);
   if (!panel) throw new Error("A view was rendered without a prompt.");
+  return panel;
+}
+
+/** The user's choices, for a part that stands in the views of prompts and of runs. */
+export function useChoices(): Pick<Panel, "state" | "changeState"> {
+  const ofPrompt = useContext(PromptContext);
+  const panel = useContext(PanelContext) ?? ofPrompt;
+  if (!panel) throw new Error("A view was rendered without a prompt or a run.");
   return panel;
 }
 

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from "preact";
 import type { ShownStep, StepKind } from "../../src/protocol/prompt-work";
 import { Button } from "../components/button";
 import { FaultNotice } from "../faults/fixes";
+import { ImproveView } from "./improve-view";
 import { PromptContext, type PromptPanel } from "./prompt-context";
 
 const TITLES: Record<StepKind, string> = { generate: "Generate tests", improve: "Improve" };
@@ -11,15 +12,16 @@ function StepView({ step }: { step: ShownStep }): VNode | null {
     case "generate":
       return null;
     case "improve":
-      return null;
+      return <ImproveView {...step.view} />;
   }
 }
 
 /** Takes the place of a run while a prompt is worked on. Its children are notices. */
 export function PromptFrame(props: PromptPanel & { children: ComponentChildren }): VNode {
-  const { prompt, act, children } = props;
+  const { children, ...panel } = props;
+  const { prompt, act } = panel;
   return (
-    <PromptContext.Provider value={{ prompt, act }}>
+    <PromptContext.Provider value={panel}>
       <main class="panel" data-step={prompt.step.kind}>
         <header class="title-bar">
           <div class="title">

@@ -130,6 +130,14 @@ export async function openSuite(dataset: Dataset, key?: string): Promise<void> {
 async function openBudget(dataset: Dataset, error: RowError): Promise<void> {
   const key = error.code === "budget" ? "budget" : "dailyBudget";
   const { suite, suiteUri } = await dataset.link.locate();
-  if (suiteUri && stoppedAt(error, key, suite?.[key])) return openSuite(dataset, key);
+  await openBudgetOf(dataset, key, suiteUri !== undefined && stoppedAt(error, key, suite?.[key]));
+}
+
+export async function openBudgetOf(
+  dataset: Dataset,
+  key: "budget" | "dailyBudget",
+  isInSuite: boolean,
+): Promise<void> {
+  if (isInSuite) return openSuite(dataset, key);
   await vscode.commands.executeCommand("workbench.action.openSettings", `@id:judgelens.${key}`);
 }

@@ -10,7 +10,7 @@ import type { RunDisplay, ShownRun } from "./shown-run";
 export class PromptFeed {
   constructor(
     readonly work: PromptWork,
-    private readonly kind: StepKind,
+    readonly kind: StepKind,
     private readonly services: Services,
     private readonly panel: RunDisplay,
   ) {}

@@ -62,6 +62,10 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
     this.publish();
   }
 
+  isShowing(work: PromptWork, kind: StepKind): boolean {
+    return this.panel?.visible === true && this.front?.work === work && this.front.kind === kind;
+  }
+
   /** Shows the run's Compare tab, against that run or else its own base. */
   async compare(shown: ShownRun, baseId?: string): Promise<void> {
     await this.show(shown);

@@ -12,7 +12,7 @@ import { showInfo } from "../messages";
 import type { Services } from "../services";
 import { callsPerSave } from "../settings";
 import type { JudgeOnSave } from "./judge-on-save";
-import { isJudgeFile, judges } from "./prompt-suites";
+import { isJudgeFile, judges, type SuiteFiles } from "./prompt-suites";
 import { writePromptSuite } from "./write-prompt-suite";
 
 /** What a prompt's lenses do. From the palette, they are about the file in view. */
@@ -61,18 +61,10 @@ export class PromptCommands {
   private async suiteOf(file: vscode.Uri): Promise<vscode.Uri> {
     if (isSuiteName(file.path)) return file;
     const { suites, keys } = this.services;
-    const found = (await suites.all())
-      .filter(
-        (files) =>
-          isSameUri(files.dataset, file) || judges(files, file) || isJudgeFile(files, file),
-      )
-      .map(({ suiteUri }) => ({ label: vscode.workspace.asRelativePath(suiteUri), suiteUri }));
-    if (found.length > 0) {
-      const title = "JudgeLens: which suite?";
-      const picked = found[1] ? await vscode.window.showQuickPick(found, { title }) : found[0];
-      if (!picked) throw new vscode.CancellationError();
-      return picked.suiteUri;
-    }
+    const found = (await suites.all()).filter(
+      (files) => isSameUri(files.dataset, file) || judges(files, file) || isJudgeFile(files, file),
+    );
+    if (found.length > 0) return (await pickSuite(found)).suiteUri;
     if (isDatasetName(file.path) && !promptFormatOf(file.path)) {
       throw new UserError(`${nameOf(file)} has no suite. Run JudgeLens: Create Suite first.`);
     }
@@ -88,7 +80,19 @@ export class PromptCommands {
   }
 }
 
-function fileInView(): vscode.Uri {
+/** Asks only where there are several. */
+export async function pickSuite(suites: SuiteFiles[]): Promise<SuiteFiles> {
+  const items = suites.map((files) => ({
+    label: vscode.workspace.asRelativePath(files.suiteUri),
+    files,
+  }));
+  const title = "JudgeLens: which suite?";
+  const picked = items[1] ? await vscode.window.showQuickPick(items, { title }) : items[0];
+  if (!picked) throw new vscode.CancellationError();
+  return picked.files;
+}
+
+export function fileInView(): vscode.Uri {
   const uri = vscode.window.activeTextEditor?.document.uri;
   if (uri?.scheme === "file") return uri;
   throw new UserError("Open a prompt first. It must have been saved as a file.");

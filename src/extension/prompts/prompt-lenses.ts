@@ -37,7 +37,10 @@ export class PromptLenses implements vscode.CodeLensProvider {
     const commands: vscode.Command[] = [];
     if (suites.length === 0 && looksLikePrompt(document)) {
       const work = this.services.prompts.find(document.uri);
-      commands.push(...this.starts(document), ...stepLenses({ document, work, views: [] }));
+      commands.push(
+        ...this.starts(document),
+        ...stepLenses({ document, work, state: this.services.state, views: [] }),
+      );
     }
     for (const files of suites) {
       if (suites.length > 1) {
@@ -88,7 +91,7 @@ export class PromptLenses implements vscode.CodeLensProvider {
     }));
     const results = views.map((view) => resultOf(dataset, view, document, views.length > 1));
     const work = this.services.prompts.find(document.uri);
-    const next = stepLenses({ document, work, files, dataset, views });
+    const next = stepLenses({ document, work, state: this.services.state, files, dataset, views });
     // Lenses do not wrap, and beside the panel a result runs off the edge.
     return [...offers, ...(views[0] ? winnerLens(dataset, views[0]) : []), ...results, ...next];
   }

@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import type { RunView } from "../../app";
 import type { Dataset } from "../datasets/dataset";
+import { improveLens } from "../improve/improve-lens";
 import type { SuiteFiles } from "./prompt-suites";
 import type { PromptWork } from "./prompt-work";
 
@@ -8,6 +9,7 @@ import type { PromptWork } from "./prompt-work";
 export interface LensPlace {
   document: vscode.TextDocument;
   work: PromptWork | undefined;
+  state: vscode.Memento;
   files?: SuiteFiles;
   dataset?: Dataset;
   /** The prompt's last run for each variant. */
@@ -18,7 +20,7 @@ export interface LensPlace {
 type StepLens = (place: LensPlace) => vscode.Command[];
 
 /** In the order that an author takes the steps. */
-const STEP_LENSES: StepLens[] = [];
+const STEP_LENSES: StepLens[] = [improveLens];
 
 export function stepLenses(place: LensPlace): vscode.Command[] {
   return STEP_LENSES.flatMap((lens) => lens(place));

@@ -32,7 +32,7 @@ export async function applyEdits(edits: FileEdit[]): Promise<{ unsaved: vscode.U
   const unsaved: vscode.Uri[] = [];
   for (const [index, { file, before, after }] of edits.entries()) {
     const document = open[index];
-    if (asTyped(document?.getText()) !== asTyped(before)) {
+    if (!isSameText(document?.getText(), before)) {
       throw new UserError(
         `${nameOf(file)} has changed since this was proposed, so nothing was written. Undo that change, or ask for a new proposal.`,
       );
@@ -59,6 +59,10 @@ async function save(document: vscode.TextDocument): Promise<boolean> {
   } finally {
     saving.delete(document);
   }
+}
+
+export function isSameText(one: string | undefined, other: string | undefined): boolean {
+  return asTyped(one) === asTyped(other);
 }
 
 /** The editor hides a byte order mark, and writes the file's own line endings. */

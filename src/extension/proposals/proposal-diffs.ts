@@ -9,6 +9,8 @@ const SCHEME = "judgelens-proposal";
 const GONE = "This proposal is no longer open. Open it again from the JudgeLens panel.\n";
 
 interface Proposal extends FileEdit {
+  /** Stands in the tab's title, for an edit that should not be accepted lightly. */
+  note?: string;
   /** Usually `applyEdits`, after a check that the proposal still holds. */
   accept(): Promise<void>;
   discard(): Promise<void>;
@@ -35,7 +37,7 @@ export class ProposalDiffs implements vscode.Disposable {
     void this.closeTabs();
   }
 
-  async show(proposal: Proposal): Promise<void> {
+  async show(proposal: Proposal, preserveFocus = false): Promise<void> {
     await this.close(proposal.file);
     const query = randomUUID();
     this.open.set(query, proposal);
@@ -43,8 +45,9 @@ export class ProposalDiffs implements vscode.Disposable {
     const sides = ["before", "after"].map((fragment) =>
       vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query, fragment }),
     );
-    const place = { viewColumn: besidePanel(), preview: false };
-    await vscode.commands.executeCommand("vscode.diff", ...sides, `${name} (proposed)`, place);
+    const place = { viewColumn: besidePanel(), preview: false, preserveFocus };
+    const title = `${name} (${proposal.note ?? "proposed"})`;
+    await vscode.commands.executeCommand("vscode.diff", ...sides, title, place);
   }
 
   /** For a proposal that has been answered elsewhere, or replaced. */
