@@ -6,6 +6,7 @@ import { isModel } from "../../core/targets/variant";
 import type { RunPlan } from "../plan/plan";
 import { readIfThere } from "../plan/read-text";
 import { type LoadedVariant, loadVariants } from "../plan/variants";
+import { inspectPrompt } from "../prompts/load-prompt";
 import { ownPromptOf } from "../prompts/own-prompt";
 import { planOfLine } from "../trust/diagnostic-plan";
 import type { ImproveRequest } from "./request";
@@ -14,7 +15,7 @@ export interface ChosenPrompt {
   run: RunPlan;
   prompt: GuardedPrompt;
   /** The run's variant, with this text in place of the prompt's file. */
-  variantWith(text: string): Promise<LoadedVariant>;
+  variantWith: (text: string) => Promise<LoadedVariant>;
 }
 
 /** Throws a `UserError` unless the request comes to one prompt that has a file of its own. */
@@ -36,6 +37,16 @@ export async function choosePrompt(request: ImproveRequest): Promise<ChosenPromp
     );
   }
 
+  // A promptfoo config fills its prompts itself, so the file is read again for its variables.
+  const readable = template.ofTest
+    ? (await inspectPrompt(path, text, request.place ?? {})).template
+    : template;
+  if (!readable) {
+    throw new UserError(
+      `${basename(path)} has syntax that only promptfoo reads, so no edit of it could be checked.`,
+    );
+  }
+
   // The author may go on typing, so the included files stay as they were planned.
   const planned = new Map(
     Object.entries(includes).map(([name, held]) => [resolve(dirname(path), name), held]),
@@ -43,7 +54,7 @@ export async function choosePrompt(request: ImproveRequest): Promise<ChosenPromp
   const { readText = readIfThere } = request.place ?? {};
   return {
     run,
-    prompt: { path, text, template, includes },
+    prompt: { path, text, template: readable, includes },
     async variantWith(edited) {
       if (edited === text) return subject;
       const place = {

@@ -1,40 +1,30 @@
 // Splits the rows, shares out the budget and connects the models. It calls nothing.
 import { dirname } from "node:path";
 import type { Row } from "../../core/datasets/row";
-import { UserError } from "../../core/errors";
 import { allowanceFor, type Sizes, type UnitCosts } from "../../core/improve/allowance";
 import { editGuard } from "../../core/improve/refusals";
-import type { ImproveShortfall, Part } from "../../core/improve/report";
+import type { Part } from "../../core/improve/report";
 import type { SearchSetup } from "../../core/improve/search";
-import {
-  filledIn,
-  inputsNeeded,
-  keysOf,
-  oneOfEachFirst,
-  quoteFinder,
-  type Split,
-  type SplitRow,
-  splitRows,
-} from "../../core/improve/split";
+import { filledIn, oneOfEachFirst, type SplitRow, splitRows } from "../../core/improve/split";
 import { promptBody } from "../../core/improve/prompt-body";
-import { MODES } from "../../core/modes/modes";
-import { formatCount, plural } from "../../core/runs/wording";
 import { variablesOf } from "../../core/targets/variables";
 import { describeTarget } from "../../core/targets/variant";
 import type { Models } from "../../engine/session";
 import { readerBeside } from "../images/image-reader";
 import { connectModels, connectWriter } from "../models/connect-models";
-import { type RunPlan, withJuryWeights } from "../plan/plan";
-import { plannedEntries, readPlanned } from "../plan/planned-rows";
+import { withJuryWeights } from "../plan/plan";
 import { rowsToWeighBy } from "../run/weigh-jury";
 import { rootAround } from "../workspace/paths";
 import { choosePrompt, type ChosenPrompt } from "./choose-prompt";
 import type { ImprovePlan, ImproveRequest } from "./request";
+import { idsOf, readRows, splitNotices, tooFewRows, usableRows } from "./rows";
 import { type Measured, unitCosts } from "./unit-costs";
 
 /** More rows of one input would cost much and prove little. */
 const MOST_OF_ONE_INPUT = 8;
 const MEASURED_ROWS = 40;
+
+const EQUAL_VOTES = "The jury's members have equal votes here. A run weighs them by your labels.";
 
 export interface ConnectedImprovement extends Pick<ChosenPrompt, "variantWith"> {
   plan: Omit<ImprovePlan, "warnings">;
@@ -71,7 +61,7 @@ export async function connectImprovement(request: ImproveRequest): Promise<Conne
   const validation = oneOfEachFirst(split.validation);
   const testable = split.test.map((group) => group.slice(0, MOST_OF_ONE_INPUT));
 
-  const sample = await read(run, oneOfEachFirst([...testable, train]).slice(0, MEASURED_ROWS));
+  const sample = await readRows(run, oneOfEachFirst([...testable, train]).slice(0, MEASURED_ROWS));
   const { all: costs, paid } = await unitCosts({ plan: run, models }, [...sample.values()], body);
   const available = {
     train: train.length,
@@ -84,7 +74,7 @@ export async function connectImprovement(request: ImproveRequest): Promise<Conne
     .map((group) => group.filter((row) => kept.has(row)))
     .filter((group) => group.length > 0);
   const used = { train: train.slice(0, sizes.train), val: validation.slice(0, sizes.validation) };
-  const rows = await read(run, [...used.train, ...used.val, ...kept]);
+  const rows = await readRows(run, [...used.train, ...used.val, ...kept]);
 
   const { root = rootAround(dirname(path)) } = request.place ?? {};
   const guard = editGuard(prompt, {
@@ -150,79 +140,4 @@ export async function connectImprovement(request: ImproveRequest): Promise<Conne
     paid,
     notices,
   };
-}
-
-const EQUAL_VOTES = "The jury's members have equal votes here. A run weighs them by your labels.";
-
-function idsOf(rows: SplitRow[]): string[] {
-  return rows.map(({ id }) => id);
-}
-
-/** Without those that no prompt could be scored on. */
-async function usableRows({ run, prompt }: ChosenPrompt, body: string): Promise<SplitRow[]> {
-  const {
-    mode,
-    examples = [],
-    guidelines = [],
-    instructions = "",
-    judgePrompt = "",
-  } = run.settings;
-  // The writer reads the prompt, and the judge's reasons may repeat what the judge was told.
-  const told = [...examples.map(({ input }) => input), ...guidelines, instructions, judgePrompt];
-  const isQuoted = quoteFinder([body, ...told]);
-  const rows: (SplitRow & { ofAll: string })[] = [];
-  for await (const entry of plannedEntries(run)) {
-    if (entry.kind === "broken" || entry.unrunnable) continue;
-    const content = MODES[mode].rows.asChat?.(entry) ?? entry.content;
-    const variables = filledIn(entry, prompt.template);
-    const { ofInput, ofAll } = keysOf(content, variables);
-    const { id, hash } = entry;
-    rows.push({ id, hash, group: ofInput, ofAll, isQuoted: isQuoted(content, variables) });
-  }
-  // An input that all rows share is an instruction, and their other variables are what they ask.
-  if (rows.some(({ group }) => group !== rows[0]?.group)) return rows;
-  return rows.map(({ id, hash, ofAll }) => ({ id, hash, group: ofAll }));
-}
-
-async function read(run: RunPlan, wanted: SplitRow[]): Promise<Map<string, Row>> {
-  const ids = new Set(idsOf(wanted));
-  const places = run.rows.filter(({ id }) => ids.has(id));
-  const entries = await readPlanned(run, places);
-  if (entries.length < ids.size)
-    throw new UserError(`${run.source.name} changed while it was read. Try again.`);
-  return new Map(entries.flatMap((entry) => (entry.kind === "row" ? [[entry.id, entry]] : [])));
-}
-
-function tooFewRows(split: Split<SplitRow>, rows: number): ImproveShortfall | null {
-  const needed = inputsNeeded(split);
-  if (needed === 0) return null;
-  const inputs = Object.values(split).flat().length;
-  const isQuoted = split.train.flat().some((row) => row.isQuoted);
-  const message = [
-    `There are too few rows to find an edit and then prove it on rows that it never saw: ${formatCount(inputs)} of ${formatCount(inputs + needed)}.`,
-    ...(inputs < rows ? ["Rows that share an input count as one."] : []),
-    ...(isQuoted ? ["Rows that the prompt or the judge quotes can prove nothing."] : []),
-    `Add at least ${plural(needed, "more row")}.`,
-  ].join(" ");
-  return { reason: "too-few-rows", rows: inputs, needed, message };
-}
-
-function splitNotices(
-  run: RunPlan,
-  usable: SplitRow[],
-  split: Split<SplitRow>,
-  tested: number,
-  focus: ReadonlySet<string>,
-): string[] {
-  const unusable = run.rows.length - usable.length;
-  const heldOut = split.test.flat().length;
-  const hasFocus = split.train.flat().some(({ id }) => focus.has(id));
-  return [
-    unusable > 0 && `It leaves out ${plural(unusable, "row")} that cannot be read or run.`,
-    tested < heldOut &&
-      `To bound the cost, ${formatCount(tested)} of the ${plural(heldOut, "test row")} are used, chosen at random.`,
-    focus.size > 0 &&
-      !hasFocus &&
-      "No row with that failure is a training row, so the writer is shown other failures. Add more rows like them, or use another seed.",
-  ].filter((notice) => typeof notice === "string");
 }

@@ -4,12 +4,13 @@ import type { Candidate } from "../../core/improve/pool";
 import { type Edit, EDIT_FORMAT } from "../../core/improve/reflection";
 import type { SearchModels } from "../../core/improve/search";
 import type { ModelRequest } from "../../core/models/model";
-import type { JudgedRow } from "../../core/runs/run";
+import type { JudgedRow, RowRecord } from "../../core/runs/run";
 import { addSpending, NO_SPENDING } from "../../core/runs/spending";
 import type { RowError } from "../../core/runs/verdict";
 import { type Amounts, NOTHING, plus } from "../../core/spending/amounts";
 import { totalTokens } from "../../core/spending/cost";
 import type { CallSettings } from "../../core/suite/settings";
+import { OUTAGES } from "../../engine/calls/failure-streak";
 import { evaluateRow } from "../../engine/evaluate-rows";
 import type { Session } from "../../engine/session";
 import type { LoadedVariant } from "../plan/variants";
@@ -29,11 +30,14 @@ export interface SessionSource {
 
 /** The planned cost of a row weighs as much as this many rows that were seen. */
 const WEIGHT_OF_THE_PLAN = 4;
+const FEWEST_OF_AN_OUTAGE = 3;
 
 export class CandidateSessions implements SearchModels {
   spending = NO_SPENDING;
   /** The first fault that stopped a session since the last stage began. */
   fault: RowError | undefined;
+  /** The first error of a row in the search. */
+  rowError: RowError | undefined;
   readonly notices = new Set<string>();
   onSpent: (() => void) | undefined;
   private readonly open = new Map<Candidate | "writer", Session>();
@@ -44,6 +48,7 @@ export class CandidateSessions implements SearchModels {
   private readonly usedBy = new Map<Candidate, { rows: number; amounts: Amounts }>();
   private readonly bought = { answers: 0, calls: 0 };
   private isProving = false;
+  private rowsInOutage = 0;
 
   constructor(
     private readonly improvement: ConnectedImprovement,
@@ -73,7 +78,9 @@ export class CandidateSessions implements SearchModels {
     });
     // Even if one throws, the others' calls must end before their session is closed.
     await Promise.allSettled(judged);
-    for (const record of await Promise.all(judged)) {
+    const records = await Promise.all(judged);
+    if (!this.isProving) this.noteErrors(records, session);
+    for (const record of records) {
       if (record.outcome.status === "skipped") continue;
       candidate.results.set(record.id, record);
       const { rows: count = 0, amounts = NOTHING } = this.usedBy.get(candidate) ?? {};
@@ -132,6 +139,19 @@ export class CandidateSessions implements SearchModels {
     });
     this.open.set(user, session);
     return session;
+  }
+
+  /** A model that is down must not pass for a run of edits that do not help. */
+  private noteErrors(records: RowRecord[], { cancellation }: Session): void {
+    const errors = records.flatMap(({ outcome }) =>
+      outcome.status === "error" ? outcome.error : [],
+    );
+    const outages = errors.filter(({ code }) =>
+      OUTAGES.has(code.replace(/^(target|simulator)-/, "")),
+    );
+    this.rowsInOutage = outages.length === records.length ? this.rowsInOutage + outages.length : 0;
+    if (this.rowsInOutage >= FEWEST_OF_AN_OUTAGE) cancellation.stop(outages[0]);
+    this.rowError ??= errors[0];
   }
 
   private goesOn({ cancellation }: Session): boolean {

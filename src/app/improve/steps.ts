@@ -76,6 +76,12 @@ export async function improve(
     if (fault?.code === DAY_IS_SPENT.code && !winner) return interrupted(DAY_IS_SPENT);
     const error = search.error ?? (isOfBudget(fault) ? undefined : fault);
     if (error || source.isCancelled) return interrupted(error);
+    if (sessions.rowError) {
+      const { message } = sessions.rowError;
+      sessions.notices.add(
+        `Some rows had errors in the search, and those count against an edit. ${message}`,
+      );
+    }
     const ended = end === "halted" ? "budget" : end;
     if (!winner) return { ended };
 

@@ -4,7 +4,7 @@ import { times, type UnitCosts } from "../../core/improve/allowance";
 import { MOST_CASES, reflectionRequest } from "../../core/improve/reflection";
 import { lengthLimit } from "../../core/improve/refusals";
 import type { RowRecord } from "../../core/runs/run";
-import { type Amounts } from "../../core/spending/amounts";
+import type { Amounts } from "../../core/spending/amounts";
 import { costOf, estimateUsage, priceOf, totalTokens } from "../../core/spending/cost";
 import type { Estimate } from "../../core/spending/estimate";
 import { evaluateRow } from "../../engine/evaluate-rows";
@@ -52,8 +52,26 @@ export async function unitCosts(
   const edit = { model: writer?.name ?? "", calls: 1, tokens: totalTokens(usage), cost };
   return {
     all: { row, edit: amountsOf(edit) },
-    paid: { row: paidRow, edit: writer?.paid ? edit : undefined },
+    paid: {
+      row: paidRow && withLongerPrompt(paidRow, connected, longest - body.length),
+      edit: writer?.paid ? edit : undefined,
+    },
   };
+}
+
+/** The estimate is an upper bound, so in it every prompt has the greatest length allowed. */
+function withLongerPrompt(
+  row: Estimate,
+  { plan, models }: ConnectedPlan,
+  letters: number,
+): Estimate {
+  const { target } = models;
+  if (!target?.paid || target.unmetered) return row;
+  const asks = (plan.settings.repeats ?? 1) * (plan.subject?.chats?.mostTurns ?? 1);
+  const inputTokens = Math.ceil((asks * letters) / LETTERS_PER_TOKEN);
+  const added = costOf({ inputTokens, outputTokens: 0 }, priceOf(target, plan.calls)) ?? 0;
+  const cost = row.cost === undefined ? undefined : row.cost + added;
+  return { ...row, tokens: row.tokens + inputTokens, cost };
 }
 
 export function scaled(estimate: Estimate, factor: number): Estimate {

@@ -8,10 +8,8 @@ import type { ImproveShortfall } from "./report";
 /** The rows that are used where there are enough: at least, by default, and under a large budget. */
 const TEST_ROWS = { least: 20, usual: 100, most: 400 };
 const VALIDATION_ROWS = { least: 8, usual: 40, most: 100 };
-export const MOST_TRAINING_ROWS = 200;
+const MOST_TRAINING_ROWS = 200;
 
-/** The most training rows that are judged in search of failures, for one edit. */
-export const MOST_SCOUTED = 24;
 export const MOST_EDITS = 30;
 /** The default budget pays for this many edits that each go all the way. */
 const USUAL_EDITS = 6;
@@ -66,7 +64,7 @@ export function without(limits: BudgetLimits, reserve: Amounts): BudgetLimits {
 }
 
 /** The rows that one edit takes at the least, from finding failures to its validation score. */
-export function rowsOfAnEdit({ train, validation }: Sizes): number {
+function rowsOfAnEdit({ train, validation }: Sizes): number {
   return 2 * Math.min(train, MOST_CASES) + validation;
 }
 

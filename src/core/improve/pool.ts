@@ -51,9 +51,23 @@ export class Pool {
     this.members = [original];
   }
 
-  /** Ties go to the shorter prompt, and then to the earlier. */
+  /**
+   * The validation rows may hold no case of a rare failure, so where they cannot tell two prompts
+   * apart, the training rows that both have met may. Ties go to the shorter prompt.
+   */
   get leader(): Candidate {
-    return this.ranked()[0] ?? this.original;
+    const validation = new Set(this.rows);
+    return this.members.reduce((best, next) => {
+      const met = [...next.results.keys()].filter(
+        (id) => !validation.has(id) && best.results.get(id)?.outcome.status === "scored",
+      );
+      const leads = [
+        this.meritOf(next) - this.meritOf(best),
+        totalOf(next, met) - totalOf(best, met),
+        best.body.length - next.body.length,
+      ];
+      return (leads.find((lead) => Math.abs(lead) > ROUNDING) ?? 0) > 0 ? next : best;
+    });
   }
 
   /** Its total on the validation rows, less the penalty for checks that fail more often. */
@@ -79,22 +93,11 @@ export class Pool {
       const top = Math.max(...among.map((one) => pointsOf(one, id)));
       return new Set(among.filter((one) => pointsOf(one, id) >= top - ROUNDING));
     });
-    for (const member of this.ranked().reverse()) {
+    for (const member of among.toSorted((one, other) => this.meritOf(one) - this.meritOf(other))) {
       if (leaders.every((some) => !some.has(member) || some.size > 1))
         for (const some of leaders) some.delete(member);
     }
     const tickets = leaders.flatMap((some) => [...some]);
     return tickets[Math.floor(random() * tickets.length)];
   }
-
-  private ranked(): Candidate[] {
-    return this.members
-      .map((member) => ({ member, merit: Math.round(this.meritOf(member) / ROUNDING) }))
-      .sort((one, other) => other.merit - one.merit || lengthOf(one) - lengthOf(other))
-      .map(({ member }) => member);
-  }
-}
-
-function lengthOf({ member }: { member: Candidate }): number {
-  return member.body.length;
 }

@@ -6,11 +6,11 @@ import type { RowError } from "../runs/verdict";
 import { seededRandom } from "../stats/random";
 import type { JudgingSettings } from "../suite/settings";
 import { MOST_EDITS } from "./allowance";
-import { type Candidate, Pool, ROUNDING, totalOf } from "./pool";
+import { type Candidate, Pool, totalOf } from "./pool";
 import { type Edit, type FailedCase, MOST_CASES, reflectionRequest } from "./reflection";
 import type { EditGuard } from "./refusals";
 import type { CandidateReport, Fate, ImproveStage, SearchEnd } from "./report";
-import { type Finding, findFailures, type Judge, screen, type Training, validate } from "./trials";
+import { findFailures, type Judge, screen, type Training, validate } from "./trials";
 
 /** Each edit that brings no gain uses up patience, by about what it cost. A gain restores it. */
 const PATIENCE = 10;
@@ -33,7 +33,7 @@ export interface SearchSetup {
   train: readonly string[];
   validation: readonly string[];
   focus: ReadonlySet<string>;
-  caseOf(record: RowRecord): FailedCase;
+  caseOf: (record: RowRecord) => FailedCase;
 }
 
 /** The models, under the search's part of the budget. */
@@ -57,6 +57,8 @@ export class Search {
   error: RowError | undefined;
   private pool: Pool;
   private readonly training: Training;
+  /** The number of the edit that first had each body. */
+  private readonly bodies = new Map<string, number>();
 
   constructor(
     private readonly setup: SearchSetup,
@@ -80,7 +82,6 @@ export class Search {
     const { pool, models } = this;
     const random = seededRandom(this.setup.seed);
     const flawless = new Set<Candidate>();
-    const bodies = new Map<string, number>();
     const rowsOfEdit = pool.rows.length + Math.min(MOST_CASES, this.setup.train.length);
     let worn = 0;
     let isWritten = false;
@@ -88,12 +89,10 @@ export class Search {
 
     while (worn < PATIENCE && this.reports.length <= MOST_EDITS) {
       const { leader } = pool;
-      const best = pool.meritOf(leader);
-      if (best >= pool.rows.length - ROUNDING) return "nothing-fails";
+      if (flawless.has(leader)) return "nothing-fails";
       // The leader has the first turns. When those bring nothing, the rest of the front has some.
       const open = pool.members.filter((member) => !flawless.has(member));
       const parent = worn < PATIENCE / 2 ? leader : (pool.draw(open, random) ?? leader);
-      if (flawless.has(leader)) return "nothing-fails";
       if (!models.canAfford(rowsOfEdit, 1)) return "budget";
 
       const number = this.reports.length;
@@ -110,18 +109,17 @@ export class Search {
       this.onStep("writing", `Writing edit ${number}`);
       const edit = await models.write(this.requestFor(parent, failures));
       if (!edit) return "halted";
-      const results = new Map<string, RowRecord>();
+      const child: Candidate = { ...parent, number, parent, reason: "", results: new Map() };
       if ("error" in edit) {
         writerError = edit.error;
-        this.note({ ...parent, number, parent, reason: "" }, "refused", "The writer gave no edit.");
+        this.note(child, "refused", "The writer gave no edit.");
         worn += WEAR_OF_AN_ERROR;
         continue;
       }
       isWritten = true;
-      const child = { ...parent, number, parent, reason: edit.reason, results };
-      const fate = await this.tryEdit(child, parent, edit.prompt, failures, bodies);
+      const fate = await this.tryEdit(child, parent, edit, failures);
       if (fate === "unfinished") return "halted";
-      worn = pool.meritOf(pool.leader) > best + ROUNDING ? 0 : worn + WEAR[fate];
+      worn = pool.leader === leader ? worn + WEAR[fate] : 0;
     }
     if (!isWritten) this.error = writerError;
     return "no-more-gains";
@@ -159,40 +157,39 @@ export class Search {
     return reflectionRequest({ body: parent.body, longest, cases, tried }, setup.settings);
   }
 
-  /** `bodies` holds the number of each body that has been tried. */
   private async tryEdit(
-    draft: Candidate,
+    blank: Candidate,
     parent: Candidate,
-    written: string,
+    { reason, prompt }: Edit,
     failures: string[],
-    bodies: Map<string, number>,
   ): Promise<Fate> {
-    const { models, pool, training } = this;
-    const checked = await this.setup.guard.check(written);
-    if ("refusal" in checked) return this.note(draft, "refused", checked.refusal.message);
-    const twin = bodies.get(checked.body);
-    const child = { ...draft, body: checked.body, text: checked.text };
-    const { number } = child;
-    const out = (finding: Finding, fate: Fate): Fate | undefined => {
-      if (finding !== "halted" && finding.why === undefined) return undefined;
-      models.release(child);
-      for (const id of failures) training.shown.set(id, (training.shown.get(id) ?? 0) + 1);
-      return finding === "halted"
-        ? this.note(child, "unfinished", "The search ended while it was being tried.")
-        : this.note(child, fate, finding.why);
-    };
-    if (twin !== undefined)
-      return out({ why: `It is the same as edit ${twin}.` }, "refused") ?? "refused";
-    bodies.set(child.body, number);
+    const { models, pool, bodies } = this;
+    const { shown } = this.training;
+    const checked = await this.setup.guard.check(prompt);
+    if ("refusal" in checked)
+      return this.note({ ...blank, reason }, "refused", checked.refusal.message);
+    for (const id of failures) shown.set(id, (shown.get(id) ?? 0) + 1);
+    const child = { ...blank, reason, body: checked.body, text: checked.text };
+    const twin = bodies.get(child.body);
+    if (twin !== undefined) return this.note(child, "refused", `It is the same as edit ${twin}.`);
+    bodies.set(child.body, child.number);
 
-    this.onStep("screening", `Trying edit ${number} on training rows`, child);
-    const screened = out(await screen(child, parent, failures, models.judge), "screened-out");
-    if (screened) return screened;
-    this.onStep("validating", `Trying edit ${number} on the validation rows`, child);
-    const dropped = out(await validate(child, parent, pool.rows, models.judge), "dropped");
-    if (dropped) return dropped;
-    pool.members.push(child);
-    return this.note(child, "kept");
+    this.onStep("screening", `Trying edit ${child.number} on training rows`, child);
+    let fate: Fate = "screened-out";
+    let finding = await screen(child, parent, failures, models.judge);
+    if (finding === "passed") {
+      this.onStep("validating", `Trying edit ${child.number} on the validation rows`, child);
+      fate = "dropped";
+      finding = await validate(child, parent, pool.rows, models.judge);
+    }
+    if (finding === "passed") {
+      pool.members.push(child);
+      return this.note(child, "kept");
+    }
+    models.release(child);
+    return finding === "halted"
+      ? this.note(child, "unfinished", "The search ended while it was being tried.")
+      : this.note(child, fate, finding.why);
   }
 
   private note(candidate: Candidate, fate: Fate, why?: string): Fate {

@@ -4,7 +4,6 @@ import type { RowScore } from "../compare/decide";
 import { SequentialComparison } from "../compare/sequential";
 import { summariseRow } from "../runs/row-summary";
 import { sum } from "../stats/describe";
-import { MOST_SCOUTED } from "./allowance";
 import { type Candidate, lineOf, pointsOf, ROUNDING, totalOf } from "./pool";
 import { feedbackOf, MOST_CASES, varied } from "./reflection";
 
@@ -13,14 +12,16 @@ const BATCH = 8;
 const FIRST_SCREEN = 4;
 /** Enough failures for one edit to fix several kinds. */
 const ENOUGH_FAILURES = 5;
+/** The most rows that are judged in search of more failures, and of a first one. */
+const MOST_SCOUTED = { more: 24, first: 64 };
 
 /** Adds the rows to the candidate's results. False if the search must end. */
 export type Judge = (candidate: Candidate, ids: string[]) => Promise<boolean>;
 
-/** Why a candidate is out; `undefined` if it goes on. */
-export type Finding = { why: string | undefined } | "halted";
+/** With `why`, the candidate is out. */
+type Finding = "passed" | "halted" | { why: string };
 
-export function fails({ results }: Candidate, id: string): boolean {
+function fails({ results }: Candidate, id: string): boolean {
   const outcome = results.get(id)?.outcome;
   return outcome?.status === "scored" && !outcome.verdict.pass;
 }
@@ -29,11 +30,11 @@ export interface Training {
   rows: readonly string[];
   /** Those of them that are to be fixed first. */
   focus: ReadonlySet<string>;
-  /** How often the writer has been shown each row, in vain. */
+  /** How often the writer has been shown each row. */
   shown: Map<string, number>;
 }
 
-/** The training rows to show the writer. There are none if the candidate passes them all. */
+/** The training rows to show the writer. There are none if the candidate passes all that it is given. */
 export async function findFailures(
   candidate: Candidate,
   { rows, focus, shown }: Training,
@@ -53,9 +54,10 @@ export async function findFailures(
   const failures = (): string[] => rows.filter((id) => fails(candidate, id));
   const isFresh = (id: string): boolean => !shown.has(id);
 
-  for (let judged = 0; waiting.length > 0; judged += BATCH) {
+  for (let judged = 0; waiting.length > 0 && judged < MOST_SCOUTED.first; judged += BATCH) {
     const found = failures();
-    const hasEnough = found.filter(isFresh).length >= ENOUGH_FAILURES || judged >= MOST_SCOUTED;
+    const hasEnough =
+      found.filter(isFresh).length >= ENOUGH_FAILURES || judged >= MOST_SCOUTED.more;
     const hasFocus = found.some((id) => focus.has(id) && isFresh(id));
     if (found.length > 0 && (hasEnough || hasFocus || !canJudge(BATCH))) break;
     if (!(await judge(candidate, waiting.splice(0, BATCH)))) return "halted";
@@ -81,7 +83,7 @@ export async function screen(
   for (const end of [FIRST_SCREEN, ids.length]) {
     const taken = ids.slice(0, end);
     if (!(await judge(child, taken))) return "halted";
-    if (totalOf(child, taken) > totalOf(parent, taken) + ROUNDING) return { why: undefined };
+    if (totalOf(child, taken) > totalOf(parent, taken) + ROUNDING) return "passed";
   }
   return { why: "It did no better on the training rows that it was written for." };
 }
@@ -112,8 +114,8 @@ export async function validate(
     if (test.sure === "worse" || sum(gains) + room < -1)
       return { why: "It fell too far behind on the validation rows." };
     const mayLead = room > 0 || gains.some((gain) => gain > ROUNDING);
-    if (!mayLead && child.body.length >= parent.body.length)
-      return { why: "It did better on no validation row." };
+    if (!mayLead && sum(gains) < -ROUNDING)
+      return { why: "It did better on no validation row, and worse on some." };
   }
-  return { why: undefined };
+  return "passed";
 }

@@ -124,10 +124,7 @@ function untested(report: ImprovementReport): Parts {
   }
   const edits = candidates.filter(({ parent }) => parent !== null);
   if (edits.length === 0 && ended === "nothing-fails") {
-    const headline =
-      (candidates[0]?.score ?? 0) >= 1
-        ? "Every validation row has full marks, so no edit could show a gain."
-        : "No training row fails, so there is nothing to learn from.";
+    const headline = "No training row that I tried fails, so there is nothing to learn from.";
     return { headline, next: "generate", advice: "Add harder rows, and improve again." };
   }
   const isAllRefused = edits.length > 0 && edits.every(({ fate }) => fate === "refused");

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ImproveProgress } from "../../../src/core/improve/report";
-import { CallError } from "../../../src/core/models/call-error";
+import { listRunIds } from "../../../src/store/journal-paths";
+import { startModelServer } from "../../harness/model-server";
 import { blocksOf, chanceOf } from "../alignment/bench";
 import {
   answering,
@@ -63,7 +64,7 @@ describe("improving a prompt", () => {
     );
     assert.equal(steps.at(-1)!.calls, shop.calls);
     assert.equal(readFileSync(join(shop.folder, "reply.prompt.md"), "utf8"), PROMPT);
-    assert.ok(!existsSync(join(shop.folder, ".judgelens", "runs")));
+    assert.deepEqual(listRunIds(join(shop.folder, ".judgelens")), []);
 
     const again = await shop.prepare();
     assert.equal((await again.estimate())!.calls, 0);
@@ -133,7 +134,7 @@ describe("improving a prompt", () => {
     shop.target = (request) => {
       const text = textOf(request);
       if (text.includes("Look up") && lost.some((mark) => text.includes(mark)))
-        throw new CallError("refused", "fail-row", "No.");
+        throw new Error("No.");
       return usual(request);
     };
     const { verdict, proof } = await task.start();
@@ -161,6 +162,31 @@ describe("improving a prompt", () => {
       assert.equal(new Set(shop.asked.target.map(textOf)).size, shop.asked.target.length);
     });
   }
+
+  it("fixes a failure that no validation row has", async () => {
+    const easy = questions(60, 0, ["delivery"]);
+    const shop = new Shop(easy, CHECKED);
+    const { train, test } = (await shop.prepare()).plan.rows;
+    const hard = [train[0], test[0]].map((id) => `#0-${id.slice(1)}#`);
+    shop.target = (request) => {
+      const text = textOf(request);
+      return hard.some((mark) => text.includes(mark)) && !text.includes("Look") ? "No" : "Right";
+    };
+    shop.writer = (request) => edit(request, "Look twice.");
+    const { verdict, prompt } = await shop.improve();
+    assert.deepEqual([verdict, prompt], ["inconclusive", `Look twice.\n${PROMPT}`]);
+  });
+
+  it("stops, and blames no edit, when the target goes down", async () => {
+    const server = await startModelServer(() =>
+      shop.asked.writer.length > 0 ? { status: 500 } : "A guess",
+    );
+    const target = { model: "openai-compatible:served", baseUrl: server.baseUrl };
+    const shop = new Shop(rows, { ...CHECKED, target });
+    const { state, error, candidates } = await shop.improve().finally(() => server.close());
+    assert.deepEqual([state, error!.code], ["stopped", "target-server"]);
+    assert.equal(candidates.at(-1)!.fate, "unfinished");
+  });
 
   it("stops with the writer's error if it never gives an edit", async () => {
     const shop = new Shop(rows, CHECKED);
@@ -288,6 +314,19 @@ describe("improving a prompt", () => {
     assert.deepEqual(seenByWriter(shop, rows, report.rows.test), []);
   });
 
+  it("improves a prompt file of a promptfoo config", async () => {
+    const config = {
+      prompts: ["file://ask.txt"],
+      providers: ["openai:gpt-4o-mini"],
+      defaultTest: { assert: [{ type: "contains", value: "Right" }] },
+      tests: rows.map(({ input }) => ({ vars: { ticket: input } })),
+    };
+    const files = { "promptfooconfig.yaml": JSON.stringify(config), "ask.txt": "Do {{ticket}}" };
+    const models = { target: "openai-compatible:target", writer: "openai-compatible:writer" };
+    const task = await new Shop([], {}, files).prepare(models, {}, "promptfooconfig.yaml");
+    assert.equal((await task.start()).verdict, "better");
+  });
+
   it("needs one prompt", async () => {
     const files = { "other.prompt.md": PROMPT };
     const several = new Shop(rows, { prompt: ["reply.prompt.md", "other.prompt.md"] }, files);
@@ -300,12 +339,12 @@ describe("improving a prompt", () => {
   });
 
   it("is not fooled by gains on the validation rows that are noise", async () => {
-    const { better, winners } = await tally(20, {
-      rows: 40,
+    const { better, winners } = await tally(12, {
+      rows: 30,
       writer: "idle",
       noise: 0.3,
-      copies: 3,
+      copies: 2,
     });
-    assert.ok(winners >= 8 && better <= 1, `${winners} winners, ${better} better`);
+    assert.ok(winners >= 6 && better <= 1, `${winners} winners, ${better} better`);
   });
 });

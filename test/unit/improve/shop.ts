@@ -8,7 +8,7 @@ import {
   type StartOptions,
   Workspace,
 } from "../../../src/app";
-import type { Model, ModelRequest } from "../../../src/core/models/model";
+import type { Model, ModelRequest, ModelSpec } from "../../../src/core/models/model";
 import type { Suite } from "../../../src/core/suite/schema";
 import { scores } from "../../harness/model-server";
 import { jsonl, scratchFolder } from "../../harness/scratch";
@@ -133,7 +133,9 @@ export class Shop {
     return (await this.prepare(overrides, more)).start(options);
   }
 
-  private readonly connected = ({ model }: { model: string }): Model => {
+  /** A model with an address is a test's own server. */
+  private readonly connected = ({ model, baseUrl }: ModelSpec): Model | undefined => {
+    if (baseUrl) return undefined;
     const role = (/target|writer/.exec(model)?.[0] ?? "judge") as Role;
     const complete = async (request: ModelRequest) => {
       this.asked[role].push(request);
