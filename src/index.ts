@@ -6,6 +6,7 @@ export { compare } from "./library/compare";
 export { compareJudges } from "./library/compare-judges";
 export { evaluate } from "./library/evaluate";
 export { evaluateDataset } from "./library/evaluate-dataset";
+export { nameFailures } from "./library/failures";
 export { gate, setBaseline } from "./library/gate";
 export { generate } from "./library/generate";
 export { improve } from "./library/improve";

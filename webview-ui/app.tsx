@@ -58,6 +58,8 @@ export function App(): VNode {
           return changeState({ tab: "compare", queue: undefined, baseId: event.baseId });
         case "variants":
           return changeState({ tab: "variants", queue: undefined, variantsPage: undefined });
+        case "failures":
+          return changeState({ tab: "breakdown", queue: undefined });
         case "judge":
           return changeState({ tab: "judge", queue: event.queue && "random", goal: event.goal });
         case "select":

@@ -15,6 +15,7 @@ import "./styles/checks.css";
 import "./styles/classes.css";
 import "./styles/ranking.css";
 import "./styles/compare.css";
+import "./styles/failures.css";
 import "./styles/variants.css";
 import "./styles/history.css";
 import "./styles/labels.css";

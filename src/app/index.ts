@@ -142,6 +142,11 @@ export { basisOf, latestDiagnostics } from "./trust/stored-diagnostics";
 export { generatedFiles, writeGenerated } from "./generate/generated-files";
 export type { GeneratePlan, GenerateRequest } from "./generate/generate-plan";
 
+// The ways in which a run fails.
+export type { FailuresOf } from "./failures/failed-rows";
+export { editFailureModes, failureChanges, failuresOf } from "./failures/run-failures";
+export { suiteOfRun } from "./failures/suite-of-run";
+
 // Baselines, shards and CI.
 export { type CiPlan, type CiRequest, planCi, requireBaselineInCi, writeCi } from "./ci/set-up-ci";
 export { baselinePathFor, readBaseline } from "./gate/baseline-files";

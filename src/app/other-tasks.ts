@@ -1,6 +1,7 @@
 // The tasks that a plain run does not need. Reach this through `import()` alone.
 
 export { prepareChange } from "./changes/prepare-change";
+export { prepareFailures } from "./failures/prepare-failures";
 export { prepareBaseline, prepareGate, prepareGateShard } from "./gate/prepare-gate";
 export { prepareBaselines, prepareGates } from "./gate/prepare-variants";
 export { prepareImprove } from "./improve/improve";

@@ -12,6 +12,7 @@ const PREPARERS = {
   baselines: lazily(({ prepareBaselines }) => prepareBaselines),
   align: lazily(({ prepareAlign }) => prepareAlign),
   improve: lazily(({ prepareImprove }) => prepareImprove),
+  failures: lazily(({ prepareFailures }) => prepareFailures),
   judges: lazily(({ prepareJudges }) => prepareJudges),
   "judge-edit": lazily(({ prepareJudgeEdit }) => prepareJudgeEdit),
   generate: lazily(({ prepareGenerate }) => prepareGenerate),

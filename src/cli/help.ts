@@ -27,6 +27,7 @@ const COMMANDS: Record<string, Record<string, string[]>> = {
   },
   "Read results:": {
     runs: ["list --dataset support.jsonl"],
+    failures: ["latest", 'latest --rename "is too long=rambles"'],
     compare: ["pinned latest"],
     report: ["latest --against pinned --out change.md"],
     export: ["latest results.csv"],

@@ -83,6 +83,15 @@ export function registerCommands(
       await panel.showJudge(shown);
       await new Teaching(datasets.get(shown.dataset), shown.view, services, panel).offer();
     }),
+    command("judgelens.nameFailures", async (clicked?: unknown, runId?: unknown) => {
+      const { view: newest, dataset: uri } = await runInView(await target(clicked));
+      const dataset = datasets.get(uri);
+      const view = (typeof runId === "string" && (await dataset.openRun(runId))) || newest;
+      const { Failures } = await import("./failures/failures");
+      await new Failures(dataset, view, services).open(() =>
+        panel.showFailures({ view, dataset: uri }),
+      );
+    }),
     command("judgelens.compareJudges", async (clicked?: unknown) => {
       const shown = await runInView(await target(clicked));
       const { offerComparison } = await import("./judges/compare-judges");

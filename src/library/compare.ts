@@ -1,8 +1,8 @@
-import { compareRuns, workspaceHere } from "../app";
+import { compareRuns, failureChanges, workspaceHere } from "../app";
 import { withReason } from "../core/compare/wording";
 import { UserError } from "../core/errors";
 import { isObject } from "../core/json";
-import { findRun, lookUp, openBoth } from "./find-runs";
+import { findRun, homeOf, lookUp, openBoth } from "./find-runs";
 import type { Comparison, Run } from "./public";
 
 const USAGE = "compare takes two runs: each the run of an end event, or a run's id.";
@@ -20,7 +20,10 @@ export async function compare(
     ...comparison.warnings,
     ...notices.map((message) => ({ code: "store", message })),
   ];
-  return { ...withReason(comparison), warnings };
+  const failures = pair.every(({ isStored }) => isStored)
+    ? await failureChanges(pair[0], { workspace: homeOf(pair[1]) ?? workspace, run: pair[1] })
+    : undefined;
+  return { ...withReason(comparison), ...(failures && { failures }), warnings };
 }
 
 function storeIn(options: unknown): string | undefined {

@@ -1,5 +1,5 @@
 import { EventEmitter, on } from "node:events";
-import { prepare, type RunEvent as TaskEvent } from "../app";
+import { prepare, type RunEvent as TaskEvent, type TaskContext } from "../app";
 import { resultJson, unreachedRowJson } from "../core/export/result-json";
 import { remember } from "./find-runs";
 import type { DatasetOptions, RunEvent } from "./public";
@@ -24,7 +24,8 @@ export async function* evaluateDataset(
     task.start({
       signal,
       onEvent(event) {
-        for (const own of publicEvents(event, [teamNotices, later])) emitter.emit("event", own);
+        for (const own of publicEvents(event, [teamNotices, later], request))
+          emitter.emit("event", own);
       },
     }),
   );
@@ -41,7 +42,11 @@ export async function* evaluateDataset(
   if (runs.some(({ end }) => end.state === "cancelled")) options.signal?.throwIfAborted();
 }
 
-function* publicEvents(event: TaskEvent, teamNotices: Iterable<string>[]): Generator<RunEvent> {
+function* publicEvents(
+  event: TaskEvent,
+  teamNotices: Iterable<string>[],
+  { workspace }: TaskContext,
+): Generator<RunEvent> {
   if (event.type === "progress" || event.type === "improve") return;
   if (event.type === "start") {
     for (const { view } of event.runs)
@@ -59,5 +64,5 @@ function* publicEvents(event: TaskEvent, teamNotices: Iterable<string>[]): Gener
   }
   const run = endedRun(view.overview());
   run.notices = [...new Set([run.notices, ...teamNotices].flatMap((notices) => [...notices]))];
-  yield { type: "end", run: remember(run, view) };
+  yield { type: "end", run: remember(run, view, workspace) };
 }

@@ -8,9 +8,17 @@ import { withTeamNotices } from "./team-notices";
 /** The rows' scores, for as long as the program holds the run. So a comparison needs no store. */
 const views = new WeakMap<object, RunView>();
 
-export function remember(run: Run, view: RunView): Run {
+const homes = new WeakMap<RunView, Workspace | undefined>();
+
+export function remember(run: Run, view: RunView, workspace: Workspace | undefined): Run {
   views.set(run, view);
+  homes.set(view, workspace);
   return run;
+}
+
+/** Where a run that this program made is kept. */
+export function homeOf(run: RunView | string | undefined): Workspace | undefined {
+  return typeof run === "object" ? homes.get(run) : undefined;
 }
 
 /** A copy of a run, as from JSON, is looked for in the store. */

@@ -44,6 +44,12 @@ export declare function generate(prompt: string, options: GenerateOptions): Prom
 /** Searches for a better prompt, and tests it on rows it never saw. `file` may also be the prompt. */
 export declare function improve(file: string, options?: ImproveOptions): Promise<Improvement>;
 
+/** Groups a stored run's failed rows into named failure modes, which later runs are sorted into too. */
+export declare function nameFailures(
+  run: Run | string,
+  options?: FailuresOptions,
+): Promise<Failures>;
+
 /** Makes the models `custom:NAME` and `custom:NAME:MODEL`. */
 export declare function registerProvider(provider: Provider): void;
 
@@ -293,6 +299,18 @@ export interface GenerateOptions extends DatasetOptions {
   write?: boolean;
 }
 
+export interface FailuresOptions extends DatasetOptions {
+  store?: string;
+  /** Names the modes, and sorts the rows. Default: the judge. */
+  writer?: string | ModelSpec;
+  /** A run to compare with, which is sorted into the same modes. */
+  base?: Run | string;
+  /** Sort a further sample, where the first left rows unsorted. */
+  more?: boolean;
+  /** Replace the writer's modes with new ones from this run. */
+  startOver?: boolean;
+}
+
 // Results
 
 /** What `judgelens generate --json` prints. */
@@ -494,6 +512,40 @@ export interface Change {
 type Move = Pick<Change, "before" | "after" | "delta">;
 
 /** As `compare --json` prints it. */
+interface FailureCount {
+  /** The ids of the rows that are known to have the mode. */
+  rows: string[];
+  /** Whether no unsorted row could have it too. */
+  exact: boolean;
+  /** Of all its rows, sorted or not. Null where the count is exact, or the sample too small. */
+  estimate: { rows: number; interval: Interval } | null;
+}
+
+interface FailureMode {
+  id: string;
+  name: string;
+  definition: string;
+}
+
+/** As `failures --json` prints it. */
+export interface Failures {
+  format: 1;
+  runId: string;
+  state: "complete" | "cancelled" | "stopped";
+  error: Fault | null;
+  failed: number;
+  /** Rows in error, which are in no mode. */
+  errors: number;
+  /** The largest first, and "other" last. `statement` says what a good answer does instead. */
+  modes: (FailureMode & FailureCount & { statement?: string })[];
+  /** The ids of the failed rows that are in no mode yet. */
+  unsorted: string[];
+  /** How many rows the estimates rest on. */
+  sample: number;
+  spending: { calls: number; cachedCalls: number; cost: number | null };
+  notices: string[];
+}
+
 export interface Comparison {
   verdict: "better" | "worse" | "same" | "inconclusive";
   /** Set where better or worse holds for most rows that moved, and is not sure of the mean. */
@@ -520,6 +572,12 @@ export interface Comparison {
   metrics: Partial<Record<string, Change>>;
   /** The largest move first. */
   moved: { id: string; line: number; before: number; after: number; delta: number }[];
+  /** Once the new run's failures have been named. It counts the rows that both runs scored. */
+  failures?: {
+    paired: number;
+    modes: (FailureMode & { before: FailureCount; after: FailureCount })[];
+    unsorted: { before: number; after: number };
+  };
   warnings: { code: string; message: string }[];
 }
 

@@ -10,6 +10,7 @@ import { BIAS_CODES, biasFilter } from "../core/trust/bias/report";
 import type { RunModel } from "../core/view-models/run";
 import type { RowChange, ShownComparison } from "./comparison";
 import type { ShownDiagnostics } from "./diagnostics";
+import type { ShownFailureChanges, ShownFailures } from "./failures";
 import type { ShownGate } from "./gate";
 import type { ShownJudgeComparison } from "./judges";
 import type { PromptSnapshot } from "./prompt-work";
@@ -27,6 +28,15 @@ const baseId = runId.optional();
 
 const queue = z.enum(["random", "unsure"]);
 
+/** The rows of a failure mode, those of one side of its change, or those that are in none. */
+const failureRows = z.union([
+  z.object({ id: z.string(), baseId: runId, side: z.enum(["before", "after"]) }),
+  z.object({ id: z.string() }),
+  z.object({ left: z.enum(["unsorted", "edited"]) }),
+]);
+
+export type FailureRows = z.infer<typeof failureRows>;
+
 export interface ListQuery extends RowQuery {
   /** Only the rows in a cell of a confusion matrix, or without `at` in all that disagree. */
   cell?: {
@@ -34,6 +44,8 @@ export interface ListQuery extends RowQuery {
     /** The other judge's run. Without one, the matrix is that of the labels. */
     runId?: string;
     at?: [row: number, column: number];
+    /** In place of a matrix. */
+    failure?: FailureRows;
   };
 }
 
@@ -64,6 +76,7 @@ const query = z.object({
       title: z.string(),
       runId: runId.optional(),
       at: z.tuple([z.int(), z.int()]).optional(),
+      failure: failureRows.optional(),
     })
     .optional(),
 }) satisfies z.ZodType<ListQuery>;
@@ -101,6 +114,22 @@ export function isAboutPrompt(request: { method: string }): request is PromptReq
   return promptRequestSchema.safeParse(request).success;
 }
 
+const failureAction = z.enum(["fix", "makeStatement", "generate", "rename", "merge"]);
+
+const failuresRequestSchema = z.discriminatedUnion("method", [
+  z.object({ method: z.literal("failures") }),
+  z.object({ method: z.literal("failureChanges"), baseId: runId }),
+  z.object({ method: z.literal("sortFailures"), baseId, startOver: z.boolean().optional() }),
+  z.object({ method: z.literal("useFailure"), action: failureAction, id: z.string() }),
+]);
+
+export type FailureAction = z.infer<typeof failureAction>;
+export type FailuresRequest = z.infer<typeof failuresRequestSchema>;
+
+export function isAboutFailures(request: { method: string }): request is FailuresRequest {
+  return failuresRequestSchema.safeParse(request).success;
+}
+
 /** The page shows text that models wrote, so the host checks all that comes from it. */
 export const requestSchema = z.discriminatedUnion("method", [
   z.object({
@@ -125,6 +154,7 @@ export const requestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.literal("openRun"), runId, rowId: rowId.optional() }),
   ...promptRequestSchema.options,
   z.object({ method: z.literal("stopFixes") }),
+  ...failuresRequestSchema.options,
   z.object({ method: z.literal("runs") }),
   z.object({ method: z.literal("variants"), page: z.int().min(0) }),
   z.object({ method: z.literal("history") }),
@@ -212,6 +242,9 @@ interface Results {
   judges: ShownJudges | null;
   judgeComparison: ShownJudgeComparison | null;
   diagnostics: ShownDiagnostics;
+  /** Both are null while the run goes on, and the second where no modes are kept. */
+  failures: ShownFailures | null;
+  failureChanges: ShownFailureChanges | null;
   teaching: ShownTeaching | null;
   judgeEdit: ShownJudgeEdit | null;
 }
@@ -278,6 +311,7 @@ export type HostEvent =
   | { type: "prompt"; prompt: PromptSnapshot }
   | { type: "no-run"; reason: string }
   | { type: "variants" }
+  | { type: "failures" }
   | ({ type: "judge" } & JudgeTabWish)
   | { type: "compare"; baseId: string | undefined }
   /** Of a row that is being selected, so that the page need not wait for its own request. */

@@ -7,7 +7,7 @@ export type { Progress };
 export { slowdownSentence } from "../core/runs/progress";
 export { describeProgress } from "../core/trust/diagnostics/titles";
 
-export type TaskKind = DiagnosticKind | "align" | "judges" | "generate" | "improve";
+export type TaskKind = DiagnosticKind | "align" | "failures" | "judges" | "generate" | "improve";
 
 export interface TaskTerms {
   /** What the task would do, and what that costs. */

@@ -5,6 +5,7 @@ import { Disclosure } from "../components/disclosure";
 import { Notice } from "../components/notice";
 import { Placeholder } from "../components/placeholder";
 import { Section } from "../components/section";
+import { FailureChanges } from "../failures/failure-changes";
 import { usePanel } from "../panel-context";
 import { useAnswer } from "../use-answer";
 import { BasePicker } from "./base-picker";
@@ -37,6 +38,7 @@ function Comparison(shown: ShownComparison): VNode {
   return (
     <div class="comparison">
       <Verdict {...shown} />
+      <FailureChanges baseId={shown.base.runId} />
       <MovedRows {...shown} />
       <PromptDiff {...shown} />
       <ChangeTables {...shown} />

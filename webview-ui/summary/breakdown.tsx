@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
 import { type CriterionModel, plural } from "../../src/protocol/results";
 import { Meter } from "../components/meter";
+import { FailureModes } from "../failures/failure-modes";
 import { usePanel } from "../panel-context";
 import { CheckCounts } from "./check-counts";
 import { Figures } from "./figures";
@@ -13,6 +14,7 @@ export function Breakdown(): VNode {
   const { Distribution, Overview } = mode;
   return (
     <section class="breakdown" aria-label="Breakdown of the run" tabIndex={0}>
+      <FailureModes />
       {run.gate && (
         <p class="muted">
           A gate may judge only a few uncertain rows, so its figures are in the Gate tab.

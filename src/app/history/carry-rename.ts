@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../../core/errors";
 import type { HistoryLine } from "../../core/runs/line";
 import { inTimeSlices } from "../../engine/time-slices";
 import { linesOfReports } from "../../store/diagnostic-files";
+import { linesOfBooks } from "../../store/failure-books";
 import { addRename } from "../../store/renames-file";
 import { readRowUses } from "../../store/row-uses-file";
 import { storedHeaders } from "../../store/stored-headers";
@@ -70,7 +71,7 @@ async function carryHistory(workspace: Workspace, moves: Move[]): Promise<string
 
   await teamOf(workspace)?.pull();
   const needed = new Set([
-    ...linesOfReports(store).flatMap(touching),
+    ...[...linesOfReports(store), ...linesOfBooks(store)].flatMap(touching),
     ...moving(readRowUses(store).map(({ prompt }) => prompt)),
   ]);
   const runs: string[] = [];

@@ -34,7 +34,7 @@ export async function outputOf(view: RunView, id: string): Promise<string | unde
   return detail && versionOf(detail.records[0])?.output;
 }
 
-function comparedRun(view: RunView): ComparedRun {
+export function comparedRun(view: RunView): ComparedRun {
   // A re-judge may have added rows to the run, or taken deleted ones out.
   const { header, state, summary } = view.overview();
   return {

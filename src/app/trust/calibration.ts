@@ -65,6 +65,13 @@ export class Calibration {
     return labelsForBias(await this.labelledRun());
   }
 
+  /** The author's notes on the outputs that the run judged, by row. */
+  async notes(): Promise<Map<string, string>> {
+    const book = readLabels(this.labelsPath);
+    const { lines } = await this.linesOf(book, new Set([...book.rows.keys()].map(familyOf)));
+    return new Map([...lines].flatMap(([id, { own }]) => (own?.note ? [[id, own.note]] : [])));
+  }
+
   async queue(name: QueueName, limit = QUEUE_PAGE): Promise<LabelQueue> {
     const { scored, sample, header } = await this.labelledRun();
     const rows =

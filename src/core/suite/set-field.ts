@@ -1,4 +1,4 @@
-import { type Document, isMap, parseDocument, stringify } from "yaml";
+import { type Document, isMap, isSeq, parseDocument, stringify } from "yaml";
 import type { FieldName } from "../datasets/mapping";
 import type { ModelSpec } from "../models/model";
 import { SUITE_VERSION } from "./schema";
@@ -30,6 +30,20 @@ export function withJudge(suiteText: string, judge: ModelSpec): string {
   return edited(suiteText, (document) => {
     document.set("judge", document.createNode(isPlain ? model : judge));
     document.delete("jury");
+  });
+}
+
+/** A suite's text with one more entry in a list. `present` is what the list stands for as it is. */
+export function withEntry(
+  suiteText: string,
+  key: "rubric" | "criteria",
+  entry: unknown,
+  present: unknown[] = [],
+): string {
+  return edited(suiteText, (document) => {
+    const list = document.get(key);
+    if (isSeq(list)) list.add(document.createNode(entry));
+    else document.set(key, document.createNode([...present, entry]));
   });
 }
 

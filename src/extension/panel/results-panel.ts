@@ -78,6 +78,11 @@ export class ResultsPanel implements RunDisplay, vscode.Disposable {
     this.direct({ type: "variants" });
   }
 
+  async showFailures(shown: ShownRun): Promise<void> {
+    await this.show(shown);
+    this.direct({ type: "failures" });
+  }
+
   async showJudge(shown: ShownRun, wish?: JudgeTabWish): Promise<void> {
     await this.show(shown);
     this.direct({ type: "judge", ...wish });

@@ -5,6 +5,7 @@ import type { RowQuery, RowSummary } from "../../core/runs/view";
 import type { LabelOf } from "../../core/trust/bias/finding";
 import { BIAS_CODES, biasFilter } from "../../core/trust/bias/report";
 import {
+  isAboutFailures,
   isAboutPrompt,
   isAction,
   type ListedRow,
@@ -22,6 +23,7 @@ import { candidateAt } from "../one-off/one-off";
 import type { Services } from "../services";
 import { Teaching } from "../teaching/teaching";
 import { Bases, changeOf } from "./bases";
+import { FailuresFeed } from "./failures-feed";
 import { Neighbours } from "./neighbours";
 import { offersOfRun, perform } from "./panel-actions";
 import { RowReasons } from "./row-reasons";
@@ -74,6 +76,10 @@ export class RunFeed {
   /** Looked up each time, as a dataset is forgotten when its file is closed or renamed. */
   private get dataset(): Dataset {
     return this.services.datasets.get(this.shown.dataset);
+  }
+
+  private get failures(): FailuresFeed {
+    return new FailuresFeed(this.dataset, this.shown.view, this.services, this.bases);
   }
 
   snapshot(): RunSnapshot {
@@ -142,6 +148,7 @@ export class RunFeed {
       default: {
         // A late click, after the run took the place of the work on a prompt.
         if (isAboutPrompt(request)) return null;
+        if (isAboutFailures(request)) return this.failures.answer(request);
         if (isAboutTeaching(request))
           return answerTeaching(
             request,
@@ -203,7 +210,9 @@ export class RunFeed {
   ): Promise<RowSummary[]> {
     const rows = await this.matching(query, base);
     if (!cell) return rows;
-    const ids = await this.trust.idsIn(cell, this.dataset);
+    const ids = await (cell.failure
+      ? this.failures.idsOf(cell.failure)
+      : this.trust.idsIn(cell, this.dataset));
     return rows.filter(({ id }) => ids.has(id));
   }
 

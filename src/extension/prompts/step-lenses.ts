@@ -1,6 +1,7 @@
 import type * as vscode from "vscode";
 import type { RunView } from "../../app";
 import type { Dataset } from "../datasets/dataset";
+import { failuresLens } from "../failures/failures-lens";
 import { improveLens } from "../improve/improve-lens";
 import type { SuiteFiles } from "./prompt-suites";
 import type { PromptWork } from "./prompt-work";
@@ -20,7 +21,7 @@ export interface LensPlace {
 type StepLens = (place: LensPlace) => vscode.Command[];
 
 /** In the order that an author takes the steps. */
-const STEP_LENSES: StepLens[] = [improveLens];
+const STEP_LENSES: StepLens[] = [failuresLens, improveLens];
 
 export function stepLenses(place: LensPlace): vscode.Command[] {
   return STEP_LENSES.flatMap((lens) => lens(place));

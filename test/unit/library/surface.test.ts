@@ -10,14 +10,16 @@ import { scratchFolder } from "../../harness/scratch";
 import { library, LIBRARY_FILE } from "./built";
 
 const VALUES =
-  "JudgeLensError align compare compareJudges evaluate evaluateDataset gate generate improve registerCheck registerMetric " +
-  "registerProvider report setBaseline";
+  "JudgeLensError align compare compareJudges evaluate evaluateDataset gate generate improve " +
+  "nameFailures registerCheck registerMetric registerProvider report setBaseline";
 
 const TYPES =
-  "AlignOptions Alignment Amount Answer BaselineReport Budget Change Check CheckEntry CheckOutcome Comparison Criterion " +
-  "DatasetOptions Evaluation Fault GateOptions GateReport GateStage GenerateOptions Generation ImproveOptions Improvement Interval Item JudgesOptions JudgesReport Mean Message " +
-  "Metric Mode ModelSpec Options Provider ProviderReply ProviderRequest RowResult Run RunEvent " +
-  "RunStart Scale Spending StandardItem Statement Summary Winner";
+  "AlignOptions Alignment Amount Answer BaselineReport Budget Change Check CheckEntry " +
+  "CheckOutcome Comparison Criterion DatasetOptions Evaluation Failures FailuresOptions Fault " +
+  "GateOptions GateReport GateStage GenerateOptions Generation ImproveOptions Improvement " +
+  "Interval Item JudgesOptions JudgesReport Mean Message Metric Mode ModelSpec Options Provider " +
+  "ProviderReply ProviderRequest RowResult Run RunEvent RunStart Scale Spending StandardItem " +
+  "Statement Summary Winner";
 
 describe("the library's surface", () => {
   const declarations = readFileSync(builtFile("dist/library.d.cts", "build"), "utf8");
@@ -52,7 +54,9 @@ describe("the library's surface", () => {
     const own = found(/^ {2}(\w+)\?:/gm, options).filter((key) => !(key in suiteSchema.shape));
     assert.deepEqual(
       [...new Set(own)],
-      "add allowCode cache failure keys like rows seed signal store write".split(" "),
+      "add allowCode base cache failure keys like more rows seed signal startOver store write".split(
+        " ",
+      ),
     );
   });
 

@@ -1,4 +1,11 @@
-import { compareRuns, requirePair, rowChange, type RunView, workspaceHere } from "../../../app";
+import {
+  compareRuns,
+  failureChanges,
+  requirePair,
+  rowChange,
+  type RunView,
+  workspaceHere,
+} from "../../../app";
 import { changedIncludes } from "../../../core/compare/changed-includes";
 import type { Comparison, MovedRow, UnpairedRow } from "../../../core/compare/comparison";
 import {
@@ -7,6 +14,7 @@ import {
   formatMove,
   withReason,
 } from "../../../core/compare/wording";
+import type { FailureChanges } from "../../../core/failures/report";
 import type { RunHeader } from "../../../core/runs/run";
 import { plural, type Unit } from "../../../core/runs/wording";
 import { describeTarget } from "../../../core/targets/variant";
@@ -16,6 +24,7 @@ import {
   comparisonModel,
   type ComparisonModel,
 } from "../../../core/view-models/comparison";
+import { describeCount, describeUnsortedRuns } from "../../../core/view-models/failures";
 import {
   aligned,
   listed,
@@ -41,12 +50,14 @@ export async function compareCommand(
   newId: string,
   { store, json }: CompareFlags,
 ): Promise<void> {
-  const [base, next] = await requirePair(workspaceHere(store), baseId, newId);
+  const workspace = workspaceHere(store);
+  const [base, next] = await requirePair(workspace, baseId, newId);
+  const failures = await failureChanges(base, { workspace, run: next });
   const comparison = compareRuns(base, next);
   print(
     json
-      ? JSON.stringify({ format: JSON_FORMAT, ...withReason(comparison) })
-      : await describeComparison(comparison, base, next),
+      ? JSON.stringify({ format: JSON_FORMAT, ...withReason(comparison), failures })
+      : await describeComparison(comparison, base, next, failures),
   );
 }
 
@@ -55,6 +66,7 @@ async function describeComparison(
   comparison: Comparison,
   base: RunView,
   next: RunView,
+  failures: FailureChanges | undefined,
 ): Promise<string> {
   const { settings } = next.header;
   const model = comparisonModel(comparison, settings);
@@ -63,6 +75,7 @@ async function describeComparison(
     headline(model),
     model.warnings.map((message) => styled("yellow", `⚠ ${plain(message)}`)),
     table([...model.measures, ...model.target]),
+    failures ? failureLines(failures, comparison) : [],
     listed(
       "Classes that moved",
       table(model.classes.slice(0, TAGS_SHOWN)),
@@ -90,6 +103,21 @@ function table(changes: ChangeRow[]): string[] {
     styled("dim", plural(rows, "row")),
   ]);
   return aligned(rows);
+}
+
+function failureLines(changes: FailureChanges, { baseRunId, newRunId }: Comparison): string[] {
+  const lines = changes.modes.map(
+    ({ name, before, after }) =>
+      `${plain(name)}: ${describeCount(before)} → ${describeCount(after)}`,
+  );
+  const unsorted = describeUnsortedRuns(changes);
+  const command = `judgelens failures ${newRunId} --base ${baseRunId} --more`;
+  if (unsorted) lines.push(`${unsorted} To sort them: ${command}`);
+  return listed(
+    `Failure modes, in the ${plural(changes.paired, "row")} that both scored`,
+    lines,
+    0,
+  );
 }
 
 function subjectChanges({ subject: old }: RunHeader, { subject: now }: RunHeader): string[] {
