@@ -46,6 +46,8 @@ export interface ChatMessage {
 /** A row's fields under their standard names. Structured answers are held as JSON text. */
 export interface RowContent {
   input?: string | ChatMessage[];
+  /** Where `input` is a rendered prompt, the row's own, which a prompt edit leaves alone. */
+  ownInput?: string;
   output?: string;
   reference?: string | string[];
   contexts?: string[];
@@ -152,7 +154,8 @@ export function inputText({ input }: RowContent): string {
 
 /** Equal for rows that ask the same thing, whatever their letter case and spacing. */
 export function plainInput(content: RowContent): string {
-  const text = inputText(content).trim().replace(/\s+/g, " ").toLowerCase();
+  const asked = content.ownInput ?? inputText(content);
+  const text = asked.trim().replace(/\s+/g, " ").toLowerCase();
   return [text, ...imagesIn(content.input).map(({ url }) => url)].join(" ");
 }
 

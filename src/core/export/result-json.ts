@@ -36,9 +36,10 @@ export function rowJson(row: Shown, content?: RowContent): RowJson {
   const verdict = outcome.status === "scored" ? outcome.verdict : undefined;
   // Where a row has no label, a reader takes its "winner" for a person's vote.
   const label = content && verdict?.winner ? { label: content.label ?? "" } : {};
+  const { ownInput, ...fields } = content ?? {};
   return {
     id,
-    ...(content && withWrittenChecks(content)),
+    ...withWrittenChecks(fields),
     ...label,
     line,
     status: outcome.status,

@@ -14,7 +14,8 @@ export function examplesFor(
   const whole = plain(inputText(row));
   const messages = Array.isArray(row.input) ? row.input : [];
   const turns = messages.filter(({ role }) => role === "user").map(({ content }) => content);
-  const inputs = new Set([whole, ...[...turns, row.chat?.scenario ?? ""].map(plain)]);
+  const others = [...turns, row.chat?.scenario ?? "", row.ownInput ?? ""];
+  const inputs = new Set([whole, ...others.map(plain)]);
   // A chat that is played again keeps its opening, and differs from the first reply on.
   const opening = row.chat && turns[0] !== undefined ? plain(`user: ${turns[0]}`) : undefined;
   return examples.filter((example) => {

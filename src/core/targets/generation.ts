@@ -1,4 +1,4 @@
-import type { ChatMessage, Row, RowContent } from "../datasets/row";
+import { type ChatMessage, inputText, type Row, type RowContent } from "../datasets/row";
 import { setContent, takeCallsFromOutput } from "../datasets/shapes/reading/content";
 import { follow } from "../datasets/shapes/reading/values";
 import { asText, isObject, parseExact } from "../json";
@@ -93,9 +93,9 @@ export function generationFor(
     toolsOf,
     content(row, conversation) {
       const { first, trace, rules } = conversation;
+      const asked = awaiting(row, first);
       const content = {
-        ...awaiting(row, first),
-        ...(showPrompt && { input: first.messages.map(withCallsAsText) }),
+        ...(showPrompt ? withPrompt(asked, first.messages.map(withCallsAsText)) : asked),
         model: target.model,
         output: undefined,
         ...trace,
@@ -138,19 +138,23 @@ function programGeneration(
         else if (made.contexts && !wanted.includes("contexts"))
           notices.add(unjudged("contexts", "rag"));
       }
+      const asked = awaitingOutput(row, request);
+      const prompt = showPrompt && template ? renderForProgram(template, row) : undefined;
       const content = {
-        ...awaitingOutput(row, request),
+        ...(prompt && "messages" in prompt ? withPrompt(asked, prompt.messages) : asked),
         model: undefined,
         output: undefined,
         ...made,
       };
-      const prompt = showPrompt && template ? renderForProgram(template, row) : undefined;
-      if (prompt && "messages" in prompt) content.input = prompt.messages;
       const lack = lackIn(content, wanted, mode, reply);
       return lack === undefined ? content : { ...awaitingOutput(row), output: undefined, lack };
     },
     notices,
   };
+}
+
+function withPrompt(content: RowContent, prompt: ChatMessage[]): RowContent {
+  return { ...content, input: prompt, ownInput: inputText(content) || undefined };
 }
 
 /** For a provider of a promptfoo config that is no model. Its whole reply is the output. */

@@ -89,7 +89,8 @@ export function shortened(text: string, length: number): string {
 export function exampleOf(one: Case, settings: JudgingSettings): WorkedExample | undefined {
   const { content, label: verdict, note } = one;
   const { output, output_a, output_b, outputs, steps, chat, rubric } = content;
-  const input = inputText(content).trim();
+  // A rendered prompt would not be known as this row's once the prompt is edited.
+  const input = (content.ownInput ?? inputText(content)).trim();
   if (input === "" || (outputs ?? steps ?? chat ?? rubric) || imagesIn(content.input).length > 0)
     return undefined;
   const answers = verdict === "pass" || verdict === "fail" ? { output } : { output_a, output_b };

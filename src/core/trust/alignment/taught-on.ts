@@ -39,7 +39,9 @@ export function taughtReader(
     }
   }
   return (content) => {
-    const random = drawn.get(inputKey(content));
+    // A run of an earlier version kept only the rendered prompt.
+    const random =
+      drawn.get(inputKey(content)) ?? drawn.get(inputKey({ ...content, ownInput: undefined }));
     if (random === undefined) return undefined;
     const taught = crossFitted.get(rowKey(content));
     return {
