@@ -75,16 +75,15 @@ export async function requestFor(
 }
 
 /** For work that tests the judge, on the outputs of one variant. */
-export async function firstVariantRequest(
+export async function oneVariantRequest(
   file: string,
   flags: RunFlags,
-): Promise<DatasetRequest & Context> {
+): Promise<DatasetRequest & Context & { onVariant(plan: RunPlan): void }> {
   return {
     ...(await requestFor(file, flags)),
-    onPlan(plans) {
-      reviewPlans(plans, flags);
-      if (plans.length === 1) return;
-      const variant = plans[0].subject?.variant ?? "";
+    onPlan: (plans) => reviewPlans(plans, flags),
+    onVariant({ subject }) {
+      const variant = subject?.variant ?? "";
       tell(`The outputs are those of ${variant}. To try others, use --prompt or --target.`);
     },
   };

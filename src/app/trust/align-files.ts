@@ -5,7 +5,6 @@ import { UserError } from "../../core/errors";
 import type { Suite } from "../../core/suite/schema";
 import type { FileChange, Proposal } from "../../core/trust/alignment/report";
 import { mistakeAt } from "../plan/judge-files";
-import type { RunPlan } from "../plan/plan";
 import { readIfThere, type ReadText } from "../plan/read-text";
 import { suitePathFor } from "../plan/suite-files";
 import { prepareToWrite, writeWhole } from "../workspace/write-files";
@@ -17,7 +16,7 @@ export interface GuidelinesPlace {
 }
 
 export function guidelinesPlace(
-  { source, suitePath: own }: RunPlan,
+  { source, suitePath: own }: { source: { path?: string }; suitePath?: string },
   suite: Suite | undefined,
 ): GuidelinesPlace {
   if (source.path === undefined) {

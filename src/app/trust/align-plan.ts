@@ -12,7 +12,7 @@ import type { ConnectedPlan } from "../run/session";
 import { type GuidelinesPlace, guidelinesPlace } from "./align-files";
 import { type DiagnosticRequest, planOfLine } from "./diagnostic-plan";
 import { connectLabelJudge } from "./judge-labelled";
-import { type LabelledOutput, labelledRows } from "./labelled-rows";
+import { type LabelledOutput, labelledRows, mostLabelled } from "./labelled-rows";
 
 /** `overrides.writer`, or the suite's `writer`, names the model that writes the guidelines. */
 export interface AlignRequest extends Omit<DiagnosticRequest, "sample"> {
@@ -41,7 +41,7 @@ export interface ConnectedAlignment {
 /** Reads the labels and connects the models. Throws a `UserError` if there is no judge to teach. */
 export async function connectAlignment(request: AlignRequest): Promise<ConnectedAlignment> {
   const { connection, workspace, seed = 0 } = request;
-  const run = await planOfLine(request);
+  const run = await planOfLine(request, mostLabelled);
   const judge = run.settings.judge.model;
   if (judge === OFFLINE) {
     throw new UserError(
@@ -74,6 +74,12 @@ export async function connectAlignment(request: AlignRequest): Promise<Connected
       ? { reason: "too-few-labels", labels: inputs, needed: FEWEST_LABELS - inputs }
       : null;
   if (shortfall && inputs < rows.length) notices.push("Labels of one input count as one.");
+
+  if (!shortfall && request.suite?.jury) {
+    notices.push(
+      `Only ${judge} is tested, and not the jury. Labels that teach it no longer set the jury's weights, so label other rows for those.`,
+    );
+  }
 
   const labels = shortfall ? rows.length : rowsOf(split).length;
   if (labels < rows.length) {

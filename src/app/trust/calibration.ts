@@ -98,7 +98,8 @@ export class Calibration {
         ? "pass or fail"
         : `pass, fail or a number from ${scale.min} to ${scale.max}`;
       const allowed = MODES[mode].verdictKind === "winner" ? "a, b or tie" : ofAnswer;
-      throw new UserError(`${value} is not a label for a ${mode} row. Use ${allowed}.`);
+      const row = scale.binary ? "row that only passes or fails" : `${mode} row`;
+      throw new UserError(`${value} is not a label for a ${row}. Use ${allowed}.`);
     }
     await this.write(id, (standing) => ({
       label: value,

@@ -4,7 +4,7 @@ import { EXAMPLE_MODEL } from "../../core/models/example-models";
 import { type HistoryLine, isSameLine } from "../../core/runs/line";
 import type { Models } from "../../engine/session";
 import { connectModels } from "../models/connect-models";
-import type { RunPlan } from "../plan/plan";
+import type { Plans, RunPlan } from "../plan/plan";
 import { readPlanned } from "../plan/planned-rows";
 import { lineOfPlan } from "../run/header";
 import { type DatasetRequest, planRequest } from "../run/task";
@@ -13,8 +13,10 @@ import type { Workspace } from "../workspace/workspace";
 export interface DiagnosticRequest extends DatasetRequest {
   workspace: Workspace;
   cache?: "use" | "off";
-  /** Whose outputs the judge is tested on. Default: the first variant's. */
+  /** Whose outputs the judge is tested on. Default: the first variant's, or the most labelled one's. */
   line?: HistoryLine;
+  /** Told which variant was taken, where there are several and `line` names none. */
+  onVariant?: (plan: RunPlan) => void;
   /** How many of the planned rows to draw. */
   sample?: number;
 }
@@ -31,10 +33,18 @@ export interface ConnectedDiagnostic {
   models: Models;
 }
 
-/** The plan of the variant that the request names, or else of the first. */
-export async function planOfLine(request: DiagnosticRequest): Promise<RunPlan> {
+/** The plan of the variant that the request names, else of the one `choose` takes, else of the first. */
+export async function planOfLine(
+  request: DiagnosticRequest,
+  choose?: (plans: Plans, workspace: Workspace) => Promise<RunPlan>,
+): Promise<RunPlan> {
   const plans = await planRequest(request);
   const { line, workspace } = request;
+  if (!line && plans.length > 1) {
+    const chosen = (await choose?.(plans, workspace)) ?? plans[0];
+    request.onVariant?.(chosen);
+    return chosen;
+  }
   const plan = line ? plans.find((one) => isSameLine(lineOfPlan(one, workspace), line)) : plans[0];
   if (!plan)
     throw new UserError("The suite no longer has this run's prompt or target. Press Run first.");

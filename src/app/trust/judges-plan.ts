@@ -13,7 +13,7 @@ import type { RunPlan } from "../plan/plan";
 import type { ConnectedPlan } from "../run/session";
 import { type DiagnosticRequest, planOfLine } from "./diagnostic-plan";
 import { connectLabelJudge } from "./judge-labelled";
-import { type LabelledRows, labelledRows } from "./labelled-rows";
+import { type LabelledRows, labelledRows, mostLabelled } from "./labelled-rows";
 
 export interface JudgesRequest extends Omit<DiagnosticRequest, "sample"> {
   /** Default: the suite's judge, or the members of its jury. */
@@ -37,6 +37,7 @@ export async function planJudges(request: JudgesRequest): Promise<JudgesPlan> {
   // A suite that names no judge gets its criteria only once there is one.
   const run = await planOfLine(
     judges[0] ? { ...request, overrides: { ...overrides, judge: judges[0] } } : request,
+    mostLabelled,
   );
   if (run.settings.classify) {
     throw new UserError(
@@ -46,8 +47,8 @@ export async function planJudges(request: JudgesRequest): Promise<JudgesPlan> {
   const { rows, notices } = await labelledRows(run, request.workspace);
   if (rows.length === 0) {
     const cure = run.subject
-      ? "Run it, and label some of its outputs in the editor's Judge tab."
-      : "Label some rows in the editor's Judge tab, or give the rows a label field.";
+      ? "Run it, and label some of its outputs in the editor's Judge tab or with judgelens label."
+      : "Label some rows in the editor's Judge tab or with judgelens label, or give the rows a label field.";
     throw new UserError(
       [`${run.source.name} has no labels to compare judges on.`, ...notices, cure].join(" "),
     );

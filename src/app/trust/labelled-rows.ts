@@ -15,7 +15,7 @@ import { labelledRow } from "../../core/trust/calibration/row-labels";
 import { labelsPathFor, readLabels } from "../../store/labels-file";
 import { entriesOf } from "../datasets/inspect-dataset";
 import { recentRuns } from "../history/stored-runs";
-import type { RunPlan } from "../plan/plan";
+import type { Plans, RunPlan } from "../plan/plan";
 import { lineOfPlan } from "../run/header";
 import type { RunView } from "../run/run-view";
 import type { Workspace } from "../workspace/workspace";
@@ -56,7 +56,7 @@ export async function labelledRows(
   plan: RunPlan,
   workspace: Workspace,
   { countsStale = true } = {},
-): Promise<LabelledRows> {
+): Promise<LabelledRows & { taught: number }> {
   const path = plan.source.path && labelsPathFor(plan.source.path);
   const book: LabelBook = path ? readLabels(path) : { rows: new Map(), unreadable: [] };
   const families = new Set([...book.rows.keys()].map(familyOf));
@@ -96,7 +96,18 @@ export async function labelledRows(
       book.unreadable.length > 0 &&
       `Cannot read ${plural(book.unreadable.length, "line")} of ${basename(path)}, from line ${book.unreadable[0]} on.`,
   ].filter((notice): notice is string => typeof notice === "string" && notice !== "");
-  return { rows, notices };
+  return { rows, notices, taught: all.length - rows.length };
+}
+
+/** The variant with the most labels that count, or failing that the most that taught the judge. */
+export async function mostLabelled(plans: Plans, workspace: Workspace): Promise<RunPlan> {
+  let best = { plan: plans[0], count: 0, taught: 0 };
+  for (const plan of plans) {
+    const { rows, taught } = await labelledRows(plan, workspace);
+    if ((rows.length - best.count || taught - best.taught) > 0)
+      best = { plan, count: rows.length, taught };
+  }
+  return best.plan;
 }
 
 function placeOf({ labelId: id, inputHash, content }: Candidate, book: LabelBook): Matchable {

@@ -60,6 +60,15 @@ export function formatMove(
   return `${format(before)} → ${format(after)}`;
 }
 
+/** "9.0 → 3.0, now fails". "Pass → Fail" says that already. */
+export function formatRowMove(
+  row: { before: number; after: number; now?: string | null },
+  unit: Unit,
+): string {
+  const isBinary = unit !== "share" && unit.binary;
+  return formatMove(row, unit) + (row.now && !isBinary ? `, now ${row.now}` : "");
+}
+
 /** "−1.2 (−1.8 to −0.6)" */
 export function formatChange(
   { delta, interval }: { delta: number; interval?: Interval | null },

@@ -35,7 +35,7 @@ export function describeSplits({ rows, splits, lacking }: JurySummary): string {
 
 export function describeWeights({ weighedOn, members }: JurySummary): string {
   if (weighedOn === 0)
-    return `The jury's members count alike. A run weights them once ${FEWEST_LABELS} of its rows have labels.`;
+    return `The jury's members count alike. A run weights them once ${FEWEST_LABELS} of its rows have labels that did not teach the judge.`;
   const shares = members.map(({ judge, weight }) => `${judge} ${formatPercent(weight)}`);
   return `The jury's weights come from ${plural(weighedOn, "label")}: ${shares.join(", ")}.`;
 }

@@ -1,5 +1,5 @@
 import type { Comparison, MovedRow } from "../compare/comparison";
-import { describeUnpaired, formatMove } from "../compare/wording";
+import { describeUnpaired, formatRowMove } from "../compare/wording";
 import type { RunHeader } from "../runs/run";
 import { formatCount } from "../runs/wording";
 import { type ChangeRow, comparisonModel } from "../view-models/comparison";
@@ -47,7 +47,7 @@ export function comparisonDocument({ comparison, base, next, moved }: ReportedCo
   } = comparisonModel(comparison, header.settings);
   const movedCells = moved.map((row) => [
     String(row.line),
-    formatMove(row, rowUnit) + (row.now ? `, now ${row.now}` : ""),
+    formatRowMove(row, rowUnit),
     ...excerptCells(row),
   ]);
   const unpaired = comparison.unpaired.map((row) => [

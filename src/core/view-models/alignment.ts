@@ -41,6 +41,9 @@ const ADVICE: Record<AgreementChange["verdict"], string> = {
   worse: "Add notes that say why the judge is wrong, and teach it again.",
 };
 
+const RETRY_FIRST =
+  "Teach again to retry the labels that got no verdict, or accept the guidelines if you agree with them.";
+
 export function describeShortfall({ reason, labels, needed }: Shortfall): string {
   return reason === "too-few-labels"
     ? `Teaching needs ${plural(needed, "more label")}. It can use ${formatCount(labels)} so far.`
@@ -98,7 +101,7 @@ function proposalView({ guidelines, examples, change }: Proposal, method: TestMe
       text: `${titleOfLabel(example.verdict)}, line ${row.line}: ${row.preview}`,
     })),
     next: verdict === "better" ? "accept" : "label",
-    advice: ADVICE[verdict],
+    advice: verdict === "inconclusive" && change.missing > 0 ? RETRY_FIRST : ADVICE[verdict],
   };
 }
 

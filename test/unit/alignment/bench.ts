@@ -100,12 +100,16 @@ export function lesson(text: string, cases = [1], examples: number[] = []): stri
   return JSON.stringify({ guidelines: [{ text, cases }], examples });
 }
 
+const ROLES = ["judge", "writer", "target"] as const;
+type Role = (typeof ROLES)[number];
+
 export class Bench {
   readonly folder: string;
   readonly path: string;
-  readonly asked: Record<"judge" | "writer", ModelRequest[]> = { judge: [], writer: [] };
+  readonly asked: Record<Role, ModelRequest[]> = { judge: [], writer: [], target: [] };
   judge = judging();
   writer = writing;
+  target: Script = () => "";
   cache: "use" | "off" = "use";
 
   constructor(rows: readonly object[], files: Record<string, string> = {}) {
@@ -116,7 +120,7 @@ export class Bench {
   async request(overrides: Suite = {}) {
     const { suite, suitePath } = await locate(this.path);
     const connected = ({ model }: { model: string }): Model => {
-      const role = model.endsWith("writer") ? "writer" : "judge";
+      const role = ROLES.find((name) => model.endsWith(name)) ?? "judge";
       const complete = async (request: ModelRequest) => {
         this.asked[role].push(request);
         return { text: this[role](request) };

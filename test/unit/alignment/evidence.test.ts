@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { labelDisagreements } from "../../../src/app";
-import { describeAgreement } from "../../../src/core/trust/calibration/wording";
+import { describeAgreement, describeCorrected } from "../../../src/core/trust/calibration/wording";
 import { jsonl } from "../../harness/scratch";
 import { Bench, blocksOf, labelled, tickets, truthOf } from "./bench";
 
@@ -57,6 +57,14 @@ describe("labels that taught the judge", () => {
     assert.deepEqual([line, verdict], [15, "pass"]);
     assert.match(reason, /cross-fitted/);
     assert.equal(view.overview().summary.labelAccuracy, null);
+  });
+
+  it("are named as the reason where they leave no row for a corrected rate", async () => {
+    const bench = new Bench(labelled(tickets(12)));
+    await bench.accept();
+    changeJudge(bench);
+    const { corrected } = await (await bench.run()).calibration.report();
+    assert.match(describeCorrected(corrected), /2 scored rows that did not teach the judge/);
   });
 
   it("leave the held-out labels to count alone", async () => {

@@ -19,7 +19,7 @@ describe("teaching the judge", () => {
     const bench = new Bench(rows);
     const task = await bench.prepare();
     assert.equal((await task.estimate())?.calls, 30 + 6 + 30);
-    assert.deepEqual(bench.asked, { judge: [], writer: [] });
+    assert.deepEqual(bench.asked, { judge: [], writer: [], target: [] });
 
     const report = await task.start();
     const { change, guidelines, examples } = report.proposal!;
@@ -83,7 +83,7 @@ describe("teaching the judge", () => {
       labels: 6,
       needed: 4,
     });
-    assert.deepEqual(few.asked, { judge: [], writer: [] });
+    assert.deepEqual(few.asked, { judge: [], writer: [], target: [] });
 
     const agreeing = new Bench(labelled(tickets(12, 0, 0)));
     await agreeing.run();
@@ -119,7 +119,9 @@ describe("teaching the judge", () => {
         ? "?"
         : judging()(request);
     };
-    const { change } = (await bench.teach()).proposal!;
+    const failing = await bench.teach();
+    const { change } = failing.proposal!;
+    assert.match(alignmentView(failing).advice, /^Teach again to retry/);
     assert.ok(change.fixed >= 6 && change.broken === 0 && change.missing > 6);
     assert.equal(change.verdict, "inconclusive");
 
@@ -131,6 +133,14 @@ describe("teaching the judge", () => {
     );
     assert.equal(poor.asked.judge.length + poor.asked.writer.length, 45);
     assert.equal((await poor.teach()).spending.calls, 66 - 45);
+  });
+
+  it("says what teaching one member of a jury does to its weights", async () => {
+    const jury = "jury: [openai-compatible:judge, openai-compatible:other]\n";
+    const { notices } = await new Bench(labelled(tickets(12)), {
+      "orders.judge.yaml": jury,
+    }).teach();
+    assert.match(notices.join(), /no longer set the jury's weights/);
   });
 
   it("stops when it is cancelled, and when the writer fails", async () => {

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { RunCatalog } from "../../../src/app";
 import { fileSource } from "../../../src/app/datasets/sources";
 import { compareRuns } from "../../../src/app/history/compare-runs";
 import { prepare } from "../../../src/app/prepare";
 import { exportRun } from "../../../src/app/reports/export";
 import { markdownReport } from "../../../src/app/reports/run-report";
+import { describeRuns } from "../../../src/cli/commands/runs/output";
 import { describeRun } from "../../../src/cli/output/run-summary";
 import { checkSuite } from "../../../src/core/suite/check-suite";
 import { pairScores } from "../../harness/model-server";
@@ -204,7 +206,10 @@ describe("binary criteria", () => {
     const compared = await markdownReport(view, base);
     assert.match(terminal, /Pass rate 75%/);
     assert.match(compared, /Better \+50 pts/);
-    assert.match(compared, /Fail → Pass/);
+    assert.match(compared, /Fail → Pass \|/);
+    const runs = await new RunCatalog(bench.workspace).list({});
+    const listed = describeRuns(runs, runs.length).find((line) => line.includes(view.header.runId));
+    assert.match(listed!, / – +75% \(\d+% to \d+%\) +20\/20/);
     const folder = scratchFolder();
     const texts = [terminal, compared];
     for (const name of ["run.md", "run.xml"]) {

@@ -7,7 +7,7 @@ import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
 import { confirm, isInteractive, print, tell, tellOnce } from "../../output/terminal";
 import { confirmShownCost, interruption, perform } from "../../perform";
-import { firstVariantRequest } from "../../request";
+import { oneVariantRequest } from "../../request";
 import { describeAlignment, namesOf } from "./output";
 
 interface AlignFlags extends RunFlags {
@@ -15,7 +15,7 @@ interface AlignFlags extends RunFlags {
 }
 
 export async function alignCommand(file: string, flags: AlignFlags): Promise<ExitCode> {
-  const request = await firstVariantRequest(file, { ...flags, seed: undefined });
+  const request = await oneVariantRequest(file, { ...flags, seed: undefined });
   const task = await prepare({ ...request, kind: "align", seed: flags.seed });
   if (!task.plan.shortfall) tell(describeAlignmentPlan(task.plan));
   if (!(await confirmShownCost(task, flags))) return EXIT.interrupted;

@@ -26,7 +26,7 @@ import {
 } from "../../../core/trust/calibration/wording";
 import { memberLines } from "../../output/jury-lines";
 import { listed, paragraphs, ROWS_SHOWN, rowTexts } from "../../output/listing";
-import { plain, print, styled } from "../../output/terminal";
+import { plain, print, styled, tell } from "../../output/terminal";
 import { confusionTable, figureTable } from "../../output/trust-lines";
 import { describeVerdict } from "./agreement";
 
@@ -44,6 +44,7 @@ interface CalibrateFlags extends RunChoice {
 export async function calibrateCommand(file: string, flags: CalibrateFlags): Promise<void> {
   const { datasetPath, suite } = await locate(file);
   const view = await runOf(datasetPath, flags);
+  tellVariant(view, flags);
   const calibration = new Calibration(view, datasetPath, suite);
   const report = await calibration.report();
   const random = await calibration.queue("random");
@@ -73,6 +74,13 @@ export async function runOf(datasetPath: string, { run, store }: RunChoice): Pro
     `There is no run of ${datasetPath} in ${workspace.store}. ` +
       `Judge it first with "judgelens run ${datasetPath}", or add --store if its runs are kept elsewhere.`,
   );
+}
+
+/** The newest run of a suite with several variants is that of only one of them. */
+export function tellVariant({ header }: RunView, { run }: RunChoice): void {
+  const variant = header.subject?.variant;
+  if (variant && run === undefined)
+    tell(`The outputs are those of ${variant}. For another variant's, use --run.`);
 }
 
 function describeCalibration(

@@ -11,7 +11,7 @@ import type { Comparison, MovedRow, UnpairedRow } from "../../../core/compare/co
 import {
   describeUnpaired,
   formatChange,
-  formatMove,
+  formatRowMove,
   withReason,
 } from "../../../core/compare/wording";
 import type { FailureChanges } from "../../../core/failures/report";
@@ -149,7 +149,7 @@ async function movedLines(
     if (!change) return [];
     const { before, after } = change;
     const [mark, colour] = row.delta > 0 ? (["▲", "green"] as const) : (["▼", "red"] as const);
-    const move = formatMove(row, unit) + (row.now ? `, now ${row.now}` : "");
+    const move = formatRowMove(row, unit);
     const size = styled(colour, `${mark} ${formatChange(row, unit)}`);
     const same = before.output === after.output;
     return [

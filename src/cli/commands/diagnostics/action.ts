@@ -6,7 +6,7 @@ import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
 import { print, tell, tellOnce } from "../../output/terminal";
 import { confirmShownCost, interruption, perform } from "../../perform";
-import { firstVariantRequest } from "../../request";
+import { oneVariantRequest } from "../../request";
 import { auditLines, consistencyLines } from "./output";
 
 interface ConsistencyFlags extends RunFlags {
@@ -16,7 +16,7 @@ interface ConsistencyFlags extends RunFlags {
 export async function auditCommand(file: string, flags: RunFlags): Promise<ExitCode> {
   // An audit always samples, so a seed needs no --sample beside it.
   const { seed, sample } = flags;
-  const request = await firstVariantRequest(
+  const request = await oneVariantRequest(
     file,
     sample === undefined ? { ...flags, seed: undefined } : flags,
   );
@@ -24,7 +24,7 @@ export async function auditCommand(file: string, flags: RunFlags): Promise<ExitC
 }
 
 export async function consistencyCommand(file: string, flags: ConsistencyFlags): Promise<ExitCode> {
-  const request = await firstVariantRequest(file, flags);
+  const request = await oneVariantRequest(file, flags);
   const task = await prepare({ ...request, kind: "consistency", repeats: flags.repeats });
   return performDiagnostic(task, flags, consistencyLines);
 }

@@ -8,7 +8,7 @@ import { type RunFlags, suiteOverrides } from "../../flags/run-flags";
 import { connectionFor } from "../../models";
 import { print } from "../../output/terminal";
 import { confirmShownCost, interruption, perform } from "../../perform";
-import { firstVariantRequest } from "../../request";
+import { oneVariantRequest } from "../../request";
 import { describeJudges } from "./output";
 
 interface JudgesFlags extends Omit<RunFlags, "judge" | "price"> {
@@ -41,7 +41,7 @@ async function judgesRequest(
       `There are ${prices.length} prices for ${plural(judges.length, "named judge")}. Give one --price for each --judge.`,
     );
   }
-  const request = await firstVariantRequest(file, { ...flags, judge: judges[0], price: prices[0] });
+  const request = await oneVariantRequest(file, { ...flags, judge: judges[0], price: prices[0] });
   // An approval on the command line is meant for each judge that is named there.
   const connection: Connection = {
     ...request.connection,

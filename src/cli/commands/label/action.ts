@@ -6,7 +6,7 @@ import { shellWord } from "../../../core/text";
 import { parseLabel } from "../../../core/trust/calibration/label-wording";
 import { describeAgreement, describeCorrected } from "../../../core/trust/calibration/wording";
 import { isInteractive, print } from "../../output/terminal";
-import { type RunChoice, runOf } from "../calibrate/action";
+import { type RunChoice, runOf, tellVariant } from "../calibrate/action";
 import { labelQueue } from "./queue";
 
 interface LabelFlags extends RunChoice {
@@ -29,6 +29,8 @@ export async function labelCommand(
   const named = row === undefined ? undefined : rowNamed(row, view);
   if (named) await labelRow(named, label, flags, calibration);
   else await labelQueue(calibration, view);
+  // Not before the queue, as the name of a model could sway the labels.
+  tellVariant(view, flags);
 
   const { labels, agreement, corrected } = await calibration.report();
   const now = labels.find(({ id, stale }) => id === named?.id && !stale) ?? null;

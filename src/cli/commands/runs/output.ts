@@ -29,8 +29,7 @@ export function describeRuns(runs: RunEntry[], total: number): string[] {
       [
         run.runId,
         joined([run.experiment, run.variant]),
-        scoreOf(run, run),
-        run.passRate === null ? "–" : formatPercent(run.passRate),
+        ...figuresOf(run),
         `${formatCount(run.scored)}/${formatCount(run.rows)}`,
         notesOf(run),
       ].map(plain),
@@ -39,6 +38,12 @@ export function describeRuns(runs: RunEntry[], total: number): string[] {
   const left = total - runs.length;
   const more = left > 0 ? [styled("dim", `and ${formatCount(left)} more; raise --limit`)] : [];
   return [styled("dim", headings), ...lines, ...more];
+}
+
+/** A run whose rows only pass or fail has no score, and its interval is that of the pass rate. */
+function figuresOf(run: RunEntry): [score: string, pass: string] {
+  if (run.scale.binary) return ["–", scoreOf(run, run)];
+  return [scoreOf(run, run), run.passRate === null ? "–" : formatPercent(run.passRate)];
 }
 
 export function describeStore({ total, runs, cache }: StoreSize): string {
@@ -80,7 +85,7 @@ function results(run: RunEntry, { settings }: RunHeader): Fact[] {
       "Rows",
       joined([
         `${formatCount(run.scored)} of ${formatCount(run.rows)} scored`,
-        passRate !== null && `${formatPercent(passRate)} pass`,
+        passRate !== null && !run.scale.binary && `${formatPercent(passRate)} pass`,
         run.errors > 0 && plural(run.errors, "error"),
       ]),
     ],

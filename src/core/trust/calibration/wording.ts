@@ -81,7 +81,9 @@ export function figureLines(agreement: LabelAgreement | JudgeAgreement): FigureL
 export function describeCorrected(rate: CorrectedRate): string {
   const name = rate.measure === "win" ? "win rate for B" : "pass rate";
   if (rate.status === "too-few-rows" || !rate.raw) {
-    return `A corrected ${name} needs at least 2 scored rows.`;
+    // The judge's own rate has an interval from two rows on, so only teaching can have taken them.
+    const untaught = rate.raw?.interval ? " that did not teach the judge" : "";
+    return `A corrected ${name} needs at least 2 scored rows${untaught}.`;
   }
   const raw = `The judge alone says ${formatEstimate(rate.raw)}.`;
   if (rate.status === "too-few-labels") {
