@@ -24,6 +24,7 @@ import "./styles/judge.css";
 import "./styles/gate.css";
 import "./styles/prompt.css";
 import "./styles/improve.css";
+import "./styles/generate.css";
 import { render } from "preact";
 import { App } from "./app";
 

@@ -70,7 +70,7 @@ export {
 } from "./plan/suite-files";
 export { checkPrompt } from "./prompts/check-prompt";
 export { configPromptFiles } from "./prompts/own-prompt";
-export { filesReadBy, inspectPrompt } from "./prompts/load-prompt";
+export { filesReadBy, inspectPrompt, loadPrompt } from "./prompts/load-prompt";
 export { PromptRows } from "./prompts/prompt-rows";
 export { inspectSuite, type NameKind, namesForSuite } from "./suites/inspect-suite";
 export type { OpenSuite } from "./suites/named-files";

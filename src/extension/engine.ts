@@ -25,6 +25,7 @@ export {
   configPromptFiles,
   filesReadBy,
   filesToRestore,
+  generatedFiles,
   inputOrNone,
   inspectDataset,
   inspectSuite,
@@ -32,6 +33,7 @@ export {
   secretNeeds,
   lineOfPlan,
   listModels,
+  loadPrompt,
   locate,
   NOT_UPLOADED,
   oneOffSource,
@@ -51,13 +53,14 @@ export {
   textSource,
   unusedColumns,
   writeCi,
+  writeGenerated,
 } from "../app";
 export { AmbiguousFields } from "../core/datasets/ambiguous-fields";
 export { isLikely, UnknownColumns } from "../core/datasets/unknown-columns";
 export { NothingToCheck } from "../core/gate/decide";
 export { CHAT_MODE, MODES, statementsIn } from "../core/modes/modes";
 export { suiteHints } from "../core/suite/hints";
-export { resolveJudges } from "../core/suite/resolve-judges";
+export { resolveJudges, resolveWriter } from "../core/suite/resolve-judges";
 export { withField, withJudge, withKey } from "../core/suite/set-field";
 export { promptSuiteTemplate, suiteTemplate } from "../core/suite/template";
 

@@ -14,6 +14,7 @@ import { KeyStore } from "./judging/key-store";
 import { Keys } from "./judging/keys";
 import { Runner } from "./judging/runner";
 import { registerMarks } from "./marks/marks";
+import { command } from "./messages";
 import { OneOffCommands } from "./one-off/one-off-commands";
 import { followEditor } from "./panel/follow-editor";
 import { ResultsPanel } from "./panel/results-panel";
@@ -62,6 +63,13 @@ export function activate(context: vscode.ExtensionContext): void {
     registerTeam(context),
     registerPromptJudging(services),
     registerImprove(services, panel),
+    command(
+      "judgelens.generateTests",
+      async (prompt?: vscode.Uri, wish?: unknown, suite?: vscode.Uri) => {
+        const { generateTests } = await import("./generate/generate-command");
+        await generateTests({ services, panel }, prompt, wish, suite);
+      },
+    ),
     registerCommands(services, panel, oneOff),
     registerGate(services, panel),
     registerMarks(datasets, context.extensionUri),

@@ -89,7 +89,7 @@ const actionSchema = z.discriminatedUnion("method", [
   z.object({ method: z.enum(["runGate", "setBaseline", "setUpCi"]) }),
   z.object({ method: z.enum(["startTask", "stopTask", "compareJudges"]) }),
   z.object({ method: z.literal("useJudge"), judge: z.string() }),
-  z.object({ method: z.enum(["reveal", "rejudge"]), rowId }),
+  z.object({ method: z.enum(["reveal", "rejudge", "moreLikeRow"]), rowId }),
   z.object({ method: z.literal("fixStop"), title: z.string() }),
   z.object({ method: z.literal("takeStep"), step: z.enum(["finish", "judge-head", "judge-base"]) }),
 ]);
@@ -106,6 +106,16 @@ const promptRequestSchema = z.discriminatedUnion("method", [
   z.object({ method: z.enum(["improve", "generateToImprove", "budgetToImprove"]) }),
   z.object({ method: z.enum(["showImprovement", "acceptImprovement", "discardImprovement"]) }),
   z.object({ method: z.literal("judgeImproved") }),
+  z.object({ method: z.literal("generateTests"), rows: z.int().optional() }),
+  z.object({
+    method: z.literal("reviewTests"),
+    part: z.enum(["purpose", "rules", "rows"]),
+    id: z.string(),
+    kept: z.boolean().optional(),
+    field: z.object({ name: z.string(), text: z.string() }).optional(),
+  }),
+  z.object({ method: z.literal("saveTests"), run: z.boolean() }),
+  z.object({ method: z.enum(["discardTests", "runTests"]) }),
 ]);
 
 export type PromptRequest = z.infer<typeof promptRequestSchema>;

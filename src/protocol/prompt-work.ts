@@ -1,12 +1,13 @@
 // What the panel's page needs to show work on a prompt, which may have no suite, dataset or run.
 
 import type { ShownImprove } from "./improve";
+import type { ShownGenerating } from "./generating";
 import type { TaskActivity } from "./tasks";
 
 /** What each step shows, by its kind. */
 export interface ShownSteps {
-  generate: object;
   improve: ShownImprove;
+  generate: ShownGenerating;
 }
 
 export type StepKind = keyof ShownSteps;

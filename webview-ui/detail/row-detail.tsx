@@ -82,6 +82,7 @@ function Detail({ summary, records: [record, ...earlier] }: ShownDetail): VNode 
       {verdict && <Judgments verdict={verdict} />}
       {record.metrics && <RowMetrics metrics={record.metrics} />}
       {record.repeats && <Repeats repeats={record.repeats} />}
+      <MoreLikeThis row={summary} />
       {earlier.length > 0 && <EarlierVerdicts records={earlier} hash={record.hash} />}
       {exchanges.length > 0 && <Exchanges exchanges={exchanges} row={summary} />}
     </article>
@@ -120,6 +121,23 @@ function DetailHeader({ row, label }: { row: ListedRow; label?: string }): VNode
         Re-judge
       </Button>
     </div>
+  );
+}
+
+/** Rows are generated from a prompt, and never with a class. */
+function MoreLikeThis({ row }: { row: ListedRow }): VNode | null {
+  const { run, settings, act } = usePanel();
+  if (!run.overview.header.subject?.prompt || settings.classify) return null;
+  return (
+    <p>
+      <Button
+        icon="sparkle"
+        title="Have a model write similar rows. Shows the cost first."
+        onClick={() => act({ method: "moreLikeRow", rowId: row.id })}
+      >
+        More like this row
+      </Button>
+    </p>
   );
 }
 

@@ -3,6 +3,7 @@ import type { ShownStep, StepKind } from "../../src/protocol/prompt-work";
 import { Button } from "../components/button";
 import { FaultNotice } from "../faults/fixes";
 import { ImproveView } from "./improve-view";
+import { GenerateView } from "./generate-view";
 import { PromptContext, type PromptPanel } from "./prompt-context";
 
 const TITLES: Record<StepKind, string> = { generate: "Generate tests", improve: "Improve" };
@@ -10,7 +11,7 @@ const TITLES: Record<StepKind, string> = { generate: "Generate tests", improve: 
 function StepView({ step }: { step: ShownStep }): VNode | null {
   switch (step.kind) {
     case "generate":
-      return null;
+      return <GenerateView {...step.view} />;
     case "improve":
       return <ImproveView {...step.view} />;
   }

@@ -11,6 +11,7 @@ import { exampleOf, mapValues, schemaOf, type Shape } from "./shapes";
 
 /** A small model keeps to the format for this many, and a reply that is lost costs little. */
 export const BATCH_ROWS = 5;
+const TOKENS_OF_A_VALUE = 60;
 const MOST_SHOWN = 12;
 const LONGEST_SHOWN = 200;
 const LONGEST_EXAMPLE = 3000;
@@ -139,6 +140,7 @@ export function batchRequest({ aim, rows }: Batch, context: BatchContext): Model
       { role: "user", ...fenced(blocks, closing.join("\n")) },
     ],
     schema: rowsFormat(shapes).schema,
+    replyTokens: rows * Object.keys(shapes).length * TOKENS_OF_A_VALUE,
   };
 }
 

@@ -9,6 +9,7 @@ import { excerpt, wordsOf } from "../text";
 import type { GeneratedRule } from "./report";
 
 export const MOST_RULES = 12;
+const TOKENS_OF_A_RULE = 60;
 const MOST_KINDS = 8;
 const LONGEST_TEXT = 400;
 const WORDS_IN_A_NAME = 4;
@@ -94,6 +95,7 @@ export function analysisRequest(prompt: string): ModelRequest {
       { role: "user", ...fenced([["PROMPT", prompt]], closing) },
     ],
     schema: ANALYSIS_FORMAT.schema,
+    replyTokens: MOST_RULES * TOKENS_OF_A_RULE,
   };
 }
 

@@ -54,6 +54,8 @@ export interface ModelRequest {
   toolChoice?: Exclude<ToolChoice, "auto">;
   /** At most one call in a reply. */
   parallelCalls?: false;
+  /** For estimates, where a reply is far longer than its schema. It is not sent. */
+  replyTokens?: number;
 }
 
 export interface Usage {

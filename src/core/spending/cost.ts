@@ -48,7 +48,7 @@ export function totalTokens({ inputTokens, outputTokens }: Usage): number {
 }
 
 /** A rough guess, in which a reply is about as long as its schema. It leaves out any thinking. */
-export function estimateUsage({ messages, schema, tools }: ModelRequest): Usage {
+export function estimateUsage({ messages, schema, tools, replyTokens }: ModelRequest): Usage {
   const schemaLength = schema ? lengthOf(schema) : 0;
   let letters = schemaLength + (tools?.length ? JSON.stringify(tools).length : 0);
   for (const { content, images, toolCalls } of messages) {
@@ -59,7 +59,8 @@ export function estimateUsage({ messages, schema, tools }: ModelRequest): Usage 
   }
   return {
     inputTokens: Math.ceil(letters / LETTERS_PER_TOKEN),
-    outputTokens: schema ? Math.ceil(schemaLength / LETTERS_PER_TOKEN) : TOKENS_OF_AN_ANSWER,
+    outputTokens:
+      replyTokens ?? (schema ? Math.ceil(schemaLength / LETTERS_PER_TOKEN) : TOKENS_OF_AN_ANSWER),
   };
 }
 

@@ -43,6 +43,14 @@ export function chooseTarget(keys: Keys, prompt: string): Promise<ModelSpec | un
   });
 }
 
+/** Asks which model is to write test cases. Undefined if the user backs out. */
+export function chooseWriter(keys: Keys): Promise<ModelSpec | undefined> {
+  return chooseModel(keys, providerChoices(keys, { offline: false }), {
+    title: "JudgeLens: the model that writes the tests",
+    placeholder: "It also judges the answers, unless you have chosen a judge",
+  });
+}
+
 /** Leaves out what is found on this machine alone. Undefined if the user backs out. */
 export async function chooseCiJudge(
   keys: Keys,

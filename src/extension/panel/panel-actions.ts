@@ -1,8 +1,9 @@
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
 import type { RunView } from "../../app";
+import { UserError } from "../../core/errors";
 import type { ActionRequest } from "../../protocol/messages";
 import type { Dataset } from "../datasets/dataset";
-import { isOneOff, nameOf, revealLine } from "../documents";
+import { isOneOff, isSameUri, nameOf, revealLine } from "../documents";
 import { exportResults } from "../export-results";
 import { type Offers, take } from "../faults";
 import { offerComparison, useJudge } from "../judges/compare-judges";
@@ -44,6 +45,8 @@ export async function perform(
       const summary = view.row(request.rowId);
       return summary && runner.rejudge(dataset, summary, view);
     }
+    case "moreLikeRow":
+      return generateLike(dataset, view, request.rowId, services);
     case "reveal":
       return revealRow(dataset, view, request.rowId);
     case "chooseJudge":
@@ -70,6 +73,24 @@ export async function offersOfRun(
   const { error, header } = view.overview();
   const again = (): Promise<void> => runner.run(dataset.current, { after: view });
   return error ? stopOffers({ error, dataset, header, again }, keys) : {};
+}
+
+async function generateLike(
+  dataset: Dataset,
+  view: RunView,
+  like: string,
+  { suites }: Services,
+): Promise<void> {
+  const { suiteUri } = await dataset.link.locate();
+  const own = (await suites.all()).find((files) => isSameUri(suiteUri, files.suiteUri));
+  const prompts = own?.prompts ?? [];
+  const prompt =
+    prompts.find(({ fsPath }) => dataset.lastRunsOf(fsPath).includes(view)) ?? prompts[0];
+  if (!prompt)
+    throw new UserError(
+      `Rows are generated from a prompt. Name one in the suite of ${nameOf(dataset.uri)}.`,
+    );
+  await vscode.commands.executeCommand("judgelens.generateTests", prompt, { like }, suiteUri);
 }
 
 async function revealRow(dataset: Dataset, view: RunView, rowId: string): Promise<void> {

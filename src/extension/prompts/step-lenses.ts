@@ -3,6 +3,7 @@ import type { RunView } from "../../app";
 import type { Dataset } from "../datasets/dataset";
 import { failuresLens } from "../failures/failures-lens";
 import { improveLens } from "../improve/improve-lens";
+import { generateLens } from "../generate/generate-lens";
 import type { SuiteFiles } from "./prompt-suites";
 import type { PromptWork } from "./prompt-work";
 
@@ -21,7 +22,7 @@ export interface LensPlace {
 type StepLens = (place: LensPlace) => vscode.Command[];
 
 /** In the order that an author takes the steps. */
-const STEP_LENSES: StepLens[] = [failuresLens, improveLens];
+const STEP_LENSES: StepLens[] = [generateLens, failuresLens, improveLens];
 
 export function stepLenses(place: LensPlace): vscode.Command[] {
   return STEP_LENSES.flatMap((lens) => lens(place));

@@ -1,0 +1,28 @@
+import type * as vscode from "vscode";
+import { withIcon } from "../marks/row-labels";
+import type { SuiteFiles } from "../prompts/prompt-suites";
+import type { PromptWork } from "../prompts/prompt-work";
+
+interface Place {
+  document: vscode.TextDocument;
+  work: PromptWork | undefined;
+  files?: SuiteFiles;
+}
+
+/** Once the prompt has a suite, it shows only while rows are being written or wait for review. */
+export function generateLens({ document, work, files }: Place): vscode.Command[] {
+  const step = work?.steps.get("generate")?.shown();
+  const { kind, phase } = work?.tasks.activity ?? {};
+  const lens = (title: string, tooltip: string): vscode.Command[] => [
+    { title, tooltip, command: "judgelens.generateTests", arguments: [document.uri] },
+  ];
+  if (kind === "generate" && phase === "running")
+    return lens(withIcon("loading~spin", "Generating…"), "Show how far it has come");
+  if (step?.kind === "generate" && step.view.review)
+    return lens(withIcon("checklist", "Review tests"), "The generated rows are not saved yet");
+  if (files) return [];
+  return lens(
+    withIcon("sparkle", "Generate tests"),
+    "Have a model write rows and a rubric for this prompt",
+  );
+}
