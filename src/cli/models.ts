@@ -68,9 +68,14 @@ export function defaultJudgeFor(overrides: Suite, suite: Suite | undefined): Mod
   const model = process.env.JUDGELENS_JUDGE?.trim();
   if (model) return { model };
   if (namesJudge(overrides, suite)) return undefined;
-  if (overrides.baseUrl)
+  const isUnjudged = needsNoJudge(suite, overrides);
+  const writer = overrides.writer ?? suite?.writer;
+  const servesWriter =
+    isUnjudged &&
+    (typeof writer === "object" ? writer.model : writer)?.startsWith("openai-compatible:");
+  if (overrides.baseUrl && !servesWriter)
     throw new UserError("--base-url needs a judge: add --judge PROVIDER:MODEL.");
-  if (needsNoJudge(suite, overrides)) return undefined;
+  if (isUnjudged) return undefined;
   tell(
     "No judge is named, so the offline heuristic is used. See judgelens providers, and --judge.",
   );

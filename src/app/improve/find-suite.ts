@@ -2,10 +2,18 @@ import { existsSync } from "node:fs";
 import { dirname, extname, relative, resolve } from "node:path";
 import { DATASET_EXTENSIONS } from "../../core/datasets/formats/format-names";
 import { UserError } from "../../core/errors";
+import { hasConfigName } from "../../core/promptfoo/detect";
 import { isDataName, isOwnPrompt, promptFormatOf } from "../../core/prompts/prompt-format";
 import { formatList } from "../../core/runs/wording";
 import { shellWord } from "../../core/text";
-import { findSuites, isFolder, locate, readIfThere, SUITE_ENDING } from "../plan/suite-files";
+import {
+  filesUnder,
+  isFolder,
+  locate,
+  readIfThere,
+  SUITE_ENDING,
+  suitePathFor,
+} from "../plan/suite-files";
 import { configPromptFiles } from "../prompts/own-prompt";
 import { rootAround } from "../workspace/paths";
 import { isSameFile } from "../workspace/write-files";
@@ -44,7 +52,10 @@ async function suitesNaming(prompt: string): Promise<ImprovedFiles[]> {
   // Outside a repository, a suite often lies above the folder of its prompts.
   const start = relative(".", folder).startsWith("..") ? folder : ".";
   const found: ImprovedFiles[] = [];
-  for (const path of await findSuites(start)) {
+  const files = (await filesUnder(start)).sort();
+  const hasSuite = (path: string): boolean => files.includes(suitePathFor(path));
+  for (const path of files) {
+    if (!SUITE_ENDING.test(path) && (!hasConfigName(path) || hasSuite(path))) continue;
     const prompts = await promptsOf(path, prompt);
     if (!prompts.some((one) => isSameFile(one, prompt))) continue;
     found.push({ file: relative(".", path), ...(prompts.length > 1 && { prompt }) });

@@ -108,11 +108,11 @@ type Parts = Partial<ImprovementView> & Pick<ImprovementView, "headline" | "next
 function untested(report: ImprovementReport): Parts {
   const { shortfall, state, error, ended, candidates } = report;
   if (shortfall?.reason === "too-few-rows") {
-    const headline = "There are too few rows to prove an edit.";
+    const headline = "More rows are needed.";
     return { headline, next: "generate", advice: shortfall.message };
   }
   if (shortfall) {
-    const headline = "The budget is too small to prove an edit.";
+    const headline = "A larger budget is needed.";
     return { headline, next: "budget", advice: shortfall.message };
   }
   if (state !== "complete") {

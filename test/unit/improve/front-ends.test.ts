@@ -57,6 +57,15 @@ describe("improving from the command and the library", () => {
     assert.equal(readFileSync(prompt, "utf8"), rest.prompt);
   });
 
+  it("serves the writer at --base-url where no judge is needed", async () => {
+    const suite = { judge: undefined, writer: undefined, checks: [{ contains: "Right" }] };
+    const { cwd } = project(undefined, suite);
+    const writer = ["--writer", "openai-compatible:writer", "--base-url", server.baseUrl];
+    const { stdout } = await judgelens(["improve", "tickets.jsonl", ...writer, "--json"], { cwd });
+    const { verdict, judge } = JSON.parse(stdout);
+    assert.deepEqual([verdict, judge], ["better", "none"]);
+  });
+
   it("calls nothing with too few rows, and says how to get more", async () => {
     const { cwd } = project(questions(8));
     const asked = server.requests.length;

@@ -10,7 +10,9 @@ import {
 import { UserError } from "../../../core/errors";
 import { publishedImprovement } from "../../../core/improve/published";
 import type { ImprovementReport } from "../../../core/improve/report";
+import { NO_JUDGE } from "../../../core/models/model";
 import { describeSlowdown, type Progress } from "../../../core/runs/progress";
+import { resolveJudges, resolveWriter } from "../../../core/suite/resolve-judges";
 import {
   describeImprovementPlan,
   describeSearch,
@@ -18,6 +20,7 @@ import {
 } from "../../../core/view-models/improvement";
 import { EXIT, type ExitCode } from "../../exit-codes";
 import type { RunFlags } from "../../flags/run-flags";
+import { connectionFor } from "../../models";
 import { ProgressDisplay } from "../../output/progress";
 import { print, tell, tellOnce } from "../../output/terminal";
 import { confirmShownCost, interruption } from "../../perform";
@@ -32,6 +35,9 @@ export async function improveCommand(given: string, flags: ImproveFlags): Promis
   const { file, prompt } = flags.prompt ? { file: given } : await filesToImprove(given);
   const chosen = prompt === undefined ? flags : { ...flags, prompt: [prompt] };
   const request = await requestFor(file, { ...chosen, seed: undefined });
+  // Where nothing is judged, the address that was typed is the writer's.
+  if (resolveJudges(request).judge.model === NO_JUDGE)
+    request.connection = connectionFor(flags, resolveWriter(request));
   const task = await prepare({ ...request, kind: "improve", seed: flags.seed });
   const { plan } = task;
   if (!plan.shortfall) {
@@ -45,7 +51,7 @@ export async function improveCommand(given: string, flags: ImproveFlags): Promis
   const outcome = flags.write === true && (await writeImprovement(report).catch(refusalOf));
   const written = outcome === true;
   if (flags.json) print(JSON.stringify(publishedImprovement(report, written)));
-  else print(describeImprovement(report, plan));
+  else print(describeImprovement(report, plan, written));
   report.notices.forEach(tellOnce);
 
   if (outcome instanceof UserError) {

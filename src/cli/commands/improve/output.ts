@@ -9,7 +9,11 @@ import { listed, paragraphs, ROWS_SHOWN } from "../../output/listing";
 import { plain, styled } from "../../output/terminal";
 import { lineDiff } from "../../output/text-diff";
 
-export function describeImprovement(report: ImprovementReport, plan: ImprovePlan): string {
+export function describeImprovement(
+  report: ImprovementReport,
+  plan: ImprovePlan,
+  written: boolean,
+): string {
   const { original, prompt, dataset, target } = report;
   const view = improvementView(report);
   const name = relative(".", original.path);
@@ -21,7 +25,7 @@ export function describeImprovement(report: ImprovementReport, plan: ImprovePlan
     prompt === null ? [] : lineDiff(original.text, prompt),
     movedRows(view, plan),
     view.changes.map((change) => `${change.name}: ${change.text}`),
-    [view.advice, ...(view.spent ? [styled("dim", view.spent)] : [])],
+    [...(written ? [] : [view.advice]), ...(view.spent ? [styled("dim", view.spent)] : [])],
   ]);
 }
 
@@ -46,11 +50,16 @@ export function nextSteps(
   flags: { write?: boolean; json?: boolean; baseUrl?: string },
 ): string[] {
   const { next, headline, advice } = improvementView(report);
-  const steps = flags.json && (shortfall ?? report.state !== "complete") ? [headline, advice] : [];
+  const steps: string[] = [];
+  if (flags.json && shortfall) steps.push(advice);
+  if (flags.json && report.state !== "complete") steps.push(headline, advice);
   if (next === "accept") steps.push("Nothing was written. To accept the edit, add --write.");
   else if (flags.write) steps.push("Nothing was written, as no edit was shown to be better.");
 
-  if (next === "budget") steps.push("To set the budget, add --budget calls=N.");
+  if (next === "budget") {
+    const { measure = "calls" } = shortfall?.reason === "budget-too-small" ? shortfall : {};
+    steps.push(`To set the budget, use --budget ${measure}=N.`);
+  }
   if (next === "generate") {
     const words = [
       ...[relative(".", original.path), "--out", relative(".", run.source.path ?? ""), "--add"],
