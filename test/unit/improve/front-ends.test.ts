@@ -37,17 +37,21 @@ describe("improving from the command and the library", () => {
   }
 
   it("shows the cost, the verdict and the diff, and writes only when told to", async () => {
-    const { cwd, prompt } = project();
-    const shown = await judgelens(["improve", "reply.md"], { cwd });
+    // Checks need no judge, so the address is the writer's alone.
+    const suite = { judge: undefined, writer: undefined, checks: [{ contains: "Right" }] };
+    const { cwd, prompt } = project(undefined, suite);
+    const writer = ["--writer", "openai-compatible:writer", "--base-url", server.baseUrl];
+    const run = (...args: string[]) => judgelens(["improve", ...args, ...writer], { cwd });
+    const shown = await run("reply.md");
     assert.equal(shown.code, 0);
     assert.match(shown.stderr, /This makes up to \d+ calls[^]*add --write/);
     assert.match(
       shown.stdout,
-      /▲ Better \+9\.0[^]*│\+Look up[^]*▲ 1\.0 → 10\.0 {2}line \d+ {2}Ticket/,
+      /▲ Better \+100 pts[^]*│\+Look up[^]*▲ 0% → 100% {2}line \d+ {2}Ticket/,
     );
     assert.equal(readFileSync(prompt, "utf8"), PROMPT);
 
-    const accepted = await judgelens(["improve", "tickets.jsonl", "--write", "--json"], { cwd });
+    const accepted = await run("tickets.jsonl", "--write", "--json");
     const { format, verdict, delta, interval, rows, calls, written, ...rest } = JSON.parse(
       accepted.stdout,
     );
@@ -55,15 +59,6 @@ describe("improving from the command and the library", () => {
     assert.ok(interval[0] > 0);
     assert.equal([...rows.train, ...rows.validation, ...rows.test].length, 24);
     assert.equal(readFileSync(prompt, "utf8"), rest.prompt);
-  });
-
-  it("serves the writer at --base-url where no judge is needed", async () => {
-    const suite = { judge: undefined, writer: undefined, checks: [{ contains: "Right" }] };
-    const { cwd } = project(undefined, suite);
-    const writer = ["--writer", "openai-compatible:writer", "--base-url", server.baseUrl];
-    const { stdout } = await judgelens(["improve", "tickets.jsonl", ...writer, "--json"], { cwd });
-    const { verdict, judge } = JSON.parse(stdout);
-    assert.deepEqual([verdict, judge], ["better", "none"]);
   });
 
   it("calls nothing with too few rows, and says how to get more", async () => {

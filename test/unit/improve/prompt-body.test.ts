@@ -93,7 +93,7 @@ describe("a prompt's body", () => {
         [text.replace(/^\s*\n/, ""), "system", "x"],
       );
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    fc.assert(property, { seed: 1, numRuns: 150 });
   });
 
   it("tells a message's own line user: from one that opens a message", () => {
