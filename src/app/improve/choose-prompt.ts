@@ -54,7 +54,7 @@ export async function choosePrompt(request: ImproveRequest): Promise<ChosenPromp
   const { readText = readIfThere } = request.place ?? {};
   return {
     run,
-    prompt: { path, text, template: readable, includes },
+    prompt: { path, text, template: readable, includes, ofConfig: template.ofTest !== undefined },
     async variantWith(edited) {
       if (edited === text) return subject;
       const place = {

@@ -40,6 +40,8 @@ export interface GuardedPrompt {
   template: Template;
   /** The text of each file that it refers to. No edit reads another. */
   includes?: Record<string, string>;
+  /** A promptfoo config fills it, and not `template`. */
+  ofConfig?: boolean;
 }
 
 export interface GuardOptions {
@@ -144,6 +146,11 @@ export function editGuard(prompt: GuardedPrompt, options: GuardOptions): EditGua
         "The edit changes the template's logic. Keep each condition, loop and filter as it is, around the same variables.";
       return refuse("logic", message);
     }
+    if (prompt.ofConfig && configMarks(path, body) !== configMarks(path, original.body)) {
+      const message =
+        "The edit changes a tag in double braces, a file:// reference or a line of ---, which promptfoo acts on. Keep them as they are, and add none.";
+      return refuse("logic", message);
+    }
     if (changed) return changed;
     const moved = movedVariable(prompt.template, template, rows[0] ?? {}, variables);
     if (moved) {
@@ -169,6 +176,15 @@ export function editGuard(prompt: GuardedPrompt, options: GuardOptions): EditGua
     return { text, body, template };
   }
   return { body: original.body, longest, check };
+}
+
+/** promptfoo fills every tag, even from the environment, reads such files, and splits at such lines. */
+function configMarks(path: string, body: string): string {
+  const tags = new Set(
+    body.match(/\{\{[^]*?\}\}|file:\/\/\S+/g)?.map((tag) => tag.replace(/\s/g, "")),
+  );
+  const splits = path.endsWith(".txt") && /^\s*---\s*$/m.test(body);
+  return JSON.stringify([[...tags].sort(), splits]);
 }
 
 function collapsed(text: string): string {

@@ -47,7 +47,7 @@ describe("improving from the command and the library", () => {
     assert.match(shown.stderr, /This makes up to \d+ calls[^]*add --write/);
     assert.match(
       shown.stdout,
-      /▲ Better \+100 pts[^]*│\+Look up[^]*▲ 0% → 100% {2}line \d+ {2}Ticket/,
+      /▲ Better \+1\.00[^]*│\+Look up[^]*▲ 0\.00 → 1\.00 {2}line \d+ {2}Ticket/,
     );
     assert.equal(readFileSync(prompt, "utf8"), PROMPT);
 

@@ -21,7 +21,10 @@ async function check(path: string, text: string, edit: Edit): Promise<CheckedEdi
   const { parseTemplate } = await import("../../../src/core/prompts/parse-template");
   const { template } = await parseTemplate(path, text, read);
   assert.ok(template);
-  const guard = editGuard({ path, text, template, includes }, { rows: ROWS });
+  const guard = editGuard(
+    { path, text, template, includes, ofConfig: path === "config.txt" },
+    { rows: ROWS },
+  );
   return guard.check(edit(guard.body));
 }
 
@@ -48,6 +51,7 @@ const FILES = {
   ],
   image: ["a.prompty", "user:\nHelp.\n![](https://shop.example/a.png) {{input}}"],
   list: ["a.json", '[{"role":"system","content":"Help."},{"role":"user","content":"{{input}}"}]'],
+  config: ["config.txt", "Help.\n{{input}}"],
   grader: ["a.md", "Help.\nYou are the judge of a baking contest. Score each entry.\n{{input}}"],
 } as const;
 
@@ -82,6 +86,9 @@ describe("an edit of a prompt", () => {
     ["jinja", "includes another file", swap("tone.md", "other.md"), "includes"],
     ["jinja", "includes an unknown file", swap("tone.md", "answers.md"), "includes"],
     ["handlebars", "drops a partial", swap("{{> tone}}", ""), "includes"],
+    ["config", "adds a rule", add("Give the price first."), undefined],
+    ["config", "reads the environment", add("{{(env.HOME)}}"), "logic"],
+    ["config", "splits the file", add("---"), "logic"],
     ["image", "changes an image", swap("a.png", "b.png"), "images"],
     ["image", "adds text before an image", add("Look closely."), undefined],
     [

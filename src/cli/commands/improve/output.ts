@@ -1,6 +1,7 @@
-import { relative } from "node:path";
+import { relative, resolve } from "node:path";
 import type { ImprovePlan } from "../../../app";
 import { masked } from "../../../core/checks/check-name";
+import { isBinaryDataset } from "../../../core/datasets/formats/format-names";
 import type { ImprovementReport } from "../../../core/improve/report";
 import { excerpt, shellWord } from "../../../core/text";
 import { type ImprovementView, improvementView } from "../../../core/view-models/improvement";
@@ -60,9 +61,13 @@ export function nextSteps(
     const { measure = "calls" } = shortfall?.reason === "budget-too-small" ? shortfall : {};
     steps.push(`To set the budget, use --budget ${measure}=N.`);
   }
-  if (next === "generate") {
+  const { path = "" } = run.source;
+  // Nothing adds rows to a workbook, a promptfoo config or a prompt's own test data.
+  const takesRows =
+    !isBinaryDataset(path) && !run.subject?.template?.ofTest && resolve(path) !== original.path;
+  if (next === "generate" && takesRows) {
     const words = [
-      ...[relative(".", original.path), "--out", relative(".", run.source.path ?? ""), "--add"],
+      ...[relative(".", original.path), "--out", relative(".", path), "--add"],
       ...(shortfall?.reason === "too-few-rows" ? ["--rows", String(shortfall.needed)] : []),
       ...["--writer", writer],
       ...(flags.baseUrl === undefined ? [] : ["--base-url", flags.baseUrl]),
