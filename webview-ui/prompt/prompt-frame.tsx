@@ -27,7 +27,9 @@ export function PromptFrame(props: PromptPanel & { children: ComponentChildren }
         <header class="title-bar">
           <div class="title">
             <h1>{TITLES[prompt.step.kind]}</h1>
-            <span class="muted">{prompt.name}</span>
+            <span class="muted" role="heading" aria-level={2}>
+              {prompt.name}
+            </span>
           </div>
           {prompt.hasResults && (
             <Button

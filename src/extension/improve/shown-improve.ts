@@ -29,7 +29,10 @@ export function shownImprove(state: ImproveState): ShownImprove {
   const offered = phase === "planned" ? plan : undefined;
   return {
     focus: focus?.name,
-    plan: offered && { facts: describeImprovementPlan(offered), warnings: [] },
+    plan: offered && {
+      facts: describeImprovementPlan(offered),
+      warnings: offered.warnings.map(({ message }) => message),
+    },
     shortfall: plan?.shortfall ?? undefined,
     outcome: kept && outcomeOf(kept, standing),
   };
