@@ -18,7 +18,7 @@ function Shortfall({ shortfall }: Required<Pick<ShownImprove, "shortfall">>): VN
       <div class="actions">
         {shortfall.reason === "too-few-rows" ? (
           <Button look="primary" icon="beaker" onClick={() => act({ method: "generateToImprove" })}>
-            Generate {plural(shortfall.needed, "more row")}…
+            Generate more rows…
           </Button>
         ) : (
           <Button look="primary" icon="gear" onClick={() => act({ method: "budgetToImprove" })}>
@@ -88,7 +88,7 @@ export function ImproveView({ focus, plan, shortfall, progress, outcome }: Shown
       {!waits && (
         <TaskControls
           kind="improve"
-          title={result || shortfall ? "Improve again…" : "Improve…"}
+          title={result ? "Improve again…" : "Improve…"}
           icon="sparkle"
           request={{ method: "improve" }}
         />

@@ -45,7 +45,7 @@ export class Improvement implements PromptStep {
     showImprovement: () => this.showDiff(),
     acceptImprovement: () => this.accept(),
     discardImprovement: () => this.discard(),
-    generateToImprove: () => this.generateMore(),
+    generateToImprove: () => this.command("generateTests", undefined, this.wish.suite),
     budgetToImprove: () => this.changeBudget(),
     judgeImproved: () => this.command("judgePrompt", this.wish.suite),
   };
@@ -217,18 +217,12 @@ export class Improvement implements PromptStep {
     if (this.diffOf) await this.services.diffs.close(this.diffOf);
   }
 
-  private generateMore(): Promise<unknown> {
-    const shortfall = this.plan?.shortfall;
-    const rows = shortfall?.reason === "too-few-rows" ? shortfall.needed : undefined;
-    return this.command("generateTests", { rows });
-  }
-
   private async changeBudget(): Promise<void> {
     const { dataset, suite } = await this.files();
     await openBudgetOf(this.services.datasets.get(dataset), "budget", suite.budget !== undefined);
   }
 
-  private async command(name: string, argument: unknown): Promise<unknown> {
-    return vscode.commands.executeCommand(`judgelens.${name}`, this.work.uri, argument);
+  private async command(name: string, ...rest: unknown[]): Promise<unknown> {
+    return vscode.commands.executeCommand(`judgelens.${name}`, this.work.uri, ...rest);
   }
 }

@@ -93,7 +93,7 @@ export async function planSearch(
         return report.error;
       },
     },
-    (error) => reportStop({ error, dataset: dataset.current, header, again }, keys),
+    (error) => reportStop({ error, dataset: dataset.current, header, again }, keys, "Improving"),
   );
   return {
     ...planned,

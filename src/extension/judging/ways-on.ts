@@ -45,11 +45,11 @@ export async function reportFault(
   return error !== undefined;
 }
 
-export async function reportStop(stop: Stop, keys: Keys): Promise<void> {
+export async function reportStop(stop: Stop, keys: Keys, work?: string): Promise<void> {
   const { code, message } = stop.error;
   showFault({
     kind: code === "budget" || code === "daily-budget" ? "warning" : "error",
-    lead: `Judging ${nameOf(stop.dataset.uri)} stopped.`,
+    lead: `${work ?? `Judging ${nameOf(stop.dataset.uri)}`} stopped.`,
     message,
     offers: await stopOffers(stop, keys),
   });
