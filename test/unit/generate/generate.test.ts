@@ -245,6 +245,13 @@ describe("generating test cases", () => {
     assert.equal(server.requests.length, 13);
   });
 
+  it("adds rows for a failure, tagged with its name", async () => {
+    const shop = project({ "shop.md": SHOP, "a.jsonl": jsonl([{ question: "Is it open?" }]) });
+    await shop.generate("a.jsonl", { failure: "Invents a price", rows: 2 });
+    assert.match(server.requests.at(-1)?.text ?? "", /<<<FAILURE \w+>>>\nInvents a price/);
+    assert.equal(shop.read("a.jsonl").match(/"generated","failure:invents-a-price"/g)?.length, 2);
+  });
+
   const DATASETS: Record<string, string> = {
     "a.jsonl": '{ "id": 7,  "question": "Is it open?" }',
     "a.csv": '\ufeffid;note;question;tags\r\n7;"a;b";Is it open?;old\r\n',
