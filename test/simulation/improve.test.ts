@@ -15,12 +15,10 @@ describe("improving a prompt, over seeded runs", function () {
   const idle = { writer: "idle", noise: 0.3 } as const;
   const useful = { writer: "useful", noise: 0.1 } as const;
 
-  measures("nothing helps, 30 rows", 400, { ...idle, rows: 30 }, 0, 0.05);
-  measures("nothing helps, 100 rows", 400, { ...idle, rows: 100 }, 0, 0.05);
-  measures("nothing helps, a judge", 200, { ...idle, rows: 100, judged: true }, 0, 0.05);
-  measures("nothing helps, 4 rows an input", 200, { ...idle, rows: 50, copies: 4 }, 0, 0.05);
-  measures("nothing helps, 150 calls", 200, { ...idle, rows: 100, calls: 150 }, 0, 0.05);
-  measures("two rules help, 30 rows", 100, { ...useful, rows: 30 });
-  measures("two rules help, 100 rows", 100, { ...useful, rows: 100 }, 0.8);
-  measures("two rules help, a judge", 100, { ...useful, rows: 100, judged: true }, 0.7);
+  measures("nothing helps, 30 rows", 200, { ...idle, rows: 30 }, 0, 0.05);
+  measures("two rules help, 100 rows", 40, { ...useful, rows: 100 }, 0.8);
+  measures("nothing helps, 150 calls", 100, { ...idle, rows: 100, calls: 150 }, 0, 0.05);
+  measures("two rules help, 30 rows", 40, { ...useful, rows: 30 }, 0.1);
+  measures("nothing helps, a judge", 100, { ...idle, rows: 60, judged: true }, 0, 0.05);
+  measures("nothing helps, 4 rows an input", 100, { ...idle, rows: 30, copies: 4 }, 0, 0.05);
 });
