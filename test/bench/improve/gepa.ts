@@ -20,7 +20,6 @@ export interface Checkpoint {
 }
 
 export interface GepaRun {
-  version: string;
   validationRows: number;
   checkpoints: Checkpoint[];
 }

@@ -4,7 +4,6 @@ import functools
 import http.client
 import json
 import sys
-from importlib.metadata import version
 from urllib.parse import urlsplit
 
 import gepa
@@ -64,4 +63,4 @@ result = gepa.optimize(
     logger=Silent(),
 )
 assert result.best_candidate["system"] == checkpoints[-1]["prompt"]
-json.dump({"version": version("gepa"), "checkpoints": checkpoints}, sys.stdout)
+json.dump({"checkpoints": checkpoints}, sys.stdout)
