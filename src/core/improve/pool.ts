@@ -7,6 +7,13 @@ import type { Random } from "../stats/random";
 /** What a check costs a candidate, in rows, for each row more that fails it than did before. */
 const CHECK_PENALTY = 0.5;
 
+/**
+ * What a training row counts for, against a validation row. A few dozen validation rows cannot tell
+ * a small gain from luck, and may hold no case of a rare failure. Training rows add evidence that is
+ * already paid for, but they flatter an edit that was written for them.
+ */
+const TRAINING_WEIGHT = 0.5;
+
 /** A sum of scores can differ by this much from an equal one. */
 export const ROUNDING = 1e-9;
 
@@ -51,23 +58,24 @@ export class Pool {
     this.members = [original];
   }
 
-  /**
-   * The validation rows may hold no case of a rare failure, so where they cannot tell two prompts
-   * apart, the training rows that both have met may. Ties go to the shorter prompt.
-   */
+  /** Ties go to the shorter prompt, and then to the earlier. */
   get leader(): Candidate {
-    const validation = new Set(this.rows);
+    const standingOf = (one: Candidate): number =>
+      this.meritOf(one) + TRAINING_WEIGHT * this.trainingGainOf(one);
     return this.members.reduce((best, next) => {
-      const met = [...next.results.keys()].filter(
-        (id) => !validation.has(id) && best.results.get(id)?.outcome.status === "scored",
-      );
-      const leads = [
-        this.meritOf(next) - this.meritOf(best),
-        totalOf(next, met) - totalOf(best, met),
-        best.body.length - next.body.length,
-      ];
+      const leads = [standingOf(next) - standingOf(best), best.body.length - next.body.length];
       return (leads.find((lead) => Math.abs(lead) > ROUNDING) ?? 0) > 0 ? next : best;
     });
+  }
+
+  /** What each edit in its line gained over its parent, on the training rows that both have met. */
+  private trainingGainOf(candidate: Candidate): number {
+    const { parent, results } = candidate;
+    if (!parent) return 0;
+    const met = [...results.keys()].filter(
+      (id) => !this.rows.includes(id) && parent.results.get(id)?.outcome.status === "scored",
+    );
+    return this.trainingGainOf(parent) + totalOf(candidate, met) - totalOf(parent, met);
   }
 
   /** Its total on the validation rows, less the penalty for checks that fail more often. */

@@ -84,7 +84,7 @@ export interface ImproveProgress {
   mostCalls: number;
   /** Those whose fate is known, in order. */
   candidates: CandidateReport[];
-  /** The number of the candidate that leads on the validation rows. */
+  /** The number of the candidate that leads so far. */
   best: number;
 }
 
@@ -138,7 +138,7 @@ export interface ImprovementReport extends ImprovementFacts {
   interval: Interval | null;
   /** The whole new file. Null unless a winner was tested and gained there; the verdict says how surely. */
   prompt: string | null;
-  /** The number of the candidate that was tested, if one beat the original on the validation rows. */
+  /** The number of the candidate that was tested, if one beat the original in the search. */
   winner: number | null;
   /** The writer's reasons for each edit that led from the original to the winner. */
   reasons: string[];

@@ -130,7 +130,7 @@ function untested(report: ImprovementReport): Parts {
   const isAllRefused = edits.length > 0 && edits.every(({ fate }) => fate === "refused");
   const why = isAllRefused
     ? `Every edit was refused. ${edits.at(-1)?.why ?? ""}`.trim()
-    : "None beat the original on the validation rows, so the test rows were not used.";
+    : "None beat the original in the search, so the test rows were not used.";
   return {
     headline: NO_EDIT,
     details: [describeEnd(report), ...(edits.length > 0 && report.winner === null ? [why] : [])],

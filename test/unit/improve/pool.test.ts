@@ -31,6 +31,20 @@ describe("choosing among edits of a prompt", () => {
     assert.equal(poolOf(candidate("1000"), short, long).leader, short);
   });
 
+  it("counts a gain on two training rows as one on a validation row, along a line of edits", () => {
+    // The first four rows are for validation.
+    function leaderOf(marks: string): string {
+      const original = candidate("1000000000");
+      const first = { ...candidate("1110100000", "First"), parent: original };
+      const second = { ...candidate(marks, "The second"), parent: first };
+      const pool = new Pool(original, ["0", "1", "2", "3"]);
+      pool.members.push(first, second);
+      return pool.leader.body;
+    }
+    assert.equal(leaderOf("1100111000"), "First");
+    assert.equal(leaderOf("1100111100"), "The second");
+  });
+
   it("holds a newly failing check against an edit, even in a row that failed anyway", () => {
     const clean = candidate("1110", "A long prompt");
     assert.equal(poolOf(candidate("1000"), candidate("111c", "Short"), clean).leader, clean);
