@@ -130,7 +130,7 @@ export { DatabaseAddress, isAddress, Workspace } from "./workspace/workspace";
 export { isHtmlFile, isSameFile, prepareReportFile, writeWhole } from "./workspace/write-files";
 
 // How far the judge can be trusted.
-export { alignmentFiles, writeAlignment } from "./trust/align-files";
+export { alignmentFiles, guidelinesPlace, writeAlignment } from "./trust/align-files";
 export type { AlignPlan, AlignRequest } from "./trust/align-plan";
 export { labelsPathFor } from "../store/labels-file";
 export { Calibration, type LabelOptions } from "./trust/calibration";

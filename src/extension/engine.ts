@@ -3,6 +3,7 @@
 export {
   addressOf,
   alignmentFiles,
+  guidelinesPlace,
   approveCost,
   assessChange,
   AUDIT_ROWS,

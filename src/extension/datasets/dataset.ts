@@ -13,7 +13,14 @@ import { logFailure } from "../messages";
 import type { PromptSuites } from "../prompts/prompt-suites";
 import { rememberedJudge } from "../settings";
 import { DatasetTasks } from "../tasks/dataset-tasks";
-import { type Basis, basisOf, Finding, type JudgeEdit, type Lesson } from "../teaching/findings";
+import {
+  afterRename,
+  type Basis,
+  basisOf,
+  Finding,
+  type JudgeEdit,
+  type Lesson,
+} from "../teaching/findings";
 import type { Assessed } from "./assessments";
 import { DatasetState } from "./dataset-state";
 import { locateFiles, readAsEdited } from "./locate-files";
@@ -185,6 +192,12 @@ export class Dataset extends DatasetState {
     this.link.takeOver(former.link);
     await this.takeRunsOf(former);
     await this.evaluateWith(former.link.chosen);
+    await this.lesson.takeOver(former.lesson, (lesson) => ({
+      ...afterRename(lesson),
+      moved: true,
+    }));
+    await this.judgeComparison.takeOver(former.judgeComparison, afterRename);
+    await this.judgeEdit.takeOver(former.judgeEdit);
   }
 
   protected onRead(): void {

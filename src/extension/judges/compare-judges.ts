@@ -1,7 +1,7 @@
 // Compares judges on the labels of one run's outputs, from the picker to the edited suite.
 import type { Connection, RunView } from "../../app";
 import { UserError } from "../../core/errors";
-import { isSameLine, lineOf } from "../../core/runs/line";
+import { lineOf } from "../../core/runs/line";
 import { plural } from "../../core/runs/wording";
 import type { JudgeEntry } from "../../core/trust/judges/candidates";
 import { judgesView } from "../../core/view-models/judges";
@@ -17,7 +17,7 @@ import type { Services } from "../services";
 import { rememberedJudge } from "../settings";
 import { keepInSuite, rewriteSuite } from "../suites/create-suite";
 import { basisOfPlan, offerTask } from "../tasks/offer-task";
-import type { Basis } from "../teaching/findings";
+import { type Basis, isOfRun } from "../teaching/findings";
 import { pickJudges } from "./pick-judges";
 
 /** Asks which judges to try, and has the panel show the cost. */
@@ -70,7 +70,7 @@ export async function shownComparison(
 ): Promise<ShownJudgeComparison | null> {
   await dataset.ready();
   const { value, stale } = dataset.judgeComparison.get() ?? {};
-  if (!value || !isSameLine(value.line, view.header)) return null;
+  if (!value || !isOfRun(value.line, view.header)) return null;
   const { resolveJudges, addressOf } = await loadEngine();
   const { judge } = resolveJudges({ suite: dataset.link.suite, defaultJudge: rememberedJudge() });
   const inUse = value.report.judges.find(

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import type { RunView } from "../../app";
 import { VERDICT_TITLES } from "../../core/compare/wording";
 import { UserError } from "../../core/errors";
-import { isSameLine, lineOf } from "../../core/runs/line";
+import { lineOf } from "../../core/runs/line";
 import { plural } from "../../core/runs/wording";
 import { alignmentView, describeShortfall } from "../../core/view-models/alignment";
 import type { ShownTeaching } from "../../protocol/teaching";
@@ -17,7 +17,7 @@ import type { RunDisplay } from "../panel/shown-run";
 import { applyEdits, type FileEdit } from "../proposals/apply-edit";
 import type { Services } from "../services";
 import { basisOfPlan, offerTask } from "../tasks/offer-task";
-import type { Basis } from "./findings";
+import { type Basis, type Found, isOfRun, type Lesson } from "./findings";
 
 /** The second click of a double click then finds nothing left to accept. */
 const inTurn = pLimit(1);
@@ -71,9 +71,10 @@ export class Teaching {
     await this.dataset.ready();
     const lesson = this.lesson();
     if (!lesson) return null;
-    const { report, place } = lesson.value;
+    const { report } = lesson.value;
     // Only a proposal is worth keeping once it is out of date.
     if (lesson.stale && !report.proposal) return null;
+    const place = await this.placeOf(lesson);
     const file = report.proposal ? basename(place.guidelinesPath) : undefined;
     const view = alignmentView(report);
     // The panel has icons of its own.
@@ -113,7 +114,8 @@ export class Teaching {
     const [guidelines] = edits;
     if (!guidelines) return false;
     const { unsaved } = await applyEdits(edits);
-    await this.discard();
+    await services.diffs.close(guidelines.file);
+    await dataset.lesson.clear();
     services.suites.invalidate();
     await revealLine(guidelines.file, 1, true);
     if (unsaved.length > 0)
@@ -121,17 +123,18 @@ export class Teaching {
     return true;
   }
 
-  private lesson(): ReturnType<Dataset["lesson"]["get"]> {
+  private lesson(): Found<Lesson> | undefined {
     const lesson = this.dataset.lesson.get();
-    return lesson && isSameLine(lesson.value.line, this.view.header) ? lesson : undefined;
+    return lesson && isOfRun(lesson.value.line, this.view.header) ? lesson : undefined;
   }
 
   /** The guidelines, and then the suite, both on top of what the files hold now. */
   private async edits(): Promise<FileEdit[]> {
-    const { report, place } = this.lesson()?.value ?? {};
-    if (!report?.proposal || !place) return [];
+    const lesson = this.lesson();
+    const proposal = lesson?.value.report.proposal;
+    if (!proposal) return [];
     const { alignmentFiles } = await loadEngine();
-    const files = await alignmentFiles(place, report.proposal, readAsEdited);
+    const files = await alignmentFiles(await this.placeOf(lesson), proposal, readAsEdited);
     return files.map(({ path, before, after }) => ({
       file: vscode.Uri.file(path),
       before: before ?? undefined,
@@ -140,7 +143,17 @@ export class Teaching {
   }
 
   private async closeDiff(): Promise<void> {
-    const path = this.dataset.lesson.get()?.value.place.guidelinesPath;
-    if (path !== undefined) await this.services.diffs.close(vscode.Uri.file(path));
+    const lesson = this.dataset.lesson.get();
+    if (!lesson) return;
+    const { guidelinesPath } = await this.placeOf(lesson);
+    await this.services.diffs.close(vscode.Uri.file(guidelinesPath));
+  }
+
+  private async placeOf({ value, stale }: Found<Lesson>): Promise<Lesson["place"]> {
+    if (!value.moved || stale) return value.place;
+    const { guidelinesPlace } = await loadEngine();
+    const { uri, link } = this.dataset;
+    const source = { path: uri.fsPath };
+    return guidelinesPlace({ source, suitePath: link.suiteUri?.fsPath }, link.suite);
   }
 }
