@@ -1,5 +1,8 @@
 // Takes screenshots of the panel in a real editor, into test/.output. Build first.
+// With the argument `improve`, it takes only that of an improved prompt.
 
+import { button, generateForExample, runAndAskForFix } from "../browser/improve-steps";
+import { bikeShop } from "../harness/bike-shop";
 import { startModelServer } from "../harness/model-server";
 import { scratchFolder } from "../harness/scratch";
 import { openWorkbench, type Workbench } from "../harness/workbench";
@@ -39,6 +42,24 @@ async function shoot(workbench: Workbench, name: string, size: { width: number; 
   console.log(await workbench.screenshot(name));
 }
 
+async function shootImprovement(workbench: Workbench) {
+  const { page, panel } = workbench;
+  server.respond = bikeShop;
+  await page.setViewportSize({ width: 1366, height: 700 });
+  await workbench.runCommand("Close All Editors");
+  await generateForExample(workbench, server.baseUrl);
+  await runAndAskForFix(workbench);
+  await button(workbench, "Start").press("Enter");
+  await page.locator(".monaco-diff-editor").getByText("kindly").first().waitFor();
+  await workbench.runCommand("Clear All Notifications");
+  if (await page.locator(".part.sidebar").isVisible())
+    await workbench.runCommand("Toggle Primary Side Bar Visibility");
+  await page.setViewportSize(SIZES.laptop);
+  await panel.getByText("Test rows that moved").waitFor();
+  await page.waitForTimeout(600);
+  console.log(await workbench.screenshot("improve"));
+}
+
 const server = await startModelServer(scriptedJudge);
 const workbench = await openWorkbench({
   extension: "development",
@@ -58,7 +79,7 @@ const workbench = await openWorkbench({
 });
 
 try {
-  for (const scene of SCENES) {
+  for (const scene of process.argv[2] === "improve" ? [] : SCENES) {
     await stage(workbench, scene);
     for (const theme of ["light", "high-contrast", "dark"] as const) {
       await workbench.setTheme(theme);
@@ -67,6 +88,7 @@ try {
       }
     }
   }
+  await shootImprovement(workbench);
 } catch (error) {
   await workbench.screenshot("failed-screenshots");
   throw error;
