@@ -56,6 +56,7 @@ async function shootImprovement(workbench: Workbench) {
     await workbench.runCommand("Toggle Primary Side Bar Visibility");
   await page.setViewportSize(SIZES.laptop);
   await panel.getByText("Test rows that moved").waitFor();
+  await page.mouse.move(0, 0);
   await page.waitForTimeout(600);
   console.log(await workbench.screenshot("improve"));
 }

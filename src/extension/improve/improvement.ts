@@ -34,9 +34,6 @@ export class Improvement implements PromptStep {
   private grounds: Grounds | undefined;
   private progress: ImproveProgress | undefined;
   private standing: Standing = { edit: "none" };
-  private checks = 0;
-  /** A check that ends after a later one has nothing new to say. */
-  private lastCheck = 0;
   /** The name that the prompt had when its diff was opened. */
   private diffOf: vscode.Uri | undefined;
 
@@ -83,15 +80,17 @@ export class Improvement implements PromptStep {
     return null;
   }
 
-  async recheck(): Promise<void> {
-    const check = ++this.checks;
+  /** In turn with Accept, so that an edit reads as accepted only once it has been saved. */
+  recheck(): Promise<void> {
+    return inTurn(() => this.check());
+  }
+
+  private async check(): Promise<void> {
     const { work, services, plan, grounds } = this;
     const standing = await standingOf(work.uri, this.kept, services);
     // Rows may have been added since there were too few.
     const isOver = plan?.shortfall && grounds && (await whatChanged(work.uri, grounds, services));
-    if (check < this.lastCheck) return;
     const { edit, stale } = this.standing;
-    this.lastCheck = check;
     this.standing = standing;
     if (isOver && this.plan === plan) this.plan = undefined;
     if (isOver || edit !== standing.edit || stale !== standing.stale) work.changed();
@@ -197,7 +196,7 @@ export class Improvement implements PromptStep {
       await this.closeDiff();
       // Undo goes to the editor that has the focus.
       await revealLine(edit.file, 1, false);
-      await this.recheck();
+      await this.check();
       if (unsaved.length > 0) showInfo(`Save ${nameOf(edit.file)} to keep the edit.`);
     });
   }

@@ -61,7 +61,7 @@ export async function whatChanged(
   services: Services,
 ): Promise<string | undefined> {
   const files = await findSuite(prompt, vscode.Uri.parse(suite), services);
-  if (!files) return "The prompt has left its suite since.";
+  if (!files) return "Its suite no longer names this prompt.";
   try {
     const now = await basisNow(files, services);
     if (now.suite !== basis.suite) return "The judge or the suite has changed since.";
