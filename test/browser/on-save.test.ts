@@ -67,7 +67,7 @@ describe("Judging a prompt on save", () => {
 
   it("writes a suite for a prompt that has none, and judges it", async () => {
     await workbench.openFile("reply.prompt.md");
-    await lens(workbench, "Judge on save: off").locator("a").first().click();
+    await lensLink(workbench, "Judge on save: off", /Judge\s*$/).click();
     await question(workbench, "the rows to try").waitFor();
     await workbench.pick("orders.jsonl");
     await question(workbench, "the model that answers").waitFor();

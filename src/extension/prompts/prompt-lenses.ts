@@ -38,8 +38,8 @@ export class PromptLenses implements vscode.CodeLensProvider {
     if (suites.length === 0 && looksLikePrompt(document)) {
       const work = this.services.prompts.find(document.uri);
       commands.push(
-        ...this.starts(document),
         ...stepLenses({ document, work, state: this.services.state, views: [] }),
+        ...this.starts(document),
       );
     }
     for (const files of suites) {
