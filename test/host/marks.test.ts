@@ -56,12 +56,14 @@ describe("Verdicts on a dataset's lines", () => {
 
   const changes = {
     suite: () => project.write("data.judge.yaml", "criteria: [clarity]\n"),
+    policy: () => project.write("policy.md", "Be brief."),
     judge: () =>
       vscode.workspace.getConfiguration("judgelens").update("judge", "openai-compatible:new", true),
   };
   for (const [what, change] of Object.entries(changes)) {
     it(`reads verdicts as stale from a change of ${what} until the next run`, async () => {
-      project.write("data.judge.yaml", "criteria: [accuracy]\n");
+      project.write("policy.md", "Be kind.");
+      project.write("data.judge.yaml", "criteria: [accuracy]\ninstructions: file://policy.md\n");
       const { uri } = await judged({ a: 9 });
       await change();
       const marked = "1: Stale: was 9.0 / 10 · suite or judge changed";
