@@ -69,36 +69,54 @@ export async function updateBook(
 }
 
 export function linesOfBooks(store: string): HistoryLine[] {
-  return bookFiles(store).map(({ line }) => line);
+  return bookFiles(store).files.map(({ line }) => line);
 }
 
 function fileOf(store: string, line: HistoryLine): BookFile | undefined {
-  return bookFiles(store)
-    .filter((file) => isSameLine(file.line, line))
-    .sort((one, other) => other.savedAt.localeCompare(one.savedAt))[0];
+  const { files, nameless } = bookFiles(store);
+  const [file] = files
+    .filter((one) => isSameLine(one.line, line))
+    .sort((one, other) => other.savedAt.localeCompare(one.savedAt));
+  // It may be this line's, and a new file would then take its place for good.
+  if (!file && nameless[0])
+    throw unreadable(nameless[0], 'it does not begin as JSON with "savedAt" and "line"');
+  return file;
 }
 
 function bookIn({ path, content }: BookFile): FailureBook {
+  if (content === undefined) throw unreadable(path, "it is not valid JSON");
   const read = bookSchema.safeParse(content);
   if (!read.success) {
     const place = read.error.issues[0]?.path.join(".") ?? "";
-    throw new UserError(
-      `Cannot read the failure modes in ${path}: "${place}" is not as this version writes it. Fix or delete the file.`,
-    );
+    throw unreadable(path, `"${place}" is not as this version writes it`);
   }
   const { format, ...book } = read.data;
   return book;
 }
 
-/** With the names that their files have now. One that does not say whose it is is passed over. */
-function bookFiles(store: string): BookFile[] {
+/** With the names that their files have now. A `nameless` one does not say whose it is. */
+function bookFiles(store: string): { files: BookFile[]; nameless: string[] } {
   const names = namesIn(join(store, FOLDER)).filter((name) => name.endsWith(".json"));
   const renames = names.length > 0 ? readRenames(store) : [];
-  return names.flatMap((name) => {
+  const files: BookFile[] = [];
+  const nameless: string[] = [];
+  for (const name of names) {
     const path = join(store, FOLDER, name);
     const text = readIfThere(path, () => new TextDecoder().decode(readFileSync(path)));
-    const content = tryParseObject(text ?? "");
-    const { savedAt, line } = placeSchema.safeParse(content).data ?? {};
-    return savedAt && line ? { path, content, savedAt, line: lineNow(line, savedAt, renames) } : [];
-  });
+    if (text === undefined) continue;
+    const content = tryParseObject(text);
+    const { savedAt, line } = placeSchema.safeParse(content ?? headOf(text)).data ?? {};
+    if (!savedAt || !line) nameless.push(path);
+    else files.push({ path, content, savedAt, line: lineNow(line, savedAt, renames) });
+  }
+  return { files, nameless };
+}
+
+/** A file begins by saying whose it is, so a slip among its modes troubles no other line. */
+function headOf(text: string): unknown {
+  return tryParseObject(text.replace(/,\s*"namings"[^]*/, "}"));
+}
+
+function unreadable(path: string, why: string): UserError {
+  return new UserError(`Cannot read the failure modes in ${path}: ${why}. Fix or delete the file.`);
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { renameSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   Calibration,
@@ -148,6 +148,26 @@ describe("naming a run's failures", () => {
     renameSync(from, to);
     await carryRename(workspace, [{ from, to }]);
     assert.equal(grouped(await failuresOf(await open(next.runId))).misbehaves, "cfnew");
+  });
+
+  it("names a file of modes that cannot be read, and neither pays nor replaces it", async () => {
+    const { folder, run } = await project();
+    await nameFailures(run);
+    const books = join(folder, ".judgelens/runs/failures-v1");
+    const [name] = readdirSync(books);
+    const path = join(books, name);
+    const slip = readFileSync(path, "utf8").replace('"is rude"', '"is "rude"');
+    const asked = server.requests.length;
+    for (const broken of ["", slip.replace('"line":', '"line"'), slip]) {
+      writeFileSync(path, broken);
+      await assert.rejects(nameFailures(run, { startOver: true }), new RegExp(`${name}: .*JSON`));
+      assert.deepEqual([readdirSync(books), readFileSync(path, "utf8")], [[name], broken]);
+    }
+    assert.equal(server.requests.length, asked);
+
+    writeFileSync(join(folder, "sales.jsonl"), jsonl([row("a", "Very rude.")]));
+    const other = await judged(folder, server.baseUrl, "sales.jsonl");
+    assert.equal((await nameFailures(other)).state, "complete");
   });
 
   it("names, renames and compares from the command", async () => {
