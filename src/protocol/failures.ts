@@ -31,6 +31,8 @@ export interface ShownFailures {
   unsorted?: { rows: number; text: string };
   edited: number;
   hasPrompt: boolean;
+  /** A classifier's rows need their right class, so none can be generated. */
+  takesTests: boolean;
 }
 
 export interface ShownFailureChanges {

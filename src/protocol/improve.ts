@@ -1,6 +1,6 @@
 // What the panel's page needs to improve a prompt.
 
-import type { ImproveProgress, ImproveShortfall } from "../core/improve/report";
+import type { ImprovementFacts, ImproveProgress, ImproveShortfall } from "../core/improve/report";
 import type { Unit } from "../core/runs/wording";
 import type { ImprovementView } from "../core/view-models/improvement";
 
@@ -26,7 +26,7 @@ export interface ShownImprove {
   focus?: string;
   /** What would be done, while the offer stands. */
   plan?: { facts: string[]; warnings: string[] };
-  shortfall?: ImproveShortfall;
+  shortfall?: ImproveShortfall & Pick<ImprovementFacts, "takesGenerated">;
   progress?: ShownSearch & Pick<ImproveProgress, "activity" | "trying" | "cachedCalls">;
   outcome?: ShownOutcome;
 }

@@ -35,7 +35,7 @@ function Mode({ mode, failures }: { mode: ShownMode; failures: ShownFailures }):
         <div class="failure-actions">
           {canFix && action("fix", "Fix this")}
           {hasStatement && action("makeStatement", "Make this a rubric statement")}
-          {failures.hasPrompt && action("generate", "More tests")}
+          {failures.takesTests && action("generate", "More tests")}
           {action("rename", "Rename")}
           {canMerge && action("merge", "Merge")}
         </div>

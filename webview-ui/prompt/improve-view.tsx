@@ -16,11 +16,12 @@ function Shortfall({ shortfall }: Required<Pick<ShownImprove, "shortfall">>): VN
     <>
       <p role="status">{shortfall.message} Nothing was spent.</p>
       <div class="actions">
-        {shortfall.reason === "too-few-rows" ? (
+        {shortfall.reason === "too-few-rows" && shortfall.takesGenerated && (
           <Button look="primary" icon="beaker" onClick={() => act({ method: "generateToImprove" })}>
             Generate more rows…
           </Button>
-        ) : (
+        )}
+        {shortfall.reason === "budget-too-small" && (
           <Button look="primary" icon="gear" onClick={() => act({ method: "budgetToImprove" })}>
             Change the budget
           </Button>

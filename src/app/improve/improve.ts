@@ -16,6 +16,7 @@ export async function prepareImprove(
   const improvement = await connectImprovement(request);
   const plan = { ...improvement.plan, warnings: wearBefore(improvement.plan, request) };
   const { run, original, target, judge, writer, seed, rows, budget, settings, shortfall } = plan;
+  const { takesGenerated } = plan;
   const dataset = request.workspace.datasetName(run.source);
   const facts = { dataset, original, target, judge, writer, seed, rows, budget, settings };
   return {
@@ -31,9 +32,18 @@ export async function prepareImprove(
           );
       const wear = recordWear(plan, request, outcome);
       const warnings = [...(await gainWarnings(outcome, run, request.workspace)), ...wear.warnings];
-      const notices = [...new Set([...improvement.notices, ...outcome.notices, ...wear.notices])];
+      const told = new Set([...improvement.notices, ...outcome.notices, ...wear.notices]);
+      const notices = [...told].filter((notice) => notice !== outcome.error?.message);
       const { tested, ...found } = outcome;
-      return { format: IMPROVEMENT_FORMAT, ...facts, shortfall, ...found, warnings, notices };
+      return {
+        format: IMPROVEMENT_FORMAT,
+        ...facts,
+        takesGenerated,
+        shortfall,
+        ...found,
+        warnings,
+        notices,
+      };
     },
   };
 }

@@ -17,7 +17,7 @@ import { rowsToWeighBy } from "../run/weigh-jury";
 import { rootAround } from "../workspace/paths";
 import { choosePrompt, type ChosenPrompt } from "./choose-prompt";
 import type { ImprovePlan, ImproveRequest } from "./request";
-import { idsOf, readRows, splitNotices, tooFewRows, usableRows } from "./rows";
+import { idsOf, readRows, splitNotices, takesGenerated, tooFewRows, usableRows } from "./rows";
 import { type Measured, unitCosts } from "./unit-costs";
 
 /** More rows of one input would cost much and prove little. */
@@ -109,7 +109,8 @@ export async function connectImprovement(request: ImproveRequest): Promise<Conne
       seed,
       rows: parts,
       budget,
-      settings: { mode: settings.mode, scale: settings.scale },
+      settings: { mode: settings.mode, scale: settings.scale, classify: settings.classify },
+      takesGenerated: takesGenerated(run, path),
       shortfall: tooFew ?? shortfall,
     },
     models,

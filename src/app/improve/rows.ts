@@ -1,6 +1,9 @@
 // Reads a dataset for the split, and says what the author should know of it.
+import { resolve } from "node:path";
+import { isBinaryDataset } from "../../core/datasets/formats/format-names";
 import type { Row } from "../../core/datasets/row";
 import { UserError } from "../../core/errors";
+import { DEFAULT_ROWS } from "../../core/generate/report";
 import type { ImproveShortfall } from "../../core/improve/report";
 import {
   filledIn,
@@ -65,8 +68,22 @@ export function tooFewRows(split: Split<SplitRow>, rows: number): ImproveShortfa
     ...(inputs < rows ? ["Rows that share an input count as one."] : []),
     ...(isQuoted ? ["Rows that the prompt or the judge quotes can prove nothing."] : []),
     `Add at least ${plural(needed, "more row")}.`,
+    ...(inputs + needed < DEFAULT_ROWS
+      ? [`A gain is seldom proved with so few, so aim for ${DEFAULT_ROWS} in all.`]
+      : []),
   ].join(" ");
   return { reason: "too-few-rows", rows: inputs, needed, message };
+}
+
+/** Nothing adds rows to a classifier's, a workbook, a promptfoo config or a prompt's own test data. */
+export function takesGenerated({ source, settings, subject }: RunPlan, prompt: string): boolean {
+  const { path = "" } = source;
+  return (
+    !settings.classify &&
+    !isBinaryDataset(path) &&
+    !subject?.template?.ofTest &&
+    resolve(path) !== prompt
+  );
 }
 
 export function splitNotices(

@@ -96,7 +96,7 @@ export class CandidateSessions implements SearchModels {
     this.spend(spent);
     this.use(spent);
     if (!this.goesOn(session)) return undefined;
-    if (result.kind === "error") this.notices.add(`The writer failed. ${result.error.message}`);
+    if (result.kind === "error") this.notices.add(result.error.message);
     if (result.kind === "reply") return result.reply;
     return result.kind === "error" ? result : undefined;
   }

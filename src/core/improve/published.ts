@@ -1,6 +1,9 @@
 import type { ImprovementReport } from "./report";
 
-export type PublishedImprovement = Omit<ImprovementReport, "settings" | "original"> & {
+export type PublishedImprovement = Omit<
+  ImprovementReport,
+  "settings" | "original" | "takesGenerated"
+> & {
   /** The prompt's absolute path. */
   path: string;
   written: boolean;
@@ -11,8 +14,8 @@ export function publishedImprovement(
   report: ImprovementReport,
   written: boolean,
 ): PublishedImprovement {
-  const { format, verdict, delta, interval, prompt, rows, calls, settings, original, ...rest } =
-    report;
+  const { settings, original, takesGenerated, ...published } = report;
+  const { format, verdict, delta, interval, prompt, rows, calls, ...rest } = published;
   return {
     format,
     verdict,

@@ -38,7 +38,9 @@ export interface ImprovementFacts {
   /** It always limits the calls: to the user's number, or else to a default. */
   budget: BudgetLimits & { calls: number };
   /** For showing the figures. */
-  settings: Pick<JudgingSettings, "mode" | "scale">;
+  settings: Pick<JudgingSettings, "mode" | "scale" | "classify">;
+  /** Whether generated rows can be added to the dataset. */
+  takesGenerated: boolean;
   /** With one, the task calls nothing. */
   shortfall: ImproveShortfall | null;
 }

@@ -1,4 +1,4 @@
-import { describeCost, formatCount, plural } from "../runs/wording";
+import { describeCost, formatCount, formatList, plural } from "../runs/wording";
 import { sum } from "../stats/describe";
 import { withPriceDate } from "./price";
 
@@ -30,15 +30,17 @@ export function sumOfEstimates(estimates: (Estimate | undefined)[]): Estimate | 
   };
 }
 
-export function describeEstimate(estimate: Estimate): string {
+/** `lead` is the start of the sentence. A model that it names is not named again. */
+export function describeEstimate(estimate: Estimate, lead = ""): string {
   const { model, calls, tokens, cost, priceDate, unmetered } = estimate;
+  const to = lead.split(" ").includes(model) ? "" : ` to ${formatList(model.split(" and "))}`;
   const unseen = unmetered ? ", besides whatever the target itself spends" : "";
-  if (unmetered && tokens === 0) return `${plural(calls, "call")} to ${model}, at an unknown cost`;
+  if (unmetered && tokens === 0) return `${plural(calls, "call")}${to}, at an unknown cost`;
   const roughly = (value: number): number => Number(value.toPrecision(2));
   const price =
     cost === undefined ? "at an unknown price" : `or ${describeCost(roughly(cost), priceDate)}`;
   return (
-    `${plural(calls, "call")} to ${model}: roughly ${formatCount(roughly(tokens))} tokens, ` +
+    `${plural(calls, "call")}${to}: roughly ${formatCount(roughly(tokens))} tokens, ` +
     `${price}, and more if the model thinks first${unseen}`
   );
 }

@@ -65,14 +65,19 @@ export function improvementUnit({ settings }: Pick<ImprovementFacts, "settings">
 
 /** What is about to happen, for the question that comes before the calls. */
 export function describeImprovementPlan(plan: ImprovementFacts): string[] {
-  const { writer, target, judge, rows, budget, shortfall } = plan;
+  const { writer, target, rows, budget, shortfall } = plan;
   if (shortfall) return [shortfall.message];
-  const scorer = judge === "none" ? "the checks score" : `${judge} scores`;
   return [
-    `${writer} writes edits, ${target} answers with them, and ${scorer} the answers.`,
+    `${writer} writes edits, ${target} answers with them, and ${describeScoring(plan)}.`,
     `The writer learns from ${plural(rows.train.length, "training row")}, ${plural(rows.validation.length, "validation row")} choose the best edit, and ${plural(rows.test.length, "test row")} give the verdict.`,
     `It stops within ${plural(budget.calls, "call")}.`,
   ];
+}
+
+function describeScoring({ judge, settings }: ImprovementFacts): string {
+  if (settings.classify) return "each answer is compared with its row's class";
+  if (judge === "none") return "the checks score the answers";
+  return `${judge.replace(/^jury of /, "a $&")} scores the answers`;
 }
 
 /** "Trying edit 2 on training rows · 120 of 400 calls · best so far 80%" */
@@ -89,12 +94,14 @@ export function describeSearch(progress: ImproveProgress, unit: Unit): string {
 export function improvementView(report: ImprovementReport): ImprovementView {
   const { proof, spending, warnings, notices } = report;
   const hasAsked = spending.calls + spending.cachedCalls > 0;
+  const parts = proof ? tested(report, proof) : untested(report);
   return {
     details: [],
     reasons: [],
     moved: [],
     changes: [],
-    ...(proof ? tested(report, proof) : untested(report)),
+    ...parts,
+    next: parts.next === "generate" && !report.takesGenerated ? "nothing" : parts.next,
     warnings: warnings.map(({ message }) => message),
     spent: hasAsked
       ? [describeCalls(spending), ...describeSpending(spending)].join(" · ")
@@ -207,13 +214,14 @@ function describeProof(report: ImprovementReport, proof: Proof): string[] {
 }
 
 function changesOf(
-  { passRate, cost, answerLength }: Proof,
+  { passRate, cost, answerLength, missing }: Proof,
   unit: Unit,
 ): ImprovementView["changes"] {
   const changes: ImprovementView["changes"] = [];
   if (passRate && unit !== "share") {
     const text = `${formatMove(passRate, "share")}, ${formatChange(passRate, "share")}`;
-    changes.push({ name: "Pass rate", text });
+    // The verdict's interval allows for the missing rows, and this one does not.
+    changes.push({ name: missing > 0 ? "Pass rate of the scored rows" : "Pass rate", text });
   }
   const row = cost && targetRowOf("targetCost", cost);
   changes.push({

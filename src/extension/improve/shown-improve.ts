@@ -33,7 +33,9 @@ export function shownImprove(state: ImproveState): ShownImprove {
       facts: describeImprovementPlan(offered),
       warnings: offered.warnings.map(({ message }) => message),
     },
-    shortfall: plan?.shortfall ?? undefined,
+    shortfall: plan?.shortfall
+      ? { ...plan.shortfall, takesGenerated: plan.takesGenerated }
+      : undefined,
     outcome: kept && outcomeOf(kept, standing),
   };
 }

@@ -79,6 +79,7 @@ function shownFailures(failures: RunFailures, { header }: RunView): ShownFailure
   const { failed, named, modes, unsorted, edited } = failures;
   const left = describeUnsorted(failures);
   const takesStatements = !comparesAnswers(MODES[header.settings.mode]);
+  const hasPrompt = header.subject?.prompt !== undefined;
   const shown = modes.filter((mode) => named && (mode.id !== OTHER.id || mode.rows.length > 0));
   return {
     headline: describeFailed(failures),
@@ -96,7 +97,8 @@ function shownFailures(failures: RunFailures, { header }: RunView): ShownFailure
     })),
     unsorted: left === undefined ? undefined : { rows: unsorted.length, text: left },
     edited: edited.length,
-    hasPrompt: header.subject?.prompt !== undefined,
+    hasPrompt,
+    takesTests: hasPrompt && !header.settings.classify,
   };
 }
 

@@ -66,7 +66,21 @@ describe("improving from the command and the library", () => {
     const asked = server.requests.length;
     const { code, stderr } = await judgelens(["improve", "tickets.judge.yaml"], { cwd });
     assert.deepEqual([code, server.requests.length], [1, asked]);
-    assert.match(stderr, /judgelens generate reply\.md --out tickets\.jsonl --add --rows 12 /);
+    assert.match(stderr, /judgelens generate reply\.md --out tickets\.jsonl --add --rows 52 /);
+  });
+
+  it("offers a classifier no generated rows, which would be refused", async () => {
+    const rows = questions(8).map((row) => ({ ...row, team: "sales" }));
+    const { cwd } = project(rows, { classify: { column: "team" } });
+    const { stdout, stderr } = await judgelens(["improve", "tickets.jsonl"], { cwd });
+    assert.match(stdout, /Add at least 12 more rows/);
+    assert.doesNotMatch(stderr, /judgelens generate/);
+  });
+
+  it("says once that the writer failed", async () => {
+    scripts.writer = () => "No edit.";
+    const { error, notices } = await improve(project().dataset);
+    assert.equal([error?.message, ...notices].join().split("The writer failed.").length, 2);
   });
 
   it("writes through a link, in the file's own encoding and with its permissions", async function () {

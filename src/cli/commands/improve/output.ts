@@ -1,7 +1,7 @@
-import { relative, resolve } from "node:path";
+import { relative } from "node:path";
 import type { ImprovePlan } from "../../../app";
 import { masked } from "../../../core/checks/check-name";
-import { isBinaryDataset } from "../../../core/datasets/formats/format-names";
+import { DEFAULT_ROWS } from "../../../core/generate/report";
 import type { ImprovementReport } from "../../../core/improve/report";
 import { excerpt, shellWord } from "../../../core/text";
 import { type ImprovementView, improvementView } from "../../../core/view-models/improvement";
@@ -62,13 +62,12 @@ export function nextSteps(
     steps.push(`To set the budget, use --budget ${measure}=N.`);
   }
   const { path = "" } = run.source;
-  // Nothing adds rows to a workbook, a promptfoo config or a prompt's own test data.
-  const takesRows =
-    !isBinaryDataset(path) && !run.subject?.template?.ofTest && resolve(path) !== original.path;
-  if (next === "generate" && takesRows) {
+  if (next === "generate") {
     const words = [
       ...[relative(".", original.path), "--out", relative(".", path), "--add"],
-      ...(shortfall?.reason === "too-few-rows" ? ["--rows", String(shortfall.needed)] : []),
+      ...(shortfall?.reason === "too-few-rows"
+        ? ["--rows", String(Math.max(shortfall.needed, DEFAULT_ROWS - shortfall.rows))]
+        : []),
       ...["--writer", writer],
       ...(flags.baseUrl === undefined ? [] : ["--base-url", flags.baseUrl]),
     ];
