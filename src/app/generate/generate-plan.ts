@@ -28,6 +28,8 @@ import { readDatasetText, rowsIn } from "./dataset-rows";
 
 const LONGEST_PROMPT = 100_000;
 const MOST_EXAMPLES = 3;
+/** A failure mode's name is a phrase, whose last words may be what tells it from another. */
+const WORDS_OF_A_FAILURE = 7;
 
 /** `suite` is that of the dataset, if rows are added to one that has a suite. */
 export interface GenerateRequest extends SuiteLayers, TaskContext {
@@ -61,7 +63,7 @@ export interface GeneratePlan {
   columns: Columns;
   isTable: boolean;
   /** The dataset's own rows. */
-  existing: { id: string; values: JsonObject }[];
+  existing: { id: string; line: number; values: JsonObject }[];
   /** Present where all rows have one aim. */
   aim?: Aim;
   rows: number;
@@ -115,7 +117,11 @@ export async function planGenerate(request: GenerateRequest): Promise<GeneratePl
     suite,
     columns,
     isTable: table !== undefined,
-    existing: existing.map((row) => ({ id: row.id, values: valuesOf(row, columns) })),
+    existing: existing.map((row) => ({
+      id: row.id,
+      line: row.line,
+      values: valuesOf(row, columns),
+    })),
     rows,
     seed,
     writer: resolveWriter(request).model,
@@ -208,16 +214,20 @@ function aimOf({ like, failure }: GenerateRequest, plan: GeneratePlan): Aim | un
     const examples = existing.filter(({ id }) => ids.has(id)).slice(0, MOST_EXAMPLES);
     const description = [name, definition].filter(Boolean).join(": ");
     return failureAim(
-      nameOf(name),
+      nameOf(name, WORDS_OF_A_FAILURE),
       description,
       examples.map(({ values }) => values),
     );
   }
   if (like === undefined) return undefined;
-  const row = existing.find(({ id }) => id === like);
-  if (row) return likeAim(like, row.values);
+  // The terminal names a row by its line, and a row without an id has no other name to type.
+  const row =
+    existing.find(({ id }) => id === like) ?? existing.find(({ line }) => `line ${line}` === like);
+  if (row) return likeAim(row.id, row.values);
   const ids = formatList(existing.slice(0, MOST_EXAMPLES).map(({ id }) => `"${id}"`));
-  const hint = ids ? ` Its first ids are ${ids}.` : "";
+  const hint = ids
+    ? ` Its first ids are ${ids}. A line works too, as in "line ${existing[0]?.line}".`
+    : "";
   throw new UserError(`${basename(datasetPath)} has no row with the id "${like}".${hint}`);
 }
 

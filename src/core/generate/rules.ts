@@ -126,9 +126,9 @@ function lineOf(value: unknown): string {
 }
 
 /** It serves as a tag and as a statement's id. */
-export function nameOf(text: string): string {
+export function nameOf(text: string, mostWords = WORDS_IN_A_NAME): string {
   const words = text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-  return [...words.slice(0, WORDS_IN_A_NAME).join("-")].slice(0, 40).join("");
+  return [...words.slice(0, mostWords).join("-")].slice(0, 40).join("");
 }
 
 const UNITS = {

@@ -15,6 +15,16 @@ export function generationHeadline({ rows, rules, dropped }: GenerationReport): 
   return `The writer drafted ${formatList(made)}${left.length > 0 ? `, not counting ${formatList(left)}` : ""}.`;
 }
 
+/** "10 rows like the chosen one" */
+export function describeWanted(
+  rows: number,
+  aim: { like?: string; failure?: { name: string } },
+): string {
+  const count = plural(rows, "row");
+  if (aim.failure) return `${count} for the failure "${aim.failure.name}"`;
+  return aim.like === undefined ? count : `${count} like the chosen one`;
+}
+
 /** How the rule is tested. */
 export function describeTest({ check }: GeneratedRule): string {
   if (!check) return "Asked of the judge";

@@ -192,7 +192,7 @@ function afterProof(verdict: ChangeVerdict, { doubt }: Proof): Pick<Parts, "next
 
 function describeProof(report: ImprovementReport, proof: Proof): string[] {
   const { before, after, paired, missing, moved, mostRows } = proof;
-  const { delta, interval, prompt } = report;
+  const { delta, interval, prompt, target } = report;
   const lost =
     missing > 0
       ? [`${plural(missing, "test row")} got no score, and could have gone either way.`]
@@ -203,7 +203,7 @@ function describeProof(report: ImprovementReport, proof: Proof): string[] {
   const unit = improvementUnit(report);
   const format = formatIn(unit);
   const up = moved.filter((row) => row.delta > 0).length;
-  const rows = `${plural(paired, "test row")} that the writer never saw`;
+  const rows = `${plural(paired, "test row")} that the writer never saw, answered by ${target}`;
   const change = prompt === null ? `: ${formatChange({ delta, interval }, unit)}` : "";
   return [
     `On ${rows}, the original scored ${format(before)} and the best edit ${format(after)}${change}.`,

@@ -8,7 +8,7 @@ import { Review } from "../../core/generate/review";
 import { type ModelSpec, OFFLINE } from "../../core/models/model";
 import type { RowError } from "../../core/runs/verdict";
 import { formatList, plural } from "../../core/runs/wording";
-import { generationHeadline } from "../../core/view-models/generation";
+import { describeWanted, generationHeadline } from "../../core/view-models/generation";
 import type { ShownGenerating } from "../../protocol/generating";
 import type { PanelRequest } from "../../protocol/messages";
 import { locateFiles, readAsEdited } from "../datasets/locate-files";
@@ -100,7 +100,7 @@ export class Generating implements PromptStep {
         task,
         {
           describe: ({ rows, writer, prompt, datasetPath, existing }) => ({
-            work: `Having ${writer} write ${plural(rows, "row")}`,
+            work: `Having ${writer} write ${describeWanted(rows, this.wish)}`,
             basis: [rows, writer, prompt.fingerprint, datasetPath, existing.length].join(),
           }),
           finish: (report, plan) => this.take(report, plan),

@@ -247,9 +247,18 @@ describe("generating test cases", () => {
 
   it("adds rows for a failure, tagged with its name", async () => {
     const shop = project({ "shop.md": SHOP, "a.jsonl": jsonl([{ question: "Is it open?" }]) });
-    await shop.generate("a.jsonl", { failure: "Invents a price", rows: 2 });
+    await shop.generate("a.jsonl", { failure: "Invents a price for a repair", rows: 2 });
     assert.match(server.requests.at(-1)?.text ?? "", /<<<FAILURE \w+>>>\nInvents a price/);
-    assert.equal(shop.read("a.jsonl").match(/"generated","failure:invents-a-price"/g)?.length, 2);
+    assert.equal(
+      shop.read("a.jsonl").match(/"generated","failure:invents-a-price-for-a-repair"/g)?.length,
+      2,
+    );
+  });
+
+  it("finds the row to imitate by its line, where rows have no ids", async () => {
+    const shop = project({ "shop.md": SHOP, "a.csv": "question\nIs it open?\nDo you deliver?\n" });
+    await shop.generate("a.csv", { like: "line 3", rows: 1 });
+    assert.match(server.requests.at(-1)?.text ?? "", /<<<EXAMPLE \w+>>>\n.*Do you deliver\?/);
   });
 
   const DATASETS: Record<string, string> = {

@@ -73,6 +73,13 @@ describe("a row's input, answer and reason", () => {
     assert.equal(whole.reason, 'Not met: "Says a". no a. Not met: "Says b". no b');
   });
 
+  it("adds no full stop after a statement that has one", async () => {
+    const statements = [{ id: "a", reason: "No a.", met: false }];
+    bench.server.respond = () => JSON.stringify({ statements });
+    const { whole } = await told(ROW, { rubric: [{ id: "a", text: "Says a." }] });
+    assert.equal(whole.reason, 'Not met: "Says a." No a.');
+  });
+
   it("names a check once where the suite and the row both have it", async () => {
     const checks = ["noPersonalData"];
     const { whole } = await told({ ...ROW, output: "Ask ana@shop.io.", checks }, { checks });

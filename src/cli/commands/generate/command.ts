@@ -18,7 +18,7 @@ export function addGenerateCommand(program: Command): void {
     .option("--rows <n>", "how many (default: 60, or 10 with --like or --failure)", wholeNumber)
     .option("--writer <model>", "the model that writes them (default: the judge)")
     .option("--add", "add the rows to a dataset that exists")
-    .option("--like <id>", "add rows like the one with this id")
+    .option("--like <id>", 'add rows like the one with this id, or "line 3"')
     .option("--failure <name>", "add rows that tempt the model to fail in this way")
     .option("--seed <n>", "another seed gives other rows (default: 0)", wholeNumber)
     .action(lazy(() => import("./action"), "generateCommand"));

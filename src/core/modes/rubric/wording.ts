@@ -20,7 +20,7 @@ export function withUnmetReasons(feedback: string, statements: DecidedStatement[
   const isQuoted = (reason: string): boolean => rest === feedback && rest.includes(reason);
   const explained = statements
     .filter(({ met, reason }) => !met && !isQuoted(reason))
-    .map((statement) => `Not met: ${quoted(statement)}. ${statement.reason}`.trim());
+    .map((statement) => followedBy(`Not met: ${quoted(statement)}`, statement.reason).trim());
   return [rest, ...explained].filter((part) => part !== "").reduce(followedBy, "");
 }
 
