@@ -15,6 +15,8 @@ export interface Grounds {
   /** The suite's URI. */
   suite: string;
   basis: ImprovementBasis;
+  /** A digest of each other file that the prompt is made from, by its path. */
+  includes: Record<string, string>;
 }
 
 /** How the last search for a better prompt ended. It outlasts the window. */

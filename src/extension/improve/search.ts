@@ -17,7 +17,7 @@ import type { PlannedTask } from "../tasks/dataset-tasks";
 import { basisOfPlan, planTask } from "../tasks/offer-task";
 import { chooseVariant } from "./choose-variant";
 import type { Grounds } from "./kept-improvements";
-import { basisNow, findSuite } from "./standing";
+import { basisNow, digestsOf, findSuite } from "./standing";
 
 /** What the author asked for. */
 export interface Wish {
@@ -68,7 +68,12 @@ export async function planSearch(
   await dataset.loaded;
   await dataset.evaluateWith(files.suiteUri);
   const again = (): Promise<void> => listener.again();
-  const reading = { readText: readAsEdited, again };
+  const read = new Set<string>();
+  const readText = (path: string): Promise<string | undefined> => {
+    read.add(path);
+    return readAsEdited(path);
+  };
+  const reading = { readText, again };
   const task = await prepareTask(dataset, keys, reading, async (request, engine) => {
     const plans = await engine.planRuns(request, request.place ?? {});
     const plan = await chooseVariant(plans, work.uri, wish.variant);
@@ -76,7 +81,19 @@ export async function planSearch(
     const line = engine.lineOfPlan(plan, request.workspace);
     return engine.prepare({ ...request, kind: "improve", line, focus: wish.focus });
   });
-  const grounds = { suite: files.suiteUri.toString(), basis: await basisNow(files, services) };
+  // These have tests of their own, which follow a rename.
+  for (const { fsPath } of [
+    files.suiteUri,
+    files.dataset,
+    ...files.prompts,
+    ...files.configPrompts,
+  ])
+    read.delete(fsPath);
+  const grounds = {
+    suite: files.suiteUri.toString(),
+    basis: await basisNow(files, services),
+    includes: await digestsOf([...read]),
+  };
   listener.planned(task.plan, grounds);
   if (task.plan.shortfall) return undefined;
 

@@ -1,5 +1,7 @@
+import { basename } from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../core/errors";
+import { digest } from "../../core/hash";
 import type { ShownOutcome } from "../../protocol/improve";
 import { locateFiles, readAsEdited } from "../datasets/locate-files";
 import { isSameUri } from "../documents";
@@ -39,6 +41,12 @@ export async function basisNow(
   return { suite: judge, rows };
 }
 
+export async function digestsOf(paths: string[]): Promise<Record<string, string>> {
+  const digests: Record<string, string> = {};
+  for (const path of paths) digests[path] = digest((await readAsEdited(path)) ?? "");
+  return digests;
+}
+
 export async function standingOf(
   prompt: vscode.Uri,
   kept: KeptImprovement | undefined,
@@ -57,11 +65,14 @@ export async function standingOf(
 
 export async function whatChanged(
   prompt: vscode.Uri,
-  { suite, basis }: Grounds,
+  { suite, basis, includes }: Grounds,
   services: Services,
 ): Promise<string | undefined> {
   const files = await findSuite(prompt, vscode.Uri.parse(suite), services);
   if (!files) return "Its suite no longer names this prompt.";
+  const digests = await digestsOf(Object.keys(includes));
+  const edited = Object.keys(includes).find((path) => digests[path] !== includes[path]);
+  if (edited !== undefined) return `${basename(edited)} has changed since.`;
   try {
     const now = await basisNow(files, services);
     if (now.suite !== basis.suite) return "The judge or the suite has changed since.";
