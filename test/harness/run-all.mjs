@@ -1,21 +1,37 @@
 // npm test: every check that needs nothing but a clone. Usage: npm test -- [FURTHER_SCRIPT...]
+import { readdirSync } from "node:fs";
 import { constants } from "node:os";
-import { installIfNeeded, npm, npmInBackground } from "./npm.mjs";
+import { join } from "node:path";
+import { installIfNeeded, npm, npmInBackground, root } from "./npm.mjs";
+
+const UNIT_PARTS = 4;
 
 const further = process.argv.slice(2);
 const needsEditor = (script) => script.startsWith("test:browser");
+const run = (script) => `run --silent ${script}`;
 
-/** The lanes run side by side. The editor's tests spend much of their time waiting for it. */
-const LANES = [["test:host", "test:browser", ...further.filter(needsEditor)], ["test:unit"]];
-/** A lane that has ended takes the next of these, so that no core is idle at the end. */
-const SHORTER = further.filter((script) => !needsEditor(script));
+/** One editor at a time. Its tests spend much of their time waiting for it. */
+const inEditor = ["test:host", "test:browser", ...further.filter(needsEditor)].map(run);
+/** A lane that has nothing else to do takes the next of these, so that no core is idle at the end. */
+const shared = [...unitParts(), ...further.filter((script) => !needsEditor(script)).map(run)];
 /** These have no timeouts, so they can take what time the tests leave. */
-const WHEN_IDLE = ["lint", "typecheck"];
+const whenIdle = ["lint", "typecheck"].map(run);
 
-async function runLane(scripts, { next = [], priority }) {
+/** All that `test:unit` runs, dealt out by folder. */
+function unitParts() {
+  const patterns = readdirSync(join(root, "test", "unit"), { withFileTypes: true })
+    .filter((entry) => entry.isDirectory() || entry.name.endsWith(".test.ts"))
+    .map((entry) => `"test/unit/${entry.name}${entry.isDirectory() ? "/**/*.test.ts" : ""}"`);
+  return Array.from({ length: UNIT_PARTS }, (_, part) => {
+    const own = patterns.filter((_, index) => index % UNIT_PARTS === part);
+    return `exec -- mocha ${own.join(" ")}`;
+  });
+}
+
+async function runLane(commands, { next = [], priority }) {
   const failed = [];
-  for (let script; (script = scripts.shift() ?? next.shift());) {
-    if (!(await npmInBackground(`run --silent ${script}`, priority))) failed.push(script);
+  for (let command; (command = commands.shift() ?? next.shift());) {
+    if (!(await npmInBackground(command, priority))) failed.push(command);
   }
   return failed;
 }
@@ -23,8 +39,9 @@ async function runLane(scripts, { next = [], priority }) {
 installIfNeeded();
 npm("run --silent package");
 const lanes = [
-  ...LANES.map((scripts) => runLane(scripts, { next: SHORTER })),
-  runLane(WHEN_IDLE, { priority: constants.priority.PRIORITY_LOW }),
+  runLane(inEditor, { next: shared }),
+  runLane(shared, {}),
+  runLane(whenIdle, { priority: constants.priority.PRIORITY_LOW }),
 ];
 const failed = (await Promise.all(lanes)).flat();
 console.log(failed.length > 0 ? `\n✖ Failed: ${failed.join(", ")}.` : "\n✔ All checks passed.");
