@@ -93,7 +93,10 @@ export class Execution {
     const outages = runs.length > 1 ? new SharedOutages() : undefined;
     const opened: (ConnectedRun & { session: Session })[] = [];
     for (const given of runs) {
-      const { run, replies } = await this.withJuryWeighed(given);
+      // Without a jury, a run has started by the time that `start` returns.
+      const { run, replies } = given.plan.settings.jury
+        ? await this.withJuryWeighed(given)
+        : { run: given, replies: undefined };
       opened.push({ ...run, session: this.openSession(run, replies, outages) });
     }
     const recorders: RunRecorder[] = [];
