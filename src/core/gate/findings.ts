@@ -3,12 +3,7 @@ import { formatCount, plural } from "../runs/wording";
 import { rounded } from "./evidence";
 import type { Assessed, Finding } from "./measure";
 import type { GateRow, Measure, Stage, StageName, StageStatus } from "./report";
-import {
-  decidingParts,
-  formatApart,
-  formatPValue,
-  formatRowMeasure,
-} from "./wording";
+import { decidingParts, formatApart, formatPValue, formatRowMeasure } from "./wording";
 
 const MOST_ROWS = 100;
 
