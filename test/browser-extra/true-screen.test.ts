@@ -8,7 +8,7 @@ import { byContent, respondAs, type Step, stepsFor } from "../harness/reference-
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { answer, EVALUATE, lens, lensLink, question, toast } from "./workbench-parts";
+import { answer, EVALUATE, lens, lensLink, question, toast } from "../browser/workbench-parts";
 
 const SEEDS = [7, 24, 45];
 const SEQUENCES = SEEDS.map((seed) => stepsFor(seed, 14, { without: ["rename"] }));

@@ -6,7 +6,7 @@ import { type ModelServer, type Respond, scores, startModelServer } from "../har
 import { jsonl, scratchFolder } from "../harness/scratch";
 import { waitFor } from "../harness/wait";
 import { openWorkbench, type Workbench } from "../harness/workbench";
-import { dialog, pressInToast, toast } from "./workbench-parts";
+import { dialog, pressInToast, toast } from "../browser/workbench-parts";
 
 const rows = (count: number) =>
   jsonl(Array.from({ length: count }, (_, n) => ({ input: `Question ${n}?` })));
