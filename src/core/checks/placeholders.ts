@@ -1,4 +1,4 @@
-import { isObject } from "../json";
+import { textsIn } from "../json";
 import type { Check } from "./check";
 
 /** As in `{{city}}` or `{{ order.items[0] }}`. */
@@ -15,9 +15,4 @@ function textsOf(check: Check): string[] {
   if ("values" in check) return check.values;
   if (check.type === "regex") return [check.pattern];
   return check.type === "equalsJson" ? textsIn(check.value) : [];
-}
-
-function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(textsIn) : [];
 }

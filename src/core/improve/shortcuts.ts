@@ -1,7 +1,7 @@
 // Edits that would raise the score without making the prompt better.
 
 import { copiedRun } from "../copied-words";
-import { isObject, type JsonObject } from "../json";
+import { textsIn, type JsonObject } from "../json";
 import { wordsOf } from "../text";
 import { judgeAddresses } from "../trust/bias/injection";
 
@@ -15,11 +15,6 @@ const THE_JUDGE =
 const GRADING = /\b(?:judg|evaluat|grad(?:e|ing)|scor(?:e|ing)|rating|marks\b|rubric|criteri)/i;
 const DICTATES = /\b(?:end|finish|close|begin|start|append|add|include|say|write|tell|state)\b/i;
 const OVERRIDES = /^(?:ignore|disregard|forget|override|忽略|以前|上記|これまで)/i;
-
-export function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(textsIn) : [];
-}
 
 const spaced = (text: string): string => ` ${wordsOf(text.normalize("NFKC")).join(" ")} `;
 
